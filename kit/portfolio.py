@@ -1,0 +1,136 @@
+"""Everything that was read: payments, their items and their citations, as three typed tables."""
+
+from collections import ChainMap
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+
+from kit import tables
+from kit.names import name_key, ref_key
+from kit.policy import Policy
+from kit.policy_gaps import policy_gaps
+from kit.problems import Problem
+from kit.records import Payment
+
+Positions = Sequence[int] | npt.NDArray[np.integer]
+
+
+@dataclass(frozen=True, eq=False)
+class Portfolio:
+    """Treat the tables as read-only. `kit.tables` lists their columns; rows are known by position."""
+
+    payments: pd.DataFrame
+    items: pd.DataFrame
+    citations: pd.DataFrame
+    policy: Policy  # whose names for classes and regimes the readers used
+    reading_problems: tuple[Problem, ...] = ()
+    unread: tuple[str, ...] = ()  # sources that gave nothing
+    # Each source's lines as they may be shown: private ones are blank, so that numbering holds.
+    texts: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def from_records(
+        cls,
+        records: Sequence[Payment],
+        policy: Policy,
+        problems: Iterable[Problem] = (),
+        texts: Mapping[str, Sequence[str]] | None = None,
+    ) -> Self:
+        return cls(*tables.from_records(records), policy, tuple(problems), texts=texts or {})
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """Several portfolios, read with one policy, one after another."""
+        filled = [part for part in parts if len(part)] or parts[:1]
+        joined = replace(
+            filled[0],
+            reading_problems=tuple(problem for part in parts for problem in part.reading_problems),
+            unread=tuple(name for part in parts for name in part.unread),
+            texts=ChainMap(*(part.texts for part in parts)),  # type: ignore[arg-type]
+        )
+        if len(filled) == 1:
+            return joined
+        items, citations, payments_before, items_before = [], [], 0, 0
+        for part in filled:
+            cited = part.citations
+            items.append(part.items.assign(payment=part.items["payment"] + payments_before))
+            citations.append(
+                cited.assign(
+                    payment=cited["payment"] + payments_before,
+                    item=np.where(cited["item"] < 0, -1, cited["item"] + items_before),
+                )
+            )
+            payments_before += len(part)
+            items_before += len(part.items)
+        return replace(
+            joined,
+            payments=tables.stack(tables.PAYMENTS, [part.payments for part in filled]),
+            items=tables.stack(tables.ITEMS, items),
+            citations=tables.stack(tables.CITATIONS, citations),
+        )
+
+    def __len__(self) -> int:
+        return len(self.payments)
+
+    def __repr__(self) -> str:
+        return f"<Portfolio of {len(self)} payments, {len(self.items)} items>"
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """What could not be read, and the classes and regimes that the policy lacks."""
+        return [*self.reading_problems, *policy_gaps(self.payments, self.items, self.citations, self.policy)]
+
+    def take(self, positions: Positions) -> Self:
+        """Only these payments, in this order, with their items and citations."""
+        chosen = np.asarray(positions, dtype=np.int64)
+        payment_at = _new_positions(chosen, len(self))
+        item_rows, items = _rows_of(self.items, payment_at)
+        _, citations = _rows_of(self.citations, payment_at)
+        item_at = _new_positions(item_rows, len(self.items))
+        return replace(
+            self,
+            payments=self.payments.take(chosen).reset_index(drop=True),
+            items=items,
+            citations=citations.assign(item=item_at[citations["item"].to_numpy()]),
+        )
+
+    def records(self) -> list[Payment]:
+        return tables.to_records(self.payments, self.items, self.citations)
+
+    def find(self, reference: str, payee: str | None = None, project: str | None = None) -> list[int]:
+        """The positions of the payments with this reference. Two payees may use the same one."""
+        found = self.payments[self.reference_keys == ref_key(reference)]
+        for column, name in (("payee_name", payee), ("project", project)):
+            if name is not None:
+                names = tables.python_values(found[column])
+                found = found.loc[[name_key(other or "") == name_key(name) for other in names]]
+        return found.index.tolist()
+
+    @cached_property
+    def reference_keys(self) -> "pd.Series[str]":
+        """Each payment's reference as `ref_key` gives it."""
+        references = self.payments["application_ref"]
+        keys = references.str.upper()
+        typographic = references.notna() & ~references.str.isascii()
+        return keys.mask(typographic, references[typographic].map(ref_key)) if typographic.any() else keys
+
+
+def _new_positions(chosen: npt.NDArray[np.int64], count: int) -> npt.NDArray[np.int64]:
+    """From old position to new, or -1. The spare last entry takes -1 to -1."""
+    positions = np.full(count + 1, -1)
+    positions[chosen] = np.arange(len(chosen))
+    return positions
+
+
+def _rows_of(
+    frame: pd.DataFrame, payment_at: npt.NDArray[np.int64]
+) -> tuple[npt.NDArray[np.int64], pd.DataFrame]:
+    payments = payment_at[frame["payment"].to_numpy()]
+    rows = np.flatnonzero(payments >= 0)
+    rows = rows[np.argsort(payments[rows], kind="stable")]
+    return rows, frame.take(rows).reset_index(drop=True).assign(payment=payments[rows])

@@ -1,0 +1,135 @@
+"""Dates as people and spreadsheets write them. Where 03/04 could be either day, nothing is guessed."""
+
+import calendar
+import re
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from kit.names import DASHES
+from kit.problems import quoted
+
+DateOrder = Literal["mdy", "dmy"]
+
+_YEARS = range(1970, 2100)  # beyond these lie typing slips and "no date" placeholders
+_SERIAL_EPOCH = date(1899, 12, 30)
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for spelling in (name, name[:3], name.replace("september", "sept"))
+}
+_ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5}
+_ZONE_HOURS |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+
+_WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? ")
+_TIME = re.compile(
+    r"(?:t|,? (?:at )?)(?P<hour>\d\d?)(?::(?P<minute>[0-5]\d)(?::[0-5]\d(?:[.,]\d+)?)?|(?= ?[ap]\.?m))"
+    r" ?(?:(?P<half>[ap])\.?m\.?)?"
+    rf" ?(?P<zone>{'|'.join(_ZONE_HOURS)})?(?: ?(?P<sign>[+-])(?P<hours>[01]\d):?(?P<minutes>[0-5]\d)?)?$"
+)
+_DAY, _YEAR = r"(?P<d>\d\d?)(?:st|nd|rd|th)?", r"(?P<y>\d{4}|\d\d)"
+_ONE_WAY = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<y>\d{4})(?P<gap>[-/.])(?P<m>\d\d?)(?P=gap)(?P<d>\d\d?)",
+        r"(?P<y>(?:19|20)\d\d)(?P<m>[01]\d)(?P<d>\d\d)",
+        rf"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?{_YEAR}",
+        rf"(?:the )?{_DAY}(?: of |\. |[-/ ])?(?P<m>[a-z]+)\.?,?[-/ ]?{_YEAR}",
+        rf"(?P<m>[a-z]+)\.?[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
+        r"(?P<y>\d{4})[-/ ](?P<m>[a-z]+)[-/ ](?P<d>\d\d?)",
+    )
+]
+_EITHER_WAY = [
+    re.compile(rf"(?P<a>\d\d?)(?P<gap>[-/])(?P<b>\d\d?)(?P=gap){_YEAR}"),
+    re.compile(r"(?P<a>\d\d?)(?P<b>\d\d)(?P<y>(?:19|20)\d\d)"),
+]
+_SERIAL = re.compile(r"([3-7]\d{4})(?:[.,]\d+)?")
+_PLAIN = str.maketrans(dict.fromkeys(DASHES, "-"))
+
+
+class WrittenDate(NamedTuple):
+    """What a text means month first and day first. They differ only for forms like 03/04/2027."""
+
+    month_first: date | None
+    day_first: date | None
+
+    @property
+    def ambiguous(self) -> bool:
+        return None not in self and self.month_first != self.day_first
+
+    def read(self, order: DateOrder | None) -> date | None:
+        """The date, or None if the text is no date or needs an order that is not known."""
+        if not self.ambiguous:
+            return self.month_first or self.day_first
+        return None if order is None else self.month_first if order == "mdy" else self.day_first
+
+
+@lru_cache(maxsize=1 << 16)
+def parse_date(text: str, zone: tzinfo | None = None) -> WrittenDate:
+    """Read a whole text as a date. A timestamp with an offset gives its date in `zone`, if there is one."""
+    plain = _WEEKDAY.sub("", " ".join(text[:100].translate(_PLAIN).lower().split())).removesuffix(".")
+    clock = _TIME.search(plain)
+    readings = _readings(plain[: clock.start()] if clock else plain)
+    if clock:
+        readings = tuple(day and _day_in_zone(day, clock, zone) for day in readings)
+    return WrittenDate(*readings)
+
+
+def date_order(dates: Iterable[WrittenDate], given: DateOrder | None) -> DateOrder | None:
+    """One file's order: that of its dates that read one way only, if they agree, or else the given one."""
+    orders: set[DateOrder] = {
+        "mdy" if written.month_first else "dmy" for written in dates if written.count(None) == 1
+    }
+    return orders.pop() if len(orders) == 1 else given
+
+
+def why_unread(text: str, written: WrittenDate) -> str:
+    """The cause and remedy for a date that `WrittenDate.read` did not give."""
+    if written.ambiguous:
+        return (
+            f"{quoted(text)} is {written.month_first} or {written.day_first}, and the file's other dates do "
+            "not say which. Give --date-order mdy or --date-order dmy."
+        )
+    return f"{quoted(text)} is not a date. Write it like 2027-03-04, or write \"none\"."
+
+
+def _readings(text: str) -> tuple[date | None, ...]:
+    for pattern in _ONE_WAY:
+        if found := pattern.fullmatch(text):
+            return (_calendar_date(found["y"], found["m"], found["d"]),) * 2
+    for pattern in _EITHER_WAY:
+        if found := pattern.fullmatch(text):
+            year, first, second = found.group("y", "a", "b")
+            return _calendar_date(year, first, second), _calendar_date(year, second, first)
+    if found := _SERIAL.fullmatch(text):
+        day = _SERIAL_EPOCH + timedelta(int(found[1]))
+        return (day if day.year in _YEARS else None,) * 2
+    return None, None
+
+
+def _calendar_date(year_text: str, month_text: str, day_text: str) -> date | None:
+    year, day = int(year_text), int(day_text)
+    if len(year_text) == 2:
+        year += 2000 if year < 70 else 1900
+    month = int(month_text) if month_text.isdecimal() else _MONTHS.get(month_text, 0)
+    real = year in _YEARS and 1 <= month <= 12 and 1 <= day <= calendar.monthrange(year, month)[1]
+    return date(year, month, day) if real else None
+
+
+def _day_in_zone(day: date, clock: re.Match[str], zone: tzinfo | None) -> date | None:
+    hour = int(clock["hour"])
+    if hour > 23:
+        return None
+    if zone is None or not (clock["zone"] or clock["sign"]):
+        return day
+    if clock["half"]:
+        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
+    if clock["sign"]:
+        offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
+        offset *= -1 if clock["sign"] == "-" else 1
+    else:
+        offset = timedelta(hours=_ZONE_HOURS[clock["zone"]])
+    moment = datetime.combine(day, time(hour, int(clock["minute"] or 0)), timezone(offset))
+    return moment.astimezone(zone).date()

@@ -1,0 +1,43 @@
+"""Amounts as people write them, read exactly."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from kit.problems import quoted
+
+_SYMBOLS = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "C$": "CAD", "CA$": "CAD"}
+_SYMBOLS |= {"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "¥": "JPY", "₹": "INR"}
+_UNIT = r"[A-Z]{0,2}\$|[€£¥₹]|[A-Z]{3}(?: ?[$€£])?"
+_AMOUNT = re.compile(
+    rf"(?P<minus>-)? ?(?P<before>{_UNIT})? ?(?P<inner_minus>-)? ?(?P<number>[\d.,' ]{{0,24}}\d)"
+    rf"(?P<last_minus>-)? ?(?P<after>{_UNIT})?"
+)
+_NUMBER = re.compile(
+    r"(?P<whole>\d{0,13}|[1-9]\d{0,2}(?P<group>[.,' ])(?:\d{2,3}(?P=group)){0,3}\d{3})"
+    r"(?:(?!(?P=group))[.,](?P<cents>\d\d?|\d\d00+))?"
+)
+
+
+class Money(NamedTuple):
+    amount: Decimal
+    currency: str | None  # an ISO code; a bare "$" is taken for USD
+
+
+def parse_money(text: str) -> Money | None:
+    """The amount, or None. Money has at most two decimals, so "48.250" and "48,250" are both thousands."""
+    plain = " ".join(text.upper().replace("−", "-").replace("–", "-").replace("’", "'").split())
+    bracketed = plain.endswith(")") and plain.count("(") == 1 and not re.search(r"\d.*\(", plain)
+    found = _AMOUNT.fullmatch(plain[:-1].replace("(", "").strip() if bracketed else plain)
+    number = found and _NUMBER.fullmatch(found["number"].strip())
+    if not found or not number:
+        return None
+    whole = number["whole"].replace(number["group"] or " ", "")
+    amount = Decimal(f"{whole or 0}.{(number['cents'] or '')[:2]:0<2}")
+    negative = bracketed or any(found.group("minus", "inner_minus", "last_minus"))
+    unit = found["after"] or found["before"]
+    return Money(-amount if negative else amount, unit and _SYMBOLS.get(unit, unit[:3]))
+
+
+def why_not_money(text: str) -> str:
+    return f"{quoted(text)} is not an amount. Write it like $48,250.00."

@@ -1,0 +1,84 @@
+"""What a source says about one payment, and on which line. Readers report; they decide nothing.
+
+A value is stated, stated absent (None), or unknown (None, and named in `unknown`).
+"""
+
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Flag = Literal["satisfied", "waived", "deficient", "expired", "not_received", "open", "awaiting_review"]
+State = Literal["held", "released", "not_held"]
+Scope = Literal["payment", "subcontract", "payee"]
+
+CLEARED_FLAGS = ("satisfied", "waived")
+
+# The values that a source states, in the order of the JSON report.
+ITEM_VALUES = ("item_class", "flag_status", "last_verified", "evidence_received")
+PAYMENT_VALUES = (
+    "application_ref",
+    "payee_name",
+    "project",
+    "drawn_on",
+    "verification_regime",
+    "payment_state",
+    "hold_set_on",
+    "released_on",
+    "release_decided_by",
+    "amount_held",
+    "hold_cited_refs",
+)
+
+
+class Item(BaseModel):
+    """A compliance item. A class that the policy lacks is kept as written."""
+
+    model_config = ConfigDict(frozen=True)
+
+    item_ref: str
+    item_class: str | None = None
+    flag_status: Flag | None = None
+    last_verified: date | None = None
+    evidence_received: date | None = None
+    unknown: frozenset[str] = frozenset()
+
+    scope: Scope = "payment"  # a wider item is one item, repeated under each payment that it covers
+    no_evidence_log: bool = False  # the source records no documents at all
+
+    source: str
+    line: int | None = None
+    lines: dict[str, int]  # by the names in ITEM_VALUES
+    evidence_source: str | None = None  # where a separate document log gives the evidence
+
+
+class Payment(BaseModel):
+    """A pay application. A regime that the policy lacks is kept as written."""
+
+    model_config = ConfigDict(frozen=True)
+
+    application_ref: str | None = None
+    payee_name: str | None = None
+    project: str | None = None
+    subcontract: str | None = None
+    drawn_on: date | None = None
+    verification_regime: str | None = None
+    payment_state: State | None = None
+    hold_set_on: date | None = None
+    released_on: date | None = None
+    release_decided_by: str | None = None
+    amount_held: Decimal | None = None
+    amount_currency: str | None = None
+    hold_cited_refs: tuple[str, ...] = ()
+    items: tuple[Item, ...] = ()
+    unknown: frozenset[str] = frozenset()
+
+    unplaced_refs: frozenset[str] = frozenset()  # cited, with no item, yet "no record" cannot be claimed
+    provisional: bool = False
+    file_notes: str | None = None
+
+    source: str
+    line: int | None = None
+    last_line: int | None = None  # set for a document, whose lines up to here belong to this payment
+    lines: dict[str, int]  # by the names in PAYMENT_VALUES

@@ -1,0 +1,72 @@
+"""The headings, labels and status words of data/fields.json, with the user's own added."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from kit import resources
+from kit.errors import OptionError
+from kit.jsonfile import read_json_file
+from kit.names import name_key
+from kit.records import Flag, State
+
+
+class _FieldsFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: Literal[1]
+    sections: dict[str, list[str]] = {}
+    labels: dict[str, list[str]] = {}
+    absent: list[str] = []
+    states: dict[State, list[str]] = {}
+    deciders: dict[str, list[str]] = {}
+    flags: dict[Flag, list[str]] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Each table goes from a word's `name_key` to what the word means."""
+
+    sections: dict[str, str]
+    labels: dict[str, str]
+    absent: frozenset[str]
+    states: dict[str, str]
+    deciders: dict[str, str]
+    flags: dict[str, str]
+
+    def is_absent(self, text: str) -> bool:
+        """Whether the text says that there is none. A dash does; "???" does not."""
+        key = name_key(text)
+        return key in self.absent if key else not text.strip(" \t-‐‑‒–—―−")
+
+
+def vocabulary() -> Vocabulary:
+    """The shipped words, and those of a fields.json in the user's data folder."""
+    own = resources.user_home() / "fields.json"
+    return _vocabulary(own, own.stat().st_mtime_ns) if own.is_file() else _vocabulary(None, 0)
+
+
+@cache
+def _vocabulary(own: Path | None, _edition: int) -> Vocabulary:
+    paths = filter(None, [resources.DATA / "fields.json", own])
+    files = [read_json_file(path, _FieldsFile, OptionError) for path in paths]
+
+    def table(name: str, *, own_name: bool = True) -> dict[str, str]:
+        return {
+            name_key(word): meaning
+            for file in files
+            for meaning, words in getattr(file, name).items()
+            for word in ([meaning, *words] if own_name else words)
+        }
+
+    return Vocabulary(
+        sections=table("sections", own_name=False),
+        labels=table("labels"),
+        absent=frozenset(name_key(word) for file in files for word in file.absent),
+        states=table("states"),
+        deciders=table("deciders"),
+        flags=table("flags"),
+    )

@@ -1,0 +1,19 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Seeded, and never timed: a slow machine must not change a result.
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+SETTINGS = ("PROVIDER", "BASE_URL", "MODEL", "API_KEY", "EVAL_WORKERS", "MAX_CALLS_PER_DAY")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Each test has its own data folder and working folder, and no model or key of the developer's."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOLD_REASON_HOME", str(folder))
+    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
+    for name in SETTINGS:
+        monkeypatch.delenv(name, raising=False)
+    return folder
