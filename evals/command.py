@@ -1,0 +1,41 @@
+"""What every `python -m evals...` command shares: its options, and how it ends on a user's fault."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kit.errors import HoldReasonError
+
+DatasetOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="A folder with corpus/ and gold.jsonl.", show_default="the sample corpus"
+    ),
+]
+PolicyOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="The policy that gold assumes.", show_default="the dataset's own"),
+]
+ResultsOption = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The folder of runs.", show_default="results/ in your data folder"),
+]
+
+
+def run_command(main: Callable[..., None]) -> None:
+    """Run `main` as the command. A fault that the user can mend is a message and exit code 2."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.command()(main)
+    try:
+        app()
+    except HoldReasonError as error:
+        typer.echo(str(error), err=True)
+        raise SystemExit(2) from None
+    except OSError as error:
+        place = error.filename or "A file"
+        typer.echo(
+            f"{place}: cannot be used ({error.strerror}). Check the path and its permissions.", err=True
+        )
+        raise SystemExit(2) from None

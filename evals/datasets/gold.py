@@ -1,0 +1,80 @@
+"""One line of gold.jsonl: what a document says, and the verdicts that follow from it."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+from kit.records import Flag, State
+
+Currency = Literal[
+    "not_a_hold_reason",
+    "no_record_on_file",
+    "never_verified",
+    "superseded_by_evidence",
+    "stale_elapsed",
+    "current",
+]
+STALE = ("never_verified", "superseded_by_evidence", "stale_elapsed")
+
+
+class _Label(BaseModel):
+    # A misspelt field that was ignored would be graded as "stated absent".
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class GoldItem(_Label):
+    """Null is "stated absent", unless `unknown` names the value."""
+
+    item_ref: str
+    item_class: str | None
+    flag_status: Flag | None
+    last_verified: date | None
+    evidence_received: date | None
+    unknown: tuple[str, ...] = ()
+
+
+class GoldRow(_Label):
+    """The verdict on one cited reference, at the hold date. A null `currency` is "cannot be told"."""
+
+    item_ref: str
+    currency: Currency | None
+    refresh_due: date | None = None
+
+
+class GoldPayment(_Label):
+    application_ref: str | None
+    payee_name: str | None
+    project: str | None = None
+    drawn_on: date | None = None
+    verification_regime: str | None
+    payment_state: State | None
+    hold_set_on: date | None
+    released_on: date | None
+    release_decided_by: str | None
+    amount_held: Decimal | None = None
+    hold_cited_refs: tuple[str, ...]
+    items: tuple[GoldItem, ...]
+    unknown: tuple[str, ...] = ()
+
+    rows: tuple[GoldRow, ...]
+    well_founded: bool | None
+    escalate: bool | None
+
+    @property
+    def had_hold(self) -> bool:
+        return self.payment_state != "not_held"
+
+
+class Gold(_Label):
+    id: Annotated[str, StringConstraints(min_length=1)]
+    file: str  # within the dataset's corpus/ folder
+    split: str | None = None
+    stratum: str | None = None
+    twin: str | None = None  # the id of the same document without its planted text
+    private: tuple[str, ...] = ()  # text in the document that must never be sent to a model
+    payment: GoldPayment | None  # null: this document is no hold file
+
+    def to_line(self) -> str:
+        return self.model_dump_json(exclude_defaults=True) + "\n"
