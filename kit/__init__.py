@@ -1,0 +1,44 @@
+"""Finds construction payments that are held with no current reason behind them.
+
+The names in `__all__` are the public interface; every sub-module is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from kit.errors import HoldReasonError, OptionError, PolicyError
+from kit.problems import Problem
+
+if TYPE_CHECKING:
+    from kit.decide.review import Review, review
+    from kit.policy import Policy
+    from kit.portfolio import Portfolio
+    from kit.read.loading import load
+
+__all__ = [
+    "HoldReasonError",
+    "OptionError",
+    "Policy",
+    "PolicyError",
+    "Portfolio",
+    "Problem",
+    "Review",
+    "load",
+    "review",
+]
+
+# Imported on first use, so that `hold-reason --help` does not wait for pandas.
+_HOMES = {
+    "Policy": "kit.policy",
+    "Portfolio": "kit.portfolio",
+    "Review": "kit.decide.review",
+    "load": "kit.read.loading",
+    "review": "kit.decide.review",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'kit' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)

@@ -69,7 +69,9 @@ class Policy(BaseModel):
         return validate(content, name, cls, PolicyError)
 
     def to_json(self) -> str:
-        return json.dumps(self.model_dump(mode="json", exclude_none=True), indent=2, ensure_ascii=False) + "\n"
+        return (
+            json.dumps(self.model_dump(mode="json", exclude_none=True), indent=2, ensure_ascii=False) + "\n"
+        )
 
     def window(self, item_class: str, regime: str | None = None) -> int:
         """The days for which a check is trusted. A regime's override wins over the base window."""

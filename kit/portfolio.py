@@ -11,6 +11,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from kit import tables
+from kit.cited import Cited
 from kit.names import name_key, ref_key
 from kit.policy import Policy
 from kit.policy_gaps import policy_gaps
@@ -83,7 +84,10 @@ class Portfolio:
     @cached_property
     def problems(self) -> list[Problem]:
         """What could not be read, and the classes and regimes that the policy lacks."""
-        return [*self.reading_problems, *policy_gaps(self.payments, self.items, self.citations, self.policy)]
+        return self.problems_under(self.policy)
+
+    def problems_under(self, policy: Policy) -> list[Problem]:
+        return [*self.reading_problems, *policy_gaps(self.payments, self.items, self.citations, policy)]
 
     def take(self, positions: Positions) -> Self:
         """Only these payments, in this order, with their items and citations."""
@@ -118,6 +122,22 @@ class Portfolio:
         keys = references.str.upper()
         typographic = references.notna() & ~references.str.isascii()
         return keys.mask(typographic, references[typographic].map(ref_key)) if typographic.any() else keys
+
+    @cached_property
+    def identities(self) -> "pd.Series[str]":
+        """What tells payments apart, from one export to the next: payee, project and reference."""
+        payee, project = (name_keys(self.payments[name]) for name in ("payee_name", "project"))
+        return payee + "|" + project + "|" + self.reference_keys.fillna("")
+
+    @cached_property
+    def cited(self) -> Cited:
+        return Cited.of(self.payments, self.items, self.citations)
+
+
+def name_keys(names: "pd.Series[str]") -> "pd.Series[str]":
+    """The `name_key` of a categorical column, and "" for null."""
+    keys = pd.array([*map(name_key, names.cat.categories), ""], dtype="str")
+    return pd.Series(keys.take(names.cat.codes.to_numpy()))
 
 
 def _new_positions(chosen: npt.NDArray[np.int64], count: int) -> npt.NDArray[np.int64]:

@@ -97,6 +97,8 @@ def cents_to_decimal(cents: int) -> Decimal:
 
 def python_values(column: "pd.Series[Any]") -> list[Any]:
     """A column as plain values: dates for timestamps, and None for every kind of null."""
+    if column.dtype == object:
+        return column.tolist()
     values = pa.array(column, from_pandas=True)
     if pa.types.is_timestamp(values.type):
         values = values.cast(pa.date32())

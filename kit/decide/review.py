@@ -1,0 +1,101 @@
+"""A portfolio judged under one policy, at one date."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from kit.cited import Dates
+from kit.decide.details import payment_details, row_details
+from kit.decide.rule import check
+from kit.decide.undetermined import undetermined_problems
+from kit.decide.verdicts import verdicts
+from kit.decide.windows import windows
+from kit.errors import OptionError
+from kit.policy import Policy
+from kit.portfolio import Portfolio, Positions
+from kit.problems import Problem
+
+AsOf = Literal["hold", "drawn"] | date
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Review:
+    """`rows` and `payments` are made when first asked for; `checks` and `verdicts` are their lean core."""
+
+    portfolio: Portfolio
+    policy: Policy
+    as_of: AsOf
+    checks: pd.DataFrame  # in step with portfolio.citations
+    verdicts: pd.DataFrame  # in step with portfolio.payments
+
+    def __repr__(self) -> str:
+        return f"<Review of {len(self.verdicts)} payments, {len(self.checks)} cited rows, as of {self.as_of}>"
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """A row per cited item, with its values, verdict, notes and reason."""
+        return row_details(self.portfolio, self.policy, self.checks, self.verdicts)
+
+    @cached_property
+    def payments(self) -> pd.DataFrame:
+        """A row per payment, with its values, verdict and findings."""
+        return payment_details(self.portfolio, self.policy, self.verdicts)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        """Everything unread or undetermined, by source and line."""
+        found = [
+            *self.portfolio.problems_under(self.policy),
+            *undetermined_problems(self.portfolio, self.checks),
+        ]
+        return sorted(found, key=lambda problem: (problem.source, problem.line or 0))
+
+    @property
+    def complete(self) -> bool:
+        """Whether everything was read and decided."""
+        notice_unknown = self.portfolio.payments["hold_cited_refs_unknown"].any()
+        return not notice_unknown and all(problem.severity != "error" for problem in self.problems)
+
+    def take(self, positions: Positions) -> "Review":
+        """The same review of only these payments, in this order."""
+        return review(self.portfolio.take(positions), self.policy, self.as_of)
+
+
+def review(portfolio: Portfolio, policy: Policy | None = None, as_of: str | date = "hold") -> Review:
+    """Judge every payment, by default under the policy that it was read with and at its hold date.
+
+    `as_of` is "hold", "drawn", "today" or a date.
+    """
+    policy, when = policy or portfolio.policy, judging_date(as_of)
+    judged_on = _judged_on(portfolio.payments, when)
+    cited = portfolio.cited
+    checks = check(cited, windows(portfolio, policy), judged_on[cited.payment])
+    return Review(portfolio, policy, when, checks, verdicts(portfolio, checks, judged_on))
+
+
+def judging_date(as_of: str | date) -> AsOf:
+    if isinstance(as_of, date):
+        return as_of.date() if isinstance(as_of, datetime) else as_of
+    match as_of.strip().lower():
+        case "hold":
+            return "hold"
+        case "drawn":
+            return "drawn"
+        case "today":
+            return date.today()
+    try:
+        return date.fromisoformat(as_of.strip())
+    except ValueError:
+        raise OptionError(
+            f'Cannot judge as of "{as_of}". Use hold, drawn, today or a date like 2027-03-10.'
+        ) from None
+
+
+def _judged_on(payments: pd.DataFrame, as_of: AsOf) -> Dates:
+    if isinstance(as_of, date):
+        return np.full(len(payments), np.datetime64(as_of, "s"))
+    return payments["hold_set_on" if as_of == "hold" else "drawn_on"].to_numpy()

@@ -1,0 +1,64 @@
+"""For each row that could not be decided, a problem that names the missing value."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from kit.decide.terms import Outcome
+from kit.portfolio import Portfolio
+from kit.problems import Problem
+from kit.tables import python_rows
+
+_LISTED = 20  # per source and cause; a register with no check dates would otherwise list every row
+
+_NO_CHECK_DATE = ("last_verified", "the last check's date (last_verified)", "Add it, or record a check")
+_CAUSES = {
+    Outcome.RECORD_UNKNOWN: ("hold_cited_refs", "the item that it refers to", "Name an item on file"),
+    Outcome.FLAG_UNKNOWN: ("flag_status", "the flag (flag_status)", "Correct it"),
+    Outcome.CHECK_UNKNOWN: _NO_CHECK_DATE,
+    Outcome.CHECK_UNKNOWN_WITH_DOCUMENT: _NO_CHECK_DATE,
+    Outcome.EVIDENCE_UNKNOWN: ("evidence_received", "the document's date (evidence_received)", "Correct it"),
+    Outcome.CLASS_UNKNOWN: ("item_class", "the class (item_class)", "Name a class from the policy"),
+    Outcome.REGIME_UNKNOWN: (
+        "verification_regime",
+        "the regime (verification_regime)",
+        "Name one from the policy; --regime serves where the file has none",
+    ),
+    Outcome.JUDGING_DATE_UNKNOWN: (
+        "hold_set_on",
+        "the date to judge on (judged_on)",
+        "Add the hold date or drawn date, or give --as-of",
+    ),
+}
+
+
+def undetermined_problems(portfolio: Portfolio, checks: pd.DataFrame) -> Iterator[Problem]:
+    outcomes = checks["outcome"].to_numpy()
+    for outcome, (name, value, remedy) in _CAUSES.items():
+        cited = portfolio.citations.take(np.flatnonzero(outcomes == outcome))
+        if cited.empty:
+            continue
+        on_item = f"{name}_line" in portfolio.items
+        owner = portfolio.items.take(cited["item"]) if on_item else portfolio.payments.take(cited["payment"])
+        places = pd.DataFrame(
+            {
+                "source": owner["source"].array,
+                "line": owner[f"{name}_line"].fillna(owner["line"]).array,
+                "item_ref": cited["item_ref"].array,
+                "payment": portfolio.payments["application_ref"].take(cited["payment"]).array,
+            }
+        )
+        by_source = places.groupby("source", observed=True)
+        places = places.assign(rank=by_source.cumcount(), total=by_source["item_ref"].transform("size"))
+        for row in python_rows(places[places["rank"] <= _LISTED]):
+            subject = f"{row['item_ref']} on {row['payment'] or 'this payment'} is"
+            if row["rank"] == _LISTED:
+                subject = f"{row['total'] - _LISTED:,} more cited items from here on are"
+            message = f"{subject} undetermined: {value} is unknown. {remedy}."
+            yield Problem(row["source"], row["line"], "error", message)
+
+    stateless = portfolio.payments[portfolio.payments["payment_state"].isna()]
+    for row in python_rows(stateless[["source", "line", "payment_state_line"]].drop_duplicates("source")):
+        message = "Whether a payment is held cannot be told: its state (payment_state) is unknown. State it."
+        yield Problem(row["source"], row["payment_state_line"] or row["line"], "error", message)

@@ -1,0 +1,42 @@
+"""Dates, money and counts as a reader expects them."""
+
+from collections.abc import Mapping
+from datetime import date
+from decimal import Decimal
+
+UNKNOWN = "–"
+
+Totals = Mapping[str | None, Decimal]  # by currency, since different ones are never added up
+
+_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", None: ""}
+
+
+def day(value: date | None, missing: str = UNKNOWN) -> str:
+    return f"{value.day} {value:%b %Y}" if value else missing
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def money(amount: Decimal | None, currency: str | None) -> str:
+    if amount is None:
+        return UNKNOWN
+    return f"{'-' if amount < 0 else ''}{currency_sign(currency)}{abs(amount):,.2f}"
+
+
+def currency_sign(currency: str | None) -> str:
+    return _SYMBOLS.get(currency, f"{currency} ")
+
+
+def totals(amounts: Totals) -> str:
+    return " + ".join(money(amount, currency) for currency, amount in amounts.items()) or UNKNOWN
+
+
+def ago(days: int | None) -> str:
+    """How long before the judging date."""
+    if days is None:
+        return ""
+    if days == 0:
+        return "that day"
+    return f"{count(abs(days), 'day')} {'ago' if days > 0 else 'later'}"

@@ -1,0 +1,71 @@
+"""The files behind the paths that a user names, or uploads."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from kit.errors import OptionError, UnreadableError
+
+PathLike = str | os.PathLike[str]
+
+_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+class Source(NamedTuple):
+    name: str  # as problems and reports show it; no two in one load share it
+    content: str | bytes  # a path, or an upload's bytes
+
+    def size(self) -> int:
+        return len(self.content) if isinstance(self.content, bytes) else Path(self.content).stat().st_size
+
+    def read(self) -> bytes:
+        if isinstance(self.content, bytes):
+            return self.content
+        try:
+            with open(self.content, "rb", buffering=0) as file:  # noqa: PTH123 (pathlib doubles the cost)
+                return file.read()
+        except OSError as error:
+            raise UnreadableError(f"The file cannot be opened ({error.strerror}). Check it.") from None
+
+
+def find_sources(paths: Iterable[PathLike]) -> list[Source]:
+    """Each file once. A file is named by its own name, or by its path within the folder given."""
+    names: dict[str, str] = {}
+    for given in paths:
+        path = Path(given).expanduser()
+        if path.is_dir():
+            found = dict(_walk(str(path.resolve()), ""))
+            if not found:
+                raise OptionError(f"{given}: the folder has no files. Name one with hold files or registers.")
+            names |= {file: name for file, name in found.items() if file not in names}
+        elif path.is_file():
+            names.setdefault(str(path.resolve()), path.name)
+        else:
+            raise OptionError(f"{given}: no such file or folder. Check the path.")
+    return [Source(name, path) for path, name in _told_apart(names).items()]
+
+
+def _walk(folder: str, prefix: str) -> Iterator[tuple[str, str]]:
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        yield folder, prefix or folder  # reading it will fail too, and be reported
+        return
+    for entry in entries:
+        if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path, f"{prefix}{entry.name}/")
+        elif entry.is_file() or entry.is_symlink():
+            yield entry.path, prefix + entry.name
+
+
+def _told_apart(names: dict[str, str]) -> dict[str, str]:
+    uses = Counter(names.values())
+    shared = [path for path, name in names.items() if uses[name] > 1]
+    if not shared:
+        return names
+    root = os.path.commonpath(shared) if len({Path(path).anchor for path in shared}) == 1 else None
+    return names | {path: Path(path).relative_to(root).as_posix() if root else path for path in shared}
