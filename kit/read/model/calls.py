@@ -1,0 +1,66 @@
+"""What goes to a model and what comes back, whoever provides it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+# A rough figure that needs no tokenizer. References and dates make hold files dense.
+_CHARACTERS_PER_TOKEN = 3
+
+
+class Prompt(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    instructions: str  # the same for every file, and sent first, so that a provider can cache it
+    document: str
+    reply_schema: dict[str, Any]
+    bounded_schema: dict[str, Any]  # for a local model: with lengths and references from this document
+    max_output_tokens: int
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        return [{"role": "system", "content": self.instructions}, {"role": "user", "content": self.document}]
+
+    @property
+    def estimated_tokens(self) -> int:
+        return estimate_tokens(self.instructions + self.document)
+
+
+class Usage(BaseModel):
+    """A server's own counts. One that it did not give is None, never 0."""
+
+    model_config = ConfigDict(frozen=True)
+
+    input_tokens: int | None = None  # with those read from, and written to, a cache
+    cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
+    output_tokens: int | None = None  # as billed: with reasoning
+    reasoning_tokens: int | None = None
+
+
+class Attempt(BaseModel):
+    """One HTTP request. It counts against the daily cap, and may cost money even if it failed."""
+
+    model_config = ConfigDict(frozen=True)
+
+    seconds: float
+    status: int | None = None
+    usage: Usage = Usage()
+    text: str | None = None
+    error: str | None = None
+
+
+class Answer(NamedTuple):
+    """The model's whole text, or why there is none."""
+
+    text: str | None
+    attempts: tuple[Attempt, ...] = ()
+    failure: str | None = None
+
+
+Call = Callable[[Prompt], Answer]
+
+
+def estimate_tokens(text: str) -> int:
+    return -(-len(text) // _CHARACTERS_PER_TOKEN)

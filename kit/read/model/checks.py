@@ -1,0 +1,145 @@
+"""One value of a reply, checked against the source."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from kit.names import name_key, ref_key
+from kit.read.dates import parse_date
+from kit.read.model.passage import Passage, Span, references_in
+from kit.read.model.reply import UNKNOWN
+from kit.read.model.selection import Selection
+from kit.read.options import ReadOptions
+from kit.records import Item, Payment
+
+Status = Literal["supported", "contradicted", "unmatched", "needs_review"]
+Value = date | str | None
+
+_DATES = ("hold_set_on", "released_on", "last_verified", "evidence_received")
+_MAY_BE_ABSENT = (*_DATES, "release_decided_by")
+_OPEN_SETS = ("item_class", "verification_regime", "release_decided_by")  # others are kept as written
+_BRACKETED = re.compile(r"\s*\([^()]*\d[^()]*\)$")
+
+
+class Check(BaseModel):
+    """Values are text here: None is "there is none", and "unknown" is "it does not say"."""
+
+    model_config = ConfigDict(frozen=True)
+
+    field: str
+    item_ref: str | None = None
+    returned: str | None  # by the model
+    stated: str | None = UNKNOWN  # by the rules reader
+    status: Status
+    span: Span | None = None
+
+    @property
+    def is_usable(self) -> bool:
+        return self.status in ("supported", "needs_review")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What one payment's, or one item's, values are checked against."""
+
+    record: Payment | Item | None  # the rules reader's, which knows each labelled line
+    loose: Mapping[int, str]  # this record's lines that gave the rules reader nothing
+    selection: Selection
+    options: ReadOptions
+
+    def check(self, field: str, returned: str | None, item_ref: str | None = None) -> tuple[Check, Value]:
+        """The value's status, and what to use for it."""
+        claimed, stated = self._meaning(field, returned), self.stated(field)
+        line = self.record.lines.get(field) if self.record else None
+        if self.record and (stated != UNKNOWN or line or claimed == UNKNOWN):
+            agreed = _same(field, claimed, stated) or (claimed == UNKNOWN and self._unsayable(field, line))
+            status: Status = "supported" if agreed else "contradicted"
+            value, span = stated, self.span_of(line)
+        else:
+            value, (status, span) = claimed, self._in_prose(field, claimed)
+        shown = None if stated is None else str(stated)
+        check = Check(
+            field=field, item_ref=item_ref, returned=returned, stated=shown, status=status, span=span
+        )
+        return check, value if check.is_usable else UNKNOWN
+
+    def stated(self, field: str) -> Value:
+        if self.record is None or field in self.record.unknown:
+            return UNKNOWN
+        value: Value = getattr(self.record, field)
+        return value
+
+    def passage(self, field: str) -> Passage:
+        """The loose lines, less any date that a label gives to another field."""
+        lines = {at: text for at, text in self.loose.items() if self._dated_field(at) in (None, field)}
+        return Passage(lines, self.options.date_order)
+
+    def span_of(self, line: int | None) -> Span | None:
+        if line is None or line not in self.selection.lines:
+            return None
+        text, kind = self.selection.lines[line], self.selection.kinds[line - 1]
+        value = kind.value if kind.value and kind.value in text else text.strip()
+        return Span(line, text.rfind(value), len(value))
+
+    def _in_prose(self, field: str, claimed: Value) -> tuple[Status, Span | None]:
+        passage = self.passage(field)
+        if claimed == UNKNOWN:
+            return "needs_review", None
+        if claimed is None or claimed in self._names(field).values():
+            return "needs_review" if passage else "unmatched", None  # a reading, not a quotation
+        if span := _find(passage, field, claimed):
+            return "needs_review", span
+        # It is there, but on another field's or another item's line.
+        elsewhere = _find(Passage(self.selection.lines, self.options.date_order), field, claimed)
+        return ("contradicted", elsewhere) if elsewhere else ("unmatched", None)
+
+    def _unsayable(self, field: str, line: int | None) -> bool:
+        """Whether "unknown" is the right reply to a known value: no line gives it, or the policy lacks it."""
+        listed = field not in ("item_class", "verification_regime")
+        return line is None or not (listed or self.stated(field) in self._names(field).values())
+
+    def _meaning(self, field: str, returned: str | None) -> Value:
+        if returned == UNKNOWN:
+            return UNKNOWN
+        if field in _MAY_BE_ABSENT and (returned is None or self.options.words.is_absent(returned)):
+            return None
+        if not returned:
+            return UNKNOWN
+        if field in _DATES:
+            return parse_date(returned).read(None) or returned
+        if field == "payee_name":
+            return _BRACKETED.sub("", returned)
+        return self._names(field).get(name_key(returned), returned)
+
+    def _names(self, field: str) -> dict[str, str]:
+        return {
+            "item_class": self.options.class_names,
+            "verification_regime": self.options.regime_names,
+            "flag_status": self.options.words.flags,
+            "payment_state": self.options.words.states,
+            "release_decided_by": self.options.words.deciders,
+        }.get(field, {})
+
+    def _dated_field(self, line: int) -> str | None:
+        kind = self.selection.kinds[line - 1]
+        return kind.name if kind.kind == "label" and any(parse_date(kind.value)) else None
+
+
+def _same(field: str, claimed: Value, stated: Value) -> bool:
+    if not (isinstance(claimed, str) and isinstance(stated, str)):
+        return claimed == stated
+    key = ref_key if field == "application_ref" else name_key
+    return key(claimed) == key(stated)
+
+
+def _find(passage: Passage, field: str, claimed: date | str) -> Span | None:
+    if isinstance(claimed, date):
+        return passage.find_date(claimed)
+    if field == "application_ref":
+        numbered = claimed.isdecimal() or references_in(claimed)
+        return (passage.find_reference(claimed) or passage.find_words(claimed)) if numbered else None
+    return passage.find_words(claimed) if field in ("payee_name", *_OPEN_SETS) else None

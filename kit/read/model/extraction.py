@@ -1,0 +1,126 @@
+"""One document through the whole model path: selection, prompt, call, parsing and grounding."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from kit.problems import Problem
+from kit.read.model.calls import Answer, Attempt, Call, Prompt
+from kit.read.model.checks import Check
+from kit.read.model.grounding import ground
+from kit.read.model.objections import objections
+from kit.read.model.prompt import asking_again, build_prompt
+from kit.read.model.reply import InvalidReplyError, Reply, parse_reply
+from kit.read.model.request import build_request
+from kit.read.model.selection import select
+from kit.read.model.settings import ModelSettings
+from kit.read.options import ReadOptions
+from kit.read.reading import Document, Reading
+from kit.records import Payment
+
+MOST_INPUT_TOKENS = 50_000  # far beyond any hold file: this is a wrong file, and a costly one
+
+
+class Extraction(BaseModel):
+    """All that a run's record needs. It holds no key and no contact text."""
+
+    model_config = ConfigDict(frozen=True)
+
+    prompt: Prompt  # as first sent
+    attempts: tuple[Attempt, ...] = ()
+    seconds: float = 0  # spent on calls, with the waits between them
+    raw_reply: str | None = None
+    reply: Reply | None = None  # the values before grounding
+    checks: tuple[Check, ...] = ()
+    payment: Payment | None = None  # and after
+    failure: str | None = None  # why there is no reply
+    problems: tuple[Problem, ...] = ()
+    shown: tuple[str, ...] = Field((), exclude=True, repr=False)
+
+    @property
+    def reading(self) -> Reading:
+        return Reading([self.payment] if self.payment else [], self.problems, self.shown)
+
+
+def extract(document: Document, options: ReadOptions, call: Call) -> Extraction:
+    """`call` is a `ModelClient`, or anything else that answers: `lambda _: Answer(recorded)` grounds again."""
+    selection = select(document, options)
+    prompt = build_prompt(selection, options)
+    started = time.perf_counter()
+    answer, reply = _ask(prompt, call)
+    asked = Extraction(
+        prompt=prompt,
+        attempts=answer.attempts,
+        seconds=time.perf_counter() - started,
+        raw_reply=answer.text,
+        reply=reply,
+        failure=answer.failure,
+        shown=tuple(selection.shown),
+    )
+    if reply is None:
+        problem = Problem(document.name, None, "error", answer.failure or "The model gave no reply.")
+        return asked.model_copy(update={"problems": (problem,)})
+    grounded = ground(reply, selection, options)
+    problems = (*_cut_short(document, prompt, answer), *objections(grounded, selection))
+    return asked.model_copy(
+        update={"checks": tuple(grounded.checks), "payment": grounded.payment, "problems": problems}
+    )
+
+
+def prompt_for(document: Document, options: ReadOptions) -> Prompt:
+    return build_prompt(select(document, options), options)
+
+
+def preview_request(document: Document, options: ReadOptions) -> str:
+    """The address and body that a call would send, which needs no model to be set up."""
+    prompt = prompt_for(document, options)
+    if reason := _why_not_sent(prompt):
+        return reason
+    url, body = build_request(prompt, ModelSettings.load())
+    return f"POST {url}\n{json.dumps(body, indent=2, ensure_ascii=False)}"
+
+
+def _ask(prompt: Prompt, call: Call) -> tuple[Answer, Reply | None]:
+    """An invalid reply is asked for again, once."""
+    if reason := _why_not_sent(prompt):
+        return Answer(None, failure=reason), None
+    first = call(prompt)
+    if first.text is None:
+        return first, None
+    try:
+        return first, parse_reply(first.text)
+    except InvalidReplyError as invalid:
+        fault = str(invalid)
+    second = call(asking_again(prompt, fault))
+    both = second._replace(attempts=first.attempts + second.attempts)
+    if second.text is None:
+        return both._replace(text=first.text), None
+    with suppress(InvalidReplyError):
+        return both, parse_reply(second.text)
+    failure = f"The model's reply {fault}, and a second was no better. Try another model."
+    return both._replace(failure=failure), None
+
+
+def _why_not_sent(prompt: Prompt) -> str | None:
+    if not prompt.document.strip():
+        return "Nothing is sent for this file: it has no text outside its private sections."
+    if prompt.estimated_tokens > MOST_INPUT_TOKENS:
+        return (
+            f"Nothing is sent for this file: at about {prompt.estimated_tokens:,} tokens it is over the limit "
+            f"of {MOST_INPUT_TOKENS:,}. Split it into one file a payment."
+        )
+    return None
+
+
+def _cut_short(document: Document, prompt: Prompt, answer: Answer) -> Iterator[Problem]:
+    """Ollama answers an oversized prompt from about half a context's worth of it, and reports no error."""
+    counted = answer.attempts[-1].usage.input_tokens if answer.attempts else None
+    if counted and counted < prompt.estimated_tokens / 2:
+        message = (
+            f"The server counted {counted:,} input tokens of about {prompt.estimated_tokens:,} sent, so the "
+            "model may have seen only a part. Raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH)."
+        )
+        yield Problem(document.name, None, "warning", message)

@@ -1,0 +1,62 @@
+"""What grounding found, as problems for the user."""
+
+from collections.abc import Iterator
+
+from kit.problems import Problem, Severity, quoted
+from kit.read.model.checks import Check
+from kit.read.model.grounding import Grounded
+from kit.read.model.reply import UNKNOWN
+from kit.read.model.selection import Selection
+
+_REMEDY = "Read the file yourself, or try another reader or model."
+
+
+def objections(grounded: Grounded, selection: Selection) -> Iterator[Problem]:
+    payment, checks, stated = grounded
+
+    def problem(line: int | None, severity: Severity, message: str) -> Problem:
+        return Problem(selection.source, line, severity, message)
+
+    if payment is None:
+        yield problem(
+            None, "error", "The model found no pay application here. Check that it is the right file."
+        )
+        return
+    # What the rules reader could not read is still so, unless the model has made something of that line.
+    read_as_prose = {check.span.line for check in checks if check.span and check.status == "needs_review"}
+    if stated:
+        yield from (found for found in selection.rules.problems if found.line not in read_as_prose)
+    for other in selection.rules.payments:
+        if other is not stated:
+            message = (
+                "A model reads one payment a file, so this one was left out. Use --reader rules or auto."
+            )
+            yield problem(other.line, "error", message)
+    for check in dict.fromkeys(checks):
+        if not check.is_usable:
+            invented = check.field == "item_ref" and check.returned is not None
+            yield problem(check.span and check.span.line, "warning" if invented else "error", _cause(check))
+    if payment.provisional:
+        message = "The verdict is provisional: it rests on a model's reading. Confirm it against the file."
+        yield problem(payment.line, "warning", message)
+
+
+def _cause(check: Check) -> str:
+    if check.field == "item_ref":
+        if check.returned is None:
+            return f"The model left out item {check.item_ref}, so its values are unknown. {_REMEDY}"
+        return f"The model gave an item {quoted(check.returned)} that the file does not have. It is ignored."
+    name = f"{check.field} of {check.item_ref}" if check.item_ref else check.field
+    if check.status == "unmatched":
+        against = "the file does not bear that out"
+    elif check.stated != UNKNOWN:
+        against = f"the file has {_said(check.stated)}"
+    elif check.field == "hold_cited_refs":
+        against = "the file has references that it does not account for"
+    else:
+        against = "this line does not give that value for it"
+    return f"The model gave {_said(check.returned)} as {name}, but {against}. It is unknown. {_REMEDY}"
+
+
+def _said(value: str | None) -> str:
+    return "none" if value is None else quoted(value)

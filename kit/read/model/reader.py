@@ -1,0 +1,37 @@
+"""Documents through the configured model, one or many at once."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+from kit.read.model.client import ModelClient
+from kit.read.model.extraction import Extraction, extract
+from kit.read.model.settings import ModelSettings
+from kit.read.options import ReadOptions
+from kit.read.reading import Document, Reading
+
+_TASK = "Reading with the model"
+
+
+def extract_with_model(document: Document, options: ReadOptions, settings: ModelSettings) -> Extraction:
+    with ModelClient(settings) as client:
+        return extract(document, options, client)
+
+
+def read_with_model(documents: Sequence[Document], options: ReadOptions) -> list[Reading]:
+    """One reading a document, in order. A file's failure is a problem; a wrong setting, an `OptionError`."""
+    if not documents:
+        return []
+    settings = ModelSettings.load()
+    with ModelClient(settings) as client, ThreadPoolExecutor(settings.eval_workers) as workers:
+        try:
+            pending = [workers.submit(extract, document, options, client) for document in documents]
+            try:
+                options.progress(_TASK, 0, len(pending))
+                # Progress is reported from the caller's thread, which is the only one that may draw.
+                for done, _ in enumerate(as_completed(pending), 1):
+                    options.progress(_TASK, done, len(pending))
+            except KeyboardInterrupt:
+                client.stop("This file was not sent: the run was interrupted. Run it again to read the rest.")
+            return [future.result().reading for future in pending]
+        finally:
+            client.stop("The run has ended.")  # so that nothing is paid for that nobody will see

@@ -1,0 +1,99 @@
+"""A model's text as a validated reply. Wrapping is forgiven; damage is never repaired."""
+
+import json
+import re
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator
+
+from kit.read.model.providers.protocol import text_of
+
+UNKNOWN = "unknown"  # the file does not say; null is that it says there is none
+
+_DECODER = json.JSONDecoder(strict=False)  # models put raw line ends inside strings
+_OPENING = re.compile(r'(?:\[\s*)?\{\s*"')
+
+
+class InvalidReplyError(ValueError):
+    """The message completes "The reply …", and quotes nothing of it."""
+
+
+def _plain(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = text_of(value).strip()
+    return {"null": None, UNKNOWN: UNKNOWN}.get(text.lower(), text)
+
+
+Value = Annotated[str | None, BeforeValidator(_plain)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+
+class ReplyItem(_Part):
+    item_ref: Annotated[str, BeforeValidator(_plain)]
+    item_class: Value = UNKNOWN
+    flag_status: Value = UNKNOWN
+    last_verified: Value = UNKNOWN
+    evidence_received: Value = UNKNOWN
+
+
+class Reply(_Part):
+    """Values as the model gave them, before grounding. A key that it left out is unknown."""
+
+    application_ref: Value
+    payee_name: Value = UNKNOWN
+    verification_regime: Value = UNKNOWN
+    payment_state: Value = UNKNOWN
+    hold_set_on: Value = UNKNOWN
+    released_on: Value = UNKNOWN
+    release_decided_by: Value = UNKNOWN
+    hold_cited_refs: tuple[Annotated[str, BeforeValidator(_plain)], ...] | str = UNKNOWN  # or UNKNOWN alone
+    items: tuple[ReplyItem, ...]
+
+    @field_validator("hold_cited_refs", mode="before")
+    @classmethod
+    def _listed(cls, value: object) -> object:
+        value = _plain(value)
+        if isinstance(value, str) and value != UNKNOWN:
+            return [ref for ref in value.split(",") if ref.strip()]
+        return () if value is None else value
+
+    @field_validator("items", mode="before")
+    @classmethod
+    def _none_is_empty(cls, value: object) -> object:
+        return () if value is None else value
+
+
+def parse_reply(text: str) -> Reply:
+    content = _json_in(text)
+    if isinstance(content, list) and len(content) == 1:
+        content = content[0]
+    if not isinstance(content, dict):
+        raise InvalidReplyError("is not one JSON object")
+    try:
+        return Reply.model_validate(content)
+    except ValidationError as invalid:
+        keys = dict.fromkeys(str(error["loc"][0]) for error in invalid.errors())
+        raise InvalidReplyError(f"has no valid {' or '.join(keys)}") from None
+
+
+def _json_in(text: str) -> object:
+    """The whole text if it is JSON, since tags and fences also occur inside strings. Else its first value."""
+    try:
+        return _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        pass
+    # Thinking may hold a draft, and either of its tags may be missing.
+    answer = text.rpartition("</think>")[2].partition("<think>")[0]
+    if not answer.strip():
+        raise InvalidReplyError("is empty")
+    if not (opening := _OPENING.search(answer)):
+        raise InvalidReplyError("holds no JSON object")
+    try:
+        # Only from the first opening: a later one may be an item inside a reply that was cut off.
+        return _DECODER.raw_decode(answer, opening.start())[0]
+    except (ValueError, RecursionError):
+        raise InvalidReplyError("is incomplete or broken JSON") from None

@@ -1,0 +1,108 @@
+"""The part of a document that a model may see, and what the rules reader made of the same lines."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from kit.read.holdfile import read_hold_file
+from kit.read.holdfile.lines import OTHER, Line, Lines
+from kit.read.holdfile.sections import TITLE, Section, lay_out
+from kit.read.model.masking import mask
+from kit.read.model.passage import references_in
+from kit.read.options import ReadOptions
+from kit.read.reading import Document, Reading
+from kit.records import Item, Payment
+from kit.text import split_lines
+
+# In a hold file, these answer nothing that the model is asked.
+_IDLE_SECTIONS = ("banner", "cycle")
+_IDLE_LABELS = ("subcontract", "requirement", "amount_held", "drawn_on")
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    source: str
+    shown: Sequence[str]  # every line, masked, with the private ones blank
+    lines: dict[int, str]  # those that are sent, by number
+    kinds: Sequence[Line]  # what each line of the document looks like
+    sections: Sequence[Section]
+    rules: Reading
+
+    @property
+    def text(self) -> str:
+        """The lines to send, with one blank line for any run of them."""
+        parts, previous = [], 0
+        for number, line in self.lines.items():
+            parted = any(kind.kind == "blank" for kind in self.kinds[previous : number - 1])
+            parts.append(f"\n{line}" if parts and parted else line)
+            previous = number
+        return "\n".join(parts)
+
+    @property
+    def references(self) -> list[str]:
+        """Whatever grounding could accept as an item's reference, and more: the payee's, for one."""
+        read = [
+            ref
+            for payment in self.rules.payments
+            for ref in (*payment.hold_cited_refs, *(item.item_ref for item in payment.items))
+        ]
+        return sorted({*read, *references_in(self.text).values()})
+
+    @property
+    def most_items(self) -> int:
+        """How many items or citations a true reply could hold: a block or a reference for each."""
+        blocks = sum(section.kind == "item" for section in self.sections)
+        others = {ref for payment in self.rules.payments for ref in payment.hold_cited_refs}
+        others -= {item.item_ref for payment in self.rules.payments for item in payment.items}
+        for payment in self.rules.payments or [None]:
+            others.update(references_in("\n".join(self.loose_lines(payment).values())))
+        return max(1, blocks + len(others))
+
+    def loose_lines(self, record: Payment | Item | None) -> dict[int, str]:
+        """The sent lines of a payment or block that gave the rules reader nothing. With no record, all."""
+        if record is None:
+            return self.lines
+        first = record.line or 1
+        last = record.last_line if isinstance(record, Payment) else None
+        taken = dict(record.lines)
+        notice_read = "hold_cited_refs" not in record.unknown
+        if not notice_read:
+            taken.pop("hold_cited_refs", None)
+        numbers: list[int] = []
+        for section in self.sections:
+            if first <= section.line <= (last or first) and not (section.kind == "notice" and notice_read):
+                numbers += (number for number, _ in section.text)
+                if section.kind in (TITLE, OTHER):
+                    numbers += (number for number, _ in section.labels.values())
+                    numbers += (number for _, (number, _) in section.repeats)
+        loose = (self.lines.keys() & numbers) - set(taken.values())
+        return {number: self.lines[number] for number in sorted(loose)}
+
+
+def select(document: Document, options: ReadOptions) -> Selection:
+    """Everything but the contact section and File Notes, masked. Of a hold file, only what is asked about."""
+    raw = split_lines(document.text)
+    kinds = list(map(Lines(options.words).__getitem__, raw))
+    layout = lay_out(kinds)
+    sections = [section for payment in layout.payments for section in payment]
+    rules = read_hold_file(document, options)
+
+    # Masked as one text, since a number may stand on the line after its label.
+    shown = mask("\n".join(layout.shown(raw))).split("\n")
+    left_out = _lines_of(section for section in sections if section.kind == "notes")
+    left_out.update(number for number, line in enumerate(kinds, 1) if line.kind in ("blank", "rule"))
+    if rules.payments:  # in a letter, the whole body may stand under a banner or a "Cycle:" line
+        left_out |= _lines_of(section for section in sections if section.kind in _IDLE_SECTIONS)
+        left_out.update(number for number, line in enumerate(kinds, 1) if line.name in _IDLE_LABELS)
+        left_out -= {at for payment in rules.payments for at in _lines_asked_about(payment)}
+    lines = {at: line.rstrip() for at, line in enumerate(shown, 1) if line and at not in left_out}
+    return Selection(document.name, shown, lines, kinds, sections, rules)
+
+
+def _lines_of(sections: Iterable[Section]) -> set[int]:
+    return {number for section in sections for number in range(section.line, section.last_line + 1)}
+
+
+def _lines_asked_about(payment: Payment) -> list[int]:
+    """A labelled value may have strayed into an idle section."""
+    idle = (*_IDLE_LABELS, "hold_cited_refs")  # an unknown notice's line may point into File Notes
+    return [line for name, line in payment.lines.items() if name not in idle]
