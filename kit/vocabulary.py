@@ -1,9 +1,9 @@
-"""The headings, labels and status words of data/fields.json, with the user's own added."""
+"""The headings, labels, column names and status words of data/fields.json, with the user's own added."""
 
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,6 +11,7 @@ from kit import resources
 from kit.errors import OptionError
 from kit.jsonfile import read_json_file
 from kit.names import name_key
+from kit.read.register.fields import Field
 from kit.records import Flag, State
 
 
@@ -24,6 +25,16 @@ class _FieldsFile(BaseModel):
     states: dict[State, list[str]] = {}
     deciders: dict[str, list[str]] = {}
     flags: dict[Flag, list[str]] = {}
+    answers: dict[Literal["yes", "no"], list[str]] = {}
+    columns: dict[Field, list[str]] = {}
+    likely_columns: dict[Field, list[str]] = {}
+    misleading_columns: dict[Field, list[str]] = {}
+
+
+class ColumnName(NamedTuple):
+    field: Field
+    rank: int  # of two columns for one field, the lower is taken
+    obvious: bool  # otherwise the user is told that it was taken
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +47,14 @@ class Vocabulary:
     states: dict[str, str]
     deciders: dict[str, str]
     flags: dict[str, str]
+    answers: dict[str, str]
+    columns: dict[str, ColumnName]
+    misleading_columns: dict[str, str]  # names that look like a field and are not
 
     def is_absent(self, text: str) -> bool:
-        """Whether the text says that there is none. A dash does; "???" does not."""
+        """Whether the text says that there is none. A dash does; "???" and a spreadsheet's #N/A do not."""
+        if text.startswith("#"):
+            return False
         key = name_key(text)
         return key in self.absent if key else not text.strip(" \t-‐‑‒–—―−")
 
@@ -56,7 +72,7 @@ def _vocabulary(own: Path | None, _edition: int) -> Vocabulary:
 
     def table(name: str, *, own_name: bool = True) -> dict[str, str]:
         return {
-            name_key(word): meaning
+            name_key(word) or word: meaning
             for file in files
             for meaning, words in getattr(file, name).items()
             for word in ([meaning, *words] if own_name else words)
@@ -69,4 +85,18 @@ def _vocabulary(own: Path | None, _edition: int) -> Vocabulary:
         states=table("states"),
         deciders=table("deciders"),
         flags=table("flags"),
+        answers=table("answers"),
+        columns=_column_names(files),
+        misleading_columns=table("misleading_columns", own_name=False),
     )
+
+
+def _column_names(files: list[_FieldsFile]) -> dict[str, ColumnName]:
+    """Names rank in the order written, and the user's own come first."""
+    names: dict[str, ColumnName] = {}
+    for file in reversed(files):
+        for obvious, columns in ((True, file.columns), (False, file.likely_columns)):
+            for field, words in columns.items():
+                for word in words:
+                    names.setdefault(name_key(word), ColumnName(field, len(names), obvious))
+    return names

@@ -92,7 +92,7 @@ def why_unread(text: str, written: WrittenDate) -> str:
             f"{quoted(text)} is {written.month_first} or {written.day_first}, and the file's other dates do "
             "not say which. Give --date-order mdy or --date-order dmy."
         )
-    return f"{quoted(text)} is not a date. Write it like 2027-03-04, or write \"none\"."
+    return f'{quoted(text)} is not a date. Write it like 2027-03-04, or write "none".'
 
 
 def _readings(text: str) -> tuple[date | None, ...]:

@@ -1,4 +1,4 @@
-"""From paths or uploads to a portfolio. One bad file never stops the rest."""
+"""From paths or uploads to a portfolio."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -9,14 +9,14 @@ from kit import resources
 from kit.errors import OptionError, UnreadableError
 from kit.policy import Policy
 from kit.portfolio import Portfolio
-from kit.problems import Problem
 from kit.read.dates import DateOrder
-from kit.read.duplicates import one_per_payment
+from kit.read.formats.opening import open_file
 from kit.read.holdfile import HoldFileReader
+from kit.read.intake import is_for_model, open_sources, take_in
+from kit.read.mapping import Mapping
 from kit.read.options import Progress, Reader, ReadOptions
-from kit.read.reading import Document, Reading
+from kit.read.reading import Document
 from kit.read.sources import PathLike, Source, find_sources
-from kit.text import decode
 
 
 def load(
@@ -26,7 +26,7 @@ def load(
     regime: str | None = None,
     date_order: DateOrder | None = None,
     timezone: str | None = None,
-    mapping: PathLike | None = None,
+    mapping: PathLike | Mapping | None = None,
     reader: Reader = "rules",
     progress: Progress | None = None,
 ) -> Portfolio:
@@ -51,7 +51,7 @@ def read_options(
     regime: str | None = None,
     date_order: DateOrder | None = None,
     timezone: str | None = None,
-    mapping: PathLike | None = None,
+    mapping: PathLike | Mapping | None = None,
     reader: Reader = "rules",
     progress: Progress | None = None,
 ) -> ReadOptions:
@@ -67,61 +67,32 @@ def read_options(
         date_order=date_order,
         timezone=_zone(timezone) if timezone else None,
         reader=reader,
+        mapping=mapping
+        if isinstance(mapping, Mapping)
+        else Mapping.load(mapping)
+        if mapping
+        else Mapping.empty(),
     )
     return replace(options, progress=progress) if progress else options
 
 
 def load_sources(sources: Sequence[Source], options: ReadOptions) -> Portfolio:
-    rules = HoldFileReader(options)
-    readings: dict[str, Reading] = {}
-    for_model: list[Document] = []
-    for done, source in enumerate(sources):
-        options.progress("Reading files", done, len(sources))
-        try:
-            document = open_document(source)
-        except UnreadableError as error:
-            readings[source.name] = Reading([], [Problem(source.name, error.line, "error", str(error))])
-            continue
-        reading = readings[source.name] = rules.read(document)
-        if _is_for_model(document, reading, options):
-            for_model.append(document)
-    options.progress("Reading files", len(sources), len(sources))
-    if for_model:
-        from kit.read.model import read_with_model
-
-        readings.update(zip((d.name for d in for_model), read_with_model(for_model, options), strict=True))
-
-    portfolio = Portfolio.from_records(
-        [payment for reading in readings.values() for payment in reading.payments],
-        options.policy,
-        [problem for reading in readings.values() for problem in reading.problems],
-        {name: reading.shown for name, reading in readings.items() if reading.payments},
-    )
-    unread = tuple(name for name, reading in readings.items() if not reading.payments)
-    return one_per_payment(replace(portfolio, unread=unread))
+    return take_in(open_sources(sources, options), options).portfolio
 
 
 def open_document(source: Source) -> Document:
     """A source's text, or UnreadableError."""
-    return Document(source.name, decode(source.read()))
+    document = open_file(source.name, source.read(), is_table=lambda _: False).document
+    if document is None:
+        raise UnreadableError("This is a table, where a document is needed. Give a hold file or a letter.")
+    return document
 
 
 def documents_for_model(sources: Sequence[Source], options: ReadOptions) -> list[Document]:
-    """The documents that `load_sources` would send to a model."""
-    rules, documents = HoldFileReader(options), []
-    for source in sources:
-        try:
-            document = open_document(source)
-        except UnreadableError:
-            continue
-        if _is_for_model(document, rules.read(document), options):
-            documents.append(document)
-    return documents
-
-
-def _is_for_model(document: Document, by_rules: Reading, options: ReadOptions) -> bool:
-    wanted = options.reader == "model" or (options.reader == "auto" and not by_rules.payments)
-    return wanted and bool(document.text.strip())
+    """The documents that `load_sources` would send to a model. A register never is."""
+    rules = HoldFileReader(options)
+    documents = [file.document for file in open_sources(sources, options) if file.document]
+    return [document for document in documents if is_for_model(document, rules.read(document), options)]
 
 
 def _zone(name: str) -> ZoneInfo:

@@ -1,7 +1,7 @@
 """Amounts as people write them, read exactly."""
 
 import re
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from kit.problems import quoted
@@ -10,13 +10,16 @@ _SYMBOLS = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "C$": "CAD", "C
 _SYMBOLS |= {"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "¥": "JPY", "₹": "INR"}
 _UNIT = r"[A-Z]{0,2}\$|[€£¥₹]|[A-Z]{3}(?: ?[$€£])?"
 _AMOUNT = re.compile(
-    rf"(?P<minus>-)? ?(?P<before>{_UNIT})? ?(?P<inner_minus>-)? ?(?P<number>[\d.,' ]{{0,24}}\d)"
+    rf"(?P<minus>-)? ?(?P<before>{_UNIT})? ?(?P<inner_minus>-)? ?(?P<number>[\d.,' ]{{0,32}}\d)"
     rf"(?P<last_minus>-)? ?(?P<after>{_UNIT})?"
 )
 _NUMBER = re.compile(
     r"(?P<whole>\d{0,13}|[1-9]\d{0,2}(?P<group>[.,' ])(?:\d{2,3}(?P=group)){0,3}\d{3})"
     r"(?:(?!(?P=group))[.,](?P<cents>\d\d?|\d\d00+))?"
 )
+# What a formula leaves behind. With one to three digits before it, ".250" is thousands instead.
+_UNROUNDED = re.compile(r"\d{1,13}\.\d{4,}|(?:\d{4,13}|0)\.\d{3}")
+_CENT = Decimal("0.01")
 
 
 class Money(NamedTuple):
@@ -29,11 +32,8 @@ def parse_money(text: str) -> Money | None:
     plain = " ".join(text.upper().replace("−", "-").replace("–", "-").replace("’", "'").split())
     bracketed = plain.endswith(")") and plain.count("(") == 1 and not re.search(r"\d.*\(", plain)
     found = _AMOUNT.fullmatch(plain[:-1].replace("(", "").strip() if bracketed else plain)
-    number = found and _NUMBER.fullmatch(found["number"].strip())
-    if not found or not number:
+    if not found or (amount := _amount(found["number"].strip())) is None:
         return None
-    whole = number["whole"].replace(number["group"] or " ", "")
-    amount = Decimal(f"{whole or 0}.{(number['cents'] or '')[:2]:0<2}")
     negative = bracketed or any(found.group("minus", "inner_minus", "last_minus"))
     unit = found["after"] or found["before"]
     return Money(-amount if negative else amount, unit and _SYMBOLS.get(unit, unit[:3]))
@@ -41,3 +41,12 @@ def parse_money(text: str) -> Money | None:
 
 def why_not_money(text: str) -> str:
     return f"{quoted(text)} is not an amount. Write it like $48,250.00."
+
+
+def _amount(text: str) -> Decimal | None:
+    if _UNROUNDED.fullmatch(text):
+        return Decimal(text).quantize(_CENT, ROUND_HALF_UP)
+    if not (number := _NUMBER.fullmatch(text)):
+        return None
+    whole = number["whole"].replace(number["group"] or " ", "")
+    return Decimal(f"{whole or 0}.{(number['cents'] or '')[:2]:0<2}")

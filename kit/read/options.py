@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import cached_property
 from typing import Literal
+from zoneinfo import ZoneInfo
 
+from kit.names import name_key
 from kit.policy import Policy
 from kit.read.dates import DateOrder
+from kit.read.mapping import Mapping
 from kit.vocabulary import Vocabulary, vocabulary
 
 Reader = Literal["rules", "model", "auto"]
@@ -20,6 +23,8 @@ def _silent(_task: str, _done: int, _total: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class ReadOptions:
+    """The mapping's regime, date order and time zone stand in for those that are not given."""
+
     policy: Policy = field(default_factory=Policy.load)
     regime: str | None = None  # a key of the policy, for sources that name none
     date_order: DateOrder | None = None
@@ -27,11 +32,26 @@ class ReadOptions:
     reader: Reader = "rules"
     progress: Progress = _silent
     words: Vocabulary = field(default_factory=vocabulary)
+    mapping: Mapping = field(default_factory=Mapping.empty)
+
+    def __post_init__(self) -> None:
+        saved = self.mapping
+        saved.check_against(self.policy)
+        if self.regime is None and saved.regime:
+            object.__setattr__(self, "regime", self.policy.require_regime(saved.regime))
+        if self.date_order is None:
+            object.__setattr__(self, "date_order", saved.date_order)
+        if self.timezone is None and saved.timezone:
+            object.__setattr__(self, "timezone", ZoneInfo(saved.timezone))
 
     @cached_property
     def class_names(self) -> dict[str, str]:
-        return self.policy.class_names()
+        return _with_answers(self.policy.class_names(), self.mapping.requirements)
 
     @cached_property
     def regime_names(self) -> dict[str, str]:
-        return self.policy.regime_names()
+        return _with_answers(self.policy.regime_names(), self.mapping.regimes)
+
+
+def _with_answers(names: dict[str, str], answers: dict[str, str]) -> dict[str, str]:
+    return names | {name_key(word): names[name_key(meant)] for word, meant in answers.items()}

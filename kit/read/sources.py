@@ -1,12 +1,14 @@
 """The files behind the paths that a user names, or uploads."""
 
 import os
+import stat
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from kit.errors import OptionError, UnreadableError
+from kit.read.formats.limits import size_limit
 
 PathLike = str | os.PathLike[str]
 
@@ -21,9 +23,15 @@ class Source(NamedTuple):
         return len(self.content) if isinstance(self.content, bytes) else Path(self.content).stat().st_size
 
     def read(self) -> bytes:
+        """The bytes, unless there are too many for any file of this name."""
         if isinstance(self.content, bytes):
+            size_limit(self.name).check(len(self.content))
             return self.content
         try:
+            status = os.stat(self.content)  # noqa: PTH116
+            if stat.S_ISFIFO(status.st_mode) or stat.S_ISCHR(status.st_mode):  # reading might never end
+                raise UnreadableError("This is a pipe or a device, not a file. Save its content to a file.")
+            size_limit(self.name).check(status.st_size)
             with open(self.content, "rb", buffering=0) as file:  # noqa: PTH123 (pathlib doubles the cost)
                 return file.read()
         except OSError as error:
@@ -45,6 +53,17 @@ def find_sources(paths: Iterable[PathLike]) -> list[Source]:
         else:
             raise OptionError(f"{given}: no such file or folder. Check the path.")
     return [Source(name, path) for path, name in _told_apart(names).items()]
+
+
+def uploaded_sources(uploads: Iterable[tuple[str, bytes]]) -> list[Source]:
+    """Each upload once. Different files with one name are numbered."""
+    sources: dict[str, bytes] = {}
+    for name, data in uploads:
+        path, free, copies = PurePosixPath(name), name, 1
+        while sources.setdefault(free, data) != data:
+            copies += 1
+            free = f"{path.stem} ({copies}){path.suffix}"
+    return [Source(name, data) for name, data in sources.items()]
 
 
 def _walk(folder: str, prefix: str) -> Iterator[tuple[str, str]]:

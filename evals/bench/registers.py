@@ -1,0 +1,119 @@
+"""Invented registers of any size, for timing the register reader. One seed gives the same bytes."""
+
+import csv
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from kit.policy import Policy
+
+_STATUSES = ("Not received", "Deficient", "Expired", "Expired", "Compliant", "Under review")
+_PAYMENTS_PER_PAYEE = 20
+_PAYMENTS_PER_SUBCONTRACT = 4
+
+
+class _Item(NamedTuple):
+    ref: str
+    requirement: str
+    status: str
+    last_verified: str
+    evidence_received: str
+    cited: bool
+
+
+class _Payment(NamedTuple):
+    ref: str
+    payee: str
+    project: str
+    subcontract: str
+    regime: str
+    held_on: str
+    amount: str
+    items: Sequence[_Item]
+
+
+_PAYMENT_HEADERS = ("Pay App", "Vendor", "Project", "Subcontract", "Regime", "Hold Date", "Amount Held")
+_ITEM_HEADERS = ("Item Ref", "Requirement", "Status", "Last Verified")
+
+
+def write_register(path: Path, payments: int, seed: int = 0) -> Path:
+    """One table, with a row for each payment and item: CSV, or a workbook if the path ends in .xlsx."""
+    rows = (
+        (*payment[:-1], "Held", *item[:-1], "Yes" if item.cited else "No")
+        for payment in _payments(payments, seed)
+        for item in payment.items
+    )
+    headers = (*_PAYMENT_HEADERS, "Payment State", *_ITEM_HEADERS, "Evidence Received", "Holding Payment")
+    return _write(path, headers, rows)
+
+
+def write_linked(folder: Path, payments: int, seed: int = 0) -> list[Path]:
+    """The same payments as three CSV files: holds with reasons in words, items, and a document log."""
+    folder.mkdir(parents=True, exist_ok=True)
+    holds, items, documents = [], {}, {}
+    for payment in _payments(payments, seed):
+        holds.append((*payment[:-1], "; ".join(item.requirement for item in payment.items if item.cited)))
+        owner = (payment.payee, payment.subcontract)
+        for item in payment.items:
+            items[item.ref] = (*owner, *item[:4])
+            if item.evidence_received:
+                documents[item.ref] = (*owner, item.requirement, item.evidence_received)
+    owner_headers = ("Vendor", "Subcontract")
+    return [
+        _write(folder / "holds.csv", (*_PAYMENT_HEADERS, "Reason for Hold"), holds),
+        _write(folder / "items.csv", (*owner_headers, *_ITEM_HEADERS), items.values()),
+        _write(
+            folder / "documents.csv", (*owner_headers, "Requirement", "Received Date"), documents.values()
+        ),
+    ]
+
+
+def _payments(count: int, seed: int) -> Iterator[_Payment]:
+    """A subcontract's payments share its one to four items, as they do in a contractor's records."""
+    rng, policy = random.Random(seed), Policy.load()
+    requirements = [policy.class_label(key) for key in policy.classes]
+    regimes = [policy.regime_label(key) for key in policy.regimes]
+    days = [f"{date(2027, 3, 31) - timedelta(back):%m/%d/%Y}" for back in range(400)]
+    for first in range(0, count, _PAYMENTS_PER_SUBCONTRACT):
+        project = rng.randrange(200)
+        items = [
+            _Item(
+                f"CI-{first + number:07d}",
+                requirement,
+                rng.choice(_STATUSES),
+                days[int(rng.triangular(0, 200, 20))] if rng.random() < 0.92 else "",
+                rng.choice(days) if rng.random() < 0.6 else "",
+                number == 0 or rng.random() < 0.7,
+            )
+            for number, requirement in enumerate(rng.sample(requirements, rng.randint(1, 4)))
+        ]
+        for number in range(first, min(count, first + _PAYMENTS_PER_SUBCONTRACT)):
+            yield _Payment(
+                f"PA-{number:07d}",
+                f"Invented Trades {number // _PAYMENTS_PER_PAYEE:05d}",
+                f"Invented Project {project:03d}",
+                f"SC-{first // _PAYMENTS_PER_SUBCONTRACT:06d}",
+                regimes[project % len(regimes)],
+                rng.choice(days[:60]),
+                f"${rng.randrange(500, 250_000):,}.{rng.randrange(100):02d}",
+                items,
+            )
+
+
+def _write(path: Path, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Path:
+    if path.suffix == ".xlsx":
+        import xlsxwriter
+
+        with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
+            sheet = book.add_worksheet()
+            sheet.write_row(0, 0, headers)
+            for at, row in enumerate(rows, 1):
+                sheet.write_row(at, 0, row)
+    else:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(headers)
+            writer.writerows(rows)
+    return path

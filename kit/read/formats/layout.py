@@ -1,0 +1,11 @@
+"""What Word, Markdown and HTML have in common."""
+
+from collections.abc import Iterable
+
+
+def row_as_line(cells: Iterable[str]) -> str:
+    """A table's row as a line of text. Two cells are a label and its value."""
+    texts = [cell.strip() for cell in cells]
+    if len(texts) == 2 and texts[0]:
+        return f"{texts[0].removesuffix(':')}: {texts[1]}"
+    return " | ".join(filter(None, texts))

@@ -1,0 +1,41 @@
+"""How large an input may be. Each limit is checked before the memory is spent."""
+
+from typing import NamedTuple
+
+from kit.errors import UnreadableError
+
+MB = 1_000_000
+
+
+class Limit(NamedTuple):
+    most: int
+    wording: str
+    remedy: str = "Split it into smaller files."
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise UnreadableError(f"This is over the limit of {self.wording}. {self.remedy}")
+
+
+_STRAY_CELLS = "Delete any stray cells far below or beside the table, or split it into smaller files."
+
+DOCUMENT_BYTES = Limit(20 * MB, "20 MB for a document")
+DOCUMENT_PAGES = Limit(2_000, "2,000 pages for a document")
+DOCUMENT_UNPACKED = Limit(50 * MB, "50 MB unpacked for a Word document")
+REGISTER_BYTES = Limit(250 * MB, "250 MB for a register")
+REGISTER_UNPACKED = Limit(1_000 * MB, "1 GB unpacked for a register")
+REGISTER_ROWS = Limit(2_000_001, "2,000,000 rows for a register")  # and the header
+REGISTER_COLUMNS = Limit(2_000, "2,000 columns for a register", _STRAY_CELLS)
+# A table is held as a rectangle, so one far cell costs as much as a full sheet.
+DELIMITED_CELLS = Limit(125_000_000, "125,000,000 cells for a register", _STRAY_CELLS)
+WORKBOOK_CELLS = Limit(30_000_000, "30,000,000 cells for a workbook", _STRAY_CELLS)
+LINKED_ITEMS = Limit(
+    10_000_000,
+    "10,000,000 items, counting each under every payment that it covers",
+    "Leave out the payments that were released long ago.",
+)
+
+
+def size_limit(name: str) -> Limit:
+    """What can be told before a file is read: any other name may turn out to be a register's."""
+    return DOCUMENT_BYTES if name.lower().endswith((".pdf", ".docx", ".md", ".eml")) else REGISTER_BYTES

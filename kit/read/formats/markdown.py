@@ -1,0 +1,28 @@
+"""Markdown without its markup. Every line keeps its number."""
+
+import re
+
+from kit.read.formats.layout import row_as_line
+from kit.text import split_lines
+
+_FENCE_OR_TABLE_RULE = re.compile(r"\s*(?:```.*|~~~.*|(?=.*\|)[-:| ]+)")
+_QUOTE_OR_BULLET = re.compile(r"^\s*(?:> ?)*(?:[-*+] +(?=[^:]{1,60}:))?")
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_LINE_BREAK = re.compile(r"(?:\\|<br ?/?>)$")
+# Not inside a word, so that w9_tax_form keeps its underscores.
+_EMPHASIS = re.compile(r"(?<![\w\\])(\*{1,3}|_{1,3}|`)(?=[^\s*_])(.{1,300}?)(?<![\s\\])\1(?!\w)")
+_LINK = re.compile(r"(?<!!)\[([^\[\]]{1,300})\]\([^()\s]{1,500}\)")
+
+
+def markdown_text(text: str) -> str:
+    return "\n".join(map(_plain, split_lines(text)))
+
+
+def _plain(line: str) -> str:
+    if _FENCE_OR_TABLE_RULE.fullmatch(line):
+        return ""
+    line = _LINK.sub(r"\1", _EMPHASIS.sub(r"\2", _LINE_BREAK.sub("", line.rstrip())))
+    line = _QUOTE_OR_BULLET.sub("", line)
+    if line.startswith("|"):
+        line = row_as_line(re.split(r"(?<!\\)\|", line[1:].removesuffix("|")))
+    return _ESCAPED.sub(r"\1", line)

@@ -1,0 +1,139 @@
+"""A user's answers about their own register: which column is what, and what its words mean."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from kit.errors import OptionError, PolicyError
+from kit.jsonfile import SettingError, parse_json, read_json_file, validate
+from kit.names import name_key
+from kit.policy import Policy
+from kit.read.dates import DateOrder
+from kit.read.register.fields import Field
+from kit.records import Flag, State
+
+# The parts of a mapping that go from a word in a file to its meaning.
+Topic = Literal["statuses", "states", "requirements", "regimes", "projects"]
+
+
+def word_key(word: str) -> str:
+    """As `name_key`, except that a word of symbols alone, such as a tick, stays itself."""
+    return name_key(word) or word
+
+
+def _one_meaning_each(meanings: dict[str, Any]) -> dict[str, Any]:
+    first: dict[str, str] = {}
+    for word, meaning in meanings.items():
+        other = first.setdefault(word_key(word), word)
+        if meanings[other] != meaning:
+            raise SettingError([word], f'is the same name as "{other}", with another meaning. Keep one')
+    return meanings
+
+
+def _known_zone(name: str) -> str:
+    if name not in available_timezones():
+        raise ValueError("is not a time zone. Write it like America/Chicago")
+    return name
+
+
+_ONE_EACH = AfterValidator(_one_meaning_each)
+Columns = Annotated[dict[str, Field | None], _ONE_EACH]  # by header; null leaves the column unread
+
+
+class TableColumns(BaseModel):
+    """For the table with exactly these headers, where a name like "Date" differs from table to table."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    headers: tuple[str, ...]
+    columns: Columns
+
+
+class Mapping(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1]
+    columns: Columns = {}
+    tables: tuple[TableColumns, ...] = ()
+    statuses: Annotated[dict[str, Flag], _ONE_EACH] = {}
+    states: Annotated[dict[str, State], _ONE_EACH] = {}
+    requirements: Annotated[dict[str, str], _ONE_EACH] = {}  # to a class of the policy
+    regimes: Annotated[dict[str, str], _ONE_EACH] = {}  # to a regime of the policy
+    projects: Annotated[dict[str, str], _ONE_EACH] = {}  # to a regime of the policy
+    regime: str | None = None
+    date_order: DateOrder | None = None
+    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(format=1)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return read_json_file(Path(path), cls, OptionError)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "mapping") -> Self:
+        return parse_json(data, name, cls, OptionError)
+
+    def to_json(self) -> str:
+        content = self.model_dump(mode="json", exclude_defaults=True)
+        return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+
+    def meanings(self, topic: Topic) -> dict[str, str]:
+        """From the `word_key` of each word that has an answer."""
+        return {word_key(word): meaning for word, meaning in getattr(self, topic).items()}
+
+    def columns_for(self, headers: Sequence[str]) -> dict[str, Field | None]:
+        """From the `word_key` of each header that has an answer, in a table with these headers."""
+        own = [table.columns for table in self.tables if _keys(table.headers) == _keys(headers)]
+        return {word_key(name): field for part in (self.columns, *own) for name, field in part.items()}
+
+    def with_settings(self, **settings: object) -> Self:
+        return validate(self.model_dump() | settings, "mapping", type(self), OptionError)
+
+    def with_answer(self, topic: Topic, word: str, meaning: str | None) -> Self:
+        """A copy in which a word has this meaning, or none."""
+        answers = _without(getattr(self, topic), [word])
+        return self.with_settings(**{topic: answers | ({word: meaning} if meaning else {})})
+
+    def with_columns(self, columns: dict[str, Field | None], only_for: Sequence[str] = ()) -> Self:
+        """A copy with these columns changed: everywhere, or in the table with the headers `only_for`."""
+        if not only_for:
+            return self.with_settings(columns=_without(self.columns, list(columns)) | columns)
+        others = [table for table in self.tables if _keys(table.headers) != _keys(only_for)]
+        before = next((table.columns for table in self.tables if table not in others), {})
+        table = {"headers": only_for, "columns": _without(before, list(columns)) | columns}
+        return self.with_settings(tables=[*others, table])
+
+    def check_against(self, policy: Policy) -> None:
+        try:
+            for name in self.requirements.values():
+                policy.require_class(name)
+            for name in filter(None, [self.regime, *self.regimes.values(), *self.projects.values()]):
+                policy.require_regime(name)
+        except PolicyError as error:
+            raise OptionError(f"The mapping does not fit the policy. {error}") from None
+
+    def fitted_to(self, policy: Policy) -> Self:
+        """A copy without the answers that name a class or regime which the policy lacks."""
+        classes, regimes = policy.class_names(), policy.regime_names()
+        kept = {
+            topic: {word: name for word, name in getattr(self, topic).items() if name_key(name) in known}
+            for topic, known in (("requirements", classes), ("regimes", regimes), ("projects", regimes))
+        }
+        return self.with_settings(**kept, regime=regimes.get(name_key(self.regime or "")))
+
+
+def _keys(words: Sequence[str]) -> set[str]:
+    return {word_key(word) for word in words if word}
+
+
+def _without(answers: dict[str, Any], words: Sequence[str]) -> dict[str, Any]:
+    dropped = _keys(words)
+    return {word: meaning for word, meaning in answers.items() if word_key(word) not in dropped}

@@ -1,0 +1,133 @@
+"""What each sheet is taken for, going by its columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kit.names import name_key
+from kit.problems import Problem, quoted
+from kit.read.formats.sheet import Sheet
+from kit.read.options import ReadOptions
+from kit.read.register.fields import KIND_LABELS, LABELS, READ_IN, Field, Kind
+from kit.read.register.headers import Header, find_header
+
+_OF_A_HOLD: set[Field] = {"payment_state", "on_hold", "hold_set_on", "released_on", "reasons", "holding"}
+_OF_A_CHECK: set[Field] = {"flag_status", "complied", "last_verified"}
+_NAMING_AN_ITEM: set[Field] = {"item_ref", "item_class"}
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    source: str
+    kind: Kind | None  # None where the columns add up to no table
+    header_line: int
+    headers: Sequence[str]
+    columns: dict[Field, str]  # the header of the column that is read for each field
+
+    @property
+    def taken_for(self) -> str:
+        return KIND_LABELS[self.kind] if self.kind else "table whose columns are not recognised"
+
+    @property
+    def unused(self) -> list[str]:
+        return [header for header in self.headers if header and header not in self.columns.values()]
+
+
+def find_layouts(sheets: Sequence[Sheet], options: ReadOptions) -> tuple[list[Layout], list[Problem]]:
+    headers = [find_header(sheet, options) for sheet in sheets]
+    kinds = _kinds([set(header.fields) for header in headers])
+    known_files = {sheet.file for sheet, kind in zip(sheets, kinds, strict=True) if kind}
+    layouts, problems = [], []
+    for sheet, header, kind in zip(sheets, headers, kinds, strict=True):
+        columns = {field: header.names[at] for field, at in _fields_read(header.fields, kind).items()}
+        layout = Layout(sheet.name, kind, header.line, header.names, columns)
+        layouts.append(layout)
+        problems += [Problem(sheet.name, header.line, "error", clash) for clash in header.clashes]
+        if kind:
+            problems += [
+                Problem(sheet.name, header.line, "warning", said) for said in _said(layout, header, options)
+            ]
+        else:
+            # A workbook's cover or summary sheet is no fault.
+            harmless = sheet.file in known_files and len(header.fields) < 3
+            problems.append(
+                Problem(sheet.name, header.line, "warning" if harmless else "error", _lacks(layout))
+            )
+    return layouts, problems
+
+
+def _kinds(tables: Sequence[set[Field]]) -> list[Kind | None]:
+    """Each table's own columns decide, except where only its neighbours can tell."""
+    kinds = [_kind(fields) for fields in tables]
+    checked = any(
+        kind == "items" and "last_verified" in fields for kind, fields in zip(kinds, tables, strict=True)
+    )
+    linked = "holds" in kinds or "register" in kinds
+    for at, fields in enumerate(tables):
+        if kinds[at] != "items":
+            continue
+        if checked and "last_verified" not in fields and "evidence_received" in fields:
+            kinds[at] = "documents"  # a log that has a status column of its own
+        elif not linked and "application_ref" in fields:
+            kinds[at] = "register"
+    return kinds
+
+
+def _kind(fields: set[Field]) -> Kind | None:
+    names_items, has_checks = bool(fields & _NAMING_AN_ITEM), bool(fields & _OF_A_CHECK)
+    if "application_ref" in fields and fields & _OF_A_HOLD:
+        item_per_reason = "reasons" in fields and bool(fields & {"last_verified", "evidence_received"})
+        return "register" if has_checks and (names_items or item_per_reason) else "holds"
+    if names_items and "payee_name" in fields and not fields & {"hold_set_on", "holding"}:
+        return "items" if has_checks else "documents" if "evidence_received" in fields else None
+    return None
+
+
+def _fields_read(fields: dict[Field, int], kind: Kind | None) -> dict[Field, int]:
+    if kind is None:
+        return fields
+    found = dict(fields)
+    if kind == "holds" and "reasons" not in found:  # a row for each payment and requirement
+        if naming := [field for field in ("item_ref", "item_class") if field in found]:
+            found["reasons"] = found[naming[0]]  # type: ignore[index]
+    if kind == "register" and not found.keys() & _NAMING_AN_ITEM:
+        found["item_class"] = found["reasons"]
+    pairs: list[tuple[Field, Field]] = [
+        ("flag_status", "complied"),
+        ("payment_state", "on_hold"),
+        ("holding", "reasons"),
+    ]
+    spare = {plainer for fuller, plainer in pairs if fuller in found and fuller in READ_IN[kind]}
+    return {field: found[field] for field in READ_IN[kind] if field in found and field not in spare}
+
+
+def _said(layout: Layout, header: Header, options: ReadOptions) -> Iterator[str]:
+    taken = [
+        f"{quoted(name)} for the {LABELS[field]}"
+        for field, name in layout.columns.items()
+        if field in header.worth_saying
+    ]
+    if taken:
+        taken = [said.replace("the last verified", "the last check") for said in taken]
+        yield f"Read as a {layout.taken_for}, taking {', '.join(taken)}. A mapping can change this."
+    mapped = options.mapping.columns_for(layout.headers)
+    for name in layout.unused:
+        lookalike = options.words.misleading_columns.get(name_key(name))
+        # Without a state, a real release date that went unread would leave its payment held.
+        stateless = not layout.columns.keys() & {"payment_state", "on_hold", "released_on"}
+        if lookalike == "released_on" and stateless and layout.kind in ("register", "holds"):
+            if name_key(name) not in mapped:
+                yield (
+                    f"{quoted(name)} was not read, because some systems put a planned end there. If it is "
+                    "the day on which the hold was released, map it to released_on."
+                )
+
+
+def _lacks(layout: Layout) -> str:
+    found = ", ".join(LABELS[field] for field in layout.columns)
+    lacking = "a hold date or state" if "application_ref" in layout.columns else "the payment's reference"
+    return (
+        f"This was not read: no column gives {lacking}"
+        + (f" (found: {found})" if found else ", or no row of headers was found")
+        + '. A register needs columns like "Pay App" and "Hold Date"; a table of items, "Vendor", '
+        '"Requirement" and "Status". Rename the columns, or name them with --mapping.'
+    )

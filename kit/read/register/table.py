@@ -1,0 +1,123 @@
+"""A recognised table: the columns that are read, for the rows that are records."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self, overload
+
+import numpy as np
+
+from kit.problems import Problem, Severity, quoted
+from kit.read.dates import DateOrder
+from kit.read.formats.sheet import Sheet
+from kit.read.options import ReadOptions
+from kit.read.register.arrays import Ints, Mask
+from kit.read.register.column import Column
+from kit.read.register.fields import Field
+from kit.read.register.layout import Layout
+from kit.read.register.names import Directory
+from kit.read.register.remarks import Remarks
+from kit.read.register.rows import misaligned, sort_rows
+
+
+@dataclass(eq=False)
+class Table:
+    layout: Layout
+    file: str
+    columns: dict[Field, Column]
+    lines: Ints
+    misaligned: Mask  # every value of such a row is unknown
+    options: ReadOptions
+    directory: Directory
+    remarks: Remarks
+    date_order: DateOrder | None = None
+
+    @classmethod
+    def of(
+        cls, sheet: Sheet, layout: Layout, options: ReadOptions, directory: Directory, remarks: Remarks
+    ) -> Self:
+        top = layout.header_line
+        columns = {
+            field: Column.of(
+                header, sheet.columns[layout.headers.index(header)][top:], "; " if field == "reasons" else " "
+            )
+            for field, header in layout.columns.items()
+        }
+        records, stray = sort_rows(columns)
+        rows = np.flatnonzero(records)
+        if not records.all():
+            columns = {field: column.take(rows) for field, column in columns.items()}
+        named = max(at for at, header in enumerate(layout.headers, 1) if header)
+        shifted, short = misaligned(sheet, top, named, rows + top)
+        table = cls(layout, sheet.file, columns, rows + top + 1, shifted, options, directory, remarks)
+        remarks.report(
+            table.source,
+            np.flatnonzero(stray) + top + 1,
+            "warning",
+            "This row has one cell alone, and was skipped as a caption. If it is a record, fill it in.",
+        )
+        table.report(
+            shifted,
+            "error",
+            f"This row does not have the header's {named} cells, so its values are unknown. Put quotes "
+            "around any cell that has the separator in it, and check that the file is not cut short.",
+        )
+        table.report(
+            short,
+            "warning",
+            f"This row has fewer than the header's {named} cells. The last ones were taken as blank: "
+            "check that the file is not cut short.",
+        )
+        return table
+
+    @property
+    def source(self) -> str:
+        return self.layout.source
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, field: Field) -> bool:
+        return field in self.columns
+
+    def report(self, rows: Mask | Ints, severity: Severity, message: str) -> None:
+        self.remarks.report(self.source, self.lines[rows], severity, message)
+
+    def report_header(self, severity: Severity, message: str) -> None:
+        self.remarks.problems.append(Problem(self.source, self.layout.header_line, severity, message))
+
+    def report_cells(self, field: Field, marked: Mask, severity: Severity, why: Callable[[str], str]) -> None:
+        """One problem for each distinct text among the marked cells of a column."""
+        column, rows = self.columns[field], np.flatnonzero(marked & ~self.misaligned)
+        self.remarks.report_each(
+            self.source,
+            self.lines[rows],
+            column.codes[rows].astype(np.int64),
+            severity,
+            lambda at: f"Column {quoted(column.header)}: {why(column.text(rows[at]))}",
+        )
+
+
+class ShownRows(Sequence[str]):
+    """A table as lines of text, made when asked for. Columns that were not read never show."""
+
+    def __init__(self, table: Table) -> None:
+        self._columns = {column.header: column for column in table.columns.values()}
+        self._lines = table.lines
+
+    def __len__(self) -> int:
+        return int(self._lines[-1]) if len(self._lines) else 0
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[at] for at in range(len(self))[index]]
+        line = range(len(self))[index] + 1
+        row = int(np.searchsorted(self._lines, line))
+        if self._lines[row] != line:
+            return ""
+        return " | ".join(
+            f"{name}: {column.text(row) or '(blank)'}" for name, column in self._columns.items()
+        )
