@@ -14,10 +14,7 @@ DatasetOption = Annotated[
         metavar="DIR", help="A folder with corpus/ and gold.jsonl.", show_default="the sample corpus"
     ),
 ]
-PolicyOption = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="The policy that gold assumes.", show_default="the dataset's own"),
-]
+SplitOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only the files of this split.")]
 ResultsOption = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The folder of runs.", show_default="results/ in your data folder"),

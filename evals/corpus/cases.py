@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from evals.datasets.gold import Currency
+from kit.decide.terms import Currency
 
 FLAT_WINDOW_DAYS = 30  # what a spreadsheet uses for every class
 

@@ -2,21 +2,12 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
+from kit.decide.terms import Currency
 from kit.records import Flag, State
-
-Currency = Literal[
-    "not_a_hold_reason",
-    "no_record_on_file",
-    "never_verified",
-    "superseded_by_evidence",
-    "stale_elapsed",
-    "current",
-]
-STALE = ("never_verified", "superseded_by_evidence", "stale_elapsed")
 
 
 class _Label(BaseModel):

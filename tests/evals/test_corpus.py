@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from evals.corpus.sample import invent_corpus, write_dataset
-from evals.datasets.gold import STALE
 from kit import resources
+from kit.decide.terms import STALE
 from kit.policy import Policy
 
 FILES = list(invent_corpus())

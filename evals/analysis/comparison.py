@@ -1,0 +1,176 @@
+"""Two runs side by side, over the files that both were given."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from evals.cost.rates import own_cost
+from evals.cost.usage import Used
+from evals.errors import RunError
+from evals.graders.marks import NO_ANSWER, UNDETERMINED, FileMarks, mark_run
+from evals.graders.scores import Scores
+from evals.runs.record import FileRecord
+from evals.runs.store import Run
+from kit.names import ref_key
+
+_MUST_MATCH = {
+    "dataset": "They read different documents: choose two runs on one dataset.",
+    "policy": "They used different windows: record one of them again under the other's policy.",
+    "gold": "They were graded against different labels: regrade both, for free, with python -m evals.grade.",
+}
+
+
+@dataclass(frozen=True)
+class Side:
+    run: Run
+    files: list[FileMarks]
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores.of(self.files)
+
+    @property
+    def records(self) -> list[FileRecord]:
+        return [file.record for file in self.files if file.record]
+
+    @cached_property
+    def used(self) -> Used:
+        return Used.of(self.records)
+
+    @cached_property
+    def cost(self) -> Decimal | None:
+        return own_cost(self.run, self.records)
+
+
+class Disagreement(NamedTuple):
+    file_id: str
+    item_ref: str
+    gold: str  # NO_ANSWER where gold has no such row
+    first: str
+    second: str
+
+
+class PairedTest(NamedTuple):
+    """McNemar's exact test. Rows of one payment stand or fall together, so a payment is the unit."""
+
+    payments: int
+    only_first: int
+    only_second: int
+    p_value: float
+
+    def __str__(self) -> str:
+        if not self.only_first + self.only_second:
+            return f"Both runs are right on the same payments, of {self.payments}: there is nothing to test."
+        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        reading = "hard to put down to chance" if self.p_value < 0.05 else "within what chance could give"
+        return (
+            f"Of {self.payments} payments, {self.only_first} are right only in the first run and "
+            f"{self.only_second} only in the second. Exact paired test: {p}, {reading}."
+        )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    first: Side
+    second: Side
+
+    @classmethod
+    def of(cls, first: Run, second: Run) -> Self:
+        if reason := refusal(first, second):
+            raise RunError(f"{first.id} and {second.id} cannot be compared: {reason}")
+        shared = first.gold.keys() & second.gold.keys()
+        sides = (sorted(mark_run(run, shared), key=lambda file: file.gold.id) for run in (first, second))
+        return cls(*map(Side, (first, second), sides))
+
+    @property
+    def pairs(self) -> Iterator[tuple[FileMarks, FileMarks]]:
+        return zip(self.first.files, self.second.files, strict=True)
+
+    @cached_property
+    def disagreements(self) -> list[Disagreement]:
+        rows = []
+        for first, second in self.pairs:
+            gold = {ref_key(row.gold.item_ref): row.expected for row in first.rows}
+            answers = _verdicts(first), _verdicts(second)
+            for ref in gold | answers[0] | answers[1]:
+                expected, *given = (verdicts.get(ref, NO_ANSWER) for verdicts in (gold, *answers))
+                if given[0] != given[1]:
+                    rows.append(Disagreement(first.gold.id, ref, expected, *given))
+        return rows
+
+    @property
+    def corrected(self) -> int:
+        """Rows that the first run gets wrong and the second gets right."""
+        return sum(row.second == row.gold != NO_ANSWER for row in self.disagreements)
+
+    @property
+    def lost(self) -> int:
+        return sum(row.first == row.gold != NO_ANSWER for row in self.disagreements)
+
+    @cached_property
+    def paired_test(self) -> PairedTest:
+        from scipy.stats import binomtest
+
+        # The floor gives no payment verdict, so against it the rows alone count.
+        rows_alone = "floor" in (self.first.run.reader, self.second.run.reader)
+        outcomes = [[file.rows_right if rows_alone else file.right for file in pair] for pair in self.pairs]
+        only_first, only_second = outcomes.count([True, False]), outcomes.count([False, True])
+        split = only_first + only_second
+        p_value = float(binomtest(only_first, split).pvalue) if split else 1.0
+        return PairedTest(len(outcomes), only_first, only_second, p_value)
+
+    @property
+    def finding(self) -> str:
+        """The result in a few sentences: above all, what any tokens bought."""
+        first, second = self.first, self.second
+        if first.used.calls and not second.used.calls:
+            return Comparison(second, first).finding
+        change = f"corrects {self.corrected} of {first.run.id}'s verdicts and loses {self.lost}"
+        totals = f"{second.scores.currency} right, against {first.scores.currency}"
+        if not second.used.calls:
+            return f"Neither run called a model. {second.run.id} {change}: {totals}."
+        if first.used.calls:
+            return f"{second.run.id}, for {_spent(second)} against {_spent(first)}, {change}: {totals}."
+        bought = (
+            "bought nothing here" if not self.corrected else f"bought {self.corrected} corrected verdicts"
+        )
+        return f"The model's {_spent(second)} {bought}. {second.run.id} {change}: {totals}."
+
+
+def refusal(first: Run, second: Run) -> str | None:
+    differing = first.guards.differences(second.guards)
+    if guard := next((guard for guard in _MUST_MATCH if guard in differing), None):
+        return f"the {guard} guard differs. {_MUST_MATCH[guard]}"
+    if not first.gold.keys() & second.gold.keys():
+        return "the files guard differs, and they share no file. Choose two runs on one split."
+    return None
+
+
+def opening_pair(runs: Sequence[Run]) -> tuple[Run, Run] | None:
+    """The stub and the latest full model run; failing those, the nearest two that can be compared."""
+
+    def interest(pair: tuple[Run, Run]) -> tuple[object, ...]:
+        first, second = pair
+        return (
+            second.called_a_model and second.finished,
+            first.reader == "stub" or not second.called_a_model,
+            len(first.gold.keys() & second.gold.keys()) / max(len(first.gold), len(second.gold)),
+            (first.reader, second.reader) == ("floor", "rules"),
+            second.header.started,
+            first.header.started,
+        )
+
+    pairs = [(first, second) for first in runs for second in runs if first is not second]
+    return max((pair for pair in pairs if not refusal(*pair)), key=interest, default=None)
+
+
+def _verdicts(file: FileMarks) -> dict[str, str]:
+    rows = file.record.rows if file.record else ()
+    return {ref_key(row.item_ref): row.currency or UNDETERMINED for row in rows}
+
+
+def _spent(side: Side) -> str:
+    used = side.used
+    return f"{used.calls:,} calls (tokens not reported)" if used.tokens is None else f"{used.tokens:,} tokens"

@@ -1,0 +1,127 @@
+"""Runs in words and small tables, the same for the commands and the pages. Not measured is a dash."""
+
+from evals.analysis.comparison import Comparison, Side
+from evals.cost.rates import dollars
+from evals.cost.usage import Used
+from evals.graders import figures
+from evals.graders.scores import Scores
+from evals.runs.guards import LABELS
+from evals.runs.store import Run
+
+Table = list[dict[str, str]]
+
+DASH = "–"
+
+_READERS = {
+    "floor": "Floor: a flat 30-day window",
+    "stub": "Stub: code in a model's place, no tokens",
+    "rules": "Rules reader",
+    "model": "Model: {model}",
+    "auto": "Rules reader, then {model}",
+}
+
+
+def reader_words(run: Run) -> str:
+    local = " (local)" if run.guards.settings.get("local") else ""
+    return _READERS[run.reader].format(model=run.guards.model) + local
+
+
+def unfinished_words(run: Run) -> str:
+    return (
+        f"{run.id} is unfinished, at {len(run.records)} of {run.planned} files, and those it has not reached "
+        f"count as missed. This resumes it: {run.header.command}"
+    )
+
+
+def number(value: float | None, pattern: str = "{:,.0f}") -> str:
+    return DASH if value is None else pattern.format(value)
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return DASH
+    return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:,.1f} s"
+
+
+def grades_table(scores: Scores) -> Table:
+    tallies = {figure.label: figure.of(scores) for figure in figures.ALL}
+    return [
+        {
+            "Figure": label,
+            "Right": str(tally),
+            "Rate": number(tally.rate, "{:.1%}"),
+            "95% interval": figures.interval_words(tally),
+        }
+        for label, tally in tallies.items()
+    ]
+
+
+def counted_apart(scores: Scores) -> dict[str, int]:
+    counts = {label: getattr(scores.currency, name) for name, label in figures.COUNTED_APART.items()}
+    return counts | {"Invented blocks": scores.cells.invented_blocks}
+
+
+def usage_words(used: Used) -> dict[str, str]:
+    return {
+        "Calls": number(used.calls or None),
+        "Input tokens": number(used.input_tokens),
+        "Cached input tokens": number(used.cached_tokens),
+        "Output tokens": number(used.output_tokens),
+        "Reasoning tokens": number(used.reasoning_tokens),
+        "Median time a file": duration(used.median_seconds),
+    }
+
+
+def figures_side_by_side(comparison: Comparison) -> Table:
+    """A difference is given only between counts that have one denominator."""
+    first, second = comparison.first.scores, comparison.second.scores
+    rows = []
+    for figure in figures.ALL:
+        left, right = figure.of(first), figure.of(second)
+        alike = left.total == right.total > 0 and not figure.path.endswith("precision")
+        rows.append(
+            (figure.label, str(left), str(right), _change(left.correct, right.correct) if alike else DASH)
+        )
+    for (label, before), after in zip(
+        counted_apart(first).items(), counted_apart(second).values(), strict=True
+    ):
+        rows.append((label, str(before), str(after), _change(before, after)))
+    return [dict(zip(("Figure", "First", "Second", "Difference"), row, strict=True)) for row in rows]
+
+
+def usage_side_by_side(comparison: Comparison) -> Table:
+    first = _spending(comparison.first, comparison.lost)
+    second = _spending(comparison.second, comparison.corrected)
+    return [{"Figure": label, "First": first[label], "Second": second[label]} for label in first]
+
+
+def guards_side_by_side(first: Run, second: Run) -> Table:
+    """Only the guards that differ."""
+    return [
+        {
+            "Guard": LABELS[name].removeprefix("the ").capitalize(),
+            "First": guard_words(first, name),
+            "Second": guard_words(second, name),
+        }
+        for name in first.guards.differences(second.guards)
+    ]
+
+
+def guard_words(run: Run, name: str) -> str:
+    value = getattr(run.guards, name)
+    if isinstance(value, dict):
+        value = ", ".join(f"{key}: {setting}" for key, setting in value.items())
+    return value or DASH
+
+
+def _spending(side: Side, errors_caught: int) -> dict[str, str]:
+    right, tokens, cost = side.scores.currency.correct, side.used.tokens, side.cost
+    words = usage_words(side.used) | {"Cost at the model's listed rates": dollars(cost)}
+    for unit, count in (("correct verdict", right), ("error caught", errors_caught)):
+        words[f"Tokens per {unit}"] = number(tokens / count if tokens is not None and count else None)
+        words[f"Cost per {unit}"] = dollars(cost / count if cost is not None and count else None)
+    return words
+
+
+def _change(before: int, after: int) -> str:
+    return f"{after - before:+,}" if after != before else "same"

@@ -1,0 +1,1 @@
+"""Tokens, which are measured, and dollars, which are projected from them."""

@@ -1,0 +1,48 @@
+"""What a run may cost, said before it spends."""
+
+from contextlib import suppress
+from datetime import date
+
+from evals.cost.projection import REASONING_ALLOWANCE, price_range
+from evals.cost.rates import ListedRates, rate_card
+from evals.datasets.cells import Cells
+from evals.datasets.documents import open_document
+from evals.runs.plan import RunPlan
+from kit.errors import UnreadableError
+from kit.read.holdfile import read_hold_file
+from kit.read.model import ModelSettings, Usage, estimate_tokens, prompt_for
+
+_DECLINING_TOKENS = 80  # a reply in which every value is unknown
+
+
+def estimate(plan: RunPlan, settings: ModelSettings, today: date) -> str:
+    calls = _expected_calls(plan)
+    if not calls:
+        return "Estimate: no call is expected, since none of these files would be sent to a model."
+    sent = sum(call.input_tokens or 0 for call in calls)
+    output = sum(call.output_tokens or 0 for call in calls)
+    reasoned = output + REASONING_ALLOWANCE * len(calls)
+    tokens = (
+        f"Estimate for {len(calls):,} calls to {settings.model}: about {sent:,} input tokens, and "
+        f"{output:,} to {reasoned:,} output tokens, without and with reasoning."
+    )
+    if settings.is_local:
+        return f"{tokens} The server is on this machine, so no rate applies."
+    cost = price_range(calls, ListedRates(settings.model or "", today, settings.host))
+    if cost is None:
+        return f"{tokens} The rate card has no rate for this model, so the cost is unknown."
+    return f"{tokens} Projected cost: {cost} ({rate_card(today)})."
+
+
+def _expected_calls(plan: RunPlan) -> list[Usage]:
+    """Guesses, from the length of each prompt and of its right answer."""
+    calls = []
+    for gold, _ in plan.remaining:
+        with suppress(UnreadableError):
+            document = open_document(plan.dataset, gold)
+            if plan.reader == "auto" and read_hold_file(document, plan.options).payments:
+                continue
+            sent = prompt_for(document, plan.options).estimated_tokens
+            reply = estimate_tokens(Cells.of(gold.payment).model_dump_json()) if gold.payment else None
+            calls.append(Usage(input_tokens=sent, output_tokens=reply or _DECLINING_TOKENS))
+    return calls

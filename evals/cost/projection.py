@@ -1,0 +1,110 @@
+"""What a month of files might cost, from the tokens that some calls used."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple, Self
+
+from evals.cost.rates import Rates, dollars, total_price
+from evals.cost.usage import counted_calls
+from evals.runs.store import Run
+from kit.read.model.calls import Usage
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The calls that some files took."""
+
+    name: str
+    files: int
+    calls: Sequence[Usage]
+    prefix_tokens: int | None = None  # the same in every call, and so open to caching
+
+    @classmethod
+    def of(cls, run: Run) -> Self | None:
+        """None for a run with no counted tokens."""
+        records = [record for record in run.records if counted_calls([record])]
+        prefix = run.prompt_parts.with_instructions if run.prompt_parts else None
+        return cls(run.id, len(records), counted_calls(records), prefix) if records else None
+
+
+class Published(NamedTuple):
+    """Figures published elsewhere, for a hosted reasoning model on similar files. No run of ours."""
+
+    files: int = 50
+    input_tokens: int = 182_763
+    output_tokens: int = 40_978  # with the reasoning
+    reasoning_tokens: int = 29_646
+    median_seconds: float = 5.8
+    model: str = "google/gemini-3-flash-preview"
+    priced_on: date = date(2026, 8, 18)
+    floor_stale_found: str = "19 of 39"
+
+    def profile(self) -> Profile:
+        """Only totals were published, so they are shared evenly among the calls."""
+        totals = {name: getattr(self, name) for name in ("input_tokens", "output_tokens", "reasoning_tokens")}
+        calls = [
+            Usage(**{name: (total + at) // self.files for name, total in totals.items()})
+            for at in range(self.files)
+        ]
+        return Profile("Outside profile (published elsewhere)", self.files, calls)
+
+
+PUBLISHED = Published()
+REASONING_ALLOWANCE = round(PUBLISHED.reasoning_tokens / PUBLISHED.files)  # tokens a call
+
+
+class Range(NamedTuple):
+    without_reasoning: Decimal
+    with_reasoning: Decimal
+
+    def times(self, factor: Decimal | int) -> "Range":
+        return Range(self.without_reasoning * factor, self.with_reasoning * factor)
+
+    def __str__(self) -> str:
+        return " to ".join(map(dollars, self))
+
+
+@dataclass(frozen=True)
+class Scenario:
+    files_a_month: int = 1000
+    percent_needing_a_model: int = 100
+    caching: bool = False
+    batch: bool = False
+
+
+class Projection(NamedTuple):
+    model: str
+    a_file: Range | None  # for one that is sent; None where the model has no rate
+    a_month: Range | None
+    batch_discount: bool
+
+
+def project(profile: Profile, rates: Rates, scenario: Scenario) -> Projection:
+    cached = profile.prefix_tokens if scenario.caching else None
+    total = price_range(profile.calls, rates, cached, scenario.batch)
+    if total is None:
+        return Projection(rates.name, None, None, False)
+    a_file = total.times(Decimal(1) / profile.files)
+    sent = Decimal(scenario.files_a_month * scenario.percent_needing_a_model) / 100
+    # For a model with no batch rate, the card gives the standard one without a word.
+    discounted = scenario.batch and total != price_range(profile.calls, rates, cached)
+    return Projection(rates.name, a_file, a_file.times(sent), discounted)
+
+
+def price_range(
+    calls: Iterable[Usage], rates: Rates, cached_prefix: int | None = None, batch: bool = False
+) -> Range | None:
+    """With no reasoning at all; and with what was measured or, for a model that did none, the allowance."""
+    bare, reasoned = [], []
+    for call in calls:
+        sent = {
+            "input_tokens": call.input_tokens,
+            "cached_tokens": min(cached_prefix or 0, call.input_tokens or 0),
+        }
+        reply = (call.output_tokens or 0) - (call.reasoning_tokens or 0)
+        bare.append(Usage(**sent, output_tokens=reply))
+        reasoned.append(Usage(**sent, output_tokens=reply + (call.reasoning_tokens or REASONING_ALLOWANCE)))
+    low, high = total_price(bare, rates, batch), total_price(reasoned, rates, batch)
+    return None if low is None or high is None else Range(low, high)

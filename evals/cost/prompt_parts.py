@@ -1,0 +1,28 @@
+"""How much of every call is the same, by the server's own counts over ever longer prefixes."""
+
+from evals.runs.record import PromptParts
+from kit.read.model import Call, Prompt, instructions, reply_schema
+from kit.read.options import ReadOptions
+
+_FILLER = "."  # some providers refuse an empty message, and some templates fill one in
+
+
+def count_prompt_parts(options: ReadOptions, call: Call) -> PromptParts | None:
+    """Two calls with no document and a one-token reply. None if the server refuses them or gives no count."""
+    schema = reply_schema(options)
+
+    def count(text: str) -> int | None:
+        prompt = Prompt(
+            instructions=text,
+            document=_FILLER,
+            reply_schema=schema,
+            bounded_schema=schema,
+            max_output_tokens=1,
+        )
+        attempts = call(prompt).attempts
+        return attempts[-1].usage.input_tokens if attempts else None
+
+    empty, with_instructions = count(_FILLER), count(instructions(options))
+    if empty is None or with_instructions is None:
+        return None
+    return PromptParts(empty=empty, with_instructions=with_instructions)

@@ -1,0 +1,85 @@
+"""What a run used. A count that no server gave is None, never 0."""
+
+from collections.abc import Iterable, Sequence
+from statistics import median
+from typing import NamedTuple, Self
+
+from evals.runs.record import FileRecord
+from evals.runs.store import Run
+from kit.read.model.calls import Usage
+
+
+class Used(NamedTuple):
+    files: int
+    calls: int
+    input_tokens: int | None
+    cached_tokens: int | None
+    output_tokens: int | None
+    reasoning_tokens: int | None
+    median_seconds: float | None  # a file
+
+    @classmethod
+    def of(cls, records: Iterable[FileRecord]) -> Self:
+        files = list(records)
+        calls = [attempt.usage for record in files for attempt in record.attempts]
+        return cls(
+            len(files),
+            len(calls),
+            _total(call.input_tokens for call in calls),
+            _total(call.cached_tokens for call in calls),
+            _total(call.output_tokens for call in calls),
+            _total(call.reasoning_tokens for call in calls),
+            median(record.seconds for record in files) if files else None,
+        )
+
+    @property
+    def tokens(self) -> int | None:
+        if self.input_tokens is None or self.output_tokens is None:
+            return None
+        return self.input_tokens + self.output_tokens
+
+
+class FileTokens(NamedTuple):
+    id: str
+    item_blocks: int
+    input_tokens: int
+    output_tokens: int
+
+
+def counted_calls(records: Iterable[FileRecord]) -> list[Usage]:
+    """The calls that can be priced: a failed one is billed too, if the server counted it."""
+    calls = (attempt.usage for record in records for attempt in record.attempts)
+    return [call for call in calls if call.input_tokens is not None and call.output_tokens is not None]
+
+
+def where_tokens_go(run: Run) -> dict[str, int]:
+    """A run's tokens in parts that add up. Parts that the server did not count apart stay together."""
+    calls = counted_calls(run.records)
+    sent = sum(call.input_tokens or 0 for call in calls)
+    output = sum(call.output_tokens or 0 for call in calls)
+    reasoning = _total(call.reasoning_tokens for call in calls)
+    parts = {"Instructions and document": sent}
+    if prefix := run.prompt_parts:
+        parts = {
+            "Chat template": prefix.empty * len(calls),
+            "Fixed instructions": (prefix.with_instructions - prefix.empty) * len(calls),
+            "Document": sent - prefix.with_instructions * len(calls),
+        }
+    return parts | (
+        {"Reply": output} if reasoning is None else {"Reply": output - reasoning, "Reasoning": reasoning}
+    )
+
+
+def tokens_by_file(run: Run) -> Sequence[FileTokens]:
+    files = []
+    for record in run.reading().values():
+        used, payment = Used.of([record]), run.gold[record.id].payment
+        if used.input_tokens is not None and used.output_tokens is not None:
+            blocks = len(payment.items) if payment else 0
+            files.append(FileTokens(record.id, blocks, used.input_tokens, used.output_tokens))
+    return files
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    given = [count for count in counts if count is not None]
+    return sum(given) if given else None

@@ -1,0 +1,118 @@
+"""A dataset: a folder with corpus/, gold.jsonl and, if gold assumes other windows, policy.json."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from evals.datasets.gold import Gold
+from evals.digests import digest
+from evals.errors import DatasetError
+from kit import resources
+from kit.errors import UnreadableError
+from kit.jsonfile import validate
+from kit.policy import Policy
+from kit.text import decode, split_lines
+
+SAMPLE = "sample"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    folder: Path
+    gold: dict[str, Gold]  # by id, in the file's order
+    policy: Policy
+
+    @classmethod
+    def open(cls, folder: Path | None = None) -> Self:
+        """The dataset in a folder; with none, the sample corpus."""
+        folder = (folder or resources.DATA).resolve()
+        if not (folder / "gold.jsonl").is_file() or not (folder / "corpus").is_dir():
+            raise DatasetError(f"{folder}: is no dataset. Give a folder that holds corpus/ and gold.jsonl.")
+        own_policy = folder / "policy.json"
+        policy = Policy.load(own_policy if own_policy.exists() else None)
+        return cls(folder, read_gold(folder / "gold.jsonl"), policy)
+
+    @classmethod
+    def at(cls, location: str) -> Self:
+        """The dataset that a run's header names."""
+        return cls.open(None if location == SAMPLE else resources.DATA / location)
+
+    @property
+    def location(self) -> str:
+        """A shipped dataset's name, which holds on any machine; or the path of a user's own."""
+        if self.folder == resources.DATA:
+            return SAMPLE
+        shipped = self.folder.is_relative_to(resources.DATA)
+        return (self.folder.relative_to(resources.DATA) if shipped else self.folder).as_posix()
+
+    @property
+    def is_sealed(self) -> bool:
+        return (self.folder / "seal.json").exists()
+
+    def path(self, gold: Gold) -> Path:
+        corpus = (self.folder / "corpus").resolve()
+        path = (corpus / gold.file).resolve()
+        if not path.is_relative_to(corpus) or not path.is_file():
+            raise DatasetError(
+                f'{self.folder / "gold.jsonl"}: {gold.id} names "{gold.file}", which is not in corpus/. '
+                "Put the file there, or correct the name."
+            )
+        return path
+
+    def choose(self, split: str | None = None, ids: Sequence[str] | None = None) -> list[Gold]:
+        chosen = [gold for gold in self.gold.values() if split in (None, gold.split)]
+        if not chosen:
+            splits = ", ".join(sorted({gold.split for gold in self.gold.values() if gold.split}))
+            remedy = f"Use one of: {splits}" if splits else "It has no splits: leave out --split"
+            raise DatasetError(f'{self.location}: has no split "{split}". {remedy}.')
+        if ids is None:
+            return chosen
+        if strays := sorted(set(ids) - {gold.id for gold in chosen}):
+            where = f"the {split} split" if split else "gold.jsonl"
+            raise DatasetError(
+                f'{self.location}: "{strays[0]}" is no id in {where}. Give ids such as {chosen[0].id}.'
+            )
+        return [gold for gold in chosen if gold.id in ids]
+
+    @cached_property
+    def documents_digest(self) -> str:
+        return digest({gold.id: digest(self.path(gold).read_bytes()) for gold in self.gold.values()})
+
+    @cached_property
+    def gold_digest(self) -> str:
+        return digest({gold.id: gold.to_line() for gold in self.gold.values()})
+
+    @cached_property
+    def policy_digest(self) -> str:
+        """Of the windows alone: a new label or alias changes no right answer."""
+        policy = self.policy
+        return digest(
+            {
+                regime: {name: policy.window(name, regime) for name in policy.classes}
+                for regime in policy.regimes
+            }
+        )
+
+
+def read_gold(path: Path) -> dict[str, Gold]:
+    try:
+        lines = split_lines(decode(path.read_bytes()))
+    except UnreadableError:
+        raise DatasetError(f"{path}: is not a text file. Save it as JSON lines in UTF-8.") from None
+    labels: dict[str, Gold] = {}
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            content = json.loads(line)
+        except (ValueError, RecursionError):
+            raise DatasetError(f"{path}:{number}: is not valid JSON. Keep one object on each line.") from None
+        gold = validate(content, f"{path}:{number}", Gold, DatasetError)
+        if labels.setdefault(gold.id, gold) is not gold:
+            raise DatasetError(f'{path}:{number}: the id "{gold.id}" is used twice. Give each file its own.')
+    if not labels:
+        raise DatasetError(f"{path}: is empty. Add a line for each file in corpus/.")
+    return labels

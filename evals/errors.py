@@ -1,0 +1,11 @@
+"""Faults in a dataset or a run that a user can mend."""
+
+from kit.errors import HoldReasonError
+
+
+class DatasetError(HoldReasonError):
+    """A dataset, or the choice of files from it, cannot be used."""
+
+
+class RunError(HoldReasonError):
+    """A run cannot be opened, started, resumed or compared."""

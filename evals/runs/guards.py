@@ -1,0 +1,107 @@
+"""The guards that a run would get today, and what it means when a recorded run's differ."""
+
+import os
+import platform
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import evals
+from evals.datasets.dataset import Dataset
+from evals.digests import code_digest, digest
+from evals.runs.record import Guards, ReaderName
+from evals.runs.store import Run
+from kit import resources
+from kit.errors import HoldReasonError
+
+LABELS = {
+    "dataset": "the documents",
+    "gold": "the gold labels",
+    "files": "the files chosen",
+    "policy": "the policy's windows",
+    "prompt": "the prompt",
+    "reply_schema": "the reply's schema",
+    "graders": "the graders",
+    "reader": "the reader",
+    "provider": "the provider",
+    "model": "the model",
+    "settings": "the settings",
+}
+MENDED_BY_A_REGRADE = ("gold", "graders")
+
+_EVALS, _KIT = Path(evals.__file__).parent, Path(resources.__file__).parent
+
+
+class Drift(NamedTuple):
+    """Why a run may not say what a new one would."""
+
+    changed: list[str]  # by guard
+    message: str
+
+
+def current_guards(dataset: Dataset, file_ids: Sequence[str], reader: ReaderName) -> Guards:
+    """All but the provider, model and settings, which whoever calls a model adds."""
+    guards = Guards(
+        dataset=dataset.documents_digest,
+        gold=dataset.gold_digest,
+        files=digest(sorted(file_ids)),
+        policy=dataset.policy_digest,
+        graders=graders_digest(),
+        reader=reader,
+    )
+    if reader in ("floor", "rules"):
+        return guards
+    from kit.read.model import instructions, reply_schema
+    from kit.read.options import ReadOptions
+
+    options = ReadOptions(dataset.policy)
+    prompt = {"prompt": digest(instructions(options)), "reply_schema": digest(reply_schema(options))}
+    return guards.model_copy(update=prompt)
+
+
+@cache
+def graders_digest() -> str:
+    return code_digest(
+        _EVALS / name for name in ("graders/marks.py", "graders/scores.py", "datasets/cells.py")
+    )
+
+
+@cache
+def reader_code_digest() -> str:
+    """Of the code between a document and its verdicts."""
+    stages = [path for stage in ("read", "decide") for path in (_KIT / stage).rglob("*.py")]
+    return code_digest([*_KIT.glob("*.py"), *stages])
+
+
+def environment() -> dict[str, str]:
+    """Enough to read a timing by, and nothing that names a machine or a person."""
+    return {
+        "python": platform.python_version(),
+        "system": f"{platform.system()} {platform.machine()}",
+        "processors": str(os.cpu_count()),
+        **{name: version(name) for name in ("pandas", "pydantic")},
+    }
+
+
+def in_words(guards: Iterable[str]) -> str:
+    *others, last = (LABELS[name] for name in guards)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def drift(run: Run) -> Drift | None:
+    """None for a run that is up to date."""
+    recorded = run.guards
+    try:
+        today = current_guards(Dataset.at(run.header.dataset), run.header.file_ids, recorded.reader)
+    except (HoldReasonError, OSError) as error:
+        return Drift([], f"Whether {run.id} is up to date cannot be told. {error}")
+    changed = [name for name in recorded.differences(today) if name not in ("provider", "model", "settings")]
+    if not changed:
+        return None
+    free = set(changed) <= set(MENDED_BY_A_REGRADE)
+    remedy = (
+        f"A free regrade mends it: python -m evals.grade {run.id}" if free else "Only a new run mends it."
+    )
+    return Drift(changed, f"{run.id} is out of date: {in_words(changed)} changed since. {remedy}")

@@ -1,0 +1,108 @@
+"""The format of a recorded run. A later release may add fields with defaults, and must open these."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import AwareDatetime, BaseModel
+
+from evals.datasets.cells import Cells
+from kit.decide.terms import Currency
+from kit.read.model.calls import Attempt
+
+FORMAT = 1
+
+ReaderName = Literal["floor", "stub", "rules", "model", "auto"]
+Setting = str | int | float | bool | None
+
+
+class Guards(BaseModel, frozen=True):
+    """Runs are alike only where all of these match. One that does not apply to the reader is null."""
+
+    dataset: str
+    gold: str
+    files: str
+    policy: str
+    prompt: str | None = None
+    reply_schema: str | None = None
+    graders: str
+    reader: ReaderName
+    provider: str | None = None
+    model: str | None = None
+    settings: dict[str, Setting] = {}
+
+    def differences(self, other: "Guards") -> list[str]:
+        return [name for name, value in self if value != getattr(other, name)]
+
+
+class Header(BaseModel, frozen=True):
+    """run.json, written once when the run starts."""
+
+    format: Literal[1] = 1
+    run_id: str
+    started: AwareDatetime
+    command: str
+    note: str | None = None
+    dataset: str  # as `Dataset.location` gives it
+    split: str | None = None
+    file_ids: tuple[str, ...]
+    repeat: int = 1
+    guards: Guards
+    code: str  # a digest of the code that read and decided; no guard, so that history can show its effect
+    environment: dict[str, str]
+
+
+class Row(BaseModel, frozen=True):
+    item_ref: str
+    currency: Currency | None
+    refresh_due: date | None = None
+
+
+class Verdict(BaseModel, frozen=True):
+    well_founded: bool | None
+    escalate: bool | None
+
+
+class CheckedValue(BaseModel, frozen=True):
+    """What grounding made of one value that a model returned."""
+
+    item_ref: str | None = None  # null: a value of the payment itself
+    field: str
+    status: str
+
+
+class FileRecord(BaseModel, frozen=True):
+    """One line of files.jsonl: one reading of one file."""
+
+    id: str
+    repeat: int = 1  # which reading of the file this is
+    seconds: float
+
+    declined: bool = False  # the reader found no payment in it
+    error: str | None = None  # the reader failed on it
+    problems: tuple[str, ...] = ()
+
+    returned: Cells | None = None  # before grounding
+    grounded: Cells | None = None  # as the rule saw them
+    statuses: tuple[CheckedValue, ...] = ()
+
+    rows: tuple[Row, ...] = ()
+    verdict: Verdict | None = None  # null where there is no payment, and always for the floor
+    provisional: bool = False
+
+    model_called: bool = False
+    sent: str | None = None  # the document's part of the prompt; the stub has one too
+    raw_reply: str | None = None
+    attempts: tuple[Attempt, ...] = ()
+
+    @property
+    def answer(self) -> tuple[object, ...]:
+        """Everything that is graded. Two readings agree when this does."""
+        return self.declined, self.returned, self.grounded, self.rows, self.verdict, self.provisional
+
+
+class PromptParts(BaseModel, frozen=True):
+    """prompt-parts.json: the server's input counts for ever longer beginnings of the prompt."""
+
+    format: Literal[1] = 1
+    empty: int  # the chat template alone
+    with_instructions: int

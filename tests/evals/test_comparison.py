@@ -1,0 +1,87 @@
+import pytest
+
+from evals.analysis import summaries
+from evals.analysis.comparison import Comparison, opening_pair
+from evals.errors import RunError
+from tests.evals.made_up_runs import SAMPLE, SIX, one_call, right_answers, write_run
+
+ONE_ROW = [name for name, gold in SAMPLE.gold.items() if len(gold.payment.rows) == 1]
+
+
+def missing(ids, **changes):
+    """All fifty files, with no rows given for these."""
+    return [
+        record.model_copy(update={"rows": ()}) if record.id in ids else record
+        for record in right_answers(**changes)
+    ]
+
+
+def test_only_the_files_that_both_were_given_count(tmp_path):
+    every, six = (
+        write_run(tmp_path, "all", right_answers(**one_call())),
+        write_run(tmp_path, "six", right_answers(SIX)),
+    )
+    comparison = Comparison.of(every, six)
+    assert comparison.first.scores == comparison.second.scores
+    assert comparison.first.used.input_tokens == 6000
+
+
+@pytest.mark.parametrize("guard", ["dataset", "policy", "gold"])
+def test_a_refusal_names_the_guard(tmp_path, guard):
+    runs = (
+        write_run(tmp_path, "a", right_answers()),
+        write_run(tmp_path, "b", right_answers(), **{guard: "other"}),
+    )
+    with pytest.raises(RunError, match=f"the {guard} guard differs"):
+        Comparison.of(*runs)
+
+
+def test_runs_with_no_file_in_common_are_refused(tmp_path):
+    with pytest.raises(RunError, match="share no file"):
+        Comparison.of(
+            write_run(tmp_path, "a", right_answers(SIX[:3])), write_run(tmp_path, "b", right_answers(SIX[3:]))
+        )
+
+
+def test_the_paired_test_is_exact_and_by_payment(tmp_path):
+    first, second = (
+        write_run(tmp_path, "a", missing(ONE_ROW[:7])),
+        write_run(tmp_path, "b", missing(ONE_ROW[6:8])),
+    )
+    comparison = Comparison.of(first, second)
+    assert comparison.paired_test == (50, 1, 6, pytest.approx(2 * (1 + 7) / 2**7))
+    assert (comparison.corrected, comparison.lost, len(comparison.disagreements)) == (6, 1, 7)
+
+
+def test_it_says_when_tokens_bought_nothing_whichever_run_is_first(tmp_path):
+    stub = write_run(tmp_path, "stub", right_answers(), "stub")
+    model = write_run(tmp_path, "model", missing(ONE_ROW[:2], **one_call()), "model")
+    for runs in ((stub, model), (model, stub)):
+        assert Comparison.of(*runs).finding.startswith("The model's 60,000 tokens bought nothing here.")
+
+
+def test_tokens_per_error_caught_and_dashes_for_the_run_with_none(tmp_path):
+    rules = write_run(tmp_path, "rules", missing(ONE_ROW[:4]))
+    model = write_run(tmp_path, "model", right_answers(**one_call()), "model")
+    table = {
+        row["Figure"]: (row["First"], row["Second"])
+        for row in summaries.usage_side_by_side(Comparison.of(rules, model))
+    }
+    assert table["Tokens per error caught"] == ("–", "15,000")
+    assert table["Input tokens"] == ("–", "50,000")
+    assert table["Cost per error caught"] == ("–", "–")
+
+
+def test_it_opens_on_the_stub_and_the_latest_full_model_run(tmp_path):
+    runs = [
+        write_run(tmp_path, "floor", right_answers(), "floor"),
+        write_run(tmp_path, "rules", right_answers()),
+        write_run(tmp_path, "stub", right_answers(), "stub"),
+        write_run(tmp_path, "old", right_answers(**one_call()), "model", day=1),
+        write_run(tmp_path, "new", right_answers(**one_call()), "model", day=2),
+        write_run(tmp_path, "six", right_answers(SIX, **one_call()), "model", day=3),
+        write_run(tmp_path, "cut", right_answers(SIX, **one_call()), "model", day=4, ids=SAMPLE.gold),
+    ]
+    assert [run.id for run in opening_pair(runs)] == ["stub", "new"]
+    assert [run.id for run in opening_pair(runs[:3])] == ["floor", "rules"]
+    assert opening_pair(runs[:1]) is None
