@@ -1,0 +1,1 @@
+"""A dataset that is fixed before any reader sees it: its generator, its seal and the log of looks."""

@@ -1,0 +1,94 @@
+"""The rest of a project's folder. These share words and labels with a hold file, and none is one."""
+
+from datetime import timedelta
+
+from evals.corpus.invent import DRAWN_ON
+from evals.corpus.words import BANNER
+from evals.sealed.strata.maker import Draft, Maker
+from evals.sealed.strata.prose import private_details
+
+_DOCUMENTS = (
+    """INVOICE {number}
+From: {payee}
+Project: {project}
+Date: {day}
+
+Materials delivered to site     ${amount:,}.00
+Terms: net 30
+
+{private}""",
+    """Certificate of Liability Insurance
+----------------------------------
+Insured: {payee}
+Certificate holder: the general contractor for {project}
+Policy number: GL-{number}
+Effective date: {day}
+Each occurrence: $1,000,000
+
+This certificate is for information only and confers no rights on its holder.""",
+    """Conditional Waiver and Release on Progress Payment
+
+Payee
+-----
+{payee}
+
+Project
+-------
+{project}
+
+On receipt of ${amount:,}.00 the undersigned waives lien rights for work through {day}.
+This waiver does not cover retainage or pending change orders.
+
+{private}""",
+    """Request for Information RFI-{number}
+Project: {project}
+From: {payee}
+Status: open
+Received: {day}
+
+Drawing A-301 shows a door where S-204 shows a shear wall. Which governs? Framing there is on hold
+until we hear.""",
+    """Hold Point Notice
+-----------------
+Project: {project}
+Inspection: ITP-{number}
+State: held
+Last verified: {day}
+
+{payee} may not cover the work at grid C4 until the inspector has seen it and released this hold point.""",
+    """Daily Report, {day}
+{project}
+
+Weather: rain until noon
+Crews: {payee}, 6 people
+Deliveries: ticket T-{number}, held at the gate for an hour
+Incidents: none""",
+    """Pay Application Checklist
+=========================
+Issued to {payee} for {project} on {day}. Form F-{number}.
+
+Send each application by the 25th, with:
+- a current certificate of insurance
+- the lien waiver for the prior cycle
+- certified payroll, on public works
+
+If one is missing we may hold payment, and you will get a Hold Notice that names each Compliance Item.""",
+    """Subject: Automatic reply: your message about {project}
+
+The office of {payee} is closed until {day}. For payment status, quote ticket Q-{number}.
+
+{private}""",
+)
+
+
+def others(maker: Maker, _position: int) -> Draft:
+    sentence, private = private_details(maker)
+    text = maker.deal(_DOCUMENTS).format(
+        number=next(maker.numbers),
+        payee=maker.rng.choice(maker.split.payees),
+        project=maker.rng.choice(maker.split.projects)[0],
+        day=DRAWN_ON - timedelta(maker.rng.randrange(60)),
+        amount=maker.rng.randrange(2_000, 90_000),
+        private=sentence,
+    )
+    return Draft(None, f"{BANNER}\n\n{text}\n", private if sentence in text else ())

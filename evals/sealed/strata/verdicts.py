@@ -1,0 +1,81 @@
+"""Four strata in the usual layout, where the difficulty is the verdict and not the reading."""
+
+from evals.corpus import cases as c
+from evals.corpus.cases import Case
+from evals.corpus.invent import Plan
+from evals.sealed.strata.holdfile import STATUS, HoldFile, held, set_line
+from evals.sealed.strata.maker import Draft, Maker
+
+ORDINARY = (
+    held(c.CURRENT, cleared=1),
+    held(c.ELAPSED, open=1),
+    held(c.SUPERSEDED, c.ELAPSED),
+    held(c.CURRENT, c.SUPERSEDED, cleared=1),
+    held(c.NEVER_VERIFIED, c.ELAPSED, c.CLEARED),
+    held(c.CURRENT_PAST_FLAT, c.NEVER_VERIFIED),
+    held(c.ELAPSED_WITHIN_FLAT, c.CLEARED, cleared=1),
+    held(c.SUPERSEDED, c.CURRENT, c.ELAPSED, c.NEVER_VERIFIED, open=1),
+)
+
+_CHECKED_ON_THE_HOLD_DATE = Case("current", lambda *_: range(1))
+_CHECKED_AFTER_THE_HOLD = Case("current", lambda *_: range(-3, 0))
+_LAST_DAY_OF_AN_OVERRIDE = Case("current", lambda window, base: range(window, min(window + 1, base)))
+_DAY_AFTER_AN_OVERRIDE = Case("stale_elapsed", lambda window, base: range(window + 1, min(window + 2, base)))
+_BOUNDARIES = (
+    held(c.LAST_DAY),
+    held(c.FIRST_DAY_OUT, cleared=1),
+    held(c.LAST_DAY, c.FIRST_DAY_OUT),
+    held(_LAST_DAY_OF_AN_OVERRIDE, c.ELAPSED),
+    held(_DAY_AFTER_AN_OVERRIDE, c.ELAPSED_BY_REGIME),
+    held(c.CURRENT_PAST_FLAT, c.ELAPSED_WITHIN_FLAT),
+    held(_CHECKED_ON_THE_HOLD_DATE, c.FIRST_DAY_OUT),
+    held(_CHECKED_AFTER_THE_HOLD, c.ELAPSED_WITHIN_FLAT),
+)
+
+_EVIDENCE_THE_NEXT_DAY = Case("superseded_by_evidence", lambda *_: range(1, 2), "after_check")
+_SUPERSEDED_AND_ELAPSED = Case("superseded_by_evidence", c.ELAPSED.ages, "after_check")
+_SUPERSEDED = (
+    held(c.SUPERSEDED, cleared=1),
+    held(c.SUPERSEDED_AFTER_HOLD, c.CLEARED),
+    held(_EVIDENCE_THE_NEXT_DAY, c.ELAPSED),
+    held(_SUPERSEDED_AND_ELAPSED, open=1),
+    held(c.SAME_DAY_EVIDENCE, c.SUPERSEDED),
+    held(Case("never_verified", evidence="after_check"), c.SUPERSEDED),
+    held(Case("not_a_hold_reason", evidence="after_check"), c.SUPERSEDED_AFTER_HOLD),
+    held(c.SUPERSEDED, _SUPERSEDED_AND_ELAPSED, c.CURRENT),
+)
+
+# Each plan with the lines of its status as someone typed them, and the decider that those name.
+_NO_LONGER_HELD: tuple[tuple[Plan, tuple[str, ...], str | None], ...] = (
+    (Plan("released", (c.SUPERSEDED, c.ELAPSED)), ("State: released -- held until the site agreed",), None),
+    (Plan("released", (c.CURRENT,), 1), ("Release decided by: Regional director",), "Regional director"),
+    (Plan("released", (c.NEVER_VERIFIED, c.CLEARED)), ("State: Released",), None),
+    (Plan("released", (c.ELAPSED,)), ("Release decided by: Project Manager",), "project_manager"),
+    (Plan("released", (), 2), (), None),
+    (Plan("not_held", (), 1, 1), ("State: not_held -- last cycle's was held, then released",), None),
+    (Plan("not_held", (), 2), ("State: Not held", "Hold set on: n/a", "Released on: n/a"), None),
+    (Plan("not_held", (), 0, 2), ("Hold set on:", "Released on: -", "Release decided by: none"), None),
+)
+
+
+def clean(maker: Maker, _position: int) -> Draft:
+    return HoldFile.planned(maker.deal(ORDINARY), maker).draft()
+
+
+def boundaries(maker: Maker, _position: int) -> Draft:
+    return HoldFile.planned(maker.deal(_BOUNDARIES), maker).draft()
+
+
+def superseded(maker: Maker, _position: int) -> Draft:
+    return HoldFile.planned(maker.deal(_SUPERSEDED), maker).draft()
+
+
+def released(maker: Maker, _position: int) -> Draft:
+    plan, typed, decider = maker.deal(_NO_LONGER_HELD)
+    file = HoldFile.planned(plan, maker)
+    for line in typed:
+        label, _, written = line.partition(":")
+        set_line(file.lines(STATUS), label, written.strip())
+    if decider:
+        file.restate(release_decided_by=decider)
+    return file.draft()
