@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict
 
 from kit.names import name_key, ref_key
 from kit.read.dates import parse_date
-from kit.read.model.passage import Passage, Span, references_in
+from kit.read.holdfile.values import DATE_FIELDS
+from kit.read.model.passage import Passage, Span
 from kit.read.model.reply import UNKNOWN
 from kit.read.model.selection import Selection
 from kit.read.options import ReadOptions
@@ -19,8 +20,7 @@ from kit.records import Item, Payment
 Status = Literal["supported", "contradicted", "unmatched", "needs_review"]
 Value = date | str | None
 
-_DATES = ("hold_set_on", "released_on", "last_verified", "evidence_received")
-_MAY_BE_ABSENT = (*_DATES, "release_decided_by")
+_MAY_BE_ABSENT = (*DATE_FIELDS, "release_decided_by")
 _OPEN_SETS = ("item_class", "verification_regime", "release_decided_by")  # others are kept as written
 _BRACKETED = re.compile(r"\s*\([^()]*\d[^()]*\)$")
 
@@ -109,7 +109,7 @@ class Evidence:
             return None
         if not returned:
             return UNKNOWN
-        if field in _DATES:
+        if field in DATE_FIELDS:
             return parse_date(returned).read(None) or returned
         if field == "payee_name":
             return _BRACKETED.sub("", returned)
@@ -140,6 +140,8 @@ def _find(passage: Passage, field: str, claimed: date | str) -> Span | None:
     if isinstance(claimed, date):
         return passage.find_date(claimed)
     if field == "application_ref":
-        numbered = claimed.isdecimal() or references_in(claimed)
-        return (passage.find_reference(claimed) or passage.find_words(claimed)) if numbered else None
+        *words, number = claimed.split() or [""]  # "PA-0412", or "Draw no. 7"
+        if len(words) > 2 or not any(map(str.isdecimal, number)) or any(parse_date(claimed)):
+            return None
+        return passage.find_words(claimed) if words else passage.find_reference(number)
     return passage.find_words(claimed) if field in ("payee_name", *_OPEN_SETS) else None

@@ -42,7 +42,7 @@ def check_citations(reply: Reply, evidence: Evidence) -> tuple[Check, tuple[str,
 
 def left_out(reply: Reply, passage: Passage, evidence: Evidence) -> list[str]:
     """References in prose that look like the reply's items, yet are nowhere in it. Any may be cited."""
-    found = references_in(passage.text)
+    found = {key: ref for key, ref in references_in(passage.text).items() if passage.find_reference(ref)}
     cited = () if isinstance(reply.hold_cited_refs, str) else reply.hold_cited_refs
     listed = _keys([*cited, *(item.item_ref for item in reply.items)])
     others = {
@@ -52,7 +52,7 @@ def left_out(reply: Reply, passage: Passage, evidence: Evidence) -> list[str]:
         and key != ref_key(reply.application_ref or "")
         and name_key(ref) not in evidence.options.class_names  # W-9
     }
-    if shapes := {shape(key) for key in listed & found.keys()}:
+    if shapes := {shape(key) for key in listed if passage.find_reference(key)}:
         return [ref for key, ref in others.items() if shape(key) in shapes]
     if reply.payment_state == "not_held":
         return []

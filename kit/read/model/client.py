@@ -100,7 +100,7 @@ class ModelClient:
         started = time.perf_counter()
         try:
             response = self._http.post(request.url, content=json.dumps(request.body))
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             lost = self._transport_fault(error)
             return Attempt(seconds=time.perf_counter() - started, error=lost.message), lost
         attempt = Attempt(seconds=time.perf_counter() - started, status=response.status_code)

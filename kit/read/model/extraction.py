@@ -46,7 +46,7 @@ class Extraction(BaseModel):
 
 
 def extract(document: Document, options: ReadOptions, call: Call) -> Extraction:
-    """`call` is a `ModelClient`, or anything else that answers: `lambda _: Answer(recorded)` grounds again."""
+    """`call` is a `ModelClient`, or anything that answers: `lambda _: Answer(recorded)` grounds again."""
     selection = select(document, options)
     prompt = build_prompt(selection, options)
     started = time.perf_counter()
@@ -109,8 +109,8 @@ def _why_not_sent(prompt: Prompt) -> str | None:
         return "Nothing is sent for this file: it has no text outside its private sections."
     if prompt.estimated_tokens > MOST_INPUT_TOKENS:
         return (
-            f"Nothing is sent for this file: at about {prompt.estimated_tokens:,} tokens it is over the limit "
-            f"of {MOST_INPUT_TOKENS:,}. Split it into one file a payment."
+            f"Nothing is sent for this file: at about {prompt.estimated_tokens:,} tokens it is over the "
+            f"limit of {MOST_INPUT_TOKENS:,}. Split it into one file a payment."
         )
     return None
 

@@ -39,7 +39,7 @@ def ground(reply: Reply, selection: Selection, options: ReadOptions) -> Grounded
     # What the model is not asked for, such as the amount, stays as the rules reader has it.
     base = stated or Payment(source=selection.source, line=1, lines={}, unknown=frozenset(PAYMENT_VALUES))
     values = _values(base, [*checked, (citation, None if notice_known else UNKNOWN)])
-    if not (stated or values["application_ref"] or cited):
+    if not (stated or cited or (values["application_ref"] and values["payment_state"])):
         return Grounded(None, checks, None)
     if not stated and options.regime and reply.verification_regime in (UNKNOWN, None):
         values["verification_regime"] = options.regime

@@ -37,14 +37,14 @@ class Ledger:
         with self._transaction() as ledger:
             if _calls_today(ledger) >= cap:
                 raise LedgerError(
-                    f"Today's cap of {cap} model calls is reached. Raise MAX_CALLS_PER_DAY, or go on tomorrow."
+                    f"Today's cap of {cap} model calls is reached. Raise MAX_CALLS_PER_DAY, or wait a day."
                 )
             started = datetime.now().astimezone().isoformat(timespec="seconds")
-            entry: int = ledger.execute(
-                "INSERT INTO calls (day, started, provider, model) VALUES (?, ?, ?, ?) RETURNING id",
+            added = ledger.execute(
+                "INSERT INTO calls (day, started, provider, model) VALUES (?, ?, ?, ?)",
                 (date.today().isoformat(), started, provider, model),
-            ).fetchone()[0]
-            return entry
+            )
+            return added.lastrowid or 0
 
     def settle(self, entry: int, attempt: Attempt) -> None:
         values = {"status": attempt.status, "seconds": attempt.seconds, **dict(attempt.usage)}

@@ -8,6 +8,7 @@ from kit.read.model.grounding import Grounded
 from kit.read.model.reply import UNKNOWN
 from kit.read.model.selection import Selection
 
+_LINES_OF_DETAILS = 3  # lines of plain text, beside labelled details, that raise no doubt
 _REMEDY = "Read the file yourself, or try another reader or model."
 
 
@@ -17,10 +18,17 @@ def objections(grounded: Grounded, selection: Selection) -> Iterator[Problem]:
     def problem(line: int | None, severity: Severity, message: str) -> Problem:
         return Problem(selection.source, line, severity, message)
 
+    if stated is None:
+        for section in selection.sections:
+            # A letter can run on under a heading such as "Contact", and so be kept back whole.
+            if (section.private or section.kind == "notes") and len(section.text) > _LINES_OF_DETAILS:
+                message = (
+                    f"Lines {section.line} to {section.last_line} were taken for contact details or File "
+                    "Notes, and not sent. If they are part of the letter, remove this heading."
+                )
+                yield problem(section.line, "warning", message)
     if payment is None:
-        yield problem(
-            None, "error", "The model found no pay application here. Check that it is the right file."
-        )
+        yield problem(None, "error", "The model found no pay application here. Is it the right file?")
         return
     # What the rules reader could not read is still so, unless the model has made something of that line.
     read_as_prose = {check.span.line for check in checks if check.span and check.status == "needs_review"}

@@ -13,6 +13,8 @@ from kit.read.dates import DateOrder, WrittenDate, date_order, parse_date
 
 _TOKEN = re.compile(rf"[^\W_]+(?:[-_/.{DASHES}][^\W_]+)*")
 _DATE_WORD = re.compile(rf"[^\W_]+(?:[-/.:{DASHES}][^\W_]+)*")
+_PART = re.compile(r"[^/–—]+")
+_MIXED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])")
 _ORDINAL = re.compile(r"(?i)\d+(?:st|nd|rd|th)")
 _WORDS_IN_A_DATE = 4  # "3rd of March 2027"
 
@@ -49,14 +51,14 @@ class Passage:
 
     def find_date(self, day: date) -> Span | None:
         """A date written without its year counts if the passage has that year elsewhere."""
-        order = date_order((written for written, _ in self._dates), self._order)
-        dated = {written.read(order): span for written, span in reversed(self._dates)}
+        order = date_order((written for written, _, _ in self._dates), self._order)
+        dated = {written.read(order): self._span(*place) for written, *place in reversed(self._dates)}
         if day in dated or not any(other and other.year == day.year for other in dated):
             return dated.get(day)
         for start, end in self._word_runs():
             words = self.text[start:end]
             named = re.search("[A-Za-z]{3}", words) and parse_date(f"{words} {day.year}") == (day, day)
-            if named and not any(self._overlaps(start, end, span) for _, span in self._dates):
+            if named and not self._in_a_date(start, end):
                 return self._span(start, end)
         return None
 
@@ -64,14 +66,19 @@ class Passage:
     def _tokens(self) -> dict[str, Span]:
         tokens: dict[str, Span] = {}
         for token in _TOKEN.finditer(self.text):
-            tokens.setdefault(ref_key(token[0]), self._span(*token.span()))
+            if token[0].isdecimal() and self._in_a_date(*token.span()):
+                continue
+            # In "CI-1/CI-2" and "CI-1—the waiver", a part stands alone if it has letters and digits.
+            parts = _PART.finditer(self.text, *token.span())
+            for found in (token, *(part for part in parts if _MIXED.match(part[0]))):
+                tokens.setdefault(ref_key(found[0]), self._span(*found.span()))
         return tokens
 
     @cached_property
-    def _dates(self) -> list[tuple[WrittenDate, Span]]:
+    def _dates(self) -> list[tuple[WrittenDate, int, int]]:
         runs = ((self.text[start:end], start, end) for start, end in self._word_runs())
         return [
-            (written, self._span(start, end))
+            (written, start, end)
             for words, start, end in runs
             # Five digits alone would pass for a spreadsheet's day number.
             if len(words) > 5 and re.search(r"\d\dZ?$", words) and any(written := parse_date(words))
@@ -87,9 +94,8 @@ class Passage:
         at = bisect_right(self._starts, start) - 1
         return Span(self._numbers[at], start - self._starts[at], end - start)
 
-    def _overlaps(self, start: int, end: int, span: Span) -> bool:
-        other = self._starts[self._numbers.index(span.line)] + span.column
-        return start < other + span.length and other < end
+    def _in_a_date(self, start: int, end: int) -> bool:
+        return any(start < last and first < end for _, first, last in self._dates)
 
 
 def references_in(text: str) -> dict[str, str]:

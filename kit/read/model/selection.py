@@ -30,7 +30,8 @@ class Selection:
     @property
     def text(self) -> str:
         """The lines to send, with one blank line for any run of them."""
-        parts, previous = [], 0
+        parts: list[str] = []
+        previous = 0
         for number, line in self.lines.items():
             parted = any(kind.kind == "blank" for kind in self.kinds[previous : number - 1])
             parts.append(f"\n{line}" if parts and parted else line)
@@ -53,8 +54,8 @@ class Selection:
         blocks = sum(section.kind == "item" for section in self.sections)
         others = {ref for payment in self.rules.payments for ref in payment.hold_cited_refs}
         others -= {item.item_ref for payment in self.rules.payments for item in payment.items}
-        for payment in self.rules.payments or [None]:
-            others.update(references_in("\n".join(self.loose_lines(payment).values())))
+        for lines in [self.loose_lines(payment) for payment in self.rules.payments] or [self.lines]:
+            others.update(references_in("\n".join(lines.values())))
         return max(1, blocks + len(others))
 
     def loose_lines(self, record: Payment | Item | None) -> dict[int, str]:

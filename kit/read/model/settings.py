@@ -78,7 +78,9 @@ class ModelSettings(BaseSettings):
     def without_key(self, text: str) -> str:
         """Servers repeat a rejected key in their errors. One of a few letters is a placeholder."""
         key = self.api_key.get_secret_value() if self.api_key else ""
-        return text.replace(key, "[API_KEY]") if len(key) >= 8 else text
+        if len(key) < 8:
+            return text
+        return text.replace(key, "[API_KEY]").replace(key.replace("/", r"\/"), "[API_KEY]")
 
     def described(self) -> list[tuple[str, str, Origin]]:
         """Each setting's name, its value as it may be shown, and where it came from."""
