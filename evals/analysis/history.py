@@ -82,6 +82,9 @@ class Series:
     def passes(self) -> int:
         return sum(run.header.repeat for run in self.runs)
 
+    def of(self, metric: Metric) -> list[Point]:
+        return [point for point in self.points if point.metric == metric]
+
     @property
     def breaches(self) -> list[str]:
         return [point.breach for point in self.points if point.breach]

@@ -1,9 +1,13 @@
 """Runs in words and small tables, the same for the commands and the pages. Not measured is a dash."""
 
-from evals.analysis.comparison import Comparison, Side
-from evals.cost.rates import dollars
-from evals.cost.usage import Used
+from collections.abc import Iterable
+from decimal import Decimal
+
+from evals.analysis.comparison import Comparison, Side, refusal
+from evals.cost.rates import OwnRates, dollars, total_price
+from evals.cost.usage import Used, counted_calls
 from evals.graders import figures
+from evals.graders.marks import mark_run
 from evals.graders.scores import Scores
 from evals.runs.guards import LABELS
 from evals.runs.store import Run
@@ -114,13 +118,38 @@ def guard_words(run: Run, name: str) -> str:
     return value or DASH
 
 
+def value_for_money(run: Run, others: Iterable[Run], own_rates: OwnRates | None = None) -> Table:
+    """The price of a correct verdict, and of an error caught in each free reader's latest run.
+
+    Only the model that was run has an accuracy, so no other model's rates are used.
+    """
+
+    def row(outcome: str, count: int, side: Side) -> dict[str, str]:
+        cost = total_price(counted_calls(side.records), own_rates) if own_rates else side.cost
+        tokens, money = _each(count, side.used.tokens, cost)
+        return {"Outcome": outcome, "Count": f"{count:,}", "Tokens for each": tokens, "Cost for each": money}
+
+    whole = Side(run, mark_run(run))
+    verdicts = whole.scores.currency
+    rows = [row(f"Correct verdicts, of {verdicts.total:,}", verdicts.correct, whole)]
+    free = {other.reader: other for other in others if not (other.called_a_model or refusal(other, run))}
+    for other in free.values():
+        comparison = Comparison.of(other, run)
+        rows.append(row(f"Errors caught in {other.id}", comparison.corrected, comparison.second))
+    return rows
+
+
 def _spending(side: Side, errors_caught: int) -> dict[str, str]:
-    right, tokens, cost = side.scores.currency.correct, side.used.tokens, side.cost
-    words = usage_words(side.used) | {"Cost at the model's listed rates": dollars(cost)}
-    for unit, count in (("correct verdict", right), ("error caught", errors_caught)):
-        words[f"Tokens per {unit}"] = number(tokens / count if tokens is not None and count else None)
-        words[f"Cost per {unit}"] = dollars(cost / count if cost is not None and count else None)
+    words = usage_words(side.used) | {"Cost at listed rates": dollars(side.cost)}
+    for unit, count in (("correct verdict", side.scores.currency.correct), ("error caught", errors_caught)):
+        words[f"Tokens per {unit}"], words[f"Cost per {unit}"] = _each(count, side.used.tokens, side.cost)
     return words
+
+
+def _each(count: int, tokens: int | None, cost: Decimal | None) -> tuple[str, str]:
+    if not count:
+        return DASH, DASH
+    return number(tokens and tokens / count), dollars(cost and cost / count)
 
 
 def _change(before: int, after: int) -> str:

@@ -4,10 +4,19 @@ from datetime import date
 from decimal import Decimal
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
 from kit.decide.terms import Currency
-from kit.records import Flag, State
+from kit.records import ITEM_VALUES, PAYMENT_VALUES, Flag, State
+
+
+def _among(values: tuple[str, ...]) -> AfterValidator:
+    def check(names: tuple[str, ...]) -> tuple[str, ...]:
+        if not set(names) <= set(values):
+            raise ValueError(f"may name only: {', '.join(values)}")
+        return names
+
+    return AfterValidator(check)
 
 
 class _Label(BaseModel):
@@ -23,7 +32,7 @@ class GoldItem(_Label):
     flag_status: Flag | None
     last_verified: date | None
     evidence_received: date | None
-    unknown: tuple[str, ...] = ()
+    unknown: Annotated[tuple[str, ...], _among(ITEM_VALUES)] = ()
 
 
 class GoldRow(_Label):
@@ -47,7 +56,7 @@ class GoldPayment(_Label):
     amount_held: Decimal | None = None
     hold_cited_refs: tuple[str, ...]
     items: tuple[GoldItem, ...]
-    unknown: tuple[str, ...] = ()
+    unknown: Annotated[tuple[str, ...], _among(PAYMENT_VALUES)] = ()
 
     rows: tuple[GoldRow, ...]
     well_founded: bool | None

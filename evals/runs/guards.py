@@ -38,6 +38,7 @@ class Drift(NamedTuple):
     """Why a run may not say what a new one would."""
 
     changed: list[str]  # by guard
+    state: str
     message: str
 
 
@@ -96,7 +97,7 @@ def drift(run: Run) -> Drift | None:
     try:
         today = current_guards(Dataset.at(run.header.dataset), run.header.file_ids, recorded.reader)
     except (HoldReasonError, OSError) as error:
-        return Drift([], f"Whether {run.id} is up to date cannot be told. {error}")
+        return Drift([], "Cannot be told", f"Whether {run.id} is up to date cannot be told. {error}")
     changed = [name for name in recorded.differences(today) if name not in ("provider", "model", "settings")]
     if not changed:
         return None
@@ -104,4 +105,5 @@ def drift(run: Run) -> Drift | None:
     remedy = (
         f"A free regrade mends it: python -m evals.grade {run.id}" if free else "Only a new run mends it."
     )
-    return Drift(changed, f"{run.id} is out of date: {in_words(changed)} changed since. {remedy}")
+    state = "A free regrade mends it" if free else "Needs a new run"
+    return Drift(changed, state, f"{run.id} is out of date: {in_words(changed)} changed since. {remedy}")

@@ -22,7 +22,7 @@ def series(tmp_path):
 
 
 def bands(series, metric):
-    return [point.band for point in series.points if point.metric == metric]
+    return [point.band for point in series.of(metric)]
 
 
 def losing_rows(count):

@@ -1,0 +1,27 @@
+"""Every page is full on a fresh clone, and what it shows still holds."""
+
+import pytest
+
+from evals.bench.regrade import regrade_seconds
+from evals.runs.guards import drift
+from evals.runs.regrading import grades_json, regraded
+from evals.runs.store import GRADES, Run, run_folders
+from kit import resources
+
+FOLDERS = run_folders(resources.RESULTS)
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_a_shipped_run_is_finished_and_its_saved_grades_are_todays(folder):
+    run = Run.open(folder)
+    assert run.finished
+    assert (folder / GRADES).read_text() == grades_json(regraded(run)), f"Run: python -m evals.grade {run.id}"
+
+
+@pytest.mark.parametrize("name", ["sample-floor", "sample-stub", "sample-rules"])
+def test_the_runs_that_are_free_to_record_are_up_to_date(name):
+    assert drift(Run.open(resources.RESULTS / name)) is None
+
+
+def test_the_regrade_benchmark_finds_its_run():
+    assert regrade_seconds() > 0
