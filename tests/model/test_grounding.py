@@ -209,6 +209,12 @@ def test_a_class_that_the_policy_lacks_is_kept_as_written():
     assert (doubts(extraction), extraction.payment.items[2].item_class) == ({}, "crane permit")
 
 
+@pytest.mark.parametrize("name", ["Orrell (2019)", "Orrell (2019) (PAY-5108)"])
+def test_a_payees_bracketed_reference_is_no_disagreement(name):
+    document = edited(HOLD_FILE, "Orrell Glazing", "Orrell (2019)")
+    assert grounded(document, changed(HOLD_FILE_REPLY, payee_name=name)).payment.payee_name == "Orrell (2019)"
+
+
 def test_a_second_payment_in_the_file_is_reported():
     extraction = grounded(Document("two.txt", CORPUS[0].text + "\n" + HOLD_FILE.text), HOLD_FILE_REPLY)
     assert doubts(extraction) == {}

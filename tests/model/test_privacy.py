@@ -2,12 +2,13 @@
 
 import pytest
 
+import kit
 from kit.read.model import prompt_for, read_with_model
 from kit.read.model.masking import MASK, mask
 from kit.read.options import ReadOptions
 from kit.read.reading import Document
 from tests.model.fake_provider import says
-from tests.model.samples import CORPUS, GOLD, HOLD_FILE, HOLD_FILE_REPLY, LETTER
+from tests.model.samples import CORPUS, FIXTURES, GOLD, HOLD_FILE, HOLD_FILE_REPLY, LETTER, LETTER_REPLY
 
 CONTACT = ["Accounts desk", "4417", "RM-990231", "Treasury", "555-0142"]
 CONTACT_LINES = "Project accountant: Accounts desk 2\nExtension: 4417\nRemittance reference: RM-990231\n"
@@ -128,3 +129,10 @@ def test_a_file_with_nothing_to_send_or_far_too_much_costs_no_call(serve, text):
     (reading,) = read_with_model([Document("file.txt", text)], ReadOptions())
     assert reading.problems[0].message.startswith("Nothing is sent")
     assert provider.requests == []
+
+
+@pytest.mark.parametrize(("reader", "calls", "read"), [("rules", 0, 1), ("auto", 1, 2), ("model", 2, 2)])
+def test_only_the_chosen_reader_sends_a_file(serve, reader, calls, read):
+    provider = serve(lambda request: says(LETTER_REPLY if "Ashgill" in request.document else HOLD_FILE_REPLY))
+    portfolio = kit.load([FIXTURES / HOLD_FILE.name, FIXTURES / LETTER.name], reader=reader)
+    assert (len(provider.requests), len(portfolio)) == (calls, read)

@@ -22,7 +22,7 @@ Value = date | str | None
 
 _MAY_BE_ABSENT = (*DATE_FIELDS, "release_decided_by")
 _OPEN_SETS = ("item_class", "verification_regime", "release_decided_by")  # others are kept as written
-_BRACKETED = re.compile(r"\s*\([^()]*\d[^()]*\)$")
+_BRACKETED = re.compile(r"(?:\s*\([^()\d]*\d[^()]*\))+$")
 
 
 class Check(BaseModel):
@@ -132,6 +132,8 @@ class Evidence:
 def _same(field: str, claimed: Value, stated: Value) -> bool:
     if not (isinstance(claimed, str) and isinstance(stated, str)):
         return claimed == stated
+    if field == "payee_name":
+        stated = _BRACKETED.sub("", stated)  # as the claim was
     key = ref_key if field == "application_ref" else name_key
     return key(claimed) == key(stated)
 
