@@ -18,7 +18,7 @@ Faults = dict[int, list[tuple[int, str]]]  # from a row's position to its faulty
 
 _ROW = re.compile(rb'<(?:\w+:)?row r="(\d+)"')
 _LETTERS = re.compile(rb' r="([A-Z]{1,3})\d')
-_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')  # one that is filled
 _FAULT = re.compile(rb' t="e"[^>]*(?<!/)>|</f>(?:<v ?/>|<v></v>)?</c>')
 _ERROR = re.compile(rb"<v>(#[^<]{1,20})</v>")
 _ODS_RUN = re.compile(

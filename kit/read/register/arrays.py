@@ -55,4 +55,4 @@ def from_above(values: Ints, given: Mask) -> Ints:
 
 def rank_in(group: Ints) -> Ints:
     """Each row's place in its group, from 0."""
-    return pd.Series(group).groupby(group, sort=False).cumcount().to_numpy(np.int64, copy=True)
+    return np.array(pd.Series(group).groupby(group, sort=False).cumcount(), np.int64)

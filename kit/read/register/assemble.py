@@ -11,7 +11,7 @@ from kit.problems import Severity
 from kit.read.register.arrays import UNKNOWN, Ints, Mask, any_in, stated
 from kit.read.register.citations import Citations
 from kit.read.register.cover import Cover
-from kit.read.register.payments import Payments
+from kit.read.register.grouped import Payments
 
 _DAY = 86_400
 _A_YEAR = 366
@@ -106,7 +106,7 @@ def _dates(name: str, days: Ints) -> dict[str, Any]:
 
 
 def _one_of(positions: Ints, dtype: pd.CategoricalDtype) -> pd.Categorical:
-    return pd.Categorical.from_codes(np.maximum(positions, -1), dtype=dtype, validate=False)  # type: ignore[arg-type]
+    return pd.Categorical.from_codes(np.maximum(positions, -1), dtype=dtype, validate=False)
 
 
 def _lines(lines: Ints) -> pd.arrays.IntegerArray:

@@ -11,8 +11,9 @@ from kit.problems import quoted
 from kit.read.register import values
 from kit.read.register.arrays import UNKNOWN, Ints, Mask, any_in, stated
 from kit.read.register.cover import Cover
-from kit.read.register.payments import NOT_HELD, RELEASED, Payments
+from kit.read.register.grouped import Payments
 from kit.read.register.reasons import cite_reasons
+from kit.read.register.states import NOT_HELD, RELEASED
 from kit.records import CLEARED_FLAGS
 
 _CLEARED = [values.FLAGS.index(flag) for flag in CLEARED_FLAGS]

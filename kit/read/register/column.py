@@ -57,7 +57,7 @@ class Column:
         return np.asarray(found)
 
     def per_row(self, per_word: Any) -> Ints:
-        return np.asarray(per_word, np.int64)[self.codes]
+        return np.take(np.asarray(per_word, np.int64), self.codes)
 
     def text(self, row: int) -> str:
         return str(self.words[self.codes[row]].as_py())

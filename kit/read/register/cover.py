@@ -7,9 +7,10 @@ import pandas as pd
 
 from kit.read.formats import limits
 from kit.read.register.arrays import BLANK, Mask, stated
+from kit.read.register.grouped import Payments
 from kit.read.register.items import OF_PAYEE, OF_PAYMENT, OF_SUBCONTRACT
 from kit.read.register.owners import keys_of
-from kit.read.register.payments import NOT_HELD, Payments
+from kit.read.register.states import NOT_HELD
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,9 @@ def cover(payments: Payments, listed: pd.DataFrame) -> Cover:
     )
     doubtful = pd.concat([wide[elsewhere], unplaced])
     return Cover(
-        listed.take(pairs["item"]).reset_index(drop=True).assign(payment=pairs["payment"].to_numpy()),
+        listed.take(pairs["item"].to_numpy())
+        .reset_index(drop=True)
+        .assign(payment=pairs["payment"].to_numpy()),
         ~owners["payee_name"].isin(listed["payee_name"]).to_numpy(),
         assumed.to_numpy(),
         doubtful.assign(item_class=listed["item_class"].to_numpy()[doubtful["item"]]),

@@ -29,7 +29,7 @@ Field = Literal[
 Kind = Literal["register", "holds", "items", "documents"]
 
 LABELS: dict[Field, str] = {
-    "application_ref": "payment",
+    "application_ref": "payment reference",
     "payee_name": "payee",
     "project": "project",
     "subcontract": "subcontract",
@@ -48,8 +48,8 @@ LABELS: dict[Field, str] = {
     "period": "period",
     "flag_status": "status",
     "complied": "complied (yes or no)",
-    "last_verified": "last verified",
-    "evidence_received": "evidence received",
+    "last_verified": "last verified date",
+    "evidence_received": "evidence received date",
     "holding": "holding payment (yes or no)",
 }
 KIND_LABELS: dict[Kind, str] = {

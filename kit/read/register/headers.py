@@ -59,8 +59,8 @@ def find_header(sheet: Sheet, options: ReadOptions) -> Header:
         rivals = [other for _, other in others if not _alike(sheet, at, position, other)]
         if tied := [other for name, other in others if name.rank == best.rank and other in rivals]:
             clashes.append(
-                f"Both {quoted(names[position])} and {quoted(names[tied[0]])} could give the {LABELS[field]}, "
-                "so neither was read. Remove one, or choose in a mapping."
+                f"Both {quoted(names[position])} and {quoted(names[tied[0]])} could give the "
+                f"{LABELS[field]}, so neither was read. Remove one, or choose in a mapping."
             )
             continue
         fields[field] = position
@@ -108,13 +108,11 @@ def _by_content(
 ) -> ColumnName | None:
     """A "Status" may be the payment's and not the item's, and a "State" may be Texas."""
     states = options.words.states.keys() | options.mapping.meanings("states").keys()
-    if name.field == "flag_status" and name_key(header) == "status" and cells & states:
-        if not cells & options.words.flags.keys():
-            return ColumnName("payment_state", name.rank, obvious=False)
-    elif name.field == "payment_state" and not cells & states:
-        if has_on_hold or (name_key(header) == "state" and all(len(cell) == 2 for cell in cells)):
-            return None
-    return name
+    has_states, key = bool(cells & states), name_key(header)
+    if key == "status" and has_states and not cells & options.words.flags.keys():
+        return ColumnName("payment_state", name.rank, obvious=False)
+    geographic = key == "state" and all(len(cell) == 2 for cell in cells)
+    return None if name.field == "payment_state" and not has_states and (has_on_hold or geographic) else name
 
 
 def _alike(sheet: Sheet, header_at: int, one: int, other: int) -> bool:

@@ -10,9 +10,9 @@ from kit.problems import quoted
 from kit.read.register import values
 from kit.read.register.arrays import BLANK, UNKNOWN, Ints, any_in, first_rows, groups, rank_in, stated
 from kit.read.register.fields import ITEM
+from kit.read.register.grouped import Payments
 from kit.read.register.names import Directory
 from kit.read.register.owners import keys_of, read_classes, read_listed_owners, read_periods, read_references
-from kit.read.register.payments import Payments
 from kit.read.register.table import Table
 from kit.records import ITEM_VALUES, Scope
 
@@ -132,7 +132,7 @@ def _owner_keys(items: pd.DataFrame) -> tuple[Ints, Ints, Ints]:
 
 
 def _same_reference(items: pd.DataFrame, owner: "Ints | pd.Series[int]") -> tuple[Ints, Ints, np.ndarray]:
-    """Rows with one owner and reference: each row's group, each group's first row, and whether they differ."""
+    """Rows grouped by owner and reference, each group's first row, and whether its rows differ."""
     codes = items["ref_code"].to_numpy()
     group = groups(owner, np.where(stated(codes), codes, codes.max(initial=0) + 1 + np.arange(len(codes))))
     first = first_rows(group)

@@ -11,6 +11,7 @@ from kit.read.register.fields import KIND_LABELS, LABELS, READ_IN, Field, Kind
 from kit.read.register.headers import Header, find_header
 
 _OF_A_HOLD: set[Field] = {"payment_state", "on_hold", "hold_set_on", "released_on", "reasons", "holding"}
+_OF_A_RELEASE: set[Field] = {"payment_state", "on_hold", "released_on"}
 _OF_A_CHECK: set[Field] = {"flag_status", "complied", "last_verified"}
 _NAMING_AN_ITEM: set[Field] = {"item_ref", "item_class"}
 
@@ -86,9 +87,8 @@ def _fields_read(fields: dict[Field, int], kind: Kind | None) -> dict[Field, int
     if kind is None:
         return fields
     found = dict(fields)
-    if kind == "holds" and "reasons" not in found:  # a row for each payment and requirement
-        if naming := [field for field in ("item_ref", "item_class") if field in found]:
-            found["reasons"] = found[naming[0]]  # type: ignore[index]
+    if kind == "holds" and (naming := found.get("item_ref", found.get("item_class"))) is not None:
+        found.setdefault("reasons", naming)  # a row for each payment and requirement
     if kind == "register" and not found.keys() & _NAMING_AN_ITEM:
         found["item_class"] = found["reasons"]
     pairs: list[tuple[Field, Field]] = [
@@ -107,15 +107,13 @@ def _said(layout: Layout, header: Header, options: ReadOptions) -> Iterator[str]
         if field in header.worth_saying
     ]
     if taken:
-        taken = [said.replace("the last verified", "the last check") for said in taken]
         yield f"Read as a {layout.taken_for}, taking {', '.join(taken)}. A mapping can change this."
-    mapped = options.mapping.columns_for(layout.headers)
-    for name in layout.unused:
-        lookalike = options.words.misleading_columns.get(name_key(name))
-        # Without a state, a real release date that went unread would leave its payment held.
-        stateless = not layout.columns.keys() & {"payment_state", "on_hold", "released_on"}
-        if lookalike == "released_on" and stateless and layout.kind in ("register", "holds"):
-            if name_key(name) not in mapped:
+    # With nothing else to give the state, a real release date that went unread leaves its payment held.
+    if "hold_set_on" in layout.columns and not layout.columns.keys() & _OF_A_RELEASE:
+        mapped = options.mapping.columns_for(layout.headers)
+        for name in layout.unused:
+            key = name_key(name)
+            if options.words.misleading_columns.get(key) == "released_on" and key not in mapped:
                 yield (
                     f"{quoted(name)} was not read, because some systems put a planned end there. If it is "
                     "the day on which the hold was released, map it to released_on."

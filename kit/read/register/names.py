@@ -36,7 +36,7 @@ class Names:
         used[numbers[known]] = True
         codes = np.where(known, (np.cumsum(used) - 1)[np.maximum(numbers, 0)], -1)
         names = pd.Index(self.written, dtype="str")[used[:-1]]
-        return pd.Categorical.from_codes(codes, names, validate=False)  # type: ignore[arg-type]
+        return pd.Categorical.from_codes(codes, names, validate=False)
 
 
 def _number_key(text: str) -> str:

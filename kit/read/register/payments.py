@@ -1,17 +1,13 @@
 """The payments of a table that has one row, or several, for each."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 import pandas as pd
 
 from kit.names import name_key
-from kit.problems import quoted
 from kit.read.mapping import word_key
 from kit.read.money import parse_money
 from kit.read.register import values
 from kit.read.register.arrays import (
-    ABSENT,
     BLANK,
     UNKNOWN,
     Ints,
@@ -21,49 +17,12 @@ from kit.read.register.arrays import (
     groups,
     stated,
 )
-from kit.read.register.fields import LABELS, Field
+from kit.read.register.fields import Field
+from kit.read.register.grouped import Payments
 from kit.read.register.headers import currency_in
 from kit.read.register.owners import read_owners, read_references
+from kit.read.register.states import NOT_HELD, read_states
 from kit.read.register.table import Table
-
-HELD, RELEASED, NOT_HELD = map(values.STATES.index, ("held", "released", "not_held"))
-
-
-@dataclass(eq=False)
-class Payments:
-    table: Table
-    of_row: Ints  # each row's payment
-    first_row: Ints
-    references: "pd.Series[str]"
-    values: dict[str, Ints] = field(default_factory=dict)
-    lines: dict[str, Ints] = field(default_factory=dict)  # where a value is not on the payment's first row
-
-    def __len__(self) -> int:
-        return len(self.first_row)
-
-    def __getitem__(self, name: str) -> Ints:
-        return self.values[name]
-
-    def agreed(self, name: Field, per_row: Ints) -> Ints:
-        """Each payment's value, from whichever of its rows give one. Where they differ it is unknown."""
-        given = per_row != BLANK
-        if len(self) == len(per_row) or not given.any():
-            return per_row[self.first_row]
-        rows = self.first_row
-        if not given[rows].all():
-            rows = np.where((found := first_rows(self.of_row, given)) < 0, rows, found)
-            self.lines[name] = self.table.lines[rows]
-        first = per_row[rows]
-        if (differs := given & (per_row != first[self.of_row])).any():
-            if name in self.table:
-                self.table.report(
-                    differs & (per_row != UNKNOWN) & (first[self.of_row] != UNKNOWN),
-                    "error",
-                    f"Column {quoted(self.table.columns[name].header)}: an earlier row of this payment "
-                    f"gives another {LABELS[name]}, so it is unknown. Give it once, or alike on every row.",
-                )
-            first[self.of_row[differs]] = UNKNOWN
-        return first
 
 
 def read_payments(table: Table) -> Payments:
@@ -90,7 +49,7 @@ def read_payments(table: Table) -> Payments:
     }
     payments.values = {name: payments.agreed(name, cells) for name, cells in per_row.items()}
     payments.values["amount_held"], payments.values["amount_currency"] = _amounts(payments)
-    payments.values["payment_state"] = _states(payments)
+    payments.values["payment_state"] = read_states(payments)
     payments.values["verification_regime"] = _regimes(payments)
     if "payee_name" in table:
         table.report(
@@ -98,18 +57,7 @@ def read_payments(table: Table) -> Payments:
         )
     else:
         table.report_header("warning", "No column gives the payee. Add one, or name it in a mapping.")
-    table.report(
-        first[(payments["payment_state"] == HELD) & _undated(payments)],
-        "warning",
-        "This payment is held with no hold date, so its flags cannot be aged at that date. Add the date, "
-        "or give --as-of.",
-    )
     return payments
-
-
-def _undated(payments: Payments) -> np.ndarray:
-    """Without a hold date, as against one that could not be read."""
-    return np.isin(payments["hold_set_on"], (BLANK, ABSENT)) | ("hold_set_on" not in payments.table)
 
 
 def _payment_of_each_row(table: Table, payees: Ints, projects: Ints) -> Ints:
@@ -121,7 +69,7 @@ def _payment_of_each_row(table: Table, payees: Ints, projects: Ints) -> Ints:
     heads = np.flatnonzero(starts)
     # A payment's rows need not be together, but two without a reference are never one.
     named = np.where(stated(references[heads]), references[heads], references.max(initial=0) + 1 + heads)
-    return groups(named, payees[heads], projects[heads])[np.cumsum(starts) - 1]
+    return groups(named, payees[heads], projects[heads]).take(np.cumsum(starts) - 1)
 
 
 def _amounts(payments: Payments) -> tuple[Ints, Ints]:
@@ -147,52 +95,6 @@ def _amounts(payments: Payments) -> tuple[Ints, Ints]:
         "This payment has two currencies, so its amount is unknown. Keep one.",
     )
     return np.where(mixed, UNKNOWN, amounts), np.where(mixed, UNKNOWN, unit_of)
-
-
-def _states(payments: Payments) -> Ints:
-    table, first = payments.table, payments.first_row
-    held_on, released_on = payments["hold_set_on"], payments["released_on"]
-    ended = stated(released_on) & (released_on >= held_on)  # an earlier release was of an earlier hold
-    if "payment_state" in table:
-        words = values.read_words(table, "payment_state", "states", table.options.words.states, values.STATES)
-        states = payments.agreed("payment_state", words)
-    elif "on_hold" in table:
-        ticks = payments.agreed("on_hold", values.read_answers(table, "on_hold"))
-        lifted = np.select([stated(released_on), released_on == UNKNOWN], [RELEASED, UNKNOWN], NOT_HELD)
-        states = np.select([ticks == values.YES, ticks == values.NO], [HELD, lifted], ticks)
-    else:
-        dated = ~_undated(payments)
-        states = np.select(
-            [released_on == UNKNOWN, ended, stated(released_on), stated(held_on), dated],
-            [UNKNOWN, RELEASED, BLANK, HELD, UNKNOWN],
-            BLANK,
-        )
-        if "hold_set_on" in table:  # with no date, and nothing else that speaks of a hold, there was none
-            states[~dated & (states == BLANK) & ~any_in(payments.of_row, _speaks_of_a_hold(table))] = NOT_HELD
-    table.report(
-        first[np.isin(states, (BLANK, ABSENT))],
-        "error",
-        "Whether this payment is held cannot be told. Give its state, or a hold date with no earlier release.",
-    )
-    contradicted = (states == HELD) & ended & stated(held_on)
-    table.report(
-        first[contradicted],
-        "error",
-        "This payment is held, yet has a release date since the hold. Correct one.",
-    )
-    return np.where(stated(states) & ~contradicted, states, UNKNOWN)
-
-
-def _speaks_of_a_hold(table: Table) -> np.ndarray:
-    words = table.options.words
-    speaks = np.zeros(len(table), bool)
-    for name in ("reasons", "holding"):
-        if column := table.columns.get(name):  # type: ignore[call-overload]
-            denies = [
-                words.is_absent(text) or words.answers.get(word_key(text)) == "no" for text in column.texts
-            ]
-            speaks |= column.per_row(denies) == 0
-    return speaks
 
 
 def _regimes(payments: Payments) -> Ints:
@@ -223,7 +125,7 @@ def _regimes(payments: Payments) -> Ints:
     table.report(
         payments.first_row[(regimes == BLANK) & (payments["payment_state"] != NOT_HELD)],
         "warning",
-        'This payment has no regime, so no window applies. Give --regime, or list its project under "projects" '
-        f"in a mapping. The policy has: {', '.join(options.policy.regimes)}.",
+        "This payment has no regime, so no window applies. Give --regime, or list its project under "
+        f'"projects" in a mapping. The policy has: {", ".join(options.policy.regimes)}.',
     )
     return regimes

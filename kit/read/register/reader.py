@@ -16,14 +16,17 @@ from kit.read.register.assemble import assemble
 from kit.read.register.citations import cite
 from kit.read.register.cover import Cover, cover
 from kit.read.register.documents import DocumentLog
+from kit.read.register.grouped import Payments
 from kit.read.register.items import no_items, read_listed_items, read_own_items
 from kit.read.register.layout import Layout, find_layouts
 from kit.read.register.names import Directory
 from kit.read.register.owners import keys_of
-from kit.read.register.payments import Payments, read_payments
+from kit.read.register.payments import read_payments
 from kit.read.register.remarks import Remarks
 from kit.read.register.table import ShownRows, Table
 from kit.read.register.values import written_dates
+
+_SUPPORTING = ("items", "documents")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +47,11 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
     ]
     needs_date_order = _settle_date_orders(tables)
     parts = _read_tables(tables)
-    used = {table.file for table in tables if parts}
+    # Items and documents are of use only through payments.
+    used = {table.file for table in tables if table in parts or (parts and table.layout.kind in _SUPPORTING)}
     place = {layout.source: at for at, layout in enumerate(layouts)}
     portfolio = replace(
-        Portfolio.join(parts or [Portfolio.from_records([], options.policy)]),
+        Portfolio.join([*parts.values()] or [Portfolio.from_records([], options.policy)]),
         reading_problems=tuple(
             sorted(remarks.problems, key=lambda told: (place[told.source], told.line or 0))
         ),
@@ -70,7 +74,7 @@ def _settle_date_orders(tables: Sequence[Table]) -> bool:
     return needed
 
 
-def _read_tables(tables: Sequence[Table]) -> list[Portfolio]:
+def _read_tables(tables: Sequence[Table]) -> dict[Table, Portfolio]:
     def of_kind(*kinds: str) -> list[Table]:
         return [table for table in tables if table.layout.kind in kinds]
 
@@ -86,19 +90,19 @@ def _read_tables(tables: Sequence[Table]) -> list[Portfolio]:
             "If it does list payments, name their reference and hold date in a mapping.",
         )
     if not payments:
-        return []
+        return {}
+    lists = of_kind("items")
+    listed = read_listed_items(lists) if lists else no_items()
     logs = [DocumentLog(table) for table in of_kind("documents")]
-    listed = no_items()
-    if lists := of_kind("items"):
-        listed = read_listed_items(lists)
+    if lists:
         of_source = (
             listed[listed["source"] == table.directory.sources.number(table.source)] for table in lists
         )
         listed = pd.concat(map(_with_evidence, of_source, lists, [logs] * len(lists)), ignore_index=True)
-    parts = [part for found in payments if (part := _portfolio(found, listed, logs)) is not None]
+    parts = {found.table: _portfolio(found, listed, logs) for found in payments}
     for log in logs:
         log.report_unplaced()
-    return parts
+    return {table: part for table, part in parts.items() if part is not None}
 
 
 def _portfolio(payments: Payments, listed: pd.DataFrame, logs: Sequence[DocumentLog]) -> Portfolio | None:
@@ -122,7 +126,7 @@ def _with_evidence(items: pd.DataFrame, table: Table, logs: Sequence[DocumentLog
     if not logs and "evidence_received" not in table:
         table.report_header(
             "warning",
-            "No column or document log says when evidence was received, so superseded flags cannot be found "
-            'in this register and its verdicts are provisional. Add an "Evidence Received" column or the log.',
+            "No column or document log says when evidence was received, so superseded flags cannot be "
+            'found in this register and its verdicts are provisional. Add an "Evidence Received" column.',
         )
     return items

@@ -10,8 +10,9 @@ from kit.names import name_key, ref_key
 from kit.problems import quoted
 from kit.read.register.arrays import BLANK, Mask, any_in, stated
 from kit.read.register.cover import Cover
+from kit.read.register.grouped import Payments
 from kit.read.register.owners import keys_of
-from kit.read.register.payments import NOT_HELD, Payments
+from kit.read.register.states import NOT_HELD
 
 # The weaker marks also occur inside names, so they cut only where that brings a known name to light.
 _STRONG = re.compile(r"[;|•]")
@@ -67,7 +68,7 @@ def _given(payments: Payments, references: set[str]) -> pd.DataFrame:
         {"payment": payments.of_row, "code": column.codes.astype(np.int64), "line": table.lines}
     )
     rows = rows[(payments["payment_state"] != NOT_HELD)[payments.of_row] & ~table.misaligned]
-    given = rows.drop_duplicates(["payment", "code"]).merge(
+    given: pd.DataFrame = rows.drop_duplicates(["payment", "code"]).merge(
         pd.DataFrame(reasons, columns=list(types)).astype(types).assign(place=np.arange(len(reasons)))
     )
     return given.sort_values(["line", "place"]).assign(order=np.arange(len(given)))

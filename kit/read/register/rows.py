@@ -17,7 +17,7 @@ def sort_rows(columns: dict[Field, Column]) -> tuple[Mask, Mask]:
     """The records, and the rows with one stray cell. The rest are empty, totals or the header again."""
     filled = np.sum([~column.blank for column in columns.values()], axis=0, dtype=np.int8)
     echoes = np.sum([column.equals(column.header) for column in columns.values()], axis=0, dtype=np.int8)
-    records = (filled > 0) & (echoes < 2)
+    records = np.asarray((filled > 0) & (echoes < 2))
     sparse = np.flatnonzero(records & (filled <= max(3, len(columns) // 2)))
     records[sparse[_totals(columns, sparse)]] = False
     stray = _stray(columns, records, records & (filled == 1))
