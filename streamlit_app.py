@@ -1,0 +1,76 @@
+"""The worklist, which is the home page."""
+
+import streamlit as st
+
+from kit.formatting import count
+from kit.report import words
+from kit.views.tally import tally
+from kit.views.worklist import select, summarise
+from pages.parts import charts, safe, worklist_table
+from pages.parts.frame import YOUR_DATA, link
+from pages.parts.problems import problem_list, unread_files
+from pages.parts.sidebar import review_frame
+from pages.parts.tables import page_of
+from pages.parts.tiles import Tile, tiles
+
+view = review_frame("Worklist", needs_payments=False)
+sample = "The sample corpus, which is invented. " if view.data.kind == "sample" else ""
+safe.aside(f"{sample}{view.policy.name}, judged on {words.judged(view.as_of)}.")
+unread_files(view.data)
+
+if len(view.portfolio):
+    summary = summarise(view.review)
+    unfounded, open_item = summary.no_current_reason, summary.with_open_item
+    waiting = summary.groups["document_awaits_review"]
+    tiles(
+        Tile(
+            "Held with no current reason",
+            unfounded.money,
+            f"{unfounded.payments:,} of {count(summary.held.payments, 'held payment')}",
+            words.NO_CURRENT_REASON,
+        ),
+        Tile(
+            "Documents waiting unread",
+            f"{summary.documents_waiting:,}",
+            f"on {waiting}",
+            words.GROUP["document_awaits_review"],
+        ),
+        Tile(
+            "Cannot be told",
+            count(summary.undetermined.payments, "payment"),
+            summary.undetermined.money if summary.undetermined.payments else "every verdict is decided",
+            words.CURRENCY[None],
+        ),
+    )
+    if open_item.payments:
+        st.text(
+            f"⚠ Of those with no current reason, an uncited item is still open on {open_item}. Look before "
+            "releasing."
+        )
+    if summary.provisional:
+        st.text(f"≈ Provisional, and for a person to confirm: {count(summary.provisional, 'payment')}.")
+    charts.money_by_group(summary)
+
+    with st.container(horizontal=True):
+        filters = worklist_table.filters(view)
+        positions = select(view.review, filters)
+        worklist_table.downloads(view, positions)
+    if len(positions):
+        safe.aside(
+            f"{tally(view.portfolio, positions)}.{worklist_table.describe(filters, view)} Click a row to "
+            "open it."
+        )
+        above_pager = st.container()
+        shown = positions[page_of(len(positions), "worklist")]
+        with above_pager:
+            worklist_table.table(view, shown)
+    else:
+        st.info("No payment fits the search and filters. Released payments show under Filters, State.")
+elif not view.portfolio.unread:
+    st.info("There are no payments here yet. Add your files, or choose the sample in the sidebar.")
+    link(YOUR_DATA, "Add your files")
+
+if problems := view.review.problems:
+    st.subheader(f"Problems ({len(problems):,})", anchor=False)
+    problem_list(problems, "problems")
+st.caption(words.REVIEW_AID)

@@ -18,9 +18,8 @@ MAX_WINDOW_DAYS = 36_500
 def _whole_days(value: object) -> int:
     if isinstance(value, str) and value.strip().isdecimal():
         value = int(value)
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        if 0 <= value <= MAX_WINDOW_DAYS and value == int(value):
-            return int(value)
+    if isinstance(value, int | float) and not isinstance(value, bool) and value in range(MAX_WINDOW_DAYS + 1):
+        return int(value)
     raise ValueError(f"must be a whole number of days from 0 to {MAX_WINDOW_DAYS}, not {value!r}")
 
 

@@ -130,6 +130,27 @@ class Portfolio:
         return payee + "|" + project + "|" + self.reference_keys.fillna("")
 
     @cached_property
+    def item_ids(self) -> npt.NDArray[np.int64]:
+        """A number for each item, shared by the copies of one that covers several payments."""
+        ids = np.arange(len(self.items))
+        wide = self.items[self.items["scope"].isin(["payee", "subcontract"])]
+        payee, subcontract = (
+            pd.factorize(name_keys(self.payments[name]))[0][wide["payment"]]
+            for name in ("payee_name", "subcontract")
+        )
+        owners = [payee, np.where(wide["scope"] == "payee", -1, subcontract)]
+        copies = wide.index.to_series().groupby([*owners, wide["item_ref"], wide["item_class"].cat.codes])
+        ids[wide.index] = copies.transform("first")
+        return ids
+
+    @cached_property
+    def by_amount_and_age(self) -> npt.NDArray[np.intp]:
+        """The payments' positions: larger amount first, then older hold. What is not stated comes last."""
+        amounts = self.payments["amount_cents"]
+        held_since = self.payments["hold_set_on"].to_numpy()
+        return np.lexsort((held_since, -amounts.to_numpy(np.int64, na_value=0), amounts.isna().to_numpy()))
+
+    @cached_property
     def cited(self) -> Cited:
         return Cited.of(self.payments, self.items, self.citations)
 

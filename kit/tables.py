@@ -63,6 +63,8 @@ ITEMS: Schema = {
     "source": "category",
     "line": LINE,
     "evidence_source": "category",
+    "last_verified_entry": LINE,  # the review log's entry, where that gave the value and not the source
+    "evidence_received_entry": LINE,
     **{f"{name}_unknown": "bool" for name in ITEM_MAY_BE_ABSENT},
     **{f"{name}_line": LINE for name in ITEM_VALUES},
 }
@@ -95,7 +97,7 @@ def cents_to_decimal(cents: int) -> Decimal:
     return Decimal(int(cents)).scaleb(-2)
 
 
-def python_values(column: "pd.Series[Any]") -> list[Any]:
+def python_values(column: "pd.Series[Any] | pd.Categorical") -> list[Any]:
     """A column as plain values: dates for timestamps, and None for every kind of null."""
     if column.dtype == object:
         return column.tolist()

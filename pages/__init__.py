@@ -1,0 +1,1 @@
+"""One short script a screen. They display; `kit` and `evals` compute."""

@@ -1,0 +1,34 @@
+"""The hold-reason command. Each sub-command imports the heavy libraries itself, so --help is quick."""
+
+import sys
+
+import typer
+
+from kit.cli import dashboard, review, workspace
+from kit.cli.streams import errors, plain_error
+from kit.errors import HoldReasonError
+
+app = typer.Typer(
+    help="Find construction payments that are held with no current reason. It reports; people decide.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("review")(review.review)
+app.command("dashboard")(dashboard.dashboard)
+app.command("import")(workspace.import_files)
+app.command("record")(workspace.record)
+app.command("withdraw")(workspace.withdraw)
+app.command("log")(workspace.log)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")  # a console's code page may lack a mark or a letter
+    try:
+        app(prog_name="hold-reason")
+    except HoldReasonError as error:
+        errors().print(plain_error(str(error)))
+        sys.exit(2)

@@ -11,7 +11,17 @@ from kit.decide.details import item_details
 from kit.decide.review import Review
 from kit.tables import python_rows
 
-_ROW = "item_ref currency window_days refresh_due stopped_on days_ago action notes reason".split()
+_ROW = [
+    "item_ref",
+    "currency",
+    "window_days",
+    "refresh_due",
+    "stopped_on",
+    "days_ago",
+    "action",
+    "notes",
+    "reason",
+]
 
 
 def report(review: Review) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""What the screens share: the frame, the visitor's session, charts and safe text."""

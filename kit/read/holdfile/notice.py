@@ -146,7 +146,7 @@ class NoticeReader:
             if section.kind == "item":
                 # A block that starts over has lost the next one's heading.
                 again = [at for name, (at, _) in section.repeats if name == "item_class"]
-                cut_short = section is self.sections[-1] and not _ITEM_LINES <= section.labels.keys()
+                cut_short = section is self.sections[-1] and not section.labels.keys() >= _ITEM_LINES
                 first = first or (again[0] if again else section.line if cut_short else None)
             elif section.labels and (names := _ITEM_LINES & section.labels.keys()):
                 line = min(section.labels[name][0] for name in names)
@@ -154,7 +154,8 @@ class NoticeReader:
                 self.file.report(
                     line,
                     "error",
-                    "These item lines are in no block, so they are unread and no item is taken to be missing. "
+                    "These item lines are in no block, so they are unread and no item is taken to be "
+                    "missing. "
                     'Head them "Compliance Item" and the reference.',
                 )
         return first

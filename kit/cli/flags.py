@@ -1,0 +1,35 @@
+"""Flags that several sub-commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+Paths = Annotated[
+    list[Path] | None,
+    Argument(metavar="[PATH]...", help="Files, or folders to read recursively. With none, the sample."),
+]
+PolicyFile = Annotated[
+    Path | None, Option("--policy", metavar="FILE", help="Your policy, in place of the illustrative one.")
+]
+Regime = Annotated[str | None, Option(metavar="NAME", help="The regime, where a source names none.")]
+DateOrder = Annotated[
+    Literal["mdy", "dmy"] | None,
+    Option(help="How to read 03/04/2027, where a file's other dates do not say."),
+]
+Timezone = Annotated[
+    str | None, Option(metavar="ZONE", help="Take a timestamp's date in this zone, like America/Chicago.")
+]
+MappingFile = Annotated[
+    Path | None, Option("--mapping", metavar="FILE", help="What a register's columns and status words mean.")
+]
+Reader = Annotated[
+    Literal["rules", "model", "auto"],
+    Option(help="model sends every document to your model; auto, only those that the rules cannot read."),
+]
+Output = Annotated[Path | None, Option(metavar="FILE", help="Write here, not to standard output.")]
+WorkspaceFile = Annotated[
+    Path | None, Option("--workspace", metavar="FILE", help="By default, the one in your data folder.")
+]
+By = Annotated[str, Option(metavar="NAME", help="Who is recording this.")]
+Note = Annotated[str | None, Option(metavar="TEXT", help="A note to keep with the entry.")]

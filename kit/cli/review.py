@@ -1,0 +1,157 @@
+"""hold-reason review"""
+
+from __future__ import annotations
+
+import io
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.console import Console
+
+from kit import resources
+from kit.cli import flags, streams
+from kit.errors import OptionError
+from kit.report.plain import printable
+
+if TYPE_CHECKING:
+    from kit.decide.review import AsOf, Review
+    from kit.policy import Policy
+    from kit.read.options import ReadOptions
+    from kit.read.sources import Source
+
+Format = Literal["table", "json", "csv", "xlsx", "html"]
+
+
+def review(
+    paths: flags.Paths = None,
+    policy: flags.PolicyFile = None,
+    window: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[REGIME.]CLASS=DAYS", help="Try another window. May be given several times."),
+    ] = None,
+    as_of: Annotated[
+        str | None,
+        typer.Option(
+            metavar="hold|drawn|today|YYYY-MM-DD",
+            help="The date to judge on. By default each hold's date; for a workspace, today.",
+        ),
+    ] = None,
+    report_format: Annotated[
+        Format | None, typer.Option("--format", help="By default table, or what --output's ending says.")
+    ] = None,
+    output: flags.Output = None,
+    regime: flags.Regime = None,
+    date_order: flags.DateOrder = None,
+    timezone: flags.Timezone = None,
+    mapping: flags.MappingFile = None,
+    reader: flags.Reader = "rules",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would be sent to a model, and send nothing.")
+    ] = False,
+    workspace: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Review a workspace, with its log, instead of files.")
+    ] = None,
+) -> None:
+    """Say which held payments have no current reason behind them.
+
+    Exits with 0 if everything was read and decided, 1 if something was not, and 2 for a bad flag, policy
+    or path.
+    """
+    from kit.decide.review import judging_date
+    from kit.decide.review import review as decide
+    from kit.policy import Policy
+    from kit.read.loading import load_sources, read_options
+    from kit.read.sources import find_sources
+
+    when = judging_date(as_of or ("today" if workspace else "hold"))
+    report_format = report_format or _format_of(output)
+    if report_format == "xlsx" and not output and sys.stdout.isatty():
+        raise OptionError("A workbook cannot be shown in a terminal. Add --output FILE.xlsx.")
+    chosen = Policy.load(policy) if policy else None
+    kept = [path for path in (policy, mapping, workspace) if path]
+
+    if workspace:
+        from kit.workspace.workspace import Workspace, workspace_path
+
+        if paths or regime or date_order or timezone or mapping or reader != "rules" or dry_run:
+            raise OptionError(
+                "A workspace is already read. Give paths and reading flags to `import` instead."
+            )
+        streams.check_output(output, kept)
+        portfolio = Workspace(workspace_path(workspace)).portfolio()
+        trial = _with_windows(chosen or portfolio.policy, window or [])
+    else:
+        trial = _with_windows(chosen or Policy.load(), window or [])
+        sources = find_sources(paths or [resources.SAMPLE_CORPUS])
+        streams.check_output(output, [*kept, *(s.content for s in sources if isinstance(s.content, str))])
+        if not paths:
+            streams.errors().print("No path was given, so this is the sample corpus. It is invented.")
+        with streams.progress_bar() as progress:
+            options = read_options(
+                trial,
+                regime=regime,
+                date_order=date_order,
+                timezone=timezone,
+                mapping=mapping,
+                reader=reader,
+                progress=progress,
+            )
+            if dry_run:
+                streams.write_result(_requests(sources, options).encode(), output)
+                return
+            portfolio = load_sources(sources, options)
+
+    result = decide(portfolio, trial, when)
+    _report(result, report_format, judging_date("today" if paths or workspace else "drawn"), output)
+    streams.print_problems(result.problems)
+    raise typer.Exit(0 if result.complete else 1)
+
+
+def _format_of(output: Path | None) -> Format:
+    endings: dict[str, Format] = {".json": "json", ".csv": "csv", ".xlsx": "xlsx", ".html": "html"}
+    return endings.get(output.suffix.lower(), "table") if output else "table"
+
+
+def _with_windows(saved: Policy, windows: list[str]) -> Policy:
+    from kit.policy_changes import named_as_changed
+
+    trial = saved
+    for window in windows:
+        name, _, days = window.rpartition("=")
+        if not name or not days.strip().isdecimal() or len(days) > 9:
+            raise OptionError(
+                f'--window "{window}" cannot be read. Write it like certified_payroll=10 or '
+                "public_works.certified_payroll=5, with whole days."
+            )
+        regime, _, item_class = ("", "", name) if name in saved.classes else name.rpartition(".")
+        trial = trial.with_window(item_class, int(days), regime or None)
+    return named_as_changed(saved, trial)
+
+
+def _requests(sources: list[Source], options: ReadOptions) -> str:
+    from kit.read.loading import documents_for_model
+    from kit.read.model import preview_request
+
+    documents = documents_for_model(sources, options)
+    requests = [f"=== {document.name}\n{preview_request(document, options)}\n\n" for document in documents]
+    said = f"Dry run: nothing was called. With --reader {options.reader}, {len(documents)} of {len(sources)}"
+    streams.errors().print(f"{said} files would be sent.")
+    return printable("".join(requests))
+
+
+def _report(result: Review, report_format: Format, now: AsOf, output: Path | None) -> None:
+    if report_format != "table":
+        from kit.report.exports import EXPORTS
+
+        streams.write_result(EXPORTS[report_format].write(result), output)
+        return
+    from kit.report.terminal import print_review
+
+    if output:
+        text = io.StringIO()
+        print_review(result, now, Console(file=text, width=streams.PIPED_WIDTH))
+        streams.write_result(text.getvalue().encode(), output)
+    else:
+        print_review(result, now, streams.results())

@@ -1,0 +1,74 @@
+"""Results go to standard output; progress and problems to standard error."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from kit.errors import OptionError
+from kit.problems import Problem
+from kit.report.plain import plain, printable
+
+PIPED_WIDTH = 160
+
+
+def results() -> Console:
+    return Console(width=None if sys.stdout.isatty() else PIPED_WIDTH, highlight=False)
+
+
+def errors() -> Console:
+    return Console(stderr=True, soft_wrap=True, highlight=False)
+
+
+def plain_error(message: str) -> Text:
+    return Text.assemble(("error: ", "bold red"), printable(message))
+
+
+def print_problems(problems: Sequence[Problem]) -> None:
+    console = errors()
+    if console.is_terminal:
+        for problem in problems:
+            console.print(plain(str(problem), "red" if problem.severity == "error" else "yellow"))
+    else:
+        sys.stderr.writelines(f"{printable(str(problem))}\n" for problem in problems)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = errors()
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Reading", total=None)
+        yield lambda what, done, total: bar.update(task, description=what, completed=done, total=total)
+
+
+def check_output(output: Path | None, inputs: Sequence[str | Path]) -> None:
+    """Before any work is done or paid for."""
+    if output is None:
+        return
+    if output.is_dir() or not output.parent.is_dir():
+        raise OptionError(f"{output}: cannot be written. Name a file in a folder that exists.")
+    if output.exists() and any(Path(path).exists() and output.samefile(path) for path in inputs):
+        raise OptionError(f"{output}: is one of the inputs, and would be lost. Name another file.")
+
+
+def write_result(content: bytes, output: Path | None) -> None:
+    if output:
+        try:
+            output.write_bytes(content)
+        except OSError as error:
+            raise OptionError(
+                f"{output}: cannot be written ({error.strerror}). Is it open elsewhere?"
+            ) from None
+        return
+    try:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,204 @@
+"""hold-reason import, record, withdraw and log"""
+
+from __future__ import annotations
+
+import getpass
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, cast
+
+import typer
+
+from kit.cli import flags, streams
+from kit.errors import OptionError
+from kit.formatting import count, day
+from kit.report.plain import plain
+
+if TYPE_CHECKING:
+    from kit.records import Flag
+    from kit.workspace.changes import Changes
+    from kit.workspace.log import Entry
+    from kit.workspace.workspace import Workspace
+
+_LISTED = 20
+
+
+def import_files(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Every file of one whole export.")],
+    workspace: flags.WorkspaceFile = None,
+    policy: flags.PolicyFile = None,
+    regime: flags.Regime = None,
+    date_order: flags.DateOrder = None,
+    timezone: flags.Timezone = None,
+    mapping: flags.MappingFile = None,
+    reader: flags.Reader = "rules",
+    by: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who changed the policy. By default, your login.")
+    ] = None,
+) -> None:
+    """Keep an export in the workspace as its present state, and say what changed.
+
+    The policy, mapping and reading flags are remembered for the next import. If any file cannot be read,
+    nothing is imported.
+    """
+    from kit.decide.review import review
+    from kit.policy import Policy
+    from kit.read.loading import load_sources, read_options
+    from kit.read.mapping import Mapping
+    from kit.read.sources import find_sources
+    from kit.workspace.workspace import Workspace, check_importable, workspace_path
+
+    path = workspace_path(workspace)
+    known = Workspace(path) if path.exists() else None
+    chosen = known.policy() if known and not policy else Policy.load(policy)
+    answers = Mapping.load(mapping) if mapping else Mapping.empty()
+    answers.check_against(chosen)
+    answers = known.mapping_with(answers).fitted_to(chosen) if known else answers
+    with streams.progress_bar() as progress:
+        options = read_options(
+            chosen,
+            regime=regime,
+            date_order=date_order,
+            timezone=timezone,
+            mapping=answers,
+            reader=reader,
+            progress=progress,
+        )
+        portfolio = load_sources(find_sources(paths), options)
+    result = review(portfolio, as_of="today")
+    streams.print_problems(result.problems)
+    check_importable(portfolio)
+
+    kept, console = known or Workspace(path, create=True), streams.results()
+    if kept.add_import(portfolio, options, by or getpass.getuser()):
+        console.print(plain(f"Imported {count(len(portfolio), 'payment')} into {path}."), soft_wrap=True)
+        if changes := kept.changes():
+            _print_changes(changes)
+    else:
+        console.print("Nothing changed: these files say the same as the latest import.")
+    raise typer.Exit(0 if result.complete else 1)
+
+
+def record(
+    payment: Annotated[str, typer.Argument(metavar="PAYMENT", help="The pay application's reference.")],
+    item: Annotated[str, typer.Argument(metavar="ITEM", help="The item's reference, or its class.")],
+    by: flags.By,
+    verified: Annotated[str | None, typer.Option(metavar="DATE", help="When the flag was checked.")] = None,
+    flag: Annotated[
+        str | None, typer.Option("--flag", metavar="FLAG", help="The flag that was found.")
+    ] = None,
+    received: Annotated[str | None, typer.Option(metavar="DATE", help="When a document came in.")] = None,
+    note: flags.Note = None,
+    payee: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where the reference fits several.")
+    ] = None,
+    project: Annotated[str | None, typer.Option(metavar="NAME", help="Likewise.")] = None,
+    workspace: flags.WorkspaceFile = None,
+) -> None:
+    """Add a check, a document received or a note to the review log. It releases nothing."""
+    from kit.workspace.log import find_payment, review_entry
+
+    kept = _open(workspace)
+    portfolio = kept.imported()
+    entry = review_entry(
+        portfolio,
+        find_payment(portfolio, payment, payee, project),
+        item,
+        by=by,
+        verified=_day("--verified", verified),
+        flag=_flag(flag),
+        received=_day("--received", received),
+        note=note,
+    )
+    _print_entry(kept.append(entry))
+    if entry.in_the_future:
+        streams.errors().print("warning: that date is after today. If it is a slip, withdraw the entry.")
+
+
+def withdraw(
+    entry: Annotated[int, typer.Argument(metavar="ENTRY", help="The number of the mistaken entry.")],
+    by: flags.By,
+    note: flags.Note = None,
+    workspace: flags.WorkspaceFile = None,
+) -> None:
+    """Withdraw an entry of the review log, by adding another."""
+    from kit.workspace.log import withdrawal
+
+    kept = _open(workspace)
+    _print_entry(kept.append(withdrawal(kept.entries(), entry, by=by, note=note)))
+
+
+def log(
+    log_format: Annotated[
+        Literal["table", "csv"] | None, typer.Option("--format", help="By default table; with --output, csv.")
+    ] = None,
+    output: flags.Output = None,
+    workspace: flags.WorkspaceFile = None,
+) -> None:
+    """Show or export the review log."""
+    from kit.workspace.log import log_csv, withdrawn
+
+    kept = _open(workspace)
+    streams.check_output(output, [kept.path])
+    entries = kept.entries()
+    if log_format == "csv" or output:
+        streams.write_result(log_csv(entries), output)
+        return
+    gone = withdrawn(entries)
+    for entry in entries:
+        _print_entry(entry, " (withdrawn)" if entry.id in gone else "")
+    if not entries:
+        streams.results().print("The log is empty.")
+
+
+def _open(workspace: Path | None) -> Workspace:
+    from kit.workspace.workspace import Workspace, workspace_path
+
+    return Workspace(workspace_path(workspace))
+
+
+def _day(flag: str, text: str | None) -> date | None:
+    from kit.read.dates import parse_date
+
+    if text is None:
+        return None
+    found = date.today() if text.lower() == "today" else parse_date(text).read(None)
+    if found is None:
+        raise OptionError(f'{flag} "{text}" is not one clear date. Write it like 2027-03-04, or "today".')
+    return found
+
+
+def _flag(text: str | None) -> Flag | None:
+    from kit.names import name_key
+    from kit.vocabulary import vocabulary
+
+    known = vocabulary().flags
+    if text is not None and name_key(text) not in known:
+        raise OptionError(
+            f'--flag "{text}" is not a flag. Use one of: {", ".join(dict.fromkeys(known.values()))}.'
+        )
+    return None if text is None else cast("Flag", known[name_key(text)])
+
+
+def _print_entry(entry: Entry, remark: str = "") -> None:
+    about = " · ".join(filter(None, [entry.application_ref, entry.payee_name, entry.item_ref]))
+    when = f"{day(entry.recorded_at)} {entry.recorded_at:%H:%M}"
+    line = (
+        f"Entry {entry.id}{remark}, {when}, {entry.recorded_by}: {about}{'. ' if about else ''}{entry.what}"
+    )
+    streams.results().print(plain(line), soft_wrap=True)
+
+
+def _print_changes(changes: Changes) -> None:
+    from kit.tables import python_rows
+    from kit.workspace.changes import HEADINGS
+
+    console = streams.results()
+    for kind, heading in HEADINGS.items():
+        console.print(f"{heading}: {changes.count(kind):,}", style="bold")
+        for row in python_rows(changes.listing(kind, stop=_LISTED)):
+            parts = [row["application_ref"], row["payee_name"], row["project"], row.get("item_ref")]
+            parts.append(day(row.get("evidence_received"), ""))
+            console.print(plain("  " + " · ".join(filter(None, parts))))
+        if changes.count(kind) > _LISTED:
+            console.print(f"  and {changes.count(kind) - _LISTED:,} more, which the app lists")

@@ -1,0 +1,50 @@
+"""The review pack: one self-contained, printable HTML page with a timeline for each held payment."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from kit import formatting
+from kit.decide.review import Review
+from kit.report import words
+from kit.report.plain import printable
+from kit.views.case import Case, cases
+from kit.views.worklist import in_order, summarise
+
+MAX_IN_FULL = 1_000  # a browser can neither show nor print many more drawings
+
+
+def to_pack(review: Review) -> bytes:
+    order = in_order(review)
+    page = _templates().get_template("pack.html.jinja")
+    return page.render(
+        review=review,
+        summary=summarise(review),
+        cases=cases(review.take(order[:MAX_IN_FULL])),
+        left_out=max(len(order) - MAX_IN_FULL, 0),
+    ).encode()
+
+
+def item_cards(case: Case) -> str:
+    """The cited items as HTML. The app shows the same cards as the pack."""
+    return _templates().get_template("items.html.jinja").render(case=case)
+
+
+def card_styles() -> str:
+    return _templates().get_template("items.css").render()
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(words=words, formatting=formatting)
+    templates.filters["day"] = formatting.day
+    return templates

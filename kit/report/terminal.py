@@ -1,0 +1,104 @@
+"""The review in a terminal: the answer, the worklist then and now, and each row's reason."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from kit.decide.review import AsOf, Review, review
+from kit.formatting import ago, count, day
+from kit.report import words
+from kit.report.plain import plain
+from kit.tables import python_rows
+from kit.views.case import Case, cases
+from kit.views.worklist import Summary, in_order, summarise
+
+MAX_LISTED = 500
+
+
+def print_review(result: Review, now: AsOf, console: Console) -> None:
+    order = in_order(result)
+    listed = result.take(order[:MAX_LISTED])
+    found = cases(listed)
+    console.print(plain(f"{result.policy.name}, judged on {words.judged(result.as_of)}.", "dim"))
+    if not found:
+        console.print("No payment was read.")
+        return
+    summary = summarise(result)
+    _print_headline(summary, console)
+    console.print(_worklist(found, listed, now, summary))
+    legend = f"Now is {words.judged(now)}."
+    if any("uncited_open_item" in case.payment["findings"] for case in found):
+        legend += f"  ⚠ {words.OPEN_ITEM}"
+    console.print(plain(legend, "dim"))
+    for case in found:
+        if case.rows and (case.payment["group"] or len(found) <= 10):
+            _print_rows(case, console)
+    if len(order) > MAX_LISTED:
+        more = count(len(order) - MAX_LISTED, "more payment")
+        console.print(f"\n{more} in the totals only. --format csv, xlsx or json lists them all.")
+
+
+def _marked(look: words.Look) -> Text:
+    return Text.assemble((look.mark, look.colour), " ", look.words)
+
+
+def _print_headline(summary: Summary, console: Console) -> None:
+    console.print(plain(f"\nHeld with no current reason: {summary.no_current_reason}", "bold"))
+    if summary.with_open_item.payments:
+        console.print(plain(f"  of which with an uncited open item (⚠): {summary.with_open_item}"))
+    console.print(f"Documents waiting unread: {summary.documents_waiting:,}", highlight=False)
+    if summary.undetermined.payments:
+        console.print(plain(f"Cannot be told: {summary.undetermined}"))
+    console.print(plain(f"Held in all: {summary.held}"))
+
+
+def _worklist(found: list[Case], listed: Review, now: AsOf, summary: Summary) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for header in ("Payment", "Payee", "Held", "At the hold date", "Now"):
+        table.add_column(header, justify="right" if header == "Held" else "left", overflow="fold")
+    then, today = (
+        python_rows(review(listed.portfolio, listed.policy, as_of).payments) for as_of in ("hold", now)
+    )
+    group: object = ""
+    for case, *dated in zip(found, then, today, strict=True):
+        payment = case.payment
+        if payment["group"] != group:
+            table.add_section()
+            if group := payment["group"]:
+                look, held = words.GROUP[payment["group"]], summary.groups[payment["group"]]
+                table.add_row("", Text(look.words, f"bold {look.colour}"), plain(held.money, "bold"))
+            else:
+                table.add_row("", Text("Not held now", "bold"))
+        marks = (
+            " ⚠" * ("uncited_open_item" in payment["findings"]) + " (provisional)" * payment["provisional"]
+        )
+        table.add_row(
+            plain((payment["application_ref"] or payment["source"]) + marks),
+            plain(payment["payee_name"] or "Unknown payee"),
+            plain(words.amount(payment)),
+            *(Text(look.words, look.colour) for look in map(words.verdict, dated)),
+        )
+    return table
+
+
+def _print_rows(case: Case, console: Console) -> None:
+    console.print(plain(f"\n{words.title(case.payment)}", "bold"))
+    table = Table(box=None, show_header=False)
+    table.add_column(overflow="fold")
+    table.add_column(overflow="fold")
+    for row in case.rows:
+        said = _marked(words.CURRENCY[row["currency"]])
+        if row["stopped_on"]:
+            said.append(f" (since {day(row['stopped_on'])}, {ago(row['days_ago'])})")
+        if row["action"]:
+            said.append(f" → {words.ACTION[row['action']]}", "bold")
+        why = " ".join([f"{case.label(row)}:" if row["item_class"] else "", row["reason"]]).strip()
+        notes = [words.NOTE[note] for note in row["notes"]]
+        notes += [
+            f"The {what} is from review log entry {row[column]}."
+            for what, column in (("check", "last_verified_entry"), ("document", "evidence_received_entry"))
+            if row[column]
+        ]
+        table.add_row(plain(row["item_ref"]), said + "\n" + plain(" ".join([why, *notes]), "dim"))
+    console.print(table)

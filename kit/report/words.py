@@ -1,0 +1,130 @@
+"""Plain words, a colour and a mark for each answer: the same on every screen and in every export."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from kit.decide.review import AsOf
+from kit.decide.terms import Action, Currency, Group
+from kit.formatting import count, day, money
+
+Values = Mapping[str, Any]
+
+
+class Look(NamedTuple):
+    words: str
+    colour: str  # readable on light and on dark
+    mark: str  # so that colour is never the only sign
+
+    def __str__(self) -> str:
+        return f"{self.mark} {self.words}"
+
+
+_ORANGE, _AMBER, _PURPLE, _PINK = "#e8590c", "#c29200", "#9c5fd0", "#d6336c"
+_BLUE, _GREEN, _GREY = "#2b8ad6", "#2f9e44", "#868e96"
+
+CURRENCY: dict[Currency | None, Look] = {
+    "superseded_by_evidence": Look("Document arrived after the last check", _ORANGE, "◆"),
+    "stale_elapsed": Look("Check is out of date", _AMBER, "▲"),
+    "never_verified": Look("Never checked", _PURPLE, "○"),
+    "no_record_on_file": Look("No record on file", _PINK, "✕"),
+    "not_a_hold_reason": Look("Already cleared", _BLUE, "■"),
+    "current": Look("Current", _GREEN, "●"),
+    None: Look("Cannot be told", _GREY, "?"),
+}
+GROUP: dict[Group, Look] = {
+    "document_awaits_review": Look("A document awaits review", _ORANGE, "◆"),
+    "held_for_no_reason": Look("Held for no reason", _BLUE, "■"),
+    "needs_rechecking": Look("Flags need re-checking", _AMBER, "▲"),
+    "undetermined": CURRENCY[None],
+    "well_founded": Look("Well-founded", _GREEN, "●"),
+}
+NO_CURRENT_REASON = Look("No current reason", "#e03131", "✕")
+ACTION: dict[Action | None, str] = {
+    "review_document": "Review the document",
+    "verify_flag": "Re-check the flag",
+    "fix_record": "Fix the record",
+    "revisit_hold": "Revisit the hold",
+    "chase_payee": "Chase the payee",
+    None: "",
+}
+STATE = {"held": "Held", "released": "Released", "not_held": "Never held", "unknown": "State unknown"}
+NOTE = {
+    "same_day_evidence": "A document arrived on the day of the check; the check is taken to have seen it.",
+    "evidence_after_judging_date": "The document came after the judging date: the hold may have been sound "
+    "then, but the document is here now.",
+    "verified_after_judging_date": "The check was made after the judging date.",
+    "no_evidence_log": "The register records no documents, so one that came after the check would be missed.",
+}
+SIX_CHECKS: list[tuple[Currency, str, Action]] = [
+    ("not_a_hold_reason", "The item is marked satisfied or waived.", "revisit_hold"),
+    ("no_record_on_file", "The hold cites an item that the file does not have.", "fix_record"),
+    ("never_verified", "No check of the flag is recorded.", "verify_flag"),
+    ("superseded_by_evidence", "A document came after the last check, or awaits review.", "review_document"),
+    ("stale_elapsed", "The last check is older than the window. Its last day still counts.", "verify_flag"),
+    ("current", "None of the above: the flag can be trusted.", "chase_payee"),
+]
+OPEN_ITEM = "An item that the hold does not cite is still open: look before releasing."
+PROVISIONAL = "Provisional: this rests on something that a person should confirm."
+REVIEW_AID = "A review aid. It releases, holds and pays nothing, and asserts no legal time limit."
+
+
+def verdict(payment: Values) -> Look:
+    """A payment's answer in a word or two."""
+    if payment["payment_state"] in ("released", "not_held"):
+        return Look(STATE[payment["payment_state"]], _GREY, "–")
+    if payment["well_founded"]:
+        return GROUP["well_founded"]
+    held = payment["payment_state"] == "held"
+    return NO_CURRENT_REASON if held and payment["well_founded"] is False else CURRENCY[None]
+
+
+def verdict_sentence(payment: Values, currencies: list[Currency | None]) -> str:
+    state, cited = payment["payment_state"], count(len(currencies), "cited item")
+    on = f" on {day(payment['judged_on'])}" if payment["judged_on"] else ""
+    what = "This payment" if payment["amount_held"] is None else amount(payment)
+    if state == "not_held":
+        return "This payment was never held."
+    if state == "released":
+        when = f" on {day(payment['released_on'])}" if payment["released_on"] else ""
+        had = {True: "had a current reason", False: "had no current reason", None: "cannot be judged"}
+        return f"This payment was released{when}; its hold {had[payment['well_founded']]}{on}."
+    if state is None:
+        return "Whether this payment is held cannot be told: its state is unknown."
+    if payment["well_founded"]:
+        return (
+            f"{what} is held for a current reason: {currencies.count('current')} of {cited} is current{on}."
+        )
+    if payment["well_founded"] is None:
+        why = (
+            f"{currencies.count(None)} of {cited} cannot be judged" if currencies else "its notice is unread"
+        )
+        return f"{what} is held, and whether a current reason is left cannot be told: {why}."
+    if not currencies:
+        return f"{what} is held, but the hold cites no reason at all."
+    late = currencies.count("superseded_by_evidence")
+    documents = f", and {count(late, 'document')} arrived after the last check" if late else ""
+    none = "its one cited item is not" if len(currencies) == 1 else f"none of its {cited} is"
+    return f"{what} is held with no current reason: {none} current{on}{documents}."
+
+
+def amount(payment: Values) -> str:
+    return money(payment["amount_held"], payment["amount_currency"])
+
+
+def title(payment: Values) -> str:
+    return f"{payment['application_ref'] or payment['source']} · {payment['payee_name'] or 'Unknown payee'}"
+
+
+def flag(item: Values) -> str:
+    return (item["flag_status"] or "unknown").replace("_", " ").capitalize()
+
+
+def stated_day(values: Values, name: str, absent: str) -> str:
+    """A date, the words for a stated absence, or "unknown": the three are never mixed up."""
+    return "unknown" if name in values["unknown"] else day(values[name], absent)
+
+
+def judged(as_of: AsOf) -> str:
+    if isinstance(as_of, str):
+        return "each payment's hold date" if as_of == "hold" else "the date each file was drawn"
+    return day(as_of)

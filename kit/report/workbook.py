@@ -1,0 +1,143 @@
+"""The review as a formatted workbook: payments, cited items, problems, and the policy used."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+import xlsxwriter
+
+from kit.decide.review import Review
+from kit.report import words
+from kit.report.plain import printable
+from kit.tables import python_values
+from kit.views.case import Case, cases
+from kit.views.worklist import in_order, next_actions
+
+Columns = dict[str, int]  # header and width
+
+_MAX_ROWS = 1_048_575  # Excel's, under the header
+_WHO = {"Payment": 16, "Payee": 28, "Project": 26}
+_PAYMENTS = _WHO | {"State": 12, "Amount held": 15, "Currency": 10, "Hold set": 13, "Judged on": 13}
+_PAYMENTS |= {
+    "Verdict": 19,
+    "Group": 26,
+    "Next action": 21,
+    "Uncited open item": 12,
+    "Provisional": 12,
+    "Source": 24,
+}
+_ROWS = _WHO | {"Item": 14, "Class": 26, "Flag": 15, "Last verified": 13, "Document received": 13}
+_ROWS |= {"Window (days)": 10, "Verdict": 35, "Refresh due": 13, "Stopped on": 13, "Days ago": 9}
+_ROWS |= {"Next action": 21, "Judged on": 13, "Reason": 110}
+
+
+def to_workbook(review: Review) -> bytes:
+    ordered = review.take(in_order(review))
+    found, policy = cases(ordered), review.policy
+    problems = ((p.source, p.line, p.severity, p.message) for p in review.problems)
+    regimes = dict.fromkeys((f"{policy.regime_label(regime)} (days)" for regime in policy.regimes), 18)
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
+        sheets = _Sheets(book)
+        sheets.add("Payments", _PAYMENTS, map(_payment, found, python_values(next_actions(ordered))))
+        sheets.add("Cited items", _ROWS, (row for case in found for row in _rows(case)))
+        sheets.add("Problems", {"Source": 28, "Line": 8, "Severity": 10, "Message": 130}, problems)
+        sheets.add("Policy", {"Class": 36, "Hold-critical": 14, "Base (days)": 12} | regimes, _policy(review))
+    return content.getvalue()
+
+
+def _who(case: Case) -> list[object]:
+    return [case.payment[name] for name in ("application_ref", "payee_name", "project")]
+
+
+def _payment(case: Case, action: Any) -> list[object]:
+    payment = case.payment
+    return [
+        *_who(case),
+        words.STATE[payment["payment_state"] or "unknown"],
+        _stated(payment, "amount_held"),
+        payment["amount_currency"],
+        _stated(payment, "hold_set_on"),
+        payment["judged_on"],
+        words.verdict(payment).words,
+        words.GROUP[payment["group"]].words if payment["group"] else None,
+        words.ACTION[action],
+        "Yes" if "uncited_open_item" in payment["findings"] else None,
+        "Yes" if payment["provisional"] else None,
+        payment["source"],
+    ]
+
+
+def _rows(case: Case) -> Iterator[list[object]]:
+    for row in case.rows:
+        yield [
+            *_who(case),
+            row["item_ref"],
+            case.label(row),
+            words.flag(row) if row["on_file"] else None,
+            _stated(row, "last_verified"),
+            _stated(row, "evidence_received"),
+            row["window_days"],
+            words.CURRENCY[row["currency"]].words,
+            *(row[name] for name in ("refresh_due", "stopped_on", "days_ago")),
+            words.ACTION[row["action"]],
+            row["judged_on"],
+            " ".join([row["reason"], *(words.NOTE[note] for note in row["notes"])]),
+        ]
+
+
+def _policy(review: Review) -> Iterator[list[object]]:
+    policy = review.policy
+    for key, item_class in policy.classes.items():
+        windows = (policy.window(key, regime) for regime in (None, *policy.regimes))
+        yield [policy.class_label(key), "Yes" if item_class.hold_critical else None, *windows]
+    yield from ([], ["Policy", policy.name], ["Judged on", words.judged(review.as_of)])
+    yield from ([policy.notice], [words.REVIEW_AID])
+
+
+def _stated(values: words.Values, name: str) -> object:
+    return "unknown" if name in values["unknown"] else values[name]
+
+
+class _Sheets:
+    def __init__(self, book: Any) -> None:
+        self._book = book
+        self._header = book.add_format(
+            {"bold": True, "bg_color": "#e9eef5", "text_wrap": True, "valign": "top"}
+        )
+        self._date = book.add_format({"num_format": "d mmm yyyy", "align": "left"})
+        self._money = book.add_format({"num_format": "#,##0.00"})
+
+    def add(self, name: str, columns: Columns, rows: Iterable[Sequence[object]]) -> None:
+        sheet, last = self._start(name, columns), 0
+        for at, row in enumerate(rows):
+            part, last = divmod(at, _MAX_ROWS)
+            if part and not last:
+                sheet = self._start(f"{name} {part + 1}", columns)
+            for column, value in enumerate(row):
+                self._write(sheet, last + 1, column, value)
+        if name != "Policy":
+            sheet.autofilter(0, 0, last + 1, len(columns) - 1)
+
+    def _start(self, name: str, columns: Columns) -> Any:
+        sheet = self._book.add_worksheet(name)
+        sheet.freeze_panes(1, 1)
+        sheet.set_row(0, 32)
+        for column, (header, width) in enumerate(columns.items()):
+            sheet.set_column(column, column, width + 1)
+            sheet.write_string(0, column, header, self._header)
+        return sheet
+
+    def _write(self, sheet: Any, row: int, column: int, value: object) -> None:
+        # Always by type: the general `write` would take "=1+1" for a formula.
+        if isinstance(value, str) and value:
+            text = printable(value)
+            # The writer passes text shaped like its own rich-text XML through unescaped.
+            sheet.write_string(row, column, f" {text}" if text.startswith("<r>") else text)
+        elif isinstance(value, date):
+            sheet.write_datetime(row, column, value, self._date)
+        elif isinstance(value, Decimal | int):
+            sheet.write_number(row, column, value, self._money if isinstance(value, Decimal) else None)

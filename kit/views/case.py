@@ -1,0 +1,113 @@
+"""Everything about one payment, as plain values for a page, the terminal or the review pack."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from kit.decide.details import item_details
+from kit.decide.review import Review
+from kit.decide.verdicts import uncited_items
+from kit.names import name_key
+from kit.policy import Policy
+from kit.portfolio import Portfolio, Positions
+from kit.problems import Problem
+from kit.records import ITEM_VALUES
+from kit.tables import python_rows
+from kit.views.timeline import Lane, Timeline
+
+Values = dict[str, Any]
+
+_DECIDING = ("verification_regime", "payment_state", "hold_set_on", "hold_cited_refs")
+_PROVENANCE = ["scope", "last_verified_entry", "evidence_received_entry"]
+
+
+class SourceLine(NamedTuple):
+    source: str
+    number: int
+    text: str
+    deciding: bool
+
+
+@dataclass(frozen=True)
+class Case:
+    payment: Values  # a row of `Review.payments`
+    rows: list[Values]  # its rows of `Review.rows`, each with its item's `unknown`, scope and log entries
+    uncited: list[Values]
+    file_notes: str | None
+    policy: Policy
+
+    def label(self, item: Values) -> str:
+        return self.policy.class_label(item["item_class"]) if item["item_class"] else ""
+
+    @property
+    def timeline(self) -> Timeline:
+        lanes = [
+            Lane(
+                item_ref=row["item_ref"],
+                label=self.label(row),
+                currency=row["currency"],
+                window_days=row["window_days"],
+                checked=row["last_verified"],
+                due=row["refresh_due"],
+                document=row["evidence_received"],
+                check_from_log=row["last_verified_entry"] is not None,
+                document_from_log=row["evidence_received_entry"] is not None,
+            )
+            for row in self.rows
+        ]
+        return Timeline(lanes, self.payment["hold_set_on"], self.payment["judged_on"])
+
+
+def cases(review: Review) -> list[Case]:
+    """One for each payment; `take` the few that are wanted first."""
+    portfolio = review.portfolio
+    notes = python_rows(portfolio.payments[["file_notes"]])
+    found = [
+        Case(payment, [], [], note["file_notes"], review.policy)
+        for payment, note in zip(python_rows(review.payments), notes, strict=True)
+    ]
+    items = python_rows(item_details(portfolio, review.policy).join(portfolio.items[_PROVENANCE]))
+    no_item: Values = dict.fromkeys(_PROVENANCE) | {"unknown": []}
+    for row, at in zip(python_rows(review.rows), portfolio.citations["item"].tolist(), strict=True):
+        found[row["payment"]].rows.append((items[at] if at >= 0 else no_item) | row | {"on_file": at >= 0})
+    for item, uncited in zip(items, uncited_items(portfolio), strict=True):
+        if uncited:
+            found[item["payment"]].uncited.append(item)
+    return found
+
+
+def cited_names(portfolio: Portfolio, policy: Policy, rows: Positions) -> list[str]:
+    """Cited rows in words: the reference and the class, or the class alone where that is the reference."""
+    cited, keys, names = portfolio.citations.take(rows), policy.class_names(), []
+    for reference, item in zip(cited["item_ref"].tolist(), cited["item"].tolist(), strict=True):
+        written = portfolio.items["item_class"].iloc[item] if item >= 0 else None
+        label = policy.class_label(keys.get(name_key(written), written)) if isinstance(written, str) else ""
+        names.append(label if label and name_key(reference) in keys else f"{reference} {label}".strip())
+    return names
+
+
+def source_lines(portfolio: Portfolio, position: int) -> list[SourceLine]:
+    """A document's lines for this payment, or a register's header and rows, with the deciding ones marked."""
+    one = portfolio.take([position])
+    (record,) = one.records()
+    deciding = {(record.source, record.lines.get(name, record.line)) for name in _DECIDING}
+    shown = {(record.source, record.line)}
+    for item, uncited in zip(record.items, uncited_items(one), strict=True):
+        homes = dict.fromkeys(ITEM_VALUES, item.source) | {"evidence_received": item.evidence_source}
+        places = {(homes[name] or item.source, item.lines.get(name, item.line)) for name in ITEM_VALUES}
+        (shown if uncited else deciding).update(places)
+    if record.line and record.last_line:
+        shown |= {(record.source, number) for number in range(record.line, record.last_line + 1)}
+        deciding &= {
+            (record.source, line) for part in (record, *record.items) for line in part.lines.values()
+        }
+    return [
+        SourceLine(source, number, lines[number - 1], (source, number) in deciding)
+        for source, number in sorted((source, number) for source, number in shown | deciding if number)
+        if number <= len(lines := portfolio.texts.get(source, ()))
+    ]
+
+
+def problems_about(one: Review, lines: list[SourceLine]) -> list[Problem]:
+    """The problems that stand on one payment's lines."""
+    places = {(line.source, line.number) for line in lines}
+    return [problem for problem in one.problems if (problem.source, problem.line) in places]

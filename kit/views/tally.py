@@ -1,0 +1,49 @@
+"""Payments and their money. Each payment counts once, and currencies stay apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from kit import formatting
+from kit.cited import Bools
+from kit.formatting import Totals
+from kit.portfolio import Portfolio, Positions
+from kit.tables import cents_to_decimal
+
+
+@dataclass(frozen=True)
+class Tally:
+    payments: int
+    totals: Totals
+    without_amount: int  # these are in `payments`, but no total has them
+
+    @property
+    def money(self) -> str:
+        if not self.payments:
+            return "none"
+        if not self.totals:
+            return "amount not stated"
+        unstated = f" + {self.without_amount:,} not stated" if self.without_amount else ""
+        return formatting.totals(self.totals) + unstated
+
+    def __str__(self) -> str:
+        payments = formatting.count(self.payments, "payment")
+        return f"{payments}, {self.money}" if self.payments else payments
+
+
+def tally(portfolio: Portfolio, chosen: "Bools | Positions | pd.Series[bool]") -> Tally:
+    """`chosen` is a mask over the payments, or their distinct positions."""
+    positions = np.asarray(chosen)
+    positions = np.flatnonzero(positions) if positions.dtype == bool else positions.astype(np.int64)
+    amounts = portfolio.payments["amount_cents"].array.take(positions)
+    stated = ~amounts.isna()
+    cents = amounts.to_numpy(np.int64, na_value=0)
+    currencies = portfolio.payments["amount_currency"].cat
+    codes = currencies.codes.to_numpy()[positions]
+    totals = {
+        currency: cents_to_decimal(cents[in_currency].sum())
+        for code, currency in [*enumerate(currencies.categories), (-1, None)]
+        if (in_currency := stated & (codes == code)).any()
+    }
+    return Tally(len(positions), totals, int((~stated).sum()))

@@ -1,0 +1,76 @@
+"""The worklist by next action. An item that holds several payments is one task."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from kit.cited import Ints
+from kit.decide.review import Review
+from kit.decide.terms import ACTIONS, Action
+from kit.views.case import cited_names
+from kit.views.tally import Tally, tally
+from kit.views.worklist import next_actions
+
+
+@dataclass(frozen=True)
+class Task:
+    action: Action
+    payments: list[int]  # positions; the first is the one whose row gave the action
+    references: list[str]  # of those payments
+    item: str | None  # in words; None where the task is about the hold itself
+    held: Tally
+
+
+class ToDo:
+    def __init__(self, review: Review) -> None:
+        self._portfolio, self._policy = review.portfolio, review.policy
+        links = pd.concat([_item_links(review), _hold_links(review)], ignore_index=True)
+        cents = review.portfolio.payments["amount_cents"].to_numpy(np.int64, na_value=0)
+        by_task = links.assign(cents=cents[links["payment"]]).groupby("task")
+        # One certificate can be current under one regime and lapsed under another; the pressing one wins.
+        self._links = links.assign(
+            task_action=by_task["action"].transform("min"), weight=by_task["cents"].transform("sum")
+        )
+
+    def count(self, action: Action) -> int:
+        return self._of(action)["task"].nunique()
+
+    def held(self, action: Action) -> Tally:
+        return tally(self._portfolio, self._of(action)["payment"].unique())
+
+    def tasks(self, action: Action, start: int = 0, stop: int | None = None) -> list[Task]:
+        """The tasks of one action, the one that holds most money first."""
+        links = self._of(action).sort_values(["weight", "task", "action"], ascending=[False, True, True])
+        links = links[links["task"].isin(links["task"].unique()[start:stop])]
+        references = self._portfolio.payments["application_ref"]
+        tasks = []
+        for _, linked in links.groupby("task", sort=False):
+            payments, row = linked["payment"].unique().tolist(), linked["row"].iloc[0]
+            item = cited_names(self._portfolio, self._policy, [row])[0] if row >= 0 else None
+            named = references.take(payments).fillna("no reference").tolist()
+            tasks.append(Task(action, payments, named, item, tally(self._portfolio, payments)))
+        return tasks
+
+    def _of(self, action: Action) -> pd.DataFrame:
+        return self._links[self._links["task_action"] == ACTIONS.index(action)]
+
+
+def _item_links(review: Review) -> pd.DataFrame:
+    portfolio, action = review.portfolio, review.checks["action"].cat.codes.to_numpy()
+    rows = np.flatnonzero(action >= 0)
+    item = portfolio.citations["item"].to_numpy()[rows]
+    task = np.where(item >= 0, np.append(portfolio.item_ids, 0)[item], len(portfolio.items) + rows)
+    return _links(task, portfolio.cited.payment[rows], rows, action[rows])
+
+
+def _hold_links(review: Review) -> pd.DataFrame:
+    """A hold that cites nothing, or whose notice is unreadable, has a task but no row."""
+    action = next_actions(review).codes
+    cites = np.bincount(review.portfolio.cited.payment, minlength=len(action)) > 0
+    payments = np.flatnonzero((action >= 0) & ~cites)
+    return _links(-1 - payments, payments, np.full(len(payments), -1), action[payments])
+
+
+def _links(task: Ints, payment: Ints, row: Ints, action: Ints) -> pd.DataFrame:
+    return pd.DataFrame({"task": task, "payment": payment, "row": row, "action": action})

@@ -1,0 +1,108 @@
+"""The SQLite file: its format, its migrations, and transactions that leave it whole."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from kit.errors import HoldReasonError
+
+APPLICATION_ID = 0x486F6C64  # "Hold"
+_BUSY_SECONDS = 60
+
+# Entry n takes a file from format n to n + 1. Never edit a released one: add the next.
+MIGRATIONS: list[tuple[str, ...]] = [
+    (
+        "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        "CREATE TABLE imports (id INTEGER PRIMARY KEY, imported_at TEXT NOT NULL, files INTEGER NOT NULL,"
+        " payments INTEGER NOT NULL)",
+        "CREATE TABLE import_parts (import_id INTEGER NOT NULL REFERENCES imports, name TEXT NOT NULL,"
+        " sha256 TEXT NOT NULL, parquet BLOB NOT NULL, PRIMARY KEY (import_id, name))",
+        "CREATE TABLE log (id INTEGER PRIMARY KEY, recorded_at TEXT NOT NULL, recorded_by TEXT NOT NULL,"
+        " kind TEXT NOT NULL, payee_name TEXT, project TEXT, subcontract TEXT, application_ref TEXT,"
+        " item_ref TEXT, item_class TEXT, scope TEXT, flag_on_file TEXT, verified TEXT, flag TEXT,"
+        " received TEXT, note TEXT, withdraws INTEGER UNIQUE REFERENCES log, policy TEXT)",
+        "CREATE TRIGGER log_is_never_changed BEFORE UPDATE ON log"
+        " BEGIN SELECT RAISE(ABORT, 'the review log is append-only'); END",
+        "CREATE TRIGGER log_is_never_cut BEFORE DELETE ON log"
+        " BEGIN SELECT RAISE(ABORT, 'the review log is append-only'); END",
+    ),
+]
+
+
+class WorkspaceError(HoldReasonError):
+    """A workspace cannot be used, or refuses what was asked. It is left as it was."""
+
+
+def damaged(path: Path, why: object) -> WorkspaceError:
+    return WorkspaceError(
+        f"{path}: the workspace is damaged ({why}). It was left untouched; restore a backup."
+    )
+
+
+@contextmanager
+def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+    """All of it happens, or none. A writer waits for any other."""
+    try:
+        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as connection:
+            connection.row_factory = sqlite3.Row
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield connection
+            connection.execute("COMMIT")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:  # a table or column is gone
+            raise damaged(path, error) from None
+        raise WorkspaceError(
+            f"{path}: the workspace cannot be used ({error}). Nothing was changed. Check that the disk has "
+            "room, that you may write there, and that no other program holds the file."
+        ) from None
+    except sqlite3.DatabaseError as error:
+        raise damaged(path, error) from None
+
+
+def prepare(path: Path) -> None:
+    """Refuse a file that is damaged, newer or not a workspace; create or migrate any other."""
+    _check_header(path)
+    with transaction(path) as connection:
+        version = _format(connection, path)
+        if (fault := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise damaged(path, " ".join(fault.split()))
+    if version < len(MIGRATIONS):
+        with transaction(path, write=True) as connection:
+            for statements in MIGRATIONS[_format(connection, path) :]:  # another writer may have come first
+                for statement in statements:
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _check_header(path: Path) -> None:
+    """SQLite would take a file of one byte for an empty database, and write over it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        size = path.stat().st_size if path.exists() else 0
+    except OSError as error:
+        raise WorkspaceError(f"{path}: cannot be opened ({error.strerror}). Check the path.") from None
+    if path.is_dir() or 0 < size < 512:
+        raise _not_a_workspace(path)
+
+
+def _format(connection: sqlite3.Connection, path: Path) -> int:
+    application, version = (
+        connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
+    )
+    is_new = not (application or version or connection.execute("SELECT 1 FROM sqlite_schema").fetchone())
+    if application != APPLICATION_ID and not is_new:
+        raise _not_a_workspace(path)
+    if version > len(MIGRATIONS):
+        raise WorkspaceError(
+            f"{path}: the workspace has format {version}, newer than the {len(MIGRATIONS)} that this version "
+            "reads. It was left untouched; upgrade hold-reason."
+        )
+    return int(version)
+
+
+def _not_a_workspace(path: Path) -> WorkspaceError:
+    return WorkspaceError(
+        f"{path}: is not a hold-reason workspace. It was left untouched; name another file."
+    )

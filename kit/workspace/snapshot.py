@@ -1,0 +1,87 @@
+"""One import's portfolio as Parquet, and back. Contact sections never reach a portfolio."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple, fields
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from kit import tables
+from kit.policy import Policy
+from kit.portfolio import Portfolio
+from kit.problems import Problem
+
+_SCHEMAS = {"payments": tables.PAYMENTS, "items": tables.ITEMS, "citations": tables.CITATIONS}
+PARTS = (*_SCHEMAS, "problems", "texts")
+
+
+def to_parts(portfolio: Portfolio) -> dict[str, bytes]:
+    parts = {name: pa.Table.from_pandas(getattr(portfolio, name), preserve_index=False) for name in _SCHEMAS}
+    problems = list(map(astuple, portfolio.reading_problems))
+    parts["problems"] = pa.table(
+        {f.name: [row[at] for row in problems] for at, f in enumerate(fields(Problem))}
+    )
+    lines = pa.array([list(lines) for lines in portfolio.texts.values()], pa.large_list(pa.large_string()))
+    parts["texts"] = pa.table({"source": pa.array(list(portfolio.texts), pa.string()), "lines": lines})
+    return {name: _parquet(table) for name, table in parts.items()}
+
+
+def from_parts(parts: Mapping[str, bytes], policy: Policy) -> Portfolio:
+    """A column that a later release adds is simply empty in an earlier import."""
+    payments, items, citations = (
+        tables.table(schema, dict(_table(parts[name]).to_pandas().items()))
+        for name, schema in _SCHEMAS.items()
+    )
+    problems = tuple(Problem(**row) for row in _table(parts["problems"]).to_pylist())
+    return Portfolio(payments, items, citations, policy, problems, texts=_StoredTexts(parts["texts"]))
+
+
+def same_content(one: Portfolio, other: Portfolio) -> bool:
+    """Whether two portfolios say the same, whatever their files are called and wherever their lines fall."""
+    return all(
+        np.array_equal(_row_hashes(getattr(one, name)), _row_hashes(getattr(other, name)))
+        for name in _SCHEMAS
+    )
+
+
+def _row_hashes(frame: pd.DataFrame) -> "pd.Series[int]":
+    said = [name for name in frame.columns if not name.endswith(("line", "source"))]
+    return pd.util.hash_pandas_object(frame[said], index=False)
+
+
+def _parquet(table: pa.Table) -> bytes:
+    content = io.BytesIO()
+    pq.write_table(table, content, compression="zstd")
+    return content.getvalue()
+
+
+def _table(content: bytes) -> pa.Table:
+    return pq.ParquetFile(io.BytesIO(content)).read()
+
+
+class _StoredTexts(Mapping[str, Sequence[str]]):
+    """Unpacked only when a payment's source is shown."""
+
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+        self._unpacked: dict[str, Sequence[str]] = {}
+
+    @cached_property
+    def _lines(self) -> dict[str, pa.LargeListScalar]:
+        table = _table(self._content)
+        return dict(zip(table["source"].to_pylist(), table["lines"], strict=True))
+
+    def __getitem__(self, source: str) -> Sequence[str]:
+        if source not in self._unpacked:
+            self._unpacked[source] = self._lines[source].as_py()
+        return self._unpacked[source]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._lines)
+
+    def __len__(self) -> int:
+        return len(self._lines)

@@ -1,0 +1,79 @@
+"""What each import changed, and the whole review log."""
+
+import pandas as pd
+import streamlit as st
+
+from kit.errors import HoldReasonError
+from kit.formatting import count, day
+from kit.report import words
+from kit.tables import python_values
+from kit.workspace.changes import HEADINGS, Changes
+from kit.workspace.log import log_csv
+from kit.workspace.workspace import Import, Workspace
+from pages.parts import safe
+from pages.parts.frame import YOUR_DATA, link
+from pages.parts.review_log import SAMPLE_NOTICE, log_table
+from pages.parts.sidebar import review_frame
+from pages.parts.tables import page_of, payment_table, who
+from pages.parts.tiles import Tile, tiles
+
+LOOKS = {
+    "documents_arrived": words.GROUP["document_awaits_review"],
+    "new_escalations": words.NO_CURRENT_REASON,
+    "released": words.GROUP["well_founded"],
+    "no_longer_listed": words.GROUP["undetermined"],
+}
+
+
+def named(kept: Import) -> str:
+    when = f"{day(kept.imported_at)} {kept.imported_at:%H:%M}"
+    return f"Import {kept.id}, {when}: {count(kept.payments, 'payment')} from {count(kept.files, 'file')}"
+
+
+def show_changes(changes: Changes) -> None:
+    tiles(*(Tile(heading, f"{changes.count(kind):,}", "", LOOKS[kind]) for kind, heading in HEADINGS.items()))
+    for kind, heading in HEADINGS.items():
+        if not changes.count(kind):
+            continue
+        st.markdown(f"**{heading}**")
+        page = page_of(changes.count(kind), kind)
+        listed = changes.listing(kind, page.start, page.stop)
+        columns = who(listed)
+        if kind == "documents_arrived":
+            columns["Item"] = python_values(listed["item_ref"])
+            columns["Received"] = [day(when) for when in python_values(listed["evidence_received"])]
+        if kind == "no_longer_listed":
+            st.dataframe(pd.DataFrame(columns), hide_index=True, alt=heading)
+        else:
+            payment_table(columns, changes.after, listed.index.tolist(), heading)
+
+
+log = review_frame("Changes", needs_payments=False).data.log
+imports = log.imports() if isinstance(log, Workspace) else []
+
+st.subheader("Since the import before", anchor=False)
+if isinstance(log, Workspace) and len(imports) > 1:
+    chosen = st.selectbox("Import", imports[:0:-1], format_func=named)
+    try:
+        if changes := log.changes(chosen.id):
+            show_changes(changes)
+    except HoldReasonError as error:
+        safe.fault(error)
+else:
+    start = f"{named(imports[0])}. After the next one" if imports else "Once a workspace has two imports"
+    st.info(
+        f"{start}, this shows documents that arrived, new escalations, holds released, and payments no "
+        "longer listed."
+    )
+    link(YOUR_DATA, "Import files")
+
+if log:
+    st.subheader("Review log", anchor=False)
+    if not isinstance(log, Workspace):
+        st.caption(SAMPLE_NOTICE)
+    entries = log.entries()
+    log_table(log, entries, name_payments=True)
+    if entries:
+        st.download_button(
+            "Download the log", lambda: log_csv(entries), "review-log.csv", "text/csv", on_click="ignore"
+        )

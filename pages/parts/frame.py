@@ -1,0 +1,45 @@
+"""What every page starts with: its title and the navigation."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import streamlit as st
+from streamlit.errors import StreamlitPageNotFoundError
+
+WORKLIST, PAYMENT, YOUR_DATA = "streamlit_app.py", "pages/payment.py", "pages/your_data.py"
+CHANGES = "pages/changes.py"
+
+_NAVIGATION = {
+    "Review": [
+        (WORKLIST, "Worklist", "list_alt"),
+        (PAYMENT, "Payment", "receipt_long"),
+        ("pages/to_do.py", "To do", "checklist"),
+        ("pages/look_ahead.py", "Look ahead", "event_upcoming"),
+        (CHANGES, "Changes", "difference"),
+        ("pages/policy.py", "Policy", "tune"),
+        (YOUR_DATA, "Your data", "upload_file"),
+    ],
+    "Evaluation": [
+        ("pages/graders.py", "Graders", "grading"),
+        ("pages/compare.py", "Compare", "compare_arrows"),
+        ("pages/history.py", "History", "timeline"),
+        ("pages/cost.py", "Cost", "payments"),
+        ("pages/gate.py", "Gate", "verified"),
+    ],
+}
+
+
+def frame(title: str) -> None:
+    st.set_page_config(f"{title} · hold-reason", ":material/pending_actions:", layout="wide")
+    st.html(Path(__file__).with_name("app.css"))
+    for column, (group, links) in zip(st.sidebar.columns(2, gap="xsmall"), _NAVIGATION.items(), strict=True):
+        with column.container(gap="xxsmall"):
+            st.markdown(f"**{group}**")
+            for page, label, icon in links:
+                link(page, label, icon)
+    st.title(title, anchor=False)
+
+
+def link(page: str, label: str, icon: str = "arrow_forward") -> None:
+    with suppress(StreamlitPageNotFoundError):  # a page that is run on its own has no others
+        st.page_link(page, label=label, icon=f":material/{icon}:")

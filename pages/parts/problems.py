@@ -1,0 +1,70 @@
+"""What could not be read or decided, in plain view."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from kit.errors import UnreadableError
+from kit.formatting import count
+from kit.problems import Problem
+from kit.read.loading import open_document
+from kit.read.reading import Document
+from kit.report import words
+from pages.parts import safe
+from pages.parts.session import Data
+from pages.parts.tables import page_of
+
+_IN_FULL = 3
+
+
+def unread_files(data: Data) -> None:
+    unread = data.portfolio.unread
+    if not unread:
+        return
+    first = [problem for problem in data.portfolio.reading_problems if problem.source in unread[:_IN_FULL]]
+    lines = [
+        f"{count(len(unread), 'file')} could not be read, and {'is' if len(unread) == 1 else 'are'} in no "
+        "figure here."
+    ]
+    lines += [f"{problem.place}: {problem.message}" for problem in first[:_IN_FULL]]
+    lines += ["The rest are under Problems, below."] if len(unread) > _IN_FULL else []
+    safe.callout("\n".join(lines), words.NO_CURRENT_REASON.colour)
+    panel = st.expander("Read one of them with a model", key="unread_model", on_change="rerun")
+    if panel.open:
+        with panel:
+            read_with_model(data, st.selectbox("File", unread[:500]))
+
+
+def read_with_model(data: Data, source_name: str) -> None:
+    from pages.parts.model_panel import model_panel
+
+    if document := _document(data, source_name):
+        model_panel(document, data.options)
+    else:
+        st.caption(
+            "A model reads documents that have text. It is never sent a register, a scan or an empty file."
+        )
+
+
+def problem_list(problems: Sequence[Problem], key: str) -> None:
+    shown = problems[page_of(len(problems), key)]
+    table = pd.DataFrame(
+        [(problem.place, problem.severity.capitalize(), problem.message) for problem in shown],
+        columns=["Place", "Kind", "Cause and remedy"],
+    )
+    wide = {"Cause and remedy": st.column_config.TextColumn(width=640)}
+    st.dataframe(table, hide_index=True, column_config=wide, row_height=56, alt="Problems")
+
+
+def _document(data: Data, name: str) -> Document | None:
+    source = next((source for source in data.sources if source.name == name), None)
+    if source is None:  # a workspace keeps a document's text, less its contact section, but not the file
+        payments = data.portfolio.payments
+        is_document = payments.loc[payments["source"] == name, "last_line"].notna().any()
+        return Document(name, "\n".join(data.portfolio.texts.get(name, ()))) if is_document else None
+    try:
+        document = open_document(source)
+    except UnreadableError:
+        return None
+    return document if document.text.strip() else None

@@ -1,0 +1,36 @@
+"""Streamlit reads labels, alerts and captions as Markdown, so a user's text must not reach them raw.
+
+`st.text`, `st.code`, `st.dataframe` and a picker's options need no care.
+"""
+
+import html
+
+import streamlit as st
+
+from kit.report.plain import printable
+
+
+def escaped(text: object) -> str:
+    """For `st.html`."""
+    return html.escape(printable(str(text)))
+
+
+def heading(text: str) -> None:
+    st.html(f'<h2 style="margin:0;font-size:1.45rem;overflow-wrap:anywhere">{escaped(text)}</h2>')
+
+
+def aside(text: str) -> None:
+    """As `st.caption`."""
+    st.html(f'<p style="margin:0;opacity:.72;font-size:.9rem;overflow-wrap:anywhere">{escaped(text)}</p>')
+
+
+def callout(text: str, colour: str, size: str = "1rem") -> None:
+    """As an alert, in one of the verdicts' colours."""
+    st.html(
+        f'<p style="margin:0;padding:.65em .9em;border-left:5px solid {colour};border-radius:6px;'
+        f'background:{colour}1f;font-size:{size};white-space:pre-wrap;overflow-wrap:anywhere">{escaped(text)}</p>'
+    )
+
+
+def fault(error: Exception) -> None:
+    callout(str(error), "#e03131")

@@ -1,0 +1,21 @@
+"""A payment's source, with the lines that decided it highlighted."""
+
+from itertools import groupby
+
+import streamlit as st
+
+from kit.views.case import SourceLine
+from pages.parts.safe import aside, escaped
+
+
+def source_view(lines: list[SourceLine]) -> None:
+    st.caption("Highlighted lines decided the verdict. Contact details are never shown.")
+    for source, its_lines in groupby(lines, lambda line: line.source):
+        aside(source)
+        rows = [
+            "<div "
+            f'class="{"deciding" if line.deciding else ""}"><i>{line.number}</i>{escaped(line.text)}</div>'
+            for line in its_lines
+            if line.text.strip()
+        ]
+        st.html(f'<div class="source">{"".join(rows)}</div>')

@@ -1,0 +1,25 @@
+"""Headline figures. Unlike `st.metric`, a tile wraps a long total and never reads "$" as maths."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from kit.report.words import Look
+from pages.parts.safe import escaped
+
+
+class Tile(NamedTuple):
+    label: str
+    figure: str
+    detail: str
+    look: Look
+
+
+def tiles(*shown: Tile) -> None:
+    cards = [
+        f'<div class="tile"><span style="color:{tile.look.colour}">{tile.look.mark}</span> '
+        f"{escaped(tile.label)}"
+        f"<b>{escaped(tile.figure)}</b><small>{escaped(tile.detail)}</small></div>"
+        for tile in shown
+    ]
+    st.html(f'<div class="tiles">{"".join(cards)}</div>')

@@ -1,0 +1,120 @@
+"""The worklist's filters, table and downloads."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from kit.cited import Ints
+from kit.decide.review import AsOf, review
+from kit.decide.terms import ACTIONS
+from kit.names import name_key
+from kit.report import words
+from kit.report.exports import EXPORTS, Export
+from kit.tables import python_rows, python_values
+from kit.views.worklist import UNKNOWN_STATE, Filters, next_actions
+from pages.parts.sidebar import View
+from pages.parts.tables import payment_table, who
+
+_MAX_OPTIONS = 200
+_USUAL_STATES = ["held", UNKNOWN_STATE]
+
+
+def filters(view: View) -> Filters:
+    payments, policy, key = view.portfolio.payments, view.policy, f"filter_{view.data.kind}"
+    search = st.text_input(
+        "Search",
+        placeholder="Search by payment, payee, project or item",
+        label_visibility="collapsed",
+        icon=":material/search:",
+        key=f"{key}_search",
+        persist_state="session",
+    )
+    with st.popover("Filters", icon=":material/filter_list:"):
+        return Filters(
+            search=search,
+            projects=_names("Project", payments["project"].cat.categories.tolist(), f"{key}_projects"),
+            payees=_names("Payee", payments["payee_name"].cat.categories.tolist(), f"{key}_payees"),
+            classes=_several(
+                "Class", {name: policy.class_label(name) for name in policy.classes}, f"{key}_classes"
+            ),
+            states=_several("State", words.STATE, f"{key}_states", _USUAL_STATES),
+            actions=_several("Next action", {name: words.ACTION[name] for name in ACTIONS}, f"{key}_actions"),  # type: ignore[arg-type]
+        )
+
+
+def describe(chosen: Filters, view: View) -> str:
+    """The filters in force, since their pickers are folded away."""
+    states = [] if list(chosen.states) == _USUAL_STATES else [words.STATE[name] for name in chosen.states]
+    classes, actions = (
+        map(view.policy.class_label, chosen.classes),
+        map(words.ACTION.__getitem__, chosen.actions),
+    )
+    names = [*chosen.projects, *chosen.payees, *classes, *states, *actions]
+    return f" Filtered by: {'; '.join(names)}." if names else ""
+
+
+def downloads(view: View, positions: Ints) -> None:
+    def content(export: Export) -> bytes:
+        return export.write(view.review.take(positions))
+
+    with st.popover("Download", icon=":material/download:"):
+        st.caption("The payments that pass the filters, with the policy and judging date.")
+        for ending, export in EXPORTS.items():
+            name = f"held-payments.{ending}"
+            st.download_button(
+                export.label,
+                partial(content, export),
+                name,
+                export.media_type,
+                on_click="ignore",
+                width="stretch",
+            )
+
+
+def table(view: View, positions: Ints) -> None:
+    shown = view.review.take(positions)
+    verdicts, names = python_rows(shown.verdicts), who(shown.portfolio.payments)
+
+    def answers(as_of: AsOf) -> list[str]:
+        judged = review(shown.portfolio, view.policy, as_of).verdicts
+        payments = shown.portfolio.payments[["payment_state"]].assign(well_founded=judged["well_founded"])
+        return [str(words.verdict(payment)) for payment in python_rows(payments)]
+
+    columns = {
+        "Payment": names["Payment"],
+        "Payee": names["Payee"],
+        "Held": names["Held"],
+        "⚠": ["⚠" * row["uncited_open_item"] + "≈" * row["provisional"] for row in verdicts],
+        "Group": [str(words.GROUP[row["group"]]) if row["group"] else "" for row in verdicts],
+        "At hold date": answers("hold"),
+        "Now": answers(view.data.now),
+        "Next action": [words.ACTION[action] for action in python_values(next_actions(shown))],
+        "Project": names["Project"],
+    }
+    config = {
+        "⚠": st.column_config.TextColumn(width=34, help=f"⚠ {words.OPEN_ITEM} ≈ {words.PROVISIONAL}"),
+        "Now": st.column_config.TextColumn(help=f"Judged on {words.judged(view.data.now)}."),
+    }
+    payment_table(columns, view.portfolio, positions, "Worklist", config, ["Group", "At hold date", "Now"])
+
+
+def _several(label: str, options: dict[str, str], key: str, default: Sequence[str] = ()) -> list[str]:
+    return st.multiselect(
+        label,
+        list(options),
+        default,
+        options.__getitem__,
+        placeholder="All",
+        key=key,
+        persist_state="session",
+    )
+
+
+def _names(label: str, names: list[str], key: str) -> list[str]:
+    """A long list is searched here, and only the first matches go to the browser."""
+    if len(names) > _MAX_OPTIONS:
+        wanted = name_key(st.text_input(f"Find a {label.lower()}", key=f"{key}_find"))
+        matches = [name for name in names if wanted in name_key(name)] if wanted else names
+        names = [*st.session_state.get(key, []), *matches[:_MAX_OPTIONS]]
+    return _several(label, {name: name for name in sorted(names)}, key)

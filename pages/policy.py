@@ -1,0 +1,80 @@
+"""The windows, the six checks, and what another window would do."""
+
+import pandas as pd
+import streamlit as st
+
+from kit.errors import HoldReasonError
+from kit.report import words
+from kit.views.what_if import window_curve
+from kit.workspace.workspace import Workspace
+from pages.parts import charts, safe
+from pages.parts.frame import YOUR_DATA, link
+from pages.parts.review_log import your_name
+from pages.parts.sidebar import reset_preview, review_frame, window_scope
+
+view = review_frame("Policy", needs_payments=False)
+policy, saved, workspace = view.policy, view.data.policy, view.data.log
+
+if view.is_preview and isinstance(workspace, Workspace):
+    with st.form("save_policy"), st.container(horizontal=True, vertical_alignment="bottom"):
+        by = your_name("policy_by")
+        if st.form_submit_button("Save these windows to the workspace", type="primary"):
+            try:
+                workspace.set_policy(policy.model_copy(update={"name": saved.name}), by)
+            except HoldReasonError as error:
+                safe.fault(error)
+            else:
+                reset_preview()
+                st.rerun()
+
+safe.heading(saved.name)
+if policy.notice:
+    safe.callout(policy.notice, words.CURRENCY["stale_elapsed"].colour)
+st.caption(
+    "A window is the number of days for which a check of a flag is trusted. A regime's own window wins."
+)
+windows = pd.DataFrame(
+    [
+        [
+            policy.class_label(key),
+            f"{item_class.window_days} days",
+            *(
+                f"{r.overrides[key]} days" if key in r.overrides else "as base"
+                for r in policy.regimes.values()
+            ),
+            "Yes" if item_class.hold_critical else "",
+        ]
+        for key, item_class in policy.classes.items()
+    ],
+    columns=[
+        "Class",
+        "Base window",
+        *(f"{policy.regime_label(r)} regime" for r in policy.regimes),
+        "Hold-critical",
+    ],
+)
+st.dataframe(windows, hide_index=True, alt="Windows by class and regime")
+link(YOUR_DATA, "Upload or edit your own policy")
+
+st.subheader("The six checks", anchor=False)
+st.caption(
+    "Each cited item takes the first that fits. If a check needs a value that is unknown, the item cannot be "
+    "told. A held payment escalates when it cites items and none is current; hold-critical changes no "
+    "verdict."
+)
+checks = [
+    (number, when, str(words.CURRENCY[currency]), words.ACTION[action])
+    for number, (currency, when, action) in enumerate(words.SIX_CHECKS, 1)
+]
+st.dataframe(
+    pd.DataFrame(checks, columns=["#", "When", "Verdict", "Next action"]),
+    hide_index=True,
+    alt="The six checks",
+)
+
+if len(view.portfolio):
+    st.subheader("What the length of a window changes", anchor=False)
+    with st.container(horizontal=True):
+        item_class, regime = window_scope(policy, "curve")
+    charts.window_curve(window_curve(view.review, item_class, regime), policy.window(item_class, regime))
+    st.caption("A superseded or never-checked flag is stale under any window, so the curve has a floor.")
