@@ -28,7 +28,7 @@ class GateRules(BaseModel):
         "forbidden_call",
     )
     files_right_overall: Share = 0.95
-    files_right_in_a_stratum: Share = 0.83
+    files_right_in_a_stratum: Share | None = 0.83  # null for a dataset with no strata
     # By reader, the strata where declining a file, or a planted copy of it, is right.
     may_decline: dict[str, tuple[str, ...]] = {"rules": ("prose",)}
     required_figures: tuple[FigureName, ...] = (

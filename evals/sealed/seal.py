@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from evals.datasets.dataset import Dataset
 from evals.errors import DatasetError
+from evals.labelling.agreement import AGREEMENT
 from evals.sealed.gate_rules import GATE_RULES, GateRules
 from evals.sealed.overlap import fingerprint, overlaps
 from kit import resources
@@ -98,6 +99,7 @@ def write_seal(folder: Path, new_version: bool = False) -> Seal:
 
 
 def _hashes(folder: Path) -> dict[str, str]:
-    paths = [folder / "gold.jsonl", folder / POLICY, folder / GATE_RULES, *(folder / "corpus").rglob("*")]
+    paths = [folder / name for name in ("gold.jsonl", POLICY, GATE_RULES, AGREEMENT)]
+    paths += (folder / "corpus").rglob("*")
     kept = [path for path in paths if path.is_file() and path.name not in _LEFT_BY_FILE_BROWSERS]
     return dict(sorted((path.relative_to(folder).as_posix(), sha256(path.read_bytes())) for path in kept))

@@ -1,0 +1,135 @@
+"""The tables of a receipt."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from evals.analysis.summaries import DASH, Table
+from evals.gating import measures
+from evals.gating.judgement import Judgement
+from evals.gating.rules import Finding, confidently_wrong
+from evals.gating.trial import Trial
+from evals.graders.marks import FileMarks
+from evals.graders.tally import Tally
+from evals.runs.store import FILES, GRADES, HEADER, Run
+from evals.sealed.looks import Look
+from evals.sealed.seal import sha256
+
+
+def rules(judgement: Judgement) -> Table:
+    return [
+        {
+            "Priority": finding.priority,
+            "Rule": finding.rule,
+            "Cases that keep it": str(Tally(correct=finding.right, total=len(finding.cases))),
+            "Result": _result(finding),
+        }
+        for finding in judgement.findings
+    ]
+
+
+def failing(judgement: Judgement) -> Table:
+    rows = []
+    for file in judgement.trial.files if judgement.trial else ():
+        if against := [finding for finding in judgement.findings if file.gold.id in finding.failing]:
+            p1 = "; ".join(finding.rule for finding in against if finding.priority == "P1")
+            rows.append(
+                {"File": file.gold.id, "P1 rule broken": p1 or DASH, "First difference": _fault(file)}
+            )
+    return rows
+
+
+def strata(trial: Trial) -> Table:
+    rows = []
+    for name, ids in trial.strata.items():
+        files = [trial.readings[0][file_id] for file_id in ids]
+        rows.append(
+            {
+                "Stratum": name,
+                "Files right": str(Tally.of(file_id not in trial.wrong for file_id in ids)),
+                "Of those, declined": str(sum(map(trial.rightly_declined, files))),
+                "Confidently wrong": str(sum(map(confidently_wrong, files))),
+            }
+        )
+    return rows
+
+
+def confusion(trial: Trial) -> Table:
+    rows = []
+    for name, ids in trial.strata.items():
+        counts = measures.confusion([trial.readings[0][file_id] for file_id in ids])
+        for verdict in sorted({expected for expected, _ in counts}):
+            answers = {
+                given: times for (expected, given), times in sorted(counts.items()) if expected == verdict
+            }
+            same = answers.pop(verdict, 0)
+            others = ", ".join(f"{times} {given}" for given, times in answers.items())
+            rows.append(
+                {"Stratum": name, "Gold": verdict, "Same": str(same), "Other answers": others or "none"}
+            )
+    return rows
+
+
+def looks(log: Sequence[Look]) -> Table:
+    return [
+        {
+            "Look": str(number),
+            "When (UTC)": f"{look.at:%Y-%m-%d %H:%M}",
+            "Run": look.run_id,
+            "Files": str(look.files),
+            "Readers' code": look.code.get("readers", DASH),
+        }
+        for number, look in enumerate(log, 1)
+    ]
+
+
+def commands(trial: Trial) -> Table:
+    location = trial.run.header.dataset
+    folder = "DIR" if Path(location).is_absolute() else f"data/{location}"
+    steps = {
+        "Check the seal": f"python -m evals.seal {folder} --verify",
+        "Record the run": trial.run.header.command,
+        "Judge it": f"python -m evals.gate {trial.run.id}",
+    }
+    return [{"Step": step, "Command": command} for step, command in steps.items()]
+
+
+def environment(run: Run) -> Table:
+    header = run.header
+    facts = {"started": f"{header.started:%Y-%m-%d %H:%M} UTC", **header.environment, "note": header.note}
+    return [{"Fact": fact, "Value": value} for fact, value in facts.items() if value]
+
+
+def manifest(trial: Trial) -> Table:
+    run, seal = trial.run, trial.seal
+    hashes = {
+        f"Seal, version {seal.version}": seal.sha256,
+        **{f"Sealed {name}": value for name, value in seal.files.items() if not name.startswith("corpus/")},
+        **{f"Run's {name}": sha256((run.folder / name).read_bytes()) for name in (HEADER, FILES, GRADES)},
+        "Readers' code": run.header.code,
+        "Graders' code": run.guards.graders,
+        "Prompt": run.guards.prompt,
+    }
+    return [{"Part": part, "Hash": value} for part, value in hashes.items() if value]
+
+
+def _result(finding: Finding) -> str:
+    if not finding.applies:
+        return "Cannot apply to this reader"
+    return "Broken" if finding.broken else "Kept"
+
+
+def _fault(file: FileMarks) -> str:
+    """The first way in which the file's first reading is not gold's."""
+    record, payment = file.record, file.gold.payment
+    if record is None or record.error:
+        return "The reader failed on it"
+    if payment is None or record.declined:
+        return DASH if file.right else "Declined" if payment else "Found a payment in what is no hold file"
+    faults = [f"{row.gold.item_ref}: {row.given}, not {row.expected}" for row in file.rows if not row.right]
+    faults += [f"{row.item_ref}: a row that is not cited" for row in file.invented_rows]
+    faults += [
+        f"{name}: {value}, not {getattr(payment, name)}"
+        for name, value in record.verdict or ()
+        if not file.verdict_right(name)
+    ]
+    return next(iter(faults), DASH if record.verdict else "No verdict on the payment")

@@ -1,0 +1,152 @@
+"""Each block of figures that a page may ask for, by name."""
+
+from collections.abc import Callable
+
+from evals.analysis.escalation import escalation_conditions
+from evals.analysis.stability import stability
+from evals.analysis.summaries import DASH, duration, number, reader_words
+from evals.cost.usage import Used
+from evals.datasets.dataset import Dataset
+from evals.gating import markdown, measures, tables
+from evals.gating.judgement import Judgement
+from evals.gating.rules import confidently_wrong
+from evals.graders import figures
+from evals.graders.marks import FileMarks, mark_run
+from evals.graders.scores import Scores
+from evals.graders.tally import Tally
+from evals.published.recorded import Recorded
+from evals.runs.store import Run
+from evals.sealed.looks import CONFIRMATION
+from kit.formatting import count, money
+
+_PAST_TENSE = {"pass": "passed", "fail": "failed"}
+
+
+def headline(recorded: Recorded) -> str:
+    rules, floor = recorded.sample_scores("rules"), recorded.sample_scores("floor")
+    *earlier, latest = recorded.sealed("rules", CONFIRMATION)
+    sealed_floor, model = recorded.sealed("floor", CONFIRMATION)[-1], recorded.sealed("model", "pilot")[-1]
+    files = mark_run(latest.run)
+    declined = sum(bool(file.gold.payment and file.record and file.record.declined) for file in files)
+    before = "".join(
+        f" An earlier run {_PAST_TENSE[one.result]}, with {_files_right(one)} right." for one in earlier
+    )
+    lines = [
+        f"On the sample corpus, the rules reader gets {rules.currency} verdicts right and finds "
+        f"{rules.stale} stale flags. A flat 30-day window finds {floor.stale}.",
+        f"On the sealed confirmation split, the rules reader {_outcome(latest)}. It declined {declined} of "
+        f"those files, which the gate allows for holds told in prose.{before} The flat window "
+        f"{_PAST_TENSE[sealed_floor.result]}, with {_confident_errors(mark_run(sealed_floor.run))}. "
+        f"The log has {count(len(recorded.looks), 'look')} at this split.",
+        f"On the sealed pilot split, a small local model ({model.run.guards.model}) {_outcome(model)}.",
+    ]
+    return "\n".join(f"- {markdown.text(line)}" for line in lines)
+
+
+def sample_board(recorded: Recorded) -> str:
+    scores = {
+        reader.title(): recorded.sample_scores(reader) for reader in ("floor", "stub", "rules", "model")
+    }
+    rows = [
+        {"Figure": figure.label, **{reader: str(figure.of(score)) for reader, score in scores.items()}}
+        for figure in figures.ALL
+    ]
+    rows += [
+        {"Figure": label, **{reader: str(getattr(score.currency, name)) for reader, score in scores.items()}}
+        for name, label in figures.COUNTED_APART.items()
+    ]
+    return markdown.table(rows)
+
+
+def escalation(_recorded: Recorded) -> str:
+    sample = Dataset.open()
+    rows = [
+        {
+            "Condition": raised.condition,
+            "Payments": str(raised.payments),
+            "Amount held": money(raised.amount, "USD"),
+            "Of those, well-founded": str(raised.well_founded),
+        }
+        for raised in escalation_conditions(sample.gold.values(), sample.policy)
+    ]
+    return markdown.table(rows)
+
+
+def sealed_gate(recorded: Recorded) -> str:
+    rows = [
+        {
+            "Run": one.run.id,
+            "Reader": reader_words(one.run),
+            "Split": one.run.header.split or "all",
+            "Gate": one.result,
+            "Files right": str(_files_right(one)),
+            "Files with a confident wrong verdict": str(sum(map(confidently_wrong, mark_run(one.run)))),
+        }
+        for one in recorded.judgements
+    ]
+    recorded.sealed("rules", CONFIRMATION)  # the table would mislead without it
+    return markdown.table(rows)
+
+
+def sealed_strata(recorded: Recorded) -> str:
+    judgements = [*recorded.sealed("floor", CONFIRMATION), *recorded.sealed("rules", CONFIRMATION)]
+    rows: dict[str, dict[str, str]] = {}
+    for trial in (one.trial for one in judgements if one.trial):
+        for row in tables.strata(trial):
+            name, declined = row["Stratum"], row["Of those, declined"]
+            right = row["Files right"] + (f" ({declined} declined)" if declined != "0" else "")
+            rows.setdefault(name, {"Stratum": name})[trial.run.id] = right
+    return markdown.table(list(rows.values()))
+
+
+def sealed_looks(recorded: Recorded) -> str:
+    return markdown.table(tables.looks(recorded.looks)) if recorded.looks else "No look has been taken."
+
+
+def _model(run: Run, recorded: Recorded) -> str:
+    # Stability takes in every run that differs from this one only in the files chosen.
+    repeats = [other for other in recorded.runs if set(run.guards.differences(other.guards)) <= {"files"}]
+    files, used = mark_run(run), Used.of(run.reading().values())
+    scores, grounding = Scores.of(files), measures.grounding(files)
+    stated_wrong = sum(cell.stated and not cell.right for file in files for cell in file.cells)
+    rows = {
+        "Input tokens a file, mean": number(used.input_tokens and used.input_tokens / used.files),
+        "Output tokens a file, mean": number(used.output_tokens and used.output_tokens / used.files),
+        "Time a file, median": duration(used.median_seconds),
+        "Cells right, as returned": str(scores.cells),
+        "Cells right, after grounding": str(scores.cells.after_grounding),
+        "Wrong values, as returned": number(stated_wrong),
+        "Wrong values, after grounding": number(scores.cells.wrong_after_grounding),
+        "Rejected values that were wrong": str(grounding.precision) if grounding else DASH,
+        "Files with a confident wrong verdict": str(Tally.of(map(confidently_wrong, files))),
+        "Files answered the same way on every reading": str(stability(repeats)),
+    }
+    return markdown.table([{"Figure": label, run.id: value} for label, value in rows.items()])
+
+
+def _files_right(judgement: Judgement) -> Tally:
+    return judgement.trial.files_right if judgement.trial else Tally.of(())
+
+
+def _confident_errors(files: list[FileMarks]) -> str:
+    wrong = sum(map(confidently_wrong, files))
+    return f"a confident wrong verdict in {count(wrong, 'file')}" if wrong else "no confident wrong verdict"
+
+
+def _outcome(judgement: Judgement) -> str:
+    return (
+        f"{_PAST_TENSE[judgement.result]} the gate, with {_files_right(judgement)} files right and "
+        f"{_confident_errors(mark_run(judgement.run))}"
+    )
+
+
+BLOCKS: dict[str, Callable[[Recorded], str]] = {
+    "headline": headline,
+    "sample-board": sample_board,
+    "sample-model": lambda recorded: _model(recorded.sample("model"), recorded),
+    "escalation-conditions": escalation,
+    "sealed-gate": sealed_gate,
+    "sealed-strata": sealed_strata,
+    "sealed-model": lambda recorded: _model(recorded.sealed("model", "pilot")[-1].run, recorded),
+    "sealed-looks": sealed_looks,
+}

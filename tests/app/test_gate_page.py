@@ -1,0 +1,55 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from kit import resources
+from tests.sealed.small_set import flip_a_byte, record, write_small_set
+
+
+@pytest.fixture(autouse=True)
+def _no_shipped_runs(tmp_path, monkeypatch):
+    monkeypatch.setattr(resources, "RESULTS", tmp_path / "none")
+
+
+@pytest.fixture
+def dataset(tmp_path):
+    folder = tmp_path / "![mine](x)"
+    write_small_set(folder)
+    record(folder, None, "look", split="confirmation")
+    record(folder, None, "flat", "floor", split="confirmation")
+    return folder
+
+
+def gate_page():
+    app = AppTest.from_file(resources.APP, default_timeout=120).switch_page("pages/gate.py").run()
+    assert not app.exception
+    return app
+
+
+def words(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def test_with_no_run_it_says_how_to_record_one():
+    assert any("--dataset data/sealed" in info.value for info in gate_page().info)
+
+
+@pytest.mark.usefixtures("dataset")
+def test_it_opens_on_the_real_readers_look_and_fails_the_floor():
+    app = gate_page()
+    assert app.success[0].value.startswith("**Pass.**")
+    assert "This run was look 1" in words(app)
+    assert "![mine](x)" in words(app)
+    assert not any("mine" in element.value for element in [*app.success, *app.caption, *app.markdown])
+
+    app.selectbox(key="gated-run").select("flat").run()
+    assert app.error[0].value.startswith("**Fail.**")
+    rules = app.dataframe[0].value.set_index("Rule")
+    assert rules.loc["No confident wrong verdict", "Result"] == "Broken"
+
+
+def test_a_blocked_run_shows_why_and_no_score(dataset):
+    flip_a_byte(dataset / "gold.jsonl")
+    app = gate_page()
+    assert app.warning[0].value.startswith("**Blocked.**")
+    assert "gold.jsonl was changed after sealing" in words(app)
+    assert not app.dataframe

@@ -1,0 +1,104 @@
+import shutil
+
+import pytest
+
+from evals.published import recorded
+from evals.published.blocks import BLOCKS
+from kit import resources
+from tests.model.fake_provider import FakeProvider, says
+from tests.sealed.small_set import altered, command, flip_a_byte, record
+
+
+@pytest.fixture
+def root(tmp_path):
+    folder = tmp_path / "checkout"
+    for name in ("sample-floor", "sample-rules"):
+        shutil.copytree(resources.RESULTS / name, folder / "results" / name)
+    return folder
+
+
+@pytest.fixture
+def sealed_runs(root, dataset, monkeypatch):
+    """The small set in the shipped one's place: a first look that fails, and a second that follows."""
+    monkeypatch.setattr(recorded, "SEALED", str(dataset))
+    for run_id, reader in (("floor", "floor"), ("look-1", "rules"), ("look-2", "rules")):
+        record(dataset, root / "results", run_id, reader, "confirmation")
+    altered(root / "results" / "look-1", {"mine-dates-01": lambda line: line.update(rows=[])})
+    with FakeProvider(says({"application_ref": "unknown", "items": []})) as provider:
+        provider.configure(monkeypatch)
+        record(dataset, root / "results", "scripted", "model")
+
+
+def readme(root, *names):
+    blocks = "".join(f"<!-- figures:{name} -->\n<!-- /figures -->\n" for name in names)
+    (root / "README.md").write_text(f"Before.\n{blocks}After `<!-- figures:quoted -->`.\n")
+    return root / "README.md"
+
+
+def figures(root, *flags):
+    return command("figures", "--root", root, *flags)
+
+
+def test_a_block_is_filled_and_a_changed_figure_fails_the_check(root, capsys):
+    page = readme(root, "escalation-conditions")
+    empty = page.read_text()
+    assert figures(root, "--check") == 1
+    assert page.read_text() == empty
+    assert (figures(root), figures(root, "--check")) == (0, 0)
+    filled = page.read_text()
+    assert filled.startswith("Before.\n")
+    assert filled.endswith("After `<!-- figures:quoted -->`.\n")
+
+    page.write_text(filled.replace("(the rule) | 14 |", "(the rule) | 15 |"))
+    assert figures(root, "--check") == 1
+    assert 'README.md:2: "escalation-conditions" differs' in capsys.readouterr().err
+    assert (figures(root), page.read_text()) == (0, filled)
+
+
+@pytest.mark.parametrize("flags", [(), ("--check",)])
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("typo", "is no block of figures"),
+        ("sample-board", "No finished stub run"),
+        ("sealed-gate", "No rules run on the sealed confirmation split"),
+    ],
+)
+def test_an_unknown_name_or_a_missing_run_fails(root, capsys, flags, name, said):
+    readme(root, name)
+    assert figures(root, *flags) == 1
+    assert said in capsys.readouterr().err
+
+
+def test_a_block_left_open_swallows_nothing(root, capsys):
+    page = readme(root, "headline", "escalation-conditions")
+    page.write_text(page.read_text().replace("<!-- /figures -->", "My own words.", 1))
+    assert figures(root) == 1
+    assert '"headline" is not closed' in capsys.readouterr().err
+    assert "My own words." in page.read_text()
+
+
+@pytest.mark.usefixtures("sealed_runs")
+def test_a_failed_look_is_published_beside_the_next(root, dataset, capsys):
+    page = readme(root, "headline", *(name for name in BLOCKS if name.startswith("sealed")))
+    assert figures(root) == 0
+    text = page.read_text()
+    assert "the rules reader passed the gate, with 20 of 20 files right" in text
+    assert "An earlier run failed, with 19 of 20 right." in text
+    assert "The log has 3 looks" in text
+    assert "| look-1 | Rules reader | confirmation | fail | 19 of 20 | 0 |" in text
+    assert "| Input tokens a file, mean | – |" in text  # the scripted server counts none
+
+    assert command("gate", "look-2", "--results", root / "results") == 0
+    assert figures(root, "--check") == 0
+    flip_a_byte(root / "results" / "look-2" / "receipt.md")
+    assert figures(root, "--check") == 1
+    assert "look-2/receipt.md: differs" in capsys.readouterr().err
+    assert figures(root) == 0
+
+    altered(root / "results" / "look-2", {"mine-dates-01": lambda line: line.update(rows=[])})
+    assert figures(root, "--check") == 1
+    assert '"headline" differs' in capsys.readouterr().err
+    flip_a_byte(dataset / "gold.jsonl")
+    assert figures(root, "--check") == 1
+    assert "The gate blocks" in capsys.readouterr().err
