@@ -11,6 +11,8 @@ from evals.cost.usage import Used
 from evals.graders.marks import mark_run
 from evals.graders.scores import Scores, scores_by_stratum
 from evals.runs.store import Run
+from kit.formatting import count
+from kit.report.plain import printable
 
 MOST_ROWS = 25
 
@@ -18,7 +20,7 @@ MOST_ROWS = 25
 def print_grades(run: Run) -> None:
     files = mark_run(run)
     scores = Scores.of(files)
-    _say(f"{run.id}: {len(files)} files of {run.header.dataset}. {summaries.reader_words(run)}.")
+    _say(f"{run.id}: {count(len(files), 'file')} of {run.header.dataset}. {summaries.reader_words(run)}.")
     if not run.finished:
         _say(summaries.unfinished_words(run))
     _table(summaries.grades_table(scores))
@@ -29,7 +31,7 @@ def print_grades(run: Run) -> None:
         ]
     )
     for counts in (summaries.counted_apart(scores), summaries.usage_words(Used.of(run.records))):
-        _say("; ".join(f"{label}: {count}" for label, count in counts.items()))
+        _say("; ".join(f"{label}: {value}" for label, value in counts.items()))
     if run.header.repeat > 1:
         _say(f"Graded on the first reading. Files answered the same way each time: {stability([run])}.")
 
@@ -42,9 +44,8 @@ def print_comparison(comparison: Comparison) -> None:
             _say(summaries.unfinished_words(run))
     _say(f"\n{comparison.finding}\n{comparison.paired_test}\n")
     rows = comparison.disagreements
-    _say(
-        f"They disagree on {len(rows)} rows of the {len(comparison.first.files)} files that both were given."
-    )
+    shared = count(len(comparison.first.files), "file")
+    _say(f"Over the {shared} that both were given, they disagree on {count(len(rows), 'row')}.")
     columns = ("File", "Item", "Gold", "First", "Second")
     _table([dict(zip(columns, row, strict=True)) for row in rows[:MOST_ROWS]])
     if len(rows) > MOST_ROWS:
@@ -63,7 +64,7 @@ def _console() -> Console:
 
 
 def _say(text: str) -> None:
-    _console().print(_printable(text), soft_wrap=True)
+    _console().print(printable(text), soft_wrap=True)
 
 
 def _table(rows: summaries.Table) -> None:
@@ -72,9 +73,5 @@ def _table(rows: summaries.Table) -> None:
         for column in table.columns:
             column.overflow = "fold"
         for row in rows:
-            table.add_row(*map(_printable, row.values()))
+            table.add_row(*map(printable, row.values()))
         _console().print(table)
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)

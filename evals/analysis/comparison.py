@@ -13,6 +13,7 @@ from evals.graders.marks import NO_ANSWER, UNDETERMINED, FileMarks, mark_run
 from evals.graders.scores import Scores
 from evals.runs.record import FileRecord
 from evals.runs.store import Run
+from kit.formatting import count
 from kit.names import ref_key
 
 _MUST_MATCH = {
@@ -66,8 +67,8 @@ class PairedTest(NamedTuple):
         p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         reading = "hard to put down to chance" if self.p_value < 0.05 else "within what chance could give"
         return (
-            f"Of {self.payments} payments, {self.only_first} are right only in the first run and "
-            f"{self.only_second} only in the second. Exact paired test: {p}, {reading}."
+            f"Of {count(self.payments, 'payment')}, the first run alone is right on {self.only_first} and "
+            f"the second alone on {self.only_second}. Exact paired test: {p}, {reading}."
         )
 
 
@@ -127,16 +128,17 @@ class Comparison:
         first, second = self.first, self.second
         if first.used.calls and not second.used.calls:
             return Comparison(second, first).finding
-        change = f"corrects {self.corrected} of {first.run.id}'s verdicts and loses {self.lost}"
-        totals = f"{second.scores.currency} right, against {first.scores.currency}"
         if not second.used.calls:
-            return f"Neither run called a model. {second.run.id} {change}: {totals}."
-        if first.used.calls:
-            return f"{second.run.id}, for {_spent(second)} against {_spent(first)}, {change}: {totals}."
-        bought = (
-            "bought nothing here" if not self.corrected else f"bought {self.corrected} corrected verdicts"
+            spending = "Neither run called a model."
+        elif first.used.calls:
+            spending = f"The second run used {_spent(second)}, against {_spent(first)}."
+        else:
+            bought = count(self.corrected, "corrected verdict") if self.corrected else "nothing here"
+            spending = f"The model's {_spent(second)} bought {bought}."
+        return (
+            f"{spending} Verdicts right: {second.scores.currency} in {second.run.id}, against "
+            f"{first.scores.currency} in {first.run.id} ({self.corrected} corrected, {self.lost} lost)."
         )
-        return f"The model's {_spent(second)} {bought}. {second.run.id} {change}: {totals}."
 
 
 def refusal(first: Run, second: Run) -> str | None:

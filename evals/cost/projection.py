@@ -93,6 +93,11 @@ def project(profile: Profile, rates: Rates, scenario: Scenario) -> Projection:
     return Projection(rates.name, a_file, a_file.times(sent), discounted)
 
 
+def cheapest_first(projections: Iterable[Projection]) -> list[Projection]:
+    """A model with no rate comes last: it is not free."""
+    return sorted(projections, key=lambda row: (row.a_file is None, row.a_file or ()))
+
+
 def price_range(
     calls: Iterable[Usage], rates: Rates, cached_prefix: int | None = None, batch: bool = False
 ) -> Range | None:

@@ -37,7 +37,7 @@ ALL = (
     HOLDS,
     Figure("holds.escalate", "Escalations found"),
     Figure("holds.escalate.precision", "Escalation precision"),
-    Figure("holds.follows_from_rows", "Escalation follows from the rows"),
+    Figure("holds.follows_from_rows", "Escalation fits its rows"),
     FILES,
 )
 

@@ -123,7 +123,7 @@ def mark_file(gold: Gold, record: FileRecord | None) -> FileMarks:
         gold,
         record,
         cells,
-        grounded_cells=list(mark_cells(expected, grounded)),
+        grounded_cells=list(mark_cells(expected, _without_dropped_blocks(grounded, returned))),
         invented_blocks=len(returned.items) - blocks_found if returned else 0,
         rows=rows,
         invented_rows=list(unmatched.values()),
@@ -142,6 +142,15 @@ def mark_cells(gold: Cells | None, answer: Cells | None) -> Iterator[CellMark]:
         block = blocks.pop(item.item_ref, None)
         for name in ITEM_FIELDS:
             yield CellMark(item.item_ref, name, getattr(item, name), getattr(block, name, None), bool(block))
+
+
+def _without_dropped_blocks(grounded: Cells | None, returned: Cells | None) -> Cells | None:
+    """Grounding notes a dropped block under the file's own reference, which earns the model nothing."""
+    if grounded is None or returned is None:
+        return grounded
+    given = {ref_key(item.item_ref or "") for item in returned.items}
+    kept = tuple(item for item in grounded.items if ref_key(item.item_ref or "") in given)
+    return grounded.model_copy(update={"items": kept})
 
 
 def _trimmed(cell: Cell) -> Cell:

@@ -77,7 +77,11 @@ FAULTS = {
         lambda r: with_cells(r, hold_cited_refs=r.returned.hold_cited_refs[::-1]),
         {"cells.correct": -1},
     ),
-    "a dropped block": (has(), lambda r: with_cells(r, items=r.returned.items[1:]), {"cells.correct": -5}),
+    "a dropped block": (
+        has(),
+        lambda r: with_cells(r, items=r.returned.items[1:]),
+        {"cells.correct": -5, "cells.after_grounding.correct": -5},
+    ),
     "an invented block": (has(), invent_block, {"cells.invented_blocks": 1}),
     "a wrong value that grounding let by": (
         has(),

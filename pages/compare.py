@@ -1,0 +1,104 @@
+import streamlit as st
+
+from evals.analysis import summaries
+from evals.analysis.comparison import Comparison, opening_pair
+from evals.errors import RunError
+from evals.graders.scores import scores_by_stratum
+from pages.parts import safe
+from pages.parts.eval_answers import answer_label, open_file
+from pages.parts.eval_runs import BLUE, HOW_TO_RECORD, describe, pick_row, pick_run, recorded_runs, table
+from pages.parts.frame import frame
+
+frame("Compare")
+runs = recorded_runs()
+if len(runs) < 2:
+    st.info(f"It takes two runs to compare. This records another: `{HOW_TO_RECORD}`")
+    st.stop()
+
+chosen = []
+for column, label, default in zip(
+    st.columns(2), ("First", "Second"), opening_pair(runs) or runs[:2], strict=True
+):
+    with column:
+        chosen.append(pick_run(f"{label} run", runs, default, f"compared-{label}"))
+        describe(chosen[-1])
+first, second = chosen
+if first is second:
+    st.info("Choose two different runs.")
+    st.stop()
+guards = summaries.guards_side_by_side(first, second)
+try:
+    comparison = Comparison.of(first, second)
+except RunError as error:
+    safe.fault(error)
+    table(guards, "The guards that differ")
+    st.stop()
+
+safe.callout(comparison.finding, BLUE, size="1.15rem")
+st.caption(str(comparison.paired_test))
+
+rows = comparison.disagreements
+st.subheader(f"Rows they disagree on ({len(rows):,})")
+if rows:
+    row = pick_row(
+        rows,
+        [
+            {
+                "File": row.file_id,
+                "Item": row.item_ref,
+                "Gold": answer_label(row.gold),
+                "First": f"{'✓' if row.first == row.gold else '✗'} {answer_label(row.first)}",
+                "Second": f"{'✓' if row.second == row.gold else '✗'} {answer_label(row.second)}",
+            }
+            for row in rows
+        ],
+        "Rows on which the two runs disagree",
+        column_config={
+            name: st.column_config.Column(width=width)
+            for name, width in {"File": 105, "Item": 80, "Gold": 228, "First": 242, "Second": 242}.items()
+        },
+    )
+    with st.expander("Open the file of the row picked"):
+        sides = {"First run": comparison.first, "Second run": comparison.second}
+        wrong = "Second run" if row.first == row.gold else "First run"
+        side = sides[st.segmented_control("As read by", list(sides), default=wrong, required=True)]
+        open_file(side.run, next(file for file in side.files if file.gold.id == row.file_id))
+else:
+    st.caption(
+        f"They give the same verdict on every row of the {len(comparison.first.files)} files that both read."
+    )
+
+left, right = st.columns(2)
+with left:
+    st.subheader("Figures")
+    table(summaries.figures_side_by_side(comparison), "Each figure for both runs")
+with right:
+    st.subheader("Tokens, cost and time")
+    table(summaries.usage_side_by_side(comparison), "What each run used")
+    st.caption(
+        "A dash is not measured, never zero: code uses no tokens, and a local model has no listed rate. "
+        "An error caught is a verdict that this run gets right and the other wrong. Dollars are projected."
+    )
+
+if strata := scores_by_stratum(comparison.first.files):
+    st.subheader("By stratum")
+    others = scores_by_stratum(comparison.second.files)
+    table(
+        [
+            {
+                "Stratum": name,
+                "Verdicts, first": str(scores.currency),
+                "Verdicts, second": str(others[name].currency),
+                "Files right, first": str(scores.files),
+                "Files right, second": str(others[name].files),
+            }
+            for name, scores in strata.items()
+        ],
+        "Both runs, by stratum",
+    )
+
+st.subheader("What differs in their guards")
+if guards:
+    table(guards, "The guards that differ")
+else:
+    st.caption("Nothing: these are repeats of one another.")
