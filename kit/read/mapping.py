@@ -94,6 +94,9 @@ class Mapping(BaseModel):
         own = [table.columns for table in self.tables if _keys(table.headers) == _keys(headers)]
         return {word_key(name): field for part in (self.columns, *own) for name, field in part.items()}
 
+    def has_table(self, headers: Sequence[str]) -> bool:
+        return any(_keys(table.headers) == _keys(headers) for table in self.tables)
+
     def with_settings(self, **settings: object) -> Self:
         return validate(self.model_dump() | settings, "mapping", type(self), OptionError)
 
@@ -121,10 +124,12 @@ class Mapping(BaseModel):
             raise OptionError(f"The mapping does not fit the policy. {error}") from None
 
     def fitted_to(self, policy: Policy) -> Self:
-        """A copy without the answers that name a class or regime which the policy lacks."""
+        """A copy that names classes and regimes by the policy's keys, without those that it lacks."""
         classes, regimes = policy.class_names(), policy.regime_names()
         kept = {
-            topic: {word: name for word, name in getattr(self, topic).items() if name_key(name) in known}
+            topic: {
+                word: key for word, name in getattr(self, topic).items() if (key := known.get(name_key(name)))
+            }
             for topic, known in (("requirements", classes), ("regimes", regimes), ("projects", regimes))
         }
         return self.with_settings(**kept, regime=regimes.get(name_key(self.regime or "")))

@@ -94,6 +94,21 @@ def test_what_is_no_amount_is_unknown(written):
     assert (read.only["unknown"], read.said("not an amount").line) == (["amount_held"], 2)
 
 
+def test_references_that_were_taken_for_numbers():
+    def references(*cells):
+        return list(Read(register(*({"Pay_App": cell} for cell in cells))).verdicts)
+
+    assert references("1181.0", "2207.0") == ["1181", "2207"]
+    assert references("3.0", "3.1") == ["3.0", "3.1"]
+    assert Read(one_row(Pay_App="1.23457E+11")).said("has rounded").line == 2
+
+
+def test_a_placeholder_is_no_reference():
+    read = Read(register({"Item_Ref": "N/A"}, {"Item_Ref": "N/A", "Requirement": "W-9"}))
+    assert read.only["hold_cited_refs"] == ["certificate_of_insurance", "w9_tax_form"]
+    assert Read(one_row(Pay_App="#REF!")).said("has no reference").line == 2
+
+
 def test_a_currency_may_be_named_in_a_column_or_a_header():
     assert Read(one_row(Amount_Held="$5", Currency="cad")).only["amount_currency"] == "CAD"
     assert Read(one_row().replace("Amount Held", "Amount Held (EUR)")).only["amount_currency"] == "EUR"

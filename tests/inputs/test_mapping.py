@@ -98,7 +98,7 @@ def test_answers_that_a_new_policy_cannot_honour_are_dropped():
         {"format": 1, "classes": {"coi": {"window_days": 9}}, "regimes": {"all": {}}}
     )
     fitted = Mapping.empty().with_settings(**FULL).fitted_to(policy)
-    assert (fitted.requirements, fitted.projects, fitted.regime) == ({"GL": "COI"}, {}, None)
+    assert (fitted.requirements, fitted.projects, fitted.regime) == ({"GL": "coi"}, {}, None)
 
 
 def test_a_user_adds_column_names_without_code(home):

@@ -56,6 +56,7 @@ ORDINARY = {
     "a payment's rows apart": as_csv([HEADER, ROWS[0], ROWS[3], ROWS[1], ROWS[4], ROWS[2]]),
     "a row twice": as_csv([HEADER, ROWS[0], *ROWS]),
     "padded cells": as_csv([f"\u00a0{cell} \u200b" for cell in row] for row in [HEADER, *ROWS]),
+    "cells padded with NULs": REGISTER.replace("Glazing", "Glazing\0\0"),
     "spaces after separators": "".join(", ".join(f'"{c}"' for c in row) + "\n" for row in [HEADER, *ROWS]),
     "cells guarded from Excel": as_csv([HEADER, *([f'="{cell}"' for cell in row] for row in ROWS)]),
     "headers in other styles": as_csv([[name.upper().replace(" ", "_") for name in HEADER], *ROWS]),

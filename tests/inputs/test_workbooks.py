@@ -8,7 +8,7 @@ import pytest
 import kit
 from kit.read.register.template import register_template
 from tests.inputs.reading import REGISTER, Read, one_row, rows_of
-from tests.inputs.writers import as_ods, as_xlsx, saved, workbook
+from tests.inputs.writers import as_ods, as_xlsx, saved, unzipped, workbook, zipped
 
 HERE = Path(__file__).parent
 ROWS = rows_of(REGISTER)
@@ -72,6 +72,15 @@ def test_errors_that_cannot_be_placed_are_still_mentioned():
     cell = '<table:table-row><table:table-cell calcext:value-type="error"/></table:table-row>'
     assert Read({"a.ods": as_ods(ROWS, cell)}).said("#N/A").severity == "warning"
     assert Read({"a.xls": (HERE / "register-with-error.xls").read_bytes()}).said("#N/A").source == "a.xls"
+
+
+def test_damage_that_would_take_all_memory_is_refused():
+    xls = (HERE / "register.xls").read_bytes()
+    far_cell = xls.replace(b"\xfd\0\x0a\0\5\0\0\0", b"\xfd\0\x0a\0\xff\xff\xff\xff")
+    assert Read({"a.xls": far_cell}).said("damaged").severity == "error"
+    parts = unzipped(as_xlsx(Holds=ROWS))
+    parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(b'"A2"', b'"A999999992"')
+    assert Read({"a.xlsx": zipped(parts)}).said("over the limit").severity == "error"
 
 
 def test_a_hidden_sheet_is_named_and_left():

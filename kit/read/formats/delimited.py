@@ -18,11 +18,14 @@ from kit.text import decode
 _SEPARATORS = ",;\t|^~"
 
 _HEAD = re.compile(rb"(?:[^\n]*\n){0,50}")  # room for title rows, which are often short
+_PADDING = re.compile(rb'(?<!\0)\0++(?![^,;\t|"\r\n])')  # fixed-width exports fill cells up with NULs
 _DECLARED = re.compile(rb'"?sep=([ -~\t])"?\r?\n', re.IGNORECASE)
 
 
 def read_delimited(name: str, data: bytes) -> Sheet:
     limits.REGISTER_BYTES.check(len(data))
+    if b"\0" in data and b"\0" not in data[:16]:  # UTF-16 would have one by then
+        data = _PADDING.sub(b"", data)
     if not data.isascii() or b"\0" in data:
         data = decode(data).encode()
     if b"\n" not in data[:100_000].rstrip():

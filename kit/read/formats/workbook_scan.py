@@ -6,18 +6,22 @@ It lays out a sheet as a full rectangle, so the size has to be known first. And 
 
 import io
 import re
+import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from kit.errors import UnreadableError
 from kit.read.formats import limits
 
 Faults = dict[int, list[tuple[int, str]]]  # from a row's position to its faulty cells: column and text
 
 _ROW = re.compile(rb'<(?:\w+:)?row r="(\d+)"')
-_LETTERS = re.compile(rb' r="([A-Z]{1,3})\d')
+_LETTERS = re.compile(rb' r="([A-Z]+)\d')
+_FAR_DOWN = re.compile(rb' r="[A-Z]+\d{7}')
 _CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')  # one that is filled
 _FAULT = re.compile(rb' t="e"[^>]*(?<!/)>|</f>(?:<v ?/>|<v></v>)?</c>')
 _ERROR = re.compile(rb"<v>(#[^<]{1,20})</v>")
@@ -30,6 +34,13 @@ _XLS_FAULT = re.compile(
     rb"\x05\x02\x08\x00.{7}\x01|\x06\x00.\x00.{6}\x02\x00[\x00\x07\x0f\x17\x1d\x24\x2a]\x00{3}\xff\xff",
     re.DOTALL,
 )
+_XLS_TRIAL = """
+import contextlib, io, sys, python_calamine
+with contextlib.suppress(ImportError, OSError, ValueError):
+    import resource
+    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+"""
 _UNPLACED_FAULTS = (
     "Some cells hold errors such as #N/A, which this format gives as blanks, and a blank date means none. "
     "Mend them, or save the workbook as .xlsx or CSV to have each one reported."
@@ -39,6 +50,7 @@ _UNPLACED_FAULTS = (
 def scan(data: bytes, warn: Callable[[str], None]) -> dict[str, Faults]:
     """Refuse a workbook that is past a limit, and give each sheet's faulty cells."""
     if not data.startswith(b"PK"):
+        _try_xls(data)
         if _XLS_FAULT.search(data):
             warn(_UNPLACED_FAULTS)
         return {}
@@ -48,6 +60,13 @@ def scan(data: bytes, warn: Callable[[str], None]) -> dict[str, Faults]:
             _scan_ods(archive, warn)
             return {}
         return {tab: _scan_xlsx(archive, part) for tab, part in _xlsx_parts(archive)}
+
+
+def _try_xls(data: bytes) -> None:
+    """One wrong byte can make calamine ask for all memory and end the process, so another goes first."""
+    trial = subprocess.run([sys.executable, "-P", "-c", _XLS_TRIAL], input=data, capture_output=True)
+    if trial.returncode not in (0, 1):  # 1 is an ordinary error, which the real attempt will name
+        raise UnreadableError("This workbook is damaged, or too large to open. Save it again as .xlsx.")
 
 
 def _xlsx_parts(archive: ZipFile) -> Iterator[tuple[str, str]]:
@@ -69,7 +88,7 @@ def _scan_xlsx(archive: ZipFile, part: str) -> Faults:
         limits.REGISTER_ROWS.check(rows)
         reach = max(map(_column, set(_LETTERS.findall(block))), default=0) + 1
         depth = max(map(int, _ROW.findall(block)), default=rows)
-        if max(width, reach) * max(height, depth) > limits.WORKBOOK_CELLS.most:
+        if max(width, reach) * max(height, depth) > limits.WORKBOOK_CELLS.most or _FAR_DOWN.search(block):
             # Formatting alone often runs to a sheet's edge, and costs nothing: count only filled cells.
             filled = _CELL.findall(block)
             reach = max(map(_column, {letters for letters, _ in filled}), default=0) + 1

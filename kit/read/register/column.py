@@ -13,6 +13,9 @@ from kit.names import ref_key
 from kit.read.register.arrays import BLANK, Ints, Mask
 
 _PLAIN = bytes(range(0x20, 0x7F)).replace(b'"', b"")
+_NO_REFERENCE = pa.array(
+    ["", "-", "–", "—", "n/a", "N/A", "none", "None", "NULL", "NaN", "#N/A", "#REF!", "#VALUE!", "#DIV/0!"]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +65,21 @@ class Column:
     def text(self, row: int) -> str:
         return str(self.words[self.codes[row]].as_py())
 
+    @cached_property
+    def no_reference(self) -> Mask:
+        return np.asarray(pc.is_in(self.words, _NO_REFERENCE))[self.codes]
+
     def reference_codes(self) -> Ints:
         """A number for each distinct reference, whatever its case or kind of dash."""
-        keys = self.reworded(reference_keys(self.words))
-        return np.where(keys.blank | keys.equals("-"), BLANK, keys.codes.astype(np.int64))
+        return np.where(self.no_reference, BLANK, self.reworded(reference_keys(self.words)).codes).astype(
+            np.int64
+        )
+
+    def without_point_zero(self) -> Self:
+        """A program that took a column of references for numbers writes every one like 1181.0."""
+        if pc.ends_with(self.words, ".0").true_count < len(self.words) - self.blank.any():
+            return self
+        return self.reworded(pc.replace_substring_regex(self.words, r"^(\d+)\.0$", r"\1"))
 
 
 def reference_keys(references: pa.Array) -> pa.Array:
@@ -82,7 +96,7 @@ def _tidy(words: pa.Array, line_break: str) -> pa.Array:
     characters = words.buffers()[2].to_pybytes() if len(words) else b""
     if characters.translate(None, _PLAIN) or b"  " in characters:  # else spare the slow patterns
         for pattern, replacement in (
-            (r"\p{Cf}", ""),  # invisible: zero-width spaces, direction marks, soft hyphens
+            (r"[^\P{Cf}\x{200c}\x{200d}]", ""),  # invisible marks, but not the joiners that scripts need
             (r'^="(.*)"$', r"\1"),  # how exports keep Excel from changing a value
             (r"(\S)\s*[\r\n]\s*(\S)", rf"\1{line_break}\2"),
             (r"[\s\pZ]+", " "),

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from kit.names import name_key
 from kit.problems import Problem, quoted
 from kit.read.formats.sheet import Sheet
+from kit.read.mapping import Mapping, word_key
 from kit.read.options import ReadOptions
 from kit.read.register.fields import KIND_LABELS, LABELS, READ_IN, Field, Kind
 from kit.read.register.headers import Header, find_header
@@ -18,7 +20,8 @@ _NAMING_AN_ITEM: set[Field] = {"item_ref", "item_class"}
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    source: str
+    file: str
+    source: str  # the file, and the sheet where it has several
     kind: Kind | None  # None where the columns add up to no table
     header_line: int
     headers: Sequence[str]
@@ -32,6 +35,23 @@ class Layout:
     def unused(self) -> list[str]:
         return [header for header in self.headers if header and header not in self.columns.values()]
 
+    def field_of(self, header: str, mapping: Mapping) -> Field | None:
+        """What a column is mapped to or, with no answer there, what it was taken for."""
+        taken = next((field for field, name in self.columns.items() if name == header), None)
+        return mapping.columns_for(self.headers).get(word_key(header), taken)
+
+    def remapped(self, mapping: Mapping, header: str, field: Field | None, beside: Sequence[Self]) -> Mapping:
+        """The mapping with this table's column giving that field, and the other tables as they were."""
+        rivals = [name for name in self.headers if field and self.field_of(name, mapping) == field]
+        changes: dict[str, Field | None] = {**dict.fromkeys(rivals), header: field}
+        elsewhere = {
+            word_key(name) for other in beside if other.headers != self.headers for name in other.headers
+        }
+        shared = any(word_key(name) in elsewhere for name in changes)
+        return mapping.with_columns(
+            changes, self.headers if shared or mapping.has_table(self.headers) else ()
+        )
+
 
 def find_layouts(sheets: Sequence[Sheet], options: ReadOptions) -> tuple[list[Layout], list[Problem]]:
     headers = [find_header(sheet, options) for sheet in sheets]
@@ -40,19 +60,18 @@ def find_layouts(sheets: Sequence[Sheet], options: ReadOptions) -> tuple[list[La
     layouts, problems = [], []
     for sheet, header, kind in zip(sheets, headers, kinds, strict=True):
         columns = {field: header.names[at] for field, at in _fields_read(header.fields, kind).items()}
-        layout = Layout(sheet.name, kind, header.line, header.names, columns)
+        layout = Layout(sheet.file, sheet.name, kind, header.line, header.names, columns)
         layouts.append(layout)
         problems += [Problem(sheet.name, header.line, "error", clash) for clash in header.clashes]
         if kind:
             problems += [
                 Problem(sheet.name, header.line, "warning", said) for said in _said(layout, header, options)
             ]
+        elif sheet.file in known_files and len(header.fields) < 3:  # a cover or a summary is no fault
+            skipped = "This sheet was not read: it has no columns of a register. If it should, map them."
+            problems.append(Problem(sheet.name, header.line, "warning", skipped))
         else:
-            # A workbook's cover or summary sheet is no fault.
-            harmless = sheet.file in known_files and len(header.fields) < 3
-            problems.append(
-                Problem(sheet.name, header.line, "warning" if harmless else "error", _lacks(layout))
-            )
+            problems.append(Problem(sheet.name, header.line, "error", _lacks(layout)))
     return layouts, problems
 
 
@@ -121,11 +140,9 @@ def _said(layout: Layout, header: Header, options: ReadOptions) -> Iterator[str]
 
 
 def _lacks(layout: Layout) -> str:
-    found = ", ".join(LABELS[field] for field in layout.columns)
-    lacking = "a hold date or state" if "application_ref" in layout.columns else "the payment's reference"
+    found = ", ".join(LABELS[field] for field in layout.columns) or "nothing that is known"
     return (
-        f"This was not read: no column gives {lacking}"
-        + (f" (found: {found})" if found else ", or no row of headers was found")
-        + '. A register needs columns like "Pay App" and "Hold Date"; a table of items, "Vendor", '
-        '"Requirement" and "Status". Rename the columns, or name them with --mapping.'
+        f"This table was not read. Its headers give: {found}. Payments need a reference and a hold date or "
+        "state; items need a payee, a requirement and a status; documents need a payee, a requirement and "
+        "a received date. Rename the columns, or name them with --mapping."
     )

@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from kit.names import name_key
+from kit.problems import quoted
 from kit.read.dates import parse_date
 from kit.read.register.arrays import UNKNOWN, Ints, from_above, stated
 from kit.read.register.column import reference_keys
@@ -49,7 +51,17 @@ def read_references(table: Table, field: Field) -> "pd.Series[str]":
     if field not in table:
         return pd.Series(pa.nulls(len(table), pa.large_string()), dtype="str")
     column = table.columns[field]
-    codes = pa.array(column.codes, mask=column.blank | column.equals("-"))
+    if pc.match_substring(column.words, "E+").true_count:
+        table.report_cells(
+            field,
+            column.matches(r"^\d[.,]\d+E\+\d+$", np.arange(len(table))),
+            "warning",
+            lambda text: (
+                f"{quoted(text)} looks like a reference that a spreadsheet has rounded, so two may "
+                "have become one. Export the column as text."
+            ),
+        )
+    codes = pa.array(column.codes, mask=column.no_reference)
     return pd.Series(column.words.take(codes), dtype="str")
 
 

@@ -10,7 +10,7 @@ from kit.errors import UnreadableError
 from kit.portfolio import Portfolio
 from kit.read.dates import date_order
 from kit.read.formats.sheet import Sheet
-from kit.read.mapping import Topic
+from kit.read.mapping import Topic, word_key
 from kit.read.options import ReadOptions
 from kit.read.register.assemble import assemble
 from kit.read.register.citations import cite
@@ -36,6 +36,14 @@ class Registers:
     questions: dict[Topic, list[str]]  # words that only a mapping can settle, answered or not
     needs_date_order: bool  # some file's dates do not show their own order
 
+    def unanswered(self, options: ReadOptions) -> int:
+        """How many questions the options leave open. One regime answers for every project."""
+        count = int(self.needs_date_order and not options.date_order)
+        for topic, words in self.questions.items():
+            if topic != "projects" or not options.regime:
+                count += len({*map(word_key, words)} - options.mapping.meanings(topic).keys())
+        return count
+
 
 def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
     layouts, problems = find_layouts(sheets, options)
@@ -48,7 +56,11 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
     needs_date_order = _settle_date_orders(tables)
     parts = _read_tables(tables)
     # Items and documents are of use only through payments.
-    used = {table.file for table in tables if table in parts or (parts and table.layout.kind in _SUPPORTING)}
+    used = {
+        table.layout.file
+        for table in tables
+        if table in parts or (parts and table.layout.kind in _SUPPORTING)
+    }
     place = {layout.source: at for at, layout in enumerate(layouts)}
     portfolio = replace(
         Portfolio.join([*parts.values()] or [Portfolio.from_records([], options.policy)]),
@@ -65,8 +77,8 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
 def _settle_date_orders(tables: Sequence[Table]) -> bool:
     """Give each table its file's order, and say whether any had to rely on the option for it."""
     needed = False
-    for file in {table.file for table in tables}:
-        together = [table for table in tables if table.file == file]
+    for file in {table.layout.file for table in tables}:
+        together = [table for table in tables if table.layout.file == file]
         dates = {written for table in together for written in written_dates(table)}
         needed |= date_order(dates, None) is None and any(written.ambiguous for written in dates)
         for table in together:

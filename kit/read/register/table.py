@@ -22,7 +22,6 @@ from kit.read.register.rows import misaligned, sort_rows
 @dataclass(eq=False)
 class Table:
     layout: Layout
-    file: str
     columns: dict[Field, Column]
     lines: Ints
     misaligned: Mask  # every value of such a row is unknown
@@ -46,9 +45,11 @@ class Table:
         rows = np.flatnonzero(records)
         if not records.all():
             columns = {field: column.take(rows) for field, column in columns.items()}
+        for field in columns.keys() & {"application_ref", "subcontract", "item_ref"}:
+            columns[field] = columns[field].without_point_zero()
         named = max(at for at, header in enumerate(layout.headers, 1) if header)
         shifted, short = misaligned(sheet, top, named, rows + top)
-        table = cls(layout, sheet.file, columns, rows + top + 1, shifted, options, directory, remarks)
+        table = cls(layout, columns, rows + top + 1, shifted, options, directory, remarks)
         remarks.report(
             table.source,
             np.flatnonzero(stray) + top + 1,

@@ -1,0 +1,70 @@
+"""Taking files in, saying what each was taken for, and handing them on."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from kit.policy import Policy
+from kit.read.account import account
+from kit.read.intake import Intake
+from kit.read.options import ReadOptions
+from kit.read.register.template import register_template
+from pages.parts import safe, session
+from pages.parts.draft import Draft
+from pages.parts.frame import WORKLIST
+from pages.parts.keep import offer_to_keep
+from pages.parts.tables import page_of
+
+
+def drop_zone(draft: Draft) -> None:
+    key = f"drop_{draft.drops}"  # emptied after each drop: the list of files below is the only one
+    st.file_uploader(
+        "Drop in hold files (text, PDF, Word, e-mail), registers (CSV, Excel, ODS) or a saved mapping",
+        accept_multiple_files=True,
+        key=key,
+        on_change=lambda: draft.add((file.name, file.getvalue()) for file in st.session_state[key] or ()),
+    )
+    for fault in draft.faults:
+        safe.fault(fault)
+
+
+def offer_template(policy: Policy) -> None:
+    st.download_button(
+        "Download a register template",
+        partial(register_template, policy),
+        "register-template.xlsx",
+        icon=":material/table:",
+        on_click="ignore",
+    )
+
+
+def file_list(intake: Intake) -> None:
+    taken = account(intake)
+    table = pd.DataFrame(
+        taken[page_of(len(taken), "files")], columns=["File", "Taken for", "Payments", "Problems"]
+    )
+    st.dataframe(table, hide_index=True, alt="What each file was taken for")
+
+
+def next_steps(draft: Draft, options: ReadOptions, intake: Intake) -> None:
+    sources = list(draft.sources.values())
+    with st.container(horizontal=True):
+        if st.button("Go on to the worklist", type="primary", icon=":material/arrow_forward:"):
+            session.use_uploads(sources, options, intake.portfolio)
+            st.switch_page(WORKLIST)
+        offer_to_keep(sources, options, intake.portfolio)
+        st.download_button(
+            "Save the mapping",
+            options.mapping.to_json(),
+            "mapping.json",
+            "application/json",
+            icon=":material/download:",
+            help="Your answers on this page. Drop it in with next month's files, or give it to --mapping.",
+            on_click="ignore",
+        )
+        with st.popover("Remove files", icon=":material/delete:"):
+            name = st.selectbox("File", list(draft.sources), key="removed")
+            with st.container(horizontal=True):
+                st.button("Remove it", on_click=draft.remove, args=([name],))
+                st.button("Remove all", on_click=draft.remove, args=(draft.sources,))

@@ -1,0 +1,46 @@
+"""Your data: drop files in, settle what they leave open, and go on to the worklist."""
+
+import streamlit as st
+
+from kit.errors import HoldReasonError
+from pages.parts import draft as drafts
+from pages.parts import safe, session, uploads
+from pages.parts.frame import frame
+from pages.parts.policy_editor import policy_editor
+from pages.parts.problems import problem_list
+from pages.parts.questions import ask_questions, choose_columns
+
+frame("Your data")
+try:
+    draft, policy = drafts.current(), session.saved_policy()
+except HoldReasonError as error:
+    safe.fault(error)
+    st.stop()
+
+files_tab, policy_tab = st.tabs(["Files", "Policy"], key="your_data_tab")
+with policy_tab:
+    policy_editor(policy)
+
+with files_tab:
+    uploads.drop_zone(draft)
+    if not draft.sources:
+        st.markdown(
+            "A register is one table with a row for each payment and compliance item, or separate tables of "
+            "holds, items and documents. Give those together: each is recognised by its columns."
+        )
+        uploads.offer_template(policy)
+        st.caption("Files are read on this machine, and are not kept unless you import them.")
+        st.stop()
+
+    options, intake = draft.read(policy)
+    uploads.file_list(intake)
+    uploads.next_steps(draft, options, intake)
+
+    st.subheader("What the files leave open", anchor=False)
+    ask_questions(intake.registers, options)
+    if intake.registers:
+        st.subheader("Columns", anchor=False)
+        choose_columns(intake.registers.layouts, options.mapping)
+    if problems := intake.portfolio.problems:
+        st.subheader(f"Problems ({len(problems):,})", anchor=False)
+        problem_list(problems, "reading")
