@@ -3,10 +3,16 @@
 import pytest
 
 from evals.bench.regrade import regrade_seconds
+from evals.graders.marks import mark_file
+from evals.graders.scores import Scores
 from evals.runs.guards import drift
+from evals.runs.readers import read_file
 from evals.runs.regrading import grades_json, regraded
 from evals.runs.store import GRADES, Run, run_folders
 from kit import resources
+from kit.read.model import Answer
+from kit.read.options import ReadOptions
+from tests.evals.made_up_runs import SAMPLE
 
 FOLDERS = run_folders(resources.RESULTS)
 
@@ -21,6 +27,18 @@ def test_a_shipped_run_is_finished_and_its_saved_grades_are_todays(folder):
 @pytest.mark.parametrize("name", ["sample-floor", "sample-stub", "sample-rules"])
 def test_the_runs_that_are_free_to_record_are_up_to_date(name):
     assert drift(Run.open(resources.RESULTS / name)) is None
+
+
+def test_a_real_models_recorded_replies_give_no_confident_error_under_todays_grounding():
+    run, options = Run.open(resources.RESULTS / "sample-smollm2"), ReadOptions()
+    files = []
+    for record in run.records:
+        gold = SAMPLE.gold[record.id]
+        again = read_file(SAMPLE, gold, "model", options, lambda _, text=record.raw_reply: Answer(text))
+        files.append(mark_file(gold, again))
+    scores = Scores.of(files)
+    assert 0 < scores.cells.correct < scores.cells.total
+    assert (scores.currency.confident_errors, scores.cells.wrong_after_grounding) == (0, 0)
 
 
 def test_the_regrade_benchmark_finds_its_run():

@@ -1,0 +1,149 @@
+"""The analyst's pages. Runs that these tests write are made up from gold, in a temporary data folder."""
+
+import json
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from evals.corpus.sample import invent_corpus, write_dataset
+from evals.datasets.dataset import Dataset
+from kit import resources
+from tests.evals.made_up_runs import SAMPLE, SIX, one_call, right_answers, write_run
+
+PAGES = ("graders", "compare", "history", "cost")
+MARKUP = "![x](https://example.invalid/x.png) <b>$1$</b>"
+
+
+def page(name):
+    return sound(AppTest.from_file(str(resources.ROOT / "pages" / f"{name}.py"), default_timeout=120))
+
+
+def sound(changed):
+    app = changed.run()
+    assert not app.exception
+    return app
+
+
+def widget(widgets, label):
+    return next(found for found in widgets if found.label == label)
+
+
+def table(app, column):
+    return next(frame.value for frame in app.dataframe if column in frame.value)
+
+
+def plain_text(app):
+    return "\n".join(
+        [*(element.proto.body for element in app.get("html")), *(text.value for text in app.text)]
+    )
+
+
+@pytest.fixture
+def results(home, monkeypatch):
+    """The user's folder of runs, with none shipped beside it."""
+    monkeypatch.setattr(resources, "RESULTS", home / "nothing")
+    return home / "results"
+
+
+def test_the_board_starts_with_the_floor():
+    board = table(page("graders"), "Reader")
+    assert list(board["Reader"][:4]) == ["floor", "stub", "rules", "model"]
+    assert list(board["Superseded found"][:2]) == ["0 of 12", "12 of 12"]
+
+
+@pytest.mark.parametrize("grader", ["cells", "currency", "stale", "refresh_due", "holds"])
+def test_a_miss_opens_to_the_raw_reply_and_the_source_without_contact_details(grader):
+    app = page("graders")
+    widget(app.selectbox, "Run").set_value("sample-smollm2")
+    app = sound(app.segmented_control(key="grader").set_value(grader))
+    gold = SAMPLE.gold[table(app, "File")["File"][0]]
+    reply, source = (block.value for block in app.code)
+    assert "application_ref" in json.loads(reply)
+    assert gold.payment.application_ref in source
+    assert not any(secret in source for secret in gold.private)
+
+
+def test_compare_opens_on_the_stub_against_the_model():
+    app = page("compare")
+    assert [box.value for box in app.selectbox] == ["sample-stub", "sample-smollm2"]
+    assert "tokens bought nothing here" in plain_text(app)
+
+
+def test_compare_refuses_runs_under_other_windows(results):
+    write_run(results, "a", right_answers(SIX))
+    write_run(results, "b", right_answers(SIX), policy="other")
+    assert "the policy guard differs" in plain_text(page("compare"))
+
+
+def test_history_names_a_breach_and_gives_stability(results):
+    for day, seconds in enumerate((10, 11, 30)):
+        write_run(results, f"run-{day}", right_answers(SIX, seconds=seconds), day=day)
+    app = page("history")
+    assert "Breach. Median time a file: run-2 has 30.00 s, against 11.00 s in run-1" in plain_text(app)
+    assert [metric.value for metric in app.metric] == ["3", "1", "6 of 6"]
+
+
+def test_history_says_what_mends_a_run(results):
+    write_run(results, "older-graders", right_answers(SIX), graders="older")
+    write_run(results, "older-policy", right_answers(SIX), day=1, policy="older")
+    app = page("history")
+    assert list(table(app, "State")["State"]) == ["A free regrade mends it", "Needs a new run"]
+    assert "One run is a reading, not a trend" in app.info[0].value
+
+
+def test_cost_follows_its_controls(results):
+    write_run(results, "paid", right_answers(SIX, **one_call(1000, 200)), "model", model="unlisted")
+    app = page("cost")
+    widget(app.multiselect, "Models").set_value([])
+    for label, value in {"Input": 1.0, "Output": 10.0, "Files a month": 2000}.items():
+        widget(app.number_input, label).set_value(value)
+    app = sound(widget(app.slider, "Share that need a model").set_value(50))
+    assert list(table(app, "A month")["A month"]) == ["$3.00 to $8.93"]
+    assert table(app, "Outcome")["Cost for each"][0] == "$0.0016"
+
+
+def test_the_outside_profile_is_labelled_and_kept_out_of_history():
+    app = page("cost")
+    picker = widget(app.selectbox, "Tokens from")
+    text = plain_text(sound(picker.set_value(picker.options[-1])))
+    assert "Published elsewhere" in text
+    assert "$0.2143" in text
+    assert not table(page("history"), "State")["Run"].str.contains("Outside").any()
+
+
+@pytest.mark.parametrize("name", ["graders", "compare"])
+def test_results_by_stratum_appear_where_gold_has_strata(results, tmp_path, name):
+    files = [
+        (gold.model_copy(update={"stratum": f"kind {at % 2}"}), text)
+        for at, (gold, text) in enumerate(invent_corpus(6))
+    ]
+    write_dataset(tmp_path, files)
+    for run_id in ("a", "b"):
+        write_run(results, run_id, right_answers(SIX), on=Dataset.open(tmp_path))
+    assert list(table(page(name), "Stratum")["Stratum"]) == ["kind 0", "kind 1"]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_with_no_runs_a_page_says_how_to_record_one(results, name):
+    assert "python -m evals.run" in page(name).info[0].value
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_damaged_and_unfinished_runs_stop_no_page(results, name):
+    write_run(results, "a-empty", [], "model", ids=SIX)
+    write_run(results, "b-part", right_answers(SIX[:2], **one_call()), "model", ids=SIX)
+    (write_run(results, "broken", right_answers(SIX)).folder / "run.json").write_text("{")
+    text = plain_text(page(name))
+    assert "broken was skipped" in text
+    assert "is unfinished" in text
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_text_from_a_run_is_never_markup(results, name):
+    records = right_answers(SIX, rows=(), error=MARKUP, raw_reply=MARKUP, problems=(MARKUP,), **one_call())
+    write_run(results, "a", records, "model", model=MARKUP)
+    write_run(results, "b", right_answers(SIX), "model", day=1, model=MARKUP)
+    app = page(name)
+    markdown = [*app.markdown, *app.caption, *app.info, *app.warning, *app.error, *app.subheader]
+    assert not any("example.invalid" in element.value for element in markdown)
+    assert "&lt;b&gt;$1$" in plain_text(app)
