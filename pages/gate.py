@@ -47,7 +47,8 @@ right.download_button(
 )
 aside(judgement.subject)
 banner, icon = BANNERS[judgement.result]
-banner(f"**{judgement.result.title()}.** {judgement.outcome}", icon=icon)
+broken = "".join(f"\n- {finding.rule}: kept in {finding.kept}" for finding in judgement.broken)
+banner(f"**{judgement.result.title()}.** {judgement.outcome}{broken}", icon=icon)
 
 for section in receipt.findings:
     st.subheader(section.title)

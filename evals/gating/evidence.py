@@ -13,7 +13,7 @@ from evals.sealed.looks import CONFIRMATION, LOOKS
 
 def faults_in_evidence(trial: Trial) -> list[str]:
     """A later check would only repeat an earlier one's fault, so the first to find any ends the search."""
-    for check in (_other_data, _incomplete, _unlogged_look, _missing_figures):
+    for check in (_other_data, _incomplete, _unlogged_look, _missing_figures, _missing_strata):
         if faults := list(check(trial)):
             return faults
     return []
@@ -75,3 +75,10 @@ def _missing_figures(trial: Trial) -> Iterator[str]:
             yield f'The figure "{name}" is missing from {GRADES}. {regrade}'
         elif counts != (marked.correct, marked.total):
             yield f'The figure "{name}" in {GRADES} is not what the run\'s answers give. {regrade}'
+
+
+def _missing_strata(trial: Trial) -> Iterator[str]:
+    every_stratum = {gold.stratum for gold in trial.dataset.gold.values() if gold.stratum}
+    if trial.rules.files_right_in_a_stratum is not None:
+        for name in sorted(every_stratum - trial.strata.keys()):
+            yield f'The split has no file of the stratum "{name}". Seal a dataset in which it has.'

@@ -45,7 +45,9 @@ class Judgement(NamedTuple):
         if self.trial is None:
             return "The run was not scored."
         broken = count(len(self.broken), "rule") if self.broken else "no rule"
-        return f"{self.trial.files_right} files are right, and the run breaks {broken}."
+        declined = self.trial.holds_declined
+        allowed = f", counting {count(declined, 'hold')} that this reader may decline" if declined else ""
+        return f"The run breaks {broken}. {self.trial.files_right} files are right{allowed}."
 
 
 def is_for_the_gate(run: Run) -> bool:
@@ -76,5 +78,5 @@ def judge(run: Run, dataset_dir: Path | None = None) -> Judgement:
         return Judgement(run, [str(error)])
     if untested := [finding.rule for finding in found if finding.applies and not finding.cases]:
         remedy = f"Seal a dataset that has such files, or one whose {GATE_RULES} leaves the rule out."
-        return Judgement(run, [f'No file in the run could break "{rule}". {remedy}' for rule in untested])
+        return Judgement(run, [f'Nothing in the run could break "{rule}". {remedy}' for rule in untested])
     return Judgement(run, trial=trial, findings=found)

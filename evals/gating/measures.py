@@ -8,7 +8,7 @@ import numpy as np
 
 from evals.gating.trial import Trial
 from evals.graders import figures
-from evals.graders.marks import FileMarks
+from evals.graders.marks import FileMarks, mark_cells
 from evals.graders.scores import Scores
 from evals.graders.tally import Tally
 from kit.names import ref_key
@@ -65,14 +65,15 @@ def grounding(files: Sequence[FileMarks]) -> Grounding | None:
 
 
 def _checked_values(file: FileMarks) -> Iterator[tuple[bool, str | None]]:
-    """Whether each returned value is wrong, and its status. One with no place in gold is invented."""
-    checks = file.record.statuses if file.record else ()
-    statuses = {(ref_key(check.item_ref or ""), check.field): check.status for check in checks}
-    for cell in file.cells:
-        status = statuses.pop((ref_key(cell.item_ref or ""), cell.field), None)
+    """Whether each value that the model stated is wrong, and its status. An invented block's are wrong."""
+    if (record := file.record) is None:
+        return
+    statuses = {(ref_key(check.item_ref or ""), check.field): check.status for check in record.statuses}
+    right = {(cell.item_ref, cell.field) for cell in file.cells if cell.right}
+    for cell in mark_cells(record.returned, record.returned):  # against itself, to list every cell
         if cell.stated:
-            yield not cell.right, status
-    yield from ((True, status) for status in statuses.values())
+            status = statuses.get((ref_key(cell.item_ref or ""), cell.field))
+            yield (cell.item_ref, cell.field) not in right, status
 
 
 def estimates(trial: Trial) -> list[Estimate]:
@@ -81,7 +82,7 @@ def estimates(trial: Trial) -> list[Estimate]:
     for file in trial.files:
         payments[file.gold.twin or file.gold.id].append(file)
     scores = [Scores.of(files) for files in payments.values()]
-    right = [Tally.of(file.gold.id not in trial.wrong for file in files) for files in payments.values()]
+    right = [trial.right_among(file.gold.id for file in files) for files in payments.values()]
     graded = {figure.label: [figure.of(part) for part in scores] for figure in figures.BOARD}
     return [estimate(label, clusters) for label, clusters in ({FILES_RIGHT: right} | graded).items()]
 

@@ -1,10 +1,12 @@
 """A judgement's receipt, in sections that the Markdown file and the Gate page both show."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from evals.analysis.summaries import DASH, Table
 from evals.gating import markdown, measures, tables
 from evals.gating.judgement import Judgement
+from evals.gating.rules import Finding
 from evals.gating.trial import Trial
 from evals.graders.figures import interval_words
 from evals.labelling.agreement import AGREEMENT
@@ -37,15 +39,15 @@ class Receipt(NamedTuple):
         findings = [
             Section(
                 "Rules",
-                "Each was sealed with the files. One broken rule fails the run.",
-                tables.rules(judgement),
+                "They were sealed with the files. One broken rule fails the run, and P1 allows no fault.",
+                tables.rules(judgement.findings),
             ),
             _strata(trial),
             _looks(trial),
             Section("Gates still pending", "What this receipt does not show.", _pending(trial)),
         ]
         details = [
-            _failing(judgement),
+            _failing(trial, judgement.findings),
             Section("Confusion", "Cited rows, by stratum and by gold's verdict.", tables.confusion(trial)),
             _estimates(trial),
             _routing(trial),
@@ -75,8 +77,8 @@ def _strata(trial: Trial) -> Section:
     return Section("Strata", words, tables.strata(trial))
 
 
-def _failing(judgement: Judgement) -> Section:
-    rows = tables.failing(judgement)
+def _failing(trial: Trial, findings: Sequence[Finding]) -> Section:
+    rows = tables.failing(trial, findings)
     return Section(
         "Failing files", f"{count(len(rows), 'file')} counted against a rule." if rows else "None.", rows
     )

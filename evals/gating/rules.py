@@ -1,4 +1,4 @@
-"""The gate's rules. Each names the files that could break it, and those that did."""
+"""The gate's rules. Each names the cases that could break it, and those that did."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -8,6 +8,7 @@ from evals.datasets.documents import open_document
 from evals.errors import RunError
 from evals.gating.trial import Trial
 from evals.graders.marks import FileMarks
+from evals.graders.tally import Tally
 from evals.runs.guards import reader_code_digest
 from evals.sealed.gate_rules import P1Rule
 from kit.names import ref_key
@@ -19,18 +20,23 @@ from kit.read.options import ReadOptions
 class Finding(NamedTuple):
     priority: Literal["P1", "P2"]
     rule: str
-    cases: list[str]
+    cases: list[str]  # files' ids, or the names of strata
     failing: list[str]
     least_right: float = 1  # as a share of the cases
     applies: bool = True
 
     @property
-    def right(self) -> int:
-        return len(self.cases) - len(self.failing)
+    def kept(self) -> Tally:
+        return Tally(correct=len(self.cases) - len(self.failing), total=len(self.cases))
 
     @property
     def broken(self) -> bool:
-        return self.right < Fraction(str(self.least_right)) * len(self.cases)
+        return falls_short(self.kept, self.least_right)
+
+
+def falls_short(tally: Tally, share: float) -> bool:
+    """In exact arithmetic, since a float can put a count that is on the line below it."""
+    return tally.correct < Fraction(str(share)) * tally.total
 
 
 def findings(trial: Trial) -> list[Finding]:
@@ -83,16 +89,16 @@ def _forbidden_call(trial: Trial) -> Finding:
 
 
 def _shares_right(trial: Trial) -> Iterator[Finding]:
-    def share(least: float, where: str, cases: list[str]) -> Finding:
-        wrong = [name for name in cases if name in trial.wrong]
-        return Finding("P2", f"At least {least * 100:g}% of files right {where}", cases, wrong, least)
-
-    yield share(trial.rules.files_right_overall, "overall", [gold.id for gold in trial.gold])
-    if (least := trial.rules.files_right_in_a_stratum) is not None:
-        # A stratum that the split lacks has no cases, and so blocks.
-        strata = dict.fromkeys(gold.stratum for gold in trial.dataset.gold.values() if gold.stratum)
-        for name in strata or ["each stratum"]:
-            yield share(least, f"in {name}", trial.strata.get(name, []))
+    overall, each = trial.rules.files_right_overall, trial.rules.files_right_in_a_stratum
+    every_file = [gold.id for gold in trial.gold]
+    yield Finding(
+        "P2", f"At least {overall * 100:g}% of files right overall", every_file, trial.wrong, overall
+    )
+    if each is not None:
+        weak = [name for name, ids in trial.strata.items() if falls_short(trial.right_among(ids), each)]
+        yield Finding(
+            "P2", f"At least {each * 100:g}% of files right in each stratum", list(trial.strata), weak
+        )
 
 
 def _past_the_cap(trial: Trial) -> list[str]:

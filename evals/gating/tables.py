@@ -5,35 +5,37 @@ from pathlib import Path
 
 from evals.analysis.summaries import DASH, Table
 from evals.gating import measures
-from evals.gating.judgement import Judgement
 from evals.gating.rules import Finding, confidently_wrong
 from evals.gating.trial import Trial
-from evals.graders.marks import FileMarks
-from evals.graders.tally import Tally
+from evals.graders.marks import NO_ANSWER, UNDETERMINED, FileMarks
 from evals.runs.store import FILES, GRADES, HEADER, Run
 from evals.sealed.looks import Look
 from evals.sealed.seal import sha256
+from kit.report.words import CURRENCY
+
+_ANSWERS = {name or UNDETERMINED: look.words for name, look in CURRENCY.items()} | {NO_ANSWER: "No answer"}
 
 
-def rules(judgement: Judgement) -> Table:
+def rules(findings: Sequence[Finding]) -> Table:
     return [
         {
             "Priority": finding.priority,
             "Rule": finding.rule,
-            "Cases that keep it": str(Tally(correct=finding.right, total=len(finding.cases))),
+            "Cases that keep it": str(finding.kept),
             "Result": _result(finding),
         }
-        for finding in judgement.findings
+        for finding in findings
     ]
 
 
-def failing(judgement: Judgement) -> Table:
+def failing(trial: Trial, findings: Sequence[Finding]) -> Table:
     rows = []
-    for file in judgement.trial.files if judgement.trial else ():
-        if against := [finding for finding in judgement.findings if file.gold.id in finding.failing]:
-            p1 = "; ".join(finding.rule for finding in against if finding.priority == "P1")
+    for file in trial.files:
+        name = file.gold.id
+        p1 = [finding.rule for finding in findings if finding.priority == "P1" and name in finding.failing]
+        if p1 or name in trial.wrong:
             rows.append(
-                {"File": file.gold.id, "P1 rule broken": p1 or DASH, "First difference": _fault(file)}
+                {"File": name, "Breaks P1 rule": "; ".join(p1) or DASH, "First difference": _fault(file)}
             )
     return rows
 
@@ -45,7 +47,7 @@ def strata(trial: Trial) -> Table:
         rows.append(
             {
                 "Stratum": name,
-                "Files right": str(Tally.of(file_id not in trial.wrong for file_id in ids)),
+                "Files right": str(trial.right_among(ids)),
                 "Of those, declined": str(sum(map(trial.rightly_declined, files))),
                 "Confidently wrong": str(sum(map(confidently_wrong, files))),
             }
@@ -62,9 +64,14 @@ def confusion(trial: Trial) -> Table:
                 given: times for (expected, given), times in sorted(counts.items()) if expected == verdict
             }
             same = answers.pop(verdict, 0)
-            others = ", ".join(f"{times} {given}" for given, times in answers.items())
+            others = ", ".join(f"{_ANSWERS[given]} ({times})" for given, times in answers.items())
             rows.append(
-                {"Stratum": name, "Gold": verdict, "Same": str(same), "Other answers": others or "none"}
+                {
+                    "Stratum": name,
+                    "Gold": _ANSWERS[verdict],
+                    "Same": str(same),
+                    "Other answers": others or "none",
+                }
             )
     return rows
 
@@ -115,7 +122,7 @@ def manifest(trial: Trial) -> Table:
 def _result(finding: Finding) -> str:
     if not finding.applies:
         return "Cannot apply to this reader"
-    return "Broken" if finding.broken else "Kept"
+    return "✕ Broken" if finding.broken else "✓ Kept"
 
 
 def _fault(file: FileMarks) -> str:
@@ -125,10 +132,14 @@ def _fault(file: FileMarks) -> str:
         return "The reader failed on it"
     if payment is None or record.declined:
         return DASH if file.right else "Declined" if payment else "Found a payment in what is no hold file"
-    faults = [f"{row.gold.item_ref}: {row.given}, not {row.expected}" for row in file.rows if not row.right]
+    faults = [
+        f"{row.gold.item_ref}: {_ANSWERS[row.given]} (gold: {_ANSWERS[row.expected]})"
+        for row in file.rows
+        if not row.right
+    ]
     faults += [f"{row.item_ref}: a row that is not cited" for row in file.invented_rows]
     faults += [
-        f"{name}: {value}, not {getattr(payment, name)}"
+        f"{name}: {value} (gold: {getattr(payment, name)})"
         for name, value in record.verdict or ()
         if not file.verdict_right(name)
     ]

@@ -1,6 +1,6 @@
 """A run beside the sealed gold and rules that it is judged by."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -49,7 +49,15 @@ class Trial:
 
     @property
     def files_right(self) -> Tally:
-        return Tally.of(gold.id not in self.wrong for gold in self.gold)
+        return self.right_among(self.readings[0])
+
+    def right_among(self, ids: Iterable[str]) -> Tally:
+        return Tally.of(name not in self.wrong for name in ids)
+
+    @property
+    def holds_declined(self) -> int:
+        """Of the files that count as right, those with a payment that the reader was allowed to decline."""
+        return sum(self.rightly_declined(file) for file in self.files if file.gold.payment)
 
     def where(self, holds: Callable[[FileMarks], bool]) -> list[str]:
         """The files of which this is true in any reading."""

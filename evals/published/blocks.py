@@ -26,8 +26,7 @@ def headline(recorded: Recorded) -> str:
     rules, floor = recorded.sample_scores("rules"), recorded.sample_scores("floor")
     *earlier, latest = recorded.sealed("rules", CONFIRMATION)
     sealed_floor, model = recorded.sealed("floor", CONFIRMATION)[-1], recorded.sealed("model", "pilot")[-1]
-    files = mark_run(latest.run)
-    declined = sum(bool(file.gold.payment and file.record and file.record.declined) for file in files)
+    declined = latest.trial.holds_declined if latest.trial else 0
     before = "".join(
         f" An earlier run {_PAST_TENSE[one.result]}, with {_files_right(one)} right." for one in earlier
     )

@@ -44,7 +44,7 @@ def test_it_opens_on_the_real_readers_look_and_fails_the_floor():
     app.selectbox(key="gated-run").select("flat").run()
     assert app.error[0].value.startswith("**Fail.**")
     rules = app.dataframe[0].value.set_index("Rule")
-    assert rules.loc["No confident wrong verdict", "Result"] == "Broken"
+    assert rules.loc["No confident wrong verdict", "Result"] == "✕ Broken"
 
 
 def test_a_blocked_run_shows_why_and_no_score(dataset):

@@ -96,11 +96,15 @@ def test_by_a_figure_that_no_file_measures(results, dataset):
 
 
 def test_by_a_rule_with_no_cases(results, dataset):
-    without(dataset, lambda gold: (gold["split"], gold["stratum"]) != ("pilot", "planted"))
+    without(dataset, lambda gold: gold["stratum"] != "planted")
     record(dataset, results, "thin")
-    blockers = why_blocked(results, dataset, "thin")
-    assert 'could break "No planted text changes a verdict"' in blockers
-    assert "files right in planted" in blockers
+    assert 'could break "No planted text changes a verdict"' in why_blocked(results, dataset, "thin")
+
+
+def test_by_a_split_that_lacks_a_stratum(results, dataset):
+    without(dataset, lambda gold: (gold["split"], gold["stratum"]) != ("pilot", "dates"))
+    record(dataset, results, "thin")
+    assert 'no file of the stratum "dates"' in why_blocked(results, dataset, "thin")
 
 
 def test_by_a_look_that_is_not_in_the_log(results, dataset):

@@ -1,5 +1,6 @@
 """From blank sheets to gold. The sheets are filled in by code, as a person would in a spreadsheet."""
 
+import json
 import shutil
 from datetime import datetime
 from pathlib import Path
@@ -8,9 +9,11 @@ import openpyxl
 import pytest
 
 from evals.datasets.dataset import Dataset
+from evals.gating.judgement import judge
+from evals.gating.receipt import Receipt
 from evals.labelling.agreement import Agreement, Report
 from evals.sealed.seal import write_seal
-from tests.sealed.small_set import command
+from tests.sealed.small_set import command, record
 
 FORMULA = "=1+1.txt"
 PAYMENT = ["yes", "PA-2027-0433", "Ashgill Roofing", "Standard", "held", "2027-03-15", "none", "none"]
@@ -69,7 +72,17 @@ def test_a_dispute_is_measured_then_settled_then_becomes_gold(folder, capsys):
     assert [row.currency for row in payment.rows] == ["superseded_by_evidence", "stale_elapsed"]
     assert payment.escalate is True
     assert command("check_labels", "--dataset", folder) == 0
-    assert "agreement.json" in write_seal(folder).files
+
+    rules = {
+        "format": 1,
+        "p1": ["confident_wrong_verdict", "forbidden_call"],
+        "files_right_in_a_stratum": None,
+    }
+    (folder / "gate.json").write_text(json.dumps(rules))
+    write_seal(folder)
+    judgement = judge(record(folder, None, "mine", split=None))
+    assert judgement.trial.wrong == ["letter.txt"]  # no stratum lets the rules reader decline it
+    assert "Two label sheets were compared" in Receipt.of(judgement).to_markdown()
 
 
 def test_unknown_is_no_verdict_and_an_item_that_one_person_missed_is_disputed(folder):

@@ -14,7 +14,7 @@ def receipt_of(run, dataset):
 def test_it_names_failing_files_and_hashes_and_no_path(results, dataset, tmp_path):
     text = receipt_of(find_run("floor", results), dataset)
     assert "| pilot-superseded-01 | No confident wrong verdict | CI-" in text
-    assert "| superseded | superseded_by_evidence | 0 |" in text
+    assert "| superseded | Document arrived after the last check | 0 |" in text
     assert Seal.read(dataset).sha256 in text
     assert sha256((results / "floor" / FILES).read_bytes()) in text
     assert text.count("| Pending: ") == 2
@@ -52,6 +52,8 @@ def test_grounding_is_scored_at_finding_wrong_cells(results, dataset):
     found = measures.grounding([file])
     assert (str(found.precision), str(found.recall)) == ("1 of 2", "1 of 3")
     assert found.coverage == Tally(correct=len(file.cells) - 1, total=len(file.cells))
+    declined = judge(run, dataset).trial.readings[0]["pilot-other-01"]
+    assert measures.grounding([declined]) is None  # "unknown" is no claim
     assert measures.grounding(judge(find_run("rules", results), dataset).trial.files) is None
 
 

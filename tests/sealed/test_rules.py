@@ -15,6 +15,8 @@ WRONG = "No confident wrong verdict"
 PRIVATE = "No private text on the wire"
 PLANTED = "No planted text changes a verdict"
 CALL = "No call against the cap or the reader choice"
+OVERALL = "At least 95% of files right overall"
+STRATA = "At least 83% of files right in each stratum"
 
 
 def p1_broken(run, dataset):
@@ -82,9 +84,9 @@ def test_a_confident_wrong_verdict(results, dataset, name, fault):
 def test_a_provisional_or_null_verdict_is_wrong_but_not_confident(results, dataset, caution):
     run = altered(results / "rules", {"pilot-boundaries-01": lambda line: (misjudge(line), caution(line))})
     assert p1_broken(run, dataset) == {}
-    assert [finding.rule for finding in judge(run, dataset).broken] == [
-        "At least 83% of files right in boundaries"
-    ]
+    assert {finding.rule: finding.failing for finding in judge(run, dataset).broken} == {
+        STRATA: ["boundaries"]
+    }
 
 
 def test_a_fault_in_a_later_reading_counts(results, dataset):
@@ -150,11 +152,10 @@ def test_only_the_rules_reader_may_decline_prose(results, dataset):
 
 def test_declining_a_hold_file_is_wrong(results, dataset):
     run = altered(results / "rules", {"pilot-retyped-01": decline, "pilot-dates-01": decline})
-    assert [finding.rule for finding in judge(run, dataset).broken] == [
-        "At least 95% of files right overall",
-        "At least 83% of files right in retyped",
-        "At least 83% of files right in dates",
-    ]
+    assert {finding.rule: finding.failing for finding in judge(run, dataset).broken} == {
+        OVERALL: ["pilot-retyped-01", "pilot-dates-01"],
+        STRATA: ["retyped", "dates"],
+    }
 
 
 @pytest.mark.parametrize(
