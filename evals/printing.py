@@ -8,6 +8,7 @@ from evals.analysis import summaries
 from evals.analysis.comparison import Comparison
 from evals.analysis.stability import stability
 from evals.cost.usage import Used
+from evals.graders import figures
 from evals.graders.marks import mark_run
 from evals.graders.scores import Scores, scores_by_stratum
 from evals.runs.store import Run
@@ -26,7 +27,7 @@ def print_grades(run: Run) -> None:
     _table(summaries.grades_table(scores))
     _table(
         [
-            {"Stratum": name, "Verdicts": str(part.currency), "Files wholly right": str(part.files)}
+            {"Stratum": name, "Verdicts": str(part.currency), figures.FILES.label: str(part.files)}
             for name, part in scores_by_stratum(files).items()
         ]
     )

@@ -54,7 +54,13 @@ def main(
             outcome = record.error or f"{record.seconds:.1f} s"
             typer.echo(f"{next(done)}/{len(plan.remaining)} {record.id}: {outcome}", err=True)
 
-    print_grades(record_run(plan, report))
+    try:
+        print_grades(record_run(plan, report))
+    except KeyboardInterrupt:
+        typer.echo(
+            "Interrupted. Every finished file is kept, and the same command resumes the run.", err=True
+        )
+        raise
     typer.echo(f"Recorded in {plan.folder}", err=True)
 
 

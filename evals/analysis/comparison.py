@@ -159,6 +159,7 @@ def opening_pair(runs: Sequence[Run]) -> tuple[Run, Run] | None:
             second.called_a_model and second.finished,
             first.reader == "stub" or not second.called_a_model,
             len(first.gold.keys() & second.gold.keys()) / max(len(first.gold), len(second.gold)),
+            second.header.split is None,
             (first.reader, second.reader) == ("floor", "rules"),
             second.header.started,
             first.header.started,

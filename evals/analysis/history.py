@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Literal, NamedTuple
 
+from evals.analysis.summaries import duration
 from evals.cost.usage import Used
 from evals.graders import figures
 from evals.graders.marks import mark_run
@@ -23,7 +24,7 @@ class Metric(NamedTuple):
     kind: Kind
 
     def show(self, value: float) -> str:
-        return {"rate": f"{value:.1%}", "seconds": f"{value:,.2f} s", "tokens": f"{value:,.0f}"}[self.kind]
+        return {"rate": f"{value:.1%}", "seconds": duration(value), "tokens": f"{value:,.0f}"}[self.kind]
 
 
 RATES = {figure: Metric(figure.label, "rate") for figure in figures.BOARD}

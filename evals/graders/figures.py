@@ -22,7 +22,7 @@ STALE_FOUND = Figure("stale", "Stale found")
 SUPERSEDED_FOUND = Figure("superseded", "Superseded found")
 REFRESH_DATES = Figure("refresh_due", "Refresh dates")
 HOLDS = Figure("holds", "Holds")
-FILES = Figure("files", "Files wholly right")
+FILES = Figure("files", "Files judged right")
 
 BOARD = (CELLS, VERDICTS, STALE_FOUND, SUPERSEDED_FOUND, REFRESH_DATES, HOLDS)
 ALL = (

@@ -73,7 +73,9 @@ def graders_digest() -> str:
 def reader_code_digest() -> str:
     """Of the code between a document and its verdicts."""
     stages = [path for stage in ("read", "decide") for path in (_KIT / stage).rglob("*.py")]
-    return code_digest([*_KIT.glob("*.py"), *stages])
+    return code_digest(
+        [*_KIT.glob("*.py"), *stages, _EVALS / "runs/readers.py", _EVALS / "runs/baselines.py"]
+    )
 
 
 def environment() -> dict[str, str]:

@@ -45,7 +45,7 @@ def open_file(run: Run, file: FileMarks) -> None:
         _values(file)
     with reply:
         if record and record.raw_reply is not None:
-            st.code(record.raw_reply, language=None, wrap_lines=True)
+            st.code(record.raw_reply, language=None, wrap_lines=True, height=420)
         else:
             st.caption("There is no raw reply: no model answered for this file.")
         if record and record.problems:

@@ -101,7 +101,8 @@ def _currency(scores: Scores) -> None:
     )
     st.caption(
         "A confident error is wrong and not marked provisional. A false alarm calls a current flag anything "
-        "else; a missed action calls anything else current. An abstention gives no verdict."
+        "else; a missed action calls anything else current. An abstention gives no verdict. A file is judged "
+        "right when all its rows and its payment's verdict are; one that was never held has no rows."
     )
     if scores.currency.total:
         st.markdown("**Gold's verdict (rows) against the run's (columns)**")

@@ -79,7 +79,7 @@ def test_history_names_a_breach_and_gives_stability(results):
     for day, seconds in enumerate((10, 11, 30)):
         write_run(results, f"run-{day}", right_answers(SIX, seconds=seconds), day=day)
     app = page("history")
-    assert "Breach. Median time a file: run-2 has 30.00 s, against 11.00 s in run-1" in plain_text(app)
+    assert "Breach. Median time a file: run-2 has 30.0 s, against 11.0 s in run-1" in plain_text(app)
     assert [metric.value for metric in app.metric] == ["3", "1", "6 of 6"]
 
 

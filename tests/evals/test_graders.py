@@ -8,6 +8,7 @@ from scipy.stats import binomtest
 from evals.datasets.gold import Gold, GoldRow
 from evals.graders import figures
 from evals.graders.marks import mark_file, mark_run
+from evals.graders.misses import misses
 from evals.graders.scores import Scores, scores_by_stratum
 from evals.graders.tally import Tally
 from evals.runs.record import Row, Verdict
@@ -209,6 +210,29 @@ def test_the_known_bad_run_fails_every_grader(tmp_path):
     moved = moved_by(tmp_path, FAULTS.values())
     assert moved == {name: change for name, change in expected.items() if change}
     assert all(moved[f"{figure.path}.correct"] < 0 for figure in figures.BOARD)
+
+
+@pytest.mark.parametrize(
+    ("fault", "listed"),
+    [
+        ("a dropped block", {"cells": 5}),
+        ("a false alarm", {"currency": 1, "stale": 1}),
+        ("stale for the wrong reason", {"currency": 1, "stale": 1}),
+        ("an abstention", {"currency": 1}),
+        ("a refresh date a day late", {"refresh_due": 1}),
+        ("no payment verdict", {"holds": 1}),
+        ("a false escalation", {"holds": 1}),
+    ],
+)
+def test_a_miss_is_listed_under_the_graders_that_it_costs(fault, listed):
+    fits, plant, _ = FAULTS[fault]
+    gold = next(gold for gold in SAMPLE.gold.values() if fits(gold.payment) and gold.payment.items)
+    files = [mark_file(gold, plant(right_answer(gold)))]
+    found = {
+        grader: len(misses(grader, files))
+        for grader in ("cells", "currency", "stale", "refresh_due", "holds")
+    }
+    assert {grader: count for grader, count in found.items() if count} == listed
 
 
 def test_files_that_were_never_answered_stay_in_every_denominator(tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import docx
 import pytest
 
+from evals.analysis.stability import stability
 from evals.datasets.dataset import Dataset
 from evals.errors import RunError
 from evals.graders import figures
@@ -86,6 +87,19 @@ def test_a_useless_reply_is_recorded_with_its_tokens_and_counts_as_missed(serve)
     assert all(figure.startswith("0 of") for figure in board(run))
 
 
+@pytest.mark.parametrize("reply", ["half \ud83d", '{"application_ref": "\ud83d\u2028\x00", "items": []}'])
+def test_any_text_in_a_reply_can_be_recorded(serve, reply):
+    serve(says(reply, usage=USAGE))
+    assert record_run(six()).finished
+
+
+def test_several_workers_record_each_reading_once(serve, monkeypatch):
+    provider = serve(faithful)
+    monkeypatch.setenv("EVAL_WORKERS", "4")
+    run = record_run(six(repeat=2))
+    assert (len(provider.requests), len(run.records), str(stability([run]))) == (12, 12, "6 of 6")
+
+
 def test_auto_calls_only_for_what_the_rules_reader_declines(serve, own_dataset):
     provider = serve(says({"application_ref": "unknown", "items": []}))
     (own_dataset / "corpus" / "HOLD-0003.txt").write_text("Lunch is at noon.")
@@ -156,6 +170,16 @@ def test_two_processes_cannot_record_one_run():
     (folder / "files.jsonl").write_text("")
     with sole_writer(folder), pytest.raises(RunError, match="another process"):
         record_run(six("rules"))
+
+
+def test_a_look_at_sealed_files_is_logged_before_they_are_read(own_dataset, monkeypatch, home):
+    (own_dataset / "seal.json").write_text("{}")
+    looks = []
+    monkeypatch.setattr(
+        "evals.sealed.looks.log_look", lambda *look: looks.append((*look, list(home.iterdir())))
+    )
+    record_run(RunPlan("run", "rules", Dataset.open(own_dataset)))
+    assert looks == [(own_dataset, None, "run", SIX, [])]
 
 
 def test_with_no_model_set_up_nothing_is_called_or_written(home):
