@@ -28,7 +28,7 @@ def class_table(policy: Policy) -> pd.DataFrame:
             "label": list(map(policy.class_label, policy.classes)),
             "window_days": pd.array([entry.window_days for entry in classes], "Int64"),
             **overrides,
-            "hold_critical": [entry.hold_critical for entry in classes],
+            "hold_critical": pd.array([entry.hold_critical for entry in classes], "boolean"),
             "aliases": ["; ".join(entry.aliases) for entry in classes],
         }
     )

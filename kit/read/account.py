@@ -12,7 +12,7 @@ from kit.read.register.layout import Layout
 class Taken(NamedTuple):
     source: str
     taken_for: str
-    payments: int
+    payments: int | None  # None where it gave none
     problems: str
 
 
@@ -24,7 +24,7 @@ def account(intake: Intake) -> list[Taken]:
         Taken(
             source,
             taken_for,
-            int(payments.get(source, 0)),
+            int(payments.get(source, 0)) or None,
             ", ".join(count(told[source, kind], kind) for kind in ("error", "warning") if told[source, kind]),
         )
         for source, taken_for in _sources(intake)

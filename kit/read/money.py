@@ -29,6 +29,8 @@ class Money(NamedTuple):
 
 def parse_money(text: str) -> Money | None:
     """The amount, or None. Money has at most two decimals, so "48.250" and "48,250" are both thousands."""
+    if len(text) > 100:
+        return None
     plain = " ".join(text.upper().replace("−", "-").replace("–", "-").replace("’", "'").split())
     bracketed = plain.endswith(")") and plain.count("(") == 1 and not re.search(r"\d.*\(", plain)
     found = _AMOUNT.fullmatch(plain[:-1].replace("(", "").strip() if bracketed else plain)

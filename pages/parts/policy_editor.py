@@ -13,7 +13,9 @@ _ALIASES = column_config.TextColumn("Other names", help="Separate them with semi
 
 def policy_editor(policy: Policy) -> None:
     edition = hash(policy.to_json())  # another policy gets fresh widgets, without this one's edits
-    if upload := st.file_uploader("Use your own policy file", key=f"policy_file_{edition}"):
+    if upload := st.file_uploader(
+        "Use your own policy file", key=f"policy_file_{edition}", max_upload_size=1
+    ):
         try:
             _use(Policy.from_bytes(upload.getvalue(), upload.name), policy)
         except PolicyError as error:
@@ -22,8 +24,8 @@ def policy_editor(policy: Policy) -> None:
     with st.form(f"policy_{edition}", border=False, enter_to_submit=False):
         left, right = st.columns([1, 2])
         name = left.text_input("Name", policy.name, key=f"policy_name_{edition}")
-        notice = right.text_input(
-            "Notice, shown with it", policy.notice or "", key=f"policy_notice_{edition}"
+        notice = right.text_area(
+            "Notice, shown with it", policy.notice or "", height=68, key=f"policy_notice_{edition}"
         )
         st.markdown("**Classes, and the days for which a check is trusted**")
         st.caption(

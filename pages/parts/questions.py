@@ -8,11 +8,10 @@ from zoneinfo import available_timezones
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from kit.formatting import count
 from kit.policy import Policy
 from kit.read.mapping import Mapping, Topic, word_key
 from kit.read.options import ReadOptions
-from kit.read.register.fields import LABELS, Field
+from kit.read.register.fields import KIND_LABELS, LABELS, Field
 from kit.read.register.layout import Layout
 from kit.read.register.reader import Registers
 from kit.records import Flag, State
@@ -33,9 +32,6 @@ _ORDERS = {None: "As the file shows", "mdy": "Month first: 4 March", "dmy": "Day
 
 def ask_questions(registers: Registers | None, options: ReadOptions) -> None:
     mapping, policy = options.mapping, options.policy
-    waiting = registers.unanswered(options) if registers else 0
-    if waiting:
-        st.warning(f"{count(waiting, 'answer')} still needed. Until then, what depends on it cannot be told.")
     needs_order = registers and registers.needs_date_order
     settings = (
         ("regime", "Regime, where a file names none", {None: "Not chosen"} | _regimes(policy)),
@@ -55,9 +51,11 @@ def ask_questions(registers: Registers | None, options: ReadOptions) -> None:
 def choose_columns(layouts: Sequence[Layout], mapping: Mapping) -> None:
     layout = layouts[0]
     if len(layouts) > 1:
-        by_source = {layout.source: layout for layout in sorted(layouts, key=lambda it: it.kind is not None)}
+        by_source = {layout.source: layout for layout in sorted(layouts, key=_urgency)}
         layout = by_source[st.selectbox("Table", list(by_source), key="table", width=420)]
     safe.aside(f"{layout.source} is read as a {layout.taken_for}. Under each column is what it gives.")
+    if layout.lacking:
+        st.warning(f"No column gives the {' or the '.join(map(LABELS.__getitem__, layout.lacking))}.")
     fields: dict[Field | None, str] = {None: "Not read"}
     fields |= {field: label.capitalize() for field, label in LABELS.items()}
     headers = [header for header in layout.headers if header]
@@ -103,9 +101,15 @@ def _ask_about(topic: Topic, words: list[str], options: ReadOptions) -> None:
             )
 
 
+def _urgency(layout: Layout) -> tuple[bool, int]:
+    return bool(layout.kind and not layout.lacking), [None, *KIND_LABELS].index(layout.kind)
+
+
 def _grid(cells: int) -> Iterator[DeltaGenerator]:
     for _ in range(0, cells, _ACROSS):
-        yield from st.columns(_ACROSS, vertical_alignment="bottom")
+        yield from (
+            cell.container(gap="xxsmall") for cell in st.columns(_ACROSS, vertical_alignment="bottom")
+        )
 
 
 def _regimes(policy: Policy) -> dict[str | None, str]:

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from kit.formatting import count
 from kit.policy import Policy
 from kit.read.account import account
 from kit.read.intake import Intake
@@ -44,11 +45,16 @@ def file_list(intake: Intake) -> None:
     table = pd.DataFrame(
         taken[page_of(len(taken), "files")], columns=["File", "Taken for", "Payments", "Problems"]
     )
-    st.dataframe(table, hide_index=True, alt="What each file was taken for")
+    st.dataframe(table, hide_index=True, placeholder="", alt="What each file was taken for")
 
 
 def next_steps(draft: Draft, options: ReadOptions, intake: Intake) -> None:
     sources = list(draft.sources.values())
+    with st.container():  # always there, so that the last answer does not rebuild the page below it
+        if waiting := intake.registers and intake.registers.unanswered(options):
+            st.warning(
+                f"{count(waiting, 'answer')} still needed, below. Some verdicts cannot be told till then."
+            )
     with st.container(horizontal=True):
         if st.button("Go on to the worklist", type="primary", icon=":material/arrow_forward:"):
             session.use_uploads(sources, options, intake.portfolio)

@@ -34,7 +34,7 @@ def press(app, label):
 
 def taken(app):
     (table,) = (table.value for table in app.dataframe if "Taken for" in table.value)
-    return {row["File"]: (row["Taken for"], row["Payments"]) for _, row in table.iterrows()}
+    return {row["File"]: (row["Taken for"], row["Payments"]) for _, row in table.fillna(0).iterrows()}
 
 
 def verdicts(app):
@@ -81,6 +81,7 @@ def test_choosing_a_regime_settles_the_linked_sample(app):
 def test_answers_settle_a_register_and_serve_again_as_a_mapping(app):
     odd = one_row(Last_Verified=None, Chk="03/04/2027", Status="Chasing", Requirement="GL", Regime=None)
     drop(app, {"march.csv": odd})
+    assert "No column gives the last verified date." in [warning.value for warning in app.warning]
     pick(app, "column_chk", "Last verified date")
     assert "4 answers" in app.warning[0].value
     pick(app, "date_order", "Month first: 4 March")

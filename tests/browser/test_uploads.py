@@ -23,8 +23,7 @@ def drop(page, app, files):
             for name, data in files.items()
         ]
     )
-    for name in files:
-        expect(page.get_by_role("gridcell", name=name, exact=True)).to_be_attached()
+    expect(page.get_by_role("button", name="Go on to the worklist")).to_be_visible()
     settle(page)
 
 

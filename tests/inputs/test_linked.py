@@ -153,6 +153,15 @@ def test_a_log_may_have_a_status_column_of_its_own():
     assert linked(log=log).verdicts == {"7": ["superseded_by_evidence"]}
 
 
+def test_an_invoices_own_status_and_type_do_not_make_it_a_register():
+    holds = (
+        "Invoice,Vendor,Hold Date,Reasons,Status,Document Type\n7,Orrell,2027-03-10,COI,Approved,Invoice\n"
+    )
+    assert Read({"holds.csv": holds, "items.csv": ITEMS + OPEN_COI}, regime="standard").verdicts == {
+        "7": ["current"]
+    }
+
+
 def test_a_log_serves_a_one_table_register_too():
     files = {
         "register.csv": one_row(Evidence_Received=None),

@@ -245,6 +245,13 @@ def test_a_quote_left_open_is_refused_at_its_row():
     assert (read.payments, read.said("does not close").line) == ([], 2)
 
 
+@pytest.mark.parametrize("row", [10, 100, 199])
+def test_a_quote_left_open_swallows_no_rows_of_a_long_file(row):
+    text = register(*({"Pay_App": f"PA-{n}", "Amount_Held": "5", "Note": f"n{n}."} for n in range(200)))
+    read = Read(text.replace(f"n{row}.", '"open'))
+    assert (read.payments, read.said("does not close").line) == ([], row + 2)
+
+
 def test_two_columns_with_one_name_are_not_chosen_between():
     read = Read(as_csv([[*HEADER, "Last Verified"], *([*row, "03/09/2027"] for row in ROWS)]))
     assert read.verdicts["PA-0502"] == [None]

@@ -59,9 +59,10 @@ def test_amounts_read_all_at_once_agree_with_those_read_singly(texts):
 @given(
     st.lists(st.lists(st.text('ab,"\n é', max_size=5).map(str.strip), min_size=3, max_size=3)),
     st.integers(0, 60),
+    st.integers(160, 170),
 )
-def test_any_cells_survive_a_csv_file(rows, before):
-    rows = [["a", "b", "c"]] * (before + 9) + rows
+def test_any_cells_survive_a_csv_file(rows, before, after):
+    rows = [["a", "b", "c"]] * (before + 9) + rows + [["a", "b", "c"]] * after
     assert read_delimited("a.csv", as_csv(rows).encode()).top(len(rows)) == list(map(tuple, rows))
 
 

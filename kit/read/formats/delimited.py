@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute
 import pyarrow.csv
 
 from kit.errors import UnreadableError
@@ -18,6 +19,7 @@ from kit.text import decode
 _SEPARATORS = ",;\t|^~"
 
 _HEAD = re.compile(rb"(?:[^\n]*\n){0,50}")  # room for title rows, which are often short
+_FOOT_BYTES = 1_000  # and for totals
 _PADDING = re.compile(rb'(?<!\0)\0++(?![^,;\t|"\r\n])')  # fixed-width exports fill cells up with NULs
 _DECLARED = re.compile(rb'"?sep=([ -~\t])"?\r?\n', re.IGNORECASE)
 
@@ -53,29 +55,43 @@ def _separator(head: bytes) -> str:
 
 
 def _read_regular(name: str, data: bytes, head: bytes, separator: str, lines: int) -> Sheet | None:
-    """The quick way, for a file whose every line below the head is one row of the same width."""
-    if len(head) == len(data) or f'{separator} "'.encode() in head:
+    """The quick way, for a file whose rows are all of one width but for its titles and totals."""
+    foot = data.find(b"\n", max(len(head), len(data) - _FOOT_BYTES)) + 1
+    if foot <= len(head) or f'{separator} "'.encode() in head:
         return None
+    body = pa.py_buffer(data)[len(head) : foot]
     try:
-        top = _read_any(name, head, separator, lines)
-        if not top.columns or top.widths is None:
+        ends = _read_any(name, head + data[foot:], separator, lines)
+        above = sum(1 for _ in _rows(head, separator))
+        if not ends.columns or ends.widths is None:
             return None
-        names = list(map(str, range(len(top.columns))))
-        rest = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(data)[len(head) :]),
+        names = list(map(str, range(ends.widths[:above].max())))
+        middle = pyarrow.csv.read_csv(
+            pa.BufferReader(body),
             pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
     except (UnreadableError, pa.ArrowInvalid):
         return None
-    if len(top) + len(rest) != lines:
+    # With a row for each line, only the last can have run on.
+    last_line = body[data.rfind(b"\n", 0, foot - 1) + 1 - len(head) :]
+    in_doubt = last_line if len(ends) + len(middle) == lines else body
+    if len(ends.columns) != len(names) or not _quotes_close(in_doubt, separator):
         return None
     columns = [
-        pa.chunked_array(upper.chunks + lower.chunks)
-        for upper, lower in zip(top.columns, rest.columns, strict=True)
+        pa.chunked_array(outer[:above].chunks + inner.chunks + outer[above:].chunks)
+        for outer, inner in zip(ends.columns, middle.columns, strict=True)
     ]
-    return Sheet(name, columns, widths=np.pad(top.widths, (0, len(rest)), constant_values=len(names)))
+    return Sheet(name, columns, widths=np.insert(ends.widths, above, np.full(len(middle), len(names))))
+
+
+def _quotes_close(rows: pa.Buffer, separator: str) -> bool:
+    """pyarrow lets a quote left open run on into the next row, so that has to be ruled out."""
+    ends = f"{re.escape(separator)}\\r\\n"
+    cell = f'"(?:[^"]|"")*"|[^"{ends}][^{ends}]*|'
+    text = pa.array([memoryview(rows)], pa.large_binary())
+    return bool(pyarrow.compute.match_substring_regex(text, f"^(?:(?:{cell})[{ends}])*$")[0].as_py())
 
 
 def _read_any(name: str, data: bytes, separator: str, lines: int) -> Sheet:

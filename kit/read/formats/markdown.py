@@ -5,7 +5,7 @@ import re
 from kit.read.formats.layout import row_as_line
 from kit.text import split_lines
 
-_FENCE_OR_TABLE_RULE = re.compile(r"\s*(?:```.*|~~~.*|(?=.*\|)[-:| ]+)")
+_FENCE_OR_TABLE_RULE = re.compile(r"```.*|~~~.*|(?=.*\|)[-:| ]+")
 _QUOTE_OR_BULLET = re.compile(r"^\s*(?:> ?)*(?:[-*+] +(?=[^:]{1,60}:))?")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _LINE_BREAK = re.compile(r"(?:\\|<br ?/?>)$")
@@ -19,7 +19,7 @@ def markdown_text(text: str) -> str:
 
 
 def _plain(line: str) -> str:
-    if _FENCE_OR_TABLE_RULE.fullmatch(line):
+    if _FENCE_OR_TABLE_RULE.fullmatch(line.strip()):
         return ""
     line = _LINK.sub(r"\1", _EMPHASIS.sub(r"\2", _LINE_BREAK.sub("", line.rstrip())))
     line = _QUOTE_OR_BULLET.sub("", line)

@@ -67,7 +67,7 @@ class Column:
 
     @cached_property
     def no_reference(self) -> Mask:
-        return np.asarray(pc.is_in(self.words, _NO_REFERENCE))[self.codes]
+        return np.take(np.asarray(pc.is_in(self.words, _NO_REFERENCE), bool), self.codes)
 
     def reference_codes(self) -> Ints:
         """A number for each distinct reference, whatever its case or kind of dash."""

@@ -8,7 +8,7 @@ import pandas as pd
 from kit.names import name_key
 from kit.problems import quoted
 from kit.read.register import values
-from kit.read.register.arrays import BLANK, UNKNOWN, Ints, any_in, first_rows, groups, rank_in, stated
+from kit.read.register.arrays import ABSENT, BLANK, UNKNOWN, Ints, any_in, first_rows, groups, rank_in, stated
 from kit.read.register.fields import ITEM
 from kit.read.register.grouped import Payments
 from kit.read.register.names import Directory
@@ -34,7 +34,7 @@ def read_own_items(payments: Payments) -> pd.DataFrame:
         items[name] = payments[name][items["payment"]]
     items["scope"] = OF_PAYMENT
     if np.bincount(items["ref_code"][stated(items["ref_code"])]).max(initial=0) > 1:
-        items = _merge_repeats(table, items, groups(items["payment"]))
+        items = _merge_repeats(table, items, items["payment"].to_numpy())
         items["scope"] = np.where(_shared(items), OF_PAYEE, OF_PAYMENT)
     items["name"] = items["item_ref"]
     if len(unnamed := items[items["item_ref"].isna()]):
@@ -136,9 +136,13 @@ def _same_reference(items: pd.DataFrame, owner: "Ints | pd.Series[int]") -> tupl
     codes = items["ref_code"].to_numpy()
     group = groups(owner, np.where(stated(codes), codes, codes.max(initial=0) + 1 + np.arange(len(codes))))
     first = first_rows(group)
-    cells = items[list(ITEM_VALUES)].to_numpy()
-    cells = np.where((cells > UNKNOWN) & ~stated(cells), BLANK, cells)  # "none" agrees with a blank
-    return group, first, any_in(group, (cells != cells[first[group]]).any(axis=1))
+    differs = np.zeros(len(items), bool)
+    if len(first) < len(items):
+        leaders = first[group]
+        for name in ITEM_VALUES:
+            cells = np.where(items[name] == ABSENT, BLANK, items[name])  # "none" agrees with a blank
+            differs |= cells != cells[leaders]
+    return group, first, any_in(group, differs)
 
 
 def _merge_repeats(table: Table, items: pd.DataFrame, owner: Ints) -> pd.DataFrame:

@@ -16,6 +16,11 @@ _OF_A_HOLD: set[Field] = {"payment_state", "on_hold", "hold_set_on", "released_o
 _OF_A_RELEASE: set[Field] = {"payment_state", "on_hold", "released_on"}
 _OF_A_CHECK: set[Field] = {"flag_status", "complied", "last_verified"}
 _NAMING_AN_ITEM: set[Field] = {"item_ref", "item_class"}
+_NEEDED: dict[Kind | None, list[list[Field]]] = {
+    "holds": [["payee_name"], ["hold_set_on"]],
+    "items": [["item_class"], ["flag_status", "complied"], ["last_verified"]],
+}
+_NEEDED["register"] = _NEEDED["holds"] + _NEEDED["items"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,13 @@ class Layout:
     @property
     def unused(self) -> list[str]:
         return [header for header in self.headers if header and header not in self.columns.values()]
+
+    @property
+    def lacking(self) -> list[Field]:
+        """The fields without which little can be decided, and which no column gives."""
+        return [
+            choices[0] for choices in _NEEDED.get(self.kind, ()) if self.columns.keys().isdisjoint(choices)
+        ]
 
     def field_of(self, header: str, mapping: Mapping) -> Field | None:
         """What a column is mapped to or, with no answer there, what it was taken for."""
@@ -81,6 +93,15 @@ def _kinds(tables: Sequence[set[Field]]) -> list[Kind | None]:
     checked = any(
         kind == "items" and "last_verified" in fields for kind, fields in zip(kinds, tables, strict=True)
     )
+    for at, fields in enumerate(tables):
+        # Beside a table of items, an invoice's own "Status" and "Document Type" describe no item.
+        if (
+            "items" in kinds
+            and kinds[at] == "register"
+            and "reasons" in fields
+            and "last_verified" not in fields
+        ):
+            kinds[at] = "holds"
     linked = "holds" in kinds or "register" in kinds
     for at, fields in enumerate(tables):
         if kinds[at] != "items":

@@ -69,7 +69,7 @@ def _payment_of_each_row(table: Table, payees: Ints, projects: Ints) -> Ints:
     heads = np.flatnonzero(starts)
     # A payment's rows need not be together, but two without a reference are never one.
     named = np.where(stated(references[heads]), references[heads], references.max(initial=0) + 1 + heads)
-    return groups(named, payees[heads], projects[heads]).take(np.cumsum(starts) - 1)
+    return np.repeat(groups(named, payees[heads], projects[heads]), np.diff(heads, append=len(table)))
 
 
 def _amounts(payments: Payments) -> tuple[Ints, Ints]:

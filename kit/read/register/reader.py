@@ -39,6 +39,7 @@ class Registers:
     def unanswered(self, options: ReadOptions) -> int:
         """How many questions the options leave open. One regime answers for every project."""
         count = int(self.needs_date_order and not options.date_order)
+        count += sum(len(layout.lacking) for layout in self.layouts)
         for topic, words in self.questions.items():
             if topic != "projects" or not options.regime:
                 count += len({*map(word_key, words)} - options.mapping.meanings(topic).keys())

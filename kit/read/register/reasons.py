@@ -17,7 +17,7 @@ from kit.read.register.states import NOT_HELD
 # The weaker marks also occur inside names, so they cut only where that brings a known name to light.
 _STRONG = re.compile(r"[;|•]")
 _WEAK = (re.compile(","), re.compile(r" (?:and|&|\+) |/", re.IGNORECASE))
-_TRIMMINGS = re.compile(r"^(?:[-*\s]+|\d\d?[.)] |and )+|[.\s]+$")
+_LIST_MARKS = re.compile(r"^(?:[-* ]|\d\d?[.)] |and )++")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -80,11 +80,7 @@ def _split(text: str, is_known: Callable[[str], bool]) -> Iterator[str]:
 
 
 def _split_weakly(text: str, is_known: Callable[[str], bool], strength: int) -> list[str]:
-    text = (
-        text.strip()
-        if is_known(text.strip()) and not text.strip().startswith("-")
-        else _TRIMMINGS.sub("", text)
-    )
+    text = _LIST_MARKS.sub("", text).rstrip(". ")
     if strength == len(_WEAK) or is_known(text):
         return [text]
     parts = [
