@@ -5,7 +5,7 @@ from evals.analysis.comparison import Comparison, opening_pair
 from evals.errors import RunError
 from evals.graders.scores import scores_by_stratum
 from pages.parts import safe
-from pages.parts.eval_answers import answer_label, open_file
+from pages.parts.eval_answers import WIDE_GOLD, answer_label, marked, open_file
 from pages.parts.eval_runs import BLUE, HOW_TO_RECORD, describe, pick_row, pick_run, recorded_runs, table
 from pages.parts.frame import frame
 
@@ -47,16 +47,13 @@ if rows:
                 "File": row.file_id,
                 "Item": row.item_ref,
                 "Gold": answer_label(row.gold),
-                "First": f"{'✓' if row.first == row.gold else '✗'} {answer_label(row.first)}",
-                "Second": f"{'✓' if row.second == row.gold else '✗'} {answer_label(row.second)}",
+                "First": marked(row.first, row.gold),
+                "Second": marked(row.second, row.gold),
             }
             for row in rows
         ],
         "Rows on which the two runs disagree",
-        column_config={
-            name: st.column_config.Column(width=width)
-            for name, width in {"File": 105, "Item": 80, "Gold": 228, "First": 242, "Second": 242}.items()
-        },
+        column_config=WIDE_GOLD,
     )
     with st.expander("Open the file of the row picked"):
         sides = {"First run": comparison.first, "Second run": comparison.second}

@@ -12,12 +12,18 @@ from kit.report.words import CURRENCY
 from pages.parts.eval_runs import table
 
 _ANSWERS = {name or UNDETERMINED: look.words for name, look in CURRENCY.items()} | {NO_ANSWER: "No answer"}
+_WIDE = st.column_config.Column(width=235)  # for the longest verdict
+WIDE_GOLD = {"Gold": _WIDE}
 _FIELDS = {"currency": "Verdict", "well_founded": "Well-founded", "escalate": "Escalates"}
 
 
 def answer_label(answer: str) -> str:
     """A verdict in plain words. Any other value is left as it was given."""
     return _ANSWERS.get(answer, answer)
+
+
+def marked(answer: str, gold: str) -> str:
+    return _mark(right=True) if answer == gold else f"✗ {answer_label(answer)}"
 
 
 def miss_row(miss: Miss) -> dict[str, str | None]:
@@ -40,7 +46,7 @@ def open_file(run: Run, file: FileMarks) -> None:
     judged, values, reply, source = st.tabs(["Verdicts", "Values", "Raw reply", "Source"])
     with judged:
         rows = [{"": _mark(row.gold == row.answer)} | miss_row(row) for row in verdicts(file)]
-        table(rows, "Gold's verdicts beside the run's")
+        table(rows, "Gold's verdicts beside the run's", column_config=WIDE_GOLD | {"Answer": _WIDE})
     with values:
         _values(file)
     with reply:

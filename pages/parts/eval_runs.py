@@ -10,7 +10,7 @@ from evals.analysis.summaries import reader_words, unfinished_words
 from evals.digests import digest
 from evals.runs.guards import drift
 from evals.runs.store import Run, load_runs
-from kit.formatting import day
+from kit.formatting import count, day
 from pages.parts import safe
 
 Choice = TypeVar("Choice")
@@ -40,14 +40,16 @@ def pick_run(label: str, runs: Sequence[Run], default: Run, key: str) -> Run:
 
 
 def files_words(run: Run) -> str:
-    header = run.header
-    return " ".join(filter(None, [header.dataset.rpartition("/")[2], header.split])) + f" ({len(run.gold)})"
+    """Short enough for a column: the split, or else the dataset."""
+    return f"{run.header.split or run.header.dataset.rpartition('/')[2]} ({len(run.gold)})"
 
 
 def describe(run: Run) -> None:
     """What the run is, and anything that should temper a reading of it."""
-    about = f"{reader_words(run)}. Files: {files_words(run)}. Recorded {day(run.header.started)}."
-    safe.aside(f"{about} {run.header.note or ''}")
+    header = run.header
+    files = ", ".join(filter(None, [f"{count(len(run.gold), 'file')} of {header.dataset}", header.split]))
+    about = f"{reader_words(run)}. {files}. Recorded {day(header.started)}."
+    safe.aside(f"{about} {header.note or ''}")
     warn_about(run)
 
 
