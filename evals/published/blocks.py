@@ -107,15 +107,14 @@ def _model(run: Run, recorded: Recorded) -> str:
     repeats = [other for other in recorded.runs if set(run.guards.differences(other.guards)) <= {"files"}]
     files, used = mark_run(run), Used.of(run.reading().values())
     scores, grounding = Scores.of(files), measures.grounding(files)
-    stated_wrong = sum(cell.stated and not cell.right for file in files for cell in file.cells)
     rows = {
         "Input tokens a file, mean": number(used.input_tokens and used.input_tokens / used.files),
         "Output tokens a file, mean": number(used.output_tokens and used.output_tokens / used.files),
         "Time a file, median": duration(used.median_seconds),
         "Cells right, as returned": str(scores.cells),
         "Cells right, after grounding": str(scores.cells.after_grounding),
-        "Wrong values, as returned": number(stated_wrong),
-        "Wrong values, after grounding": number(scores.cells.wrong_after_grounding),
+        "Cells still stated and wrong, after grounding": number(scores.cells.wrong_after_grounding),
+        "Wrong or invented values that grounding rejected": str(grounding.recall) if grounding else DASH,
         "Rejected values that were wrong": str(grounding.precision) if grounding else DASH,
         "Files with a confident wrong verdict": str(Tally.of(map(confidently_wrong, files))),
         "Files answered the same way on every reading": str(stability(repeats)),
