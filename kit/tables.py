@@ -37,7 +37,7 @@ PAYMENTS: Schema = {
     "subcontract": "category",
     "drawn_on": DATE,
     "verification_regime": "category",
-    "payment_state": pd.CategoricalDtype(get_args(State)),
+    "payment_state": pd.CategoricalDtype([*get_args(State)]),
     "hold_set_on": DATE,
     "released_on": DATE,
     "release_decided_by": "category",
@@ -55,10 +55,10 @@ ITEMS: Schema = {
     "payment": "int64",  # a position in the payments table
     "item_ref": "str",
     "item_class": "category",
-    "flag_status": pd.CategoricalDtype(get_args(Flag)),
+    "flag_status": pd.CategoricalDtype([*get_args(Flag)]),
     "last_verified": DATE,
     "evidence_received": DATE,
-    "scope": pd.CategoricalDtype(get_args(Scope)),
+    "scope": pd.CategoricalDtype([*get_args(Scope)]),
     "no_evidence_log": "bool",
     "source": "category",
     "line": LINE,
@@ -180,8 +180,8 @@ def _column(values: Any, dtype: Any) -> Any:
     elif isinstance(values, list) and dtype in (LINE, "Int64"):
         return pd.api.types.pandas_dtype(dtype).__from_arrow__(pa.array(values, pa.int64()))  # type: ignore[union-attr]
     if isinstance(dtype, str) and dtype == "category" and not isinstance(values, pd.Categorical):
-        codes, names = pd.factorize(pd.array(values, dtype="str"))
-        return pd.Categorical.from_codes(codes, pd.Index(names, dtype="str"))  # type: ignore[arg-type]
+        codes, names = pd.Series(values, dtype="str").factorize()
+        return pd.Categorical.from_codes(codes, names)
     if isinstance(dtype, pd.CategoricalDtype) and isinstance(values, pd.Categorical):
         return values.set_categories(dtype.categories)  # the rule counts on this order
     return pd.Series(values, dtype=dtype, copy=False).array

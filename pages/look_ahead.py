@@ -40,7 +40,7 @@ if lapses.empty:
 charts.lapses_by_day(ahead, days)
 above_pager = st.container()
 shown = lapses.iloc[page_of(len(lapses), "lapses")]
-names = who(portfolio.payments.take(shown["payment"]))
+names = who(portfolio.payments.take(shown["payment"].to_numpy()))
 columns = {
     "Lapses on": [day(when) for when in shown["lapses_on"]],
     "Payment": names["Payment"],

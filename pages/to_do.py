@@ -1,5 +1,7 @@
 """The worklist by next action."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from kit.decide.terms import ACTIONS
@@ -35,7 +37,7 @@ for action in pending:
     above_pager = st.container()
     page = page_of(to_do.count(action), action, PAGE_TASKS)
     tasks = to_do.tasks(action, page.start, page.stop)
-    columns = {
+    columns: dict[str, Sequence[object]] = {
         "Payee": who(portfolio.payments.take([task.payments[0] for task in tasks]))["Payee"],
         "Item": [task.item or "The hold itself" for task in tasks],
         "Held": [task.held.money for task in tasks],

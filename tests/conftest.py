@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.holds import run_command
+
 # Seeded, and never timed: a slow machine must not change a result.
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -17,3 +19,9 @@ def home(tmp_path_factory, monkeypatch):
     for name in SETTINGS:
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    """Runs `hold-reason` with these arguments."""
+    return lambda *arguments: run_command(arguments, capsys, monkeypatch)

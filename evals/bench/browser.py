@@ -38,16 +38,18 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def running_app(*arguments: str | Path) -> Iterator[str]:
+def running_app(*arguments: str | Path, program: str | None = None) -> Iterator[str]:
     """Runs `hold-reason dashboard` with these arguments, and gives its address."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "kit", "dashboard", f"--port={port}", *map(str, arguments)]
-    environment = os.environ | {
-        "STREAMLIT_SERVER_HEADLESS": "true",
-        "PYTHONPATH": str(Path(kit.__file__).parents[1]),
-    }
+    command = [
+        *([program] if program else [sys.executable, "-m", "kit"]),
+        "dashboard",
+        f"--port={port}",
+        *map(str, arguments),
+    ]
+    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as server:
         try:
             url = f"http://127.0.0.1:{port}"

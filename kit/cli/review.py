@@ -99,7 +99,7 @@ def review(
                 progress=progress,
             )
             if dry_run:
-                streams.write_result(_requests(sources, options).encode(), output)
+                streams.write_result([_requests(sources, options).encode()], output)
                 return
             portfolio = load_sources(sources, options)
 
@@ -145,13 +145,13 @@ def _report(result: Review, report_format: Format, now: AsOf, output: Path | Non
     if report_format != "table":
         from kit.report.exports import EXPORTS
 
-        streams.write_result(EXPORTS[report_format].write(result), output)
+        streams.write_result(EXPORTS[report_format].parts(result), output)
         return
     from kit.report.terminal import print_review
 
     if output:
         text = io.StringIO()
         print_review(result, now, Console(file=text, width=streams.PIPED_WIDTH))
-        streams.write_result(text.getvalue().encode(), output)
+        streams.write_result([text.getvalue().encode()], output)
     else:
         print_review(result, now, streams.results())

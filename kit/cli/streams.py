@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -58,17 +58,18 @@ def check_output(output: Path | None, inputs: Sequence[str | Path]) -> None:
         raise OptionError(f"{output}: is one of the inputs, and would be lost. Name another file.")
 
 
-def write_result(content: bytes, output: Path | None) -> None:
+def write_result(parts: Iterable[bytes], output: Path | None) -> None:
     if output:
         try:
-            output.write_bytes(content)
+            with output.open("wb") as file:
+                file.writelines(parts)
         except OSError as error:
             raise OptionError(
                 f"{output}: cannot be written ({error.strerror}). Is it open elsewhere?"
             ) from None
         return
     try:
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.writelines(parts)
         sys.stdout.buffer.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -142,7 +142,7 @@ def log(
     streams.check_output(output, [kept.path])
     entries = kept.entries()
     if log_format == "csv" or output:
-        streams.write_result(log_csv(entries), output)
+        streams.write_result([log_csv(entries)], output)
         return
     gone = withdrawn(entries)
     for entry in entries:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import compress
+from typing import Any
 
 import pandas as pd
 
@@ -52,7 +53,7 @@ def row_details(
 ) -> pd.DataFrame:
     citations = portfolio.citations
     payments = portfolio.payments[[*_IDENTITY, "verification_regime"]].assign(judged_on=verdicts["judged_on"])
-    payments = payments.take(citations["payment"]).reset_index(drop=True)
+    payments = payments.take(citations["payment"].to_numpy()).reset_index(drop=True)
     items = portfolio.items[list(ITEM_VALUES)].reindex(citations["item"]).reset_index(drop=True)
     rows = pd.concat([citations["payment"], payments, citations["item_ref"], items, checks[_DECIDED]], axis=1)
     rows["verification_regime"] = policy_keys(rows["verification_regime"], policy.regime_names())
@@ -76,7 +77,7 @@ def _true_names(flags: Mapping[str, "pd.Series[bool]"]) -> "pd.Series[str]":
     return _objects([list(compress(flags, row)) for row in rows])
 
 
-def _objects(values: Sequence[object]) -> "pd.Series[str]":
+def _objects(values: list[Any]) -> "pd.Series[Any]":
     return pd.Series(values, dtype=object)
 
 

@@ -1,5 +1,6 @@
 """A portfolio judged under one policy, at one date."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -63,6 +64,12 @@ class Review:
     def take(self, positions: Positions) -> "Review":
         """The same review of only these payments, in this order."""
         return review(self.portfolio.take(positions), self.policy, self.as_of)
+
+    def parts(self, size: int = 5_000) -> Iterator["Review"]:
+        """A few payments at a time, so that an export of a large review needs little memory."""
+        total = len(self.portfolio)
+        for start in range(0, total or 1, size):
+            yield self.take(np.arange(start, min(start + size, total)))
 
 
 def review(portfolio: Portfolio, policy: Policy | None = None, as_of: str | date = "hold") -> Review:

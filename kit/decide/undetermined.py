@@ -40,13 +40,17 @@ def undetermined_problems(portfolio: Portfolio, checks: pd.DataFrame) -> Iterato
         if cited.empty:
             continue
         on_item = f"{name}_line" in portfolio.items
-        owner = portfolio.items.take(cited["item"]) if on_item else portfolio.payments.take(cited["payment"])
+        owner = (
+            portfolio.items.take(cited["item"].to_numpy())
+            if on_item
+            else portfolio.payments.take(cited["payment"].to_numpy())
+        )
         places = pd.DataFrame(
             {
                 "source": owner["source"].array,
                 "line": owner[f"{name}_line"].fillna(owner["line"]).array,
                 "item_ref": cited["item_ref"].array,
-                "payment": portfolio.payments["application_ref"].take(cited["payment"]).array,
+                "payment": portfolio.payments["application_ref"].take(cited["payment"].to_numpy()).array,
             }
         )
         by_source = places.groupby("source", observed=True)

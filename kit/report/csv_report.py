@@ -1,8 +1,9 @@
 """The review as one table: a row per cited item, and one for each payment that cites nothing."""
 
+import codecs
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
@@ -29,22 +30,25 @@ _PAYMENT = [
 ]
 
 
-def to_csv(review: Review) -> bytes:
-    payments, rows = review.payments[_PAYMENT], review.rows
-    table = payments.join(rows.drop(columns=_PAYMENT, errors="ignore").set_index("payment"))
-    # The amount stands on a payment's first row alone, so that the column adds up.
-    table["amount_held"] = table["amount_held"].where(~table.index.duplicated(), None)
-    table["policy"] = review.policy.name
-    return csv_bytes(list(table.columns), zip(*(python_values(table[name]) for name in table), strict=True))
+def csv_parts(review: Review) -> Iterator[bytes]:
+    for number, part in enumerate(review.parts()):
+        rows = part.rows.drop(columns=_PAYMENT, errors="ignore").set_index("payment")
+        table = part.payments[_PAYMENT].join(rows).assign(policy=review.policy.name)
+        # The amount stands on a payment's first row alone, so that the column adds up.
+        table["amount_held"] = table["amount_held"].where(~table.index.duplicated(), None)
+        cells = zip(*(python_values(table[name]) for name in table.columns), strict=True)
+        yield _encode(cells) if number else csv_bytes(list(table.columns), cells)
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """With the byte order mark that Excel needs to read UTF-8."""
+    return codecs.BOM_UTF8 + _encode([header, *rows])
+
+
+def _encode(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    writer.writerows(map(_cell, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode()
 
 
 def _cell(value: object) -> object:

@@ -1,11 +1,11 @@
 """The review as JSON. Its names are a promise: they may be added to, never changed."""
 
-import json
 from collections import defaultdict
-from dataclasses import asdict
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
+import pydantic_core
 
 from kit.decide.details import item_details
 from kit.decide.review import Review
@@ -24,25 +24,31 @@ _ROW = [
 ]
 
 
-def report(review: Review) -> dict[str, Any]:
-    """Dates and amounts are still objects here."""
-    items = _by_payment(item_details(review.portfolio, review.policy))
-    rows = _by_payment(review.rows[["payment", *_ROW]])
-    return {
-        "format": 1,
-        "as_of": review.as_of,
-        "policy": review.policy.model_dump(mode="json", exclude_none=True),
-        "payments": [
-            payment | {"items": items[position], "rows": rows[position]}
-            for position, payment in enumerate(python_rows(review.payments))
-        ],
-        "problems": [asdict(problem) for problem in review.problems],
-    }
+def json_parts(review: Review) -> Iterator[bytes]:
+    policy = review.policy.model_dump(exclude_none=True)
+    yield _encode({"format": 1, "as_of": review.as_of, "policy": policy}).removesuffix(b"\n}")
+    yield b',\n  "payments": ['
+    for number, part in enumerate(review.parts()):
+        yield b"," * bool(number) + _encode(_payments(part), depth=1)[1:-1].rstrip()
+    yield b'\n  ],\n  "problems": ' + _encode(review.problems, depth=1) + b"\n}\n"
 
 
 def to_json(review: Review) -> str:
+    return b"".join(json_parts(review)).decode()
+
+
+def _payments(review: Review) -> list[dict[str, Any]]:
+    items = _by_payment(item_details(review.portfolio, review.policy))
+    rows = _by_payment(review.rows[["payment", *_ROW]])
+    return [
+        payment | {"items": items[position], "rows": rows[position]}
+        for position, payment in enumerate(python_rows(review.payments))
+    ]
+
+
+def _encode(content: object, depth: int = 0) -> bytes:
     # Escaped to ASCII, so that no terminal and no code page can change it.
-    return json.dumps(report(review), indent=2, default=str).replace("\x7f", "\\u007f") + "\n"
+    return pydantic_core.to_json(content, indent=2, ensure_ascii=True).replace(b"\n", b"\n" + b"  " * depth)
 
 
 def _by_payment(frame: pd.DataFrame) -> defaultdict[int, list[dict[str, Any]]]:

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -19,8 +20,13 @@ Columns = dict[str, int]  # header and width
 
 _MAX_ROWS = 1_048_575  # Excel's, under the header
 _WHO = {"Payment": 16, "Payee": 28, "Project": 26}
-_PAYMENTS = _WHO | {"State": 12, "Amount held": 15, "Currency": 10, "Hold set": 13, "Judged on": 13}
-_PAYMENTS |= {
+_PAYMENTS = {
+    **_WHO,
+    "State": 12,
+    "Amount held": 15,
+    "Currency": 10,
+    "Hold set": 13,
+    "Judged on": 13,
     "Verdict": 19,
     "Group": 26,
     "Next action": 21,
@@ -28,24 +34,38 @@ _PAYMENTS |= {
     "Provisional": 12,
     "Source": 24,
 }
-_ROWS = _WHO | {"Item": 14, "Class": 26, "Flag": 15, "Last verified": 13, "Document received": 13}
-_ROWS |= {"Window (days)": 10, "Verdict": 35, "Refresh due": 13, "Stopped on": 13, "Days ago": 9}
-_ROWS |= {"Next action": 21, "Judged on": 13, "Reason": 110}
+_ROWS = {
+    **_WHO,
+    "Item": 14,
+    "Class": 26,
+    "Flag": 15,
+    "Last verified": 13,
+    "Document received": 13,
+    "Window (days)": 10,
+    "Verdict": 35,
+    "Refresh due": 13,
+    "Stopped on": 13,
+    "Days ago": 9,
+    "Next action": 21,
+    "Judged on": 13,
+    "Reason": 110,
+}
+_PROBLEMS = {"Source": 28, "Line": 8, "Severity": 10, "Message": 130}
+_POLICY = {"Class": 36, "Hold-critical": 14, "Base (days)": 12}
 
 
 def to_workbook(review: Review) -> bytes:
-    ordered = review.take(in_order(review))
-    found, policy = cases(ordered), review.policy
-    problems = ((p.source, p.line, p.severity, p.message) for p in review.problems)
+    policy = review.policy
     regimes = dict.fromkeys((f"{policy.regime_label(regime)} (days)" for regime in policy.regimes), 18)
-
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
-        sheets = _Sheets(book)
-        sheets.add("Payments", _PAYMENTS, map(_payment, found, python_values(next_actions(ordered))))
-        sheets.add("Cited items", _ROWS, (row for case in found for row in _rows(case)))
-        sheets.add("Problems", {"Source": 28, "Line": 8, "Severity": 10, "Message": 130}, problems)
-        sheets.add("Policy", {"Class": 36, "Hold-critical": 14, "Base (days)": 12} | regimes, _policy(review))
+        payments, items = _Sheet(book, "Payments", _PAYMENTS), _Sheet(book, "Cited items", _ROWS)
+        for part in review.take(in_order(review)).parts():
+            found = cases(part)
+            payments.add(map(_payment, found, python_values(next_actions(part))))
+            items.add(row for case in found for row in _rows(case))
+        _Sheet(book, "Problems", _PROBLEMS).add(map(astuple, review.problems))
+        _Sheet(book, "Policy", _POLICY | regimes).add(_policy(review))
     return content.getvalue()
 
 
@@ -89,7 +109,7 @@ def _rows(case: Case) -> Iterator[list[object]]:
         ]
 
 
-def _policy(review: Review) -> Iterator[list[object]]:
+def _policy(review: Review) -> Iterator[Sequence[object]]:
     policy = review.policy
     for key, item_class in policy.classes.items():
         windows = (policy.window(key, regime) for regime in (None, *policy.regimes))
@@ -102,42 +122,43 @@ def _stated(values: words.Values, name: str) -> object:
     return "unknown" if name in values["unknown"] else values[name]
 
 
-class _Sheets:
-    def __init__(self, book: Any) -> None:
-        self._book = book
-        self._header = book.add_format(
-            {"bold": True, "bg_color": "#e9eef5", "text_wrap": True, "valign": "top"}
-        )
+class _Sheet:
+    """Goes on in another sheet when Excel's rows run out."""
+
+    def __init__(self, book: Any, name: str, columns: Columns) -> None:
+        self._book, self._name, self._columns, self._written = book, name, columns, 0
         self._date = book.add_format({"num_format": "d mmm yyyy", "align": "left"})
         self._money = book.add_format({"num_format": "#,##0.00"})
+        self._start(name)
 
-    def add(self, name: str, columns: Columns, rows: Iterable[Sequence[object]]) -> None:
-        sheet, last = self._start(name, columns), 0
-        for at, row in enumerate(rows):
-            part, last = divmod(at, _MAX_ROWS)
-            if part and not last:
-                sheet = self._start(f"{name} {part + 1}", columns)
+    def add(self, rows: Iterable[Sequence[object]]) -> None:
+        for row in rows:
+            part, at = divmod(self._written, _MAX_ROWS)
+            if part and not at:
+                self._start(f"{self._name} {part + 1}")
             for column, value in enumerate(row):
-                self._write(sheet, last + 1, column, value)
-        if name != "Policy":
-            sheet.autofilter(0, 0, last + 1, len(columns) - 1)
+                self._write(at + 1, column, value)
+            self._written += 1
 
-    def _start(self, name: str, columns: Columns) -> Any:
-        sheet = self._book.add_worksheet(name)
+    def _start(self, name: str) -> None:
+        self._sheet = sheet = self._book.add_worksheet(name)
+        style = self._book.add_format(
+            {"bold": True, "bg_color": "#e9eef5", "text_wrap": True, "valign": "top"}
+        )
         sheet.freeze_panes(1, 1)
+        sheet.autofilter(0, 0, _MAX_ROWS, len(self._columns) - 1)
         sheet.set_row(0, 32)
-        for column, (header, width) in enumerate(columns.items()):
-            sheet.set_column(column, column, width + 1)
-            sheet.write_string(0, column, header, self._header)
-        return sheet
+        for column, (header, width) in enumerate(self._columns.items()):
+            sheet.set_column(column, column, width + 3)
+            sheet.write_string(0, column, header, style)
 
-    def _write(self, sheet: Any, row: int, column: int, value: object) -> None:
+    def _write(self, row: int, column: int, value: object) -> None:
         # Always by type: the general `write` would take "=1+1" for a formula.
         if isinstance(value, str) and value:
             text = printable(value)
             # The writer passes text shaped like its own rich-text XML through unescaped.
-            sheet.write_string(row, column, f" {text}" if text.startswith("<r>") else text)
+            self._sheet.write_string(row, column, f" {text}" if text.startswith("<r>") else text)
         elif isinstance(value, date):
-            sheet.write_datetime(row, column, value, self._date)
+            self._sheet.write_datetime(row, column, value, self._date)
         elif isinstance(value, Decimal | int):
-            sheet.write_number(row, column, value, self._money if isinstance(value, Decimal) else None)
+            self._sheet.write_number(row, column, value, self._money if isinstance(value, Decimal) else None)

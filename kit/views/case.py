@@ -97,9 +97,8 @@ def source_lines(portfolio: Portfolio, position: int) -> list[SourceLine]:
         (shown if uncited else deciding).update(places)
     if record.line and record.last_line:
         shown |= {(record.source, number) for number in range(record.line, record.last_line + 1)}
-        deciding &= {
-            (record.source, line) for part in (record, *record.items) for line in part.lines.values()
-        }
+        given = [record.lines, *(item.lines for item in record.items)]
+        deciding &= {(record.source, line) for lines in given for line in lines.values()}
     return [
         SourceLine(source, number, lines[number - 1], (source, number) in deciding)
         for source, number in sorted((source, number) for source, number in shown | deciding if number)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from kit.cited import Bools, Ints
 from kit.decide.review import Review
-from kit.decide.terms import GROUPS, Action, Group
+from kit.decide.terms import ACTIONS, GROUPS, Action, Group
 from kit.decide.windows import policy_keys
 from kit.names import name_key
 from kit.portfolio import Portfolio
@@ -80,7 +80,7 @@ def select(review: Review, filters: Filters) -> Ints:
         keep &= _citing(portfolio, of_class[portfolio.citations["item"].to_numpy()])
     if filters.actions:
         by_row = _citing(portfolio, review.checks["action"].isin(filters.actions).to_numpy())
-        keep &= by_row | next_actions(review).isin(filters.actions)
+        keep &= by_row | next_actions(review).isin(list(filters.actions))
     order = in_order(review)
     return order[keep[order]]
 
@@ -88,15 +88,11 @@ def select(review: Review, filters: Filters) -> Ints:
 def next_actions(review: Review) -> pd.Categorical:
     """Each payment's most pressing action, or null where it is not held."""
     verdicts, row_actions = review.verdicts, review.checks["action"].cat
-    actions = row_actions.categories
-    codes = np.select(
-        [verdicts["held_without_reason"], verdicts["group"].notna()],
-        [actions.get_loc("revisit_hold"), actions.get_loc("fix_record")],  # type: ignore[list-item]
-        -1,
-    )
-    for code in reversed(range(len(actions))):
+    codes = np.where(verdicts["group"].notna(), ACTIONS.index("fix_record"), -1)  # unless it has rows
+    codes[verdicts["held_without_reason"].to_numpy()] = ACTIONS.index("revisit_hold")
+    for code in reversed(range(len(ACTIONS))):
         codes[review.portfolio.cited.payment[row_actions.codes.to_numpy() == code]] = code
-    return pd.Categorical.from_codes(codes, actions)
+    return pd.Categorical.from_codes(codes, row_actions.categories)
 
 
 def matching(portfolio: Portfolio, search: str) -> Bools:

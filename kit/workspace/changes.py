@@ -36,7 +36,7 @@ class Changes:
         if kind != "documents_arrived":
             return portfolio.payments.take(positions)
         items = portfolio.items[["payment", "item_ref", "evidence_received"]].take(positions)
-        payments = portfolio.payments.take(items["payment"])
+        payments = portfolio.payments.take(items["payment"].to_numpy())
         return payments.assign(**{name: items[name].array for name in ("item_ref", "evidence_received")})
 
 

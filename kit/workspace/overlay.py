@@ -50,7 +50,7 @@ def entries_by_item(portfolio: Portfolio, entries: Sequence[Entry]) -> dict[int,
     of_payee = payees.isin({payee for payee, _ in by_name}).to_numpy()[items["payment"].to_numpy()]
     references = items.loc[of_payee, "item_ref"].map(ref_key)
     near = items.loc[references.index[references.isin({ref for _, ref in by_name})]]
-    owners = portfolio.payments[_OWNER].take(near["payment"]).set_index(near.index)
+    owners = portfolio.payments[_OWNER].take(near["payment"].to_numpy()).set_index(near.index)
     candidates = tables.python_rows(pd.concat([near[["item_ref", "item_class", "scope"]], owners], axis=1))
 
     by_id: defaultdict[int, dict[int | None, Entry]] = defaultdict(dict)

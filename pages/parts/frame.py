@@ -30,13 +30,15 @@ _NAVIGATION = {
 
 
 def frame(title: str) -> None:
-    st.set_page_config(f"{title} · hold-reason", ":material/pending_actions:", layout="wide")
+    # A Material icon for the tab would be fetched from Google.
+    icon = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
+    st.set_page_config(f"{title} · hold-reason", icon, layout="wide")
     st.html(Path(__file__).with_name("app.css"))
     for column, (group, links) in zip(st.sidebar.columns(2, gap="xsmall"), _NAVIGATION.items(), strict=True):
-        with column.container(gap="xxsmall"):
+        with column.container(gap="xsmall"):
             st.markdown(f"**{group}**")
-            for page, label, icon in links:
-                link(page, label, icon)
+            for target in links:
+                link(*target)
     st.title(title, anchor=False)
 
 

@@ -23,7 +23,7 @@ SAMPLE_NOTICE = "This is the sample: entries last until the page is reloaded, an
 
 def your_name(key: str) -> str:
     """Asked once, then remembered for the session."""
-    name = st.text_input("Your name", st.session_state.get("visitor", ""), key=key)
+    name = st.text_input("Your name", str(st.session_state.get("visitor", "")), key=key)
     st.session_state["visitor"] = name or st.session_state.get("visitor", "")
     return name
 

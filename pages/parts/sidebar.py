@@ -18,6 +18,7 @@ from kit.tables import python_rows, python_values
 from kit.views.what_if import Flips, flips
 from pages.parts import safe, session
 from pages.parts.frame import YOUR_DATA, frame, link
+from pages.parts.remembered import forget, remembered
 from pages.parts.session import Data
 
 BASE = ""  # in place of a regime: the base window
@@ -77,26 +78,23 @@ def review_frame(title: str, *, needs_payments: bool = True) -> View:
 
 def reset_preview() -> None:
     st.session_state["trial_windows"] = {}
-    st.session_state["resets"] = st.session_state.get("resets", 0) + 1  # new keys give fresh widgets
+    forget("as_of")
 
 
 def window_scope(policy: Policy, key: str) -> tuple[str, str | None]:
     """Pickers for one window: a class, and its base window or one regime's."""
-    item_class = st.selectbox(
-        "Class",
-        list(policy.classes),
-        format_func=policy.class_label,
-        key=f"{key}_class",
-        persist_state="session",
-    )
-    regime = st.selectbox(
-        "Regime",
-        [BASE, *policy.regimes],
-        format_func=lambda regime: policy.regime_label(regime) if regime else "Base window",
-        key=f"{key}_regime",
-        persist_state="session",
+    classes = {name: policy.class_label(name) for name in policy.classes}
+    regimes = {BASE: "Base window"} | {name: policy.regime_label(name) for name in policy.regimes}
+    item_class, regime = (
+        _picker("Class", classes, f"{key}_class"),
+        _picker("Regime", regimes, f"{key}_regime"),
     )
     return item_class, regime or None
+
+
+def _picker(label: str, options: dict[str, str], key: str, default: str | None = None) -> str:
+    kept = remembered(key, default or next(iter(options)), options)
+    return str(st.selectbox(label, list(options), format_func=options.__getitem__, **kept))
 
 
 def _data_picker() -> None:
@@ -111,19 +109,13 @@ def _data_picker() -> None:
 
 
 def _judging_date(data: Data, usual: str) -> tuple[str, AsOf]:
-    key = f"as_of_{data.kind}_{st.session_state.get('resets', 0)}"
-    choice = st.selectbox(
-        "Judge as of",
-        list(_DATES),
-        list(_DATES).index(usual),
-        format_func=_DATES.__getitem__,
-        key=key,
-        persist_state="session",
-    )
+    choice = _picker("Judge as of", _DATES, f"as_of_{data.kind}", usual)
     if choice != "other":
         return choice, judging_date(choice)
-    limits = date(1970, 1, 1), date(2099, 12, 31)
-    picked = st.date_input("Judging date", "today", *limits, key=f"{key}_date", persist_state="session")
+    first, last = date(1970, 1, 1), date(2099, 12, 31)
+    picked = st.date_input(
+        "Judging date", min_value=first, max_value=last, **remembered("as_of_day", date.today())
+    )
     return choice, picked or date.today()
 
 
@@ -195,7 +187,9 @@ def _flips_table(saved: Review, trial: Review, flipped: Flips) -> pd.DataFrame:
     )
 
     def answers(result: Review) -> tuple[list[str], list[str]]:
-        founded = payments.assign(well_founded=result.verdicts["well_founded"].take(cited["payment"]).array)
+        founded = payments.assign(
+            well_founded=result.verdicts["well_founded"].take(cited["payment"].to_numpy()).array
+        )
         currencies = python_values(result.checks["currency"].take(rows))
         return [str(words.CURRENCY[c]) for c in currencies], [
             str(words.verdict(p)) for p in python_rows(founded)

@@ -22,7 +22,7 @@ _QUIET = {"tooltip": alt.value(None)}
 def timeline_chart(timeline: Timeline) -> None:
     if not timeline.dates:
         return
-    layers = [_shortened(timeline), _lanes(timeline), _lines(timeline), *_bars(timeline), *_events(timeline)]
+    layers = [layer for draw in (_shortened, _lanes, _lines, _bars, _events) for layer in draw(timeline)]
     height = _LANE_HEIGHT * len(timeline.lanes) + 75
     st.altair_chart(alt.layer(*layers).properties(height=height), alt="Timeline of the cited items")
     shortened = " Grey stretches are drawn shorter than they are." if timeline.scale.shortened else ""
@@ -68,7 +68,7 @@ def _name(lane: Lane) -> str:
     return f"{' · '.join(filter(None, [lane.item_ref, lane.label]))}\n{words.CURRENCY[lane.currency]}"
 
 
-def _shortened(timeline: Timeline) -> alt.LayerChart:
+def _shortened(timeline: Timeline) -> list[alt.Chart]:
     scale = timeline.scale
     marks = [
         {
@@ -80,19 +80,19 @@ def _shortened(timeline: Timeline) -> alt.LayerChart:
         for start, end in scale.shortened
     ]
     chart = _chart(marks, "x x2 middle text")
-    band = chart.mark_rect(color="#888", opacity=0.11).encode(_x(timeline), x2="x2", **_QUIET)
+    band = chart.mark_rect(color="#888", opacity=0.11).encode(_x(timeline), x2="x2:Q", **_QUIET)
     text = chart.mark_text(y="height", dy=-7, fontSize=10, color="#888").encode(
         _x(timeline, "middle"), text="text:N", **_QUIET
     )
-    return band + text
+    return [band, text]
 
 
-def _lanes(timeline: Timeline) -> alt.Chart:
+def _lanes(timeline: Timeline) -> list[alt.Chart]:
     marks = [{"lane": _name(lane)} for lane in timeline.lanes]
-    return _chart(marks, "lane").mark_rule(color="#888", opacity=0.25).encode(_y(timeline), **_QUIET)
+    return [_chart(marks, "lane").mark_rule(color="#888", opacity=0.25).encode(_y(timeline), **_QUIET)]
 
 
-def _lines(timeline: Timeline) -> alt.LayerChart:
+def _lines(timeline: Timeline) -> list[alt.Chart]:
     scale, lines = timeline.scale, timeline.lines
     layers = []
     for level, (name, when) in enumerate(lines):
@@ -106,7 +106,7 @@ def _lines(timeline: Timeline) -> alt.LayerChart:
         layers.append(
             chart.mark_text(y=top - 7, color=ink(), fontWeight="bold", fontSize=12).encode(text="text:N")
         )
-    return alt.layer(*layers) if layers else alt.layer(_lanes(timeline))
+    return layers
 
 
 def _bars(timeline: Timeline) -> list[alt.Chart]:
@@ -134,7 +134,7 @@ def _bars(timeline: Timeline) -> list[alt.Chart]:
     ]
     columns = "lane x x2 colour text"
     place = {"x": _x(timeline), "y": _y(timeline), "tooltip": "text:N"}
-    fill = {"x2": "x2", "color": alt.Color("colour:N", scale=None)}
+    fill = {"x2": "x2:Q", "color": alt.Color("colour:N", scale=None)}
     early = [window for window in windows if window["x"] < 0.72]
     late = [window for window in windows if window not in early]  # their captions would run off the edge
     caption: dict[str, Any] = {"dy": -17, "fontSize": 11, "color": ink(), "opacity": 0.8}

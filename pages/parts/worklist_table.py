@@ -13,6 +13,7 @@ from kit.report import words
 from kit.report.exports import EXPORTS, Export
 from kit.tables import python_rows, python_values
 from kit.views.worklist import UNKNOWN_STATE, Filters, next_actions
+from pages.parts.remembered import recall, remembered
 from pages.parts.sidebar import View
 from pages.parts.tables import payment_table, who
 
@@ -27,8 +28,7 @@ def filters(view: View) -> Filters:
         placeholder="Search by payment, payee, project or item",
         label_visibility="collapsed",
         icon=":material/search:",
-        key=f"{key}_search",
-        persist_state="session",
+        **remembered(f"{key}_search", ""),
     )
     with st.popover("Filters", icon=":material/filter_list:"):
         return Filters(
@@ -100,15 +100,8 @@ def table(view: View, positions: Ints) -> None:
 
 
 def _several(label: str, options: dict[str, str], key: str, default: Sequence[str] = ()) -> list[str]:
-    return st.multiselect(
-        label,
-        list(options),
-        default,
-        options.__getitem__,
-        placeholder="All",
-        key=key,
-        persist_state="session",
-    )
+    kept = remembered(key, list(default), options)
+    return st.multiselect(label, list(options), format_func=options.__getitem__, placeholder="All", **kept)
 
 
 def _names(label: str, names: list[str], key: str) -> list[str]:
@@ -116,5 +109,5 @@ def _names(label: str, names: list[str], key: str) -> list[str]:
     if len(names) > _MAX_OPTIONS:
         wanted = name_key(st.text_input(f"Find a {label.lower()}", key=f"{key}_find"))
         matches = [name for name in names if wanted in name_key(name)] if wanted else names
-        names = [*st.session_state.get(key, []), *matches[:_MAX_OPTIONS]]
+        names = [*recall(key, []), *matches[:_MAX_OPTIONS]]
     return _several(label, {name: name for name in sorted(names)}, key)

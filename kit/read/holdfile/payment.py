@@ -25,7 +25,7 @@ _HOMES = {
 }
 _OPTIONAL = ("subcontract", "amount_held")
 _FIRST_LINES = {"application_ref": "application", "payee_name": "payee", "project": "project"}
-_PAYEE_REFERENCE = re.compile(r"[(\[]([^()\[\] ]*\d[^()\[\] ]*)[)\]]$")
+_PAYEE_REFERENCE = re.compile(r" [(\[]([^()\[\] ]*\d[^()\[\] ]*)[)\]]$")
 
 
 def is_payment(sections: list[Section]) -> bool:

@@ -22,7 +22,7 @@ class HoldFileReader:
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
         self._lines = Lines(options.words)
-        self._values = {order: Values(options, order) for order in (None, "mdy", "dmy")}  # type: ignore[arg-type]
+        self._values = {order: Values(options, order) for order in (None, "mdy", "dmy")}
 
     def read(self, document: Document) -> Reading:
         lines = split_lines(document.text)

@@ -79,8 +79,8 @@ class Stated:
         below = next((words for at, words in section.text if number < at <= number + 2), None)
         if below and any(number < at < number + 2 for at, _ in section.labels.values()):
             below = None
-        if below and not text:
-            return self.file.values[name, below]
+        if below and (not text or self.file.values.words.is_absent(f"{text} {below}")):
+            return self.file.values[name, f"{text} {below}".lstrip()]
         try:
             return self.file.values[name, text]
         except UnknownValueError as first:

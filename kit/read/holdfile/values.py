@@ -42,16 +42,16 @@ class Values(dict[tuple[str, str], Any]):
     """Looks a value up by its field and text, under one order of day and month."""
 
     def __init__(self, options: ReadOptions, order: DateOrder | None) -> None:
-        self._options, self._words, self._order = options, options.words, order
+        self._options, self.words, self._order = options, options.words, order
         self._readers: dict[str, Callable[[str], object]] = {
             **dict.fromkeys(DATE_FIELDS, self._date),
-            "payment_state": lambda text: _status(text, "state", self._words.states),
-            "flag_status": lambda text: _status(text, "flag", self._words.flags),
+            "payment_state": lambda text: _status(text, "state", self.words.states),
+            "flag_status": lambda text: _status(text, "flag", self.words.flags),
             "item_class": lambda text: self._name(text, "class", options.class_names),
             "verification_regime": self._regime,
             "release_decided_by": self._decider,
             "amount_held": self._money,
-            "subcontract": lambda text: None if self._words.is_absent(text) else text,
+            "subcontract": lambda text: None if self.words.is_absent(text) else text,
         }
 
     def __missing__(self, key: tuple[str, str]) -> Any:
@@ -61,28 +61,28 @@ class Values(dict[tuple[str, str], Any]):
     def _date(self, text: str) -> date | None:
         written = parse_date(text, self._options.timezone)
         day = written.read(self._order)
-        if day is None and not self._words.is_absent(text):
+        if day is None and not self.words.is_absent(text):
             raise UnknownValueError(why_unread(text, written))
         return day
 
     def _money(self, text: str) -> Money | None:
         money = parse_money(text)
-        if money is None and not self._words.is_absent(text):
+        if money is None and not self.words.is_absent(text):
             raise UnknownValueError(why_not_money(text))
         return money
 
     def _name(self, text: str, kind: str, known: dict[str, str]) -> str:
-        if self._words.is_absent(text) and name_key(text) not in known:
+        if self.words.is_absent(text) and name_key(text) not in known:
             raise UnknownValueError(f"No {kind} is given. Name one from the policy.")
         return known.get(name_key(text), text)
 
     def _regime(self, text: str) -> str:
-        if self._options.regime and self._words.is_absent(text):
+        if self._options.regime and self.words.is_absent(text):
             return self._options.regime
         return self._name(text, "regime", self._options.regime_names)
 
     def _decider(self, text: str) -> str | None:
-        return None if self._words.is_absent(text) else self._words.deciders.get(name_key(text), text)
+        return None if self.words.is_absent(text) else self.words.deciders.get(name_key(text), text)
 
 
 def _status(text: str, kind: str, known: dict[str, str]) -> str:

@@ -1,0 +1,170 @@
+"""The measurements. Each makes its own data in a scratch folder, and yields figures."""
+
+import itertools
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+import pandas as pd
+
+import kit
+from evals.bench.browser import chromium, running_app, settle
+from evals.bench.model_calls import time_model_calls
+from evals.bench.registers import write_linked, write_register
+from evals.bench.regrade import regrade_seconds
+from evals.bench.sql_rule import SqlRule
+from evals.bench.timing import Figure, side_by_side
+from evals.corpus.sample import invent_corpus
+from evals.corpus.saved_as import as_mail, as_pdf, as_word
+from kit.read.options import ReadOptions
+from kit.workspace.workspace import Workspace
+
+PAYMENTS, HOLD_FILES = 100_000, 10_000
+
+_LABELLED_LINE = re.compile(r"\s*([^:]+?)\s*:\s*(.*)")
+_SAVED_AS: dict[str, Callable[[str], bytes]] = {
+    "txt": str.encode,
+    "pdf": as_pdf,
+    "docx": as_word,
+    "eml": as_mail,
+}
+
+
+def memory(scratch: Path) -> Iterator[Figure]:
+    register = str(_register(scratch, PAYMENTS))
+    commands = {
+        f"review as {form}": ["review", register, "--format", form]
+        for form in ("table", "json", "csv", "xlsx")
+    }
+    commands["import"] = ["import", register, "--workspace", str(scratch / "memory.sqlite")]
+    for name, arguments in commands.items():
+        command = subprocess.Popen(
+            [sys.executable, "-m", "kit", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(command.pid, 0)
+        if status:
+            raise RuntimeError(f"`hold-reason {name}` failed, so its memory means nothing.")
+        megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+        yield Figure(f"Peak memory, {PAYMENTS:,} payments: {name}", megabytes, "The limit", 1000, 1, "MB")
+
+
+def deciding(scratch: Path) -> Iterator[Figure]:
+    portfolio = kit.load(_register(scratch, PAYMENTS))
+    sql, trial = SqlRule(portfolio), portfolio.policy.with_window("certified_payroll", 10)
+    ours, theirs = side_by_side(partial(kit.review, portfolio, trial), partial(sql.decide, trial), rounds=21)
+    if differing := sql.differences(kit.review(portfolio, trial)):
+        raise RuntimeError(f"The rule and its SQL baseline disagree on: {', '.join(differing)}")
+    yield Figure(f"Decide {PAYMENTS:,} payments again", ours, "DuckDB, equal answers", theirs, 1.25)
+
+
+def loading(scratch: Path) -> Iterator[Figure]:
+    register, folder = _register(scratch, PAYMENTS), _hold_files(scratch, HOLD_FILES, "txt")
+
+    def match_each_line() -> None:
+        for path in folder.iterdir():
+            for line in path.read_text(encoding="utf-8").splitlines():
+                _LABELLED_LINE.match(line)
+
+    ours, theirs = side_by_side(
+        partial(_review, register, PAYMENTS), lambda: pd.read_csv(register, dtype=str), rounds=7
+    )
+    yield Figure(f"Load and review a {PAYMENTS:,}-payment CSV", ours, "pandas.read_csv", theirs, 1.5)
+    ours, theirs = side_by_side(partial(_review, folder, HOLD_FILES), match_each_line, rounds=7)
+    yield Figure(f"Load and review {HOLD_FILES:,} hold files", ours, "Read, one match a line", theirs, 3)
+
+
+def scaling(scratch: Path) -> Iterator[Figure]:
+    fresh = (scratch / f"workspace-{number}.sqlite" for number in itertools.count())
+
+    def keep(payments: int) -> None:
+        Workspace(next(fresh), create=True).add_import(
+            kit.load(_register(scratch, payments)), ReadOptions(), "bench"
+        )
+
+    def reading(make: Callable[[int], Path]) -> Callable[[int], object]:
+        return lambda payments: _review(make(payments), payments)
+
+    works: dict[str, tuple[int, Callable[[int], object]]] = {
+        "text hold files": (1_000, reading(partial(_hold_files, scratch, ending="txt"))),
+        "PDF": (100, reading(partial(_hold_files, scratch, ending="pdf"))),
+        "Word": (30, reading(partial(_hold_files, scratch, ending="docx"))),
+        "e-mail": (100, reading(partial(_hold_files, scratch, ending="eml"))),
+        "CSV register": (10_000, reading(partial(_register, scratch))),
+        "linked registers": (10_000, reading(partial(_linked, scratch))),
+        "workbook": (2_000, reading(partial(_register, scratch, ending="xlsx"))),
+        "workspace import": (10_000, keep),
+    }
+    for name, (size, work) in works.items():
+        large, small = side_by_side(partial(work, 10 * size), partial(work, size), rounds=3)
+        yield Figure(f"Ten times the input: {name}", large, f"{size:,} payments", small, 13)
+
+
+def browser(scratch: Path) -> Iterator[Figure]:
+    large, small = (_window_change(_register(scratch, payments)) for payments in (PAYMENTS, 50))
+    yield Figure(f"A window change in Chromium, {PAYMENTS:,} payments", large, "50 payments", small, 2)
+
+
+def evaluation(_scratch: Path) -> Iterator[Figure]:
+    calls = time_model_calls()
+    work = f"{calls.files} model calls of 0.5 s, {calls.workers} workers"
+    yield Figure(work, calls.seconds, "The ideal", calls.ideal_seconds, 1.3)
+    yield Figure("Regrade a 50-file run", regrade_seconds(), "The limit", 1, 1)
+
+
+# Memory comes first: a child process starts from its parent's peak.
+MEASURES = {
+    measure.__name__: measure for measure in (memory, deciding, loading, scaling, browser, evaluation)
+}
+
+
+def _review(path: Path, payments: int) -> kit.Review:
+    result = kit.review(kit.load(path))
+    if len(result.verdicts) != payments or not result.complete:
+        raise RuntimeError(f"{path.name} was not read whole, so its time means nothing.")
+    return result
+
+
+def _window_change(register: Path) -> float:
+    """From the key press until the page has the new window and its script has ended."""
+    times = []
+    with running_app(register) as url, chromium() as chrome:
+        page = chrome.new_page(viewport={"width": 1280, "height": 900})
+        page.set_default_timeout(120_000)
+        page.goto(url)
+        settle(page)
+        for days in range(20, 32):
+            page.get_by_label("Window in days").fill(str(days))
+            page.wait_for_timeout(700)
+            started = time.perf_counter()
+            page.keyboard.press("Enter")
+            page.wait_for_function(
+                f"document.body.textContent.includes('→ {days} days')"
+                " && document.querySelector('[data-test-script-state=notRunning]')"
+            )
+            times.append(time.perf_counter() - started)
+    return statistics.median(times[1:])
+
+
+@cache
+def _register(scratch: Path, payments: int, ending: str = "csv") -> Path:
+    return write_register(scratch / f"register-{payments}.{ending}", payments)
+
+
+@cache
+def _linked(scratch: Path, payments: int) -> Path:
+    return write_linked(scratch / f"linked-{payments}", payments)[0].parent
+
+
+@cache
+def _hold_files(scratch: Path, count: int, ending: str) -> Path:
+    folder = scratch / f"{ending}-{count}"
+    folder.mkdir(exist_ok=True)
+    for gold, text in invent_corpus(count):
+        (folder / f"{gold.id}.{ending}").write_bytes(_SAVED_AS[ending](text))
+    return folder

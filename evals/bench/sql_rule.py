@@ -1,0 +1,119 @@
+"""The rule again in DuckDB's SQL: a baseline for speed, and a second opinion. The product never uses it."""
+
+import duckdb
+import pandas as pd
+
+from kit.decide.review import Review
+from kit.decide.terms import ACTIONS, CURRENCIES, GROUPS
+from kit.policy import Policy
+from kit.portfolio import Portfolio
+
+# As in the product, what no window changes is joined once, outside the timing.
+_PREPARE = f"""
+CREATE TYPE currency AS ENUM {CURRENCIES};
+CREATE TYPE action AS ENUM {ACTIONS};
+CREATE TYPE grp AS ENUM {GROUPS};
+CREATE TABLE pay AS SELECT p.id, payment_state AS state, hold_set_on::DATE AS judged_on, p.provisional,
+    hold_cited_refs_unknown AS notice_unknown,
+    p.id IN (SELECT payment FROM items WHERE flag_status NOT IN ('satisfied', 'waived')
+             AND id NOT IN (SELECT item FROM citations)) AS uncited_open
+  FROM payments p ORDER BY p.id;
+CREATE TABLE cited AS SELECT c.id, c.payment, c.item >= 0 AS on_file, record_unknown, flag_status AS flag,
+    last_verified::DATE AS checked, last_verified_unknown AS checked_unknown,
+    evidence_received::DATE AS received,
+    evidence_received_unknown AND NOT no_evidence_log AS received_unknown,
+    no_evidence_log, item_class, verification_regime AS regime, hold_set_on::DATE AS judged_on,
+    coalesce(payment_state = 'held', true) AS actionable
+  FROM citations c JOIN payments p ON p.id = c.payment LEFT JOIN items i ON i.id = c.item ORDER BY c.id;
+"""
+_DECIDE = """
+CREATE OR REPLACE TEMP TABLE checks AS
+WITH windowed AS (SELECT *, {window} AS days FROM cited),
+judged AS (SELECT *, checked + days AS due, CASE
+    WHEN flag IN ('satisfied', 'waived') THEN 'not_a_hold_reason'::currency
+    WHEN record_unknown THEN NULL
+    WHEN NOT on_file THEN 'no_record_on_file'::currency
+    WHEN flag IS NULL THEN NULL
+    WHEN checked IS NULL AND NOT checked_unknown THEN 'never_verified'::currency
+    WHEN received > checked OR flag = 'awaiting_review' THEN 'superseded_by_evidence'::currency
+    WHEN checked_unknown OR received_unknown OR days IS NULL OR judged_on IS NULL THEN NULL
+    WHEN judged_on > checked + days THEN 'stale_elapsed'::currency
+    ELSE 'current'::currency END AS currency FROM windowed),
+coded AS (SELECT *, enum_code(currency) AS code FROM judged),
+stopped AS (SELECT *, CASE WHEN code = 4 THEN due
+    WHEN code = 3 AND received IS NOT NULL AND coalesce(received > checked, true) THEN least(due, received)
+    END AS stopped_on FROM coded)
+SELECT id, payment, currency, no_evidence_log,
+  CASE WHEN code >= 3 THEN days END AS window_days, CASE WHEN code >= 3 THEN due END AS refresh_due,
+  stopped_on, judged_on - stopped_on AS days_ago,
+  CASE WHEN NOT actionable THEN NULL
+    WHEN code = 0 THEN 'revisit_hold'::action
+    WHEN code = 3 OR (code = 2 AND (received IS NOT NULL OR flag = 'awaiting_review'))
+      OR (code IS NULL AND checked_unknown AND flag = 'not_received' AND received IS NOT NULL)
+      THEN 'review_document'::action
+    WHEN code IN (2, 4) THEN 'verify_flag'::action
+    WHEN code = 5 THEN 'chase_payee'::action ELSE 'fix_record'::action END AS action
+FROM stopped;
+
+CREATE OR REPLACE TEMP TABLE verdicts AS
+WITH summed AS (SELECT payment, bool_or(enum_code(currency) = 5) AS any_current,
+    bool_or(currency IS NULL) AS any_unknown, bool_or(enum_code(currency) BETWEEN 2 AND 4) AS any_stale,
+    bool_or(enum_code(action) = 0) AS any_document, bool_or(no_evidence_log) AS any_unlogged
+  FROM checks GROUP BY payment),
+founded AS (SELECT *, coalesce(state = 'held', false) AS held, payment IS NULL AND NOT notice_unknown AS bare,
+    CASE WHEN state = 'not_held' THEN NULL WHEN any_current THEN true
+      WHEN any_unknown OR notice_unknown THEN NULL ELSE false END AS well_founded
+  FROM pay LEFT JOIN summed ON payment = id)
+SELECT id, judged_on, well_founded,
+  CASE WHEN state <> 'held' OR well_founded OR bare THEN false WHEN held AND NOT well_founded THEN true
+    END AS escalate,
+  provisional OR coalesce(any_unlogged, false) AS provisional, held AND bare AS held_without_reason,
+  held AND uncited_open AND NOT notice_unknown AS uncited_open_item,
+  held AND well_founded IS false AS no_current_reason,
+  CASE WHEN state IS NULL THEN 'undetermined'::grp WHEN NOT held THEN NULL
+    WHEN any_document THEN 'document_awaits_review'::grp
+    WHEN NOT well_founded AND any_stale THEN 'needs_rechecking'::grp
+    WHEN NOT well_founded THEN 'held_for_no_reason'::grp
+    WHEN well_founded THEN 'well_founded'::grp ELSE 'undetermined'::grp END AS "group"
+FROM founded;
+"""
+
+
+class SqlRule:
+    def __init__(self, portfolio: Portfolio) -> None:
+        self._portfolio, self._sql = portfolio, duckdb.connect()
+        for name in ("payments", "items", "citations"):
+            frame: pd.DataFrame = getattr(portfolio, name)
+            empty = [column for column in frame.select_dtypes("category") if frame[column].isna().all()]
+            self._sql.register(name, frame.drop(columns=empty).reset_index(names="id"))
+        self._sql.execute(_PREPARE)
+
+    def decide(self, policy: Policy) -> None:
+        """At each hold's date. The answers stay inside DuckDB, which spares it the cost of a copy."""
+        self._sql.execute(_DECIDE.format(window=self._window(policy)))
+
+    def differences(self, review: Review) -> list[str]:
+        """The output columns in which the last `decide` and the review disagree."""
+        found = []
+        for name, ours in (("checks", review.checks.drop(columns="outcome")), ("verdicts", review.verdicts)):
+            self._sql.register("ours", ours.reset_index(names="id"))
+            for column in ours.columns:
+                theirs, own = f'{name}."{column}"', f'ours."{column}"'
+                if isinstance(ours[column].dtype, pd.CategoricalDtype):
+                    theirs, own = f"{theirs}::TEXT", f"{own}::TEXT"
+                query = (
+                    f"SELECT 1 FROM {name} FULL JOIN ours USING (id) WHERE {theirs} IS DISTINCT FROM {own}"
+                )
+                found += [column] if self._sql.execute(query).fetchall() else []
+        return found
+
+    def _window(self, policy: Policy) -> str:
+        """A list looked up by category code, which is quicker here than a join."""
+        classes = self._portfolio.items["item_class"].cat.categories
+        regimes = self._portfolio.payments["verification_regime"].cat.categories
+        days = ", ".join(
+            str(policy.window(c, r)) if c in policy.classes and r in policy.regimes else "NULL"
+            for c in classes
+            for r in regimes
+        )
+        return f"[{days}][enum_code(item_class)::INT * {len(regimes)} + enum_code(regime) + 1]"

@@ -1,0 +1,41 @@
+"""A measured figure, and how pieces of work are timed side by side."""
+
+import gc
+import statistics
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    work: str
+    measured: float
+    baseline_name: str
+    baseline: float
+    limit: float  # the most that measured ÷ baseline may be
+    unit: str = "s"
+
+    @property
+    def ratio(self) -> float:
+        return self.measured / self.baseline
+
+    def amount(self, value: float) -> str:
+        if self.unit != "s":
+            return f"{value:,.0f} {self.unit}"
+        return f"{value * 1000:.0f} ms" if value < 1 else f"{value:.2f} s"
+
+
+def side_by_side(*works: Callable[[], object], rounds: int = 5) -> list[float]:
+    """Median seconds for each. They take turns, so that a busy spell falls on all; the first turn warms "
+    "up."""
+    turns = [[_seconds(work) for work in works] for _ in range(rounds + 1)]
+    return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    gc.collect()
+    started = time.perf_counter()
+    result = work()
+    seconds = time.perf_counter() - started
+    del result  # freeing it is not part of the work
+    return seconds

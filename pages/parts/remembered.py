@@ -1,0 +1,31 @@
+"""Streamlit drops a widget's value on a page switch, so choices that must last are kept apart from it."""
+
+from collections.abc import Collection
+from typing import Any
+
+import streamlit as st
+
+
+def remembered(key: str, default: object, options: Collection[object] | None = None) -> dict[str, Any]:
+    """Arguments for a widget whose value lasts for the session, or for as long as it is among `options`."""
+    value = recall(key, default)
+    if options is not None and isinstance(value, list):
+        value = [choice for choice in value if choice in options]
+    elif options is not None and value not in options:
+        value = default
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: _kept().update({key: st.session_state[key]})}
+
+
+def recall(key: str, default: object) -> Any:
+    return _kept().get(key, default)
+
+
+def forget(prefix: str) -> None:
+    for key in [key for key in _kept() if key.startswith(prefix)]:
+        del _kept()[key]
+
+
+def _kept() -> dict[str, object]:
+    kept: dict[str, object] = st.session_state.setdefault("remembered", {})
+    return kept

@@ -1,0 +1,16 @@
+"""The benchmark's SQL is written apart from the rule, so it is a second opinion too."""
+
+import kit
+from evals.bench.sql_rule import SqlRule
+from tests.holds import hold, load
+from tests.rule.test_checks import CASES as ROWS
+from tests.rule.test_verdicts import CASES as PAYMENTS
+
+
+def test_the_sql_agrees_on_every_named_case_and_notices_another_policy():
+    texts = [*(hold(block) for block, *_ in ROWS.values()), *(text for text, *_ in PAYMENTS.values())]
+    portfolio = load(*(text.replace("PA-1", f"PA-{number}") for number, text in enumerate(texts)))
+    sql = SqlRule(portfolio)
+    sql.decide(portfolio.policy)
+    assert sql.differences(kit.review(portfolio)) == []
+    assert "currency" in sql.differences(kit.review(portfolio, portfolio.policy.with_window("COI", 1)))

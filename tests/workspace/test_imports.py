@@ -1,0 +1,89 @@
+from datetime import date
+from pathlib import Path
+
+import kit
+from kit.workspace.workspace import Workspace
+from tests.holds import CONTACT_DETAILS, FIXTURES, SAMPLE, hold, item
+
+
+def test_an_import_reviews_like_its_files(command, path):
+    files = [FIXTURES / "hold-file.txt", FIXTURES / "register.csv"]
+    assert command("import", *files).code == 0
+    kept = command("review", "--workspace", path, "--as-of", "hold", "--format", "json").json
+    assert kept == command("review", *files, "--format", "json").json
+
+
+def test_a_workspace_is_judged_as_of_today(bring, command, path):
+    bring(SAMPLE)
+    assert command("review", "--workspace", path, "--format", "json").json["as_of"] == str(date.today())
+
+
+def test_a_repeated_import_changes_nothing_even_under_another_name(bring, path):
+    bring(SAMPLE)
+    before = path.read_bytes()
+    assert "Nothing changed" in bring(SAMPLE, ending="text").out
+    assert path.read_bytes() == before
+
+
+def test_one_unread_file_stops_the_whole_import(bring, path):
+    assert bring(SAMPLE, "").code == 2
+    assert not path.exists()
+    bring(SAMPLE)
+    before = path.read_bytes()
+    ran = bring(hold(item()), "")
+    assert (ran.code, "Nothing was imported" in ran.err, path.read_bytes()) == (2, True, before)
+
+
+def test_what_changed_since_the_last_import(bring, path, judged):
+    current = item(verified="2099-01-01")
+    late = {"held": "2099-01-02", "drawn": "2099-02-01"}
+    bring(*(hold(current, ref=ref, **late) for ref in ("A", "B", "C", "D", "E")))
+    ran = bring(
+        hold(item(verified="2099-01-01", evidence="2099-01-05"), ref="A", **late),
+        hold(item(verified="2099-01-01", flag="satisfied"), ref="B", **late),
+        hold(current, ref="C", state="released", **late),
+        hold(current, ref="E", **late),
+    )
+    changes = Workspace(path).changes()
+    found = {
+        kind: changes.listing(kind)["application_ref"].tolist()
+        for kind in ("documents_arrived", "new_escalations", "released", "no_longer_listed")
+    }
+    assert found == {
+        "documents_arrived": ["A"],
+        "new_escalations": ["A", "B"],
+        "released": ["C"],
+        "no_longer_listed": ["D"],
+    }
+    assert "New escalations: 2" in ran.out
+    assert list(judged()) == ["A", "B", "C", "E"]
+    assert len(Workspace(path).imported(1)) == 5
+
+
+def test_the_policy_is_remembered_and_its_change_is_logged(bring, path):
+    bring(SAMPLE)
+    Path("p.json").write_text(kit.Policy.load().with_window("COI", 5).to_json())
+    bring(SAMPLE, flags=["--policy", "p.json", "--by", "Site office"])
+    bring(hold(item()))
+    (entry,) = Workspace(path).entries()
+    assert (entry.recorded_by, entry.note) == ("Site office", "Certificate of insurance: 30 → 5 days")
+    assert Workspace(path).policy().window("certificate_of_insurance") == 5
+
+
+def test_mappings_and_reading_flags_are_remembered(bring, judged):
+    register = (
+        "Pay App,Vendor,Hold Date,Requirement,Status,Last Verified\n1,Orrell,2027-03-10,COI,{},2027-03-01\n"
+    )
+    for word in ("Lapsed", "Gone"):
+        Path("m.json").write_text(f'{{"format": 1, "statuses": {{"{word}": "expired"}}}}')
+        bring(register.format(word), flags=["--mapping", "m.json", "--regime", "standard"], ending="csv")
+    bring(register.format("Lapsed").replace("\n1,", "\n2,"), ending="csv")
+    assert judged()["2"]["well_founded"] is True
+
+
+def test_contact_sections_are_not_stored(bring, path):
+    bring(SAMPLE)
+    portfolio = Workspace(path).portfolio()
+    stored = f"{dict(portfolio.texts)}{portfolio.records()}{portfolio.problems}"
+    assert "week 8 is unsigned" in stored
+    assert not [detail for detail in CONTACT_DETAILS if detail in stored]

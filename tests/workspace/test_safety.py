@@ -1,0 +1,138 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from kit import resources
+from kit.workspace import database
+from kit.workspace.workspace import Workspace
+from tests.holds import FIXTURES, SAMPLE
+
+VERSION_1 = FIXTURES / "workspace-format-1.sqlite"
+
+# Stops with the import written but not committed, and so much of it that it has reached the file.
+STALLED_IMPORT = """
+import sqlite3, sys, time
+from kit.cli import main
+
+class Stalling(sqlite3.Connection):
+    def executemany(self, statement, rows):
+        self.execute("PRAGMA cache_size = 1")
+        super().executemany(statement, rows)
+        print("written", flush=True)
+        time.sleep(600)
+
+connect = sqlite3.connect
+sqlite3.connect = lambda *arguments, **options: connect(*arguments, factory=Stalling, **options)
+main()
+"""
+WRITER = """
+import sys
+from pathlib import Path
+from kit.workspace.log import Entry
+from kit.workspace.workspace import Workspace
+
+print("ready", flush=True)
+input()
+workspace = Workspace(Path(sys.argv[1]), create=True)
+for number in range(40):
+    workspace.append(Entry(kind="review", recorded_by=sys.argv[2], note=str(number)))
+"""
+
+
+def python(script, *arguments):
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    return subprocess.Popen(
+        command, cwd=resources.ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
+
+
+def test_a_process_killed_during_an_import_loses_nothing(bring, command, judged, path):
+    bring(SAMPLE)
+    command("record", "PA-2027-0412", "CI-81001", "--received", "2027-03-19", "--by", "Site office")
+    before, content = judged(), path.read_bytes()
+    with python(STALLED_IMPORT, "import", resources.SAMPLE_CORPUS, "--workspace", path) as importer:
+        assert importer.stdout.readline() == "written\n"
+        importer.kill()
+    assert path.read_bytes() != content
+    assert judged() == before
+    assert command("import", resources.SAMPLE_CORPUS).code == 0
+    assert len(judged()) == 50
+
+
+def test_two_writers_lose_no_entry(path):
+    with python(WRITER, path, "one") as one, python(WRITER, path, "two") as two:
+        assert one.stdout.readline() == two.stdout.readline() == "ready\n"
+        for writer in (one, two):
+            print(file=writer.stdin, flush=True)
+    assert (one.returncode, two.returncode) == (0, 0)
+    assert len({(entry.recorded_by, entry.note) for entry in Workspace(path).entries()}) == 80
+
+
+def sql(statement):
+    def change(path):
+        with closing(sqlite3.connect(path)) as connection, connection:
+            connection.execute(statement)
+
+    return change
+
+
+FAULTS = {
+    "newer": (sql("PRAGMA user_version = 99"), "upgrade"),
+    "another program's": (sql("PRAGMA application_id = 0"), "not a hold-reason workspace"),
+    "one byte": (lambda path: path.write_bytes(b"x"), "not a hold-reason workspace"),
+    "text": (lambda path: path.write_text(SAMPLE), "damaged"),
+    "cut short": (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "damaged"),
+    "a changed import": (sql("UPDATE import_parts SET parquet = x'00' WHERE name = 'items'"), "checksum"),
+    "a lost table": (sql("DROP TABLE settings"), "damaged"),
+}
+
+
+@pytest.mark.parametrize(("spoil", "said"), FAULTS.values(), ids=FAULTS)
+def test_a_corrupt_or_newer_file_is_refused_and_left_untouched(bring, command, path, spoil, said):
+    bring(SAMPLE)
+    spoil(path)
+    content = path.read_bytes()
+    for arguments in (
+        ["review"],
+        ["import", "0.txt"],
+        ["record", "PA-2027-0412", "COI", "--note", "x", "--by", "y"],
+    ):
+        ran = command(*arguments, "--workspace", path)
+        assert (ran.code, said in ran.err) == (2, True)
+    assert path.read_bytes() == content
+
+
+def assert_whole(path, judged):
+    workspace = Workspace(path)
+    assert [found.payments for found in workspace.imports()] == [4, 4]
+    assert [entry.kind for entry in workspace.entries()] == ["review", "review", "withdrawal", "policy"]
+    assert workspace.policy().window("bond_rider") == 75
+    assert workspace.mapping().regime == "standard"
+    assert workspace.changes().count("no_longer_listed") == 3
+    assert "Orrell Glazing (PAY-5108)" in workspace.imported().texts["hold-file.txt"]
+    verdicts = {reference: payment["well_founded"] for reference, payment in judged().items()}
+    assert verdicts == {"PA-2027-0412": True, "1181": True, "2207": False, "3340": False}
+
+
+def test_a_format_1_workspace_opens_whole(path, judged):
+    shutil.copy(VERSION_1, path)
+    assert_whole(path, judged)
+
+
+def test_a_migration_runs_once_and_keeps_everything(path, judged, monkeypatch):
+    shutil.copy(VERSION_1, path)
+    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, ("CREATE TABLE later (x)",)])
+    assert_whole(path, judged)
+    sql("INSERT INTO later VALUES (1)")(path)
+
+
+def test_a_migration_that_fails_changes_nothing(path, monkeypatch):
+    shutil.copy(VERSION_1, path)
+    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, ("DROP TABLE settings", "not SQL")])
+    with pytest.raises(database.WorkspaceError):
+        Workspace(path)
+    assert path.read_bytes() == VERSION_1.read_bytes()
