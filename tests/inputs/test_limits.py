@@ -76,8 +76,8 @@ def said(tmp_path_factory):
         ("columns.csv", "2,000 columns"),
         ("line.csv", "1 MB"),
         ("cells.csv", "125,000,000 cells"),
-        ("far.xlsx", "30,000,000 cells"),
-        ("repeated.ods", "30,000,000 cells"),
+        ("far.xlsx", "20,000,000 cells"),
+        ("repeated.ods", "20,000,000 cells"),
         ("swollen.xlsx", "1 GB unpacked"),
     ],
 )

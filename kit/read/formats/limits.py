@@ -28,7 +28,7 @@ REGISTER_ROWS = Limit(2_000_001, "2,000,000 rows for a register")  # and the hea
 REGISTER_COLUMNS = Limit(2_000, "2,000 columns for a register", _STRAY_CELLS)
 # A table is held as a rectangle, so one far cell costs as much as a full sheet.
 DELIMITED_CELLS = Limit(125_000_000, "125,000,000 cells for a register", _STRAY_CELLS)
-WORKBOOK_CELLS = Limit(30_000_000, "30,000,000 cells for a workbook", _STRAY_CELLS)
+WORKBOOK_CELLS = Limit(20_000_000, "20,000,000 cells for a workbook", _STRAY_CELLS)
 LINKED_ITEMS = Limit(
     10_000_000,
     "10,000,000 items, counting each under every payment that it covers",

@@ -38,8 +38,11 @@ _XLS_TRIAL = """
 import contextlib, io, sys, python_calamine
 with contextlib.suppress(ImportError, OSError, ValueError):
     import resource
-    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
-python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    resource.setrlimit(resource.RLIMIT_DATA, (1 << 29, 1 << 29))
+with contextlib.suppress(Exception):  # an ordinary error is for the real attempt to name
+    book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    for name in book.sheet_names:
+        book.get_sheet_by_name(name)
 """
 _UNPLACED_FAULTS = (
     "Some cells hold errors such as #N/A, which this format gives as blanks, and a blank date means none. "
@@ -65,7 +68,7 @@ def scan(data: bytes, warn: Callable[[str], None]) -> dict[str, Faults]:
 def _try_xls(data: bytes) -> None:
     """One wrong byte can make calamine ask for all memory and end the process, so another goes first."""
     trial = subprocess.run([sys.executable, "-P", "-c", _XLS_TRIAL], input=data, capture_output=True)
-    if trial.returncode not in (0, 1):  # 1 is an ordinary error, which the real attempt will name
+    if trial.returncode:
         raise UnreadableError("This workbook is damaged, or too large to open. Save it again as .xlsx.")
 
 
@@ -114,7 +117,7 @@ def _faults(block: bytes) -> Iterator[tuple[int, int, str]]:
 
 def _scan_ods(archive: ZipFile, warn: Callable[[str], None]) -> None:
     """Rows and cells are written once with a count of repeats, so a small file can stand for a huge one."""
-    row = column = width = 0
+    row = column = width = cells = in_earlier_sheets = 0
     faulty = False
     for block in _blocks(archive, "content.xml", b"table-row>"):
         faulty = faulty or b'value-type="error"' in block
@@ -122,15 +125,17 @@ def _scan_ods(archive: ZipFile, warn: Callable[[str], None]) -> None:
             repeated = _REPEATED.search(of_row or of_cell)
             times = int(repeated[1]) if repeated else 1
             if new_table:
-                row = width = 0
+                in_earlier_sheets += cells
+                row = width = cells = 0
             elif new_row:
                 row, column = row + times, 0
             else:
                 column += times
                 if b"value-type" in of_cell:
                     width = max(width, column)
+                    cells = row * width
                     limits.REGISTER_ROWS.check(row)
-                    limits.WORKBOOK_CELLS.check(row * width)
+                    limits.WORKBOOK_CELLS.check(in_earlier_sheets + cells)
     if faulty:
         warn(_UNPLACED_FAULTS)
 
