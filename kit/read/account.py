@@ -29,7 +29,7 @@ def account(intake: Intake) -> list[Taken]:
         )
         for source, taken_for in _sources(intake)
     ]
-    return sorted(lines, key=lambda line: not told[line.source, "error"])
+    return sorted(lines, key=lambda line: (not told[line.source, "error"], line.source.casefold()))
 
 
 def _sources(intake: Intake) -> Iterator[tuple[str, str]]:

@@ -43,9 +43,12 @@ def offer_template(policy: Policy) -> None:
 def file_list(intake: Intake) -> None:
     taken = account(intake)
     table = pd.DataFrame(
-        taken[page_of(len(taken), "files")], columns=["File", "Taken for", "Payments", "Problems"]
+        taken[page_of(len(taken), "files", size=10)], columns=["File", "Taken for", "Payments", "Problems"]
     )
-    st.dataframe(table, hide_index=True, placeholder="", alt="What each file was taken for")
+    numbers = {"Payments": st.column_config.NumberColumn(format="localized")}
+    st.dataframe(
+        table, hide_index=True, column_config=numbers, placeholder="", alt="What each file was taken for"
+    )
 
 
 def next_steps(draft: Draft, options: ReadOptions, intake: Intake) -> None:
