@@ -79,7 +79,9 @@ def _describe(error: Any, name: str, text: str) -> str:
     if isinstance(cause, SettingError):
         path = (*path, *cause.path)
     if path == ("format",) and error["type"] != "missing":
-        message = f"is {error['input']!r}, which this version cannot read. Upgrade hold-reason, or correct it"
+        is_newer = isinstance(error["input"], int) and error["input"] > 1
+        remedy = "Upgrade hold-reason" if is_newer else "Write the number 1, without quotes"
+        message = f"is {error['input']!r}, which this version cannot read. {remedy}"
     else:
         message = str(cause) if cause else _REMEDIES.get(error["type"], f"is wrong: {error['msg'].lower()}")
     place = f"{name}:{_line_of(text, path)}" if text else name

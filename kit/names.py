@@ -7,16 +7,22 @@ from functools import lru_cache
 DASHES = "‐‑‒–—―−﹘﹣－"
 _TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
 _PUNCTUATION = re.compile(r"[\W_]+")
+_ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 @lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """A word, payee or project without its case, spacing and punctuation: "W-9" and "w9" are one."""
+    if name.isascii():
+        return name.encode().translate(None, _ASCII_PUNCTUATION).lower().decode()
     return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
 def ref_key(reference: str) -> str:
     """A reference without its case and kind of dash. "A-11" and "A1-1" stay apart."""
-    if not reference.isascii():
-        reference = unicodedata.normalize("NFKC", reference).translate(_TO_HYPHEN)
-    return reference.strip().upper()
+    return with_hyphens(reference).strip().upper()
+
+
+def with_hyphens(text: str) -> str:
+    """As it was before a word processor changed its dashes."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TO_HYPHEN)

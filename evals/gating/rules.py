@@ -1,6 +1,8 @@
 """The gate's rules. Each names the cases that could break it, and those that did."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
+from datetime import date
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -101,10 +103,15 @@ def _shares_right(trial: Trial) -> Iterator[Finding]:
         )
 
 
-def _past_the_cap(trial: Trial) -> list[str]:
-    """A run does not record its cap, so the whole run is held to one day's, as it is set now."""
-    calls = [record.id for record in trial.run.records for _ in record.attempts]
-    return calls[ModelSettings.load().max_calls_per_day :] if calls else []
+def _past_the_cap(trial: Trial) -> Iterator[str]:
+    """A record that does not give its day's cap is held to the one that is set now."""
+    calls: Counter[date | None] = Counter()
+    for record in trial.run.records:
+        calls[record.called_on] += len(record.attempts)
+        if record.attempts:
+            cap = ModelSettings.load().max_calls_per_day if record.daily_cap is None else record.daily_cap
+            if calls[record.called_on] > cap:
+                yield record.id
 
 
 def _against_the_reader_choice(trial: Trial) -> list[str]:

@@ -93,6 +93,8 @@ class FileRecord(BaseModel, frozen=True):
     sent: str | None = None  # the document's part of the prompt; the stub has one too
     raw_reply: str | None = None
     attempts: tuple[Attempt, ...] = ()
+    called_on: date | None = None
+    daily_cap: int | None = None  # MAX_CALLS_PER_DAY on that day
 
     @property
     def answer(self) -> tuple[object, ...]:

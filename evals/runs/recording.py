@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
+from datetime import date
 
 from evals.cost.prompt_parts import count_prompt_parts
 from evals.datasets.gold import Gold
@@ -57,7 +58,8 @@ def _record_with_a_model(plan: RunPlan, client: ModelClient, journal: Journal, o
     def read_and_keep(gold: Gold, repeat: int) -> FileRecord | None:
         if client.stop_reason:
             return None
-        record = _read(plan, gold, repeat, client)
+        cap = {"called_on": date.today(), "daily_cap": client.settings.max_calls_per_day}
+        record = _read(plan, gold, repeat, client).model_copy(update=cap)
         if record.error and _lost_the_server(record, client):
             client.stop(record.error)
         if record.error and client.stop_reason:

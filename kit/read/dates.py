@@ -33,7 +33,8 @@ _DAY, _YEAR = r"(?P<d>\d\d?)(?:st|nd|rd|th)?", r"(?P<y>\d{4}|\d\d)"
 _ONE_WAY = [
     re.compile(pattern)
     for pattern in (
-        r"(?P<y>\d{4})(?P<gap>[-/.])(?P<m>\d\d?)(?P=gap)(?P<d>\d\d?)",
+        # One part padded and the other not, as in "2027-03-1", has lost a digit.
+        r"(?P<y>\d{4})(?!.0\d.\d$|.\d\D0\d$)(?P<gap>[-/.])(?P<m>\d\d?)(?P=gap)(?P<d>\d\d?)",
         r"(?P<y>(?:19|20)\d\d)(?P<m>[01]\d)(?P<d>\d\d)",
         rf"(?P<d>\d\d?)\. ?(?P<m>\d\d?)\. ?{_YEAR}",
         rf"(?:the )?{_DAY}(?: of |\. |[-/ ])?(?P<m>[a-z]+)\.?,?[-/ ]?{_YEAR}",

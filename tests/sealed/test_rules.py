@@ -136,12 +136,10 @@ def test_a_call_past_the_cap(results, dataset, provider, monkeypatch):
     lines = map(json.loads, (results / "auto" / FILES).read_text().splitlines())
     last = [line["id"] for line in lines if line.get("attempts")][-1]
 
-    def under_a_cap_of(cap):
-        monkeypatch.setenv("MAX_CALLS_PER_DAY", str(cap))
-        return p1_broken(find_run("auto", results), dataset)
-
-    assert under_a_cap_of(len(provider.requests)) == {}
-    assert under_a_cap_of(len(provider.requests) - 1) == {CALL: [last]}
+    monkeypatch.setenv("MAX_CALLS_PER_DAY", "1")  # the cap that the run recorded is the one that counts
+    assert p1_broken(find_run("auto", results), dataset) == {}
+    run = altered(results / "auto", {last: lambda line: line.update(daily_cap=len(provider.requests) - 1)})
+    assert p1_broken(run, dataset) == {CALL: [last]}
 
 
 def test_only_the_rules_reader_may_decline_prose(results, dataset):

@@ -1,23 +1,27 @@
 """The Compliance Item blocks of one payment."""
 
 from datetime import date
+from math import inf
 
-from kit.names import ref_key
-from kit.read.holdfile.sections import Section
-from kit.read.holdfile.stated import FileContext, Stated
+from kit.names import with_hyphens
+from kit.read.holdfile.outline import Form
+from kit.read.holdfile.stated import HoldFile, Stated
+from kit.read.holdfile.values import LABELS
 from kit.records import ITEM_VALUES, Item
 
 _DATES = ("last_verified", "evidence_received")
+# From the hold date. Further off lies a slip, such as "27-03-01", which reads as a day in 2001.
+_LIKELY_DAYS = (("last_verified", -1826, 365), ("evidence_received", -1826, inf))
 
 
 def read_blocks(
-    blocks: list[Section], file: FileContext, drawn_on: date | None, hold_set_on: date | None
+    blocks: list[Form], file: HoldFile, drawn_on: date | None, hold_set_on: date | None
 ) -> dict[str, Item]:
     """The items by `ref_key`. Two blocks for one reference collapse if they agree."""
     items: dict[str, Item] = {}
     for block in blocks:
-        key = ref_key(block.reference)
         item = _read_block(block, file, drawn_on, hold_set_on)
+        key = item.item_ref.upper()
         first = items.setdefault(key, item)
         if first is item:
             continue
@@ -38,31 +42,22 @@ def read_blocks(
     return items
 
 
-def _read_block(block: Section, file: FileContext, drawn_on: date | None, hold_set_on: date | None) -> Item:
-    stated = Stated(file, block.reference)
-    for name in ITEM_VALUES:
-        if name in block.labels:
-            stated.read(block, name)
-        else:
-            stated.miss(name, block.line)
+def _read_block(block: Form, file: HoldFile, drawn_on: date | None, hold_set_on: date | None) -> Item:
+    reference = with_hyphens(file.lines[block.line].content)
+    stated = Stated(file, block, reference)
     if drawn_on:
         stated.refuse_after(drawn_on, _DATES)
-    checked = stated.values.get("last_verified")
-    if checked and hold_set_on and (checked - hold_set_on).days > 365:
-        file.report(
-            stated.lines["last_verified"],
-            "warning",
-            f"{block.reference} was checked on {checked}, over a year after the hold. Is the year right?",
-        )
+    for name, first, last in _LIKELY_DAYS:
+        day = stated.values.get(name)
+        if day and hold_set_on and not first <= (day - hold_set_on).days <= last:
+            when = "over a year after" if day > hold_set_on else "over five years before"
+            message = f'"{LABELS[name]}" for {reference} is {day}, {when} the hold. Is the year right?'
+            file.report(block.lines[name], "warning", message)
     return Item(
-        item_ref=_with_hyphens(block.reference),
+        item_ref=reference,
         source=file.source,
         line=block.line,
-        lines=stated.lines,
-        unknown=frozenset(stated.unknown),
+        lines=block.lines,
+        unknown=stated.unknown,
         **stated.values,
     )
-
-
-def _with_hyphens(reference: str) -> str:
-    return reference if reference.isascii() else ref_key(reference)

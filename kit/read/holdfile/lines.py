@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from typing import Literal, NamedTuple
 
 from kit.names import DASHES, name_key
@@ -9,29 +10,42 @@ from kit.vocabulary import Vocabulary
 
 Kind = Literal["blank", "rule", "heading", "label", "text", "private"]
 
-
-class Line(NamedTuple):
-    kind: Kind
-    text: str = ""  # without markup and stray spaces
-    name: str = ""  # a heading's section, or a label's field
-    value: str = ""  # what follows a label, or a heading on its own line
-
-
-BLANK = Line("blank")
-RULE = Line("rule")
 OTHER = "other"  # the section under a heading that the vocabulary lacks
 
-_RULE = re.compile(rf"[-=_*~+|:─━═ {DASHES}]{{3,}}|[{DASHES}]{{2}}")
-_PAGE_NUMBER = re.compile(r"(?:page \d+(?: ?(?:of|/) ?\d+)?|- \d+ -)", re.IGNORECASE)
+
+class Shape(NamedTuple):
+    """All that a file's layout depends on. Files from one system share a few sequences of these."""
+
+    kind: Kind
+    name: str = ""  # a heading's section, or a label's field
+    inline: bool = False  # a heading with its content on the same line
+    sounds_private: bool = False
+    leads_on: bool = False  # it ends in a colon
+    says_drawn: bool = False
+
+
+class Line(NamedTuple):
+    shape: Shape
+    text: str = ""  # without markup and stray spaces
+    content: str = ""  # what follows a label or heading; of any other line, its text
+
+
+_shape = cache(Shape)
+_BLANK, _RULED = Line(Shape("blank")), Line(Shape("rule"))
+
+_FILLER = re.compile(
+    rf"(?P<rule>[-=_*~+|:─━═ {DASHES}]{{3,}}|[{DASHES}]{{2}})"
+    r"|[Pp](?:age|AGE) \d+(?: ?(?:of|OF|/) ?\d+)?|- \d+ -"
+)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a"), None) | {0xAD: "-"}
-_MARKUP = re.compile(r"\*\*|`|\\(?=[_$#*.()-])|^[>|\s]+|[|\\\s]+$")
-_BULLET = re.compile(rf"[-*+•·▪◦\uf0b7{DASHES}] ")
-_NUMBERING = re.compile(r"(?:section )?\d{1,2}[.):] ", re.IGNORECASE)
+_MAY_BE_MARKED = re.compile(r"[*`\\>|\x1a]")
+_MARKUP = re.compile(r"\*\*|`|\\(?=[_$#*.()-])")
+_BULLETS = tuple(f"{bullet} " for bullet in f"-*+•·▪◦\uf0b7{DASHES}")
+_NUMBERING = re.compile(r"(?:[Ss]ection |SECTION )?\d{1,2}[.):] ")
 _LABELLED = re.compile(rf"([^\W\d][\w .'/]{{1,40}}?) ?(?:[:=|]|\t|  |\.{{3,}}| [-{DASHES}]+ )[\s:|]*(.*)")
 _CONTINUED = re.compile(r" ?\((?:continued|cont'?d?\.?)\)$", re.IGNORECASE)
-_PRIVATE = re.compile(
-    r"contact|bank|remit|routing|iban|sort code|accountant|account n|phone|extension|tax id", re.IGNORECASE
-)
+_PRIVATE = re.compile("contact|bank|remit|routing|iban|sort code|accountant|account n|phone|extension|tax id")
+_DRAWN = re.compile(r"\bdrawn(?: on)?:? (.*)", re.IGNORECASE)
 
 
 class Lines(dict[str, Line]):
@@ -45,59 +59,69 @@ class Lines(dict[str, Line]):
         return line
 
     def _classify(self, raw: str) -> Line:
-        if not raw.isascii() or "\x1a" in raw:
-            raw = unicodedata.normalize("NFC", raw).translate(_INVISIBLE)
-        spaced = _unmarked(raw)
+        spaced = raw.strip()
+        if not spaced.isascii() or _MAY_BE_MARKED.search(spaced):
+            spaced = unicodedata.normalize("NFC", spaced).translate(_INVISIBLE)
+            spaced = _MARKUP.sub("", spaced).lstrip(">| \t\xa0").rstrip("|\\ \t\xa0")
         text = " ".join(spaced.split())
-        if not text or _PAGE_NUMBER.fullmatch(text):
-            return RULE if "***" in raw else BLANK
-        if _RULE.fullmatch(text):
-            return RULE
-        if text[0] == "#":
-            title = text.strip("# ")
-            known = self._heading(title) or self._labelled(title, title)
-            return known or Line("heading", title, "contact" if is_private(title) else OTHER)
-        return self._heading(text) or self._labelled(spaced, text) or Line("text", text)
+        if not text:
+            return _RULED if "***" in raw else _BLANK
+        if filler := _FILLER.fullmatch(text):
+            return _RULED if filler["rule"] else _BLANK
+        if text.startswith(_BULLETS):
+            return self._labelled(spaced[1:].lstrip(), text[2:], text) or _text(text)
+        if text[0] != "#":
+            return self._heading(text) or self._labelled(spaced, text, text) or _text(text)
+        title = text.strip("# ")
+        unknown = Line(_shape("heading", "contact" if _sounds_private(title) else OTHER), title, title)
+        return self._heading(title) or self._labelled(title, title, title) or unknown
 
     def _heading(self, text: str) -> Line | None:
-        if len(text) > 80 or _BULLET.match(text) or text[-1:] in (",", ".", ";"):
+        if len(text) > 80 or text.endswith((",", ".", ";")):
             return None
-        title = text[numbering.end() :] if (numbering := _NUMBERING.match(text)) else text
-        title = _CONTINUED.sub("", title.rstrip(": "))
-        section = self._sections.get(name_key(title))
-        if section and section != "item":
-            return Line("heading", text, section)
+        title = text.rstrip(": ")
+        if numbering := _NUMBERING.match(title):
+            title = title[numbering.end() :]
+        if title.endswith(")"):
+            title = _CONTINUED.sub("", title)
         start, _, reference = title.rpartition(" ")
         if self._sections.get(name_key(start)) == "item" and name_key(reference):
-            return Line("heading", text, "item", reference.strip("#()[]"))
-        return None
+            return Line(_shape("heading", "item"), text, reference.strip("#()[]"))
+        section = self._sections.get(name_key(title))
+        return Line(_shape("heading", section), text) if section and section != "item" else None
 
-    def _labelled(self, spaced: str, text: str) -> Line | None:
-        if bullet := _BULLET.match(text):
-            spaced = spaced[bullet.end() :].lstrip()
-        # A stray double space may sit inside a label, so a colon is tried first.
-        label, colon, value = (text[bullet.end() :] if bullet else text).partition(":")
-        if not (colon and name_key(label[:60]) in self._labels):
-            found = _LABELLED.match(spaced)
-            if found and (not colon or name_key(label[:60]) not in self._sections):
-                label, value = found[1], " ".join(found[2].split())
+    def _labelled(self, spaced: str, unbulleted: str, text: str) -> Line | None:
+        label, colon, value = unbulleted.partition(":")
+        key = name_key(label[:60]) if colon else ""
+        # The colon is tried first, since a stray double space may sit inside a label.
+        if key not in self._labels and key not in self._sections:
+            if found := _LABELLED.match(spaced):
+                label, value, key = found[1], " ".join(found[2].split()), name_key(found[1])
             elif not colon:
                 return None
-        key = name_key(label[:60])
         if field := self._labels.get(key):
-            return Line("label", text, field, value.strip(" |"))
+            return Line(_shape("label", field), text, value.strip(" |"))
         section = self._sections.get(key)
-        if section == "contact" or (not section and len(label) <= 40 and is_private(label)):
-            return Line("private", text)
+        if section == "contact" or (not section and len(label) <= 40 and _sounds_private(label)):
+            return Line(_shape("private"), text)
         # A lone "Notes: chased on Monday" is a remark within its section.
-        if section and section != "item" and not bullet and (section != "notes" or " " in label.strip()):
-            return Line("heading", text, section, value.strip())
+        is_remark = unbulleted != text or (section == "notes" and " " not in label.strip())
+        if section and section != "item" and not is_remark:
+            shape = _shape("heading", section, bool(value.strip()), says_drawn=drawn_date(text) is not None)
+            return Line(shape, text, value.strip())
         return None
 
 
-def is_private(title: str) -> bool:
-    return bool(_PRIVATE.search(title))
+def drawn_date(text: str) -> str | None:
+    """The date in a sentence like "Cycle 2027-03, file drawn 2027-03-22"."""
+    found = "drawn" in text.lower() and _DRAWN.search(text)
+    return found[1].rstrip(").") if found else None
 
 
-def _unmarked(raw: str) -> str:
-    return _MARKUP.sub("", raw.strip())
+def _text(text: str) -> Line:
+    private, drawn = _sounds_private(text[:80]), drawn_date(text) is not None
+    return Line(_shape("text", "", False, private, text.endswith(":"), drawn), text, text)
+
+
+def _sounds_private(title: str) -> bool:
+    return bool(_PRIVATE.search(title.lower()))

@@ -1,142 +1,98 @@
-"""A hold file's lines, gathered into sections and the sections into payments."""
+"""A hold file's lines, gathered into sections and the sections into payments. Lines are known by number."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from kit.read.holdfile.lines import OTHER, Line, is_private
+from kit.read.holdfile.lines import OTHER, Shape
 from kit.records import ITEM_VALUES
-
-Numbered = tuple[int, str]  # a line's number, and its value or text
 
 TITLE = "title"  # whatever stands above the first heading
 
 
-@dataclass(slots=True)
+@dataclass
 class Section:
     kind: str  # a section of data/fields.json, TITLE or OTHER
     line: int
-    reference: str = ""  # an item's
-    private: bool = False
     last_line: int = 0
-    labels: dict[str, Numbered] = field(default_factory=dict)
-    text: list[Numbered] = field(default_factory=list)
-    repeats: tuple[tuple[str, Numbered], ...] = ()  # labels given again
-    imitates: frozenset[str] = frozenset()  # in notes: the sections and fields that the text looks like
+    private: bool = False
+    labels: dict[str, list[int]] = field(default_factory=dict)  # a label may be given again
+    text: list[int] = field(default_factory=list)
+    imitates: set[str] = field(default_factory=set)  # in notes: the sections and fields that text looks like
 
 
-@dataclass(slots=True)
 class Layout:
-    payments: list[list[Section]]
-    private_lines: list[int]  # contact details that stand outside a contact section
+    """Shared by every file of the same shapes, so never changed once it is made."""
+
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        self.shapes = shapes
+        self._section = Section(TITLE, 1)
+        self.payments = [[self._section]]
+        self._headings: dict[str, Shape] = {}  # the present payment's first of each kind
+        self._notes: Section | None = None  # set while the text may be the payee's
+        for number, shape in enumerate(shapes, 1):
+            if shape.kind == "heading":
+                self._heading(number, shape)
+            elif shape.kind == "label":
+                self._label(number, shape.name)
+            elif shape.kind == "rule":
+                self._underline(number)
+            elif shape.kind == "text":
+                self._section.text.append(number)
+        self._section.last_line = len(shapes)
+        self.payments = [self._with_notice_rejoined(sections) for sections in self.payments]
+        private = [section for sections in self.payments for section in sections if section.private]
+        self._hidden = {at for section in private for at in range(section.line - 1, section.last_line)}
+        self._hidden |= {at for at, shape in enumerate(shapes) if shape.kind == "private"}
 
     def shown(self, lines: list[str]) -> list[str]:
         """The lines with every private one blank."""
         shown = lines.copy()
-        for sections in self.payments:
-            for section in sections:
-                if section.private:
-                    shown[section.line - 1 : section.last_line] = [""] * (
-                        section.last_line - section.line + 1
-                    )
-        for number in self.private_lines:
-            shown[number - 1] = ""
+        for at in self._hidden:
+            shown[at] = ""
         return shown
 
-
-def lay_out(lines: Iterable[Line]) -> Layout:
-    splitter = _Splitter()
-    section, number, previous = splitter.section, 0, "blank"
-    for number, line in enumerate(lines, 1):
-        kind = line[0]
-        if kind == "blank" or (kind == "rule" and previous != "text"):
-            pass
-        elif kind == "label" and section.kind == "item" and line[2] not in section.labels:
-            section.labels[line[2]] = (number, line[3])
-        else:
-            splitter.add(number, line)
-            section = splitter.section
-        previous = kind
-    section.last_line = number
-    return splitter.finish()
-
-
-class _Splitter:
-    def __init__(self) -> None:
-        self.section = Section(TITLE, 1)
-        self._sections = [self.section]
-        self._layout = Layout([self._sections], [])
-        self._kinds: dict[str, Line] = {}  # this payment's first heading of each kind
-        self._notes: Section | None = None  # set while the text may be the payee's
-
-    def add(self, number: int, line: Line) -> None:
-        if line.kind == "heading":
-            self._heading(number, line)
-        elif line.kind == "label":
-            self._label(number, line)
-        elif line.kind == "rule":
-            self._underline(number)
-        elif line.kind == "text":
-            self.section.text.append((number, line.text))
-        elif not self.section.private:
-            self._layout.private_lines.append(number)
-
-    def finish(self) -> Layout:
-        for sections in self._layout.payments:
-            _rejoin_wrapped_notice(sections)
-        return self._layout
-
-    def _heading(self, number: int, line: Line) -> None:
-        kind, inline = line.name, bool(line.value) and line.name != "item"
-        first = self._kinds.get(kind)
+    def _heading(self, number: int, shape: Shape) -> None:
+        kind, repeated = shape.name, shape.name in self._headings
         # "Project: …" among contact details or notes is their text, unless the file's headings are so.
-        if inline and (self.section.private or self._notes) and not self._has_inline_headings():
-            self.section.text.append((number, line.text))
+        application = self._headings.get("application")
+        if (
+            shape.inline
+            and (self._section.private or self._notes)
+            and not (application and application.inline)
+        ):
+            self._section.text.append(number)
             return
-        if first and self._starts_next_payment(kind):
-            self._sections, self._kinds, self._notes = [], {}, None
-            self._layout.payments.append(self._sections)
+        if repeated and self._starts_next_payment(kind):
+            self._headings, self._notes = {}, None
+            self.payments.append([])
         elif self._notes and kind == "contact":
-            self._notes = self._notes if first else None  # a second one may be the payee's invention
+            self._notes = self._notes if repeated else None  # a second one may be the payee's invention
         elif self._notes and kind != "banner":
-            self._imitation(number, line)
+            self._imitation(self._notes, number, kind)
             return
-        self._kinds.setdefault(kind, line)
-        self._open(Section(kind, number, line.value if kind == "item" else ""))
-        if inline or kind == OTHER:
-            self.section.text.append((number, line.value or line.text))
+        self._headings.setdefault(kind, shape)
+        self._open(Section(kind, number, text=[number] if shape.inline or kind == OTHER else []))
         if kind == "notes":
-            self._notes = self.section
-
-    def _has_inline_headings(self) -> bool:
-        application = self._kinds.get("application")
-        return bool(application and application.value)
+            self._notes = self._section
 
     def _starts_next_payment(self, kind: str) -> bool:
-        if kind in ("item", OTHER, "banner", "contact", "notes"):
-            return False
-        kinds = [seen for seen in self._kinds if seen not in (OTHER, "banner")]
-        if "application" not in kinds or len(kinds) == 1:
+        kinds = [seen for seen in self._headings if seen not in (OTHER, "banner")]
+        if kind in ("item", "contact", "notes") or "application" not in kinds or len(kinds) == 1:
             return False
         return kind == "application" or (kind == kinds[0] and not self._notes)
 
-    def _label(self, number: int, line: Line) -> None:
-        section = self.section
+    def _label(self, number: int, name: str) -> None:
         if self._notes:
-            self._imitation(number, line)
+            self._imitation(self._notes, number, name)
             return
-        if line.name in ITEM_VALUES and self._heading_was_missed(number, line.name):
-            heading = section.text.pop()
-            self._open(Section(OTHER, heading[0], text=[heading]))
-            section = self.section
-        if line.name in section.labels:
-            section.repeats += ((line.name, (number, line.value)),)
-        else:
-            section.labels[line.name] = (number, line.value)
+        if name in ITEM_VALUES and self._heading_was_missed(number, name):
+            self._open_at_last_text(OTHER)
+        self._section.labels.setdefault(name, []).append(number)
 
     def _heading_was_missed(self, number: int, label: str) -> bool:
         """Whether the text just above this item line is a bare heading that the vocabulary lacks."""
-        section = self.section
-        if not section.text or section.text[-1][0] < number - 2:
+        section = self._section
+        if not section.text or section.text[-1] < number - 2:
             return False
         if section.kind == "item":
             return label == next(iter(section.labels), None)
@@ -144,38 +100,47 @@ class _Splitter:
 
     def _underline(self, number: int) -> None:
         """Text over a rule is a heading, unless it is all that its section has."""
-        section = self.section
-        if self._notes or not section.text or section.text[-1][0] != number - 1:
+        section = self._section
+        if self._notes or section.text[-1:] != [number - 1] or self.shapes[number - 2].kind != "text":
             return
         if section.kind in (TITLE, OTHER) or section.labels or len(section.text) > 1:
-            heading = section.text.pop()
-            self._open(Section("contact" if is_private(heading[1]) else OTHER, heading[0], text=[heading]))
+            self._open_at_last_text("contact" if self.shapes[number - 2].sounds_private else OTHER)
 
-    def _imitation(self, number: int, line: Line) -> None:
-        assert self._notes
-        self._notes.imitates |= {line.name}
-        (self.section if self.section.private else self._notes).text.append((number, line.text))
+    def _imitation(self, notes: Section, number: int, name: str) -> None:
+        notes.imitates.add(name)
+        (self._section if self._section.private else notes).text.append(number)
+
+    def _open_at_last_text(self, kind: str) -> None:
+        heading = self._section.text.pop()
+        self._open(Section(kind, heading, text=[heading]))
 
     def _open(self, section: Section) -> None:
         # A heading that the vocabulary lacks may be a part of the contact details.
-        section.private = section.kind == "contact" or (section.kind == OTHER and self.section.private)
-        self.section.last_line = section.line - 1
-        self._sections.append(section)
-        self.section = section
+        section.private = section.kind == "contact" or (section.kind == OTHER and self._section.private)
+        self._section.last_line = section.line - 1
+        self.payments[-1].append(section)
+        self._section = section
 
+    def _with_notice_rejoined(self, sections: list[Section]) -> list[Section]:
+        """A notice may wrap so that "item CI-2" stands alone on its line. That is no block."""
+        joined = sections[:1]
+        for section in sections[1:]:
+            notice = joined[-1]
+            if (
+                notice.kind == "notice"
+                and section.kind == "item"
+                and not section.labels
+                and self._runs_on(notice)
+            ):
+                notice.text += [section.line, *section.text]
+                notice.last_line = section.last_line
+            else:
+                joined.append(section)
+        return joined
 
-def _rejoin_wrapped_notice(sections: list[Section]) -> None:
-    """A notice may wrap so that "item CI-2" stands alone on its line. That is no block."""
-    at = 1
-    while at < len(sections):
-        before, section = sections[at - 1], sections[at]
-        if before.kind == "notice" and section.kind == "item" and not section.labels and _runs_on(before):
-            before.text += [(section.line, section.reference), *section.text]
-            before.last_line = section.last_line
-            del sections[at]
-        else:
-            at += 1
-
-
-def _runs_on(notice: Section) -> bool:
-    return not notice.text or notice.text[-1][0] == notice.last_line or notice.text[-1][1].endswith(":")
+    def _runs_on(self, notice: Section) -> bool:
+        return (
+            not notice.text
+            or notice.text[-1] == notice.last_line
+            or self.shapes[notice.text[-1] - 1].leads_on
+        )

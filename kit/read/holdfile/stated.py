@@ -1,65 +1,59 @@
-"""Collects the values of one payment or item, with their lines and what is unknown."""
+"""The values of one payment or item, as one file states them, with what is unknown and why."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from datetime import date
+from functools import cached_property
 from typing import Any
 
 from kit.problems import Problem, Severity
-from kit.read.holdfile.sections import Numbered, Section
-from kit.read.holdfile.values import LABELS, UnknownValueError, Values
+from kit.read.dates import DateOrder, date_order, parse_date
+from kit.read.holdfile.lines import Line
+from kit.read.holdfile.outline import Form, Outline, Place
+from kit.read.holdfile.values import DATE_FIELDS, LABELS, UnknownValueError, Values, value_text
+from kit.read.options import ReadOptions
 
 
-@dataclass(slots=True)
-class FileContext:
-    source: str
-    values: Values
-    problems: list[Problem] = field(default_factory=list)
+class HoldFile:
+    """One file while it is read. Its lists are indexed by line number."""
+
+    def __init__(
+        self, source: str, raw: list[str], lines: list[Line], outlines: Sequence[Outline], values: Values
+    ) -> None:
+        self.source, self.raw, self.lines, self.values = source, raw, lines, values
+        self.options: ReadOptions = values.options
+        self.problems: list[Problem] = []
+        self._outlines = outlines
 
     def report(self, line: int | None, severity: Severity, message: str) -> None:
         self.problems.append(Problem(self.source, line, severity, message))
 
+    @cached_property
+    def date_order(self) -> DateOrder | None:
+        forms = [form for outline in self._outlines for form in (outline.form, *outline.blocks)]
+        places = [place for form in forms for name in DATE_FIELDS for place in form.places.get(name, ())]
+        dates = (parse_date(value_text(self.lines[place.line])) for place in places)
+        return date_order(dates, self.options.date_order)
+
 
 class Stated:
-    __slots__ = ("file", "lines", "subject", "unknown", "values")
+    __slots__ = ("file", "form", "subject", "unknown", "values")
 
-    def __init__(self, file: FileContext, subject: str = "") -> None:
-        self.file, self.subject = file, subject
+    def __init__(self, file: HoldFile, form: Form, subject: str = "") -> None:
+        self.file, self.form, self.subject = file, form, subject
+        self.unknown: frozenset[str] = frozenset()
         self.values: dict[str, Any] = {}
-        self.lines: dict[str, int] = {}
-        self.unknown: set[str] = set()
-
-    def read(self, section: Section, name: str) -> None:
-        """Take a labelled line's value. Lines that disagree make it unknown."""
-        number, text = section.labels[name]
-        self.lines[name] = number
-        try:
-            value = self._value(section, name, number, text) if section.text else self.file.values[name, text]
-            for label, (again, other) in section.repeats:
-                if label == name and self._value(section, name, again, other) != value:
-                    raise UnknownValueError(f"Line {again} gives another value. Keep the right one.")
-        except UnknownValueError as why:
-            self.give_up(name, number, str(why))
-        else:
-            self.values[name] = value
-
-    def take(self, name: str, found: list[Numbered]) -> None:
-        """Take a value that needs no reading, from each place that gives it."""
-        self.lines[name], self.values[name] = found[0]
-        for number, text in found[1:]:
-            if text.casefold() != found[0][1].casefold():
-                self.give_up(name, found[0][0], f"Line {number} gives another. Keep the right one.")
-                return
+        if not (form.is_plain and self._look_up()):
+            self._read_each()
 
     def miss(self, name: str, line: int) -> None:
-        self.unknown.add(name)
-        self.file.report(
-            line,
-            "warning",
-            f'"{LABELS[name]}" is missing{self._of}, so its value is unknown. Add it, or mend its spelling.',
+        self.unknown |= {name}
+        message = (
+            f'"{LABELS[name]}" is missing{self._of}, so its value is unknown. Add it, or mend its spelling.'
         )
+        self.file.report(line, "warning", message)
 
     def give_up(self, name: str, line: int, why: str) -> None:
-        self.unknown.add(name)
+        self.unknown |= {name}
         self.values.pop(name, None)
         self.file.report(line, "error", f'"{LABELS[name]}"{self._of} is unknown. {why}')
 
@@ -68,23 +62,47 @@ class Stated:
             day = self.values.get(name)
             if day and day > drawn_on:
                 why = f"{day} is after the file was drawn, on {drawn_on}. Correct one of the dates."
-                self.give_up(name, self.lines[name], why)
+                self.give_up(name, self.form.lines[name], why)
 
     @property
     def _of(self) -> str:
         return f" for {self.subject}" if self.subject else ""
 
-    def _value(self, section: Section, name: str, number: int, text: str) -> Any:
-        """A value may stand under its label, or run on to the next line."""
-        below = next((words for at, words in section.text if number < at <= number + 2), None)
-        if below and any(number < at < number + 2 for at, _ in section.labels.values()):
-            below = None
-        if below and (not text or self.file.values.words.is_absent(f"{text} {below}")):
-            return self.file.values[name, f"{text} {below}".lstrip()]
+    def _look_up(self) -> bool:
+        """The usual case: every value is on one line, which can be read without the rest of the file."""
+        known, raw = self.file.values, self.file.raw
         try:
-            return self.file.values[name, text]
+            self.values = {name: known[raw[line]] for name, line in self.form.lines.items()}
+        except UnknownValueError:
+            return False
+        return True
+
+    def _read_each(self) -> None:
+        for name, (first, *again) in self.form.places.items():
+            try:
+                value = self.values[name] = self._read(name, first)
+                for place in again:
+                    if self._read(name, place) != value:
+                        raise UnknownValueError(f"Line {place.line} gives another value. Keep the right one.")
+            except UnknownValueError as why:
+                self.give_up(name, first.line, str(why))
+        for name, line in self.form.missing.items():
+            if name == "verification_regime" and self.file.options.regime:
+                self.values[name] = self.file.options.regime
+            else:
+                self.miss(name, line)
+
+    def _read(self, name: str, place: Place) -> Any:
+        """A value may stand under its label, or run on to the next line."""
+        file = self.file
+        text = value_text(file.lines[place.line])
+        whole = f"{text} {file.lines[place.below].text}".lstrip() if place.below else text
+        if not text or file.options.words.is_absent(whole):
+            text = whole
+        try:
+            return file.values.read(name, text, file.date_order)
         except UnknownValueError as first:
             try:
-                return self.file.values[name, f"{text} {below}" if below else text]
+                return file.values.read(name, whole, file.date_order)
             except UnknownValueError:
                 raise first from None

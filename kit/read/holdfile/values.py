@@ -1,14 +1,13 @@
 """One labelled value: stated, stated absent, or unknown with a problem that says why."""
 
 import re
-from collections.abc import Callable
-from datetime import date
 from typing import Any
 
 from kit.names import DASHES, name_key
 from kit.problems import quoted
 from kit.read.dates import DateOrder, parse_date, why_unread
-from kit.read.money import Money, parse_money, why_not_money
+from kit.read.holdfile.lines import Line, Lines, drawn_date
+from kit.read.money import parse_money, why_not_money
 from kit.read.options import ReadOptions
 
 DATE_FIELDS = ("drawn_on", "hold_set_on", "released_on", "last_verified", "evidence_received")
@@ -38,51 +37,55 @@ class UnknownValueError(ValueError):
     """Why a value is unknown, and the remedy."""
 
 
-class Values(dict[tuple[str, str], Any]):
-    """Looks a value up by its field and text, under one order of day and month."""
+class Values(dict[str, Any]):
+    """Looks a value up by its raw line, so that each distinct line is read once."""
 
-    def __init__(self, options: ReadOptions, order: DateOrder | None) -> None:
-        self._options, self.words, self._order = options, options.words, order
-        self._readers: dict[str, Callable[[str], object]] = {
-            **dict.fromkeys(DATE_FIELDS, self._date),
-            "payment_state": lambda text: _status(text, "state", self.words.states),
-            "flag_status": lambda text: _status(text, "flag", self.words.flags),
-            "item_class": lambda text: self._name(text, "class", options.class_names),
-            "verification_regime": self._regime,
-            "release_decided_by": self._decider,
-            "amount_held": self._money,
-            "subcontract": lambda text: None if self.words.is_absent(text) else text,
-        }
+    def __init__(self, lines: Lines, options: ReadOptions) -> None:
+        self._lines, self.options, self._words = lines, options, options.words
 
-    def __missing__(self, key: tuple[str, str]) -> Any:
-        value = self[key] = self._readers[key[0]](key[1])
+    def __missing__(self, raw: str) -> Any:
+        line = self._lines[raw]
+        name = line.shape.name if line.shape.kind == "label" else "drawn_on"
+        value = self[raw] = self.read(name, value_text(line), None)
         return value
 
-    def _date(self, text: str) -> date | None:
-        written = parse_date(text, self._options.timezone)
-        day = written.read(self._order)
-        if day is None and not self.words.is_absent(text):
-            raise UnknownValueError(why_unread(text, written))
-        return day
-
-    def _money(self, text: str) -> Money | None:
-        money = parse_money(text)
-        if money is None and not self.words.is_absent(text):
-            raise UnknownValueError(why_not_money(text))
-        return money
+    def read(self, name: str, text: str, order: DateOrder | None) -> Any:
+        """Raises `UnknownValueError`."""
+        words, options = self._words, self.options
+        match name:
+            case "payment_state":
+                return _status(text, "state", words.states)
+            case "flag_status":
+                return _status(text, "flag", words.flags)
+            case "item_class":
+                return self._name(text, "class", options.class_names)
+            case "verification_regime":
+                given = words.is_absent(text) and options.regime
+                return given or self._name(text, "regime", options.regime_names)
+            case _ if words.is_absent(text):
+                return None
+            case "release_decided_by":
+                return words.deciders.get(name_key(text), text)
+            case "subcontract":
+                return text
+            case "amount_held":
+                if money := parse_money(text):
+                    return money
+                raise UnknownValueError(why_not_money(text))
+        written = parse_date(text, options.timezone)
+        if day := written.read(order):
+            return day
+        raise UnknownValueError(why_unread(text, written))
 
     def _name(self, text: str, kind: str, known: dict[str, str]) -> str:
-        if self.words.is_absent(text) and name_key(text) not in known:
+        if self._words.is_absent(text) and name_key(text) not in known:
             raise UnknownValueError(f"No {kind} is given. Name one from the policy.")
         return known.get(name_key(text), text)
 
-    def _regime(self, text: str) -> str:
-        if self._options.regime and self.words.is_absent(text):
-            return self._options.regime
-        return self._name(text, "regime", self._options.regime_names)
 
-    def _decider(self, text: str) -> str | None:
-        return None if self.words.is_absent(text) else self.words.deciders.get(name_key(text), text)
+def value_text(line: Line) -> str:
+    """What follows a label. The drawn date alone may stand in a sentence instead."""
+    return line.content if line.shape.kind == "label" else drawn_date(line.text) or ""
 
 
 def _status(text: str, kind: str, known: dict[str, str]) -> str:

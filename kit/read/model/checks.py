@@ -82,7 +82,7 @@ class Evidence:
         if line is None or line not in self.selection.lines:
             return None
         text, kind = self.selection.lines[line], self.selection.kinds[line - 1]
-        value = kind.value if kind.value and kind.value in text else text.strip()
+        value = kind.content if kind.content and kind.content in text else text.strip()
         return Span(line, text.rfind(value), len(value))
 
     def _in_prose(self, field: str, claimed: Value) -> tuple[Status, Span | None]:
@@ -126,7 +126,7 @@ class Evidence:
 
     def _dated_field(self, line: int) -> str | None:
         kind = self.selection.kinds[line - 1]
-        return kind.name if kind.kind == "label" and any(parse_date(kind.value)) else None
+        return kind.shape.name if kind.shape.kind == "label" and any(parse_date(kind.content)) else None
 
 
 def _same(field: str, claimed: Value, stated: Value) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kit.read.holdfile import read_hold_file
 from kit.read.holdfile.lines import OTHER, Line, Lines
-from kit.read.holdfile.sections import TITLE, Section, lay_out
+from kit.read.holdfile.sections import TITLE, Layout, Section
 from kit.read.model.masking import mask
 from kit.read.model.passage import references_in
 from kit.read.options import ReadOptions
@@ -33,7 +33,7 @@ class Selection:
         parts: list[str] = []
         previous = 0
         for number, line in self.lines.items():
-            parted = any(kind.kind == "blank" for kind in self.kinds[previous : number - 1])
+            parted = any(kind.shape.kind == "blank" for kind in self.kinds[previous : number - 1])
             parts.append(f"\n{line}" if parts and parted else line)
             previous = number
         return "\n".join(parts)
@@ -71,10 +71,9 @@ class Selection:
         numbers: list[int] = []
         for section in self.sections:
             if first <= section.line <= (last or first) and not (section.kind == "notice" and notice_read):
-                numbers += (number for number, _ in section.text)
+                numbers += section.text
                 if section.kind in (TITLE, OTHER):
-                    numbers += (number for number, _ in section.labels.values())
-                    numbers += (number for _, (number, _) in section.repeats)
+                    numbers += (number for given in section.labels.values() for number in given)
         loose = (self.lines.keys() & numbers) - set(taken.values())
         return {number: self.lines[number] for number in sorted(loose)}
 
@@ -83,17 +82,17 @@ def select(document: Document, options: ReadOptions) -> Selection:
     """Everything but the contact section and File Notes, masked. Of a hold file, only what is asked about."""
     raw = split_lines(document.text)
     kinds = list(map(Lines(options.words).__getitem__, raw))
-    layout = lay_out(kinds)
+    layout = Layout([line.shape for line in kinds])
     sections = [section for payment in layout.payments for section in payment]
     rules = read_hold_file(document, options)
 
     # Masked as one text, since a number may stand on the line after its label.
     shown = mask("\n".join(layout.shown(raw))).split("\n")
     left_out = _lines_of(section for section in sections if section.kind == "notes")
-    left_out.update(number for number, line in enumerate(kinds, 1) if line.kind in ("blank", "rule"))
+    left_out.update(number for number, line in enumerate(layout.shapes, 1) if line.kind in ("blank", "rule"))
     if rules.payments:  # in a letter, the whole body may stand under a banner or a "Cycle:" line
         left_out |= _lines_of(section for section in sections if section.kind in _IDLE_SECTIONS)
-        left_out.update(number for number, line in enumerate(kinds, 1) if line.name in _IDLE_LABELS)
+        left_out.update(number for number, line in enumerate(layout.shapes, 1) if line.name in _IDLE_LABELS)
         left_out -= {at for payment in rules.payments for at in _lines_asked_about(payment)}
     lines = {at: line.rstrip() for at, line in enumerate(shown, 1) if line and at not in left_out}
     return Selection(document.name, shown, lines, kinds, sections, rules)

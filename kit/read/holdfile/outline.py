@@ -1,0 +1,118 @@
+"""Where each of a payment's values stands. It is worked out once for all files of the same layout."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kit.read.holdfile.lines import OTHER, Shape
+from kit.read.holdfile.sections import Section
+from kit.records import ITEM_VALUES
+
+# Each labelled value, and the section where it belongs.
+_HOMES = {
+    "subcontract": "payee",
+    "verification_regime": "project",
+    "drawn_on": "cycle",
+    "payment_state": "status",
+    "hold_set_on": "status",
+    "amount_held": "status",
+    "released_on": "status",
+    "release_decided_by": "status",
+}
+# Each value that is simply the first line of its section.
+_NAMES = {"application_ref": "application", "payee_name": "payee", "project": "project"}
+_OPTIONAL = ("subcontract", "amount_held")
+
+
+class Place(NamedTuple):
+    line: int
+    below: int | None = None  # the text under it, on which its value may run on
+
+
+class Form:
+    """The labelled values of a payment, or of one item's block."""
+
+    def __init__(self, line: int, places: dict[str, list[Place]], missing: dict[str, int]) -> None:
+        self.line = line
+        self.places = places
+        self.missing = missing  # by name: the line under which it was looked for
+        self.lines = {name: found[0].line for name, found in places.items()}
+        self.is_plain = not missing and all(found == [Place(found[0].line)] for found in places.values())
+
+
+class Outline:
+    def __init__(self, sections: list[Section], shapes: Sequence[Shape]) -> None:
+        self.sections, self._shapes = sections, shapes
+        self.line, self.last_line = sections[0].line, sections[-1].last_line
+        self.names = {name: [s.text[0] for s in self._of(kind) if s.text] for name, kind in _NAMES.items()}
+        self.headings = {name: self._heading(kind) for name, kind in (_NAMES | _HOMES).items()}
+        self.form = self._form(self.line, {name: self._payment_places(name) for name in _HOMES})
+        self.blocks = [
+            self._form(block.line, {name: _places(block, name) for name in ITEM_VALUES})
+            for block in self._of("item")
+        ]
+        self.notices, self.notes = self._of("notice"), self._of("notes")
+        self.stray_item_lines = [
+            min(lines) for s in sections if s.kind != "item" and (lines := _item_lines(s))
+        ]
+        # Where set, part of the file could not be placed, so it cannot show that something is absent.
+        self.unplaced_line = min([*self.stray_item_lines, *self._broken_blocks()], default=None)
+        self.is_payment = self._is_payment()
+
+    def _is_payment(self) -> bool:
+        """Whether there is enough of a hold file here. An invoice, too, has a project and a vendor."""
+        has_core = any(
+            section.kind == "notice"
+            or (section.kind == "item" and len(section.labels) > 1)
+            or "hold_set_on" in section.labels
+            or (section.kind == "status" and "payment_state" in section.labels)
+            for section in self.sections
+        )
+        kinds = {section.kind for section in self.sections}
+        return has_core and len(kinds & {"application", "payee", "status", "notice", "item"}) > 1
+
+    def _of(self, kind: str) -> list[Section]:
+        return [section for section in self.sections if section.kind == kind]
+
+    def _heading(self, kind: str) -> int:
+        return next((section.line for section in self._of(kind)), self.line)
+
+    def _payment_places(self, name: str) -> list[Place]:
+        """In the value's own section; failing that, in any that is known and not an item's."""
+        at_home = [place for section in self._of(_HOMES[name]) for place in _places(section, name)]
+        if name == "drawn_on":
+            sentences = (line for section in self._of("cycle") for line in section.text)
+            at_home += [Place(line) for line in sentences if self._shapes[line - 1].says_drawn]
+        others = (section for section in self.sections if section.kind not in (OTHER, "contact", "item"))
+        return at_home or [place for section in others for place in _places(section, name)]
+
+    def _form(self, line: int, places: dict[str, list[Place]]) -> Form:
+        missing = {
+            name: self.headings.get(name, line)
+            for name, found in places.items()
+            if not found and name not in _OPTIONAL
+        }
+        return Form(line, {name: found for name, found in places.items() if found}, missing)
+
+    def _broken_blocks(self) -> list[int]:
+        """A block that starts over has lost the next one's heading; a last one that is short, its end."""
+        restarts = [line for block in self._of("item") for line in block.labels.get("item_class", [])[1:]]
+        cut_short = self.sections[-1].kind == "item" and self.blocks[-1].missing
+        return [*restarts, self.sections[-1].line] if cut_short else restarts
+
+
+def has_item_lines(section: Section) -> bool:
+    return bool(_item_lines(section))
+
+
+def _item_lines(section: Section) -> list[int]:
+    return [line for name in ITEM_VALUES for line in section.labels.get(name, [])]
+
+
+def _places(section: Section, name: str) -> list[Place]:
+    labelled = {line for lines in section.labels.values() for line in lines}
+    text = set(section.text)
+
+    def below(line: int) -> int | None:
+        return None if line + 1 in labelled else next((at for at in (line + 1, line + 2) if at in text), None)
+
+    return [Place(line, below(line)) for line in section.labels.get(name, [])]
