@@ -6,7 +6,7 @@ from kit.formatting import count
 from kit.report import words
 from kit.views.tally import tally
 from kit.views.worklist import select, summarise
-from pages.parts import charts, safe, worklist_table
+from pages.parts import charts, safe, session, worklist_table
 from pages.parts.frame import YOUR_DATA, link
 from pages.parts.problems import problem_list, unread_files
 from pages.parts.sidebar import review_frame
@@ -15,7 +15,10 @@ from pages.parts.tiles import Tile, tiles
 
 view = review_frame("Worklist", needs_payments=False)
 sample = "The sample corpus, which is invented. " if view.data.kind == "sample" else ""
-safe.aside(f"{sample}{view.policy.name}, judged on {words.judged(view.as_of)}.")
+with st.container(horizontal=True, vertical_alignment="center"):
+    safe.aside(f"{sample}{view.policy.name}, judged on {words.judged(view.as_of)}.")
+    if sample and "workspace" in session.kinds():
+        st.button("Open my workspace", on_click=session.choose, args=("workspace",))
 unread_files(view.data)
 
 if len(view.portfolio):

@@ -99,14 +99,9 @@ def cents_to_decimal(cents: int) -> Decimal:
 
 def python_values(column: "pd.Series[Any] | pd.Categorical") -> list[Any]:
     """A column as plain values: dates for timestamps, and None for every kind of null."""
-    if column.dtype == object:
-        return column.tolist()
-    values = pa.array(column, from_pandas=True)
-    if pa.types.is_timestamp(values.type):
-        values = values.cast(pa.date32())
-    elif pa.types.is_dictionary(values.type):
-        values = values.cast(values.type.value_type)
-    return list(values.to_pylist())
+    if column.dtype == DATE:
+        return list(np.asarray(column).astype("datetime64[D]").tolist())
+    return list(column.to_numpy(dtype=object, na_value=None).tolist())
 
 
 def python_rows(frame: pd.DataFrame) -> list[dict[str, Any]]:

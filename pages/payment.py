@@ -85,7 +85,7 @@ if data.log:
     log_table(data.log, entries_about(view.portfolio, position, data.log.entries()), name_payments=False)
 else:
     st.caption("Checks, documents and notes are recorded in a workspace, where they outlast the next export.")
-    offer_to_keep(data.sources, data.options, data.portfolio)
+    offer_to_keep(data.portfolio, data.options)
 
 st.subheader("Source", anchor=False)
 source_view(lines)

@@ -3,29 +3,18 @@
 import pandas as pd
 import streamlit as st
 
-from kit.errors import HoldReasonError
 from kit.report import words
 from kit.views.what_if import window_curve
-from kit.workspace.workspace import Workspace
 from pages.parts import charts, safe
 from pages.parts.frame import YOUR_DATA, link
-from pages.parts.review_log import your_name
-from pages.parts.sidebar import reset_preview, review_frame, window_scope
+from pages.parts.keep import offer_to_keep_policy
+from pages.parts.sidebar import review_frame, window_scope
 
 view = review_frame("Policy", needs_payments=False)
-policy, saved, workspace = view.policy, view.data.policy, view.data.log
+policy, saved = view.policy, view.data.policy
 
-if view.is_preview and isinstance(workspace, Workspace):
-    with st.form("save_policy"), st.container(horizontal=True, vertical_alignment="bottom"):
-        by = your_name("policy_by")
-        if st.form_submit_button("Save these windows to the workspace", type="primary"):
-            try:
-                workspace.set_policy(policy.model_copy(update={"name": saved.name}), by)
-            except HoldReasonError as error:
-                safe.fault(error)
-            else:
-                reset_preview()
-                st.rerun()
+if view.is_preview and view.data.kind == "workspace":
+    offer_to_keep_policy(policy.model_copy(update={"name": saved.name}))
 
 safe.heading(saved.name)
 if policy.notice:

@@ -6,6 +6,7 @@ from kit.errors import HoldReasonError
 from pages.parts import draft as drafts
 from pages.parts import safe, session, uploads
 from pages.parts.frame import frame
+from pages.parts.keep import offer_to_keep_policy
 from pages.parts.policy_editor import policy_editor
 from pages.parts.problems import problem_list
 from pages.parts.questions import ask_questions, choose_columns
@@ -19,6 +20,7 @@ except HoldReasonError as error:
 
 files_tab, policy_tab = st.tabs(["Files", "Policy"], key="your_data_tab")
 with policy_tab:
+    offer_to_keep_policy(policy)
     policy_editor(policy)
 
 with files_tab:

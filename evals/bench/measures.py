@@ -32,7 +32,7 @@ _SAVED_AS: dict[str, Callable[[str], bytes]] = {
     "txt": str.encode,
     "pdf": as_pdf,
     "docx": as_word,
-    "eml": as_mail,
+    "eml": lambda text: as_mail(text).as_bytes(),
 }
 
 

@@ -7,13 +7,11 @@ from evals.analysis.summaries import DASH, Table
 from evals.gating import measures
 from evals.gating.rules import Finding, confidently_wrong
 from evals.gating.trial import Trial
-from evals.graders.marks import NO_ANSWER, UNDETERMINED, FileMarks
+from evals.graders.figures import ANSWERS
+from evals.graders.marks import FileMarks
 from evals.runs.store import FILES, GRADES, HEADER, Run
 from evals.sealed.looks import Look
 from evals.sealed.seal import sha256
-from kit.report.words import CURRENCY
-
-_ANSWERS = {name or UNDETERMINED: look.words for name, look in CURRENCY.items()} | {NO_ANSWER: "No answer"}
 
 
 def rules(findings: Sequence[Finding]) -> Table:
@@ -64,11 +62,11 @@ def confusion(trial: Trial) -> Table:
                 given: times for (expected, given), times in sorted(counts.items()) if expected == verdict
             }
             same = answers.pop(verdict, 0)
-            others = ", ".join(f"{_ANSWERS[given]} ({times})" for given, times in answers.items())
+            others = ", ".join(f"{ANSWERS[given]} ({times})" for given, times in answers.items())
             rows.append(
                 {
                     "Stratum": name,
-                    "Gold": _ANSWERS[verdict],
+                    "Gold": ANSWERS[verdict],
                     "Same": str(same),
                     "Other answers": others or "none",
                 }
@@ -133,7 +131,7 @@ def _fault(file: FileMarks) -> str:
     if payment is None or record.declined:
         return DASH if file.right else "Declined" if payment else "Found a payment in what is no hold file"
     faults = [
-        f"{row.gold.item_ref}: {_ANSWERS[row.given]} (gold: {_ANSWERS[row.expected]})"
+        f"{row.gold.item_ref}: {ANSWERS[row.given]} (gold: {ANSWERS[row.expected]})"
         for row in file.rows
         if not row.right
     ]

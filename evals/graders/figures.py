@@ -3,8 +3,10 @@
 from operator import attrgetter
 from typing import NamedTuple
 
+from evals.graders.marks import NO_ANSWER, UNDETERMINED
 from evals.graders.scores import Scores
 from evals.graders.tally import Tally
+from kit.report.words import CURRENCY
 
 
 class Figure(NamedTuple):
@@ -40,6 +42,8 @@ ALL = (
     Figure("holds.follows_from_rows", "Escalation fits its rows"),
     FILES,
 )
+
+ANSWERS = {name or UNDETERMINED: look.words for name, look in CURRENCY.items()} | {NO_ANSWER: "No answer"}
 
 # The counts that the verdict grader keeps apart.
 COUNTED_APART = {

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from kit import tables
-from kit.decide.reasons import notes, reason
+from kit.decide.reasons import notes, reasons
 from kit.decide.verdicts import FINDINGS
 from kit.decide.windows import policy_keys
 from kit.policy import Policy
@@ -58,14 +58,8 @@ def row_details(
     rows = pd.concat([citations["payment"], payments, citations["item_ref"], items, checks[_DECIDED]], axis=1)
     rows["verification_regime"] = policy_keys(rows["verification_regime"], policy.regime_names())
     rows["item_class"] = policy_keys(rows["item_class"], policy.class_names())
-    facts = tables.python_rows(
-        rows.drop(columns=_IDENTITY).assign(
-            outcome=checks["outcome"], no_evidence_log=portfolio.cited.no_evidence_log
-        )
-    )
-    rows["notes"] = _objects([notes(row) for row in facts])
-    rows["reason"] = pd.array([reason(row, policy) for row in facts], dtype="str")
-    return _plain(rows)
+    facts = rows.assign(outcome=checks["outcome"], no_evidence_log=portfolio.cited.no_evidence_log)
+    return _plain(rows.assign(notes=_true_names(notes(facts)), reason=reasons(facts, policy)))
 
 
 def _unknown(frame: pd.DataFrame, names: Sequence[str]) -> "pd.Series[str]":

@@ -1,13 +1,14 @@
 """One plain sentence for a row, made from its data only when it is shown or exported."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from string import Formatter
 from typing import Any
+
+import pandas as pd
 
 from kit.decide.terms import Outcome
 from kit.formatting import count, day
 from kit.policy import Policy
-
-Row = Mapping[str, Any]
 
 _SENTENCES = {
     Outcome.CLEARED: "The item is marked {flag}, so it is no reason to hold the payment.",
@@ -15,7 +16,7 @@ _SENTENCES = {
     Outcome.NEVER_VERIFIED: "The flag says {flag}, but no check of it is recorded.",
     Outcome.NEVER_VERIFIED_WITH_DOCUMENT: "The flag says {flag} and {document}, but no check is recorded.",
     Outcome.DOCUMENT_AFTER_CHECK: "A document arrived on {received}, after the last check on {checked}, "
-    "and no check is recorded since{even_within}.",
+    "and no check is recorded since{window_end}.",
     Outcome.AWAITING_REVIEW: "The flag itself says that {document} and awaits review.",
     Outcome.ELAPSED: "Last checked on {checked}; {window} ran out on {due}, {overdue} before {judged}.",
     Outcome.CURRENT: "Last checked on {checked}; {window} runs to {due}, so the flag is current on {judged}.",
@@ -32,32 +33,50 @@ _SENTENCES = {
 }
 
 
-def reason(row: Row, policy: Policy) -> str:
-    received, days = row["evidence_received"], row["window_days"]
-    window = ""
-    if days is not None:
-        window = f"the {days}-day window ({policy.regime_label(row['verification_regime'])} regime)"
-    return _SENTENCES[row["outcome"]].format(
-        flag=(row["flag_status"] or "").replace("_", " "),
-        checked=day(row["last_verified"]),
-        received=day(received),
-        document=f"a document has been on file since {day(received)}" if received else "a document is in",
-        window=window,
-        due=day(row["refresh_due"]),
-        judged=day(row["judged_on"]),
-        overdue=count(row["days_ago"] or 0, "day"),
-        even_within=f"; {window} ends on {day(row['refresh_due'])}" if row["refresh_due"] else "",
+def reasons(rows: pd.DataFrame, policy: Policy) -> "pd.Series[str]":
+    checked, received, due, judged = (
+        _worded(rows[name], day)
+        for name in ("last_verified", "evidence_received", "refresh_due", "judged_on")
     )
+    regime = _worded(rows["verification_regime"], policy.regime_label)
+    window = "the " + _worded(rows["window_days"], str) + "-day window (" + regime + " regime)"
+    blanks = pd.DataFrame(
+        {
+            "flag": rows["flag_status"].astype("str").str.replace("_", " "),
+            "checked": checked,
+            "received": received,
+            "document": ("a document has been on file since " + received).fillna("a document is in"),
+            "window": window,
+            "due": due,
+            "judged": judged,
+            "overdue": _worded(rows["days_ago"], lambda days: count(days, "day")),
+            "window_end": ("; " + window + " ends on " + due).fillna(""),
+        }
+    )
+    sentences = [_filled(_SENTENCES[Outcome(key)], its) for key, its in blanks.groupby(rows["outcome"])]  # type: ignore[arg-type]
+    return pd.concat(sentences).sort_index() if sentences else pd.Series(dtype="str")
 
 
-def notes(row: Row) -> list[str]:
-    checked, received, judged = row["last_verified"], row["evidence_received"], row["judged_on"]
-    currency = row["currency"]
-    applies = {
-        "same_day_evidence": currency in ("stale_elapsed", "current") and received == checked,
-        "evidence_after_judging_date": currency == "superseded_by_evidence"
-        and bool(received and judged and received > judged),
-        "verified_after_judging_date": currency == "current" and checked > judged,
-        "no_evidence_log": row["no_evidence_log"],
+def notes(rows: pd.DataFrame) -> dict[str, "pd.Series[bool]"]:
+    """For each note, the rows that carry it."""
+    checked, received, judged = rows["last_verified"], rows["evidence_received"], rows["judged_on"]
+    currency = rows["currency"]
+    return {
+        "same_day_evidence": currency.isin(["stale_elapsed", "current"]) & (received == checked),
+        "evidence_after_judging_date": (currency == "superseded_by_evidence") & (received > judged),
+        "verified_after_judging_date": (currency == "current") & (checked > judged),
+        "no_evidence_log": rows["no_evidence_log"],
     }
-    return [note for note, true in applies.items() if true]
+
+
+def _worded(values: "pd.Series[Any]", word: Callable[[Any], str]) -> "pd.Series[str]":
+    """Each distinct value is worded once. Null stays null."""
+    codes, distinct = values.factorize()
+    return pd.Series(pd.array([*map(word, distinct), None], dtype="str").take(codes))
+
+
+def _filled(sentence: str, blanks: pd.DataFrame) -> "pd.Series[str]":
+    filled = pd.Series("", blanks.index, dtype="str")
+    for words, blank, _, _ in Formatter().parse(sentence):
+        filled += words + blanks[blank] if blank else words
+    return filled

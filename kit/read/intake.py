@@ -1,6 +1,8 @@
 """Each file to its reader, and an account of what it was taken for. One bad file never stops the rest."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -35,17 +37,32 @@ def open_sources(sources: Sequence[Source], options: ReadOptions) -> Iterator[Op
     options.progress("Reading files", len(sources), len(sources))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Records hold no cycles, yet looking for some among thousands of them took a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def take_in(opened: Iterable[Opened], options: ReadOptions) -> Intake:
     rules = HoldFileReader(options)
     files: list[Opened] = []
     readings: dict[str, Reading] = {}
     for_model: list[Document] = []
-    for file in opened:
-        files.append(file)
-        if file.document:
-            reading = readings[file.name] = rules.read(file.document)
-            if is_for_model(file.document, reading, options):
-                for_model.append(file.document)
+    with _collector_paused():
+        for file in opened:
+            files.append(file)
+            if file.document:
+                reading = readings[file.name] = rules.read(file.document)
+                if is_for_model(file.document, reading, options):
+                    for_model.append(file.document)
+                if file.format != "text":
+                    gc.collect(0)  # the libraries that open other formats do leave cycles
     if for_model:
         from kit.read.model import read_with_model
 
@@ -71,6 +88,7 @@ def is_for_model(document: Document, by_rules: Reading, options: ReadOptions) ->
     return wanted and bool(document.text.strip())
 
 
+@_collector_paused()
 def _of_documents(readings: dict[str, Reading], options: ReadOptions) -> Portfolio:
     portfolio = Portfolio.from_records(
         [payment for reading in readings.values() for payment in reading.payments],

@@ -4,14 +4,13 @@ import streamlit as st
 
 from evals.datasets.dataset import Dataset
 from evals.datasets.documents import text_to_show
-from evals.graders.marks import NO_ANSWER, UNDETERMINED, FileMarks
+from evals.graders.figures import ANSWERS
+from evals.graders.marks import FileMarks
 from evals.graders.misses import Miss, answer_words, cell_words, verdicts
 from evals.runs.store import Run
 from kit.errors import HoldReasonError
-from kit.report.words import CURRENCY
 from pages.parts.eval_runs import table
 
-_ANSWERS = {name or UNDETERMINED: look.words for name, look in CURRENCY.items()} | {NO_ANSWER: "No answer"}
 _WIDE = st.column_config.Column(width=235)  # for the longest verdict
 WIDE_GOLD = {"Gold": _WIDE}
 _FIELDS = {"currency": "Verdict", "well_founded": "Well-founded", "escalate": "Escalates"}
@@ -19,7 +18,7 @@ _FIELDS = {"currency": "Verdict", "well_founded": "Well-founded", "escalate": "E
 
 def answer_label(answer: str) -> str:
     """A verdict in plain words. Any other value is left as it was given."""
-    return _ANSWERS.get(answer, answer)
+    return ANSWERS.get(answer, answer)
 
 
 def marked(answer: str, gold: str) -> str:

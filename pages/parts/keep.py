@@ -1,30 +1,27 @@
-"""Importing files into the workspace from the app."""
+"""Keeping files, or a policy, in the workspace."""
 
 import getpass
-from collections.abc import Sequence
 
 import streamlit as st
 
 from kit.errors import HoldReasonError
+from kit.policy import Policy
 from kit.portfolio import Portfolio
-from kit.read.loading import load_sources
 from kit.read.options import ReadOptions
-from kit.read.sources import Source
 from kit.workspace.workspace import Workspace, check_importable
 from pages.parts import safe, session
 from pages.parts.frame import CHANGES, WORKLIST
+from pages.parts.preview import reset_preview
+from pages.parts.review_log import your_name
 
 
-def offer_to_keep(
-    sources: Sequence[Source], options: ReadOptions, portfolio: Portfolio | None = None
-) -> None:
-    """A button that makes these files the workspace's present state. Pass the portfolio if it is read."""
+def offer_to_keep(portfolio: Portfolio, options: ReadOptions) -> None:
+    """A button that makes these files the workspace's present state."""
     why = "Keeps the payments, the policy and the mapping, so that you can record checks and see changes."
     if not st.button("Import into my workspace", icon=":material/save:", help=why):
         return
     try:
         with st.spinner("Importing…"):
-            portfolio = load_sources(sources, options) if portfolio is None else portfolio
             check_importable(portfolio)
             workspace = Workspace(session.workspace_file(), create=True)
             is_new = workspace.add_import(
@@ -36,3 +33,23 @@ def offer_to_keep(
     session.choose("workspace")
     st.toast("Imported." if is_new else "Nothing changed: these files say the same as the latest import.")
     st.switch_page(CHANGES if is_new and len(workspace.imports()) > 1 else WORKLIST)
+
+
+def offer_to_keep_policy(policy: Policy) -> None:
+    """A form that makes this the workspace's policy, where there is a workspace that has another."""
+    workspace = session.workspace_if_any()
+    if workspace is None or workspace.policy() == policy:
+        return
+    with st.form("keep_policy"), st.container(horizontal=True, vertical_alignment="bottom"):
+        by = your_name("policy_by")
+        if not st.form_submit_button("Save this policy to my workspace", type="primary"):
+            return
+    try:
+        workspace.set_policy(policy, by)
+    except HoldReasonError as error:
+        safe.fault(error)
+        return
+    session.forget_policy()
+    reset_preview()
+    st.toast("Saved, and entered in the review log.")
+    st.rerun()

@@ -8,7 +8,7 @@ from kit.report import words
 from kit.views.worklist import Filters, select
 from pages.parts import safe
 from pages.parts.links import address, at_address
-from pages.parts.sidebar import View
+from pages.parts.preview import View
 from pages.parts.tables import who
 
 _MAX_OPTIONS = 100

@@ -73,7 +73,10 @@ def policy_editor(policy: Policy) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
-    st.caption("It applies to your files in this browser tab. A workspace takes it with the next import.")
+    st.caption(
+        "It applies to your files in this browser tab. A workspace takes it when you save it there, or "
+        "import."
+    )
 
 
 def _use(policy: Policy, before: Policy) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
 import streamlit as st
 
 from kit.errors import UnreadableError
@@ -16,6 +15,7 @@ from pages.parts.session import Data
 from pages.parts.tables import page_of
 
 _IN_FULL = 3
+_PAGE_PROBLEMS = 15
 
 
 def unread_files(data: Data) -> None:
@@ -48,13 +48,13 @@ def read_with_model(data: Data, source_name: str) -> None:
 
 
 def problem_list(problems: Sequence[Problem], key: str) -> None:
-    shown = problems[page_of(len(problems), key)]
-    table = pd.DataFrame(
-        [(problem.place, problem.severity.capitalize(), problem.message) for problem in shown],
-        columns=["Place", "Kind", "Cause and remedy"],
-    )
-    wide = {"Cause and remedy": st.column_config.TextColumn(width=640)}
-    st.dataframe(table, hide_index=True, column_config=wide, row_height=56, alt="Problems")
+    """As a list, since a table would clip the remedy."""
+    rows = [
+        f'<li><b class="{problem.severity}">{problem.severity.capitalize()}</b>'
+        f"<span><b>{safe.escaped(problem.place)}</b> {safe.escaped(problem.message)}</span></li>"
+        for problem in problems[page_of(len(problems), key, _PAGE_PROBLEMS)]
+    ]
+    st.html(f'<ul class="problems">{"".join(rows)}</ul>')
 
 
 def _document(data: Data, name: str) -> Document | None:

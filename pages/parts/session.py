@@ -83,27 +83,22 @@ def current() -> Data:
             uploads: Data = st.session_state["uploads"]
             return uploads
         case "launch":
-            return _files("launch", Launch.received().paths, launch_options())
+            return _files("launch", Launch.received().paths, _launch_options())
         case "sample":
             data = _files("sample", [resources.SAMPLE_CORPUS], ReadOptions(_own_policy()))
             log: TrialLog = st.session_state.setdefault("trial_log", TrialLog())
             return replace(data, portfolio=with_log(data.portfolio, log.entries()), log=log)
 
 
-def use_uploads(sources: Sequence[Source], options: ReadOptions, portfolio: Portfolio | None = None) -> None:
-    """Make these files what the review pages show. Pass the portfolio if they are already read."""
-    portfolio = load_sources(sources, options) if portfolio is None else portfolio
+def use_uploads(sources: Sequence[Source], options: ReadOptions, portfolio: Portfolio) -> None:
+    """Make these files what the review pages show."""
     st.session_state["uploads"] = Data("uploads", portfolio, options, sources)
     choose("uploads")
 
 
 def saved_policy() -> Policy:
     """The policy to read new files with: the visitor's own, else the launch's, else the workspace's."""
-    if (
-        "own_policy" not in st.session_state
-        and not Launch.received().policy
-        and (kept := _workspace_if_any())
-    ):
+    if "own_policy" not in st.session_state and not Launch.received().policy and (kept := workspace_if_any()):
         return kept.policy()
     return _own_policy()
 
@@ -120,14 +115,18 @@ def set_policy(policy: Policy) -> None:
         )
 
 
+def forget_policy() -> None:
+    st.session_state.pop("own_policy", None)
+
+
 def saved_mapping() -> Mapping:
     """The answers to start from: the launch's, else those that the workspace remembers."""
-    path, kept = Launch.received().mapping, _workspace_if_any()
+    path, kept = Launch.received().mapping, workspace_if_any()
     mapping = Mapping.load(path) if path else kept.mapping() if kept else Mapping.empty()
     return mapping.fitted_to(saved_policy())
 
 
-def launch_options() -> ReadOptions:
+def _launch_options() -> ReadOptions:
     launch, policy = Launch.received(), _own_policy()
     mapping = Mapping.load(launch.mapping) if launch.mapping else Mapping.empty()
     return read_options(
@@ -148,7 +147,7 @@ def _own_policy() -> Policy:
     return policy
 
 
-def _workspace_if_any() -> Workspace | None:
+def workspace_if_any() -> Workspace | None:
     path = workspace_file()
     try:
         kept = _workspace_data(path, _signature(str(path))).log

@@ -62,7 +62,7 @@ def next_steps(draft: Draft, options: ReadOptions, intake: Intake) -> None:
         if st.button("Go on to the worklist", type="primary", icon=":material/arrow_forward:"):
             session.use_uploads(sources, options, intake.portfolio)
             st.switch_page(WORKLIST)
-        offer_to_keep(sources, options, intake.portfolio)
+        offer_to_keep(intake.portfolio, options)
         st.download_button(
             "Save the mapping",
             options.mapping.to_json(),

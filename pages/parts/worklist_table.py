@@ -13,8 +13,8 @@ from kit.report import words
 from kit.report.exports import EXPORTS, Export
 from kit.tables import python_rows, python_values
 from kit.views.worklist import UNKNOWN_STATE, Filters, next_actions
+from pages.parts.preview import View
 from pages.parts.remembered import recall, remembered
-from pages.parts.sidebar import View
 from pages.parts.tables import payment_table, who
 
 _MAX_OPTIONS = 200

@@ -178,7 +178,7 @@ def test_a_trial_window_reaches_the_workspace_only_when_saved(visit, command, ho
     app = ran(visit("pages/policy.py", workspace=workspace.path).number_input("trial_days").set_value(8))
     assert workspace.policy() == kit.Policy.load()
     labelled(app.text_input, "Your name").set_value("Site office")
-    app = ran(labelled(app.button, "Save these windows to the workspace").click())
+    app = ran(labelled(app.button, "Save this policy to my workspace").click())
     assert (workspace.policy().window("certified_payroll"), len(workspace.entries())) == (8, 1)
     assert "Preview" not in said(app)
 

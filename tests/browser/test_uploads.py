@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.bench.browser import settle
+from evals.corpus.saved_as import as_pdf
 from tests.inputs.reading import HOLD_FILE, LINKED, REGISTER, one_row
-from tests.inputs.writers import as_pdf
 
 pytestmark = pytest.mark.browser
 

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from evals.corpus.saved_as import as_pdf, as_word
 from kit import resources
 from tests.inputs.reading import Read, as_csv
-from tests.inputs.writers import as_pdf, as_word, as_xlsx
+from tests.inputs.writers import as_xlsx
 
 GOLD = [json.loads(line)["payment"] for line in (resources.DATA / "gold.jsonl").read_text().splitlines()]
 PAYMENT = ["application_ref", "payee_name", "project", "verification_regime", "payment_state", "hold_set_on"]

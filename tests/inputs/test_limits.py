@@ -6,9 +6,10 @@ import zipfile
 
 import pytest
 
+from evals.corpus.saved_as import as_word, pdf_of
 from kit.read.formats import limits
 from tests.inputs.reading import LINKED, REGISTER, Read, rows_of
-from tests.inputs.writers import as_ods, as_word, as_xlsx, pdf_of, saved, unzipped, workbook
+from tests.inputs.writers import as_ods, as_xlsx, saved, unzipped, workbook
 
 CAPPED = """
 import resource, sys

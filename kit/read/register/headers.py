@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kit.names import name_key
 from kit.problems import quoted
@@ -71,13 +72,13 @@ def find_header(sheet: Sheet, options: ReadOptions) -> Header:
 
 def has_header(data: bytes, words: Vocabulary) -> bool:
     """Whether text begins like a register, as Excel's tab-separated .txt files do."""
-    for line in data[:2_000].split(b"\n", 8)[:8]:
-        if len(pieces := _SEPARATOR.split(line)) < 3:
-            continue
-        cells = [piece.decode(errors="ignore") for piece in pieces]
-        if len({name.field for cell in cells if (name := column_name(cell, words))}) > 2:
-            return True
-    return False
+    return any(_is_header(line, words) for line in data[:2_000].split(b"\n", 8)[:8])
+
+
+@lru_cache(maxsize=256)  # hold files begin alike
+def _is_header(line: bytes, words: Vocabulary) -> bool:
+    cells = [piece.decode(errors="ignore") for piece in _SEPARATOR.split(line)]
+    return len(cells) > 2 and len({name.field for cell in cells if (name := column_name(cell, words))}) > 2
 
 
 def currency_in(header: str) -> str | None:

@@ -1,10 +1,12 @@
 """A recognised table: the columns that are read, for the rows that are records."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self, overload
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from kit.problems import Problem, Severity, quoted
 from kit.read.dates import DateOrder
@@ -117,8 +119,18 @@ class ShownRows(Sequence[str]):
             return [self[at] for at in range(len(self))[index]]
         line = range(len(self))[index] + 1
         row = int(np.searchsorted(self._lines, line))
-        if self._lines[row] != line:
-            return ""
-        return " | ".join(
-            f"{name}: {column.text(row) or '(blank)'}" for name, column in self._columns.items()
-        )
+        return self._worded(np.array([row]))[0] if self._lines[row] == line else ""
+
+    def __iter__(self) -> Iterator[str]:
+        lines = np.full(len(self), "", dtype=object)
+        lines[self._lines - 1] = self._worded(np.arange(len(self._lines)))
+        return iter(lines)
+
+    def _worded(self, rows: Ints) -> list[str]:
+        cells = []
+        for name, column in self._columns.items():
+            texts = column.words.take(column.codes[rows]).cast(pa.string())
+            cells.append(
+                pc.binary_join_element_wise(name, pc.if_else(column.blank[rows], "(blank)", texts), ": ")
+            )
+        return list(pc.binary_join_element_wise(*cells, " | ").to_pylist())

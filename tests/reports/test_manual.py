@@ -1,0 +1,45 @@
+"""The manual's reference page is held to the product."""
+
+import re
+import shutil
+
+import pytest
+import typer
+
+from kit import resources
+from kit.cli import app
+from tests.holds import SAMPLE, report
+
+PAGES = [resources.ROOT / "README.md", *sorted((resources.ROOT / "docs").glob("*.md"))]
+REFERENCE = (resources.ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+COMMANDS = typer.main.get_command(app).commands
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_is_listed_with_exactly_its_flags(name):
+    usage = re.search(rf"^hold-reason {name} .*(?:\n +.*)*", REFERENCE, re.MULTILINE)[0]
+    usage = usage.replace("READING", re.search(r"^READING:.*", REFERENCE, re.MULTILINE)[0])
+    flags = {flag for parameter in COMMANDS[name].params for flag in parameter.opts if flag.startswith("--")}
+    assert set(re.findall(r"--[a-z-]+", usage)) == flags
+
+
+def test_each_json_key_is_listed():
+    found = report(SAMPLE, "")
+    payment = found["payments"][0]
+    keys = {*found, *payment, *payment["items"][0], *payment["rows"][0], *found["problems"][0]}
+    assert [key for key in keys if f"`{key}`" not in REFERENCE] == []
+
+
+def test_the_python_example_runs(capsys):
+    shutil.copytree(resources.SAMPLE_CORPUS, "holds")
+    exec(re.search(r"```python\n(.*?)```", REFERENCE, re.DOTALL)[1], {})
+    assert "PA-2027-1005" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_link_leads_somewhere(page):
+    for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if heading:
+            assert f"# {heading.replace('-', ' ')}\n" in linked.read_text(encoding="utf-8").lower()
