@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from operator import attrgetter
 from typing import Any, get_args
 
 import numpy as np
@@ -17,6 +16,8 @@ Schema = Mapping[str, Any]
 
 DATE = "datetime64[s]"
 LINE = "Int32"
+_ARROW_TYPES = {DATE: pa.date32(), LINE: pa.int32(), "bool": pa.bool_()}
+_NULLABLE = {pa.int32(): pd.Int32Dtype()}
 
 # Only these may be stated absent, so only these need a "<name>_unknown" column beside them.
 # Any other value that is null is unknown.
@@ -101,7 +102,7 @@ def python_values(column: "pd.Series[Any] | pd.Categorical") -> list[Any]:
     """A column as plain values: dates for timestamps, and None for every kind of null."""
     if column.dtype == DATE:
         return list(np.asarray(column).astype("datetime64[D]").tolist())
-    return list(column.to_numpy(dtype=object, na_value=None).tolist())
+    return list(column.to_numpy(dtype=object, na_value=None).tolist())  # type: ignore[call-overload, arg-type]
 
 
 def python_rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
@@ -155,10 +156,21 @@ def _record_columns(
     values: Sequence[str],
     may_be_absent: Sequence[str],
 ) -> dict[str, Any]:
-    columns = {name: list(map(attrgetter(name), records)) for name in schema.keys() & model.model_fields}
-    unknown, lines = [record.unknown for record in records], [record.lines for record in records]
-    columns |= {f"{name}_unknown": [name in names for names in unknown] for name in may_be_absent}
-    return columns | {f"{name}_line": [line.get(name) for line in lines] for name in values}
+    # Arrow takes every field of a record in one pass, which is far quicker than a pass for each column.
+    names = [name for name in schema if name in model.model_fields]
+    types = [(name, _ARROW_TYPES.get(str(schema[name]), pa.large_string())) for name in names]
+    lines = pa.struct([(name, pa.int32()) for name in values])
+    fields = list(map(vars, records))
+    rows = pa.array(fields, pa.struct([*types, ("lines", lines)]))
+    arrays = {name: rows.field(name) for name in names}
+    arrays |= {f"{name}_line": rows.field("lines").field(name) for name in values}
+    columns = dict(pa.table(arrays).to_pandas(date_as_object=False, types_mapper=_NULLABLE.get).items())
+    unknown = [(at, row["unknown"]) for at, row in enumerate(fields) if row["unknown"]]
+    for name in may_be_absent:
+        columns[f"{name}_unknown"] = np.isin(
+            np.arange(len(records)), [at for at, of in unknown if name in of]
+        )
+    return columns
 
 
 def _record_fields(row: dict[str, Any], values: Sequence[str]) -> dict[str, Any]:
@@ -170,13 +182,9 @@ def _record_fields(row: dict[str, Any], values: Sequence[str]) -> dict[str, Any]
 def _column(values: Any, dtype: Any) -> Any:
     if isinstance(values, pd.Series):
         values = values.array
-    elif isinstance(values, list) and dtype == DATE:
-        return pa.array(values, pa.date32()).to_numpy(zero_copy_only=False).astype(DATE)
-    elif isinstance(values, list) and dtype in (LINE, "Int64"):
-        return pd.api.types.pandas_dtype(dtype).__from_arrow__(pa.array(values, pa.int64()))  # type: ignore[union-attr]
     if isinstance(dtype, str) and dtype == "category" and not isinstance(values, pd.Categorical):
         codes, names = pd.Series(values, dtype="str").factorize()
-        return pd.Categorical.from_codes(codes, names)
+        return pd.Categorical.from_codes(codes, pd.Index(names))
     if isinstance(dtype, pd.CategoricalDtype) and isinstance(values, pd.Categorical):
         return values.set_categories(dtype.categories)  # the rule counts on this order
     return pd.Series(values, dtype=dtype, copy=False).array

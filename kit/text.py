@@ -2,6 +2,9 @@
 
 import codecs
 import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
 
 from kit.errors import UnreadableError
 
@@ -42,6 +45,26 @@ def split_lines(text: str) -> list[str]:
     if "\r" in text:
         text = re.sub(r"\r*\n|\r", "\n", text)
     return text.split("\n")
+
+
+class JoinedLines(Sequence[str]):
+    """Lines kept as one string until they are shown, which few of a large portfolio's ever are."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._text.split("\n")
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._text.split("\n"))
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._lines[index]
 
 
 def _encoding(data: bytes) -> str:

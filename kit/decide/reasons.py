@@ -53,7 +53,7 @@ def reasons(rows: pd.DataFrame, policy: Policy) -> "pd.Series[str]":
             "window_end": ("; " + window + " ends on " + due).fillna(""),
         }
     )
-    sentences = [_filled(_SENTENCES[Outcome(key)], its) for key, its in blanks.groupby(rows["outcome"])]  # type: ignore[arg-type]
+    sentences = [_filled(_SENTENCES[Outcome(key)], its) for key, its in blanks.groupby(rows["outcome"])]
     return pd.concat(sentences).sort_index() if sentences else pd.Series(dtype="str")
 
 

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -50,19 +50,23 @@ def _collector_paused() -> Iterator[None]:
 
 
 def take_in(opened: Iterable[Opened], options: ReadOptions) -> Intake:
+    with _collector_paused() if options.reader == "rules" else nullcontext():  # a model may take hours
+        return _take_in(opened, options)
+
+
+def _take_in(opened: Iterable[Opened], options: ReadOptions) -> Intake:
     rules = HoldFileReader(options)
     files: list[Opened] = []
     readings: dict[str, Reading] = {}
     for_model: list[Document] = []
-    with _collector_paused():
-        for file in opened:
-            files.append(file)
-            if file.document:
-                reading = readings[file.name] = rules.read(file.document)
-                if is_for_model(file.document, reading, options):
-                    for_model.append(file.document)
-                if file.format != "text":
-                    gc.collect(0)  # the libraries that open other formats do leave cycles
+    for file in opened:
+        files.append(file)
+        if file.document:
+            reading = readings[file.name] = rules.read(file.document)
+            if is_for_model(file.document, reading, options):
+                for_model.append(file.document)
+            if file.format != "text":
+                gc.collect(0)  # the libraries that open other formats do leave cycles
     if for_model:
         from kit.read.model import read_with_model
 
@@ -88,7 +92,6 @@ def is_for_model(document: Document, by_rules: Reading, options: ReadOptions) ->
     return wanted and bool(document.text.strip())
 
 
-@_collector_paused()
 def _of_documents(readings: dict[str, Reading], options: ReadOptions) -> Portfolio:
     portfolio = Portfolio.from_records(
         [payment for reading in readings.values() for payment in reading.payments],

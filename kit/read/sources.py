@@ -19,9 +19,6 @@ class Source(NamedTuple):
     name: str  # as problems and reports show it; no two in one load share it
     content: str | bytes  # a path, or an upload's bytes
 
-    def size(self) -> int:
-        return len(self.content) if isinstance(self.content, bytes) else Path(self.content).stat().st_size
-
     def read(self) -> bytes:
         """The bytes, unless there are too many for any file of this name."""
         if isinstance(self.content, bytes):

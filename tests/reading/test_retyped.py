@@ -116,6 +116,18 @@ def test_a_comment_may_name_other_values():
     assert found["items"][0]["last_verified"] == "2027-03-01"
 
 
+def test_lines_that_differ_only_in_digits_are_told_apart_where_a_label_has_one(home):
+    (home / "fields.json").write_text(
+        '{"format": 1, "labels": {"last_verified": ["Date 1"], "evidence_received": ["Date 2"]}}'
+    )
+    text = (
+        hold(item(evidence="2027-03-05"))
+        .replace("Last verified", "Date 1")
+        .replace("Evidence received", "Date 2")
+    )
+    assert row(text)["stopped_on"] == "2027-03-05"
+
+
 def test_a_user_adds_their_own_words(home):
     (home / "fields.json").write_text('{"format": 1, "labels": {"last_verified": ["Looked at"]}}')
     text = hold(item()).replace("Last verified", "Looked at")

@@ -23,7 +23,7 @@ _PDF = re.compile(rb"\W{0,1000}%PDF-")
 _MARKUP = re.compile(rb"\W{0,20}<(?:!doctype|html|\?xml|table|meta|head)|\{\\rtf", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(slots=True)
 class Opened:
     """A file holds one document, or one or more sheets. With neither, its problems say why."""
 

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from kit.names import DASHES, name_key
 from kit.vocabulary import Vocabulary
@@ -13,8 +14,9 @@ Kind = Literal["blank", "rule", "heading", "label", "text", "private"]
 OTHER = "other"  # the section under a heading that the vocabulary lacks
 
 
-class Shape(NamedTuple):
-    """All that a file's layout depends on. Files from one system share a few sequences of these."""
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """All that a file's layout depends on. Alike lines share one, which makes layouts quick to look up."""
 
     kind: Kind
     name: str = ""  # a heading's section, or a label's field
@@ -24,7 +26,8 @@ class Shape(NamedTuple):
     says_drawn: bool = False
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     shape: Shape
     text: str = ""  # without markup and stray spaces
     content: str = ""  # what follows a label or heading; of any other line, its text
@@ -38,6 +41,7 @@ _FILLER = re.compile(
     r"|[Pp](?:age|AGE) \d+(?: ?(?:of|OF|/) ?\d+)?|- \d+ -"
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a"), None) | {0xAD: "-"}
+_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _MAY_BE_MARKED = re.compile(r"[*`\\>|\x1a]")
 _MARKUP = re.compile(r"\*\*|`|\\(?=[_$#*.()-])")
 _BULLETS = tuple(f"{bullet} " for bullet in f"-*+•·▪◦\uf0b7{DASHES}")
@@ -53,9 +57,19 @@ class Lines(dict[str, Line]):
 
     def __init__(self, words: Vocabulary) -> None:
         self._sections, self._labels = words.sections, words.labels
+        self._patterns: dict[bytes, Line] = {}
+        self._digits_matter = not "".join([*words.sections, *words.labels]).isalpha()
 
     def __missing__(self, raw: str) -> Line:
-        line = self[raw] = self._classify(raw)
+        # Most new lines differ from an earlier one only in their digits, and so divide as it did.
+        pattern = raw.encode(errors="replace").translate(_ZEROED)
+        if like := self._patterns.get(pattern):
+            line = Line(like.shape, raw, raw[len(raw) - len(like.content) :])
+        else:
+            line = self._classify(raw)
+            if line.text == raw and raw.endswith(line.content) and not self._digits_matter:
+                self._patterns[pattern] = line
+        self[raw] = line
         return line
 
     def _classify(self, raw: str) -> Line:

@@ -1,7 +1,6 @@
 """Reads hold files: lines, then their layout, then an outline of each payment, then its values."""
 
 from functools import lru_cache
-from operator import attrgetter
 
 from kit.problems import Problem
 from kit.read.holdfile.lines import Lines, Shape
@@ -27,7 +26,7 @@ class HoldFileReader:
         text = split_lines(document.text)
         raw = ["", *text]  # so that a line's number is its index
         lines = list(map(self._lines.__getitem__, raw))
-        layout, outlines = self._outlined(tuple(map(attrgetter("shape"), lines[1:])))
+        layout, outlines = self._outlined(tuple([line.shape for line in lines[1:]]))
         file = HoldFile(document.name, raw, lines, outlines, self._values)
         payments = []
         for outline in outlines:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from kit.read.holdfile.lines import OTHER, Shape
 from kit.records import ITEM_VALUES
+from kit.text import JoinedLines
 
 TITLE = "title"  # whatever stands above the first heading
 
@@ -44,12 +45,12 @@ class Layout:
         self._hidden = {at for section in private for at in range(section.line - 1, section.last_line)}
         self._hidden |= {at for at, shape in enumerate(shapes) if shape.kind == "private"}
 
-    def shown(self, lines: list[str]) -> list[str]:
+    def shown(self, lines: list[str]) -> Sequence[str]:
         """The lines with every private one blank."""
         shown = lines.copy()
         for at in self._hidden:
             shown[at] = ""
-        return shown
+        return JoinedLines("\n".join(shown))
 
     def _heading(self, number: int, shape: Shape) -> None:
         kind, repeated = shape.name, shape.name in self._headings

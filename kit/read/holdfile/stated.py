@@ -70,9 +70,10 @@ class Stated:
 
     def _look_up(self) -> bool:
         """The usual case: every value is on one line, which can be read without the rest of the file."""
-        known, raw = self.file.values, self.file.raw
+        values, known, raw = self.values, self.file.values, self.file.raw
         try:
-            self.values = {name: known[raw[line]] for name, line in self.form.lines.items()}
+            for name, line in self.form.lines.items():
+                values[name] = known[raw[line]]
         except UnknownValueError:
             return False
         return True

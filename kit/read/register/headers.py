@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 
 from kit.names import name_key
 from kit.problems import quoted
@@ -72,7 +73,7 @@ def find_header(sheet: Sheet, options: ReadOptions) -> Header:
 
 def has_header(data: bytes, words: Vocabulary) -> bool:
     """Whether text begins like a register, as Excel's tab-separated .txt files do."""
-    return any(_is_header(line, words) for line in data[:2_000].split(b"\n", 8)[:8])
+    return any(map(_is_header, data[:2_000].split(b"\n", 8)[:8], repeat(words)))
 
 
 @lru_cache(maxsize=256)  # hold files begin alike
