@@ -11,7 +11,7 @@ from pages.parts.frame import YOUR_DATA, link
 from pages.parts.problems import problem_list, unread_files
 from pages.parts.sidebar import review_frame
 from pages.parts.tables import page_of
-from pages.parts.tiles import Tile, tiles
+from pages.parts.tiles import Tile, open_item_line, tiles
 
 view = review_frame("Worklist", needs_payments=False)
 sample = "The sample corpus, which is invented. " if view.data.kind == "sample" else ""
@@ -23,8 +23,7 @@ unread_files(view.data)
 
 if len(view.portfolio):
     summary = summarise(view.review)
-    unfounded, open_item = summary.no_current_reason, summary.with_open_item
-    waiting = summary.groups["document_awaits_review"]
+    unfounded, waiting = summary.no_current_reason, summary.groups["document_awaits_review"]
     tiles(
         Tile(
             "Held with no current reason",
@@ -45,11 +44,7 @@ if len(view.portfolio):
             words.CURRENCY[None],
         ),
     )
-    if open_item.payments:
-        st.text(
-            f"⚠ Of those with no current reason, an uncited item is still open on {open_item}. Look before "
-            "releasing."
-        )
+    open_item_line(summary.with_open_item)
     if summary.provisional:
         st.text(f"≈ Provisional, and for a person to confirm: {count(summary.provisional, 'payment')}.")
     charts.money_by_group(summary)

@@ -14,7 +14,7 @@ from pages.parts import safe
 from pages.parts.frame import YOUR_DATA, link
 from pages.parts.review_log import SAMPLE_NOTICE, log_table
 from pages.parts.sidebar import review_frame
-from pages.parts.tables import page_of, payment_table, who
+from pages.parts.tables import marks, page_of, payment_table, who
 from pages.parts.tiles import Tile, tiles
 
 LOOKS = {
@@ -45,7 +45,8 @@ def show_changes(changes: Changes) -> None:
         if kind == "no_longer_listed":
             st.dataframe(pd.DataFrame(columns), hide_index=True, alt=heading)
         else:
-            payment_table(columns, changes.after, listed.index.tolist(), heading)
+            columns["⚠"] = marks(changes.after, listed.index.tolist())
+            payment_table(columns, changes.after.portfolio, listed.index.tolist(), heading)
 
 
 log = review_frame("Changes", needs_payments=False).data.log

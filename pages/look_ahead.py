@@ -8,8 +8,8 @@ from kit.views.case import cited_names
 from kit.views.look_ahead import HORIZONS, look_ahead, starting_day
 from pages.parts import charts, safe
 from pages.parts.sidebar import review_frame
-from pages.parts.tables import page_of, payment_table, who
-from pages.parts.tiles import Tile, tiles
+from pages.parts.tables import marks, page_of, payment_table, who
+from pages.parts.tiles import Tile, open_item_line, tiles
 
 view = review_frame("Look ahead")
 portfolio = view.portfolio
@@ -22,7 +22,7 @@ tiles(
     *(
         Tile(
             f"Within {days} days",
-            f"{count(ahead.flags(days), 'flag lapses', 'flags lapse')}",
+            count(ahead.flags(days), "flag lapses", "flags lapse"),
             f"Left with no current reason: {ahead.losing_last_reason(days)}",
             words.CURRENCY["stale_elapsed"],
         )
@@ -37,6 +37,7 @@ if lapses.empty:
     st.success(f"No current flag on a held payment lapses in the next {days} days.")
     st.stop()
 
+open_item_line(ahead.losing_last_reason(days, with_open_item=True))
 charts.lapses_by_day(ahead, days)
 above_pager = st.container()
 shown = lapses.iloc[page_of(len(lapses), "lapses")]
@@ -47,6 +48,7 @@ columns = {
     "Payee": names["Payee"],
     "Item": cited_names(portfolio, view.policy, shown["row"].tolist()),
     "Held": names["Held"],
+    "⚠": marks(view.review, shown["payment"].tolist()),
     "The payment then": [str(words.NO_CURRENT_REASON) if last else "" for last in shown["last_reason"]],
 }
 with above_pager:

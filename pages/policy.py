@@ -9,6 +9,7 @@ from pages.parts import charts, safe
 from pages.parts.frame import YOUR_DATA, link
 from pages.parts.keep import offer_to_keep_policy
 from pages.parts.sidebar import review_frame, window_scope
+from pages.parts.tables import tinted
 
 view = review_frame("Policy", needs_payments=False)
 policy, saved = view.policy, view.data.policy
@@ -20,17 +21,15 @@ safe.heading(saved.name)
 if policy.notice:
     safe.callout(policy.notice, words.CURRENCY["stale_elapsed"].colour)
 st.caption(
-    "A window is the number of days for which a check of a flag is trusted. A regime's own window wins."
+    "A window is the number of days for which a check of a flag is trusted. A regime's own window wins; a "
+    "blank takes the base."
 )
 windows = pd.DataFrame(
     [
         [
             policy.class_label(key),
             f"{item_class.window_days} days",
-            *(
-                f"{r.overrides[key]} days" if key in r.overrides else "as base"
-                for r in policy.regimes.values()
-            ),
+            *(f"{r.overrides[key]} days" if key in r.overrides else "" for r in policy.regimes.values()),
             "Yes" if item_class.hold_critical else "",
         ]
         for key, item_class in policy.classes.items()
@@ -43,7 +42,7 @@ windows = pd.DataFrame(
     ],
 )
 st.dataframe(windows, hide_index=True, alt="Windows by class and regime")
-link(YOUR_DATA, "Upload or edit your own policy")
+link(YOUR_DATA, "Upload or edit your own, under Policy on the Your data page")
 
 st.subheader("The six checks", anchor=False)
 st.caption(
@@ -52,11 +51,11 @@ st.caption(
     "verdict."
 )
 checks = [
-    (number, when, str(words.CURRENCY[currency]), words.ACTION[action])
+    (f"{number}. {when}", str(words.CURRENCY[currency]), words.ACTION[action])
     for number, (currency, when, action) in enumerate(words.SIX_CHECKS, 1)
 ]
 st.dataframe(
-    pd.DataFrame(checks, columns=["#", "When", "Verdict", "Next action"]),
+    tinted(pd.DataFrame(checks, columns=["When", "Verdict", "Next action"]), ["Verdict"]),
     hide_index=True,
     alt="The six checks",
 )

@@ -38,7 +38,7 @@ GROUP: dict[Group, Look] = {
     "undetermined": CURRENCY[None],
     "well_founded": Look("Well-founded", _GREEN, "●"),
 }
-NO_CURRENT_REASON = Look("No current reason", "#e03131", "✕")
+NO_CURRENT_REASON = Look("No current reason", "#f03e3e", "✕")
 ACTION: dict[Action | None, str] = {
     "review_document": "Review the document",
     "verify_flag": "Re-check the flag",
@@ -103,7 +103,9 @@ def verdict_sentence(payment: Values, currencies: list[Currency | None]) -> str:
         return f"{what} is held, but the hold cites no reason at all."
     late = currencies.count("superseded_by_evidence")
     documents = f", and {count(late, 'document')} arrived after the last check" if late else ""
-    none = "its one cited item is not" if len(currencies) == 1 else f"none of its {cited} is"
+    none = {1: "its one cited item is not", 2: "neither cited item is"}.get(
+        len(currencies), f"none of its {cited} is"
+    )
     return f"{what} is held with no current reason: {none} current{on}{documents}."
 
 

@@ -18,8 +18,8 @@ HORIZONS = (7, 14, 30)
 class LookAhead:
     portfolio: Portfolio
     start: date
-    # A row per cited flag that lapses, soonest first: row, payment, item_id, lapses_on (its first stale
-    # day), days (from the start), and last_reason (its payment has no current reason from that day).
+    # A row per cited flag that lapses, soonest first: row, payment, uncited_open_item, item_id, lapses_on (its
+    # first stale day), days (from the start), and last_reason (its payment has none current from then).
     lapses: pd.DataFrame
 
     def within(self, days: int) -> pd.DataFrame:
@@ -28,9 +28,10 @@ class LookAhead:
     def flags(self, days: int) -> int:
         return self.within(days)["item_id"].nunique()
 
-    def losing_last_reason(self, days: int) -> Tally:
+    def losing_last_reason(self, days: int, *, with_open_item: bool = False) -> Tally:
         lapses = self.within(days)
-        return tally(self.portfolio, lapses.loc[lapses["last_reason"], "payment"].unique())
+        losing = lapses["last_reason"] & (lapses["uncited_open_item"] | (not with_open_item))
+        return tally(self.portfolio, lapses.loc[losing, "payment"].unique())
 
     def by_day(self, days: int) -> pd.DataFrame:
         """Flags that lapse on each day, apart by whether some payment rests on them alone."""
@@ -57,6 +58,7 @@ def look_ahead(portfolio: Portfolio, policy: Policy, start: date) -> LookAhead:
         {
             "row": rows,
             "payment": payment[rows],
+            "uncited_open_item": now.verdicts["uncited_open_item"].to_numpy()[payment[rows]],
             "item_id": portfolio.item_ids[portfolio.citations["item"].to_numpy()[rows]],
             "lapses_on": now.checks["refresh_due"].to_numpy()[rows] + np.timedelta64(1, "D"),
         }

@@ -21,6 +21,7 @@ class Flips(NamedTuple):
 class CurvePoint(NamedTuple):
     window_days: int
     escalations: Tally
+    with_open_item: Tally  # of those
 
 
 def flips(saved: Review, trial: Review) -> Flips:
@@ -36,7 +37,8 @@ def window_curve(base: Review, item_class: str, regime: str | None = None) -> li
     for days in _telling_windows(base, item_class, base.policy.window(item_class, regime)):
         trial = review(base.portfolio, base.policy.with_window(item_class, days, regime), base.as_of)
         escalates = trial.verdicts["escalate"].to_numpy(bool, na_value=False)
-        points.append(CurvePoint(days, tally(base.portfolio, escalates)))
+        open_item = escalates & trial.verdicts["uncited_open_item"].to_numpy()
+        points.append(CurvePoint(days, tally(base.portfolio, escalates), tally(base.portfolio, open_item)))
     return points
 
 

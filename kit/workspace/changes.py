@@ -20,7 +20,7 @@ HEADINGS = {
 @dataclass(frozen=True)
 class Changes:
     before: Portfolio
-    after: Portfolio
+    after: Review
     documents_arrived: Ints  # items of `after`, each shared one once
     new_escalations: Ints  # payments of `after`
     released: Ints  # payments of `after`
@@ -31,7 +31,7 @@ class Changes:
 
     def listing(self, kind: str, start: int = 0, stop: int | None = None) -> pd.DataFrame:
         """The payments of one kind of change; for documents, with the item and its date."""
-        portfolio = self.before if kind == "no_longer_listed" else self.after
+        portfolio = self.before if kind == "no_longer_listed" else self.after.portfolio
         positions = getattr(self, kind)[start:stop]
         if kind != "documents_arrived":
             return portfolio.payments.take(positions)
@@ -52,7 +52,7 @@ def changes(before: Review, after: Review) -> Changes:
     is_free = new.payments["payment_state"].isin(["released", "not_held"]).to_numpy()
     return Changes(
         before=old,
-        after=new,
+        after=after,
         documents_arrived=_arrivals(old, old_ids, new, new_ids),
         new_escalations=np.flatnonzero(escalates & ~was(before.verdicts["escalate"])),
         released=np.flatnonzero(is_free & was(old.payments["payment_state"] == "held")),

@@ -1,6 +1,9 @@
 """The review pages' small charts. Each is given totals, never a row per payment."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -9,6 +12,7 @@ import streamlit as st
 from kit import formatting
 from kit.report import words
 from kit.views.look_ahead import LookAhead
+from kit.views.tally import Tally
 from kit.views.what_if import CurvePoint
 from kit.views.worklist import Summary
 
@@ -55,43 +59,41 @@ def money_by_group(summary: Summary) -> None:
 
 
 def window_curve(points: list[CurvePoint], present: int) -> None:
+    """Payments and, for each currency, money."""
     currencies = list(dict.fromkeys(c for point in points for c in point.escalations.totals))
-    table = pd.DataFrame(
-        {
-            "days": [point.window_days for point in points],
-            "payments": [point.escalations.payments for point in points],
-            "money": [point.escalations.money for point in points],
-        }
-    )
-    measures: dict[str, list[float]] = {"Payments that escalate": table["payments"].tolist()}
+    measures: dict[str, Callable[[Tally], float]] = {"Payments that escalate": lambda held: held.payments}
     for currency in currencies:
         name = f"Money that escalates ({currency})" if currency else "Money that escalates"
-        measures[name] = [float(point.escalations.totals.get(currency, 0)) for point in points]
+        measures[name] = partial(_amount, currency)
+    for column, (name, measure) in zip(st.columns(len(measures)), measures.items(), strict=True):
+        column.altair_chart(_curve(name, points, measure, present), alt=f"{name}, by window length")
+
+
+def _amount(currency: str | None, held: Tally) -> float:
+    return float(held.totals.get(currency, 0))
+
+
+def _curve(name: str, points: list[CurvePoint], measure: Callable[[Tally], float], present: int) -> Any:
+    series = ["All", "⚠ With an uncited open item"]
+    table = pd.DataFrame(
+        {"days": point.window_days, "series": label, "value": measure(held), "held": str(held)}
+        for point in points
+        for label, held in zip(series, (point.escalations, point.with_open_item), strict=True)
+    )
+    colours = alt.Scale(domain=series, range=[words.NO_CURRENT_REASON.colour, words.CURRENCY[None].colour])
+    room = alt.Scale(domainMax=float(table["value"].max()) * 1.2 or 1)
+    line = alt.Chart(table, title=name, height=320).mark_line(interpolate="step-after", point=True)
     now = alt.Chart(pd.DataFrame({"days": [present], "text": [f"now {formatting.count(present, 'day')}"]}))
-    marker = now.mark_rule(strokeDash=[4, 3], color=ink()).encode(x="days:Q")
-    caption = now.mark_text(align="left", dx=5, y=8, color=ink()).encode(x="days:Q", text="text:N")
-    for column, (name, values) in zip(st.columns(len(measures)), measures.items(), strict=True):
-        line = (
-            alt.Chart(table.assign(value=values), title=name)
-            .mark_line(
-                interpolate="step-after",
-                point=alt.OverlayMarkDef(color=words.NO_CURRENT_REASON.colour),
-                color=words.NO_CURRENT_REASON.colour,
-            )
-            .encode(
-                x=alt.X("days:Q", title="Window in days"),
-                y=alt.Y(
-                    "value:Q",
-                    title=None,
-                    axis=alt.Axis(format="~s", tickMinStep=1),
-                    scale=alt.Scale(domainMax=max(values) * 1.15 or 1),
-                ),
-                tooltip=[
-                    alt.Tooltip(field, title=field.capitalize()) for field in ("days", "payments", "money")
-                ],
-            )
-        )
-        column.altair_chart((line + marker + caption).properties(height=280), alt=f"{name}, by window length")
+    return alt.layer(
+        line.encode(
+            x=alt.X("days:Q", title="Window in days"),
+            y=alt.Y("value:Q", title=None, axis=alt.Axis(format="~s", tickMinStep=1), scale=room),
+            color=alt.Color("series:N", title=None, scale=colours, legend=alt.Legend(orient="bottom")),
+            tooltip=[alt.Tooltip("days", title="Days"), alt.Tooltip("held", title="Escalating")],
+        ),
+        now.mark_rule(strokeDash=[4, 3], color=ink()).encode(x="days:Q"),
+        now.mark_text(align="left", dx=5, y=8, color=ink()).encode(x="days:Q", text="text:N"),
+    )
 
 
 def lapses_by_day(ahead: LookAhead, days: int) -> None:

@@ -75,7 +75,7 @@ def _flips_table(saved: Review, trial: Review, flipped: Flips) -> pd.DataFrame:
     rows = flipped.rows[:_FLIPS_LISTED]
     cited = saved.portfolio.citations.take(rows)
     payments = saved.portfolio.payments[["application_ref", "payee_name", "payment_state"]].take(
-        cited["payment"]
+        cited["payment"].to_numpy()
     )
 
     def answers(result: Review) -> tuple[list[str], list[str]]:

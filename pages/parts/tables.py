@@ -7,13 +7,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from kit.decide.review import Review
 from kit.portfolio import Portfolio, Positions
 from kit.report import words
 from kit.tables import cents_to_decimal, python_rows
 from pages.parts.links import address, open_payment
 
 PAGE_ROWS = 50
-_ROW_HEIGHT = 35
+_ROWS_IN_VIEW = 15
+_MARKS = st.column_config.TextColumn(width=34, help=f"⚠ {words.OPEN_ITEM} ≈ {words.PROVISIONAL}")
 _COLOURS = {
     str(look): look.colour
     for look in (*words.CURRENCY.values(), *words.GROUP.values(), words.NO_CURRENT_REASON)
@@ -41,6 +43,12 @@ def who(payments: pd.DataFrame) -> dict[str, list[str]]:
     }
 
 
+def marks(review: Review, positions: Positions) -> list[str]:
+    """The "⚠" column, for every table that can say that a payment has no current reason."""
+    verdicts = python_rows(review.verdicts[["uncited_open_item", "provisional"]].take(positions))
+    return ["⚠" * row["uncited_open_item"] + "≈" * row["provisional"] for row in verdicts]
+
+
 def payment_table(
     columns: Mapping[str, Sequence[object]],
     portfolio: Portfolio,
@@ -54,10 +62,10 @@ def payment_table(
     # A selection is a position. Keyed on the rows' ids, it cannot outlive them and point at another payee.
     ids = portfolio.payments[["application_ref", "payee_name", "project", "source"]].take(positions)
     event = st.dataframe(
-        table.style.map(_tint, subset=list(coloured)) if coloured else table,
-        height=min(len(table) + 1, 16) * _ROW_HEIGHT + 3,
+        tinted(table, coloured),
+        height="content" if len(table) <= _ROWS_IN_VIEW else 545,
         hide_index=True,
-        column_config={"Held": st.column_config.TextColumn(alignment="right"), **(config or {})},
+        column_config={"Held": st.column_config.TextColumn(alignment="right"), "⚠": _MARKS, **(config or {})},
         key=f"{name}_{hashlib.sha256(repr(python_rows(ids)).encode()).hexdigest()}",
         on_select="rerun",
         selection_mode="single-cell",
@@ -65,6 +73,11 @@ def payment_table(
     )
     for row, _ in event.selection.cells:
         open_payment(address(portfolio, positions[row]))
+
+
+def tinted(table: pd.DataFrame, columns: Sequence[str]) -> Any:
+    """With each verdict in these columns in its colour."""
+    return table.style.map(_tint, subset=list(columns)) if columns else table
 
 
 def _tint(cell: object) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from kit.report.words import Look
+from kit.views.tally import Tally
 from pages.parts.safe import escaped
 
 
@@ -23,3 +24,12 @@ def tiles(*shown: Tile) -> None:
         for tile in shown
     ]
     st.html(f'<div class="tiles">{"".join(cards)}</div>')
+
+
+def open_item_line(held: Tally) -> None:
+    """Goes beside any total of "no current reason": stale reasons do not make a payment safe to release."""
+    if held.payments:
+        st.text(
+            f"⚠ Of those with no current reason, an uncited item is still open on {held}. Look before "
+            "releasing."
+        )

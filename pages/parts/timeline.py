@@ -15,7 +15,7 @@ from pages.parts.charts import ink
 
 Marks = list[dict[str, Any]]
 
-_LANE_HEIGHT = 58
+_LANE_HEIGHT = 56
 _QUIET = {"tooltip": alt.value(None)}
 
 
@@ -23,7 +23,7 @@ def timeline_chart(timeline: Timeline) -> None:
     if not timeline.dates:
         return
     layers = [layer for draw in (_shortened, _lanes, _lines, _bars, _events) for layer in draw(timeline)]
-    height = _LANE_HEIGHT * len(timeline.lanes) + 75
+    height = _LANE_HEIGHT * len(timeline.lanes) + 105
     st.altair_chart(alt.layer(*layers).properties(height=height), alt="Timeline of the cited items")
     shortened = " Grey stretches are drawn shorter than they are." if timeline.scale.shortened else ""
     st.caption(

@@ -15,7 +15,7 @@ from kit.tables import python_rows, python_values
 from kit.views.worklist import UNKNOWN_STATE, Filters, next_actions
 from pages.parts.preview import View
 from pages.parts.remembered import recall, remembered
-from pages.parts.tables import payment_table, who
+from pages.parts.tables import marks, payment_table, who
 
 _MAX_OPTIONS = 200
 _USUAL_STATES = ["held", UNKNOWN_STATE]
@@ -85,7 +85,7 @@ def table(view: View, positions: Ints) -> None:
         "Payment": names["Payment"],
         "Payee": names["Payee"],
         "Held": names["Held"],
-        "⚠": ["⚠" * row["uncited_open_item"] + "≈" * row["provisional"] for row in verdicts],
+        "⚠": marks(view.review, positions),
         "Group": [str(words.GROUP[row["group"]]) if row["group"] else "" for row in verdicts],
         "At hold date": answers("hold"),
         "Now": answers(view.data.now),
@@ -93,7 +93,6 @@ def table(view: View, positions: Ints) -> None:
         "Project": names["Project"],
     }
     config = {
-        "⚠": st.column_config.TextColumn(width=34, help=f"⚠ {words.OPEN_ITEM} ≈ {words.PROVISIONAL}"),
         "Now": st.column_config.TextColumn(help=f"Judged on {words.judged(view.data.now)}."),
     }
     payment_table(columns, view.portfolio, positions, "Worklist", config, ["Group", "At hold date", "Now"])

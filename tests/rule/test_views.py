@@ -71,6 +71,12 @@ def test_a_payment_loses_its_last_reason_when_its_last_flag_lapses():
     assert [ahead.losing_last_reason(days).payments for days in (22, 23)] == [0, 1]
 
 
+def test_the_look_ahead_totals_payments_with_an_uncited_open_item_apart():
+    files = hold(item()), hold(item(), item("CI-2"), ref="PA-2")
+    ahead = look_ahead(load(*files), kit.Policy.load(), date(2027, 3, 9))
+    assert [ahead.losing_last_reason(30, with_open_item=only).payments for only in (False, True)] == [2, 1]
+
+
 def test_a_payment_with_an_undetermined_row_is_not_said_to_lose_its_last_reason():
     text = hold(item(), item("CI-2", verified="?"), cites="CI-1 CI-2")
     ahead = look_ahead(load(text), kit.Policy.load(), date(2027, 3, 9))
