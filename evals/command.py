@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from kit.cli.streams import tolerate_code_page
 from kit.errors import HoldReasonError
 
 DatasetOption = Annotated[
@@ -23,6 +24,7 @@ ResultsOption = Annotated[
 
 def run_command(main: Callable[..., None]) -> None:
     """Run `main` as the command. A fault that the user can mend is a message and exit code 2."""
+    tolerate_code_page()
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.command()(main)
     try:

@@ -27,7 +27,7 @@ def main(
     from evals.gating.markdown import one_line
     from evals.gating.receipt import RECEIPT, Receipt
     from evals.runs.store import find_run
-    from evals.sealed.seal import is_installed
+    from kit.resources import is_installed
 
     try:
         run = find_run(run_id, results)

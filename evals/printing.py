@@ -1,7 +1,6 @@
 """Grades and comparisons at the terminal."""
 
 from rich import box
-from rich.console import Console
 from rich.table import Table as RichTable
 
 from evals.analysis import summaries
@@ -12,6 +11,7 @@ from evals.graders import figures
 from evals.graders.marks import mark_run
 from evals.graders.scores import Scores, scores_by_stratum
 from evals.runs.store import Run
+from kit.cli.streams import results
 from kit.formatting import count
 from kit.report.plain import printable
 
@@ -52,20 +52,13 @@ def print_comparison(comparison: Comparison) -> None:
     if len(rows) > MOST_ROWS:
         _say(f"The Compare page has the other {len(rows) - MOST_ROWS}.")
     _table(summaries.figures_side_by_side(comparison))
+    _table(summaries.strata_side_by_side(comparison))
     _table(summaries.usage_side_by_side(comparison))
     _table(summaries.guards_side_by_side(first, second))
 
 
-def _console() -> Console:
-    """Names come from users and models, so none is read as markup."""
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = 120
-    return console
-
-
 def _say(text: str) -> None:
-    _console().print(printable(text), soft_wrap=True)
+    results().print(printable(text), soft_wrap=True)
 
 
 def _table(rows: summaries.Table) -> None:
@@ -75,4 +68,4 @@ def _table(rows: summaries.Table) -> None:
             column.overflow = "fold"
         for row in rows:
             table.add_row(*map(printable, row.values()))
-        _console().print(table)
+        results().print(table)

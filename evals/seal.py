@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from evals.command import run_command
-from evals.datasets.dataset import Dataset
+from evals.datasets.dataset import Dataset, dataset_folder
 from evals.errors import DatasetError
 from evals.sealed.overlap import overlaps
 from evals.sealed.seal import Seal, write_seal
@@ -21,7 +21,7 @@ def main(
     """Fix a dataset's files, gold, policy and gate rules by their SHA-256 values."""
     if verify and new_version:
         raise OptionError("--verify changes nothing, and --new-version does. Choose one.")
-    if not folder.is_dir():
+    if not (folder := dataset_folder(folder) if verify else folder).is_dir():
         raise DatasetError(f"{folder}: is no folder. Give one that holds corpus/ and gold.jsonl.")
     seal = Seal.read(folder) if verify else write_seal(folder, new_version)
     if faults := seal.breaks(folder) or overlaps(Dataset.open(folder)):

@@ -1,18 +1,26 @@
 """Dates, money and counts as a reader expects them."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
-UNKNOWN = "–"
+DASH = "–"  # for what is not there or not measured, which is never shown as zero
 
 Totals = Mapping[str | None, Decimal]  # by currency, since different ones are never added up
 
 _SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", None: ""}
 
 
-def day(value: date | None, missing: str = UNKNOWN) -> str:
+def day(value: date | None, missing: str = DASH) -> str:
     return f"{value.day} {value:%b %Y}" if value else missing
+
+
+def moment(when: datetime) -> str:
+    return f"{day(when)} {when:%H:%M}"
+
+
+def spelt_out(key: str) -> str:
+    return key.replace("_", " ").capitalize()
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -21,7 +29,7 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 def money(amount: Decimal | None, currency: str | None) -> str:
     if amount is None:
-        return UNKNOWN
+        return DASH
     return f"{'-' if amount < 0 else ''}{currency_sign(currency)}{abs(amount):,.2f}"
 
 
@@ -30,7 +38,7 @@ def currency_sign(currency: str | None) -> str:
 
 
 def totals(amounts: Totals) -> str:
-    return " + ".join(money(amount, currency) for currency, amount in amounts.items()) or UNKNOWN
+    return " + ".join(money(amount, currency) for currency, amount in amounts.items()) or DASH
 
 
 def ago(days: int | None) -> str:

@@ -7,6 +7,7 @@ from functools import lru_cache
 DASHES = "‐‑‒–—―−﹘﹣－"
 _TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
 _PUNCTUATION = re.compile(r"[\W_]+")
+_MIXED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])")
 _ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
@@ -21,6 +22,11 @@ def name_key(name: str) -> str:
 def ref_key(reference: str) -> str:
     """A reference without its case and kind of dash. "A-11" and "A1-1" stay apart."""
     return with_hyphens(reference).strip().upper()
+
+
+def looks_like_a_reference(token: str) -> bool:
+    """It has letters and digits together."""
+    return bool(_MIXED.match(token))
 
 
 def with_hyphens(text: str) -> str:

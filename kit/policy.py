@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from kit import resources
 from kit.errors import PolicyError
+from kit.formatting import spelt_out
 from kit.jsonfile import SettingError, parse_json, read_json_file, validate
 from kit.names import name_key
 
@@ -74,8 +75,13 @@ class Policy(BaseModel):
 
     def window(self, item_class: str, regime: str | None = None) -> int:
         """The days for which a check is trusted. A regime's override wins over the base window."""
-        base = self.classes[item_class].window_days
-        return base if regime is None else self.regimes[regime].overrides.get(item_class, base)
+        key = item_class if item_class in self.classes else self.require_class(item_class)
+        base = self.classes[key].window_days
+        if regime is None:
+            return base
+        return self.regimes[regime if regime in self.regimes else self.require_regime(regime)].overrides.get(
+            key, base
+        )
 
     def with_window(self, item_class: str, days: int, regime: str | None = None) -> Self:
         """A copy with another base window for a class, or another override in one regime."""
@@ -140,4 +146,4 @@ def _require(kind: str, name: str, spellings: dict[str, str]) -> str:
 def _label(key: str, entry: _Named | None) -> str:
     if entry is None:
         return key
-    return entry.label or key.replace("_", " ").capitalize()
+    return entry.label or spelt_out(key)

@@ -1,5 +1,7 @@
 """How one policy differs from another, in words."""
 
+from collections.abc import Mapping
+
 from kit.policy import Policy
 
 
@@ -12,6 +14,8 @@ def describe_changes(before: Policy, after: Policy) -> list[str]:
         changes += [f"{kind} {key} added" for key in new if key not in old]
         changes += [f"{kind} {key} removed" for key in old if key not in new]
     for key in (key for key in after.classes if key in before.classes):
+        if before.classes[key].hold_critical != (critical := after.classes[key].hold_critical):
+            changes.append(f"{after.class_label(key)}: {'now' if critical else 'no longer'} hold-critical")
         for regime in (None, *(regime for regime in after.regimes if regime in before.regimes)):
             if regime and not any(key in policy.regimes[regime].overrides for policy in (before, after)):
                 continue
@@ -19,7 +23,7 @@ def describe_changes(before: Policy, after: Policy) -> list[str]:
             if was != now:
                 where = f" ({after.regime_label(regime)})" if regime else ""
                 changes.append(f"{after.class_label(key)}{where}: {was} → {now} days")
-    return changes or (["names or labels changed"] if before != after else [])
+    return changes or (["only names, aliases or wording changed"] if before != after else [])
 
 
 def named_as_changed(saved: Policy, trial: Policy) -> Policy:
@@ -30,3 +34,18 @@ def named_as_changed(saved: Policy, trial: Policy) -> Policy:
         if changes
         else saved
     )
+
+
+def with_trials(saved: Policy, trials: Mapping[tuple[str, str | None], int]) -> Policy:
+    """The policy under trial windows, by class and regime. Those that change nothing, or fit nothing, "
+    "drop out."""
+    trial = saved
+    # Base windows first, since a regime without its own takes theirs.
+    for (item_class, regime), days in sorted(trials.items(), key=lambda pair: pair[0][1] is not None):
+        if (
+            item_class in saved.classes
+            and regime in (None, *saved.regimes)
+            and trial.window(item_class, regime) != days
+        ):
+            trial = trial.with_window(item_class, days, regime)
+    return named_as_changed(saved, trial)

@@ -133,12 +133,15 @@ class Portfolio:
     def item_ids(self) -> npt.NDArray[np.int64]:
         """A number for each item, shared by the copies of one that covers several payments."""
         ids = np.arange(len(self.items))
-        wide = self.items[self.items["scope"].isin(["payee", "subcontract"])]
-        payee, subcontract = (
+        wide = self.items[self.items["scope"].notna() & (self.items["scope"] != "payment")]
+        payee, project, subcontract = (
             pd.factorize(name_keys(self.payments[name]))[0][wide["payment"]]
-            for name in ("payee_name", "subcontract")
+            for name in ("payee_name", "project", "subcontract")
         )
-        owners = [payee, np.where(wide["scope"] == "payee", -1, subcontract)]
+        within = np.select(
+            [wide["scope"] == "project", wide["scope"] == "subcontract"], [project, subcontract]
+        )
+        owners = [payee, wide["scope"].cat.codes, within]
         copies = wide.index.to_series().groupby([*owners, wide["item_ref"], wide["item_class"].cat.codes])
         ids[wide.index] = copies.transform("first")
         return ids

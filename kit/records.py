@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 Flag = Literal["satisfied", "waived", "deficient", "expired", "not_received", "open", "awaiting_review"]
 State = Literal["held", "released", "not_held"]
-Scope = Literal["payment", "subcontract", "payee"]
+Scope = Literal["payment", "subcontract", "payee", "project"]
 
 CLEARED_FLAGS = ("satisfied", "waived")
 

@@ -10,11 +10,15 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries these inside the package, a checkout beside it. Nothing writes here.
 ROOT = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parent
 APP = ROOT / "streamlit_app.py"
-APP_CONFIG = ROOT / ".streamlit" / "config.toml"
 DATA = ROOT / "data"
 POLICY = DATA / "policy.json"
 SAMPLE_CORPUS = DATA / "corpus"
 RESULTS = ROOT / "results"
+
+
+def is_installed(folder: Path) -> bool:
+    """Whether the folder is inside the package, where nothing is written."""
+    return folder.resolve().is_relative_to(_PACKAGE)
 
 
 def user_home() -> Path:

@@ -61,14 +61,17 @@ class Vocabulary:
 
 def vocabulary() -> Vocabulary:
     """The shipped words, and those of a fields.json in the user's data folder."""
+    return _vocabulary(tuple((path, path.stat().st_mtime_ns) for path in vocabulary_files()))
+
+
+def vocabulary_files() -> list[Path]:
     own = resources.user_home() / "fields.json"
-    return _vocabulary(own, own.stat().st_mtime_ns) if own.is_file() else _vocabulary(None, 0)
+    return [resources.DATA / "fields.json", *([own] if own.is_file() else [])]
 
 
 @cache
-def _vocabulary(own: Path | None, _edition: int) -> Vocabulary:
-    paths = filter(None, [resources.DATA / "fields.json", own])
-    files = [read_json_file(path, _FieldsFile, OptionError) for path in paths]
+def _vocabulary(editions: tuple[tuple[Path, int], ...]) -> Vocabulary:
+    files = [read_json_file(path, _FieldsFile, OptionError) for path, _ in editions]
 
     def table(name: str, *, own_name: bool = True) -> dict[str, str]:
         return {

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from kit.errors import HoldReasonError
-from kit.formatting import count, day
+from kit.formatting import count, day, moment
 from kit.report import words
 from kit.tables import python_values
 from kit.workspace.changes import HEADINGS, Changes
@@ -26,7 +26,7 @@ LOOKS = {
 
 
 def named(kept: Import) -> str:
-    when = f"{day(kept.imported_at)} {kept.imported_at:%H:%M}"
+    when = moment(kept.imported_at)
     return f"Import {kept.id}, {when}: {count(kept.payments, 'payment')} from {count(kept.files, 'file')}"
 
 

@@ -3,10 +3,10 @@ import streamlit as st
 from evals.analysis import summaries
 from evals.analysis.comparison import Comparison, opening_pair
 from evals.errors import RunError
-from evals.graders.scores import scores_by_stratum
+from kit.report.words import BLUE
 from pages.parts import safe
 from pages.parts.eval_answers import WIDE_GOLD, answer_label, marked, open_file
-from pages.parts.eval_runs import BLUE, HOW_TO_RECORD, describe, pick_row, pick_run, recorded_runs, table
+from pages.parts.eval_runs import HOW_TO_RECORD, describe, pick_row, pick_run, recorded_runs, table
 from pages.parts.frame import frame
 
 frame("Compare")
@@ -77,22 +77,9 @@ with right:
         "An error caught is a verdict that this run gets right and the other wrong. Dollars are projected."
     )
 
-if strata := scores_by_stratum(comparison.first.files):
+if strata := summaries.strata_side_by_side(comparison):
     st.subheader("By stratum")
-    others = scores_by_stratum(comparison.second.files)
-    table(
-        [
-            {
-                "Stratum": name,
-                "Verdicts, first": str(scores.currency),
-                "Verdicts, second": str(others[name].currency),
-                "Files right, first": str(scores.files),
-                "Files right, second": str(others[name].files),
-            }
-            for name, scores in strata.items()
-        ],
-        "Both runs, by stratum",
-    )
+    table(strata, "Both runs, by stratum")
 
 st.subheader("What differs in their guards")
 if guards:

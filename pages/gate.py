@@ -1,8 +1,8 @@
 import streamlit as st
 
+from evals.datasets.dataset import CONFIRMATION
 from evals.gating.judgement import is_for_the_gate, judge
 from evals.gating.receipt import Receipt, Section
-from evals.sealed.looks import CONFIRMATION
 from pages.parts.eval_runs import pick_run, recorded_runs, table
 from pages.parts.frame import frame
 from pages.parts.safe import aside

@@ -1,14 +1,12 @@
 import streamlit as st
 
-from evals.analysis.escalation import escalation_conditions
-from evals.cost.rates import dollars
-from evals.datasets.dataset import Dataset
+from evals.analysis.summaries import escalation_table, in_board_order
 from evals.graders import figures
 from evals.graders.marks import mark_run
 from evals.graders.misses import misses
 from evals.graders.scores import Scores, scores_by_stratum
 from pages.parts.eval_answers import miss_row, open_file
-from pages.parts.eval_graders import GRADERS, board, in_board_order, tally_table
+from pages.parts.eval_graders import GRADERS, board, tally_table
 from pages.parts.eval_runs import describe, pick_row, pick_run, recorded_runs, table
 from pages.parts.frame import frame
 
@@ -61,17 +59,4 @@ st.caption(
     "What other conditions would raise among the sample's held payments, by gold. A hold that still has a "
     "current reason stands whatever its other rows say, so raising it would waste a look."
 )
-sample = Dataset.open()
-table(
-    [
-        {
-            "Escalate on": raised.condition,
-            "Payments": raised.payments,
-            "Money": dollars(raised.amount),
-            "Of those, still well-founded": raised.well_founded,
-        }
-        for raised in escalation_conditions(sample.gold.values(), sample.policy)
-    ],
-    "Payments and money that each condition would raise",
-    column_config={"Money": st.column_config.TextColumn(alignment="right")},
-)
+table(escalation_table(), "Payments and money that each condition would raise")

@@ -5,9 +5,11 @@ from evals.analysis.stability import stability
 from evals.analysis.summaries import guard_words, reader_words
 from evals.graders import figures
 from evals.runs.guards import LABELS, drift
+from kit.formatting import DASH
+from kit.report.words import RED
 from pages.parts import safe
 from pages.parts.eval_charts import every_run_chart, history_chart
-from pages.parts.eval_runs import RED, files_words, recorded_runs, table, warn_about
+from pages.parts.eval_runs import files_words, recorded_runs, table, warn_about
 from pages.parts.frame import frame
 
 frame("History")
@@ -44,7 +46,7 @@ warn_about(latest)
 steady = stability(series.runs)
 counts = st.columns(3)
 counts[0].metric("Readings", series.passes, border=True, help="Each pass over the files is one reading.")
-counts[1].metric("Breaches", len(series.breaches) if series.passes > 2 else "–", border=True)
+counts[1].metric("Breaches", len(series.breaches) if series.passes > 2 else DASH, border=True)
 counts[2].metric(
     "Files answered the same each time",
     str(steady),

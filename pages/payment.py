@@ -3,10 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from kit.decide.review import review
 from kit.report import words
 from kit.report.pack import card_styles, item_cards
-from kit.tables import python_rows
 from kit.views.case import cases, problems_about, source_lines
 from kit.workspace.overlay import entries_about
 from pages.parts import safe
@@ -34,10 +32,7 @@ facts = [
     f"Hold set: {words.stated_day(payment, 'hold_set_on', 'never')}",
 ]
 if payment["payment_state"] == "held":
-    then, now = (
-        python_rows(review(one.portfolio, view.policy, when).payments)[0] for when in ("hold", data.now)
-    )
-    facts += [f"Then: {words.verdict(then)}", f"Now: {words.verdict(now)}"]
+    facts += [f"Then: {words.verdicts(one, 'hold')[0]}", f"Now: {words.verdicts(one, data.now)[0]}"]
 if payment["release_decided_by"]:
     facts.append(f"Released by: {payment['release_decided_by'].replace('_', ' ')}")
 safe.aside(" · ".join(facts))
@@ -82,7 +77,7 @@ if data.log:
         st.caption(SAMPLE_NOTICE)
     with st.container(border=True):
         record_form(data, data.log, position, case)
-    log_table(data.log, entries_about(view.portfolio, position, data.log.entries()), name_payments=False)
+    log_table(data.log, entries_about(data.as_read, position, data.log.entries()), name_payments=False)
 else:
     st.caption("Checks, documents and notes are recorded in a workspace, where they outlast the next export.")
     offer_to_keep(data.portfolio, data.options)

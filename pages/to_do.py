@@ -42,7 +42,9 @@ for action in pending:
         "Item": [task.item or "The hold itself" for task in tasks],
         "Held": [task.held.money for task in tasks],
         "Payments": [len(task.payments) for task in tasks],
-        "Which": [", ".join(task.references) for task in tasks],
+        "Which": [
+            ", ".join(task.references) + ", …" * (len(task.payments) > len(task.references)) for task in tasks
+        ],
     }
     with above_pager:
         payment_table(columns, portfolio, [task.payments[0] for task in tasks], words.ACTION[action])

@@ -1,7 +1,10 @@
+from contextlib import ExitStack
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.holds import run_command
+from tests.model.fake_provider import FakeProvider
 
 # Seeded, and never timed: a slow machine must not change a result.
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -25,3 +28,16 @@ def home(tmp_path_factory, monkeypatch):
 def command(capsys, monkeypatch):
     """Runs `hold-reason` with these arguments."""
     return lambda *arguments: run_command(arguments, capsys, monkeypatch)
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Starts a scripted provider, and makes it the configured one."""
+    with ExitStack() as servers:
+
+        def start(*steps, **settings):
+            provider = servers.enter_context(FakeProvider(*steps))
+            provider.configure(monkeypatch, **settings)
+            return provider
+
+        yield start

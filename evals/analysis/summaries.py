@@ -1,20 +1,24 @@
 """Runs in words and small tables, the same for the commands and the pages. Not measured is a dash."""
 
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import get_args
 
 from evals.analysis.comparison import Comparison, Side, refusal
+from evals.analysis.escalation import escalation_conditions
 from evals.cost.rates import OwnRates, dollars, total_price
 from evals.cost.usage import Used, counted_calls
+from evals.datasets.dataset import SAMPLE, Dataset
 from evals.graders import figures
 from evals.graders.marks import mark_run
-from evals.graders.scores import Scores
+from evals.graders.scores import Scores, scores_by_stratum
 from evals.runs.guards import LABELS
+from evals.runs.record import ReaderName
 from evals.runs.store import Run
+from kit.formatting import DASH, money
 
 Table = list[dict[str, str]]
-
-DASH = "–"
 
 _READERS = {
     "floor": "Floor: a flat 30-day window",
@@ -25,6 +29,17 @@ _READERS = {
 }
 
 
+def in_board_order(runs: Sequence[Run]) -> list[Run]:
+    """The sample first; on each set of files, the floor first and then the cheaper readers."""
+
+    def place(run: Run) -> tuple[object, ...]:
+        header = run.header
+        files = (header.dataset != SAMPLE, header.dataset, -len(run.gold), header.split or "")
+        return *files, get_args(ReaderName).index(run.reader), header.started
+
+    return sorted(runs, key=place)
+
+
 def reader_words(run: Run) -> str:
     local = " (local)" if run.guards.settings.get("local") else ""
     return _READERS[run.reader].format(model=run.guards.model) + local
@@ -33,8 +48,14 @@ def reader_words(run: Run) -> str:
 def unfinished_words(run: Run) -> str:
     return (
         f"{run.id} is unfinished, at {len(run.records)} of {run.planned} files, and those it has not reached "
-        f"count as missed. This resumes it: {run.header.command}"
+        f"count as missed. This resumes it: {resume_command(run)}"
     )
+
+
+def resume_command(run: Run) -> str:
+    """The recorded command names no path, and without its own it would start a new run."""
+    words = [run.header.dataset if word == "DIR" else word for word in shlex.split(run.header.command)]
+    return shlex.join([*words, "--results", str(run.folder.parent)])
 
 
 def number(value: float | None, pattern: str = "{:,.0f}") -> str:
@@ -108,6 +129,34 @@ def guards_side_by_side(first: Run, second: Run) -> Table:
             "Second": guard_words(second, name),
         }
         for name in first.guards.differences(second.guards)
+    ]
+
+
+def strata_side_by_side(comparison: Comparison) -> Table:
+    first, second = (scores_by_stratum(side.files) for side in (comparison.first, comparison.second))
+    return [
+        {
+            "Stratum": name,
+            "Verdicts, first": str(first[name].currency),
+            "Verdicts, second": str(second[name].currency),
+            "Files right, first": str(first[name].files),
+            "Files right, second": str(second[name].files),
+        }
+        for name in first
+    ]
+
+
+def escalation_table() -> Table:
+    """What other conditions would raise among the sample's held payments."""
+    sample = Dataset.open()
+    return [
+        {
+            "Escalate on": raised.condition,
+            "Payments": str(raised.payments),
+            "Amount held": money(raised.amount, "USD"),
+            "Of those, still well-founded": str(raised.well_founded),
+        }
+        for raised in escalation_conditions(sample.gold.values(), sample.policy)
     ]
 
 

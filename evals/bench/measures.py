@@ -22,7 +22,10 @@ from evals.bench.sql_rule import SqlRule
 from evals.bench.timing import Figure, side_by_side
 from evals.corpus.sample import invent_corpus
 from evals.corpus.saved_as import as_mail, as_pdf, as_word
+from evals.runs.baselines import stub
+from kit.read.model import extract
 from kit.read.options import ReadOptions
+from kit.read.reading import Document
 from kit.workspace.workspace import Workspace
 
 PAYMENTS, HOLD_FILES = 100_000, 10_000
@@ -40,7 +43,7 @@ def memory(scratch: Path) -> Iterator[Figure]:
     register = str(_register(scratch, PAYMENTS))
     commands = {
         f"review as {form}": ["review", register, "--format", form]
-        for form in ("table", "json", "csv", "xlsx")
+        for form in ("table", "html", "json", "csv", "xlsx")
     }
     commands["import"] = ["import", register, "--workspace", str(scratch / "memory.sqlite")]
     for name, arguments in commands.items():
@@ -87,6 +90,11 @@ def scaling(scratch: Path) -> Iterator[Figure]:
             kit.load(_register(scratch, payments)), ReadOptions(), "bench"
         )
 
+    def with_the_stub(files: int) -> None:
+        options = ReadOptions()
+        for path in _hold_files(scratch, files, "txt").iterdir():
+            extract(Document(path.name, path.read_text(encoding="utf-8")), options, stub(options))
+
     def reading(make: Callable[[int], Path]) -> Callable[[int], object]:
         return lambda payments: _review(make(payments), payments)
 
@@ -98,6 +106,7 @@ def scaling(scratch: Path) -> Iterator[Figure]:
         "CSV register": (10_000, reading(partial(_register, scratch))),
         "linked registers": (10_000, reading(partial(_linked, scratch))),
         "workbook": (2_000, reading(partial(_register, scratch, ending="xlsx"))),
+        "model path, stub answering": (50, with_the_stub),
         "workspace import": (10_000, keep),
     }
     for name, (size, work) in works.items():

@@ -26,8 +26,7 @@ class Figure(NamedTuple):
 
 
 def side_by_side(*works: Callable[[], object], rounds: int = 5) -> list[float]:
-    """Median seconds for each. They take turns, so that a busy spell falls on all; the first turn warms "
-    "up."""
+    """Median seconds for each. They take turns, so that a busy spell falls on all, after a warm-up."""
     turns = [[_seconds(work) for work in works] for _ in range(rounds + 1)]
     return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
 

@@ -10,6 +10,7 @@ from typing import Protocol
 from evals.cost.usage import counted_calls
 from evals.runs.record import FileRecord
 from evals.runs.store import Run
+from kit.formatting import DASH
 from kit.read.model.calls import Usage
 
 # Where the Cost page starts. Any other model on the card can be typed in.
@@ -106,7 +107,7 @@ def own_cost(run: Run, records: Iterable[FileRecord]) -> Decimal | None:
 
 def dollars(amount: Decimal | None) -> str:
     if amount is None:
-        return "–"
+        return DASH
     if amount >= 1 or not amount:
         return f"${amount:,.2f}"
     return f"${amount:.{max(4, 1 - amount.adjusted())}f}"  # never rounded away to nothing

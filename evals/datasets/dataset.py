@@ -17,6 +17,7 @@ from kit.policy import Policy
 from kit.text import decode, split_lines
 
 SAMPLE = "sample"
+CONFIRMATION = "confirmation"  # the split that nothing may be tuned on
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Dataset:
     @classmethod
     def open(cls, folder: Path | None = None) -> Self:
         """The dataset in a folder; with none, the sample corpus."""
-        folder = (folder or resources.DATA).resolve()
+        folder = dataset_folder(folder or resources.DATA)
         if not (folder / "gold.jsonl").is_file() or not (folder / "corpus").is_dir():
             raise DatasetError(f"{folder}: is no dataset. Give a folder that holds corpus/ and gold.jsonl.")
         own_policy = folder / "policy.json"
@@ -38,7 +39,7 @@ class Dataset:
     @classmethod
     def at(cls, location: str) -> Self:
         """The dataset that a run's header names."""
-        return cls.open(None if location == SAMPLE else resources.DATA / location)
+        return cls.open(folder_at(location))
 
     @property
     def location(self) -> str:
@@ -95,6 +96,22 @@ class Dataset:
                 for regime in policy.regimes
             }
         )
+
+
+def dataset_folder(given: Path) -> Path:
+    """A path like data/sealed names the shipped set from any folder, unless there is one of that name "
+    "here."""
+    shipped = resources.ROOT / given
+    return (shipped if not given.exists() and (shipped / "gold.jsonl").exists() else given).resolve()
+
+
+def folder_at(location: str) -> Path:
+    return resources.DATA if location == SAMPLE else resources.DATA / location
+
+
+def published_path(location: str) -> str:
+    """For a command in a record or receipt, which must name no path of the machine."""
+    return "DIR" if Path(location).is_absolute() else f"data/{location}"
 
 
 def read_gold(path: Path) -> dict[str, Gold]:

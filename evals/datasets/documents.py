@@ -1,6 +1,6 @@
 """A dataset's files as text, in any format that the product itself opens."""
 
-from evals.datasets.dataset import Dataset
+from evals.datasets.dataset import CONFIRMATION, Dataset
 from evals.datasets.gold import Gold
 from evals.errors import DatasetError
 from kit.read import loading
@@ -18,7 +18,7 @@ def open_document(dataset: Dataset, gold: Gold) -> Document:
 
 def is_kept_from_readers(dataset: Dataset, gold: Gold) -> bool:
     """Any sight of a sealed confirmation file is a look, and only a run may take one, since it logs it."""
-    return gold.split == "confirmation" and dataset.is_sealed
+    return gold.split == CONFIRMATION and dataset.is_sealed
 
 
 def text_to_show(dataset: Dataset, gold: Gold) -> str:

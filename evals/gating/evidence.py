@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterator
 
+from evals.analysis.summaries import resume_command
+from evals.datasets.dataset import CONFIRMATION
 from evals.gating.trial import Trial
 from evals.graders.scores import Scores
 from evals.graders.tally import Tally
 from evals.runs.guards import in_words
 from evals.runs.store import GRADES
-from evals.sealed.looks import CONFIRMATION, LOOKS
+from evals.sealed.looks import LOOKS
 
 
 def faults_in_evidence(trial: Trial) -> list[str]:
@@ -40,7 +42,7 @@ def _incomplete(trial: Trial) -> Iterator[str]:
     elif not run.finished:
         yield (
             f"The run is unfinished, at {len(run.records)} of {run.planned} files. "
-            f"This resumes it: {run.header.command}"
+            f"This resumes it: {resume_command(run)}"
         )
     for record in run.records:
         if record.attempts and record.sent is None:
@@ -49,12 +51,7 @@ def _incomplete(trial: Trial) -> Iterator[str]:
 
 
 def _unlogged_look(trial: Trial) -> Iterator[str]:
-    header = trial.run.header
-    logged = any(
-        (look.run_id, look.seal, look.code.get("readers")) == (header.run_id, trial.seal.sha256, header.code)
-        for look in trial.looks
-    )
-    if not logged and any(gold.split == CONFIRMATION for gold in trial.gold):
+    if not trial.own_looks and any(gold.split == CONFIRMATION for gold in trial.gold):
         yield f"{LOOKS} has no look by this run under this seal. Restore the log, or record a new run."
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from evals.analysis.summaries import reader_words
-from evals.datasets.dataset import SAMPLE, Dataset
+from evals.datasets.dataset import Dataset, folder_at
 from evals.gating.evidence import faults_in_evidence
 from evals.gating.rules import Finding, findings
 from evals.gating.trial import Trial
@@ -13,7 +13,6 @@ from evals.runs.store import Run
 from evals.sealed.gate_rules import GATE_RULES, GateRules
 from evals.sealed.looks import read_looks
 from evals.sealed.seal import SEAL, Seal
-from kit import resources
 from kit.errors import HoldReasonError
 from kit.formatting import count
 
@@ -52,16 +51,12 @@ class Judgement(NamedTuple):
 
 def is_for_the_gate(run: Run) -> bool:
     """A run on a dataset that has since lost its seal still is, if it has a split: it shows as blocked."""
-    return bool(run.header.split) or (_dataset_folder(run) / SEAL).exists()
-
-
-def _dataset_folder(run: Run) -> Path:
-    return resources.DATA if run.header.dataset == SAMPLE else resources.DATA / run.header.dataset
+    return bool(run.header.split) or (folder_at(run.header.dataset) / SEAL).exists()
 
 
 def judge(run: Run, dataset_dir: Path | None = None) -> Judgement:
     """`dataset_dir` is for a dataset that has moved since the run."""
-    folder = dataset_dir or _dataset_folder(run)
+    folder = dataset_dir or folder_at(run.header.dataset)
     if not folder.is_dir():
         return Judgement(run, [f"{folder}: the dataset is not there. Name its folder with --dataset."])
     try:

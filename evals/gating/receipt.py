@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from evals.analysis.summaries import DASH, Table
+from evals.analysis.summaries import Table
+from evals.datasets.dataset import CONFIRMATION
 from evals.gating import markdown, measures, tables
 from evals.gating.judgement import Judgement
 from evals.gating.rules import Finding
 from evals.gating.trial import Trial
 from evals.graders.figures import interval_words
 from evals.labelling.agreement import AGREEMENT
-from evals.sealed.looks import CONFIRMATION
-from kit.formatting import count
+from kit.formatting import DASH, count
 
 RECEIPT = "receipt.md"
 FORMAT = 1
@@ -128,8 +128,7 @@ def _grounding(trial: Trial) -> Section:
 def _looks(trial: Trial) -> Section:
     words = f"The log has {count(len(trial.looks), 'look')} at the confirmation split."
     if any(gold.split == CONFIRMATION for gold in trial.gold):
-        own = [look.run_id for look in trial.looks].index(trial.run.header.run_id)
-        words += f" This run was look {own + 1}."
+        words += f" This run was look {' or '.join(map(str, trial.own_looks))}."
     else:
         words += " This run was not one: readers may be tuned on its files, so it confirms nothing."
     return Section("Looks", words, tables.looks(trial.looks))

@@ -1,9 +1,9 @@
 """The tables of a receipt."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from evals.analysis.summaries import DASH, Table
+from evals.analysis.summaries import Table
+from evals.datasets.dataset import published_path
 from evals.gating import measures
 from evals.gating.rules import Finding, confidently_wrong
 from evals.gating.trial import Trial
@@ -12,6 +12,7 @@ from evals.graders.marks import FileMarks
 from evals.runs.store import FILES, GRADES, HEADER, Run
 from evals.sealed.looks import Look
 from evals.sealed.seal import sha256
+from kit.formatting import DASH
 
 
 def rules(findings: Sequence[Finding]) -> Table:
@@ -88,8 +89,7 @@ def looks(log: Sequence[Look]) -> Table:
 
 
 def commands(trial: Trial) -> Table:
-    location = trial.run.header.dataset
-    folder = "DIR" if Path(location).is_absolute() else f"data/{location}"
+    folder = published_path(trial.run.header.dataset)
     steps = {
         "Check the seal": f"python -m evals.seal {folder} --verify",
         "Record the run": trial.run.header.command,

@@ -23,6 +23,16 @@ class Trial:
     looks: list[Look]
 
     @cached_property
+    def own_looks(self) -> list[int]:
+        """Which looks, counted from 1, had this run's id, seal and code."""
+        own = (self.run.header.run_id, self.seal.sha256, self.run.header.code)
+        return [
+            at
+            for at, look in enumerate(self.looks, 1)
+            if (look.run_id, look.seal, look.code.get("readers")) == own
+        ]
+
+    @cached_property
     def gold(self) -> list[Gold]:
         """The sealed gold, never the run's own copy of it."""
         return self.dataset.choose(self.run.header.split)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from evals.graders.marks import NO_ANSWER, UNDETERMINED
 from evals.graders.scores import Scores
 from evals.graders.tally import Tally
+from kit.formatting import DASH
 from kit.report.words import CURRENCY
 
 
@@ -59,7 +60,7 @@ COUNTED_APART = {
 
 def interval_words(tally: Tally) -> str:
     if tally.interval is None:
-        return "–"
+        return DASH
     low, high = tally.interval
     if tally.correct == tally.total:
         return f"at least {_percent(low)}"

@@ -7,6 +7,8 @@ from typing import Self
 
 from pydantic import BaseModel, computed_field
 
+from kit.formatting import DASH
+
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -36,4 +38,4 @@ class Tally(BaseModel, frozen=True):
         return round(max(0.0, centre - reach), 6), round(min(1.0, centre + reach), 6)
 
     def __str__(self) -> str:
-        return f"{self.correct:,} of {self.total:,}" if self.total else "–"
+        return f"{self.correct:,} of {self.total:,}" if self.total else DASH

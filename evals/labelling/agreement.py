@@ -7,7 +7,7 @@ from typing import Literal, Self, TypeVar
 from pydantic import BaseModel
 
 AGREEMENT = "agreement.json"
-NO_ANSWER = "(no row)"
+NO_ROW = "(no row)"
 
 Key = TypeVar("Key")
 
@@ -35,4 +35,4 @@ class Report(BaseModel, frozen=True):
 
 def paired(first: Mapping[Key, str], second: Mapping[Key, str]) -> dict[Key, tuple[str, str]]:
     """An answer that only one person gave is a disagreement, and stays in the denominator."""
-    return {key: (first.get(key, NO_ANSWER), second.get(key, NO_ANSWER)) for key in {**first, **second}}
+    return {key: (first.get(key, NO_ROW), second.get(key, NO_ROW)) for key in {**first, **second}}

@@ -10,9 +10,10 @@ from evals.labelling.columns import DISPUTED, columns_for
 from evals.labelling.sheets import Labels, read_sheet, write_sheet
 from evals.labelling.to_gold import to_gold
 from evals.runs.writing import write_json
-from evals.sealed.seal import POLICY, is_installed
+from evals.sealed.seal import POLICY
 from kit.policy import Policy
 from kit.read.sources import find_sources
+from kit.resources import is_installed
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from evals.analysis.escalation import escalation_conditions
 from evals.analysis.stability import stability
-from evals.analysis.summaries import DASH, duration, number, reader_words
+from evals.analysis.summaries import duration, escalation_table, number, reader_words
 from evals.cost.usage import Used
-from evals.datasets.dataset import Dataset
+from evals.datasets.dataset import CONFIRMATION
 from evals.gating import markdown, measures, tables
 from evals.gating.judgement import Judgement
 from evals.gating.rules import confidently_wrong
@@ -16,8 +15,7 @@ from evals.graders.scores import Scores
 from evals.graders.tally import Tally
 from evals.published.recorded import Recorded
 from evals.runs.store import Run
-from evals.sealed.looks import CONFIRMATION
-from kit.formatting import count, money
+from kit.formatting import DASH, count
 
 _PAST_TENSE = {"pass": "passed", "fail": "failed"}
 
@@ -53,20 +51,6 @@ def sample_board(recorded: Recorded) -> str:
     rows += [
         {"Figure": label, **{reader: str(getattr(score.currency, name)) for reader, score in scores.items()}}
         for name, label in figures.COUNTED_APART.items()
-    ]
-    return markdown.table(rows)
-
-
-def escalation(_recorded: Recorded) -> str:
-    sample = Dataset.open()
-    rows = [
-        {
-            "Condition": raised.condition,
-            "Payments": str(raised.payments),
-            "Amount held": money(raised.amount, "USD"),
-            "Of those, well-founded": str(raised.well_founded),
-        }
-        for raised in escalation_conditions(sample.gold.values(), sample.policy)
     ]
     return markdown.table(rows)
 
@@ -142,7 +126,7 @@ BLOCKS: dict[str, Callable[[Recorded], str]] = {
     "headline": headline,
     "sample-board": sample_board,
     "sample-model": lambda recorded: _model(recorded.sample("model"), recorded),
-    "escalation-conditions": escalation,
+    "escalation-conditions": lambda _: markdown.table(escalation_table()),
     "sealed-gate": sealed_gate,
     "sealed-strata": sealed_strata,
     "sealed-model": lambda recorded: _model(recorded.sealed("model", "pilot")[-1].run, recorded),

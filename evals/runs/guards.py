@@ -15,6 +15,7 @@ from evals.runs.record import Guards, ReaderName
 from evals.runs.store import Run
 from kit import resources
 from kit.errors import HoldReasonError
+from kit.vocabulary import vocabulary_files
 
 LABELS = {
     "dataset": "the documents",
@@ -69,9 +70,13 @@ def graders_digest() -> str:
     )
 
 
-@cache
 def reader_code_digest() -> str:
-    """Of the code between a document and its verdicts."""
+    """Of the code between a document and its verdicts, and of the words that it knows, the user's too."""
+    return digest([_pipeline_digest(), *(digest(path.read_bytes()) for path in vocabulary_files())])
+
+
+@cache
+def _pipeline_digest() -> str:
     stages = [path for stage in ("read", "decide") for path in (_KIT / stage).rglob("*.py")]
     return code_digest(
         [*_KIT.glob("*.py"), *stages, _EVALS / "runs/readers.py", _EVALS / "runs/baselines.py"]

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
-from evals.datasets.dataset import SAMPLE, Dataset
+from evals.datasets.dataset import SAMPLE, Dataset, published_path
 from evals.datasets.gold import Gold
 from evals.errors import RunError
 from evals.runs.guards import current_guards, environment, in_words, reader_code_digest
@@ -103,6 +103,10 @@ class RunPlan:
                 f"{cannot}: {in_words(changed)} changed (guards: {', '.join(changed)}). "
                 "Put that back, or choose another id."
             )
+        if self.dataset.is_sealed and run.header.code != reader_code_digest():
+            raise RunError(
+                f"{cannot}: the readers changed, and its receipt would name the old ones. Choose another id."
+            )
         if run.header.repeat != self.repeat:
             raise RunError(f"{cannot} with another --repeat. Give --repeat {run.header.repeat}.")
         return run
@@ -112,7 +116,7 @@ class RunPlan:
         words = ["python", "-m", "evals.run", "--run-id", self.run_id]
         words += [f"--{self.reader}"] if self.reader in ("floor", "stub") else ["--reader", self.reader]
         if (location := self.dataset.location) != SAMPLE:
-            words += ["--dataset", "DIR" if Path(location).is_absolute() else f"data/{location}"]
+            words += ["--dataset", published_path(location)]
         words += ["--split", self.split] if self.split else []
         words += ["--files", ",".join(self.file_ids)] if self.file_ids else []
         words += ["--repeat", str(self.repeat)] if self.repeat > 1 else []

@@ -3,7 +3,6 @@
 import json
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from evals.analysis.stability import stability
 from evals.cost.usage import Used
@@ -49,6 +48,6 @@ def grades_json(run: Run) -> str:
 
 def save_grades(run: Run) -> None:
     """An unfinished run keeps the guards that it must resume under, and an installed one is never changed."""
-    if run.finished and not run.folder.resolve().is_relative_to(Path(resources.__file__).resolve().parent):
+    if run.finished and not resources.is_installed(run.folder):
         write_gold(run.folder, run.gold.values())
         replace_file(run.folder / GRADES, grades_json(run))

@@ -8,14 +8,15 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
-from evals.datasets.dataset import read_gold
+from evals.datasets.dataset import CONFIRMATION, read_gold
 from evals.digests import digest
 from evals.errors import DatasetError
 from evals.runs.guards import graders_digest, reader_code_digest
-from evals.sealed.seal import Seal, is_installed
+from evals.sealed.seal import Seal
 from kit import resources
+from kit.read.model import instructions
+from kit.read.options import ReadOptions
 
-CONFIRMATION = "confirmation"
 LOOKS = "looks.jsonl"  # beside the seal, and no part of it
 
 
@@ -36,17 +37,17 @@ def log_look(dataset_dir: Path, split: str | None, run_id: str, file_ids: Collec
     if not seen:
         return
     seal = Seal.read(dataset_dir)
-    words = {name: digest((resources.DATA / name).read_bytes()) for name in ("fields.json", "prompt.txt")}
+    prompt = digest(instructions(ReadOptions()))
     look = Look(
         at=datetime.now(UTC).replace(microsecond=0),
         run_id=run_id,
         split=split,
         files=seen,
         seal=seal.sha256,
-        code={"readers": reader_code_digest(), "graders": graders_digest(), **words},
+        code={"readers": reader_code_digest(), "graders": graders_digest(), "prompt": prompt},
     )
     beside, at_home = _logs(dataset_dir, seal)
-    log = at_home if is_installed(dataset_dir) or not os.access(dataset_dir, os.W_OK) else beside
+    log = at_home if resources.is_installed(dataset_dir) or not os.access(dataset_dir, os.W_OK) else beside
     log.parent.mkdir(parents=True, exist_ok=True)
     with log.open("ab") as file:
         file.write(look.model_dump_json().encode() + b"\n")

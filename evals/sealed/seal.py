@@ -61,11 +61,6 @@ def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def is_installed(folder: Path) -> bool:
-    """Whether the folder is inside the package, where nothing is written."""
-    return folder.resolve().is_relative_to(Path(resources.__file__).resolve().parent)
-
-
 def write_seal(folder: Path, new_version: bool = False) -> Seal:
     """Seal a dataset, with today's policy and the default rules if it has none of its own."""
     dataset = Dataset.open(folder)
@@ -77,7 +72,7 @@ def write_seal(folder: Path, new_version: bool = False) -> Seal:
             f"{folder}: {earlier.breaks(folder)[0]} A seal is never rewritten: restore the file, "
             "or seal the correction with --new-version and run again."
         )
-    if is_installed(folder) or dataset.folder == resources.DATA:
+    if resources.is_installed(folder) or dataset.folder == resources.DATA:
         raise DatasetError(f"{folder}: is shipped with hold-reason. Copy the dataset, and seal the copy.")
     if shared := overlaps(dataset):
         raise DatasetError("\n".join([*shared[:10], "Nothing was sealed. Keep each in one split."]))

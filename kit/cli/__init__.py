@@ -5,7 +5,7 @@ import sys
 import typer
 
 from kit.cli import dashboard, review, workspace
-from kit.cli.streams import errors, plain_error
+from kit.cli.streams import errors, plain_error, tolerate_code_page
 from kit.errors import HoldReasonError
 
 app = typer.Typer(
@@ -24,9 +24,7 @@ app.command("log")(workspace.log)
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")  # a console's code page may lack a mark or a letter
+    tolerate_code_page()
     try:
         app(prog_name="hold-reason")
     except HoldReasonError as error:

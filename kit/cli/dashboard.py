@@ -42,15 +42,13 @@ def dashboard(
 
     # A mistake is better told here than in the browser.
     find_sources(paths or [])
-    read_options(
-        Policy.load(policy), regime=regime, date_order=date_order, timezone=timezone, mapping=mapping
-    )
     if workspace and policy:
         raise OptionError(
             "A workspace keeps its own policy. Change it in the app, or with `import --policy`."
         )
-    if workspace and workspace_path(workspace).exists():
-        Workspace(workspace_path(workspace))
+    is_kept = workspace and workspace_path(workspace).exists()
+    in_use = Workspace(workspace_path(workspace)).policy() if is_kept else Policy.load(policy)
+    read_options(in_use, regime=regime, date_order=date_order, timezone=timezone, mapping=mapping)
 
     launch = Launch(
         paths=paths or [],

@@ -16,8 +16,17 @@ from kit.report.plain import plain, printable
 PIPED_WIDTH = 160
 
 
+def tolerate_code_page() -> None:
+    """A console's code page may lack a mark or a letter, which is no reason to fail."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+
+
 def results() -> Console:
-    return Console(width=None if sys.stdout.isatty() else PIPED_WIDTH, highlight=False)
+    return Console(
+        width=None if sys.stdout.isatty() else PIPED_WIDTH, highlight=False, markup=False, emoji=False
+    )
 
 
 def errors() -> Console:

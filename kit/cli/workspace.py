@@ -5,13 +5,13 @@ from __future__ import annotations
 import getpass
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from kit.cli import flags, streams
 from kit.errors import OptionError
-from kit.formatting import count, day
+from kit.formatting import count, day, moment
 from kit.report.plain import plain
 
 if TYPE_CHECKING:
@@ -74,6 +74,9 @@ def import_files(
         console.print(plain(f"Imported {count(len(portfolio), 'payment')} into {path}."), soft_wrap=True)
         if changes := kept.changes():
             _print_changes(changes)
+        console.print(
+            plain(f'To review them: hold-reason review --workspace "{path}"', "dim"), soft_wrap=True
+        )
     else:
         console.print("Nothing changed: these files say the same as the latest import.")
     raise typer.Exit(0 if result.complete else 1)
@@ -129,9 +132,7 @@ def withdraw(
 
 
 def log(
-    log_format: Annotated[
-        Literal["table", "csv"] | None, typer.Option("--format", help="By default table; with --output, csv.")
-    ] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="As CSV, which --output always is.")] = False,
     output: flags.Output = None,
     workspace: flags.WorkspaceFile = None,
 ) -> None:
@@ -141,7 +142,7 @@ def log(
     kept = _open(workspace)
     streams.check_output(output, [kept.path])
     entries = kept.entries()
-    if log_format == "csv" or output:
+    if as_csv or output:
         streams.write_result([log_csv(entries)], output)
         return
     gone = withdrawn(entries)
@@ -182,7 +183,7 @@ def _flag(text: str | None) -> Flag | None:
 
 def _print_entry(entry: Entry, remark: str = "") -> None:
     about = " · ".join(filter(None, [entry.application_ref, entry.payee_name, entry.item_ref]))
-    when = f"{day(entry.recorded_at)} {entry.recorded_at:%H:%M}"
+    when = moment(entry.recorded_at)
     line = (
         f"Entry {entry.id}{remark}, {when}, {entry.recorded_by}: {about}{'. ' if about else ''}{entry.what}"
     )

@@ -46,6 +46,7 @@ _EITHER_WAY = [
     re.compile(rf"(?P<a>\d\d?)(?P<gap>[-/])(?P<b>\d\d?)(?P=gap){_YEAR}"),
     re.compile(r"(?P<a>\d\d?)(?P<b>\d\d)(?P<y>(?:19|20)\d\d)"),
 ]
+_YEAR_AT_EITHER_END = re.compile(r"[23]\d-\d\d?-\d\d")  # is "27-02-26" in 2027 or 2026?
 _SERIAL = re.compile(r"([3-7]\d{4})(?:[.,]\d+)?")
 _PLAIN = str.maketrans(dict.fromkeys(DASHES, "-"))
 
@@ -88,6 +89,8 @@ def date_order(dates: Iterable[WrittenDate], given: DateOrder | None) -> DateOrd
 
 def why_unread(text: str, written: WrittenDate) -> str:
     """The cause and remedy for a date that `WrittenDate.read` did not give."""
+    if _YEAR_AT_EITHER_END.match(text) and not text[6:10].isdecimal():
+        return f"{quoted(text)} may start or end with its year. Write the year in four digits."
     if written.ambiguous:
         return (
             f"{quoted(text)} is {written.month_first} or {written.day_first}, and the file's other dates do "
@@ -97,6 +100,8 @@ def why_unread(text: str, written: WrittenDate) -> str:
 
 
 def _readings(text: str) -> tuple[date | None, ...]:
+    if _YEAR_AT_EITHER_END.fullmatch(text):
+        return None, None
     for pattern in _ONE_WAY:
         if found := pattern.fullmatch(text):
             return (_calendar_date(found["y"], found["m"], found["d"]),) * 2

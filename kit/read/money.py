@@ -8,7 +8,9 @@ from kit.problems import quoted
 
 _SYMBOLS = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "C$": "CAD", "CA$": "CAD"}
 _SYMBOLS |= {"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "¥": "JPY", "₹": "INR"}
-_UNIT = r"[A-Z]{0,2}\$|[€£¥₹]|[A-Z]{3}(?: ?[$€£])?"
+# Listed, since any three letters would take the "net" or "mil" after a number for a currency.
+_CODES = "AED|AUD|BRL|CAD|CHF|CNY|CZK|DKK|EUR|GBP|HKD|HUF|ILS|INR|JPY|KRW|MXN|NOK|NZD|PLN|SAR|SEK|SGD|USD|ZAR"
+_UNIT = rf"[A-Z]{{0,2}}\$|[€£¥₹]|(?:{_CODES})(?: ?[$€£])?"
 _AMOUNT = re.compile(
     rf"(?P<minus>-)? ?(?P<before>{_UNIT})? ?(?P<inner_minus>-)? ?(?P<number>[\d.,' ]{{0,32}}\d)"
     rf"(?P<last_minus>-)? ?(?P<after>{_UNIT})?"

@@ -5,11 +5,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kit.decide.review import AsOf, Review, review
+from kit.decide.review import AsOf, Review
 from kit.formatting import ago, count, day
 from kit.report import words
 from kit.report.plain import plain
-from kit.tables import python_rows
 from kit.views.case import Case, cases
 from kit.views.worklist import Summary, in_order, summarise
 
@@ -39,7 +38,7 @@ def print_review(result: Review, now: AsOf, console: Console) -> None:
         console.print(f"\n{more} in the totals only. --format csv, xlsx or json lists them all.")
 
 
-def _marked(look: words.Look) -> Text:
+def _marked(look: words.Badge) -> Text:
     return Text.assemble((look.mark, look.colour), " ", look.words)
 
 
@@ -57,9 +56,7 @@ def _worklist(found: list[Case], listed: Review, now: AsOf, summary: Summary) ->
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for header in ("Payment", "Payee", "Held", "At the hold date", "Now"):
         table.add_column(header, justify="right" if header == "Held" else "left", overflow="fold")
-    then, today = (
-        python_rows(review(listed.portfolio, listed.policy, as_of).payments) for as_of in ("hold", now)
-    )
+    then, today = words.verdicts(listed, "hold"), words.verdicts(listed, now)
     group: object = ""
     for case, *dated in zip(found, then, today, strict=True):
         payment = case.payment
@@ -77,7 +74,7 @@ def _worklist(found: list[Case], listed: Review, now: AsOf, summary: Summary) ->
             plain((payment["application_ref"] or payment["source"]) + marks),
             plain(payment["payee_name"] or "Unknown payee"),
             plain(words.amount(payment)),
-            *(Text(look.words, look.colour) for look in map(words.verdict, dated)),
+            *(Text(look.words, look.colour) for look in dated),
         )
     return table
 

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from kit.decide.review import AsOf
+from kit.decide.review import AsOf, Review, review
 from kit.decide.terms import Action, Currency, Group
-from kit.formatting import count, day, money
+from kit.formatting import DASH, count, day, money, spelt_out
+from kit.tables import python_rows
 
 Values = Mapping[str, Any]
 
 
-class Look(NamedTuple):
+class Badge(NamedTuple):
     words: str
     colour: str  # readable on light and on dark
     mark: str  # so that colour is never the only sign
@@ -19,26 +20,26 @@ class Look(NamedTuple):
         return f"{self.mark} {self.words}"
 
 
-_ORANGE, _AMBER, _PURPLE, _PINK = "#e8590c", "#c29200", "#9c5fd0", "#d6336c"
-_BLUE, _GREEN, _GREY = "#2b8ad6", "#2f9e44", "#868e96"
+ORANGE, AMBER, PURPLE, PINK = "#e8590c", "#c29200", "#9c5fd0", "#d6336c"
+BLUE, GREEN, GREY, RED = "#2b8ad6", "#2f9e44", "#868e96", "#f03e3e"
 
-CURRENCY: dict[Currency | None, Look] = {
-    "superseded_by_evidence": Look("Document arrived after the last check", _ORANGE, "◆"),
-    "stale_elapsed": Look("Check is out of date", _AMBER, "▲"),
-    "never_verified": Look("Never checked", _PURPLE, "○"),
-    "no_record_on_file": Look("No record on file", _PINK, "✕"),
-    "not_a_hold_reason": Look("Already cleared", _BLUE, "■"),
-    "current": Look("Current", _GREEN, "●"),
-    None: Look("Cannot be told", _GREY, "?"),
+CURRENCY: dict[Currency | None, Badge] = {
+    "superseded_by_evidence": Badge("Document arrived after the last check", ORANGE, "◆"),
+    "stale_elapsed": Badge("Check is out of date", AMBER, "▲"),
+    "never_verified": Badge("Never checked", PURPLE, "○"),
+    "no_record_on_file": Badge("No record on file", PINK, "✕"),
+    "not_a_hold_reason": Badge("Already cleared", BLUE, "■"),
+    "current": Badge("Current", GREEN, "●"),
+    None: Badge("Cannot be told", GREY, "?"),
 }
-GROUP: dict[Group, Look] = {
-    "document_awaits_review": Look("A document awaits review", _ORANGE, "◆"),
-    "held_for_no_reason": Look("Held for no reason", _BLUE, "■"),
-    "needs_rechecking": Look("Flags need re-checking", _AMBER, "▲"),
+GROUP: dict[Group, Badge] = {
+    "document_awaits_review": Badge("A document awaits review", ORANGE, "◆"),
+    "held_for_no_reason": Badge("Held for no reason", BLUE, "■"),
+    "needs_rechecking": Badge("Flags need re-checking", AMBER, "▲"),
     "undetermined": CURRENCY[None],
-    "well_founded": Look("Well-founded", _GREEN, "●"),
+    "well_founded": Badge("Well-founded", GREEN, "●"),
 }
-NO_CURRENT_REASON = Look("No current reason", "#f03e3e", "✕")
+NO_CURRENT_REASON = Badge("No current reason", RED, "✕")
 ACTION: dict[Action | None, str] = {
     "review_document": "Review the document",
     "verify_flag": "Re-check the flag",
@@ -68,14 +69,23 @@ PROVISIONAL = "Provisional: this rests on something that a person should confirm
 REVIEW_AID = "A review aid. It releases, holds and pays nothing, and asserts no legal time limit."
 
 
-def verdict(payment: Values) -> Look:
+def verdict(payment: Values) -> Badge:
     """A payment's answer in a word or two."""
     if payment["payment_state"] in ("released", "not_held"):
-        return Look(STATE[payment["payment_state"]], _GREY, "–")
+        return Badge(STATE[payment["payment_state"]], GREY, DASH)
     if payment["well_founded"]:
         return GROUP["well_founded"]
     held = payment["payment_state"] == "held"
     return NO_CURRENT_REASON if held and payment["well_founded"] is False else CURRENCY[None]
+
+
+def verdicts(result: Review, as_of: AsOf | None = None) -> list[Badge]:
+    """Each payment's answer in a review; or, for "then and now", at another date."""
+    judged = result if as_of is None else review(result.portfolio, result.policy, as_of)
+    answers = judged.portfolio.payments[["payment_state"]].assign(
+        well_founded=judged.verdicts["well_founded"]
+    )
+    return list(map(verdict, python_rows(answers)))
 
 
 def verdict_sentence(payment: Values, currencies: list[Currency | None]) -> str:
@@ -91,9 +101,9 @@ def verdict_sentence(payment: Values, currencies: list[Currency | None]) -> str:
     if state is None:
         return "Whether this payment is held cannot be told: its state is unknown."
     if payment["well_founded"]:
-        return (
-            f"{what} is held for a current reason: {currencies.count('current')} of {cited} is current{on}."
-        )
+        current = currencies.count("current")
+        verb = "is" if current == 1 else "are"
+        return f"{what} is held for a current reason: {current} of {cited} {verb} current{on}."
     if payment["well_founded"] is None:
         why = (
             f"{currencies.count(None)} of {cited} cannot be judged" if currencies else "its notice is unread"
@@ -118,7 +128,7 @@ def title(payment: Values) -> str:
 
 
 def flag(item: Values) -> str:
-    return (item["flag_status"] or "unknown").replace("_", " ").capitalize()
+    return spelt_out(item["flag_status"] or "unknown")
 
 
 def stated_day(values: Values, name: str, absent: str) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from kit.decide.review import AsOf, review
 from kit.policy import Policy
 from kit.portfolio import Portfolio
-from kit.views.tally import Tally, tally
+from kit.views.tally import Held, tally
 
 HORIZONS = (7, 14, 30)
 
@@ -18,8 +18,8 @@ HORIZONS = (7, 14, 30)
 class LookAhead:
     portfolio: Portfolio
     start: date
-    # A row per cited flag that lapses, soonest first: row, payment, uncited_open_item, item_id, lapses_on (its
-    # first stale day), days (from the start), and last_reason (its payment has none current from then).
+    # A row per cited flag that lapses, soonest first. `lapses_on` is its first stale day, `days` counts
+    # from the start, and `last_reason` says that its payment has no current reason from then.
     lapses: pd.DataFrame
 
     def within(self, days: int) -> pd.DataFrame:
@@ -28,7 +28,7 @@ class LookAhead:
     def flags(self, days: int) -> int:
         return self.within(days)["item_id"].nunique()
 
-    def losing_last_reason(self, days: int, *, with_open_item: bool = False) -> Tally:
+    def losing_last_reason(self, days: int, *, with_open_item: bool = False) -> Held:
         lapses = self.within(days)
         losing = lapses["last_reason"] & (lapses["uncited_open_item"] | (not with_open_item))
         return tally(self.portfolio, lapses.loc[losing, "payment"].unique())

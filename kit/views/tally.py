@@ -13,7 +13,7 @@ from kit.tables import cents_to_decimal
 
 
 @dataclass(frozen=True)
-class Tally:
+class Held:
     payments: int
     totals: Totals
     without_amount: int  # these are in `payments`, but no total has them
@@ -32,7 +32,7 @@ class Tally:
         return f"{payments}, {self.money}" if self.payments else payments
 
 
-def tally(portfolio: Portfolio, chosen: "Bools | Positions | pd.Series[bool]") -> Tally:
+def tally(portfolio: Portfolio, chosen: "Bools | Positions | pd.Series[bool]") -> Held:
     """`chosen` is a mask over the payments, or their distinct positions."""
     positions = np.asarray(chosen)
     positions = np.flatnonzero(positions) if positions.dtype == bool else positions.astype(np.int64)
@@ -46,4 +46,4 @@ def tally(portfolio: Portfolio, chosen: "Bools | Positions | pd.Series[bool]") -
         for code, currency in [*enumerate(currencies.categories), (-1, None)]
         if (in_currency := stated & (codes == code)).any()
     }
-    return Tally(len(positions), totals, int((~stated).sum()))
+    return Held(len(positions), totals, int((~stated).sum()))

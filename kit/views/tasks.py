@@ -9,17 +9,19 @@ from kit.cited import Ints
 from kit.decide.review import Review
 from kit.decide.terms import ACTIONS, Action
 from kit.views.case import cited_names
-from kit.views.tally import Tally, tally
+from kit.views.tally import Held, tally
 from kit.views.worklist import next_actions
+
+_NAMED = 8
 
 
 @dataclass(frozen=True)
 class Task:
     action: Action
     payments: list[int]  # positions; the first is the one whose row gave the action
-    references: list[str]  # of those payments
+    references: list[str]  # of the first few of those
     item: str | None  # in words; None where the task is about the hold itself
-    held: Tally
+    held: Held
 
 
 class ToDo:
@@ -36,7 +38,7 @@ class ToDo:
     def count(self, action: Action) -> int:
         return self._of(action)["task"].nunique()
 
-    def held(self, action: Action) -> Tally:
+    def held(self, action: Action) -> Held:
         return tally(self._portfolio, self._of(action)["payment"].unique())
 
     def tasks(self, action: Action, start: int = 0, stop: int | None = None) -> list[Task]:
@@ -48,7 +50,7 @@ class ToDo:
         for _, linked in links.groupby("task", sort=False):
             payments, row = linked["payment"].unique().tolist(), linked["row"].iloc[0]
             item = cited_names(self._portfolio, self._policy, [row])[0] if row >= 0 else None
-            named = references.take(payments).fillna("no reference").tolist()
+            named = references.take(payments[:_NAMED]).fillna("no reference").tolist()
             tasks.append(Task(action, payments, named, item, tally(self._portfolio, payments)))
         return tasks
 

@@ -8,7 +8,7 @@ from kit.cited import Ints
 from kit.decide.review import Review, review
 from kit.decide.windows import policy_keys
 from kit.policy import MAX_WINDOW_DAYS
-from kit.views.tally import Tally, tally
+from kit.views.tally import Held, tally
 
 _CURVE_POINTS = 40
 
@@ -20,8 +20,8 @@ class Flips(NamedTuple):
 
 class CurvePoint(NamedTuple):
     window_days: int
-    escalations: Tally
-    with_open_item: Tally  # of those
+    escalations: Held
+    with_open_item: Held  # of those
 
 
 def flips(saved: Review, trial: Review) -> Flips:

@@ -12,20 +12,20 @@ from kit.decide.terms import ACTIONS, GROUPS, Action, Group
 from kit.decide.windows import policy_keys
 from kit.names import name_key
 from kit.portfolio import Portfolio
-from kit.views.tally import Tally, tally
+from kit.views.tally import Held, tally
 
 UNKNOWN_STATE = "unknown"
 
 
 @dataclass(frozen=True)
 class Summary:
-    held: Tally
-    no_current_reason: Tally
-    with_open_item: Tally  # of those: stale reasons do not make a payment safe to release
+    held: Held
+    no_current_reason: Held
+    with_open_item: Held  # of those: stale reasons do not make a payment safe to release
     documents_waiting: int
-    undetermined: Tally  # whether to escalate cannot be told
+    undetermined: Held  # whether to escalate cannot be told
     provisional: int
-    groups: dict[Group, Tally]
+    groups: dict[Group, Held]
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ MIGRATIONS: list[tuple[str, ...]] = [
         " sha256 TEXT NOT NULL, parquet BLOB NOT NULL, PRIMARY KEY (import_id, name))",
         "CREATE TABLE log (id INTEGER PRIMARY KEY, recorded_at TEXT NOT NULL, recorded_by TEXT NOT NULL,"
         " kind TEXT NOT NULL, payee_name TEXT, project TEXT, subcontract TEXT, application_ref TEXT,"
-        " item_ref TEXT, item_class TEXT, scope TEXT, flag_on_file TEXT, verified TEXT, flag TEXT,"
+        " item_ref TEXT, item_class TEXT, scope TEXT, flag_on_file TEXT, namesake TEXT,"
+        " verified TEXT, flag TEXT,"
         " received TEXT, note TEXT, withdraws INTEGER UNIQUE REFERENCES log, policy TEXT)",
         "CREATE TRIGGER log_is_never_changed BEFORE UPDATE ON log"
         " BEGIN SELECT RAISE(ABORT, 'the review log is append-only'); END",

@@ -1,5 +1,6 @@
 """Entries of the review log. None is ever changed: a mistake is withdrawn by a later one."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Literal, Protocol
@@ -11,11 +12,14 @@ from kit.names import name_key, ref_key
 from kit.portfolio import Portfolio
 from kit.records import Flag, Item, Payment, Scope
 from kit.report.csv_report import csv_bytes
+from kit.report.plain import printable
 from kit.workspace.database import WorkspaceError
+
+_NOT_EXPORTED = ("policy", "namesake")
 
 
 def now() -> datetime:
-    return datetime.now().astimezone().replace(microsecond=0)
+    return datetime.now().astimezone()
 
 
 class Entry(BaseModel):
@@ -35,6 +39,7 @@ class Entry(BaseModel):
     item_class: str | None = None
     scope: Scope | None = None
     flag_on_file: Flag | None = None  # what the source said at the time
+    namesake: str | None = None  # `marks_of` an item that only its row's place tells from another
 
     verified: date | None = None
     flag: Flag | None = None
@@ -105,8 +110,11 @@ def review_entry(
     received: date | None = None,
     note: str | None = None,
 ) -> Entry:
-    """A check, a document or a note, for an item named by its reference or class. It is not yet appended."""
-    note = (note or "").strip() or None
+    """A check, a document or a note, for an item named by its reference or class. It is not yet appended.
+
+    `portfolio` is as its files gave it, with no log laid over it.
+    """
+    note = printable(note or "").strip() or None
     if (verified is None) != (flag is None):
         raise WorkspaceError("A check needs both its date and the flag that was found. Give both.")
     if not (verified or received or note):
@@ -128,6 +136,9 @@ def review_entry(
         item_class=item.item_class if item else None,
         scope=item.scope if item else "payment",
         flag_on_file=item.flag_status if item else None,
+        namesake=marks_of(item.flag_status, item.last_verified)
+        if item and _has_namesake(payment, item)
+        else None,
         verified=verified,
         flag=flag,
         received=received,
@@ -150,7 +161,7 @@ def withdrawal(entries: Sequence[Entry], entry_id: int, *, by: str, note: str | 
         kind="withdrawal",
         recorded_by=person(by),
         withdraws=entry_id,
-        note=(note or "").strip() or None,
+        note=printable(note or "").strip() or None,
         **mistake.model_dump(include=about),
     )
 
@@ -160,15 +171,28 @@ def withdrawn(entries: Sequence[Entry]) -> set[int | None]:
 
 
 def log_csv(entries: Sequence[Entry]) -> bytes:
-    names, gone = [name for name in Entry.model_fields if name != "policy"], withdrawn(entries)
-    rows = ([*(getattr(entry, name) for name in names), entry.id in gone] for entry in entries)
+    names, gone = [name for name in Entry.model_fields if name not in _NOT_EXPORTED], withdrawn(entries)
+    rows = (
+        [*entry.model_dump(mode="json", exclude=set(_NOT_EXPORTED)).values(), entry.id in gone]
+        for entry in entries
+    )
     return csv_bytes([*names, "withdrawn"], rows)
+
+
+def marks_of(flag: Flag | None, last_verified: date | None) -> str:
+    return f"{flag} {last_verified}"
 
 
 def person(name: str) -> str:
     if not name.strip():
         raise WorkspaceError("Every entry says who made it. Give your name.")
-    return name.strip()
+    return printable(name).strip()
+
+
+def _has_namesake(payment: Payment, item: Item) -> bool:
+    """A register's items with no reference are numbered by row, so the next export may swap them."""
+    names = [re.sub(r"-\d+$", "", other.item_ref) for other in (item, *payment.items)]
+    return names[0].startswith(item.item_class or "item") and names.count(names[0]) > 2
 
 
 def _find_item(portfolio: Portfolio, payment: Payment, name: str) -> Item | None:

@@ -12,10 +12,12 @@ import pandas as pd
 from kit import tables
 from kit.names import name_key, ref_key
 from kit.portfolio import Portfolio, name_keys
-from kit.workspace.log import Entry, withdrawn
+from kit.problems import Problem
+from kit.workspace.log import Entry, marks_of, withdrawn
 
 Values = dict[str, Any]
 
+_ITEM = ["item_ref", "item_class", "scope", "flag_status", "last_verified"]
 _OWNER = ["payee_name", "project", "subcontract", "application_ref"]
 
 
@@ -24,6 +26,8 @@ def with_log(portfolio: Portfolio, entries: Sequence[Entry]) -> Portfolio:
     gone = withdrawn(entries)
     dated = [entry for entry in entries if (entry.verified or entry.received) and entry.id not in gone]
     about = entries_by_item(portfolio, dated)
+    if adrift := _adrift(portfolio, dated, about):
+        portfolio = replace(portfolio, reading_problems=(*portfolio.reading_problems, *adrift))
     if not about:
         return portfolio
     positions = list(about)
@@ -51,12 +55,13 @@ def entries_by_item(portfolio: Portfolio, entries: Sequence[Entry]) -> dict[int,
     references = items.loc[of_payee, "item_ref"].map(ref_key)
     near = items.loc[references.index[references.isin({ref for _, ref in by_name})]]
     owners = portfolio.payments[_OWNER].take(near["payment"].to_numpy()).set_index(near.index)
-    candidates = tables.python_rows(pd.concat([near[["item_ref", "item_class", "scope"]], owners], axis=1))
+    candidates = tables.python_rows(pd.concat([near[_ITEM], owners], axis=1))
 
+    classes = portfolio.policy.class_names()
     by_id: defaultdict[int, dict[int | None, Entry]] = defaultdict(dict)
     for position, item in zip(near.index, candidates, strict=True):
         for entry in by_name.get((name_key(item["payee_name"] or ""), ref_key(item["item_ref"])), ()):
-            if _covers(entry, item):
+            if _covers(entry, item, classes):
                 by_id[portfolio.item_ids[position]][entry.id] = entry
     copies = np.flatnonzero(np.isin(portfolio.item_ids, list(by_id)))
     return {int(position): list(by_id[portfolio.item_ids[position]].values()) for position in copies}
@@ -73,14 +78,47 @@ def entries_about(portfolio: Portfolio, position: int, entries: Sequence[Entry])
     return [entry for entry in of_payee if entry.id in shared or _same_payment(entry, payment)]
 
 
-def _covers(entry: Entry, item: Values) -> bool:
-    if entry.item_class and item["item_class"] and name_key(entry.item_class) != name_key(item["item_class"]):
+def _adrift(portfolio: Portfolio, entries: Sequence[Entry], about: dict[int, list[Entry]]) -> list[Problem]:
+    """The latest entry on each item that it no longer fits, where the payment is still held."""
+    ids = {entry.id for its_entries in about.values() for entry in its_entries}
+    latest = {_identity(entry): entry for entry in entries}
+    unplaced = {key: entry for key, entry in latest.items() if entry.id not in ids}
+    if not unplaced:
+        return []
+    held = set(portfolio.identities[portfolio.payments["payment_state"] == "held"].tolist())
+    remedy = "fits no item in the latest import, so it is not used. If it still holds, record it again."
+    return [
+        Problem(
+            "review log",
+            entry.id,
+            "warning",
+            f"The entry on {entry.item_ref} of {entry.application_ref} {remedy}",
+        )
+        for (payment, _), entry in unplaced.items()
+        if payment in held
+    ]
+
+
+def _identity(entry: Entry) -> tuple[str, str]:
+    names = (
+        name_key(entry.payee_name or ""),
+        name_key(entry.project or ""),
+        ref_key(entry.application_ref or ""),
+    )
+    return "|".join(names), ref_key(entry.item_ref or "")
+
+
+def _covers(entry: Entry, item: Values, classes: dict[str, str]) -> bool:
+    then, now = (classes.get(name_key(name or "")) for name in (entry.item_class, item["item_class"]))
+    if then and now and then != now:
         return False  # the reference has been given to something else since
-    if entry.scope == "payee" and item["scope"] != "subcontract":
-        return True
-    if entry.scope == "subcontract" and item["scope"] != "payee":
-        return name_key(entry.subcontract or "") == name_key(item["subcontract"] or "")
-    return _same_payment(entry, item)
+    if entry.namesake and entry.namesake != marks_of(item["flag_status"], item["last_verified"]):
+        return False  # it may be the other item of this name
+    if item["scope"] not in (entry.scope, "payment") or entry.scope in ("payment", None):
+        return _same_payment(entry, item)
+    return entry.scope == "payee" or name_key(getattr(entry, entry.scope) or "") == name_key(
+        item[entry.scope] or ""
+    )
 
 
 def _same_payment(entry: Entry, payment: Values) -> bool:

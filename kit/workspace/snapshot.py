@@ -6,6 +6,7 @@ from dataclasses import astuple, fields
 from functools import cached_property
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -41,16 +42,20 @@ def from_parts(parts: Mapping[str, bytes], policy: Policy) -> Portfolio:
 
 
 def same_content(one: Portfolio, other: Portfolio) -> bool:
-    """Whether two portfolios say the same, whatever their files are called and wherever their lines fall."""
-    return all(
-        np.array_equal(_row_hashes(getattr(one, name)), _row_hashes(getattr(other, name)))
-        for name in _SCHEMAS
-    )
+    """Whether two portfolios say the same, whatever their files are called and wherever their rows fall."""
+    return all(map(np.array_equal, _sorted_hashes(one), _sorted_hashes(other)))
 
 
-def _row_hashes(frame: pd.DataFrame) -> "pd.Series[int]":
-    said = [name for name in frame.columns if not name.endswith(("line", "source"))]
-    return pd.util.hash_pandas_object(frame[said], index=False)
+def _sorted_hashes(portfolio: Portfolio) -> list[npt.NDArray[np.uint64]]:
+    def hashes(frame: pd.DataFrame, **owners: npt.NDArray[np.uint64]) -> npt.NDArray[np.uint64]:
+        said = frame[[name for name in frame.columns if not name.endswith(("line", "source"))]]
+        positions_replaced = {name: owner[frame[name].to_numpy()] for name, owner in owners.items()}
+        return pd.util.hash_pandas_object(said.assign(**positions_replaced), index=False).to_numpy(np.uint64)
+
+    payments = hashes(portfolio.payments)
+    items = hashes(portfolio.items, payment=payments)
+    citations = hashes(portfolio.citations, payment=payments, item=np.append(items, np.uint64(0)))
+    return [np.sort(rows) for rows in (payments, items, citations)]
 
 
 def _parquet(table: pa.Table) -> bytes:

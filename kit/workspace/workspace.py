@@ -89,12 +89,15 @@ class Workspace:
         return with_log(self.imported(), self.entries())
 
     def changes(self, import_id: int | None = None) -> Changes | None:
-        """An import against the one before it, each judged on its own day. None for the first."""
+        """An import against the one before it, each as it stood when it was made. None for the first."""
         pair = [found for found in self.imports() if import_id is None or found.id <= import_id][-2:]
         if len(pair) < 2:
             return None
-        entries = self.entries()
-        return changes(*(review(with_log(self.imported(i.id), entries), as_of=i.imported_at) for i in pair))
+        entries, reviews = self.entries(), []
+        for kept in pair:
+            so_far = [entry for entry in entries if entry.recorded_at <= kept.imported_at]
+            reviews.append(review(with_log(self.imported(kept.id), so_far), as_of=kept.imported_at))
+        return changes(*reviews)
 
     def add_import(self, portfolio: Portfolio, options: ReadOptions, by: str) -> bool:
         """Keep a whole export as the present state, with how it was read. False if nothing is new."""

@@ -12,7 +12,7 @@ import streamlit as st
 from kit import formatting
 from kit.report import words
 from kit.views.look_ahead import LookAhead
-from kit.views.tally import Tally
+from kit.views.tally import Held
 from kit.views.what_if import CurvePoint
 from kit.views.worklist import Summary
 
@@ -61,7 +61,7 @@ def money_by_group(summary: Summary) -> None:
 def window_curve(points: list[CurvePoint], present: int) -> None:
     """Payments and, for each currency, money."""
     currencies = list(dict.fromkeys(c for point in points for c in point.escalations.totals))
-    measures: dict[str, Callable[[Tally], float]] = {"Payments that escalate": lambda held: held.payments}
+    measures: dict[str, Callable[[Held], float]] = {"Payments that escalate": lambda held: held.payments}
     for currency in currencies:
         name = f"Money that escalates ({currency})" if currency else "Money that escalates"
         measures[name] = partial(_amount, currency)
@@ -69,11 +69,11 @@ def window_curve(points: list[CurvePoint], present: int) -> None:
         column.altair_chart(_curve(name, points, measure, present), alt=f"{name}, by window length")
 
 
-def _amount(currency: str | None, held: Tally) -> float:
+def _amount(currency: str | None, held: Held) -> float:
     return float(held.totals.get(currency, 0))
 
 
-def _curve(name: str, points: list[CurvePoint], measure: Callable[[Tally], float], present: int) -> Any:
+def _curve(name: str, points: list[CurvePoint], measure: Callable[[Held], float], present: int) -> Any:
     series = ["All", "⚠ With an uncited open item"]
     table = pd.DataFrame(
         {"days": point.window_days, "series": label, "value": measure(held), "held": str(held)}

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from evals.datasets.dataset import Dataset
+from evals.datasets.dataset import CONFIRMATION, Dataset
 from evals.datasets.documents import text_to_show
 from evals.graders.figures import ANSWERS
 from evals.graders.marks import FileMarks
@@ -91,7 +91,7 @@ def _source(run: Run, file: FileMarks) -> None:
         text = text_to_show(dataset, dataset.gold[file.gold.id])
     except (HoldReasonError, OSError) as error:
         st.text(str(error))
-        if not (file.record and file.record.sent):
+        if file.gold.split == CONFIRMATION or not (file.record and file.record.sent):
             return
         text = file.record.sent
         st.caption("This is the text that the run sent.")

@@ -9,9 +9,9 @@ import pandas as pd
 from evals.analysis.history import Metric, Point
 from evals.graders.marks import NO_ANSWER, UNDETERMINED
 from kit.decide.terms import CURRENCIES
+from kit.report.words import BLUE, GREEN, GREY, RED
 from pages.parts.charts import ink
 from pages.parts.eval_answers import answer_label
-from pages.parts.eval_runs import BLUE, GREEN, GREY, RED
 
 _AXIS_FORMATS = {"rate": "%", "seconds": ",.4~f", "tokens": ",d"}
 _MOST_LABELS = 6  # more would overlap

@@ -11,9 +11,10 @@ from evals.cost.projection import PUBLISHED, Profile, Scenario
 from evals.cost.rates import SUGGESTED, ListedRates, OwnRates, Rates, dollars, own_cost, total_price
 from evals.cost.usage import Used, tokens_by_file, where_tokens_go
 from evals.runs.store import Run
+from kit.report.words import BLUE
 from pages.parts import safe
 from pages.parts.eval_cost_charts import parts_chart, tokens_by_file_chart
-from pages.parts.eval_runs import BLUE, describe, table
+from pages.parts.eval_runs import describe, table
 
 
 def measured(run: Run) -> None:

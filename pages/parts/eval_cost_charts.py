@@ -7,8 +7,8 @@ import pandas as pd
 
 from evals.cost.projection import Projection
 from evals.cost.usage import FileTokens
+from kit.report.words import AMBER, BLUE
 from pages.parts.eval_charts import bar_labels
-from pages.parts.eval_runs import AMBER, BLUE
 
 _BARE, _REASONED = "Without reasoning", "What reasoning adds"
 

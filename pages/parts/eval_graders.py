@@ -1,34 +1,22 @@
 """The board of runs, and each grader's own view of one run."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
 
 from evals.analysis.summaries import counted_apart
-from evals.datasets.dataset import SAMPLE
 from evals.graders import figures
 from evals.graders.marks import mark_run
 from evals.graders.scores import Scores
 from evals.graders.tally import Tally
-from evals.runs.record import ReaderName
 from evals.runs.store import Run
-from kit.report.words import Look
+from kit.formatting import DASH
+from kit.report.words import AMBER, GREEN, GREY, RED, Badge
 from pages.parts.eval_charts import confusion_chart
-from pages.parts.eval_runs import AMBER, GREEN, GREY, RED, files_words, table
+from pages.parts.eval_runs import files_words, table
 from pages.parts.tiles import Tile, tiles
-
-
-def in_board_order(runs: Sequence[Run]) -> list[Run]:
-    """The sample first; on each set of files, the floor first and then the cheaper readers."""
-
-    def place(run: Run) -> tuple[object, ...]:
-        header = run.header
-        files = (header.dataset != SAMPLE, header.dataset, -len(run.gold), header.split or "")
-        return *files, get_args(ReaderName).index(run.reader), header.started
-
-    return sorted(runs, key=place)
 
 
 def board(runs: Sequence[Run]) -> None:
@@ -55,13 +43,13 @@ def tally_table(
     st.dataframe(tinted, hide_index=True, height="content", alt=alt)
 
 
-def _look(tally: Tally) -> Look:
+def _look(tally: Tally) -> Badge:
     if tally.rate is None:
-        return Look("Nothing to count", GREY, "–")
+        return Badge("Nothing to count", GREY, DASH)
     words = f"{tally.rate:.1%} ({figures.interval_words(tally)})"
     if tally.rate == 1:
-        return Look(words, GREEN, "●")
-    return Look(words, AMBER, "▲") if tally.rate >= 0.5 else Look(words, RED, "✕")
+        return Badge(words, GREEN, "●")
+    return Badge(words, AMBER, "▲") if tally.rate >= 0.5 else Badge(words, RED, "✕")
 
 
 def _tint(tally: Tally) -> str:

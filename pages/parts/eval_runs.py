@@ -10,13 +10,12 @@ from evals.analysis.summaries import reader_words, unfinished_words
 from evals.digests import digest
 from evals.runs.guards import drift
 from evals.runs.store import Run, load_runs
-from kit.formatting import count, day
+from kit.formatting import DASH, count, day
+from kit.report.words import AMBER, GREY
 from pages.parts import safe
+from pages.parts.tables import page_of
 
 Choice = TypeVar("Choice")
-
-# Mid tones, which read on a light page and on a dark one.
-BLUE, AMBER, GREEN, RED, GREY = "#3b7dc4", "#d9822b", "#2e8b62", "#cf4a44", "#868e96"
 
 HOW_TO_RECORD = "python -m evals.run --run-id my-run --reader rules"
 
@@ -62,13 +61,15 @@ def warn_about(run: Run) -> None:
 
 def table(rows: Sequence[Mapping[str, Any]], alt: str, **options: Any) -> None:
     """A short table, whole, with no scroll bar of its own."""
-    st.dataframe(pd.DataFrame(rows), hide_index=True, height="content", alt=alt, placeholder="–", **options)
+    st.dataframe(pd.DataFrame(rows), hide_index=True, height="content", alt=alt, placeholder=DASH, **options)
 
 
 def pick_row(
     choices: Sequence[Choice], rows: Sequence[Mapping[str, Any]], alt: str, **options: Any
 ) -> Choice:
     """One of `choices`, by its row. The key follows the rows, or a selection would outlive them."""
+    page = page_of(len(rows), alt, 200)
+    choices, rows = choices[page], rows[page]
     event = st.dataframe(
         pd.DataFrame(rows),
         hide_index=True,
@@ -77,7 +78,7 @@ def pick_row(
         on_select="rerun",
         selection_mode="single-row-required",
         alt=alt,
-        placeholder="–",
+        placeholder=DASH,
         **options,
     )
     return choices[next(iter(event.selection.rows), 0)]

@@ -10,6 +10,7 @@ import streamlit as st
 import kit
 from kit import formatting
 from kit.errors import HoldReasonError
+from kit.formatting import spelt_out
 from kit.portfolio import Portfolio
 from kit.read.dates import parse_date
 from kit.read.holdfile.values import DATE_FIELDS, LABELS
@@ -139,4 +140,4 @@ def _shown(field: str, value: str | None, options: ReadOptions) -> str:
     if field == "verification_regime":
         return options.policy.regime_label(value)
     is_word = field in ("payment_state", "flag_status", "release_decided_by")
-    return value.replace("_", " ").capitalize() if is_word else value
+    return spelt_out(value) if is_word else value

@@ -12,11 +12,12 @@ from kit.policy import Policy
 from kit.policy_changes import describe_changes
 from kit.portfolio import Portfolio
 from kit.report import words
-from kit.tables import python_rows, python_values
+from kit.tables import python_values
 from kit.views.what_if import Flips, flips
 from pages.parts import safe
+from pages.parts.data import Data
 from pages.parts.remembered import forget
-from pages.parts.session import Data
+from pages.parts.tables import marks, who
 
 _FLIPS_LISTED = 50
 _PREVIEW_COLOUR = "#7048e8"
@@ -74,29 +75,21 @@ def preview_notice(view: View, other_date: bool) -> None:
 def _flips_table(saved: Review, trial: Review, flipped: Flips) -> pd.DataFrame:
     rows = flipped.rows[:_FLIPS_LISTED]
     cited = saved.portfolio.citations.take(rows)
-    payments = saved.portfolio.payments[["application_ref", "payee_name", "payment_state"]].take(
-        cited["payment"].to_numpy()
-    )
+    payments = cited["payment"].tolist()
+    names = who(saved.portfolio.payments.take(payments))
+    distinct = list(dict.fromkeys(payments))
+    was, now = (dict(zip(distinct, words.verdicts(r.take(distinct)), strict=True)) for r in (saved, trial))
 
-    def answers(result: Review) -> tuple[list[str], list[str]]:
-        founded = payments.assign(
-            well_founded=result.verdicts["well_founded"].take(cited["payment"].to_numpy()).array
-        )
-        currencies = python_values(result.checks["currency"].take(rows))
-        return [str(words.CURRENCY[c]) for c in currencies], [
-            str(words.verdict(p)) for p in python_rows(founded)
-        ]
+    def currencies(result: Review) -> list[str]:
+        return [str(words.CURRENCY[name]) for name in python_values(result.checks["currency"].take(rows))]
 
-    (item_was, payment_was), (item_now, payment_now) = answers(saved), answers(trial)
-    return pd.DataFrame(
-        {
-            "Payment": python_values(payments["application_ref"]),
-            "Payee": python_values(payments["payee_name"]),
-            "Item": python_values(cited["item_ref"]),
-            "Item was": item_was,
-            "Item now": item_now,
-            "Payment now": [
-                now if now != was else "unchanged" for was, now in zip(payment_was, payment_now, strict=True)
-            ],
-        }
-    )
+    columns = {
+        "Payment": names["Payment"],
+        "Payee": names["Payee"],
+        "Item": cited["item_ref"].tolist(),
+        "Item was": currencies(saved),
+        "Item now": currencies(trial),
+        "Payment now": [str(now[at]) if now[at] != was[at] else "unchanged" for at in payments],
+        "⚠": marks(trial, payments),
+    }
+    return pd.DataFrame(columns)

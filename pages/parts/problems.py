@@ -11,8 +11,8 @@ from kit.read.loading import open_document
 from kit.read.reading import Document
 from kit.report import words
 from pages.parts import safe
-from pages.parts.session import Data
-from pages.parts.tables import page_of
+from pages.parts.data import Data
+from pages.parts.tables import narrowed, page_of
 
 _IN_FULL = 3
 _PAGE_PROBLEMS = 15
@@ -33,7 +33,8 @@ def unread_files(data: Data) -> None:
     panel = st.expander("Read one of them with a model", key="unread_model", on_change="rerun")
     if panel.open:
         with panel:
-            read_with_model(data, st.selectbox("File", unread[:500]))
+            if name := st.selectbox("File", narrowed("File", unread, "unread")):
+                read_with_model(data, name)
 
 
 def read_with_model(data: Data, source_name: str) -> None:

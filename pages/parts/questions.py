@@ -8,6 +8,7 @@ from zoneinfo import available_timezones
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from kit.formatting import spelt_out
 from kit.policy import Policy
 from kit.read.mapping import Mapping, Topic, word_key
 from kit.read.options import ReadOptions
@@ -77,10 +78,7 @@ def _ask_about(topic: Topic, words: list[str], options: ReadOptions) -> None:
     policy, meanings = options.policy, options.mapping.meanings(topic)
     choices: dict[str | None, str] = {None: "Not chosen"}
     if topic in ("statuses", "states"):
-        choices |= {
-            key: key.replace("_", " ").capitalize()
-            for key in get_args(Flag if topic == "statuses" else State)
-        }
+        choices |= {key: spelt_out(key) for key in get_args(Flag if topic == "statuses" else State)}
     elif topic == "requirements":
         choices |= {key: policy.class_label(key) for key in policy.classes}
     else:

@@ -8,13 +8,12 @@ import pandas as pd
 import streamlit as st
 
 from kit.errors import HoldReasonError
-from kit.formatting import day
+from kit.formatting import moment, spelt_out
 from kit.records import Flag
-from kit.report import words
 from kit.views.case import Case
 from kit.workspace.log import Entry, Log, review_entry, withdrawal, withdrawn
 from pages.parts import safe
-from pages.parts.session import Data
+from pages.parts.data import Data
 from pages.parts.tables import page_of
 
 _CHECK, _DOCUMENT, _NOTE = "A check of the flag", "A document received", "A note"
@@ -46,7 +45,7 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
                     "Flag found",
                     get_args(Flag),
                     None,
-                    lambda flag: words.flag({"flag_status": flag}),
+                    spelt_out,
                     key=f"{key}_flag",
                     width=190,
                 )
@@ -60,7 +59,7 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
         try:
             log.append(
                 review_entry(
-                    data.portfolio,
+                    data.as_read,
                     position,
                     item,
                     by=by,
@@ -87,7 +86,7 @@ def log_table(log: Log, entries: Sequence[Entry], *, name_payments: bool) -> Non
     table = pd.DataFrame(
         {
             "Entry": [entry.id for entry in shown],
-            "When": [f"{day(entry.recorded_at)} {entry.recorded_at:%H:%M}" for entry in shown],
+            "When": [moment(entry.recorded_at) for entry in shown],
             "Who": [entry.recorded_by for entry in shown],
             "Payment": [entry.application_ref or "" for entry in shown],
             "Payee": [entry.payee_name or "" for entry in shown],

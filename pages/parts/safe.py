@@ -8,6 +8,7 @@ import html
 import streamlit as st
 
 from kit.report.plain import printable
+from kit.report.words import RED
 
 
 def escaped(text: object) -> str:
@@ -33,4 +34,4 @@ def callout(text: str, colour: str, size: str = "1rem") -> None:
 
 
 def fault(error: Exception) -> None:
-    callout(str(error), "#e03131")
+    callout(str(error), RED)

@@ -1,28 +1,23 @@
 """Which data a visitor is looking at. Uploads, policy edits and trial entries stay in their session."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import streamlit as st
 
 from kit import resources
-from kit.decide.review import AsOf
 from kit.errors import HoldReasonError
 from kit.launch import Launch
 from kit.policy import Policy
 from kit.portfolio import Portfolio
-from kit.read.loading import load_sources, read_options
+from kit.read.loading import read_options
 from kit.read.mapping import Mapping
 from kit.read.options import ReadOptions
-from kit.read.sources import Source, find_sources
-from kit.workspace.log import Log, TrialLog
-from kit.workspace.overlay import with_log
+from kit.read.sources import Source
+from kit.workspace.log import TrialLog
 from kit.workspace.workspace import Workspace, workspace_path
-
-Kind = Literal["workspace", "uploads", "launch", "sample"]
+from pages.parts.data import Data, Kind, file_data, workspace_data
 
 NAMES: dict[Kind, str] = {
     "workspace": "My workspace",
@@ -30,24 +25,6 @@ NAMES: dict[Kind, str] = {
     "launch": "Files given at launch",
     "sample": "Sample (invented)",
 }
-
-
-@dataclass(frozen=True)
-class Data:
-    kind: Kind
-    portfolio: Portfolio  # with any log laid over it
-    options: ReadOptions
-    sources: Sequence[Source] = ()
-    log: Log | None = None
-
-    @property
-    def policy(self) -> Policy:
-        """The saved policy, which no preview touches."""
-        return self.options.policy
-
-    @property
-    def now(self) -> AsOf:
-        return "drawn" if self.kind == "sample" else date.today()
 
 
 def kinds() -> list[Kind]:
@@ -77,17 +54,16 @@ def choose(kind: Kind) -> None:
 def current() -> Data:
     match kind():
         case "workspace":
-            path = workspace_file()
-            return _workspace_data(path, _signature(str(path)))
+            return workspace_data(workspace_file())
         case "uploads":
             uploads: Data = st.session_state["uploads"]
             return uploads
         case "launch":
-            return _files("launch", Launch.received().paths, _launch_options())
+            return file_data("launch", Launch.received().paths, _launch_options())
         case "sample":
-            data = _files("sample", [resources.SAMPLE_CORPUS], ReadOptions(_own_policy()))
+            data = file_data("sample", [resources.SAMPLE_CORPUS], ReadOptions(_own_policy()))
             log: TrialLog = st.session_state.setdefault("trial_log", TrialLog())
-            return replace(data, portfolio=with_log(data.portfolio, log.entries()), log=log)
+            return replace(data, log=log)
 
 
 def use_uploads(sources: Sequence[Source], options: ReadOptions, portfolio: Portfolio) -> None:
@@ -111,7 +87,7 @@ def set_policy(policy: Policy) -> None:
             uploads.options, policy=policy, regime=None, mapping=uploads.options.mapping.fitted_to(policy)
         )
         st.session_state["uploads"] = replace(
-            uploads, options=options, portfolio=replace(uploads.portfolio, policy=policy)
+            uploads, options=options, as_read=replace(uploads.as_read, policy=policy)
         )
 
 
@@ -123,7 +99,8 @@ def saved_mapping() -> Mapping:
     """The answers to start from: the launch's, else those that the workspace remembers."""
     path, kept = Launch.received().mapping, workspace_if_any()
     mapping = Mapping.load(path) if path else kept.mapping() if kept else Mapping.empty()
-    return mapping.fitted_to(saved_policy())
+    flags = Launch.received().model_dump(include={"regime", "date_order", "timezone"}, exclude_none=True)
+    return mapping.with_settings(**flags).fitted_to(saved_policy())
 
 
 def _launch_options() -> ReadOptions:
@@ -148,40 +125,8 @@ def _own_policy() -> Policy:
 
 
 def workspace_if_any() -> Workspace | None:
-    path = workspace_file()
     try:
-        kept = _workspace_data(path, _signature(str(path))).log
+        kept = workspace_data(workspace_file()).log
     except HoldReasonError:
         return None  # the review pages, and any import, say what is wrong with it
     return kept if isinstance(kept, Workspace) else None
-
-
-def _files(kind: Kind, paths: Sequence[Path], options: ReadOptions) -> Data:
-    sources = find_sources(paths)
-    edition = hash(tuple((source, _signature(str(source.content))) for source in sources))
-    settings = f"{options.policy.to_json()}{options.mapping.to_json()}{options.regime}{options.date_order}"
-    return Data(kind, _read(edition, settings, sources, options), options, sources)
-
-
-def _signature(path: str) -> tuple[int, ...] | None:
-    """Changes whenever the file's content does."""
-    try:
-        status = Path(path).stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-@st.cache_resource(max_entries=4, show_spinner="Reading the files…", show_time=True)
-def _read(edition: int, settings: str, _sources: Sequence[Source], _options: ReadOptions) -> Portfolio:
-    return load_sources(_sources, _options)
-
-
-@st.cache_resource(max_entries=2, show_spinner="Opening the workspace…")
-def _workspace_data(path: Path, signature: tuple[int, ...] | None) -> Data:
-    if signature is None:  # it is made by the first import, not by a look
-        options = ReadOptions()
-        return Data("workspace", Portfolio.from_records([], options.policy), options)
-    workspace = Workspace(path)
-    portfolio = workspace.portfolio()
-    return Data("workspace", portfolio, ReadOptions(portfolio.policy), log=workspace)

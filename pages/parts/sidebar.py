@@ -8,12 +8,12 @@ from kit.decide.review import AsOf, judging_date
 from kit.errors import HoldReasonError
 from kit.formatting import count
 from kit.policy import MAX_WINDOW_DAYS, Policy
-from kit.policy_changes import named_as_changed
+from kit.policy_changes import with_trials
 from pages.parts import safe, session
+from pages.parts.data import Data
 from pages.parts.frame import YOUR_DATA, frame, link
 from pages.parts.preview import View, preview_buttons, preview_notice
 from pages.parts.remembered import remembered
-from pages.parts.session import Data
 
 BASE = ""  # in place of a regime: the base window
 _DATES = {
@@ -89,26 +89,13 @@ def _judging_date(data: Data, usual: str) -> tuple[str, AsOf]:
 
 def _trial_policy(saved: Policy) -> Policy:
     trials: dict[tuple[str, str | None], int] = st.session_state.setdefault("trial_windows", {})
-    trial = saved
-    for (item_class, regime), days in trials.items():
-        if item_class in saved.classes and regime in (None, *saved.regimes):
-            trial = trial.with_window(item_class, days, regime)
-
+    trial = with_trials(saved, trials)
     with st.container(border=True, gap="xsmall"):
         st.markdown("**Try another window**")
         scope = item_class, regime = window_scope(saved, "trial")
 
         def keep() -> None:
-            trials.pop(scope, None)
-            days = st.session_state["trial_days"]
-            inherited = trial.window(item_class) if regime else None
-            own = (
-                saved.regimes[regime].overrides.get(item_class, inherited)
-                if regime
-                else saved.window(item_class)
-            )
-            if days != own:
-                trials[scope] = days
+            trials[scope] = st.session_state["trial_days"]
 
         st.session_state["trial_days"] = trial.window(item_class, regime)
         st.number_input("Window in days", 0, MAX_WINDOW_DAYS, key="trial_days", on_change=keep)
@@ -119,4 +106,4 @@ def _trial_policy(saved: Policy) -> Policy:
         ]
         if kept:
             safe.aside(" ".join(kept))
-    return named_as_changed(saved, trial)
+    return trial

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from kit.decide.review import Review
+from kit.names import name_key
 from kit.portfolio import Portfolio, Positions
 from kit.report import words
 from kit.tables import cents_to_decimal, python_rows
@@ -15,6 +16,7 @@ from pages.parts.links import address, open_payment
 
 PAGE_ROWS = 50
 _ROWS_IN_VIEW = 15
+_MAX_OPTIONS = 200
 _MARKS = st.column_config.TextColumn(width=34, help=f"⚠ {words.OPEN_ITEM} ≈ {words.PROVISIONAL}")
 _COLOURS = {
     str(look): look.colour
@@ -27,6 +29,14 @@ def page_of(total: int, key: str, size: int = PAGE_ROWS) -> slice:
     pages = -(-total // size)
     page = st.pagination(pages, key=f"page_{key}_{pages}") if pages > 1 else 1
     return slice((page - 1) * size, page * size)
+
+
+def narrowed(label: str, names: Sequence[str], key: str) -> Sequence[str]:
+    """Options for a picker. A long list gets a search box, and only its first matches go to the browser."""
+    if len(names) <= _MAX_OPTIONS:
+        return names
+    wanted = name_key(st.text_input(f"Find a {label.lower()}, among {len(names):,}", key=f"{key}_find"))
+    return ([name for name in names if wanted in name_key(name)] if wanted else names)[:_MAX_OPTIONS]
 
 
 def who(payments: pd.DataFrame) -> dict[str, list[str]]:

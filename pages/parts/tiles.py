@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from kit.report.words import Look
-from kit.views.tally import Tally
+from kit.report.words import Badge
+from kit.views.tally import Held
 from pages.parts.safe import escaped
 
 
@@ -13,7 +13,7 @@ class Tile(NamedTuple):
     label: str
     figure: str
     detail: str
-    look: Look
+    look: Badge
 
 
 def tiles(*shown: Tile) -> None:
@@ -26,7 +26,7 @@ def tiles(*shown: Tile) -> None:
     st.html(f'<div class="tiles">{"".join(cards)}</div>')
 
 
-def open_item_line(held: Tally) -> None:
+def open_item_line(held: Held) -> None:
     """Goes beside any total of "no current reason": stale reasons do not make a payment safe to release."""
     if held.payments:
         st.text(

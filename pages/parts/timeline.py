@@ -80,8 +80,8 @@ def _shortened(timeline: Timeline) -> list[alt.Chart]:
         for start, end in scale.shortened
     ]
     chart = _chart(marks, "x x2 middle text")
-    band = chart.mark_rect(color="#888", opacity=0.11).encode(_x(timeline), x2="x2:Q", **_QUIET)
-    text = chart.mark_text(y="height", dy=-7, fontSize=10, color="#888").encode(
+    band = chart.mark_rect(color=words.GREY, opacity=0.11).encode(_x(timeline), x2="x2:Q", **_QUIET)
+    text = chart.mark_text(y="height", dy=-7, fontSize=10, color=words.GREY).encode(
         _x(timeline, "middle"), text="text:N", **_QUIET
     )
     return [band, text]
@@ -89,7 +89,7 @@ def _shortened(timeline: Timeline) -> list[alt.Chart]:
 
 def _lanes(timeline: Timeline) -> list[alt.Chart]:
     marks = [{"lane": _name(lane)} for lane in timeline.lanes]
-    return [_chart(marks, "lane").mark_rule(color="#888", opacity=0.25).encode(_y(timeline), **_QUIET)]
+    return [_chart(marks, "lane").mark_rule(color=words.GREY, opacity=0.25).encode(_y(timeline), **_QUIET)]
 
 
 def _lines(timeline: Timeline) -> list[alt.Chart]:

@@ -15,7 +15,7 @@ from pages.parts import safe, session
 from pages.parts.draft import Draft
 from pages.parts.frame import WORKLIST
 from pages.parts.keep import offer_to_keep
-from pages.parts.tables import page_of
+from pages.parts.tables import narrowed, page_of
 
 
 def drop_zone(draft: Draft) -> None:
@@ -73,7 +73,7 @@ def next_steps(draft: Draft, options: ReadOptions, intake: Intake) -> None:
             on_click="ignore",
         )
         with st.popover("Remove files", icon=":material/delete:"):
-            name = st.selectbox("File", list(draft.sources), key="removed")
+            name = st.selectbox("File", narrowed("File", list(draft.sources), "remove"), key="removed")
             with st.container(horizontal=True):
                 st.button("Remove it", on_click=draft.remove, args=([name],))
                 st.button("Remove all", on_click=draft.remove, args=(draft.sources,))

@@ -6,18 +6,15 @@ from functools import partial
 import streamlit as st
 
 from kit.cited import Ints
-from kit.decide.review import AsOf, review
 from kit.decide.terms import ACTIONS
-from kit.names import name_key
 from kit.report import words
 from kit.report.exports import EXPORTS, Export
 from kit.tables import python_rows, python_values
 from kit.views.worklist import UNKNOWN_STATE, Filters, next_actions
 from pages.parts.preview import View
 from pages.parts.remembered import recall, remembered
-from pages.parts.tables import marks, payment_table, who
+from pages.parts.tables import marks, narrowed, payment_table, who
 
-_MAX_OPTIONS = 200
 _USUAL_STATES = ["held", UNKNOWN_STATE]
 
 
@@ -76,19 +73,14 @@ def table(view: View, positions: Ints) -> None:
     shown = view.review.take(positions)
     verdicts, names = python_rows(shown.verdicts), who(shown.portfolio.payments)
 
-    def answers(as_of: AsOf) -> list[str]:
-        judged = review(shown.portfolio, view.policy, as_of).verdicts
-        payments = shown.portfolio.payments[["payment_state"]].assign(well_founded=judged["well_founded"])
-        return [str(words.verdict(payment)) for payment in python_rows(payments)]
-
     columns = {
         "Payment": names["Payment"],
         "Payee": names["Payee"],
         "Held": names["Held"],
         "⚠": marks(view.review, positions),
         "Group": [str(words.GROUP[row["group"]]) if row["group"] else "" for row in verdicts],
-        "At hold date": answers("hold"),
-        "Now": answers(view.data.now),
+        "At hold date": list(map(str, words.verdicts(shown, "hold"))),
+        "Now": list(map(str, words.verdicts(shown, view.data.now))),
         "Next action": [words.ACTION[action] for action in python_values(next_actions(shown))],
         "Project": names["Project"],
     }
@@ -104,9 +96,6 @@ def _several(label: str, options: dict[str, str], key: str, default: Sequence[st
 
 
 def _names(label: str, names: list[str], key: str) -> list[str]:
-    """A long list is searched here, and only the first matches go to the browser."""
-    if len(names) > _MAX_OPTIONS:
-        wanted = name_key(st.text_input(f"Find a {label.lower()}", key=f"{key}_find"))
-        matches = [name for name in names if wanted in name_key(name)] if wanted else names
-        names = [*recall(key, []), *matches[:_MAX_OPTIONS]]
-    return _several(label, {name: name for name in sorted(names)}, key)
+    offered = narrowed(label, names, key)
+    still_chosen = [name for name in recall(key, []) if name in names]
+    return _several(label, {name: name for name in sorted([*still_chosen, *offered])}, key)

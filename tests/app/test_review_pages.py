@@ -195,3 +195,21 @@ def test_a_damaged_workspace_is_named_and_the_sample_is_one_click_away(visit):
     app = visit(workspace=Path("w.sqlite").resolve())
     assert "damaged" in said(app)
     assert "15 of 31" in said(ran(app.selectbox("data_picker").set_value("sample")))
+
+
+def test_a_second_check_replaces_the_first_where_the_source_has_no_check_date(visit, command, home):
+    command("import", *files(hold(item(verified=None))))
+    app = record_a_check(visit("pages/payment.py", workspace=home / "workspace.sqlite"), "CI-1")
+    labelled(app.selectbox, "Flag found").set_value("satisfied")
+    labelled(app.date_input, "Date").set_value(date(2027, 3, 21))
+    assert "Already cleared" in said(ran(labelled(app.button, "Record").click()))
+
+
+def test_what_flipped_is_listed(visit):
+    app = ran(visit(paths=files(hold(item(kind="CPR")))).number_input("trial_days").set_value(8))
+    app.session_state["flips"] = True
+    assert ran(app).dataframe[0].value.loc[0, "Item was":"Payment now"].tolist() == [
+        "● Current",
+        "▲ Check is out of date",
+        "✕ No current reason",
+    ]

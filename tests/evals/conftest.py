@@ -1,9 +1,8 @@
-from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
 from evals.corpus.sample import invent_corpus, write_dataset
-from tests.model.fake_provider import FakeProvider
 
 
 @pytest.fixture
@@ -15,13 +14,6 @@ def own_dataset(tmp_path_factory):
 
 
 @pytest.fixture
-def serve(monkeypatch):
-    """Starts a scripted provider that is called one file at a time."""
-    with ExitStack() as servers:
-
-        def start(*steps, **settings):
-            provider = servers.enter_context(FakeProvider(*steps))
-            provider.configure(monkeypatch, EVAL_WORKERS=1, **settings)
-            return provider
-
-        yield start
+def serve(serve):
+    """The scripted provider, called one file at a time."""
+    return partial(serve, EVAL_WORKERS=1)

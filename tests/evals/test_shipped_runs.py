@@ -2,7 +2,6 @@
 
 import pytest
 
-from evals.bench.regrade import regrade_seconds
 from evals.graders.marks import mark_file
 from evals.graders.scores import Scores
 from evals.runs.guards import drift
@@ -39,7 +38,3 @@ def test_a_real_models_recorded_replies_give_no_confident_error_under_todays_gro
     scores = Scores.of(files)
     assert 0 < scores.cells.correct < scores.cells.total
     assert (scores.currency.confident_errors, scores.cells.wrong_after_grounding) == (0, 0)
-
-
-def test_the_regrade_benchmark_finds_its_run():
-    assert regrade_seconds() > 0

@@ -18,7 +18,17 @@ def test_stated_absent_is_not_unknown(words):
 
 
 @pytest.mark.parametrize(
-    "words", ["2027-02-30", "see e-mail", "???", "2027-03-0", "2027-03-1", "2027-03-01 or 02", "0001-01-01"]
+    "words",
+    [
+        "2027-02-30",
+        "see e-mail",
+        "???",
+        "2027-03-0",
+        "2027-03-1",
+        "27-02-26",
+        "2027-03-01 or 02",
+        "0001-01-01",
+    ],
 )
 def test_an_unreadable_date_is_unknown_and_reported_on_its_line(words):
     text = hold(item(verified=words))
@@ -36,6 +46,11 @@ def test_an_ambiguous_date_names_the_flag_that_settles_it():
 def test_a_check_over_a_year_after_its_hold_gets_a_warning():
     problems = report(hold(item(verified="2028-03-11"), drawn="2028-04-01"))["problems"]
     assert [(p["severity"], "over a year" in p["message"]) for p in problems] == [("warning", True)]
+
+
+def test_a_held_state_with_no_hold_date_gets_a_warning():
+    (problem,) = report(hold(cites=None, held="no hold was set"))["problems"]
+    assert (problem["severity"], "no hold date" in problem["message"]) == ("warning", True)
 
 
 def test_two_lines_that_disagree():
@@ -151,3 +166,84 @@ def test_damage_to_a_date_or_flag_never_passes_unreported(at, start, length, jun
 def test_no_jumble_of_lines_crashes_the_reader(lines):
     found = report("\n".join(lines))
     assert found["payments"] or found["problems"]
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "- CI-1 insurance: expired\n- CI-2 insurance extension: missing",
+        "CI-1\nBank guarantee: CI-2",
+        "Remittance is held pending: CI-1, CI-2",
+        "CI-1\nRequirement: CI-2",
+        "Held pending:\n\nItem CI-1\n\nItem CI-2",
+        "CI-1–CI-2",
+        "CI-1 and CI-2, since 1 March\n\nKind regards,\nAccounts, Suite 4B, London EC1A 1BB",
+    ],
+)
+def test_no_form_of_notice_loses_or_gains_a_citation(notice):
+    assert payment(hold(item(), item("CI-2"), cites=notice))["hold_cited_refs"] == ["CI-1", "CI-2"]
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "CI-1–CI-3",
+        "CI-1 - CI-3",
+        "CI-1, CI 2",
+        "CI-1, 2",
+        "Held for overbilling, see below:",
+        "Bad work. Items: none",
+    ],
+)
+def test_a_notice_that_cannot_be_listed_is_unknown(notice):
+    assert payment(hold(item(), item("CI-2"), item("CI-3"), cites=notice))["hold_cited_refs"] is None
+
+
+@pytest.mark.parametrize("notice", ["none", "Payment is held pending these compliance items: none"])
+def test_a_notice_may_say_that_nothing_is_cited(notice):
+    assert payment(hold(cites=notice))["findings"] == ["held_without_reason"]
+
+
+def test_reasons_in_words_under_another_heading_are_not_nothing_cited():
+    assert (
+        payment(hold(section("Why held", "The certificate has expired"), cites=None))["hold_cited_refs"]
+        is None
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["Riverbank Paving - North", "Library Extension - Phase 2", "Bank Street: Depot"]
+)
+def test_a_name_may_sound_private(name):
+    found = payment(hold(item(), payee=name, project=f"Name: {name}"))
+    assert (found["payee_name"], found["project"]) == (name, name)
+
+
+@pytest.mark.parametrize(
+    "contact",
+    [
+        NOTES + "Payee Contact Reference: Treasury\nAcct 99887766",
+        NOTES + section("Payee Contact Reference (private)", "Treasury, 99887766"),
+        NOTES + section("Bank and remittance", "Treasury, 99887766"),
+        section("Payee Contact Reference", "Desk", "Notes:", "Treasury, 99887766"),
+        "Payee Contact Info\nTreasury, 99887766",
+    ],
+)
+def test_a_contact_section_is_private_however_it_is_headed(contact):
+    portfolio = load(hold(item()) + contact)
+    kept = f"{list(portfolio.texts['1.txt'])}{portfolio.records()}"
+    assert ("Orrell" in kept, "Treasury" in kept, "99887766" in kept) == (True, False, False)
+
+
+def test_a_second_date_under_a_label_is_a_conflict():
+    assert row(hold(item(evidence="2027-02-26\n2027-03-05")))["currency"] is None
+
+
+def test_notes_are_notes_with_an_aside_in_their_heading():
+    text = hold(item(evidence=None)) + "File Notes (from payee)\nEvidence received: 2027-03-05"
+    assert row(text)["currency"] is None
+
+
+@pytest.mark.parametrize("amount", ["1.5 mil", "48,250.00 net"])
+def test_a_word_after_an_amount_is_no_currency(amount):
+    assert payment(hold(item(), amount=amount))["unknown"] == ["amount_held"]

@@ -65,3 +65,9 @@ def test_a_portfolio_can_be_judged_under_a_policy_that_it_was_not_read_with():
     assert "no class" in portfolio.problems[0].message
     result = kit.review(portfolio, kit.Policy.from_bytes(SMALL.encode()))
     assert (result.rows["currency"].tolist(), result.problems) == (["stale_elapsed"], [])
+
+
+def test_a_window_is_found_by_any_of_its_names():
+    assert kit.Policy.load().window("COI", "Public works") == 21
+    with pytest.raises(kit.PolicyError, match="no class"):
+        kit.Policy.load().window("drug test")

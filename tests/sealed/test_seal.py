@@ -6,7 +6,6 @@ import pytest
 from evals.datasets.dataset import read_gold
 from evals.errors import DatasetError
 from evals.runs.guards import reader_code_digest
-from evals.sealed import looks
 from evals.sealed.looks import LOOKS, log_look, read_looks
 from evals.sealed.seal import SEAL, Seal, sha256, write_seal
 from kit import resources
@@ -105,7 +104,7 @@ def test_every_run_that_touches_confirmation_files_is_a_look(dataset, results):
 
 
 def test_a_look_at_an_installed_set_is_logged_in_the_users_folder(dataset, home, monkeypatch):
-    monkeypatch.setattr(looks, "is_installed", lambda _: True)
+    monkeypatch.setattr("kit.resources.is_installed", lambda _: True)
     log_look(dataset, "confirmation", "mine", ["mine-clean-01"])
     assert not (dataset / LOOKS).exists()
     assert len(list((home / "looks").iterdir())) == 1

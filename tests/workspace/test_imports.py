@@ -87,3 +87,9 @@ def test_contact_sections_are_not_stored(bring, path):
     stored = f"{dict(portfolio.texts)}{portfolio.records()}{portfolio.problems}"
     assert "week 8 is unsigned" in stored
     assert not [detail for detail in CONTACT_DETAILS if detail in stored]
+
+
+def test_the_same_payments_in_another_order_are_no_new_import(bring):
+    files = SAMPLE, hold(item())
+    bring(*files)
+    assert "Nothing changed" in bring(*files[::-1]).out

@@ -121,7 +121,7 @@ def test_a_mistake_is_withdrawn_by_a_later_entry_and_the_log_exports(bring, comm
     command("record", "PA-1", "CI-1", *CHECK, "--note", "=1+1", *BY)
     assert [command("withdraw", number, *BY).code for number in (1, 1, 2, 9)] == [0, 2, 2, 2]
     assert currency(judged()["PA-1"]) == "stale_elapsed"
-    rows = list(csv.DictReader(io.StringIO(command("log", "--format", "csv").out)))
+    rows = list(csv.DictReader(io.StringIO(command("log", "--csv").out)))
     assert [(row["kind"], row["withdrawn"], row["note"]) for row in rows] == [
         ("review", "true", "'=1+1"),
         ("withdrawal", "false", ""),
@@ -134,3 +134,49 @@ def test_the_log_is_append_only(bring, command, path, statement):
     command("record", "PA-1", "CI-1", *CHECK, *BY)
     with closing(sqlite3.connect(path)) as connection, pytest.raises(sqlite3.IntegrityError):
         connection.execute(statement)
+
+
+HOLDS = "Invoice Number,Vendor,Project,Regime,Hold Date,Reason for Hold\n" + "".join(
+    f"{number},Orrell,{project},standard,2027-03-10,COI\n" for number, project in ((1, "North"), (2, "South"))
+)
+
+
+def items(*rows):
+    return "\n".join(["Vendor,Project,Requirement,Status,Last Verified,Evidence Received", *rows])
+
+
+def test_a_check_stays_with_its_projects_item_when_rows_change_places(bring, command, judged):
+    rows = [f"Orrell,{project},COI,Expired,2027-01-01," for project in ("North", "South")]
+    bring(HOLDS, items(*rows), ending="csv")
+    command("record", "1", "COI", *CHECK, *BY)
+    for export in (rows, rows[::-1], [rows[1].replace("01-01", "01-02"), rows[0]]):
+        bring(HOLDS, items(*export), ending="csv")
+        assert [currency(payment) for payment in judged().values()] == ["current", "stale_elapsed"]
+
+
+def test_a_check_never_moves_to_a_namesake_and_its_loss_is_reported(bring, command, judged, path):
+    rows = ["Orrell,,COI,Expired,2027-01-01,", "Orrell,,COI,Deficient,2027-01-08,"]
+    bring(HOLDS, items(*rows), ending="csv")
+    command("record", "1", "certificate_of_insurance", *CHECK, *BY)
+    assert judged()["1"]["well_founded"] is True
+    bring(HOLDS, items(*rows[::-1]), ending="csv")
+    assert judged()["1"]["well_founded"] is False
+    assert "review log:1: warning" in command("review", "--workspace", path).err
+
+
+def test_a_check_survives_a_policy_that_renames_its_class(bring, command, judged):
+    text = hold(item(kind="COI", verified="2027-01-01"))
+    bring(text)
+    command("record", "PA-1", "CI-1", *CHECK, *BY)
+    Path("p.json").write_text(
+        '{"format": 1, "classes": {"coi": {"window_days": 9}}, "regimes": {"standard": {}}}'
+    )
+    bring(text, flags=["--policy", "p.json"])
+    assert currency(judged()["PA-1"]) == "current"
+
+
+def test_a_later_entry_does_not_rewrite_what_an_import_changed(bring, command, path):
+    bring(hold(item()))
+    bring(hold(item(evidence="2027-03-05")))
+    command("record", "PA-1", "CI-1", *CHECK, "--received", "2027-03-12", "--note", "caf\udce9", *BY)
+    assert Workspace(path).changes().count("documents_arrived") == 1

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+STRUCK_OUT = "Text that is struck out or hidden was not read. If it still counts, restore it."
+
 
 def row_as_line(cells: Iterable[str]) -> str:
     """A table's row as a line of text. Two cells are a label and its value."""

@@ -71,7 +71,7 @@ def _open_text(opened: Opened, data: bytes, suffix: str) -> None:
         with _unless_damaged("e-mail"):
             opened.format, text = "e-mail", mail_text(data, opened.teller("warning"))
     elif suffix in (".md", ".markdown"):
-        opened.format, text = "Markdown", markdown_text(decode(data))
+        opened.format, text = "Markdown", markdown_text(decode(data), opened.teller("warning"))
     else:
         text = decode(data)
     opened.document = Document(opened.name, text)
@@ -85,7 +85,10 @@ def _open_office(opened: Opened, data: bytes) -> None:
             from kit.read.formats.word import word_text
 
             limits.DOCUMENT_BYTES.check(len(data))
-            opened.format, opened.document = "Word", Document(opened.name, word_text(data))
+            opened.format, opened.document = (
+                "Word",
+                Document(opened.name, word_text(data, opened.teller("warning"))),
+            )
             return
         if b"encryption-data" in _manifest(data, parts):
             raise _encrypted()

@@ -1,15 +1,20 @@
 """The text layer of a PDF."""
 
+import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 
 import pypdfium2
 import pypdfium2.raw
 
 from kit.errors import UnreadableError
+from kit.names import looks_like_a_reference, name_key
 from kit.read.formats import limits
+from kit.text import split_lines
+from kit.vocabulary import vocabulary
 
+_PAGE_NUMBER = re.compile(r"\bpage \d+ ?(?:of|/) ?\d+\b", re.IGNORECASE)
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, and the app has a thread for each visitor
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 # PDFium joins a line that ends in a hyphen to the next, and leaves one of these for the hyphen.
@@ -38,7 +43,31 @@ def pdf_text(data: bytes, missed: Callable[[str], None]) -> str:
             f"Scanned pages with no text were not read: {', '.join(map(str, scans[:20]))}"
             f"{' and more' * (len(scans) > 20)}. Run text recognition (OCR) on the file, or remove them."
         )
-    return "\n".join(pages)
+    return "\n".join(_without_running_lines([split_lines(page) for page in pages]))
+
+
+def _without_running_lines(pages: list[list[str]]) -> Iterator[str]:
+    """Headers and footers would read as part of whatever section a page break falls in."""
+    words = vocabulary()
+
+    def may_run(line: str) -> bool:
+        label = name_key(line.partition(":")[0])
+        is_content = label in words.sections or label in words.labels or not label
+        return not is_content and not any(map(looks_like_a_reference, line.split()))
+
+    ends = [{page[end].strip() for page in pages} for end in (0, -1)]
+    # Where each page is a payment of its own, their ends are alike without being headers.
+    whole_pages = all(
+        any(words.sections.get(name_key(line)) == "application" for line in page) for page in pages
+    )
+    running = {line for end in ends if len(end) == 1 and not whole_pages for line in end if may_run(line)}
+    for page in pages:
+        for at, line in enumerate(page):
+            at_an_end = at in (0, len(page) - 1)
+            if not (
+                at_an_end and ((len(pages) > 1 and line.strip() in running) or _PAGE_NUMBER.search(line))
+            ):
+                yield line
 
 
 def _open(data: bytes) -> pypdfium2.PdfDocument:

@@ -16,14 +16,18 @@ from zipfile import ZipFile
 
 from kit.errors import UnreadableError
 from kit.read.formats import limits
+from kit.read.formats.workbook_currency import mixed_currency_styles
 
-Faults = dict[int, list[tuple[int, str]]]  # from a row's position to its faulty cells: column and text
+Faults = dict[int, list[tuple[int, str]]]  # from a row's position to cells that calamine gets wrong
 
 _ROW = re.compile(rb'<(?:\w+:)?row r="(\d+)"')
 _LETTERS = re.compile(rb' r="([A-Z]+)\d')
 _FAR_DOWN = re.compile(rb' r="[A-Z]+\d{7}')
 _CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')  # one that is filled
 _FAULT = re.compile(rb' t="e"[^>]*(?<!/)>|</f>(?:<v ?/>|<v></v>)?</c>')
+_STYLED_NUMBER = re.compile(
+    rb'<c r="([A-Z]+)(\d+)" s="(\d+)"(?: t="n")?>(?:<f[^>]*(?:/>|>[^<]*</f>))?<v>([-\d.E+]+)</v>'
+)
 _ERROR = re.compile(rb"<v>(#[^<]{1,20})</v>")
 _ODS_RUN = re.compile(
     rb"<table:(?:(table)[ >]|table-(row)\b([^>]*)>|(?:covered-)?table-cell\b([^>]*)>)",
@@ -62,7 +66,8 @@ def scan(data: bytes, warn: Callable[[str], None]) -> dict[str, Faults]:
         if "content.xml" in archive.namelist():
             _scan_ods(archive, warn)
             return {}
-        return {tab: _scan_xlsx(archive, part) for tab, part in _xlsx_parts(archive)}
+        signs = mixed_currency_styles(archive)
+        return {tab: _scan_xlsx(archive, part, signs) for tab, part in _xlsx_parts(archive)}
 
 
 def _try_xls(data: bytes) -> None:
@@ -83,7 +88,7 @@ def _xlsx_parts(archive: ZipFile) -> Iterator[tuple[str, str]]:
         yield sheet.get("name", ""), str(PurePosixPath("/xl", target)).lstrip("/")
 
 
-def _scan_xlsx(archive: ZipFile, part: str) -> Faults:
+def _scan_xlsx(archive: ZipFile, part: str, signs: dict[bytes, str]) -> Faults:
     faults: Faults = defaultdict(list)
     rows = height = width = 0
     for block in _blocks(archive, part, b"row>"):
@@ -102,6 +107,9 @@ def _scan_xlsx(archive: ZipFile, part: str) -> Faults:
         if b't="e"' in block or b"</f>" in block:
             for row, column, text in _faults(block):
                 faults[row].append((column, text))
+        for letters, line, style, amount in _STYLED_NUMBER.findall(block) if signs else ():
+            if style in signs:
+                faults[int(line) - 1].append((_column(letters), f"{signs[style]} {float(amount):.4f}"))
     return faults
 
 

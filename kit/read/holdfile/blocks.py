@@ -10,7 +10,7 @@ from kit.read.holdfile.values import LABELS
 from kit.records import ITEM_VALUES, Item
 
 _DATES = ("last_verified", "evidence_received")
-# From the hold date. Further off lies a slip, such as "27-03-01", which reads as a day in 2001.
+# From the hold date. Further off lies a slip in the year.
 _LIKELY_DAYS = (("last_verified", -1826, 365), ("evidence_received", -1826, inf))
 
 

@@ -24,6 +24,8 @@ class Shape:
     sounds_private: bool = False
     leads_on: bool = False  # it ends in a colon
     says_drawn: bool = False
+    signs_off: bool = False  # as a letter does
+    one_word: bool = False  # a heading of one word, with nothing to mark it as one
 
 
 @dataclass(slots=True)
@@ -47,8 +49,15 @@ _MARKUP = re.compile(r"\*\*|`|\\(?=[_$#*.()-])")
 _BULLETS = tuple(f"{bullet} " for bullet in f"-*+•·▪◦\uf0b7{DASHES}")
 _NUMBERING = re.compile(r"(?:[Ss]ection |SECTION )?\d{1,2}[.):] ")
 _LABELLED = re.compile(rf"([^\W\d][\w .'/]{{1,40}}?) ?(?:[:=|]|\t|  |\.{{3,}}| [-{DASHES}]+ )[\s:|]*(.*)")
-_CONTINUED = re.compile(r" ?\((?:continued|cont'?d?\.?)\)$", re.IGNORECASE)
-_PRIVATE = re.compile("contact|bank|remit|routing|iban|sort code|accountant|account n|phone|extension|tax id")
+_ASIDE = re.compile(r" ?\([^()]*\)$")
+_PRIVATE = re.compile(
+    r"\b(?:contact|bank|remit|routing|iban|sort code|accountant|account n|(?:tele)?phone|extension|tax id)"
+)
+_SIGN_OFF = re.compile(
+    r"(?:(?:kind|best|warm) )?regards,?|(?:many )?thanks,?|thank you,|sincerely,?|yours \w+,?|--",
+    re.IGNORECASE,
+)
+_CONTACT_HEADINGS = ("payeecontact", "vendorcontact")  # however they go on
 _DRAWN = re.compile(r"\bdrawn(?: on)?:? (.*)", re.IGNORECASE)
 
 
@@ -88,21 +97,30 @@ class Lines(dict[str, Line]):
             return self._heading(text) or self._labelled(spaced, text, text) or _text(text)
         title = text.strip("# ")
         unknown = Line(_shape("heading", "contact" if _sounds_private(title) else OTHER), title, title)
-        return self._heading(title) or self._labelled(title, title, title) or unknown
+        return self._heading(title, marked=True) or self._labelled(title, title, title) or unknown
 
-    def _heading(self, text: str) -> Line | None:
+    def _heading(self, text: str, *, marked: bool = False) -> Line | None:
         if len(text) > 80 or text.endswith((",", ".", ";")):
             return None
         title = text.rstrip(": ")
         if numbering := _NUMBERING.match(title):
             title = title[numbering.end() :]
-        if title.endswith(")"):
-            title = _CONTINUED.sub("", title)
+        if " " in (without_aside := _ASIDE.sub("", title)):  # "Project (Phase 2)" is a name
+            title = without_aside if self._section(without_aside)[0] else title
+        section, reference = self._section(title)
+        if section is None:
+            return None
+        return Line(_shape("heading", section, one_word=not marked and " " not in title), text, reference)
+
+    def _section(self, title: str) -> tuple[str | None, str]:
+        """The section that a title names, with the reference where that is an item."""
         start, _, reference = title.rpartition(" ")
         if self._sections.get(name_key(start)) == "item" and name_key(reference):
-            return Line(_shape("heading", "item"), text, reference.strip("#()[]"))
+            return "item", reference.strip("#()[]")
+        if name_key(title).startswith(_CONTACT_HEADINGS) and ":" not in title and title.count(" ") < 4:
+            return "contact", ""
         section = self._sections.get(name_key(title))
-        return Line(_shape("heading", section), text) if section and section != "item" else None
+        return None if section == "item" else section, ""
 
     def _labelled(self, spaced: str, unbulleted: str, text: str) -> Line | None:
         label, colon, value = unbulleted.partition(":")
@@ -115,9 +133,11 @@ class Lines(dict[str, Line]):
                 return None
         if field := self._labels.get(key):
             return Line(_shape("label", field), text, value.strip(" |"))
-        section = self._sections.get(key)
+        section = "contact" if key.startswith(_CONTACT_HEADINGS) else self._sections.get(key)
+        if section == "contact" and key.startswith(_CONTACT_HEADINGS) and unbulleted == text:
+            return Line(_shape("heading", section), text)
         if section == "contact" or (not section and len(label) <= 40 and _sounds_private(label)):
-            return Line(_shape("private"), text)
+            return Line(_shape("private"), text, text)
         # A lone "Notes: chased on Monday" is a remark within its section.
         is_remark = unbulleted != text or (section == "notes" and " " not in label.strip())
         if section and section != "item" and not is_remark:
@@ -134,7 +154,11 @@ def drawn_date(text: str) -> str | None:
 
 def _text(text: str) -> Line:
     private, drawn = _sounds_private(text[:80]), drawn_date(text) is not None
-    return Line(_shape("text", "", False, private, text.endswith(":"), drawn), text, text)
+    return Line(
+        _shape("text", "", False, private, text.endswith(":"), drawn, bool(_SIGN_OFF.fullmatch(text))),
+        text,
+        text,
+    )
 
 
 def _sounds_private(title: str) -> bool:

@@ -5,20 +5,24 @@ from collections.abc import Iterable, Iterator, KeysView, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kit.names import DASHES, name_key, ref_key, with_hyphens
+from kit.names import DASHES, looks_like_a_reference, name_key, ref_key, with_hyphens
 from kit.read.dates import parse_date
 from kit.read.holdfile.lines import OTHER
 from kit.read.holdfile.outline import Outline, has_item_lines
-from kit.read.holdfile.sections import TITLE, Section
+from kit.read.holdfile.sections import NAMED, TITLE, Section
 from kit.read.holdfile.stated import HoldFile
 from kit.records import ITEM_VALUES, Item
 
 _TOKEN = re.compile(r"\w+(?:[-/.]\w+)*")
 _DASH_BEFORE_WORD = re.compile(rf"(?<=\d)[{DASHES}](?=[A-Za-z][a-z]{{2}})")
 _WRAPPED = re.compile(r"(?<=\w)-\n(?=\w)|(?<=[A-Za-z])\n-(?=\d)")
-_MIXED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])")
 _QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|[ap]m|-(?:day|week|month)s?)|no\.\d+", re.IGNORECASE)
-_RANGE = re.compile(r"\d (?:to|through|thru|\.\.+) [A-Za-z]+-?\d")
+_RANGE = re.compile(r"([A-Z]+-?)(\d{1,9}) ?(?:TO|THROUGH|THRU|\.\.+|-) ?\1(\d{1,9})")
+_BARE_NUMBER = re.compile(
+    r"(?<![\w/.-])(\d{3,})\b|(?:,|&|\band|\b[A-Z]{1,4}) (\d+)\b(?![-/.]\d| (?!and)[A-Za-z])"
+)
+_NONE_LISTED = re.compile(r"[^.:]*(?:items?|references?) ?: ?(\S.*)", re.IGNORECASE)
+_ABOUT_THE_HOLD = re.compile(r"\b(?:hold|held|why|reasons?|stopped|withheld)\b", re.IGNORECASE)
 
 
 class Citations(NamedTuple):
@@ -46,7 +50,8 @@ class NoticeReader:
                     other.line, "There are two notices, and they differ. Keep the right one."
                 )
         if not cited:
-            if self.file.options.words.is_absent(text.rpartition(":")[2]) and not notice.labels:
+            listed = _NONE_LISTED.fullmatch(text)
+            if self.file.options.words.is_absent(listed[1] if listed else text) and not notice.labels:
                 return self._nothing_cited(line)
             return self._unknown(line, "The notice has words but no reference. List each item, like CI-1001.")
         if doubt := self._doubt(text, cited):
@@ -65,13 +70,14 @@ class NoticeReader:
         if "\n" in text:
             text = _WRAPPED.sub("-", text)
         found: dict[str, str] = {}
-        for token in _TOKEN.findall(text):
+        for token in dict.fromkeys(_TOKEN.findall(text)):
             key = token.upper()
             if key in self.items:
                 found[key] = self.items[key].item_ref
-            elif not token.isalpha() and _MIXED.match(token):
-                parts = token.split("/")
-                if len(parts) > 1 and all(map(_MIXED.match, parts)):
+            elif not token.isalpha() and looks_like_a_reference(token):
+                parts = re.split(r"/|(?<=\d)-(?=[A-Za-z]+-\d)", token)
+                is_list = "/" in token or parts[0].upper() in self.items
+                if len(parts) > 1 and is_list and all(map(looks_like_a_reference, parts)):
                     found |= self._references(" ".join(parts))
                 elif not self._is_something_else(token, text):
                     found.setdefault(key, token)
@@ -90,11 +96,14 @@ class NoticeReader:
         uncited = self.items.keys() - cited.keys()
         if not uncited:
             return None
-        if _RANGE.search(text):
-            return None, "The notice gives a range. List each reference."
-        numbers = [token for token in _TOKEN.findall(text) if token.isdecimal() and len(token) > 2]
+        text = with_hyphens(text)
+        ranges = _RANGE.findall(text.upper())
+        numbers = tuple(f"-{long or listed}" for long, listed in _BARE_NUMBER.findall(text))
         for key in sorted(uncited):
-            if any(key.endswith(f"-{number}") for number in numbers):
+            for prefix, first, last in ranges:
+                if (at := key.removeprefix(prefix)[:9]).isdecimal() and int(first) < int(at) < int(last):
+                    return None, "The notice gives a range. List each reference."
+            if key.endswith(numbers):
                 return None, f"The notice may mean {key}, but does not spell it so. Write it in full."
         for section in self.outline.sections:
             if section.kind == OTHER and not has_item_lines(section):
@@ -114,6 +123,9 @@ class NoticeReader:
                 return self._unknown(
                     section.line, "The only notice is inside File Notes. Move it above them."
                 )
+            is_about_it = section.kind == OTHER and _ABOUT_THE_HOLD.search(self.file.lines[section.line].text)
+            if is_about_it and section.text[1:] and section.line > self.outline.headings["application_ref"]:
+                return self._unknown(section.line, 'If this section is the notice, head it "Hold Notice".')
             for number, found in self._named_in(_loose_text(section)):
                 if found & self.items.keys() if section.kind in (TITLE, "contact") else found:
                     why = 'This line has a reference, but is in no notice. Put it under "Hold Notice".'
@@ -150,4 +162,4 @@ def _loose_text(section: Section) -> list[int]:
     """The lines of text that gave no value."""
     if section.kind in ("notice", "notes", "banner"):
         return []
-    return section.text[1:] if section.kind in ("application", "payee", "project", "cycle") else section.text
+    return section.text[1:] if section.kind in (*NAMED, "cycle") else section.text

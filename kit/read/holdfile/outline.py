@@ -42,7 +42,7 @@ class Form:
 class Outline:
     def __init__(self, sections: list[Section], shapes: Sequence[Shape]) -> None:
         self.sections, self._shapes = sections, shapes
-        self.line, self.last_line = sections[0].line, sections[-1].last_line
+        self.line, self.last_line = min(section.line for section in sections), sections[-1].last_line
         self.names = {name: [s.text[0] for s in self._of(kind) if s.text] for name, kind in _NAMES.items()}
         self.headings = {name: self._heading(kind) for name, kind in (_NAMES | _HOMES).items()}
         self.form = self._form(self.line, {name: self._payment_places(name) for name in _HOMES})

@@ -10,6 +10,9 @@ from kit.read.holdfile.outline import Outline
 from kit.read.holdfile.stated import HoldFile, Stated
 from kit.records import Payment
 
+_OWN_LABEL = re.compile(
+    r"^(?:(?:application|payee|project) )?(?:name|ref|reference|number|no)\.? ?: ?", re.IGNORECASE
+)
 _PAYEE_REFERENCE = re.compile(r" [(\[]([^()\[\] \d]*\d[^()\[\] ]*)[)\]]$")
 
 
@@ -21,6 +24,9 @@ def read_payment(outline: Outline, file: HoldFile) -> Payment:
         stated.refuse_after(drawn_on, ("hold_set_on", "released_on"))
     if money := values.get("amount_held"):
         values["amount_held"], values["amount_currency"] = money
+
+    if values.get("payment_state") == "held" and values.get("hold_set_on", True) is None:
+        file.report(lines["hold_set_on"], "warning", "The state is held, yet no hold date is given. Add it.")
 
     items = read_blocks(outline.blocks, file, drawn_on, values.get("hold_set_on"))
     for line in outline.stray_item_lines:
@@ -56,6 +62,8 @@ def _read_names(outline: Outline, stated: Stated, lines: dict[str, int]) -> str 
     file, values = stated.file, stated.values
     for name, numbers in outline.names.items():
         text = file.lines[numbers[0]].content if numbers else ""
+        if ":" in text:
+            text = _OWN_LABEL.sub("", text)
         if file.options.words.is_absent(text):
             stated.miss(name, outline.headings[name])
             continue

@@ -8,6 +8,7 @@ from kit.records import ITEM_VALUES
 from kit.text import JoinedLines
 
 TITLE = "title"  # whatever stands above the first heading
+NAMED = ("application", "payee", "project")  # whose first line is their value
 
 
 @dataclass
@@ -28,8 +29,9 @@ class Layout:
         self.shapes = shapes
         self._section = Section(TITLE, 1)
         self.payments = [[self._section]]
-        self._headings: dict[str, Shape] = {}  # the present payment's first of each kind
+        self._headings: dict[str, Shape] = {}  # the present payment's, by kind
         self._notes: Section | None = None  # set while the text may be the payee's
+        self._hidden: set[int] = set()  # counted from 0
         for number, shape in enumerate(shapes, 1):
             if shape.kind == "heading":
                 self._heading(number, shape)
@@ -37,13 +39,12 @@ class Layout:
                 self._label(number, shape.name)
             elif shape.kind == "rule":
                 self._underline(number)
-            elif shape.kind == "text":
-                self._section.text.append(number)
+            elif shape.kind != "blank":
+                self._text(number, shape)
         self._section.last_line = len(shapes)
         self.payments = [self._with_notice_rejoined(sections) for sections in self.payments]
         private = [section for sections in self.payments for section in sections if section.private]
-        self._hidden = {at for section in private for at in range(section.line - 1, section.last_line)}
-        self._hidden |= {at for at, shape in enumerate(shapes) if shape.kind == "private"}
+        self._hidden |= {at for section in private for at in range(section.line - 1, section.last_line)}
 
     def shown(self, lines: list[str]) -> Sequence[str]:
         """The lines with every private one blank."""
@@ -51,6 +52,16 @@ class Layout:
         for at in self._hidden:
             shown[at] = ""
         return JoinedLines("\n".join(shown))
+
+    def _text(self, number: int, shape: Shape) -> None:
+        section = self._section
+        if section.kind == "notice" and shape.signs_off:  # a signature cites nothing
+            self._open(Section("contact", number))
+        # "Bank guarantee: CI-2" in a notice, or "Library Extension: Phase 2" as a name, only sounds private.
+        elif shape.kind == "text" or section.kind == "notice" or (section.kind in NAMED and not section.text):
+            section.text.append(number)
+        else:
+            self._hidden.add(number - 1)
 
     def _heading(self, number: int, shape: Shape) -> None:
         kind, repeated = shape.name, shape.name in self._headings
@@ -63,6 +74,12 @@ class Layout:
         ):
             self._section.text.append(number)
             return
+        if kind == "application" and shape.inline and application and not application.inline:
+            # A page's running header. It interrupts nothing, but it must agree.
+            self.payments[-1].insert(-1, Section(kind, number, number, text=[number]))
+            return
+        if kind == "notes" and shape.one_word and self._section.private and not self._is_underlined(number):
+            return  # the contact details' own notes
         if repeated and self._starts_next_payment(kind):
             self._headings, self._notes = {}, None
             self.payments.append([])
@@ -71,7 +88,8 @@ class Layout:
         elif self._notes and kind != "banner":
             self._imitation(self._notes, number, kind)
             return
-        self._headings.setdefault(kind, shape)
+        if not (shape.inline and kind in self._headings):
+            self._headings[kind] = shape
         self._open(Section(kind, number, text=[number] if shape.inline or kind == OTHER else []))
         if kind == "notes":
             self._notes = self._section
@@ -85,6 +103,9 @@ class Layout:
     def _label(self, number: int, name: str) -> None:
         if self._notes:
             self._imitation(self._notes, number, name)
+            return
+        if name == "requirement" and self._section.kind == "notice":
+            self._section.text.append(number)
             return
         if name in ITEM_VALUES and self._heading_was_missed(number, name):
             self._open_at_last_text(OTHER)
@@ -102,10 +123,17 @@ class Layout:
     def _underline(self, number: int) -> None:
         """Text over a rule is a heading, unless it is all that its section has."""
         section = self._section
-        if self._notes or section.text[-1:] != [number - 1] or self.shapes[number - 2].kind != "text":
+        above = self.shapes[number - 2]
+        if section.text[-1:] != [number - 1] or above.kind != "text":
             return
-        if section.kind in (TITLE, OTHER) or section.labels or len(section.text) > 1:
-            self._open_at_last_text("contact" if self.shapes[number - 2].sounds_private else OTHER)
+        if self._notes:
+            if above.sounds_private:
+                self._open_at_last_text("contact")
+        elif section.kind in (TITLE, OTHER) or section.labels or len(section.text) > 1:
+            self._open_at_last_text("contact" if above.sounds_private else OTHER)
+
+    def _is_underlined(self, number: int) -> bool:
+        return [shape.kind for shape in self.shapes[number : number + 1]] == ["rule"]
 
     def _imitation(self, notes: Section, number: int, name: str) -> None:
         notes.imitates.add(name)
@@ -140,8 +168,7 @@ class Layout:
         return joined
 
     def _runs_on(self, notice: Section) -> bool:
-        return (
-            not notice.text
-            or notice.text[-1] == notice.last_line
-            or self.shapes[notice.text[-1] - 1].leads_on
-        )
+        if not notice.text:
+            return True
+        last = self.shapes[notice.text[-1] - 1]
+        return notice.text[-1] == notice.last_line or last.leads_on or last.name == "item"

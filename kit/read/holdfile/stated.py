@@ -97,6 +97,8 @@ class Stated:
         """A value may stand under its label, or run on to the next line."""
         file = self.file
         text = value_text(file.lines[place.line])
+        if text and place.below and name in DATE_FIELDS and any(parse_date(file.lines[place.below].text)):
+            raise UnknownValueError(f"Line {place.below} gives a second date. Keep the right one.")
         whole = f"{text} {file.lines[place.below].text}".lstrip() if place.below else text
         if not text or file.options.words.is_absent(whole):
             text = whole

@@ -1,7 +1,6 @@
 """One document through the whole model path: selection, prompt, call, parsing and grounding."""
 
 import json
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -31,7 +30,6 @@ class Extraction(BaseModel):
 
     prompt: Prompt  # as first sent
     attempts: tuple[Attempt, ...] = ()
-    seconds: float = 0  # spent on calls, with the waits between them
     raw_reply: str | None = None
     reply: Reply | None = None  # the values before grounding
     checks: tuple[Check, ...] = ()
@@ -49,12 +47,10 @@ def extract(document: Document, options: ReadOptions, call: Call) -> Extraction:
     """`call` is a `ModelClient`, or anything that answers: `lambda _: Answer(recorded)` grounds again."""
     selection = select(document, options)
     prompt = build_prompt(selection, options)
-    started = time.perf_counter()
     answer, reply = _ask(prompt, call)
     asked = Extraction(
         prompt=prompt,
         attempts=answer.attempts,
-        seconds=time.perf_counter() - started,
         raw_reply=answer.text,
         reply=reply,
         failure=answer.failure,

@@ -13,11 +13,13 @@ _GAP = rf"(?:{_DASH}|[. \xa0])"
 _START, _END = rf"(?<!\w)(?<!\w{_DASH})", rf"(?!\w|{_DASH}\w)"
 
 _LABEL = (
-    r"accounts?|acct|a/c|routing|transit|aba|rtn|sort code|bsb|iban|card|tax ?id|tax(?= n)|taxpayer id|"
+    r"accounts?|acct|a/c|dda|checking|savings|routing|transit|aba|rtn|sort code|bsb|iban|"
+    r"card|tax ?id|tax(?= n)|taxpayer id|"
     r"f?ein|i?tin|ssn|vat|abn|utr|(?:tele)?phone|tel|fax|mobile|cell|ext|extension"
 )
 _LABELLED = re.compile(
-    rf"(?i:\b(?:{_LABEL})\b(?:[\s.:#=]|{_DASH}|number|no\b|id\b|is\b|ending|in\b){{0,12}})"
+    rf"(?i:\b(?:{_LABEL})\b(?:[\s.:#=]|{_DASH}|number|no\b|id\b|is\b|ending|in\b|"
+    r"\([a-z ]{1,20}\)|[x*]{1,12}){0,12})"
     rf"(?P<private>(?:[A-Z]{{2}} ?|[+(])?\d(?:\)?{_GAP}?\(?\d){{2,40}})"
 )
 _BY_SHAPE = re.compile(

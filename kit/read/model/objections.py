@@ -1,10 +1,13 @@
 """What grounding found, as problems for the user."""
 
+import re
 from collections.abc import Iterator
 
+from kit.names import ref_key
 from kit.problems import Problem, Severity, quoted
 from kit.read.model.checks import Check
 from kit.read.model.grounding import Grounded
+from kit.read.model.passage import references_in
 from kit.read.model.reply import UNKNOWN
 from kit.read.model.selection import Selection
 
@@ -40,6 +43,13 @@ def objections(grounded: Grounded, selection: Selection) -> Iterator[Problem]:
                 "A model reads one payment a file, so this one was left out. Use --reader rules or auto."
             )
             yield problem(other.line, "error", message)
+    if stated is None and payment.application_ref:
+        alike = re.sub(r"\d", r"\\d", re.escape(ref_key(payment.application_ref)))
+        accounted = {ref_key(ref) for ref in (payment.application_ref, *payment.hold_cited_refs)}
+        for key, other_ref in references_in(selection.text).items():
+            if re.fullmatch(alike, key) and key not in accounted:
+                message = f"{other_ref} may be another payment, which was not read. If so, split the file."
+                yield problem(None, "error", message)
     for check in dict.fromkeys(checks):
         if not check.is_usable:
             invented = check.field == "item_ref" and check.returned is not None

@@ -8,13 +8,12 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from kit.names import DASHES, ref_key
+from kit.names import DASHES, looks_like_a_reference, ref_key
 from kit.read.dates import DateOrder, WrittenDate, date_order, parse_date
 
 _TOKEN = re.compile(rf"[^\W_]+(?:[-_/.{DASHES}][^\W_]+)*")
 _DATE_WORD = re.compile(rf"[^\W_]+(?:[-/.:{DASHES}][^\W_]+)*")
 _PART = re.compile(r"[^/–—]+")
-_MIXED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])")
 _ORDINAL = re.compile(r"(?i)\d+(?:st|nd|rd|th)")
 _WORDS_IN_A_DATE = 4  # "3rd of March 2027"
 
@@ -70,7 +69,7 @@ class Passage:
                 continue
             # In "CI-1/CI-2" and "CI-1—the waiver", a part stands alone if it has letters and digits.
             parts = _PART.finditer(self.text, *token.span())
-            for found in (token, *(part for part in parts if _MIXED.match(part[0]))):
+            for found in (token, *(part for part in parts if looks_like_a_reference(part[0]))):
                 tokens.setdefault(ref_key(found[0]), self._span(*found.span()))
         return tokens
 

@@ -8,7 +8,7 @@ import pandas as pd
 from kit.read.formats import limits
 from kit.read.register.arrays import BLANK, Mask, stated
 from kit.read.register.grouped import Payments
-from kit.read.register.items import OF_PAYEE, OF_PAYMENT, OF_SUBCONTRACT
+from kit.read.register.items import OF_PAYEE, OF_PAYMENT, OF_PROJECT, OF_SUBCONTRACT
 from kit.read.register.owners import keys_of
 from kit.read.register.states import NOT_HELD
 
@@ -45,7 +45,7 @@ def cover(payments: Payments, listed: pd.DataFrame) -> Cover:
         "verdict is provisional. Add the subcontract.",
     )
 
-    wide = _pairs(owners, items[items["scope"] == OF_PAYEE], ["payee_name"])
+    wide = _pairs(owners, items[items["scope"].isin([OF_PAYEE, OF_PROJECT])], ["payee_name"])
     theirs, ours = listed["project"].to_numpy()[wide["item"]], payments["project"][wide["payment"]]
     elsewhere = stated(theirs) & stated(ours) & (theirs != ours)
     pairs = pd.concat(
@@ -61,14 +61,23 @@ def cover(payments: Payments, listed: pd.DataFrame) -> Cover:
         ["payee_name"],
     )
     doubtful = pd.concat([wide[elsewhere], unplaced])
+    covering = listed.take(pairs["item"].to_numpy()).reset_index(drop=True)
     return Cover(
-        listed.take(pairs["item"].to_numpy())
-        .reset_index(drop=True)
-        .assign(payment=pairs["payment"].to_numpy()),
+        _told_apart(covering.assign(payment=pairs["payment"].to_numpy()), payments),
         ~owners["payee_name"].isin(listed["payee_name"]).to_numpy(),
         assumed.to_numpy(),
         doubtful.assign(item_class=listed["item_class"].to_numpy()[doubtful["item"]]),
     )
+
+
+def _told_apart(items: pd.DataFrame, payments: Payments) -> pd.DataFrame:
+    """A payment that names no project takes the items of each, and those may share a name."""
+    loose = (items["scope"] == OF_PROJECT) & ~stated(payments["project"][items["payment"]])
+    if loose.any():
+        shared = loose & items.duplicated(["payment", "name"], keep=False)
+        projects = payments.table.directory.projects.written
+        items.loc[shared, "name"] += [f" ({projects[number]})" for number in items.loc[shared, "project"]]
+    return items
 
 
 def _pairs(owners: pd.DataFrame, items: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

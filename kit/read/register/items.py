@@ -16,7 +16,9 @@ from kit.read.register.owners import keys_of, read_classes, read_listed_owners, 
 from kit.read.register.table import Table
 from kit.records import ITEM_VALUES, Scope
 
-OF_PAYMENT, OF_SUBCONTRACT, OF_PAYEE = map(get_args(Scope).index, ("payment", "subcontract", "payee"))
+OF_PAYMENT, OF_SUBCONTRACT, OF_PROJECT, OF_PAYEE = map(
+    get_args(Scope).index, ("payment", "subcontract", "project", "payee")
+)
 _OPEN, _SATISFIED = map(values.FLAGS.index, ("open", "satisfied"))
 
 
@@ -55,13 +57,16 @@ def read_listed_items(tables: list[Table]) -> pd.DataFrame:
         parts.append(_merge_repeats(table, items, owner))
     items = pd.concat(parts, ignore_index=True)
     items["scope"] = np.select(
-        [items["payment_key"].notna(), stated(items["subcontract"])], [OF_PAYMENT, OF_SUBCONTRACT], OF_PAYEE
+        [items["payment_key"].notna(), stated(items["subcontract"]), stated(items["project"])],
+        [OF_PAYMENT, OF_SUBCONTRACT, OF_PROJECT],
+        OF_PAYEE,
     )
     names = items["item_ref"].fillna(_named_by_class(items, tables[0].directory))
     namesakes = groups(items["payee_name"], pd.factorize(keys_of(names))[0])
-    place = rank_in(groups(namesakes, *_owner_keys(items)))
+    project = np.where(items["scope"] == OF_PROJECT, items["project"], BLANK)
+    place = rank_in(groups(namesakes, *_owner_keys(items), project))
     taken = np.zeros(len(items), np.int64)
-    for scope in (OF_PAYEE, OF_SUBCONTRACT, OF_PAYMENT):  # narrower items are numbered after wider ones
+    for scope in (OF_PAYEE, OF_PROJECT, OF_SUBCONTRACT, OF_PAYMENT):  # the narrower are numbered later
         rows = np.flatnonzero(items["scope"] == scope)
         place[rows] += taken[namesakes[rows]]
         np.maximum.at(taken, namesakes[rows], place[rows] + 1)

@@ -8,6 +8,7 @@ from kit.read.mapping import word_key
 from kit.read.money import parse_money
 from kit.read.register import values
 from kit.read.register.arrays import (
+    ABSENT,
     BLANK,
     UNKNOWN,
     Ints,
@@ -47,6 +48,10 @@ def read_payments(table: Table) -> Payments:
             lambda text: None if table.options.words.is_absent(text) else deciders.get(name_key(text), text),
         ),
     }
+    # A row with its own hold date and no release says that its hold stands, whatever another row says.
+    if "released_on" in table:
+        stands = (per_row["released_on"] == BLANK) & stated(per_row["hold_set_on"])
+        per_row["released_on"] = np.where(stands, ABSENT, per_row["released_on"])
     payments.values = {name: payments.agreed(name, cells) for name, cells in per_row.items()}
     payments.values["amount_held"], payments.values["amount_currency"] = _amounts(payments)
     payments.values["payment_state"] = read_states(payments)

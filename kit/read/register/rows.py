@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow.compute as pc
 
+from kit.names import name_key
 from kit.read.formats.sheet import Sheet
-from kit.read.register.arrays import Ints, Mask
+from kit.read.register.arrays import Ints, Mask, from_above
 from kit.read.register.column import Column
 from kit.read.register.fields import OWNER, Field
 
@@ -16,12 +17,24 @@ _IN_A_TOTAL = (*OWNER, "amount_held", "amount_currency")
 def sort_rows(columns: dict[Field, Column]) -> tuple[Mask, Mask]:
     """The records, and the rows with one stray cell. The rest are empty, totals or the header again."""
     filled = np.sum([~column.blank for column in columns.values()], axis=0, dtype=np.int8)
-    echoes = np.sum([column.equals(column.header) for column in columns.values()], axis=0, dtype=np.int8)
-    records = np.asarray((filled > 0) & (echoes < 2))
+    records = (filled > 0) & ~_headers_again(columns)
     sparse = np.flatnonzero(records & (filled <= max(3, len(columns) // 2)))
     records[sparse[_totals(columns, sparse)]] = False
     stray = _stray(columns, records, records & (filled == 1))
     return records & ~stray, stray
+
+
+def under_another_header(columns: dict[Field, Column]) -> Mask:
+    """The rows below a repeated header whose columns are not those of the first."""
+    again = _headers_again(columns)
+    differs = np.zeros(len(again), np.int64)
+    for row in np.flatnonzero(again):
+        differs[row] = any(name_key(c.text(row)) not in ("", name_key(c.header)) for c in columns.values())
+    return np.asarray(from_above(differs, again) > 0) if differs.any() else np.zeros(len(again), bool)
+
+
+def _headers_again(columns: dict[Field, Column]) -> Mask:
+    return np.asarray(np.sum([c.equals(c.header) for c in columns.values()], axis=0, dtype=np.int8) > 1)
 
 
 def misaligned(sheet: Sheet, header_line: int, named: int, rows: Ints) -> tuple[Mask, Mask]:

@@ -11,14 +11,16 @@ import pyarrow.compute as pc
 from kit.problems import Problem, Severity, quoted
 from kit.read.dates import DateOrder
 from kit.read.formats.sheet import Sheet
+from kit.read.mapping import word_key
 from kit.read.options import ReadOptions
 from kit.read.register.arrays import Ints, Mask
 from kit.read.register.column import Column
 from kit.read.register.fields import Field
+from kit.read.register.headers import column_name
 from kit.read.register.layout import Layout
 from kit.read.register.names import Directory
 from kit.read.register.remarks import Remarks
-from kit.read.register.rows import misaligned, sort_rows
+from kit.read.register.rows import misaligned, sort_rows, under_another_header
 
 
 @dataclass(eq=False)
@@ -38,20 +40,22 @@ class Table:
     ) -> Self:
         top = layout.header_line
         columns = {
-            field: Column.of(
-                header, sheet.columns[layout.headers.index(header)][top:], "; " if field == "reasons" else " "
-            )
+            field: Column.of(header, sheet.columns[layout.headers.index(header)][top:])
             for field, header in layout.columns.items()
+            if field != "reasons"
         }
+        if header := layout.columns.get("reasons"):
+            columns["reasons"] = Column.of(header, _reasons(sheet, layout, options)[top:], "; ")
         records, stray = sort_rows(columns)
         rows = np.flatnonzero(records)
+        reordered = under_another_header(columns)[rows]
         if not records.all():
             columns = {field: column.take(rows) for field, column in columns.items()}
         for field in columns.keys() & {"application_ref", "subcontract", "item_ref"}:
             columns[field] = columns[field].without_point_zero()
         named = max(at for at, header in enumerate(layout.headers, 1) if header)
         shifted, short = misaligned(sheet, top, named, rows + top)
-        table = cls(layout, columns, rows + top + 1, shifted, options, directory, remarks)
+        table = cls(layout, columns, rows + top + 1, shifted | reordered, options, directory, remarks)
         remarks.report(
             table.source,
             np.flatnonzero(stray) + top + 1,
@@ -63,6 +67,12 @@ class Table:
             "error",
             f"This row does not have the header's {named} cells, so its values are unknown. Put quotes "
             "around any cell that has the separator in it, and check that the file is not cut short.",
+        )
+        table.report(
+            reordered,
+            "error",
+            "This row is under a second header with other columns, so its values are unknown. Give that "
+            "table as a file or sheet of its own.",
         )
         table.report(
             short,
@@ -98,6 +108,18 @@ class Table:
             severity,
             lambda at: f"Column {quoted(column.header)}: {why(column.text(rows[at]))}",
         )
+
+
+def _reasons(sheet: Sheet, layout: Layout, options: ReadOptions) -> pa.ChunkedArray:
+    """Where the preferred column is blank, another may still give a reason, and then the hold has one."""
+    mapped = options.mapping.columns_for(layout.headers)
+    cells = sheet.columns[layout.headers.index(layout.columns["reasons"])]
+    for header in layout.unused:
+        name = column_name(header, options.words)
+        if name and name.field == "reasons" and word_key(header) not in mapped:
+            is_blank = pc.equal(pc.utf8_trim_whitespace(cells), "")
+            cells = pc.if_else(is_blank, sheet.columns[layout.headers.index(header)], cells)
+    return cells
 
 
 class ShownRows(Sequence[str]):

@@ -5,6 +5,7 @@ from datetime import date
 
 import xlsxwriter
 
+from kit.formatting import spelt_out
 from kit.policy import Policy
 from kit.read.register.values import FLAGS, STATES
 
@@ -58,7 +59,7 @@ def register_template(policy: Policy) -> bytes:
 
 
 def _in_words(key: str) -> str:
-    return key.replace("_", " ").capitalize()
+    return spelt_out(key)
 
 
 def _fits_a_list(choices: list[str]) -> bool:
