@@ -50,7 +50,9 @@ def _sorted_hashes(portfolio: Portfolio) -> list[npt.NDArray[np.uint64]]:
     def hashes(frame: pd.DataFrame, **owners: npt.NDArray[np.uint64]) -> npt.NDArray[np.uint64]:
         said = frame[[name for name in frame.columns if not name.endswith(("line", "source"))]]
         positions_replaced = {name: owner[frame[name].to_numpy()] for name, owner in owners.items()}
-        return pd.util.hash_pandas_object(said.assign(**positions_replaced), index=False).to_numpy(np.uint64)
+        return np.asarray(
+            pd.util.hash_pandas_object(said.assign(**positions_replaced), index=False), np.uint64
+        )
 
     payments = hashes(portfolio.payments)
     items = hashes(portfolio.items, payment=payments)

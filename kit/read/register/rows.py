@@ -28,7 +28,7 @@ def under_another_header(columns: dict[Field, Column]) -> Mask:
     """The rows below a repeated header whose columns are not those of the first."""
     again = _headers_again(columns)
     differs = np.zeros(len(again), np.int64)
-    for row in np.flatnonzero(again):
+    for row in np.flatnonzero(again).tolist():
         differs[row] = any(name_key(c.text(row)) not in ("", name_key(c.header)) for c in columns.values())
     return np.asarray(from_above(differs, again) > 0) if differs.any() else np.zeros(len(again), bool)
 

@@ -39,7 +39,7 @@ class Table:
         cls, sheet: Sheet, layout: Layout, options: ReadOptions, directory: Directory, remarks: Remarks
     ) -> Self:
         top = layout.header_line
-        columns = {
+        columns: dict[Field, Column] = {
             field: Column.of(header, sheet.columns[layout.headers.index(header)][top:])
             for field, header in layout.columns.items()
             if field != "reasons"
