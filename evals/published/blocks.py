@@ -87,8 +87,7 @@ def sealed_looks(recorded: Recorded) -> str:
 
 
 def _model(run: Run, recorded: Recorded) -> str:
-    # Stability takes in every run that differs from this one only in the files chosen.
-    repeats = [other for other in recorded.runs if set(run.guards.differences(other.guards)) <= {"files"}]
+    repeats = [other for other in recorded.runs if run.guards.differences(other.guards) == ["files"]]
     files, used = mark_run(run), Used.of(run.reading().values())
     scores, grounding = Scores.of(files), measures.grounding(files)
     rows = {
@@ -101,8 +100,12 @@ def _model(run: Run, recorded: Recorded) -> str:
         "Wrong or invented values that grounding rejected": str(grounding.recall) if grounding else DASH,
         "Rejected values that were wrong": str(grounding.precision) if grounding else DASH,
         "Files with a confident wrong verdict": str(Tally.of(map(confidently_wrong, files))),
-        "Files answered the same way on every reading": str(stability(repeats)),
     }
+    if repeats:
+        rows[f"Files answered the same way in {len(repeats)} repeats on fewer files"] = str(
+            stability(repeats)
+        )
+    rows["Files answered the same way on every reading, this run's too"] = str(stability([run, *repeats]))
     return markdown.table([{"Figure": label, run.id: value} for label, value in rows.items()])
 
 
