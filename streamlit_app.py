@@ -34,7 +34,7 @@ if len(view.portfolio):
         Tile(
             "Documents waiting unread",
             f"{summary.documents_waiting:,}",
-            f"on {waiting}",
+            f"on {waiting}" if waiting.payments else "none was found",
             words.GROUP["document_awaits_review"],
         ),
         Tile(

@@ -7,10 +7,12 @@ from kit.errors import HoldReasonError
 from kit.formatting import count, day, moment
 from kit.report import words
 from kit.tables import python_values
+from kit.views.case import item_name
 from kit.workspace.changes import HEADINGS, Changes
 from kit.workspace.log import log_csv
 from kit.workspace.workspace import Import, Workspace
 from pages.parts import safe
+from pages.parts.data import import_changes
 from pages.parts.frame import YOUR_DATA, link
 from pages.parts.review_log import SAMPLE_NOTICE, log_table
 from pages.parts.sidebar import review_frame
@@ -40,7 +42,7 @@ def show_changes(changes: Changes) -> None:
         listed = changes.listing(kind, page.start, page.stop)
         columns = who(listed)
         if kind == "documents_arrived":
-            columns["Item"] = python_values(listed["item_ref"])
+            columns["Item"] = [item_name(changes.after.policy, ref) for ref in listed["item_ref"]]
             columns["Received"] = [day(when) for when in python_values(listed["evidence_received"])]
         if kind == "no_longer_listed":
             st.dataframe(pd.DataFrame(columns), hide_index=True, alt=heading)
@@ -49,14 +51,15 @@ def show_changes(changes: Changes) -> None:
             payment_table(columns, changes.after.portfolio, listed.index.tolist(), heading)
 
 
-log = review_frame("Changes", needs_payments=False).data.log
+data = review_frame("Changes", needs_payments=False).data
+log = data.log
 imports = log.imports() if isinstance(log, Workspace) else []
 
 st.subheader("Since the import before", anchor=False)
 if isinstance(log, Workspace) and len(imports) > 1:
     chosen = st.selectbox("Import", imports[:0:-1], format_func=named)
     try:
-        if changes := log.changes(chosen.id):
+        if changes := import_changes(log.path, chosen, data.policy.to_json()):
             show_changes(changes)
     except HoldReasonError as error:
         safe.fault(error)
@@ -73,7 +76,7 @@ if log:
     if not isinstance(log, Workspace):
         st.caption(SAMPLE_NOTICE)
     entries = log.entries()
-    log_table(log, entries, name_payments=True)
+    log_table(log, data.policy, entries, name_payments=True)
     if entries:
         st.download_button(
             "Download the log", lambda: log_csv(entries), "review-log.csv", "text/csv", on_click="ignore"

@@ -50,8 +50,7 @@ if case.uncited:
     st.subheader("On file, but not cited", anchor=False)
     uncited = [
         {
-            "Item": item["item_ref"],
-            "Class": case.label(item) or "unknown",
+            "Item": case.name(item),
             "Flag": words.flag(item),
             "Last verified": words.stated_day(item, "last_verified", "never")
             + " (log)" * bool(item["last_verified_entry"]),
@@ -77,7 +76,9 @@ if data.log:
         st.caption(SAMPLE_NOTICE)
     with st.container(border=True):
         record_form(data, data.log, position, case)
-    log_table(data.log, entries_about(data.as_read, position, data.log.entries()), name_payments=False)
+    log_table(
+        data.log, view.policy, entries_about(data.as_read, position, data.log.entries()), name_payments=False
+    )
 else:
     st.caption("Checks, documents and notes are recorded in a workspace, where they outlast the next export.")
     offer_to_keep(data.portfolio, data.options)

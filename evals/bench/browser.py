@@ -40,6 +40,14 @@ def chromium() -> Iterator[Browser]:
 @contextmanager
 def running_app(*arguments: str | Path, program: str | None = None) -> Iterator[str]:
     """Runs `hold-reason dashboard` with these arguments, and gives its address."""
+    with app_process(*arguments, program=program) as (url, _):
+        yield url
+
+
+@contextmanager
+def app_process(
+    *arguments: str | Path, program: str | None = None
+) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -54,7 +62,7 @@ def running_app(*arguments: str | Path, program: str | None = None) -> Iterator[
         try:
             url = f"http://127.0.0.1:{port}"
             _wait_for(url, server)
-            yield url
+            yield url, server
         finally:
             server.kill()
 
@@ -63,6 +71,12 @@ def settle(page: Page) -> None:
     """Wait until the page has a title and its script has stopped running."""
     page.locator("h1").first.wait_for()
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
+
+
+def go_to(page: Page, title: str) -> None:
+    page.get_by_test_id("stSidebar").get_by_role("link", name=title).click()
+    expect(page.locator("h1").first).to_have_text(title)
+    settle(page)
 
 
 def _wait_for(url: str, server: "subprocess.Popen[bytes]") -> None:

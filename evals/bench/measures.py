@@ -14,7 +14,7 @@ from pathlib import Path
 import pandas as pd
 
 import kit
-from evals.bench.browser import chromium, running_app, settle
+from evals.bench.browser import app_process, chromium, go_to, running_app, settle
 from evals.bench.model_calls import time_model_calls
 from evals.bench.registers import write_linked, write_register
 from evals.bench.regrade import regrade_seconds
@@ -50,11 +50,25 @@ def memory(scratch: Path) -> Iterator[Figure]:
         command = subprocess.Popen(
             [sys.executable, "-m", "kit", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
-        _, status, usage = os.wait4(command.pid, 0)
+        status, figure = _peak(command.pid, name)
         if status:
             raise RuntimeError(f"`hold-reason {name}` failed, so its memory means nothing.")
-        megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-        yield Figure(f"Peak memory, {PAYMENTS:,} payments: {name}", megabytes, "The limit", 1000, 1, "MB")
+        yield figure
+    with app_process("--workspace", scratch / "memory.sqlite") as (url, server), chromium() as chrome:
+        page = chrome.new_page()
+        page.goto(url)
+        for title in ("Worklist", "Payment", "To do", "Look ahead", "Changes", "Policy"):
+            go_to(page, title)
+        server.kill()
+        yield _peak(server.pid, "the app's review pages")[1]
+
+
+def _peak(process_id: int, work: str) -> tuple[int, Figure]:
+    _, status, usage = os.wait4(process_id, 0)
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return status, Figure(
+        f"Peak memory, {PAYMENTS:,} payments: {work}", megabytes, "The limit", 1000, 1, "MB"
+    )
 
 
 def deciding(scratch: Path) -> Iterator[Figure]:

@@ -1,17 +1,18 @@
 """Everything about one payment, as plain values for a page, the terminal or the review pack."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from kit.decide.details import item_details
 from kit.decide.review import Review
 from kit.decide.verdicts import uncited_items
-from kit.names import name_key
+from kit.decide.windows import policy_keys
 from kit.policy import Policy
 from kit.portfolio import Portfolio, Positions
 from kit.problems import Problem
 from kit.records import ITEM_VALUES
-from kit.tables import python_rows
+from kit.tables import python_rows, python_values
 from kit.views.timeline import Lane, Timeline
 
 Values = dict[str, Any]
@@ -38,12 +39,14 @@ class Case:
     def label(self, item: Values) -> str:
         return self.policy.class_label(item["item_class"]) if item["item_class"] else ""
 
+    def name(self, item: Values) -> str:
+        return item_name(self.policy, item["item_ref"], item["item_class"])
+
     @property
     def timeline(self) -> Timeline:
         lanes = [
             Lane(
-                item_ref=row["item_ref"],
-                label=self.label(row),
+                name=self.name(row),
                 currency=row["currency"],
                 window_days=row["window_days"],
                 checked=row["last_verified"],
@@ -75,18 +78,22 @@ def cases(review: Review) -> list[Case]:
     return found
 
 
+def item_name(policy: Policy, reference: str, item_class: str | None = None) -> str:
+    """An item in words. One that a register names by its class needs no second mention of it."""
+    for key in policy.classes:
+        if reference == key or reference.startswith((f"{key}-", f"{key} (")):
+            return policy.class_label(key) + reference.removeprefix(key)
+    return f"{reference} · {policy.class_label(item_class)}" if item_class else reference
+
+
 def cited_names(portfolio: Portfolio, policy: Policy, rows: Positions) -> list[str]:
-    """Cited rows in words: the reference and the class, or the class alone where that is the reference."""
-    cited, keys, names = portfolio.citations.take(rows), policy.class_names(), []
-    for reference, item in zip(cited["item_ref"].tolist(), cited["item"].tolist(), strict=True):
-        written = portfolio.items["item_class"].iloc[item] if item >= 0 else None
-        label = policy.class_label(keys.get(name_key(written), written)) if isinstance(written, str) else ""
-        names.append(label if label and name_key(reference) in keys else f"{reference} {label}".strip())
-    return names
+    cited = portfolio.citations.take(rows)
+    classes = policy_keys(portfolio.items["item_class"].reindex(cited["item"]), policy.class_names())
+    return list(map(partial(item_name, policy), cited["item_ref"].tolist(), python_values(classes)))
 
 
 def source_lines(portfolio: Portfolio, position: int) -> list[SourceLine]:
-    """A document's lines for this payment, or a register's header and rows, with the deciding ones marked."""
+    """A document's lines for this payment, or a register's rows, with the deciding ones marked."""
     one = portfolio.take([position])
     (record,) = one.records()
     deciding = {(record.source, record.lines.get(name, record.line)) for name in _DECIDING}

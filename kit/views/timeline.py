@@ -14,8 +14,7 @@ _LABEL_ROOM = 0.115  # of the width
 
 
 class Lane(NamedTuple):
-    item_ref: str
-    label: str
+    name: str
     currency: Currency | None
     window_days: int | None
     checked: date | None

@@ -1,9 +1,8 @@
 """One import's portfolio as Parquet, and back. Contact sections never reach a portfolio."""
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import astuple, fields
-from functools import cached_property
 
 import numpy as np
 import numpy.typing as npt
@@ -15,6 +14,7 @@ from kit import tables
 from kit.policy import Policy
 from kit.portfolio import Portfolio
 from kit.problems import Problem
+from kit.workspace.texts import StoredTexts, pack_texts
 
 _SCHEMAS = {"payments": tables.PAYMENTS, "items": tables.ITEMS, "citations": tables.CITATIONS}
 PARTS = (*_SCHEMAS, "problems", "texts")
@@ -26,9 +26,7 @@ def to_parts(portfolio: Portfolio) -> dict[str, bytes]:
     parts["problems"] = pa.table(
         {f.name: [row[at] for row in problems] for at, f in enumerate(fields(Problem))}
     )
-    lines = pa.array([list(lines) for lines in portfolio.texts.values()], pa.large_list(pa.large_string()))
-    parts["texts"] = pa.table({"source": pa.array(list(portfolio.texts), pa.string()), "lines": lines})
-    return {name: _parquet(table) for name, table in parts.items()}
+    return {name: _parquet(table) for name, table in parts.items()} | {"texts": pack_texts(portfolio.texts)}
 
 
 def from_parts(parts: Mapping[str, bytes], policy: Policy) -> Portfolio:
@@ -38,7 +36,7 @@ def from_parts(parts: Mapping[str, bytes], policy: Policy) -> Portfolio:
         for name, schema in _SCHEMAS.items()
     )
     problems = tuple(Problem(**row) for row in _table(parts["problems"]).to_pylist())
-    return Portfolio(payments, items, citations, policy, problems, texts=_StoredTexts(parts["texts"]))
+    return Portfolio(payments, items, citations, policy, problems, texts=StoredTexts(parts["texts"]))
 
 
 def same_content(one: Portfolio, other: Portfolio) -> bool:
@@ -68,27 +66,3 @@ def _parquet(table: pa.Table) -> bytes:
 
 def _table(content: bytes) -> pa.Table:
     return pq.ParquetFile(io.BytesIO(content)).read()
-
-
-class _StoredTexts(Mapping[str, Sequence[str]]):
-    """Unpacked only when a payment's source is shown."""
-
-    def __init__(self, content: bytes) -> None:
-        self._content = content
-        self._unpacked: dict[str, Sequence[str]] = {}
-
-    @cached_property
-    def _lines(self) -> dict[str, pa.LargeListScalar]:
-        table = _table(self._content)
-        return dict(zip(table["source"].to_pylist(), table["lines"], strict=True))
-
-    def __getitem__(self, source: str) -> Sequence[str]:
-        if source not in self._unpacked:
-            self._unpacked[source] = self._lines[source].as_py()
-        return self._unpacked[source]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._lines)
-
-    def __len__(self) -> int:
-        return len(self._lines)

@@ -15,9 +15,10 @@ from kit.portfolio import Portfolio
 from kit.read.loading import load_sources
 from kit.read.options import ReadOptions
 from kit.read.sources import Source, find_sources
+from kit.workspace.changes import Changes
 from kit.workspace.log import Log
 from kit.workspace.overlay import with_log
-from kit.workspace.workspace import Workspace
+from kit.workspace.workspace import Import, Workspace
 
 Kind = Literal["workspace", "uploads", "launch", "sample"]
 
@@ -78,3 +79,9 @@ def _workspace_data(path: Path, signature: tuple[int, ...] | None) -> Data:
     workspace = Workspace(path)
     portfolio = workspace.imported()
     return Data("workspace", portfolio, ReadOptions(portfolio.policy), log=workspace)
+
+
+@st.cache_resource(max_entries=1, show_spinner="Comparing the imports…")
+def import_changes(path: Path, kept: Import, policy_json: str) -> Changes | None:
+    """Nothing but the policy can alter what an import changed."""
+    return Workspace(path).changes(kept.id)

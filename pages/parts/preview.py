@@ -13,6 +13,7 @@ from kit.policy_changes import describe_changes
 from kit.portfolio import Portfolio
 from kit.report import words
 from kit.tables import python_values
+from kit.views.case import cited_names
 from kit.views.what_if import Flips, flips
 from pages.parts import safe
 from pages.parts.data import Data
@@ -86,7 +87,7 @@ def _flips_table(saved: Review, trial: Review, flipped: Flips) -> pd.DataFrame:
     columns = {
         "Payment": names["Payment"],
         "Payee": names["Payee"],
-        "Item": cited["item_ref"].tolist(),
+        "Item": cited_names(saved.portfolio, saved.policy, rows),
         "Item was": currencies(saved),
         "Item now": currencies(trial),
         "Payment now": [str(now[at]) if now[at] != was[at] else "unchanged" for at in payments],

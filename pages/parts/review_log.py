@@ -9,8 +9,9 @@ import streamlit as st
 
 from kit.errors import HoldReasonError
 from kit.formatting import moment, spelt_out
+from kit.policy import Policy
 from kit.records import Flag
-from kit.views.case import Case
+from kit.views.case import Case, item_name
 from kit.workspace.log import Entry, Log, review_entry, withdrawal, withdrawn
 from pages.parts import safe
 from pages.parts.data import Data
@@ -28,9 +29,7 @@ def your_name(key: str) -> str:
 
 
 def record_form(data: Data, log: Log, position: int, case: Case) -> None:
-    items = {
-        item["item_ref"]: f"{item['item_ref']} {case.label(item)}" for item in (*case.rows, *case.uncited)
-    }
+    items = {item["item_ref"]: case.name(item) for item in (*case.rows, *case.uncited)}
     kind = st.segmented_control("Record", [_CHECK, _DOCUMENT, _NOTE], default=_CHECK, required=True)
     # The sample is set in its own month, where today's date would be too old or too new to matter.
     today = (case.payment["drawn_on"] if data.kind == "sample" else None) or date.today()
@@ -76,7 +75,7 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
             st.rerun()
 
 
-def log_table(log: Log, entries: Sequence[Entry], *, name_payments: bool) -> None:
+def log_table(log: Log, policy: Policy, entries: Sequence[Entry], *, name_payments: bool) -> None:
     """Newest first, with a way to withdraw a mistake."""
     if not entries:
         st.caption("Nothing has been recorded yet.")
@@ -90,7 +89,7 @@ def log_table(log: Log, entries: Sequence[Entry], *, name_payments: bool) -> Non
             "Who": [entry.recorded_by for entry in shown],
             "Payment": [entry.application_ref or "" for entry in shown],
             "Payee": [entry.payee_name or "" for entry in shown],
-            "Item": [entry.item_ref or "" for entry in shown],
+            "Item": [item_name(policy, entry.item_ref or "") for entry in shown],
             "What": [("(Withdrawn) " if entry.id in gone else "") + entry.what for entry in shown],
         }
     )

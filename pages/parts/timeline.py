@@ -65,7 +65,7 @@ def _y(timeline: Timeline) -> alt.Y:
 
 
 def _name(lane: Lane) -> str:
-    return f"{' · '.join(filter(None, [lane.item_ref, lane.label]))}\n{words.CURRENCY[lane.currency]}"
+    return f"{lane.name}\n{words.CURRENCY[lane.currency]}"
 
 
 def _shortened(timeline: Timeline) -> list[alt.Chart]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from evals.bench.browser import running_app, settle
+from evals.bench.browser import go_to, running_app
 
 pytestmark = pytest.mark.browser
 
@@ -44,9 +44,7 @@ def test_the_dashboard_opens_every_page_with_its_theme_and_runs(page):
         expect(page.get_by_text("15 of 31 held payments")).to_be_visible()
         expect(page.locator("html")).to_have_css("font-size", "15px")
         for title in PAGES:
-            page.get_by_test_id("stSidebar").get_by_role("link", name=title).click()
-            expect(page.locator("h1").first).to_have_text(title)
-            settle(page)
+            go_to(page, title)
             expect(page.get_by_test_id("stException")).to_have_count(0)
             if title == "Graders":
                 expect(page.get_by_test_id("stMain")).to_contain_text("sample-stub")

@@ -5,16 +5,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from evals.bench.browser import running_app, settle
+from evals.bench.browser import go_to, running_app, settle
 from tests.holds import FIXTURES, ODD_NAMES, hold, item
 
 pytestmark = pytest.mark.browser
-
-
-def go_to(page, title):
-    page.get_by_test_id("stSidebar").get_by_role("link", name=title).click()
-    expect(page.locator("h1").first).to_have_text(title)
-    settle(page)
 
 
 def choose(page, label, option):

@@ -56,7 +56,7 @@ def test_one_certificate_that_holds_two_payments_is_one_task():
     result = kit.review(kit.load(FIXTURES / "linked", regime="standard"))
     (task,) = ToDo(result).tasks("review_document")
     assert (task.references, sum(task.held.totals.values())) == (["1181", "2207"], Decimal("54250.00"))
-    assert summarise(result).documents_waiting == 1
+    assert (task.item, summarise(result).documents_waiting) == ("Certificate of insurance", 1)
 
 
 def test_a_hold_that_cites_nothing_is_a_task_too():

@@ -2,6 +2,7 @@ from datetime import date
 from pathlib import Path
 
 import kit
+from kit.views.case import source_lines
 from kit.workspace.workspace import Workspace
 from tests.holds import CONTACT_DETAILS, FIXTURES, SAMPLE, hold, item
 
@@ -84,7 +85,7 @@ def test_mappings_and_reading_flags_are_remembered(bring, judged):
 def test_contact_sections_are_not_stored(bring, path):
     bring(SAMPLE)
     portfolio = Workspace(path).portfolio()
-    stored = f"{dict(portfolio.texts)}{portfolio.records()}{portfolio.problems}"
+    stored = f"{list(map(list, portfolio.texts.values()))}{portfolio.records()}{portfolio.problems}"
     assert "week 8 is unsigned" in stored
     assert not [detail for detail in CONTACT_DETAILS if detail in stored]
 
@@ -93,3 +94,12 @@ def test_the_same_payments_in_another_order_are_no_new_import(bring):
     files = SAMPLE, hold(item())
     bring(*files)
     assert "Nothing changed" in bring(*files[::-1]).out
+
+
+def test_a_stored_source_has_the_lines_of_its_file_across_pages(command, path, monkeypatch):
+    monkeypatch.setattr("kit.workspace.texts._PAGE", 4)
+    files = [FIXTURES / "hold-file.txt", FIXTURES / "register.csv"]
+    command("import", *files)
+    kept, read = Workspace(path).imported(), kit.load(files)
+    assert [source_lines(kept, at) for at in range(4)] == [source_lines(read, at) for at in range(4)]
+    assert "PA-0503" in source_lines(kept, 3)[0].text

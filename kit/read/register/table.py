@@ -144,9 +144,12 @@ class ShownRows(Sequence[str]):
         return self._worded(np.array([row]))[0] if self._lines[row] == line else ""
 
     def __iter__(self) -> Iterator[str]:
-        lines = np.full(len(self), "", dtype=object)
-        lines[self._lines - 1] = self._worded(np.arange(len(self._lines)))
-        return iter(lines)
+        previous = 0
+        for rows in np.array_split(np.arange(len(self._lines)), len(self._lines) // 10_000 + 1):
+            for line, text in zip(self._lines[rows].tolist(), self._worded(rows), strict=True):
+                yield from [""] * (line - previous - 1)
+                yield text
+                previous = line
 
     def _worded(self, rows: Ints) -> list[str]:
         cells = []
