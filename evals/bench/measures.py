@@ -81,17 +81,21 @@ def deciding(scratch: Path) -> Iterator[Figure]:
 
 
 def loading(scratch: Path) -> Iterator[Figure]:
-    register, folder = _register(scratch, PAYMENTS), _hold_files(scratch, HOLD_FILES, "txt")
+    folder = _hold_files(scratch, HOLD_FILES, "txt")
+    registers = {
+        f"Load and review a {PAYMENTS:,}-payment CSV": _register(scratch, PAYMENTS),
+        "The same, no two with one payee": write_register(scratch / "apart.csv", PAYMENTS, own_payees=True),
+    }
 
     def match_each_line() -> None:
         for path in folder.iterdir():
             for line in path.read_text(encoding="utf-8").splitlines():
                 _LABELLED_LINE.match(line)
 
-    ours, theirs = side_by_side(
-        partial(_review, register, PAYMENTS), lambda: pd.read_csv(register, dtype=str), rounds=7
-    )
-    yield Figure(f"Load and review a {PAYMENTS:,}-payment CSV", ours, "pandas.read_csv", theirs, 1.5)
+    for work, register in registers.items():
+        plain_read = partial(pd.read_csv, register, dtype=str)
+        ours, theirs = side_by_side(partial(_review, register, PAYMENTS), plain_read, rounds=7)
+        yield Figure(work, ours, "pandas.read_csv", theirs, 1.5)
     ours, theirs = side_by_side(partial(_review, folder, HOLD_FILES), match_each_line, rounds=7)
     yield Figure(f"Load and review {HOLD_FILES:,} hold files", ours, "Read, one match a line", theirs, 3)
 

@@ -10,8 +10,6 @@ from typing import NamedTuple
 from kit.policy import Policy
 
 _STATUSES = ("Not received", "Deficient", "Expired", "Expired", "Compliant", "Under review")
-_PAYMENTS_PER_PAYEE = 20
-_PAYMENTS_PER_SUBCONTRACT = 4
 
 
 class _Item(NamedTuple):
@@ -38,11 +36,11 @@ _PAYMENT_HEADERS = ("Pay App", "Vendor", "Project", "Subcontract", "Regime", "Ho
 _ITEM_HEADERS = ("Item Ref", "Requirement", "Status", "Last Verified")
 
 
-def write_register(path: Path, payments: int, seed: int = 0) -> Path:
+def write_register(path: Path, payments: int, seed: int = 0, *, own_payees: bool = False) -> Path:
     """One table, with a row for each payment and item: CSV, or a workbook if the path ends in .xlsx."""
     rows = (
         (*payment[:-1], "Held", *item[:-1], "Yes" if item.cited else "No")
-        for payment in _payments(payments, seed)
+        for payment in (_payments(payments, seed, 1, 1) if own_payees else _payments(payments, seed))
         for item in payment.items
     )
     headers = (*_PAYMENT_HEADERS, "Payment State", *_ITEM_HEADERS, "Evidence Received", "Holding Payment")
@@ -70,13 +68,13 @@ def write_linked(folder: Path, payments: int, seed: int = 0) -> list[Path]:
     ]
 
 
-def _payments(count: int, seed: int) -> Iterator[_Payment]:
+def _payments(count: int, seed: int, per_payee: int = 20, per_subcontract: int = 4) -> Iterator[_Payment]:
     """A subcontract's payments share its one to four items, as they do in a contractor's records."""
     rng, policy = random.Random(seed), Policy.load()
     requirements = [policy.class_label(key) for key in policy.classes]
     regimes = [policy.regime_label(key) for key in policy.regimes]
     days = [f"{date(2027, 3, 31) - timedelta(back):%m/%d/%Y}" for back in range(400)]
-    for first in range(0, count, _PAYMENTS_PER_SUBCONTRACT):
+    for first in range(0, count, per_subcontract):
         project = rng.randrange(200)
         items = [
             _Item(
@@ -89,12 +87,12 @@ def _payments(count: int, seed: int) -> Iterator[_Payment]:
             )
             for number, requirement in enumerate(rng.sample(requirements, rng.randint(1, 4)))
         ]
-        for number in range(first, min(count, first + _PAYMENTS_PER_SUBCONTRACT)):
+        for number in range(first, min(count, first + per_subcontract)):
             yield _Payment(
                 f"PA-{number:07d}",
-                f"Invented Trades {number // _PAYMENTS_PER_PAYEE:05d}",
+                f"Invented Trades {number // per_payee:05d}",
                 f"Invented Project {project:03d}",
-                f"SC-{first // _PAYMENTS_PER_SUBCONTRACT:06d}",
+                f"SC-{first // per_subcontract:06d}",
                 regimes[project % len(regimes)],
                 rng.choice(days[:60]),
                 f"${rng.randrange(500, 250_000):,}.{rng.randrange(100):02d}",

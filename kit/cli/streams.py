@@ -2,8 +2,10 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
@@ -14,6 +16,7 @@ from kit.problems import Problem
 from kit.report.plain import plain, printable
 
 PIPED_WIDTH = 160
+_NAMED_FILES = 10
 
 
 def tolerate_code_page() -> None:
@@ -38,12 +41,26 @@ def plain_error(message: str) -> Text:
 
 
 def print_problems(problems: Sequence[Problem]) -> None:
-    console = errors()
+    console, problems = errors(), _once_each(problems)
     if console.is_terminal:
         for problem in problems:
             console.print(plain(str(problem), "red" if problem.severity == "error" else "yellow"))
     else:
         sys.stderr.writelines(f"{printable(str(problem))}\n" for problem in problems)
+
+
+def _once_each(problems: Sequence[Problem]) -> list[Problem]:
+    """What holds for many whole files, such as that no model is set up, is said once."""
+    files = Counter(problem.message for problem in problems if problem.line is None)
+    said: dict[Problem | str, Problem] = {}
+    for problem in problems:
+        if problem.line is None and (times := files[problem.message]) > _NAMED_FILES:
+            said.setdefault(
+                problem.message, replace(problem, source=f"{problem.source} and {times - 1} more")
+            )
+        else:
+            said[problem] = problem
+    return list(said.values())
 
 
 @contextmanager

@@ -120,3 +120,8 @@ def test_the_python_interface():
         result.rows
     )
     assert all(getattr(kit, name) for name in kit.__all__)
+
+
+def test_with_no_model_set_up_one_sentence_says_that_nothing_was_called(command):
+    ran = command("review", "--reader", "model", "--format", "json")
+    assert (ran.code, ran.err.count("nothing was called"), len(ran.json["problems"])) == (1, 1, 50)

@@ -1,7 +1,8 @@
 """The names in a set of tables, numbered, so that tables can be joined on numbers."""
 
+import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -26,6 +27,16 @@ class Names:
         if number == len(self.written):
             self.written.append(name)
         return number
+
+    def numbers(self, names: list[str]) -> Sequence[int]:
+        """`number` for each. Where all are new and distinct, as a large column's often are, at one stroke."""
+        first = len(self.written)
+        fresh = dict(zip(map(self._key, names), itertools.count(first)))
+        if len(fresh) < len(names) or not self._numbers.keys().isdisjoint(fresh):
+            return list(map(self.number, names))
+        self._numbers |= fresh
+        self.written += names
+        return range(first, len(self.written))
 
     def find(self, name: str) -> int | None:
         return self._numbers.get(self._key(name))

@@ -37,8 +37,10 @@ def read_names(table: Table, field: Field, names: Names, meaning: Callable[[str]
     if field not in table:
         return missing(table)
     column = table.columns[field]
-    meant = (meaning(text) if text.strip("-–—") else None for text in column.texts)
-    return column.per_row([names.number(name) if name else BLANK for name in meant])
+    meant = np.array([text.strip("-–—") and meaning(text) for text in column.texts], dtype=object)
+    numbers, named = np.full(len(meant), BLANK), meant.astype(bool)
+    numbers[named] = names.numbers(meant[named].tolist())
+    return column.per_row(numbers)
 
 
 def read_words(table: Table, field: Field, topic: Topic, known: dict[str, str], among: Sequence[str]) -> Ints:
