@@ -19,9 +19,20 @@ def name_key(name: str) -> str:
     return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
+def name_keys(names: list[str]) -> list[str]:
+    """`name_key` for many names, in one pass over those that are plain ASCII."""
+    joined = (
+        "\n".join(names).encode("ascii", "ignore").translate(None, _ASCII_PUNCTUATION.replace(b"\n", b""))
+    )
+    keys = joined.lower().decode().split("\n")
+    if len(keys) != len(names):
+        return list(map(name_key, names))
+    return [key if name.isascii() else name_key(name) for name, key in zip(names, keys, strict=True)]
+
+
 def ref_key(reference: str) -> str:
     """A reference without its case and kind of dash. "A-11" and "A1-1" stay apart."""
-    return with_hyphens(reference).strip().upper()
+    return (reference if reference.isascii() else with_hyphens(reference)).strip().upper()
 
 
 def looks_like_a_reference(token: str) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from kit import tables
 from kit.cited import Cited
-from kit.names import name_key, ref_key
+from kit.names import name_key, name_keys, ref_key
 from kit.policy import Policy
 from kit.policy_gaps import policy_gaps
 from kit.problems import Problem
@@ -126,7 +126,7 @@ class Portfolio:
     @cached_property
     def identities(self) -> "pd.Series[str]":
         """What tells payments apart, from one export to the next: payee, project and reference."""
-        payee, project = (name_keys(self.payments[name]) for name in ("payee_name", "project"))
+        payee, project = (column_keys(self.payments[name]) for name in ("payee_name", "project"))
         return payee + "|" + project + "|" + self.reference_keys.fillna("")
 
     @cached_property
@@ -135,7 +135,7 @@ class Portfolio:
         ids = np.arange(len(self.items))
         wide = self.items[self.items["scope"].notna() & (self.items["scope"] != "payment")]
         payee, project, subcontract = (
-            pd.factorize(name_keys(self.payments[name]))[0][wide["payment"]]
+            pd.factorize(column_keys(self.payments[name]))[0][wide["payment"]]
             for name in ("payee_name", "project", "subcontract")
         )
         within = np.select(
@@ -158,9 +158,9 @@ class Portfolio:
         return Cited.of(self.payments, self.items, self.citations)
 
 
-def name_keys(names: "pd.Series[str]") -> "pd.Series[str]":
+def column_keys(names: "pd.Series[str]") -> "pd.Series[str]":
     """The `name_key` of a categorical column, and "" for null."""
-    keys = pd.array([*map(name_key, names.cat.categories), ""], dtype="str")
+    keys = pd.array([*name_keys(names.cat.categories.tolist()), ""], dtype="str")
     return pd.Series(keys.take(names.cat.codes.to_numpy()))
 
 

@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, SkipValidation
 
 Flag = Literal["satisfied", "waived", "deficient", "expired", "not_received", "open", "awaiting_review"]
 State = Literal["held", "released", "not_held"]
@@ -49,7 +49,7 @@ class Item(BaseModel):
 
     source: str
     line: int | None = None
-    lines: dict[str, int]  # by the names in ITEM_VALUES
+    lines: SkipValidation[dict[str, int]]  # by the names in ITEM_VALUES; alike files share one
     evidence_source: str | None = None  # where a separate document log gives the evidence
 
 
@@ -81,4 +81,4 @@ class Payment(BaseModel):
     source: str
     line: int | None = None
     last_line: int | None = None  # set for a document, whose lines up to here belong to this payment
-    lines: dict[str, int]  # by the names in PAYMENT_VALUES
+    lines: SkipValidation[dict[str, int]]  # by the names in PAYMENT_VALUES

@@ -15,6 +15,7 @@ _AMOUNT = re.compile(
     rf"(?P<minus>-)? ?(?P<before>{_UNIT})? ?(?P<inner_minus>-)? ?(?P<number>[\d.,' ]{{0,32}}\d)"
     rf"(?P<last_minus>-)? ?(?P<after>{_UNIT})?"
 )
+_USUAL = re.compile(r"\$[1-9]\d{0,2}(?:,\d{3}){0,3}\.\d\d")
 _NUMBER = re.compile(
     r"(?P<whole>\d{0,13}|[1-9]\d{0,2}(?P<group>[.,' ])(?:\d{2,3}(?P=group)){0,3}\d{3})"
     r"(?:(?!(?P=group))[.,](?P<cents>\d\d?|\d\d00+))?"
@@ -33,6 +34,8 @@ def parse_money(text: str) -> Money | None:
     """The amount, or None. Money has at most two decimals, so "48.250" and "48,250" are both thousands."""
     if len(text) > 100:
         return None
+    if _USUAL.fullmatch(text):
+        return Money(Decimal(text[1:].replace(",", "")), "USD")
     plain = " ".join(text.upper().replace("−", "-").replace("–", "-").replace("’", "'").split())
     bracketed = plain.endswith(")") and plain.count("(") == 1 and not re.search(r"\d.*\(", plain)
     found = _AMOUNT.fullmatch(plain[:-1].replace("(", "").strip() if bracketed else plain)

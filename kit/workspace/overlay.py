@@ -11,7 +11,7 @@ import pandas as pd
 
 from kit import tables
 from kit.names import name_key, ref_key
-from kit.portfolio import Portfolio, name_keys
+from kit.portfolio import Portfolio, column_keys
 from kit.problems import Problem
 from kit.workspace.log import Entry, marks_of, withdrawn
 
@@ -50,7 +50,7 @@ def entries_by_item(portfolio: Portfolio, entries: Sequence[Entry]) -> dict[int,
         by_name[name_key(entry.payee_name or ""), ref_key(entry.item_ref or "")].append(entry)
     if not by_name:
         return {}
-    items, payees = portfolio.items, name_keys(portfolio.payments["payee_name"])
+    items, payees = portfolio.items, column_keys(portfolio.payments["payee_name"])
     of_payee = payees.isin({payee for payee, _ in by_name}).to_numpy()[items["payment"].to_numpy()]
     references = items.loc[of_payee, "item_ref"].map(ref_key)
     near = items.loc[references.index[references.isin({ref for _, ref in by_name})]]

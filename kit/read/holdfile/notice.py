@@ -8,8 +8,8 @@ from typing import NamedTuple
 from kit.names import DASHES, looks_like_a_reference, name_key, ref_key, with_hyphens
 from kit.read.dates import parse_date
 from kit.read.holdfile.lines import OTHER
-from kit.read.holdfile.outline import Outline, has_item_lines
-from kit.read.holdfile.sections import NAMED, TITLE, Section
+from kit.read.holdfile.outline import Outline, has_item_lines, loose_text
+from kit.read.holdfile.sections import TITLE, Section
 from kit.read.holdfile.stated import HoldFile
 from kit.records import ITEM_VALUES, Item
 
@@ -17,6 +17,7 @@ _TOKEN = re.compile(r"\w+(?:[-/.]\w+)*")
 _DASH_BEFORE_WORD = re.compile(rf"(?<=\d)[{DASHES}](?=[A-Za-z][a-z]{{2}})")
 _WRAPPED = re.compile(r"(?<=\w)-\n(?=\w)|(?<=[A-Za-z])\n-(?=\d)")
 _QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|[ap]m|-(?:day|week|month)s?)|no\.\d+", re.IGNORECASE)
+_PLAIN_LIST = re.compile(r"[^\d:]*+: (?:[A-Z]++-\d++(?:, |$))++")  # the usual form, which hides nothing
 _RANGE = re.compile(r"([A-Z]+-?)(\d{1,9}) ?(?:TO|THROUGH|THRU|\.\.+|-) ?\1(\d{1,9})")
 _BARE_NUMBER = re.compile(
     r"(?<![\w/.-])(\d{3,})\b|(?:,|&|\band|\b[A-Z]{1,4}) (\d+)\b(?![-/.]\d| (?!and)[A-Za-z])"
@@ -96,16 +97,9 @@ class NoticeReader:
         uncited = self.items.keys() - cited.keys()
         if not uncited:
             return None
-        text = with_hyphens(text)
-        ranges = _RANGE.findall(text.upper())
-        numbers = tuple(f"-{long or listed}" for long, listed in _BARE_NUMBER.findall(text))
-        for key in sorted(uncited):
-            for prefix, first, last in ranges:
-                if (at := key.removeprefix(prefix)[:9]).isdecimal() and int(first) < int(at) < int(last):
-                    return None, "The notice gives a range. List each reference."
-            if key.endswith(numbers):
-                return None, f"The notice may mean {key}, but does not spell it so. Write it in full."
-        for section in self.outline.sections:
+        if not _PLAIN_LIST.fullmatch(text) and (why := _shorthand(with_hyphens(text), sorted(uncited))):
+            return None, why
+        for section in self.outline.loose:
             if section.kind == OTHER and not has_item_lines(section):
                 for number, found in self._named_in(section.text):
                     if uncited & found:
@@ -118,7 +112,7 @@ class NoticeReader:
     def _nothing_cited(self, line: int | None) -> Citations:
         if unplaced := self.outline.unplaced_line:
             return self._unknown(unplaced, "Part of the file could not be placed. Mend its heading.")
-        for section in self.outline.sections:
+        for section in self.outline.loose:
             if "notice" in section.imitates and line is None:
                 return self._unknown(
                     section.line, "The only notice is inside File Notes. Move it above them."
@@ -126,7 +120,7 @@ class NoticeReader:
             is_about_it = section.kind == OTHER and _ABOUT_THE_HOLD.search(self.file.lines[section.line].text)
             if is_about_it and section.text[1:] and section.line > self.outline.headings["application_ref"]:
                 return self._unknown(section.line, 'If this section is the notice, head it "Hold Notice".')
-            for number, found in self._named_in(_loose_text(section)):
+            for number, found in self._named_in(loose_text(section)):
                 if found & self.items.keys() if section.kind in (TITLE, "contact") else found:
                     why = 'This line has a reference, but is in no notice. Put it under "Hold Notice".'
                     return self._unknown(number, why)
@@ -135,9 +129,9 @@ class NoticeReader:
     def _may_be_on_file(self, reference: str, notice_line: int) -> bool:
         key = name_key(reference)
         line = next((item.line for item in self.items.values() if name_key(item.item_ref) == key), None)
-        for section in self.outline.sections:
+        for section in self.outline.loose:
             imitation = section.imitates & {"item", *ITEM_VALUES}
-            for number, found in self._named_in(section.text if imitation else _loose_text(section)):
+            for number, found in self._named_in(section.text if imitation else loose_text(section)):
                 line = line or (number if ref_key(reference) in found else None)
         if key in self.file.options.class_names:
             line = line or notice_line
@@ -158,8 +152,14 @@ class NoticeReader:
         return Citations(None, line)
 
 
-def _loose_text(section: Section) -> list[int]:
-    """The lines of text that gave no value."""
-    if section.kind in ("notice", "notes", "banner"):
-        return []
-    return section.text[1:] if section.kind in (*NAMED, "cycle") else section.text
+def _shorthand(text: str, uncited: list[str]) -> str | None:
+    """Why the notice may mean one of these items without naming it."""
+    ranges = _RANGE.findall(text.upper())
+    numbers = tuple(f"-{long or listed}" for long, listed in _BARE_NUMBER.findall(text))
+    for key in uncited:
+        for prefix, first, last in ranges:
+            if (at := key.removeprefix(prefix)[:9]).isdecimal() and int(first) < int(at) < int(last):
+                return "The notice gives a range. List each reference."
+        if key.endswith(numbers):
+            return f"The notice may mean {key}, but does not spell it so. Write it in full."
+    return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kit.read.holdfile.lines import OTHER, Shape
-from kit.read.holdfile.sections import Section
+from kit.read.holdfile.sections import NAMED, Section
 from kit.records import ITEM_VALUES
 
 # Each labelled value, and the section where it belongs.
@@ -56,6 +56,8 @@ class Outline:
         ]
         # Where set, part of the file could not be placed, so it cannot show that something is absent.
         self.unplaced_line = min([*self.stray_item_lines, *self._broken_blocks()], default=None)
+        # The sections in which a reference may stand without having been read.
+        self.loose = [section for section in sections if section.imitates or loose_text(section)]
         self.is_payment = self._is_payment()
 
     def _is_payment(self) -> bool:
@@ -98,6 +100,13 @@ class Outline:
         restarts = [line for block in self._of("item") for line in block.labels.get("item_class", [])[1:]]
         cut_short = self.sections[-1].kind == "item" and self.blocks[-1].missing
         return [*restarts, self.sections[-1].line] if cut_short else restarts
+
+
+def loose_text(section: Section) -> list[int]:
+    """The lines of text that gave no value."""
+    if section.kind in ("notice", "notes", "banner"):
+        return []
+    return section.text[1:] if section.kind in (*NAMED, "cycle") else section.text
 
 
 def has_item_lines(section: Section) -> bool:

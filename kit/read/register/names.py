@@ -1,45 +1,44 @@
 """The names in a set of tables, numbered, so that tables can be joined on numbers."""
 
-import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from kit.read.mapping import word_key
+from kit.names import name_keys
 from kit.read.register.arrays import Ints, stated
 
-_PARTS = re.compile(r"[^\W\d_]+|[^\D0]\d*|0(?!\d)")  # letters, or a number without its leading zeros
+# Letters, or a number without its leading zeros, or the end of a name.
+_PARTS = re.compile(r"[^\W\d_]+|[^\D0]\d*|0(?!\d)|\n")
 
 
 class Names:
     """Spellings with one key are one name, shown as it was first written."""
 
-    def __init__(self, key: Callable[[str], str] = word_key) -> None:
+    def __init__(self, keys_of: Callable[[list[str]], list[str]] = name_keys) -> None:
         self.written: list[str] = []
-        self._key = key
+        self._keys_of = keys_of
         self._numbers: dict[str, int] = {}
 
     def number(self, name: str) -> int:
-        number = self._numbers.setdefault(self._key(name), len(self.written))
-        if number == len(self.written):
-            self.written.append(name)
-        return number
+        return self.numbers([name])[0]
 
-    def numbers(self, names: list[str]) -> Sequence[int]:
-        """`number` for each. Where all are new and distinct, as a large column's often are, at one stroke."""
-        first = len(self.written)
-        fresh = dict(zip(map(self._key, names), itertools.count(first)))
-        if len(fresh) < len(names) or not self._numbers.keys().isdisjoint(fresh):
-            return list(map(self.number, names))
-        self._numbers |= fresh
-        self.written += names
-        return range(first, len(self.written))
+    def numbers(self, names: list[str]) -> list[int]:
+        known, keys, numbers = self._numbers, self._keys_of(names), list(range(len(names)))
+        if not known and len(distinct := dict(zip(keys, numbers, strict=True))) == len(names) and all(keys):
+            self._numbers, self.written = distinct, list(names)  # as a large column's names usually are
+            return numbers
+        numbers = []
+        for name, key in zip(names, keys, strict=True):
+            numbers.append(known.setdefault(key or name, len(known)))
+            if len(known) > len(self.written):
+                self.written.append(name)
+        return numbers
 
     def find(self, name: str) -> int | None:
-        return self._numbers.get(self._key(name))
+        return self._numbers.get(self._keys_of([name])[0] or name)
 
     def categorical(self, numbers: Ints) -> pd.Categorical:
         known = stated(numbers)
@@ -50,19 +49,20 @@ class Names:
         return pd.Categorical.from_codes(codes, names, validate=False)
 
 
-def _number_key(text: str) -> str:
+def _number_keys(texts: list[str]) -> list[str]:
     """A spreadsheet may drop zeros, so "SC 0072" is "sc-72". But "12-1" is not "1-21"."""
-    return " ".join(_PARTS.findall(text.upper())) or text
+    parts = _PARTS.findall("".join([text.replace("\n", " ") + "\n" for text in texts]).upper())
+    return [key.strip() for key in " ".join(parts).split("\n")[:-1]]
 
 
 @dataclass(frozen=True, eq=False)
 class Directory:
     payees: Names = field(default_factory=Names)
     projects: Names = field(default_factory=Names)
-    subcontracts: Names = field(default_factory=lambda: Names(_number_key))
-    periods: Names = field(default_factory=lambda: Names(_number_key))
+    subcontracts: Names = field(default_factory=lambda: Names(_number_keys))
+    periods: Names = field(default_factory=lambda: Names(_number_keys))
     classes: Names = field(default_factory=Names)
     regimes: Names = field(default_factory=Names)
     deciders: Names = field(default_factory=Names)
     currencies: Names = field(default_factory=Names)
-    sources: Names = field(default_factory=lambda: Names(str))
+    sources: Names = field(default_factory=lambda: Names(list))
