@@ -40,6 +40,11 @@ def decode(data: bytes) -> str:
     return text
 
 
+def storable(text: str) -> str:
+    """Without the half characters that stand for undecodable bytes in a file's name or an e-mail."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
 def split_lines(text: str) -> list[str]:
     """Lines as an editor numbers them: a form feed is no line end, though `splitlines` takes it for one."""
     if "\r" in text:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kit.errors import OptionError, UnreadableError
 from kit.read.formats.limits import size_limit
+from kit.text import storable
 
 PathLike = str | os.PathLike[str]
 
@@ -60,7 +61,7 @@ def find_sources(paths: Iterable[PathLike]) -> list[Source]:
             names.setdefault(str(path.resolve()), path.name)
         else:
             raise OptionError(f"{given}: no such file or folder. Check the path.")
-    return [Source(name, path) for path, name in _told_apart(names).items()]
+    return [Source(storable(name), path) for path, name in _told_apart(names).items()]
 
 
 def uploaded_sources(uploads: Iterable[tuple[str, bytes]]) -> list[Source]:

@@ -125,3 +125,9 @@ def test_the_python_interface():
 def test_with_no_model_set_up_one_sentence_says_that_nothing_was_called(command):
     ran = command("review", "--reader", "model", "--format", "json")
     assert (ran.code, ran.err.count("nothing was called"), len(ran.json["problems"])) == (1, 1, 50)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not allow such a name")
+def test_a_file_whose_name_is_not_utf_8_is_read(command):
+    Path("caf\udce9.txt").write_text(SAMPLE)
+    assert command("review", ".", "--format", "json").json["payments"][0]["source"] == "caf\ufffd.txt"

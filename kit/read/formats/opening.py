@@ -14,7 +14,7 @@ from kit.read.formats.delimited import read_delimited
 from kit.read.formats.markdown import markdown_text
 from kit.read.formats.sheet import Sheet
 from kit.read.reading import Document
-from kit.text import decode
+from kit.text import decode, storable
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -69,7 +69,7 @@ def _open_text(opened: Opened, data: bytes, suffix: str) -> None:
         from kit.read.formats.mail import mail_text
 
         with _unless_damaged("e-mail"):
-            opened.format, text = "e-mail", mail_text(data, opened.teller("warning"))
+            opened.format, text = "e-mail", storable(mail_text(data, opened.teller("warning")))
     elif suffix in (".md", ".markdown"):
         opened.format, text = "Markdown", markdown_text(decode(data), opened.teller("warning"))
     else:
