@@ -51,8 +51,8 @@ def read_with_model(data: Data, source_name: str) -> None:
 def problem_list(problems: Sequence[Problem], key: str) -> None:
     """As a list, since a table would clip the remedy."""
     rows = [
-        f'<li><b class="{problem.severity}">{problem.severity.capitalize()}</b>'
-        f"<span><b>{safe.escaped(problem.place)}</b> {safe.escaped(problem.message)}</span></li>"
+        f'<li><strong class="{problem.severity}">{problem.severity.capitalize()}</strong>'
+        f"<span><strong>{safe.escaped(problem.place)}</strong> {safe.escaped(problem.message)}</span></li>"
         for problem in problems[page_of(len(problems), key, _PAGE_PROBLEMS)]
     ]
     st.html(f'<ul class="problems">{"".join(rows)}</ul>')

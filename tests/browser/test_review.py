@@ -18,7 +18,9 @@ def choose(page, label, option):
 
 
 def click_row(page, number):
-    page.get_by_test_id("stDataFrame").first.click(position={"x": 150, "y": 35 * number + 18})
+    table = page.get_by_test_id("stDataFrame").first
+    table.locator("canvas td").first.wait_for(state="attached")  # the grid is drawn after the script ends
+    table.click(position={"x": 150, "y": 33 * number + 17})
 
 
 def test_a_cold_deep_link_opens_that_payment(page, app):
@@ -76,7 +78,7 @@ def test_a_monday_from_an_import_to_a_recorded_check_and_an_export(page, home):
         page.get_by_role("button", name="Record", exact=True).click()
         expect(page.get_by_text("Withdraw a mistaken entry")).to_be_visible()
         go_to(page, "Worklist")
-        page.get_by_role("button", name="Download").first.click()
+        page.get_by_test_id("stPopoverButton").filter(has_text="Download").click()
         with page.expect_download() as download:
             page.get_by_role("button", name="CSV", exact=True).click()
         rows = csv.DictReader(io.StringIO(Path(download.value.path()).read_text("utf-8-sig")))
