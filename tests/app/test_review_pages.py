@@ -10,6 +10,7 @@ from kit import resources
 from kit.launch import Launch
 from kit.workspace.workspace import Workspace
 from tests.holds import CONTACT_DETAILS, FIXTURES, SAMPLE, hold, item
+from tests.model.fake_provider import says
 
 PAGES = [
     "streamlit_app.py",
@@ -213,3 +214,26 @@ def test_what_flipped_is_listed(visit):
         "▲ Check is out of date",
         "✕ No current reason",
     ]
+
+
+@pytest.mark.parametrize(
+    ("page", "panel", "name"),
+    [
+        ("pages/payment.py", "payment_model", "hold-file.txt"),
+        ("streamlit_app.py", "unread_model", "letter.txt"),
+    ],
+)
+def test_a_file_is_sent_to_the_model_only_on_the_button_and_only_once(visit, serve, page, panel, name):
+    provider = serve(says('{"application_ref": "PA-1", "items": []}'))
+    app = visit(page, paths=[FIXTURES / name])
+
+    def with_the_panel_open():
+        app.session_state[panel] = True
+        return ran(app)
+
+    assert any("CI-81" in code.value for code in with_the_panel_open().code)
+    assert provider.requests == []
+    labelled(app.button, "Read with the model").click()
+    with_the_panel_open()
+    with_the_panel_open()
+    assert len(provider.requests) == 1
