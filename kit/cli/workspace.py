@@ -51,7 +51,7 @@ def import_files(
     path = workspace_path(workspace)
     known = Workspace(path) if path.exists() else None
     chosen = known.policy() if known and not policy else Policy.load(policy)
-    answers = Mapping.load(mapping) if mapping else Mapping.empty()
+    answers = Mapping.load(mapping)
     answers.check_against(chosen)
     answers = known.mapping_with(answers).fitted_to(chosen) if known else answers
     with streams.progress_bar() as progress:

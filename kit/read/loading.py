@@ -67,11 +67,7 @@ def read_options(
         date_order=date_order,
         timezone=_zone(timezone) if timezone else None,
         reader=reader,
-        mapping=mapping
-        if isinstance(mapping, Mapping)
-        else Mapping.load(mapping)
-        if mapping
-        else Mapping.empty(),
+        mapping=mapping if isinstance(mapping, Mapping) else Mapping.load(mapping),
     )
     return replace(options, progress=progress) if progress else options
 

@@ -74,8 +74,9 @@ class Mapping(BaseModel):
         return cls(format=1)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        return read_json_file(Path(path), cls, OptionError)
+    def load(cls, path: str | os.PathLike[str] | None) -> Self:
+        """The mapping in a file; with none, an empty one."""
+        return read_json_file(Path(path), cls, OptionError) if path else cls.empty()
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "mapping") -> Self:

@@ -80,7 +80,7 @@ def saved_policy() -> Policy:
 
 
 def set_policy(policy: Policy) -> None:
-    """For this visitor's files. A workspace takes it with the next import."""
+    """For this visitor's files. A workspace takes it when it is saved there, or with an import."""
     st.session_state["own_policy"] = policy
     if uploads := st.session_state.get("uploads"):
         options = replace(
@@ -97,21 +97,20 @@ def forget_policy() -> None:
 
 def saved_mapping() -> Mapping:
     """The answers to start from: the launch's, else those that the workspace remembers."""
-    path, kept = Launch.received().mapping, workspace_if_any()
-    mapping = Mapping.load(path) if path else kept.mapping() if kept else Mapping.empty()
-    flags = Launch.received().model_dump(include={"regime", "date_order", "timezone"}, exclude_none=True)
+    launch, kept = Launch.received(), workspace_if_any()
+    mapping = kept.mapping() if kept and not launch.mapping else Mapping.load(launch.mapping)
+    flags = launch.model_dump(include={"regime", "date_order", "timezone"}, exclude_none=True)
     return mapping.with_settings(**flags).fitted_to(saved_policy())
 
 
 def _launch_options() -> ReadOptions:
     launch, policy = Launch.received(), _own_policy()
-    mapping = Mapping.load(launch.mapping) if launch.mapping else Mapping.empty()
     return read_options(
         policy,
         regime=launch.regime,
         date_order=launch.date_order,
         timezone=launch.timezone,
-        mapping=mapping.fitted_to(policy),
+        mapping=Mapping.load(launch.mapping).fitted_to(policy),
     )
 
 

@@ -9,7 +9,7 @@ from kit.cited import Ints
 from kit.decide.terms import ACTIONS
 from kit.report import words
 from kit.report.exports import EXPORTS, Export
-from kit.tables import python_rows, python_values
+from kit.tables import python_values
 from kit.views.worklist import UNKNOWN_STATE, Filters, next_actions
 from pages.parts.preview import View
 from pages.parts.remembered import recall, remembered
@@ -71,14 +71,13 @@ def downloads(view: View, positions: Ints) -> None:
 
 def table(view: View, positions: Ints) -> None:
     shown = view.review.take(positions)
-    verdicts, names = python_rows(shown.verdicts), who(shown.portfolio.payments)
-
+    groups, names = python_values(shown.verdicts["group"]), who(shown.portfolio.payments)
     columns = {
         "Payment": names["Payment"],
         "Payee": names["Payee"],
         "Held": names["Held"],
         "⚠": marks(view.review, positions),
-        "Group": [str(words.GROUP[row["group"]]) if row["group"] else "" for row in verdicts],
+        "Group": [str(words.GROUP[group]) if group else "" for group in groups],
         "At hold date": list(map(str, words.verdicts(shown, "hold"))),
         "Now": list(map(str, words.verdicts(shown, view.data.now))),
         "Next action": [words.ACTION[action] for action in python_values(next_actions(shown))],

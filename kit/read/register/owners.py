@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 from kit.names import name_key
 from kit.problems import quoted
 from kit.read.dates import parse_date
-from kit.read.register.arrays import UNKNOWN, Ints, from_above, stated
+from kit.read.register.arrays import Ints, from_above, stated
 from kit.read.register.column import reference_keys
 from kit.read.register.fields import Field
 from kit.read.register.table import Table
-from kit.read.register.values import read_names
+from kit.read.register.values import read_names, read_policy_names
 
 
 def read_owners(table: Table) -> dict[str, Ints]:
@@ -71,18 +71,9 @@ def keys_of(references: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def read_classes(table: Table) -> Ints:
-    """The policy's key where it knows the name, and otherwise the name as written."""
-    options, in_policy = table.options, table.options.policy.class_names()
-
-    def meaning(text: str) -> str | None:
-        if name_key(text) not in in_policy:
-            if options.words.is_absent(text):
-                return None
-            table.remarks.ask("requirements", text)
-        return options.class_names.get(name_key(text), text)
-
-    classes = read_names(table, "item_class", table.directory.classes, meaning)
-    return np.where(table.misaligned, UNKNOWN, classes)
+    options, classes = table.options, table.directory.classes
+    in_policy = options.policy.class_names()
+    return read_policy_names(table, "item_class", classes, "requirements", in_policy, options.class_names)
 
 
 def read_periods(table: Table) -> Ints:

@@ -106,16 +106,10 @@ def _regimes(payments: Payments) -> Ints:
     """The payment's own regime, or else its project's in the mapping, or else the one given for all."""
     table, options, names = payments.table, payments.table.options, payments.table.directory
     in_policy = options.policy.regime_names()
-
-    def meaning(text: str) -> str | None:
-        if name_key(text) not in in_policy:
-            if options.words.is_absent(text):
-                return None
-            table.remarks.ask("regimes", text)
-        return options.regime_names.get(name_key(text), text)
-
-    written = values.read_names(table, "verification_regime", names.regimes, meaning)
-    regimes = payments.agreed("verification_regime", np.where(table.misaligned, UNKNOWN, written))
+    written = values.read_policy_names(
+        table, "verification_regime", names.regimes, "regimes", in_policy, options.regime_names
+    )
+    regimes = payments.agreed("verification_regime", written)
     lacking = np.flatnonzero(regimes == BLANK)
     of_project = options.mapping.meanings("projects")
     codes, projects = pd.factorize(payments["project"][lacking])

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kit.names import name_key
 from kit.problems import quoted
 from kit.read.dates import WrittenDate, parse_date, why_unread
 from kit.read.mapping import Topic, word_key
@@ -41,6 +42,26 @@ def read_names(table: Table, field: Field, names: Names, meaning: Callable[[str]
     numbers, named = np.full(len(meant), BLANK), meant.astype(bool)
     numbers[named] = names.numbers(meant[named].tolist())
     return column.per_row(numbers)
+
+
+def read_policy_names(
+    table: Table,
+    field: Field,
+    names: Names,
+    topic: Topic,
+    in_policy: dict[str, str],
+    meanings: dict[str, str],
+) -> Ints:
+    """Classes or regimes: the policy's key where the name is known, and otherwise as written."""
+
+    def meaning(text: str) -> str | None:
+        if name_key(text) not in in_policy:
+            if table.options.words.is_absent(text):
+                return None
+            table.remarks.ask(topic, text)
+        return meanings.get(name_key(text), text)
+
+    return np.where(table.misaligned, UNKNOWN, read_names(table, field, names, meaning))
 
 
 def read_words(table: Table, field: Field, topic: Topic, known: dict[str, str], among: Sequence[str]) -> Ints:
