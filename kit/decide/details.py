@@ -1,9 +1,14 @@
-"""A review's full tables, with columns named as in the JSON report."""
+"""A review's full tables, with columns named as in the JSON report.
+
+Cells that list the same names share one list, so that a large review makes few of them.
+"""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress
+from functools import cache
+from itertools import compress, pairwise
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from kit.decide.expiry import standing
@@ -28,26 +33,18 @@ def payment_details(
     portfolio: Portfolio, policy: Policy, checks: pd.DataFrame, verdicts: pd.DataFrame
 ) -> pd.DataFrame:
     stored = portfolio.payments
-    cited: list[list[str]] = [[] for _ in range(len(stored))]
-    for payment, name in zip(checks["payment"].tolist(), checks["item_ref"].tolist(), strict=True):
-        cited[payment].append(name)
-    cents, notice_unknown = tables.python_values(stored["amount_cents"]), stored["hold_cited_refs_unknown"]
+    cents = tables.python_values(stored["amount_cents"])
     payments = stored.assign(
         verification_regime=policy_keys(stored["verification_regime"], policy.regime_names()),
         amount_held=_objects([None if c is None else tables.cents_to_decimal(c) for c in cents]),
-        hold_cited_refs=_objects(
-            [None if u else refs for refs, u in zip(cited, notice_unknown, strict=True)]
-        ),
+        hold_cited_refs=_cited(checks, len(stored)).mask(stored["hold_cited_refs_unknown"], None),
     )
-    others: list[list[str]] = [
-        text.split("\n") if text else [] for text in tables.python_values(stored["other_reasons"])
-    ]
     details = payments[["source", *PAYMENT_VALUES, "amount_currency", "subcontract"]].assign(
         unknown=_unknown(payments, PAYMENT_VALUES),
         **{name: verdicts[name] for name in _VERDICT},
         findings=_true_names({name: verdicts[name] for name in FINDINGS}),
         nothing_open=verdicts["nothing_open"],
-        other_reasons=_objects(others),
+        other_reasons=tables.per_combination(stored[["other_reasons"]], _lines, object),
         **{name: stored[name] for name in _FURTHER},
     )
     return _plain(details)
@@ -121,9 +118,19 @@ def _unknown(frame: pd.DataFrame, names: Sequence[str]) -> "pd.Series[str]":
 
 def _true_names(flags: Mapping[str, "pd.Series[bool]"]) -> "pd.Series[str]":
     """For each row, a list of the names whose flag is true."""
-    frame = pd.DataFrame(flags)
-    names = tables.per_combination(frame, lambda *row: tuple(compress(flags, row)), object)
-    return _objects(list(map(list, names)))
+    return tables.per_combination(pd.DataFrame(flags), lambda *row: list(compress(flags, row)), object)
+
+
+def _cited(checks: pd.DataFrame, payments: int) -> "pd.Series[Any]":
+    """For each payment, a list of the references that it cites."""
+    in_order = checks[["payment", "item_ref"]].sort_values("payment", kind="stable")
+    references, shared = tuple(tables.python_values(in_order["item_ref"])), cache(list)
+    starts = np.searchsorted(in_order["payment"], np.arange(payments + 1)).tolist()
+    return _objects([shared(references[start:stop]) for start, stop in pairwise(starts)])
+
+
+def _lines(text: str | None) -> list[str]:
+    return text.split("\n") if text else []
 
 
 def _objects(values: list[Any]) -> "pd.Series[Any]":
@@ -132,8 +139,12 @@ def _objects(values: list[Any]) -> "pd.Series[Any]":
 
 def _plain(frame: pd.DataFrame) -> pd.DataFrame:
     """Categories would surprise a caller who groups or compares, so they become text."""
-    columns = {
-        name: tables.per_value(column, str) if isinstance(column.dtype, pd.CategoricalDtype) else column
-        for name, column in frame.items()
-    }
-    return pd.DataFrame(columns, copy=False)
+    return pd.DataFrame({name: _as_text(column) for name, column in frame.items()}, copy=False)
+
+
+def _as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        return column
+    # Unlike `astype`, this makes no Python string for each row.
+    names = pd.array(column.cat.categories, dtype="str")
+    return pd.Series(names.take(column.cat.codes.to_numpy(), allow_fill=True), column.index)

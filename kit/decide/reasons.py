@@ -1,19 +1,41 @@
-"""One plain sentence for a row, made from its data only when it is shown or exported."""
+"""One plain sentence for each cited row, made only when it is shown or exported.
 
+Each outcome has a template. Its phrases are worded once for each distinct value, and filled in by column.
+"""
+
+from collections.abc import Callable, Mapping
 from datetime import date
-from functools import lru_cache
-from typing import NamedTuple
+from string import Formatter
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute
 
 from kit.decide.terms import Outcome
-from kit.domain import formatting
-from kit.domain.formatting import count
-from kit.domain.tables import per_combination, per_value
+from kit.domain.formatting import count, day
+from kit.domain.tables import Ints, per_combination, per_value
 from kit.policy import Policy
 
-day = lru_cache(maxsize=4096)(formatting.day)
-
+_FINDINGS = {
+    Outcome.CURRENT: "{last_check}; {window} runs to {due}, so it counts as still open on {judged}.",
+    Outcome.ELAPSED: "{last_check}; {window} ran out on {due}, {overdue} before {judged}.",
+    Outcome.CLEARED: "It is marked {flag}{in_force}, so it is no reason to hold the payment.",
+    Outcome.DOCUMENT_AFTER_CHECK: (
+        "A document arrived on {arrived}{after_check}, and no check is recorded since{window_ends}."
+    ),
+    Outcome.DOCUMENT_ON_FILE: "A document that covers it is on file{since}, and awaits review.",
+    Outcome.RENEWED: (
+        "The status says expired, beside an expiry date of {expiry}: somebody entered a renewal."
+    ),
+    Outcome.AWAITING_REVIEW: "The status itself says that {document} and awaits review.",
+    Outcome.NEVER_VERIFIED: "The status says {flag}, but no check of it is recorded.",
+    Outcome.NEVER_VERIFIED_WITH_DOCUMENT: "The status says {flag} and {document}, but no check is recorded.",
+    Outcome.CHECK_UNKNOWN_WITH_DOCUMENT: (
+        "The last check's date is unknown, but the status says not received while {document}."
+    ),
+    Outcome.NO_RECORD: "The hold cites this requirement, but there is no record of it on file.",
+}
 _MISSING = {
     Outcome.RECORD_UNKNOWN: "it is not known which requirement on file, if any, this refers to",
     Outcome.FLAG_UNKNOWN: "the status is unknown",
@@ -24,94 +46,75 @@ _MISSING = {
     Outcome.REGIME_UNKNOWN: "the project type is unknown, so there is no window",
     Outcome.JUDGING_DATE_UNKNOWN: "there is no date to judge it on",
 }
-
-
-class _Row(NamedTuple):
-    outcome: int
-    flag_status: str | None
-    checked_on: date | None
-    checked_at_hold: bool
-    evidence_received: date | None
-    document_on: date | None
-    expires_on: date | None
-    lapsed_on: date | None
-    refresh_due: date | None
-    judged_on: date | None
-    days_ago: int | None
-    window_days: int | None
-    regime: str | None
-    shortfall: str | None
-
-    @property
-    def flag(self) -> str:
-        return (self.flag_status or "").replace("_", " ")
-
-    @property
-    def window(self) -> str:
-        return f"the {self.window_days}-day window ({self.regime} project)"
-
-    @property
-    def last_check(self) -> str:
-        if self.checked_on is None:
-            return "No check is recorded"
-        return f"{'The hold was set' if self.checked_at_hold else 'Last checked'} on {day(self.checked_on)}"
-
-    @property
-    def document(self) -> str:
-        received = self.evidence_received
-        return f"a document has been on file since {day(received)}" if received else "a document is in"
+_TEMPLATES = {
+    **{outcome: "{lapsed}" + finding + "{shortfall}" for outcome, finding in _FINDINGS.items()},
+    **{outcome: f"Not enough information: {what}." + "{shortfall}" for outcome, what in _MISSING.items()},
+}
 
 
 def reasons(rows: pd.DataFrame, policy: Policy) -> "pd.Series[str]":
-    """Rows that are alike are worded once."""
-    rows = rows.assign(regime=per_value(rows["verification_regime"], policy.regime_label, "category"))
-    return per_combination(rows[list(_Row._fields)], lambda *values: _reason(_Row(*values)))
+    if rows.empty:
+        return pd.Series(index=rows.index, dtype="str")
+    phrases, outcomes = _phrases(rows, policy), rows["outcome"].to_numpy()
+    having = {outcome: np.flatnonzero(outcomes == outcome) for outcome in pd.unique(outcomes)}
+    sentences = pa.concat_arrays([_filled(_TEMPLATES[one], phrases, at) for one, at in having.items()])
+    in_row_order = np.argsort(np.concatenate(list(having.values())), kind="stable")
+    return pd.Series(sentences.take(in_row_order), rows.index, "str")
 
 
-def _reason(row: _Row) -> str:
-    if row.outcome in _MISSING:
-        said = f"Not enough information: {_MISSING[Outcome(row.outcome)]}."
-    else:
-        said = f"It expired on {day(row.lapsed_on)}. {_finding(row)}" if row.lapsed_on else _finding(row)
-    return f"{said} A document came, and falls short. {row.shortfall}" if row.shortfall else said
+def _filled(template: str, phrases: Mapping[str, pa.DictionaryArray], rows: Ints) -> pa.Array:
+    pieces = []
+    for words, name, _, _ in Formatter().parse(template):
+        pieces += [words, phrases[name].take(rows).cast(pa.string()) if name else ""]
+    return pyarrow.compute.binary_join_element_wise(*pieces, "").cast(pa.large_string())
 
 
-def _finding(row: _Row) -> str:
-    due, judged = day(row.refresh_due), day(row.judged_on)
-    match row.outcome:
-        case Outcome.CURRENT:
-            return f"{row.last_check}; {row.window} runs to {due}, so it counts as still open on {judged}."
-        case Outcome.ELAPSED:
-            overdue = count(row.days_ago or 0, "day")
-            return f"{row.last_check}; {row.window} ran out on {due}, {overdue} before {judged}."
-        case Outcome.CLEARED:
-            in_force = (
-                f" and runs to {day(row.expires_on)}" if row.expires_on and row.flag == "satisfied" else ""
-            )
-            return f"It is marked {row.flag}{in_force}, so it is no reason to hold the payment."
-        case Outcome.DOCUMENT_AFTER_CHECK:
-            checked = row.checked_on and not row.checked_at_hold
-            after = f", after the last check on {day(row.checked_on)}" if checked else ""
-            window = f"; {row.window} ends on {due}" if row.refresh_due else ""
-            arrived = day(row.evidence_received)
-            return f"A document arrived on {arrived}{after}, and no check is recorded since{window}."
-        case Outcome.DOCUMENT_ON_FILE:
-            since = f" since {day(row.document_on)}" if row.document_on else ""
-            return f"A document that covers it is on file{since}, and awaits review."
-        case Outcome.RENEWED:
-            expiry = day(row.expires_on)
-            return f"The status says expired, beside an expiry date of {expiry}: somebody entered a renewal."
-        case Outcome.AWAITING_REVIEW:
-            return f"The status itself says that {row.document} and awaits review."
-        case Outcome.NEVER_VERIFIED:
-            return f"The status says {row.flag}, but no check of it is recorded."
-        case Outcome.NEVER_VERIFIED_WITH_DOCUMENT:
-            return f"The status says {row.flag} and {row.document}, but no check is recorded."
-        case Outcome.CHECK_UNKNOWN_WITH_DOCUMENT:
-            return f"The last check's date is unknown, but the status says not received while {row.document}."
-        case Outcome.NO_RECORD:
-            return "The hold cites this requirement, but there is no record of it on file."
-    raise ValueError(f"No sentence for outcome {row.outcome}")
+def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, pa.DictionaryArray]:
+    rows = rows.assign(
+        regime=per_value(rows["verification_regime"], policy.regime_label, "category"),
+        in_force_to=rows["expires_on"].where(rows["flag_status"] == "satisfied"),
+        really_checked_on=rows["checked_on"].mask(rows["checked_at_hold"]),
+    )
+
+    def worded(words: Callable[..., str], *columns: str) -> pa.DictionaryArray:
+        return pa.array(per_combination(rows[list(columns)], words, "category"))
+
+    def dated(column: str, words: str, otherwise: str = "") -> pa.DictionaryArray:
+        return worded(lambda when: words.format(day(when)) if when else otherwise, column)
+
+    return {
+        "due": worded(day, "refresh_due"),
+        "judged": worded(day, "judged_on"),
+        "arrived": worded(day, "evidence_received"),
+        "expiry": worded(day, "expires_on"),
+        "lapsed": dated("lapsed_on", "It expired on {}. "),
+        "in_force": dated("in_force_to", " and runs to {}"),
+        "since": dated("document_on", " since {}"),
+        "after_check": dated("really_checked_on", ", after the last check on {}"),
+        "document": dated("evidence_received", "a document has been on file since {}", "a document is in"),
+        "flag": worded(lambda flag: (flag or "").replace("_", " "), "flag_status"),
+        "overdue": worded(lambda days: count(days or 0, "day"), "days_ago"),
+        "last_check": worded(_last_check, "checked_on", "checked_at_hold"),
+        "window": worded(_window, "window_days", "regime"),
+        "window_ends": worded(_window_ends, "window_days", "regime", "refresh_due"),
+        "shortfall": worded(
+            lambda why: f" A document came, and falls short. {why}" if why else "", "shortfall"
+        ),
+    }
+
+
+def _last_check(checked_on: date | None, at_hold: bool) -> str:
+    if checked_on is None:
+        return "No check is recorded"
+    return f"{'The hold was set' if at_hold else 'Last checked'} on {day(checked_on)}"
+
+
+def _window(days: int | None, regime: str | None) -> str:
+    return f"the {days}-day window ({regime} project)"
+
+
+def _window_ends(days: int | None, regime: str | None, due: date | None) -> str:
+    return f"; {_window(days, regime)} ends on {day(due)}" if due else ""
 
 
 def notes(rows: pd.DataFrame) -> dict[str, "pd.Series[bool]"]:

@@ -70,9 +70,10 @@ class Review:
         """As `take`, and without the problems and documents of other payments."""
         return self._of(self.portfolio.narrowed(positions), selection)
 
-    def parts(self, size: int = 5_000) -> Iterator["Review"]:
-        """A few payments at a time, so that an export of a large review needs little memory."""
+    def parts(self, rows: int = 60_000) -> Iterator["Review"]:
+        """About this many payments and items at a time, so that a large export needs little memory."""
         total = len(self.portfolio)
+        size = max(1, rows * total // (total + len(self.portfolio.covers) + 1))
         if total <= size:
             yield self
             return

@@ -1,16 +1,18 @@
 """The review as one table: a row per cited item, and one for each payment that cites nothing."""
 
 import codecs
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute
 
 from kit.decide.review import Review
 from kit.domain.tables import python_values
 from kit.report.plain import csv_cell
 
+_LINE_END = b"\r\n"
 _PAYMENT = [
     "source",
     "application_ref",
@@ -49,26 +51,36 @@ def csv_parts(review: Review) -> Iterator[bytes]:
         table = table[[*table.columns.drop([*_ADDED, *_OF_ROW_ADDED]), *_ADDED, *_OF_ROW_ADDED]]
         # The amount stands on a payment's first row alone, so that the column adds up.
         table["amount_held"] = table["amount_held"].where(~table.index.duplicated(), None)
-        cells = zip(*(python_values(table[name]) for name in table.columns), strict=True)
-        yield _encode(cells) if number else csv_bytes(list(table.columns), cells)
+        if not number:
+            yield csv_bytes(list(table.columns), [])
+        lines = pyarrow.compute.binary_join_element_wise(*(_cells(table[name]) for name in table), ",")
+        yield _LINE_END.join([*lines.cast(pa.binary()).to_pylist(), b""])
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """With the byte order mark that Excel needs to read UTF-8."""
-    return codecs.BOM_UTF8 + _encode([header, *rows])
+    lines = (",".join(map(_cell, row)).encode() + _LINE_END for row in (header, *rows))
+    return codecs.BOM_UTF8 + b"".join(lines)
 
 
-def _encode(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
-    return text.getvalue().encode()
+def _cells(column: "pd.Series[Any]") -> pa.Array:
+    """Each distinct value is written out once."""
+    if column.dtype == object:
+        column = column.map(lambda value: "; ".join(value) if isinstance(value, list) else value)
+    codes, distinct = column.array.factorize(use_na_sentinel=False)
+    return pa.array(map(_cell, python_values(distinct)), pa.string()).take(codes)
 
 
-def _cell(value: object) -> object:
+def _cell(value: object) -> str:
+    text = _text(value)
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text or "\n" in text else text
+
+
+def _text(value: object) -> str:
     if isinstance(value, str):
         return csv_cell(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list):
         return csv_cell("; ".join(value))
-    return "" if isinstance(value, float) and pd.isna(value) else value
+    return "" if value is None or (isinstance(value, float) and pd.isna(value)) else str(value)

@@ -1,14 +1,11 @@
 """The files that a review can be saved as."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 from kit.decide.review import Review
 from kit.report.csv_report import csv_parts
 from kit.report.json_report import json_parts
-from kit.report.pack import to_pack
-from kit.report.workbook import to_workbook
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -22,14 +19,23 @@ class Export(NamedTuple):
         return b"".join(self.parts(review))
 
 
-def _when_asked(make: Callable[[Review], bytes], review: Review) -> Iterator[bytes]:
-    yield make(review)
+# These two import their libraries when they are asked for, so that the other exports start sooner.
+def _pack_parts(review: Review) -> Iterator[bytes]:
+    from kit.report.pack import to_pack
+
+    yield to_pack(review)
+
+
+def _workbook_parts(review: Review) -> Iterator[bytes]:
+    from kit.report.workbook import to_workbook
+
+    yield to_workbook(review)
 
 
 # By file ending.
 EXPORTS = {
-    "html": Export("Review pack (HTML)", "text/html", partial(_when_asked, to_pack)),
-    "xlsx": Export("Workbook", _XLSX, partial(_when_asked, to_workbook)),
+    "html": Export("Review pack (HTML)", "text/html", _pack_parts),
+    "xlsx": Export("Workbook", _XLSX, _workbook_parts),
     "csv": Export("CSV", "text/csv", csv_parts),
     "json": Export("JSON", "application/json", json_parts),
 }

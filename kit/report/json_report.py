@@ -11,6 +11,7 @@ from kit.decide.details import ITEM_KEYS, item_details
 from kit.decide.review import Review
 from kit.domain.tables import python_rows
 
+_ROWS_AT_A_TIME = 30_000  # fewer than other exports take, since each becomes a dictionary
 _ROW = [
     "item_ref",
     "currency",
@@ -29,7 +30,7 @@ def json_parts(review: Review) -> Iterator[bytes]:
     policy = review.policy.model_dump(exclude_none=True)
     yield _encode({"format": 1, "as_of": review.as_of, "policy": policy}).removesuffix(b"\n}")
     yield b',\n  "payments": ['
-    for number, part in enumerate(review.parts()):
+    for number, part in enumerate(review.parts(_ROWS_AT_A_TIME)):
         yield b"," * bool(number) + _encode(_payments(part), depth=1)[1:-1].rstrip()
     rest = {
         "problems": [problem.published for problem in review.problems],

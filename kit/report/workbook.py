@@ -2,23 +2,26 @@
 
 import io
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
+import pandas as pd
 import xlsxwriter
 
+from kit.decide.details import unknown_values
 from kit.decide.review import Review
 from kit.domain.formatting import printable, spelt_out
-from kit.domain.tables import python_values
+from kit.domain.tables import per_combination, per_value, python_values, values_at
 from kit.views import words
-from kit.views.case import Case, cases
-from kit.views.worklist import in_order, next_actions, summarise
+from kit.views.worklist import in_order, next_actions, row_actions, summarise
 
 Columns = dict[str, int]  # header and width
 
+_YES = {True: "Yes", False: None}
+_YES_OR_NO = {True: "Yes", False: "No", None: None}
 _MAX_ROWS = 1_048_575  # Excel's, under the header
 _WHO = {"Payment": 16, "Payee": 28, "Project": 26}
 _PAYMENTS = {
@@ -72,9 +75,8 @@ def to_workbook(review: Review) -> bytes:
     with new_workbook(content) as book:
         payments, items = Sheet(book, "Payments", _PAYMENTS), Sheet(book, "Cited items", _ROWS)
         for part in review.take(in_order(review)).parts():
-            found = cases(part)
-            payments.add(map(_payment, found, python_values(next_actions(part))))
-            items.add(row for case in found for row in _rows(case))
+            payments.add(zip(*_payment_columns(part), strict=True))
+            items.add(zip(*_row_columns(part), strict=True))
         Sheet(book, "Problems", _PROBLEMS).add(
             list(problem.published.values()) for problem in review.problems
         )
@@ -96,50 +98,69 @@ def new_workbook(content: io.BytesIO) -> Iterator[Any]:
             raise error.args[0] from None
 
 
-def _who(case: Case) -> list[object]:
-    return [case.payment[name] for name in ("application_ref", "payee_name", "project")]
-
-
-def _payment(case: Case, action: Any) -> list[object]:
-    payment = case.payment
+def _payment_columns(review: Review) -> list[list[Any]]:
+    """In the order of `_PAYMENTS`."""
+    payments = review.payments
+    unknown = payments["unknown"].tolist()
     return [
-        *_who(case),
-        words.STATE[payment["payment_state"] or "unknown"],
-        _stated(payment, "amount_held"),
-        payment["amount_currency"],
-        _stated(payment, "hold_set_on"),
-        payment["judged_on"],
-        {True: "Yes", False: "No", None: None}[payment["well_founded"]],
-        words.verdict(payment).words,
-        words.ACTION[action],
-        "Yes" if "uncited_open_item" in payment["findings"] else None,
-        "Yes" if payment["provisional"] else None,
-        payment["source"],
-        {True: "Yes", False: "No", None: "unknown" if payment["group"] else None}[payment["nothing_open"]],
-        "; ".join(payment["other_reasons"]),
-        *(payment[name] for name in ("reason_text", "payee_number", "manager", "due_on")),
+        *_values(payments, "application_ref", "payee_name", "project"),
+        _worded(payments["payment_state"].fillna("unknown"), words.STATE),
+        _stated(payments, "amount_held", unknown),
+        *_values(payments, "amount_currency"),
+        _stated(payments, "hold_set_on", unknown),
+        *_values(payments, "judged_on"),
+        _worded(payments["well_founded"], _YES_OR_NO),
+        [verdict.words for verdict in words.verdicts(review)],
+        _worded(next_actions(review), words.ACTION),
+        _worded(review.verdicts["uncited_open_item"], _YES),
+        _worded(payments["provisional"], _YES),
+        *_values(payments, "source"),
+        python_values(per_combination(payments[["nothing_open", "group"]], _nothing_open)),
+        list(map("; ".join, payments["other_reasons"])),
+        *_values(payments, "reason_text", "payee_number", "manager", "due_on"),
     ]
 
 
-def _rows(case: Case) -> Iterator[list[object]]:
-    for row in case.rows:
-        yield [
-            *_who(case),
-            row["item_ref"],
-            case.label(row),
-            words.flag(row) if row["on_file"] else None,
-            _stated(row, "last_verified"),
-            _stated(row, "evidence_received"),
-            row["window_days"],
-            words.FRESHNESS[row["currency"]].words,
-            *(row[name] for name in ("refresh_due", "stopped_on", "days_ago")),
-            words.ACTION[row["action"]],
-            row["judged_on"],
-            " ".join([row["reason"], *(words.NOTE[note] for note in row["notes"])]),
-            row["part"] and spelt_out(row["part"]),
-            row["period"],
-            _stated(row, "expires_on"),
-        ]
+def _row_columns(review: Review) -> list[list[Any]]:
+    """In the order of `_ROWS`."""
+    rows, item = review.rows, review.checks["item"]
+    unknown = python_values(values_at(unknown_values(review.portfolio.items), item))
+    status = per_value(rows["flag_status"].fillna("unknown"), spelt_out).where(item.notna())
+    notes = ([words.NOTE[note] for note in own] for own in rows["notes"])
+    return [
+        *_values(rows, "application_ref", "payee_name", "project", "item_ref"),
+        python_values(per_value(rows["item_class"], review.policy.class_label)),
+        python_values(status),
+        _stated(rows, "last_verified", unknown),
+        _stated(rows, "evidence_received", unknown),
+        *_values(rows, "window_days"),
+        _worded(rows["currency"], {name: badge.words for name, badge in words.FRESHNESS.items()}),
+        *_values(rows, "refresh_due", "stopped_on", "days_ago"),
+        _worded(row_actions(review), words.ACTION),
+        *_values(rows, "judged_on"),
+        [" ".join([reason, *own]) for reason, own in zip(rows["reason"].tolist(), notes, strict=True)],
+        python_values(per_value(rows["part"], spelt_out)),
+        *_values(rows, "period"),
+        _stated(rows, "expires_on", unknown),
+    ]
+
+
+def _values(frame: pd.DataFrame, *names: str) -> list[list[Any]]:
+    return [python_values(frame[name]) for name in names]
+
+
+def _worded(column: "pd.Series[Any] | pd.Categorical", wording: Mapping[Any, str | None]) -> list[str | None]:
+    return [wording[value] for value in python_values(column)]
+
+
+def _stated(frame: pd.DataFrame, name: str, unknown: list[Any]) -> list[Any]:
+    """`unknown` has, for each row, the names of its unknown values."""
+    values = zip(python_values(frame[name]), unknown, strict=True)
+    return ["unknown" if names and name in names else value for value, names in values]
+
+
+def _nothing_open(answer: bool | None, group: str | None) -> str | None:
+    return "unknown" if answer is None and group else _YES_OR_NO[answer]
 
 
 def _totals(review: Review) -> Iterator[Sequence[object]]:
@@ -162,10 +183,6 @@ def _policy(review: Review) -> Iterator[Sequence[object]]:
     yield from ([policy.notice], [words.REVIEW_AID])
 
 
-def _stated(values: words.Values, name: str) -> object:
-    return "unknown" if name in values["unknown"] else values[name]
-
-
 class Sheet:
     """Goes on in another sheet when Excel's rows run out."""
 
@@ -181,7 +198,8 @@ class Sheet:
             if part and not at:
                 self._start(f"{self._name} {part + 1}")
             for column, value in enumerate(row):
-                self._write(at + 1, column, value)
+                if value is not None:
+                    self._write(at + 1, column, value)
             self._written += 1
 
     def _start(self, name: str) -> None:
@@ -204,5 +222,5 @@ class Sheet:
             self._sheet.write_string(row, column, f" {text}" if text.startswith("<r>") else text)
         elif isinstance(value, date):
             self._sheet.write_datetime(row, column, value, self._date)
-        elif isinstance(value, Decimal | int):
+        elif isinstance(value, (Decimal, int)):
             self._sheet.write_number(row, column, value, self._money if isinstance(value, Decimal) else None)

@@ -3,7 +3,6 @@ import html
 import io
 from datetime import datetime
 from decimal import Decimal
-from functools import partialmethod
 from pathlib import Path
 
 import openpyxl
@@ -37,6 +36,11 @@ def test_the_csv_has_every_payment_and_counts_its_money_once():
         "5",
     ]
     assert rows[-1]["payee_name"] == "Núñez Paving"
+
+
+def test_a_payment_that_cites_nothing_has_empty_item_cells():
+    (row,) = csv_rows(hold(cites=None))
+    assert {row[name] for name in ("item_ref", "last_verified", "days_ago", "notes", "reason")} == {""}
 
 
 def test_the_workbook_has_real_dates_and_numbers_and_states_its_policy():
@@ -86,5 +90,6 @@ def test_no_terminal_escape_or_contact_detail_gets_out(form, command):
 def test_an_export_written_in_parts_is_the_same_as_one_written_whole(form, monkeypatch):
     result = kit.review(kit.load())
     whole = EXPORTS[form].write(result)
-    monkeypatch.setattr(kit.Review, "parts", partialmethod(kit.Review.parts, size=7))
+    parts = kit.Review.parts
+    monkeypatch.setattr(kit.Review, "parts", lambda self, _rows=None: parts(self, 20))
     assert EXPORTS[form].write(result) == whole
