@@ -43,6 +43,15 @@ def review(
         Format | None, typer.Option("--format", help="By default table, or what --output's ending says.")
     ] = None,
     output: flags.Output = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="List this many payments in the table, with all their reasons."
+        ),
+    ] = None,
+    show_all: Annotated[
+        bool, typer.Option("--all", help="List every payment and reason in the table, not just a screenful.")
+    ] = False,
     regime: flags.Regime = None,
     date_order: flags.DateOrder = None,
     timezone: flags.Timezone = None,
@@ -126,9 +135,8 @@ def review(
             portfolio = load_sources(sources, options)
 
     result = only_for(decide(portfolio, trial, when), project=project, manager=manager, payee=payee)
-    _report(
-        result, report_format, judging_date(day_known or ("today" if paths or workspace else "drawn")), output
-    )
+    now = judging_date(day_known or ("today" if paths or workspace else "drawn"))
+    _report(result, report_format, now, output, limit or (len(result.portfolio) if show_all else None))
     streams.print_notes(result.portfolio.source_tables)
     streams.print_problems(result.problems)
     raise typer.Exit(0 if result.complete else 1)
@@ -149,7 +157,7 @@ def _requests(sources: list[Source], options: ReadOptions) -> str:
     return printable("".join(requests))
 
 
-def _report(result: Review, report_format: Format, now: AsOf, output: Path | None) -> None:
+def _report(result: Review, report_format: Format, now: AsOf, output: Path | None, limit: int | None) -> None:
     if report_format != "table":
         from kit.report.exports import EXPORTS
 
@@ -159,7 +167,7 @@ def _report(result: Review, report_format: Format, now: AsOf, output: Path | Non
 
     if output:
         text = io.StringIO()
-        print_review(result, now, Console(file=text, width=streams.PIPED_WIDTH))
+        print_review(result, now, Console(file=text, width=streams.PIPED_WIDTH), limit)
         streams.write_result([text.getvalue().encode()], output)
     else:
-        print_review(result, now, streams.results())
+        print_review(result, now, streams.results(), limit)

@@ -1,5 +1,7 @@
 """The review in a terminal: the answer, the worklist then and now, and each row's reason."""
 
+from collections.abc import Iterator
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -7,37 +9,79 @@ from rich.text import Text
 
 from kit.decide.review import AsOf, Review
 from kit.domain.formatting import count, day
+from kit.domain.tables import Ints, is_true, marked, python_rows
 from kit.report.plain import plain
 from kit.views import words
 from kit.views.case import Case, cases
 from kit.views.worklist import Summary, in_order, summarise
 
-MAX_LISTED = 500
+# A screenful.
+PAYMENTS_LISTED, REASONS_GIVEN = 20, 6
+
+_PAYMENTS_IN_A_TABLE = 500  # a table is laid out whole, in memory
+_FLAGS = "Add --all for every payment and reason, --limit N for the first N, or --output FILE.xlsx."
+_FEW = 10  # in a review this small, the reasons of a payment that is no longer held are given too
 
 
-def print_review(result: Review, now: AsOf, console: Console) -> None:
-    order = in_order(result)
-    listed = result.take(order[:MAX_LISTED])
-    found = cases(listed)
+def print_review(result: Review, now: AsOf, console: Console, limit: int | None = None) -> None:
+    """The totals, and the first `limit` payments with all their reasons. With no limit, a screenful."""
     console.print(
         plain(f"{result.policy.name}, judged on {words.judged(result.as_of)}.{words.only(result)}", "dim")
     )
-    if not found:
+    if not len(result.portfolio):
         console.print("No payment was read.")
         return
-    summary = summarise(result)
+    summary, order = summarise(result), in_order(result)
+    listed, unlisted = order[: limit or PAYMENTS_LISTED], order[limit or PAYMENTS_LISTED :]
     _print_headline(summary, console)
-    console.print(_worklist(found, listed, now, summary))
+    for part in _parts(result, listed):
+        console.print(_worklist(part, now, summary))
     legend = f"Now is {words.judged(now)}."
-    if any("uncited_open_item" in case.payment["findings"] for case in found):
+    if result.verdicts["uncited_open_item"].take(listed).any():
         legend += f"  ⚠ {words.OPEN_ITEM}"
     console.print(plain(legend, "dim"))
-    for case in found:
-        if (case.rows or case.payment["other_reasons"]) and (case.payment["group"] or len(found) <= 10):
-            _print_rows(case, console)
-    if len(order) > MAX_LISTED:
-        more = count(len(order) - MAX_LISTED, "more payment")
-        console.print(f"\n{more} in the totals only. --format csv, xlsx or json lists them all.")
+
+    explained = _with_reasons(result, listed)
+    if limit:
+        for part in _parts(result, explained):
+            for case in cases(part):
+                _print_reasons(case, console)
+    all_given = bool(limit) or _print_first_reasons(result, explained, console)
+    if len(unlisted) or not all_given:
+        console.print(plain(f"\n{_how_to_get_the_rest(result, unlisted)}"))
+
+
+def _parts(result: Review, positions: Ints) -> Iterator[Review]:
+    for start in range(0, len(positions), _PAYMENTS_IN_A_TABLE):
+        yield result.take(positions[start : start + _PAYMENTS_IN_A_TABLE])
+
+
+def _with_reasons(result: Review, positions: Ints) -> Ints:
+    verdicts, payments = result.verdicts, result.portfolio.payments
+    has_any = marked(result.checks["payment"], len(verdicts)) | (payments["other_reasons"].str.len() > 0)
+    matters = verdicts["group"].notna() | (len(verdicts) <= _FEW)
+    return positions[(has_any & matters).to_numpy()[positions]]
+
+
+def _print_first_reasons(result: Review, positions: Ints, console: Console) -> bool:
+    """As many as fit a screen. Says whether that was all of them."""
+    room = REASONS_GIVEN
+    for number, case in enumerate(cases(result.take(positions[:REASONS_GIVEN]))):
+        needed = len(case.rows) + len(case.payment["other_reasons"])
+        if number and needed > room:
+            return False
+        _print_reasons(case, console, REASONS_GIVEN)
+        room -= needed
+    return room >= 0 and len(positions) <= REASONS_GIVEN
+
+
+def _how_to_get_the_rest(result: Review, unlisted: Ints) -> str:
+    left_out = "Only the first reasons are shown."
+    if len(unlisted):
+        nothing_open = is_true(result.verdicts["nothing_open"])[unlisted].sum()
+        among_them = f" ({nothing_open:,} with nothing open)" if nothing_open else ""
+        left_out = f"In the totals, but not listed: {count(len(unlisted), 'more payment')}{among_them}."
+    return f"{left_out}\n{_FLAGS}"
 
 
 def _marked(look: words.Badge) -> Text:
@@ -55,14 +99,13 @@ def _print_headline(summary: Summary, console: Console) -> None:
     console.print(plain(f"Held in all: {summary.held}"))
 
 
-def _worklist(found: list[Case], listed: Review, now: AsOf, summary: Summary) -> Table:
+def _worklist(listed: Review, now: AsOf, summary: Summary) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for header in ("Payment", "Payee", "Held", "At the hold date", "Now"):
         table.add_column(header, justify="right" if header == "Held" else "left", overflow="fold")
     then, today = words.verdicts(listed, "hold"), words.verdicts(listed, now)
     section: object = ""
-    for case, *dated in zip(found, then, today, strict=True):
-        payment = case.payment
+    for payment, *dated in zip(python_rows(listed.payments), then, today, strict=True):
         if (look := words.section(payment)) != section:
             table.add_section()
             if section := look:
@@ -82,12 +125,12 @@ def _worklist(found: list[Case], listed: Review, now: AsOf, summary: Summary) ->
     return table
 
 
-def _print_rows(case: Case, console: Console) -> None:
+def _print_reasons(case: Case, console: Console, most: int | None = None) -> None:
     console.print(plain(f"\n{words.title(case.payment)}", "bold"))
     table = Table(box=None, show_header=False)
     table.add_column(overflow="fold")
     table.add_column(overflow="fold")
-    for row in case.rows:
+    for row in case.rows[:most]:
         said = _marked(words.FRESHNESS[row["currency"]])
         if row["stopped_on"]:
             said.append(f" (since {day(row['stopped_on'])})")
@@ -100,6 +143,8 @@ def _print_rows(case: Case, console: Console) -> None:
             if row[column]
         ]
         table.add_row(plain(case.name(row)), said + "\n" + plain(" ".join([row["reason"], *notes]), "dim"))
+    if most and len(case.rows) > most:
+        table.add_row("…", f"and {count(len(case.rows) - most, 'more cited item')}")
     for reason in case.payment["other_reasons"]:
         table.add_row("Another reason", plain(reason))
     console.print(table)
