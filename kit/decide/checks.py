@@ -9,7 +9,7 @@ from kit.decide.documents import document_effects
 from kit.decide.expiry import standing
 from kit.decide.rule import Rows, check
 from kit.decide.windows import windows
-from kit.domain.tables import NO_DATE, Bools, Dates, marked
+from kit.domain.tables import NO_DATE, Bools, Dates, among, marked, with_columns
 from kit.link.item_values import ItemValues
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
@@ -40,9 +40,11 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
         has_covering_document=marked(covering.index.to_numpy(), len(cited)),
         covering_document_on=covering["received_on"].reindex(cited.index).to_numpy(),
         judged_on=day,
-        actionable=~payments["payment_state"].isin(["released", "not_held"]).to_numpy()[item.payment],
+        actionable=~among(payments["payment_state"], ("released", "not_held"))[item.payment],
     )
-    return check(rows).assign(
+    effects = documents.reindex(cited.index)
+    return with_columns(
+        check(rows),
         citation=np.flatnonzero(counts),
         item=cited["item"],
         item_ref=cited["item_ref"],
@@ -52,9 +54,9 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
         no_evidence_log=item.no_evidence_log,
         lapsed_on=now.lapsed_on,
         not_started=now.not_started,
-        document=documents["document"],
-        document_on=documents["received_on"],
-        shortfall=documents["shortfall"],
+        document=effects["document"],
+        document_on=effects["received_on"],
+        shortfall=effects["shortfall"],
     )
 
 

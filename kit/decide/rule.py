@@ -8,7 +8,7 @@ import pandas as pd
 from kit.decide.expiry import Standing
 from kit.decide.terms import ACTIONS, FRESHNESS, MEANINGS, Outcome
 from kit.decide.windows import Windows
-from kit.domain.tables import DAY, NO_DATE, Bools, Dates, Ints
+from kit.domain.tables import DAY, NO_DATE, Bools, Dates, Ints, categories
 from kit.link.item_values import ItemValues
 
 _RENEWAL_SEASON = 60 * DAY  # before an expiry: with no check date, a document from then on may be the renewal
@@ -103,13 +103,13 @@ def check(row: Rows) -> pd.DataFrame:
     columns = {
         "payment": row.item.payment,
         "outcome": outcome,
-        "freshness": pd.Categorical.from_codes(freshness, pd.Index(FRESHNESS), validate=False),
+        "freshness": pd.Categorical.from_codes(freshness, dtype=categories(FRESHNESS), validate=False),
         "window_days": pd.arrays.IntegerArray(row.window.days, ~(timed & window_known)),
         "refresh_due": np.where(timed, refresh_due, NO_DATE),
         "stopped_on": stopped_on,
         "days_ago": pd.arrays.IntegerArray(since.view(np.int64) // 86_400, np.isnat(since)),
         "action": pd.Categorical.from_codes(
-            np.where(row.actionable, _ACTION_CODES[outcome], -1), pd.Index(ACTIONS), validate=False
+            np.where(row.actionable, _ACTION_CODES[outcome], -1), dtype=categories(ACTIONS), validate=False
         ),
     }
     return pd.DataFrame(columns, copy=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from kit.domain.tables import Ints, first_rows, group_numbers, marked
+from kit.domain.tables import Ints, first_rows, is_true, marked
 
 
 class Merged(NamedTuple):
@@ -22,11 +22,15 @@ def merge_copies(copies: pd.DataFrame, group: Ints, compared: Sequence[str]) -> 
 
 def conflicts_among(copies: pd.DataFrame, group: Ints, compared: Sequence[str]) -> pd.DataFrame:
     first, conflicts = first_rows(group), {}
+    of_first = first[group]
     for name in compared:
-        codes = group_numbers(copies[name])
+        values = copies[name]
+        missing = values.isna().to_numpy()
+        same = is_true(values == values.array.take(of_first)) | (missing & missing[of_first])
         if unknown_column(name) in copies:
-            codes = np.where(copies[unknown_column(name)], len(copies), codes)
-        conflicts[name] = marked(group[codes != codes[first][group]], len(first))
+            unknown = copies[unknown_column(name)].to_numpy()
+            same = np.where(unknown | unknown[of_first], unknown & unknown[of_first], same)
+        conflicts[name] = marked(group[~same], len(first))
     return pd.DataFrame(conflicts)
 
 

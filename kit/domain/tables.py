@@ -1,8 +1,8 @@
 """Typed tables: making them from a schema, grouping their rows, and reading them as plain values."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +19,7 @@ DATE = "datetime64[s]"
 LINE = "Int32"
 DAY = np.timedelta64(86_400, "s")
 NO_DATE = np.datetime64("NaT", "s")
+FEW = 100
 
 
 def table(schema: Schema, columns: Mapping[str, Any]) -> pd.DataFrame:
@@ -33,13 +34,25 @@ def table(schema: Schema, columns: Mapping[str, Any]) -> pd.DataFrame:
     return pd.DataFrame(filled, copy=False)
 
 
+@lru_cache(maxsize=1024)
+def categories(names: tuple[str, ...]) -> pd.CategoricalDtype:
+    """Checking a few names takes pandas longer than any use of them, so each set is checked once."""
+    return pd.CategoricalDtype(pd.Index(names, dtype="str"))
+
+
 def empty(schema: Schema) -> pd.DataFrame:
     return _empty_table(tuple(schema.items())).copy(deep=False)
 
 
 def conformed(schema: Schema, frame: pd.DataFrame) -> pd.DataFrame:
     """The frame as a table of the schema. Its other columns are dropped."""
-    return table(schema, {str(name): column for name, column in frame.items() if name in schema})
+    dtypes = dict(zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True))
+    changed = {
+        name: _column(frame[name], dtype) if name in dtypes else _empty(len(frame), dtype)
+        for name, dtype in schema.items()
+        if name not in dtypes or not _has_type(dtypes[name], dtype)
+    }
+    return frame.assign(**changed)[list(schema)].reset_index(drop=True)
 
 
 def of_rows(schema: Schema, rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
@@ -68,27 +81,33 @@ def per_value(
     """`convert` applied to a column, once for each distinct value. Null stays null."""
     codes, distinct = column.array.factorize()
     converted = _column([*map(convert, distinct.tolist()), None], dtype)
-    return pd.Series(converted.take(codes), index=column.index)
+    return pd.Series(converted.take(codes), index=column.index, copy=False)
 
 
 def group_numbers(*keys: "pd.Series[Any] | Ints") -> Ints:
     """A number for each distinct combination of the keys, from 0 in order of appearance. Nulls are alike."""
-    numbers = np.zeros(len(keys[0]), np.int64)
-    for key in keys:
-        codes = _codes(key) + 1
-        if int(numbers.max(initial=0)) * int(codes.max(initial=0) + 1) > 2**62:
-            numbers = pd.factorize(numbers)[0]
-        numbers = numbers * (codes.max(initial=0) + 1) + codes
-    return pd.factorize(numbers)[0]
+    numbers, size = np.zeros(len(keys[0]), np.int64), 1
+    for codes in map(_codes, keys):
+        distinct = int(codes.max(initial=0)) + 1
+        if size * distinct > 2**62:
+            numbers, size = _renumbered(numbers, size), len(numbers)
+        if distinct > 1:
+            numbers, size = numbers * distinct + codes, size * distinct
+    return _renumbered(numbers, size) if size > 1 else numbers
 
 
 def per_combination(frame: pd.DataFrame, convert: Callable[..., Any], dtype: Any = "str") -> "pd.Series[Any]":
     """`convert` applied to the plain values of each distinct row."""
     columns = [column for _, column in frame.items()]
     group = group_numbers(*columns)
-    distinct = (python_values(column.array.take(first_rows(group))) for column in columns)
-    converted = list(map(convert, *distinct))
-    return pd.Series(_column(converted, dtype).take(group), index=frame.index)
+    first = first_rows(group)
+    converted = list(map(convert, *(python_values(column.array.take(first)) for column in columns)))
+    return pd.Series(_column(converted, dtype).take(group), index=frame.index, copy=False)
+
+
+def distinct_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    """`drop_duplicates`, but quicker for categories."""
+    return frame.take(first_rows(group_numbers(*(column for _, column in frame.items()))))
 
 
 def first_rows(group: Ints) -> Ints:
@@ -99,12 +118,42 @@ def first_rows(group: Ints) -> Ints:
 def values_at(column: "pd.Series[Any]", positions: "pd.Series[Any]", missing: Any = None) -> "pd.Series[Any]":
     """The column's values at these positions. A null position gives `missing`, or null."""
     at = positions.to_numpy(np.int64, na_value=-1)
-    return pd.Series(column.array.take(at, allow_fill=True, fill_value=missing), index=positions.index)
+    return pd.Series(
+        column.array.take(at, allow_fill=True, fill_value=missing), index=positions.index, copy=False
+    )
 
 
 def only(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]") -> pd.DataFrame:
     """`frame[chosen]`, without the cost of a copy where every row is chosen."""
     return frame if chosen.all() else frame[chosen]
+
+
+def with_columns(frame: pd.DataFrame, **columns: Any) -> pd.DataFrame:
+    """`frame.assign` for columns that are in step with the frame, which it need not copy or align."""
+    added = pd.DataFrame({name: _values(column) for name, column in columns.items()}, frame.index, copy=False)
+    return pd.concat([frame, added], axis=1)
+
+
+def as_category(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """`astype("category")`, without sorting the names."""
+    return pd.Series(_column(column, "category"), index=column.index)
+
+
+def either(
+    chosen: "Bools | pd.Series[bool]", one: "pd.Series[Any]", other: "pd.Series[Any]"
+) -> "pd.Series[Any]":
+    """`one.where(chosen, other)`, also for categories that differ."""
+    if isinstance(one.dtype, pd.CategoricalDtype):
+        names = one.cat.categories.union(other.cat.categories, sort=False)
+        one, other = one.cat.set_categories(names), other.cat.set_categories(names)
+    return one.where(chosen, other)
+
+
+def among(column: "pd.Series[Any]", names: Collection[str]) -> Bools:
+    """`isin`, but quicker for categories."""
+    if not isinstance(values := column.array, pd.Categorical):
+        return column.isin(names).to_numpy()
+    return np.array([*(name in names for name in values.categories.tolist()), False])[values.codes]
 
 
 def is_true(condition: "pd.Series[Any]") -> Bools:
@@ -136,7 +185,10 @@ def cents_to_decimal(cents: int) -> Decimal:
 
 def python_values(column: "pd.Series[Any] | pd.api.extensions.ExtensionArray") -> list[Any]:
     """A column as plain values: dates for timestamps, and None for every kind of null."""
-    if column.dtype == DATE:
+    if isinstance(values := _values(column), pd.Categorical) and len(values.categories) <= len(values) + FEW:
+        names = [*values.categories.to_numpy().tolist(), None]
+        return [names[code] for code in values.codes.tolist()]
+    if column.dtype.kind == "M":
         return list(np.asarray(column).astype("datetime64[D]").tolist())
     return list(column.to_numpy(dtype=object, na_value=None).tolist())  # type: ignore[call-overload, arg-type]
 
@@ -148,6 +200,13 @@ def python_rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
+def chosen_rows(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]", *names: str) -> list[tuple[Any, ...]]:
+    """The plain values of these columns in the chosen rows."""
+    rows = np.flatnonzero(chosen)
+    columns = (python_values(frame[name].array.take(rows)) for name in names if len(rows))
+    return list(zip(*columns, strict=True))
+
+
 def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
     """The rows as named tuples, from the columns that the tuple names."""
     if frame.empty:
@@ -155,30 +214,62 @@ def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
     return list(map(kind, *(python_values(frame[name]) for name in kind._fields)))  # type: ignore[attr-defined]
 
 
+def _renumbered(numbers: Ints, size: int) -> Ints:
+    """Numbers below `size`, renumbered in order of appearance. This is several times quicker than hashing."""
+    if size > 4 * len(numbers):
+        numbers, size = np.unique(numbers, return_inverse=True)[1], len(numbers)
+    rows, first_row = np.arange(len(numbers)), np.empty(size, np.int64)
+    first_row[numbers[::-1]] = rows[::-1]  # the last assignment stays
+    first_alike = first_row[numbers]
+    return np.asarray((np.cumsum(first_alike == rows) - 1)[first_alike])
+
+
 def _codes(key: "pd.Series[Any] | Ints") -> Ints:
-    """A number for each distinct value, and -1 for null."""
+    """A small number for each distinct value, and 0 for null."""
     values = key.array if isinstance(key, pd.Series) else key
-    if pd.isna(values).all():
-        return np.full(len(values), -1)
-    return np.asarray(
-        values.codes if isinstance(values, pd.Categorical) else pd.factorize(values)[0], np.int64
-    )
+    if isinstance(values, pd.Categorical):
+        return values.codes.astype(np.int64) + 1
+    missing = np.asarray(pd.isna(values))
+    if missing.all():
+        return np.zeros(len(values), np.int64)
+    if values.dtype.kind in "bi":
+        numbers = key.to_numpy(np.int64, na_value=0) if isinstance(key, pd.Series) else key.astype(np.int64)
+        if numbers.min() >= 0 and numbers.max() < 2**31:
+            return numbers + ~missing
+    return np.asarray(pd.factorize(values)[0] + 1, np.int64)
+
+
+def _values(column: Any) -> Any:
+    if not isinstance(column, pd.Series):
+        return column
+    return column.array if isinstance(column.dtype, pd.api.extensions.ExtensionDtype) else column.to_numpy()
 
 
 def _column(values: Any, dtype: Any) -> Any:
-    if isinstance(values, pd.Series):
-        values = (
-            values.array if isinstance(values.dtype, pd.api.extensions.ExtensionDtype) else values.to_numpy()
-        )
-    if isinstance(values, pd.Categorical) and isinstance(dtype, pd.CategoricalDtype):
-        same = values.categories.equals(dtype.categories)
-        return values if same else values.set_categories(dtype.categories)  # the rule counts on this order
-    if hasattr(values, "dtype") and str(values.dtype) == str(dtype):
+    values = _values(values)
+    if hasattr(values, "dtype") and _has_type(values.dtype, dtype):
         return values
+    if isinstance(values, pd.Categorical) and isinstance(dtype, pd.CategoricalDtype):
+        return values.set_categories(dtype.categories)
     if isinstance(dtype, str) and dtype == "category":
-        codes, names = pd.array(values, dtype="str").factorize()
-        return pd.Categorical.from_codes(codes, pd.Index(names), validate=False)
+        return _categorical(values)
     return pd.Series(values, dtype=dtype, copy=False).array
+
+
+def _has_type(found: Any, wanted: Any) -> bool:
+    if isinstance(found, pd.CategoricalDtype) and isinstance(wanted, pd.CategoricalDtype):
+        return found is wanted or found.categories.equals(wanted.categories)  # the rule counts on their order
+    return str(found) == str(wanted)
+
+
+def _categorical(texts: Any) -> pd.Categorical:
+    if isinstance(texts, list) and len(texts) <= FEW:
+        names = tuple(name for name in dict.fromkeys(texts) if not pd.isna(name))
+        position = {name: at for at, name in enumerate(names)}
+        codes = np.array([position.get(text, -1) for text in texts], np.int16)
+        return pd.Categorical.from_codes(codes, dtype=categories(names), validate=False)
+    codes, distinct = pd.array(texts, dtype="str").factorize()
+    return pd.Categorical.from_codes(codes, pd.Index(distinct), validate=False)
 
 
 def _empty(length: int, dtype: Any) -> Any:

@@ -12,7 +12,7 @@ import pandas as pd
 from kit.domain.facts import SourceTable, TableKind
 from kit.domain.names import word_key
 from kit.domain.problems import Problem, Question, Severity, Topic, on_rows, readable_few
-from kit.domain.tables import Bools, python_rows
+from kit.domain.tables import Bools, among, chosen_rows, python_rows
 from kit.policy import Policy
 from kit.read.mapping import Mapping
 from kit.read.requirements import Requirements
@@ -41,7 +41,7 @@ class Context:
 
     def comes_from(self, rows: pd.DataFrame, *kinds: TableKind) -> Bools:
         sources = self.sources(*kinds)
-        return rows["source"].isin(sources).to_numpy() if sources else np.zeros(len(rows), bool)
+        return among(rows["source"], sources) if sources else np.zeros(len(rows), bool)
 
     def report(self, source: str, line: int | None, severity: Severity, code: str, message: str) -> None:
         """What is said alike of several rows becomes one problem."""
@@ -55,8 +55,8 @@ class Context:
         code: str,
         message: str,
     ) -> None:
-        for row in python_rows(rows.loc[chosen, ["source", "line"]]) if chosen.any() else ():
-            self.report(row["source"], row["line"], severity, code, message)
+        for source, line in chosen_rows(rows, chosen, "source", "line"):
+            self.report(source, line, severity, code, message)
 
     def ask(self, rows: pd.DataFrame, chosen: "Bools | pd.Series[bool]", column: str, topic: Topic) -> None:
         """A question about each distinct word in a column."""

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from kit.domain.facts import Facts
 from kit.domain.problems import Problem
-from kit.domain.tables import Bools, marked, python_rows, values_at
+from kit.domain.tables import Bools, among, chosen_rows, marked, python_values, values_at
 from kit.link.context import Context
 
 
@@ -56,28 +58,26 @@ def _payments_by_line(
     facts: Facts, of_hold: "pd.Series[int]", items: pd.DataFrame, covers: pd.DataFrame, sources: set[str]
 ) -> dict[str, dict[int | None, set[int]]]:
     """For each line that gave a hold, an item or a document, the payments that it bears on, if any."""
-    holds = facts.holds.assign(payment=of_hold)
-    rows = facts.hold_rows
-    covering = covers.assign(**{name: values_at(items[name], covers["item"]) for name in ("source", "line")})
-    evidence = covers.assign(
-        source=values_at(items["evidence_source"], covers["item"]),
-        line=values_at(items["evidence_received_line"], covers["item"]),
-    )
-    places = [
-        holds,
-        rows.assign(**{name: values_at(holds[name], rows["hold"]) for name in ("source", "payment")}),
-        covering,
-        evidence,
-        *(frame[frame["payee_name"].notna()].assign(payment=None) for frame in (facts.items, facts.receipts)),
-    ]
     found: defaultdict[str, defaultdict[int | None, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for frame in places:
-        for row in python_rows(
-            frame.loc[frame["source"].isin(sources), ["source", "line", "payment"]].drop_duplicates()
-        ):
-            found[row["source"]][row["line"]] |= {row["payment"]} - {None}
-    documents = holds[holds["source"].isin(sources)].dropna(subset=["line", "last_line"])
-    for row in python_rows(documents[["source", "line", "last_line", "payment"]]):
-        for line in range(row["line"], row["last_line"] + 1):
-            found[row["source"]][line] |= {row["payment"]} - {None}
+
+    def note(source: "pd.Series[str]", line: "pd.Series[int]", payment: "pd.Series[Any]") -> None:
+        rows = np.flatnonzero(among(source, sources))
+        columns = (python_values(column.array.take(rows)) for column in (source, line, payment) if len(rows))
+        for name, number, position in zip(*columns, strict=True):
+            found[name][number] |= {position} - {None}
+
+    holds, of_row, covered = facts.holds, facts.hold_rows["hold"], covers["item"]
+    note(holds["source"], holds["line"], of_hold)
+    note(values_at(holds["source"], of_row), facts.hold_rows["line"], values_at(of_hold, of_row))
+    for source, line in (("source", "line"), ("evidence_source", "evidence_received_line")):
+        note(values_at(items[source], covered), values_at(items[line], covered), covers["payment"])
+    for frame in (facts.items, facts.receipts):
+        named = among(frame["source"], sources) & frame["payee_name"].notna().to_numpy()
+        for name, number in chosen_rows(frame, named, "source", "line"):
+            found[name].setdefault(number, set())
+    in_document = among(holds["source"], sources) & (holds["line"].notna() & holds["last_line"].notna())
+    spans = chosen_rows(holds, in_document, "source", "line", "last_line")
+    for (name, first, last), position in zip(spans, python_values(of_hold[in_document]), strict=True):
+        for number in range(first, last + 1):
+            found[name][number] |= {position} - {None}
     return {source: dict(lines) for source, lines in found.items()}

@@ -38,7 +38,8 @@ def place_entries(
     context: Context,
 ) -> Placed:
     """Entries name their payment and item, and so outlive an import, a new policy and a new spelling."""
-    of_payee = _by_payee([entry for entry in entries if entry.application_ref], payments, owners, context)
+    on_payments = [entry for entry in entries if entry.application_ref]
+    of_payee = _by_payee(on_payments, payments, owners, context) if on_payments else {}
     if not of_payee:
         return Placed({}, {})
     concerned = payments[

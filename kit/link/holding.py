@@ -194,5 +194,6 @@ def _with_memo_items(items: pd.DataFrame, memo_items: list[dict[str, Any]]) -> p
     if not memo_items:
         return items
     schema: dict[str, Any] = {str(name): kind for name, kind in items.dtypes.items()}
-    schema |= {"source": "str", "item_class": "str", "ref": "str", "owner": "Int64"}
+    schema |= dict.fromkeys(["source", "job", "item_class", "part", "period", "ref"], "str")
+    schema |= {"owner": "Int64"}
     return pd.concat([items, tables.of_rows(schema, memo_items)], ignore_index=True)

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from kit.domain.tables import NO_DATE, Bools, Dates, Ints
+from kit.domain.tables import NO_DATE, Bools, Dates, Ints, among
 
 _FLAGS = ("satisfied", "waived", "expired", "awaiting_review", "not_received")
 
@@ -40,14 +40,13 @@ class ItemValues:
     def of(cls, items: pd.DataFrame, rows: pd.DataFrame) -> Self:
         """`rows` have a "payment", and an "item" that may be null."""
         flag, at = items["flag_status"], rows["item"].to_numpy(np.int64, na_value=len(items))
-        columns = {name: (flag == name).to_numpy() for name in _FLAGS}
+        columns = {name: among(flag, [name]) for name in _FLAGS}
         columns |= {"on_file": np.ones(len(items), bool), "flag_unknown": flag.isna().to_numpy()}
 
         def column(name: str) -> Any:
             values = columns[name] if name in columns else items[name].to_numpy()
-            return np.append(values, False if values.dtype == bool else NO_DATE)[
-                at
-            ]  # the last is for no item
+            for_no_item = False if values.dtype == bool else NO_DATE
+            return np.append(values, for_no_item)[at]
 
         return cls(rows["payment"].to_numpy(), *(column(field.name) for field in fields(cls)[1:]))
 

@@ -7,6 +7,8 @@ from kit.domain.names import name_key, number_key
 from kit.domain.tables import (
     DATE,
     Ints,
+    as_category,
+    either,
     group_numbers,
     is_true,
     only,
@@ -29,7 +31,7 @@ def link_items(items: pd.DataFrame, payments: Payments, owners: Owners, context:
     items = with_periods(_with_classes(_with_owners(items, payments.rows, owners), context), context)
     items = latest_cover(items.assign(scope=_scopes(items)), context.requirements)
     items = _named(items)
-    items = items.assign(ref=reference_keys(items["item_ref"]).astype("category"))
+    items = items.assign(ref=as_category(reference_keys(items["item_ref"])))
     items = without_repeats(items, payments.rows, context)
     stands_in = context.mapping.checked_at_hold
     checked_at_hold = context.comes_from(items, "tracker") if stands_in is None else stands_in
@@ -44,7 +46,7 @@ def with_requirements(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
     parts = {text: one.part for text, one in found.items() if one}
     return rows.assign(
         item_class=per_value(rows["requirement"], classes.get, "category"),
-        part=per_value(rows["requirement"], parts.get),
+        part=per_value(rows["requirement"], parts.get, "category"),
     )
 
 
@@ -57,7 +59,9 @@ def with_periods(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
     }
     return rows.assign(
         period=per_value(
-            written, lambda text: str(found[text] or context.period_names.setdefault(number_key(text), text))
+            written,
+            lambda text: str(found[text] or context.period_names.setdefault(number_key(text), text)),
+            "category",
         ),
         period_end=per_value(written, lambda text: (period := found[text]) and period.end, DATE),
         period_written=written,
@@ -76,7 +80,7 @@ def _with_owners(items: pd.DataFrame, payments: pd.DataFrame, owners: Owners) ->
     owner: Ints = np.zeros(len(items), np.int64)
     if not is_own.all():
         listed = owners.with_keys(items)
-        keys = {key: own.where(is_own, listed[key]) for key, own in keys.items()}
+        keys = {key: either(is_own, own, listed[key]) for key, own in keys.items()}
         contract = listed["contract"].where(listed["invoice"].isna())
         owner = group_numbers(listed["payee"], listed["job"], contract, listed["invoice"])
     items = items.assign(**keys, owner=group_numbers(items["hold"], np.where(is_own, 0, owner)))

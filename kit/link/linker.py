@@ -106,7 +106,7 @@ def link_records(payments: Sequence[Payment], policy: Policy) -> Portfolio:
 
 def _as_on_file(items: pd.DataFrame) -> pd.DataFrame:
     """With what a new log entry must remember of the source."""
-    namesakes = items.loc[items["has_namesake"], ["flag_status", "last_verified"]]
+    namesakes = items[["flag_status", "last_verified"]][items["has_namesake"]]
     no_entry = pd.Series(index=items.index, dtype=tables.LINE)
     return items.assign(
         flag_on_file=items["flag_status"],
@@ -151,7 +151,7 @@ def _needs_holds(table: SourceTable) -> Problem:
 
 def _usual_day(facts: Facts) -> date:
     """A day in the midst of the holds; failing that, the day of a report, or today."""
-    held_on = facts.holds["hold_set_on"].dropna().sort_values()
+    held_on = facts.holds["hold_set_on"].dropna()
     if len(held_on):
-        return held_on.iloc[len(held_on) // 2].date()  # type: ignore[no-any-return]
+        return held_on.quantile(0.5, interpolation="higher").date()  # type: ignore[no-any-return, attr-defined]
     return max((table.dated for table in facts.source_tables if table.dated), default=date.today())

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.problems import Problem, Question, quoted
-from kit.domain.tables import named_rows, per_combination, per_value, python_rows
+from kit.domain.tables import distinct_rows, named_rows, per_combination, per_value, python_rows
 from kit.link.context import Context
 from kit.link.jobs import Jobs
 from kit.link.payees import NearNames, Payees, Spelling, are_unlike
@@ -23,10 +24,10 @@ class Owners:
         spellings = (
             spelling
             for frame in named
-            for spelling in named_rows(self._spellings(frame).drop_duplicates(), Spelling)
+            for spelling in named_rows(distinct_rows(self._spellings(frame)), Spelling)
         )
         self.payees = Payees((one for one in spellings if one.name or one.number), context.mapping.payees)
-        projects = (frame[["project", "project_number"]].drop_duplicates() for frame in named)
+        projects = (distinct_rows(frame[["project", "project_number"]]) for frame in named)
         written = ((row["project"], row["project_number"]) for part in projects for row in python_rows(part))
         self.jobs = Jobs(written, context.mapping.jobs)
 
@@ -34,8 +35,8 @@ class Owners:
         known = self.payees.of_spelling
         return frame.assign(
             payee=per_combination(self._spellings(frame), lambda *one: known.get(Spelling(*one)), "Int64"),
-            job=per_combination(frame[["project", "project_number"]], self.jobs.key),
-            contract=per_value(frame["subcontract"], number_key),
+            job=per_combination(frame[["project", "project_number"]], self.jobs.key, "category"),
+            contract=per_value(frame["subcontract"], number_key, "category"),
             invoice=reference_keys(frame["application_ref"]),
         )
 
@@ -93,7 +94,7 @@ class Owners:
     def _spellings(self, frame: pd.DataFrame) -> pd.DataFrame:
         """All the hold files count as one table."""
         tables = self._context.sources()
-        table = per_value(frame["source"], lambda source: source if source in tables else "")
+        table = per_value(frame["source"], lambda source: source if source in tables else "", "category")
         return pd.DataFrame({"table": table, "name": frame["payee_name"], "number": frame["payee_number"]})
 
 
@@ -113,6 +114,7 @@ _NAME_IN_DOUBT = {
 
 def reference_keys(references: "pd.Series[str]") -> "pd.Series[str]":
     """`ref_key` for a whole column."""
-    keys = references.str.strip().str.upper()
-    typographic = np.asarray(references.notna() & ~references.str.isascii())
-    return keys.mask(typographic, references[typographic].map(ref_key)) if typographic.any() else keys
+    texts = pa.array(references, pa.large_string())
+    if pc.any(pc.invert(pc.string_is_ascii(texts))).as_py():
+        return per_value(references, ref_key)
+    return pd.Series(pc.ascii_upper(pc.ascii_trim_whitespace(texts)), references.index, "str")

@@ -1,6 +1,7 @@
 """The holds of every source as payments. One that is given twice counts once."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -113,18 +114,25 @@ def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> 
     """Tables show a payee and a job by the first name that they give it, or else by its number."""
     if not context.tables:
         return holds
-    names = {
+    rows = holds.assign(in_table=context.comes_from(holds))
+    payees = {
         payee: one.name
         for one, payee in reversed(owners.payees.of_spelling.items())
         if one.name and one.table
     }
-    in_table = context.comes_from(holds)
-    payee_name = per_value(holds["payee"], names.get).where(in_table, holds["payee_name"].astype("str"))
-    project = holds["project"].astype("str")
-    project = project.mask(in_table, project.where(in_table).groupby(holds["job"]).transform("first"))
+    named = rows.loc[rows["in_table"], ["job", "project"]].dropna().drop_duplicates("job")
+    jobs = dict(zip(named["job"].tolist(), named["project"].tolist(), strict=True))
+
+    def usual(names: Mapping[Any, str], *columns: str) -> "pd.Series[str]":
+        return per_combination(
+            rows[["in_table", *columns]],
+            lambda in_table, key, name, number: (names.get(key) if in_table else name) or number,
+            "category",
+        )
+
     return holds.assign(
-        payee_name=payee_name.fillna(holds["payee_number"].astype("str")),
-        project=project.fillna(holds["project_number"].astype("str")),
+        payee_name=usual(payees, "payee", "payee_name", "payee_number"),
+        project=usual(jobs, "job", "project", "project_number"),
     )
 
 
@@ -146,7 +154,7 @@ def _with_regimes(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
 
     written = holds["verification_regime"]
     columns = ["verification_regime", "verification_regime_unknown", "project", "project_number"]
-    regimes = per_combination(holds[columns], regime)
+    regimes = per_combination(holds[columns], regime, "category")
     in_table = context.comes_from(holds)
     lacking = written.isna() & ~holds["verification_regime_unknown"] & in_table
     strange = ~per_value(written, lambda name: name_key(name) in in_policy, "boolean").fillna(True)

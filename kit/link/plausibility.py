@@ -5,7 +5,7 @@ import pandas as pd
 
 from kit.domain.agreement import made_unknown
 from kit.domain.records import CLEARED_FLAGS
-from kit.domain.tables import DAY, Bools, marked, values_at
+from kit.domain.tables import DAY, Bools, among, marked, values_at
 from kit.link.context import Context
 
 _LONG_BEFORE = 10 * 366 * DAY
@@ -60,7 +60,7 @@ def warn_of_unlikely_years(
 
 def _in_question(items: pd.DataFrame) -> Bools:
     """The items whose dates can change a verdict. A W-9 may well have been in order for ten years."""
-    return (~items["flag_status"].isin(CLEARED_FLAGS) | items["expires_on"].notna()).to_numpy()
+    return ~among(items["flag_status"], CLEARED_FLAGS) | items["expires_on"].notna().to_numpy()
 
 
 def _at(rows: pd.DataFrame, name: str) -> pd.DataFrame:

@@ -212,11 +212,13 @@ class Portfolio:
     @cached_property
     def cover_of_citation(self) -> "pd.Series[int]":
         """Each citation's position among the covers."""
-        of_cover, of_citation = (
-            rows["payment"] * len(self.items) + rows["item"] for rows in (self.covers, self.citations)
-        )
-        found = pd.Index(of_cover).get_indexer(pd.Index(of_citation.to_numpy(np.int64, na_value=-1)))
-        return pd.Series(found, dtype="Int64").where(self.citations["item"].notna())
+        size = len(self.items)
+        of_cover = self.covers["payment"].to_numpy() * size + self.covers["item"].to_numpy()
+        items = self.citations["item"]
+        of_citation = self.citations["payment"].to_numpy() * size + items.to_numpy(np.int64, na_value=0)
+        order = np.argsort(of_cover, kind="stable")
+        found = np.append(order, 0)[np.searchsorted(of_cover[order], of_citation)]
+        return pd.Series(pd.arrays.IntegerArray(found, items.isna().to_numpy()))
 
 
 def is_called(wanted: str | None, name: str | None, *numbers: str | None) -> bool:

@@ -10,6 +10,7 @@ from kit.link.items import with_periods, with_requirements
 from kit.link.owners import Owners, reference_keys
 
 _NARROWING = ["job", "contract", "invoice", "period"]
+_COMPARED = {"payee": "Int64", **dict.fromkeys(["item_class", "part", *_NARROWING], "str")}
 _EVIDENCE = {
     "evidence_received": "received_on",
     "evidence_received_unknown": "received_on_unknown",
@@ -52,11 +53,15 @@ def with_receipts(
 
 def _pairs(items: pd.DataFrame, receipts: pd.DataFrame) -> pd.DataFrame:
     """By the item's reference where both have one, and otherwise by its class."""
-    ours = items[["payee", "item_class", "part", *_NARROWING]].assign(
-        item=items.index, ref=items["ref"].astype("str").where(items["has_reference"])
+    ours = (
+        items[[*_COMPARED]]
+        .astype(_COMPARED)
+        .assign(item=items.index, ref=items["ref"].astype("str").where(items["has_reference"]))
     )
-    theirs = receipts[["payee", "item_class", "part", *_NARROWING]].assign(
-        receipt=receipts.index, ref=reference_keys(receipts["item_ref"])
+    theirs = (
+        receipts[[*_COMPARED]]
+        .astype(_COMPARED)
+        .assign(receipt=receipts.index, ref=reference_keys(receipts["item_ref"]))
     )
     # A blank says "any", unless the log fills that column for other documents of the class.
     alike = receipts.groupby(["source", "item_class"], observed=True, dropna=False)

@@ -139,9 +139,9 @@ class Mapping(BaseModel):
 
     def check_against(self, policy: Policy) -> None:
         try:
-            known = Requirements(policy)
+            known = Requirements(policy).names if self.requirements else {}
             for name in self.requirements.values():
-                if not known.exactly(name):
+                if name_key(name) not in known:
                     policy.require_class(name)
             for name in filter(None, [self.regime, *self.regimes.values(), *self.projects.values()]):
                 policy.require_regime(name)

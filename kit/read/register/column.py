@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kit.domain.names import ref_key
+from kit.domain.tables import FEW, categories
 from kit.read.register.arrays import BLANK, Ints, Mask
 
 _PLAIN = bytes(range(0x20, 0x7F)).replace(b'"', b"")
@@ -26,7 +27,7 @@ class Column:
 
     @classmethod
     def of(cls, header: str, cells: pa.ChunkedArray, line_break: str = " ") -> Self:
-        encoded = cells.combine_chunks().dictionary_encode()
+        encoded = cells.dictionary_encode().combine_chunks()
         column = cls(header, encoded.dictionary, encoded.indices.to_numpy().astype(np.intp))
         return column.reworded(_tidy(column.words, line_break))
 
@@ -147,10 +148,13 @@ class Column:
     def categorical(self) -> pd.Categorical:
         """Null where it is blank."""
         filled = np.asarray(pc.not_equal(self.words, ""), bool)
-        names = pd.Index(pd.Series(self.words.filter(filled), dtype="str"))
-        return pd.Categorical.from_codes(
-            self.per_row(np.where(filled, np.cumsum(filled) - 1, -1)), names, validate=False
-        )
+        names = self.words.filter(filled)
+        if len(names) <= FEW:
+            kind = categories(tuple(names.to_pylist()))
+        else:
+            kind = pd.CategoricalDtype(pd.Index(pd.Series(names, dtype="str")))
+        codes = self.per_row(np.where(filled, np.cumsum(filled) - 1, -1))
+        return pd.Categorical.from_codes(codes, dtype=kind, validate=False)
 
     def strings(self) -> "pd.Series[str]":
         return pd.Series(self.words.take(pa.array(self.codes, mask=self.blank)), dtype="str")

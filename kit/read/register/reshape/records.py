@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import numpy as np
+import pyarrow as pa
 
 from kit.domain.names import word_key
 from kit.formats.tax_numbers import masked_hint, masked_text
@@ -31,7 +34,9 @@ _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNOREC
 
 def reshape(found: Detected, options: ReadOptions) -> Table:
     layout, start = found.layout, found.header.body.start
-    columns = {field: _column(found, header, field) for field, header in layout.columns.items()}
+    with ThreadPoolExecutor(pa.cpu_count()) as cores:
+        read = cores.map(partial(_column, found), layout.columns.values(), layout.columns)
+        columns = dict(zip(layout.columns, read, strict=True))
     for header in layout.more_reasons:
         columns["reasons"] = columns["reasons"].joined(_column(found, header, "reasons"), "; ")
     tracked = {header: _column(found, header) for header in layout.tracked_headers}
