@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import cast
 
 from kit.app.intake import Intake
-from kit.app.remedies import reworded
 from kit.domain.names import word_key
 from kit.read.mapping import Mapping
 from kit.read.register.fields import KIND_LABELS, LABELS, ROLE_LABELS, Field
@@ -31,7 +30,7 @@ class TableColumns:
         choices: dict[str | None, str] = {None: "Not read"}
         if self.layout.kind == "tracker":
             choices[_REQUIREMENT] = self._gives(header) or "A requirement"
-        return choices | {field: reworded(label).capitalize() for field, label in LABELS.items()}
+        return choices | {field: label.capitalize() for field, label in LABELS.items()}
 
     def chosen(self, header: str, mapping: Mapping) -> str | None:
         if header in self.layout.more_reasons:

@@ -75,9 +75,9 @@ def review_entry(
 ) -> Entry:
     """A check, a document or a note, for an item named by its reference, class or part. Not yet appended."""
     if (verified is None) != (flag is None):
-        raise WorkspaceError("A check needs both its date and the flag that was found. Give both.")
+        raise WorkspaceError("A check needs both its date and the status that was found. Give both.")
     if expires_on and not verified:
-        raise WorkspaceError("A new expiry date is part of a check. Give the check's date and flag too.")
+        raise WorkspaceError("A new expiry date is part of a check. Give the check's date and status too.")
     if not (verified or received or tidy_note(note)):
         raise WorkspaceError("There is nothing to record. Give a check, a document received, or a note.")
     payment = about_payment(portfolio, position)
@@ -86,8 +86,8 @@ def review_entry(
     )
     if item is None and (verified or received):
         raise WorkspaceError(
-            "A check or a document needs an item that is on file. Add the item to the source and import it "
-            "again, or record a note."
+            "A check or a document needs a requirement that is on file. Add it to the source and import "
+            "that again, or record a note."
         )
     names = ("item_ref", "item_class", "part", "period", "scope", "flag_on_file", "namesake")
     about = {name: item[name] for name in names} if item else {"item_ref": item_name, "scope": "payment"}
@@ -166,5 +166,5 @@ def _find_item(one: Portfolio, reference: str, name: str) -> dict[str, Any] | No
     if not found and ref_key(name) in map(ref_key, cited):
         return None
     listed = ", ".join(item["item_ref"] for item in found or items) or "it has none"
-    fault = "has several items that fit" if found else "has no item"
-    raise WorkspaceError(f'{reference} {fault} "{name}". Name one of its items: {listed}.')
+    fault = "has several requirements that fit" if found else "has no requirement"
+    raise WorkspaceError(f'{reference} {fault} "{name}". Name one of these: {listed}.')

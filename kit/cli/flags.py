@@ -12,7 +12,7 @@ Paths = Annotated[
 PolicyFile = Annotated[
     Path | None, Option("--policy", metavar="FILE", help="Your policy, in place of the illustrative one.")
 ]
-Regime = Annotated[str | None, Option(metavar="NAME", help="The regime, where a source names none.")]
+Regime = Annotated[str | None, Option(metavar="NAME", help="The project type, where a source names none.")]
 DateOrder = Annotated[
     Literal["mdy", "dmy"] | None,
     Option(help="How to read 03/04/2027, where a file's other dates do not say."),

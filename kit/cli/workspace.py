@@ -27,18 +27,18 @@ def record(
         list[str] | None,
         typer.Argument(
             metavar="[ITEM]...",
-            help="Each by its reference, class or part. With none, a note on the payment.",
+            help="Each by its reference or its name. With none, a note on the payment.",
         ),
     ] = None,
     also: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="PAYMENT=ITEM", help="Record the same on another payment's item. May be repeated."
+            metavar="PAYMENT=ITEM", help="Record the same on another payment's requirement. May be repeated."
         ),
     ] = None,
-    verified: Annotated[str | None, typer.Option(metavar="DATE", help="When the flag was checked.")] = None,
+    verified: Annotated[str | None, typer.Option(metavar="DATE", help="When it was checked.")] = None,
     flag: Annotated[
-        str | None, typer.Option("--flag", metavar="FLAG", help="The flag that was found.")
+        str | None, typer.Option("--flag", metavar="FLAG", help="The status that was found.")
     ] = None,
     expires: Annotated[
         str | None, typer.Option(metavar="DATE", help="The new expiry date that the check found.")
@@ -141,7 +141,7 @@ def _flag(text: str | None) -> Flag | None:
     known = vocabulary().flags
     if text is not None and name_key(text) not in known:
         raise OptionError(
-            f'--flag "{text}" is not a flag. Use one of: {", ".join(dict.fromkeys(known.values()))}.'
+            f'--flag "{text}" is not a status. Use one of: {", ".join(dict.fromkeys(known.values()))}.'
         )
     return None if text is None else cast("Flag", known[name_key(text)])
 

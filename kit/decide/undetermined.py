@@ -6,40 +6,41 @@ import numpy as np
 import pandas as pd
 
 from kit.decide.terms import Outcome
-from kit.domain.problems import Problem
+from kit.domain.problems import Problem, quoted
+from kit.domain.remedies import REMEDY
 from kit.domain.tables import python_rows
 from kit.link.portfolio import Portfolio
 
 _LISTED = 20  # per source and cause; a register with no check dates would otherwise list every row
 
-_NO_CHECK_DATE = ("last_verified", "the last check's date (last_verified)", "Add it, or record a check")
+# For each outcome: the field that is unknown, that field in words, and the remedy.
+_NO_CHECK_DATE = ("last_verified", "the date of the last check", "Add it, or record a check.")
 _CAUSES = {
-    Outcome.RECORD_UNKNOWN: ("hold_cited_refs", "the item that it refers to", "Name an item on file"),
-    Outcome.FLAG_UNKNOWN: ("flag_status", "the flag (flag_status)", "Correct it"),
+    Outcome.RECORD_UNKNOWN: ("hold_cited_refs", "the requirement that it means", "Name one that is on file."),
+    Outcome.FLAG_UNKNOWN: ("flag_status", "its status", "Correct it."),
     Outcome.CHECK_UNKNOWN: _NO_CHECK_DATE,
     Outcome.CHECK_UNKNOWN_WITH_DOCUMENT: _NO_CHECK_DATE,
-    Outcome.EVIDENCE_UNKNOWN: ("evidence_received", "the document's date (evidence_received)", "Correct it"),
-    Outcome.EXPIRY_UNKNOWN: ("flag_status", "the expiry date (expires_on)", "Correct it"),
-    Outcome.CLASS_UNKNOWN: ("item_class", "the class (item_class)", "Name a class from the policy"),
-    Outcome.REGIME_UNKNOWN: (
-        "verification_regime",
-        "the regime (verification_regime)",
-        "Name one from the policy; --regime serves where the file has none",
-    ),
-    Outcome.JUDGING_DATE_UNKNOWN: (
-        "hold_set_on",
-        "the date to judge on (judged_on)",
-        "Add the hold date or drawn date, or give --as-of",
-    ),
+    Outcome.EVIDENCE_UNKNOWN: ("evidence_received", "the date of its document", "Correct it."),
+    Outcome.EXPIRY_UNKNOWN: ("expires_on", "its expiry date", "Correct it."),
+    Outcome.CLASS_UNKNOWN: ("item_class", "the kind of requirement", "Name one from the policy."),
+    Outcome.REGIME_UNKNOWN: ("verification_regime", "the project type", REMEDY["no_regime"]),
+    Outcome.JUDGING_DATE_UNKNOWN: ("hold_set_on", "the date to judge on", REMEDY["no_hold_date"]),
 }
 
 
 def undetermined_problems(portfolio: Portfolio, checks: pd.DataFrame) -> Iterator[Problem]:
     outcomes = checks["outcome"].to_numpy()
-    for outcome, (name, value, remedy) in _CAUSES.items():
+    headers = {table.source: dict(table.headers) for table in portfolio.source_tables}
+
+    def column(source: str, field: str) -> str:
+        header = headers.get(source, {}).get(field)
+        return f" (column {quoted(header)})" if header else ""
+
+    for outcome, (field, value, remedy) in _CAUSES.items():
         if not (outcomes == outcome).any():
             continue
         cited = checks[outcomes == outcome]
+        name = "flag_status" if field == "expires_on" else field  # they share a line
         on_item = f"{name}_line" in portfolio.items
         owner = (
             portfolio.items.take(cited["item"].to_numpy(np.int64))
@@ -58,21 +59,23 @@ def undetermined_problems(portfolio: Portfolio, checks: pd.DataFrame) -> Iterato
         by_source = places.groupby("source", observed=True)
         places = places.assign(rank=by_source.cumcount(), total=by_source["item_ref"].transform("size"))
         for row in python_rows(places[places["rank"] <= _LISTED]):
-            subject = f"{row['item_ref']} on {row['payment'] or 'this payment'} is"
+            subject = f"{row['item_ref']} on {row['payment'] or 'this payment'}"
             ids = (row["id"],)
             if row["rank"] == _LISTED:
                 ids = tuple(
                     places.loc[(places["source"] == row["source"]) & (places["rank"] >= _LISTED), "id"]
                 )
-                subject = f"{row['total'] - _LISTED:,} more cited items from here on are"
-            message = f"{subject} undetermined: {value} is unknown. {remedy}."
+                subject = f"{row['total'] - _LISTED:,} more cited requirements from here"
+            message = (
+                f"{subject} cannot be judged: {value}{column(row['source'], field)} is unknown. {remedy}"
+            )
             yield Problem(row["source"], row["line"], "error", message, "undetermined", payments=ids)
 
     if portfolio.payments["payment_state"].notna().all():
         return
     stateless = portfolio.payments[portfolio.payments["payment_state"].isna()]
     for row in python_rows(stateless[["source", "line", "payment_state_line"]].drop_duplicates("source")):
-        message = "Whether a payment is held cannot be told: its state (payment_state) is unknown. State it."
+        message = f"Whether a payment is held{column(row['source'], 'payment_state')} is unknown. State it."
         ids = tuple(stateless.loc[stateless["source"] == row["source"], "id"])
         line = row["payment_state_line"] or row["line"]
         yield Problem(row["source"], line, "error", message, "undetermined", payments=ids)

@@ -125,6 +125,7 @@ class SourceTable:
     header_line: int
     dated: date | None = None  # as printed above a report or tracker
     notes: tuple[str, ...] = ()  # worth knowing, and no fault: which amount was taken, that totals agree
+    headers: tuple[tuple[str, str], ...] = ()  # each field that a column gives, with that column's header
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -42,7 +42,7 @@ DELIMITED_CELLS = Limit(125_000_000, "125,000,000 cells for a register", _STRAY_
 WORKBOOK_CELLS = Limit(20_000_000, "20,000,000 cells for a workbook", _STRAY_CELLS)
 LINKED_ITEMS = Limit(
     10_000_000,
-    "10,000,000 items, counting each under every payment that it covers",
+    "10,000,000 requirements, counting each under every payment that it covers",
     "Leave out the payments that were released long ago.",
 )
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kit.domain.names import name_key, ref_key
 from kit.domain.problems import quoted
+from kit.domain.remedies import REMEDY
 from kit.link.context import Context
 from kit.link.covers import Cover
 from kit.link.items import name_by_class
@@ -15,21 +16,18 @@ from kit.link.rows import Held, OnFile
 from kit.read.memo import Cited, Memo
 from kit.read.periods import Period, parse_period
 
-_UNPLACED = (
-    "names no requirement of the policy and no item, so it is undetermined. Say what it cites under "
-    '"reasons" in a mapping, or add it to the policy.'
-)
+_UNPLACED = f"names no requirement that is known, so it cannot be judged. {REMEDY['reason_unplaced']}"
 _UNLISTED = (
-    "cannot be checked, since no table of items has this payee, so it is undetermined. Give that table too, "
-    "or check the payee's name."
+    "cannot be judged, since no table of requirements has this payee. Give that table too, or check the "
+    "payee's name."
 )
 _ELSEWHERE = (
-    "has no item for this payment, but its payee has one under a subcontract or project that could not be "
-    "matched, so it is undetermined. Give both the same subcontract."
+    "is not on file for this payment, but its payee has it under a subcontract or project that could not be "
+    "matched, so it cannot be judged. Give both the same subcontract."
 )
 _UNRECOGNISED = (
-    "has no item by that name, but an item whose requirement is not recognised may be the one, so it is "
-    "undetermined. Add that requirement to the policy or to a mapping."
+    "is not on file by that name, but a requirement that is not recognised may be the one, so it cannot be "
+    f"judged. {REMEDY['unknown_requirement']}"
 )
 
 

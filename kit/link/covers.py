@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kit.domain.names import word_key
 from kit.domain.problems import Question, quoted
+from kit.domain.remedies import REMEDY
 from kit.link.context import Context
 from kit.link.jobs import may_be_one_job
 from kit.link.rows import Held, OnFile
@@ -56,8 +57,8 @@ class ListedItems:
             return None
         if payment.payment_state != "not_held":
             said = (
-                "This payment names no subcontract, so it was given the items of its payee's only one, and "
-                "its verdict is provisional. Add the subcontract."
+                "This payment names no subcontract, so it was given the requirements of its payee's only "
+                "one, and its verdict is provisional. Add the subcontract."
             )
             self._context.report(payment.source, payment.line, "warning", "assumed_subcontract", said)
         return contracts.pop()
@@ -71,7 +72,7 @@ class ListedItems:
             self._context.questions.append(Question("jobs", theirs, payment.source, payment.line, ours))
             if word_key(theirs) not in self._answered:
                 said = (
-                    f"This payee has items on the job {quoted(theirs)}. Is that {quoted(ours)}? They were "
-                    'kept apart. Say so under "jobs" in a mapping, or name the job alike in both tables.'
+                    f"This payee has requirements on the job {quoted(theirs)}. Is that {quoted(ours)}? They "
+                    f"were kept apart. {REMEDY['near_job']}"
                 )
                 self._context.report(payment.source, payment.line, "warning", "near_job", said)

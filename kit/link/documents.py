@@ -13,6 +13,7 @@ from kit.domain.documents import Document
 from kit.domain.entries import Entry
 from kit.domain.facts import Facts
 from kit.domain.problems import Problem, Question, quoted
+from kit.domain.remedies import REMEDY
 from kit.link.acceptance import Acceptances, Accepted, Clearance
 from kit.link.context import Context
 from kit.link.jobs import Jobs
@@ -134,13 +135,13 @@ def _ask_about(document: Document, matches: Sequence[Match], senders: Senders, c
     if not unclear:
         return
     unread = " and ".join(dict.fromkeys(match.fit.unread or "" for match in unclear))
-    said = f"This document may cover an open item, but its {unread} could not be told. Correct its reading."
+    said = f"This document may cover something open, but its {unread} is not clear. Correct its reading."
     if document.party and unread == "payee" and (payee := unclear[0].need.payee) is not None:
         name = senders.names[payee]
         context.questions.append(Question("payees", document.party, document.source, None, name))
         said = (
             f"Is {quoted(document.party)} the payee {quoted(name)}? If so, this document may cover an open "
-            'item. Say so under "payees" in a mapping, or correct the document.'
+            f"requirement. {REMEDY['document_unclear']}"
         )
     payments = tuple(sorted({match.need.payment for match in unclear}))
     context.problems.append(

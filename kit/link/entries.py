@@ -13,6 +13,7 @@ from kit.domain.facts import HOLDS
 from kit.domain.formatting import day
 from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.problems import Problem, Question, quoted
+from kit.domain.remedies import REMEDY
 from kit.link.context import Context
 from kit.link.identity import MARKS, same_payments
 from kit.link.items import name_by_class
@@ -125,8 +126,8 @@ def report_unmatched(
         for entry in latest.values():
             if entry.id not in matched and payments["payment_state"].iloc[payment] == "held":
                 said = (
-                    f"The entry on {entry.item_ref} of {entry.application_ref} fits no item in the latest "
-                    "import, so it is not used. If it still holds, record it again."
+                    f"The entry on {entry.item_ref} of {entry.application_ref} fits no requirement in the "
+                    "latest import, so it is not used. If it still holds, record it again."
                 )
                 context.problems.append(
                     Problem(LOG, entry.id, "warning", said, "entry_unmatched", payments=(payment,))
@@ -182,7 +183,7 @@ def _ask_if_renamed(lost: Sequence[Entry], payments: pd.DataFrame, context: Cont
             if (name, invoice) in listed and word_key(old) not in answered:
                 said = (
                     f"This entry is about {quoted(old)}, who is no longer listed, so it is not used. "
-                    f'If that is now {quoted(name)}, say so under "payees" in a mapping.'
+                    f"Is that now {quoted(name)}? {REMEDY['near_name']}"
                 )
                 context.questions.append(Question("payees", old, LOG, entry.id, name))
                 context.problems.append(

@@ -29,11 +29,11 @@ _OF_REASONS = {
     "unsure": "bool",
 }
 _NOT_LISTED = (
-    "This hold gives no reason, and no table of items has the payee {}, so it is undetermined. Add a reason "
-    "or the payee's items, or check the name."
+    "This hold gives no reason, and no table of requirements has the payee {}, so it cannot be judged. Add "
+    "a reason or the payee's requirements, or check the name."
 )
 _NO_SUBCONTRACT = (
-    "This payment names no subcontract, so which of its payee's items hold it cannot be told. Add it."
+    "This payment names no subcontract, so which of its payee's requirements hold it is not known. Add it."
 )
 
 

@@ -31,7 +31,7 @@ def without_repeats(items: pd.DataFrame, payments: pd.DataFrame, context: Contex
     copies = np.bincount(group[first_rows(group_numbers(group, items["hold"]))])
     repeated = (np.bincount(group) > copies) & conflicts.any(axis=1).to_numpy()
     lacking = is_true(values_at(payments["copies"].astype("Int64"), rows["payment"]) > copies)
-    said = "This item is listed again with other values, so all of them are unknown. Keep one row for it."
+    said = "This requirement is listed again with other values, so they are all unknown. Keep one row."
     context.report_rows(items, repeated[group], "error", "repeated_item", said)
     rows = made_unknown(rows, pd.DataFrame(dict.fromkeys(ITEM_VALUES, repeated | lacking)))
     return rows.assign(holding=marked(group[items["holding"]], len(rows)))

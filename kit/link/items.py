@@ -107,7 +107,7 @@ def _with_classes(items: pd.DataFrame, context: Context) -> pd.DataFrame:
             (one.source, line) for one in context.problems if one.severity == "error" for line in one.lines
         }
         blank &= np.array([place not in told for place in zip(items["source"], items["line"], strict=True)])
-    context.report_rows(items, blank, "error", "no_requirement", "This item has no requirement. Fill it in.")
+    context.report_rows(items, blank, "error", "no_requirement", "This row has no requirement. Fill it in.")
     return items
 
 

@@ -12,6 +12,7 @@ from kit.domain.facts import Facts, SourceTable
 from kit.domain.problems import Problem
 from kit.domain.record_facts import facts_of
 from kit.domain.records import Payment
+from kit.domain.remedies import REMEDY
 from kit.domain.tables import marked, values_at
 from kit.link import plausibility
 from kit.link.acceptance import with_starts
@@ -143,8 +144,8 @@ def _without_holds(facts: Facts) -> list[SourceTable]:
 
 def _needs_holds(table: SourceTable) -> Problem:
     said = (
-        f"This is a {KIND_LABELS[table.kind]}, and no table of holds came with it. Give them together. If it "
-        "does list payments, name their reference and hold date in a mapping."
+        f"This is a {KIND_LABELS[table.kind]}, and no table of holds came with it. Give them together. "
+        + REMEDY["no_holds"]
     )
     return Problem(table.source, table.header_line, "error", said, "no_holds")
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.problems import Problem, Question, quoted
+from kit.domain.remedies import REMEDY
 from kit.domain.tables import distinct_rows, named_rows, per_combination, per_value, python_rows
 from kit.link.context import Context
 from kit.link.jobs import Jobs
@@ -104,7 +105,7 @@ def _names_anyone(frame: pd.DataFrame) -> bool:
     )
 
 
-_ANSWER = 'Say so under "payees" in a mapping, or spell it alike in both.'
+_ANSWER = REMEDY["near_name"]
 _NAME_IN_DOUBT = {
     "near_name": f"Is {{}} the same payee as {{}} in {{}}? They were kept apart. {_ANSWER}",
     "number_with_other_name": f"{{}} has the same vendor number as {{}} in {{}}, so they were taken for one "

@@ -11,6 +11,7 @@ from kit.domain.facts import Facts
 from kit.domain.names import name_key, word_key
 from kit.domain.problems import Problem, Severity
 from kit.domain.records import ITEM_VALUES
+from kit.domain.remedies import REMEDY
 from kit.domain.tables import Ints, group_numbers, per_combination, per_value, python_rows
 from kit.link.context import Context
 from kit.link.owners import Owners, reference_keys
@@ -80,7 +81,7 @@ def _merged(facts: Facts, holds: pd.DataFrame, group: Ints, context: Context) ->
             said += f"Neither is known to be later, so what differs is unknown: {differing}. Keep one."
         else:
             said += (
-                "This one was drawn later, and is used."
+                "This one was exported later, and is used."
                 if row["copies"] == 1
                 else "They agree, and count once."
             )
@@ -165,7 +166,7 @@ def _with_regimes(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
         lacking & regimes.isna() & (holds["payment_state"] != "not_held"),
         "warning",
         "no_regime",
-        "This payment has no regime, so no window applies. Give --regime, or list its project under "
-        f'"projects" in a mapping. The policy has: {", ".join(policy.regimes)}.',
+        "This payment has no project type, which sets how often to re-check. The policy has: "
+        f"{', '.join(map(policy.regime_label, policy.regimes))}. {REMEDY['no_regime']}",
     )
     return holds.assign(verification_regime=regimes)

@@ -10,7 +10,7 @@ from kit.link.context import Context
 
 _LONG_BEFORE = 10 * 366 * DAY
 _A_YEAR = 366 * DAY
-_AFTER_DRAWN = "A date here is later than the day on which the file was drawn, so it is unknown. Correct it."
+_AFTER_DRAWN = "A date here is later than the file's export date, so it is unknown. Correct it."
 _PLACEHOLDER = (
     "A date here is over ten years before the rest, so it was taken for a slip or a placeholder, and is "
     "unknown. Correct it, or leave it blank."

@@ -1,6 +1,6 @@
 """Classes and regimes that the sources name and the policy lacks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
@@ -16,13 +16,15 @@ def policy_gaps(
     """One problem for each source and name: an error where a cited row may need it, and else a warning."""
     if len(rows := _lacking(payments, "verification_regime", policy.regime_names())):
         rows = rows.assign(needed=marked(citations["payment"], len(payments))[rows.index], id=payments["id"])
-        yield from _problems(rows, "regime", policy.regime_names())
+        yield from _problems(rows, "project type", "unknown_regime", map(policy.regime_label, policy.regimes))
     if len(rows := _lacking(items, "item_class", policy.class_names())):
         rows = rows.assign(needed=marked(citations["item"].dropna(), len(items))[rows.index])
         rows = rows.join(
             values_at(payments["id"], covers["payment"]).set_axis(covers["item"]).rename("id"), how="inner"
         )
-        yield from _problems(rows, "class", policy.class_names())
+        yield from _problems(
+            rows, "requirement", "unknown_requirement", map(policy.class_label, policy.classes)
+        )
 
 
 def _lacking(frame: pd.DataFrame, column: str, known: dict[str, str]) -> pd.DataFrame:
@@ -33,8 +35,8 @@ def _lacking(frame: pd.DataFrame, column: str, known: dict[str, str]) -> pd.Data
     return rows[["source"]].assign(name=rows[column], line=rows[f"{column}_line"].fillna(rows["line"]))
 
 
-def _problems(rows: pd.DataFrame, kind: str, known: dict[str, str]) -> Iterator[Problem]:
-    keys = ", ".join(dict.fromkeys(known.values()))
+def _problems(rows: pd.DataFrame, kind: str, code: str, known: Iterable[str]) -> Iterator[Problem]:
+    names = ", ".join(known)
     for _, alike in rows.groupby(["source", "name"], observed=True, sort=False):
         (first,) = python_rows(alike.head(1))
         others = alike.index.nunique() - 1
@@ -43,8 +45,8 @@ def _problems(rows: pd.DataFrame, kind: str, known: dict[str, str]) -> Iterator[
             first["source"],
             first["line"],
             "error" if alike["needed"].any() else "warning",
-            f"The policy has no {kind} {quoted(first['name'])}{more}, so it gives no window. Add it to the "
-            f"policy, as a new {kind} or an alias, or use one of: {keys}.",
-            "unknown_regime" if kind == "regime" else "unknown_requirement",
+            f"The policy has no {kind} {quoted(first['name'])}{more}, so how often to re-check is not "
+            f"known. Add it to the policy, by itself or as another name for one of: {names}.",
+            code,
             payments=tuple(alike["id"].unique().tolist()),
         )

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from kit.domain.names import name_key, ref_key, word_key
 from kit.domain.problems import Question, quoted
+from kit.domain.remedies import REMEDY
 from kit.link.context import Context
 from kit.read.memo import Memo, MemoReader
 
 _DIGITS = re.compile(r"\d+")
-_REMEDY = 'Say what it cites under "reasons" in a mapping.'
+_REMEDY = REMEDY["reason_partly_read"]
 _UNCONFIRMED = (
-    "This reason was read from its words, so the verdict is provisional. Confirm the reading under "
-    '"reasons" in a mapping.'
+    f"This reason was read from its words, so the verdict is provisional. {REMEDY['reason_unconfirmed']}"
 )
 
 

@@ -38,8 +38,8 @@ def with_receipts(
         ~receipts.index.isin(pairs["receipt"]),
         "warning",
         "document_unplaced",
-        "This document fits no item, so it is evidence for none. It needs the same payee, subcontract, "
-        "requirement and period as its item.",
+        "This document fits no requirement on file, so it is not used. Give it the same payee, subcontract, "
+        "requirement and period as the row that it is for.",
     )
     found = receipts.loc[pairs["receipt"]].assign(item=pairs["item"].to_numpy())
     found = found.assign(lateness=_lateness(found, "received_on")).sort_values("lateness", kind="stable")
@@ -96,8 +96,8 @@ def _lateness(rows: pd.DataFrame, name: str) -> "pd.Series[pd.Timestamp]":
 def _report_no_log(items: pd.DataFrame, context: Context) -> None:
     lacking = set(items["source"][items["no_evidence_log"]].unique())
     said = (
-        "No column or document log says when evidence was received, so superseded flags cannot be "
-        'found in this register and its verdicts are provisional. Add an "Evidence Received" column.'
+        "No column or document log says when documents were received, so one that came after a check would "
+        'be missed, and the verdicts are provisional. Add an "Evidence Received" column.'
     )
     context.problems += [
         Problem(table.source, table.header_line, "warning", said, "no_evidence_log")

@@ -104,10 +104,10 @@ class Policy(BaseModel):
         return _spellings("regimes", self.regimes)
 
     def require_class(self, name: str) -> str:
-        return _require("class", name, self.class_names())
+        return _require("requirement", name, self.class_names())
 
     def require_regime(self, name: str) -> str:
-        return _require("regime", name, self.regime_names())
+        return _require("project type", name, self.regime_names())
 
     def class_label(self, key: str) -> str:
         return _label(key, self.classes.get(key))
@@ -123,7 +123,7 @@ class Policy(BaseModel):
             for key in regime.overrides.keys() - self.classes.keys():
                 raise SettingError(
                     ("regimes", name, "overrides", key),
-                    f"names no class. Use one of: {', '.join(self.classes)}",
+                    f"names no requirement. Use one of: {', '.join(self.classes)}",
                 )
         return self
 

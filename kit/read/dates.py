@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from kit.domain.names import DASHES
 from kit.domain.problems import quoted
+from kit.domain.remedies import REMEDY
 
 DateOrder = Literal["mdy", "dmy"]
 FileOrder = Literal[
@@ -119,8 +120,8 @@ def why_unread(text: str, written: WrittenDate, order: FileOrder | None = None) 
         return f'{quoted(text)} is not a date. Write it like 2027-03-04, or write "none".'
     either = f"{quoted(text)} is {written.month_first} or {written.day_first}, and the file's other dates"
     if order == "disputed":
-        return f"{either} are not in the order that was given. Correct them, or change --date-order."
-    return f"{either} do not say which. Give --date-order mdy or --date-order dmy."
+        return f"{either} are not in the order that was given. {REMEDY['date_order']}"
+    return f"{either} do not say which. {REMEDY['date_order']}"
 
 
 def _readings(text: str) -> tuple[date | None, ...]:

@@ -69,13 +69,13 @@ def _effect(match: dict[str, Any]) -> tuple[Effect, str, bool] | None:
             return "renews", f"It moves the expiry from {day(until)} to {day(expires_on)}.", True
         return None
     if match["unread"]:
-        return None if has_expired else ("unclear", f"Its {match['unread']} could not be told.", False)
+        return None if has_expired else ("unclear", f"Its {match['unread']} is not clear.", False)
     if match["why_short"]:
         return "falls_short", match["why_short"], clears
     remarks = [
         expires_on and f"It runs to {day(expires_on)}.",
-        match["also_needs"] and f"Clearing the item also takes {match['also_needs']}.",
-        not match["cited"] and "The hold does not cite this item, but it is open.",
+        match["also_needs"] and f"Clearing it also takes {match['also_needs']}.",
+        not match["cited"] and "The hold does not cite this requirement, but it is open.",
         match["checked_since"] and "A check was recorded after it was imported, so it changes no verdict.",
     ]
     return "covers", " ".join(remark for remark in remarks if isinstance(remark, str)), clears

@@ -1,10 +1,9 @@
 import pytest
 
 import kit
-from kit.app.remedies import on_screen, reworded
 from kit.workspace.workspace import Workspace
 from tests.app.driving import WEEK_1, WORKLIST, go, press, ran, said, table_with, visit
-from tests.inputs.reading import FIXTURES, HOLD_FILE, LINKED, REGISTER, one_row
+from tests.inputs.reading import HOLD_FILE, LINKED, REGISTER, one_row
 
 OWN_POLICY = (
     '{"format": 1, "name": "Ours", "classes": {"coi": {"window_days": 2}}, "regimes": {"standard": {}}}'
@@ -53,7 +52,7 @@ def test_each_file_is_listed_with_what_it_was_taken_for(app):
         "empty.pdf": ("Could not be opened", 0),
         "documents.csv": ("Document log (CSV)", 0),
         "holds.csv": ("Table of holds (CSV)", 3),
-        "items.csv": ("Table of compliance items (CSV)", 0),
+        "items.csv": ("Table of requirements (CSV)", 0),
         "hold.txt": ("Hold file (text)", 1),
     }
 
@@ -74,8 +73,8 @@ def test_choosing_a_regime_settles_the_linked_sample(app):
 def test_answers_settle_a_register_and_serve_again_as_a_mapping(app):
     odd = one_row(Last_Verified=None, Chk="03/04/2027", Status="Chasing", Requirement="Paper", Regime=None)
     drop(app, {"march.csv": odd})
-    assert "No column gives the last verified date." in [warning.value for warning in app.warning]
-    pick(app, "column_chk", "Last verified date")
+    assert "No column gives the last check date." in [warning.value for warning in app.warning]
+    pick(app, "column_chk", "Last check date")
     assert heading(app) == "4 answers still needed"
     pick(app, "date_order", "Month first: 4 March")
     pick(app, "statuses_chasing", "Not received")
@@ -103,7 +102,7 @@ def test_a_table_with_unknown_headers_can_be_mapped(app):
 
 def test_giving_a_field_to_another_column_takes_it_from_the_first(app):
     drop(app, {"a.csv": one_row(Chk="2027-01-01")})
-    pick(app, "column_chk", "Last verified date")
+    pick(app, "column_chk", "Last check date")
     assert app.selectbox(key="column_lastverified").value == "Not read"
     assert verdicts(app) == ["stale_elapsed"]
 
@@ -223,19 +222,3 @@ def test_an_answer_about_a_workspace_is_kept_there(command, home):
     command("import", *WEEK_1)
     press(visit("pages/your_data.py"), "Use Standard for all")
     assert Workspace(home / "workspace.sqlite").mapping().regime == "standard"
-
-
-def test_no_remedy_on_screen_names_a_flag_or_a_mapping():
-    tables = [*sorted((FIXTURES / "faults").glob("*.csv")), FIXTURES / "linked", FIXTURES / "letter.txt"]
-    loaded = [kit.load(WEEK_1), *map(kit.load, tables)]
-    problems = [problem for portfolio in loaded for problem in kit.review(portfolio).problems]
-    assert any("--regime" in problem.message for problem in problems)
-    told = [on_screen(problem) for problem in problems]
-    assert [
-        text for text in told if any(word in text for word in ("--", "mapping", "regime", "last_verified"))
-    ] == []
-
-
-def test_a_users_words_in_a_problem_stay_as_typed():
-    message = '"class --x. A mapping" is no regime. Give --regime.'
-    assert reworded(message, "Choose one.") == '"class --x. A mapping" is no project type. Choose one.'

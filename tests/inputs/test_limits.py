@@ -92,5 +92,5 @@ def test_tables_whose_join_would_be_too_large_are_refused():
     )
     items = LINKED["items.csv"] + "Orrell,,COI,expired,2027-03-01\n" * 4_000
     read = Read({"holds.csv": holds, "items.csv": items, "register.csv": REGISTER})
-    assert (read.said("10,000,000 items").source, len(read.payments)) == ("holds.csv", 3)
+    assert (read.said("10,000,000 requirements").source, len(read.payments)) == ("holds.csv", 3)
     assert "holds.csv" in read.portfolio.unread

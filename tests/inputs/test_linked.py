@@ -139,7 +139,7 @@ def test_one_weeks_payroll_does_not_supersede_anothers_flag():
 
 def test_a_document_that_fits_no_item_is_reported():
     read = linked(log=LOG + "Orrell,,COI,2027-02-01\nOrrell,,W-9,2027-03-05\n")
-    assert (read.verdicts, read.said("fits no item").line) == ({"7": ["current"]}, 3)
+    assert (read.verdicts, read.said("fits no requirement").line) == ({"7": ["current"]}, 3)
 
 
 def test_a_document_with_an_unreadable_date_might_be_the_latest():

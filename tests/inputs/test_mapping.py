@@ -82,7 +82,7 @@ def test_one_header_may_mean_different_things_in_different_tables():
         ('{"format": 1, "columns": {"Chk": "checked"}}', "last_verified"),
         ('{"format": 1, "statuses": {"OK": "satisfied", "ok": "open"}}', "another meaning"),
         ('{"format": 1, "timezone": "Chicago"}', "America/Chicago"),
-        ('{"format": 1, "projects": {"Depot": "federal"}}', 'no regime "federal"'),
+        ('{"format": 1, "projects": {"Depot": "federal"}}', 'no project type "federal"'),
         ('{"format": 1}' + " " * 1_000_000, "limit of 1 MB"),
     ],
     ids=lambda text: text[:30],

@@ -136,7 +136,7 @@ def test_an_item_that_stands_alike_under_several_payments_is_the_payees():
 def test_without_a_holding_column_every_open_item_is_cited():
     read = Read(register({"Holding_Payment": None}, {"Item_Ref": "CI-2", "Status": "Approved"}))
     assert read.only["hold_cited_refs"] == ["CI-1"]
-    assert read.said("every open item").severity == "warning"
+    assert read.said("every open requirement").severity == "warning"
 
 
 def test_an_unreadable_holding_cell_is_not_a_no():
@@ -203,7 +203,7 @@ def test_an_upload_after_the_hold_is_ours_to_review():
 def test_no_other_column_stands_in_for_the_last_check(stamp):
     read = Read(one_row(Last_Verified=None, **{stamp: "2027-03-09"}))
     assert (read.verdicts, read.only["items"][0]["unknown"]) == ({"PA-1": [None]}, ["last_verified"])
-    assert read.said("last verified").line == 1
+    assert read.said("last checked").line == 1
 
 
 def test_without_evidence_the_window_alone_decides_provisionally():
@@ -211,7 +211,7 @@ def test_without_evidence_the_window_alone_decides_provisionally():
     assert [(p["provisional"], p["rows"][0]["notes"]) for p in read.payments] == [
         (True, ["no_evidence_log"])
     ] * 2
-    assert read.said("superseded flags cannot be found").severity == "warning"
+    assert read.said("would be missed").severity == "warning"
 
 
 def test_a_class_or_regime_that_the_policy_lacks_is_kept_as_written():

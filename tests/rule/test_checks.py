@@ -130,11 +130,11 @@ def test_when_a_flag_stopped_being_current(block, stopped_on, days_ago, notes):
 @pytest.mark.parametrize(
     ("text", "value"),
     [
-        (hold(item(), regime="federal"), "verification_regime"),
-        (hold(item(), regime=None), "verification_regime"),
-        (hold(item(), held=None), "judged_on"),
-        (hold(item(kind="drug test")), "item_class"),
-        (hold(item(verified="soon")), "last_verified"),
+        (hold(item(), regime="federal"), "the project type"),
+        (hold(item(), regime=None), "the project type"),
+        (hold(item(), held=None), "the date to judge on"),
+        (hold(item(kind="drug test")), "the kind of requirement"),
+        (hold(item(verified="soon")), "the date of the last check"),
     ],
 )
 def test_an_undetermined_row_has_a_problem_that_names_the_value(text, value):

@@ -25,7 +25,11 @@ def test_the_smallest_policy_however_it_is_saved(encoding):
         ("3}", "NaN}", "whole number"),
         ("window_days", "window", "is missing"),
         ("{}}}", '{"overides": {}}}}', "p.json:3: regimes.standard.overides is not a setting"),
-        ("{}}}", '{"overrides": {"coi": 2}}}}', "p.json:3: regimes.standard.overrides.coi names no class"),
+        (
+            "{}}}",
+            '{"overrides": {"coi": 2}}}}',
+            "p.json:3: regimes.standard.overrides.coi names no requirement",
+        ),
         ("3}}", '3}, "drug_test": {"window_days": 4}}', "given twice"),
         ("3}}", '3}, "x": {"window_days": 4, "aliases": ["Drug test"]}}', "shares the name"),
         ("3}}", "3},}", "p.json:2: not valid JSON"),
@@ -62,12 +66,12 @@ def test_a_changed_window_is_a_copy_and_an_override_still_wins():
 
 def test_a_portfolio_can_be_judged_under_a_policy_that_it_was_not_read_with():
     portfolio = load(hold(item(kind="Drug test")))
-    assert "no class" in portfolio.problems[0].message
+    assert "no requirement" in portfolio.problems[0].message
     result = kit.review(portfolio, kit.Policy.from_bytes(SMALL.encode()))
     assert (result.rows["currency"].tolist(), result.problems) == (["stale_elapsed"], [])
 
 
 def test_a_window_is_found_by_any_of_its_names():
     assert kit.Policy.load().window("COI", "Public works") == 21
-    with pytest.raises(kit.PolicyError, match="no class"):
+    with pytest.raises(kit.PolicyError, match="no requirement"):
         kit.Policy.load().window("drug test")

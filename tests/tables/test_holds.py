@@ -137,7 +137,7 @@ def test_a_column_that_may_give_the_reasons_is_asked_about():
     rows = "Vendor,Invoice,Hold Date,Amount Held,Blocker\nA,1,2026-11-02,5,COI expired\n"
     read = Read(rows)
     assert read.holds("hold_cited_refs_unknown", "cites_open_items") == [(True, False)]
-    assert '{"Blocker": "reasons"}' in read.problem("unknown_column").message
+    assert 'map it to "reasons" under "columns"' in read.problem("unknown_column").message
     assert Read(rows, mapping={"columns": {"Blocker": "reasons"}}).memos == [["COI expired"]]
     assert Read(rows, mapping={"columns": {"Blocker": None}}).holds("cites_open_items") == [True]
 

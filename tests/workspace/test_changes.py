@@ -89,7 +89,7 @@ def test_a_near_name_is_asked_about_before_the_log_follows_it(report, command, j
     report(ORRELL, flags=dated(1))
     command("record", "101", "GL", *CHECK, *BY)
     renamed = ORRELL.replace("Orrell", "Orell").replace("1000", "900")
-    assert 'If that is now "Orell Glazing"' in report(renamed).err
+    assert 'Is that now "Orell Glazing"' in report(renamed).err
     assert judged("2026-12-08")["101"]["items"][0]["flag_status"] == "open"
     Path("m.json").write_text('{"format": 1, "payees": {"Orrell Glazing": "Orell Glazing"}}')
     report(renamed, flags=["--mapping", "m.json"])

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from kit.domain.problems import Problem, quoted
 from kit.domain.records import Payment
+from kit.domain.remedies import REMEDY
 from kit.formats.text import PAGE_BREAK, SourceText, split_lines
 from kit.read.holdfile.lines import Lines, Shape
 from kit.read.holdfile.outline import Outline
@@ -96,6 +97,6 @@ def _with_any_reply(payments: list[Payment], file: HoldFile) -> list[Payment]:
 def _no_payment(document: SourceText) -> Reading:
     message = (
         'No payment was found: a hold file has headings such as "Pay Application" and "Payment Status". '
-        "For a letter or another layout, try --reader auto."
+        + REMEDY["file_unread"]
     )
     return Reading([], [Problem(document.name, 1, "error", message, "file_unread")])

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from kit.domain.problems import Problem, Severity, quoted
+from kit.domain.remedies import REMEDY
 from kit.read.dates import FileOrder, date_order, parse_date
 from kit.read.holdfile.lines import Line
 from kit.read.holdfile.outline import Form, Outline, Place
@@ -52,20 +53,21 @@ class Stated:
     def miss(self, name: str, line: int) -> None:
         self.unknown |= {name}
         message = (
-            f'"{LABELS[name]}" is missing{self._of}, so its value is unknown. Add it, or mend its spelling.'
+            f'"{LABELS[name]}" is missing{self._of}, so its value is unknown. Add it, or fix its spelling.'
         )
         self.file.report(line, "warning", "value_missing", message)
 
     def give_up(self, name: str, line: int, why: str) -> None:
         self.unknown |= {name}
         self.values.pop(name, None)
-        self.file.report(line, "error", "value_unread", f'"{LABELS[name]}"{self._of} is unknown. {why}')
+        code = "date_order" if why.endswith(REMEDY["date_order"]) else "value_unread"
+        self.file.report(line, "error", code, f'"{LABELS[name]}"{self._of} is unknown. {why}')
 
     def refuse_after(self, drawn_on: date, names: tuple[str, ...]) -> None:
         for name in names:
             day = self.values.get(name)
             if day and day > drawn_on:
-                why = f"{day} is after the file was drawn, on {drawn_on}. Correct one of the dates."
+                why = f"{day} is after the file's export date, {drawn_on}. Correct one of the dates."
                 self.give_up(name, self.form.lines[name], why)
 
     @property

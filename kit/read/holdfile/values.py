@@ -57,12 +57,12 @@ class Values(dict[str, Any]):
             case "payment_state":
                 return _status(text, "state", words.states)
             case "flag_status":
-                return _status(text, "flag", words.flags)
+                return _status(text, "status", words.flags)
             case "item_class":
-                return self._name(text, "class", options.class_names)
+                return self._name(text, "requirement", options.class_names)
             case "verification_regime":
                 given = words.is_absent(text) and options.regime
-                return given or self._name(text, "regime", options.regime_names)
+                return given or self._name(text, "project type", options.regime_names)
             case _ if words.is_absent(text):
                 return None
             case "release_decided_by":

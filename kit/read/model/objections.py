@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from kit.domain.names import ref_key
 from kit.domain.problems import Problem, Severity, quoted
+from kit.domain.remedies import REMEDY
 from kit.read.model.checks import Check
 from kit.read.model.grounding import Grounded
 from kit.read.model.passage import references_in
@@ -40,7 +41,7 @@ def objections(grounded: Grounded, selection: Selection) -> Iterator[Problem]:
     for other in selection.rules.payments:
         if other is not stated:
             message = (
-                "A model reads one payment a file, so this one was left out. Use --reader rules or auto."
+                f"A model reads one payment a file, so this one was left out. {REMEDY['model_unsupported']}"
             )
             yield problem(other.line, "error", message)
     if stated is None and payment.application_ref:

@@ -84,7 +84,15 @@ def _parse(found: Detected, table: Table | None) -> Facts:
             remarks.on_header("warning", "no_rows", message)
         facts = _PARSERS[layout.kind](table)
         dated, notes = _printed_date(found, table, facts), tuple(remarks.notes)
-        described = SourceTable(layout.source, layout.file, layout.kind, layout.header_line, dated, notes)
+        described = SourceTable(
+            layout.source,
+            layout.file,
+            layout.kind,
+            layout.header_line,
+            dated,
+            notes,
+            tuple(layout.columns.items()),
+        )
         facts = replace(facts, source_tables=(described,), texts={layout.source: ShownRows(table)})
     problems = sorted(dict.fromkeys(remarks.problems), key=lambda problem: problem.line or 0)
     return replace(facts, problems=tuple(problems), questions=tuple(remarks.questions.values()))

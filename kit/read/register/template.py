@@ -10,21 +10,21 @@ from kit.policy import Policy
 from kit.read.register.parse.values import FLAGS, STATES
 
 _GUIDE = {
-    "Pay App": "The payment's reference. Use one row for each payment and compliance item.",
+    "Pay App": "The payment's reference. Use one row for each payment and requirement.",
     "Vendor": "The payee. The payment's cells may be repeated on each of its rows, or given on the first.",
     "Project": "The project's name.",
     "Subcontract": "Optional.",
-    "Regime": "Which of the policy's sets of windows applies.",
+    "Regime": "The project type, which sets how often to re-check.",
     "Payment State": "Whether the payment is held now.",
     "Hold Date": "The day on which the hold was set.",
     "Released On": "Blank while the payment is held.",
     "Amount Held": "The amount held for the whole payment. It is counted once.",
-    "Item Ref": "Optional. Give an item that covers several payments the same reference under each.",
+    "Item Ref": "Optional. A requirement that covers several payments has the same reference under each.",
     "Requirement": "What the payee has to provide.",
-    "Status": "The flag as it stands.",
-    "Last Verified": "When somebody last looked and set the flag. Blank means never.",
-    "Evidence Received": "When the latest document for this item came in. Blank means none has.",
-    "Holding Payment": "Yes if the hold cites this item.",
+    "Status": "The requirement's status now.",
+    "Last Verified": "When somebody last looked and set the status. Blank means never.",
+    "Evidence Received": "When the latest document for this requirement came in. Blank means none has.",
+    "Holding Payment": "Yes if the hold cites this requirement.",
 }
 _DATES = ("Hold Date", "Released On", "Last Verified", "Evidence Received")
 _LAST_ROW = 9_999

@@ -9,7 +9,6 @@ from streamlit import column_config
 from kit import Policy
 from kit.app import policy_editing as editing
 from kit.app.policy_editing import Table
-from kit.app.remedies import reworded
 from kit.app.view import View
 from kit.errors import HoldReasonError, PolicyError
 from kit.views.words import RED
@@ -43,7 +42,7 @@ def save_button(view: View) -> None:
 def policy_editor(policy: Policy) -> None:
     with st.container():
         if fault := st.session_state.pop("policy_fault", None):
-            safe.callout(reworded(fault), RED)
+            safe.callout(fault, RED)
     st.caption(
         "A check is trusted for this many days. A project type's own days win, and a blank takes those for "
         "any project. Double-click a cell to change it."

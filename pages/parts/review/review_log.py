@@ -9,13 +9,11 @@ from kit import Policy
 from kit.app.choices import LAST_DAY
 from kit.app.data import Data
 from kit.app.recording import WITHDRAWABLE, Log, review_entry, withdrawal
-from kit.app.remedies import reworded
 from kit.domain.entries import Entry, withdrawn
 from kit.domain.formatting import moment, spelt_out
 from kit.domain.records import Flag
 from kit.errors import HoldReasonError
 from kit.views.case import Case, item_name
-from kit.views.words import RED
 from pages.parts.shell import safe
 from pages.parts.shell.tables import page_of
 
@@ -79,7 +77,7 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
                 )
             )
         except HoldReasonError as error:
-            safe.callout(reworded(str(error)), RED)
+            safe.fault(error)
         else:
             st.toast("Recorded. Nothing was released, and no source file changed.")
             st.rerun()

@@ -10,7 +10,7 @@ from kit.app.account import account
 from kit.app.data import Data
 from kit.app.exporting import template_download
 from kit.app.preview import Preview
-from kit.app.remedies import reworded
+from kit.app.remedies import in_the_app
 from kit.app.visit import NAMES
 from kit.views.worklist import held_in_all
 from pages.parts.shell import safe, session
@@ -66,7 +66,7 @@ def what_was_read(data: Data) -> None:
             table, hide_index=True, column_config=numbers, placeholder="", alt="What each file was taken for"
         )
     notes = [
-        f"{table.source}: {' '.join(map(reworded, table.notes))}"
+        f"{table.source}: {' '.join(map(in_the_app, table.notes))}"
         for table in data.portfolio.source_tables
         if table.notes
     ]

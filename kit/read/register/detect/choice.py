@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from kit.domain.facts import TableKind
 from kit.domain.names import name_key
 from kit.domain.problems import quoted
+from kit.domain.remedies import REMEDY
 from kit.read.register.detect import content
 from kit.read.register.detect.columns import Candidate
 from kit.read.register.fields import AMOUNTS, DEDUCTIONS, JOB, KIND_LABELS, LABELS, MONEY, READ_IN, Field
@@ -46,7 +47,7 @@ def choose(columns: Sequence[Candidate], kind: TableKind | None, alike: Alike, r
         elif kind is None or field in READ_IN[kind]:
             message = (
                 f"Both {quoted(best.name)} and {quoted(tied.name)} could give the {LABELS[field]}, so "
-                "neither was read. Remove one, or choose in a mapping."
+                f"neither was read. {REMEDY['two_columns']}"
             )
             remarks.on_header("error", "two_columns", message, everywhere=True)
     if "project" not in chosen and "project_number" in chosen:
@@ -74,7 +75,7 @@ def report_guesses(
 
     guessed = [field for field, column in chosen.items() if field not in MONEY and is_a_guess(column)]
     taken = ", ".join(f"{quoted(chosen[field].name)} for the {LABELS[field]}" for field in guessed)
-    message = f"Read as a {KIND_LABELS[kind]}, taking {taken}. A mapping can change this."
+    message = f"Read as a {KIND_LABELS[kind]}, taking {taken}. {REMEDY['column_guessed']}"
     if _DECISIVE.intersection(guessed):
         remarks.on_header("warning", "column_guessed", message)
     elif guessed:
@@ -91,7 +92,7 @@ def report_unread_release(
         if words.misleading_columns.get(name_key(column.name)) == "released_on" and not column.is_mapped:
             message = (
                 f"{quoted(column.name)} was not read, because some systems put a planned end there. "
-                "If it is the day on which the hold was released, map it to released_on."
+                + REMEDY["release_date_unread"]
             )
             remarks.on_header("warning", "release_date_unread", message)
 
@@ -100,7 +101,7 @@ def report_unread_money(columns: Sequence[Candidate], remarks: Remarks) -> None:
     spare = (column for column in columns if not column.meaning and not column.is_mapped)
     if column := next((column for column in spare if content.mostly(column.cells, content.is_amount)), None):
         message = (
-            f"No column is known to give the amount. If {quoted(column.name)} does, map it to amount_held."
+            f"No column is known to give the amount, though {quoted(column.name)} may. {REMEDY['no_amount']}"
         )
         remarks.on_header("warning", "no_amount", message)
 
@@ -111,8 +112,8 @@ def report_unread_deductions(columns: Sequence[Candidate], remarks: Remarks) -> 
         is_money = content.mostly(column.cells, lambda cell: "." in cell and content.is_amount(cell))
         if may_deduct and is_money and not re.search("(?i)%|pct|percent|rate", column.name):
             message = (
-                f"{quoted(column.name)} was not read, so the amounts held may be too high. Map it to "
-                "retainage, amount_paid or amount_due, or else to null."
+                f"{quoted(column.name)} was not read, so the amounts held may be too high. "
+                + REMEDY["unread_amount"]
             )
             remarks.on_header("warning", "unread_amount", message, everywhere=True)
 

@@ -12,6 +12,7 @@ from kit.domain.facts import Facts
 from kit.domain.formatting import totals
 from kit.domain.names import name_key
 from kit.domain.problems import quoted
+from kit.domain.remedies import REMEDY
 from kit.read.register.arrays import UNKNOWN, Ints, Mask, any_in, stated
 from kit.read.register.fields import AMOUNTS
 from kit.read.register.parse import values
@@ -74,17 +75,13 @@ def _owners(payments: Groups, owners: Owners) -> dict[str, Any]:
         message = "This payment has no reference. Fill it in."
         payments.report(found["application_ref"].blank, "error", "no_reference", message)
     else:
-        message = (
-            "No column gives the invoice number, so each row is a payment. Add one, or name it in a mapping."
-        )
+        message = f"No column gives the invoice number, so each row is a payment. {REMEDY['no_column']}"
         table.remarks.on_header("warning", "no_reference", message)
     if "payee_name" in table or "payee_number" in table:
         nameless = found["payee_name"].blank & found["payee_number"].blank
         payments.report(nameless, "error", "no_payee", "This payment has no payee. Fill it in.")
     else:
-        table.remarks.on_header(
-            "warning", "no_payee", "No column gives the payee. Add one, or name it in a mapping."
-        )
+        table.remarks.on_header("warning", "no_payee", f"No column gives the payee. {REMEDY['no_column']}")
     return owner_columns(found)
 
 
@@ -122,8 +119,7 @@ def _gives_no_reasons(table: Table) -> bool:
     if header := table.layout.possible_reasons:
         message = (
             f"Column {quoted(header)} may give the reasons for the holds, so what they cite is unknown. "
-            f'If so, put "columns": {{{quoted(header, 200)}: "reasons"}} in a mapping. If not, map it '
-            "to null."
+            + REMEDY["unknown_reasons"]
         )
         table.remarks.on_header("error", "unknown_column", message, everywhere=True)
         return False
@@ -132,8 +128,8 @@ def _gives_no_reasons(table: Table) -> bool:
     table.remarks.on_header(
         "warning",
         "no_reasons",
-        "No column says which items hold each payment, so every open item of a held payment is taken as "
-        'cited. Add a "Holding Payment" or "Reason for Hold" column, or name one in a mapping.',
+        "No column says what holds each payment, so every open requirement of a held payment is taken as "
+        f"cited. {REMEDY['no_reasons']}",
     )
     return True
 

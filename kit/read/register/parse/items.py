@@ -9,6 +9,7 @@ from kit.domain import facts, tables
 from kit.domain.facts import Facts
 from kit.domain.names import name_key
 from kit.domain.problems import quoted
+from kit.domain.remedies import REMEDY
 from kit.read.register.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, stated
 from kit.read.register.fields import ITEM
 from kit.read.register.parse import values
@@ -77,8 +78,8 @@ def _item_columns(table: Table, rows: Ints) -> dict[str, Any]:
     flags = flags[rows]
     columns = _naming(table, rows)
     unnamed = columns["requirement"].isna() & ~table.misaligned[rows]
-    table.report(rows[unnamed], "error", "no_requirement", "This item has no requirement. Fill it in.")
-    message = "This item has no status. Fill it in."
+    table.report(rows[unnamed], "error", "no_requirement", "This row has no requirement. Fill it in.")
+    message = "This requirement has no status. Fill it in."
     table.report(rows[np.isin(flags, (BLANK, ABSENT))], "error", "no_status", message)
     return columns | {
         "policy_number": values.read_names(table, "policy_number").categorical()[rows],
@@ -103,7 +104,7 @@ def _flags(table: Table) -> Ints:
         return np.select([answers == values.YES, answers == values.NO], [SATISFIED, _OPEN], answers)
     if "expires_on" in table:
         return values.missing(table)
-    message = "No column gives the items' status. Add one, or name it in a mapping."
+    message = f"No column gives the status. {REMEDY['no_column']}"
     table.remarks.on_header("error", "no_status", message, everywhere=True)
     return values.missing(table, UNKNOWN)
 
@@ -129,6 +130,6 @@ def _no_check_date(table: Table) -> str:
     ]
     passed_over = f" Not taken for it, since an upload or a setting can change it: {', '.join(lookalikes)}."
     return (
-        'No column says when each flag was last verified, so that is unknown. Add a "Last Verified" '
-        f"column, name one in a mapping, or record checks in a workspace.{passed_over * bool(lookalikes)}"
+        "No column says when each requirement was last checked, so that is unknown. "
+        f"{REMEDY['no_check_date']}{passed_over * bool(lookalikes)}"
     )

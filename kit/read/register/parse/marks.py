@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kit.domain.formatting import spelt_out
 from kit.domain.problems import quoted
+from kit.domain.remedies import REMEDY
 from kit.read.dates import DATE_IN_TEXT, parse_date
 from kit.read.register.arrays import BLANK, UNKNOWN, Ints, Mask, stated
 from kit.read.register.cells import Cell, Marks, legend_in, read_cell
@@ -127,10 +129,10 @@ def _ask(table: Table, column: Column, cells: Sequence[Cell | None], unknown: Ma
         if DATE_IN_TEXT.fullmatch(text) and not any(parse_date(text)):
             return f"{quoted(text)} is not a date. Write it like 2027-03-04."
         near = values.proposed_meaning(text, usual)
+        meanings = spelt_out(near).lower() if near else values.one_of(values.FLAGS)
         return (
-            f"{quoted(text)} is neither a whole date nor a status with one clear meaning, so the item is "
-            f'unknown. Retype it, or say under "statuses" in a mapping what it means'
-            + (f": perhaps {near}." if near else f": {', '.join(values.FLAGS)}.")
+            f"{quoted(text)} is neither a whole date nor a status with one clear meaning, so the status is "
+            f"unknown. It may mean {meanings}. {REMEDY['unknown_status']}"
         )
 
     table.report_cells(column, unknown, "warning", "unknown_cell", why)
@@ -139,7 +141,7 @@ def _ask(table: Table, column: Column, cells: Sequence[Cell | None], unknown: Ma
 def _coloured(table: Table, column: Column) -> Mask:
     coloured = np.isin(table.lines, table.coloured.get(column.header, [])) & column.blank
     message = (
-        f"Column {quoted(column.header)}: this cell has only a colour, so the item is unknown. Type what "
+        f"Column {quoted(column.header)}: this cell has only a colour, so the status is unknown. Type what "
         "the colour means."
     )
     table.report(coloured, "warning", "unknown_cell", message)

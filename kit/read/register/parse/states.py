@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kit.domain.names import name_key
+from kit.domain.remedies import REMEDY
 from kit.domain.tables import group_numbers
 from kit.read.register.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above, stated
 from kit.read.register.fields import Field
@@ -37,8 +38,8 @@ def read_states(payments: Groups) -> States:
             (states.state == HELD) & np.isin(states.hold_set_on, (BLANK, ABSENT)),
             "warning",
             "no_hold_date",
-            "This payment is held with no hold date, so its flags cannot be aged at that date. Add the date, "
-            "or give --as-of.",
+            "This payment is held with no hold date, so it cannot be judged on that day. "
+            + REMEDY["no_hold_date"],
         )
     return states
 
@@ -83,8 +84,7 @@ def _read(holds: Groups) -> States:
         np.isin(states, (BLANK, ABSENT)),
         "error",
         "state_unknown",
-        "Whether this payment is held cannot be told. Give its state, or a hold date with no earlier "
-        "release.",
+        "Whether this payment is held is not known. Give its state, or a hold date with no earlier release.",
     )
     message = "This payment is held, yet has a release date since the hold. Correct one of them."
     holds.report(contradicted, "error", "state_unknown", message)

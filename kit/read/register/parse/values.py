@@ -11,8 +11,10 @@ import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 
 from kit.domain import tables
+from kit.domain.formatting import spelt_out
 from kit.domain.problems import Severity, Topic, quoted
 from kit.domain.records import Flag, State
+from kit.domain.remedies import REMEDY
 from kit.read.dates import parse_date, why_unread
 from kit.read.register.arrays import ABSENT, BLANK, UNKNOWN, Ints, stated
 from kit.read.register.column import Column
@@ -58,11 +60,16 @@ def read_words(
 
     def why(text: str) -> str:
         return (
-            f"{quoted(text)} is not a {LABELS[field]} with one clear meaning. Say under "
-            f'"{topic}" in a mapping which of these it is: {", ".join(among)}.'
+            f"{quoted(text)} is not a {LABELS[field]} with one clear meaning. It may mean {one_of(among)}. "
+            + REMEDY["unknown_status" if topic == "statuses" else "unknown_state"]
         )
 
     return _read(table, column, value, "unknown_word", why)
+
+
+def one_of(meanings: Sequence[str]) -> str:
+    *others, last = (spelt_out(meaning).lower() for meaning in meanings)
+    return f"{', '.join(others)} or {last}"
 
 
 def answers_on(table: Table, topic: Topic) -> dict[str, str]:
