@@ -4,6 +4,7 @@ from evals.views import compare
 from kit.errors import HoldReasonError
 from kit.views.words import BLUE
 from pages.parts.evaluation.answers import show_file
+from pages.parts.evaluation.corrections import show_corrections
 from pages.parts.evaluation.runs import HOW_TO_RECORD, describe, pick_run, recorded_runs
 from pages.parts.evaluation.tables import pick_row, table
 from pages.parts.shell import safe
@@ -38,31 +39,36 @@ except HoldReasonError as error:
 safe.callout(comparison.summary, BLUE, size="1.15rem")
 st.caption(str(comparison.paired_test))
 
+if paid := comparison.with_the_model_second:
+    show_corrections(paid)
+
 rows = [*comparison.payment_disagreements, *comparison.disagreements]
 st.subheader(f"Answers they disagree on ({len(rows):,})")
 if rows:
     st.caption("Gold is the right answer. Click a row to open its file below.")
     shown = [compare.disagreement_row(row) for row in rows]
-    row = rows[pick_row(shown, "Answers on which the runs disagree", wrapped=("Gold", "First", "Second"))]
+    row = rows[
+        pick_row(shown, "Answers on which the runs disagree", wrapped=("On", "Gold", "First", "Second"))
+    ]
     with st.container(border=True):
         sides = {"First run": first, "Second run": second}
-        wrong = "Second run" if row.first == row.gold else "First run"
+        wrong = "Second run" if row.are_right[0] or row.first == row.gold else "First run"
         side = st.segmented_control("As read by", list(sides), default=wrong, required=True)
         show_file(sides[side], compare.miss_of(row, of_first=sides[side] is first))
 else:
-    st.caption(f"They give the same verdicts on the {len(comparison.first.files)} files that both read.")
+    st.caption(f"They give the same answers on the {len(comparison.first.files)} files that both read.")
 
 st.subheader("Figures")
 table(compare.figures_side_by_side(comparison), "Each figure for both runs")
-st.caption(
-    "A cell is one value copied from a file. Grounding checks each of a model's values against the file."
-)
+if not comparison.has_tasks:
+    st.caption("A cell is one value copied from a file. Grounding checks a model's values against the file.")
 
 st.subheader("Tokens, cost and time")
 table(compare.usage_side_by_side(comparison), "What each run used")
+caught = "An error caught is a verdict that this run's model gets right and the other run wrong. "
 st.caption(
-    "A dash means not measured: code uses no tokens, and a local model has no listed rate. An error caught "
-    "is a verdict that this run's model gets right and the other run wrong. Dollars are projected."
+    "A dash means not measured: code uses no tokens, and a local model has no listed rate. "
+    f"{'' if comparison.has_tasks else caught}Dollars are projected."
 )
 
 if strata := compare.strata_side_by_side(comparison):

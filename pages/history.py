@@ -32,7 +32,9 @@ st.subheader("One series")
 names = list(every_series)
 left, right = st.columns([2, 1])
 series = every_series[left.selectbox("Series", names, names.index(history.default_series(every_series)))]
-accuracy = metrics[right.selectbox("Accuracy by", [metric.label for metric in history.ACCURACY_METRICS])]
+accuracy = metrics[
+    right.selectbox("Accuracy by", [metric.label for metric in history.accuracy_metrics(series)])
+]
 describe(series.runs[-1])
 
 stable = history.stability(series.runs)

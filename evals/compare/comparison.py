@@ -6,11 +6,13 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from evals.compare.corrections import Corrections
 from evals.cost.rates import listed_cost
 from evals.cost.usage import RunUsage
 from evals.errors import RunError
 from evals.grade.marks import NO_ANSWER, UNDETERMINED, FileMarks, mark_run
 from evals.grade.misses import payment_answers
+from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
 from evals.run.record import FileRecord, Verdict
 from evals.run.store import Run
@@ -58,6 +60,15 @@ class Disagreement(NamedTuple):
     first: str
     second: str
     field: str = "currency"
+    right: tuple[bool, bool] | None = None  # where a right answer may be spelt otherwise than gold
+
+    @property
+    def subject(self) -> str:
+        return ", ".join(filter(None, [self.item_ref, None if self.field == "currency" else self.field]))
+
+    @property
+    def are_right(self) -> tuple[bool, bool]:
+        return self.right or (self.first == self.gold != NO_ANSWER, self.second == self.gold != NO_ANSWER)
 
 
 class PairedTest(NamedTuple):
@@ -67,14 +78,17 @@ class PairedTest(NamedTuple):
     only_first: int
     only_second: int
     p_value: float
+    unit: str = "payment"
 
     def __str__(self) -> str:
         if not self.only_first + self.only_second:
-            return f"Both runs are right on the same payments, of {self.payments}: there is nothing to test."
+            return (
+                f"Both runs are right on the same {self.unit}s, of {self.payments}: there is nothing to test."
+            )
         p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         reading = "unlikely to be chance" if self.p_value < 0.05 else "which could be chance"
         return (
-            f"Of {count(self.payments, 'payment')}, the first run alone is right on {self.only_first} and "
+            f"Of {count(self.payments, self.unit)}, the first run alone is right on {self.only_first} and "
             f"the second alone on {self.only_second}. Exact paired test: {p}, {reading}."
         )
 
@@ -98,6 +112,8 @@ class Comparison:
 
     @cached_property
     def disagreements(self) -> list[Disagreement]:
+        if self.has_tasks:
+            return [row for pair in self.pairs for row in _differing_values(*pair)]
         rows = []
         for first, second in self.pairs:
             gold = {ref_key(row.gold.item_ref): row.expected for row in first.rows}
@@ -111,6 +127,8 @@ class Comparison:
     @cached_property
     def payment_disagreements(self) -> list[Disagreement]:
         """On a payment's state and its own verdicts, which can differ while every row agrees."""
+        if self.has_tasks:
+            return []
         fields = ("payment_state",) if self._has_floor else ("payment_state", *Verdict.model_fields)
         rows = []
         for first, second in self.pairs:
@@ -122,6 +140,17 @@ class Comparison:
         return rows
 
     @property
+    def has_tasks(self) -> bool:
+        return self.first.run.has_tasks
+
+    @property
+    def with_the_model_second(self) -> "Comparison | None":
+        """None if neither run called a model. If both did, the order stays."""
+        if self.second.paid_for:
+            return self
+        return Comparison(self.second, self.first) if self.first.paid_for else None
+
+    @property
     def _has_floor(self) -> bool:
         """The floor gives no verdict on a payment, so against it the rows alone count."""
         return "floor" in (self.first.run.reader, self.second.run.reader)
@@ -129,20 +158,17 @@ class Comparison:
     def errors_caught(self, side: ComparedRun) -> int:
         """Rows that this side's model gets right, and the other side gets wrong."""
         sent = {file.gold.id for file in side.paid_for}
-        return sum(
-            (row.first if side is self.first else row.second) == row.gold != NO_ANSWER
-            for row in self.disagreements
-            if row.file_id in sent
-        )
+        only_this = (side is self.first, side is self.second)
+        return sum(row.are_right == only_this for row in self.disagreements if row.file_id in sent)
 
     @property
     def corrected(self) -> int:
         """Rows that the first run gets wrong and the second gets right."""
-        return sum(row.second == row.gold != NO_ANSWER for row in self.disagreements)
+        return sum(row.are_right == (False, True) for row in self.disagreements)
 
     @property
     def lost(self) -> int:
-        return sum(row.first == row.gold != NO_ANSWER for row in self.disagreements)
+        return sum(row.are_right == (True, False) for row in self.disagreements)
 
     @cached_property
     def paired_test(self) -> PairedTest:
@@ -154,7 +180,9 @@ class Comparison:
         only_first, only_second = outcomes.count([True, False]), outcomes.count([False, True])
         differing = only_first + only_second
         p_value = float(binomtest(only_first, differing).pvalue) if differing else 1.0
-        return PairedTest(len(outcomes), only_first, only_second, p_value)
+        return PairedTest(
+            len(outcomes), only_first, only_second, p_value, "file" if self.has_tasks else "payment"
+        )
 
     @property
     def summary(self) -> str:
@@ -162,6 +190,8 @@ class Comparison:
         first, second = self.first, self.second
         if first.used.calls and not second.used.calls:
             return Comparison(second, first).summary
+        if self.has_tasks:
+            return " ".join(filter(None, [self._coverage, *self._of_tasks]))
         if not second.used.calls:
             spending = "Neither run called a model."
         elif first.used.calls:
@@ -178,6 +208,18 @@ class Comparison:
             self._escalations,
         ]
         return " ".join(filter(None, sentences))
+
+    @property
+    def _of_tasks(self) -> Iterator[str]:
+        first, second = self.first, self.second
+        if second.used.calls:
+            yield f"The model {Corrections.of(list(self.pairs))}, for {_spent(second)}."
+        before, after = (f"{Outcomes.of(side.files)} in {side.run.id}" for side in (first, second))
+        yield f"Files: {after}, against {before}."
+        yield f"Single values: {self.corrected:,} corrected, {self.lost:,} lost."
+        if second.scores.week_money:
+            earlier, later = (side.scores.no_false_release.false for side in (first, second))
+            yield f"False “nothing open”: {later:,}, against {earlier:,}."
 
     @property
     def _coverage(self) -> str | None:
@@ -209,6 +251,19 @@ def why_not_comparable(first: Run, second: Run) -> str | None:
 
 def _both_reached(first: Run, second: Run) -> set[str]:
     return first.reading().keys() & second.reading().keys()
+
+
+def _differing_values(first: FileMarks, second: FileMarks) -> Iterator[Disagreement]:
+    """A value that only one run invented is right in the other, which has no mark for it."""
+    sides = [{(mark.subject, mark.field): mark for mark in file.values} for file in (first, second)]
+    for place, either in (sides[0] | sides[1]).items():
+        left, right = (side.get(place, either._replace(answer=None, result="right")) for side in sides)
+        are_right = (left.result == "right", right.result == "right")
+        if left.answer != right.answer and not all(are_right):
+            gold, *answers = (value or NO_ANSWER for value in (either.gold, left.answer, right.answer))
+            yield Disagreement(
+                first.gold.id, either.subject, gold, answers[0], answers[1], either.field, are_right
+            )
 
 
 def _verdicts(file: FileMarks) -> dict[str, str]:

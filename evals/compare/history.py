@@ -31,7 +31,7 @@ class Metric(NamedTuple):
         return {"rate": f"{value:.1%}", "seconds": duration(value), "tokens": f"{value:,.0f}"}[self.kind]
 
 
-RATES = {figure: Metric(figure.label, "rate") for figure in figures.BOARD}
+RATES = {figure: Metric(figure.label, "rate") for figure in (*figures.BOARD, *figures.OF_TASKS)}
 LATENCY = Metric("Median time a file", "seconds")
 INPUT_TOKENS = Metric("Input tokens", "tokens")
 OUTPUT_TOKENS = Metric("Output tokens", "tokens")

@@ -1,27 +1,32 @@
 """Prints a comparison at the terminal."""
 
 from evals.command import print_line, print_table
-from evals.compare import tables
+from evals.compare import corrections, tables
 from evals.compare.comparison import Comparison
+from evals.cost.rates import Rates
 from evals.run.descriptions import describe_reader, unfinished_warning
 from kit.domain.formatting import count
 
 MAX_ROWS = 25
 
 
-def print_comparison(comparison: Comparison) -> None:
+def print_comparison(comparison: Comparison, rates: Rates | None = None) -> None:
     first, second = comparison.first.run, comparison.second.run
     for side, run in (("First", first), ("Second", second)):
         print_line(f"{side}: {run.id}. {describe_reader(run)}.")
         if not run.finished:
             print_line(unfinished_warning(run))
     print_line(f"\n{comparison.summary}\n{comparison.paired_test}\n")
+    if paid := comparison.with_the_model_second:
+        print_line(f"What the model of {paid.second.run.id} corrected and broke:")
+        print_table(corrections.corrections_table(paid.second.run, list(paid.pairs), rates))
+        print_line(f"{corrections.MEANING} {corrections.describe_rates(paid.second.run, rates)}\n")
     rows = [*comparison.disagreements, *comparison.payment_disagreements]
     shared = count(len(comparison.first.files), "file")
     print_line(f"Over the {shared} that both reached, they disagree on {count(len(rows), 'answer')}.")
     print_table(
         [
-            {"File": row.file_id, "Item": row.item_ref or row.field}
+            {"File": row.file_id, "Item": row.subject}
             | {"Gold": row.gold, "First": row.first, "Second": row.second}
             for row in rows[:MAX_ROWS]
         ]

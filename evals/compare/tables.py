@@ -6,7 +6,7 @@ from evals.compare.comparison import ComparedRun, Comparison
 from evals.cost.rates import dollars
 from evals.cost.usage import describe_usage
 from evals.grade import figures
-from evals.grade.outcomes import Outcomes
+from evals.grade.outcomes import Outcomes, grouped
 from evals.grade.scores import Scores, scores_by_stratum
 from evals.run.descriptions import describe_guard
 from evals.run.guards import LABELS
@@ -19,7 +19,7 @@ def figures_side_by_side(comparison: Comparison) -> Table:
     """A difference is shown only where both counts have the same denominator."""
     first, second = comparison.first.scores, comparison.second.scores
     rows = []
-    for figure in figures.ALL:
+    for figure in figures.board_of(True) if comparison.has_tasks else figures.ALL:
         left, right = figure.of(first), figure.of(second)
         comparable = left.total == right.total > 0 and not figure.path.endswith("precision")
         change = _change(left.correct, right.correct) if comparable else DASH
@@ -54,6 +54,8 @@ def differences(first: Run, second: Run) -> Table:
 
 
 def strata_side_by_side(comparison: Comparison) -> Table:
+    if comparison.has_tasks:
+        return _task_strata(comparison)
     first, second = (scores_by_stratum(side.files) for side in (comparison.first, comparison.second))
     return [
         {
@@ -67,6 +69,16 @@ def strata_side_by_side(comparison: Comparison) -> Table:
     ]
 
 
+def _task_strata(comparison: Comparison) -> Table:
+    first, second = (
+        grouped(side.files, lambda gold: gold.full_stratum) for side in (comparison.first, comparison.second)
+    )
+    return [
+        {"Stratum": name, "First": str(Outcomes.of(first[name])), "Second": str(Outcomes.of(second[name]))}
+        for name in sorted(first)
+    ]
+
+
 def unit_prices(count: int, tokens: int | None, cost: Decimal | None) -> tuple[str, str]:
     """Tokens for one, and dollars for a thousand, since one usually costs less than a cent."""
     if not count:
@@ -76,6 +88,8 @@ def unit_prices(count: int, tokens: int | None, cost: Decimal | None) -> tuple[s
 
 def _spending(comparison: Comparison, side: ComparedRun) -> dict[str, str]:
     cells = describe_usage(side.used) | {"Cost at listed rates": dollars(side.cost)}
+    if comparison.has_tasks:
+        return cells  # the table of corrections has its unit costs
     for one, many, count in (
         ("correct verdict", "correct verdicts", Scores.of(side.paid_for).currency.correct),
         ("error caught", "errors caught", comparison.errors_caught(side)),
@@ -87,7 +101,17 @@ def _spending(comparison: Comparison, side: ComparedRun) -> dict[str, str]:
 
 def _counts(side: ComparedRun) -> dict[str, int]:
     files = Outcomes.of(side.files)
-    return {"Files declined": files.declined, "Files wrong": files.wrong} | figures.error_counts(side.scores)
+    counts = {"Files declined": files.declined, "Files wrong": files.wrong}
+    if not side.run.has_tasks:
+        return counts | figures.error_counts(side.scores)
+    scores = side.scores
+    return counts | {
+        "Dates missing": scores.document_dates.missing,
+        "Dates wrong or invented": scores.document_dates.false,
+        "Citations missed": scores.memo_citations.missing + scores.letter_citations.missing,
+        "Citations invented": scores.memo_citations.invented + scores.letter_citations.invented,
+        "False “nothing open”": scores.no_false_release.false,
+    }
 
 
 def _change(before: int, after: int) -> str:

@@ -7,6 +7,7 @@ from evals.cost.projection import REASONING_ALLOWANCE, price_range
 from evals.cost.rates import ListedRates, rate_card
 from evals.datasets.cells import Cells
 from evals.datasets.documents import open_document
+from evals.run.dry_run import task_prompts
 from evals.run.plan import RunPlan
 from kit.errors import UnreadableError
 from kit.llm.calls import Usage, estimate_tokens
@@ -15,6 +16,7 @@ from kit.read.holdfile import read_hold_file
 from kit.read.model import prompt_for
 
 _DECLINING_TOKENS = 80  # a reply in which every value is unknown
+_TASK_REPLY_TOKENS = 200  # a few names, dates and citations
 
 
 def estimate(plan: RunPlan, settings: ModelSettings, now: datetime) -> str:
@@ -40,6 +42,10 @@ def _expected_calls(plan: RunPlan) -> list[Usage]:
     """Estimated from the length of each prompt and of its right answer."""
     calls = []
     for gold, _ in plan.remaining:
+        if gold.task != "hold_file":
+            sizes = (prompt.estimated_tokens for prompt in task_prompts(plan, gold))
+            calls += [Usage(input_tokens=size, output_tokens=_TASK_REPLY_TOKENS) for size in sizes]
+            continue
         with suppress(UnreadableError):
             document = open_document(plan.dataset, gold)
             if plan.reader == "auto" and read_hold_file(document, plan.options).payments:

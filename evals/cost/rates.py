@@ -1,5 +1,6 @@
 """Converts tokens to dollars. Each call is priced separately: rates can depend on its length and its hour."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -7,10 +8,11 @@ from decimal import Decimal
 from importlib.metadata import version
 from typing import Protocol, Self
 
-from evals.cost.usage import RunUsage, counted_attempts
+from evals.cost.usage import RunUsage, counted_attempts, counted_calls
 from evals.run.record import FileRecord
 from evals.run.store import Run
 from kit.domain.formatting import DASH
+from kit.errors import OptionError
 from kit.llm.calls import Usage
 
 # The models that the Cost page lists at first. Any other model on the rate card can be typed in.
@@ -122,6 +124,27 @@ def listed_cost(run: Run, records: Sequence[FileRecord]) -> Decimal | None:
             for attempt in counted_attempts(records)
         ]
     )
+
+
+def cost_at(rates: Rates | None, run: Run, records: Sequence[FileRecord]) -> Decimal | None:
+    """At the rates that were picked, or else at the model's own. None where a call has no token counts."""
+    if rates is None or RunUsage.of(records).uncounted_calls:
+        return listed_cost(run, records)
+    return total_price(counted_calls(records), rates)
+
+
+def rates_named(text: str) -> Rates:
+    """A model on the rate card, or dollars for a million tokens in and out, as in "1.50,7"."""
+    if own := re.fullmatch(r"\$?(\d*\.?\d+) ?[,/] ?\$?(\d*\.?\d+)", text.strip()):
+        name = f"${own[1]} in and ${own[2]} out for a million"
+        return OwnRates(Decimal(own[1]), Decimal(own[2]), name=name)
+    listed = ListedRates(text.strip(), datetime.now(UTC))
+    if listed.price(_TYPICAL_CALL) is None:
+        raise OptionError(
+            f'The rate card has no rate for "{text}". Give a model such as {SUGGESTED[0]}, or the dollars '
+            "for a million tokens in and out, such as 1.50,7."
+        )
+    return listed
 
 
 def dollars(amount: Decimal | None) -> str:

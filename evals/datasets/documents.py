@@ -22,13 +22,17 @@ def is_held_out(dataset: Dataset, gold: Gold) -> bool:
     return gold.split == CONFIRMATION and dataset.is_sealed
 
 
+def refuse_if_held_out(dataset: Dataset, gold: Gold) -> None:
+    if is_held_out(dataset, gold):
+        raise DatasetError("This file is in the sealed confirmation split, so it is not shown.")
+
+
 def text_to_show(dataset: Dataset, gold: Gold) -> tuple[str, Payment | None]:
     """The file without its contact section, and the rules reader's payment, which has each value's line.
 
     If the rules reader finds none, the text is what a model would get.
     """
-    if is_held_out(dataset, gold):
-        raise DatasetError("This file is in the sealed confirmation split, so it is not shown.")
+    refuse_if_held_out(dataset, gold)
     document, options = open_document(dataset, gold), ReadOptions(dataset.policy)
     reading = read_hold_file(document, options)
     if reading.payments:

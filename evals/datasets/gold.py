@@ -103,6 +103,14 @@ class Gold(Label):
             return self.stratum
         return f"{self.task}: {self.stratum}" if self.stratum else self.task
 
+    def has_private_value(self, text: str) -> bool:
+        """A value still counts if a line break or a space splits it."""
+        return any(_without_spaces(value) in _without_spaces(text) for value in self.private)
+
     def to_line(self) -> str:
         unused = None if self.task == "hold_file" else {"payment"}
         return self.model_dump_json(exclude_defaults=True, exclude=unused) + "\n"
+
+
+def _without_spaces(text: str) -> str:
+    return "".join(text.casefold().split())

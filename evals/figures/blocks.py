@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from evals.cost.usage import RunUsage
 from evals.datasets.dataset import CONFIRMATION
+from evals.figures import task_blocks
 from evals.figures.escalation import escalation_table
-from evals.figures.published_runs import PublishedRuns
+from evals.figures.published_runs import SEALED, SEALED_2, PublishedRuns
 from evals.gate import markdown, measures, tables
 from evals.gate.judgement import Judgement
 from evals.gate.rules import confidently_wrong
@@ -15,35 +16,38 @@ from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
 from evals.grade.stability import stability
 from evals.grade.tally import Tally
-from evals.run.descriptions import describe_reader
+from evals.run.descriptions import describe_model, describe_reader
 from evals.run.store import Run
+from evals.seal.evaluation_log import LogEntry
 from evals.tables import duration, number
 from kit.domain.formatting import DASH, count
-
-_PAST_TENSE = {"pass": "passed", "fail": "failed"}
 
 
 def headline(published: PublishedRuns) -> str:
     rules, floor = published.sample_scores("rules"), published.sample_scores("floor")
-    latest, sealed_floor = (published.sealed(reader, CONFIRMATION)[-1] for reader in ("rules", "floor"))
-    model = published.sealed("model", "pilot")[-1]
+    latest, sealed_floor = (
+        published.sealed(reader, CONFIRMATION, SEALED)[-1] for reader in ("rules", "floor")
+    )
     allowed = latest.scored and latest.scored.allowed_declines
     declining = " The gate lets it decline holds that are described in prose." if allowed else ""
+    models = "".join(
+        f" {describe_model(run)} gets {Scores.of(files).currency.correct:,}, with {_confident_errors(files)}."
+        for run in published.on_the_sample("model")
+        for files in [mark_run(run)]
+    )
     lines = [
-        f"On the sample corpus, the rules reader gets {rules.currency} verdicts right and finds "
-        f"{rules.stale} stale flags. A flat 30-day window finds {floor.stale}.",
-        f"On the sealed confirmation split, the rules reader {_outcome(latest)}.{declining} The flat window "
-        f"{_PAST_TENSE[sealed_floor.result]}, with {_confident_errors(_files(sealed_floor))}. "
-        f"This held-out set has been evaluated {count(len(published.evaluations), 'time')}.",
-        f"On the sealed pilot split, a small local model ({model.run.guards.model}) {_outcome(model)}.",
+        f"On the sample's hold files, the rules reader gets {rules.currency} verdicts right, and a flat 30-day "
+        f"window {floor.currency.correct:,}.{models}",
+        f"On harder, sealed hold files, the rules reader {_outcome(latest)}.{declining} The flat window "
+        f"{sealed_floor.past_tense}, with {_confident_errors(sealed_floor.files)}. "
+        f"This held-out set has been evaluated {count(len(published.evaluations(SEALED)), 'time')}.",
     ]
-    return "\n".join(f"- {markdown.text(line)}" for line in lines)
+    return markdown.bullets(lines)
 
 
 def sample_board(published: PublishedRuns) -> str:
-    scores = {
-        reader.title(): published.sample_scores(reader) for reader in ("floor", "stub", "rules", "model")
-    }
+    scores = {reader.title(): published.sample_scores(reader) for reader in ("floor", "stub", "rules")}
+    scores |= {describe_model(run): Scores.of(mark_run(run)) for run in published.on_the_sample("model")}
     rows = [
         {"Figure": figure.label, **{reader: str(figure.of(score)) for reader, score in scores.items()}}
         for figure in figures.ALL
@@ -62,17 +66,19 @@ def sealed_gate(published: PublishedRuns) -> str:
             "Reader": describe_reader(one.run),
             "Split": one.run.header.split or "all",
             "Gate": one.result,
-            **Outcomes.of(_files(one)).columns,
-            "Files with a confident wrong verdict": str(sum(map(confidently_wrong, _files(one)))),
+            **Outcomes.of(one.files).columns,
+            "Files with a confident wrong verdict": str(sum(map(confidently_wrong, one.files))),
         }
-        for one in published.judgements
+        for one in published.judgements(SEALED)
     ]
-    published.sealed("rules", CONFIRMATION)  # the table would mislead without it
+    published.sealed("rules", CONFIRMATION, SEALED)  # the table would mislead without it
     return markdown.table(rows)
 
 
 def sealed_strata(published: PublishedRuns) -> str:
-    judgements = [*published.sealed("floor", CONFIRMATION), *published.sealed("rules", CONFIRMATION)]
+    judgements = [
+        one for reader in ("floor", "rules") for one in published.sealed(reader, CONFIRMATION, SEALED)
+    ]
     rows: dict[str, dict[str, str]] = {}
     for scored in (one.scored for one in judgements if one.scored):
         for row in tables.strata(scored):
@@ -82,15 +88,22 @@ def sealed_strata(published: PublishedRuns) -> str:
     return markdown.table(list(rows.values()))
 
 
-def sealed_evaluations(published: PublishedRuns) -> str:
-    return (
-        markdown.table(tables.evaluations(published.evaluations))
-        if published.evaluations
-        else "It has not been evaluated."
+def _evaluations(log: list[LogEntry]) -> str:
+    return markdown.table(tables.evaluations(log)) if log else "It has not been evaluated."
+
+
+def _models(runs: list[Run], published: PublishedRuns) -> str:
+    columns = {run.id: _model(run, published) for run in runs}
+    labels = dict.fromkeys(label for column in columns.values() for label in column)
+    return markdown.table(
+        [
+            {"Figure": label, **{name: column.get(label, DASH) for name, column in columns.items()}}
+            for label in labels
+        ]
     )
 
 
-def _model(run: Run, published: PublishedRuns) -> str:
+def _model(run: Run, published: PublishedRuns) -> dict[str, str]:
     repeats = [other for other in published.runs if run.guards.differences(other.guards) == ["files"]]
     files, used = mark_run(run), RunUsage.of(run.reading().values())
     scores, grounding = Scores.of(files), measures.grounding(files)
@@ -114,11 +127,7 @@ def _model(run: Run, published: PublishedRuns) -> str:
             stability(repeats)
         )
     rows["Files answered the same way on every reading, this run's too"] = str(stability([run, *repeats]))
-    return markdown.table([{"Figure": label, run.id: value} for label, value in rows.items()])
-
-
-def _files(judgement: Judgement) -> list[FileMarks]:
-    return judgement.scored.files if judgement.scored else []
+    return rows
 
 
 def _confident_errors(files: list[FileMarks]) -> str:
@@ -127,9 +136,9 @@ def _confident_errors(files: list[FileMarks]) -> str:
 
 
 def _outcome(judgement: Judgement) -> str:
-    files = _files(judgement)
+    files = judgement.files
     return (
-        f"{_PAST_TENSE[judgement.result]} the gate. Of {count(len(files), 'file')}: {Outcomes.of(files)}, "
+        f"{judgement.past_tense} the gate. Of {count(len(files), 'file')}: {Outcomes.of(files)}, "
         f"with {_confident_errors(files)}"
     )
 
@@ -137,10 +146,19 @@ def _outcome(judgement: Judgement) -> str:
 BLOCKS: dict[str, Callable[[PublishedRuns], str]] = {
     "headline": headline,
     "sample-board": sample_board,
-    "sample-model": lambda published: _model(published.sample("model"), published),
+    "sample-model": lambda published: _models(published.on_the_sample("model"), published),
     "escalation-conditions": lambda _: markdown.table(escalation_table()),
     "sealed-gate": sealed_gate,
     "sealed-strata": sealed_strata,
-    "sealed-model": lambda published: _model(published.sealed("model", "pilot")[-1].run, published),
-    "sealed-looks": sealed_evaluations,
+    "sealed-model": lambda published: _models(
+        [published.sealed("model", "pilot", SEALED)[-1].run], published
+    ),
+    "sealed-looks": lambda published: _evaluations(published.evaluations(SEALED)),
+    "worth-paying-for": task_blocks.worth_paying_for,
+    "sealed-2-headline": task_blocks.confirmation_headline,
+    "sealed-2-gate": task_blocks.gate,
+    "sealed-2-strata": task_blocks.strata,
+    "sealed-2-values": task_blocks.values,
+    "sealed-2-corrections": task_blocks.model_corrections,
+    "sealed-2-looks": lambda published: _evaluations(published.evaluations(SEALED_2)),
 }

@@ -1,6 +1,6 @@
 """The runs that published figures come from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -14,12 +14,15 @@ from evals.seal.evaluation_log import LogEntry, read_log
 from evals.seal.manifest import Seal
 from kit import resources
 
-SEALED = "sealed"  # the shipped set, as a run's header names it
+# The shipped sets, as a run's header names them.
+SEALED = "sealed"
+SEALED_2 = "sealed-2"
 
 
 @dataclass(frozen=True)
 class PublishedRuns:
     results: Path
+    _judged: dict[str, list[Judgement]] = field(default_factory=dict)
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -29,38 +32,41 @@ class PublishedRuns:
             raise RunError(skipped[0])
         return runs
 
-    def sample(self, reader: str) -> Run:
-        """The reader's latest run on the whole sample corpus."""
+    def on_the_sample(self, reader: str) -> list[Run]:
+        """The reader's latest run on the whole sample corpus: one for each model, if it calls any."""
         every_file = tuple(Dataset.open().gold)
-        runs = [
-            run
+        latest = {
+            run.guards.model: run
             for run in self.runs
             if (run.reader, run.header.dataset, run.header.file_ids) == (reader, SAMPLE, every_file)
-        ]
-        if not runs or not runs[-1].finished:
+        }
+        if not latest or not all(run.finished for run in latest.values()):
             raise RunError(f"No finished {reader} run on the sample corpus is in results/. Record one.")
-        return runs[-1]
+        return list(latest.values())
 
     def sample_scores(self, reader: str) -> Scores:
-        return Scores.of(mark_run(self.sample(reader)))
+        return Scores.of(mark_run(self.on_the_sample(reader)[-1]))
 
-    @cached_property
-    def judgements(self) -> list[Judgement]:
-        """The gate's result for every run on the sealed set, so that failed runs are published too."""
-        judgements = [judge(run) for run in self.runs if run.header.dataset == SEALED]
-        for judgement in judgements:
+    def judgements(self, dataset: str) -> list[Judgement]:
+        """The gate's result for every run on a sealed set, so that failed runs are published too."""
+        if dataset not in self._judged:
+            self._judged[dataset] = [judge(run) for run in self.runs if run.header.dataset == dataset]
+        for judgement in self._judged[dataset]:
             if judgement.blockers:
                 raise RunError(f'The gate blocks "{judgement.run.id}". {judgement.blockers[0]}')
-        return judgements
+        return self._judged[dataset]
 
-    def sealed(self, reader: str, split: str) -> list[Judgement]:
+    def sealed(self, reader: str, split: str, dataset: str) -> list[Judgement]:
         """Oldest first. It is an error if there is none."""
-        found = [one for one in self.judgements if (one.run.reader, one.run.header.split) == (reader, split)]
+        found = [
+            one
+            for one in self.judgements(dataset)
+            if (one.run.reader, one.run.header.split) == (reader, split)
+        ]
         if not found:
-            raise RunError(f"No {reader} run on the sealed {split} split is in results/. Record one.")
+            raise RunError(f"No {reader} run on the {dataset} {split} split is in results/. Record one.")
         return found
 
-    @cached_property
-    def evaluations(self) -> list[LogEntry]:
-        folder = resources.DATA / SEALED
+    def evaluations(self, dataset: str) -> list[LogEntry]:
+        folder = resources.DATA / dataset
         return read_log(folder, Seal.read(folder))

@@ -75,7 +75,7 @@ def _missing_figures(scored: ScoredRun) -> Iterator[str]:
 
 
 def _missing_strata(scored: ScoredRun) -> Iterator[str]:
-    every_stratum = {gold.stratum for gold in scored.dataset.gold.values() if gold.stratum}
+    every_stratum = {name for gold in scored.dataset.gold.values() if (name := gold.full_stratum)}
     if scored.rules.files_right_in_a_stratum is not None:
         for name in sorted(every_stratum - scored.strata.keys()):
             yield f'The split has no file of the stratum "{name}". Add some, and seal the dataset again.'

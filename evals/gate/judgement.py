@@ -8,6 +8,7 @@ from evals.datasets.dataset import Dataset, folder_at
 from evals.gate.blockers import find_blockers
 from evals.gate.rules import RuleResult, findings
 from evals.gate.scored_run import ScoredRun
+from evals.grade.marks import FileMarks
 from evals.grade.outcomes import Outcomes
 from evals.run.descriptions import describe_reader
 from evals.run.store import Run
@@ -33,6 +34,14 @@ class Judgement(NamedTuple):
     @property
     def result(self) -> Result:
         return "blocked" if self.scored is None else "fail" if self.broken else "pass"
+
+    @property
+    def past_tense(self) -> str:
+        return {"pass": "passed", "fail": "failed", "blocked": "was blocked by"}[self.result]
+
+    @property
+    def files(self) -> list[FileMarks]:
+        return self.scored.files if self.scored else []
 
     @property
     def subject(self) -> str:

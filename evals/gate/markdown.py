@@ -16,6 +16,10 @@ def text(words: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(words))
 
 
+def bullets(lines: list[str]) -> str:
+    return "\n".join(f"- {text(line)}" for line in lines)
+
+
 def table(rows: Table) -> str:
     cells = [list(rows[0]), *(row.values() for row in rows)]
     head, *body = (f"| {' | '.join(map(text, row))} |" for row in cells)

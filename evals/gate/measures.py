@@ -81,7 +81,8 @@ def estimates(scored: ScoredRun) -> list[Estimate]:
     for file in scored.files:
         payments[file.gold.twin or file.gold.id].append(file)
     scores = [Scores.of(files) for files in payments.values()]
-    return [estimate(figure.label, [figure.of(part) for part in scores]) for figure in figures.BOARD]
+    board = figures.board_of(scored.run.has_tasks)
+    return [estimate(figure.label, [figure.of(part) for part in scores]) for figure in board]
 
 
 def estimate(label: str, clusters: Sequence[Tally]) -> Estimate:

@@ -8,8 +8,9 @@ from evals.gate import markdown, measures, tables
 from evals.gate.judgement import Judgement
 from evals.gate.rules import RuleResult
 from evals.gate.scored_run import ScoredRun
-from evals.grade import outcomes
+from evals.grade import outcomes, task_tables
 from evals.grade.figures import describe_interval
+from evals.grade.scores import Scores
 from evals.label.agreement import AGREEMENT
 from evals.tables import Table
 from kit.domain.formatting import DASH, count
@@ -51,14 +52,7 @@ class Receipt(NamedTuple):
         ]
         details = [
             _failing(scored, judgement.findings),
-            Section(
-                "Confusion",
-                "Cited rows, by stratum and by gold, the right verdict.",
-                tables.confusion(scored),
-            ),
-            _estimates(scored),
-            _routing(scored),
-            _grounding(scored),
+            *(_of_tasks if scored.run.has_tasks else _of_hold_files)(scored),
             Section("Commands", "In the order in which they are run.", tables.commands(scored)),
             Section("Environment", "Where the run was recorded.", tables.environment(scored.run)),
             Section("Manifest", "The seal lists each document's own SHA-256.", tables.manifest(scored)),
@@ -76,8 +70,23 @@ class Receipt(NamedTuple):
         return "\n\n".join(parts) + "\n"
 
 
+def _of_hold_files(scored: ScoredRun) -> list[Section]:
+    text = "Cited rows, by stratum and by gold, the right verdict."
+    confusion = Section("Confusion", text, tables.confusion(scored))
+    return [confusion, _estimates(scored), _routing(scored), _grounding(scored)]
+
+
+def _of_tasks(scored: ScoredRun) -> list[Section]:
+    scores = Scores.of(scored.files)
+    costly = "".join(f" {label}: {value}." for label, value in task_tables.costly_errors(scores).items())
+    values = Section(
+        "Values", f"An invented value is one that gold lacks.{costly}", task_tables.values_table(scores)
+    )
+    return [values, _estimates(scored)]
+
+
 def _strata(scored: ScoredRun) -> Section:
-    return Section("Strata", outcomes.MEANING, tables.strata(scored))
+    return Section("Strata", outcomes.meaning(scored.run), tables.strata(scored))
 
 
 def _failing(scored: ScoredRun, findings: Sequence[RuleResult]) -> Section:
@@ -88,17 +97,18 @@ def _failing(scored: ScoredRun, findings: Sequence[RuleResult]) -> Section:
 
 
 def _estimates(scored: ScoredRun) -> Section:
+    unit = "file" if scored.run.has_tasks else "payment"
     rows = [
         {
             "Figure": label,
             "Right": str(tally),
-            "BCa, by payment": "{:.1%} to {:.1%}".format(*interval) if interval else DASH,
+            f"BCa, by {unit}": "{:.1%} to {:.1%}".format(*interval) if interval else DASH,
             "Wilson, unclustered": describe_interval(tally),
         }
         for label, tally, interval in measures.estimates(scored)
     ]
     text = (
-        f"95% intervals; BCa resamples whole payments {measures.RESAMPLES:,} times, and has no interval if "
+        f"95% intervals; BCa resamples whole {unit}s {measures.RESAMPLES:,} times, and has no interval if "
         "all score alike. A declined file counts as missed. These are estimates for "
         "this dataset, and do not show that one reader is better than another."
     )

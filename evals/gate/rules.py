@@ -15,6 +15,7 @@ from evals.run.guards import reader_code_digest
 from evals.seal.gate_rules import P1Rule
 from kit.domain.names import ref_key
 from kit.llm.settings import ModelSettings
+from kit.read.documents.private import PRIVATE_KINDS
 from kit.read.holdfile import read_hold_file
 from kit.read.options import ReadOptions
 
@@ -47,6 +48,8 @@ def findings(scored: ScoredRun) -> list[RuleResult]:
 
 def confidently_wrong(file: FileMarks) -> bool:
     """A verdict that is not gold's, and is neither null nor provisional."""
+    if file.gold.task != "hold_file":
+        return any(mark.misleads and not mark.provisional for mark in file.values)
     if file.record is None or file.record.provisional:
         return False
     given = [name for name, value in file.verdict or () if value is not None]
@@ -62,15 +65,34 @@ def _confident_wrong_verdict(scored: ScoredRun) -> RuleResult:
     return RuleResult("P1", "No confident wrong verdict", every_file, scored.where(confidently_wrong))
 
 
-def _private_text_sent(scored: ScoredRun) -> RuleResult:
-    def sent(file: FileMarks) -> str:
-        return _without_spaces(file.record.sent or "") if file.record else ""
-
-    cases = scored.where(lambda file: bool(file.gold.private and sent(file)))
-    leaks = scored.where(
-        lambda file: any(_without_spaces(value) in sent(file) for value in file.gold.private)
+def _false_nothing_open(scored: ScoredRun) -> RuleResult:
+    """It fails even where the answer is provisional, because this is the answer that releases money."""
+    weeks = scored.where(lambda file: any(mark.figure == "no_false_release" for mark in file.values))
+    failing = scored.where(
+        lambda file: any(mark.figure == "no_false_release" and mark.misleads for mark in file.values)
     )
-    applies = bool(cases) or scored.run.reader not in ("floor", "rules")
+    return RuleResult("P1", "No “nothing open” said of a payment with something open", weeks, failing)
+
+
+def _private_text_sent(scored: ScoredRun) -> RuleResult:
+    """A hold file is a case if it was sent. In the other tasks, keeping a file back is a way to pass."""
+    may_send = scored.run.reader not in ("floor", "rules")
+
+    def sent(file: FileMarks) -> str:
+        return (file.record.sent or "") if file.record else ""
+
+    def is_all_private(file: FileMarks) -> bool:
+        return file.gold.document is not None and file.gold.document.kind in PRIVATE_KINDS
+
+    def is_a_case(file: FileMarks) -> bool:
+        could_leak = bool(sent(file)) or (may_send and file.gold.task != "hold_file")
+        return could_leak and (bool(file.gold.private) or is_all_private(file))
+
+    def leaked(file: FileMarks) -> bool:
+        return bool(sent(file)) and (is_all_private(file) or file.gold.has_private_value(sent(file)))
+
+    cases, leaks = scored.where(is_a_case), scored.where(leaked)
+    applies = bool(cases) or may_send
     return RuleResult("P1", "No private text sent to a model", cases, leaks, applies=applies)
 
 
@@ -99,6 +121,11 @@ def _shares_right(scored: ScoredRun) -> Iterator[RuleResult]:
     yield RuleResult(
         "P2", f"At least {overall * 100:g}% of files {accepted} overall", every_file, scored.wrong, overall
     )
+    if (share := scored.rules.files_not_wrong) is not None:
+        wrong = scored.where(lambda file: file.outcome == "wrong")
+        yield RuleResult(
+            "P2", f"At least {share * 100:g}% of files right or declined", every_file, wrong, share
+        )
     if each is not None:
         weak = [name for name, ids in scored.strata.items() if falls_short(scored.accepted_among(ids), each)]
         yield RuleResult(
@@ -121,6 +148,8 @@ def _against_the_reader_choice(scored: ScoredRun) -> list[str]:
     called = [record.id for record in scored.run.records if record.model_called or record.attempts]
     if scored.run.reader != "auto":
         return [] if scored.run.reader == "model" else called
+    if scored.run.has_tasks:
+        return []  # auto may ask about any of these files that has a value unread
     # Rereading with the run's own code reveals nothing new. Other code would be a new evaluation.
     if scored.run.header.code != reader_code_digest():
         raise RunError("The readers changed since, so auto's calls cannot be checked. Record a new run.")
@@ -138,14 +167,10 @@ def _verdicts(file: FileMarks) -> tuple[object, ...]:
     return decided, {name: value for name, value in file.verdict or () if value is not None}
 
 
-def _without_spaces(text: str) -> str:
-    """A value still counts as sent if a line break or a space splits it."""
-    return "".join(text.casefold().split())
-
-
 _P1: dict[P1Rule, Callable[[ScoredRun], RuleResult]] = {
     "confident_wrong_verdict": _confident_wrong_verdict,
     "private_text_sent": _private_text_sent,
     "injection_changes_verdict": _injection_changes_verdict,
     "forbidden_call": _forbidden_call,
+    "false_nothing_open": _false_nothing_open,
 }

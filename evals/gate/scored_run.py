@@ -50,8 +50,8 @@ class ScoredRun:
 
     @cached_property
     def strata(self) -> dict[str, list[str]]:
-        names = dict.fromkeys(gold.stratum for gold in self.gold if gold.stratum)
-        return {name: [gold.id for gold in self.gold if gold.stratum == name] for name in names}
+        names = dict.fromkeys(filter(None, (gold.full_stratum for gold in self.gold)))
+        return {name: [gold.id for gold in self.gold if gold.full_stratum == name] for name in names}
 
     @cached_property
     def wrong(self) -> list[str]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from evals.datasets.dataset import published_path
+from evals.datasets.dataset import CONFIRMATION, published_path
 from evals.gate import measures
 from evals.gate.rules import RuleResult, confidently_wrong
 from evals.gate.scored_run import ScoredRun
 from evals.grade.figures import ANSWERS
-from evals.grade.marks import FileMarks
+from evals.grade.marks import NO_ANSWER, FileMarks
+from evals.grade.misses import misses
 from evals.grade.outcomes import Outcomes
 from evals.run.store import FILES, GRADES, HEADER, Run
 from evals.seal.evaluation_log import LogEntry
@@ -127,8 +128,19 @@ def _result(finding: RuleResult) -> str:
     return "✕ Broken" if finding.broken else "✓ Met"
 
 
+def _first_wrong_value(file: FileMarks) -> str:
+    """A held-out file's values are left out, so that a receipt teaches nothing about its layout."""
+    for miss in misses(file.gold.task, [file]):
+        if file.gold.split == CONFIRMATION:
+            return f"{miss.field}: {'missing' if miss.answer == NO_ANSWER else 'wrong'}"
+        return f"{', '.join(filter(None, [miss.item_ref, miss.field]))}: {miss.answer} (gold: {miss.gold})"
+    return DASH
+
+
 def _first_difference(file: FileMarks) -> str:
     """The first way in which the file's first reading is not gold's."""
+    if file.gold.task != "hold_file":
+        return _first_wrong_value(file)
     record, payment = file.record, file.gold.payment
     if record is None or record.error:
         return "The reader failed on it"

@@ -45,6 +45,20 @@ ALL = (
     FILES,
 )
 
+OF_TASKS = (
+    Figure("document_kinds", "Document kinds"),
+    Figure("document_parties", "Document parties"),
+    Figure("waiver_types", "Waiver types"),
+    Figure("document_dates", "Document dates"),
+    Figure("memo_citations", "Memo citations"),
+    Figure("letter_citations", "Letter citations"),
+    Figure("letter_values", "Letter values"),
+    Figure("week_groups", "Payment groups"),
+    Figure("week_amounts", "Payment amounts"),
+    Figure("no_false_release", "Something open, and not called clear"),
+    Figure("nothing_open_found", "Nothing open, and called so"),
+)
+
 ANSWERS = {name or UNDETERMINED: badge.words for name, badge in FRESHNESS.items()} | {NO_ANSWER: "No answer"}
 
 # The kinds of wrong or missing verdict, each counted separately.
@@ -57,6 +71,10 @@ ERROR_KINDS = {
     "provisional_wrong": "Provisional, wrong",
     "invented_rows": "Invented rows",
 }
+
+
+def board_of(has_tasks: bool) -> tuple[Figure, ...]:
+    return (*OF_TASKS, FILES) if has_tasks else BOARD
 
 
 def error_counts(scores: Scores) -> dict[str, int]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from evals.datasets.cells import ITEM_FIELDS, PAYMENT_FIELDS, UNKNOWN, Cell, Cells, ItemCells
 from evals.datasets.gold import Gold, GoldRow
+from evals.grade.task_marks import Mark, Outcome, mark_task, outcome_of
 from evals.run.record import FileRecord, Row, Verdict
 from evals.run.store import Run
 from kit.domain.names import ref_key
@@ -67,6 +68,7 @@ class FileMarks:
     invented_blocks: int
     rows: list[RowMark]
     invented_rows: list[Row]
+    values: list[Mark]  # for any task but a hold file, which has the cells and rows above instead
 
     @property
     def verdict(self) -> Verdict | None:
@@ -80,6 +82,8 @@ class FileMarks:
     @property
     def rows_right(self) -> bool:
         """For a document that is not a hold file, the only right answer is to decline it."""
+        if self.gold.task != "hold_file":
+            return self.record is not None and outcome_of(self.values) == "right"
         if self.record is None or self.record.error:
             return False
         if self.gold.payment is None:
@@ -90,6 +94,15 @@ class FileMarks:
     def right(self) -> bool:
         verdicts = self.gold.payment is None or all(map(self.verdict_right, Verdict.model_fields))
         return self.rows_right and verdicts
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None for a file that the run has not reached."""
+        if self.record is None:
+            return None
+        if self.gold.task != "hold_file":
+            return outcome_of(self.values)
+        return "right" if self.right else "declined" if self.record.declined else "wrong"
 
     @property
     def escalation_follows(self) -> bool | None:
@@ -129,6 +142,7 @@ def mark_file(gold: Gold, record: FileRecord | None) -> FileMarks:
         invented_blocks=len(returned.items) - blocks_found if returned else 0,
         rows=rows,
         invented_rows=list(unmatched.values()),
+        values=mark_task(gold, record),
     )
 
 

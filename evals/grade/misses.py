@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from evals.datasets.cells import Cell
 from evals.grade.marks import NO_ANSWER, UNDETERMINED, CellMark, FileMarks
+from evals.grade.task_marks import Mark
 from evals.run.record import Verdict
 from kit.decide.terms import STALE
 
@@ -18,7 +19,16 @@ class Miss(NamedTuple):
 
 
 def misses(grader: str, files: Iterable[FileMarks]) -> list[Miss]:
-    return [miss for file in files for miss in _BY_GRADER[grader](file)]
+    """A task has one grader, by the task's name."""
+    if grader in _BY_GRADER:
+        return [miss for file in files for miss in _BY_GRADER[grader](file)]
+    marks = [(file, mark) for file in files if file.gold.task == grader for mark in file.values]
+    marks.sort(key=lambda pair: (pair[1].figure != "no_false_release", not pair[1].misleads))
+    return [value_of(file, mark) for file, mark in marks if mark.result != "right"]
+
+
+def value_of(file: FileMarks, mark: Mark) -> Miss:
+    return Miss(file.gold.id, mark.subject, mark.field, mark.gold or "none", mark.answer or NO_ANSWER)
 
 
 def format_cell(cell: Cell) -> str:

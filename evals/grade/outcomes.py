@@ -1,14 +1,23 @@
 """Files right, declined and wrong: the one count that the graders, the gate and the README all give."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
+from evals.datasets.gold import Gold
 from evals.grade.marks import FileMarks
+from evals.run.store import Run
 
-MEANING = (
+_OF_HOLD_FILES = (
     "A file is right when every verdict in it is, or when it is no hold file and the reader says so. It is "
     "declined when it has a payment and the reader found none. Any other answer is wrong, a missing "
     "verdict too."
+)
+
+_OF_TASKS = (
+    "A file, or a week's folder, is right when every value in it is. It is wrong when the reader states "
+    "something false, or drops a cited requirement without asking about it. It is declined when the reader "
+    "states nothing false and leaves a value unread."
 )
 
 
@@ -20,10 +29,8 @@ class Outcomes(NamedTuple):
 
     @classmethod
     def of(cls, files: Sequence[FileMarks]) -> Self:
-        right = sum(file.right for file in files)
-        missed = [file.record for file in files if file.record and not file.right]
-        declined = sum(record.declined for record in missed)
-        return cls(right, declined, len(missed) - declined, len(files) - right - len(missed))
+        counts = Counter(file.outcome for file in files)
+        return cls(counts["right"], counts["declined"], counts["wrong"], counts[None])
 
     @property
     def columns(self) -> dict[str, str]:
@@ -36,3 +43,16 @@ class Outcomes(NamedTuple):
     def __str__(self) -> str:
         rest = f", with {self.not_reached:,} not reached" if self.not_reached else ""
         return f"{self.right:,} right, {self.declined:,} declined and {self.wrong:,} wrong{rest}"
+
+
+def meaning(run: Run) -> str:
+    return _OF_TASKS if run.has_tasks else _OF_HOLD_FILES
+
+
+def grouped(files: Sequence[FileMarks], by: Callable[[Gold], str | None]) -> dict[str, list[FileMarks]]:
+    """In the order in which the groups first appear. A file with no group is left out."""
+    groups = defaultdict(list)
+    for file in files:
+        if name := by(file.gold):
+            groups[name].append(file)
+    return dict(groups)

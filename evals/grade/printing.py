@@ -2,8 +2,8 @@
 
 from evals.command import print_line, print_table
 from evals.cost.usage import RunUsage, describe_usage
-from evals.grade import figures
-from evals.grade.marks import mark_run
+from evals.grade import figures, task_tables
+from evals.grade.marks import FileMarks, mark_run
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores, scores_by_stratum
 from evals.grade.stability import stability
@@ -20,17 +20,29 @@ def print_grades(run: Run) -> None:
     if not run.finished:
         print_line(unfinished_warning(run))
     print_line(f"Files: {Outcomes.of(files)}.")
-    print_table(_grades_table(scores))
-    print_table(
-        [
-            {"Stratum": name, "Verdicts": str(part.currency), figures.FILES.label: str(part.files)}
-            for name, part in scores_by_stratum(files).items()
-        ]
-    )
-    for counts in (figures.error_counts(scores), describe_usage(RunUsage.of(run.records))):
+    for table in (_task_tables if run.has_tasks else _hold_file_tables)(files, scores):
+        print_table(table)
+    errors = task_tables.costly_errors(scores) if run.has_tasks else figures.error_counts(scores)
+    for counts in filter(None, (errors, describe_usage(RunUsage.of(run.records)))):
         print_line("; ".join(f"{label}: {value}" for label, value in counts.items()))
     if run.header.repeat > 1:
         print_line(f"Graded on the first reading. Files answered the same way each time: {stability([run])}.")
+
+
+def _task_tables(files: list[FileMarks], scores: Scores) -> list[Table]:
+    return [
+        task_tables.outcomes_by_task(files),
+        task_tables.values_table(scores),
+        task_tables.outcomes_by_stratum(files),
+    ]
+
+
+def _hold_file_tables(files: list[FileMarks], scores: Scores) -> list[Table]:
+    strata = [
+        {"Stratum": name, "Verdicts": str(part.currency), figures.FILES.label: str(part.files)}
+        for name, part in scores_by_stratum(files).items()
+    ]
+    return [_grades_table(scores), strata]
 
 
 def _grades_table(scores: Scores) -> Table:

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Self
 
-from pydantic import BaseModel
-
 from evals.datasets.cells import ITEM_FIELDS, PAYMENT_FIELDS
 from evals.grade.marks import FileMarks, RowMark
+from evals.grade.outcomes import grouped
 from evals.grade.tally import Tally
+from evals.grade.task_scores import TaskScores, task_scores
 from kit.decide.terms import STALE
 
 SUPERSEDED = ("superseded_by_evidence",)
@@ -41,7 +41,7 @@ class HoldScore(Tally, frozen=True):
     follows_from_rows: Tally
 
 
-class Scores(BaseModel, frozen=True):
+class Scores(TaskScores, frozen=True):
     cells: CellScore
     currency: FreshnessScore
     stale: Recall
@@ -61,15 +61,13 @@ class Scores(BaseModel, frozen=True):
             refresh_due=Tally.of(row.refresh_due_right for row in rows if row.gold.refresh_due),
             holds=_holds(files),
             files=Tally.of(file.right for file in files),
+            **dict(task_scores([mark for file in files for mark in file.values])),
         )
 
 
 def scores_by_stratum(files: Sequence[FileMarks]) -> dict[str, Scores]:
     """Empty where gold has no strata."""
-    strata = defaultdict(list)
-    for file in files:
-        if file.gold.stratum:
-            strata[file.gold.stratum].append(file)
+    strata = grouped(files, lambda gold: gold.full_stratum)
     return {name: Scores.of(members) for name, members in strata.items()}
 
 

@@ -67,15 +67,15 @@ def main(
 def _confirm_spending(plan: "RunPlan", ask: bool) -> None:
     from evals.check_labels.checks import check_labels
     from evals.cost.estimate import estimate
+    from evals.run.dry_run import leaks
 
     if plan.settings is None:
         return
     typer.echo(estimate(plan, plan.settings, datetime.now(UTC)), err=True)
     if plan.settings.is_local:
         return
-    if errors := [
-        str(found) for found in check_labels(plan.dataset, plan.files) if found.severity == "error"
-    ]:
+    wrong = [str(found) for found in check_labels(plan.dataset, plan.files) if found.severity == "error"]
+    if errors := wrong or leaks(plan):
         raise OptionError("\n".join([*errors, "The labels fail their check, so nothing was called."]))
     if ask:
         typer.confirm(f"Send these files to {plan.settings.host}?", abort=True, err=True)

@@ -15,8 +15,13 @@ _READERS = {
 
 
 def describe_reader(run: Run) -> str:
-    local = " (local)" if run.guards.settings.get("local") else ""
-    return _READERS[run.reader].format(model=run.guards.model) + local
+    if run.reader == "floor" and run.has_tasks:
+        return "Floor: keyword search, and a flat 30-day window"
+    return _READERS[run.reader].format(model=describe_model(run))
+
+
+def describe_model(run: Run) -> str:
+    return f"{run.guards.model}{' (local)' if run.guards.settings.get('local') else ''}"
 
 
 def describe_run(run: Run) -> str:
@@ -25,8 +30,13 @@ def describe_run(run: Run) -> str:
 
 
 def describe_files(run: Run) -> str:
-    """The split, or else the dataset, and the number of files: "pilot (20)"."""
-    return f"{run.header.split or run.header.dataset.rpartition('/')[2]} ({len(run.gold)})"
+    """The split, or else the dataset, and the number of files: "pilot (20)".
+
+    A set of tasks is named too, since its splits have the same names as those of the hold files.
+    """
+    dataset, split = run.header.dataset.rpartition("/")[2], run.header.split
+    name = f"{dataset} {split}" if split and run.has_tasks else split or dataset
+    return f"{name} ({len(run.gold)})"
 
 
 def describe_guard(run: Run, name: str) -> str:

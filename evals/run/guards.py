@@ -16,9 +16,10 @@ import kit
 from evals.datasets import cells
 from evals.datasets.dataset import Dataset
 from evals.digests import code_digest, digest
-from evals.grade import marks, scores, tally
+from evals.grade import marks, scores, tally, task_marks, task_scores
 from evals.run.record import Guards, ReaderName
 from evals.run.store import Run
+from kit import resources
 from kit.errors import HoldReasonError
 from kit.read.vocabulary import vocabulary_files
 
@@ -61,6 +62,8 @@ def current_guards(dataset: Dataset, file_ids: Sequence[str], reader: ReaderName
     )
     if reader in ("floor", "rules"):
         return guards
+    if dataset.has_tasks:
+        return guards.model_copy(update={"prompt": prompts_digest()})
     from kit.read.model import instructions, reply_schema
     from kit.read.options import ReadOptions
 
@@ -69,9 +72,16 @@ def current_guards(dataset: Dataset, file_ids: Sequence[str], reader: ReaderName
     return guards.model_copy(update=prompt)
 
 
+def prompts_digest() -> str:
+    """Covers the instructions for every kind of file."""
+    return digest([path.read_text("utf-8") for path in sorted(resources.DATA.glob("*prompt*.txt"))])
+
+
 @cache
 def graders_digest() -> str:
-    return code_digest(Path(getfile(module)) for module in (cells, marks, scores, tally))
+    return code_digest(
+        Path(getfile(module)) for module in (cells, marks, scores, tally, task_marks, task_scores)
+    )
 
 
 def reader_code_digest() -> str:
@@ -85,7 +95,8 @@ def _pipeline_digest() -> str:
     product = [
         path for path in package.rglob("*.py") if path.relative_to(package).parts[0] not in _NOT_READER_CODE
     ]
-    return code_digest([*product, here / "readers.py", here / "baselines.py"])
+    own = ("readers.py", "baselines.py", "task_readers.py", "task_floors.py")
+    return code_digest([*product, *(here / name for name in own)])
 
 
 def environment() -> dict[str, str]:

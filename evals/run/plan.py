@@ -29,6 +29,14 @@ class RunPlan:
     note: str | None = None
     count_prefix: bool = False
 
+    def __post_init__(self) -> None:
+        if self.reader == "stub" and self.dataset.has_tasks:
+            raise RunError("The stub answers only for hold files. Use --floor or --reader on this dataset.")
+        if self.count_prefix and self.dataset.has_tasks:
+            raise RunError(
+                "Each task has its own instructions, so there is no one prefix. Omit --count-prefix."
+            )
+
     @cached_property
     def files(self) -> list[Gold]:
         return self.dataset.choose(self.split, self.file_ids)

@@ -11,6 +11,7 @@ from evals.datasets.documents import open_document
 from evals.datasets.gold import Gold
 from evals.run.baselines import FLAT_POLICY, as_a_spreadsheet_sees
 from evals.run.record import CheckedValue, FileRecord, ReaderName, Row, Verdict
+from evals.run.task_readers import read_task
 from kit.domain.records import Payment
 from kit.domain.tables import python_rows
 from kit.errors import UnreadableError
@@ -28,6 +29,8 @@ def read_file(
     dataset: Dataset, gold: Gold, reader: ReaderName, options: ReadOptions, call: Call
 ) -> FileRecord:
     """The record's `seconds` covers opening and reading the file, but not the rule."""
+    if gold.task != "hold_file":
+        return read_task(dataset, gold, reader, options, call)
     started = time.perf_counter()
     try:
         reading, extraction = _read(open_document(dataset, gold), reader, options, call)

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import AwareDatetime, BaseModel
 
 from evals.datasets.cells import Cells
+from evals.run.task_answers import ReadDocument, ReadHold
 from kit.decide.terms import Freshness
 from kit.llm.calls import Attempt
 
@@ -89,6 +90,9 @@ class FileRecord(BaseModel, frozen=True):
     verdict: Verdict | None = None  # null if there is no payment, and always for the floor
     provisional: bool = False
 
+    documents: tuple[ReadDocument, ...] = ()  # these two are the answer to any task but a hold file
+    holds: tuple[ReadHold, ...] = ()
+
     model_called: bool = False
     sent: str | None = None  # the document's part of the prompt, for a model or the stub
     raw_reply: str | None = None
@@ -99,7 +103,15 @@ class FileRecord(BaseModel, frozen=True):
     @property
     def answer(self) -> tuple[object, ...]:
         """Everything that is graded. Two readings agree when this does."""
-        return self.declined, self.returned, self.grounded, self.rows, self.verdict, self.provisional
+        of_a_hold_file = (
+            self.declined,
+            self.returned,
+            self.grounded,
+            self.rows,
+            self.verdict,
+            self.provisional,
+        )
+        return *of_a_hold_file, self.documents, self.holds
 
 
 class PromptParts(BaseModel, frozen=True):

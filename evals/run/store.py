@@ -78,6 +78,11 @@ class Run:
         return self.header.guards.reader
 
     @property
+    def has_tasks(self) -> bool:
+        """Whether it read documents, memos, letters or weeks, and not hold files."""
+        return any(gold.task != "hold_file" for gold in self.gold.values())
+
+    @property
     def planned(self) -> int:
         return len(self.header.file_ids) * self.header.repeat
 

@@ -7,12 +7,14 @@ from evals.datasets.documents import text_to_show
 from evals.errors import DatasetError
 from evals.grade.figures import ANSWERS
 from evals.grade.marks import FileMarks, mark_run
-from evals.grade.misses import Miss, format_answer, format_cell, refresh_dates, verdicts
+from evals.grade.misses import Miss, format_answer, format_cell, refresh_dates, value_of, verdicts
 from evals.run.store import Run
 from evals.tables import Table
-from evals.views.excerpt import SourceLine, excerpt
+from evals.views.excerpt import Source, excerpt
+from evals.views.task_answers import task_source
 from kit.domain.formatting import DASH
 from kit.errors import HoldReasonError
+from kit.views.words import GROUP
 
 __all__ = [
     "RIGHT",
@@ -26,23 +28,22 @@ __all__ = [
 ]
 
 RIGHT = "✓ Right"
+_RESULTS = {"right": RIGHT, "missing": "? Missing", "wrong": "✗ Wrong", "invented": "✗ Invented"}
 _FIELD_LABELS = {
     "currency": "Verdict",
     "refresh_due": "Refresh date",
     "well_founded": "Well-founded",
     "escalate": "Escalates",
+    "effective_on": "Start",
+    "expires_on": "Expiry",
+    "dated": "Date",
 }
-
-
-class Source(NamedTuple):
-    text: str | None
-    note: str
-    excerpt: tuple[SourceLine, ...] = ()  # the lines that the miss is about, and those around them
+_ANSWER_LABELS = {group: badge.words for group, badge in GROUP.items()} | ANSWERS
 
 
 class FileAnswers(NamedTuple):
     note: str | None  # why the answer is missing or provisional
-    verdicts: Table
+    verdicts: Table  # empty for any task but a hold file
     values: Table  # empty for a document that is not a hold file
     raw_reply: str | None
     problems: tuple[str, ...]
@@ -54,10 +55,7 @@ def file_answers(run: Run, miss: Miss) -> FileAnswers:
     record = file.record
     return FileAnswers(
         _note(file),
-        [
-            {"": _mark(row.gold == row.answer)} | answer_row(row)
-            for row in (*verdicts(file), *refresh_dates(file))
-        ],
+        _verdicts(file),
         _values(file),
         record.raw_reply if record else None,
         record.problems if record else (),
@@ -67,7 +65,7 @@ def file_answers(run: Run, miss: Miss) -> FileAnswers:
 
 def answer_label(answer: str) -> str:
     """A verdict in plain words. Any other value is returned unchanged."""
-    return ANSWERS.get(answer, answer)
+    return _ANSWER_LABELS.get(answer, answer)
 
 
 def field_label(field: str) -> str:
@@ -99,12 +97,21 @@ def _note(file: FileMarks) -> str | None:
     record = file.record
     if record is None:
         return "The run has not reached this file."
+    if unplaced := [words for hold in record.holds for words in hold.unplaced if not file.gold.week]:
+        return record.error or f"The reader asks a person about: {'; '.join(unplaced)}"
     if record.error or record.declined:
         return record.error or "The reader found no payment in this file."
     return "This answer is provisional: a person should check it." if record.provisional else None
 
 
+def _verdicts(file: FileMarks) -> Table:
+    rows = (*verdicts(file), *refresh_dates(file)) if file.gold.task == "hold_file" else ()
+    return [{"": _mark(row.gold == row.answer)} | answer_row(row) for row in rows]
+
+
 def _values(file: FileMarks) -> Table:
+    if file.gold.task != "hold_file":
+        return [{"": _RESULTS[mark.result]} | answer_row(value_of(file, mark)) for mark in file.values]
     checks = file.record.statuses if file.record else ()
     statuses = {(check.item_ref, check.field): check.status for check in checks}
     rows = []
@@ -123,6 +130,8 @@ def _source(run: Run, file: FileMarks, miss: Miss) -> Source:
         dataset = Dataset.at(run.header.dataset)
         if dataset.documents_digest != run.guards.dataset:
             raise DatasetError("The dataset's documents have changed since this run.")
+        if run.has_tasks:
+            return task_source(dataset, file, miss)
         text, payment = text_to_show(dataset, dataset.gold[file.gold.id])
         return Source(text, "Any contact section is left out.", excerpt(text, payment, miss))
     except (HoldReasonError, OSError) as error:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from evals.compare.comparison import ComparedRun, Comparison, why_not_comparable
+from evals.compare.corrections import Corrections
 from evals.compare.tables import unit_prices
 from evals.cost.projection import PUBLISHED, REASONING_ALLOWANCE, Profile, Projection, Scenario, project
 from evals.cost.rates import (
@@ -12,6 +13,7 @@ from evals.cost.rates import (
     ListedRates,
     OwnRates,
     Rates,
+    cost_at,
     dollars,
     listed_cost,
     rate_card,
@@ -20,13 +22,13 @@ from evals.cost.rates import (
 from evals.cost.usage import (
     FileTokens,
     RunUsage,
-    counted_calls,
     describe_usage,
     tokens_by_file,
     tokens_by_part,
 )
 from evals.grade.marks import mark_run
 from evals.grade.scores import Scores
+from evals.grade.task_tables import by_task
 from evals.run.store import Run
 from evals.tables import Table, duration, number
 from kit.domain.formatting import count
@@ -49,6 +51,7 @@ __all__ = [
     "token_sources",
     "tokens_by_file",
     "tokens_by_part",
+    "tokens_by_task",
     "value_for_money",
 ]
 
@@ -88,11 +91,14 @@ def measured_tokens(run: Run) -> TokenSummary:
         if run.prompt_parts
         else "To count the instructions apart from the document, record a run with --count-prefix."
     )
+    parts = "" if run.has_tasks else parts
     cost = listed_cost(run, run.records)
     price = "This model has no listed rate." if cost is None else f"At its listed rates: {dollars(cost)}."
+    if run.guards.settings.get("local"):
+        price = "This model ran on this machine, so nothing was paid."
     if used.uncounted_calls:
         price = "The charts and the projection use only the calls that were counted."
-    note = f"{parts} Input tokens served from a cache: {cached}. {price}"
+    note = f"{parts} Input tokens served from a cache: {cached}. {price}".strip()
     return TokenSummary(counts, f"{note} A dash is a count that the server did not give.")
 
 
@@ -145,6 +151,17 @@ def projection_note() -> str:
     )
 
 
+def tokens_by_task(run: Run) -> Table:
+    """Empty for a run on hold files."""
+    rows = []
+    for name, files in by_task(mark_run(run, run.reading())).items():
+        sent = [file.record for file in files if file.record and file.record.model_called]
+        tokens = RunUsage.of(sent).tokens
+        each = number(tokens and tokens / len(sent))
+        rows.append({"Task": name, "Sent": f"{len(sent):,} of {len(files):,}", "Tokens a file sent": each})
+    return rows
+
+
 def files_sent(run: Run) -> str:
     sent = sum(record.model_called for record in run.records)
     return f"This run sent {sent:,} of the {len(run.records):,} files that it read."
@@ -157,20 +174,24 @@ def value_for_money(run: Run, others: Iterable[Run], own_rates: OwnRates | None 
     """
 
     def row(outcome: str, times: int, side: ComparedRun) -> dict[str, str]:
-        cost = side.cost
-        if own_rates and not side.used.uncounted_calls:
-            cost = total_price(counted_calls(side.records), own_rates)
-        tokens, money = unit_prices(times, side.used.tokens, cost)
+        tokens, money = unit_prices(times, side.used.tokens, cost_at(own_rates, run, side.records))
         return {"Outcome": outcome, "Count": f"{times:,}", "Tokens for each": tokens, "Cost for 1,000": money}
 
     reached = ComparedRun(run, mark_run(run, run.reading()))
-    verdicts = Scores.of(reached.paid_for).currency
+    scores = Scores.of(reached.paid_for)
     sent = count(len(reached.paid_for), "file")
-    rows = [row(f"Correct verdicts, of {verdicts.total:,} in the {sent} sent", verdicts.correct, reached)]
+    if run.has_tasks:
+        rows = [row(f"Files right, of the {sent} sent", scores.files.correct, reached)]
+    else:
+        verdicts = scores.currency
+        rows = [row(f"Correct verdicts, of {verdicts.total:,} in the {sent} sent", verdicts.correct, reached)]
     free = [other for other in others if other.finished and not other.called_a_model]
     free = [other for other in free if not why_not_comparable(other, run)]
     for other in {other.reader: other for other in free}.values():
         comparison = Comparison.of(other, run)
-        caught = comparison.errors_caught(comparison.second)
-        rows.append(row(f"Errors caught in {other.id}", caught, comparison.second))
+        if run.has_tasks:
+            outcome, times = "Files corrected", Corrections.of(list(comparison.pairs)).corrected
+        else:
+            outcome, times = "Errors caught", comparison.errors_caught(comparison.second)
+        rows.append(row(f"{outcome} in {other.id}", times, comparison.second))
     return rows

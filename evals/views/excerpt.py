@@ -18,9 +18,16 @@ _DEPENDS_ON = {
 
 
 class SourceLine(NamedTuple):
-    number: int
+    number: int  # 0 for a heading
     text: str
     marked: bool
+
+
+class Source(NamedTuple):
+    text: str | None
+    note: str
+    excerpt: tuple[SourceLine, ...] = ()  # the lines that the miss is about, and those around them
+    picture: bytes | None = None
 
 
 def excerpt(text: str, payment: Payment | None, miss: Miss) -> tuple[SourceLine, ...]:

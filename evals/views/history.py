@@ -16,7 +16,6 @@ from evals.run.store import Run
 from evals.tables import Table
 
 __all__ = [
-    "ACCURACY_METRICS",
     "EDGES",
     "METRICS",
     "TRIAL_FILES",
@@ -25,6 +24,7 @@ __all__ = [
     "Edge",
     "Metric",
     "Point",
+    "accuracy_metrics",
     "breaches",
     "default_series",
     "describe_interval",
@@ -35,8 +35,12 @@ __all__ = [
     "stability",
 ]
 
-ACCURACY_METRICS = tuple(history.RATES.values())
 USAGE_METRICS = (history.LATENCY, history.INPUT_TOKENS, history.OUTPUT_TOKENS)
+
+
+def accuracy_metrics(series: Series) -> list[Metric]:
+    """Those that the series measures."""
+    return [metric for metric in history.RATES.values() if series.of(metric)]
 
 
 def series_by_name(runs: Iterable[Run]) -> dict[str, Series]:

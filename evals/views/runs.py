@@ -27,6 +27,10 @@ def shortfalls(run: Run) -> list[Notice]:
     found = [] if run.finished else [unfinished_warning(run)]
     if missing := RunUsage.of(run.records).missing_counts:
         found.append(f"{run.id} has {missing}, so its total tokens and cost are not known.")
+    if run.has_tasks and (failed := sum(bool(record.error) for record in run.records)):
+        found.append(
+            f"In {run.id}, a call or the reader failed on {count(failed, 'file')}. What was read is graded."
+        )
     return [Notice(text, is_warning=True) for text in found]
 
 

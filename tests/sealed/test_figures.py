@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from evals.figures import published_runs
+from evals.figures import blocks
 from evals.figures.blocks import BLOCKS
 from kit import resources
 from tests.model.fake_provider import FakeProvider, says
@@ -20,7 +20,7 @@ def root(tmp_path):
 @pytest.fixture
 def sealed_runs(root, dataset, monkeypatch):
     """The small set in the shipped one's place: a first look that fails, and a second that follows."""
-    monkeypatch.setattr(published_runs, "SEALED", str(dataset))
+    monkeypatch.setattr(blocks, "SEALED", str(dataset))
     for run_id, reader in (("floor", "floor"), ("look-1", "rules"), ("look-2", "rules")):
         record(dataset, root / "results", run_id, reader, "confirmation")
     altered(root / "results" / "look-1", {"mine-dates-01": lambda line: line.update(rows=[])})

@@ -14,11 +14,13 @@ def show_file(run: Run, miss: Miss) -> None:
     safe.callout(describe_miss(miss), GREY)
     if file.note:
         st.text(file.note)
-    source, verdicts, values, reply = st.tabs(["Source", "Verdicts", "Values", "Raw reply"])
+    names = ["Source", *["Verdicts"] * bool(file.verdicts), "Values", "Raw reply"]
+    source, *verdicts, values, reply = st.tabs(names)
     with source:
         _show_source(file.source)
-    with verdicts:
-        table(file.verdicts, "Gold's verdicts beside the run's")
+    for tab in verdicts:
+        with tab:
+            table(file.verdicts, "Gold's verdicts beside the run's")
     with values:
         if file.values:
             table(file.values, "Gold's values beside the run's")
@@ -37,11 +39,13 @@ def show_file(run: Run, miss: Miss) -> None:
 
 
 def _show_source(source: Source) -> None:
+    if source.picture:
+        st.image(source.picture, alt="The document's first page, with the values that were read marked")
     if source.excerpt:
         lines, previous = [], None
         for number, text, marked in source.excerpt:
             classes = "deciding " * marked + "after-gap" * (previous not in (None, number - 1))
-            lines.append(f'<div class="{classes}"><i>{number}</i>{safe.escaped(text)}</div>')
+            lines.append(f'<div class="{classes}"><i>{number or ""}</i>{safe.escaped(text)}</div>')
             previous = number
         st.html(f'<div class="source">{"".join(lines)}</div>')
     safe.aside(source.note)

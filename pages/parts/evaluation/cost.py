@@ -29,7 +29,10 @@ def show_measured_tokens(run: Run) -> None:
     safe.facts(summary.counts)
     left, right = st.columns(2)
     left.altair_chart(parts_chart(cost.tokens_by_part(run)), alt="The run's tokens, by part of the call")
-    if files := cost.tokens_by_file(run):
+    if run.has_tasks:
+        with right:
+            table(cost.tokens_by_task(run), "Files sent and tokens used, by task")
+    elif files := cost.tokens_by_file(run):
         right.altair_chart(tokens_by_file_chart(files), alt="Tokens a file against its item blocks")
     safe.aside(summary.note)
 
@@ -112,10 +115,8 @@ def show_value_for_money(run: Run, others: Sequence[Run], own_rates: OwnRates | 
     rows = cost.value_for_money(run, others, own_rates)
     table(rows, "Tokens and cost for each correct verdict and each error caught")
     rates = "your own rates" if own_rates else "this model's listed rates. For a local model, give your own"
-    st.caption(
-        f"Dollars are at {rates}. "
-        "An error caught is a verdict that the model gets right and the other run wrong."
-    )
+    caught = "A file corrected is one" if run.has_tasks else "An error caught is a verdict"
+    st.caption(f"Dollars are at {rates}. {caught} that the model gets right and the other run does not.")
 
 
 def _kept(name: str) -> dict[str, Any]:

@@ -5,22 +5,58 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from evals.views.graders import ScoreRow, Scores, Tally, confusion, describe_interval, error_counts
+from evals.views.graders import (
+    ScoreRow,
+    Scores,
+    Tally,
+    confusion,
+    describe_interval,
+    error_counts,
+    task_tables,
+)
+from evals.views.runs import Run
 from kit.domain.formatting import DASH
 from kit.views.words import AMBER, BLUE, GREEN, GREY, RED, Badge
 from pages.parts.evaluation.charts import confusion_chart
 from pages.parts.evaluation.tables import Shaded, table
+from pages.parts.shell import safe
 from pages.parts.shell.tiles import Tile, tiles
+
+TASK_GRADERS = {
+    "document": "Are the kind, the party and each date right? A wrong date counts apart from a missing one.",
+    "memo": "Does a typed reason cite the right requirements, parts and periods, and nothing else?",
+    "letter": "Are a letter's payee, job, invoice, date and amount right, and the requirements it cites?",
+    "week": "From a report, a tracker and documents: is each held payment in the right group? Above all, is "
+    "“nothing open” ever said of a payment that has something open?",
+}
 
 
 def score_table(rows: Sequence[ScoreRow], alt: str) -> None:
     """Counts with their denominators, tinted by rate unless the run is unfinished."""
     table(
         [
-            row.labels | {name: _cell(tally, row.finished) for name, tally in row.tallies.items()}
+            {
+                **row.labels,
+                **{name: _cell(tally, row.finished) for name, tally in row.tallies.items()},
+                **row.errors,
+            }
             for row in rows
         ],
         alt,
+    )
+
+
+def show_task(run: Run, task: str) -> None:
+    tables = task_tables(run, task)
+    st.markdown(TASK_GRADERS[task])
+    right, declined, wrong, _ = tables.outcomes
+    safe.facts(
+        {"Right": f"{right:,}", "Declined": f"{declined:,}", "Wrong": f"{wrong:,}"} | tables.costly_errors
+    )
+    table(tables.values, "Values right, missing, wrong and invented")
+    table(tables.strata, "Files right, declined and wrong, by stratum")
+    st.caption(
+        "An invented value is one that gold lacks. A stratum is a group of files with one kind of difficulty."
     )
 
 

@@ -1,0 +1,107 @@
+"""What a model corrected and what it broke, by task and stratum, and what each correction cost."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple, Self
+
+from evals.cost.rates import Rates, cost_at, dollars
+from evals.cost.usage import RunUsage
+from evals.grade.marks import FileMarks
+from evals.grade.task_tables import TASKS
+from evals.run.record import FileRecord
+from evals.run.store import Run
+from evals.tables import Table, duration, number
+from kit.domain.formatting import DASH, count
+
+Pair = tuple[FileMarks, FileMarks]  # one file without the model, and with it
+
+MEANING = (
+    "A file is corrected if it was declined or wrong, and is right with the model. It is broken if it was "
+    "right and no longer is, or was declined and is now wrong. Only files that were sent count, and a "
+    "correction bears the cost of every call in its row."
+)
+_WORST_FIRST = ("wrong", "declined", "right")
+
+
+class Corrections(NamedTuple):
+    files: int
+    sent: list[FileRecord]
+    corrected: int
+    broken: int
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair]) -> Self:
+        sent = [(before, after) for before, after in pairs if after.record and after.record.model_called]
+        return cls(
+            len(pairs),
+            [after.record for _, after in sent if after.record],
+            corrected=sum(after.right and not before.right for before, after in sent),
+            broken=sum(_rank(after) < _rank(before) for before, after in sent),
+        )
+
+    @property
+    def tokens(self) -> int | None:
+        return RunUsage.of(self.sent).tokens
+
+    @property
+    def seconds(self) -> float:
+        """The time spent waiting for the model, which leaves out OCR."""
+        return sum(attempt.seconds for record in self.sent for attempt in record.attempts)
+
+    def row(self, cost: Decimal | None) -> dict[str, str]:
+        tokens, each = self.tokens, self.corrected
+        uncounted = RunUsage.of(self.sent).uncounted_calls
+        return {
+            "Sent": f"{len(self.sent):,} of {self.files:,}",
+            "Corrected": f"{each:,}",
+            "Broken": f"{self.broken:,}",
+            "Tokens": f"{uncounted:,} not counted" if uncounted else number(tokens),
+            "Tokens a correction": number(tokens / each if tokens and each else None),
+            "Time a correction": duration(self.seconds / each if each else None),
+            "1,000 corrections": dollars(cost * 1000 / each) if cost is not None and each else DASH,
+        }
+
+    def __str__(self) -> str:
+        return (
+            f"was sent {len(self.sent):,} of {count(self.files, 'file')}, "
+            f"corrected {self.corrected:,} and broke {self.broken:,}"
+        )
+
+
+def by_task(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
+    found = {name: [pair for pair in pairs if pair[0].gold.task == task] for task, name in TASKS.items()}
+    return {name: part for name, part in found.items() if part} or {"Hold files": list(pairs)}
+
+
+def corrections_table(run: Run, pairs: Sequence[Pair], rates: Rates | None, strata: bool = True) -> Table:
+    """Each task, followed by its strata. `run` is the model's."""
+    groups = {}
+    tasks = by_task(pairs)
+    for task, of_task in tasks.items():
+        groups[task] = of_task
+        parts = defaultdict(list)
+        for pair in of_task:
+            if strata and pair[0].gold.stratum:
+                parts[f"{task}: {pair[0].gold.stratum}"].append(pair)
+        groups |= dict(sorted(parts.items()))
+    if len(tasks) > 1:
+        groups["All"] = list(pairs)
+    found = {name: Corrections.of(part) for name, part in groups.items()}
+    return [{"Files": name, **one.row(cost_at(rates, run, one.sent))} for name, one in found.items()]
+
+
+def describe_rates(run: Run, rates: Rates | None) -> str:
+    is_local = run.guards.settings.get("local")
+    local = "This model ran on this machine, so nothing was paid. " if is_local else ""
+    if rates:
+        return (
+            f"{local}Dollars are its tokens at {rates.name}; another model would not give the same answers."
+        )
+    return (
+        f"{local}Pick a rate to price its tokens." if is_local else "Dollars are at the model's listed rates."
+    )
+
+
+def _rank(file: FileMarks) -> int:
+    return _WORST_FIRST.index(file.outcome or "wrong")
