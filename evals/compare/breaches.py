@@ -25,8 +25,9 @@ class Breach(NamedTuple):
     def figures(self) -> Table:
         """Each figure that is out of range, then its neighbours on the ripple map."""
         before, now = self._points(self.baseline), self._points(self.measurement)
-        alerts = self.alerts
-        metrics = dict.fromkeys([*alerts, *(near for metric in alerts for near in neighbours(metric))])
+        alerts, has_tasks = self.alerts, self.measurement.run.has_tasks
+        related = (near for metric in alerts for near in neighbours(metric, has_tasks))
+        metrics = dict.fromkeys([*alerts, *related])
         return [
             {
                 "Figure": metric.label,

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from evals.compare.corrections import Corrections
+from evals.compare.corrections import Corrections, Pair
 from evals.cost.rates import listed_cost
 from evals.cost.usage import RunUsage
 from evals.errors import RunError
@@ -107,8 +107,8 @@ class Comparison:
         return cls(*map(ComparedRun, (first, second), sides))
 
     @property
-    def pairs(self) -> Iterator[tuple[FileMarks, FileMarks]]:
-        return zip(self.first.files, self.second.files, strict=True)
+    def pairs(self) -> list[Pair]:
+        return list(zip(self.first.files, self.second.files, strict=True))
 
     @cached_property
     def disagreements(self) -> list[Disagreement]:
@@ -213,7 +213,7 @@ class Comparison:
     def _of_tasks(self) -> Iterator[str]:
         first, second = self.first, self.second
         if second.used.calls:
-            yield f"The model {Corrections.of(list(self.pairs))}, for {_spent(second)}."
+            yield f"The model {Corrections.of(self.pairs)}, for {_spent(second)}."
         before, after = (f"{Outcomes.of(side.files)} in {side.run.id}" for side in (first, second))
         yield f"Files: {after}, against {before}."
         yield f"Single values: {self.corrected:,} corrected, {self.lost:,} lost."

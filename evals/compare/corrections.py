@@ -56,10 +56,10 @@ class Corrections(NamedTuple):
             "Sent": f"{len(self.sent):,} of {self.files:,}",
             "Corrected": f"{each:,}",
             "Broken": f"{self.broken:,}",
-            "Tokens": f"{uncounted:,} not counted" if uncounted else number(tokens),
+            "Tokens": f"{count(uncounted, 'call')} not counted" if uncounted else number(tokens),
             "Tokens a correction": number(tokens / each if tokens and each else None),
             "Time a correction": duration(self.seconds / each if each else None),
-            "1,000 corrections": dollars(cost * 1000 / each) if cost is not None and each else DASH,
+            "Cost for 1,000 corrections": dollars(cost * 1000 / each) if cost is not None and each else DASH,
         }
 
     def __str__(self) -> str:
@@ -74,7 +74,7 @@ def by_task(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
     return {name: part for name, part in found.items() if part} or {"Hold files": list(pairs)}
 
 
-def corrections_table(run: Run, pairs: Sequence[Pair], rates: Rates | None, strata: bool = True) -> Table:
+def corrections_table(run: Run, pairs: Sequence[Pair], rates: Rates | None) -> Table:
     """Each task, followed by its strata. `run` is the model's."""
     groups = {}
     tasks = by_task(pairs)
@@ -82,7 +82,7 @@ def corrections_table(run: Run, pairs: Sequence[Pair], rates: Rates | None, stra
         groups[task] = of_task
         parts = defaultdict(list)
         for pair in of_task:
-            if strata and pair[0].gold.stratum:
+            if pair[0].gold.stratum:
                 parts[f"{task}: {pair[0].gold.stratum}"].append(pair)
         groups |= dict(sorted(parts.items()))
     if len(tasks) > 1:

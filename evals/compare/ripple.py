@@ -34,7 +34,11 @@ def _tried(cause: figures.Figure, effect: figures.Figure, trial: Trial) -> Edge:
     return Edge(RATES[cause], RATES[effect], trial.fault, trial)
 
 
-EDGES = (
+def _reasoned(cause: figures.Figure, effect: figures.Figure, why: str) -> Edge:
+    return Edge(RATES[cause], RATES[effect], why)
+
+
+_OF_HOLD_FILES = (
     _tried(figures.CELLS, figures.VERDICTS, trials.ITEM_MISSED),
     _tried(figures.CELLS, figures.REFRESH_DATES, trials.DATE_MISREAD),
     _tried(figures.CELLS, figures.ESCALATIONS, trials.STATE_MISREAD),
@@ -44,13 +48,35 @@ EDGES = (
     _tried(figures.VERDICTS, figures.ESCALATIONS, trials.ITEM_MISSED),
     _tried(figures.HOLDS, figures.FILES, trials.DATE_MISREAD),
     _tried(figures.ESCALATIONS, figures.FILES, trials.STATE_MISREAD),
+    Edge(OUTPUT_TOKENS, RATES[figures.CELLS], "A reply that stops early leaves values out"),
+)
+_OF_TASKS = (
+    _reasoned(figures.DOCUMENT_KINDS, figures.DOCUMENT_PARTIES, "A document of no known kind is not read"),
+    _reasoned(figures.DOCUMENT_KINDS, figures.DOCUMENT_DATES, "A document of no known kind is not read"),
+    _reasoned(figures.DOCUMENT_KINDS, figures.WAIVER_TYPES, "A document of no known kind is not read"),
+    _reasoned(figures.DOCUMENT_PARTIES, figures.WEEK_GROUPS, "A document with no party matches no item"),
+    _reasoned(figures.DOCUMENT_DATES, figures.WEEK_GROUPS, "A date decides whether a document covers a hold"),
+    _reasoned(figures.MEMO_CITATIONS, figures.WEEK_GROUPS, "A report's reasons are read as memos"),
+    _reasoned(figures.MEMO_CITATIONS, figures.LETTER_CITATIONS, "Both use the same words for requirements"),
+    _reasoned(
+        figures.LETTER_VALUES, figures.LETTER_CITATIONS, "A letter in which no hold is found cites nothing"
+    ),
+    _reasoned(figures.WEEK_AMOUNTS, figures.WEEK_GROUPS, "A row that is missed has no amount and no group"),
+    _reasoned(figures.WEEK_GROUPS, figures.NO_FALSE_RELEASE, "An open item is missed"),
+    _reasoned(figures.WEEK_GROUPS, figures.NOTHING_OPEN_FOUND, "A cleared item is missed"),
+)
+_OF_USAGE = (
     Edge(INPUT_TOKENS, LATENCY, "A longer prompt takes longer to read"),
     Edge(OUTPUT_TOKENS, LATENCY, "A longer reply takes longer to write"),
-    Edge(OUTPUT_TOKENS, RATES[figures.CELLS], "A reply that stops early leaves values out"),
 )
 
 
-def neighbours(metric: Metric) -> list[Metric]:
+def edges_of(has_tasks: bool) -> tuple[Edge, ...]:
+    return *(_OF_TASKS if has_tasks else _OF_HOLD_FILES), *_OF_USAGE
+
+
+def neighbours(metric: Metric, has_tasks: bool) -> list[Metric]:
     """Its causes, then its effects."""
-    causes = [edge.cause for edge in EDGES if edge.effect == metric]
-    return causes + [edge.effect for edge in EDGES if edge.cause == metric]
+    edges = edges_of(has_tasks)
+    causes = [edge.cause for edge in edges if edge.effect == metric]
+    return causes + [edge.effect for edge in edges if edge.cause == metric]

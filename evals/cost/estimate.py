@@ -9,6 +9,7 @@ from evals.datasets.cells import Cells
 from evals.datasets.documents import open_document
 from evals.run.dry_run import task_prompts
 from evals.run.plan import RunPlan
+from kit.domain.formatting import count
 from kit.errors import UnreadableError
 from kit.llm.calls import Usage, estimate_tokens
 from kit.llm.settings import ModelSettings
@@ -27,7 +28,7 @@ def estimate(plan: RunPlan, settings: ModelSettings, now: datetime) -> str:
     output = sum(call.output_tokens or 0 for call in calls)
     with_reasoning = output + REASONING_ALLOWANCE * len(calls)
     tokens = (
-        f"Estimate for {len(calls):,} calls to {settings.model}: about {sent:,} input tokens, and "
+        f"Estimate for {count(len(calls), 'call')} to {settings.model}: about {sent:,} input tokens, and "
         f"{output:,} to {with_reasoning:,} output tokens, without and with reasoning."
     )
     if settings.is_local:

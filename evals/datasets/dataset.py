@@ -114,6 +114,13 @@ class Dataset:
         )
 
 
+def of_tasks(files: Sequence[Gold], tasks: Sequence[str]) -> list[Gold]:
+    known = dict.fromkeys(gold.task for gold in files)
+    if unknown := [task for task in tasks if task not in known]:
+        raise DatasetError(f'No file chosen has the task "{unknown[0]}". Use any of: {", ".join(known)}.')
+    return [gold for gold in files if gold.task in tasks]
+
+
 def dataset_folder(given: Path) -> Path:
     """A path such as data/sealed means the shipped set, unless the working folder has one of its own."""
     shipped = resources.ROOT / given

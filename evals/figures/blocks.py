@@ -36,13 +36,13 @@ def headline(published: PublishedRuns) -> str:
         for files in [mark_run(run)]
     )
     lines = [
-        f"On the sample's hold files, the rules reader gets {rules.currency} verdicts right, and a flat 30-day "
-        f"window {floor.currency.correct:,}.{models}",
+        f"On the sample's hold files, the rules reader gets {rules.currency} verdicts right, and a flat "
+        f"30-day window {floor.currency.correct:,}.{models}",
         f"On harder, sealed hold files, the rules reader {_outcome(latest)}.{declining} The flat window "
         f"{sealed_floor.past_tense}, with {_confident_errors(sealed_floor.files)}. "
         f"This held-out set has been evaluated {count(len(published.evaluations(SEALED)), 'time')}.",
     ]
-    return markdown.bullets(lines)
+    return markdown.bullets([*lines, *task_blocks.headline(published)])
 
 
 def sample_board(published: PublishedRuns) -> str:
@@ -154,8 +154,6 @@ BLOCKS: dict[str, Callable[[PublishedRuns], str]] = {
         [published.sealed("model", "pilot", SEALED)[-1].run], published
     ),
     "sealed-looks": lambda published: _evaluations(published.evaluations(SEALED)),
-    "worth-paying-for": task_blocks.worth_paying_for,
-    "sealed-2-headline": task_blocks.confirmation_headline,
     "sealed-2-gate": task_blocks.gate,
     "sealed-2-strata": task_blocks.strata,
     "sealed-2-values": task_blocks.values,

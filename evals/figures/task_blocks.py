@@ -15,53 +15,19 @@ from evals.run.descriptions import describe_model, describe_reader
 from evals.tables import duration
 from kit.domain.formatting import DASH, count
 
-
-def confirmation_headline(published: PublishedRuns) -> str:
-    floor, rules = _held_out(published)
-    scores, of_floor = Scores.of(rules.files), Outcomes.of(floor.files)
-    dates = scores.document_dates
-    return markdown.bullets(
-        [
-            f"On documents, memos, letters and whole weeks in layouts that the readers were written without, "
-            f"the rules {rules.past_tense} the gate: {Outcomes.of(rules.files)}, against {of_floor.right:,} right for "
-            f"a keyword search. They got {dates} dates right and {dates.false:,} wrong, and said "
-            f"{task_tables.false_releases(scores)}. This held-out set has been evaluated "
-            f"{count(len(published.evaluations(SEALED_2)), 'time')}."
-        ]
-    )
+_NO_HELD_OUT_RUN = "No run on the confirmation split is recorded."
 
 
-def worth_paying_for(published: PublishedRuns) -> str:
-    """The answer follows from the counts: a task gains if the model corrected more than it broke."""
-    comparison = _rules_and_model(published)
-    tasks = corrections.by_task(list(comparison.pairs))
-    found = {name.lower(): Corrections.of(pairs) for name, pairs in tasks.items()}
-    gains = [name for name, one in found.items() if one.corrected > one.broken]
-    answer = (
-        f"The one tried helped only with {' and '.join(gains)}" if gains else "The one tried did not help"
-    )
-    whole = Corrections.of(list(comparison.pairs))
-    details = "; ".join(
-        f"{name}, {one.corrected} corrected and {one.broken} broken of {len(one.sent)} sent"
-        if one.sent
-        else f"{name}, none sent"
-        for name, one in found.items()
-    )
-    price = (
-        f" A correction took {whole.tokens / whole.corrected:,.0f} tokens and {duration(whole.seconds / whole.corrected)}."
-        if whole.corrected and whole.tokens
-        else ""
-    )
-    return markdown.bullets(
-        [
-            f"Is a model worth paying for? {answer}. After the rules, on a pilot of {count(whole.files, 'file')}, "
-            f"{describe_model(comparison.second.run)}: {details}.{price}"
-        ]
-    )
+def headline(published: PublishedRuns) -> list[str]:
+    """A line for the held-out split and one for the model, each only if its runs are recorded."""
+    held_out, with_model = _floor_and_rules(published), _rules_and_model(published)
+    return [
+        *([_on_held_out_files(published, *held_out)] if held_out else []),
+        *([_what_the_model_added(with_model)] if with_model else []),
+    ]
 
 
 def gate(published: PublishedRuns) -> str:
-    published.sealed("rules", "pilot", SEALED_2)  # the table would mislead without it
     rows = [
         {
             "Run": one.run.id,
@@ -72,45 +38,74 @@ def gate(published: PublishedRuns) -> str:
         }
         for one in published.judgements(SEALED_2)
     ]
-    return markdown.table(rows)
+    return markdown.table(rows) if rows else "No run on this set is recorded."
 
 
 def strata(published: PublishedRuns) -> str:
-    floor, rules = (grouped(one.files, lambda gold: gold.full_stratum) for one in _held_out(published))
-    return markdown.table(
-        [
-            {
-                "Stratum": name,
-                **Outcomes.of(rules[name]).columns,
-                "Floor, right": f"{Outcomes.of(floor[name]).right:,}",
-            }
-            for name in sorted(rules)
-        ]
-    )
+    if not (held_out := _floor_and_rules(published)):
+        return _NO_HELD_OUT_RUN
+    floor, rules = (grouped(one.files, lambda gold: gold.full_stratum) for one in held_out)
+    rows = [
+        {"Stratum": name, **Outcomes.of(files).columns, "Floor, right": f"{Outcomes.of(floor[name]).right:,}"}
+        for name, files in rules.items()
+    ]
+    return markdown.table(rows)
 
 
 def values(published: PublishedRuns) -> str:
-    floor, rules = (Scores.of(one.files) for one in _held_out(published))
+    if not (held_out := _floor_and_rules(published)):
+        return _NO_HELD_OUT_RUN
+    floor, rules = (Scores.of(one.files) for one in held_out)
     of_floor = {label: f"{score.correct:,}" for label, score in task_tables.measured(floor).items()}
     rows = task_tables.values_table(rules)
     return markdown.table([row | {"Floor, right": of_floor.get(row["Figure"], DASH)} for row in rows])
 
 
 def model_corrections(published: PublishedRuns) -> str:
-    comparison = _rules_and_model(published)
-    rows = corrections.corrections_table(comparison.second.run, list(comparison.pairs), None)
-    priced = [column for column in rows[0] if any(row[column] != DASH for row in rows)]
-    return markdown.table([{column: row[column] for column in priced} for row in rows])
+    if not (comparison := _rules_and_model(published)):
+        return "No run with a model is recorded on the pilot split."
+    run = comparison.second.run
+    rows = corrections.corrections_table(run, comparison.pairs, None)
+    measured = [column for column in rows[0] if any(row[column] != DASH for row in rows)]
+    about = f"{comparison.first.run.id} against {run.id}, with {describe_model(run)}. {run.header.note or ''}"
+    table = markdown.table([{column: row[column] for column in measured} for row in rows])
+    return f"{markdown.text(about.strip())}\n\n{table}"
 
 
-def _held_out(published: PublishedRuns) -> tuple[Judgement, Judgement]:
-    """The latest runs of the floor and of the rules."""
+def _on_held_out_files(published: PublishedRuns, floor: Judgement, rules: Judgement) -> str:
+    scores = Scores.of(rules.files)
+    return (
+        f"On {len(rules.files):,} documents, memos, letters and whole weeks in held-out layouts, the rules "
+        f"{rules.past_tense} the gate: {Outcomes.of(rules.files)}. A keyword search gets "
+        f"{Outcomes.of(floor.files).right:,} right. The rules read {scores.document_dates} dates right and "
+        f"{scores.document_dates.false:,} wrong, and said {task_tables.false_releases(scores)}. "
+        f"This held-out set has been evaluated {count(len(published.evaluations(SEALED_2)), 'time')}."
+    )
+
+
+def _what_the_model_added(comparison: Comparison) -> str:
+    whole = Corrections.of(comparison.pairs)
+    tasks = {name: Corrections.of(pairs) for name, pairs in corrections.by_task(comparison.pairs).items()}
+    each = ", ".join(f"{name.lower()} {one.corrected:,}" for name, one in tasks.items() if one.corrected)
+    line = f"After the rules, on that set's pilot, {describe_model(comparison.second.run)} {whole}."
+    if not whole.corrected:
+        return line
+    tokens = f"{whole.tokens / whole.corrected:,.0f} tokens and " if whole.tokens else ""
+    return f"{line} Each correction ({each}) took {tokens}{duration(whole.seconds / whole.corrected)}."
+
+
+def _floor_and_rules(published: PublishedRuns) -> tuple[Judgement, Judgement] | None:
+    """Their latest runs on the confirmation split. One without the other is an error."""
+    if not any(one.run.header.split == CONFIRMATION for one in published.judgements(SEALED_2)):
+        return None
     floor, rules = (published.sealed(reader, CONFIRMATION, SEALED_2)[-1] for reader in ("floor", "rules"))
     return floor, rules
 
 
-def _rules_and_model(published: PublishedRuns) -> Comparison:
+def _rules_and_model(published: PublishedRuns) -> Comparison | None:
     """With other readers' code on one side, the model would be credited with the change in the rules."""
+    if not any(one.run.reader == "auto" for one in published.judgements(SEALED_2)):
+        return None
     model = published.sealed("auto", "pilot", SEALED_2)[-1].run
     runs = [one.run for one in published.sealed("rules", "pilot", SEALED_2)]
     if not (alike := [run for run in runs if run.header.code == model.header.code]):

@@ -45,18 +45,30 @@ ALL = (
     FILES,
 )
 
+DOCUMENT_KINDS = Figure("document_kinds", "Document kinds")
+DOCUMENT_PARTIES = Figure("document_parties", "Document parties")
+WAIVER_TYPES = Figure("waiver_types", "Waiver types")
+DOCUMENT_DATES = Figure("document_dates", "Document dates")
+MEMO_CITATIONS = Figure("memo_citations", "Memo citations")
+LETTER_CITATIONS = Figure("letter_citations", "Letter citations")
+LETTER_VALUES = Figure("letter_values", "Letter values")
+WEEK_GROUPS = Figure("week_groups", "Payment groups")
+WEEK_AMOUNTS = Figure("week_amounts", "Payment amounts")
+NO_FALSE_RELEASE = Figure("no_false_release", "Something open, and not called clear")
+NOTHING_OPEN_FOUND = Figure("nothing_open_found", "Nothing open, and called so")
+
 OF_TASKS = (
-    Figure("document_kinds", "Document kinds"),
-    Figure("document_parties", "Document parties"),
-    Figure("waiver_types", "Waiver types"),
-    Figure("document_dates", "Document dates"),
-    Figure("memo_citations", "Memo citations"),
-    Figure("letter_citations", "Letter citations"),
-    Figure("letter_values", "Letter values"),
-    Figure("week_groups", "Payment groups"),
-    Figure("week_amounts", "Payment amounts"),
-    Figure("no_false_release", "Something open, and not called clear"),
-    Figure("nothing_open_found", "Nothing open, and called so"),
+    DOCUMENT_KINDS,
+    DOCUMENT_PARTIES,
+    WAIVER_TYPES,
+    DOCUMENT_DATES,
+    MEMO_CITATIONS,
+    LETTER_CITATIONS,
+    LETTER_VALUES,
+    WEEK_GROUPS,
+    WEEK_AMOUNTS,
+    NO_FALSE_RELEASE,
+    NOTHING_OPEN_FOUND,
 )
 
 ANSWERS = {name or UNDETERMINED: badge.words for name, badge in FRESHNESS.items()} | {NO_ANSWER: "No answer"}

@@ -101,7 +101,7 @@ class FileMarks:
         if self.record is None:
             return None
         if self.gold.task != "hold_file":
-            return outcome_of(self.values)
+            return "wrong" if self.record.crashed else outcome_of(self.values)
         return "right" if self.right else "declined" if self.record.declined else "wrong"
 
     @property

@@ -16,8 +16,8 @@ _OF_HOLD_FILES = (
 
 _OF_TASKS = (
     "A file, or a week's folder, is right when every value in it is. It is wrong when the reader states "
-    "something false, or drops a cited requirement without asking about it. It is declined when the reader "
-    "states nothing false and leaves a value unread."
+    "something false, drops a cited requirement without asking about it, or crashes. It is declined when the "
+    "reader states nothing false and leaves a value unread."
 )
 
 

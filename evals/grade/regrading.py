@@ -38,10 +38,12 @@ def grades_json(run: Run) -> str:
         "finished": run.finished,
         "gold": run.guards.gold,
         "graders": run.guards.graders,
-        **Scores.of(files).model_dump(),
-        "stability": stability([run]).model_dump(),
+        **Scores.of(files).model_dump(mode="json"),
+        "stability": stability([run]).model_dump(mode="json"),
         "used": RunUsage.of(run.records)._asdict(),
-        "by_stratum": {name: scores.model_dump() for name, scores in scores_by_stratum(files).items()},
+        "by_stratum": {
+            name: scores.model_dump(mode="json") for name, scores in scores_by_stratum(files).items()
+        },
     }
     return json.dumps(grades, indent=2) + "\n"
 

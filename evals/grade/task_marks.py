@@ -41,27 +41,27 @@ class Mark(NamedTuple):
 
     @property
     def misleads(self) -> bool:
-        """Saying that something is open where nothing is delays a payment, which its group also shows."""
+        """Not to say "nothing open" where nothing is only delays a payment, so that counts as declining."""
         is_false = self.result in ("wrong", "invented") or self.unnoticed
         return is_false and self.figure != "nothing_open_found"
 
 
 def mark_task(gold: Gold, record: FileRecord | None) -> list[Mark]:
     documents, holds = (record.documents, record.holds) if record else ((), ())
+    answered = record is not None and not record.error  # finding nothing is an answer only without a failure
     if gold.document:
-        return list(_document(gold.document, documents, reached=record is not None))
+        return list(_document(gold.document, documents, answered))
     if gold.memo:
         return list(_citations("memo_citations", gold.memo, holds))
     if gold.letter:
-        return list(_letter(gold.letter, holds, reached=record is not None))
+        return list(_letter(gold.letter, holds, answered))
     return list(_week(gold.week, holds)) if gold.week else []
 
 
 def outcome_of(marks: Sequence[Mark]) -> Outcome:
     if any(mark.misleads for mark in marks):
         return "wrong"
-    unread = any(mark.result == "missing" and mark.figure != "nothing_open_found" for mark in marks)
-    return "declined" if unread else "right"
+    return "right" if all(mark.result == "right" for mark in marks) else "declined"
 
 
 def _marked(
@@ -82,9 +82,9 @@ def _marked(
         yield Mark(figure, subject, field, expected, given, "missing" if given is None else "invented")
 
 
-def _document(gold: GoldDocument, documents: Sequence[ReadDocument], reached: bool) -> Iterator[Mark]:
+def _document(gold: GoldDocument, documents: Sequence[ReadDocument], answered: bool) -> Iterator[Mark]:
     read = next((one for one in documents if one.kind != "other"), ReadDocument(kind="other"))
-    is_answer = read.kind != "other" or (gold.kind == "other" and reached)
+    is_answer = read.kind != "other" or (gold.kind == "other" and answered)
     yield from _marked("document_kinds", None, "kind", gold.kind, read.kind if is_answer else None)
     if gold.kind == "other":
         return
@@ -129,10 +129,10 @@ def _citation_name(citation: Citation) -> str:
     return " ".join(filter(None, [citation.requirement, citation.part, period]))
 
 
-def _letter(gold: GoldLetter, holds: Sequence[ReadHold], reached: bool) -> Iterator[Mark]:
+def _letter(gold: GoldLetter, holds: Sequence[ReadHold], answered: bool) -> Iterator[Mark]:
     """A letter is about one payment, so a second hold is invented."""
     figure, read = "letter_values", holds[0] if holds else ReadHold()
-    given = "yes" if holds else "no" if reached and not gold.is_hold else None
+    given = "yes" if holds else "no" if answered and not gold.is_hold else None
     marks = list(_marked(figure, None, "is_a_hold", "yes" if gold.is_hold else "no", given))
     if gold.is_hold:
         marks += _marked(figure, None, "payee", gold.payee, read.payee, name_key)

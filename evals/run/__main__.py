@@ -23,6 +23,9 @@ def main(
     dataset: DatasetOption = None,
     split: SplitOption = None,
     files: Annotated[str | None, typer.Option(metavar="ID,...", help="Only these files.")] = None,
+    tasks: Annotated[
+        str | None, typer.Option(metavar="TASK,...", help="Only these of: document, memo, letter, week.")
+    ] = None,
     repeat: Annotated[int, typer.Option(min=1, max=100, help="Read each file this many times.")] = 1,
     results: ResultsOption = None,
     note: Annotated[
@@ -34,7 +37,7 @@ def main(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before a paid run.")] = False,
 ) -> None:
     """Record a reader's answers on a dataset, and grade them."""
-    from evals.datasets.dataset import Dataset
+    from evals.datasets.dataset import Dataset, of_tasks
     from evals.grade.printing import print_grades
     from evals.run.plan import RunPlan
     from evals.run.recording import record_run
@@ -42,8 +45,10 @@ def main(
     named: list[ReaderName | None] = ["stub" if stub else None, "floor" if floor else None, reader]
     if len(readers := [name for name in named if name]) != 1:
         raise OptionError("Choose one of --stub, --floor and --reader rules|model|auto.")
-    ids = None if files is None else [name.strip() for name in files.strip(", ").split(",")]
-    plan = RunPlan(run_id, readers[0], Dataset.open(dataset), split, ids, repeat, results, note, count_prefix)
+    opened, ids = Dataset.open(dataset), None if files is None else _listed(files)
+    if tasks is not None:
+        ids = [gold.id for gold in of_tasks(opened.choose(split, ids), _listed(tasks))]
+    plan = RunPlan(run_id, readers[0], opened, split, ids, repeat, results, note, count_prefix)
     if plan.resumes:
         typer.echo(f"Resuming {run_id}: {len(plan.remaining)} files remain.", err=True)
     _confirm_spending(plan, ask=sys.stdin.isatty() and not yes)
@@ -62,6 +67,10 @@ def main(
         )
         raise
     typer.echo(f"Recorded in {plan.folder}", err=True)
+
+
+def _listed(names: str) -> list[str]:
+    return [name.strip() for name in names.strip(", ").split(",")]
 
 
 def _confirm_spending(plan: "RunPlan", ask: bool) -> None:

@@ -80,6 +80,7 @@ class FileRecord(BaseModel, frozen=True):
 
     declined: bool = False  # the reader found no payment in it
     error: str | None = None  # the reader failed on it
+    crashed: bool = False
     problems: tuple[str, ...] = ()
 
     returned: Cells | None = None  # before grounding

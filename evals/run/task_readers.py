@@ -68,6 +68,8 @@ def read_task(
         answers = (_by_floor if reader == "floor" else _by_product)(dataset, gold, options)
     except UnreadableError as error:
         answers = {"error": str(error)}
+    except Exception as error:  # a result like any other: a held-out file cannot be fixed for and read again
+        answers = {"error": f"The reader crashed: {error!r}", "crashed": True}
     fields = calls.record_fields() | answers
     return FileRecord(id=gold.id, seconds=round(time.perf_counter() - started, 6), **fields)
 

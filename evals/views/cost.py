@@ -190,7 +190,7 @@ def value_for_money(run: Run, others: Iterable[Run], own_rates: OwnRates | None 
     for other in {other.reader: other for other in free}.values():
         comparison = Comparison.of(other, run)
         if run.has_tasks:
-            outcome, times = "Files corrected", Corrections.of(list(comparison.pairs)).corrected
+            outcome, times = "Files corrected", Corrections.of(comparison.pairs).corrected
         else:
             outcome, times = "Errors caught", comparison.errors_caught(comparison.second)
         rows.append(row(f"{outcome} in {other.id}", times, comparison.second))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from evals.compare import history
 from evals.compare.breaches import Breach, breaches
 from evals.compare.history import METRICS, Metric, Point, Series
-from evals.compare.ripple import EDGES, Edge
+from evals.compare.ripple import Edge, edges_of
 from evals.compare.trials import FILES as TRIAL_FILES
 from evals.grade.figures import describe_interval
 from evals.grade.stability import stability
@@ -16,7 +16,6 @@ from evals.run.store import Run
 from evals.tables import Table
 
 __all__ = [
-    "EDGES",
     "METRICS",
     "TRIAL_FILES",
     "USAGE_METRICS",
@@ -28,6 +27,7 @@ __all__ = [
     "breaches",
     "default_series",
     "describe_interval",
+    "edges_of",
     "edges_table",
     "guards_table",
     "runs_table",
@@ -75,7 +75,7 @@ def _distinguishing(own: Mapping[str, str], group: Sequence[Mapping[str, str]]) 
     return [f"{name} {own.get(name, 'not set')}" for name in differing]
 
 
-def edges_table() -> Table:
+def edges_table(edges: Iterable[Edge]) -> Table:
     return [
         {
             "From": edge.cause.label,
@@ -83,7 +83,7 @@ def edges_table() -> Table:
             "When": edge.why,
             "How it is known": f"Measured: {evidence}" if (evidence := edge.evidence) else "Reasoned",
         }
-        for edge in EDGES
+        for edge in edges
     ]
 
 

@@ -82,10 +82,14 @@ def test_a_miss_opens_to_the_raw_reply_and_the_source_without_contact_details(gr
     assert not any(secret in source for secret in gold.private)
 
 
-def test_compare_opens_on_the_stub_against_the_model():
+def test_compare_and_cost_open_on_the_latest_model(results):
+    write_run(results, "stub", right_answers(SIX), "stub")
+    for day, name in enumerate(("small", "larger"), 1):
+        write_run(results, name, right_answers(SIX, **one_call()), "model", day, model=name)
     app = page("compare")
-    assert [box.value for box in app.selectbox] == ["sample-stub", "sample-smollm2"]
+    assert [box.value for box in app.selectbox[:2]] == ["stub", "larger"]
     assert "tokens corrected nothing" in plain_text(app)
+    assert widget(page("cost").selectbox, "Tokens from").value == "larger"
 
 
 def test_compare_refuses_runs_under_other_windows(results):

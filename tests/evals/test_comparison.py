@@ -58,7 +58,7 @@ def test_the_paired_test_is_exact_and_by_payment(tmp_path):
         write_run(tmp_path, "b", missing(ONE_ROW[6:8])),
     )
     comparison = Comparison.of(first, second)
-    assert comparison.paired_test == (50, 1, 6, pytest.approx(2 * (1 + 7) / 2**7))
+    assert comparison.paired_test[:4] == (50, 1, 6, pytest.approx(2 * (1 + 7) / 2**7))
     assert (comparison.corrected, comparison.lost, len(comparison.disagreements)) == (6, 1, 7)
 
 
@@ -128,7 +128,7 @@ def test_a_stopped_run_is_compared_on_the_files_that_both_reached(tmp_path):
     stopped = write_run(tmp_path, "stopped", right_answers()[:15], ids=SAMPLE.gold)
     comparison = Comparison.of(whole, stopped)
     assert comparison.summary.startswith("Compared on the 15 of 50 files that both reached.")
-    assert (comparison.lost, comparison.paired_test) == (0, (15, 0, 0, 1))
+    assert (comparison.lost, comparison.paired_test[:4]) == (0, (15, 0, 0, 1))
     assert tables.differences(whole, stopped) == [
         {"What": "Files read", "First": "50 of 50", "Second": "15 of 50"}
     ]

@@ -147,9 +147,9 @@ def test_lost_escalations_are_a_breach_with_its_neighbours_files_and_cause(tmp_p
 
 
 def test_the_map_has_every_metric_and_each_trial_shows_its_edge():
-    assert all(ripple.neighbours(metric) for metric in METRICS)
+    assert all(ripple.neighbours(metric, False) + ripple.neighbours(metric, True) for metric in METRICS)
     assert trials.trial_scores(trials.CLEAN).files.rate == 1
-    for edge in ripple.EDGES:
+    for edge in (*ripple.edges_of(has_tasks=False), *ripple.edges_of(has_tasks=True)):
         if edge.trial:
             assert edge.evidence.startswith(f"trial-clean against {edge.trial.id}."), edge
         else:

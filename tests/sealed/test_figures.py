@@ -1,18 +1,20 @@
+import re
 import shutil
 
 import pytest
 
-from evals.figures import blocks
+from evals.figures import blocks, task_blocks
 from evals.figures.blocks import BLOCKS
 from kit import resources
 from tests.model.fake_provider import FakeProvider, says
 from tests.sealed.small_set import altered, command, flip_a_byte, record
+from tests.sealed.small_tasks import names_the_roofer, write_small_tasks
 
 
 @pytest.fixture
 def root(tmp_path):
     folder = tmp_path / "checkout"
-    for name in ("sample-floor", "sample-rules"):
+    for name in ("sample-floor", "sample-rules", "sample-smollm2"):
         shutil.copytree(resources.RESULTS / name, folder / "results" / name)
     return folder
 
@@ -80,11 +82,12 @@ def test_a_block_left_open_swallows_nothing(root, capsys):
 
 @pytest.mark.usefixtures("sealed_runs")
 def test_a_failed_evaluation_is_published_beside_the_next(root, dataset, capsys):
-    page = readme(root, "headline", *(name for name in BLOCKS if name.startswith("sealed")))
+    page = readme(root, "headline", "sealed-gate", "sealed-strata", "sealed-model", "sealed-looks")
     assert figures(root) == 0
     text = page.read_text()
     assert "the rules reader passed the gate. Of 20 files: 18 right, 2 declined and 0 wrong" in text
     assert "earlier run" not in text
+    assert "held-out layouts" not in text  # the second set has no run here
     assert "evaluated 3 times" in text
     assert "| look-1 | Rules reader | confirmation | fail | 17 of 20 | 2 | 1 | 0 |" in text
     assert "| Input tokens a file, mean | – |" in text  # the scripted server counts none
@@ -102,3 +105,34 @@ def test_a_failed_evaluation_is_published_beside_the_next(root, dataset, capsys)
     flip_a_byte(dataset / "gold.jsonl")
     assert figures(root, "--check") == 1
     assert "The gate blocks" in capsys.readouterr().err
+
+
+@pytest.mark.usefixtures("sealed_runs")
+def test_the_second_sets_figures_appear_once_its_runs_are_recorded(
+    root, tmp_path, serve, monkeypatch, capsys
+):
+    tasks, results = write_small_tasks(tmp_path / "tasks"), root / "results"
+    for module in (blocks, task_blocks):
+        monkeypatch.setattr(module, "SEALED_2", str(tasks))
+    page = readme(root, "headline", *(name for name in BLOCKS if name.startswith("sealed-2")))
+    assert figures(root) == 0
+    assert "No run on this set is recorded." in page.read_text()
+
+    serve(names_the_roofer())
+    for reader, split in (("rules", "pilot"), ("auto", "pilot"), ("rules", "confirmation")):
+        record(tasks, results, f"{split}-{reader}", reader, split)
+    assert figures(root) == 1
+    assert "No floor run" in capsys.readouterr().err
+    record(tasks, results, "confirmation-floor", "floor", "confirmation")
+    assert figures(root) == 0
+    text = page.read_text()
+    assert "recorded." not in text
+    assert "said “nothing open” of 0 of the 2 payments with something open" in text
+    assert "evaluated 2 times" in text
+    assert "corrected 1 and broke 0. Each correction (documents 1) took" in text
+    assert "| Documents: unlabelled | 1 of 1 | 1 | 0 | 1,200 | 1,200 |" in text
+
+    header = results / "pilot-rules" / "run.json"
+    header.write_text(re.sub(r'"code": "\w+"', '"code": "older"', header.read_text()))
+    assert figures(root) == 1
+    assert "has the same readers' code" in capsys.readouterr().err

@@ -28,6 +28,6 @@ def show_corrections(comparison: compare.Comparison) -> None:
     except HoldReasonError as error:
         safe.fault(error)
         rates = None
-    rows = compare.corrections_table(run, list(comparison.pairs), rates)
+    rows = compare.corrections_table(run, comparison.pairs, rates)
     table(rows, "Files corrected and broken, and the cost of a correction, by task and stratum")
     safe.aside(f"{compare.CORRECTIONS_MEANING} {compare.describe_rates(run, rates)}")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import streamlit as st
 
-from evals.views.history import EDGES, TRIAL_FILES, Breach, Edge, Metric, edges_table
+from evals.views.history import TRIAL_FILES, Breach, Edge, Metric, edges_table
 from kit.views.words import BLUE, GREY, RED
 from pages.parts.evaluation.tables import table
 from pages.parts.review.charts import ink
@@ -19,19 +19,20 @@ def show_breach(breach: Breach) -> None:
         safe.aside(breach.changed_files)
 
 
-def show_map(outside: Collection[Metric]) -> None:
+def show_map(edges: Sequence[Edge], outside: Collection[Metric]) -> None:
     st.subheader("Which figures move together")
     st.caption(
         "On this ripple map, an arrow leads from a figure to one that moves with it. A solid arrow is "
         "**measured**, and a dashed one is only **reasoned**. A red figure has left its expected range in "
         "the chosen series."
     )
-    st.graphviz_chart(_graph(EDGES, outside), alt="The ripple map. The table below lists its arrows")
-    table(edges_table(), "Each arrow of the ripple map, and how it is known")
-    st.caption(
-        f"A trial is a free run of the rules reader on {TRIAL_FILES} sample payments that escalate, with one "
-        "fault planted in what it read. The trials are run when the app first shows this map."
-    )
+    st.graphviz_chart(_graph(edges, outside), alt="The ripple map. The table below lists its arrows")
+    table(edges_table(edges), "Each arrow of the ripple map, and how it is known")
+    if any(edge.trial for edge in edges):
+        st.caption(
+            f"A trial is a free run of the rules reader on {TRIAL_FILES} sample payments that escalate, with "
+            "one fault planted in what it read. The trials are run when the app first shows this map."
+        )
 
 
 def _graph(edges: Sequence[Edge], outside: Collection[Metric]) -> str:
