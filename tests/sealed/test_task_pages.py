@@ -15,19 +15,20 @@ def test_graders_shows_each_tasks_misses_with_their_source():
     app = page("graders")
     board = table(app, "Weeks")
     assert list(board["False “nothing open”"]) == ["1", "0", "0"]
-    assert app.get("imgs")
+    assert "The first page." in plain_text(app)
     (graders,) = app.segmented_control
     app = sound(graders.set_value("week"))
     assert table(app, "Gold")["File"][0] == "week"
     assert "Quarry Tile" in plain_text(app)
 
 
-def test_compare_opens_on_what_the_model_added_and_takes_typed_rates():
+def test_compare_opens_on_what_the_model_added_and_takes_typed_rates(monkeypatch):
+    monkeypatch.setattr("evals.views.compare.SUGGESTED", ("1.50,7",))  # AppTest cannot type a new option
     app = page("compare")
     assert [box.value for box in app.selectbox[:2]] == ["rules", "auto"]
     assert "nothing was paid" in plain_text(app)
-    app.session_state["compared-rate"] = "1.50,7"
-    costs = table(sound(app), "Corrected").set_index("Files")["Cost for 1,000 corrections"]
+    app = sound(widget(app.selectbox, "Price its tokens at").set_value("1.50,7"))
+    costs = table(app, "Corrected").set_index("Files")["Cost for 1,000 corrections"]
     assert costs["Documents: unlabelled"] == "$2.90"
 
 
