@@ -7,18 +7,17 @@ from datetime import date
 from functools import cached_property
 
 from kit.app.gaps import with_gaps_filled
+from kit.app.memos import memos_for_model, with_memos_read
 from kit.app.opening import OWN_OUTPUT, Arrival
+from kit.app.texts import read_texts
 from kit.domain.documents import Document
 from kit.domain.facts import Facts
 from kit.domain.problems import Problem
 from kit.domain.record_facts import facts_of
 from kit.errors import UnreadableError
-from kit.formats.text import SourceText
 from kit.link.linker import link
 from kit.link.portfolio import Portfolio
-from kit.read.holdfile import HoldFileReader
 from kit.read.options import ReadOptions
-from kit.read.reading import Reading
 from kit.read.register.reader import Registers, read_registers
 
 
@@ -35,12 +34,13 @@ class Intake:
     def document_sources(self) -> set[str]:
         """The files that gave documents and nothing else."""
         with_payments = {*self.facts.texts, *(table.file for table in self.facts.source_tables)}
+        with_payments |= {letter.source for letter in self.facts.letters}
         return {document.source for document in self.facts.documents} - with_payments
 
 
 def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
     files = with_gaps_filled(list(arrivals), options)
-    readings = _read_hold_files(files, options)
+    readings, letters = read_texts(files, options)
     sheets = [sheet for file in files for sheet in file.opened.sheets]
     registers = read_registers(sheets, options) if sheets else None
     held = {name: reading for name, reading in readings.items() if reading.payments}
@@ -52,7 +52,7 @@ def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
     for file in files:
         name = file.file.name
         own = [*file.opened.problems, *(readings[name].problems if name in readings else ())]
-        if name in held or file.opened.sheets or file.opened.format == OWN_OUTPUT:
+        if name in held or name in letters or file.opened.sheets or file.opened.format == OWN_OUTPUT:
             problems += own
         elif file.is_table:
             problems += [replace(problem, code="table_unread") for problem in own]
@@ -61,7 +61,7 @@ def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
         else:
             problems += [replace(problem, code="file_unread") for problem in own]
             unread.append(name)
-        found = _documents_of(file, gave_payments=name in held)
+        found = _documents_of(file, gave_payments=name in held or name in letters)
         documents += found
         originals |= {document.sha256: file.file.data for document in found}
     # Of two copies, the one that came first stands for both.
@@ -71,53 +71,17 @@ def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
         [payment for reading in held.values() for payment in reading.payments],
         problems=tuple(problems),
         documents=tuple(documents),
+        letters=tuple(letters.values()),
         unread=(*unread, *(file.file.name for file in files if file.is_table and not file.opened.format)),
         texts={name: reading.shown for name, reading in held.items()},
     )
     facts = Facts.join([of_files, registers.facts] if registers else [of_files])
     formats = {file.file.name: file.opened.format for file in files}
-    return Intake(facts, _linked(facts, options), options, formats, registers, originals)
-
-
-def is_for_model(file: Arrival, by_rules: Reading, options: ReadOptions) -> bool:
-    wanted = options.reader == "model" or (options.reader == "auto" and not by_rules.payments)
-    is_no_hold_file = (file.is_covering_note or file.is_recognised_document) and not by_rules.payments
-    return wanted and not is_no_hold_file and bool(file.opened.document and file.opened.document.text.strip())
-
-
-def _read_hold_files(files: Sequence[Arrival], options: ReadOptions) -> dict[str, Reading]:
-    rules = HoldFileReader(options)
-    readings: dict[str, Reading] = {}
-    for_model: list[SourceText] = []
-    for file in files:
-        if text := file.opened.document:
-            reading = readings[text.name] = rules.read(text)
-            for_model += [text] if is_for_model(file, reading, options) else []
-    if for_model:
-        from kit.read.model import read_with_model
-
-        readings.update(
-            zip((text.name for text in for_model), read_with_model(for_model, options), strict=True)
-        )
-    for file in files:
-        if file.opened.document and any(problem.severity == "error" for problem in file.opened.problems):
-            readings[file.file.name] = _of_a_part(readings[file.file.name])
-    return readings
-
-
-def _of_a_part(reading: Reading) -> Reading:
-    """Where pages went unread, "no record" and "nothing cited" cannot be claimed."""
-    payments = [
-        payment.model_copy(
-            update={
-                "provisional": True,
-                "unplaced_refs": frozenset(payment.hold_cited_refs),
-                "unknown": payment.unknown | (set() if payment.hold_cited_refs else {"hold_cited_refs"}),
-            }
-        )
-        for payment in reading.payments
-    ]
-    return reading._replace(payments=payments)
+    portfolio = _linked(facts, options)
+    if memos := memos_for_model(facts, portfolio, options):
+        facts = with_memos_read(facts, memos, options)
+        portfolio = _linked(facts, options)
+    return Intake(facts, portfolio, options, formats, registers, originals)
 
 
 def _documents_of(file: Arrival, *, gave_payments: bool) -> Sequence[Document]:

@@ -8,15 +8,16 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from kit import resources
 from kit.app.gaps import gaps_for_model
-from kit.app.intake import Intake, is_for_model, take_in
+from kit.app.intake import Intake, take_in
+from kit.app.memos import memos_for_model
 from kit.app.opening import open_sources, without_tax_numbers
+from kit.app.texts import sort_texts
 from kit.errors import OptionError, UnreadableError
 from kit.formats.opening import open_file
 from kit.formats.text import SourceText
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 from kit.read.dates import DateOrder
-from kit.read.holdfile import HoldFileReader
 from kit.read.mapping import Mapping
 from kit.read.options import Progress, Reader, ReadOptions
 from kit.read.sources import PathLike, Source, find_sources
@@ -92,19 +93,17 @@ def open_document(source: Source) -> SourceText:
 
 
 def requests_for_model(sources: Sequence[Source], options: ReadOptions) -> list[tuple[str, str]]:
-    """Each file that `load_sources` would send to a model, with the request. A table never is."""
+    """Each file or memo that `load_sources` would send to a model, with the request."""
     from kit.read.model import preview, preview_request
 
-    rules = HoldFileReader(options)
     files = list(chain.from_iterable(open_sources(sources, options)))
-    texts = [
-        text
-        for file in files
-        if (text := file.opened.document) and is_for_model(file, rules.read(text), options)
-    ]
+    texts, by_rules = sort_texts(files, options), take_in(files, replace(options, reader="rules"))
+    memos = memos_for_model(by_rules.facts, by_rules.portfolio, options)
     return [
-        *((text.name, preview_request(text, options)) for text in texts),
+        *((name, preview_request(text, options)) for name, text in texts.hold_files_for_model.items()),
+        *((name, preview(one.question.prompt)) for name, one in texts.letters.items() if one.wants_model),
         *((gaps.document.source, preview(gaps.prompt)) for gaps in gaps_for_model(files, options)),
+        *((f"{asked.source}:{asked.line}", preview(memo.prompt)) for asked, memo in memos.items()),
     ]
 
 

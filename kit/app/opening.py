@@ -95,7 +95,7 @@ def _open(file: File, names_columns: IsHeader, progress: Progress) -> Arrival:
 
 
 def without_tax_numbers(document: SourceText) -> SourceText:
-    return SourceText(document.name, masked_text(document.text), document.scanned)
+    return document._replace(text=masked_text(document.text))
 
 
 def _may_be_a_document(file: File) -> bool:

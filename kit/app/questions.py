@@ -39,7 +39,7 @@ _PROBLEM_CODES: dict[Topic, tuple[str, ...]] = {
     "projects": ("no_regime",),
     "payees": ("near_name", "number_with_other_name", "document_unclear"),
     "jobs": ("near_job",),
-    "reasons": ("reason_unconfirmed", "reason_partly_read"),
+    "reasons": ("reason_unconfirmed", "reason_partly_read", "reason_by_model"),
 }
 _WHEN_READ: tuple[Topic, ...] = ("statuses", "states")  # a workspace has already read its files
 _BESIDE_REQUIREMENTS = {"compliance": "Whatever is open", "other": "Another reason"}

@@ -15,6 +15,7 @@ import pandas as pd
 from kit.domain import tables
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
+from kit.domain.letters import Letter
 from kit.domain.problems import Problem, Question
 from kit.domain.records import ITEM_VALUES, PAYMENT_VALUES, Flag, Scope, State
 from kit.domain.tables import DATE, LINE, Schema
@@ -77,6 +78,8 @@ REASONS: Schema = {
     "may_be_unread": "bool",  # the item may be in a part of the source that was not read
     "memo": "category",
     "code": "category",
+    "cites": "category",  # a letter's reason, in the words of a mapping's `reasons` with "; " between them
+    "cites_by_model": "category",  # likewise, what a model found in a memo beyond the rules' reading
 }
 ITEMS: Schema = {
     **PLACE,
@@ -136,6 +139,7 @@ class Facts:
     items: pd.DataFrame = field(default_factory=lambda: tables.empty(ITEMS))
     receipts: pd.DataFrame = field(default_factory=lambda: tables.empty(RECEIPTS))
     documents: tuple[Document, ...] = ()
+    letters: tuple[Letter, ...] = ()
     imported_at: Mapping[str, datetime] = field(default_factory=dict)  # by document, in a workspace
     listed_at: Mapping[str, datetime] = field(default_factory=dict)  # likewise, by source of payments
     entries: tuple[Entry, ...] = ()  # the review log
@@ -172,7 +176,7 @@ class Facts:
                 found.append(frame.assign(hold=frame["hold"] + holds_before) if moves else frame)
             holds_before += len(part.holds)
         joined: dict[str, Any] = {name: tables.stack(TABLES[name], pieces[name]) for name in TABLES}
-        for name in ("documents", "entries", "source_tables", "problems", "questions", "unread"):
+        for name in ("documents", "letters", "entries", "source_tables", "problems", "questions", "unread"):
             joined[name] = tuple(value for part in parts for value in getattr(part, name))
         for name in ("imported_at", "listed_at"):
             joined[name] = {key: when for part in parts for key, when in getattr(part, name).items()}

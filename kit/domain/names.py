@@ -10,6 +10,10 @@ _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
 _MIXED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])")
 _ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 _LETTERS_OR_NUMBER = re.compile(r"[^\W\d_]+|[^\D0]\d*|0(?!\d)")
+_INVOICE_LABEL = re.compile(
+    r"^(?:(?:pay(?:ment)?|app(?:lication)?|inv(?:oice)?|for|no|number|draw|req(?:uest|uisition)?)(?![a-z])\W*)+",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -41,6 +45,11 @@ def number_key(number: str) -> str:
 def ref_key(reference: str) -> str:
     """A reference without its case and kind of dash. "A-11" and "A1-1" stay apart."""
     return (reference if reference.isascii() else with_hyphens(reference)).strip().upper()
+
+
+def invoice_key(reference: str) -> str:
+    """An invoice's number without its label, as letters and reports differ in that: "Pay App #05" is "5"."""
+    return number_key(_INVOICE_LABEL.sub("", reference))
 
 
 def looks_like_a_reference(token: str) -> bool:

@@ -25,6 +25,12 @@ DOUBTS: dict[str, Doubt] = {
     "reason_unconfirmed": "provisional",
     "document_unclear": "provisional",
     "unknown_requirement": "unsure",
+    "reason_by_model": "unsure",
+    # From reading a letter.
+    "letter_by_model": "unsure",
+    "letter_differs": "provisional",
+    "letter_partly_read": "unsure",
+    "letter_unconfirmed": "provisional",
     # From reading a table.
     "assumed_held": "provisional",
     "assumed_payee": "unsure",

@@ -47,6 +47,14 @@ def mail_text(data: bytes, warn: Callable[[str], None]) -> str:
     return masked_text("\n".join(_text(body, warn) for body in bodies))
 
 
+def mail_headers(data: bytes) -> str:
+    """As a mail program shows them above the body."""
+    message = parse_mail(data)
+    values = {name: " ".join(str(message[name] or "").split()) for name in ("From", "To", "Subject")}
+    values["Date"] = f"{day.day} {day:%B %Y}" if (day := sent_on(message)) else ""
+    return masked_text("".join(f"{name}: {value}\n" for name, value in values.items() if value) + "\n")
+
+
 def sent_on(message: EmailMessage) -> date | None:
     """The day where the sender was."""
     moment = getattr(message["Date"], "datetime", None)

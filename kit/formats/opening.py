@@ -68,12 +68,13 @@ def open_file(name: str, data: bytes, is_header: IsHeader) -> Opened:
 
 
 def _open_mail(opened: Opened, data: bytes) -> None:
-    from kit.formats.mail import mail_text
+    from kit.formats.mail import mail_headers, mail_text
 
     limits.MAIL_BYTES.check(len(data))
     with unless_damaged("e-mail"):
         text = storable(mail_text(data, opened.teller("warning")))
-    opened.format, opened.document = "e-mail", SourceText(opened.name, text)
+        headers = storable(mail_headers(data))
+    opened.format, opened.document = "e-mail", SourceText(opened.name, text, headers=headers)
 
 
 def _open_pages(opened: Opened, data: bytes, is_header: IsHeader) -> None:

@@ -21,6 +21,7 @@ class SourceText(NamedTuple):
     name: str
     text: str  # whole, with any contact section: not to be shown or stored
     scanned: tuple[int, ...] = ()  # the pages that were read by OCR
+    headers: str = ""  # an e-mail's sender, addressee, date and subject, a line each
 
 
 def decode(data: bytes) -> str:

@@ -23,6 +23,7 @@ from kit.link.doubts import with_doubts, with_payments
 from kit.link.entries import Placed, dated_too_late, place_entries, report_still_listed, report_unmatched
 from kit.link.holding import find_holding
 from kit.link.items import link_items
+from kit.link.letters import with_letters
 from kit.link.logged import with_entries
 from kit.link.needs import Needs
 from kit.link.owners import Owners
@@ -44,9 +45,9 @@ def link(
     facts: Facts, policy: Policy, mapping: Mapping | None = None, today: date | None = None
 ) -> Portfolio:
     """Log entries dated after `today` are left out. Too many links raise `UnreadableError`."""
-    context = Context(
-        policy, mapping or Mapping.empty(), facts.source_tables, _usual_day(facts), [*facts.problems]
-    )
+    mapping, source_tables = mapping or Mapping.empty(), facts.source_tables
+    facts = with_letters(facts, policy, mapping) if facts.letters else facts
+    context = Context(policy, mapping, facts.source_tables, _usual_day(facts), [*facts.problems])
     owners = Owners([facts.holds, facts.items, facts.receipts], context)
     holds = plausibility.plausible_holds(owners.with_keys(facts.holds), context)
     payments, of_hold = merged = link_payments(facts, holds, owners, context)
@@ -93,7 +94,7 @@ def link(
         documents=tuple(documents.received),
         entries=_entries_by_payment(facts.entries, placed, documents),
         documents_on=documents.on_payment,
-        source_tables=facts.source_tables,
+        source_tables=source_tables,
         reading_problems=tuple(problems),
         questions=(*facts.questions, *context.distinct_questions()),
         unread=tuple(dict.fromkeys(unread)),

@@ -17,6 +17,10 @@ _REMEDY = REMEDY["reason_partly_read"]
 _UNCONFIRMED = (
     f"This reason was read from its words, so the verdict is provisional. {REMEDY['reason_unconfirmed']}"
 )
+_BY_MODEL = (
+    'A model read this reason, so the verdict is provisional. Confirm the reading under "reasons" in a '
+    "mapping."
+)
 
 
 class Reason(NamedTuple):
@@ -28,6 +32,8 @@ class Reason(NamedTuple):
     may_be_unread: bool
     memo: str | None
     code: str | None
+    cites: str | None
+    cites_by_model: str | None
 
 
 class _Reading(NamedTuple):
@@ -35,6 +41,7 @@ class _Reading(NamedTuple):
     text: str  # what a mapping's `reasons` would call it
     confirmed: bool
     strange_code: str | None = None
+    by_model: bool = False
 
 
 class TypedReasons:
@@ -49,7 +56,11 @@ class TypedReasons:
 
     def read(self, reason: Reason, source: str) -> Memo:
         """What the reason names. Whatever a person should confirm or explain is reported."""
+        if reason.cites:  # a letter is confirmed as a whole
+            return self._as_meant(reason.memo or "", reason.cites)
         reading, context = self._reading(reason.memo, reason.code), self._context
+        if reason.cites_by_model and not reading.confirmed:
+            reading = self._with_models(reading, reason.cites_by_model)
         memo, place = reading.memo, (source, reason.line)
         if reading not in self._asked:
             self._asked.add(reading)
@@ -61,7 +72,9 @@ class TypedReasons:
         if reading.strange_code:
             said = f"The hold code {quoted(reading.strange_code)} is not known, and may be another reason."
             context.report(*place, "warning", "reason_partly_read", f"{said} {_REMEDY}")
-        if memo.stray_words and not memo.unplaced:
+        if reading.by_model:
+            context.report(*place, "warning", "reason_by_model", _BY_MODEL)
+        elif memo.stray_words and not memo.unplaced:
             said = (
                 f"The reason {quoted(reading.text)} has words that are not known, and may be another reason."
             )
@@ -92,9 +105,22 @@ class TypedReasons:
     def _answered(self, text: str | None) -> Memo | None:
         if not text or (answer := self._answers.get(word_key(text))) is None:
             return None
-        memo = self._memos.read(answer if isinstance(answer, str) else "; ".join(answer))
+        return self._as_meant(text, answer if isinstance(answer, str) else "; ".join(answer))
+
+    def _as_meant(self, text: str, cites: str) -> Memo:
+        memo = self._memos.read(cites)
         as_typed = self._memos.read(text).other_reasons or (text,)
         return replace(memo, other_reasons=as_typed if memo.other_reasons else (), plain=True)
+
+    def _with_models(self, reading: _Reading, cites: str) -> _Reading:
+        own, added = reading.memo, self._as_meant(reading.text, cites)
+        memo = replace(
+            own,
+            cited=tuple(dict.fromkeys([*own.cited, *added.cited])),
+            other_reasons=own.other_reasons or added.other_reasons,
+            unplaced=added.unplaced,
+        )
+        return reading._replace(memo=memo, by_model=True)
 
     def _names_an_item(self, text: str) -> bool:
         """Whether a text is an item's reference, is shaped like one, or is a class that the policy lacks."""

@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
+from kit.domain.letters import LetterReading
 from kit.domain.names import name_key, word_key
 from kit.domain.problems import Topic
 from kit.domain.records import Flag, State
@@ -62,6 +63,7 @@ class Mapping(BaseModel):
     payees: Annotated[dict[str, str | None], _ONE_EACH] = {}  # to the same payee's other name; null if none
     jobs: Annotated[dict[str, str | None], _ONE_EACH] = {}  # likewise, for a project
     reasons: Annotated[dict[str, str | tuple[str, ...]], _ONE_EACH] = {}  # from a memo to what it cites
+    letters: dict[str, LetterReading] = {}  # by a letter's `key`: what a model or a person read in it
     checked_at_hold: bool | None = None  # by default true for trackers, and false for other tables
     regime: str | None = None
     date_order: DateOrder | None = None
@@ -108,9 +110,12 @@ class Mapping(BaseModel):
         """A copy with these answers as they are, a null one included."""
         return self.with_settings(**{topic: _without(getattr(self, topic), list(answers)) | answers})
 
+    def with_letters(self, readings: dict[str, LetterReading]) -> Self:
+        return self.model_copy(update={"letters": self.letters | readings})
+
     def updated_by(self, newer: Self) -> Self:
         """A copy with a newer mapping's answers laid over its own."""
-        mapping = self.with_columns(newer.columns)
+        mapping = self.with_columns(newer.columns).with_letters(newer.letters)
         for table in newer.tables:
             mapping = mapping.with_columns(table.columns, table.headers)
         for topic in get_args(Topic):

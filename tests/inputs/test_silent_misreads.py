@@ -9,7 +9,7 @@ import xlsxwriter
 import kit
 from evals.datasets.invented.saved_as import pdf_of, text_page
 from kit.app.loading import load_sources, read_options
-from kit.read.model.masking import mask
+from kit.read.masking import mask
 from kit.read.sources import Source
 from kit.views.worklist import summarise
 from tests.holds import SAMPLE, hold, item

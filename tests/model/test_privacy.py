@@ -4,8 +4,8 @@ import pytest
 
 import kit
 from kit.formats.text import SourceText
+from kit.read.masking import MASK, mask
 from kit.read.model import prompt_for, read_with_model
-from kit.read.model.masking import MASK, mask
 from kit.read.options import ReadOptions
 from tests.model.fake_provider import says
 from tests.model.samples import CORPUS, FIXTURES, GOLD, HOLD_FILE, HOLD_FILE_REPLY, LETTER, LETTER_REPLY

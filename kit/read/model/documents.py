@@ -19,8 +19,8 @@ from kit.read.documents.form import Form, Match
 from kit.read.documents.private import PRIVATE_KINDS, are_private
 from kit.read.documents.reader import forms_of
 from kit.read.documents.wording import wording
+from kit.read.masking import mask
 from kit.read.model.extraction import why_not_sent
-from kit.read.model.masking import mask
 from kit.read.model.prompt import object_schema
 from kit.read.model.reply import UNKNOWN, InvalidReplyError, Value, json_in
 from kit.read.trade_words import trade_words

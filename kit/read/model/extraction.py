@@ -1,8 +1,9 @@
 """One document through the whole model path: selection, prompt, call, parsing and grounding."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -22,6 +23,8 @@ from kit.read.options import ReadOptions
 from kit.read.reading import Reading
 
 MOST_INPUT_TOKENS = 50_000  # far beyond any hold file: this is a wrong file, and a costly one
+
+Parsed = TypeVar("Parsed")
 
 
 class Extraction(BaseModel):
@@ -48,7 +51,7 @@ def extract(document: SourceText, options: ReadOptions, call: Call) -> Extractio
     """`call` is a `ModelClient`, or anything that answers: `lambda _: Answer(recorded)` grounds again."""
     selection = select(document, options)
     prompt = build_prompt(selection, options)
-    answer, reply = _ask(prompt, call)
+    answer, reply = ask_and_parse(prompt, call, parse_reply)
     asked = Extraction(
         prompt=prompt,
         attempts=answer.attempts,
@@ -85,7 +88,7 @@ def preview(prompt: Prompt) -> str:
     return f"POST {url}\n{json.dumps(body, indent=2, ensure_ascii=False)}"
 
 
-def _ask(prompt: Prompt, call: Call) -> tuple[Answer, Reply | None]:
+def ask_and_parse(prompt: Prompt, call: Call, parse: Callable[[str], Parsed]) -> tuple[Answer, Parsed | None]:
     """An invalid reply is asked for again, once."""
     if reason := why_not_sent(prompt):
         return Answer(None, failure=reason), None
@@ -93,7 +96,7 @@ def _ask(prompt: Prompt, call: Call) -> tuple[Answer, Reply | None]:
     if first.text is None:
         return first, None
     try:
-        return first, parse_reply(first.text)
+        return first, parse(first.text)
     except InvalidReplyError as invalid:
         fault = str(invalid)
     second = call(asking_again(prompt, fault))
@@ -101,7 +104,7 @@ def _ask(prompt: Prompt, call: Call) -> tuple[Answer, Reply | None]:
     if second.text is None:
         return both._replace(text=first.text), None
     with suppress(InvalidReplyError):
-        return both, parse_reply(second.text)
+        return both, parse(second.text)
     failure = f"The model's reply {fault}, and a second was no better. Try another model."
     return both._replace(failure=failure), None
 

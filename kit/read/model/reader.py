@@ -10,6 +10,8 @@ from kit.llm.client import ModelClient
 from kit.llm.settings import ModelSettings
 from kit.read.model.documents import Completed, Gaps, complete
 from kit.read.model.extraction import Extraction, extract
+from kit.read.model.letters import LetterAnswer, LetterQuestion
+from kit.read.model.memos import MemoAnswer, MemoQuestion
 from kit.read.options import ReadOptions
 from kit.read.reading import Reading
 
@@ -31,6 +33,14 @@ def read_with_model(documents: Sequence[SourceText], options: ReadOptions) -> li
 
 def complete_with_model(documents: Sequence[Gaps], options: ReadOptions) -> list[Completed]:
     return _each(documents, complete, options)
+
+
+def read_letters_with_model(letters: Sequence[LetterQuestion], options: ReadOptions) -> list[LetterAnswer]:
+    return _each(letters, LetterQuestion.answer, options)
+
+
+def read_memos_with_model(memos: Sequence[MemoQuestion], options: ReadOptions) -> list[MemoAnswer]:
+    return _each(memos, MemoQuestion.answer, options)
 
 
 def _each(documents: Sequence[Sent], read: Callable[[Sent, Call], Read], options: ReadOptions) -> list[Read]:

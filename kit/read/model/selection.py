@@ -9,7 +9,7 @@ from kit.read.documents.private import without_private_pages
 from kit.read.holdfile import read_hold_file
 from kit.read.holdfile.lines import OTHER, Line, Lines
 from kit.read.holdfile.sections import TITLE, Layout, Section
-from kit.read.model.masking import mask
+from kit.read.masking import mask
 from kit.read.model.passage import references_in
 from kit.read.options import ReadOptions
 from kit.read.reading import Reading

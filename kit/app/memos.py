@@ -1,0 +1,45 @@
+"""With a model as reader, the typed reasons that the rules did not understand go to it too."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from kit.domain.facts import Facts
+from kit.domain.names import word_key
+from kit.domain.problems import Problem, Question
+from kit.domain.tables import per_value
+from kit.link.portfolio import Portfolio
+from kit.read.options import ReadOptions
+
+if TYPE_CHECKING:
+    from kit.read.model.memos import MemoQuestion
+
+
+def memos_for_model(facts: Facts, portfolio: Portfolio, options: ReadOptions) -> dict[Question, MemoQuestion]:
+    """Each held payment's memo once. Nothing else on its row is sent."""
+    if options.reader == "rules":
+        return {}
+    from kit.read.model.memos import MemoQuestion
+
+    held = facts.holds.index[~facts.holds["payment_state"].isin(["released", "not_held"])]
+    typed = set(facts.reasons.loc[facts.reasons["hold"].isin(held), "memo"].dropna())
+    answered = options.mapping.meanings("reasons")
+    memos = {
+        asked: MemoQuestion(asked.word, options.requirements)
+        for asked in portfolio.questions
+        if asked.topic == "reasons" and asked.word in typed and word_key(asked.word) not in answered
+    }
+    return {asked: memo for asked, memo in memos.items() if memo.is_worth_asking}
+
+
+def with_memos_read(facts: Facts, memos: dict[Question, MemoQuestion], options: ReadOptions) -> Facts:
+    from kit.read.model.reader import read_memos_with_model
+
+    answers = dict(zip(memos, read_memos_with_model(list(memos.values()), options), strict=True))
+    cites = {word_key(asked.word): "; ".join(one.cites) for asked, one in answers.items() if one.cites}
+    failures = {one.failure: asked for asked, one in reversed(answers.items()) if one.failure}
+    problems = (Problem(at.source, at.line, "warning", said, "model_failed") for said, at in failures.items())
+    by_model = per_value(facts.reasons["memo"], lambda memo: cites.get(word_key(memo)), "category")
+    reasons = facts.reasons.assign(cites_by_model=by_model)
+    return replace(facts, reasons=reasons, problems=(*facts.problems, *problems))

@@ -1,0 +1,95 @@
+"""Each text to its reader: hold files and letters, by the rules and then by a model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from kit.app.opening import Arrival
+from kit.domain.letters import Letter
+from kit.formats.text import SourceText
+from kit.read.holdfile import HoldFileReader
+from kit.read.options import ReadOptions
+from kit.read.reading import Reading
+
+if TYPE_CHECKING:
+    from kit.read.letters.reader import LetterText
+
+
+@dataclass
+class Texts:
+    """What the rules read, and what is left for a model, by file name."""
+
+    readings: dict[str, Reading] = field(default_factory=dict)
+    letters: dict[str, LetterText] = field(default_factory=dict)
+    hold_files_for_model: dict[str, SourceText] = field(default_factory=dict)
+
+
+def sort_texts(files: Sequence[Arrival], options: ReadOptions) -> Texts:
+    rules, texts = HoldFileReader(options), Texts()
+    for file in files:
+        if not (text := file.opened.document):
+            continue
+        reading = texts.readings[text.name] = rules.read(text)
+        if not text.text.strip():
+            continue
+        is_aside = file.is_covering_note or file.is_recognised_document
+        if letter := _as_letter(text, reading, options):
+            if not (is_aside and letter.letter.reading.is_empty):
+                texts.letters[text.name] = letter
+        elif options.reader != "rules" and (options.reader == "model" if reading.payments else not is_aside):
+            texts.hold_files_for_model[text.name] = text
+    return texts
+
+
+def read_texts(
+    files: Sequence[Arrival], options: ReadOptions
+) -> tuple[dict[str, Reading], dict[str, Letter]]:
+    """A reading for every text, and the letters among them that hold or release something."""
+    texts = sort_texts(files, options)
+    readings, letters = texts.readings, {}
+    if for_model := texts.hold_files_for_model:
+        from kit.read.model import read_with_model
+
+        readings.update(zip(for_model, read_with_model(list(for_model.values()), options), strict=True))
+    if texts.letters:
+        from kit.read.letters.reader import read_letters
+
+        for letter, problems in read_letters(list(texts.letters.values()), options):
+            name = letter.source
+            if letter.reading.is_empty and letter.reading.read_by != "person":
+                readings[name] = Reading([], [*readings[name].problems, *problems])
+            else:
+                readings[name], letters[name] = Reading([], problems), letter
+    for file in files:
+        if file.opened.document and any(problem.severity == "error" for problem in file.opened.problems):
+            readings[file.file.name] = _of_a_part(readings[file.file.name])
+    return readings, letters
+
+
+def _as_letter(text: SourceText, by_rules: Reading, options: ReadOptions) -> LetterText | None:
+    """A notice laid out as a form can pass for a hold file that has no item and no reference."""
+    if any(payment.items or "hold_cited_refs" not in payment.unknown for payment in by_rules.payments):
+        return None
+    from kit.read.letters.reader import LetterText
+
+    letter = LetterText(text, options)
+    if by_rules.payments and not any(hold.cites for hold in letter.letter.reading.holds):
+        return None
+    return letter if letter.is_in_words or letter.kept else None
+
+
+def _of_a_part(reading: Reading) -> Reading:
+    """Where pages went unread, "no record" and "nothing cited" cannot be claimed."""
+    payments = [
+        payment.model_copy(
+            update={
+                "provisional": True,
+                "unplaced_refs": frozenset(payment.hold_cited_refs),
+                "unknown": payment.unknown | (set() if payment.hold_cited_refs else {"hold_cited_refs"}),
+            }
+        )
+        for payment in reading.payments
+    ]
+    return reading._replace(payments=payments)

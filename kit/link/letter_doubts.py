@@ -1,0 +1,38 @@
+"""What a person should check in a letter's reading."""
+
+from collections.abc import Iterator, Sequence
+
+from kit.domain.letters import Letter, LetterHold
+from kit.domain.problems import Problem, Severity, quoted
+
+_BY_RULES = "The letter was read from its words, so the verdict is provisional. Check the reading."
+_BY_MODEL = "A model read the letter, so the verdict is provisional. Check the reading."
+_NO_DATE = "{} is either of two days, so the hold date is unknown. Give --date-order mdy or --date-order dmy."
+
+
+def doubts_about(letter: Letter, alone: Sequence[LetterHold] = ()) -> Iterator[Problem]:
+    """`alone` are its holds that no report lists, so that nothing else supplies a missing value."""
+
+    def doubt(code: str, message: str, line: int | None = None, severity: Severity = "warning") -> Problem:
+        return Problem(letter.source, line, severity, message, code, everywhere=True)
+
+    reading = letter.reading
+    if reading.read_by == "rules":
+        yield doubt("letter_unconfirmed", _BY_RULES)
+    elif reading.read_by == "model":
+        yield doubt("letter_by_model", _BY_MODEL)
+    for words, line in reading.unclear:
+        said = f"{quoted(words, 120)} was not understood, and may be a further reason. Read it."
+        yield doubt("letter_partly_read", said, line)
+    if newer := reading.newer_text:
+        said = f"The hold is quoted under a later message, which says {quoted(newer.words)}. Does it stand?"
+        yield doubt("letter_partly_read", said, newer.line)
+    if any(not hold.payee_name for hold in alone):
+        yield doubt(
+            "letter_partly_read", "No payee was found in the letter, so no tracker's row can be its own."
+        )
+    if any(not hold.reasons for hold in alone):
+        yield doubt("letter_partly_read", "No reason for the hold was found in the letter. Read it.")
+    unread = {hold.quotes.get("hold_set_on") for hold in alone if not hold.hold_set_on}
+    for words, line in filter(None, unread):
+        yield doubt("date_order", _NO_DATE.format(quoted(words)), line, "error")

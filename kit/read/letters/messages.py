@@ -1,0 +1,204 @@
+"""A letter's text as messages, the newest first, and each message as sentences, list items and rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from kit.domain.letters import Quote
+from kit.domain.names import with_hyphens
+from kit.read.letters import wording
+from kit.read.periods import PERIOD
+
+Kind = Literal["sentence", "item", "line"]  # a "line" stands alone: an address, a heading, a labelled value
+
+_WRAPPED = 50  # characters; a shorter line was not ended by the margin
+_QUOTE_MARKS = re.compile(r"^\s*(?:> ?)+")
+_EARLIER_MESSAGE = re.compile(r"\W*(?:original|(?:begin )?forwarded) message\W*|.*\bwrote:", re.I)
+_HEADER = re.compile(r"(from|to|cc|sent|date|dated|subject|subj|re|regarding|ref|reference) ?:\s*(.*)", re.I)
+_HEADER_NAMES = {"sent": "date", "dated": "date"} | dict.fromkeys(
+    ("subj", "re", "regarding", "ref", "reference"), "subject"
+)
+_BULLET = re.compile(
+    r"(?:[-*+o] |[•·▪◦●‣☐□■\uf0b7\uf0a7\x7f] ?|\(cid:\d+\) ?|\[ ?\] |\(?(?:\d\d?|[a-h]|i+v?)[.)] )\s*"
+)
+_TICKED = re.compile(r"^(?:[\[(] ?[xX✓✔] ?[\])]|[☒☑⊠]|_+[xX]_+) *")
+_UNTICKED = re.compile(r"[\[(][ _]*[\])]|[☐□]|__+ ")
+_LABELLED = re.compile(r"[A-Z][\w/#.()' ]{1,28}: +\S")
+_CELL_GAP = re.compile(r"\s*\|\s*|\t+| {2,}")
+_RULE = re.compile(r"[-=_+|:* ]*")
+_SENTENCE_END = re.compile(r"[.!?][\"')]?\s+(?=[A-Z(\"])")
+_ABBREVIATION = re.compile(r"\b(?:nos?|inv|app|mrs?|ms|dr|st|art|sec|attn|ref|bros|[a-z])$", re.I)
+
+
+class Statement(NamedTuple):
+    text: str
+    line: int
+    kind: Kind
+    paragraph: int
+    goes_on: bool = False  # it is a later part of a sentence
+
+    def quote(self, words: str) -> Quote:
+        return Quote(words, self.line)
+
+
+@dataclass
+class Message:
+    lines: list[Quote] = field(default_factory=list)
+    headers: dict[str, list[Quote]] = field(default_factory=dict)  # from, to, date and subject
+    head: list[Quote] = field(default_factory=list)  # the lines above the greeting or the first sentence
+    greeting: Quote | None = None
+    body: list[Statement] = field(default_factory=list)
+    signature: list[Quote] = field(default_factory=list)
+
+    @property
+    def subjects(self) -> list[Statement]:
+        return [Statement(words, line, "line", -1) for words, line in self.headers.get("subject", ())]
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [*self.body, *self.subjects]
+
+
+def messages_in(lines: Sequence[str]) -> list[Message]:
+    own, quoted = [Message()], [Message()]
+    texts = [with_hyphens(line).replace("’", "'").replace("**", "").strip() for line in lines]
+    for number, written in enumerate(_without_unticked(texts), 1):
+        messages = quoted if written.startswith(">") else own
+        text = _QUOTE_MARKS.sub("", written).strip()
+        if _starts_earlier_message(text, texts[number : number + 4], messages[-1]):
+            messages.append(Message())
+        messages[-1].lines.append(Quote(text, number))
+    # "On Monday, Dana wrote:" introduces the quoted lines, and what follows those is the reply again.
+    if quoted[0].lines and len(own) > 1 and own[1].lines[0].line < quoted[0].lines[0].line:
+        introduction, *rest = own.pop(1).lines
+        own[0].lines += rest
+        quoted[0].lines.insert(0, introduction)
+    return [_parsed(message) for message in (*own, *quoted) if any(text for text, _ in message.lines)]
+
+
+def _without_unticked(lines: Sequence[str]) -> Sequence[str]:
+    """Where a form has ticked boxes, those are its list. With none, the empty boxes are."""
+    if not any(map(_TICKED.match, lines)):
+        return lines
+    return [_TICKED.sub("- ", line) * (not _UNTICKED.match(line)) for line in lines]
+
+
+def _starts_earlier_message(text: str, following: Sequence[str], current: Message) -> bool:
+    if _EARLIER_MESSAGE.fullmatch(text):
+        return True
+    if not text.lower().startswith("from:") or not any(map(_HEADER.search, following)):
+        return False
+    return any(words.lower().startswith("from:") or _is_prose(words) for words, _ in current.lines)
+
+
+def _is_prose(text: str) -> bool:
+    return not _HEADER.match(text) and len(re.findall(r"(?<![\w@.'])[a-z]{2,}(?![\w@])", text)) >= 3
+
+
+def _parsed(message: Message) -> Message:
+    body: list[Quote] = []
+    for quote in message.lines:
+        text = quote.words
+        if _EARLIER_MESSAGE.fullmatch(text):
+            message.headers.setdefault("date", []).append(quote)
+        elif (header := _HEADER.fullmatch(text)) and not message.signature:
+            name = _HEADER_NAMES.get(header[1].lower(), header[1].lower())
+            message.headers.setdefault(name, []).append(Quote(header[2], quote.line))
+        elif not body and not message.greeting and (greeting := wording.GREETING.match(text)):
+            message.greeting = Quote(greeting["name"] or "", quote.line)
+            body.append(Quote(text[greeting.end() :], quote.line))
+        elif text.upper().startswith(("P.S", "PS:", "PS ")):
+            body += [Quote("", quote.line), quote]
+        elif message.signature or (any(words for words, _ in body) and wording.SIGN_OFF.fullmatch(text)):
+            is_postscript = message.signature and body[-1].line == quote.line - 1
+            (body if is_postscript else message.signature).append(quote)
+        elif body or _is_prose(text) or wording.is_about_a_payment(text):
+            body.append(quote)
+        elif text:
+            message.head.append(quote)
+    message.body = list(_statements(body))
+    return message
+
+
+def _statements(lines: Sequence[Quote]) -> Iterator[Statement]:
+    for paragraph, (kind, block) in enumerate(_blocks(lines)):
+        text = " ".join(words for words, _ in block)
+        if kind != "sentence":
+            yield Statement(text, block[0].line, kind, paragraph)
+            continue
+        line_at = [line for words, line in block for _ in range(len(words) + 1)]
+        ends = (
+            end for end in _SENTENCE_END.finditer(text) if not _ABBREVIATION.search(text[: end.start()][-6:])
+        )
+        start = 0
+        for stop in (*(end.end() for end in ends), len(text)):
+            yield Statement(" ".join(text[start:stop].split()), line_at[start], kind, paragraph)
+            start = stop
+
+
+def _blocks(lines: Sequence[Quote]) -> list[tuple[Kind, list[Quote]]]:
+    """Wrapped lines are joined again. A table's row becomes a list item that names its values."""
+    blocks: list[tuple[Kind, list[Quote]]] = []
+    columns: list[str | None] = []
+    previous, in_list = "", False
+    for text, number in lines:
+        cells = _CELL_GAP.split(text.strip("| "))
+        if _RULE.fullmatch(text):
+            text = ""
+        elif heading := wording.column_roles(text.split(": ") if len(cells) == 1 else cells):
+            columns, text = heading, ""
+        elif bullet := _BULLET.match(text):
+            blocks.append(("item", [Quote(text[bullet.end() :], number)]))
+        elif columns and len(cells := text.split(": ") if len(cells) == 1 else cells) > 1 and _is_row(text):
+            blocks.append(("item", [Quote(_row(cells, columns), number)]))
+        elif blocks and _runs_on(previous, text, in_list):
+            blocks[-1][1].append(Quote(text, number))
+        else:
+            is_sentence = text.endswith((".", "!", "?")) or (_is_prose(text) and not _LABELLED.match(text))
+            is_listed = in_list and len(text) < 2 * _WRAPPED and not wording.OPENS_A_SENTENCE.match(text)
+            kind: Kind = "item" if is_listed else "sentence" if is_sentence else "line"
+            blocks.append((kind, [Quote(text, number)]))
+        if text:
+            in_list = text.endswith(":") or (in_list and blocks[-1][0] == "item" and not _BULLET.match(text))
+        elif previous and not previous.endswith(":"):
+            in_list = False
+        previous = text
+    return _with_listed_periods(blocks)
+
+
+def _is_row(text: str) -> bool:
+    return not wording.OPENS_A_SENTENCE.match(text) and not re.search(r"[.!?]  [A-Z]", text)
+
+
+def _runs_on(previous: str, text: str, in_list: bool) -> bool:
+    if not previous or previous.endswith(":") or "|" in previous:
+        return False
+    if text[0].islower():
+        return not in_list or len(previous) >= _WRAPPED
+    if previous.endswith((".", "!", "?")) or _LABELLED.match(text):
+        return False
+    return previous.endswith(",") or (len(previous) >= _WRAPPED and _is_prose(previous) and not in_list)
+
+
+def _row(cells: Sequence[str], columns: Sequence[str | None]) -> str:
+    if len(cells) != len(columns):  # a cell is empty, or two have run together
+        return " ".join([f"{columns[0]}:" if columns[0] == "Invoice" else "", *cells]).strip()
+    named = (
+        f"{role}: {cell}" if role else cell
+        for role, cell in zip(columns, cells, strict=True)
+        if role != "Date"
+    )
+    return " | ".join(named)
+
+
+def _with_listed_periods(blocks: list[tuple[Kind, list[Quote]]]) -> list[tuple[Kind, list[Quote]]]:
+    """Under "payrolls for these weeks:", each week belongs to that sentence."""
+    joined: list[tuple[Kind, list[Quote]]] = []
+    for kind, block in blocks:
+        rest = wording.BESIDE_A_PERIOD.sub("", PERIOD.sub("", block[0].words))
+        if joined and kind == "item" and not any(map(str.isalnum, rest)):
+            joined[-1][1].append(Quote(f"{block[0].words},", block[0].line))
+        else:
+            joined.append((kind, block))
+    return joined

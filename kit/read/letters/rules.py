@@ -1,0 +1,278 @@
+"""A letter's holds, read by rules alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from kit.domain.letters import OTHER, LetterHold, LetterReading, LetterReason, Quote
+from kit.read.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, parse_date
+from kit.read.letters import wording
+from kit.read.letters.invoices import amounts_in
+from kit.read.letters.messages import Message, Statement, messages_in
+from kit.read.letters.parties import Job, Names, held_since, senders_of, written_on
+from kit.read.letters.reasons import Phrase, ReasonReader
+from kit.read.letters.scopes import Scope, Scopes, amount_of, state_in
+from kit.read.masking import mask
+from kit.read.memo import Cited
+from kit.read.periods import parse_period
+from kit.read.requirements import Requirement, Requirements
+
+_POINTS_BELOW = re.compile(
+    r"(?:\W*\b(?:fyi|please|see|the|below|for|your|files?|records|thanks|[A-Z]\w+$)\b)*\W*", re.I
+)
+
+
+class Found(NamedTuple):
+    reading: LetterReading = LetterReading()
+    cleared: frozenset[Requirement] = frozenset()  # what the letter says is in order, and does not ask for
+    senders: Sequence[str] = ()  # by `name_key`
+    holds_nothing: bool = False  # it only warns of a hold, or is the payee's own, or names no payment
+
+    @property
+    def has_gap(self) -> bool:
+        """Whether a model might find more."""
+        if not self.reading.holds:
+            return not self.holds_nothing
+        held = [hold for hold in self.reading.holds if not hold.released]
+        return bool(self.reading.unclear) or not all(
+            hold.payee_name
+            and hold.application_ref
+            and hold.reasons
+            and all(one.cites for one in hold.reasons)
+            for hold in held
+        )
+
+
+def find_holds(lines: Sequence[str], requirements: Requirements, order: DateOrder | None) -> Found:
+    """The newest message that holds or releases something counts. Earlier ones supply what it leaves out."""
+    file_order = order_of_dates("\n".join(lines), order)
+    messages = [_Reading(message, requirements, file_order) for message in messages_in(lines)]
+    for at, one in enumerate(messages):
+        if holds := one.holds(messages[at + 1 :]):
+            newer = (said for later in messages[:at] for said in later.message.body)
+            remarks = (_masked(said) for said in newer if not _POINTS_BELOW.fullmatch(said.text))
+            reading = LetterReading(
+                dated=one.dated,
+                holds=tuple(holds),
+                unclear=() if all(hold.released for hold in holds) else one.unclear(),
+                newer_text=next(remarks, None),
+            )
+            return Found(reading, one.cleared, senders_of(one.message))
+    if not messages:
+        return Found(holds_nothing=True)
+    first = messages[0]
+    return Found(
+        LetterReading(dated=first.dated), first.cleared, senders_of(first.message), first.holds_nothing
+    )
+
+
+def _masked(statement: Statement) -> Quote:
+    return statement.quote(mask(statement.text))
+
+
+def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
+    with_year = (
+        f"{day}/2024" for day in re.findall(r"(?<![\d/])\d\d?/\d\d?(?![\d/])", text) if day != "24/7"
+    )
+    return date_order(map(parse_date, (*DATE_IN_TEXT.findall(text), *with_year)), given)
+
+
+class _Reading:
+    """Of one message."""
+
+    def __init__(self, message: Message, requirements: Requirements, order: FileOrder | None) -> None:
+        self.message, self._order = message, order
+        self._names, self._reasons = Names(requirements), ReasonReader(requirements)
+        self._scopes = Scopes(message, requirements, self._names)
+        self._phrases = self._reasons.phrases(self._scopes.statements)
+        self._date = written_on(message, order)
+        self.dated = self._date[0] if self._date else None
+        self.payee = self._names.payee(message)
+        head = [
+            Statement(words, line, "line", -1)
+            for words, line in message.head
+            if words.lower().startswith(("job", "project"))
+        ]
+        about_all = self._scopes.general if len(self._scopes.invoices) > 1 else message.body
+        self.job = self._names.job([*head, *message.subjects, *about_all], self.payee)
+        named = {
+            standing: {one for p in self._phrases if p.stands == standing for one in p.named}
+            for standing in ("open", "cleared")
+        }
+        self.cleared = frozenset(named["cleared"] - named["open"])
+
+    def holds(self, earlier: Sequence["_Reading"]) -> list[LetterHold]:
+        scopes = self._scopes.invoices or next(
+            (one._scopes.invoices for one in earlier if one._scopes.invoices), []
+        )
+        is_own = scopes is self._scopes.invoices
+        usual = self._usual_state(is_reply=bool(earlier))
+        is_payees = any(wording.PAYEES_OWN_VOICE.search(one.text) for one in self.message.body)
+        holds = [
+            self._hold(scope, earlier, released=state == "released", alone=len(scopes) < 2)
+            for scope in scopes or [Scope()]
+            if (state := (scope.state if is_own else None) or usual) and not is_payees
+        ]
+        return [
+            hold
+            for hold in holds
+            if hold.application_ref
+            or (hold.payee_name and (hold.amount_held or any(one.cites for one in hold.reasons)))
+        ]
+
+    @property
+    def holds_nothing(self) -> bool:
+        text = " ".join(one.text for one in self.message.statements)
+        names_no_payment = not (
+            self._scopes.invoices or any(amounts_in(text)) or wording.PAYMENT.search(text)
+        )
+        return bool(
+            names_no_payment or wording.ONLY_A_WARNING.search(text) or wording.PAYEES_OWN_VOICE.search(text)
+        )
+
+    def unclear(self) -> tuple[Quote, ...]:
+        """What is asked for in words that name nothing known."""
+        found = []
+        for phrase in self._phrases:
+            if phrase.stands == "open" and phrase.unknown and not phrase.names_something:
+                statement = phrase.statement
+                asks = re.search(
+                    r"(?i)\b(?:need|missing|require[sd]?|waiting|not received|outstanding|because|expired)\b",
+                    statement.text,
+                )
+                is_new = not (
+                    phrase.memo or state_in(phrase.text) or wording.SMALL_PRINT.match(statement.text)
+                )
+                if asks and is_new and statement.kind != "item" and any(map(str.islower, phrase.unknown)):
+                    found.append(_masked(statement))
+        return tuple(dict.fromkeys(found))
+
+    def _usual_state(self, *, is_reply: bool) -> str | None:
+        """For an invoice of which nothing is said alone. A reply's subject is that of the first message."""
+        texts = [one.text for one in self._scopes.general if not wording.SMALL_PRINT.match(one.text)]
+        states = set(map(state_in, texts))
+        asks = any(phrase.stands == "open" and phrase.named for phrase in self._phrases)
+        body = " ".join(one.text for one in self.message.body)
+        if "held" in states and ("released" not in states or asks):
+            return "held"
+        if asks and wording.STILL_WANTED.search(body):
+            return "held"
+        if "released" in states:
+            return "released"
+        if wording.ONLY_A_WARNING.search(body) or (is_reply and not asks):
+            return None
+        return next(filter(None, (state_in(one.text) for one in self.message.subjects)), None)
+
+    def _hold(
+        self, scope: Scope, earlier: Sequence["_Reading"], *, released: bool, alone: bool
+    ) -> LetterHold:
+        readings = (self, *earlier)
+        payee = scope.payee or next((one.payee for one in readings if one.payee), None)
+        usual = next((one.job for one in readings if any(one.job)), Job())
+        job = usual if any(usual) and (alone or not any(scope.job)) else scope.job
+        amounts = scope.amounts
+        if alone:
+            statements = (one for reading in readings for one in reading.message.statements)
+            amounts = [
+                *amounts,
+                *((amount, one.line) for one in statements for amount in amounts_in(one.text)),
+            ]
+        amount = amount_of(amounts)
+        own = [
+            one
+            for one in self._scopes.statements
+            if alone or one in scope.statements or one in self._scopes.general
+        ]
+        day, written = held_since(own, self._order) or self._date or (None, None)
+        quotes = {
+            "payee_name": payee,
+            "project": job.name,
+            "project_number": job.number,
+            "application_ref": scope.quote,
+            "hold_set_on": written,
+            "amount_held": amount and Quote(amount[0].words, amount[1]),
+        }
+        return LetterHold(
+            payee_name=payee and payee.words,
+            project=job.name and job.name.words,
+            project_number=job.number and job.number.words,
+            application_ref=scope.name,
+            hold_set_on=day,
+            amount_held=amount and amount[0].money.amount,
+            amount_currency=amount and amount[0].money.currency,
+            released=released,
+            reasons=() if released else self._reasons_in(own),
+            quotes={name: quote for name, quote in quotes.items() if quote},
+        )
+
+    def _reasons_in(self, statements: Sequence[Statement]) -> tuple[LetterReason, ...]:
+        """Small print, a mere mention and the subject line count only where nothing else gives a reason."""
+        phrases = [phrase for phrase in self._phrases if phrase.statement in statements]
+        plain = [phrase for phrase in phrases if not wording.SMALL_PRINT.match(phrase.statement.text)]
+        subject = self._reasons.phrases(self.message.subjects)
+        for candidates in (
+            [one for one in plain if one.stands == "open" or (one.other_reason and not one.stands)],
+            [
+                one
+                for one in (*phrases, *subject)
+                if one.stands != "cleared" and self.cleared.isdisjoint(one.named)
+            ],
+        ):
+            reasons = tuple(self._as_reasons(candidates))
+            if any(reason.cites for reason in reasons):
+                return reasons
+        if general := next((one.statement for one in phrases if one.everything), None):
+            return (LetterReason(words=mask(general.text), line=general.line, cites=("compliance",)),)
+        return tuple(self._as_reasons([one for one in plain if one.stands == "open"]))
+
+    def _as_reasons(self, phrases: Sequence[Phrase]) -> Iterator[LetterReason]:
+        grouped = [(statement, list(own)) for statement, own in groupby(phrases, lambda one: one.statement)]
+        everything = [cited for _, own in grouped for cited in self._reasons.cited(own)]
+        told: set[Cited] = set()
+        for statement, own in grouped:
+            cited = [
+                one
+                for one in self._reasons.cited(own)
+                if one not in told and not _is_vaguer(one, everything, own)
+            ]
+            told.update(cited)
+            cites = (
+                *map(self._in_full, cited),
+                *[OTHER] * any(one.other_reason and not one.named for one in own),
+            )
+            is_strange_item = statement.kind == "item" and not (
+                any(one.names_something for one in self._phrases if one.statement == statement)
+                or wording.is_about_a_payment(statement.text)
+                or any(statement in scope.statements[:1] for scope in self._scopes.invoices)
+            )
+            if cites or (is_strange_item and any(one.unknown for one in own)):
+                yield LetterReason(words=mask(statement.text), line=statement.line, cites=cites)
+
+    def _in_full(self, cited: Cited) -> str:
+        """A period takes its year, and its order of day and month, from the letter."""
+        order = None if self._order == "disputed" else self._order
+        period = cited.period and self.dated and parse_period(cited.period, self.dated, order)
+        return str(cited._replace(period=str(period)) if period else cited)
+
+
+def _is_vaguer(cited: Cited, everything: Sequence[Cited], phrases: Sequence[Phrase]) -> bool:
+    """Whether it only names again, with less detail, what is cited: "please send the certificate"."""
+    wanted = cited.requirement
+    assert wanted  # a letter's memo has no references
+    for other in everything:
+        if other == cited or not other.requirement or other.requirement.item_class != wanted.item_class:
+            continue
+        if wanted.part in (None, other.requirement.part) and cited.period in (None, other.period):
+            has_own_fault = any(
+                wanted in phrase.named
+                and phrase.named == [wanted]
+                and re.search("(?i)expired|lapsed", phrase.text)
+                for phrase in phrases
+            )
+            if not (has_own_fault and other.requirement.part in _ENDORSEMENTS):
+                return True
+    return False
+
+
+_ENDORSEMENTS = ("additional_insured", "waiver_of_subrogation", "primary_noncontributory")

@@ -1,0 +1,172 @@
+"""Which invoice each part of a message speaks of."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+from kit.domain.letters import Quote
+from kit.domain.names import invoice_key
+from kit.read.letters import wording
+from kit.read.letters.invoices import Amount, Invoice, amounts_in, invoices_in
+from kit.read.letters.messages import Message, Statement
+from kit.read.letters.parties import Job, Names
+from kit.read.requirements import WORD, Requirement, Requirements
+
+State = Literal["held", "released"]
+
+_BETWEEN_INVOICES = re.compile(r"[;,] (?:and |but |while )?| (?:and|but|while) ")
+_FOR_AN_INVOICE = re.compile(
+    r"(?:for|covering|from|against|on)(?: (?:your|the|last|prior|previous|paid|payment|of))* $"
+)
+
+
+@dataclass(eq=False)
+class Scope:
+    """One invoice, and what is said of it alone."""
+
+    name: str | None = None
+    quote: Quote | None = None
+    job: Job = field(default_factory=Job)
+    payee: Quote | None = None
+    amounts: list[tuple[Amount, int]] = field(default_factory=list)  # each with its line
+    statements: list[Statement] = field(default_factory=list)
+    state: State | None = None
+
+
+def state_in(text: str) -> State | None:
+    """A release that waits for something is a hold, and a hold that is only threatened is none."""
+    text = wording.ONLY_A_WARNING.sub(" ", text) if not re.search(r"(?i)\buntil\b", text) else text
+    if released := wording.RELEASED.search(text):
+        is_promise = re.search(r"(?i)will|'ll|goes|^releas|^paid", released[0]) and wording.CONDITION.search(
+            text
+        )
+        is_denied = re.search(
+            r"(?i)(?:not|n't|cannot|before \w+|once \w+)(?: \w+){0,2} $", text[: released.start()]
+        )
+        still_held = re.search(
+            r"(?i)(?:still|remains?|continue to)(?: \w+)? (?:on )?(?:hold|held|withh)", text
+        )
+        return "held" if is_promise or is_denied or still_held else "released"
+    return "held" if wording.HELD.search(text) else None
+
+
+class Scopes:
+    """`statements` are the message's, cut so that none says different things of two invoices."""
+
+    def __init__(self, message: Message, requirements: Requirements, names: Names) -> None:
+        self._requirements, self._names = requirements, names
+        self.invoices: list[Scope] = []
+        self.statements = [part for statement in message.body for part in self._parts(statement)]
+        self.general: list[Statement] = []  # those that speak of every invoice
+        current: list[Scope] = []
+        previous: Statement | None = None
+        under_lead_in = False
+        state: State | None = None
+        for statement in self.statements:
+            if named := self._named_in(statement):
+                current, under_lead_in = named, statement.kind != "item" or statement.text.endswith(":")
+            elif not (previous and _goes_on(previous, statement, under_lead_in)):
+                current = []
+            elif len(current) == 1:
+                current[0].amounts += [(amount, statement.line) for amount in amounts_in(statement.text)]
+            # In "we are holding 6120 for the W-9, and 6121 for the payroll", the verb serves both.
+            state = state_in(statement.text) or (state if statement.goes_on else None)
+            for scope in current:
+                scope.statements.append(statement)
+                scope.state = (state if named or not scope.state else None) or scope.state
+            self.general += [] if current else [statement]
+            previous = statement
+        for subject in message.subjects if not any(one.state != "released" for one in self.invoices) else ():
+            self._named_in(subject)
+
+    def _parts(self, statement: Statement) -> Iterator[Statement]:
+        """As in "4471 is held for the W-9, and 4472 was released"."""
+        text, start = statement.text, 0
+        for one, following in pairwise(self._held_invoices(statement)):
+            between = text[one.end : following.start]
+            joins = list(_BETWEEN_INVOICES.finditer(between))
+            if joins and (self._names_a_reason(between) or state_in(between)):
+                yield statement._replace(text=text[start : one.end + joins[-1].start()], goes_on=start > 0)
+                start = one.end + joins[-1].end()
+        yield statement._replace(text=text[start:], goes_on=start > 0)
+
+    def _held_invoices(self, statement: Statement) -> list[Invoice]:
+        """In "we need the waiver for invoice 4470", that invoice is one that was paid."""
+        text = statement.text
+        found = invoices_in(text, is_item=statement.kind != "sentence")
+        has_others = bool(self.invoices) or len(found) > 1
+        return [one for one in found if not (has_others and self._is_a_waivers(text[: one.start], one))]
+
+    def _is_a_waivers(self, before: str, invoice: Invoice) -> bool:
+        if any(scope.name == invoice.name for scope in self.invoices) or not _FOR_AN_INVOICE.search(before):
+            return False
+        meanings = self._requirements.scan(WORD.findall(before)[-6:])
+        is_periodic = (
+            isinstance(one, Requirement) and self._requirements.is_periodic(one.item_class)
+            for _, one in meanings
+        )
+        return any(is_periodic)
+
+    def _names_a_reason(self, text: str) -> bool:
+        meanings = self._requirements.scan(WORD.findall(wording.NO_REASON.sub(" ", text)))
+        return any(isinstance(meaning, Requirement) or meaning == "other" for _, meaning in meanings)
+
+    def _named_in(self, statement: Statement) -> list[Scope]:
+        found = self._held_invoices(statement)
+        amounts = [one for one in amounts_in(statement.text) if not (one.is_total and len(found) > 1)]
+        scopes = []
+        for at, invoice in enumerate(found):
+            end = found[at + 1].start if at + 1 < len(found) else len(statement.text)
+            start = invoice.start if len(found) > 1 else 0
+            stretch = statement._replace(text=statement.text[start:end])
+            payee = self._names.labelled_payee(stretch)
+            if statement.kind == "item":
+                payee = payee or self._names.firm_in(stretch)
+            job = self._names.job([stretch], payee)
+            named = self._scopes_for(invoice, statement, job, payee)
+            if len(amounts) == len(found):
+                own = amounts[at : at + 1]
+            else:  # with fewer amounts than invoices, one may be their sum
+                own = [one for one in amounts if start <= one.start < end and len(amounts) > len(found)]
+            for scope in named if len(named) == 1 else ():
+                scope.amounts += [(amount, statement.line) for amount in own]
+            scopes += named
+        return scopes
+
+    def _scopes_for(
+        self, invoice: Invoice, statement: Statement, job: Job, payee: Quote | None
+    ) -> list[Scope]:
+        """One number on two jobs, or from two payees, is two invoices."""
+        known = [
+            scope
+            for scope in self.invoices
+            if invoice_key(scope.name or "") == invoice_key(invoice.name)
+            and not any(map(_differ, (*scope.job, scope.payee), (*job, payee)))
+        ]
+        if not known:
+            known = [Scope(invoice.name, statement.quote(invoice.words))]
+            self.invoices += known
+        for scope in known:
+            scope.job = Job(scope.job.name or job.name, scope.job.number or job.number)
+            scope.payee = scope.payee or payee
+        return known
+
+
+def _differ(one: Quote | None, other: Quote | None) -> bool:
+    return bool(one and other and one.words not in other.words and other.words not in one.words)
+
+
+def _goes_on(previous: Statement, statement: Statement, under_lead_in: bool) -> bool:
+    """Whether a statement that names no invoice speaks of the same ones as the statement before."""
+    if statement.kind == "item":
+        return under_lead_in or previous.kind == "item"
+    if wording.FOR_EVERY_INVOICE.search(statement.text):
+        return False
+    return statement.paragraph == previous.paragraph or previous.kind == "line" or statement.kind == "line"
+
+
+def amount_of(amounts: Sequence[tuple[Amount, int]]) -> tuple[Amount, int] | None:
+    """The one that is called the amount held, or else the first."""
+    return next((one for one in amounts if one[0].is_held), amounts[0] if amounts else None)

@@ -1,0 +1,240 @@
+"""The turns of phrase in letters about payments. The names of requirements are in data/requirements.json."""
+
+import re
+from collections.abc import Sequence
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    """Whole words, in any case."""
+    return re.compile(rf"(?<![\w'])(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
+
+
+# The frame of a letter.
+GREETING = re.compile(
+    r"(?:(?:dear|hi|hello|hey|good (?:morning|afternoon|evening)|greetings|gentlemen)\b,? ?)"
+    r"(?P<name>(?:[^,:!]|, (?=inc|llc)){0,60}?)(?:[,:!]\s*(?!\s|inc|llc)| - |$)",
+    re.IGNORECASE,
+)
+SIGN_OFF = re.compile(
+    r"(?i:(?:sincerely|(?:kind |best |warm )?regards|respectfully|(?:very )?truly yours|yours \w+|best|cheers"
+    r"|(?:many )?thanks|thank you|thx)(?: again| yours)?)[,.!]?(?: [A-Z][\w.]*){0,3}|--"
+)
+OPENS_A_SENTENCE = _any_of(
+    "we|please|once|payment will|if|let|thanks?|call|send|as soon|upon|until|the hold|this|these|i|you"
+    "|everything|all other|your .* (?:is|are)"
+)
+
+# Whether a payment is held.
+_PAY = r"(?:releas|pa[iy]|process|issu|approv|cut|fund|disburs|sen[dt]|go(?:ing)? out|mail)\w*"
+PAYMENT = _any_of(r"pay(?:ments?|ing)?|paid|invoices?|che(?:ck|que)s?|money|funds|bill(?:ing)?|draw")
+HELD = _any_of(
+    r"(?<!certificate )hold(?:s|ing)?(?! harmless)|held|withh[oe]ld\w*",
+    rf"(?:cannot|can't|can not|unable to|not able to|won't|will not|not be able to)(?: \w+){{0,2}} {_PAY}",
+    rf"(?:before|so|so that) (?:\S+ ){{1,5}}(?:can|could|will|may|is|are)(?: be)? {_PAY}",
+    r"(?:in order )?to (?:release|pay|process) (?:your "
+    r"|the |this )?(?:payment|invoice|inv|pay app|check|app)",
+    r"(?:payment|check|invoice|application|app)s?(?: \S+){0,8} "
+    r"(?:suspended|stopped|blocked|frozen|delayed|deferred|paused|stuck|parked|pulled)",
+    r"(?:suspend|stopp|block|paus|pull|delay|deferr)(?:ed|ing) (?:\w+ )?(?:payment|check|invoice|pay app)",
+    r"(?:not|n't) (?:yet )?(?:been|being) (?:paid|released)|sitting on|no (?:further )?payments? will",
+    r"no (?:check|payment) (?:for|this|until|yet)",
+    r"(?:left|kept|pulled|removed) (?:out of|off|from)(?: \S+){0,3} run",
+    r"payments?(?: \S+){0,6} (?:cannot|can't|will not|won't) be made|(?:kept|keeping) back|stop payment",
+)
+RELEASED = _any_of(
+    r"(?:have|has|was|were|is|are|we|i|\w+'ve|\w+'s)(?: (?:now|been|just|also|today|already|hereby|being))* "
+    r"(?:released|lifted|removed the hold|paid|(?:approved|cleared|scheduled) for payment)",
+    r"(?:we are|we're|i am|i'm)(?: now)? (?:releasing|lifting|removing the hold)",
+    r"holds?(?: \S+){0,10} (?:been|is|was|are|now) (?:removed|cleared|off)",
+    r"no longer (?:on hold|held|being \w+|\w*holding)|off hold",
+    r"(?:not|n't) (?:on hold|being held|holding|affected)",
+    r"(?:hold|payment) (?:released|lifted|removed)",
+    r"release of (?:\w+ )?(?:hold|payment|withh\w+)|hold release",
+    r"(?:will|'ll) (?:be (?:paid|released|mailed|included|in)|go out|release|pay)|(?:went|goes) out",
+    r"(?:released|paid)(?=\W*$| on \d| \d)",
+)
+CONDITION = _any_of(
+    r"until|till|once|when|upon|unless|if|as soon as|after (?:we|you|receipt)|before|pending|subject to"
+    r"|provided that|on receipt|in order to|so (?:that )?we can|then"
+)
+ONLY_A_WARNING = _any_of(
+    r"(?:will|may|could|would|might|'ll)(?: (?:be|have to"
+    r"|need to|forced to|then|result in|a|placed?|put|go|on"
+    r"|your|future|payments?|being))* (?:hold|held|withh\w+)",
+    r"(?:will|may|could|would|might|'ll)(?: have to| need to)? (?:put|place)(?: \S+){1,5} on hold",
+    r"(?:avoid|prevent)(?: \w+){0,4} (?:holds?|held|withholding|delays?)|right to withhold",
+    r"(?:no|nothing is)(?: \w+){0,2} (?:on hold|holds?|held)",
+)
+PAYEES_OWN_VOICE = _any_of(
+    r"(?:our|my) (?:invoices?|pay app\w*|payment (?:is|was|has)|check (?:is|was|has))"
+    r"|you are holding|you're holding"
+    r"|please release"
+)
+STILL_WANTED = _any_of(r"still (?:need|missing|waiting|outstanding|require|owe|open|have not|haven't)\w*")
+FOR_EVERY_INVOICE = _any_of("both|all|each|these|they|them|invoices|payments|applications")
+
+# How a requirement stands.
+FAULT = _any_of(
+    r"expired?|exp|lapsed?|cancell?ed|cancellation|missing|outstanding|overdue|past due|late|due|delinquent",
+    r"out of date|out-of-date|outdated|incomplete|incorrect",
+    r"wrong|invalid|rejected|deficient|insufficient|inadequate",
+    r"unsigned|suspended|revoked|inactive|illegible|ran out",
+    r"run out|ended|too low|below|short|lacks?|omits?|open",
+    r"not|\w+n't|cannot|no|never|neither|nor|none|without|blank|old|stale|only",
+)
+WANTED = _any_of(
+    r"needs?|needed|requires?|required|waiting|awaiting|owes?|owed|must|yet to|requested|lack of|absence of",
+    r"please|kindly|(?:can|could|would|will) you|send|provide",
+    r"submit|resubmit|upload|forward|furnish|return|renew",
+    r"fail(?:ed|ure) to|looking for|chasing|get (?:us|me)",
+)
+IN_ORDER = _any_of(
+    r"fine|ok|okay|good|current|valid|active|received|rec'd",
+    r"rcvd|on file|renewed|reinstated|approved|accepted",
+    r"acceptable|verified|cleared|resolved|compliant",
+    r"in compliance|complete|satisfied|satisfactory|up to date",
+    r"up-to-date|all set|came (?:in|through)|arrived|waived",
+    r"in (?:order|force|place|hand|effect)|checks? out|settled",
+    r"thanks?|thank you|appreciate|(?:we|i)(?: \w+)? (?:have|got)",
+    r"(?:we|i)'ve got|got|acknowledge|receipt of|yes",
+    r"(?:is|are) in(?=\W*$)|taken care of",
+)
+SETTLED = _any_of("resolved|settled|cleared|closed|withdrawn|lifted|completed?|done|finished|taken care of")
+# These settle it, though they hold a word of `FAULT` or `WANTED`.
+NOT_WANTED = _any_of(
+    r"(?:not|no longer|\w+n't)(?: be| an?| the)? (?:need\w*"
+    r"|requir\w+|issue|problem|reason|concern|affected|due"
+    r"|expired?|missing|outstanding|necessary|applicable|about|because)",
+    r"no (?:need|issues?|problems?|concerns?|action|further)",
+    r"nothing (?:\w+ ){0,2}(?:needed|required|wrong|to do)",
+    r"(?:disregard|ignore)|n/a|exempt|no(?: \S+){1,4} (?:is|are) (?:needed|required|due)",
+)
+FAULT_AS_ADJECTIVE = _any_of(
+    r"(?<=the |our )(?:previously )?(?:missing|expired|outstanding|requested|required|lapsed)"
+)
+NEW_CLAUSE = _any_of(
+    r"but|however|although|though|while|whereas|except(?: for)?",
+    r"other than|apart from|because(?: of)?|due to|since",
+    r"until|till|once|unless|as soon as|upon|pending|before|so|now that",
+)
+GIVES_A_CAUSE = _any_of(
+    r"because|due to|reasons?|owing to|on account of|as a result of|over|for|pending|until"
+)
+SMALL_PRINT = re.compile(
+    r"(?:if|should|failure to|nothing in|we reserve|this (?:notice"
+    r"|letter|e-?mail|message) (?:is not|does not|and)"
+    r"|(?:as a )?reminder|going forward|in (?:the )?future|for future|remember|(?:please )?note that all"
+    r"|(?:under |per )?(?:the |your )?(?:subcontract|article|section|paragraph)\b[^,]* requires?)\b",
+    re.IGNORECASE,
+)
+# Everyday uses of words that also name a requirement or another reason.
+NO_REASON = _any_of(
+    r"in excess|excess of|(?:a|any|no) waiver of (?!lien|subro)\w+|(?:no|any|without|our) liability",
+    r"(?:insurance|bond|payroll|compliance|legal) (?:agent"
+    r"|agency|broker|carrier|company|department|dept|team|portal"
+    r"|coordinator|manager|office|provider|clerk|service|specialist|administrator|desk)",
+    r"lic(?:en[sc]e)?\.? ?(?:no\.?|#) ?\d+(?=\W*$)",
+    r"auto(?:matic)?[- ](?:generated|reply|pay)|professional(?:ly)? (?:manner|services)",
+    r"(?:net of|less|after|before|including|includes|excluding|of) (?:\S+ )?(?:retainage|retention)",
+    r"retainage:? \$\S+",
+    r"other|schedule(?! of values| delay)|approval|cash|legal(?! hold)",
+    r"attorney|funding|quality(?! issues)|price|default",
+    r"conditional (?:up)?on|do not pay|credit(?! memo| due)|claim",
+)
+BESIDE_A_PERIOD = _any_of(r"w/?e|weeks?|wk|ending|ended|of|for|the|and|months?|periods?|through|thru")
+DATES_AN_EVENT = re.compile(
+    r"\b(?:on|by|since|dated|requested|expired|exp|before|after|due|sent|as of|than|until|received|effective"
+    r"|(?:letter|e-?mail|notice|request) of|in our|our)\W*$",
+    re.IGNORECASE,
+)
+# What is asked for in these words is a requirement that the letter has named already, or nothing at all.
+NOTHING_NEW = _any_of(
+    r"your?|i|me|my|can|could|would|do|so|get|let|know|these",
+    r"those|there|here|which|what|one|two|three|few|some",
+    r"following|below|above|things?|over|back|soon|possible",
+    r"receive|see|provide|upload|forward|return|portal|just",
+    r"before|order|process|issue|able|cannot|can't|anything",
+    r"further|more|additional|questions?|time|hear|same|renewed",
+    r"replacement|showing|must|kindly|way|attention|help",
+    r"action|right|away|still|really|however|unfortunately",
+)
+
+# Which words name an invoice, a job or a firm.
+INVOICE_LABEL = (
+    r"(?:invoices?|invs?\b\.?|bills?|(?:progress )?billings?"
+    r"|(?P<app>(?:pay(?:ment)?[- ]?)?app(?:lication)?s?\b\.?"
+    r"(?: for payment)?)|(?P<word>draw|(?:pay(?:ment)? )?req(?:uisition)?"
+    r"|pay(?:ment)? (?:request|estimate))s?\b)"
+)
+TRADE = _any_of(
+    r"inc|llc|ltd|llp|lp|corp|corporation|co|company",
+    r"incorporated|limited|sons|brothers|bros|group|enterprises",
+    r"electric(?:al)?|plumbing|mechanical|hvac|heating|air",
+    r"concrete|masonry|steel|erectors|iron(?:works)?|metals?",
+    r"roofing|drywall|acoustics?|painting|painters|coatings",
+    r"glass|glazing|sitework|excavati\w+|earthworks?|paving",
+    r"landscap\w+|flooring|floors|tile|carpentry|framing",
+    r"millwork|cabinet\w*|insulation|waterproofing|demolition",
+    r"fire protection|sprinklers?|elevators?|doors?|fenc\w+",
+    r"scaffold\w*|rebar|welding|fabricat\w+|grading|utilities",
+    r"contract(?:ing|ors?)|construction|builders|services",
+    r"systems|supply|interiors|specialties|industries|controls",
+    r"trucking|hauling|cranes?|rigging|stucco|plaster\w*",
+    r"siding|stone\w*|asphalt|drilling|piping|lumber|solutions",
+)
+PLACE = _any_of(
+    r"school|elementary|middle|high|academy|college|university",
+    r"campus|hall|library|office|medical|clinic|hospital",
+    r"lofts|apartments|residences|homes|housing|towers?|plaza",
+    r"cent(?:er|re)|hotel|station|warehouse|building|garage",
+    r"park|commons|terrace|village|square|bridge|plant|facility",
+    r"renovation|expansion|addition|phase|terminal|church",
+)
+NO_NAME = _any_of(
+    r"re|fwd?|payments?|holds?|held|notice|withholding|withheld",
+    r"invoices?|inv|pay|app|application|job|project|subject",
+    r"accounts|payable|receivable|accounting|billing|attn",
+    r"attention|dear|via|certified mail|e-?mail|sent|team|all",
+    r"we|our|your|the|this|please|action|required|urgent",
+    r"reminder|release[d]?|compliance|memo(?:randum)?|status|on",
+    r"subcontract(?:or)?|article|section|mrs?|ms|sirs?|madam",
+    r"manager|department|missing|second|final|update|fyi|for",
+)
+
+_COLUMNS = {
+    "Invoice": _any_of(r"invoice|inv|pay app|app|application|ref|reference|draw"),
+    "Job": _any_of("job|project"),
+    "Payee": _any_of("vendor|subcontractor|sub|payee|supplier|company"),
+    "": _any_of(
+        "reasons?|needed|need|missing|status|items?|requirements?|documents?|why|issue|notes?|outstanding"
+    ),
+}
+_MONEY_COLUMN = _any_of("amount|amt|held|withheld|net|balance|total|gross|value|retainage|retention")
+_ABOUT_A_PAYMENT = re.compile(
+    rf"(?<!\w){INVOICE_LABEL}\W*(?:no\W*)?[A-Z-]*\d|\$ ?\d|^(?:job|project)\b", re.I
+)
+
+
+def is_about_a_payment(line: str) -> bool:
+    return bool(_ABOUT_A_PAYMENT.search(line) or HELD.search(line) or RELEASED.search(line))
+
+
+def is_a_want(text: str) -> bool:
+    return bool(WANTED.search(text) or FAULT.search(text))
+
+
+def column_roles(cells: Sequence[str]) -> list[str | None] | None:
+    """For a table's header row, the label that each column's values take. None for any other line."""
+    if len(cells) < 2 or any(len(cell.split()) > 4 or re.search(r"\d", cell) for cell in cells):
+        return None
+    roles = [_role(cell) for cell in cells]
+    known = [role for role in roles if role is not None]
+    return roles if len(known) > 1 and ("Invoice" in known or len(cells) > 2 or known == ["", ""]) else None
+
+
+def _role(header: str) -> str | None:
+    if re.search(r"\bdate|\bsince", header, re.IGNORECASE):
+        return "Date"
+    if _MONEY_COLUMN.search(header) and not re.search(r"\b(?:for|why|reason)\b", header, re.IGNORECASE):
+        return header if re.search("amount|amt", header, re.IGNORECASE) else f"{header} amount"
+    return next((role for role, names in _COLUMNS.items() if names.search(header)), None)

@@ -1,0 +1,76 @@
+"""A model's reading of a typed reason that the rules did not understand. It can only add to theirs."""
+
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from kit.llm.calls import Call, Prompt
+from kit.read.letters.messages import Statement
+from kit.read.letters.reasons import ReasonReader
+from kit.read.masking import mask
+from kit.read.memo import LONGEST, Memo, MemoReader
+from kit.read.model import needs
+from kit.read.model.asking import ask
+from kit.read.model.passage import Passage
+from kit.read.model.prompt import Schema, object_schema
+from kit.read.requirements import Requirements
+
+
+class _Reply(BaseModel):
+    reasons: tuple[needs.Need, ...]
+
+
+class MemoAnswer(NamedTuple):
+    cites: tuple[str, ...] = ()  # what the model added, and then any clause that still fits nothing
+    failure: str | None = None
+
+
+class MemoQuestion(NamedTuple):
+    text: str
+    requirements: Requirements
+
+    @property
+    def is_worth_asking(self) -> bool:
+        """Words such as "see notes" are all known, and give no reason to anybody."""
+        memo = self._by_rules
+        return len(self.text) <= LONGEST and bool(memo.unknown_words and (memo.unplaced or memo.stray_words))
+
+    @property
+    def prompt(self) -> Prompt:
+        return Prompt(
+            instructions=needs.instructions("memo-prompt.txt", self.requirements),
+            document=f"Note: {mask(self.text)}",
+            reply_schema=self._schema(bounded=False),
+            bounded_schema=self._schema(bounded=True),
+            max_output_tokens=needs.OUTPUT_TOKENS,
+        )
+
+    def answer(self, call: Call) -> MemoAnswer:
+        reply = ask(self.prompt, call, _Reply)
+        if isinstance(reply, str):
+            return MemoAnswer(failure=reply)
+        memo, passage = self._by_rules, Passage({1: self.text})
+        phrases = ReasonReader(self.requirements).phrases([Statement(self.text, 1, "line", 0)])
+        settled = {one for phrase in phrases if phrase.stands == "cleared" for one in phrase.named}
+        settled |= {cited.requirement for cited in memo.cited if cited.requirement}
+        added = {
+            quote: cites
+            for need in reply.reasons
+            if passage.find_words(quote := (need.quote or "").strip(" .,;"))
+            and (cites := needs.cites_of(need, self.requirements, settled))
+        }
+        if not added:
+            return MemoAnswer()
+        unplaced = (clause for clause in memo.unplaced if not any(_overlap(clause, quote) for quote in added))
+        return MemoAnswer((*dict.fromkeys(cite for cites in added.values() for cite in cites), *unplaced))
+
+    @property
+    def _by_rules(self) -> Memo:
+        return MemoReader(self.requirements, lambda _: False).read(self.text)
+
+    def _schema(self, *, bounded: bool) -> Schema:
+        return object_schema(reasons=needs.needs_schema(self.requirements, bounded=bounded))
+
+
+def _overlap(clause: str, quote: str) -> bool:
+    return bool(Passage({1: clause}).find_words(quote) or Passage({1: quote}).find_words(clause))

@@ -1,0 +1,79 @@
+"""A model's word on what a letter or a memo asks for, checked against the text and the policy."""
+
+from collections.abc import Collection
+
+from pydantic import BaseModel, ConfigDict
+
+from kit import resources
+from kit.domain.letters import OTHER
+from kit.read.letters import wording
+from kit.read.memo import Cited, MemoReader
+from kit.read.model.prompt import Schema, object_schema
+from kit.read.model.reply import Value
+from kit.read.periods import PERIOD
+from kit.read.requirements import WORD, Requirement, Requirements
+
+OUTPUT_TOKENS = 4_000  # with room for reasoning; a small model stops at the end of its schema
+_MOST_NEEDS = 4
+_LONGEST_QUOTE = 80  # characters
+# The rules tell any other part from the quoted words.
+_USUAL_PARTS = ("general_liability", "auto", "workers_comp", "umbrella", "additional_insured")
+
+
+class Need(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    quote: Value = None
+    kind: Value = None
+
+
+def instructions(file: str, requirements: Requirements) -> str:
+    text = (resources.DATA / file).read_text(encoding="utf-8").strip()
+    return text.replace("$kinds", ", ".join(_kinds(requirements)))
+
+
+def text_schema(longest: int, *, bounded: bool) -> Schema:
+    return {"type": "string", "maxLength": longest} if bounded else {"type": "string"}
+
+
+def list_schema(entry: Schema, most: int, *, bounded: bool) -> Schema:
+    return {"type": "array", "items": entry} | ({"maxItems": most} if bounded else {})
+
+
+def needs_schema(requirements: Requirements, *, bounded: bool) -> Schema:
+    kind = {"type": "string", "enum": _kinds(requirements)}
+    need = object_schema(quote=text_schema(_LONGEST_QUOTE, bounded=bounded), kind=kind)
+    return list_schema(need, _MOST_NEEDS, bounded=bounded)
+
+
+def cites_of(need: Need, requirements: Requirements, settled: Collection[Requirement]) -> tuple[str, ...]:
+    """What a quote that stands in the text cites, apart from what the rules have `settled`.
+
+    A requirement's own name in the quote outranks the model's kind. Periods come from the quote.
+    """
+    quote = need.quote or ""
+    memo = MemoReader(requirements, lambda _: False).read(quote)
+    cited = memo.cited
+    if not any(isinstance(meaning, Requirement) for _, meaning in requirements.scan(WORD.findall(quote))):
+        if memo.other_reasons:
+            return (OTHER,)
+        says_fine = wording.IN_ORDER.search(quote) and not wording.is_a_want(quote)
+        if says_fine or not memo.unknown_words:  # "is on hold" gives no reason
+            return ()
+        if not (wanted := requirements.exactly(need.kind or "")):
+            return (OTHER,) if need.kind == OTHER else ()
+        periods = PERIOD.findall(quote) if requirements.is_periodic(wanted.item_class) else []
+        cited = tuple(Cited(wanted, period) for period in periods if period != "may") or (Cited(wanted),)
+    classes = {one.item_class for one in settled}
+    return tuple(
+        str(one)
+        for one in cited
+        if (wanted := one.requirement)
+        and wanted not in settled
+        and (wanted.part or wanted.item_class not in classes)
+    )
+
+
+def _kinds(requirements: Requirements) -> list[str]:
+    parts = (found.key for found in map(requirements.exactly, _USUAL_PARTS) if found)
+    return list(dict.fromkeys([*requirements.policy.classes, *parts, OTHER]))
