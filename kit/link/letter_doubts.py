@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from kit.domain.letters import Letter, LetterHold
 from kit.domain.problems import Problem, Severity, quoted
+from kit.domain.remedies import REMEDY
 
 _BY_RULES = "The letter was read from its words, so the verdict is provisional. Check the reading."
 _BY_MODEL = "A model read the letter, so the verdict is provisional. Check the reading."
-_NO_DATE = "{} is either of two days, so the hold date is unknown. Give --date-order mdy or --date-order dmy."
+_NO_DATE = f"{{}} is either of two days, so the hold date is unknown. {REMEDY['date_order']}"
 
 
 def doubts_about(letter: Letter, alone: Sequence[LetterHold] = ()) -> Iterator[Problem]:

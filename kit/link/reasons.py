@@ -17,10 +17,7 @@ _REMEDY = REMEDY["reason_partly_read"]
 _UNCONFIRMED = (
     f"This reason was read from its words, so the verdict is provisional. {REMEDY['reason_unconfirmed']}"
 )
-_BY_MODEL = (
-    'A model read this reason, so the verdict is provisional. Confirm the reading under "reasons" in a '
-    "mapping."
-)
+_BY_MODEL = f"A model read this reason, so the verdict is provisional. {REMEDY['reason_unconfirmed']}"
 
 
 class Reason(NamedTuple):

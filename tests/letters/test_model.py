@@ -124,7 +124,7 @@ def test_only_the_memos_that_the_rules_cannot_read_are_sent_and_each_once():
     review = reviewed(report(MEMO, MEMO, "W-9", "GL exp 11/15"), model)
     assert model.sent == [f"Note: {MEMO}"]
     assert cited(review) == ["workers_comp", "workers_comp", "w9_tax_form", "general_liability"]
-    assert [one.payments for one in review.problems if one.code == "reason_by_model"] == [(0, 1)]
+    assert [one.lines for one in review.problems if one.code == "reason_by_model"] == [(2, 3)]
     assert ("workers_comp",) in [asked.proposed for asked in review.portfolio.questions]
 
 
