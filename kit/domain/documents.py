@@ -25,7 +25,7 @@ ReadBy = Literal["text", "ocr", "model"]
 class Box(BaseModel):
     """Where a value stands. The edges are shares of the upright page picture, from its top left."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     page: int  # from 1, within the file
     left: float
@@ -38,7 +38,7 @@ class Box(BaseModel):
 class Cover(BaseModel):
     """One requirement that a document speaks to: a coverage, a waiver's period, a payroll's week."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     item_class: str
     part: str | None = None
@@ -54,7 +54,7 @@ class Cover(BaseModel):
 class Document(BaseModel):
     """One document. A file may hold several, which then share `source` and `sha256` and differ in `pages`."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     source: str  # "cert.pdf", or "mail.eml > cert.pdf" for a file inside another
     sha256: str  # of the original file; for an attachment, of the attachment

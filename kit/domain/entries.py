@@ -23,7 +23,7 @@ def now() -> datetime:
 
 
 class Entry(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     id: int | None = None  # given when it is appended
     recorded_at: datetime = Field(default_factory=now)

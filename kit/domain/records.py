@@ -35,7 +35,7 @@ PAYMENT_VALUES = (
 class Item(BaseModel):
     """A compliance item. A class that the policy lacks is kept as written."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     item_ref: str
     item_class: str | None = None
@@ -56,7 +56,7 @@ class Item(BaseModel):
 class Payment(BaseModel):
     """A pay application. A regime that the policy lacks is kept as written."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     application_ref: str | None = None
     payee_name: str | None = None

@@ -10,7 +10,7 @@ _CHARACTERS_PER_TOKEN = 3
 
 
 class Prompt(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     instructions: str  # the same for every file, and sent first, so that a provider can cache it
     document: str
@@ -31,7 +31,7 @@ class Prompt(BaseModel):
 class Usage(BaseModel):
     """The server's own token counts. A count that it did not report is None, never 0."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     input_tokens: int | None = None  # including cache reads and writes
     cached_tokens: int | None = None
@@ -43,7 +43,7 @@ class Usage(BaseModel):
 class Attempt(BaseModel):
     """One HTTP request. It counts against the daily cap, and may cost money even if it failed."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     started: AwareDatetime | None = None  # some providers' rates vary by the hour
     seconds: float
