@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 
 import typer
@@ -51,6 +52,8 @@ def main() -> None:
 
 
 def _tune_for_a_short_run() -> None:
-    """A command keeps nearly all that it makes, so look for garbage less often, and not at all on exit."""
+    # A command keeps nearly all that it makes, so look for garbage less often, and not at all on exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # pyarrow's own allocator takes fresh memory from the system, where this one reuses what numpy frees.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

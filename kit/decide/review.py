@@ -70,7 +70,7 @@ class Review:
         """As `take`, and without the problems and documents of other payments."""
         return self._of(self.portfolio.narrowed(positions), selection)
 
-    def parts(self, rows: int = 60_000) -> Iterator["Review"]:
+    def parts(self, rows: int = 80_000) -> Iterator["Review"]:
         """About this many payments and items at a time, so that a large export needs little memory."""
         total = len(self.portfolio)
         size = max(1, rows * total // (total + len(self.portfolio.covers) + 1))

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute
@@ -30,6 +31,7 @@ _PAYMENT = [
     "findings",
     "unknown",
 ]
+_LISTS = ("findings", "unknown", "other_reasons", "notes")
 _OF_ROW_ADDED = ["part", "period", "expires_on", "document"]
 # Columns that were added after the first release follow the others.
 _ADDED = [
@@ -46,15 +48,29 @@ _ADDED = [
 
 def csv_parts(review: Review) -> Iterator[bytes]:
     for number, part in enumerate(review.parts()):
-        rows = part.rows.drop(columns=_PAYMENT, errors="ignore").set_index("payment")
-        table = part.payments[[*_PAYMENT, *_ADDED]].join(rows).assign(policy=review.policy.name)
-        table = table[[*table.columns.drop([*_ADDED, *_OF_ROW_ADDED]), *_ADDED, *_OF_ROW_ADDED]]
-        # The amount stands on a payment's first row alone, so that the column adds up.
-        table["amount_held"] = table["amount_held"].where(~table.index.duplicated(), None)
+        columns = _columns(part)
         if not number:
-            yield csv_bytes(list(table.columns), [])
-        lines = pyarrow.compute.binary_join_element_wise(*(_cells(table[name]) for name in table), ",")
+            yield csv_bytes(list(columns), [])
+        lines = pyarrow.compute.binary_join_element_wise(*columns.values(), ",", null_handling="replace")
         yield _LINE_END.join([*lines.cast(pa.binary()).to_pylist(), b""])
+
+
+def _columns(review: Review) -> dict[str, pa.Array]:
+    """The cells of each column, ready to be joined by commas. A null is an empty cell."""
+    payments = review.payments.assign(policy=review.policy.name)
+    rows = review.rows.drop(columns=_PAYMENT, errors="ignore").set_index("payment")
+    lines = payments[[]].join(pd.Series(np.arange(len(rows)), rows.index, "Int64", name="row"))
+    payment, row = pa.array(lines.index), pa.array(lines["row"])
+    # The amount stands on a payment's first row alone, so that the column adds up.
+    first_rows = pa.array(lines.index.to_numpy(), mask=lines.index.duplicated())
+
+    def column(name: str) -> pa.Array:
+        if name in rows:
+            return _cells(rows[name], row)
+        return _cells(payments[name], first_rows if name == "amount_held" else payment)
+
+    names = [*_PAYMENT, *rows.columns.drop(_OF_ROW_ADDED), "policy", *_ADDED, *_OF_ROW_ADDED]
+    return {name: column(name) for name in names}
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
@@ -63,12 +79,12 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     return codecs.BOM_UTF8 + b"".join(lines)
 
 
-def _cells(column: "pd.Series[Any]") -> pa.Array:
-    """Each distinct value is written out once."""
-    if column.dtype == object:
-        column = column.map(lambda value: "; ".join(value) if isinstance(value, list) else value)
+def _cells(column: "pd.Series[Any]", positions: pa.Array) -> pa.Array:
+    """The cells at these positions. Each distinct value is written out once."""
+    if column.name in _LISTS:
+        column = pd.Series(list(map("; ".join, column.tolist())), dtype=object)
     codes, distinct = column.array.factorize(use_na_sentinel=False)
-    return pa.array(map(_cell, python_values(distinct)), pa.string()).take(codes)
+    return pa.array(map(_cell, python_values(distinct)), pa.string()).take(pa.array(codes).take(positions))
 
 
 def _cell(value: object) -> str:
