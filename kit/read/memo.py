@@ -157,7 +157,10 @@ class MemoReader:
             _share_standing(joined)
             phrases += joined
         for earlier, phrase in pairwise(phrases):
-            if phrase.stands == "open" and earlier.stands == "cleared" and not phrase.named:
+            differs = not phrase.named and phrase.stands and earlier.stands not in (None, phrase.stands)
+            if differs and phrase.periods and earlier.periods and self._periodic(earlier):
+                phrase.named = earlier.named  # "payroll w/e 1/16 ok, w/e 1/23 missing"
+            elif differs and phrase.stands == "open":
                 earlier.stands = "open"  # "COI received but expired"
         self._share_periods(phrases)
         return phrases

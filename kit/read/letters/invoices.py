@@ -40,7 +40,13 @@ _NOT_HELD_AFTER = re.compile(
     r" ?(?:per|each|limit|minimum|aggregate|(?:in |of )?(?:retainage|retention|coverage)|back ?charge)\b",
     re.I,
 )
-_HELD_BEFORE = re.compile(r"(?:held|holding|withh\w+|hold|net|balance)(?: \w+){0,2}\W*$", re.IGNORECASE)
+_HELD_BEFORE = re.compile(
+    r"(?:held|holding|withh\w+|hold|net|balance|due|leaving|leaves)(?: \w+){0,2}\W*$", re.IGNORECASE
+)
+_HELD_AFTER = re.compile(
+    r"\)?,? (?:(?:is|was|would|will|be|being|now|remains?) )*(?:due|payable|held|withheld|net|on hold)\b",
+    re.I,
+)
 _TOTAL_BEFORE = re.compile(r"(?:total\w*|combined|together|altogether)(?: \w+){0,3}\W*$", re.IGNORECASE)
 
 
@@ -92,7 +98,9 @@ def amounts_in(text: str) -> Iterator[Amount]:
     """Without an insurance limit, retainage or a backcharge."""
     for found in _MONEY.finditer(text):
         before = text[: found.start()][-50:]
-        is_other = _NOT_HELD_BEFORE.search(before) or _NOT_HELD_AFTER.match(text, found.end())
+        is_other = (_NOT_HELD_BEFORE.search(before) and not before.endswith(", ")) or _NOT_HELD_AFTER.match(
+            text, found.end()
+        )
         if not is_other and (money := parse_money(found[0])):
-            is_held, is_total = (bool(words.search(before)) for words in (_HELD_BEFORE, _TOTAL_BEFORE))
-            yield Amount(money, found[0], found.start(), is_held, is_total)
+            is_held = _HELD_BEFORE.search(before) or _HELD_AFTER.match(text, found.end())
+            yield Amount(money, found[0], found.start(), bool(is_held), bool(_TOTAL_BEFORE.search(before)))

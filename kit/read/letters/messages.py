@@ -15,8 +15,12 @@ Kind = Literal["sentence", "item", "line"]  # a "line" stands alone: an address,
 _WRAPPED = 50  # characters; a shorter line was not ended by the margin
 _QUOTE_MARKS = re.compile(r"^\s*(?:> ?)+")
 _EARLIER_MESSAGE = re.compile(r"\W*(?:original|(?:begin )?forwarded) message\W*|.*\bwrote:", re.I)
-_HEADER = re.compile(r"(from|to|cc|sent|date|dated|subject|subj|re|regarding|ref|reference) ?:\s*(.*)", re.I)
-_HEADER_NAMES = {"sent": "date", "dated": "date"} | dict.fromkeys(
+_HEADER = re.compile(
+    r"(from|to|cc|sent|(?:notice |letter )?date(?:d| issued| of notice)?|issued"
+    r"|subject|subj|re|regarding|ref|reference) ?:\s*(.*)",
+    re.I,
+)
+_HEADER_NAMES = {"sent": "date", "issued": "date"} | dict.fromkeys(
     ("subj", "re", "regarding", "ref", "reference"), "subject"
 )
 _BULLET = re.compile(
@@ -103,7 +107,7 @@ def _parsed(message: Message) -> Message:
         if _EARLIER_MESSAGE.fullmatch(text):
             message.headers.setdefault("date", []).append(quote)
         elif (header := _HEADER.fullmatch(text)) and not message.signature:
-            name = _HEADER_NAMES.get(header[1].lower(), header[1].lower())
+            name = "date" if "date" in (name := header[1].lower()) else _HEADER_NAMES.get(name, name)
             message.headers.setdefault(name, []).append(Quote(header[2], quote.line))
         elif not body and not message.greeting and (greeting := wording.GREETING.match(text)):
             message.greeting = Quote(greeting["name"] or "", quote.line)

@@ -37,6 +37,10 @@ _BARE_JOB_NUMBER = re.compile(r"(?<![\w$./-])(?P<number>\d\d-\d{3,4})(?![\w/-])"
 _JOB_LABEL = re.compile(
     r"\b(?:job|project)(?: name)?: *(?:[A-Z]{0,3}-?\d[\d.-]*\W+)?(?P<name>[^\W\d][^|(,;]*)", re.I
 )
+_AFTER_A_JOBS_NAME = re.compile(r" - | / | #| (?:job|invoice)\b", re.IGNORECASE)
+_NUMBER_AFTER_NAME = re.compile(
+    r"\b(?i:job|project): [^\d|]+?(?: / | - | \(| #)(?P<number>[A-Z]{0,3}-?\d[\d.-]*\d)\)?$"
+)
 _SET_ON = re.compile(
     r"(?:\b(?:hold|held)(?: (?:was|placed|set|put|in place))* (?:on|since|as of|effective|from)|hold date:?"
     r"|(?:placed|put|went)(?: \S+){0,6} on hold(?: on)?) $",
@@ -62,6 +66,16 @@ class Names:
                 return name
         return None
 
+    def answered(self, reply: Message, earlier: Message) -> Quote | None:
+        """The firm that signed the message to which this one replies."""
+        last = [Statement(words, line, "line", -1) for words, line in earlier.lines if words][-2:]
+        signed = (
+            Statement(*one, "line", -1) for one in (*earlier.headers.get("from", ()), *earlier.signature)
+        )
+        firms = filter(None, map(self.firm_in, (*signed, *reversed(last))))
+        senders = senders_of(reply)
+        return next((firm for firm in firms if not any(name_key(firm.words) in one for one in senders)), None)
+
     def labelled_payee(self, statement: Statement) -> Quote | None:
         found = _PAYEE_LABEL.search(statement.text)
         return statement.quote(found[1].strip()) if found and not found[1].strip().isdecimal() else None
@@ -74,10 +88,11 @@ class Names:
         """The job, if these statements name just one."""
         numbers = [
             statement.quote(found["number"])
-            for pattern in (_JOB_NUMBER, _BARE_JOB_NUMBER)
+            for pattern in (_JOB_NUMBER, _NUMBER_AFTER_NAME, _BARE_JOB_NUMBER)
             for statement in statements
             for found in pattern.finditer(statement.text)
-            if pattern is _JOB_NUMBER or not wording.is_about_a_payment(statement.text[: found.end()][-18:])
+            if pattern is not _BARE_JOB_NUMBER
+            or not wording.is_about_a_payment(statement.text[: found.end()][-18:])
         ]
         if len({number.words for number in numbers}) > 1:
             return Job()
@@ -115,7 +130,7 @@ class Names:
     def _jobs(self, statement: Statement) -> Iterator[Quote]:
         text = statement.text
         if labelled := _JOB_LABEL.search(text):
-            yield statement.quote(re.split(r" - | (?i:job|invoice)\b", labelled["name"])[0].strip(". "))
+            yield statement.quote(_AFTER_A_JOBS_NAME.split(labelled["name"])[0].strip(". "))
             return
         for name, start, end in self._names(text):
             before, after = text[:start][-30:], text[end:]

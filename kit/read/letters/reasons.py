@@ -132,6 +132,7 @@ class ReasonReader:
 
     def _judge(self, phrase: Phrase) -> None:
         text = wording.HELD.sub(" ", wording.FAULT_AS_ADJECTIVE.sub("", phrase.text))
+        text = wording.IN_ORDER_AS_ADJECTIVE.sub("", text)
         if settled := wording.NOT_WANTED.search(text):
             phrase.stands, found = "cleared", settled
         elif (
@@ -182,7 +183,9 @@ def _follow_up(earlier: Phrase, later: Phrase) -> None:
     refers_back = _REFERS_BACK.search(later.text)
     if not earlier.named or later.names_something or not (is_contrast or refers_back):
         return
-    if earlier.stands == "cleared" and later.stands == "open" and not wording.HELD.search(later.text):
+    if later.memo and later.stands != earlier.stands:  # "we have October's, but not the one for November"
+        later.named, later.memo = earlier.named, [*(one.key for one in earlier.named), *later.memo]
+    elif earlier.stands == "cleared" and later.stands == "open" and not wording.HELD.search(later.text):
         if wording.FAULT.search(later.text) or (is_contrast and refers_back):
             earlier.stands = "open"
     elif earlier.stands == "open" and later.stands == "cleared" and is_contrast and refers_back:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from itertools import groupby
 from typing import NamedTuple
 
@@ -75,7 +76,10 @@ def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
     with_year = (
         f"{day}/2024" for day in re.findall(r"(?<![\d/])\d\d?/\d\d?(?![\d/])", text) if day != "24/7"
     )
-    return date_order(map(parse_date, (*DATE_IN_TEXT.findall(text), *with_year)), given)
+    dates = DATE_IN_TEXT.findall(text)
+    # "April 2, 2027" shows that the writer puts the month first.
+    habit: DateOrder | None = "mdy" if any(day[0].isalpha() for day in dates) else None
+    return date_order(map(parse_date, (*dates, *with_year)), given) or habit
 
 
 class _Reading:
@@ -169,6 +173,9 @@ class _Reading:
     ) -> LetterHold:
         readings = (self, *earlier)
         payee = scope.payee or next((one.payee for one in readings if one.payee), None)
+        payee = payee or next(
+            filter(None, (self._names.answered(self.message, one.message) for one in earlier)), None
+        )
         usual = next((one.job for one in readings if any(one.job)), Job())
         job = usual if any(usual) and (alone or not any(scope.job)) else scope.job
         amounts = scope.amounts
@@ -252,7 +259,10 @@ class _Reading:
     def _in_full(self, cited: Cited) -> str:
         """A period takes its year, and its order of day and month, from the letter."""
         order = None if self._order == "disputed" else self._order
-        period = cited.period and self.dated and parse_period(cited.period, self.dated, order)
+        period = parse_period(cited.period, self.dated, order) if cited.period and self.dated else None
+        is_weekly = cited.requirement and "payroll" in cited.requirement.item_class
+        if period and not is_weekly and (period.end + timedelta(1)).day == 1:
+            period = period._replace(is_month=True)  # a waiver "through October 31" is October's
         return str(cited._replace(period=str(period)) if period else cited)
 
 

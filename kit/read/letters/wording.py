@@ -112,6 +112,9 @@ NOT_WANTED = _any_of(
 FAULT_AS_ADJECTIVE = _any_of(
     r"(?<=the |our )(?:previously )?(?:missing|expired|outstanding|requested|required|lapsed)"
 )
+IN_ORDER_AS_ADJECTIVE = _any_of(
+    r"(?:(?<=your )|(?<=the )|(?<=their ))(?:renewed|current|valid|approved)(?= \w)"
+)
 NEW_CLAUSE = _any_of(
     r"but|however|although|though|while|whereas|except(?: for)?",
     r"other than|apart from|because(?: of)?|due to|since",

@@ -89,9 +89,8 @@ class LetterQuestion(NamedTuple):
         if isinstance(reply, str):
             return LetterAnswer(reading, failure=reply)
         checker = _Checker(self)
-        checked = (
-            checker.hold(reply, one) for one in reply.invoices[:_MOST_INVOICES] if one.status == "held"
-        )
+        invoices = reply.invoices[:_MOST_INVOICES]
+        checked = (checker.hold(reply, one) for one in invoices if reading.holds or one.status == "held")
         holds = list({hold.application_ref or hold.amount_held: hold for hold in checked}.values())
         if reading.holds:
             holds = [_filled(hold, holds, alone=len(reading.holds) == 1) for hold in reading.holds]
@@ -110,7 +109,7 @@ class LetterQuestion(NamedTuple):
         invoice = object_schema(
             number=number,
             amount=number,
-            status={"type": "string", "enum": ["held", "not_held"]},
+            status={"type": "string", "enum": ["held", "paid", "reminder"]},
             reasons=needs.needs_schema(self.options.requirements, bounded=bounded),
         )
         invoices = needs.list_schema(invoice, most, bounded=bounded)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from kit.llm.calls import Call, Prompt
+from kit.read.letters import wording
 from kit.read.letters.messages import Statement
 from kit.read.letters.reasons import ReasonReader
 from kit.read.masking import mask
@@ -31,9 +32,10 @@ class MemoQuestion(NamedTuple):
 
     @property
     def is_worth_asking(self) -> bool:
-        """Words such as "see notes" are all known, and give no reason to anybody."""
+        """Words such as "on hold per PM" are all known, and give no reason to anybody."""
         memo = self._by_rules
-        return len(self.text) <= LONGEST and bool(memo.unknown_words and (memo.unplaced or memo.stray_words))
+        says_something = memo.unknown_words or wording.is_a_want(self.text)
+        return len(self.text) <= LONGEST and bool(says_something and (memo.unplaced or memo.stray_words))
 
     @property
     def prompt(self) -> Prompt:

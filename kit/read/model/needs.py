@@ -57,9 +57,8 @@ def cites_of(need: Need, requirements: Requirements, settled: Collection[Require
     if not any(isinstance(meaning, Requirement) for _, meaning in requirements.scan(WORD.findall(quote))):
         if memo.other_reasons:
             return (OTHER,)
-        says_fine = wording.IN_ORDER.search(quote) and not wording.is_a_want(quote)
-        if says_fine or not memo.unknown_words:  # "is on hold" gives no reason
-            return ()
+        if not wording.is_a_want(quote) and (wording.IN_ORDER.search(quote) or not memo.unknown_words):
+            return ()  # "is fine" and "is on hold" give no reason
         if not (wanted := requirements.exactly(need.kind or "")):
             return (OTHER,) if need.kind == OTHER else ()
         periods = PERIOD.findall(quote) if requirements.is_periodic(wanted.item_class) else []
