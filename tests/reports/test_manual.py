@@ -1,9 +1,12 @@
-"""The manual's reference page is held to the product."""
+"""The manual's names, examples and links are held to the product."""
 
 import re
+import shlex
 import shutil
+from datetime import datetime
 
 import pytest
+import time_machine
 import typer
 
 from kit import resources
@@ -28,6 +31,23 @@ def test_each_json_key_is_listed():
     payment = found["payments"][0]
     keys = {*found, *payment, *payment["items"][0], *payment["rows"][0], *found["problems"][0]}
     assert [key for key in keys if f"`{key}`" not in REFERENCE] == []
+
+
+def test_each_page_address_is_listed():
+    names = [page.stem for page in (resources.ROOT / "pages").glob("[a-z]*.py")]
+    assert [name for name in names if f"`/{name}`" not in REFERENCE] == []
+
+
+@time_machine.travel(datetime(2026, 12, 8, 9))
+def test_the_commands_of_the_first_two_weeks_give_the_totals_that_the_guide_states(command):
+    guide = (resources.ROOT / "docs" / "getting-started.md").read_text(encoding="utf-8")
+    for week, lines in re.findall(r"^week=(.*)\n((?:hold-reason .*\n)+)", guide, re.MULTILINE):
+        for line in lines.splitlines():
+            arguments = [word.replace("$week", str(resources.ROOT / week)) for word in shlex.split(line)]
+            assert command(*arguments[1:]).code == 0, line
+    totals = re.findall(r"^(?:Opening|Closing) +(\S+)", command("changes").out, re.MULTILINE)
+    assert totals == ["406,327.95", "205,132.95"]
+    assert all(total in guide for total in totals)
 
 
 def test_the_python_example_runs(capsys):
