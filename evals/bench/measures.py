@@ -33,7 +33,7 @@ from kit.read.model import extract
 from kit.read.options import ReadOptions
 from kit.read.sources import find_sources
 
-PAYMENTS, HOLD_FILES, PAYEES = 100_000, 10_000, 5_000
+PAYMENTS, HOLD_FILES, PAYEES = 100_000, 5_000, 5_000
 
 _LABELLED_LINE = re.compile(r"\s*([^:]+?)\s*:\s*(.*)")
 _SAVED_AS: dict[str, Callable[[str], bytes]] = {
@@ -112,27 +112,30 @@ def deciding(scratch: Path) -> Iterator[Figure]:
     ours, theirs = side_by_side(partial(kit.review, portfolio, trial), partial(sql.decide, trial), rounds=21)
     if differing := sql.differences(kit.review(portfolio, trial)):
         raise RuntimeError(f"The rule and its SQL baseline disagree on: {', '.join(differing)}")
-    yield Figure(f"Decide {PAYMENTS:,} payments again", ours, "DuckDB, equal answers", theirs, 1.25)
+    yield Figure(f"Decide {PAYMENTS:,} payments again", ours, "DuckDB, equal answers", theirs, 0.5)
 
 
 def loading(scratch: Path) -> Iterator[Figure]:
-    folder = _hold_files(scratch, HOLD_FILES, "txt")
-    registers = {
-        f"Load and review a {PAYMENTS:,}-payment CSV": _register(scratch, PAYMENTS),
-        "The same, no two with one payee": write_register(scratch / "apart.csv", PAYMENTS, own_payees=True),
-    }
+    folder, register = _hold_files(scratch, HOLD_FILES, "txt"), _register(scratch, PAYMENTS)
+    apart = write_register(scratch / "apart.csv", PAYMENTS, own_payees=True)
 
     def match_each_line() -> None:
         for path in folder.iterdir():
             for line in path.read_text(encoding="utf-8").splitlines():
                 _LABELLED_LINE.match(line)
 
-    for work, register in registers.items():
-        plain_read = partial(pd.read_csv, register, dtype=str)
-        ours, theirs = side_by_side(partial(_review, register, PAYMENTS), plain_read, rounds=7)
-        yield Figure(work, ours, "pandas.read_csv", theirs, 1.5)
-    ours, theirs = side_by_side(partial(_review, folder, HOLD_FILES), match_each_line, rounds=7)
-    yield Figure(f"Load and review {HOLD_FILES:,} hold files", ours, "Read, one match a line", theirs, 3)
+    ours, theirs, with_own_payees = side_by_side(
+        partial(_payments, register, PAYMENTS),
+        partial(pd.read_csv, register, dtype=str),
+        partial(_payments, apart, PAYMENTS),
+        rounds=7,
+    )
+    yield Figure(
+        f"`review(load(path)).payments` of a {PAYMENTS:,}-payment CSV", ours, "pandas.read_csv", theirs, 1.5
+    )
+    yield Figure("The same, no two with one payee", with_own_payees, "Twenty to a payee", ours, 2)
+    ours, theirs = side_by_side(partial(_payments, folder, HOLD_FILES), match_each_line, rounds=7)
+    yield Figure(f"The same on {HOLD_FILES:,} hold files", ours, "Read, one match a line", theirs, 4)
 
 
 def scaling(scratch: Path) -> Iterator[Figure]:
@@ -148,7 +151,7 @@ def scaling(scratch: Path) -> Iterator[Figure]:
             extract(SourceText(path.name, path.read_text(encoding="utf-8")), options, stub(options))
 
     def reading(make: Callable[[int], Path]) -> Callable[[int], object]:
-        return lambda payments: _review(make(payments), payments)
+        return lambda payments: _payments(make(payments), payments)
 
     works: dict[str, tuple[int, Callable[[int], object]]] = {
         "text hold files": (1_000, reading(partial(_hold_files, scratch, ending="txt"))),
@@ -185,11 +188,11 @@ MEASURES = {
 }
 
 
-def _review(path: Path, payments: int) -> kit.Review:
+def _payments(path: Path, payments: int) -> pd.DataFrame:
     result = kit.review(kit.load(path))
     if len(result.verdicts) != payments or not result.complete:
         raise RuntimeError(f"{path.name} was not read whole, so its time means nothing.")
-    return result
+    return result.payments
 
 
 def _window_change(register: Path) -> float:
