@@ -9,7 +9,7 @@ from kit.decide.documents import document_effects
 from kit.decide.expiry import standing
 from kit.decide.rule import Rows, check
 from kit.decide.windows import windows
-from kit.domain.tables import NO_DATE, Bools, Dates, among, marked, with_columns
+from kit.domain.tables import NO_DATE, Bools, Dates, among, with_columns
 from kit.link.item_values import ItemValues
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
@@ -28,8 +28,8 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
     in_future = _checked_in_future(item, payments, day, today)
     checked = np.where(stands_in, held_on, np.where(in_future, NO_DATE, item.last_verified))
     now = standing(item, day)
-    documents = document_effects(portfolio.matches, cited, now.open, checked, day)
-    covering = documents[documents["shortfall"].isna()]
+    effects = document_effects(portfolio.matches, cited, now.open, checked, day)
+    is_covered = (effects["document"].notna() & effects["shortfall"].isna()).to_numpy()
     rows = Rows(
         item=item,
         standing=now,
@@ -37,12 +37,11 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
         record_unknown=cited["record_unknown"].to_numpy(),
         checked=checked,
         check_unknown=(item.last_verified_unknown & ~stands_in) | in_future,
-        has_covering_document=marked(covering.index.to_numpy(), len(cited)),
-        covering_document_on=covering["received_on"].reindex(cited.index).to_numpy(),
+        has_covering_document=is_covered,
+        document_on=effects["received_on"].to_numpy(),
         judged_on=day,
         actionable=~among(payments["payment_state"], ("released", "not_held"))[item.payment],
     )
-    effects = documents.reindex(cited.index)
     return with_columns(
         check(rows),
         citation=np.flatnonzero(counts),

@@ -33,10 +33,9 @@ def payment_details(
     portfolio: Portfolio, policy: Policy, checks: pd.DataFrame, verdicts: pd.DataFrame
 ) -> pd.DataFrame:
     stored = portfolio.payments
-    cents = tables.python_values(stored["amount_cents"])
     payments = stored.assign(
         verification_regime=policy_keys(stored["verification_regime"], policy.regime_names()),
-        amount_held=_objects([None if c is None else tables.cents_to_decimal(c) for c in cents]),
+        amount_held=_amounts(stored["amount_cents"]),
         hold_cited_refs=_cited(checks, len(stored)).mask(stored["hold_cited_refs_unknown"], None),
     )
     details = payments[["source", *PAYMENT_VALUES, "amount_currency", "subcontract"]].assign(
@@ -121,20 +120,21 @@ def _true_names(flags: Mapping[str, "pd.Series[bool]"]) -> "pd.Series[str]":
     return tables.per_combination(pd.DataFrame(flags), lambda *row: list(compress(flags, row)), object)
 
 
+def _amounts(cents: "pd.Series[int]") -> "pd.Series[Any]":
+    amounts = cents.to_numpy(object, na_value=0) * tables.cents_to_decimal(1)
+    return pd.Series(amounts).mask(cents.isna(), None)
+
+
 def _cited(checks: pd.DataFrame, payments: int) -> "pd.Series[Any]":
     """For each payment, a list of the references that it cites."""
     in_order = checks[["payment", "item_ref"]].sort_values("payment", kind="stable")
     references, shared = tuple(tables.python_values(in_order["item_ref"])), cache(list)
     starts = np.searchsorted(in_order["payment"], np.arange(payments + 1)).tolist()
-    return _objects([shared(references[start:stop]) for start, stop in pairwise(starts)])
+    return pd.Series([shared(references[start:stop]) for start, stop in pairwise(starts)], dtype=object)
 
 
 def _lines(text: str | None) -> list[str]:
     return text.split("\n") if text else []
-
-
-def _objects(values: list[Any]) -> "pd.Series[Any]":
-    return pd.Series(values, dtype=object)
 
 
 def _plain(frame: pd.DataFrame) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from kit.domain.formatting import day
-from kit.domain.tables import DATE, Bools, Dates, empty, per_value, table
+from kit.domain.tables import DATE, Bools, Dates, conformed, nulls, per_value
 
 # By row. One with a `shortfall` is the document that came nearest, and does not cover the item.
 EFFECTS = {"document": "str", "received_on": DATE, "shortfall": "str"}
@@ -14,9 +14,9 @@ _WHAT_EXPIRES = {"certificate_of_insurance": "policy", "other": "one"}
 def document_effects(
     matches: pd.DataFrame, rows: pd.DataFrame, is_open: Bools, checked: Dates, judged_on: Dates
 ) -> pd.DataFrame:
-    """`rows` have a "payment" and an "item". The result is indexed by the rows on which a document bears."""
+    """`rows` have a "payment" and an "item". For each, the document that bears on it most, or nulls."""
     if matches.empty:
-        return empty(EFFECTS)
+        return nulls(EFFECTS, len(rows))
     wanted = rows[["payment", "item"]].assign(row=rows.index, checked=checked, judged_on=judged_on)[is_open]
     found = wanted.merge(matches[matches["unread"].isna()])
     found = found.assign(shortfall=shortfalls(found))
@@ -25,7 +25,7 @@ def document_effects(
     found = found[found["falls_short"] | ~found["checked_since"]]
     best_first = found.sort_values(["falls_short", "received_on", "document"], ascending=[True, False, True])
     best = best_first.drop_duplicates("row")
-    return table(EFFECTS, {name: best[name] for name in EFFECTS}).set_axis(best["row"].to_numpy())
+    return conformed(EFFECTS, best).set_axis(best["row"].to_numpy()).reindex(rows.index)
 
 
 def shortfalls(matches: pd.DataFrame) -> "pd.Series[str]":

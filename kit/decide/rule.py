@@ -27,7 +27,7 @@ class Rows:
     checked: Dates  # the last check, or the hold date where that stands in for it
     check_unknown: Bools
     has_covering_document: Bools
-    covering_document_on: Dates
+    document_on: Dates
     judged_on: Dates
     actionable: Bools  # a released payment's rows are history
 
@@ -88,14 +88,14 @@ def check(row: Rows) -> pd.DataFrame:
     counts_from = np.fmax(row.checked, row.standing.lapsed_on)
     refresh_due = np.where(window_known, counts_from + row.window.days * DAY, NO_DATE)
     outcome = _first_that_fits(row, refresh_due)
-    freshness = _FRESHNESS_CODES[outcome]
+    freshness = _FRESHNESS_CODES.take(outcome)
 
     superseded, elapsed = freshness == FRESHNESS.index("superseded_by_evidence"), outcome == Outcome.ELAPSED
     timed = superseded | elapsed | (outcome == Outcome.CURRENT)
     logged = row.item.evidence_received
     is_newer = (outcome == Outcome.DOCUMENT_AFTER_CHECK) | ~(logged <= row.checked)
     arrived = np.where(
-        outcome == Outcome.DOCUMENT_ON_FILE, row.covering_document_on, np.where(is_newer, logged, NO_DATE)
+        outcome == Outcome.DOCUMENT_ON_FILE, row.document_on, np.where(is_newer, logged, NO_DATE)
     )
     by_document = superseded & ~np.isnat(arrived)
     stopped_on = np.where(by_document, np.fmin(refresh_due, arrived), np.where(elapsed, refresh_due, NO_DATE))
@@ -109,7 +109,9 @@ def check(row: Rows) -> pd.DataFrame:
         "stopped_on": stopped_on,
         "days_ago": pd.arrays.IntegerArray(since.view(np.int64) // 86_400, np.isnat(since)),
         "action": pd.Categorical.from_codes(
-            np.where(row.actionable, _ACTION_CODES[outcome], -1), dtype=categories(ACTIONS), validate=False
+            np.where(row.actionable, _ACTION_CODES.take(outcome), -1),
+            dtype=categories(ACTIONS),
+            validate=False,
         ),
     }
     return pd.DataFrame(columns, copy=False)

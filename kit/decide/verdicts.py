@@ -26,11 +26,11 @@ def verdicts(
     payments, outcome = portfolio.payments, checks["outcome"].to_numpy()
     of_row, of_cover = checks["payment"].to_numpy(), portfolio.covering.payment
 
-    def any_row(rows: "Bools | pd.Series[bool]") -> Bools:
-        return marked(of_row[np.asarray(rows)], len(payments))
+    def any_row(rows: Bools) -> Bools:
+        return marked(of_row.compress(rows), len(payments))
 
     def any_item(covers: Bools) -> Bools:
-        return marked(of_cover[covers], len(payments))
+        return marked(of_cover.compress(covers), len(payments))
 
     state = payments["payment_state"]
     held, never_held = (state == "held").to_numpy(), (state == "not_held").to_numpy()
@@ -41,7 +41,9 @@ def verdicts(
     nothing_cited = ~(cites | notice_unknown | other_reason)
 
     well_founded = any_row(outcome == Outcome.CURRENT) & ~never_held
-    unfounded = ~(well_founded | never_held | notice_unknown | other_reason | any_row(_UNDETERMINED[outcome]))
+    unfounded = ~(
+        well_founded | never_held | notice_unknown | other_reason | any_row(_UNDETERMINED.take(outcome))
+    )
     escalate = held & cites & unfounded
     no_escalation = ~(held | state_unknown) | well_founded | nothing_cited | other_reason
 
@@ -59,9 +61,9 @@ def verdicts(
     nothing_open = held & all_cleared & ~(something_open | notice_unknown | payments["unsure"].to_numpy())
 
     groups: dict[Group, Bools] = {
-        "document_awaits_review": held & any_row(_DOCUMENT[outcome]),
+        "document_awaits_review": held & any_row(_DOCUMENT.take(outcome)),
         "held_for_another_reason": held & other_reason,
-        "held_for_no_reason": held & unfounded & ~any_row(_STALE[outcome]),
+        "held_for_no_reason": held & unfounded & ~any_row(_STALE.take(outcome)),
         "needs_rechecking": escalate,
         "undetermined": state_unknown | (held & ~well_founded),
         "well_founded": held,
@@ -72,7 +74,7 @@ def verdicts(
     provisional = (
         payments["provisional"].to_numpy()
         | (payments["in_doubt"].to_numpy() & (group != GROUPS.index("undetermined")))
-        | any_row(checks["checked_at_hold"] | (outcome == Outcome.DOCUMENT_ON_FILE))
+        | any_row(checks["checked_at_hold"].to_numpy() | (outcome == Outcome.DOCUMENT_ON_FILE))
         | any_item(portfolio.covering.no_evidence_log)
         | (nothing_open & held_after_check)
     )

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
+import pyarrow as pa
 
 Schema = Mapping[str, Any]  # from each column's name to its type
 Bools = npt.NDArray[np.bool_]
@@ -42,6 +43,10 @@ def categories(names: tuple[str, ...]) -> pd.CategoricalDtype:
 
 def empty(schema: Schema) -> pd.DataFrame:
     return _empty_table(tuple(schema.items())).copy(deep=False)
+
+
+def nulls(schema: Schema, length: int) -> pd.DataFrame:
+    return pd.DataFrame({name: _empty(length, dtype) for name, dtype in schema.items()}, copy=False)
 
 
 def conformed(schema: Schema, frame: pd.DataFrame) -> pd.DataFrame:
@@ -80,7 +85,7 @@ def per_value(
 ) -> "pd.Series[Any]":
     """`convert` applied to a column, once for each distinct value. Null stays null."""
     codes, distinct = column.array.factorize()
-    converted = _column([*map(convert, distinct.tolist()), None], dtype)
+    converted = _column([*map(convert, python_values(distinct)), None], dtype)
     return pd.Series(converted.take(codes), index=column.index, copy=False)
 
 
@@ -273,6 +278,8 @@ def _categorical(texts: Any) -> pd.Categorical:
 
 
 def _empty(length: int, dtype: Any) -> Any:
+    if dtype == "str":
+        return pd.array(pa.nulls(length, pa.large_string()), dtype="str")
     return np.zeros(length, bool) if dtype == "bool" else _null(dtype).repeat(length)
 
 

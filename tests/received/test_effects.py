@@ -194,7 +194,7 @@ def test_might_cover_and_is_asked_about(case):
     *things, unread = case
     office = Office(*things)
     (problem,) = office.asked
-    assert (f"its {unread} could not be told" in problem.message, problem.payments) == (True, (0,))
+    assert (f"its {unread} is not clear" in problem.message, problem.payments) == (True, (0,))
     assert (office.effects, office.payment["group"], office.payment["provisional"]) == (
         [None],
         "well_founded",

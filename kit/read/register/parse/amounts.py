@@ -45,20 +45,23 @@ def read_amounts(payments: Groups, counts: Mask) -> tuple[Ints, pd.Categorical]:
 
 def _read_cells(table: Table, column: Column) -> tuple[Ints, Column]:
     """Each cell's cents, and the currency of its sign."""
-    cents, units = np.full(len(column.words), BLANK), np.full(len(column.words), "", object)
+    cents, units = np.full(len(column.words), BLANK), np.zeros(len(column.words), np.intp)
+    currencies = {"": 0, "USD": 1}
     # Nearly every amount is distinct, so the usual forms are read all at once.
     plain = np.asarray(pc.match_substring_regex(column.words, _PLAIN_AMOUNT), bool)
     digits = pc.replace_substring(pc.ascii_ltrim(column.words.filter(plain), "$"), ",", "")
     cents[plain] = pc.multiply(digits.cast(pa.decimal128(15, 2)), 100).cast(pa.int64())
-    units[plain & np.asarray(pc.starts_with(column.words, "$"), bool)] = "USD"
+    units[plain & np.asarray(pc.starts_with(column.words, "$"), bool)] = currencies["USD"]
     for at, text in zip(np.flatnonzero(~plain), column.words.filter(~plain).to_pylist(), strict=True):
         if money := parse_money(text):
-            cents[at], units[at] = int(money.amount * 100), money.currency or ""
+            cents[at] = int(money.amount * 100)
+            units[at] = currencies.setdefault(money.currency or "", len(currencies))
         elif text:
             cents[at] = ABSENT if table.options.words.is_absent(text.strip("$€£ ")) else UNKNOWN
     amounts = column.per_row(cents)
     table.report_cells(column, amounts == UNKNOWN, "error", "not_an_amount", why_not_money)
-    return np.where(table.misaligned, UNKNOWN, amounts), column.reworded(pa.array(units, pa.string()))
+    signs = Column.of_texts(list(currencies), column.header).take(column.per_row(units))
+    return np.where(table.misaligned, UNKNOWN, amounts), signs
 
 
 def _less(cents: Ints, deduction: Ints) -> Ints:
