@@ -1,6 +1,7 @@
 """The records that are read from hold files and letters, as `Facts`."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from kit.domain import tables
@@ -41,10 +42,12 @@ def _columns(
     values: Sequence[str],
     may_be_absent: Sequence[str],
 ) -> dict[str, list[Any]]:
-    fields = list(map(vars, records))
-    names = [name for name in schema if fields and name in fields[0]]
+    if not records:
+        return {}
+    names = [name for name in schema if name in vars(records[0])]
+    *stated, lines, unknown = zip(*map(attrgetter(*names, "lines", "unknown"), records), strict=True)
     return (
-        {name: [row[name] for row in fields] for name in names}
-        | {f"{name}_line": [row["lines"].get(name) for row in fields] for name in values}
-        | {f"{name}_unknown": [name in row["unknown"] for row in fields] for name in may_be_absent}
+        dict(zip(names, map(list, stated), strict=True))
+        | {f"{name}_line": [own.get(name) for own in lines] for name in values}
+        | {f"{name}_unknown": [name in own for own in unknown] for name in may_be_absent}
     )

@@ -27,7 +27,7 @@ _DECLARED = re.compile(rb'"?sep=([ -~\t])"?\r?\n', re.IGNORECASE)
 
 def has_delimited_header(text: str, is_header: IsHeader) -> bool:
     """Whether text begins like a table, as Excel's tab-separated .txt files do."""
-    rows = map(_CELL_END.split, split_lines(text[:4_000])[:8])
+    rows = map(_CELL_END.split, split_lines(text[:4_000], 8))
     return any(len(row) > 2 and is_header([cell.strip(' "') for cell in row]) for row in rows)
 
 

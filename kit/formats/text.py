@@ -39,8 +39,8 @@ def storable(text: str) -> str:
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
-def split_lines(text: str) -> list[str]:
+def split_lines(text: str, most: int | None = None) -> list[str]:
     """Lines as an editor numbers them: a form feed is no line end, though `splitlines` takes it for one."""
     if "\r" in text:
         text = re.sub(r"\r*\n|\r", "\n", text)
-    return text.split("\n")
+    return text.split("\n") if most is None else text.split("\n", most)[:most]

@@ -19,6 +19,7 @@ from kit.link.item_copies import Items
 from kit.link.memo_items import MemoItems
 from kit.link.portfolio import CITATIONS, COVERS
 from kit.link.reasons import Reason, TypedReasons
+from kit.link.references import cited_by_reference, only_references
 from kit.link.rows import Held, OnFile
 
 _OF_REASONS = {
@@ -45,13 +46,13 @@ class Holding(NamedTuple):
     asks: Sequence[Citation]  # those whose reason is narrower than their item. One item may have several
 
 
-def find_holding(
-    payments: pd.DataFrame, found: Items, reasons: Sequence[Reason], context: Context
-) -> Holding:
+def find_holding(payments: pd.DataFrame, found: Items, reasons: pd.DataFrame, context: Context) -> Holding:
     """A register that marks its items as holding a payment needs no matching, and is taken whole."""
     items, own = found
+    joined = only_references(reasons, payments, context)
+    referenced = [cited_by_reference(reasons[joined], found)] if joined.any() else []
     reasons_of = defaultdict(list)
-    for reason in reasons:
+    for reason in named_rows(reasons[~joined], Reason):
         reasons_of[reason.payment].append(reason)
     to_match = marked([*reasons_of], len(payments)) | payments["cites_open_items"].to_numpy()
     matched = _Matched(
@@ -62,7 +63,9 @@ def find_holding(
 
     had_hold = (payments["payment_state"] != "not_held").to_numpy()[own["payment"]]
     marks = own[own["holding"].to_numpy() & had_hold]
-    citations = _by_payment(CITATIONS, [marks, tables.of_named_rows(CITATIONS, matched.citations)])
+    citations = _by_payment(
+        CITATIONS, [marks, *referenced, tables.of_named_rows(CITATIONS, matched.citations)]
+    )
     covers = _by_payment(COVERS, [own, matched.listed_covers()])
     items = _with_memo_items(items, matched.memo_items.rows)
     names = tables.values_at(items["item_ref"], citations["item"]).fillna(citations["item_ref"])

@@ -29,7 +29,6 @@ from kit.link.needs import Needs
 from kit.link.owners import Owners
 from kit.link.payments import link_payments
 from kit.link.portfolio import CITATIONS, ITEMS, PAYMENTS, Portfolio
-from kit.link.reasons import Reason
 from kit.link.receipts import with_receipts
 from kit.link.senders import Senders
 from kit.policy import Policy
@@ -55,7 +54,7 @@ def link(
     owners.question_names(payments)
 
     reasons = facts.reasons.assign(payment=values_at(of_hold, facts.reasons["hold"]))
-    kept = [reason for reason in tables.named_rows(reasons, Reason) if reason.payment is not None]
+    kept = tables.only(reasons, reasons["payment"].notna())
     payments, items, covers, citations, _ = holding = find_holding(payments, found, kept, context)
     payments = with_contacts(payments, facts.items, owners)
     plausibility.warn_of_unlikely_years(items, payments, covers, context)
