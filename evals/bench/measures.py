@@ -15,6 +15,7 @@ import pandas as pd
 
 import kit
 from evals.bench.browser import app_process, chromium, go_to, running_app, settle
+from evals.bench.commands import commands
 from evals.bench.contractor import AS_OF, HOLDS_FOR_EACH_PAYEE, write_contractor
 from evals.bench.documents import documents
 from evals.bench.model_calls import time_model_calls
@@ -184,7 +185,18 @@ def evaluation(_scratch: Path) -> Iterator[Figure]:
 # Memory comes first: a child process starts from its parent's peak.
 MEASURES = {
     measure.__name__: measure
-    for measure in (memory, contractor, deciding, loading, scaling, weeks, documents, browser, evaluation)
+    for measure in (
+        memory,
+        contractor,
+        deciding,
+        loading,
+        commands,
+        scaling,
+        weeks,
+        documents,
+        browser,
+        evaluation,
+    )
 }
 
 

@@ -131,3 +131,11 @@ def test_with_no_model_set_up_one_sentence_says_that_nothing_was_called(command)
 def test_a_file_whose_name_is_not_utf_8_is_read(command):
     Path("caf\udce9.txt").write_text(SAMPLE)
     assert command("review", ".", "--format", "json").json["payments"][0]["source"] == "caf\ufffd.txt"
+
+
+def test_a_review_of_a_csv_file_loads_no_library_that_it_does_not_need():
+    review = ["-m", "kit", "review", FIXTURES / "register.csv", "--format", "csv"]
+    ran = subprocess.run([sys.executable, "-X", "importtime", *review], capture_output=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.decode().splitlines()}
+    assert "pandas" in loaded
+    assert not loaded & {"httpx", "jinja2", "openpyxl", "pypdfium2", "rapidocr", "streamlit", "xlsxwriter"}
