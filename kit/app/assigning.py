@@ -58,7 +58,7 @@ class Assigner:
         if name is None and len(covers) != 1:
             raise OptionError("Say which requirement or coverage those values are for, with --item.")
         meant = covers[0] if name is None else self._blank(name)
-        if not any(map(meant.is_for_the_same, covers)):
+        if not any(map(meant.is_same_requirement, covers)):
             if document.kind == meant.item_class == _INSURANCE:
                 covers = (*covers, meant)
             else:
@@ -68,12 +68,12 @@ class Assigner:
                     else meant,
                 )
         return with_covers(
-            document, [_with(one, values) if meant.is_for_the_same(one) else one for one in covers]
+            document, [_with(one, values) if meant.is_same_requirement(one) else one for one in covers]
         )
 
     def without_item(self, document: Document, name: str) -> Document:
         unwanted = self._blank(name)
-        kept = [cover for cover in document.covers if not unwanted.is_for_the_same(cover)]
+        kept = [cover for cover in document.covers if not unwanted.is_same_requirement(cover)]
         if len(kept) == len(document.covers):
             raise OptionError(f'The document is not read as having "{name}", so that cannot be taken off.')
         return with_covers(document, kept)

@@ -51,7 +51,7 @@ def _paired(before: Document, after: Document) -> Iterator[tuple[int, Cover, int
     """Each cover with its position now and before. A certificate may list one coverage twice."""
     left = dict(enumerate(before.covers))
     for at, cover in enumerate(after.covers):
-        was_at = next((was_at for was_at, was in left.items() if cover.is_for_the_same(was)), None)
+        was_at = next((was_at for was_at, was in left.items() if cover.is_same_requirement(was)), None)
         if was_at is not None:
             del left[was_at]
         yield at, cover, was_at

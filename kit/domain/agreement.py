@@ -1,4 +1,4 @@
-"""Copies of one thing, merged. Where the copies disagree, the value is unknown."""
+"""Merges rows that describe the same thing. Where the copies disagree, the value is unknown."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,16 +11,17 @@ from kit.domain.tables import Ints, first_rows, is_true, marked
 
 class Merged(NamedTuple):
     rows: pd.DataFrame  # the first copy of each group, with null for each value in conflict
-    conflicts: pd.DataFrame  # in step with `rows`: for each compared column, whether the copies differ
+    conflicts: pd.DataFrame  # for each of those rows and each compared column, whether the copies differ
 
 
 def merge_copies(copies: pd.DataFrame, group: Ints, compared: Sequence[str]) -> Merged:
-    """`group` is from `group_numbers`. An unknown value differs from a stated one, and from an absent one."""
+    """One row for each group, as numbered by `group_numbers`."""
     conflicts = conflicts_among(copies, group, compared)
     return Merged(made_unknown(copies.take(first_rows(group)).reset_index(drop=True), conflicts), conflicts)
 
 
 def conflicts_among(copies: pd.DataFrame, group: Ints, compared: Sequence[str]) -> pd.DataFrame:
+    """For each group and column, whether its rows differ. Stated, absent and unknown all differ."""
     first, conflicts = first_rows(group), {}
     of_first = first[group]
     for name in compared:
@@ -45,4 +46,5 @@ def made_unknown(rows: pd.DataFrame, where: pd.DataFrame) -> pd.DataFrame:
 
 
 def unknown_column(name: str) -> str:
+    """The column that marks this one's nulls as unknown rather than absent."""
     return "amount_held_unknown" if name == "amount_cents" else f"{name}_unknown"

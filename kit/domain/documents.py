@@ -23,7 +23,7 @@ ReadBy = Literal["text", "ocr", "model"]
 
 
 class Box(BaseModel):
-    """Where a value stands. The edges are shares of the upright page picture, from its top left."""
+    """Where a value is on a page. The edges are fractions of the upright page, from its top left."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
@@ -32,11 +32,11 @@ class Box(BaseModel):
     top: float
     right: float
     bottom: float
-    turn: float = 0  # degrees anticlockwise that set a leaning or sideways page upright
+    turn: float = 0  # degrees to rotate a skewed or sideways page anticlockwise to make it upright
 
 
 class Cover(BaseModel):
-    """One requirement that a document speaks to: a coverage, a waiver's period, a payroll's week."""
+    """One requirement that a document is evidence for: a coverage, a waiver's period, a payroll's week."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
@@ -47,7 +47,7 @@ class Cover(BaseModel):
     through: date | None = None  # a waiver's through date, or a payroll's week ending
     limit: Decimal | None = None  # each occurrence, or each accident
 
-    def is_for_the_same(self, other: "Cover") -> bool:
+    def is_same_requirement(self, other: "Cover") -> bool:
         return (self.item_class, self.part) == (other.item_class, other.part)
 
 
@@ -78,6 +78,6 @@ class Document(BaseModel):
 
     @property
     def key(self) -> str:
-        """Names it in the review log and on the command line, whatever its file is called."""
+        """Its id in the review log and on the command line. Renaming the file does not change it."""
         later_page = self.pages and self.pages[0] > 1
         return f"{self.sha256[:12]}-p{self.pages[0]}" if later_page else self.sha256[:12]

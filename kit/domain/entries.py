@@ -1,4 +1,4 @@
-"""An entry of the review log. None is ever changed: a mistake is withdrawn by a later one."""
+"""The entries of the review log. They are never edited: a later entry withdraws a mistaken one."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -30,7 +30,7 @@ class Entry(BaseModel):
     recorded_by: str
     kind: EntryKind
 
-    # What it is about, by name and not by position, so that it outlives an import.
+    # What it is about. Names are stored, not row numbers, so that it still applies after the next import.
     payee_name: str | None = None
     project: str | None = None
     subcontract: str | None = None
@@ -39,7 +39,7 @@ class Entry(BaseModel):
     item_class: str | None = None
     scope: Scope | None = None
     flag_on_file: Flag | None = None  # what the source said at the time
-    namesake: str | None = None  # the flag and check date of an item that shares its name with another
+    namesake: str | None = None  # a `namesake_mark`, if another item has the same name
 
     verified: date | None = None
     flag: Flag | None = None
@@ -55,13 +55,13 @@ class Entry(BaseModel):
     document: str | None = None  # the `key` of a document that was read
     reading: str | None = None  # the whole document as it was corrected or decided on, as JSON
 
-    # These tell the payment again if its payee or its job is renamed.
+    # These identify the payment if its payee or its job is renamed.
     project_number: str | None = None
     amount_cents: int | None = None
     amount_currency: str | None = None
     hold_set_on: date | None = None
 
-    still_open: str | None = None  # the warning that a release was recorded against
+    still_open: str | None = None  # the warning that was shown, if a release was recorded despite one
     chased_on: date | None = None
     promised_by: date | None = None
     undoes: int | None = None
@@ -72,6 +72,7 @@ class Entry(BaseModel):
 
     @property
     def as_read(self) -> Document | None:
+        """The document that is stored in `reading`."""
         return Document.model_validate_json(self.reading) if self.reading else None
 
     @property
@@ -81,6 +82,7 @@ class Entry(BaseModel):
 
     @property
     def what(self) -> str:
+        """The entry in sentences, as the log shows it."""
         about_file = f", about {self.file}" if self.file else ""
         parts = [
             self.kind == "policy" and "Policy changed:",
@@ -109,11 +111,12 @@ class Entry(BaseModel):
 
 
 def withdrawn(entries: Sequence[Entry]) -> set[int | None]:
+    """The ids of the entries that have been withdrawn."""
     return {entry.withdraws for entry in entries if entry.withdraws}
 
 
 def standing(entries: Sequence[Entry]) -> list[Entry]:
-    """Without the withdrawals, and what they withdrew."""
+    """The entries that still apply: neither withdrawals nor withdrawn."""
     gone = withdrawn(entries)
     return [entry for entry in entries if entry.id not in gone and entry.kind != "withdrawal"]
 
@@ -123,4 +126,5 @@ def releases(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def namesake_mark(flag: Flag | None, last_verified: date | None) -> str:
+    """Tells apart two items with the same name, by their status and check date."""
     return f"{flag} {last_verified}"

@@ -54,7 +54,7 @@ HOLDS: Schema = {
     "due_on": DATE,
     "drawn_on": DATE,
     "verification_regime": "category",
-    "verification_regime_unknown": "bool",  # so no default regime may stand in
+    "verification_regime_unknown": "bool",  # if so, the default regime is not used
     "payment_state": pd.CategoricalDtype([*get_args(State)]),
     "hold_set_on": DATE,
     "released_on": DATE,
@@ -83,9 +83,9 @@ REASONS: Schema = {
 }
 ITEMS: Schema = {
     **PLACE,
-    "hold": "Int64",  # where the item stands under its own payment; otherwise the owner's columns say whose
+    "hold": "Int64",  # if listed under a payment; otherwise the OWNER columns say whose it is
     **OWNER,
-    "scope": pd.CategoricalDtype([*get_args(Scope)]),  # only where an earlier release had decided it
+    "scope": pd.CategoricalDtype([*get_args(Scope)]),  # only in data that an earlier version stored
     "item_ref": "str",
     "requirement": "category",
     "period": "category",  # a whole date in ISO form, or else as written
@@ -96,10 +96,10 @@ ITEMS: Schema = {
     "expires_on": DATE,
     "last_verified": DATE,
     "evidence_received": DATE,
-    "evidence_source": "category",  # where another source gave the evidence, in an earlier release
+    "evidence_source": "category",  # the document log that gave the evidence, in an earlier version's data
     "holding": "bool",  # the source marks it as holding its own payment
     "blank": "bool",  # an empty cell of a tracker: not received, unless its period is not yet due
-    "payee_not_compliant": "bool",  # the overall status on its row is bad
+    "payee_not_compliant": "bool",  # the tracker's overall status for the payee is an open one
     "no_check_date": "bool",  # the source does not say whether it was checked: `last_verified` is unknown
     "no_evidence_log": "bool",  # the source has a row for each item, and no column for documents
     **{f"{name}_unknown": "bool" for name in ITEM_MAY_BE_ABSENT},
@@ -127,7 +127,7 @@ class SourceTable:
     kind: TableKind
     header_line: int
     dated: date | None = None  # as printed above a report or tracker
-    notes: tuple[str, ...] = ()  # worth knowing, and no fault: which amount was taken, that totals agree
+    notes: tuple[str, ...] = ()  # not problems: which amount was used, that the totals agree
     headers: tuple[tuple[str, str], ...] = ()  # each field that a column gives, with that column's header
 
 
@@ -140,17 +140,18 @@ class Facts:
     receipts: pd.DataFrame = field(default_factory=lambda: tables.empty(RECEIPTS))
     documents: tuple[Document, ...] = ()
     letters: tuple[Letter, ...] = ()
-    imported_at: Mapping[str, datetime] = field(default_factory=dict)  # by document, in a workspace
-    listed_at: Mapping[str, datetime] = field(default_factory=dict)  # likewise, by source of payments
+    imported_at: Mapping[str, datetime] = field(default_factory=dict)  # in a workspace, by document
+    listed_at: Mapping[str, datetime] = field(default_factory=dict)  # and by source of payments
     entries: tuple[Entry, ...] = ()  # the review log
     source_tables: tuple[SourceTable, ...] = ()
     problems: tuple[Problem, ...] = ()
     questions: tuple[Question, ...] = ()  # whether or not the mapping answers them
-    unread: tuple[str, ...] = ()  # files that gave nothing
-    # Each source's lines as they may be shown. Private ones are blank, so that the numbering holds.
+    unread: tuple[str, ...] = ()  # files that could not be read
+    # Each source's lines, for display. Private lines are blanked, not removed, to keep the line numbers.
     texts: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def without_holds_of(self, sources: Collection[str]) -> Self:
+        """A copy without these sources' payments, or the reasons and items listed under them."""
         kept = self.holds.index[~self.holds["source"].isin(sources)]
         moved_to = pd.Series(range(len(kept)), kept, dtype="Int64").reindex(self.holds.index)
         changed: dict[str, Any] = {"holds": self.holds.loc[kept].reset_index(drop=True)}

@@ -1,4 +1,4 @@
-"""Dates, money and counts as a reader expects them."""
+"""Formats dates, money and counts for display."""
 
 import re
 from collections.abc import Mapping
@@ -27,6 +27,7 @@ def moment(when: datetime) -> str:
 
 
 def spelt_out(key: str) -> str:
+    """A key as a label: "not_received" becomes "Not received"."""
     return key.replace("_", " ").capitalize()
 
 

@@ -37,7 +37,7 @@ class Import:
         return Moment(self.dated, self.imported_at)
 
     def counts_at(self, moment: Moment) -> bool:
-        """One undone on the day it was made was a slip. One undone later was relied on until then."""
+        """An import undone on the day it was made never counts. One undone later counts until that day."""
         undone = self.undone_on and (
             self.undone_on <= moment.day or self.undone_on == self.imported_at.date()
         )
@@ -51,7 +51,7 @@ def in_force(imports: Iterable[Import], moment: Moment = PRESENT) -> list[Import
 
 
 def hold_reports(imports: Iterable[Import]) -> list[Import]:
-    """Those that list payments and were not undone, the oldest first."""
+    """The imports that list payments and were not undone, oldest first."""
     reports = (one for one in imports if one.is_hold_report and not one.undone_on)
     return sorted(reports, key=lambda one: one.moment)
 

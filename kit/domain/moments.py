@@ -1,4 +1,4 @@
-"""Places in a workspace's history."""
+"""Points in a workspace's history."""
 
 from datetime import UTC, date, datetime
 from typing import NamedTuple

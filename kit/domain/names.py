@@ -1,4 +1,4 @@
-"""When two spellings are the same name. Whole names only: nothing here is fuzzy."""
+"""Keys for comparing names: two spellings are the same name if their keys are equal. Nothing is fuzzy."""
 
 import re
 import unicodedata
@@ -58,5 +58,5 @@ def looks_like_a_reference(token: str) -> bool:
 
 
 def with_hyphens(text: str) -> str:
-    """As it was before a word processor changed its dashes."""
+    """The text with plain hyphens for the dashes that a word processor substitutes."""
     return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TO_HYPHEN)

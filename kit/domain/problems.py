@@ -12,9 +12,9 @@ Doubt = Literal["none", "provisional", "unsure"]
 Topic = Literal["statuses", "states", "requirements", "regimes", "projects", "payees", "jobs", "reasons"]
 
 _ROWS_NAMED = 10
-_CAUSES_TOLD = 25
+_MOST_PROBLEMS_OF_A_KIND = 25
 
-# The codes of the warnings that cast doubt. Every error makes its payments unsure.
+# The warnings that affect a payment, by code. Every error makes its payments "unsure".
 DOUBTS: dict[str, Doubt] = {
     "assumed_subcontract": "provisional",
     "near_job": "unsure",
@@ -100,10 +100,10 @@ def on_rows(source: str, lines: Iterable[int], severity: Severity, code: str, me
     return [Problem(source, rows[0], severity, message, code, tuple(rows))]
 
 
-def readable_few(problems: Sequence[Problem]) -> Iterator[Problem]:
-    """Problems of one kind and source: as many as a person will read, and then one for all the rest."""
-    yield from problems[:_CAUSES_TOLD]
-    if rest := problems[_CAUSES_TOLD:]:
+def capped_with_summary(problems: Sequence[Problem]) -> Iterator[Problem]:
+    """The first few problems of one kind and source, and then one that sums up the rest."""
+    yield from problems[:_MOST_PROBLEMS_OF_A_KIND]
+    if rest := problems[_MOST_PROBLEMS_OF_A_KIND:]:
         first = rest[0]
         lines = tuple(line for problem in rest for line in problem.lines)
         payments = tuple(payment for problem in rest for payment in problem.payments)
@@ -113,5 +113,5 @@ def readable_few(problems: Sequence[Problem]) -> Iterator[Problem]:
 
 
 def quoted(text: str, limit: int = 60) -> str:
-    """A user's words, short enough to stand inside a message."""
+    """A user's text in quotes, shortened to fit in a message."""
     return f'"{text}"' if len(text) <= limit else f'"{text[:limit]}…"'

@@ -44,12 +44,12 @@ class Item(BaseModel):
     evidence_received: date | None = None
     unknown: frozenset[str] = frozenset()
 
-    scope: Scope = "payment"  # a wider item is one item, repeated under each payment that it covers
+    scope: Scope = "payment"  # with a wider scope, the item is repeated under each payment it covers
     no_evidence_log: bool = False  # the source records no documents at all
 
     source: str
     line: int | None = None
-    lines: SkipValidation[dict[str, int]]  # by the names in ITEM_VALUES; alike files share one
+    lines: SkipValidation[dict[str, int]]  # by the names in ITEM_VALUES; shared, so never modify it
     evidence_source: str | None = None  # where a separate document log gives the evidence
 
 
@@ -74,7 +74,7 @@ class Payment(BaseModel):
     items: tuple[Item, ...] = ()
     unknown: frozenset[str] = frozenset()
 
-    unplaced_refs: frozenset[str] = frozenset()  # cited, with no item, yet "no record" cannot be claimed
+    unplaced_refs: frozenset[str] = frozenset()  # cited items that may be in an unread part of the file
     provisional: bool = False
     file_notes: str | None = None
 

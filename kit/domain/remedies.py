@@ -1,6 +1,6 @@
-"""The remedies that name a flag or a mapping, each under the problem that it is for.
+"""Remedies that mention a command-line flag or a mapping, by the code of their problem.
 
-A message takes its sentence from here, so that the app can put one of its own in that place.
+They are kept in one table so that the app can find them in a message and substitute its own wording.
 """
 
 REMEDY = {

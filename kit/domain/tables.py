@@ -20,7 +20,7 @@ DATE = "datetime64[s]"
 LINE = "Int32"
 DAY = np.timedelta64(86_400, "s")
 NO_DATE = np.datetime64("NaT", "s")
-FEW = 100
+FEW = 100  # up to this many values, plain Python is quicker than pandas
 
 
 def table(schema: Schema, columns: Mapping[str, Any]) -> pd.DataFrame:
@@ -37,7 +37,7 @@ def table(schema: Schema, columns: Mapping[str, Any]) -> pd.DataFrame:
 
 @lru_cache(maxsize=1024)
 def categories(names: tuple[str, ...]) -> pd.CategoricalDtype:
-    """Checking a few names takes pandas longer than any use of them, so each set is checked once."""
+    """The type for these categories. It is cached, since pandas is slow to validate a new one."""
     return pd.CategoricalDtype(pd.Index(names, dtype="str"))
 
 
@@ -50,7 +50,7 @@ def nulls(schema: Schema, length: int) -> pd.DataFrame:
 
 
 def conformed(schema: Schema, frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame as a table of the schema. Its other columns are dropped."""
+    """The frame with exactly the schema's columns and types."""
     dtypes = dict(zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True))
     changed = {
         name: _column(frame[name], dtype) if name in dtypes else _empty(len(frame), dtype)
@@ -74,6 +74,7 @@ def of_named_rows(schema: Schema, rows: Sequence[Any]) -> pd.DataFrame:
 
 
 def stack(schema: Schema, tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """The tables' rows, one table after another."""
     filled = [part for part in tables if len(part)]
     if len(filled) < 2:
         return filled[0] if filled else empty(schema)
@@ -134,7 +135,7 @@ def only(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]") -> pd.DataFrame
 
 
 def with_columns(frame: pd.DataFrame, **columns: Any) -> pd.DataFrame:
-    """`frame.assign` for columns that are in step with the frame, which it need not copy or align."""
+    """`frame.assign` for new columns whose rows are in the frame's order. It does not copy or align."""
     added = pd.DataFrame({name: _values(column) for name, column in columns.items()}, frame.index, copy=False)
     return pd.concat([frame, added], axis=1)
 
@@ -213,20 +214,20 @@ def chosen_rows(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]", *names: 
 
 
 def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
-    """The rows as named tuples, from the columns that the tuple names."""
+    """The rows as named tuples of this kind. Only the columns that are its fields are read."""
     if frame.empty:
         return []
     return list(map(kind, *(python_values(frame[name]) for name in kind._fields)))  # type: ignore[attr-defined]
 
 
 def _renumbered(numbers: Ints, size: int) -> Ints:
-    """Numbers below `size`, renumbered in order of appearance. This is several times quicker than hashing."""
+    """Numbers below `size`, renumbered in order of appearance. Several times quicker than `factorize`."""
     if size > 4 * len(numbers):
         numbers, size = np.unique(numbers, return_inverse=True)[1], len(numbers)
     rows, first_row = np.arange(len(numbers)), np.empty(size, np.int64)
     first_row[numbers[::-1]] = rows[::-1]  # the last assignment stays
-    first_alike = first_row[numbers]
-    return np.asarray((np.cumsum(first_alike == rows) - 1)[first_alike])
+    first_equal = first_row[numbers]
+    return np.asarray((np.cumsum(first_equal == rows) - 1)[first_equal])
 
 
 def _codes(key: "pd.Series[Any] | Ints") -> Ints:
@@ -263,7 +264,9 @@ def _column(values: Any, dtype: Any) -> Any:
 
 def _has_type(found: Any, wanted: Any) -> bool:
     if isinstance(found, pd.CategoricalDtype) and isinstance(wanted, pd.CategoricalDtype):
-        return found is wanted or found.categories.equals(wanted.categories)  # the rule counts on their order
+        return found is wanted or found.categories.equals(
+            wanted.categories
+        )  # order matters: the rule compares codes
     return str(found) == str(wanted)
 
 

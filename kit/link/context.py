@@ -11,7 +11,7 @@ import pandas as pd
 
 from kit.domain.facts import SourceTable, TableKind
 from kit.domain.names import word_key
-from kit.domain.problems import Problem, Question, Severity, Topic, on_rows, readable_few
+from kit.domain.problems import Problem, Question, Severity, Topic, capped_with_summary, on_rows
 from kit.domain.tables import Bools, among, chosen_rows, python_rows
 from kit.policy import Policy
 from kit.read.mapping import Mapping
@@ -79,4 +79,4 @@ class Context:
                 or [Problem(source, None, severity, message, code)]
                 for message, lines in lines_of.items()
             ]
-            yield from readable_few([problem for (problem,) in alike])
+            yield from capped_with_summary([problem for (problem,) in alike])

@@ -1,4 +1,4 @@
-"""Calls the configured model. Each call is counted and retried, and a lasting failure stops the rest."""
+"""Calls the configured model. Calls are counted and retried, and a permanent failure stops the run."""
 
 import json
 import math

@@ -33,7 +33,7 @@ class Ledger:
         self.path = user_home() / "calls.sqlite"
 
     def reserve(self, provider: str, model: str, cap: int) -> int:
-        """Count a call before it is made, so that one cut short by a crash is counted too."""
+        """Count a call before it is made, so that a crash cannot hide it. Returns the entry's id."""
         with self._transaction() as ledger:
             if _calls_today(ledger) >= cap:
                 raise LedgerError(

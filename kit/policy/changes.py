@@ -1,4 +1,4 @@
-"""How one policy differs from another, in words."""
+"""Describes how two policies differ, and applies trial windows to a policy."""
 
 from collections.abc import Mapping
 
@@ -34,7 +34,7 @@ def describe_changes(before: Policy, after: Policy) -> list[str]:
 
 
 def named_as_changed(saved: Policy, trial: Policy) -> Policy:
-    """A trial policy that no export can pass off as the saved one."""
+    """The trial policy with its changes in its name, so that no export is mistaken for the saved policy's."""
     changes = describe_changes(saved, trial)
     return (
         trial.model_copy(update={"name": f"{saved.name}, changed: {'; '.join(changes)}"})
@@ -44,9 +44,9 @@ def named_as_changed(saved: Policy, trial: Policy) -> Policy:
 
 
 def with_trials(saved: Policy, trials: Mapping[tuple[str, str | None], int]) -> Policy:
-    """The policy under trial windows, by class and regime. Those that change or fit nothing drop out."""
+    """The policy with these windows, by class and regime. Unknown classes and regimes are ignored."""
     trial = saved
-    # Base windows first, since a regime without its own takes theirs.
+    # Base windows first, since a regime with no override inherits them.
     for (item_class, regime), days in sorted(trials.items(), key=lambda pair: pair[0][1] is not None):
         if (
             item_class in saved.classes

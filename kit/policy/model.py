@@ -82,9 +82,8 @@ class Policy(BaseModel):
         base = self.classes[key].window_days
         if regime is None:
             return base
-        return self.regimes[regime if regime in self.regimes else self.require_regime(regime)].overrides.get(
-            key, base
-        )
+        regime = regime if regime in self.regimes else self.require_regime(regime)
+        return self.regimes[regime].overrides.get(key, base)
 
     def with_window(self, item_class: str, days: int, regime: str | None = None) -> Self:
         """A copy with another base window for a class, or another override in one regime."""
@@ -104,6 +103,7 @@ class Policy(BaseModel):
         return _spellings("regimes", self.regimes)
 
     def require_class(self, name: str) -> str:
+        """The key of the class with this key, label or alias. Raises `PolicyError` if there is none."""
         return _require("requirement", name, self.class_names())
 
     def require_regime(self, name: str) -> str:
@@ -117,7 +117,7 @@ class Policy(BaseModel):
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
-        self.class_names()
+        self.class_names()  # each raises if two entries share a name
         self.regime_names()
         for name, regime in self.regimes.items():
             for key in regime.overrides.keys() - self.classes.keys():

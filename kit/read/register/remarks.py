@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from kit.domain.problems import Problem, Question, Severity, Topic, on_rows, readable_few
+from kit.domain.problems import Problem, Question, Severity, Topic, capped_with_summary, on_rows
 from kit.read.vocabulary import status_key
 
 
@@ -38,4 +38,4 @@ class Remarks:
         each = (
             on_rows(self.source, lines, severity, code, message(text)) for text, lines in lines_of.items()
         )
-        self.problems += readable_few([problem for (problem,) in each])
+        self.problems += capped_with_summary([problem for (problem,) in each])

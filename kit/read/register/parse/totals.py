@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kit.domain.formatting import count
-from kit.domain.problems import Problem, readable_few
+from kit.domain.problems import Problem, capped_with_summary
 from kit.domain.tables import cents_to_decimal, first_rows, group_numbers, marked
 from kit.read.money import parse_money
 from kit.read.register.arrays import UNKNOWN, Ints, Mask, stated
@@ -54,7 +54,9 @@ def check_totals(payments: Groups, field: Field, cents: Ints) -> Mask:
         t.line for t in totals if t.rows_above == len(table) and t.cents in (r.sums[-1] for r in readings)
     ]
     differing = [total for total in differing if not whole or total.rows_above < len(table)]
-    table.remarks.problems += readable_few(list(_differences(table, differing, totals, readings[0].sums)))
+    table.remarks.problems += capped_with_summary(
+        list(_differences(table, differing, totals, readings[0].sums))
+    )
     if agreed and not differing:
         printed = "the printed total" if agreed == 1 else f"all {count(agreed, 'printed total')}"
         table.remarks.notes.append(f"The rows agree with {printed}.")
