@@ -111,7 +111,9 @@ def _dates(document: GoldDocument | ReadDocument, kind: str) -> dict[tuple[str |
 def _citations(figure: str, gold: GoldMemo | GoldLetter, holds: Sequence[ReadHold]) -> Iterator[Mark]:
     expected, given = _cited(gold), {name: "cited" for hold in holds for name in _cited(hold)}
     provisional = all(hold.provisional for hold in holds)
-    is_asked_about = not holds or any(hold.unplaced for hold in holds)
+    # Reading no reason at all claims nothing, unless the payment is then said to be held for none.
+    claims_nothing = not given and all(hold.group != "held_for_no_reason" for hold in holds)
+    is_asked_about = claims_nothing or any(hold.unplaced for hold in holds)
     for name in expected | given:
         for mark in _marked(figure, name, "citation", expected.get(name), given.get(name)):
             yield mark._replace(provisional=provisional, unnoticed=name not in given and not is_asked_about)

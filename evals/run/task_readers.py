@@ -79,9 +79,10 @@ def _by_product(dataset: Dataset, gold: Gold, options: ReadOptions) -> dict[str,
     sources = [_as_a_report(decode(path.read_bytes()), gold.memo)] if gold.memo else find_sources([path])
     intake = read_sources(sources, options)
     review = kit.review(intake.portfolio, as_of=gold.week.as_of if gold.week else "hold")
+    unclear = tuple(quote.words for letter in intake.facts.letters for quote in letter.reading.unclear)
     return {
         "documents": [_document(document) for document in intake.facts.documents],
-        "holds": _holds(review),
+        "holds": _holds(review, unclear if gold.letter else ()),
         "problems": [str(problem) for problem in review.problems],
     }
 
@@ -117,16 +118,17 @@ def _document(document: Document) -> ReadDocument:
     return ReadDocument(**values, covers=tuple(covers), boxes=tuple(document.boxes.values()))
 
 
-def _holds(review: Review) -> list[ReadHold]:
+def _holds(review: Review, unclear: Sequence[str] = ()) -> list[ReadHold]:
+    """`unclear` are the words of a letter that the product asks a person to read."""
     rows = list(python_rows(review.rows))
     return [
-        _hold(payment, [row for row in rows if row["payment"] == at])
+        _hold(payment, [row for row in rows if row["payment"] == at], unclear)
         for at, payment in enumerate(python_rows(review.payments))
         if payment["group"]
     ]
 
 
-def _hold(payment: dict[str, Any], rows: Sequence[dict[str, Any]]) -> ReadHold:
+def _hold(payment: dict[str, Any], rows: Sequence[dict[str, Any]], unclear: Sequence[str]) -> ReadHold:
     return ReadHold(
         payee=payment["payee_name"],
         job=payment["project"],
@@ -140,7 +142,7 @@ def _hold(payment: dict[str, Any], rows: Sequence[dict[str, Any]]) -> ReadHold:
             if row["item_class"]
         ),
         other_reason=bool(payment["other_reasons"]),
-        unplaced=tuple(row["item_ref"] for row in rows if not row["item_class"]),
+        unplaced=(*(row["item_ref"] for row in rows if not row["item_class"]), *unclear),
         group=payment["group"],
         nothing_open=payment["nothing_open"],
         provisional=payment["provisional"],

@@ -64,6 +64,8 @@ KNOWN_BAD = [
         "wrong",
     ),
     ("letter", hold(cited=[GL, WC]), "letter_citations invented", "wrong"),
+    ("letter", hold(cited=[], group="undetermined"), "letter_citations missing", "declined"),
+    ("letter", hold(cited=[], group="held_for_no_reason"), "letter_citations missing", "wrong"),
     ("letter", hold(amount="4820.00"), "letter_values wrong", "wrong"),
     ("letter", hold(job="Quarry School"), "letter_values wrong", "wrong"),
     ("letter", hold(invoice=None), "letter_values missing", "declined"),
