@@ -68,7 +68,12 @@ history_box(view, position)
 
 st.subheader("Source", anchor=False)
 source_view(lines)
-second_reading = st.expander("Read this file with a model", key="payment_model", on_change="rerun")
+title = (
+    "Check or correct the letter's reading"
+    if data.letter(payment["source"])
+    else "Read this file with a model"
+)
+second_reading = st.expander(title, key="payment_model", on_change="rerun")
 if second_reading.open:
     with second_reading:
         read_with_model(data, payment["source"])

@@ -9,6 +9,7 @@ from pages.parts.shell import safe, session
 from pages.parts.shell.frame import frame
 from pages.parts.shell.problems import problem_list
 from pages.parts.upload import settings, uploads
+from pages.parts.upload.letters import letter_list
 from pages.parts.upload.questions import ask_questions, other_questions
 from pages.parts.week.importing import import_list, import_preview, with_other_sources
 
@@ -27,6 +28,7 @@ if data is None:
     st.stop()
 
 uploads.what_was_read(data)
+letter_list(data)
 answers = st.container()  # above the import, which they bear on
 import_list(data)
 previewed = import_preview(data)

@@ -39,6 +39,7 @@ def _sources(intake: Intake) -> Iterator[tuple[str, str]]:
     for layout in intake.registers.layouts if intake.registers else ():
         tables[layout.file].append(layout)
     unread = set(intake.portfolio.unread)
+    letters = {letter.source for letter in intake.facts.letters}
     kinds: defaultdict[str, list[str]] = defaultdict(list)
     for document in intake.facts.documents:
         kinds[document.source].append(DOCUMENT[document.kind])
@@ -51,6 +52,8 @@ def _sources(intake: Intake) -> Iterator[tuple[str, str]]:
             yield name, f"Not a hold file ({form})" if form else "Could not be opened"
         elif form == OWN_OUTPUT:
             yield name, "An export, left out"
+        elif name in letters:
+            yield name, f"Letter ({form})"
         elif name in kinds:
             yield name, ", ".join(dict.fromkeys(kinds[name]))
         elif name not in intake.portfolio.texts:

@@ -13,6 +13,7 @@ from kit.app.intake import Intake
 from kit.app.loading import open_document
 from kit.app.recording import Log
 from kit.domain.facts import Facts
+from kit.domain.letters import Letter
 from kit.domain.tables import python_values
 from kit.errors import UnreadableError
 from kit.formats.text import SourceText
@@ -117,9 +118,20 @@ class Data:
             return self.workspace.original(sha256)
         return self.intake.originals.get(sha256) if self.intake else None
 
+    @property
+    def letters_and_unread(self) -> list[str]:
+        """The letters, and then the files in which the rules found nothing."""
+        others = (one.source for one in self.facts.documents if one.kind == "other" and not one.fault)
+        return list(dict.fromkeys([*(letter.source for letter in self.facts.letters), *others]))
+
+    def letter(self, name: str) -> Letter | None:
+        return next((letter for letter in self.facts.letters if letter.source == name), None)
+
     def text_of(self, name: str) -> SourceText | None:
         """A file's text; None for a table, a scan or an empty file."""
-        source = next((source for source in self.sources if source.name == name), None)
+        if self.workspace and (letter := self.letter(name)):
+            return SourceText(name, "\n".join(letter.lines))
+        source = next((source for source in self.sources if source.name == name), None) or self._kept(name)
         if source is None:  # a workspace keeps a hold file's text, less its contact section, but not the file
             payments = self.portfolio.payments
             is_hold_file = payments.loc[payments["source"] == name, "last_line"].notna().any()
@@ -129,6 +141,12 @@ class Data:
         except UnreadableError:
             return None
         return document if document.text.strip() else None
+
+    def _kept(self, name: str) -> Source | None:
+        """An unrecognised file that came as an attachment, or that a workspace has among its documents."""
+        found = (one for one in self.facts.documents if one.source == name and one.kind == "other")
+        content = next((self.original(one.sha256) for one in found), None)
+        return Source(name, content) if content else None
 
 
 def _what_linking_uses(policy: Policy) -> object:

@@ -21,6 +21,7 @@ class Imported(NamedTuple):
     history: History
     imports: list[Import]  # empty where the exports were no news, or there were none
     documents: int  # those that the workspace did not have
+    letters: int = 0
 
     @property
     def workspace(self) -> Workspace:
@@ -42,6 +43,7 @@ class Imported(NamedTuple):
         parts = [count(self.payments, "payment")] if self.payments is not None else []
         parts += [f'the source "{one.source}"' for one in self.imports if not one.is_hold_report]
         parts += [count(self.documents, "new document")] if self.documents else []
+        parts += [count(self.letters, "letter")] if self.letters else []
         if not parts:
             return "Nothing changed: these files say the same as the latest import."
         return f"Imported {' and '.join(parts)} into {self.workspace.path}."
@@ -74,13 +76,14 @@ def keep(previewed: Preview, by: str) -> Imported:
         policy=None if unchanged else options.policy,  # so that one saved meanwhile is not undone
         answers=options.answers,
         by=person(by),
+        letters=previewed.new_letters,
     )
     workspace = previewed.known or Workspace(previewed.path, create=True)
     imports, documents = workspace.add(delivery)
     history = History(workspace)
     if imports:  # a little each week, so that drawing the trends never has to read every import
         history.trends(history.report_days()[-2:])
-    return Imported(history, imports, documents)
+    return Imported(history, imports, documents, len(delivery.letters))
 
 
 def undoing(imports: list[Import], import_id: int | None, *, by: str, note: str | None = None) -> list[Entry]:

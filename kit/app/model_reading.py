@@ -1,18 +1,26 @@
-"""A second reading of one file, by a model: what would be sent, the call, and what the file bears out."""
+"""A reading of one file by a model: what would be sent, the call, and what the file bears out."""
 
 import hashlib
 from collections import Counter
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from kit.app.model_call import ModelCall, time_limit
+from kit.app.remedies import in_the_app
+from kit.app.texts import as_letter
 from kit.decide.review import review
 from kit.domain import formatting
+from kit.domain.letters import Letter, LetterReading
 from kit.formats.text import SourceText
 from kit.link.linker import link_records
+from kit.llm.calls import Call
 from kit.llm.settings import NO_MODEL, ModelSettings
 from kit.read.dates import parse_date
+from kit.read.holdfile import read_hold_file
 from kit.read.holdfile.values import DATE_FIELDS, LABELS
-from kit.read.model import UNKNOWN, Check, Extraction, Status, extract_with_model, preview_request, prompt_for
+from kit.read.letters.reader import LetterText
+from kit.read.model import UNKNOWN, Check, Extraction, Status, preview, prompt_for
+from kit.read.model.reader import extractions, read_letters_with_model
 from kit.read.options import ReadOptions
 
 # The worst first, as the table lists them.
@@ -80,14 +88,29 @@ class Answer:
         return formatting.spelt_out(value) if is_word else value
 
 
+class LetterOutcome(NamedTuple):
+    """A reading that can be corrected and kept."""
+
+    letter: Letter | None  # None where the model gave nothing that the file bears out
+    messages: list[str]
+
+
 class ModelReading:
     """Making one sends nothing. It raises `HoldReasonError` where the model's settings are wrong."""
 
-    def __init__(self, document: SourceText, options: ReadOptions) -> None:
+    def __init__(self, document: SourceText, options: ReadOptions, known: Letter | None = None) -> None:
+        """`known` is the letter as it was kept, of which a workspace has only the masked lines."""
         self._document, self._options = document, options
+        by_rules = read_hold_file(document, options)
+        text, in_words = LetterText(document, options), as_letter(document, by_rules, options)
+        self._question = text.question if in_words and text.is_in_words else None
+        self.is_in_words = self._question is not None
+        self._is_comparison = bool(by_rules.payments and not self._question)
+        self.letter = known or text.letter
         self.settings = ModelSettings.load()
-        self.request = preview_request(document, options)
-        self.prompt = prompt_for(document, options)
+        self.time_limit = time_limit(self.settings)
+        self.prompt = self._question.prompt if self._question else prompt_for(document, options)
+        self.request = preview(self.prompt)
         self.key = hashlib.sha256(repr((document, self.request)).encode()).hexdigest()
 
     @property
@@ -95,11 +118,22 @@ class ModelReading:
         """Why no call can be made."""
         return None if self.settings.is_set_up else NO_MODEL
 
-    def start(self) -> Future[Answer]:
-        """One call, on a thread of its own, so that it outlives the page that asked for it."""
-        worker = ThreadPoolExecutor(1)
-        call = worker.submit(
-            lambda: Answer(extract_with_model(self._document, self._options, self.settings), self._options)
-        )
-        worker.shutdown(wait=False)
-        return call
+    def start(self) -> ModelCall[Answer | LetterOutcome]:
+        return ModelCall(self._read, self.settings)
+
+    def _read(self, call: Call) -> Answer | LetterOutcome:
+        options = replace(self._options, call=call)
+        if self._question:
+            (answer,) = read_letters_with_model([self._question], options)
+            reading, problems = answer.reading, answer.problems(self.letter.source)
+            is_usable = not (answer.failure or reading.is_empty)
+        else:
+            # A letter's lines are numbered from its headers, if it is an e-mail.
+            whole = SourceText(self._document.name, self._document.headers + self._document.text)
+            (extraction,) = extractions([self._document if self._is_comparison else whole], options)
+            if self._is_comparison:
+                return Answer(extraction, self._options)
+            reading = LetterReading(read_by="model", itemised=extraction.payment)
+            problems, is_usable = list(extraction.problems), not reading.is_empty
+        messages = [in_the_app(problem.message) for problem in problems]
+        return LetterOutcome(self.letter.read_as(reading) if is_usable else None, messages)

@@ -17,6 +17,7 @@ from kit.domain.entries import now
 from kit.domain.facts import Facts
 from kit.domain.formatting import count, day
 from kit.domain.imports import DEFAULT_SOURCE, Import, in_force
+from kit.domain.letters import Letter
 from kit.domain.moments import Moment
 from kit.domain.problems import Problem
 from kit.link.identity import same_payments
@@ -24,6 +25,7 @@ from kit.link.portfolio import Portfolio
 from kit.read.register.fields import KIND_LABELS
 from kit.workspace import snapshot, stored
 from kit.workspace.database import WorkspaceError
+from kit.workspace.letters import KeptLetter, counting
 from kit.workspace.sources import of_files
 from kit.workspace.workspace import State, Workspace
 
@@ -63,6 +65,14 @@ class Preview:
         return list({one.key: one for one in self.intake.facts.documents if one.key not in kept}.values())
 
     @cached_property
+    def new_letters(self) -> list[Letter]:
+        """With those that come again beside a later hold report, and so go on counting."""
+        imports = [*self.present.imported, *(export.new for export in self.exports)]
+        kept = {one.key: one.reading for one in counting(self.present.letters, imports)}
+        distinct = {one.key: one for one in self.intake.facts.letters}
+        return [one for key, one in distinct.items() if kept.get(key) != one.reading]
+
+    @cached_property
     def state(self) -> State:
         """The workspace with these files in it."""
         replaced = {export.new.source for export in self.exports}
@@ -74,6 +84,7 @@ class Preview:
         return self.present._replace(
             imported={export.new: export.facts for export in self.exports} | others,
             documents=[*self.present.documents, *added],
+            letters=[*self.present.letters, *(KeptLetter(one, moment) for one in self.new_letters)],
             policy=self.intake.options.policy,
             mapping=self.intake.options.answers,
         )
@@ -84,7 +95,7 @@ class Preview:
 
     @cached_property
     def portfolio(self) -> Portfolio:
-        if self.keeps_other_sources or self.state.entries or self.state.documents:
+        if self.keeps_other_sources or self.state.entries or self.state.documents or self.present.letters:
             return self.state.portfolio(date.today())
         return self.intake.portfolio
 
@@ -110,7 +121,7 @@ class Preview:
             if problem.code == "no_holds":
                 said = "No hold report is imported yet, so this bears on no payment."
                 found.append(replace(problem, severity="warning", message=said))
-            elif problem not in told and (self.exports or problem.source in queued):
+            elif problem not in told and (self.exports or self.new_letters or problem.source in queued):
                 found.append(problem)
         return list(dict.fromkeys(found))
 
@@ -234,7 +245,7 @@ def _check(intake: Intake, present: State, exports: list[Export], *, is_named: b
     has_documents = not exports and any(one.kind != "other" for one in intake.facts.documents)
     if (
         is_empty
-        and not has_documents
+        and not (has_documents or (intake.facts.letters and not exports))
         and not ((present.imported or present.documents) and (exports or queued))
     ):
         raise WorkspaceError("Nothing was imported: the files hold no payment.")

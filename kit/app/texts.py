@@ -35,7 +35,7 @@ def sort_texts(files: Sequence[Arrival], options: ReadOptions) -> Texts:
         if not text.text.strip():
             continue
         is_aside = file.is_covering_note or file.is_recognised_document
-        if letter := _as_letter(text, reading, options):
+        if letter := as_letter(text, reading, options):
             if not (is_aside and letter.letter.reading.is_empty):
                 texts.letters[text.name] = letter
         elif options.reader != "rules" and (options.reader == "model" if reading.payments else not is_aside):
@@ -68,14 +68,14 @@ def read_texts(
     return readings, letters
 
 
-def _as_letter(text: SourceText, by_rules: Reading, options: ReadOptions) -> LetterText | None:
+def as_letter(text: SourceText, by_rules: Reading, options: ReadOptions) -> LetterText | None:
     """A notice laid out as a form can pass for a hold file that has no item and no reference."""
     if any(payment.items or "hold_cited_refs" not in payment.unknown for payment in by_rules.payments):
         return None
     from kit.read.letters.reader import LetterText
 
     letter = LetterText(text, options)
-    if by_rules.payments and not any(hold.cites for hold in letter.letter.reading.holds):
+    if by_rules.payments and not letter.kept and not any(hold.cites for hold in letter.letter.reading.holds):
         return None
     return letter if letter.is_in_words or letter.kept else None
 

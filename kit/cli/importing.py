@@ -90,7 +90,7 @@ def import_files(
         console.print(plain(str(imported)), soft_wrap=True)
         if imported.moved_the_present:
             print_changes(imported.history.changes(), console)
-        if imported.imports or imported.documents:
+        if imported.imports or imported.documents or imported.letters:
             undo = f'; to take it back: hold-reason undo --by NAME --workspace "{path}"' * bool(
                 previewed.cautions
             )

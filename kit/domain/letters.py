@@ -71,6 +71,7 @@ class Letter(BaseModel):
     key: str  # a digest of its text, so that a copy under another name is the same letter
     lines: tuple[str, ...]  # as they may be shown and stored: private ones are blank, and numbers masked
     reading: LetterReading = LetterReading()
+    document: str | None = None  # the hash of the unrecognised document that it was kept as before
 
     def read_as(self, reading: LetterReading) -> "Letter":
         return self.model_copy(update={"reading": reading})

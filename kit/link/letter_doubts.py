@@ -6,8 +6,10 @@ from kit.domain.letters import Letter, LetterHold
 from kit.domain.problems import Problem, Severity, quoted
 from kit.domain.remedies import REMEDY
 
-_BY_RULES = "The letter was read from its words, so the verdict is provisional. Check the reading."
-_BY_MODEL = "A model read the letter, so the verdict is provisional. Check the reading."
+_BY_RULES = (
+    "The letter was read from its words, so the verdict is provisional. Confirm the reading in the app."
+)
+_BY_MODEL = "A model read the letter, so the verdict is provisional. Confirm the reading in the app."
 _NO_DATE = f"{{}} is either of two days, so the hold date is unknown. {REMEDY['date_order']}"
 
 

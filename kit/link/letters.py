@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from kit.domain import tables
 from kit.domain.facts import HOLDS, OWNER, REASONS, Facts, SourceTable
@@ -84,7 +84,12 @@ class _Said:
         ]
 
 
-def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> Facts:
+class WithLetters(NamedTuple):
+    facts: Facts
+    joined: dict[str, list[int]]  # by a letter's key, the listed holds that it is about
+
+
+def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
     """Of several letters about an invoice the latest counts. A report's row for it keeps its own values."""
     letters = list({letter.key: letter for letter in facts.letters}.values())
     letters.sort(key=lambda letter: letter.reading.dated or date.min, reverse=True)
@@ -92,6 +97,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> Facts:
     listed = _rows_near(facts, said)
     matcher = _Matcher([*listed.values(), *(one.row for one in said)], mapping)
     memos = MemoReader(Requirements(policy, mapping.requirements), lambda _: False)
+    joined = defaultdict(list)
     latest: list[_Said] = []
     own: list[_Said] = []
     reasons: list[Row] = []
@@ -106,6 +112,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> Facts:
         rows = [at for at in rows if listed[at]["amount_cents"] == one.row["amount_cents"]] or rows
         if len(rows) == 1:
             row = listed[rows[0]]
+            joined[one.letter.key] += rows
             typed = facts.reasons.loc[facts.reasons["hold"] == rows[0], "memo"].dropna()
             news = one.beyond(memos.read("; ".join(typed)), memos)
             reasons += news.reasons(rows[0], row["line"]) if row["payment_state"] == "held" else []
@@ -119,8 +126,8 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> Facts:
         else:
             own.append(one)
     added = tables.stack(REASONS, [facts.reasons, tables.of_rows(REASONS, reasons)])
-    joined = replace(facts, reasons=added, problems=(*facts.problems, *problems))
-    return Facts.join([joined, _as_a_report(own, letters), _itemised(letters)])
+    facts = replace(facts, reasons=added, problems=(*facts.problems, *problems))
+    return WithLetters(Facts.join([facts, _as_a_report(own, letters), _itemised(letters)]), dict(joined))
 
 
 class _Matcher:

@@ -45,7 +45,7 @@ def link(
 ) -> Portfolio:
     """Log entries dated after `today` are left out. Too many links raise `UnreadableError`."""
     mapping, source_tables = mapping or Mapping.empty(), facts.source_tables
-    facts = with_letters(facts, policy, mapping) if facts.letters else facts
+    facts, joined = with_letters(facts, policy, mapping) if facts.letters else (facts, {})
     context = Context(policy, mapping, facts.source_tables, _usual_day(facts), [*facts.problems])
     owners = Owners([facts.holds, facts.items, facts.receipts], context)
     holds = plausibility.plausible_holds(owners.with_keys(facts.holds), context)
@@ -93,6 +93,7 @@ def link(
         documents=tuple(documents.received),
         entries=_entries_by_payment(facts.entries, placed, documents),
         documents_on=documents.on_payment,
+        joined={key: of_hold.take(rows).dropna().tolist() for key, rows in joined.items()},
         source_tables=source_tables,
         reading_problems=tuple(problems),
         questions=(*facts.questions, *context.distinct_questions()),

@@ -113,6 +113,7 @@ class Portfolio:
     documents: tuple[Received, ...] = ()
     entries: Mapping[int, Sequence[Entry]] = field(default_factory=dict)  # of the review log, by payment `id`
     documents_on: Mapping[int, set[str]] = field(default_factory=dict)  # their keys, likewise
+    joined: Mapping[str, Sequence[int]] = field(default_factory=dict)  # listed payments, by their letter
     source_tables: tuple[SourceTable, ...] = ()
     reading_problems: tuple[Problem, ...] = ()
     questions: tuple[Question, ...] = ()

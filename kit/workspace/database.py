@@ -52,6 +52,8 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         "CREATE TABLE originals (sha256 TEXT PRIMARY KEY, content BLOB NOT NULL)",
         "CREATE TABLE documents (key TEXT PRIMARY KEY, dated TEXT NOT NULL, made_at TEXT NOT NULL,"
         " reading TEXT NOT NULL)",
+        "CREATE TABLE letters (id INTEGER PRIMARY KEY, dated TEXT NOT NULL, made_at TEXT NOT NULL,"
+        " reading TEXT NOT NULL)",
         # A day's figures for the trends. They are worked out again when its `edition` changes.
         "CREATE TABLE figures (day TEXT PRIMARY KEY, edition TEXT NOT NULL, content TEXT NOT NULL)",
         "ALTER TABLE settings RENAME TO old_settings",

@@ -118,10 +118,11 @@ def change_setting(connection: Connection, name: Setting, value: str, since: Mom
 
 
 def changes_made(connection: Connection) -> list[Moment]:
-    """The moment of every entry, document and setting, in order."""
+    """The moment of every entry, document, setting and letter, in order."""
     rows = connection.execute(
         "SELECT substr(recorded_at, 1, 10) AS dated, recorded_at AS made_at FROM log"
         " UNION ALL SELECT dated, made_at FROM documents UNION ALL SELECT dated, made_at FROM settings"
+        " UNION ALL SELECT dated, made_at FROM letters"
     )
     return sorted(map(_moment, rows))
 

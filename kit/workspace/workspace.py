@@ -13,6 +13,7 @@ from kit.domain.documents import Document
 from kit.domain.entries import Entry, now
 from kit.domain.facts import Facts
 from kit.domain.imports import Import, in_force
+from kit.domain.letters import Letter
 from kit.domain.moments import PRESENT, Moment
 from kit.formats.environment import user_home
 from kit.link.linker import link
@@ -22,6 +23,7 @@ from kit.policy.changes import describe_changes
 from kit.read.mapping import Mapping
 from kit.workspace import snapshot, sources, stored
 from kit.workspace.database import WorkspaceError, prepare, start, transaction
+from kit.workspace.letters import KeptLetter, add_letters, counting, kept_letters
 from kit.workspace.texts import StoredTexts
 
 
@@ -33,12 +35,16 @@ class State(NamedTuple):
     entries: list[Entry]
     policy: Policy
     mapping: Mapping
+    letters: abc.Sequence[KeptLetter] = ()
 
     @property
     def facts(self) -> Facts:
+        facts = sources.joined(self.imported)
+        now_letters = {one.letter.document for one in self.letters}
         return replace(
-            sources.joined(self.imported),
-            documents=tuple(one.document for one in self.documents),
+            facts,
+            letters=tuple(counting(self.letters, self.imported, facts.texts if self.letters else ())),
+            documents=tuple(one.document for one in self.documents if one.document.sha256 not in now_letters),
             imported_at={one.document.key: one.moment.made_at for one in self.documents},
             entries=tuple(self.entries),
         )
@@ -58,6 +64,7 @@ class Delivery(NamedTuple):
     policy: Policy | None  # None leaves the workspace's as it is
     answers: Mapping  # they add to the workspace's
     by: str
+    letters: abc.Sequence[Letter] = ()
 
 
 def workspace_path(chosen: str | os.PathLike[str] | None = None) -> Path:
@@ -108,6 +115,7 @@ class Workspace:
                 [entry for entry in stored.entries(connection) if entry.moment <= moment],
                 self._policy(connection, moment),
                 self._mapping(connection, moment),
+                [one for one in kept_letters(connection) if one.moment <= moment],
             )
 
     def facts(self) -> Facts:
@@ -131,15 +139,24 @@ class Workspace:
             since = Moment(min(delivery.dated, made_at.date()) if is_latest else made_at.date(), made_at)
             self._set_policy(connection, delivery.policy or self._policy(connection), delivery.by, since)
             answers = self._mapping(connection).updated_by(delivery.answers)
+            answers = answers.with_letters(
+                {one.key: one.reading for one in delivery.letters if one.reading.read_by != "rules"}
+            )
             stored.change_setting(connection, "mapping", answers.to_json(), since)
 
             documents = stored.new_documents(connection, delivery.documents)
             stored.add_documents(connection, documents, delivery.originals, Moment(delivery.dated, made_at))
+            add_letters(connection, delivery.letters, Moment(delivery.dated, made_at))
             kept = []
             for new, facts in delivery.exports:
                 made = replace(new, imported_at=made_at, imported_by=delivery.by)
                 kept.append(replace(made, id=stored.add_import(connection, made, facts)))
         return kept, len(documents)
+
+    def add_letter(self, letter: Letter) -> None:
+        """A later reading of a letter replaces the earlier one, which stays in its history."""
+        with transaction(self.path, write=True) as connection:
+            add_letters(connection, [letter], Moment(date.today(), now()))
 
     def append(self, entry: Entry) -> Entry:
         return self.extend([entry])[0]

@@ -226,5 +226,7 @@ def test_a_file_is_sent_to_the_model_only_on_the_button_and_only_once(serve, pag
     assert provider.requests == []
     labelled(app.button, "Read with the model").click()
     with_the_panel_open()
+    for calls in app.session_state["model_calls"].values():
+        calls[-1].result()
     with_the_panel_open()
     assert len(provider.requests) == 1

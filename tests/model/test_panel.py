@@ -9,11 +9,19 @@ from tests.model.samples import HOLD_FILE, HOLD_FILE_REPLY, LETTER, LETTER_REPLY
 def page():
     import streamlit as st
 
-    from kit.app.model_reading import ModelReading
+    from kit.app.data import Data
+    from kit.app.loading import read_sources
     from kit.read.options import ReadOptions
-    from pages.parts.review.model_panel import model_panel
+    from kit.read.sources import Source
+    from pages.parts.review.model_panel import reading_panel
 
-    model_panel(lambda: ModelReading(st.session_state["document"], ReadOptions()))
+    document = st.session_state["document"]
+    sources = [Source(document.name, document.text.encode())]
+    reading_panel(Data.of_files("uploads", sources, read_sources(sources, ReadOptions())), document.name)
+    for call in [call for calls in st.session_state.get("model_calls", {}).values() for call in calls]:
+        if not call.ends_within(0):  # a browser would poll
+            call.result()
+            st.rerun()
 
 
 @pytest.fixture
@@ -60,9 +68,9 @@ def test_each_status_stands_beside_the_rules_readers_value(serve, opened):
 def test_a_rerun_never_repeats_a_call_and_each_file_has_its_own(serve, opened):
     provider = serve(says(HOLD_FILE_REPLY), says(LETTER_REPLY))
     app = opened(HOLD_FILE).button[0].click().run().run()
-    assert (len(provider.requests), len(app.button), len(app.success)) == (1, 0, 1)
+    assert (len(provider.requests), len(app.button), len(app.success)) == (1, 1, 1)
     app.session_state["document"] = LETTER
-    assert "Needs a look" in everything_on(app.run().button[0].click().run())
+    assert "Read with a model" in everything_on(app.run().button[0].click().run())
     app.session_state["document"] = HOLD_FILE
     assert (len(app.run().success), len(provider.requests)) == (1, 2)
 

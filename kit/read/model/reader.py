@@ -28,7 +28,11 @@ def extract_with_model(document: SourceText, options: ReadOptions, settings: Mod
 
 def read_with_model(documents: Sequence[SourceText], options: ReadOptions) -> list[Reading]:
     """One reading a document, in order. A file's failure is a problem; a wrong setting, an `OptionError`."""
-    return _each(documents, lambda document, call: extract(document, options, call).reading, options)
+    return [extraction.reading for extraction in extractions(documents, options)]
+
+
+def extractions(documents: Sequence[SourceText], options: ReadOptions) -> list[Extraction]:
+    return _each(documents, lambda document, call: extract(document, options, call), options)
 
 
 def complete_with_model(documents: Sequence[Gaps], options: ReadOptions) -> list[Completed]:

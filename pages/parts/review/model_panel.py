@@ -1,37 +1,77 @@
 """Reading one file with a model: what would be sent, the button, and what the file bears out."""
 
-from collections.abc import Callable
-from concurrent.futures import Future
-
 import pandas as pd
 import streamlit as st
 
-from kit.app.model_reading import Answer, ModelReading
+from kit.app.data import Data
+from kit.app.model_call import ModelCall
+from kit.app.model_reading import Answer, LetterOutcome, ModelReading
+from kit.domain.letters import Letter
 from kit.errors import HoldReasonError
+from pages.parts.review.letter_panel import letter_panel
+
+_QUICK = 1.0  # seconds; a reply that comes this soon is shown without a wait
 
 
-def model_panel(prepare: Callable[[], ModelReading]) -> None:
+def reading_panel(data: Data, name: str) -> None:
+    """A letter is shown beside its reading, which is the model's once there is one."""
+    if not (document := data.text_of(name)):
+        st.caption(
+            "A model reads documents that have text. It is never sent a table, a scan or an empty file."
+        )
+        return
+    letter = data.letter(name)
     try:
-        reading = prepare()
+        reading = ModelReading(document, data.options, letter)
     except HoldReasonError as error:
         st.error("The model's settings are wrong. Nothing was called.")
         st.text(str(error))
-        return
-    _what_is_sent(reading)
+    else:
+        letter = model_panel(reading) or letter or (reading.letter if reading.is_in_words else None)
+    if letter:
+        letter_panel(data, letter, on_kept=lambda: _calls().pop(letter.key, None))
 
-    # A rerun in the middle of a call waits for the same answer. Each button is good for one call.
-    calls: list[Future[Answer]] = st.session_state.setdefault("model_calls", {}).setdefault(reading.key, [])
-    if calls:
-        with st.spinner("Waiting for the model…", show_time=True):
-            answer = calls[-1].result()
-        _outcome(answer)
-        if answer.extraction.failure is None:
-            return
+
+def model_panel(reading: ModelReading) -> Letter | None:
+    """A rerun in the middle of a call waits for the same answer. Each button is good for one call."""
+    _what_is_sent(reading)
+    calls, letter = _calls().setdefault(reading.letter.key, []), None
+    if calls and not calls[-1].ends_within(_QUICK):
+        _waiting(calls[-1])
+        return None
+    match calls and calls[-1].result():
+        case str(stopped):
+            st.warning(stopped)
+        case LetterOutcome(letter, messages):
+            if letter is None:
+                st.error("The model found no held payment that this file bears out.")
+            for message in messages:
+                st.text(message)
+        case Answer() as answer:
+            _comparison(answer)
     if st.button("Try again" if calls else "Read with the model", key=f"model-{reading.key}-{len(calls)}"):
         if reading.obstacle:
             st.info(reading.obstacle)
-            return
-        calls.append(reading.start())
+        else:
+            calls.append(reading.start())
+            st.rerun()
+    return letter
+
+
+def _calls() -> dict[str, list[ModelCall[Answer | LetterOutcome]]]:
+    """By the digest of a file's text."""
+    calls: dict[str, list[ModelCall[Answer | LetterOutcome]]] = st.session_state.setdefault("model_calls", {})
+    return calls
+
+
+@st.fragment(run_every=1)
+def _waiting(call: ModelCall[Answer | LetterOutcome]) -> None:
+    if call.ends_within(0):
+        st.rerun()
+    said = f"Waiting for the model: {call.seconds:.0f} of at most {call.limit:g} seconds"
+    st.progress(min(call.seconds / call.limit, 1.0), said)
+    if st.button("Cancel", key="model-cancel"):
+        call.cancel()
         st.rerun()
 
 
@@ -40,7 +80,8 @@ def _what_is_sent(reading: ModelReading) -> None:
     if settings.is_set_up:
         place = "on this machine" if settings.is_local else f"at {settings.host}"
         st.text(
-            f"Model: {settings.model}, {place}. One reading sends about {prompt.estimated_tokens:,} tokens."
+            f"Model: {settings.model}, {place}. One reading sends about {prompt.estimated_tokens:,} tokens, "
+            f"and is stopped after {reading.time_limit:g} seconds."
         )
     with st.expander("What would be sent"):
         st.caption("Contact details and file notes are left out. Account, tax and phone numbers are masked.")
@@ -52,7 +93,7 @@ def _what_is_sent(reading: ModelReading) -> None:
         )
 
 
-def _outcome(answer: Answer) -> None:
+def _comparison(answer: Answer) -> None:
     payment, problems = answer.extraction.payment, answer.extraction.problems
     if payment is None:
         st.error("The model gave no usable reading of this file.")
@@ -71,4 +112,4 @@ def _outcome(answer: Answer) -> None:
     if problems:
         with st.expander(f"Problems ({len(problems)})"):
             st.text("\n".join(map(str, problems)))
-    st.caption("This reading is for comparison. It does not change the worklist.")
+    st.caption("The rules read this hold file, so the model's reading is only for comparison.")

@@ -36,15 +36,9 @@ def unread_files(data: Data) -> None:
 
 
 def read_with_model(data: Data, source_name: str) -> None:
-    from kit.app.model_reading import ModelReading
-    from pages.parts.review.model_panel import model_panel
+    from pages.parts.review.model_panel import reading_panel  # the model's libraries are slow to load
 
-    if document := data.text_of(source_name):
-        model_panel(lambda: ModelReading(document, data.options))
-    else:
-        st.caption(
-            "A model reads documents that have text. It is never sent a register, a scan or an empty file."
-        )
+    reading_panel(data, source_name)
 
 
 def problem_list(problems: Sequence[Problem], key: str, data: Data) -> None:

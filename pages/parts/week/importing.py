@@ -48,6 +48,7 @@ def import_preview(data: Data) -> Preview | None:
         documents = (
             [f"{count(new, 'new document')} to review."] if (new := len(previewed.new_documents)) else []
         )
+        documents += [f"{count(new, 'letter')} to keep."] if (new := len(previewed.new_letters)) else []
         st.text(
             "\n".join([*map(str, previewed.exports), *documents]) or "They are all in the workspace already."
         )

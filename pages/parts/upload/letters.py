@@ -1,0 +1,17 @@
+"""The letters among the files, and any file that may be one."""
+
+import streamlit as st
+
+from kit.app.data import Data
+from pages.parts.shell.problems import read_with_model
+from pages.parts.shell.tables import narrowed
+
+
+def letter_list(data: Data) -> None:
+    if not (names := data.letters_and_unread):
+        return
+    panel = st.expander("Letters: check, correct or read with a model", key="letters", on_change="rerun")
+    if panel.open:
+        with panel:
+            if name := st.selectbox("Letter", narrowed("Letter", names, "letters_found")):
+                read_with_model(data, name)
