@@ -3,7 +3,7 @@
 Cells that list the same names share one list, so that a large review makes few of them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import compress, pairwise
 from typing import Any
@@ -121,14 +121,15 @@ def _true_names(flags: Mapping[str, "pd.Series[bool]"]) -> "pd.Series[str]":
 
 
 def _amounts(cents: "pd.Series[int]") -> "pd.Series[Any]":
-    amounts = cents.to_numpy(object, na_value=0) * tables.cents_to_decimal(1)
+    amounts = cents.to_numpy(object, na_value=0) * np.array(tables.cents_to_decimal(1))
     return pd.Series(amounts).mask(cents.isna(), None)
 
 
 def _cited(checks: pd.DataFrame, payments: int) -> "pd.Series[Any]":
     """For each payment, a list of the references that it cites."""
     in_order = checks[["payment", "item_ref"]].sort_values("payment", kind="stable")
-    references, shared = tuple(tables.python_values(in_order["item_ref"])), cache(list)
+    references = tuple(tables.python_values(in_order["item_ref"]))
+    shared: Callable[[tuple[str, ...]], list[str]] = cache(list)
     starts = np.searchsorted(in_order["payment"], np.arange(payments + 1)).tolist()
     return pd.Series([shared(references[start:stop]) for start, stop in pairwise(starts)], dtype=object)
 
@@ -146,5 +147,5 @@ def _as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
     if not isinstance(column.dtype, pd.CategoricalDtype):
         return column
     # Unlike `astype`, this makes no Python string for each row.
-    names = pd.array(column.cat.categories, dtype="str")
+    names = column.cat.categories.astype("str").array
     return pd.Series(names.take(column.cat.codes.to_numpy(), allow_fill=True), column.index)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from kit.domain.names import ref_key
-from kit.domain.tables import Bools, marked, per_value, values_at
+from kit.domain.tables import Bools, is_true, marked, per_value, values_at
 from kit.link.context import Context
 from kit.link.item_copies import Items
 
@@ -11,12 +11,10 @@ from kit.link.item_copies import Items
 def only_references(reasons: pd.DataFrame, payments: pd.DataFrame, context: Context) -> Bools:
     """Which reasons belong to a payment that has nothing else to match."""
     in_words = reasons["reference"].fillna("").eq("") | reasons["memo"].notna() | reasons["code"].notna()
-    has_more: Bools = (
-        marked(reasons["payment"][in_words], len(payments)) | payments["cites_open_items"].to_numpy()
-    )
     # Beside a table of holds, every payment's project is wanted for matching jobs.
-    has_more |= bool(context.sources("holds"))
-    return ~has_more[reasons["payment"].to_numpy("int64")]
+    has_more = payments["cites_open_items"] | bool(context.sources("holds"))
+    has_more |= marked(reasons["payment"][in_words], len(payments))
+    return is_true(~values_at(has_more, reasons["payment"]))
 
 
 def cited_by_reference(reasons: pd.DataFrame, found: Items) -> pd.DataFrame:

@@ -149,7 +149,9 @@ def _values(frame: pd.DataFrame, *names: str) -> list[list[Any]]:
     return [python_values(frame[name]) for name in names]
 
 
-def _worded(column: "pd.Series[Any] | pd.Categorical", wording: Mapping[Any, str | None]) -> list[str | None]:
+def _worded(
+    column: "pd.Series[Any] | pd.Categorical[Any]", wording: Mapping[Any, str | None]
+) -> list[str | None]:
     return [wording[value] for value in python_values(column)]
 
 
