@@ -15,9 +15,12 @@ def main(
     dataset: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The run's dataset, if it has moved.")
     ] = None,
+    min_right: Annotated[int | None, typer.Option(min=0, help="Exit 1 with fewer files right.")] = None,
+    max_wrong: Annotated[int | None, typer.Option(min=0, help="Exit 1 with more files wrong.")] = None,
 ) -> None:
     """Grade a run again, offline, with today's graders and gold. Exit 1 if it is unfinished."""
     from evals.datasets.dataset import Dataset
+    from evals.grade.limits import missed_limits
     from evals.grade.printing import print_grades
     from evals.grade.regrading import grades_json, regraded, save_grades
     from evals.run.guards import out_of_date
@@ -31,7 +34,9 @@ def main(
         print_grades(run)
     if not dataset and (found := out_of_date(run)):
         typer.echo(found.message, err=True)
-    raise typer.Exit(0 if run.finished else 1)
+    if missed := missed_limits(run, min_right, max_wrong):
+        typer.echo("\n".join(missed), err=True)
+    raise typer.Exit(0 if run.finished and not missed else 1)
 
 
 if __name__ == "__main__":

@@ -122,3 +122,17 @@ def test_tasks_choose_the_files(task_set, capsys):
     assert list(find_run("some").gold) == ["memo", "letter", "thanks"]
     assert command("run", "--run-id", "none", *given, "memos") == 2
     assert "Use any of: document, memo, letter, week." in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("run_id", "limits", "said"),
+    [
+        ("rules", "--min-right 6 --max-wrong 0", ""),
+        ("rules", "--min-right 7", "rules has 6 files right, and needs 7."),
+        ("floor", "--max-wrong 2", "floor has 3 files wrong, and may have 2."),
+        ("floor", "--min-right 0", "floor said “nothing open” of 1 of the 2 payments with something open."),
+    ],
+)
+def test_grading_fails_a_run_that_misses_its_limits(task_results, capsys, run_id, limits, said):
+    assert command("grade", run_id, "--results", task_results, *limits.split()) == int(bool(said))
+    assert said in capsys.readouterr().err
