@@ -18,7 +18,6 @@ from evals.grade.stability import stability
 from evals.grade.tally import Tally
 from evals.run.descriptions import describe_model, describe_reader
 from evals.run.store import Run
-from evals.seal.evaluation_log import LogEntry
 from evals.tables import duration, number
 from kit.domain.formatting import DASH, count
 
@@ -88,19 +87,29 @@ def sealed_strata(published: PublishedRuns) -> str:
     return markdown.table(list(rows.values()))
 
 
-def _evaluations(log: list[LogEntry]) -> str:
+def sealed_evaluations(published: PublishedRuns) -> str:
+    log = published.evaluations(SEALED)
     return markdown.table(tables.evaluations(log)) if log else "It has not been evaluated."
+
+
+def looks(published: PublishedRuns) -> str:
+    logs = {name: published.evaluations(name) for name in (SEALED, SEALED_2)}
+    rows = [
+        {"Set": name, "Evaluations": str(len(log)), "Runs": ", ".join(entry.run_id for entry in log) or DASH}
+        for name, log in logs.items()
+    ]
+    return markdown.table(rows)
 
 
 def _models(runs: list[Run], published: PublishedRuns) -> str:
     columns = {run.id: _model(run, published) for run in runs}
     labels = dict.fromkeys(label for column in columns.values() for label in column)
-    return markdown.table(
-        [
-            {"Figure": label, **{name: column.get(label, DASH) for name, column in columns.items()}}
-            for label in labels
-        ]
-    )
+    rows = [
+        {"Figure": label, **{name: column.get(label, DASH) for name, column in columns.items()}}
+        for label in labels
+    ]
+    notes = [f"{run.id}: {describe_model(run)}. {run.header.note or ''}".strip() for run in runs]
+    return f"{markdown.table(rows)}\n\n{markdown.bullets(notes)}"
 
 
 def _model(run: Run, published: PublishedRuns) -> dict[str, str]:
@@ -153,10 +162,10 @@ BLOCKS: dict[str, Callable[[PublishedRuns], str]] = {
     "sealed-model": lambda published: _models(
         [published.sealed("model", "pilot", SEALED)[-1].run], published
     ),
-    "sealed-looks": lambda published: _evaluations(published.evaluations(SEALED)),
+    "sealed-looks": sealed_evaluations,
     "sealed-2-gate": task_blocks.gate,
     "sealed-2-strata": task_blocks.strata,
     "sealed-2-values": task_blocks.values,
     "sealed-2-corrections": task_blocks.model_corrections,
-    "sealed-2-looks": lambda published: _evaluations(published.evaluations(SEALED_2)),
+    "looks": looks,
 }

@@ -5,6 +5,7 @@ import pytest
 
 from evals.figures import blocks, task_blocks
 from evals.figures.blocks import BLOCKS
+from evals.figures.published_runs import PublishedRuns
 from kit import resources
 from tests.model.fake_provider import FakeProvider, says
 from tests.sealed.small_set import altered, command, flip_a_byte, record
@@ -107,14 +108,13 @@ def test_a_failed_evaluation_is_published_beside_the_next(root, dataset, capsys)
     assert "The gate blocks" in capsys.readouterr().err
 
 
-@pytest.mark.usefixtures("sealed_runs")
 def test_the_second_sets_figures_appear_once_its_runs_are_recorded(
     root, tmp_path, serve, monkeypatch, capsys
 ):
     tasks, results = write_small_tasks(tmp_path / "tasks"), root / "results"
     for module in (blocks, task_blocks):
         monkeypatch.setattr(module, "SEALED_2", str(tasks))
-    page = readme(root, "headline", *(name for name in BLOCKS if name.startswith("sealed-2")))
+    page = readme(root, "looks", *(name for name in BLOCKS if name.startswith("sealed-2")))
     assert figures(root) == 0
     assert "No run on this set is recorded." in page.read_text()
 
@@ -125,10 +125,10 @@ def test_the_second_sets_figures_appear_once_its_runs_are_recorded(
     assert "No floor run" in capsys.readouterr().err
     record(tasks, results, "confirmation-floor", "floor", "confirmation")
     assert figures(root) == 0
-    text = page.read_text()
+    text = page.read_text() + "\n".join(task_blocks.headline(PublishedRuns(results)))
     assert "recorded." not in text
     assert "said “nothing open” of 0 of the 2 payments with something open" in text
-    assert "evaluated 2 times" in text
+    assert "| 2 | confirmation-rules, confirmation-floor |" in text
     assert "corrected 1 and broke 0. Each correction (documents 1) took" in text
     assert "| Documents: unlabelled | 1 of 1 | 1 | 0 | 1,200 | 1,200 |" in text
 
