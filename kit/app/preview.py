@@ -25,7 +25,7 @@ from kit.link.portfolio import Portfolio
 from kit.read.register.fields import KIND_LABELS
 from kit.workspace import snapshot, stored
 from kit.workspace.database import WorkspaceError
-from kit.workspace.letters import KeptLetter, counting
+from kit.workspace.letters import KeptLetter, current_letters
 from kit.workspace.sources import of_files
 from kit.workspace.workspace import State, Workspace
 
@@ -68,7 +68,7 @@ class Preview:
     def new_letters(self) -> list[Letter]:
         """With those that come again beside a later hold report, and so go on counting."""
         imports = [*self.present.imported, *(export.new for export in self.exports)]
-        kept = {one.key: one.reading for one in counting(self.present.letters, imports)}
+        kept = {one.key: one.reading for one in current_letters(self.present.letters, imports)}
         distinct = {one.key: one for one in self.intake.facts.letters}
         return [one for key, one in distinct.items() if kept.get(key) != one.reading]
 

@@ -16,7 +16,7 @@ from kit.policy import Policy
 
 
 def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) -> pd.DataFrame:
-    """A row for each citation that counts on its payment's judging date, which `citation` points to."""
+    """A row for each citation that counts on its payment's judging date. `citation` is its position."""
     payments = portfolio.payments
     day = judged_on[portfolio.cited.payment]
     counts = ~(day <= portfolio.citations["only_after"].to_numpy()) & ~(day > portfolio.cited.stands_until)
@@ -24,9 +24,9 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
     item, day = portfolio.cited.only(counts), day[counts]
 
     held_on = payments["hold_set_on"].to_numpy()[item.payment]
-    stands_in = item.checked_at_hold & item.no_check_date & ~np.isnat(held_on)
+    uses_hold_date = item.checked_at_hold & item.no_check_date & ~np.isnat(held_on)
     in_future = _checked_in_future(item, payments, day, today)
-    checked = np.where(stands_in, held_on, np.where(in_future, NO_DATE, item.last_verified))
+    checked = np.where(uses_hold_date, held_on, np.where(in_future, NO_DATE, item.last_verified))
     now = standing(item, day)
     effects = document_effects(portfolio.matches, cited, now.open, checked, day)
     is_covered = (effects["document"].notna() & effects["shortfall"].isna()).to_numpy()
@@ -36,7 +36,7 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
         window=windows(portfolio, policy, cited),
         record_unknown=cited["record_unknown"].to_numpy(),
         checked=checked,
-        check_unknown=(item.last_verified_unknown & ~stands_in) | in_future,
+        check_unknown=(item.last_verified_unknown & ~uses_hold_date) | in_future,
         has_covering_document=is_covered,
         document_on=effects["received_on"].to_numpy(),
         judged_on=day,
@@ -49,7 +49,7 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
         item_ref=cited["item_ref"],
         is_open=now.open,
         checked_on=checked,
-        checked_at_hold=stands_in,
+        checked_at_hold=uses_hold_date,
         no_evidence_log=item.no_evidence_log,
         lapsed_on=now.lapsed_on,
         not_started=now.not_started,
@@ -60,7 +60,7 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
 
 
 def _checked_in_future(item: ItemValues, payments: pd.DataFrame, day: Dates, today: date) -> Bools:
-    """Judged today, a later check is a slip, unless the whole record lies in the future."""
+    """When judging today, a check dated later is a mistake, unless the hold or its export is later too."""
     now = np.datetime64(today, "s")
     ahead = np.fmax(payments["hold_set_on"].to_numpy(), payments["drawn_on"].to_numpy()) > now
     return np.asarray((day == now) & (item.last_verified > now) & ~ahead[item.payment])

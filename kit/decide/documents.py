@@ -5,7 +5,7 @@ import pandas as pd
 from kit.domain.formatting import day
 from kit.domain.tables import DATE, Bools, Dates, conformed, nulls, per_value
 
-# By row. One with a `shortfall` is the document that came nearest, and does not cover the item.
+# For each cited row: its best document. If that has a `shortfall`, no document covers the item.
 EFFECTS = {"document": "str", "received_on": DATE, "shortfall": "str"}
 
 _WHAT_EXPIRES = {"certificate_of_insurance": "policy", "other": "one"}
@@ -14,7 +14,7 @@ _WHAT_EXPIRES = {"certificate_of_insurance": "policy", "other": "one"}
 def document_effects(
     matches: pd.DataFrame, rows: pd.DataFrame, is_open: Bools, checked: Dates, judged_on: Dates
 ) -> pd.DataFrame:
-    """`rows` have a "payment" and an "item". For each, the document that bears on it most, or nulls."""
+    """`rows` have a "payment" and an "item". Returns each row's best document, or nulls."""
     if matches.empty:
         return nulls(EFFECTS, len(rows))
     wanted = rows[["payment", "item"]].assign(row=rows.index, checked=checked, judged_on=judged_on)[is_open]
@@ -31,7 +31,7 @@ def document_effects(
 def shortfalls(matches: pd.DataFrame) -> "pd.Series[str]":
     """Why each match falls short, if it does, in a sentence for the payee.
 
-    Beside its own columns, a match has the day that it is "judged_on" and the day its item was "checked".
+    `matches` needs two added columns: "judged_on", and "checked" for the item's last check.
     """
     starts, ends, checked = (
         per_value(matches[name], day) for name in ("effective_on", "expires_on", "checked")

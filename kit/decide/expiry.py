@@ -13,7 +13,7 @@ class Standing(NamedTuple):
     open: Bools  # an item that is neither cleared nor open is unknown, or not on file
     lapsed_on: Dates  # the last covered day, where that is past
     not_started: Bools  # its cover begins after the day
-    undated: Bools  # it expires, and there is no day to compare that with
+    undated: Bools  # it has an expiry date, but the judging date is unknown
 
     @property
     def lapsed(self) -> Bools:

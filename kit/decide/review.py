@@ -24,15 +24,15 @@ AsOf = Literal["hold", "drawn"] | date
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Review:
-    """`rows` and `payments` are made when first asked for; `checks` and `verdicts` are their lean core."""
+    """`checks` and `verdicts` hold the decisions. `rows` and `payments` add detail, on first use."""
 
     portfolio: Portfolio
     policy: Policy
     as_of: AsOf
-    today: date  # for what speaks of the present, whatever the judging date
+    today: date  # the real date, whatever the judging date is
     checks: pd.DataFrame  # a row for each cited item
     verdicts: pd.DataFrame  # in step with portfolio.payments
-    selection: str | None = None  # which payments these are, in words, where some were left out
+    selection: str | None = None  # the filter in words, if one was applied
 
     def __repr__(self) -> str:
         return f"<Review of {len(self.verdicts)} payments, {len(self.checks)} cited rows, as of {self.as_of}>"
@@ -59,8 +59,8 @@ class Review:
     @property
     def complete(self) -> bool:
         """Whether everything was read and decided."""
-        notice_unknown = self.portfolio.payments["hold_cited_refs_unknown"].any()
-        return not notice_unknown and all(problem.severity != "error" for problem in self.problems)
+        reasons_unknown = self.portfolio.payments["hold_cited_refs_unknown"].any()
+        return not reasons_unknown and all(problem.severity != "error" for problem in self.problems)
 
     def take(self, positions: Positions) -> "Review":
         """The same review of only these payments, in this order."""

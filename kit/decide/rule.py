@@ -10,8 +10,8 @@ from kit.decide.terms import ACTIONS, FRESHNESS, MEANINGS, Outcome
 from kit.decide.windows import Windows
 from kit.domain.tables import DAY, NO_DATE, Bools, Dates, Ints, categories
 from kit.link.item_values import ItemValues
+from kit.link.renewals import RENEWAL_DAYS
 
-_RENEWAL_SEASON = 60 * DAY  # before an expiry: with no check date, a document from then on may be the renewal
 _FRESHNESS_CODES = np.array([FRESHNESS.index(name) if name else -1 for name, _ in MEANINGS.values()], np.int8)
 _ACTION_CODES = np.array([ACTIONS.index(action) for _, action in MEANINGS.values()], np.int8)
 
@@ -24,24 +24,25 @@ class Rows:
     standing: Standing
     window: Windows
     record_unknown: Bools
-    checked: Dates  # the last check, or the hold date where that stands in for it
+    checked: Dates  # the last check, or the hold date where that is used instead
     check_unknown: Bools
     has_covering_document: Bools
     document_on: Dates
     judged_on: Dates
-    actionable: Bools  # a released payment's rows are history
+    actionable: Bools  # false for a payment that was released or never held
 
 
 def _first_that_fits(row: Rows, refresh_due: Dates) -> Ints:
-    """A check that is reached and needs an unknown value ends there, undetermined."""
+    """Each row's `Outcome`: the first check that fits. One that needs an unknown value gives "unknown"."""
     item, lapsed = row.item, row.standing.lapsed
     has_document = ~np.isnat(item.evidence_received)
-    # A lapse needs no check: its window can count from the expiry date.
+    # An expired item needs no check date: its window can count from the expiry date.
     check_unknown = row.check_unknown & ~(lapsed & item.no_check_date)
     never_verified = np.isnat(row.checked) & ~check_unknown & ~lapsed
+    # With no check date to compare with, a document from shortly before the expiry may be the renewal.
     document_is_newer = np.where(
         lapsed & np.isnat(item.last_verified) & ~check_unknown,
-        item.evidence_received >= row.standing.lapsed_on - _RENEWAL_SEASON,
+        item.evidence_received >= row.standing.lapsed_on - RENEWAL_DAYS * DAY,
         item.evidence_received > row.checked,
     )
     checks: list[tuple[Outcome, Bools]] = [
@@ -98,6 +99,7 @@ def check(row: Rows) -> pd.DataFrame:
         outcome == Outcome.DOCUMENT_ON_FILE, row.document_on, np.where(is_newer, logged, NO_DATE)
     )
     by_document = superseded & ~np.isnat(arrived)
+    # The day on which the reason stopped being current.
     stopped_on = np.where(by_document, np.fmin(refresh_due, arrived), np.where(elapsed, refresh_due, NO_DATE))
     since = row.judged_on - stopped_on
     columns = {

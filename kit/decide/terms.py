@@ -30,7 +30,7 @@ STALE: tuple[Freshness, ...] = ("never_verified", "superseded_by_evidence", "sta
 
 
 class Outcome(IntEnum):
-    """Where a row left the checks. It says more than its freshness: the reason is worded from it."""
+    """Which check decided a row. Several outcomes share a freshness, but each has its own sentence."""
 
     CLEARED = 0
     RECORD_UNKNOWN = 1
@@ -53,6 +53,7 @@ class Outcome(IntEnum):
     DOCUMENT_ON_FILE = 18
 
 
+# In the order of the outcomes' numbers: the rule makes arrays of this, and indexes them by outcome.
 MEANINGS: dict[Outcome, tuple[Freshness | None, Action]] = {
     Outcome.CLEARED: ("not_a_hold_reason", "revisit_hold"),
     Outcome.RECORD_UNKNOWN: (None, "fix_record"),

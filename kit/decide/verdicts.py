@@ -1,4 +1,4 @@
-"""What a payment's rows add up to. Null means that it cannot be told."""
+"""Each payment's verdict, from the outcomes of its cited rows. Null means unknown."""
 
 from datetime import date
 
@@ -35,31 +35,34 @@ def verdicts(
     state = payments["payment_state"]
     held, never_held = (state == "held").to_numpy(), (state == "not_held").to_numpy()
     state_unknown = state.isna().to_numpy()
-    notice_unknown = payments["hold_cited_refs_unknown"].to_numpy()
+    reasons_unknown = payments["hold_cited_refs_unknown"].to_numpy()
     other_reason = payments["other_reasons"].notna().to_numpy()
     cites = marked(of_row, len(payments))
-    nothing_cited = ~(cites | notice_unknown | other_reason)
+    nothing_cited = ~(cites | reasons_unknown | other_reason)
 
+    # A hold is well founded if a cited item is current, and unfounded if none is. It may be neither: unknown.
     well_founded = any_row(outcome == Outcome.CURRENT) & ~never_held
     unfounded = ~(
-        well_founded | never_held | notice_unknown | other_reason | any_row(_UNDETERMINED.take(outcome))
+        well_founded | never_held | reasons_unknown | other_reason | any_row(_UNDETERMINED.take(outcome))
     )
     escalate = held & cites & unfounded
     no_escalation = ~(held | state_unknown) | well_founded | nothing_cited | other_reason
 
+    # "Nothing open" looks at every item of the payment, cited or not, and any doubt rules it out.
     exists = item_exists(portfolio, judged_on)
     items = standing(portfolio.covering, judged_on[of_cover])
     is_open = items.open & exists
     lapsed_by_now = portfolio.covering.satisfied & (portfolio.covering.expires_on < np.datetime64(present))
-    strange = policy_keys(portfolio.items["item_class"], policy.class_names()).isna().to_numpy()
+    not_in_policy = policy_keys(portfolio.items["item_class"], policy.class_names()).isna().to_numpy()
     something_open = held & (other_reason | any_item(is_open | lapsed_by_now))
     all_cleared = (
         cites
         & ~any_row(outcome != Outcome.CLEARED)
-        & ~any_item((~items.cleared & exists) | strange[portfolio.covers["item"]])
+        & ~any_item((~items.cleared & exists) | not_in_policy[portfolio.covers["item"]])
     )
-    nothing_open = held & all_cleared & ~(something_open | notice_unknown | payments["unsure"].to_numpy())
+    nothing_open = held & all_cleared & ~(something_open | reasons_unknown | payments["unsure"].to_numpy())
 
+    # A payment is in the first group that fits.
     groups: dict[Group, Bools] = {
         "document_awaits_review": held & any_row(_DOCUMENT.take(outcome)),
         "held_for_another_reason": held & other_reason,
@@ -85,7 +88,7 @@ def verdicts(
         "nothing_open": pd.arrays.BooleanArray(nothing_open, ~(nothing_open | something_open)),
         "provisional": provisional,
         "held_without_reason": held & nothing_cited,
-        "uncited_open_item": held & ~notice_unknown & any_item(is_open & uncited(portfolio, checks)),
+        "uncited_open_item": held & ~reasons_unknown & any_item(is_open & uncited(portfolio, checks)),
         "no_current_reason": held & unfounded,
         "group": pd.Categorical.from_codes(group, pd.Index(GROUPS), ordered=True, validate=False),
     }
@@ -93,7 +96,7 @@ def verdicts(
 
 
 def item_exists(portfolio: Portfolio, judged_on: Dates) -> Bools:
-    """For each cover: false where a memo stood for a part of a class that has since lapsed as a whole."""
+    """For each cover: false for an item made from a memo, once the broader item on file has expired."""
     return ~(judged_on[portfolio.covering.payment] > portfolio.covering.stands_until)
 
 

@@ -23,6 +23,7 @@ def windows(portfolio: Portfolio, policy: Policy, cited: pd.DataFrame) -> Window
     regimes = policy_keys(portfolio.payments["verification_regime"], policy.regime_names())
     of_class = values_at(classes, cited["item"]).cat.codes.to_numpy()
     of_regime = regimes.cat.codes.to_numpy()[cited["payment"]]
+    # The extra row and column are for the code -1, which an unknown class or regime has.
     days = np.zeros((len(classes.cat.categories) + 1, len(regimes.cat.categories) + 1), np.int64)
     for (row, item_class), (column, regime) in product(
         enumerate(classes.cat.categories), enumerate(regimes.cat.categories)

@@ -33,7 +33,7 @@ class Acceptances:
             self._of_item[one.match.need.item].append(one)
 
     def clearances(self) -> dict[int, Clearance]:
-        """By item. One that stands for several documents is cleared once all of them are accepted."""
+        """By item. An item that needs several documents is cleared once all of them are accepted."""
         return {
             item: _clearance(own)
             for item, own in self._of_item.items()
@@ -42,17 +42,22 @@ class Acceptances:
 
     def also_needs(self, match: Match, of_document: Sequence[Match]) -> str | None:
         """What the item would still lack if this match's document were accepted too."""
-        if not match.answers:
+        if not match.satisfies:
             return None
         item = match.need.item
         met = [one.match for one in self._of_item.get(item, ())]
-        met += [one for one in of_document if one.need.item == item and one.answers]
+        met += [one for one in of_document if one.need.item == item and one.satisfies]
         unmet = _unmet(match.needs_of_item, met)
         return match.fit.also_needs or "; ".join(dict.fromkeys(map(_in_words, unmet))) or None
 
 
-def with_starts(items: pd.DataFrame, before: pd.DataFrame, cleared: Mapping[int, Clearance]) -> pd.DataFrame:
-    """A renewal that was accepted early counts from its start, and the old cover until it ends."""
+def with_start_dates(
+    items: pd.DataFrame, before: pd.DataFrame, cleared: Mapping[int, Clearance]
+) -> pd.DataFrame:
+    """A renewal that was accepted before it starts counts from its start date.
+
+    Until then the old expiry date applies. `before` has the items as they were without the log.
+    """
     items = items.copy(deep=False)
     for item, (checks, starts_on) in cleared.items():
         latest = items.loc[[item], "last_verified_entry"]
@@ -64,9 +69,10 @@ def with_starts(items: pd.DataFrame, before: pd.DataFrame, cleared: Mapping[int,
 
 
 def _counts(accepted: Accepted) -> bool:
+    """Whether this acceptance helps to clear the matched item."""
     match, entry = accepted
     day = entry.verified or date.min
-    if not match.answers or match.fit.also_needs or (match.cover.expires_on or day) < day:
+    if not match.satisfies or match.fit.also_needs or (match.cover.expires_on or day) < day:
         return False
     need = match.need
     if need.flag_status == "deficient" and entry.flag_on_file != "deficient":
@@ -80,6 +86,7 @@ def _counts(accepted: Accepted) -> bool:
 
 
 def _unmet(needs: Sequence[Need], matches: Sequence[Match]) -> list[Need]:
+    """The needs that no match meets. An uncited need that names no part, period or job is ignored."""
     met = {match.need.wanted for match in matches}
     return [need for need in needs if need.wanted not in met and (need.cited or not _is_vague(need))]
 
@@ -89,7 +96,7 @@ def _is_vague(need: Need) -> bool:
 
 
 def _clearance(accepted: Sequence[Accepted]) -> Clearance:
-    """Of each thing that is wanted the longest cover counts, and the item lasts as long as all of them do."""
+    """For each thing needed, the document that expires last counts. The item expires with the first."""
     by_expiry = sorted(accepted, key=lambda one: one.match.cover.expires_on or date.max)
     best = {one.match.need.wanted: one for one in by_expiry}.values()
     expires_on = min(filter(None, (one.match.cover.expires_on for one in best)), default=None)
@@ -100,7 +107,7 @@ def _clearance(accepted: Sequence[Accepted]) -> Clearance:
 
 
 def _later_start(latest: Accepted, accepted: Sequence[Accepted]) -> date | None:
-    """None if the cover had started when it was accepted, or another accepted document runs up to it."""
+    """The cover's start date, unless it had started when accepted or follows another without a gap."""
     starts_on = latest.match.cover.effective_on
     if starts_on is None or starts_on <= (latest.entry.verified or date.min):
         return None

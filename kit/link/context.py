@@ -1,4 +1,4 @@
-"""What every step of linking needs, and what it has to tell the user."""
+"""The settings that every step of linking shares, and the problems and questions that the steps collect."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,10 +23,11 @@ class Context:
     policy: Policy
     mapping: Mapping
     tables: Sequence[SourceTable]
-    usual_day: date  # stands in for a hold date when a period needs a year, or is due or not
+    usual_day: date  # the median hold date, used where a hold date is needed and there is none
     problems: list[Problem] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
-    period_names: dict[str, str] = field(default_factory=dict)  # "Week 9" for "week 09" too, by `number_key`
+    period_names: dict[str, str] = field(default_factory=dict)  # one spelling for "Week 9" and "week 09"
+    # By source, severity and code: the lines on which each message was reported.
     _lines: defaultdict[tuple[str, Severity, str], dict[str, list[int | None]]] = field(
         default_factory=lambda: defaultdict(dict)
     )
@@ -36,7 +37,7 @@ class Context:
         return Requirements(self.policy, self.mapping.requirements)
 
     def sources(self, *kinds: TableKind) -> set[str]:
-        """The tables of these kinds; with none, every table. A hold file is no table."""
+        """The names of the tables of these kinds, or of every table. A hold file is not a table."""
         return {table.source for table in self.tables if table.kind in kinds or not kinds}
 
     def comes_from(self, rows: pd.DataFrame, *kinds: TableKind) -> Bools:
@@ -44,7 +45,7 @@ class Context:
         return among(rows["source"], sources) if sources else np.zeros(len(rows), bool)
 
     def report(self, source: str, line: int | None, severity: Severity, code: str, message: str) -> None:
-        """What is said alike of several rows becomes one problem."""
+        """Rows that are reported with the same message become one problem."""
         self._lines[source, severity, code].setdefault(message, []).append(line)
 
     def report_rows(

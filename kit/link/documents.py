@@ -1,9 +1,9 @@
-"""The documents that came in, beside the items that they bear on and what people have decided about them."""
+"""Links the documents that came in to their items, and applies people's decisions about them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
 
 import pandas as pd
@@ -20,19 +20,19 @@ from kit.link.jobs import Jobs
 from kit.link.matching import Match, matches_of
 from kit.link.needs import Needs
 from kit.link.portfolio import MATCHES, Received
+from kit.link.renewals import RENEWAL_DAYS
 from kit.link.senders import Senders
 from kit.read.requirements import WORD, Requirement, without_whole_classes
 
 _STATUS: dict[str, Literal["accepted", "rejected"]] = {"acceptance": "accepted", "rejection": "rejected"}
-_RENEWAL_SEASON = timedelta(days=60)
 
 
 @dataclass
 class LinkedDocuments:
     received: list[Received] = field(default_factory=list)
-    matches: pd.DataFrame = field(default_factory=lambda: tables.empty(MATCHES))  # of those that wait
+    matches: pd.DataFrame = field(default_factory=lambda: tables.empty(MATCHES))  # waiting documents only
     cleared: dict[int, Clearance] = field(default_factory=dict)  # by item
-    on_payment: Mapping[int, set[str]] = field(default_factory=dict)  # the keys of those that bear on it
+    on_payment: Mapping[int, set[str]] = field(default_factory=dict)  # document keys, by payment
 
 
 class _Matched(NamedTuple):
@@ -130,7 +130,7 @@ def _row(document: Document, match: Match, checked_since: bool, also_needs: str 
 
 
 def _ask_about(document: Document, matches: Sequence[Match], senders: Senders, context: Context) -> None:
-    """Where what could not be read might change a verdict."""
+    """Reports a document whose unread value might change a verdict."""
     unclear = [match for match in matches if match.fit.unread and _might_cover(document, match, context)]
     if not unclear:
         return
@@ -160,16 +160,16 @@ def _might_cover(document: Document, match: Match, context: Context) -> bool:
     if need.expires_on is None or need.expires_on >= expires_on:
         return False
     arrived_on = document.received_on or document.dated or held_on
-    return need.expires_on - max(held_on, arrived_on) <= _RENEWAL_SEASON
+    return (need.expires_on - max(held_on, arrived_on)).days <= RENEWAL_DAYS
 
 
 def _report_unknown_minimums(context: Context) -> None:
-    """A misspelt part would let any limit pass."""
+    """Reports a minimum limit that the policy sets under a misspelt name. It would let any limit pass."""
     for key, entry in context.policy.classes.items():
         for name in entry.minimum_limits or ():
             if (found := context.requirements.exactly(name)) is None or found.item_class != key:
                 said = (
-                    f"The policy sets a minimum limit for {quoted(name)}, which is no part of {key}, so no "
-                    "document was held to it. Name a part such as general_liability."
+                    f"The policy sets a minimum limit for {quoted(name)}, which is not a part of {key}, so "
+                    "no document was checked against it. Name a part such as general_liability."
                 )
                 context.problems.append(Problem("policy", None, "error", said, "unknown_minimum"))

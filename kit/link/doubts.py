@@ -1,4 +1,4 @@
-"""Which payments each problem touches, so that doubt reaches their verdicts and their pages."""
+"""Which payments each problem touches, so that their verdicts can be marked as provisional."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,12 +21,12 @@ def with_payments(
     items: pd.DataFrame,
     covers: pd.DataFrame,
 ) -> list[Problem]:
-    """The problems, each with the payments on its rows. An error on no known row touches all its source's."""
+    """Gives each problem the payments on its rows. An error on no known row gets all of its source's."""
     sources_of = defaultdict(list)
     for table in facts.source_tables:
         sources_of[table.file].append(table.source)
-    open_ones = [problem for problem in problems if not problem.payments]
-    sources = {name for problem in open_ones for name in (problem.source, *sources_of[problem.source])}
+    unplaced = [problem for problem in problems if not problem.payments]
+    sources = {name for problem in unplaced for name in (problem.source, *sources_of[problem.source])}
     at_line = _payments_by_line(facts, of_hold, items, covers, sources) if sources else {}
 
     def touched(problem: Problem) -> Problem:

@@ -1,21 +1,19 @@
 """Which payments and items the entries of the review log are about."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from kit.domain import tables
-from kit.domain.entries import Entry, namesake_mark, withdrawn
+from kit.domain.entries import Entry, namesake_mark
 from kit.domain.facts import HOLDS
-from kit.domain.formatting import day
 from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.problems import Problem, Question, quoted
 from kit.domain.remedies import REMEDY
 from kit.link.context import Context
-from kit.link.identity import MARKS, same_payments
+from kit.link.identity import IDENTITY_COLUMNS, same_payments
 from kit.link.items import name_by_class
 from kit.link.owners import Owners
 from kit.link.payees import NearNames
@@ -38,7 +36,7 @@ def place_entries(
     owners: Owners,
     context: Context,
 ) -> Placed:
-    """Entries name their payment and item, and so outlive an import, a new policy and a new spelling."""
+    """Entries are matched by name, so they still apply after a new import, policy or spelling."""
     on_payments = [entry for entry in entries if entry.application_ref]
     of_payee = _by_payee(on_payments, payments, owners, context) if on_payments else {}
     if not of_payee:
@@ -85,75 +83,15 @@ def place_entries(
 
 
 def entry_marks(entries: Sequence[Entry]) -> pd.DataFrame:
-    """The payments that the entries were made on, as `kit.link.identity` compares them."""
-    rows = [{name: getattr(entry, name) for name in MARKS} for entry in entries]
-    return tables.of_rows({name: HOLDS[name] for name in MARKS}, rows)
-
-
-def report_still_listed(
-    entries: Sequence[Entry],
-    placed: Placed,
-    payments: pd.DataFrame,
-    listed_at: Mapping[str, datetime],
-    context: Context,
-) -> None:
-    """A payment that is on hold in a report which was imported after its release was recorded."""
-    releases = {entry.id for entry in entries if entry.kind == "release"}
-    for at, own in placed.on_payment.items() if releases else ():
-        for entry in (entry for entry in own if entry.id in releases):
-            (payment,) = tables.python_rows(payments[["source", "line", "payment_state"]].take([at]))
-            is_later = listed_at.get(payment["source"], entry.recorded_at) > entry.recorded_at
-            if is_later and payment["payment_state"] == "held":
-                said = (
-                    f"{entry.recorded_by} recorded the release of {entry.application_ref} on "
-                    f"{day(entry.recorded_at)}, and this later report still lists it as held. Ask accounting."
-                )
-                context.problems.append(
-                    Problem(
-                        payment["source"], payment["line"], "warning", said, "still_listed", payments=(at,)
-                    )
-                )
-
-
-def report_unmatched(
-    entries: Sequence[Entry], placed: Placed, payments: pd.DataFrame, context: Context
-) -> None:
-    """The latest entry on each item that it no longer fits, where its payment is still held."""
-    matched = {entry.id for found in placed.on_item.values() for entry in found}
-    standing = {entry.id for entry in entries if entry.verified or entry.received}
-    for payment, own in placed.on_payment.items():
-        latest = {entry.item_ref: entry for entry in own if entry.id in standing}
-        for entry in latest.values():
-            if entry.id not in matched and payments["payment_state"].iloc[payment] == "held":
-                said = (
-                    f"The entry on {entry.item_ref} of {entry.application_ref} fits no requirement in the "
-                    "latest import, so it is not used. If it still holds, record it again."
-                )
-                context.problems.append(
-                    Problem(LOG, entry.id, "warning", said, "entry_unmatched", payments=(payment,))
-                )
-
-
-def dated_too_late(
-    entries: Sequence[Entry], placed: Placed, today: date, context: Context
-) -> set[int | None]:
-    """The entries that a review as of today leaves out. Each is named."""
-    late = {entry.id for entry in entries if entry.dated_after(today)} - withdrawn(entries)
-    for number in sorted(filter(None, late)):
-        payments = tuple(
-            at for at, own in placed.on_payment.items() if any(entry.id == number for entry in own)
-        )
-        said = (
-            "This entry is dated after today, so it is left out. If the date is a slip, withdraw the entry."
-        )
-        context.problems.append(Problem(LOG, number, "warning", said, "entry_in_future", payments=payments))
-    return late
+    """For each log entry, the payment that it was made on, with the columns `IDENTITY_COLUMNS`."""
+    rows = [{name: getattr(entry, name) for name in IDENTITY_COLUMNS} for entry in entries]
+    return tables.of_rows({name: HOLDS[name] for name in IDENTITY_COLUMNS}, rows)
 
 
 def _by_payee(
     entries: Sequence[Entry], payments: pd.DataFrame, owners: Owners, context: Context
 ) -> defaultdict[int | None, list[Entry]]:
-    """A payee whose name is gone is found by one of its payments, if that is otherwise just as it was."""
+    """The entries by payee. A renamed payee is found by a payment with the same invoice, amount and date."""
     names = {(entry.payee_name, entry.payee_number) for entry in entries}
     found = {(name, number): owners.payees.find(name, number) for name, number in names}
     lost = [one for one in entries if one.payee_name and found[one.payee_name, one.payee_number] is None]
@@ -198,7 +136,7 @@ def _names_of(item: Values) -> set[str]:
 
 
 def _names_in(entry: Entry, context: Context) -> set[str]:
-    """The item's name then and, if it was named by its class, its name under today's policy."""
+    """The item's name in the entry and, if it was named by its class, its name under today's policy."""
     name, then = entry.item_ref or "", entry.item_class
     names = {name}
     if then and name.startswith(then) and (now := context.requirements.exactly(entry.part or then)):
@@ -209,6 +147,7 @@ def _names_in(entry: Entry, context: Context) -> set[str]:
 
 
 def _fits(entry: Entry, item: Values, owner: Values, owners: Owners, context: Context) -> bool:
+    """Whether an entry with this item's name is about this item. `owner` has its payment's keys."""
     then = context.requirements.exactly(entry.part or entry.item_class or "")
     if then and item["item_class"] in context.policy.classes and then.item_class != item["item_class"]:
         return False  # the reference has been given to something else since

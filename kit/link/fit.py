@@ -1,4 +1,7 @@
-"""Whether a document is the one that an item wants. Whether it is in force depends on the judging date."""
+"""Whether a document is of the kind, period and limit that an item needs.
+
+Whether it is in force depends on the judging date, so `kit.decide` checks that.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,8 +14,8 @@ from kit.read.requirements import Requirement, Requirements
 from kit.read.trade_words import part_labels
 
 MAIN_COVERAGE = "general_liability"
-# For each kind of waiver that may be wanted, the kinds that serve.
-_SERVES = {
+# For each kind of waiver that may be required, the kinds that satisfy it.
+_SATISFIED_BY = {
     "conditional": {"conditional", "unconditional", "conditional_final", "unconditional_final"},
     "unconditional": {"unconditional", "unconditional_final"},
     "conditional_final": {"conditional_final", "unconditional_final"},
@@ -23,12 +26,12 @@ _SERVES = {
 
 class Fit(NamedTuple):
     shortfall: str | None = None  # why it falls short, in a sentence that can be sent to the payee
-    unread: str | None = None  # the value that would tell, where it could not be read
+    unread: str | None = None  # the value that could not be read, such as "expiry date"
     also_needs: str | None = None  # what else it takes to clear the item
 
 
 def fits(document: Document, need: Need, requirements: Requirements) -> Iterator[tuple[Cover, Fit]]:
-    """The document's covers that are about this need. One for another requirement or part is not."""
+    """Each of the document's covers that is for this need's requirement and part, with how well it fits."""
     if document.kind == "lien_waiver":
         found = [(cover, _waiver(cover, need, requirements)) for cover in document.covers]
         yield from ((cover, fit) for cover, fit in found if fit is not None)
@@ -91,8 +94,8 @@ def _limit(cover: Cover, requirements: Requirements) -> Fit:
 
 def _waiver(cover: Cover, need: Need, requirements: Requirements) -> Fit | None:
     asked = Requirement(need.item_class, need.part)
-    wanted = next((kind for kind in _SERVES if requirements.exactly(kind) == asked), None)
-    is_own_waiver = cover.part in (None, *_SERVES)  # and not a supplier's
+    wanted = next((kind for kind in _SATISFIED_BY if requirements.exactly(kind) == asked), None)
+    is_own_waiver = cover.part in (None, *_SATISFIED_BY)  # and not a supplier's
     any_will_do = asked == requirements.exactly(cover.item_class)
     if not (is_own_waiver and (wanted or any_will_do)) and asked != _requirement(cover, requirements):
         return None
@@ -101,9 +104,9 @@ def _waiver(cover: Cover, need: Need, requirements: Requirements) -> Fit | None:
         return Fit(f"This waiver runs through {through}, and one through {needed} is needed.")
     if wanted and cover.part is None:
         return Fit(unread="kind of waiver")
-    if wanted and cover.part and cover.part not in _SERVES[wanted]:
+    if wanted and cover.part and cover.part not in _SATISFIED_BY[wanted]:
         return Fit(f"This waiver is {_spelt(cover.part)}, and it needs to be {_spelt(wanted)}.")
-    is_final = cover.part in _SERVES["final"]  # a final waiver has no through date
+    is_final = cover.part in _SATISFIED_BY["final"]  # a final waiver has no through date
     return Fit(unread="through date") if need.period and not (cover.through or is_final) else Fit()
 
 

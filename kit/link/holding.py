@@ -1,4 +1,4 @@
-"""For every payment: the items that cover it, and those of them that hold it."""
+"""For every payment: the items that apply to it (its covers), and those that its hold cites."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,15 +12,15 @@ from kit.domain.names import ref_key
 from kit.domain.problems import quoted
 from kit.domain.tables import marked, named_rows
 from kit.formats import limits
-from kit.link.citations import Citation, Citer
+from kit.link.citations import Citation, CitationFinder
 from kit.link.context import Context
-from kit.link.covers import Cover, ListedItems
 from kit.link.item_copies import Items
+from kit.link.listed_items import ItemMatches, ListedItems
 from kit.link.memo_items import MemoItems
 from kit.link.portfolio import CITATIONS, COVERS
 from kit.link.reasons import Reason, TypedReasons
 from kit.link.references import cited_by_reference, only_references
-from kit.link.rows import Held, OnFile
+from kit.link.rows import ItemRow, PaymentRow
 
 _OF_REASONS = {
     "id": "int64",
@@ -40,36 +40,37 @@ _NO_SUBCONTRACT = (
 
 class Holding(NamedTuple):
     payments: pd.DataFrame  # with their reasons
-    items: pd.DataFrame  # with those that memos stand for
+    items: pd.DataFrame  # including those made from memos
     covers: pd.DataFrame
     citations: pd.DataFrame
-    asks: Sequence[Citation]  # those whose reason is narrower than their item. One item may have several
+    # Citations that ask for one part or period of a broader item, as "workers' comp" does of "insurance".
+    narrow_citations: Sequence[Citation]
 
 
 def find_holding(payments: pd.DataFrame, found: Items, reasons: pd.DataFrame, context: Context) -> Holding:
-    """A register that marks its items as holding a payment needs no matching, and is taken whole."""
+    """Citations come from a register's own marks, from item references, and from matching memos to items."""
     items, own = found
-    joined = only_references(reasons, payments, context)
-    referenced = [cited_by_reference(reasons[joined], found)] if joined.any() else []
+    by_join = only_references(reasons, payments, context)
+    referenced = [cited_by_reference(reasons[by_join], found)] if by_join.any() else []
     reasons_of = defaultdict(list)
-    for reason in named_rows(reasons[~joined], Reason):
+    for reason in named_rows(reasons[~by_join], Reason):
         reasons_of[reason.payment].append(reason)
     to_match = marked([*reasons_of], len(payments)) | payments["cites_open_items"].to_numpy()
-    matched = _Matched(
+    matcher = _Matcher(
         tables.only(payments, to_match | context.comes_from(payments, "holds")), found, context
     )
-    for payment, cover in zip(matched.payments, matched.covers, strict=True):
-        matched.cite(payment, cover, reasons_of[payment.id])
+    for payment, matches in zip(matcher.payments, matcher.item_matches, strict=True):
+        matcher.cite(payment, matches, reasons_of[payment.id])
 
     had_hold = (payments["payment_state"] != "not_held").to_numpy()[own["payment"]]
     marks = own[own["holding"].to_numpy() & had_hold]
     citations = _by_payment(
-        CITATIONS, [marks, *referenced, tables.of_named_rows(CITATIONS, matched.citations)]
+        CITATIONS, [marks, *referenced, tables.of_named_rows(CITATIONS, matcher.citations)]
     )
-    covers = _by_payment(COVERS, [own, matched.listed_covers()])
-    items = _with_memo_items(items, matched.memo_items.rows)
+    covers = _by_payment(COVERS, [own, matcher.listed_covers()])
+    items = _with_memo_items(items, matcher.memo_items.rows)
     names = tables.values_at(items["item_ref"], citations["item"]).fillna(citations["item_ref"])
-    said = tables.of_rows(_OF_REASONS, matched.reasons).set_index("id")
+    said = tables.of_rows(_OF_REASONS, matcher.reasons).set_index("id")
     payments = payments.assign(
         reason_text=said["reason_text"],
         other_reasons=said["other_reasons"],
@@ -77,41 +78,41 @@ def find_holding(payments: pd.DataFrame, found: Items, reasons: pd.DataFrame, co
         | marked(said.index[said["reasons_unknown"]], len(payments)),
         unsure=marked(said.index[said["unsure"]], len(payments)),
     )
-    return Holding(payments, items, covers, citations.assign(item_ref=names), matched.asks)
+    return Holding(payments, items, covers, citations.assign(item_ref=names), matcher.narrow_citations)
 
 
-class _Matched:
-    """The payments whose items or reasons have to be matched, one at a time."""
+class _Matcher:
+    """Matches items and reasons to payments, one payment at a time, and collects the results."""
 
     def __init__(self, payments: pd.DataFrame, found: Items, context: Context) -> None:
         self._context, self._hold_tables = context, context.sources("holds")
-        self.payments = named_rows(payments, Held)
+        self.payments = named_rows(payments, PaymentRow)
         self.citations: list[Citation] = []
-        self.asks: list[Citation] = []
+        self.narrow_citations: list[Citation] = []
         self.reasons: list[dict[str, Any]] = []
         self.memo_items = MemoItems(len(found.rows), context)
-        self.covers = self._covers(found) if self.payments else []
+        self.item_matches = self._match_items(found) if self.payments else []
         items = found.rows
         itemised = items["payee"][context.comes_from(items, "items")]
-        self._citer = Citer(self.memo_items, set(itemised.tolist()), context)
+        self._finder = CitationFinder(self.memo_items, set(itemised.tolist()), context)
         self._items = items
 
-    def cite(self, payment: Held, cover: Cover, reasons: Sequence[Reason]) -> None:
+    def cite(self, payment: PaymentRow, matches: ItemMatches, reasons: Sequence[Reason]) -> None:
         citations: list[Citation] = []
         others: list[str] = []
         for reason in reasons:
             if reason.reference:
-                citations += self._citer.by_reference(payment, cover, reason)
+                citations += self._finder.by_reference(payment, matches, reason)
             else:
                 memo = self._typed.read(reason, payment.source)
-                citations += self._citer.by_memo(payment, cover, memo, reason.line)
+                citations += self._finder.by_memo(payment, matches, memo, reason.line)
                 others += memo.other_reasons
         unknown = False
         if payment.cites_open_items and payment.may_be_held:
-            citations += self._citer.every_open_item(payment, cover)
-            unknown = self._open_items_unknown(payment, cover)
+            citations += self._finder.every_open_item(payment, matches)
+            unknown = self._open_items_unknown(payment, matches)
         self.citations += _once_each(citations)
-        self.asks += [one for one in citations if one.asked_part or one.asked_period]
+        self.narrow_citations += [one for one in citations if one.asked_part or one.asked_period]
         texts = dict.fromkeys(filter(None, (reason.memo or reason.code for reason in reasons)))
         self.reasons.append(
             {
@@ -119,18 +120,18 @@ class _Matched:
                 "reason_text": "; ".join(texts) or None,
                 "other_reasons": "\n".join(dict.fromkeys(others)) or None,
                 "reasons_unknown": unknown,
-                "unsure": cover.lacks_subcontract,
+                "unsure": matches.lacks_subcontract,
             }
         )
 
     def listed_covers(self) -> pd.DataFrame:
-        """The covers that no source states. A period that is not yet due is left out, unless it is cited."""
+        """The covers found by matching. An item for a period not yet due is left out, unless it is cited."""
         cited = {(citation.payment, citation.item) for citation in self.citations}
         payments: list[int] = []
         items: list[int] = []
-        for payment, cover in zip(self.payments, self.covers, strict=True):
-            day = self._citer.day_of(payment)
-            listed = cover.items if payment.source in self._hold_tables else ()
+        for payment, matches in zip(self.payments, self.item_matches, strict=True):
+            day = self._finder.day_of(payment)
+            listed = matches.items if payment.source in self._hold_tables else ()
             found = [item.id for item in listed if item.is_due(day) or (payment.id, item.id) in cited]
             found += [
                 item
@@ -141,20 +142,22 @@ class _Matched:
             payments += [payment.id] * len(found)
         return tables.table(COVERS, {"payment": payments, "item": items})
 
-    def _covers(self, found: Items) -> list[Cover]:
-        items = named_rows(found.rows.assign(id=found.rows.index), OnFile)
+    def _match_items(self, found: Items) -> list[ItemMatches]:
+        items = named_rows(found.rows.assign(id=found.rows.index), ItemRow)
         own = defaultdict(list)
         for payment, item in zip(found.own["payment"].tolist(), found.own["item"].tolist(), strict=True):
             own[payment].append(items[item])
         by_payee = [items[at] for at in found.rows.index[found.rows["hold"].isna()]]
-        listed, covers, links = ListedItems(by_payee, self.payments, self._context), [], 0
+        listed, each, links = ListedItems(by_payee, self.payments, self._context), [], 0
         for payment in self.payments:
-            covers.append(
-                listed.cover(payment) if payment.source in self._hold_tables else Cover(own[payment.id])
+            each.append(
+                listed.matching(payment)
+                if payment.source in self._hold_tables
+                else ItemMatches(own[payment.id])
             )
-            links += len(covers[-1].items)
+            links += len(each[-1].items)
             limits.LINKED_ITEMS.check(links)
-        return covers
+        return each
 
     @cached_property
     def _typed(self) -> TypedReasons:
@@ -163,11 +166,11 @@ class _Matched:
         classes = [name for name in items["item_class"].dropna().unique() if name not in known]
         return TypedReasons(references, classes, self._context)
 
-    def _open_items_unknown(self, payment: Held, cover: Cover) -> bool:
-        """For a hold that gives no reason."""
-        if payment.source in self._hold_tables and not (cover.items or cover.ambiguous):
+    def _open_items_unknown(self, payment: PaymentRow, matches: ItemMatches) -> bool:
+        """For a hold that gives no reason: whether its items could not be found. If so, reports why."""
+        if payment.source in self._hold_tables and not (matches.items or matches.ambiguous):
             code, said = "payee_not_listed", _NOT_LISTED.format(quoted(payment.payee_name or ""))
-        elif cover.lacks_subcontract:
+        elif matches.lacks_subcontract:
             code, said = "no_subcontract", _NO_SUBCONTRACT
         else:
             return False
@@ -176,7 +179,7 @@ class _Matched:
 
 
 def _once_each(citations: list[Citation]) -> list[Citation]:
-    """Of two citations of one item, one that always counts outranks one that waits for a lapse."""
+    """One citation per item. One that always counts is preferred to one that counts only after expiry."""
     kept: dict[object, Citation] = {}
     for citation in citations:
         key = citation.item if citation.item is not None else ref_key(citation.item_ref or "")

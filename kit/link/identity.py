@@ -1,4 +1,4 @@
-"""Which payment of one week is which payment of another."""
+"""Recognises the same payment in two imports, or in an import and a log entry."""
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from kit.link.payees import Payees, Spelling
 from kit.read.mapping import Mapping
 
 # The columns that a payment is recognised by.
-MARKS = [*OWNER, "amount_cents", "hold_set_on"]
+IDENTITY_COLUMNS = [*OWNER, "amount_cents", "hold_set_on"]
 
 
 class Identity(NamedTuple):
@@ -27,19 +27,21 @@ class Identity(NamedTuple):
     held_on: date | None
 
 
-# The values that must agree, and those of them that must be stated. The surest test comes first.
+# Each test has the values that must agree, and those of them that may not be missing. The surest is first.
 _TESTS = [
     (("payee", "job", "invoice", "contract"), ("invoice",)),
     (("payee", "job", "invoice"), ("invoice",)),  # one export has no subcontracts
-    (("payee", "job", "invoice", "cents", "held_on"), ()),  # it has no number
+    (("payee", "job", "invoice", "cents", "held_on"), ()),  # it has no invoice number
     (("payee", "invoice", "cents", "held_on"), ("invoice", "cents", "held_on")),  # the job was renamed
     (("job", "invoice", "cents", "held_on"), ("invoice", "cents", "held_on")),  # the payee was renamed
 ]
 
 
 def identities(frames: Sequence[pd.DataFrame], mapping: Mapping) -> list[list[Identity]]:
-    """For each frame of payments, with the columns `MARKS`, keys that can be compared across the frames."""
-    rows = [list(zip(*(python_values(frame[name]) for name in MARKS), strict=True)) for frame in frames]
+    """Each frame's payments, as keys that can be compared across frames. A frame needs `IDENTITY_COLUMNS`."""
+    rows = [
+        list(zip(*(python_values(frame[name]) for name in IDENTITY_COLUMNS), strict=True)) for frame in frames
+    ]
     spellings = [[Spelling(str(at), *row[:2]) for row in own] for at, own in enumerate(rows)]
     payees = Payees((one for own in spellings for one in own if one.name or one.number), mapping.payees)
     projects = {row[2:4] for own in rows for row in own}

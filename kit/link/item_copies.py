@@ -15,7 +15,7 @@ _VALUES = [*ITEM_VALUES, "expires_on"]
 
 class Items(NamedTuple):
     rows: pd.DataFrame
-    own: pd.DataFrame  # "payment", "item", "line" and "holding", where an item stands under its payment
+    own: pd.DataFrame  # "payment", "item", "line" and "holding", for items listed under a payment
 
 
 def without_repeats(items: pd.DataFrame, payments: pd.DataFrame, context: Context) -> pd.DataFrame:
@@ -27,7 +27,8 @@ def without_repeats(items: pd.DataFrame, payments: pd.DataFrame, context: Contex
     if len(first_rows(group)) == len(items) and (payments["copies"] == 1).all():
         return items.reset_index(drop=True)
     rows, conflicts = merge_copies(items, group, _VALUES)
-    # Two copies of a payment may differ in one value. Two rows of one copy leave nothing to trust.
+    # Where two copies of a payment disagree, only that value is unknown. All of an item's values are
+    # unknown if two rows of one copy disagree (`repeated`), or if a copy does not list it (`lacking`).
     copies = np.bincount(group[first_rows(group_numbers(group, items["hold"]))])
     repeated = (np.bincount(group) > copies) & conflicts.any(axis=1).to_numpy()
     lacking = is_true(values_at(payments["copies"].astype("Int64"), rows["payment"]) > copies)
@@ -38,7 +39,7 @@ def without_repeats(items: pd.DataFrame, payments: pd.DataFrame, context: Contex
 
 
 def shared_once(items: pd.DataFrame, context: Context) -> Items:
-    """A register's item that stands alike under several payments of its payee is one item."""
+    """Merges an item that a register repeats, with the same values, under several payments of one payee."""
     shareable = items["hold"].notna() & items["payee"].notna()
     shareable &= (items["has_reference"] & context.comes_from(items, "register")) | (
         items["scope"] != "payment"

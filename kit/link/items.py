@@ -33,8 +33,8 @@ def link_items(items: pd.DataFrame, payments: Payments, owners: Owners, context:
     items = _named(items)
     items = items.assign(ref=as_category(reference_keys(items["item_ref"])))
     items = without_repeats(items, payments.rows, context)
-    stands_in = context.mapping.checked_at_hold
-    checked_at_hold = context.comes_from(items, "tracker") if stands_in is None else stands_in
+    chosen = context.mapping.checked_at_hold
+    checked_at_hold = context.comes_from(items, "tracker") if chosen is None else chosen
     return shared_once(items.assign(checked_at_hold=items["no_check_date"] & checked_at_hold), context)
 
 
@@ -74,7 +74,10 @@ def name_by_class(item_class: str | None, part: str | None, period: str | None) 
 
 
 def _with_owners(items: pd.DataFrame, payments: pd.DataFrame, owners: Owners) -> pd.DataFrame:
-    """The items that have an owner, with its keys and its number. A payment's own items take its keys."""
+    """Adds the payee, job, contract and invoice keys, and an `owner` number for each combination of them.
+
+    An item listed under a payment takes that payment's keys. One with no payment and no payee is dropped.
+    """
     is_own = items["hold"].notna()
     keys = {key: values_at(payments[key], items["payment"]) for key in KEYS}
     owner: Ints = np.zeros(len(items), np.int64)
@@ -112,18 +115,23 @@ def _with_classes(items: pd.DataFrame, context: Context) -> pd.DataFrame:
 
 
 def _scopes(items: pd.DataFrame) -> "pd.Series[str]":
-    narrower = [
-        items["hold"].notna() | items["invoice"].notna(),
-        items["contract"].notna(),
-        items["job"].notna(),
-    ]
-    codes = np.select([items["scope"].notna(), *narrower], [-1, 3, 2, 1], 0)
+    """The stated scope, or else the narrowest one that the item has a key for."""
+    has_key = {
+        "payment": items["hold"].notna() | items["invoice"].notna(),
+        "subcontract": items["contract"].notna(),
+        "project": items["job"].notna(),
+    }
+    codes = np.select(
+        [items["scope"].notna(), *has_key.values()],
+        [-1, *map(WIDEST_FIRST.index, has_key)],
+        WIDEST_FIRST.index("payee"),
+    )
     scopes = pd.Series(pd.Categorical.from_codes(codes, pd.Index(WIDEST_FIRST)), index=items.index)
     return scopes.fillna(items["scope"].cat.set_categories(WIDEST_FIRST))
 
 
 def _named(items: pd.DataFrame) -> pd.DataFrame:
-    """An item with no reference is named by its class. Namesakes are numbered, the widest first."""
+    """Names an item with no reference by its class. Repeats become "bond", "bond-2", widest scope first."""
     if items["item_ref"].notna().all():
         return items.assign(has_reference=True, has_namesake=False)
     unnamed = only(items, items["item_ref"].isna())

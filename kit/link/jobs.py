@@ -34,13 +34,13 @@ class Jobs:
     def __init__(
         self, written: Iterable[tuple[str | None, str | None]], aliases: Mapping[str, str | None]
     ) -> None:
-        """`written` has each distinct project and job number."""
+        """`written` has each distinct pair of project and job number. A number's key starts with "#"."""
         self._keys: dict[str, str] = {}
         self._aliases = {word_key(name): other for name, other in aliases.items() if other}
         pairs = set(written)
         stated = {(name, number) for name, number in pairs if number}
         split = {found for name, number in pairs if name and not number and (found := _split(name))}
-        # "1200 Main Street" and "1200 Oak Street" begin with no job number.
+        # A number that goes with two names is not a job number: "1200 Main Street", "1200 Oak Street".
         uses = Counter(number_key(number) for _, number in {(name_key(a), b) for a, b in split})
         known = stated | {(name, number) for name, number in split if uses[number_key(number)] == 1}
         numbers_of: dict[str, set[str]] = {}
@@ -86,7 +86,7 @@ class Jobs:
 
 
 def may_be_one_job(one: str, other: str) -> bool:
-    """For two projects that no table tells apart: a number and a name, or much the same name."""
+    """Whether to ask if two projects are one: they are a number and a name, or are spelt nearly alike."""
     if bool(_NUMBER_ALONE.fullmatch(one)) != bool(_NUMBER_ALONE.fullmatch(other)):
         return True
     if _NUMBER_ALONE.fullmatch(one):
@@ -110,6 +110,7 @@ def _name_and_number(text: str, number: str | None = None) -> _Job:
 
 
 def _split(text: str) -> tuple[str, str] | None:
+    """The name and number in a cell such as "2041 - Oak School" or "Oak School (2041)"."""
     for pattern in _NUMBER_AND_NAME if len(text) <= _LONGEST_NAME else ():
         if found := pattern.fullmatch(text):
             return found["name"], found["number"]

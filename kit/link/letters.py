@@ -1,4 +1,4 @@
-"""Letters as rows of holds. A letter and a report's row for one invoice are one payment."""
+"""Turns letters into holds. A letter and a hold report's row about the same invoice are one payment."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ _WITH_LINES = ("payee_name", "project", "application_ref", "hold_set_on", "amoun
 
 
 @dataclass(frozen=True, eq=False)
-class _Said:
+class _LetterInvoice:
     """What one letter says of one invoice."""
 
     letter: Letter
@@ -51,8 +51,8 @@ class _Said:
             "hold_cited_refs_unknown": not hold.reasons,
         }
 
-    def beyond(self, memo: Memo, memos: MemoReader) -> "_Said":
-        """With only the reasons that a row's memo lacks."""
+    def without_reasons_in(self, memo: Memo, memos: MemoReader) -> "_LetterInvoice":
+        """A copy with only the reasons that the report's own memo does not give."""
         named = [one.requirement for one in memo.cited if one.requirement]
 
         def is_new(cite: str) -> bool:
@@ -86,23 +86,23 @@ class _Said:
 
 class WithLetters(NamedTuple):
     facts: Facts
-    joined: dict[str, list[int]]  # by a letter's key, the listed holds that it is about
+    joined: dict[str, list[int]]  # by a letter's key: the positions of the report rows that it is about
 
 
 def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
     """Of several letters about an invoice the latest counts. A report's row for it keeps its own values."""
     letters = list({letter.key: letter for letter in facts.letters}.values())
     letters.sort(key=lambda letter: letter.reading.dated or date.min, reverse=True)
-    said = [_Said(letter, hold) for letter in letters for hold in letter.reading.holds]
-    listed = _rows_near(facts, said)
-    matcher = _Matcher([*listed.values(), *(one.row for one in said)], mapping)
+    written = [_LetterInvoice(letter, hold) for letter in letters for hold in letter.reading.holds]
+    listed = _candidate_rows(facts, written)
+    matcher = _Matcher([*listed.values(), *(one.row for one in written)], mapping)
     memos = MemoReader(Requirements(policy, mapping.requirements), lambda _: False)
     joined = defaultdict(list)
-    latest: list[_Said] = []
-    own: list[_Said] = []
+    latest: list[_LetterInvoice] = []
+    unlisted: list[_LetterInvoice] = []
     reasons: list[Row] = []
     problems: list[Problem] = []
-    for one in said:
+    for one in written:
         others = (other for other in latest if other.letter is not one.letter)
         if later := next((other for other in others if matcher.is_same(one.row, other.row)), None):
             problems.append(_note(one, f"So is {later.letter.source}, which is used in its place."))
@@ -114,9 +114,9 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
             row = listed[rows[0]]
             joined[one.letter.key] += rows
             typed = facts.reasons.loc[facts.reasons["hold"] == rows[0], "memo"].dropna()
-            news = one.beyond(memos.read("; ".join(typed)), memos)
-            reasons += news.reasons(rows[0], row["line"]) if row["payment_state"] == "held" else []
-            problems += _beside_row(news, row)
+            added_by_letter = one.without_reasons_in(memos.read("; ".join(typed)), memos)
+            reasons += added_by_letter.reasons(rows[0], row["line"]) if row["payment_state"] == "held" else []
+            problems += _problems_on_row(added_by_letter, row)
         elif rows:
             problems.append(
                 _note(one, f"It fits {len(rows)} listed payments, so it is joined to none. Add its job.")
@@ -124,10 +124,10 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
         elif one.hold.released:
             problems.append(_note(one, "It tells of a release, so it gives no hold."))
         else:
-            own.append(one)
+            unlisted.append(one)
     added = tables.stack(REASONS, [facts.reasons, tables.of_rows(REASONS, reasons)])
     facts = replace(facts, reasons=added, problems=(*facts.problems, *problems))
-    return WithLetters(Facts.join([facts, _as_a_report(own, letters), _itemised(letters)]), dict(joined))
+    return WithLetters(Facts.join([facts, _as_a_report(unlisted, letters), _itemised(letters)]), dict(joined))
 
 
 class _Matcher:
@@ -138,7 +138,7 @@ class _Matcher:
         self._jobs = Jobs({(row["project"], row["project_number"]) for row in rows}, mapping.jobs)
 
     def is_same(self, one: Row, other: Row) -> bool:
-        """Letters shorten names and leave values out, so an equal amount may stand in for one of them."""
+        """Letters shorten names and leave values out, so an equal amount can make up for either."""
         payees = [self._payees.of_spelling.get(_spelling(row)) for row in (one, other)]
         names = one["payee_name"], other["payee_name"]
         invoices = [invoice_key(row["application_ref"] or "") for row in (one, other)]
@@ -163,9 +163,9 @@ def _spelling(row: Row) -> Spelling:
     return Spelling(row["source"], row["payee_name"], row["payee_number"])
 
 
-def _rows_near(facts: Facts, said: Sequence[_Said]) -> dict[int, Row]:
+def _candidate_rows(facts: Facts, written: Sequence[_LetterInvoice]) -> dict[int, Row]:
     """The listed holds that have one of the letters' invoices or amounts, by position."""
-    holds, rows = facts.holds, [one.row for one in said]
+    holds, rows = facts.holds, [one.row for one in written]
     invoices = {invoice_key(row["application_ref"]) for row in rows if row["application_ref"]}
     amounts = {row["amount_cents"] for row in rows} - {None}
     keys = tables.per_value(holds["application_ref"], invoice_key)
@@ -173,34 +173,35 @@ def _rows_near(facts: Facts, said: Sequence[_Said]) -> dict[int, Row]:
     return dict(zip(near.index.tolist(), tables.python_rows(near), strict=True))
 
 
-def _note(said: _Said, message: str) -> Problem:
-    name = quoted(said.hold.application_ref or said.hold.payee_name or "")
+def _note(invoice: _LetterInvoice, message: str) -> Problem:
+    name = quoted(invoice.hold.application_ref or invoice.hold.payee_name or "")
     return Problem(
-        said.letter.source, 1, "warning", f"This letter is about {name}. {message}", "letter_unused"
+        invoice.letter.source, 1, "warning", f"This letter is about {name}. {message}", "letter_unused"
     )
 
 
-def _beside_row(said: _Said, row: Row) -> Iterator[Problem]:
-    """The doubts about a letter fall on the row that it joins."""
-    letter, place = said.letter, (row["source"], row["line"])
-    if said.hold.released != (row["payment_state"] != "held"):
-        state = "released" if said.hold.released else "held"
+def _problems_on_row(invoice: _LetterInvoice, row: Row) -> Iterator[Problem]:
+    """The problems of a letter that was joined to a report's row, placed on that row."""
+    letter, place = invoice.letter, (row["source"], row["line"])
+    if invoice.hold.released != (row["payment_state"] != "held"):
+        state = "released" if invoice.hold.released else "held"
         message = f"The letter {letter.source} says that this payment is {state}. The row is used: check it."
         yield Problem(*place, "warning", message, "letter_differs")
-    elif said.hold.reasons or letter.reading.unclear:
+    elif invoice.hold.reasons or letter.reading.unclear:
         for doubt in doubts_about(letter):
             message = f"The reasons in {letter.source} count for this payment too. {doubt.message}"
             yield Problem(*place, "warning", message, doubt.code)
 
 
-def _as_a_report(own: Sequence[_Said], letters: Sequence[Letter]) -> Facts:
+def _as_a_report(unlisted: Sequence[_LetterInvoice], letters: Sequence[Letter]) -> Facts:
+    """The holds that no report lists. Each letter becomes a small table of holds."""
     holds_of = defaultdict(list)
-    for one in own:
+    for one in unlisted:
         holds_of[one.letter.key].append(one.hold)
     holding = [letter for letter in letters if letter.key in holds_of]
     return Facts(
-        holds=tables.of_rows(HOLDS, [one.row for one in own]),
-        reasons=tables.of_rows(REASONS, [row for at, one in enumerate(own) for row in one.reasons(at)]),
+        holds=tables.of_rows(HOLDS, [one.row for one in unlisted]),
+        reasons=tables.of_rows(REASONS, [row for at, one in enumerate(unlisted) for row in one.reasons(at)]),
         source_tables=tuple(SourceTable(one.source, one.source, "holds", 1) for one in holding),
         problems=tuple(doubt for one in holding for doubt in doubts_about(one, holds_of[one.key])),
         texts={letter.source: letter.lines for letter in letters},
@@ -208,7 +209,7 @@ def _as_a_report(own: Sequence[_Said], letters: Sequence[Letter]) -> Facts:
 
 
 def _itemised(letters: Sequence[Letter]) -> Facts:
-    """A letter with its own items is a hold file in prose. It may have been renamed since it was read."""
+    """Letters that list their own items, as a hold file does. Each takes its file's present name."""
     payments = []
     problems: list[Problem] = []
     for letter in letters:

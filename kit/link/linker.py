@@ -15,16 +15,18 @@ from kit.domain.records import Payment
 from kit.domain.remedies import REMEDY
 from kit.domain.tables import marked, values_at
 from kit.link import plausibility
-from kit.link.acceptance import with_starts
+from kit.link.acceptance import with_start_dates
 from kit.link.contacts import with_contacts
 from kit.link.context import Context
 from kit.link.documents import LinkedDocuments, link_documents
 from kit.link.doubts import with_doubts, with_payments
-from kit.link.entries import Placed, dated_too_late, place_entries, report_still_listed, report_unmatched
+from kit.link.entries import Placed, place_entries
+from kit.link.entry_problems import dated_too_late, report_still_listed, report_unmatched
 from kit.link.holding import find_holding
 from kit.link.items import link_items
 from kit.link.letters import with_letters
 from kit.link.logged import with_entries
+from kit.link.name_questions import ask_about_names
 from kit.link.needs import Needs
 from kit.link.owners import Owners
 from kit.link.payments import link_payments
@@ -51,7 +53,7 @@ def link(
     holds = plausibility.plausible_holds(owners.with_keys(facts.holds), context)
     payments, of_hold = merged = link_payments(facts, holds, owners, context)
     found = link_items(plausibility.plausible_items(facts.items, holds, context), merged, owners, context)
-    owners.question_names(payments)
+    ask_about_names(payments, owners.payees, context)
 
     reasons = facts.reasons.assign(payment=values_at(of_hold, facts.reasons["hold"]))
     kept = tables.only(reasons, reasons["payment"].notna())
@@ -62,7 +64,7 @@ def link(
     context.report_rows(items, bad_status, "warning", "overall_status", _BAD_STATUS)
     items = with_receipts(items, facts.receipts, owners, context)
 
-    # What a hold cites is settled before the log is applied, so that a cleared item stays among its rows.
+    # Citations are found before the log is applied, so an item that the log clears is still shown as cited.
     gone = withdrawn(facts.entries)
     placed = place_entries(facts.entries, payments, items, covers, owners, context)
     gone |= dated_too_late(facts.entries, placed, today, context) if today else set()
@@ -77,7 +79,7 @@ def link(
         documents = link_documents(facts, standing, checks, needs, senders, owners.jobs, context)
     for item, cleared in documents.cleared.items():
         checks[item] = [*checks.get(item, ()), *cleared.checks]
-    items = with_starts(with_entries(_as_on_file(items), checks), items, documents.cleared)
+    items = with_start_dates(with_entries(_as_on_file(items), checks), items, documents.cleared)
 
     unusable = _without_holds(facts)
     problems = with_payments([*context.all_problems()], facts, of_hold, items, covers)
@@ -107,7 +109,7 @@ def link_records(payments: Sequence[Payment], policy: Policy) -> Portfolio:
 
 
 def _as_on_file(items: pd.DataFrame) -> pd.DataFrame:
-    """With what a new log entry must remember of the source."""
+    """Adds the values from before the review log is applied. A new log entry stores them."""
     namesakes = items[["flag_status", "last_verified"]][items["has_namesake"]]
     no_entry = pd.Series(index=items.index, dtype=tables.LINE)
     return items.assign(
@@ -135,7 +137,7 @@ def _entries_by_payment(
 
 
 def _without_holds(facts: Facts) -> list[SourceTable]:
-    """The tables that are of use only beside holds, where no such holds came."""
+    """The trackers, item tables and document logs that came without the holds that they need."""
     kinds = {table.kind for table in facts.source_tables}
     useless = set() if "holds" in kinds else {"items", "tracker"}
     if facts.holds.empty and kinds.isdisjoint({"holds", "register"}):
@@ -152,7 +154,7 @@ def _needs_holds(table: SourceTable) -> Problem:
 
 
 def _usual_day(facts: Facts) -> date:
-    """A day in the midst of the holds; failing that, the day of a report, or today."""
+    """The median hold date; failing that, the latest report's date, or today."""
     held_on = facts.holds["hold_set_on"].dropna()
     if len(held_on):
         return held_on.quantile(0.5, interpolation="higher").date()  # type: ignore[no-any-return, attr-defined]

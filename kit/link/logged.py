@@ -1,4 +1,4 @@
-"""The review log beside the sources: the newer of the source's value and the log's feeds the rule."""
+"""Applies the review log to the items. Where the log and a source both give a value, the newer one wins."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date

@@ -13,13 +13,15 @@ from kit.read.requirements import Requirements
 
 
 class Match(NamedTuple):
+    """One part of a document, such as a certificate's auto coverage, compared with one need."""
+
     need: Need
-    needs_of_item: Sequence[Need]  # under every payment that it covers
+    needs_of_item: Sequence[Need]  # the same item's needs under all of its payments
     cover: Cover
     fit: Fit
 
     @property
-    def answers(self) -> bool:
+    def satisfies(self) -> bool:
         return not (self.fit.shortfall or self.fit.unread)
 
 
@@ -38,7 +40,7 @@ def matches_of(
             for cover, fit in fits(document, need, requirements):
                 on_job = _is_on_job(document, need, jobs)
                 doubt = "payee" if not sender.is_certain else "job" if on_job is None else None
-                # One that falls short would not cover the item, whoever's it turned out to be.
+                # A document that falls short is of no use, so a doubt about its payee or job does not matter.
                 if on_job is not False and not (doubt and fit.shortfall):
                     yield Match(need, needs_of_item, cover, fit._replace(unread=doubt or fit.unread))
 

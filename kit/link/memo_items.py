@@ -1,19 +1,22 @@
-"""Where no source could hold a cited item, the memo stands as an open item, checked on the hold date."""
+"""Items made from memos.
+
+If a memo says "need W-9" and no table tracks that, the memo counts as an open item, checked on the hold date.
+"""
 
 from collections import defaultdict
 from datetime import date
 from typing import Any
 
 from kit.link.context import Context
-from kit.link.covers import Cover
 from kit.link.items import name_by_class
-from kit.link.rows import Held
+from kit.link.listed_items import ItemMatches
+from kit.link.rows import PaymentRow
 from kit.read.periods import Period
 from kit.read.requirements import Requirement
 
 
 class MemoItems:
-    """A waiver, a payroll or what is tracked by job is wanted for one job, and the rest for the payee."""
+    """Waivers, payrolls and classes tracked by job apply to one job. Any other item applies to the payee."""
 
     def __init__(self, first_id: int, context: Context) -> None:
         self.rows: list[dict[str, Any]] = []
@@ -22,15 +25,15 @@ class MemoItems:
 
     def add(
         self,
-        payment: Held,
-        cover: Cover,
+        payment: PaymentRow,
+        matches: ItemMatches,
         wanted: Requirement,
         period: Period | None,
         until: date | None,
         line: int | None,
     ) -> int:
-        """The item's position. Memos that ask one payee for the same thing share it."""
-        tracked_by_job = any(item.item_class == wanted.item_class for item in cover.ambiguous)
+        """Returns the item's position. Memos that ask one payee for the same thing share one item."""
+        tracked_by_job = any(item.item_class == wanted.item_class for item in matches.ambiguous)
         for_job = payment.job and (
             tracked_by_job or self._context.requirements.is_periodic(wanted.item_class)
         )
@@ -62,10 +65,10 @@ class MemoItems:
             )
         return known[name, until]
 
-    def covering(self, payment: Held) -> list[int]:
+    def covering(self, payment: PaymentRow) -> list[int]:
         owners = (_owner(payment, scope) for scope in ("payee", "project", "payment"))
         return [item for owner in owners for item in self._ids.get(owner, {}).values()]
 
 
-def _owner(payment: Held, scope: str) -> tuple[object, ...]:
+def _owner(payment: PaymentRow, scope: str) -> tuple[object, ...]:
     return scope, payment.payee, {"payee": None, "project": payment.job, "payment": payment.id}[scope]

@@ -1,4 +1,4 @@
-"""What each held payment needs of each item that covers it. Documents are measured against these."""
+"""What each held payment needs of each item that covers it. Documents are compared with these."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ class Need(NamedTuple):
     hold_set_on: date | None
     item_class: str
     part: str | None  # the item's own, or else the one that the hold's reason names
-    period: Period | None  # likewise
+    period: Period | None  # the item's own, or else the reason's
     is_whole_class: bool  # the item itself names no part
     is_periodic: bool  # it is owed for each job and period, as a waiver and a payroll are
     flag_status: Flag | None
@@ -40,12 +40,12 @@ class Need(NamedTuple):
 
     @property
     def wanted(self) -> tuple[str | None, Period | None, str | None]:
-        """One item may stand for several documents: two coverages, two months, or a waiver for each job."""
+        """Tells apart the documents that one item needs: two coverages, two months, or a waiver per job."""
         return self.part, self.period, self.job if self.is_periodic else None
 
     @property
     def wants_a_newer_copy(self) -> bool:
-        """Whether only a document's date can tell it from one that was already seen."""
+        """Whether a document must be newer than the last check, since nothing else shows that it is new."""
         return self.flag_status == "deficient" or (self.is_periodic and self.period is None)
 
 
@@ -53,10 +53,10 @@ class Needs:
     """Only the payees that sent a document are looked at, since a portfolio may be large."""
 
     def __init__(self, holding: Holding, context: Context) -> None:
-        payments, items, covers, citations, asks = holding
-        self._asks: defaultdict[tuple[int, int | None], list[Citation]] = defaultdict(list)
-        for ask in asks:
-            self._asks[ask.payment, ask.item].append(ask)
+        payments, items, covers, citations, narrow_citations = holding
+        self._narrow: defaultdict[tuple[int, int | None], list[Citation]] = defaultdict(list)
+        for one in narrow_citations:
+            self._narrow[one.payment, one.item].append(one)
         rows = covers[_PAIR].merge(citations[_PAIR].dropna().assign(cited=True), how="left")
         rows = rows.assign(
             **{name: values_at(payments[name], rows["payment"]) for name in (*_OF_PAYMENT, "payment_state")},
@@ -79,8 +79,8 @@ class Needs:
 
     def _needs_in(self, row: dict[str, Any]) -> Iterator[Need]:
         period = row["period"] and parse_period(row["period"], self._context.usual_day)
-        asks = self._asks.get((row["payment"], row["item"]), ())
-        for part, asked_period in [(ask.asked_part, ask.asked_period) for ask in asks] or [(None, None)]:
+        narrow = self._narrow.get((row["payment"], row["item"]), ())
+        for part, asked_period in [(one.asked_part, one.asked_period) for one in narrow] or [(None, None)]:
             values: dict[str, Any] = row | {
                 "part": row["part"] or part,
                 "period": period or asked_period,

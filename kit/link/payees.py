@@ -14,7 +14,7 @@ _LEGAL_ENDING = re.compile(
     r"(?:[\s,](?:(?:and|&) )?(?:l\.?l\.?c|p\.?l\.?l\.?c|l\.?l\.?p|l\.?p|p\.?c|plc"
     r"|inc|incorporated|corp|corporation|co|company|ltd|limited)\.?,?){1,3}[\s.]*$"
 )
-_LEFT_OUT = re.compile(r"^the\s|\sand\s|, ?the$")
+_THE_OR_AND = re.compile(r"^the\s|\sand\s|, ?the$")
 _DBA = re.compile(
     r"[\s,(]{1,3}(?:d[./]?b[./]?a\.?|doing business as|t/a|a/?k/?a|f/?k/?a)[\s:]+", re.IGNORECASE
 )
@@ -25,7 +25,9 @@ _SHORTEST_START = 5  # letters that a cut-off name must keep
 
 
 class Spelling(NamedTuple):
-    table: str
+    """A payee as one table writes it."""
+
+    table: str  # empty for a hold file
     name: str | None
     number: str | None
 
@@ -38,11 +40,11 @@ class Spelling(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def loose_key(name: str) -> str:
     """A name without its legal ending, and with "&" and "and" alike."""
-    return name_key(_LEFT_OUT.sub(" ", _LEGAL_ENDING.sub("", name.casefold()))) or word_key(name)
+    return name_key(_THE_OR_AND.sub(" ", _LEGAL_ENDING.sub("", name.casefold()))) or word_key(name)
 
 
 def trading_names(name: str) -> list[str]:
-    """Both sides of a "dba"."""
+    """The names on both sides of a "dba": "Ruiz LLC dba Ace Tile" has "Ruiz LLC" and "Ace Tile"."""
     return [side for side in _DBA.split(name) if name_key(side)]
 
 
@@ -56,7 +58,7 @@ class Payees:
 
     def __init__(self, spellings: Iterable[Spelling], aliases: Mapping[str, str | None]) -> None:
         self.spellings = list(dict.fromkeys(spellings))
-        self._leader = list(range(len(self.spellings)))
+        self._leader = list(range(len(self.spellings)))  # union-find: a payee's number is its root
         self._by_number = _index(one.code and number_key(one.code) for one in self.spellings)
         self._by_name = _index(one.name and word_key(one.name) for one in self.spellings)
         self._aliases = {word_key(name): other for name, other in aliases.items() if other}
@@ -89,6 +91,7 @@ class Payees:
         return _index(one.name and loose_key(one.name) for one in self.spellings)
 
     def _two_in_one_table(self, alike: list[int]) -> bool:
+        """A table that lists both "Ace Inc" and "Ace LLC" means two payees."""
         listed = {(self.spellings[at].table, self._payee(at)) for at in alike}
         return len(listed) > len({table for table, _ in listed})
 
@@ -113,7 +116,7 @@ class Payees:
 
 
 class NearNames:
-    """Finds misspelt, cut-off and "dba" names. They are offered, and never taken unasked."""
+    """Finds misspelt, cut-off and "dba" names, to suggest to the user. They are never matched unconfirmed."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._alike: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -134,7 +137,7 @@ class NearNames:
 
 
 def _blocks(key: str) -> Iterator[str]:
-    """Near names share their digits and one of their ends, so only those are compared."""
+    """Index keys. For speed, only names with the same digits and the same start or end are compared."""
     digits = ".".join(_DIGITS.findall(key))
     yield from (f"{key[:3]}<{digits}", f"{digits}>{key[-4:]}")
 

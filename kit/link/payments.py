@@ -35,7 +35,7 @@ class Payments(NamedTuple):
 
 
 def link_payments(facts: Facts, holds: pd.DataFrame, owners: Owners, context: Context) -> Payments:
-    """`holds` are the facts' own, with their owners' keys."""
+    """`holds` is `facts.holds` with the keys from `Owners.with_keys`."""
     holds = _with_regimes(_with_usual_names(holds, owners, context), context)
     group = _same_payment(holds)
     payments = Payments(holds.assign(copies=1), pd.Series(group, dtype="Int64"))
@@ -45,7 +45,10 @@ def link_payments(facts: Facts, holds: pd.DataFrame, owners: Owners, context: Co
 
 
 def _same_payment(holds: pd.DataFrame) -> Ints:
-    """One invoice number on two jobs or subcontracts is two payments. Two with no number are never one."""
+    """Each hold's payment number.
+
+    One invoice number on two jobs or subcontracts is two payments. Holds with no number are never merged.
+    """
     unnumbered = np.where(holds["invoice"].isna(), np.arange(len(holds)) + 1, 0)
     invoice = group_numbers(holds["payee"], holds["job"], holds["invoice"], unnumbered)
     if invoice.max(initial=-1) + 1 == len(holds):
@@ -55,10 +58,10 @@ def _same_payment(holds: pd.DataFrame) -> Ints:
 
 
 def _merged(facts: Facts, holds: pd.DataFrame, group: Ints, context: Context) -> Payments:
-    """Of two files for one payment the later drawn is used. Failing that, what differs is unknown."""
+    """Of two files for one payment, the later export is used. With no such dates, what differs is unknown."""
     copies = holds.groupby(group)
     count = copies["source"].transform("size")
-    # Within one file a second copy may be the payee's text, so no date lets it win.
+    # A second copy within one file may be text that the payee wrote, so its date is not trusted.
     dated = (copies["drawn_on"].transform("count") == count) & (
         copies["source"].transform("nunique") == count
     )
@@ -112,7 +115,7 @@ def _with_contents(facts: Facts, holds: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> pd.DataFrame:
-    """Tables show a payee and a job by the first name that they give it, or else by its number."""
+    """Gives a payee or job one name in all tables: the first that they use for it, or else its number."""
     if not context.tables:
         return holds
     rows = holds.assign(in_table=context.comes_from(holds))
@@ -158,9 +161,9 @@ def _with_regimes(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
     regimes = per_combination(holds[columns], regime, "category")
     in_table = context.comes_from(holds)
     lacking = written.isna() & ~holds["verification_regime_unknown"] & in_table
-    strange = ~per_value(written, lambda name: name_key(name) in in_policy, "boolean").fillna(True)
+    not_in_policy = ~per_value(written, lambda name: name_key(name) in in_policy, "boolean").fillna(True)
     context.ask(holds, lacking, "project", "projects")
-    context.ask(holds, strange & in_table, "verification_regime", "regimes")
+    context.ask(holds, not_in_policy & in_table, "verification_regime", "regimes")
     context.report_rows(
         holds,
         lacking & regimes.isna() & (holds["payment_state"] != "not_held"),

@@ -24,30 +24,30 @@ def plausible_holds(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
 
 
 def plausible_items(items: pd.DataFrame, holds: pd.DataFrame, context: Context) -> pd.DataFrame:
-    """A table of items has its own age, so only a payment's own items are held to the day it was drawn."""
+    """A tracker may be newer than the holds, so only a payment's own items are checked by its export date."""
     drawn_on = values_at(holds["drawn_on"], items["hold"])
-    return _plausible(items, ["last_verified", "evidence_received"], drawn_on, _in_question(items), context)
+    return _plausible(items, ["last_verified", "evidence_received"], drawn_on, _dates_matter(items), context)
 
 
 def warn_of_unlikely_years(
     items: pd.DataFrame, payments: pd.DataFrame, covers: pd.DataFrame, context: Context
 ) -> None:
-    """These dates are used as they are, since they can be right."""
+    """Warns of a date years away from the hold date. It is still used, since it can be right."""
     held_on = payments["hold_set_on"].to_numpy()[covers["payment"]]
     checked, received = (
         items[name].to_numpy()[covers["item"]] for name in ("last_verified", "evidence_received")
     )
-    in_question = _in_question(items)[covers["item"]]
+    dates_matter = _dates_matter(items)[covers["item"]]
     for name, unlikely, said in (
         ("last_verified", checked > held_on + _A_YEAR, "This check is dated over a year after"),
         (
             "last_verified",
-            in_question & (checked < held_on - 5 * _A_YEAR),
+            dates_matter & (checked < held_on - 5 * _A_YEAR),
             "This check is dated over five years before",
         ),
         (
             "evidence_received",
-            in_question & (received < held_on - 5 * _A_YEAR),
+            dates_matter & (received < held_on - 5 * _A_YEAR),
             "This document is dated over five years before",
         ),
     ):
@@ -58,7 +58,7 @@ def warn_of_unlikely_years(
             )
 
 
-def _in_question(items: pd.DataFrame) -> Bools:
+def _dates_matter(items: pd.DataFrame) -> Bools:
     """The items whose dates can change a verdict. A W-9 may well have been in order for ten years."""
     return ~among(items["flag_status"], CLEARED_FLAGS) | items["expires_on"].notna().to_numpy()
 

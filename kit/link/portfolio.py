@@ -1,4 +1,11 @@
-"""Everything that was read, linked: payments, items, which items cover and hold which payments, documents."""
+"""Everything that was read, linked together.
+
+Besides payments and items there are three tables of pairs:
+
+- a *cover* says that an item applies to a payment, as a payee's W-9 does to each of its invoices;
+- a *citation* says that a payment's hold gives an item as its reason;
+- a *match* says that a document which awaits review concerns an item of a payment.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -49,30 +56,33 @@ ITEMS: Schema = {
     "evidence_received": DATE,
     "evidence_source": "category",
     "expires_on": DATE,
-    "covered_from": DATE,  # the start of its latest unbroken cover
-    "previous_expiry": DATE,  # the end of the cover before that
-    "from_memo": "bool",  # no source has it, so a hold's memo stands for it
-    "stands_until": DATE,  # for such an item: after this day its whole class has lapsed, and is cited instead
+    "covered_from": DATE,  # the start of its latest period of insurance without a gap
+    "previous_expiry": DATE,  # the last insured day before that gap
+    "from_memo": "bool",  # no source lists it, so it was made from a hold's memo
+    "stands_until": DATE,  # a memo's item ends here, when a broader item expires and is cited instead
     "no_check_date": "bool",
-    "checked_at_hold": "bool",  # while it has no check date, each payment's hold date stands in
+    "checked_at_hold": "bool",  # with no check date, each payment's hold date is used instead
     "no_evidence_log": "bool",
     "flag_on_file": FLAG,  # before the review log
-    "namesake": "str",  # what tells it from another item of the same name
-    "last_verified_entry": LINE,  # the review log's entry, where that gave the value and not the source
+    "namesake": "str",  # its status and check date, where another item has the same name
+    "last_verified_entry": LINE,  # the number of the log entry that gave the value, if one did
     "evidence_received_entry": LINE,
     **{f"{name}_unknown": "bool" for name in ITEM_MAY_BE_ABSENT},
     **{f"{name}_line": LINE for name in ITEM_VALUES},
 }
 # `payment` and `item` are positions in their tables. Each of these tables is in the order of its payments.
-COVERS: Schema = {"payment": "int64", "item": "int64", "line": LINE}  # the line where it is the payment's own
+COVERS: Schema = {
+    "payment": "int64",
+    "item": "int64",
+    "line": LINE,
+}  # a line only if listed under the payment
 CITATIONS: Schema = {
     "payment": "int64",
     "item": "Int64",
     "item_ref": "str",
-    "record_unknown": "bool",  # there is no item, yet "no record" cannot be claimed
-    "only_after": DATE,  # it is cited only once it has lapsed
+    "record_unknown": "bool",  # no item was found, but there may be one that was not read or matched
+    "only_after": DATE,  # the citation counts only after this day, when the item has expired
 }
-# What a waiting document does for an item under a payment.
 MATCHES: Schema = {
     "payment": "int64",
     "item": "int64",
@@ -81,10 +91,10 @@ MATCHES: Schema = {
     "received_on": DATE,
     "effective_on": DATE,
     "expires_on": DATE,
-    "shortfall": "str",
-    "unread": "str",  # the value that would tell whether it covers the item
+    "shortfall": "str",  # why the document is not enough, in a sentence for the payee
+    "unread": "str",  # the value that could not be read, such as "expiry date"
     "also_needs": "str",  # what the item would still lack if the document were accepted
-    "must_follow_check": "bool",  # only its date tells it from a copy that was already seen
+    "must_follow_check": "bool",  # it counts only if it was received after the item's last check
     "checked_since": "bool",  # a check of the item was recorded after it was imported
 }
 
@@ -113,7 +123,7 @@ class Portfolio:
     documents: tuple[Received, ...] = ()
     entries: Mapping[int, Sequence[Entry]] = field(default_factory=dict)  # of the review log, by payment `id`
     documents_on: Mapping[int, set[str]] = field(default_factory=dict)  # their keys, likewise
-    joined: Mapping[str, Sequence[int]] = field(default_factory=dict)  # listed payments, by their letter
+    joined: Mapping[str, Sequence[int]] = field(default_factory=dict)  # payment ids, by letter key
     source_tables: tuple[SourceTable, ...] = ()
     reading_problems: tuple[Problem, ...] = ()
     questions: tuple[Question, ...] = ()
@@ -158,7 +168,7 @@ class Portfolio:
         )
 
     def narrowed(self, positions: Positions) -> Self:
-        """As `take`, and with nothing that speaks of other payments: fit to hand to one project's manager."""
+        """As `take`, but without other payments' problems and documents, so that it can be handed on."""
         if len(positions) == len(self):
             return self.take(positions)
         taken = self.take(positions)
@@ -170,7 +180,7 @@ class Portfolio:
             if not ids.isdisjoint(problem.payments)
             or (not problem.payments and (problem.source, problem.line) in headers)
         ]
-        if self.unread:  # even a file's name may tell of another project
+        if self.unread:  # even a file's name may reveal another project
             said = f"{count(len(self.unread), 'file')} could not be read. A review with no filter says why."
             problems.append(Problem("the files", None, "error", said, "file_unread"))
         return replace(
@@ -204,10 +214,12 @@ class Portfolio:
 
     @cached_property
     def cited(self) -> ItemValues:
+        """The item's values for each citation."""
         return ItemValues.of(self.items, self.citations)
 
     @cached_property
     def covering(self) -> ItemValues:
+        """The item's values for each cover."""
         return ItemValues.of(self.items, self.covers)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""What a hold's memo and hold code ask for, by the user's answers or else by their words."""
+"""What a hold's memo and hold code ask for: as the user's mapping says, or else as their words read."""
 
 import re
 from collections.abc import Collection
@@ -35,39 +35,39 @@ class Reason(NamedTuple):
 
 class _Reading(NamedTuple):
     memo: Memo
-    text: str  # what a mapping's `reasons` would call it
+    text: str  # its key in a mapping's `reasons`
     confirmed: bool
-    strange_code: str | None = None
+    unknown_code: str | None = None
     by_model: bool = False
 
 
 class TypedReasons:
     def __init__(self, references: Collection[str], classes: Collection[str], context: Context) -> None:
-        """`references` are the items' own, and `classes` those of their classes that the policy lacks."""
+        """`references` are the item references on file. `classes` are those on file that the policy lacks."""
         self._context, self._answers = context, context.mapping.meanings("reasons")
         self._references, self._classes = references, set(map(name_key, classes))
-        self._shapes = {_DIGITS.sub("0", key) for key in references if _DIGITS.search(key)}
+        self._reference_patterns = {_DIGITS.sub("0", key) for key in references if _DIGITS.search(key)}
         self._memos = MemoReader(context.requirements, self._names_an_item)
         self._reading = cache(self._read)
         self._asked: set[_Reading] = set()
 
     def read(self, reason: Reason, source: str) -> Memo:
         """What the reason names. Whatever a person should confirm or explain is reported."""
-        if reason.cites:  # a letter is confirmed as a whole
+        if reason.cites:  # from a letter, whose doubts are reported for the whole letter
             return self._as_meant(reason.memo or "", reason.cites)
         reading, context = self._reading(reason.memo, reason.code), self._context
         if reason.cites_by_model and not reading.confirmed:
-            reading = self._with_models(reading, reason.cites_by_model)
+            reading = self._with_model_reading(reading, reason.cites_by_model)
         memo, place = reading.memo, (source, reason.line)
         if reading not in self._asked:
             self._asked.add(reading)
             if not reading.confirmed or word_key(reading.text) in self._answers:
                 proposed = None if memo.unplaced else memo.answer
                 context.questions.append(Question("reasons", reading.text, *place, proposed))
-            if reading.strange_code:
-                context.questions.append(Question("reasons", reading.strange_code, *place))
-        if reading.strange_code:
-            said = f"The hold code {quoted(reading.strange_code)} is not known, and may be another reason."
+            if reading.unknown_code:
+                context.questions.append(Question("reasons", reading.unknown_code, *place))
+        if reading.unknown_code:
+            said = f"The hold code {quoted(reading.unknown_code)} is not known, and may be another reason."
             context.report(*place, "warning", "reason_partly_read", f"{said} {_REMEDY}")
         if reading.by_model:
             context.report(*place, "warning", "reason_by_model", _BY_MODEL)
@@ -93,11 +93,11 @@ class TypedReasons:
             return _Reading(by_code, both, confirmed=of_code.plain and not text)
         # "H" and "Manual hold" say only that there is a hold.
         is_vague = len(code or "") < 2 or not (of_code.unknown_words or (code or "").isdecimal())
-        is_strange = text and of_code.unplaced and not is_vague and not memo.other_reasons
-        is_strange = is_strange and not _is_short_for(code, memo)
+        code_is_unknown = text and of_code.unplaced and not is_vague and not memo.other_reasons
+        code_is_unknown = code_is_unknown and not _is_short_for(code, memo)
         memo = replace(memo, other_reasons=memo.other_reasons or of_code.other_reasons)
         called = both if word_key(both) in self._answers else text or both
-        return _Reading(memo, called, memo.plain, code if is_strange else None)
+        return _Reading(memo, called, memo.plain, code if code_is_unknown else None)
 
     def _answered(self, text: str | None) -> Memo | None:
         if not text or (answer := self._answers.get(word_key(text))) is None:
@@ -105,11 +105,13 @@ class TypedReasons:
         return self._as_meant(text, answer if isinstance(answer, str) else "; ".join(answer))
 
     def _as_meant(self, text: str, cites: str) -> Memo:
+        """Reads `cites` in place of `text`. A reason that is no requirement keeps the words of `text`."""
         memo = self._memos.read(cites)
         as_typed = self._memos.read(text).other_reasons or (text,)
         return replace(memo, other_reasons=as_typed if memo.other_reasons else (), plain=True)
 
-    def _with_models(self, reading: _Reading, cites: str) -> _Reading:
+    def _with_model_reading(self, reading: _Reading, cites: str) -> _Reading:
+        """Adds what a model found in the memo to what the rules found."""
         own, added = reading.memo, self._as_meant(reading.text, cites)
         memo = replace(
             own,
@@ -124,7 +126,7 @@ class TypedReasons:
         key = ref_key(text)
         return (
             key in self._references
-            or _DIGITS.sub("0", key) in self._shapes
+            or _DIGITS.sub("0", key) in self._reference_patterns
             or name_key(text) in self._classes
         )
 

@@ -22,7 +22,7 @@ _EVIDENCE = {
 def with_receipts(
     items: pd.DataFrame, receipts: pd.DataFrame, owners: Owners, context: Context
 ) -> pd.DataFrame:
-    """A log covers every source's items, so none lacks a log after it."""
+    """A document log applies to the items of every source, so it clears `no_evidence_log` on them all."""
     if not any(table.kind == "documents" for table in context.tables):
         _report_no_log(items, context)
         return items
@@ -42,9 +42,11 @@ def with_receipts(
         "requirement and period as the row that it is for.",
     )
     found = receipts.loc[pairs["receipt"]].assign(item=pairs["item"].to_numpy())
-    found = found.assign(lateness=_lateness(found, "received_on")).sort_values("lateness", kind="stable")
+    found = found.assign(sorted_by=_sortable_date(found, "received_on")).sort_values(
+        "sorted_by", kind="stable"
+    )
     latest = found.drop_duplicates("item", keep="last").set_index("item")
-    latest = latest[latest["lateness"] > _lateness(items.loc[latest.index], "evidence_received")]
+    latest = latest[latest["sorted_by"] > _sortable_date(items.loc[latest.index], "evidence_received")]
     items = items.assign(no_evidence_log=False, evidence_source=items["evidence_source"].astype("str"))
     for name, column in _EVIDENCE.items():
         items.loc[latest.index, name] = latest[column].astype(items[name].dtype)
@@ -52,7 +54,7 @@ def with_receipts(
 
 
 def _pairs(items: pd.DataFrame, receipts: pd.DataFrame) -> pd.DataFrame:
-    """By the item's reference where both have one, and otherwise by its class."""
+    """Pairs each logged document with its items: by reference where both have one, and otherwise by class."""
     ours = (
         items[[*_COMPARED]]
         .astype(_COMPARED)
@@ -88,8 +90,8 @@ def _clashes(pairs: pd.DataFrame, name: str) -> Bools:
     return np.asarray((differ(logged, own) & np.logical_not(within_month)) | left_blank)
 
 
-def _lateness(rows: pd.DataFrame, name: str) -> "pd.Series[pd.Timestamp]":
-    """A date that cannot be read might be the latest of all."""
+def _sortable_date(rows: pd.DataFrame, name: str) -> "pd.Series[pd.Timestamp]":
+    """Dates to sort by. An absent one comes first, and an unreadable one last, as it might be the latest."""
     return rows[name].fillna(pd.Timestamp(1900, 1, 1)).mask(rows[f"{name}_unknown"], pd.Timestamp(2200, 1, 1))
 
 

@@ -9,9 +9,9 @@ from kit.link.item_copies import Items
 
 
 def only_references(reasons: pd.DataFrame, payments: pd.DataFrame, context: Context) -> Bools:
-    """Which reasons belong to a payment that has nothing else to match."""
+    """Which reasons belong to a payment whose reasons are all item references."""
     in_words = reasons["reference"].fillna("").eq("") | reasons["memo"].notna() | reasons["code"].notna()
-    # Beside a table of holds, every payment's project is wanted for matching jobs.
+    # Matching a hold report's jobs needs every payment's project, so then no payment takes this shortcut.
     has_more = payments["cites_open_items"] | bool(context.sources("holds"))
     has_more |= marked(reasons["payment"][in_words], len(payments))
     return is_true(~values_at(has_more, reasons["payment"]))

@@ -1,4 +1,4 @@
-"""Rows for one cover with different expiry dates: the latest is the item, and the rest its history."""
+"""Renewals: of several rows for one insurance policy or licence, the one that expires last is the item."""
 
 import pandas as pd
 
@@ -6,10 +6,14 @@ from kit.domain.names import number_key
 from kit.domain.tables import DAY, NO_DATE, group_numbers, is_true, per_value
 from kit.read.requirements import Requirements
 
+RENEWAL_DAYS = 60  # a document that comes this close to an expiry date may be the renewal
+
 
 def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFrame:
-    """The items without their history. `covered_from` starts the latest unbroken cover, and
-    `previous_expiry` ends the cover before it."""
+    """Drops the rows that were renewed, and keeps the dates of any gap in cover.
+
+    `covered_from` is the first day after the latest gap, and `previous_expiry` the last day before it.
+    """
     items = items.assign(covered_from=items["effective_on"], previous_expiry=NO_DATE)
     if items["expires_on"].isna().all():
         return items

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from kit.domain.records import CLEARED_FLAGS
 
 
-class Held(NamedTuple):
+class PaymentRow(NamedTuple):
+    """`payee`, `job`, `contract` and `invoice` are the keys from `Owners.with_keys`."""
+
     id: int
     source: str
     line: int | None
@@ -25,7 +27,7 @@ class Held(NamedTuple):
         return self.payment_state not in ("released", "not_held")
 
 
-class OnFile(NamedTuple):
+class ItemRow(NamedTuple):
     id: int
     payee: int | None
     job: str | None
@@ -45,14 +47,14 @@ class OnFile(NamedTuple):
 
     @property
     def lapses_after(self) -> date | None:
-        """For an item that is in order until it expires."""
+        """The expiry date of a satisfied item; None for any other."""
         return self.expires_on if self.flag_status == "satisfied" else None
 
     @property
     def is_flagged(self) -> bool:
-        """Open, or unknown, whatever the day."""
+        """Its status is neither satisfied nor waived. An unknown status counts as flagged."""
         return self.flag_status not in CLEARED_FLAGS
 
     def is_due(self, day: date) -> bool:
-        """A period's blank cell counts only once the period has ended."""
+        """A blank tracker cell for a period, such as March's waiver, is not due until that period ends."""
         return not (self.blank and self.period_end and self.period_end > day)

@@ -28,19 +28,19 @@ class Senders:
         named = payments.dropna(subset=["payee", "payee_name"]).drop_duplicates("payee")
         self.names: dict[int, str] = dict(zip(named["payee"].tolist(), named["payee_name"], strict=True))
         self._by_name: defaultdict[str, set[int]] = defaultdict(set)
-        self._by_side: defaultdict[str, set[int]] = defaultdict(set)
-        self._by_look: defaultdict[str, set[int]] = defaultdict(set)
+        self._by_trading_name: defaultdict[str, set[int]] = defaultdict(set)
+        self._by_ocr_key: defaultdict[str, set[int]] = defaultdict(set)
         for spelling, payee in payees.of_spelling.items():
             if spelling.name:
                 self.names.setdefault(payee, spelling.name)
                 self._by_name[spelling.name].add(payee)
                 for side in trading_names(spelling.name):
-                    self._by_side[loose_key(side)].add(payee)
-                    self._by_look[_as_scanned(side)].add(payee)
+                    self._by_trading_name[loose_key(side)].add(payee)
+                    self._by_ocr_key[_ocr_key(side)].add(payee)
         self._near = NearNames(self._by_name)
 
     def of(self, document: Document) -> Sender:
-        """Either side of a "dba" counts. A near name is offered, and never taken."""
+        """Either side of a "dba" counts. A similar name is only a suggestion, never certain."""
         if (party := document.party) is None:
             return Sender([])
         if (payee := self._payees.find(party, party)) is not None:  # a person may give the vendor number
@@ -52,7 +52,7 @@ class Senders:
         if exact:
             return Sender(sorted(exact), is_certain=len(exact) == 1)
         near = {payee for name in self._near.near(party) for payee in self._by_name[name]}
-        misread = {payee for side in sides for payee in self._by_look.get(_as_scanned(side), ())}
+        misread = {payee for side in sides for payee in self._by_ocr_key.get(_ocr_key(side), ())}
         return Sender(sorted(near | misread))
 
     def mentioned_in(self, text: str) -> Sender:
@@ -67,9 +67,9 @@ class Senders:
 
     def _called(self, name: str) -> set[int]:
         payee = self._payees.find(name)
-        return self._by_side.get(loose_key(name), set()) if payee is None else {payee}
+        return self._by_trading_name.get(loose_key(name), set()) if payee is None else {payee}
 
 
-def _as_scanned(name: str) -> str:
-    """OCR reads "Tarn" as "Tam", which in a short name is too great a change to count as near."""
+def _ocr_key(name: str) -> str:
+    """A key that ignores OCR's usual mistakes. "Tarn" read as "Tam" is too unlike for `NearNames` to find."""
     return _LOOK_ALIKE.sub(lambda found: _LOOK_ALIKES[found[0]], loose_key(name))

@@ -44,7 +44,7 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         "CREATE TABLE source_lines (import_id INTEGER NOT NULL REFERENCES imports, source TEXT NOT NULL,"
         " number INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (import_id, source, number))"
         " WITHOUT ROWID",
-        # Each import's payments again, so that one can be traced without reading every import.
+        # An index of each import's payments, so that one can be traced without reading every import.
         "CREATE TABLE listed (import_id INTEGER NOT NULL REFERENCES imports, reference TEXT, payee_name TEXT,"
         " payee_number TEXT, project TEXT, project_number TEXT, subcontract TEXT, application_ref TEXT,"
         " amount_cents INTEGER, hold_set_on TEXT)",
@@ -54,7 +54,7 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         " reading TEXT NOT NULL)",
         "CREATE TABLE letters (id INTEGER PRIMARY KEY, dated TEXT NOT NULL, made_at TEXT NOT NULL,"
         " reading TEXT NOT NULL)",
-        # A day's figures for the trends. They are worked out again when its `edition` changes.
+        # A day's figures for the trends. `edition` names the state that they were worked out from.
         "CREATE TABLE figures (day TEXT PRIMARY KEY, edition TEXT NOT NULL, content TEXT NOT NULL)",
         "ALTER TABLE settings RENAME TO old_settings",
         "CREATE TABLE settings (id INTEGER PRIMARY KEY, name TEXT NOT NULL, dated TEXT NOT NULL,"

@@ -22,7 +22,7 @@ _STATES_KEPT = 3
 
 
 class History:
-    """It reads only the imports that are in force at the moments asked for."""
+    """Reviews of a workspace at earlier moments. Only the imports in force at those moments are read."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -35,7 +35,7 @@ class History:
     def review_at(self, moment: Moment, judged_on: date | None = None) -> Review:
         """What was known at that moment, under the policy of the time, by default judged on its day."""
         judged_on = judged_on or moment.day
-        key = self._edition(moment), sum(entry.dated_after(judged_on) for entry in self.log)
+        key = self._state_key(moment), sum(entry.dated_after(judged_on) for entry in self.log)
         if key not in self._linked:
             self._linked[key] = self.workspace.state(moment).portfolio(judged_on)
             for old in list(self._linked)[:-_STATES_KEPT]:
@@ -56,12 +56,12 @@ class History:
         return sorted({one.dated for one in hold_reports(self.imports)})
 
     def trends(self, days: Sequence[date] | None = None) -> list[DayFigures]:
-        """The figures of each day with a hold report. They are kept while its state stays the same."""
+        """The figures of each day with a hold report. They are cached until that day's state changes."""
         with transaction(self.workspace.path) as connection:
             kept = {(row[0], row[1]): row[2] for row in connection.execute("SELECT * FROM figures")}
         found, new = [], []
         for one in self.report_days() if days is None else days:
-            key = one.isoformat(), self._edition(Moment(one))
+            key = one.isoformat(), self._state_key(Moment(one))
             if key not in kept:
                 kept[key] = day_figures(self.review_at(Moment(one)), one).model_dump_json()
                 new.append((*key, kept[key]))
@@ -71,7 +71,10 @@ class History:
                 connection.executemany("REPLACE INTO figures VALUES (?, ?, ?)", new)
         return found
 
-    def _edition(self, moment: Moment) -> str:
-        """Names a state. Nothing is ever changed or removed, so a count stands for all but the imports."""
+    def _state_key(self, moment: Moment) -> str:
+        """A cache key for the state at a moment: the imports in force, and the number of other changes.
+
+        A count is enough for those, since they are only ever appended.
+        """
         imports = [one.id for one in in_force(self.imports, moment)]
         return f"{imports} {bisect_right(self._changes_made, moment)}"

@@ -1,4 +1,4 @@
-"""The letters that a workspace keeps. They add up, as documents do, and replace no source."""
+"""The letters that a workspace keeps. As with documents, an import adds to them and replaces none."""
 
 import sqlite3
 from collections.abc import Iterable, Sequence
@@ -31,12 +31,12 @@ def add_letters(connection: sqlite3.Connection, letters: Iterable[Letter], momen
     connection.executemany("INSERT INTO letters (dated, made_at, reading) VALUES (?, ?, ?)", rows)
 
 
-def counting(
+def current_letters(
     kept: Sequence[KeptLetter], in_force: Iterable[Import], taken: Iterable[str] = ()
 ) -> list[Letter]:
-    """Each letter's latest reading, until a hold report of a later day says what is still held.
+    """The letters that still count, each in its latest reading. A later hold report supersedes a letter.
 
-    A letter whose file's name is `taken`, or is another letter's, is numbered.
+    One whose file name is in `taken`, or is another letter's, gets a number: "hold.eml (2)".
     """
     since = max((one.dated for one in in_force if one.is_hold_report), default=date.min)
     names, letters = set(taken), []

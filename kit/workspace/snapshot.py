@@ -17,7 +17,7 @@ from kit.domain import tables
 from kit.domain.facts import HOLDS, TABLES, Facts, SourceTable
 from kit.domain.names import ref_key
 from kit.domain.problems import Problem, Question
-from kit.link.identity import MARKS
+from kit.link.identity import IDENTITY_COLUMNS
 from kit.link.owners import reference_keys
 
 
@@ -26,6 +26,8 @@ class ChecksumError(Exception):
 
 
 class _Remarks(BaseModel):
+    """The parts of `Facts` that are stored as JSON."""
+
     source_tables: tuple[SourceTable, ...]
     problems: tuple[Problem, ...]
     questions: tuple[Question, ...]
@@ -37,10 +39,16 @@ def store(connection: sqlite3.Connection, import_id: int, facts: Facts) -> None:
     parts["remarks"] = remarks.model_dump_json().encode()
     rows = ((import_id, name, hashlib.sha256(part).hexdigest(), part) for name, part in parts.items())
     connection.executemany("INSERT INTO import_parts VALUES (?, ?, ?, ?)", rows)
-    marks = facts.holds[MARKS].assign(hold_set_on=facts.holds["hold_set_on"].dt.strftime("%Y-%m-%d"))
-    columns = [reference_keys(marks["application_ref"]), *(marks[name] for name in MARKS)]
+    _store_listings(connection, import_id, facts.holds)
+
+
+def _store_listings(connection: sqlite3.Connection, import_id: int, holds: pd.DataFrame) -> None:
+    """The table `listed` is an index of every import's payments, by reference."""
+    listed = holds[IDENTITY_COLUMNS].assign(hold_set_on=holds["hold_set_on"].dt.strftime("%Y-%m-%d"))
+    columns = [reference_keys(listed["application_ref"]), *(listed[name] for name in IDENTITY_COLUMNS)]
+    names = ["import_id", "reference", *IDENTITY_COLUMNS]
     connection.executemany(
-        f"INSERT INTO listed (import_id, reference, {', '.join(MARKS)}) VALUES (?, ?{', ?' * len(MARKS)})",
+        f"INSERT INTO listed ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})",
         zip(repeat(import_id), *map(tables.python_values, columns)),
     )
 
@@ -49,7 +57,7 @@ def listings(connection: sqlite3.Connection, reference: str) -> pd.DataFrame:
     """Every payment with this reference in any import: its `import_id`, and what it is recognised by."""
     query = "SELECT * FROM listed WHERE import_id IN (SELECT id FROM imports) AND reference = ?"
     rows = [dict(row) for row in connection.execute(query, (ref_key(reference),))]
-    return tables.of_rows({"import_id": "int64", **{name: HOLDS[name] for name in MARKS}}, rows)
+    return tables.of_rows({"import_id": "int64", **{name: HOLDS[name] for name in IDENTITY_COLUMNS}}, rows)
 
 
 def load(connection: sqlite3.Connection, import_id: int) -> Facts:
@@ -80,6 +88,8 @@ def same_content(one: Facts, other: Facts) -> bool:
 
 
 def _sorted_hashes(facts: Facts) -> list[npt.NDArray[np.uint64]]:
+    """A hash of each row of each table. A row refers to its hold by the hold's hash, not its position."""
+
     def hashes(frame: pd.DataFrame) -> "pd.Series[int]":
         said = frame[[name for name in frame.columns if not name.endswith(("line", "source"))]]
         return pd.util.hash_pandas_object(said, index=False)

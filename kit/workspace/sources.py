@@ -1,4 +1,4 @@
-"""Several sources: taking files apart for an import, and putting imports together for a review."""
+"""Splits facts by file for an import, and joins the imports of several sources for a review."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -12,12 +12,11 @@ from kit.domain.problems import Problem
 from kit.domain.tables import is_true, per_value
 from kit.workspace.texts import Renamed
 
-OLD_AFTER_DAYS = 14  # behind the hold report
+OLD_AFTER_DAYS = 14  # a source that is further behind the latest hold report gets a warning
 
 
 def of_files(facts: Facts, is_wanted: Callable[[str], bool]) -> Facts:
     """What some of the files say. `is_wanted` is asked about each file or sheet by its name in the facts."""
-
     kept = facts.without_holds_of([name for name in facts.holds["source"].unique() if not is_wanted(name)])
     frames: dict[str, Any] = {name: getattr(kept, name) for name in TABLES}
     for name in ("items", "receipts"):

@@ -81,6 +81,7 @@ def documents(connection: Connection) -> list[KeptDocument]:
 
 
 def new_documents(connection: Connection, found: Sequence[Document]) -> list[Document]:
+    """Those that are not stored yet. Of several files with one key, the first is kept."""
     known = {key for (key,) in connection.execute("SELECT key FROM documents")}
     return list({one.key: one for one in reversed(found) if one.key not in known}.values())[::-1]
 
@@ -88,7 +89,7 @@ def new_documents(connection: Connection, found: Sequence[Document]) -> list[Doc
 def add_documents(
     connection: Connection, new: Sequence[Document], originals: Mapping[str, bytes], moment: Moment
 ) -> None:
-    """Each original is kept once."""
+    """Stores each reading, and the original file once, however many documents it holds."""
     for document in new:
         reading = as_received(document, moment.day).model_dump_json()
         _insert(connection, "documents", {"key": document.key, "reading": reading, **_columns(moment)})

@@ -11,7 +11,7 @@ from kit.domain.imports import Import, in_force
 from kit.domain.moments import PRESENT, Moment
 from kit.domain.names import ref_key
 from kit.domain.tables import python_rows
-from kit.link.identity import MARKS, Identity, identities, pair_up, same_payments
+from kit.link.identity import IDENTITY_COLUMNS, Identity, identities, pair_up, same_payments
 from kit.link.portfolio import Portfolio, is_called
 from kit.views.case import Case, cases
 from kit.views.story import Sought, Step, Story
@@ -32,6 +32,8 @@ def story(history: History, sought: Sought, known_on: date | None = None, today:
 
 
 class _Trace:
+    """One payment, as every import up to the moment `end` lists it."""
+
     def __init__(self, history: History, sought: Sought, end: Moment) -> None:
         self._history, self._end, self._mapping = history, end, history.workspace.mapping()
         self._imports = sorted(
@@ -44,7 +46,7 @@ class _Trace:
         self.last = max(self._listed, key=lambda one: one.moment)
 
     def steps(self) -> Iterator[tuple[Moment, Step]]:
-        """Each event with its place in time: first the imports, then the entries, then the documents."""
+        """Each event with its moment, unsorted: the imports, then the log entries, then the documents."""
         first = min(one.moment for one in self._listed)
         later = (
             one for one in self._imports if one.source == self.last.source and one.moment > self.last.moment
@@ -53,11 +55,11 @@ class _Trace:
         keys: set[str] = set()
         entries: dict[int | None, Entry] = {}
         for one in self._imports:
-            in_life = first <= one.moment <= (dropped_by.moment if dropped_by else self._end)
-            if in_life and (one in self._listed or one is dropped_by or not one.is_hold_report):
+            while_listed = first <= one.moment <= (dropped_by.moment if dropped_by else self._end)
+            if while_listed and (one in self._listed or one is dropped_by or not one.is_hold_report):
                 yield one.moment, Step(one.dated, one, self.case_at(one.moment))
                 self._gather(self._history.review_at(one.moment).portfolio, one.moment, keys, entries)
-        # What was recorded after its last import is placed on the payment as that import had it.
+        # A payment that is no longer listed can still have later entries. Link those to its last import.
         state = self._history.workspace.state(self._end)
         last_listed = state._replace(imported=self._history.workspace.state(self.last.moment).imported)
         self._gather((last_listed if dropped_by else state).portfolio(), self._end, keys, entries)
@@ -83,6 +85,7 @@ class _Trace:
     def _gather(
         self, portfolio: Portfolio, moment: Moment, keys: set[str], entries: dict[int | None, Entry]
     ) -> None:
+        """Adds the payment's document keys and log entries to `keys` and `entries`."""
         if (position := self._position(portfolio, moment)) is not None:
             keys |= portfolio.documents_on.get(position, set())
             entries |= {entry.id: entry for entry in portfolio.entries.get(position, ())}
@@ -95,7 +98,7 @@ class _Trace:
         return next((alike[at] for at in found), None)
 
     def _choose(self, rows: pd.DataFrame, sought: Sought) -> dict[Import, pd.DataFrame]:
-        """The one payment that fits. Those that are still listed hide older ones of the same reference."""
+        """The one payment that fits. One that is still listed is preferred to an older one."""
         payments = self._payments(rows)
         fitting = [one for one in payments if any(_fits(row, sought) for row in one.values())]
         current = set(in_force(self._imports, self._end))
@@ -115,14 +118,17 @@ class _Trace:
         earliest: list[Identity] = []  # each payment's identity in the earliest import so far
         keyed = identities(list(of_import.values()), self._mapping)
         for (one, own), keys in zip(of_import.items(), keyed, strict=True):
-            distinct = {key[:4]: at for at, key in enumerate(keys)}.values()  # two files may give one payment
+            # Two files of one import may list the same payment.
+            distinct = {
+                (key.payee, key.job, key.contract, key.invoice): at for at, key in enumerate(keys)
+            }.values()
             known = pair_up([keys[at] for at in distinct], earliest)
             for number, at in enumerate(distinct):
                 if number not in known:
                     known[number] = len(payments)
                     payments.append({})
                     earliest.append(keys[at])
-                payments[known[number]][one] = own.iloc[[at]][MARKS]
+                payments[known[number]][one] = own.iloc[[at]][IDENTITY_COLUMNS]
                 earliest[known[number]] = keys[at]
         return payments
 

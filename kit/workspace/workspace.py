@@ -23,7 +23,7 @@ from kit.policy.changes import describe_changes
 from kit.read.mapping import Mapping
 from kit.workspace import snapshot, sources, stored
 from kit.workspace.database import WorkspaceError, prepare, start, transaction
-from kit.workspace.letters import KeptLetter, add_letters, counting, kept_letters
+from kit.workspace.letters import KeptLetter, add_letters, current_letters, kept_letters
 from kit.workspace.texts import StoredTexts
 
 
@@ -40,11 +40,14 @@ class State(NamedTuple):
     @property
     def facts(self) -> Facts:
         facts = sources.joined(self.imported)
-        now_letters = {one.letter.document for one in self.letters}
+        # A file that was later read as a letter no longer counts as a document.
+        read_as_letters = {one.letter.document for one in self.letters}
         return replace(
             facts,
-            letters=tuple(counting(self.letters, self.imported, facts.texts if self.letters else ())),
-            documents=tuple(one.document for one in self.documents if one.document.sha256 not in now_letters),
+            letters=tuple(current_letters(self.letters, self.imported, facts.texts if self.letters else ())),
+            documents=tuple(
+                one.document for one in self.documents if one.document.sha256 not in read_as_letters
+            ),
             imported_at={one.document.key: one.moment.made_at for one in self.documents},
             entries=tuple(self.entries),
         )
@@ -55,14 +58,14 @@ class State(NamedTuple):
 
 
 class Delivery(NamedTuple):
-    """What one import brings. It is kept whole, or not at all."""
+    """Everything that one import adds. It is stored in one transaction."""
 
     exports: abc.Sequence[tuple[Import, Facts]]
     documents: abc.Sequence[Document]
     originals: abc.Mapping[str, bytes]
     dated: date  # for the documents
     policy: Policy | None  # None leaves the workspace's as it is
-    answers: Mapping  # they add to the workspace's
+    answers: Mapping  # added to the workspace's mapping
     by: str
     letters: abc.Sequence[Letter] = ()
 
@@ -133,7 +136,8 @@ class Workspace:
         """Keep a delivery. Returns its imports with their numbers, and how many of its documents were new."""
         with transaction(self.path, write=True) as connection:
             made_at = now()  # within the lock, so that the order of times is the order of writing
-            # Settings count from the export's date, but never reach back over an earlier import.
+            # New settings apply from the export's date if it is the latest export, and otherwise from today,
+            # so that they do not change the review of an import that is already stored.
             dates = [one.dated for one in stored.imports(connection) if not one.undone_on]
             is_latest = delivery.exports and delivery.dated > max(dates, default=date.min)
             since = Moment(min(delivery.dated, made_at.date()) if is_latest else made_at.date(), made_at)

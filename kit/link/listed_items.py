@@ -1,4 +1,4 @@
-"""Which of the items that are listed by payee cover each payment in a table of holds."""
+"""Which items of a tracker or item table apply to each payment of a hold report."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,12 +9,14 @@ from kit.domain.problems import Question, quoted
 from kit.domain.remedies import REMEDY
 from kit.link.context import Context
 from kit.link.jobs import may_be_one_job
-from kit.link.rows import Held, OnFile
+from kit.link.rows import ItemRow, PaymentRow
 
 
-class Cover(NamedTuple):
-    items: Sequence[OnFile]
-    ambiguous: Sequence[OnFile] = ()  # the payee's items under a subcontract or job that was not matched
+class ItemMatches(NamedTuple):
+    """The items that apply to one payment."""
+
+    items: Sequence[ItemRow]
+    ambiguous: Sequence[ItemRow] = ()  # the payee's items under a subcontract or job that was not matched
 
     @property
     def lacks_subcontract(self) -> bool:
@@ -22,16 +24,16 @@ class Cover(NamedTuple):
 
 
 class ListedItems:
-    def __init__(self, items: Sequence[OnFile], payments: Sequence[Held], context: Context) -> None:
+    def __init__(self, items: Sequence[ItemRow], payments: Sequence[PaymentRow], context: Context) -> None:
         self._context = context
-        self._of_payee: defaultdict[int | None, list[OnFile]] = defaultdict(list)
+        self._of_payee: defaultdict[int | None, list[ItemRow]] = defaultdict(list)
         for item in items:
             self._of_payee[item.payee].append(item)
         self._jobs_of_items = {item.job for item in items}
         self._jobs_of_payments = {payment.job for payment in payments}
         self._answered = context.mapping.meanings("jobs")
 
-    def cover(self, payment: Held) -> Cover:
+    def matching(self, payment: PaymentRow) -> ItemMatches:
         listed = self._of_payee.get(payment.payee, [])
         contract = payment.contract or self._only_contract(payment, listed)
         items, ambiguous = [], []
@@ -43,13 +45,13 @@ class ListedItems:
                 ambiguous += [item] if contract is None else []
             elif item.job and payment.job and item.job != payment.job:
                 ambiguous.append(item)
-                self._question_job(payment, item)
+                self._ask_about_job(payment, item)
             else:
                 items.append(item)
-        return Cover(items, ambiguous)
+        return ItemMatches(items, ambiguous)
 
-    def _only_contract(self, payment: Held, listed: Sequence[OnFile]) -> str | None:
-        """For a payment that names no subcontract: its payee's only one on that job, or at all."""
+    def _only_contract(self, payment: PaymentRow, listed: Sequence[ItemRow]) -> str | None:
+        """For a payment that names no subcontract: the payee's only one on that job, or its only one."""
         narrow = [item for item in listed if item.scope == "subcontract"]
         on_job = {item.contract for item in narrow if item.job and item.job == payment.job}
         contracts = on_job or {item.contract for item in narrow}
@@ -63,7 +65,7 @@ class ListedItems:
             self._context.report(payment.source, payment.line, "warning", "assumed_subcontract", said)
         return contracts.pop()
 
-    def _question_job(self, payment: Held, item: OnFile) -> None:
+    def _ask_about_job(self, payment: PaymentRow, item: ItemRow) -> None:
         """An item on a job that no payment has may be on this payment's job, under another name."""
         if item.job in self._jobs_of_payments or payment.job in self._jobs_of_items:
             return
