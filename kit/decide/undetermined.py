@@ -1,15 +1,18 @@
 """For each row that could not be decided, a problem that names the missing value."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from kit.decide.terms import Outcome
+from kit.domain.formatting import count
 from kit.domain.problems import Problem, quoted
 from kit.domain.remedies import REMEDY
 from kit.domain.tables import python_rows
 from kit.link.portfolio import Portfolio
+
+_NameColumn = Callable[[str, str], str]  # from a source and a field to ' (column "Last Checked")'
 
 _LISTED = 20  # per source and cause; a register with no check dates would otherwise list every row
 
@@ -29,13 +32,18 @@ _CAUSES = {
 
 
 def undetermined_problems(portfolio: Portfolio, checks: pd.DataFrame) -> Iterator[Problem]:
-    outcomes = checks["outcome"].to_numpy()
     headers = {table.source: dict(table.headers) for table in portfolio.source_tables}
 
     def column(source: str, field: str) -> str:
         header = headers.get(source, {}).get(field)
         return f" (column {quoted(header)})" if header else ""
 
+    yield from _undecided_rows(portfolio, checks, column)
+    yield from _unknown_states(portfolio, column)
+
+
+def _undecided_rows(portfolio: Portfolio, checks: pd.DataFrame, column: _NameColumn) -> Iterator[Problem]:
+    outcomes = checks["outcome"].to_numpy()
     for outcome, (field, value, remedy) in _CAUSES.items():
         if not (outcomes == outcome).any():
             continue
@@ -65,12 +73,14 @@ def undetermined_problems(portfolio: Portfolio, checks: pd.DataFrame) -> Iterato
                 ids = tuple(
                     places.loc[(places["source"] == row["source"]) & (places["rank"] >= _LISTED), "id"]
                 )
-                subject = f"{row['total'] - _LISTED:,} more cited requirements from here"
+                subject = f"{count(row['total'] - _LISTED, 'more cited requirement')} from here"
             message = (
                 f"{subject} cannot be judged: {value}{column(row['source'], field)} is unknown. {remedy}"
             )
             yield Problem(row["source"], row["line"], "error", message, "undetermined", payments=ids)
 
+
+def _unknown_states(portfolio: Portfolio, column: _NameColumn) -> Iterator[Problem]:
     if portfolio.payments["payment_state"].notna().all():
         return
     stateless = portfolio.payments[portfolio.payments["payment_state"].isna()]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.holds import hold, item, payment
+from tests.holds import hold, item, payment, report
 
 STALE, CURRENT, UNKNOWN = item(verified="2027-01-01"), item("CI-2"), item("CI-3", verified="?")
 DOCUMENT = item(evidence="2027-03-05")
@@ -50,3 +50,14 @@ FINDINGS = {
 @pytest.mark.parametrize(("text", "findings"), FINDINGS.values(), ids=FINDINGS)
 def test_findings(text, findings):
     assert payment(text)["findings"] == findings
+
+
+@pytest.mark.parametrize(
+    ("rows", "rest"), [(21, "1 more cited requirement from"), (22, "2 more cited requirements from")]
+)
+def test_undetermined_rows_past_the_first_twenty_are_counted(rows, rest):
+    references = [f"CI-{number}" for number in range(rows)]
+    text = hold(*(item(ref, verified="?") for ref in references), cites=", ".join(references))
+    messages = [one["message"] for one in report(text)["problems"] if one["code"] == "undetermined"]
+    assert len(messages) == 21
+    assert messages[-1].startswith(rest)
