@@ -1,4 +1,4 @@
-"""A letter's reading as a person corrects it. Whatever they confirm is no longer provisional."""
+"""A letter's reading as a person corrects it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -20,6 +20,7 @@ from kit.read.register.reader import is_header
 from kit.read.sources import Source
 
 OWN_OUTPUT = "export"
+_LINES_IN_A_LETTER = 60
 _TABLE_ENDINGS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
@@ -66,11 +67,11 @@ def open_sources(sources: Sequence[Source], options: ReadOptions) -> Iterator[li
             files = unpack(source.name, source.read())
         except UnreadableError as error:
             files = [File(source.name, b"", fault=str(error))]
-        yield [_open(file, names_columns, within_file) for file in files]
+        yield [_open(file, names_columns, within_file, options) for file in files]
     options.progress("Reading files", len(sources), len(sources))
 
 
-def _open(file: File, names_columns: IsHeader, progress: Progress) -> Arrival:
+def _open(file: File, names_columns: IsHeader, progress: Progress, options: ReadOptions) -> Arrival:
     if is_own_output(file.data):
         said = "This is an export or a workspace of hold-reason's own, so it was left out."
         left_out = Problem(file.name, None, "warning", said, "own_output")
@@ -87,11 +88,23 @@ def _open(file: File, names_columns: IsHeader, progress: Progress) -> Arrival:
         if file.fault:
             raise UnreadableError(file.fault)
         opened = open_file(file.name, file.data, names_columns)
+        opened = _as_letter_with_table(file, opened, options) or opened
         opened.document = opened.document and without_tax_numbers(opened.document)
     except UnreadableError as error:
         fault = Problem(file.name, error.line, "error", str(error), "file_unread")
         opened = Opened(file.name, "", problems=[fault])
     return Arrival(file, opened, documents, problems)
+
+
+def _as_letter_with_table(file: File, opened: Opened, options: ReadOptions) -> Opened | None:
+    """A letter may list its invoices in a table. Read as a report, it would lose its payee and its date."""
+    is_short = len(opened.sheets) == 1 and len(opened.sheets[0]) <= _LINES_IN_A_LETTER
+    if not (is_short and file.name.lower().endswith((".txt", ".pdf"))):
+        return None
+    from kit.read.letters.reader import LetterText
+
+    as_text = open_file(file.name, file.data, is_header=lambda _: False)
+    return as_text if as_text.document and LetterText(as_text.document, options).is_to_one_payee else None
 
 
 def without_tax_numbers(document: SourceText) -> SourceText:

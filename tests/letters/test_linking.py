@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 import kit
+from tests.letters.cases import CASES
 from tests.letters.reviewing import CONTRACTOR, HEADER, LETTER, cited, codes, reviewed
 
 RELEASE = "November 19, 2026\nOsprey Paving\nThe hold on invoice 6120 has been lifted.\n"
@@ -78,3 +79,8 @@ def test_a_date_of_two_readings_waits_for_the_date_order():
     files = {"a.txt": LETTER.replace("November 16, 2026", "11/12/2026")}
     assert "date_order" in codes(reviewed(files))
     assert reviewed(files, date_order="mdy").payments["group"].tolist() == ["well_founded"]
+
+
+def test_a_letter_with_a_table_of_invoices_is_no_report():
+    review = reviewed({"a.txt": CASES["a table with a reason for each invoice"][0].text})
+    assert review.payments["payee_name"].tolist() == ["Brightwater Plumbing LLC"] * 3

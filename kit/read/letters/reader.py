@@ -8,6 +8,7 @@ from functools import cached_property
 from kit.domain.letters import Letter
 from kit.domain.problems import Problem
 from kit.formats.text import SourceText, split_lines
+from kit.read.letters import wording
 from kit.read.letters.invoices import invoices_in
 from kit.read.letters.rules import Found, find_holds
 from kit.read.model.letters import LetterQuestion
@@ -16,8 +17,9 @@ from kit.read.model.selection import select
 from kit.read.options import ReadOptions
 from kit.read.requirements import WORD, Requirement
 
-LONGEST = 30_000  # characters, or about ten pages
+LONGEST = 15_000  # characters, or about five pages
 
+_LINK = re.compile(r"(?<!\S)\S{200,}")  # no word is so long, and patterns are slow on one
 _REFERENCE = re.compile(r"(?<![\w-])[A-Z]{2,5}-\d{3,}(?![\w-])")
 _OTHER_NUMBER = re.compile(r"(?:policy|job|project|contract|order|no\.?|number|form|#):? ?$", re.IGNORECASE)
 _BEFORE_AN_ITEM = re.compile(r"\b(?:items?|cites?|citing):? $", re.IGNORECASE)
@@ -28,10 +30,11 @@ class LetterText:
 
     def __init__(self, document: SourceText, options: ReadOptions) -> None:
         self._options = options
-        self._document = SourceText(document.name, document.headers + document.text)
-        self.key = hashlib.sha256(" ".join(self._document.text.split()).encode()).hexdigest()
+        self._document = SourceText(document.name, _LINK.sub("[link]", document.headers + document.text))
+        text = self._document.text
+        self.key = hashlib.sha256(" ".join(text.split()).encode()).hexdigest()
         self.kept = options.mapping.letters.get(self.key)
-        self.is_in_words = len(document.text) <= LONGEST and not has_item_references(document.text, options)
+        self.is_in_words = len(text) <= LONGEST and not has_item_references(text, options)
 
     @cached_property
     def letter(self) -> Letter:
@@ -46,6 +49,14 @@ class LetterText:
         if self.kept or not self.is_in_words or self._options.reader == "rules":
             return False
         return self._options.reader == "model" or self._found.has_gap
+
+    @property
+    def is_to_one_payee(self) -> bool:
+        """Whether it speaks to somebody, as no report does, and is about one payee's invoices."""
+        if not wording.SPEAKS_TO_SOMEBODY.search(self._document.text):
+            return False
+        payees = {hold.payee_name for hold in self._found.reading.holds}
+        return len(payees) == 1 and None not in payees
 
     @property
     def question(self) -> LetterQuestion:

@@ -19,6 +19,9 @@ SIGN_OFF = re.compile(
     r"(?i:(?:sincerely|(?:kind |best |warm )?regards|respectfully|(?:very )?truly yours|yours \w+|best|cheers"
     r"|(?:many )?thanks|thank you|thx)(?: again| yours)?)[,.!]?(?: [A-Z][\w.]*){0,3}|--"
 )
+SPEAKS_TO_SOMEBODY = _any_of(
+    "dear|sincerely|regards|we (?:are|have|cannot|need)|your|(?:is|are) being (?:with)?held"
+)
 OPENS_A_SENTENCE = _any_of(
     "we|please|once|payment will|if|let|thanks?|call|send|as soon|upon|until|the hold|this|these|i|you"
     "|everything|all other|your .* (?:is|are)"

@@ -58,7 +58,10 @@ def _marked(letter: Letter) -> None:
         style = f"background:{colour}40;color:inherit;padding:0;border-radius:3px"
         return f'<mark title="{piece.label}" style="{style}">{safe.escaped(piece.text)}</mark>'
 
-    rows = (f"<div><i>{at}</i>{''.join(map(shown, pieces))}</div>" for at, pieces in marked_lines(letter))
+    rows = (
+        f"<div><i>{at}</i><span>{''.join(map(shown, pieces))}</span></div>"
+        for at, pieces in marked_lines(letter)
+    )
     st.html(f'<div class="source">{"".join(rows)}</div>')
     st.caption("Values are marked in blue, and reasons in amber. Private numbers are masked.")
 

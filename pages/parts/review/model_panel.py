@@ -35,11 +35,12 @@ def reading_panel(data: Data, name: str) -> None:
 def model_panel(reading: ModelReading) -> Letter | None:
     """A rerun in the middle of a call waits for the same answer. Each button is good for one call."""
     _what_is_sent(reading)
-    calls, letter = _calls().setdefault(reading.letter.key, []), None
+    calls = _calls().setdefault(reading.letter.key, [])
+    letter: Letter | None = None
     if calls and not calls[-1].ends_within(_QUICK):
         _waiting(calls[-1])
         return None
-    match calls and calls[-1].result():
+    match calls[-1].result() if calls else None:
         case str(stopped):
             st.warning(stopped)
         case LetterOutcome(letter, messages):
