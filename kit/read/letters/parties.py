@@ -70,7 +70,8 @@ class Names:
         """The firm that signed the message to which this one replies."""
         last = [Statement(words, line, "line", -1) for words, line in earlier.lines if words][-2:]
         signed = (
-            Statement(*one, "line", -1) for one in (*earlier.headers.get("from", ()), *earlier.signature)
+            Statement(one.words, one.line, "line", -1)
+            for one in (*earlier.headers.get("from", ()), *earlier.signature)
         )
         firms = filter(None, map(self.firm_in, (*signed, *reversed(last))))
         senders = senders_of(reply)
