@@ -1,4 +1,4 @@
-"""Faults that a user can mend. Each message gives the place, the cause and the remedy."""
+"""Errors that a user can fix. Each message gives the place, the cause and the remedy."""
 
 
 class HoldReasonError(Exception):

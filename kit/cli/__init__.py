@@ -55,5 +55,5 @@ def _tune_for_a_short_run() -> None:
     # A command keeps nearly all that it makes, so look for garbage less often, and not at all on exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    # pyarrow's own allocator takes fresh memory from the system, where this one reuses what numpy frees.
+    # The system allocator reuses the memory that numpy frees. pyarrow's own would ask for more.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

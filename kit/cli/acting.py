@@ -36,7 +36,7 @@ def release(
     from kit.app.recording import find_payment
 
     kept = open_workspace(workspace)
-    result = _today(kept)
+    result = _review_today(kept)
     entry = release_entry(result, find_payment(result.portfolio, payment, payee, project), by=by, note=note)
     print_entry(kept.append(entry))
     if entry.still_open:
@@ -68,11 +68,12 @@ def chase(
     from kit.views.outstanding import outstanding
 
     wording, today, console = Wording.load(template), date.today(), streams.results()
-    found = chases(outstanding(_today(open_workspace(workspace))), today)
+    found = chases(outstanding(_review_today(open_workspace(workspace))), today)
     for one in found:
-        chased = f" Chased on {day(one.chased_on)}." * bool(one.chased_on)
-        promised = f" Promised by {day(one.promised_by)}{': overdue' * one.is_overdue(today)}."
-        console.print(plain(f"{one.payee}: {one.held}.{chased}{promised * bool(one.promised_by)}", "bold"))
+        overdue = ": overdue" if one.is_overdue(today) else ""
+        chased = f" Chased on {day(one.chased_on)}." if one.chased_on else ""
+        promised = f" Promised by {day(one.promised_by)}{overdue}." if one.promised_by else ""
+        console.print(plain(f"{one.payee}: {one.held}.{chased}{promised}", "bold"))
         for sentence in one.needed:
             console.print(plain(f"  {sentence}"), soft_wrap=True)
     if not found:
@@ -97,7 +98,7 @@ def chased(
     from kit.views.outstanding import outstanding
 
     kept, today = open_workspace(workspace), date.today()
-    result = _today(kept)
+    result = _review_today(kept)
     entries = chase_entries(
         result.portfolio,
         find_chase(chases(outstanding(result), today), payee),
@@ -116,10 +117,12 @@ def handout(output: Folder, workspace: flags.WorkspaceFile = None) -> None:
     from kit.report.lists import manager_lists
     from kit.views.outstanding import outstanding
 
-    _write_files(manager_lists(outstanding(_today(open_workspace(workspace))), date.today()), output, "list")
+    _write_files(
+        manager_lists(outstanding(_review_today(open_workspace(workspace))), date.today()), output, "list"
+    )
 
 
-def _today(workspace: Workspace) -> Review:
+def _review_today(workspace: Workspace) -> Review:
     from kit.decide.review import review
 
     return review(workspace.portfolio(date.today()), as_of="today")

@@ -11,7 +11,7 @@ from kit import resources
 from kit.cli import flags
 from kit.errors import OptionError
 
-# As in .streamlit/config.toml. Flags also beat a user's own Streamlit settings: the app has no login.
+# As in .streamlit/config.toml. Flags override a user's own Streamlit settings, as the app has no login.
 SAFE_SERVER = (
     "--server.address=127.0.0.1",
     "--server.allowedHosts=localhost",
@@ -40,7 +40,7 @@ def dashboard(
     from kit.read.sources import find_sources
     from kit.workspace.workspace import Workspace, workspace_path
 
-    # A mistake is better told here than in the browser.
+    # Check the paths and flags now, so that a mistake is reported here and not in the browser.
     find_sources(paths or [])
     if workspace and policy:
         raise OptionError(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -40,7 +39,7 @@ def documents(
             "problems": [problem.published for problem in problems],
             "documents": [document.model_dump(mode="json") for document in found],
         }
-        streams.write_result([json.dumps(report, indent=1, ensure_ascii=False).encode(), b"\n"], None)
+        streams.write_json(report)
     else:
         streams.results().print(_table(found))
     streams.print_problems(problems)

@@ -37,7 +37,9 @@ Payment = Annotated[str, Argument(metavar="PAYMENT", help="The invoice's or pay 
 WhichPayee = Annotated[
     str | None, Option("--payee", metavar="NAME", help="Where the reference fits several.")
 ]
-WhichProject = Annotated[str | None, Option("--project", metavar="NAME", help="Likewise.")]
+WhichProject = Annotated[
+    str | None, Option("--project", metavar="NAME", help="Where the reference fits several.")
+]
 KnownOn = Annotated[
     str | None,
     Option(metavar="DATE", help="Use only the imports dated, and the entries made, by that day."),

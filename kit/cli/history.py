@@ -1,17 +1,13 @@
 """hold-reason changes and case"""
 
-import io
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-from rich.console import Console
 
 from kit.app.saving import check_output
 from kit.cli import flags, streams
 from kit.cli.workspace import open_workspace, parse_day
-from kit.errors import OptionError
 
 
 def changes(
@@ -31,19 +27,14 @@ def changes(
     from kit.workspace.history import History
 
     chosen = report_format or (output.suffix.lower().removeprefix(".") if output else "table")
-    if chosen == "xlsx" and not output and sys.stdout.isatty():
-        raise OptionError("A workbook cannot be shown in a terminal. Add --output FILE.xlsx.")
+    streams.check_workbook_target(chosen, output)
     kept = open_workspace(workspace)
     check_output(output, [kept.path])
     found = History(kept).changes(parse_day("--since", since))
     if chosen in FORMATS:
         streams.write_result([FORMATS[chosen](found)], output)
-    elif output:
-        text = io.StringIO()
-        print_changes(found, Console(file=text, width=streams.PIPED_WIDTH))
-        streams.write_result([text.getvalue().encode()], output)
     else:
-        print_changes(found, streams.results())
+        streams.write_table(lambda console: print_changes(found, console), output)
 
 
 def case(

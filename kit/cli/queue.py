@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from datetime import date
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -11,7 +10,7 @@ import typer
 from rich.table import Table
 
 from kit.cli import flags, streams
-from kit.cli.workspace import open_workspace, parse_day, print_entry
+from kit.cli.workspace import open_workspace, parse_day, print_entry, warn_if_in_future
 from kit.domain.formatting import printable
 from kit.errors import OptionError
 from kit.report.plain import plain
@@ -41,8 +40,7 @@ def queue(
     found = documents.queue(review(portfolio, as_of=as_of))
     listed = [one for one in found if everything or one.is_waiting]
     if report_format == "json":
-        report = {"format": 1, "documents": [_published(one, portfolio) for one in listed]}
-        streams.write_result([json.dumps(report, indent=1, ensure_ascii=False).encode(), b"\n"], None)
+        streams.write_json({"format": 1, "documents": [_published(one, portfolio) for one in listed]})
     else:
         streams.results().print(_table(listed, portfolio) if listed else "No document waits for review.")
 
@@ -69,8 +67,7 @@ def accept(
         streams.results().print(plain(str(done)), soft_wrap=True)
     else:
         streams.errors().print(plain(f"warning: {done} If that was a slip, withdraw entry {entry.id}."))
-    if entry.in_the_future:
-        streams.errors().print("warning: that date is after today. If it is a slip, withdraw the entry.")
+    warn_if_in_future(entry)
 
 
 def reject(
@@ -137,6 +134,7 @@ def correct(
 
 
 def _given(**options: tuple[str, str | None, Any]) -> dict[str, Any]:
+    """The values of the flags that were given. Each option is its flag, its text and a parser for that."""
     typed = {name: option for name, option in options.items() if option[1] is not None}
     return {
         name: read(flag, text) if text and text.strip() else None
@@ -156,11 +154,9 @@ def _amount(flag: str, text: str) -> Decimal:
     return found.amount
 
 
-def _references(portfolio: Portfolio, positions: list[int]) -> list[str]:
-    return portfolio.payments["application_ref"].take(positions).fillna("no reference").tolist()
-
-
 def _table(listed: list[Queued], portfolio: Portfolio) -> Table:
+    from kit.views.tally import references
+
     table = Table(box=None, pad_edge=False)
     table.add_column("Key", no_wrap=True)
     table.add_column("Held", justify="right", no_wrap=True)
@@ -171,7 +167,7 @@ def _table(listed: list[Queued], portfolio: Portfolio) -> Table:
         cells = (
             one.document.key,
             one.held.money if one.payments else None,
-            ", ".join(_references(portfolio, one.payments)),
+            ", ".join(references(portfolio, one.payments)),
             one.payee,
             one.title,
             one.document.source,
@@ -182,6 +178,8 @@ def _table(listed: list[Queued], portfolio: Portfolio) -> Table:
 
 
 def _published(one: Queued, portfolio: Portfolio) -> dict[str, object]:
+    from kit.views.tally import references
+
     mentions = one.received.mentions
     return {
         "key": one.document.key,
@@ -199,7 +197,7 @@ def _published(one: Queued, portfolio: Portfolio) -> dict[str, object]:
                 "effect": bearing.effect,
                 "sentence": bearing.sentence,
                 "clears": bearing.clears,
-                "payments": _references(portfolio, bearing.payments),
+                "payments": references(portfolio, bearing.payments),
             }
             for bearing in one.bearings
         ],

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import io
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from rich.console import Console
 
 from kit import resources
 from kit.app.saving import check_output
@@ -89,10 +86,9 @@ def review(
     day_known = parse_day("--known-on", known_on)
     when = judging_date(as_of or day_known or ("today" if workspace else "hold"))
     report_format = report_format or _format_of(output)
-    if report_format == "xlsx" and not output and sys.stdout.isatty():
-        raise OptionError("A workbook cannot be shown in a terminal. Add --output FILE.xlsx.")
+    streams.check_workbook_target(report_format, output)
     chosen = Policy.load(policy) if policy else None
-    kept = [path for path in (policy, mapping, workspace) if path]
+    inputs = [path for path in (policy, mapping, workspace) if path]
 
     if workspace or day_known:
         from kit.app.past import stored_portfolio
@@ -110,18 +106,18 @@ def review(
                 "A workspace is already read. Give paths and reading flags to `import` instead."
             )
         opened = open_workspace(workspace)
-        check_output(output, [*kept, opened.path])
+        check_output(output, [*inputs, opened.path])
         portfolio = stored_portfolio(opened, when, day_known, chosen, regime)
-        trial = with_windows(chosen or portfolio.policy, window or [])
+        policy_to_use = with_windows(chosen or portfolio.policy, window or [])
     else:
-        trial = with_windows(chosen or Policy.load(), window or [])
+        policy_to_use = with_windows(chosen or Policy.load(), window or [])
         sources = find_sources(paths or [resources.SAMPLE_CORPUS])
-        check_output(output, [*kept, *(s.content for s in sources if isinstance(s.content, str))])
+        check_output(output, [*inputs, *(s.content for s in sources if isinstance(s.content, str))])
         if not paths:
             streams.errors().print("No path was given, so this is the sample corpus. It is invented.")
         with streams.progress_bar() as progress:
             options = read_options(
-                trial,
+                policy_to_use,
                 regime=regime,
                 date_order=date_order,
                 timezone=timezone,
@@ -134,7 +130,7 @@ def review(
                 return
             portfolio = load_sources(sources, options)
 
-    result = only_for(decide(portfolio, trial, when), project=project, manager=manager, payee=payee)
+    result = only_for(decide(portfolio, policy_to_use, when), project=project, manager=manager, payee=payee)
     now = judging_date(day_known or ("today" if paths or workspace else "drawn"))
     _report(result, report_format, now, output, limit or (len(result.portfolio) if show_all else None))
     streams.print_notes(result.portfolio.source_tables)
@@ -165,9 +161,4 @@ def _report(result: Review, report_format: Format, now: AsOf, output: Path | Non
         return
     from kit.report.terminal import print_review
 
-    if output:
-        text = io.StringIO()
-        print_review(result, now, Console(file=text, width=streams.PIPED_WIDTH), limit)
-        streams.write_result([text.getvalue().encode()], output)
-    else:
-        print_review(result, now, streams.results(), limit)
+    streams.write_table(lambda console: print_review(result, now, console, limit), output)

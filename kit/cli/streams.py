@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import json
 import os
 import sys
 from collections import Counter
@@ -23,7 +25,7 @@ from kit.report.plain import plain
 if TYPE_CHECKING:
     from kit.domain.facts import SourceTable
 
-PIPED_WIDTH = 160
+_PIPED_WIDTH = 160
 _NAMED_FILES = 10
 
 
@@ -36,7 +38,7 @@ def tolerate_code_page() -> None:
 
 def results() -> Console:
     return Console(
-        width=None if sys.stdout.isatty() else PIPED_WIDTH, highlight=False, markup=False, emoji=False
+        width=None if sys.stdout.isatty() else _PIPED_WIDTH, highlight=False, markup=False, emoji=False
     )
 
 
@@ -64,7 +66,7 @@ def print_notes(tables: Sequence[SourceTable]) -> None:
 
 
 def _once_each(problems: Sequence[Problem]) -> list[Problem]:
-    """What holds for many whole files, such as that no model is set up, is said once."""
+    """A message that many whole files share, such as that no model is set up, is printed once."""
     files = Counter(problem.message for problem in problems if problem.line is None)
     said: dict[Problem | str, Problem] = {}
     for problem in problems:
@@ -86,6 +88,25 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Reading", total=None)
         yield lambda what, done, total: bar.update(task, description=what, completed=done, total=total)
+
+
+def check_workbook_target(report_format: str, output: Path | None) -> None:
+    if report_format == "xlsx" and not output and sys.stdout.isatty():
+        raise OptionError("A workbook cannot be shown in a terminal. Add --output FILE.xlsx.")
+
+
+def write_table(print_to: Callable[[Console], None], output: Path | None) -> None:
+    """Prints to standard output, or saves the same text in a file."""
+    if output:
+        text = io.StringIO()
+        print_to(Console(file=text, width=_PIPED_WIDTH))
+        save([text.getvalue().encode()], output)
+    else:
+        print_to(results())
+
+
+def write_json(report: object) -> None:
+    write_result([json.dumps(report, indent=1, ensure_ascii=False).encode(), b"\n"], None)
 
 
 def write_result(parts: Iterable[bytes], output: Path | None) -> None:

@@ -78,8 +78,7 @@ def record(
     ]
     for entry in kept.extend(entries):
         print_entry(entry)
-    if entries[0].in_the_future:
-        streams.errors().print("warning: that date is after today. If it is a slip, withdraw the entry.")
+    warn_if_in_future(entries[0])
 
 
 def withdraw(
@@ -144,6 +143,11 @@ def _flag(text: str | None) -> Flag | None:
             f'--flag "{text}" is not a status. Use one of: {", ".join(dict.fromkeys(known.values()))}.'
         )
     return None if text is None else cast("Flag", known[name_key(text)])
+
+
+def warn_if_in_future(entry: Entry) -> None:
+    if entry.in_the_future:
+        streams.errors().print("warning: that date is after today. If it is a slip, withdraw the entry.")
 
 
 def print_entry(entry: Entry, remark: str = "") -> None:

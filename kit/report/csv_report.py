@@ -61,7 +61,7 @@ def _columns(review: Review) -> dict[str, pa.Array]:
     rows = review.rows.drop(columns=_PAYMENT, errors="ignore").set_index("payment")
     lines = payments[[]].join(pd.Series(np.arange(len(rows)), rows.index, "Int64", name="row"))
     payment, row = pa.array(lines.index), pa.array(lines["row"])
-    # The amount stands on a payment's first row alone, so that the column adds up.
+    # The amount is only on a payment's first row, so that the column can be summed.
     first_rows = pa.array(lines.index.to_numpy(), mask=lines.index.duplicated())
 
     def column(name: str) -> pa.Array:

@@ -9,12 +9,12 @@ _LONGEST = 50  # characters, of up to four bytes each
 
 
 def file_stem(prefix: str, name: str) -> str:
-    """One that every system accepts."""
+    """A file name, without its ending, that every operating system accepts."""
     return " ".join([prefix, *re.sub(r"[^\w&-]+", " ", name)[:_LONGEST].split()])
 
 
 def named_files(prefix: str, contents: Iterable[tuple[str, bytes]], ending: str) -> dict[str, bytes]:
-    """Each under a name that differs from the others in more than its case."""
+    """The contents by file name. Names that clash, even if only in case, are numbered."""
     files: dict[str, bytes] = {}
     taken: set[str] = set()
     for name, content in contents:

@@ -1,4 +1,4 @@
-"""The review as JSON. Its names are a promise: they may be added to, never changed."""
+"""The review as JSON. Its keys are public: add new ones, but never rename or remove one."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -27,6 +27,7 @@ _ROW = [
 
 
 def json_parts(review: Review) -> Iterator[bytes]:
+    """One JSON object in pieces, so that a large review is never in memory all at once."""
     policy = review.policy.model_dump(exclude_none=True)
     yield _encode({"format": 1, "as_of": review.as_of, "policy": policy}).removesuffix(b"\n}")
     yield b',\n  "payments": ['

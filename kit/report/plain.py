@@ -1,4 +1,4 @@
-"""Keeps a user's text from acting as anything but text."""
+"""Escapes a user's text, so that a terminal or a spreadsheet shows it and does not run it."""
 
 import re
 

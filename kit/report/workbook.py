@@ -22,7 +22,7 @@ Columns = dict[str, int]  # header and width
 
 _YES = {True: "Yes", False: None}
 _YES_OR_NO = {True: "Yes", False: "No", None: None}
-_MAX_ROWS = 1_048_575  # Excel's, under the header
+_MAX_ROWS = 1_048_575  # Excel's limit, less the header
 _WHO = {"Payment": 16, "Payee": 28, "Project": 26}
 _PAYMENTS = {
     **_WHO,
@@ -156,7 +156,7 @@ def _worded(
 
 
 def _stated(frame: pd.DataFrame, name: str, unknown: list[Any]) -> list[Any]:
-    """`unknown` has, for each row, the names of its unknown values."""
+    """A column's values, with "unknown" for those that are. `unknown` lists each row's unknown fields."""
     values = zip(python_values(frame[name]), unknown, strict=True)
     return ["unknown" if names and name in names else value for value, names in values]
 
@@ -186,7 +186,7 @@ def _policy(review: Review) -> Iterator[Sequence[object]]:
 
 
 class Sheet:
-    """Goes on in another sheet when Excel's rows run out."""
+    """A worksheet that is written row by row, and continues on another at Excel's row limit."""
 
     def __init__(self, book: Any, name: str, columns: Columns) -> None:
         self._book, self._name, self._columns, self._written = book, name, columns, 0

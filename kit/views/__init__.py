@@ -1,1 +1,1 @@
-"""Questions asked of a review: the worklist, the to-do list, the look ahead, and what-ifs."""
+"""What the pages, the command and the exports show of a review: worklist, tasks, changes, and their words."""

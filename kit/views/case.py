@@ -32,14 +32,14 @@ class SourceLine(NamedTuple):
     source: str
     number: int
     text: str
-    deciding: bool
+    deciding: bool  # it gave a value that the verdict depends on
 
 
 @dataclass(frozen=True)
 class Case:
     payment: Values  # a row of `Review.payments`
     rows: list[Values]  # its rows of `Review.rows`, each with its item's `unknown`, scope and log entries
-    uncited: list[Values]
+    uncited: list[Values]  # its items that the hold does not cite
     file_notes: str | None
     policy: Policy
 
@@ -71,7 +71,7 @@ class Case:
 
 
 def cases(review: Review) -> list[Case]:
-    """One for each payment; `take` the few that are wanted first."""
+    """A case for each payment. This is slow on a large review, so call `Review.take` first."""
     portfolio = review.portfolio
     notes = python_rows(portfolio.payments[["file_notes"]])
     found = [
@@ -93,7 +93,7 @@ def cases(review: Review) -> list[Case]:
 
 
 def item_name(policy: Policy, reference: str, item_class: str | None = None) -> str:
-    """An item in words. One that is named by its class needs no second mention of it."""
+    """An item in words: "reference · class", or just the class where the item has no reference of its own."""
     for key in policy.classes:
         if reference.startswith(key) and (named := _NAMED_BY_CLASS.fullmatch(reference.removeprefix(key))):
             part, _, period = (named["within"] or "").partition(", ")
@@ -105,7 +105,8 @@ def item_name(policy: Policy, reference: str, item_class: str | None = None) -> 
 
 
 def period_name(period: str) -> str:
-    has_year = period[:4].isdecimal() or re.fullmatch(r"[A-Za-z]+-\d\d", period)  # "Oct-26" reads as a day
+    """A month as "Oct 2026", and a day as "to" that day. A period with no year stays as written."""
+    has_year = period[:4].isdecimal() or re.fullmatch(r"[A-Za-z]+-\d\d", period)  # "Oct-26" looks like a day
     found = parse_period(period, date.today()) if has_year else None
     return period if found is None else f"{found.end:%b %Y}" if found.is_month else f"to {day(found.end)}"
 
@@ -139,8 +140,10 @@ def source_lines(one: Review) -> list[SourceLine]:
         else set()
     )
     for item in python_rows(item_details(one.portfolio, one.policy, one.checks, one.verdicts)):
-        homes = dict.fromkeys(ITEM_VALUES, item["source"]) | {"evidence_received": item["evidence_source"]}
-        places = {(homes[name] or item["source"], line_of(item, name)) for name in ITEM_VALUES}
+        source_of = dict.fromkeys(ITEM_VALUES, item["source"]) | {
+            "evidence_received": item["evidence_source"]
+        }
+        places = {(source_of[name] or item["source"], line_of(item, name)) for name in ITEM_VALUES}
         (deciding if item["cited"] else shown).update(places)
     return [
         SourceLine(source, number, lines[number - 1], (source, number) in deciding)
@@ -150,6 +153,6 @@ def source_lines(one: Review) -> list[SourceLine]:
 
 
 def problems_about(one: Review) -> list[Problem]:
-    """The problems that touch the payment of a review of one."""
+    """For a review of one payment: the problems that touch it."""
     (payment,) = one.portfolio.payments["id"].tolist()
     return [problem for problem in one.problems if payment in problem.payments]

@@ -40,16 +40,17 @@ class Chase:
 
     @property
     def needed(self) -> list[str]:
-        """A sentence or two for each thing, fit to send."""
+        """A sentence or two for each item that is needed, ready to send to the payee."""
         sentences = []
         for payment in self.payments:
             for item in payment.needed:
                 job = f" for {payment.project}" if item.for_job and payment.project else ""
-                lapsed = f" The cover that we have on file expired on {day(item.lapsed_on)}." * bool(
-                    item.lapsed_on
-                )
-                short = f" What we received does not meet this. {item.shortfall}" * bool(item.shortfall)
-                sentences.append(f"{item.name}{job}.{lapsed}{short}")
+                said = f"{item.name}{job}."
+                if item.lapsed_on:
+                    said += f" The cover that we have on file expired on {day(item.lapsed_on)}."
+                if item.shortfall:
+                    said += f" What we received does not meet this. {item.shortfall}"
+                sentences.append(said)
         return list(dict.fromkeys(sentences))
 
     @property
@@ -79,5 +80,5 @@ def total_held(payments: Sequence[Outstanding]) -> Held:
 
 
 def _payee_key(name: str, number: str | None) -> tuple[str, str]:
-    """Linking has given a payee's payments one name. A draft must never list another firm's invoices."""
+    """By name and number together, so that a draft never lists another firm's invoices."""
     return word_key(name), number_key(number or "")

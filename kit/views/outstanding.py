@@ -114,7 +114,7 @@ def outstanding(result: Review) -> list[Outstanding]:
 def _open_items(result: Review, today: date) -> defaultdict[int, list[OpenItem]]:
     portfolio, policy = _citing_everything(result.portfolio), result.policy
     checks = review(portfolio, policy, today).checks
-    # One week's payroll "falls short" of the next week's, but the payee sent nothing wrong.
+    # A document that covers some item is not called short for another: week 1's payroll is not week 2's.
     of_use = checks["document"].isin(checks.loc[checks["shortfall"].isna(), "document"].dropna())
     checks = checks.assign(shortfall=checks["shortfall"].mask(of_use))[checks["is_open"]]
     rows = checks[["payment", "item", "item_ref", "freshness", "lapsed_on", "shortfall"]].assign(
@@ -138,7 +138,7 @@ def _open_items(result: Review, today: date) -> defaultdict[int, list[OpenItem]]
 
 
 def _citing_everything(portfolio: Portfolio) -> Portfolio:
-    """So that the rule judges the items that a hold leaves out as it does those that it cites."""
+    """The portfolio as if each hold cited all of its items, so that the rule judges the uncited ones too."""
     covers = portfolio.covers
     references = tables.values_at(portfolio.items["item_ref"], covers["item"])
     cited: pd.DataFrame = covers[["payment", "item"]].assign(item_ref=references)

@@ -43,6 +43,7 @@ def _contains(texts: "pd.Series[str]", word: str) -> Bools:
 
 
 def _named(column: "pd.Series[str]", word: str, spelt: Callable[[str], str] = str) -> Bools:
+    """Where a categorical column contains the word. `spelt` gives the text to search for each category."""
     key, names = name_key(word) or word, map(spelt, column.cat.categories)
     hits = np.array([*(key in name_key(name) or word in name for name in names), False])
     return np.asarray(hits[column.cat.codes.to_numpy()])

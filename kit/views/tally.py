@@ -17,6 +17,8 @@ from kit.link.portfolio import Portfolio, Positions
 
 @dataclass(frozen=True)
 class Held:
+    """A number of payments, and the money that they hold."""
+
     payments: int
     totals: Totals
     without_amount: int  # these are in `payments`, but no total has them
@@ -45,6 +47,11 @@ class Held:
         return f"{payments}, {self.money}" if self.payments else payments
 
 
+def references(portfolio: Portfolio, positions: Positions) -> list[str]:
+    """The references of these payments, to show in a list."""
+    return portfolio.payments["application_ref"].take(positions).fillna("no reference").tolist()
+
+
 def tally(portfolio: Portfolio, chosen: "Bools | Positions | pd.Series[bool]") -> Held:
     """`chosen` is a mask over the payments, or their distinct positions."""
     positions = np.asarray(chosen)
@@ -66,5 +73,5 @@ def tally(portfolio: Portfolio, chosen: "Bools | Positions | pd.Series[bool]") -
 
 
 def _exact_sum(cents: Ints) -> int:
-    """In two halves, since a sum of 64-bit integers can overflow."""
+    """Sums the high and low 32 bits apart, since a sum of 64-bit integers can overflow."""
     return (int((cents >> 32).sum()) << 32) + int((cents & 0xFFFFFFFF).sum())

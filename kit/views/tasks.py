@@ -13,7 +13,7 @@ from kit.decide.terms import ACTIONS, Action
 from kit.domain.entries import standing
 from kit.domain.tables import DATE, Bools, Ints, marked, python_values
 from kit.views.case import cited_names
-from kit.views.tally import Held, tally
+from kit.views.tally import Held, references, tally
 from kit.views.worklist import next_actions, row_actions
 
 TaskOrder = Literal["money", "age", "due", "project", "manager"]
@@ -43,7 +43,7 @@ class ToDo:
         links = links[~review.portfolio.payments["id"].isin(_released(review)).to_numpy()[links["payment"]]]
         cents = review.portfolio.payments["amount_cents"].to_numpy(np.float64, na_value=0)
         by_task = links.assign(cents=cents[links["payment"]]).groupby("task")
-        # One certificate can be current under one regime and lapsed under another; the pressing one wins.
+        # One item can need different actions under two project types. Its task takes the more urgent one.
         self._links = links.assign(
             task_action=by_task["action"].transform("min"), weight=by_task["cents"].transform("sum")
         )
@@ -64,25 +64,24 @@ class ToDo:
             ranks = (values if values.dtype == DATE else values.astype("str").str.casefold()).rank()
             links = links.loc[ranks.groupby(links["task"]).transform("min").sort_values(kind="stable").index]
         links = links[links["task"].isin(links["task"].unique()[start:stop])]
-        references = self._portfolio.payments["application_ref"]
-        tasks = []
-        for _, linked in links.groupby("task", sort=False):
-            payments, row = linked["payment"].unique().tolist(), linked["row"].iloc[0]
-            item = cited_names(self._review, [row])[0] if row >= 0 else None
-            named = references.take(payments[:_NAMED]).fillna("no reference").tolist()
-            is_to_review = action == "review_document" and row >= 0
-            (document,) = (
-                python_values(self._review.checks["document"].take([row])) if is_to_review else (None,)
-            )
-            own = self._portfolio.payments.take(payments)
-            names = (own[name].dropna().unique().tolist()[:_NAMED] for name in ("project", "manager"))
-            days = (
-                min(filter(None, python_values(own[name])), default=None)
-                for name in ("hold_set_on", "due_on")
-            )
-            held = tally(self._portfolio, payments)
-            tasks.append(Task(action, payments, named, item, held, document, *names, *days))
-        return tasks
+        return [self._task(action, own) for _, own in links.groupby("task", sort=False)]
+
+    def _task(self, action: Action, links: pd.DataFrame) -> Task:
+        payments, row = links["payment"].unique().tolist(), links["row"].iloc[0]
+        own = self._portfolio.payments.take(payments)
+        has_document = action == "review_document" and row >= 0
+        return Task(
+            action=action,
+            payments=payments,
+            references=references(self._portfolio, payments[:_NAMED]),
+            item=cited_names(self._review, [row])[0] if row >= 0 else None,
+            held=tally(self._portfolio, payments),
+            document=python_values(self._review.checks["document"].take([row]))[0] if has_document else None,
+            projects=own["project"].dropna().unique().tolist()[:_NAMED],
+            managers=own["manager"].dropna().unique().tolist()[:_NAMED],
+            held_since=min(filter(None, python_values(own["hold_set_on"])), default=None),
+            due_on=min(filter(None, python_values(own["due_on"])), default=None),
+        )
 
     def _of(self, action: Action) -> pd.DataFrame:
         return self._links[self._links["task_action"] == ACTIONS.index(action)]
@@ -117,4 +116,9 @@ def _hold_links(review: Review) -> pd.DataFrame:
 
 
 def _links(task: Ints, payment: Ints, row: Ints, action: Ints) -> pd.DataFrame:
+    """Pairs of a task and a payment that waits on it.
+
+    `task` is a number that is the same for one task. `row` is a position in `Review.checks`, or -1 for a
+    task about the hold itself. `action` is a position in `ACTIONS`.
+    """
     return pd.DataFrame({"task": task, "payment": payment, "row": row, "action": action})

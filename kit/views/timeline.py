@@ -9,11 +9,13 @@ from typing import NamedTuple
 from kit.decide.terms import Freshness
 
 _TRUE_TO_SCALE = 100  # a timeline of up to this many days is not shortened
-_LONGEST_GAP = 16
+_LONGEST_GAP = 16  # days: in a longer timeline, no gap is drawn wider than this
 _LABEL_ROOM = 0.125  # of the width
 
 
 class Lane(NamedTuple):
+    """One cited item's row in the timeline."""
+
     name: str
     freshness: Freshness | None
     window_days: int | None
@@ -71,7 +73,7 @@ class Timeline:
 
 
 class Scale:
-    """Places dates from 0 to 1. Long empty stretches are shortened, so 7 days show beside 730."""
+    """Places dates from 0 to 1. Long gaps are shortened, so that a week is visible beside two years."""
 
     def __init__(self, dates: list[date]) -> None:
         self._dates = dates

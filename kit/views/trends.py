@@ -20,6 +20,8 @@ _RECENT_DAYS = 7
 
 
 class Share(BaseModel):
+    """The money held in one section or age band, in one currency."""
+
     name: str
     currency: str | None
     amount: Decimal
@@ -29,7 +31,7 @@ class DayFigures(BaseModel):
     day: date
     by_section: list[Share]
     by_age: list[Share]
-    # The days waited by each document that a held payment still waited for, or that was decided that week.
+    # The days that each document waited for review: those a held payment needs, and those decided that week.
     waits: list[int]
 
     @property
@@ -50,7 +52,7 @@ def day_figures(review: Review, day: date) -> DayFigures:
 
     section = sections(review)
     age = (pd.Timestamp(day) - portfolio.payments["hold_set_on"]).dt.days.to_numpy()
-    band = np.searchsorted(list(AGES.values()), age)  # a hold with no date falls past the last
+    band = np.searchsorted(list(AGES.values()), age)  # NaN sorts last, into `NO_HOLD_DATE`
     return DayFigures(
         day=day,
         by_section=shares({name: np.asarray(section == name) for name in SECTIONS}),

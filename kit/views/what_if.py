@@ -1,4 +1,4 @@
-"""What another window would change."""
+"""What would change with another re-check window."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ _CURVE_POINTS = 40
 class CurvePoint(NamedTuple):
     window_days: int
     escalations: Held
-    with_open_item: Held  # of those
+    with_open_item: Held  # the escalations that have an uncited open item
 
 
 def changed_payments(before: Review, after: Review) -> Ints:
@@ -57,7 +57,7 @@ def changed_requirements(before: Review, after: Review) -> list[list[tuple[str, 
 def window_curve(base: Review, item_class: str, regime: str | None = None) -> list[CurvePoint]:
     """Escalations against the length of one window, with the rest of the policy as it is."""
     points = []
-    for days in _telling_windows(base, item_class, base.policy.window(item_class, regime)):
+    for days in _windows_to_try(base, item_class, base.policy.window(item_class, regime)):
         trial = review(base.portfolio, base.policy.with_window(item_class, days, regime), base.as_of)
         escalates = trial.verdicts["escalate"].to_numpy(bool, na_value=False)
         open_item = escalates & trial.verdicts["uncited_open_item"].to_numpy()
@@ -65,7 +65,7 @@ def window_curve(base: Review, item_class: str, regime: str | None = None) -> li
     return points
 
 
-def _telling_windows(base: Review, item_class: str, present: int) -> list[int]:
+def _windows_to_try(base: Review, item_class: str, present: int) -> list[int]:
     """The curve can step only where a window equals the age of some check, so those are the lengths tried."""
     portfolio = base.portfolio
     classes = policy_keys(portfolio.items["item_class"], base.policy.class_names())

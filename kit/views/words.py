@@ -97,6 +97,7 @@ DOCUMENT: dict[Kind, str] = {
     "endorsement": "Endorsement",
     "other": "Not recognised",
 }
+# The rule, as the app explains it.
 SIX_CHECKS: list[tuple[Freshness, str, Action]] = [
     ("not_a_hold_reason", "The requirement is marked satisfied or waived.", "revisit_hold"),
     ("no_record_on_file", "The hold cites a requirement that the file does not have.", "fix_record"),
@@ -108,7 +109,8 @@ SIX_CHECKS: list[tuple[Freshness, str, Action]] = [
 OPEN_ITEM = "A requirement that the hold does not cite is still open: look before releasing."
 PROVISIONAL = "Provisional: this rests on something that a person should confirm."
 REVIEW_AID = "A review aid. It releases, holds and pays nothing, and asserts no legal time limit."
-_LEFT: dict[Freshness, str] = {
+# Follows a count: "2 never checked".
+_AFTER_COUNT: dict[Freshness, str] = {
     "superseded_by_evidence": "with a document that came after the last check",
     "stale_elapsed": "with a check that is out of date",
     "never_verified": "never checked",
@@ -156,7 +158,9 @@ def verdict_sentence(payment: Values, freshness: list[Freshness | None]) -> str:
     if len(freshness) == 1:
         only = FRESHNESS[freshness[0]].words.lower()
         return f"{what} is held with no current reason{on}. Its one cited requirement: {only}."
-    left = ", ".join(f"{freshness.count(name)} {said}" for name, said in _LEFT.items() if name in freshness)
+    left = ", ".join(
+        f"{freshness.count(name)} {said}" for name, said in _AFTER_COUNT.items() if name in freshness
+    )
     return f"{what} is held with no current reason{on}. Of {cited}: {left}."
 
 
@@ -209,7 +213,7 @@ def row_verdict(row: Values) -> str:
 
 
 def stated_day(values: Values, name: str, absent: str) -> str:
-    """A date, the words for a stated absence, or "unknown": the three are never mixed up."""
+    """The date; or `absent`, where the source says that there is none; or "unknown"."""
     return "unknown" if name in values["unknown"] else day(values[name], absent)
 
 

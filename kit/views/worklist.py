@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from kit.decide.review import Review
-from kit.decide.terms import ACTIONS, GROUPS, Action, Group
+from kit.decide.terms import ACTIONS, GROUPS, Action
 from kit.decide.windows import policy_keys
 from kit.domain.tables import Bools, Ints, is_true, marked, values_at
 from kit.link.portfolio import Portfolio
@@ -26,21 +26,19 @@ Order = Literal["urgency", "amount", "age"]
 @dataclass(frozen=True)
 class Summary:
     held: Held
-    listed: Held  # those, and the payments whose state is unknown
+    listed: Held  # the held payments, and those whose state is unknown
     nothing_open: Held
     no_current_reason: Held
-    with_open_item: Held  # of those: stale reasons do not make a payment safe to release
+    with_open_item: Held  # those with no current reason that still have an uncited open item
     documents_waiting: int
-    undetermined: Held  # whether to escalate cannot be told
-    provisional: int
-    groups: dict[Group, Held]
+    undetermined: Held  # it is unknown whether they have a current reason, or are held
     sections: dict[Section, Held]
     no_current_reason_in: dict[Section, Held]  # the sections that have any
 
 
 @dataclass(frozen=True)
 class Filters:
-    """An empty choice lets everything through."""
+    """A filter that is left empty matches every payment."""
 
     projects: Sequence[str] = ()
     payees: Sequence[str] = ()
@@ -68,8 +66,6 @@ def summarise(review: Review) -> Summary:
         documents_waiting=documents.nunique()
         + review.checks.loc[documents.index[documents.isna()], "item"].nunique(),
         undetermined=tally(portfolio, verdicts["escalate"].isna() | (group == GROUPS.index("undetermined"))),
-        provisional=int((verdicts["provisional"].to_numpy() & (group >= 0)).sum()),
-        groups={name: tally(portfolio, group == code) for code, name in enumerate(GROUPS)},
         sections={name: tally(portfolio, section == code) for code, name in enumerate(SECTIONS)},
         no_current_reason_in={
             name: tally(portfolio, own)
@@ -84,12 +80,13 @@ def held_in_all(portfolio: Portfolio) -> Held:
 
 
 def in_order(review: Review, order: Order = "urgency") -> Ints:
-    """Every payment's position. By urgency is by section, and then larger amount and older hold first."""
+    """The payments' positions, sorted. "urgency" sorts by section, then larger amount, then older hold."""
     by_amount = review.portfolio.by_amount_and_age
     if order == "amount":
         return by_amount
     held_since = review.portfolio.payments["hold_set_on"].to_numpy()
-    rank = held_since if order == "age" else sections(review).codes.astype(np.uint8)  # no section comes last
+    # As an unsigned number the code for no section, -1, sorts last.
+    rank = held_since if order == "age" else sections(review).codes.astype(np.uint8)
     return by_amount[np.argsort(rank[by_amount], kind="stable")]
 
 
@@ -152,6 +149,6 @@ def next_actions(review: Review) -> "pd.Categorical[str]":
         "revisit_hold": verdicts["held_without_reason"].to_numpy(),
     }
     codes = np.select(list(without_rows.values()), list(map(ACTIONS.index, without_rows)), -1)
-    for code in reversed(range(len(ACTIONS))):
+    for code in reversed(range(len(ACTIONS))):  # the most urgent is written last, and so wins
         codes[review.checks["payment"].to_numpy()[of_row == code]] = code
     return pd.Categorical.from_codes(codes, pd.Index(ACTIONS))

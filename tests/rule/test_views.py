@@ -45,7 +45,7 @@ def test_money_adds_up_and_currencies_stay_apart():
     assert summary.no_current_reason.money == "$110.00 + €5.00 + 1 not stated"
     assert summary.with_open_item.totals == {"USD": Decimal(50)}
     assert (
-        sum(group.totals.get("USD", 0) for group in summary.groups.values())
+        sum(section.totals.get("USD", 0) for section in summary.sections.values())
         == summary.held.totals["USD"]
         == 1017
     )
