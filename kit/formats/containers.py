@@ -11,12 +11,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from kit.errors import UnreadableError
 from kit.formats import limits
-from kit.formats.damage import unless_damaged
-from kit.formats.signatures import is_archive, is_mail, is_mailbox
+from kit.formats.damage import reporting_damage
+from kit.formats.signatures import is_archive, is_clutter, is_mail, is_mailbox
 from kit.formats.text import storable
 
 _MESSAGE_START = re.compile(rb"^From \S+ [^\n]*\d\d:\d\d[^\n]*\n(?=[\w-]+:)", re.MULTILINE)
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 class File(NamedTuple):
@@ -73,11 +72,11 @@ class _Unpacker:
 
     def _zipped(self, file: File) -> list[File]:
         try:
-            with unless_damaged("zip file"):
+            with reporting_damage("zip file"):
                 archive = ZipFile(io.BytesIO(file.data))
         except UnreadableError as error:
             return [file._replace(fault=str(error))]
-        members = [member for member in archive.infolist() if not _is_clutter(member)]
+        members = [member for member in archive.infolist() if not _is_skipped(member)]
         if not members:
             return [file._replace(fault="This zip file has no files in it. Ask for it again.")]
         self._count([member.file_size for member in members])
@@ -96,7 +95,7 @@ class _Unpacker:
 
         try:
             limits.MAIL_BYTES.check(len(file.data))
-            with unless_damaged("e-mail"):
+            with reporting_damage("e-mail"):
                 message = mail.parse_mail(file.data)
                 file = file._replace(received_on=file.received_on or mail.sent_on(message))
                 carrier = file._replace(subject=storable(str(message["Subject"] or "")))
@@ -111,9 +110,9 @@ def _inside(container: File, name: str, data: bytes) -> File:
     return container._replace(name=f"{container.name} > {' '.join(storable(name).split())}", data=data)
 
 
-def _is_clutter(member: ZipInfo) -> bool:
-    parts = [part.lower() for part in PurePosixPath(member.filename).parts if part != ".."]
-    return member.is_dir() or any(part.startswith((".", "~$")) or part in _CLUTTER for part in parts)
+def _is_skipped(member: ZipInfo) -> bool:
+    parts = [part for part in PurePosixPath(member.filename).parts if part != ".."]
+    return member.is_dir() or any(map(is_clutter, parts))
 
 
 def _extracted(archive: ZipFile, member: ZipInfo, container: File) -> File:
@@ -123,7 +122,7 @@ def _extracted(archive: ZipFile, member: ZipInfo, container: File) -> File:
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # only these can be stopped at a given size
         return file._replace(fault="This file is compressed in an unusual way. Unpack it, and give the file.")
     try:
-        with unless_damaged("zipped file"), archive.open(member) as stream:
+        with reporting_damage("zipped file"), archive.open(member) as stream:
             return file._replace(data=stream.read(member.file_size + 1))
     except UnreadableError as error:
         return file._replace(fault=str(error))

@@ -14,7 +14,7 @@ import pyarrow.csv
 from kit.errors import UnreadableError
 from kit.formats import limits
 from kit.formats.sheet import IsHeader, Sheet, to_columns
-from kit.formats.text import NOT_TEXT, split_lines
+from kit.formats.text import EMPTY, NOT_TEXT, split_lines
 
 _SEPARATORS = ",;\t|^~"
 
@@ -39,7 +39,7 @@ def read_delimited(name: str, text: str) -> Sheet:
         data = re.sub(rb"\r\n?", b"\n", data)
     data = data.removesuffix(b"\x1a")  # the end-of-file mark of old Windows programs
     if not data or data.isspace():
-        raise UnreadableError("The file is empty. Export or save it again.", 1)
+        raise UnreadableError(EMPTY, 1)
     lines = data.count(b"\n") + (not data.endswith(b"\n"))
     limits.REGISTER_ROWS.check(lines)
     head = next(_HEAD.finditer(data))[0]

@@ -8,8 +8,9 @@ from functools import cache
 from lxml import etree
 
 from kit.errors import UnreadableError
-from kit.formats.layout import STRUCK_OUT, Element, row_as_line
+from kit.formats.markup import STRUCK_OUT, row_as_line
 from kit.formats.text import split_lines, storable
+from kit.formats.xml import Element
 
 _BLOCKS = {
     *("address", "article", "blockquote", "caption", "center", "dd", "div", "dl", "dt", "fieldset", "footer"),

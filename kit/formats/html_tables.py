@@ -6,9 +6,9 @@ from typing import NamedTuple
 from kit.formats import limits
 from kit.formats.grid import Grid, put
 from kit.formats.html import WebPage, as_lines, spaced
-from kit.formats.layout import Element
 from kit.formats.looks import PLAIN, Look, look_of
 from kit.formats.sheet import IsHeader
+from kit.formats.xml import Element
 
 _HEADER_ROWS = 20  # how far down a table its header may be
 _WIDEST_SPAN = 1_000  # as in a browser

@@ -14,7 +14,10 @@ class Limit(NamedTuple):
 
     def check(self, amount: int) -> None:
         if amount > self.most:
-            raise UnreadableError(f"This is over the limit of {self.wording}. {self.remedy}")
+            raise self.error()
+
+    def error(self) -> UnreadableError:
+        return UnreadableError(f"This is over the limit of {self.wording}. {self.remedy}")
 
 
 _EXPORT = "Export it as CSV or .xlsx instead."

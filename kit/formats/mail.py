@@ -13,6 +13,7 @@ from typing import cast
 
 from kit.errors import UnreadableError
 from kit.formats import limits
+from kit.formats.damage import ENCRYPTED_MAIL
 from kit.formats.html import html_text
 from kit.formats.signatures import is_outlook_message
 from kit.formats.tax_numbers import masked_text
@@ -34,10 +35,9 @@ def parse_mail(data: bytes) -> EmailMessage:
     try:
         message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
     except RecursionError:
-        limits.NESTING.check(limits.NESTING.most + 1)
-        raise
+        raise limits.NESTING.error() from None
     if "encrypted" in message.get_content_type() or "pkcs7-mime" in message.get_content_type():
-        raise UnreadableError("This e-mail is encrypted. Open it, and save its text and attachments.")
+        raise UnreadableError(ENCRYPTED_MAIL)
     return message
 
 

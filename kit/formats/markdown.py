@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from kit.formats.layout import STRUCK_OUT, row_as_line
+from kit.formats.markup import STRUCK_OUT, row_as_line
 from kit.formats.text import split_lines
 
 # An indented line is still text, and a line such as "[1]: Lien waiver" is no link.

@@ -2,26 +2,23 @@
 
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from zipfile import ZipFile
 
-from kit.domain.problems import Problem, Severity
+from kit.domain.problems import Problem
 from kit.errors import UnreadableError
 from kit.formats import limits, signatures
-from kit.formats.damage import unless_damaged
+from kit.formats.damage import ENCRYPTED, reporting_damage
 from kit.formats.delimited import has_delimited_header, read_delimited
 from kit.formats.grid import to_sheets
-from kit.formats.layout import ENCRYPTED
 from kit.formats.printed import pdf_sheets, text_sheets
 from kit.formats.sheet import IsHeader, Sheet
-from kit.formats.text import NOT_TEXT, SourceText, decode, storable
+from kit.formats.text import EMPTY, NOT_TEXT, SourceText, decode, storable
 
 _DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
-_CODES = {"warning": "left_out", "error": "part_unread"}
 _TABLE_SUFFIXES = (*_DELIMITED_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
-_ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MARKUP = re.compile(
     r"\s*<(?:!doctype|!--|\?xml|(?:html|head|meta|title|style|link|body|form|div|span|center|font|table|h\d|p|br?"
     r"|(?:ss:)?workbook)[\s/>])",
@@ -41,26 +38,24 @@ class Opened:
     sheets: Sequence[Sheet] = ()
     problems: list[Problem] = field(default_factory=list)  # an error means that a part went unread
 
-    def teller(self, severity: Severity) -> Callable[[str], None]:
-        return lambda message: self.problems.append(
-            Problem(self.name, None, severity, message, _CODES[severity])
-        )
+    def warn(self, message: str) -> None:
+        self.problems.append(Problem(self.name, None, "warning", message, "left_out"))
 
 
 def open_file(name: str, data: bytes, is_header: IsHeader) -> Opened:
     """Raises `UnreadableError`. `is_header` tells a table from a document, where the format does not."""
     opened = Opened(name)
     if not data or data.isspace():
-        raise UnreadableError("The file is empty. Export or save it again.", 1)
+        raise UnreadableError(EMPTY, 1)
     limits.REGISTER_BYTES.check(len(data))
     if signatures.is_mail(name, data):
         _open_mail(opened, data)
-    elif data.startswith((_ZIP, _COMPOUND)):
-        with unless_damaged("Office file"):
+    elif data.startswith((signatures.ZIP, signatures.COMPOUND)):
+        with reporting_damage("Office file"):
             _open_office(opened, data)
     elif signatures.is_pdf(data) or signatures.is_picture(data):
         opened.format = "PDF" if signatures.is_pdf(data) else "picture"
-        with unless_damaged(opened.format):
+        with reporting_damage(opened.format):
             _open_pages(opened, data, is_header)
     else:
         _open_text(opened, data, is_header)
@@ -71,8 +66,8 @@ def _open_mail(opened: Opened, data: bytes) -> None:
     from kit.formats.mail import mail_headers, mail_text
 
     limits.MAIL_BYTES.check(len(data))
-    with unless_damaged("e-mail"):
-        text = storable(mail_text(data, opened.teller("warning")))
+    with reporting_damage("e-mail"):
+        text = storable(mail_text(data, opened.warn))
         headers = storable(mail_headers(data))
     opened.format, opened.document = "e-mail", SourceText(opened.name, text, headers=headers)
 
@@ -84,14 +79,15 @@ def _open_pages(opened: Opened, data: bytes, is_header: IsHeader) -> None:
     limits.DOCUMENT_BYTES.check(len(data))
     pages = pdf_pages(data) if signatures.is_pdf(data) else ()
     printed = [page for page in pages if not page.is_scan]
-    opened.sheets = pdf_sheets(opened.name, printed, is_header, opened.teller("warning"))
+    opened.sheets = pdf_sheets(opened.name, printed, is_header, opened.warn)
     if not opened.sheets:
         opened.document = pages_text(opened.name, data)
     elif scans := [str(page.number) for page in pages if page.is_scan]:
-        opened.teller("error")(
+        message = (
             f"Scanned pages of this report were not read: {', '.join(scans[:20])}"
             f"{' and more' * (len(scans) > 20)}. Print the report to PDF again, or export it."
         )
+        opened.problems.append(Problem(opened.name, None, "error", message, "part_unread"))
 
 
 def _open_text(opened: Opened, data: bytes, is_header: IsHeader) -> None:
@@ -101,15 +97,15 @@ def _open_text(opened: Opened, data: bytes, is_header: IsHeader) -> None:
 
         limits.DOCUMENT_BYTES.check(len(data))
         opened.format = "Markdown"
-        opened.document = SourceText(name, markdown_text(text, opened.teller("warning")))
+        opened.document = SourceText(name, markdown_text(text, opened.warn))
     elif _MARKUP.match(text):
-        with unless_damaged("web page or XML file"):
+        with reporting_damage("web page or XML file"):
             _open_markup(opened, data, text, is_header)
     elif text.startswith("{\\rtf"):
         raise UnreadableError("This is rich text, whatever its name says. Save it as .docx or plain text.")
     elif name.lower().endswith(_DELIMITED_SUFFIXES) or has_delimited_header(text, is_header):
         opened.format, opened.sheets = "CSV", [read_delimited(name, text)]
-    elif sheets := text_sheets(name, text, is_header, opened.teller("warning")):
+    elif sheets := text_sheets(name, text, is_header, opened.warn):
         opened.format, opened.sheets = "printed report", sheets
     elif name.lower().endswith(_TABLE_SUFFIXES):
         opened.format, opened.sheets = "CSV", [read_delimited(name, text)]
@@ -125,7 +121,7 @@ def _open_markup(opened: Opened, data: bytes, text: str, is_header: IsHeader) ->
     from kit.formats.html_tables import has_table, html_grids
     from kit.formats.workbook.xml2003 import read_xml2003
 
-    name, warn = opened.name, opened.teller("warning")
+    name, warn = opened.name, opened.warn
     if _XML_SPREADSHEET.search(text, 0, 10_000):
         _take_workbook(opened, to_sheets(name, read_xml2003(data), warn))
         return
@@ -145,8 +141,8 @@ def _open_markup(opened: Opened, data: bytes, text: str, is_header: IsHeader) ->
 
 
 def _open_office(opened: Opened, data: bytes) -> None:
-    warn = opened.teller("warning")
-    if data.startswith(_ZIP):
+    warn = opened.warn
+    if data.startswith(signatures.ZIP):
         archive = ZipFile(io.BytesIO(data))
         if signatures.is_word(data):
             from kit.formats.word import word_text

@@ -11,6 +11,7 @@ from oxmsg.storage import Storage
 
 from kit.errors import UnreadableError
 from kit.formats import limits
+from kit.formats.damage import ENCRYPTED_MAIL
 
 _EMBEDDED_MESSAGE = "__substg1.0_3701000D"
 _EMBEDDED_HEADER_BYTES = 24
@@ -34,7 +35,7 @@ def as_email(data: bytes) -> EmailMessage:
 def _converted(message: Message, storage: Storage, depth: int) -> EmailMessage:
     limits.NESTING.check(depth)
     if message.message_class.upper() == "IPM.NOTE.SMIME":
-        raise UnreadableError("This e-mail is encrypted. Open it, and save its text and attachments.")
+        raise UnreadableError(ENCRYPTED_MAIL)
     headers = {name.lower(): value for name, value in message.message_headers.items()}
     sent = headers.get("date") or (message.sent_date and format_datetime(message.sent_date))
     mail = EmailMessage()

@@ -45,8 +45,7 @@ def _open(data: bytes) -> Image.Image:
         try:
             return Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "TIFF"])
         except Image.DecompressionBombError:
-            limits.PICTURE_PIXELS.check(limits.PICTURE_PIXELS.most + 1)
-            raise
+            raise limits.PICTURE_PIXELS.error() from None
 
 
 def _on_white(image: Image.Image) -> Image.Image:

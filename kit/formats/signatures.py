@@ -1,4 +1,4 @@
-"""Telling the formats of documents and containers apart by their first bytes."""
+"""Recognises a kind of file by its first bytes or its name."""
 
 import io
 import re
@@ -6,10 +6,18 @@ from zipfile import BadZipFile, ZipFile
 
 _PDF = re.compile(rb"\W{0,1000}%PDF-")
 _PICTURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
-_ZIPS = (b"PK\x03\x04", b"PK\x05\x06")
-_COMPOUND = b"\xd0\xcf\x11\xe0"
+ZIP = b"PK\x03\x04"
+_ZIPS = (ZIP, b"PK\x05\x06")  # the second starts an empty zip file
+COMPOUND = (
+    b"\xd0\xcf\x11\xe0"  # Microsoft's container for .xls, .doc and .msg, and for encrypted Office files
+)
 _OUTLOOK_STREAM = "__properties_version1.0".encode("utf-16-le")
 _MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?From \S+ [^\n]*\d\d:\d\d[^\n]*\n[\w-]+:")
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder is hidden, or is one that Windows, macOS or Office leaves behind."""
+    return name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini", "__macosx")
 
 
 def is_pdf(data: bytes) -> bool:
@@ -21,12 +29,12 @@ def is_picture(data: bytes) -> bool:
 
 
 def is_outlook_message(data: bytes) -> bool:
-    return data.startswith(_COMPOUND) and _OUTLOOK_STREAM in data
+    return data.startswith(COMPOUND) and _OUTLOOK_STREAM in data
 
 
 def is_mail(name: str, data: bytes) -> bool:
     """An .eml file is plain text, so only its name tells."""
-    is_binary = is_pdf(data) or is_picture(data) or data.startswith((*_ZIPS, _COMPOUND))
+    is_binary = is_pdf(data) or is_picture(data) or data.startswith((*_ZIPS, COMPOUND))
     return is_outlook_message(data) or (name.lower().endswith(".eml") and not is_binary)
 
 

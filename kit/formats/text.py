@@ -11,6 +11,7 @@ _UTF_8 = ["ascii", "utf_8"]  # ASCII is UTF-8 too, and the library is twice as q
 _ENCODINGS = [*_UTF_8, "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _MESS = 0.2  # the library's own limit
 PAGE_BREAK = "\f"  # starts the first line of each further page
+EMPTY = "The file is empty. Export or save it again."
 NOT_TEXT = (
     "This is a binary file, or text that is damaged or in an unusual encoding. "
     "Check that it is the right file, and save it again as UTF-8."

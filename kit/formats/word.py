@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from zipfile import ZipFile
 
 from kit.formats import limits
-from kit.formats.layout import STRUCK_OUT, Element, row_as_line
 from kit.formats.looks import symbol
-from kit.formats.xml import attributes, is_on, name_of, read_part
+from kit.formats.markup import STRUCK_OUT, row_as_line
+from kit.formats.xml import Element, attributes, is_on, name_of, read_part
 
 Switches = dict[str, bool]
 

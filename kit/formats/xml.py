@@ -1,13 +1,14 @@
 """XML, from a file of its own or from a part of an Office archive."""
 
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
 from zipfile import ZipFile
 
 from lxml import etree
 
 from kit.formats import limits
-from kit.formats.layout import Element
+
+Element = Any  # lxml has no type annotations
 
 
 def read_part(archive: ZipFile, part: str) -> Element:

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from kit.errors import OptionError, UnreadableError
 from kit.formats.limits import size_limit
+from kit.formats.signatures import is_clutter
 from kit.formats.text import storable
 
 PathLike = str | os.PathLike[str]
-
-_CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
 class Source(NamedTuple):
@@ -71,7 +70,7 @@ def _walk(folder: str, prefix: str) -> Iterator[tuple[str, str]]:
         yield folder, prefix or folder  # reading it will fail too, and be reported
         return
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER:
+        if is_clutter(entry.name):
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _walk(entry.path, f"{prefix}{entry.name}/")

@@ -7,8 +7,8 @@ from docx.enum.style import WD_STYLE_TYPE
 from kit.errors import UnreadableError
 from kit.formats.environment import user_home
 from kit.formats.html import html_text
-from kit.formats.layout import STRUCK_OUT
 from kit.formats.markdown import markdown_text
+from kit.formats.markup import STRUCK_OUT
 from kit.formats.text import decode
 from tests.formats.opened import lines_of, opened, sheet_of
 from tests.inputs.writers import saved, unzipped, zipped

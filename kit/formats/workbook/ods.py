@@ -7,9 +7,8 @@ from zipfile import ZipFile
 
 from kit.formats import limits
 from kit.formats.grid import NO_RESULT, Grid, cell_text, check_size, put
-from kit.formats.layout import Element
 from kit.formats.looks import PLAIN, Look, look_of, symbol
-from kit.formats.xml import attributes, name_of, read_part, stream
+from kit.formats.xml import Element, attributes, name_of, read_part, stream
 
 _OFFICE, _TABLE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "table"))
 _DATE_PARTS = {"day": "d", "month": "m", "year": "y", "day-of-week": "ddd"}

@@ -12,8 +12,8 @@ from struct import unpack_from
 from olefile import OleFileIO
 
 from kit.errors import UnreadableError
+from kit.formats.damage import ENCRYPTED
 from kit.formats.grid import Grid
-from kit.formats.layout import ENCRYPTED
 from kit.formats.looks import PLAIN, Look, look_of
 from kit.formats.workbook.codes import error_text, number_format
 

@@ -10,10 +10,9 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from kit.formats.grid import NO_RESULT, Grid, check_size
-from kit.formats.layout import Element
 from kit.formats.looks import PLAIN, Look
 from kit.formats.workbook.xlsx_styles import Run, cell_looks, runs, shared_runs, text_of
-from kit.formats.xml import attributes, read_part
+from kit.formats.xml import Element, attributes, read_part
 
 _DIGITS = "0123456789"
 

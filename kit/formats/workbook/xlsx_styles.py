@@ -3,10 +3,9 @@
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from kit.formats.layout import Element
 from kit.formats.looks import Look, look_of, symbol
 from kit.formats.workbook.codes import number_format
-from kit.formats.xml import attributes, is_on, read_part, stream
+from kit.formats.xml import Element, attributes, is_on, read_part, stream
 
 _STRINGS = "xl/sharedStrings.xml"
 _WHITE = ({"theme": "0"}, {"indexed": "1"}, {"indexed": "9"}, {"indexed": "64"}, {"indexed": "65"})

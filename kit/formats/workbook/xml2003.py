@@ -4,9 +4,8 @@ import io
 from collections.abc import Iterator
 
 from kit.formats.grid import NO_RESULT, Grid, cell_text, put
-from kit.formats.layout import Element
 from kit.formats.looks import PLAIN, Look, look_of
-from kit.formats.xml import attributes, name_of, stream
+from kit.formats.xml import Element, attributes, name_of, stream
 
 _NAMED_FORMATS = {"Currency": "$0", "Euro Currency": "€0"}
 

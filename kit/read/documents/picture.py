@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from kit.domain.documents import Box
 from kit.errors import UnreadableError
 from kit.formats import signatures
-from kit.formats.damage import unless_damaged
+from kit.formats.damage import reporting_damage
 
 _LONGEST_SIDE = 1600  # pixels
 _PADDING = 4
@@ -22,7 +22,7 @@ def page_picture(data: bytes, page: int, boxes: Iterable[Box] = ()) -> bytes:
     if not (signatures.is_pdf(data) or signatures.is_picture(data)):
         raise UnreadableError("Only a PDF or a picture has pages to show. Open the original instead.")
     marked = [box for box in boxes if box.page == page]
-    with unless_damaged("document"):
+    with reporting_damage("document"):
         picture = turned(picture_of(data, page, _LONGEST_SIDE), marked[0].turn if marked else 0)
     pen, (width, height) = ImageDraw.Draw(picture, "RGBA"), picture.size
     for box in marked:

@@ -11,7 +11,7 @@ from kit.domain.problems import Problem
 from kit.errors import UnreadableError
 from kit.formats import limits, signatures
 from kit.formats.containers import File, unpack
-from kit.formats.damage import unless_damaged
+from kit.formats.damage import ENCRYPTED, reporting_damage
 from kit.formats.pages import Progress, laid_out
 from kit.formats.tax_numbers import masked_hint, masked_page
 from kit.formats.text import storable
@@ -77,13 +77,13 @@ def _read(file: File, blank: Document, progress: Progress | None, problems: list
     if signatures.is_pdf(data) or signatures.is_picture(data):
         return _on_pages(data, blank, progress)
     if signatures.is_mail(file.name, data):
-        with unless_damaged("e-mail"):
+        with reporting_damage("e-mail"):
             return _mail(data, blank)
     if signatures.is_word(data):
         from kit.formats.word import word_text
 
         limits.DOCUMENT_BYTES.check(len(data))
-        with unless_damaged("Word document"):
+        with reporting_damage("Word document"):
             text = word_text(
                 data, lambda why: problems.append(Problem(file.name, None, "warning", why, "left_out"))
             )
@@ -98,13 +98,13 @@ def _on_pages(data: bytes, blank: Document, progress: Progress | None) -> list[D
     from kit.formats.pdf import pages_on_pictures
     from kit.formats.scans import read_pages, with_ocr
 
-    with unless_damaged("PDF" if signatures.is_pdf(data) else "picture"):
+    with reporting_damage("PDF" if signatures.is_pdf(data) else "picture"):
         pages = read_pages(data, progress)
     forms = [Form(page) for page in pages]
     documents = _documents(forms, blank)
     starts = {document.pages[0]: document for document in documents if document.kind != "other"}
     doubted = [form.page.number for form in forms if _may_need_ocr(form, starts.get(form.page.number))]
-    with unless_damaged("PDF"):
+    with reporting_damage("PDF"):
         if not doubted or not (numbers := pages_on_pictures(data, doubted)):
             return documents
         pages = with_ocr(data, pages, numbers, progress)
@@ -153,7 +153,7 @@ def _why_unread(file: File) -> str | None:
     if signatures.is_archive(file.name, file.data) or signatures.is_mailbox(file.name, file.data):
         return unpack(file.name, file.data)[0].fault or "This holds other files. Unpack it, and give those."
     if "EncryptedPackage".encode("utf-16-le") in file.data:
-        return "This file is encrypted. Save a copy without the password."
+        return ENCRYPTED
     if ending in ("heic", "heif", "webp", "gif", "bmp"):
         return "This kind of picture is not read. Save it as JPEG, PNG or PDF."
     if ending in ("doc", "rtf", "odt", "pages", "xps"):

@@ -1,11 +1,7 @@
-"""What the readers of several formats have in common."""
+"""What the readers of HTML, Markdown and Word documents share."""
 
 from collections.abc import Iterable
-from typing import Any
 
-Element = Any  # lxml has no type annotations
-
-ENCRYPTED = "This file is encrypted. Save a copy without the password."
 STRUCK_OUT = "Text that is struck out or hidden was not read. If it still counts, restore it."
 
 
