@@ -27,7 +27,7 @@ class File(NamedTuple):
 
 
 def unpack(name: str, data: bytes) -> list[File]:
-    """Every file inside. An e-mail is listed before its attachments, and any other file is simply itself.
+    """Every file inside. An e-mail is listed before its attachments; a plain file gives just itself.
 
     It never raises. What cannot be opened has a `fault`, and a container over a limit is refused whole.
     """
@@ -61,7 +61,7 @@ class _Unpacker:
             yield file
             return
         limits.NESTING.check(depth + 1)
-        for member in _told_apart(inside):
+        for member in _with_unique_names(inside):
             yield from self.files(member, depth + 1)
 
     def _count(self, sizes: list[int]) -> None:
@@ -119,7 +119,7 @@ def _extracted(archive: ZipFile, member: ZipInfo, container: File) -> File:
     file = _inside(container, member.filename, b"")
     if member.flag_bits & 1:
         return file._replace(fault="This file is encrypted. Unpack it with its password, and give the file.")
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # only these can be stopped at a given size
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others cannot be read up to a size limit
         return file._replace(fault="This file is compressed in an unusual way. Unpack it, and give the file.")
     try:
         with reporting_damage("zipped file"), archive.open(member) as stream:
@@ -128,8 +128,8 @@ def _extracted(archive: ZipFile, member: ZipInfo, container: File) -> File:
         return file._replace(fault=str(error))
 
 
-def _told_apart(files: list[File]) -> Iterator[File]:
-    """Two attachments may have one name."""
+def _with_unique_names(files: list[File]) -> Iterator[File]:
+    """Two attachments may have the same name. The second becomes "cert (2).pdf"."""
     uses: Counter[str] = Counter()
     for file in files:
         uses[file.name] += 1

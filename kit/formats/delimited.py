@@ -20,7 +20,7 @@ _SEPARATORS = ",;\t|^~"
 
 _CELL_END = re.compile(r"[,;\t|]")
 _HEAD = re.compile(rb"(?:[^\n]*\n){0,50}")  # room for title rows, which are often short
-_FOOT_BYTES = 1_000  # and for totals
+_FOOT_BYTES = 1_000  # room for total rows
 _PADDING = re.compile(r'(?<!\0)\0++(?![^,;\t|"\r\n])')  # fixed-width exports fill cells up with NULs
 _DECLARED = re.compile(rb'"?sep=([ -~\t])"?\r?\n', re.IGNORECASE)
 
@@ -49,7 +49,7 @@ def read_delimited(name: str, text: str) -> Sheet:
 
 
 def _separator(head: bytes) -> str:
-    """The one that cuts the most rows into the same number of cells."""
+    """The separator that splits the first rows most consistently."""
     lines = re.sub(r'"[^"]*"', "", head.decode(errors="ignore")).split("\n")
 
     def regularity(separator: str) -> int:
@@ -60,7 +60,10 @@ def _separator(head: bytes) -> str:
 
 
 def _read_regular(name: str, data: bytes, head: bytes, separator: str, lines: int) -> Sheet | None:
-    """The quick way, for a file whose rows are all of one width but for its titles and totals."""
+    """The fast path: pyarrow reads the middle of the file, and `_read_any` the titles and totals.
+
+    Returns None if the middle rows differ in width, or if pyarrow might have misread them.
+    """
     foot = data.find(b"\n", max(len(head), len(data) - _FOOT_BYTES)) + 1
     if foot <= len(head) or f'{separator} "'.encode() in head:
         return None
@@ -79,7 +82,7 @@ def _read_regular(name: str, data: bytes, head: bytes, separator: str, lines: in
         )
     except (UnreadableError, pa.ArrowInvalid):
         return None
-    # With a row for each line, only the last can have run on.
+    # If there are as many rows as lines, only the last line can have an unclosed quote.
     last_line = body[data.rfind(b"\n", 0, foot - 1) + 1 - len(head) :]
     in_doubt = last_line if len(ends) + len(middle) == lines else body
     if len(ends.columns) != len(names) or not _quotes_close(in_doubt, separator):
@@ -92,7 +95,7 @@ def _read_regular(name: str, data: bytes, head: bytes, separator: str, lines: in
 
 
 def _quotes_close(rows: pa.Buffer, separator: str) -> bool:
-    """pyarrow lets a quote left open run on into the next row, so that has to be ruled out."""
+    """Whether every quote is closed. pyarrow silently lets an open one swallow the following rows."""
     ends = f"{re.escape(separator)}\\r\\n"
     cell = f'"(?:[^"]|"")*"|[^"{ends}][^{ends}]*|'
     text = pa.array([memoryview(rows)], pa.large_binary())
@@ -100,6 +103,7 @@ def _quotes_close(rows: pa.Buffer, separator: str) -> bool:
 
 
 def _read_any(name: str, data: bytes, separator: str, lines: int) -> Sheet:
+    """The general path, with the csv module: rows may differ in width."""
     widths: list[int] = []
 
     def measured_rows() -> Iterator[list[str]]:

@@ -1,4 +1,4 @@
-"""Telling a colour that marks a cell from one that only decorates a table."""
+"""Tells a cell colour that carries meaning from one that only decorates a table."""
 
 import numpy as np
 import numpy.typing as npt

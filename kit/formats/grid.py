@@ -1,4 +1,4 @@
-"""From a grid of stored values and its formatting to the sheet that a person sees."""
+"""Applies a workbook's formatting to its stored values, to give the sheet as a person sees it."""
 
 from array import array
 from collections import defaultdict
@@ -40,7 +40,7 @@ class Grid:
     title: str = ""
     visible: bool = True
     columns: list[pa.ChunkedArray] = field(default_factory=list)
-    # Rows, by their look and column.
+    # For each look and column, the rows whose cells have that look.
     looks: dict[tuple[Look, int], "array[int]"] = field(
         default_factory=lambda: defaultdict(lambda: array("i"))
     )
@@ -67,7 +67,7 @@ def check_size(height: int, width: int) -> None:
 
 
 def put(cells: list[str], column: int, text: str, times: int = 1) -> None:
-    """Add to a row that is being built from the left."""
+    """Add a cell to a row that is being built from the left, padding any gap with blanks."""
     if text:
         limits.REGISTER_COLUMNS.check(column + times)
         cells += [""] * (column - len(cells)) + [text] * times
@@ -85,6 +85,7 @@ def cell_text(value: object) -> str:
 
 
 def to_sheets(file: str, grids: Iterable[Grid], warn: Callable[[str], None]) -> list[Sheet]:
+    """The visible grids as sheets. One with no date order of its own takes that of the others."""
     sheets = []
     for grid in grids:
         if grid.columns and not grid.visible:
@@ -107,6 +108,7 @@ def to_sheets(file: str, grids: Iterable[Grid], warn: Callable[[str], None]) -> 
 
 
 def _every_row(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Sequence[str]]:
+    """The rows, with an empty one for each position that was skipped."""
     height = width = 0
     for position, cells in rows:
         if cells:
@@ -118,6 +120,7 @@ def _every_row(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Sequence[s
 
 
 def _as_seen(file: str, grid: Grid) -> Sheet:
+    """The grid with its errors, strike-outs, symbol fonts, currency formats and merges applied."""
     columns, height = grid.columns, len(grid.columns[0])
     for at, texts in grid.texts.items():
         rows = sorted(row for row in texts if row < height)
@@ -183,7 +186,7 @@ def _replaced(column: pa.ChunkedArray, rows: npt.ArrayLike, texts: pa.Array | li
 def _merge(
     columns: list[pa.ChunkedArray], merges: list[Merge], stored: Mask, fills: npt.NDArray[np.int16]
 ) -> None:
-    """Every row of a merged cell has its value, in its first column. Whatever the cell covers is dropped."""
+    """Copy a merged cell's value down its first column, and blank the other cells that it covers."""
     height = stored.shape[1]
     sources: dict[int, npt.NDArray[np.int64]] = defaultdict(lambda: np.arange(height))
     for top, left, bottom, right in merges:

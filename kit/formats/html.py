@@ -18,7 +18,7 @@ _BLOCKS = {
     *("section", "table", "td", "th", "tr", "ul"),
 }
 _NEVER_SHOWN = ("head", "script", "style", "template", "title", "xml")
-_BLOCK_EDGE = "\0"  # which a parsed page cannot hold
+_BLOCK_EDGE = "\0"  # safe as a marker: parsed HTML never contains a NUL
 _BLOCK_EDGES = re.compile(r"\n? *\0[\0 ]*")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _CSS_IGNORED = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->|@media[^{}]*+\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}", re.DOTALL)
@@ -104,11 +104,12 @@ def html_text(html: str, warn: Callable[[str], None]) -> str:
 
 
 def spaced(text: str | None, preformatted: bool = False) -> str:
-    """Spaces that must survive are made non-breaking, until `as_lines`."""
+    """Collapse white space. Preformatted spaces become non-breaking instead, until `as_lines`."""
     return (text or "").replace(" ", "\xa0") if preformatted else _SPACES.sub(" ", text or "")
 
 
 def as_lines(pieces: str) -> str:
+    """Joined `pieces` as plain lines, with a line break at each edge of a block."""
     lines = split_lines(_BLOCK_EDGES.sub("\n", re.sub("  +", " ", pieces)))
     return "\n".join(line.strip(" ").replace("\xa0", " ").rstrip() for line in lines).strip("\n")
 

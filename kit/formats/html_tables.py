@@ -35,7 +35,7 @@ class _Part(NamedTuple):
 
 
 def html_grids(page: WebPage, is_header: IsHeader) -> list[Grid]:
-    """A table continues the one before it, unless it has another header. Text is kept as rows of one cell."""
+    """One grid for each run of tables with the same header. Text between them becomes one-cell rows."""
     sheets: list[list[_Row]] = [[]]
     text: list[_Row] = []
     last_header = None
@@ -56,10 +56,10 @@ def html_grids(page: WebPage, is_header: IsHeader) -> list[Grid]:
 
 
 def has_table(page: WebPage, is_header: IsHeader) -> bool:
-    return any(_is_headed(page, table, is_header) for table in page.root.iter("table"))
+    return any(_has_header(page, table, is_header) for table in page.root.iter("table"))
 
 
-def _is_headed(page: WebPage, table: Element, is_header: IsHeader) -> bool:
+def _has_header(page: WebPage, table: Element, is_header: IsHeader) -> bool:
     rows = (_cells_of(row) for row in _rows_of(table)[:_HEADER_ROWS])
     return any(len(cells) > 2 and is_header([_one_line(page.text(cell)) for cell in cells]) for cells in rows)
 
@@ -85,7 +85,7 @@ def _parts(page: WebPage, is_header: IsHeader) -> Iterator[_Part]:
         if (
             element.tag == "table"
             and not page.is_hidden(element)
-            and not _only_lays_out(page, element, is_header)
+            and not _is_layout_table(page, element, is_header)
         ):
             pieces.extend(piece for caption in element.iterfind("caption") for piece in page.pieces(caption))
             yield text_so_far()
@@ -102,9 +102,9 @@ def _parts(page: WebPage, is_header: IsHeader) -> Iterator[_Part]:
     yield text_so_far()
 
 
-def _only_lays_out(page: WebPage, table: Element, is_header: IsHeader) -> bool:
-    """Whether it is a frame around other tables. Some report writers also wrap a cell's text in a table."""
-    return bool(table.xpath("boolean(.//table//tr[count(td|th) > 2])")) and not _is_headed(
+def _is_layout_table(page: WebPage, table: Element, is_header: IsHeader) -> bool:
+    """Whether it only arranges other tables. A table that wraps one cell's text does not make it so."""
+    return bool(table.xpath("boolean(.//table//tr[count(td|th) > 2])")) and not _has_header(
         page, table, is_header
     )
 
@@ -137,9 +137,8 @@ def _read_cell(page: WebPage, cell: Element, row: Element, struck: bool, rows_le
         font=_font(page, cell),
         struck=struck,
     )
-    return _Cell(
-        page.text(cell).strip(), look._replace(currency=""), across, down
-    )  # the text has its own sign
+    # The text already includes any currency sign.
+    return _Cell(page.text(cell).strip(), look._replace(currency=""), across, down)
 
 
 def _span(cell: Element, name: str) -> int:

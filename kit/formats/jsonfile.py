@@ -58,7 +58,8 @@ def parse_json(data: bytes, name: str, model: type[Model], fault: Fault) -> Mode
             "Look there for a comment, a curly quote, or a missing or extra comma or bracket."
         ) from None
     except SettingError as error:
-        raise fault(f"{name}:{_line_of(text, error.path * 2)}: {error}") from None
+        second_use = error.path * 2
+        raise fault(f"{name}:{_line_of(text, second_use)}: {error}") from None
     except (RecursionError, ValueError):
         raise fault(f"{name}: is nested too deeply or holds a huge number. Is it the right file?") from None
     return validate(content, name, model, fault, text)
@@ -69,7 +70,7 @@ def validate(content: object, name: str, model: type[Model], fault: Fault, text:
         return model.model_validate(content)
     except ValidationError as invalid:
         errors = invalid.errors()
-    # Another format's other settings would only be noise.
+    # If the format number is wrong, the other errors follow from that, so only it is reported.
     errors = [error for error in errors if error["loc"] == ("format",)] or errors
     raise fault("\n".join(_describe(error, name, text) for error in errors[:10]))
 

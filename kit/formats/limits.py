@@ -51,7 +51,7 @@ LINKED_ITEMS = Limit(
 
 
 def size_limit(name: str) -> Limit:
-    """What can be told before a file is read: any other name may turn out to be a register's."""
+    """The limit for a file of this name, before it is read. Any other name gets the largest."""
     if name.lower().endswith((".eml", ".msg")):
         return MAIL_BYTES
     return DOCUMENT_BYTES if name.lower().endswith((".pdf", ".docx", ".md")) else REGISTER_BYTES

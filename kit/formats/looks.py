@@ -69,7 +69,7 @@ def _currency(number_format: str) -> str:
 
 
 def _date_order(number_format: str) -> DateOrder | None:
-    """A month in letters says nothing: d-mmm-yy is as common in America as anywhere."""
+    """Only numeric formats show the order: d-mmm-yy is also common in the US."""
     found = _NUMERIC_DATE.match(_literal(number_format).lower())
     return None if not found else "mdy" if found["mdy"] else "dmy"
 

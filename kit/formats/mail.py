@@ -42,7 +42,7 @@ def parse_mail(data: bytes) -> EmailMessage:
 
 
 def mail_text(data: bytes, warn: Callable[[str], None]) -> str:
-    """The whole body, which an attachment may divide. Quoted lines start with "> "."""
+    """The whole body, even where attachments split it into parts. Quoted lines start with "> "."""
     bodies = [part for part in _parts(parse_mail(data)) if _is_body(part)]
     return masked_text("\n".join(_text(body, warn) for body in bodies))
 
@@ -56,7 +56,7 @@ def mail_headers(data: bytes) -> str:
 
 
 def sent_on(message: EmailMessage) -> date | None:
-    """The day where the sender was."""
+    """The date in the sender's time zone."""
     moment = getattr(message["Date"], "datetime", None)
     return moment.date() if moment else None
 
@@ -75,7 +75,7 @@ def attachments(message: EmailMessage) -> Iterator[tuple[str, bytes]]:
 
 
 def _parts(part: MIMEPart, *, every_version: bool = False) -> Iterator[MIMEPart]:
-    """In order. Of a body's versions, the HTML is taken, since that is what a mail program shows."""
+    """The leaf parts in order. Of alternative bodies only the last with text is taken, usually the HTML."""
     if part.get_content_maintype() != "multipart":
         yield part
         return

@@ -1,7 +1,7 @@
-"""Text recognition: a picture to words on the upright page. Import this only when a scan has to be read.
+"""Text recognition (OCR): the words in a picture. It is slow to import, so import it only for a scan.
 
-The lines are found once. Their slope gives the lean and tells a sideways page, the engine's classifier tells
-an upside-down one, and only then is each line recognised, so a turned page costs no second reading.
+The lines of text are located first. Their slope shows whether the page is skewed or sideways, and the
+engine's classifier whether it is upside down. Only then are they recognised, so a turned page is read once.
 """
 
 import threading
@@ -21,12 +21,12 @@ Quads = NDArray[np.float64]  # for each line of text, four corners of (x, y)
 Pixels = NDArray[np.uint8]
 
 _ONE_AT_A_TIME = threading.Lock()  # a page takes 800 MB
-_PAGE_POINTS = 792  # a picture has no size, so its longer side is taken for a letter sheet's
+_PAGE_POINTS = 792  # 11 inches: a picture has no physical size, so US Letter is assumed
 _LEAST_CONFIDENCE = 0.5
-_LEAST_LEAN = 0.05  # degrees
+_LEAST_SKEW = 0.05  # degrees
 _MARGIN = 0.12  # the share of a line's box, above and below, that the engine adds to the letters
 _WIDE_GAP = 7  # in the recogniser's steps, of which a letter takes about three
-_VOTERS = 24
+_VOTERS = 24  # lines that vote on whether the page is upside down
 
 
 @cache
@@ -71,15 +71,15 @@ def _find_lines(picture: Image.Image) -> Quads:
 
 
 def _slope(quads: Quads) -> float:
-    """The turn that lays the lines level. Long lines show it best, so they count for most."""
+    """The rotation in degrees that makes the lines horizontal. Longer lines weigh more."""
     across, down = quads[:, 1] - quads[:, 0], quads[:, 3] - quads[:, 0]
     is_level = np.hypot(*across.T) >= np.hypot(*down.T)
     sides = np.where(is_level[:, None], across, down)
     weights = np.hypot(*sides.T) ** 2
     sideways = weights[~is_level].sum() > weights[is_level].sum()
-    leans = (np.degrees(np.arctan2(sides[:, 1], sides[:, 0])) + 45) % 90 - 45
-    lean = float(np.quantile(leans, 0.5, weights=weights, method="inverted_cdf"))
-    return 90 * bool(sideways) + (round(lean, 2) if abs(lean) >= _LEAST_LEAN else 0.0)
+    skews = (np.degrees(np.arctan2(sides[:, 1], sides[:, 0])) + 45) % 90 - 45
+    skew = float(np.quantile(skews, 0.5, weights=weights, method="inverted_cdf"))
+    return 90 * bool(sideways) + (round(skew, 2) if abs(skew) >= _LEAST_SKEW else 0.0)
 
 
 def _turned_size(picture: Image.Image, turn: float) -> tuple[int, int]:
@@ -110,7 +110,7 @@ def _cut_out(picture: Image.Image, quads: Quads, turn: float) -> tuple[list[Quad
 
 
 def _is_upside_down(crops: list[Pixels]) -> bool:
-    """The classifier errs on single lines, and squeezes long ones, so the starts of many lines vote."""
+    """By a vote, as the classifier errs on single lines. It shrinks long ones, so it gets their starts."""
     longest = sorted(crops, key=lambda crop: crop.shape[1] / crop.shape[0])[-_VOTERS:]
     starts = [np.ascontiguousarray(crop[:, : 4 * crop.shape[0]]) for crop in longest]
     votes = engine().cls_and_rotate(starts)[1].cls_res

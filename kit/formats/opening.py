@@ -1,4 +1,4 @@
-"""Telling a file's format by its content, and by its name only where the content is plain text."""
+"""Opens a file as a document or as sheets. Its content decides the format; its name only for plain text."""
 
 import io
 import re

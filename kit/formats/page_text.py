@@ -37,7 +37,7 @@ def _lines(page: Page) -> list[str]:
 
 
 def _by_column(lines: list[Line], page: Page) -> list[Line]:
-    """Where labelled values stand in two columns, only the drawing order tells how one leads to the other."""
+    """Puts a two-column form in reading order. Only the PDF's drawing order shows what that is."""
     labelled = (
         [phrase for phrase in line if any(word.text.endswith(":") for word in phrase)] for line in lines
     )
@@ -52,7 +52,7 @@ def _by_column(lines: list[Line], page: Page) -> list[Line]:
 
 
 def _as_seen(row: Sequence[Word]) -> Sequence[Word]:
-    """Without the blanks that were typed over, and with text that is printed twice, for bold, given once."""
+    """Without underscores that were typed over, or the second copy of a word printed twice for bold."""
     seen: list[Word] = []
     for word in row:
         if word.text.startswith("__") and any(

@@ -25,6 +25,7 @@ class Word(NamedTuple):
 
     @property
     def middle(self) -> float:
+        """Vertical, where `centre` is horizontal."""
         return (self.top + self.bottom) / 2
 
     @property
@@ -39,7 +40,7 @@ class Page(NamedTuple):
     words: Sequence[Word]
     read_by: Literal["text", "ocr"] = "text"
     is_scan: bool = False  # a picture with no text, or with no more than a stamp
-    turn: float = 0  # degrees anticlockwise that set the page's picture upright
+    turn: float = 0  # degrees to rotate the page's picture anticlockwise to make it upright
 
 
 def joined(words: Sequence[Word]) -> Word:
@@ -76,7 +77,7 @@ def phrases(row: Sequence[Word]) -> list[Sequence[Word]]:
 
 
 def laid_out(text: str) -> Page:
-    """Text that has no positions, such as a Word document's, as one page. " | " divides a table's cells."""
+    """Text without positions, such as a Word document's, as a page. " | " separates a table's cells."""
     letter, line_height, column = 5, 10, 400
     words = []
     lines = text.split("\n")

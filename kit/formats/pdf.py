@@ -42,7 +42,7 @@ def pdf_pages(data: bytes) -> tuple[Page, ...]:
 
 
 def pages_on_pictures(data: bytes, numbers: list[int]) -> list[int]:
-    """Those of the pages whose text lies on a picture, such as values typed over a scan of a blank form."""
+    """Which of these pages have their text over a picture, as when a scanned blank form is typed on."""
     with _opened(data) as pdf:
         found = []
         for number in numbers:

@@ -19,15 +19,14 @@ Placer = Callable[[str, Handle, Handle], Word]
 # A row of underscores, which is a blank to write on, is a word of its own.
 _WORD = re.compile(r"(?:[^\s_\0\x02\ufffe]+|_(?!_))+[\x02\ufffe]?|_+")
 _HYPHENS = str.maketrans("\x02\ufffe", "--")
-_UNMAPPED = re.compile(
-    r"[\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]"
-)  # from a font that does not name its letters
+# What comes out of a font that has no Unicode mapping.
+_UNMAPPED = re.compile(r"[\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _NOT_SHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _TICKED = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPE_SIZE = 10  # points; a field does not say where its letters fall
-_SAMPLES = 12  # letters that show how a page is written
-_STAMP_WORDS = 60
-_OUTLINES = 150  # so many shapes and no text: the letters are drawn as shapes
+_SAMPLES = 12  # letters that are sampled for the text's direction
+_STAMP_WORDS = 60  # a scan may carry this much real text, such as a fax header or a stamp
+_OUTLINES = 150  # with this many shapes and little text, the letters are drawn as outlines
 
 
 def read_page(page: Handle, number: int) -> Page:
@@ -63,13 +62,13 @@ def _writing_angle(text_page: Handle, letters: list[int]) -> int:
 
 
 def _is_invisible(text_page: Handle, letters: list[int]) -> bool:
-    """As the text is that a scanner lays over its picture."""
+    """Whether the text is invisible, like the OCR layer that a scanner adds to its picture."""
     shown = pdfium.FPDFText_GetTextObject(text_page, letters[len(letters) // 2])
     return bool(pdfium.FPDFTextObj_GetTextRenderMode(shown) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
 def _placer(frame: tuple[float, float, float, float], angle: int) -> Placer:
-    """From the boxes of a word's first and last letters, measured upward, to a word on the upright page."""
+    """A function from the PDF boxes of a word's first and last letters to a `Word` on the upright page."""
     x0, y0, x1, y1 = frame
     placers: dict[int, Placer] = {
         0: lambda text, a, z: Word(text, a.left - x0, y1 - a.top, z.right - x0, y1 - a.bottom),
@@ -81,7 +80,7 @@ def _placer(frame: tuple[float, float, float, float], angle: int) -> Placer:
 
 
 def _printed_words(text_page: Handle, text: str, place: Placer, *, sideways: bool) -> list[Word]:
-    """Without a slanting watermark or writing up the margin, which would break into the lines they cross."""
+    """The text layer's words, without diagonal watermarks or vertical text, which would break up lines."""
     words, first, last = [], pdfium.FS_RECTF(), pdfium.FS_RECTF()
     box_of = pdfium.FPDFText_GetLooseCharBox
     for found in _WORD.finditer(text):
@@ -117,6 +116,7 @@ def picture_share(page: Handle) -> float:
 
 
 def _typed_words(page: Handle, place: Placer) -> Iterator[Word]:
+    """The words in form fields and text annotations."""
     box = pdfium.FS_RECTF()
     for at in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
         annotation = pdfium.FPDFPage_GetAnnot(page.raw, at)

@@ -34,14 +34,14 @@ def picture_of(data: bytes, number: int, longest_side: int = LONGEST_SIDE) -> Im
 
 
 def turned(picture: Image.Image, degrees: float) -> Image.Image:
-    """Turned anticlockwise. Right angles change the picture's shape; the lean that remains does not."""
+    """Rotated anticlockwise. Quarter turns swap width and height; the remaining skew does not resize it."""
     right_angles = round(degrees / 90) * 90
     picture = picture.rotate(right_angles, expand=True)
     return picture.rotate(degrees - right_angles, Image.Resampling.BICUBIC, fillcolor="white")
 
 
 def _open(data: bytes) -> Image.Image:
-    with warnings.catch_warnings(action="ignore"):  # of a size that our own limit refuses
+    with warnings.catch_warnings(action="ignore"):  # Pillow warns of large pictures, which our limit refuses
         try:
             return Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "TIFF"])
         except Image.DecompressionBombError:

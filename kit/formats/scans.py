@@ -1,4 +1,4 @@
-"""The pages of a PDF or picture, with scans read by OCR. What OCR read is kept, so no page is read twice."""
+"""The pages of a PDF or picture, with scans read by OCR. The results of OCR are cached on disk."""
 
 import hashlib
 import os
@@ -16,7 +16,7 @@ from kit.formats.pdf import pdf_pages
 from kit.formats.signatures import is_pdf
 from kit.formats.tax_numbers import masked_page
 
-_EDITION = 1  # raise it when a change to OCR or masking should make every page be read again
+_CACHE_VERSION = 1  # raise it after a change to OCR or masking, so that every page is read again
 _STORED = TypeAdapter(Page)
 
 
@@ -53,7 +53,7 @@ def cache_folder() -> Path:
 
 
 def _recognised(data: bytes, number: int) -> Page:
-    """Kept by its pixels too, since one page may come again in another file."""
+    """A page read by OCR. It is also cached by its pixels, since the same page may be in another file."""
     from kit.formats.pictures import picture_of
 
     picture = picture_of(data, number)
@@ -67,7 +67,7 @@ def _recognised(data: bytes, number: int) -> Page:
 
 
 def _path(key: str) -> Path:
-    return cache_folder() / f"{_EDITION}-{key}.json"
+    return cache_folder() / f"{_CACHE_VERSION}-{key}.json"
 
 
 def _load(key: str) -> Page | None:
@@ -78,7 +78,7 @@ def _load(key: str) -> Page | None:
 
 
 def _store(key: str, page: Page) -> None:
-    """Whole or not at all, and for the owner only. A full or read-only disk only costs a second reading."""
+    """Writes atomically, readable by the owner only. If that fails, the page is just read again next time."""
     path = _path(key)
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

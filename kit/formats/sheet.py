@@ -22,7 +22,7 @@ class Sheet:
     file: str
     columns: Sequence[pa.ChunkedArray]
     tab: str | None = None  # where the file has several
-    widths: npt.NDArray[np.int32] | None = None  # the cells in each row, where rows can differ
+    widths: npt.NDArray[np.int32] | None = None  # for CSV, the number of cells in each row
     title: str = ""  # the tab's name, even where the file has no other
     date_order: DateOrder | None = None  # as the workbook's explicit date formats show it
     hidden_rows: frozenset[int] = frozenset()  # positions of filled rows that are hidden or filtered out

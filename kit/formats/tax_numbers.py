@@ -25,7 +25,7 @@ _ENOUGH_DIGITS = re.compile(rf"\d(?: ?{_DASH}? ?\d){{8}}")  # quicker to look fo
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _LABELLED = re.compile(rf"({_LABEL}\D{{0,40}}){_NINE_DIGITS}", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(rf"\d{{9}}|\d\d{_DASH}\d{{7}}")
-_DIGITS_ONLY = re.compile(rf"[-{DASHES}\d|\[\]_.Il]+")  # with the walls of the boxes, as OCR reads them
+_DIGITS_ONLY = re.compile(rf"[-{DASHES}\d|\[\]_.Il]+")  # OCR reads the boxes' borders as |, [, I or l
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-.]\d\d?[-.]\d\d(?:\d\d)?")
 _LINES_BELOW = 4.5  # how far under its label a number may stand
 
@@ -38,7 +38,7 @@ def masked_text(text: str) -> str:
 
 
 def masked_hint(text: str) -> str:
-    """For a scrap of text in which no nine-digit number is worth keeping."""
+    """Masks every nine-digit number, labelled or not. For short texts such as a file's name."""
     return re.sub(_NINE_DIGITS, lambda number: _dotted(number[0]), masked_text(text))
 
 
@@ -60,7 +60,7 @@ def masked_page(page: Page) -> Page:
 
 
 def _has_nine_digits(text: str) -> bool:
-    """In a row, but for spaces and dashes. Most texts are ASCII, where no regular expression is needed."""
+    """Whether nine digits follow each other, ignoring spaces and dashes."""
     if text.isascii():
         return b"0" * 9 in text.encode().translate(_ZEROED, delete=b" -")
     return bool(_ENOUGH_DIGITS.search(text))

@@ -9,7 +9,7 @@ from kit.errors import UnreadableError
 
 _UTF_8 = ["ascii", "utf_8"]  # ASCII is UTF-8 too, and the library is twice as quick to accept it
 _ENCODINGS = [*_UTF_8, "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-_MESS = 0.2  # the library's own limit
+_MOST_CHAOS = 0.2  # the library's default limit on how garbled a decoding may look
 PAGE_BREAK = "\f"  # starts the first line of each further page
 EMPTY = "The file is empty. Export or save it again."
 NOT_TEXT = (
@@ -20,23 +20,23 @@ NOT_TEXT = (
 
 class SourceText(NamedTuple):
     name: str
-    text: str  # whole, with any contact section: not to be shown or stored
+    text: str  # includes any contact details, so never show or store it
     scanned: tuple[int, ...] = ()  # the pages that were read by OCR
     headers: str = ""  # an e-mail's sender, addressee, date and subject, a line each
 
 
 def decode(data: bytes) -> str:
     """Read UTF-8, UTF-16 or Windows-1252, and refuse anything else."""
-    # Rows of ticks score as a mess, yet bytes that are valid UTF-8 are so by no accident.
+    # Valid UTF-8 is accepted whatever its score, since the library takes rows of ticks for garbled text.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=2, preemptive_behaviour=False)
     match = min(matches, key=lambda match: (match.encoding not in _UTF_8, match), default=None)
-    if match is None or (match.encoding not in _UTF_8 and match.chaos >= _MESS):
+    if match is None or (match.encoding not in _UTF_8 and match.chaos >= _MOST_CHAOS):
         raise UnreadableError(NOT_TEXT)
     return str(match).removeprefix("\ufeff")
 
 
 def storable(text: str) -> str:
-    """Without the half characters that stand for undecodable bytes in a file's name or an e-mail."""
+    """Text that can be encoded: the lone surrogates left by undecodable bytes are replaced."""
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 

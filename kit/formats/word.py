@@ -14,20 +14,22 @@ Switches = dict[str, bool]
 
 _MARKS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOT_SHOWN = {"del", "moveFrom", "pPr", "Fallback"}
-_WITHDRAWING = ("strike", "dstrike", "vanish")
+_STRUCK_OR_HIDDEN = ("strike", "dstrike", "vanish")
 
 
 def word_text(data: bytes, warn: Callable[[str], None]) -> str:
-    """Of a .docx, Strict or not, or of a .docm. Macros are never opened."""
+    """The text of a .docx or .docm file. Macros are never opened."""
     with ZipFile(io.BytesIO(data)) as archive:
         limits.DOCUMENT_UNPACKED.check(sum(member.file_size for member in archive.infolist()))
         main = _linked(archive, "", "officeDocument")
         body = read_part(archive, main).find("{*}body")
         styles = _Styles(read_part(archive, _linked(archive, main, "styles")))
-    withdrawn = [run for run in body.iter("{*}r") if run.find("{*}t") is not None and styles.withdraw(run)]
-    if withdrawn:
+    left_out = [
+        run for run in body.iter("{*}r") if run.find("{*}t") is not None and styles.strikes_or_hides(run)
+    ]
+    if left_out:
         warn(STRUCK_OUT)
-    for run in withdrawn:
+    for run in left_out:
         run.getparent().remove(run)
     return "\n".join(_lines(body))
 
@@ -57,18 +59,22 @@ class _Styles:
                 seen.add(ancestor)
                 ancestor = parents[ancestor]
 
-    def withdraw(self, run: Element) -> bool:
-        """The run's own setting decides. Otherwise its style and its paragraph's each turn it over."""
+    def strikes_or_hides(self, run: Element) -> bool:
+        """The run's own setting wins. Otherwise its style and its paragraph's style each toggle it."""
         paragraph = next(run.iterancestors("{*}p"), run)
         outer = self._switches.get(_value(paragraph, "{*}pPr/{*}pStyle") or "Normal", {})
         inner = self._switches.get(_value(run, "{*}rPr/{*}rStyle"), {})
         own = _switches(run)
-        return any(own.get(name, outer.get(name, False) != inner.get(name, False)) for name in _WITHDRAWING)
+        return any(
+            own.get(name, outer.get(name, False) != inner.get(name, False)) for name in _STRUCK_OR_HIDDEN
+        )
 
 
 def _switches(owner: Element) -> Switches:
     return {
-        name: is_on(item) for item in owner.iterfind("{*}rPr/*") if (name := name_of(item)) in _WITHDRAWING
+        name: is_on(item)
+        for item in owner.iterfind("{*}rPr/*")
+        if (name := name_of(item)) in _STRUCK_OR_HIDDEN
     }
 
 

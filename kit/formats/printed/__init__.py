@@ -1,4 +1,4 @@
-"""A report that was printed to text or to PDF, cut back into its grid. Anything else is left a document."""
+"""Rebuilds the table of a report that was printed to text or to PDF. Any other text stays a document."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -20,7 +20,7 @@ _TWO_WIDE_GAPS = re.compile(r"\S(?:  |\t)\s*+[^\n]{1,200}?(?:  |\t)[ \t]*\S")
 
 
 def text_sheets(name: str, text: str, is_header: IsHeader, warn: Callable[[str], None]) -> list[Sheet]:
-    """Row n is line n. Text that is no report gives no sheets."""
+    """The report's tables, in which row n is line n. Empty if the text is not a report."""
     top = text[:30_000]
     has_gaps = ("  " in top or "\t" in top) and _TWO_WIDE_GAPS.search(top)
     if not has_gaps or not _has_header(text_lines(top), is_header):
@@ -33,7 +33,7 @@ def text_sheets(name: str, text: str, is_header: IsHeader, warn: Callable[[str],
 def pdf_sheets(
     name: str, pages: Sequence[Page], is_header: IsHeader, warn: Callable[[str], None]
 ) -> list[Sheet]:
-    """A PDF that is no report gives no sheets."""
+    """The report's tables. Empty if the PDF is not a report."""
     if not _has_header(page_lines(pages), is_header):
         return []
     return _sheets(name, list(page_lines(pages)), is_header, warn, numbered=False)
@@ -47,7 +47,7 @@ def _has_header(lines: Iterable[Line], is_header: IsHeader) -> bool:
 def _sheets(
     name: str, lines: list[Line], is_header: IsHeader, warn: Callable[[str], None], numbered: bool
 ) -> list[Sheet]:
-    """One for each run of sections whose columns have the same names."""
+    """A sheet for each run of sections with the same columns. `numbered` keeps a row for every line."""
     sections = find_sections(lines, is_header)
     if not sections or not is_report(lines, sections):
         return []
@@ -68,7 +68,7 @@ def _sheets(
 
 
 def _sheet(name: str, tab: str | None, lines: list[Line], sections: list[Section], numbered: bool) -> Sheet:
-    """A header of several lines is given as one row, on its last, under any names of groups."""
+    """A header of several lines becomes one row, at its last line. Group names go in the row above."""
     names = sections[0].columns.names
     rows: list[Sequence[str]] = [()] * sections[0].titles.start if numbered else []
     merged = set()

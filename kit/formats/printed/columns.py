@@ -1,4 +1,4 @@
-"""Where one printed column ends and the next begins, and cutting a line there."""
+"""Finds the edges of a printed table's columns, and splits lines at them."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -26,6 +26,7 @@ class Columns:
         self.names = [" ".join(words) for words in names]
 
     def at(self, position: float) -> int:
+        """The column at this horizontal position."""
         return bisect_right(self.edges, position)
 
     def span(self, text: Word) -> tuple[int, int]:
@@ -33,7 +34,7 @@ class Columns:
         return self.at(text.left), bisect_left(self.edges, text.right)
 
     def group_span(self, group: Word) -> tuple[int, int]:
-        """Where names repeat, a group has one round of them, wherever it stands over that round."""
+        """The columns under a group's name. If names repeat (Cond, Uncond, Cond, Uncond), it has one set."""
         starts = next((found for name in self.names if len(found := _places(name, self.names)) > 1), [])
         if not starts or self.at(group.centre) < starts[0]:
             return self.span(group)
@@ -41,8 +42,8 @@ class Columns:
         return first, min(first + starts[1] - starts[0], len(self.names)) - 1
 
     def is_detail(self, line: Line) -> bool:
-        """Whether it fills the columns, as a record does and a caption, total or wrapped memo does not."""
-        cells = 1 + sum(gap.parts_cells for gap in line.gaps)
+        """Whether the line is a record, which fills the columns, and not a caption, total or wrapped memo."""
+        cells = 1 + sum(gap.separates_cells for gap in line.gaps)
         if cells < max(3, self._headings / 2) or line.is_rule or _LABEL.match(line.phrases[0].text):
             return False
         return not _TOTAL.search(line.text) or any(map(is_date, line.words))
@@ -61,18 +62,18 @@ class Columns:
         cells: dict[int, list[Word]] = {}
         for piece in pieces:
             # A number that is too long runs out to the left, and text to the right.
-            cells.setdefault(self.span(piece)[is_amount(piece)], []).append(piece)
+            first, last = self.span(piece)
+            cells.setdefault(last if is_amount(piece) else first, []).append(piece)
         return {column: joined(words) for column, words in cells.items()}
 
     def _record_pieces(self, line: Line) -> list[Word]:
-        """A single space parts two cells if the edge of a column falls in it."""
+        """A record's cells. Even a single space separates two if a column's edge falls in it."""
         pieces: list[list[Word]] = []
         for run in line.runs:
             pieces.append(run[:1])
             for before, word in pairwise(run):
-                if self.at(word.left) > self.at(
-                    pieces[-1][0].left if is_value(word) else before.right - 0.01
-                ):
+                previous = pieces[-1][0].left if is_value(word) else before.right - 0.01
+                if self.at(word.left) > self.at(previous):
                     pieces.append([])
                 pieces[-1].append(word)
         return list(map(joined, pieces))
@@ -97,6 +98,7 @@ class Columns:
         return len(words) == 1 or self.at(words[0].left) < self.span(words[-1])[1]
 
     def _runs_on(self, piece: Word, text: Word, space: float) -> bool:
+        """Whether `text` continues the piece to its left, as a value does its label."""
         if is_amount(piece) or _LABEL.match(text.text):
             return False
         if piece.text.endswith(":"):
@@ -107,13 +109,13 @@ class Columns:
 
 
 class _Spans:
-    """Counts how many stretches of a line's width hold a position."""
+    """Horizontal intervals, for counting how many of them contain a position."""
 
     def __init__(self, spans: Iterable[tuple[float, float]]) -> None:
         listed = list(spans)
         self._lefts, self._rights = sorted(left for left, _ in listed), sorted(right for _, right in listed)
 
-    def holding(self, position: float) -> int:
+    def count_at(self, position: float) -> int:
         return bisect_left(self._lefts, position) - bisect_right(self._rights, position)
 
     def ends_between(self, left: float, right: float) -> set[float]:
@@ -129,7 +131,7 @@ def _places(name: str, names: Sequence[str]) -> list[int]:
 
 
 def _edges(header: Header, details: Sequence[Line]) -> list[float]:
-    """One edge between each two names. A space in the header is an edge only if dashes or records say so."""
+    """An edge between each two headings. A single space is one only if the underline or the rows agree."""
     stacks = stacked(header.words)
     names = list(map(joined, header.runs))
     dashes = header.underline.words if header.underline else []
@@ -141,7 +143,7 @@ def _edges(header: Header, details: Sequence[Line]) -> list[float]:
     for before, after in pairwise(stacks):
         is_space = any(name.left <= before.right and after.left <= name.right for name in names)
         right = after.right if is_space else max(name.right for name in names if overlap(name, after))
-        # Numbers that are set to the right may stand wholly beyond a name that is set to the left.
+        # Right-aligned numbers may lie wholly to the right of their left-aligned heading.
         reach = right if is_space else min((name.left for name in names if name.left > right), default=inf)
         near = [
             gap
@@ -149,10 +151,10 @@ def _edges(header: Header, details: Sequence[Line]) -> list[float]:
             if gap.before.right > left
             and (gap.after.left < right or (gap.after.right <= reach and is_figure(gap.after)))
         ]
-        edge, parted = _best_edge(before.right, after.left, words, near)
+        edge, separated = _best_edge(before.right, after.left, words, near)
         if underlined := [place for place in breaks if before.right <= place <= after.left]:
             edge = underlined[-1]
-        elif is_space and (breaks or parted <= 10 * words.holding(edge)):
+        elif is_space and (breaks or separated <= 10 * words.count_at(edge)):
             continue
         edges.append(edge)
         left = after.left
@@ -160,19 +162,18 @@ def _edges(header: Header, details: Sequence[Line]) -> list[float]:
 
 
 def _best_edge(left: float, right: float, words: _Spans, gaps: Sequence[Gap]) -> tuple[float, int]:
-    """The place that cuts the fewest words and parts the most cells, and how many it parts."""
-    parting = _Spans((gap.before.right, gap.after.left) for gap in gaps if gap.parts_cells)
+    """The position that cuts the fewest words and separates the most cells, and how many it separates."""
+    cell_gaps = _Spans((gap.before.right, gap.after.left) for gap in gaps if gap.separates_cells)
     spaces = _Spans(
         (gap.before.right, gap.after.left)
         for gap in gaps
-        if not gap.parts_cells and not is_figure(gap.before)
+        if not gap.separates_cells and not is_figure(gap.before)
     )
 
-    def merit(stretch: tuple[float, float]) -> tuple[int, float]:
+    def score(stretch: tuple[float, float]) -> tuple[int, float]:
         place = sum(stretch) / 2
-        return parting.holding(place) - spaces.holding(place) - 3 * words.holding(place), stretch[
-            1
-        ] - stretch[0]
+        votes = cell_gaps.count_at(place) - spaces.count_at(place) - 3 * words.count_at(place)
+        return votes, stretch[1] - stretch[0]
 
-    edge = sum(max(pairwise([left, *sorted(words.ends_between(left, right)), right]), key=merit)) / 2
-    return edge, parting.holding(edge)
+    edge = sum(max(pairwise([left, *sorted(words.ends_between(left, right)), right]), key=score)) / 2
+    return edge, cell_gaps.count_at(edge)

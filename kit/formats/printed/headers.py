@@ -9,7 +9,7 @@ from kit.formats.printed.lines import Line, overlap
 from kit.formats.sheet import IsHeader
 
 _MOST_LINES, _MOST_WORDS = 3, 150
-# The words that end a column's name. A line of them under a header is its second line, and no record.
+# Words that often end a column's name. A line of them under a header is its second line, not a record.
 _ENDINGS = {"#", "amount", "amt", "code", "date", "due", "id", "name", "number", "reason"}
 
 
@@ -34,12 +34,12 @@ class Header(NamedTuple):
 
     @property
     def key(self) -> tuple[tuple[str, int], ...]:
-        """Alike for a header that is printed again in the same place."""
+        """Equal for headers with the same words at the same positions, as on each page of a report."""
         return tuple((word.text, round(word.left)) for word in self.words)
 
 
 def header_at(lines: Sequence[Line], at: int, is_header: IsHeader) -> Header | None:
-    """The header that this line is part of, if it seems to be. Its names are known once its columns are."""
+    """The header that includes this line, if there seems to be one. `Columns` then finds its names."""
     line = lines[at]
     if not 2 <= len(line.words) <= _MOST_WORDS or _has_values(line):
         return None
@@ -52,7 +52,7 @@ def header_at(lines: Sequence[Line], at: int, is_header: IsHeader) -> Header | N
         line, lines[start + 1 : stop], is_header
     ):
         return None
-    while stop - start < _MOST_LINES and start and _stacks(lines[start - 1], lines[start:stop]):
+    while stop - start < _MOST_LINES and start and _extends_header(lines[start - 1], lines[start:stop]):
         if _is_title(lines[start - 1], lines[start:stop], is_header):
             break
         start -= 1
@@ -61,7 +61,7 @@ def header_at(lines: Sequence[Line], at: int, is_header: IsHeader) -> Header | N
 
 
 def stacked(words: Sequence[Word]) -> list[Word]:
-    """From the left, with those that stand one over another joined from the top down."""
+    """The words from left to right, with those above one another joined: "Hold" over "Date" is one."""
     stacks: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.left):
         if not stacks or word.left >= max(other.right for other in stacks[-1]):
@@ -71,7 +71,7 @@ def stacked(words: Sequence[Word]) -> list[Word]:
 
 
 def _is_title(line: Line, below: Sequence[Line], is_header: IsHeader) -> bool:
-    """Several words at the margin, over lines that are a header without them."""
+    """A title is several words at the margin, above lines that are a header by themselves."""
     if not below or len(line.runs[0]) < 2:
         return False
     at_margin = line.box.left < min(part.phrases[0].right for part in below)
@@ -99,7 +99,7 @@ def _groups(lines: Sequence[Line]) -> list[Word]:
 
 
 def _has_values(line: Line) -> bool:
-    """Mostly amounts and dates, or a form's labels. One column may well be called "1099"."""
+    """Whether it is mostly amounts and dates, or has a form's labels. A heading may still be "1099"."""
     figures = sum(word.text[-1].isdigit() and not word.text[0].isalpha() for word in line.words)
     labels = sum(word.text.endswith(":") for word in line.words)
     is_all_labels = all(phrase.text.endswith(":") for phrase in line.phrases)
@@ -107,7 +107,7 @@ def _has_values(line: Line) -> bool:
 
 
 def _names_columns(lines: Sequence[Line], is_header: IsHeader) -> bool:
-    """Narrow columns are only a space apart, so single words and pairs of them are tried too."""
+    """Whether these lines are a header. Narrow columns are a space apart, so words are tried singly too."""
     names = stacked([phrase for line in lines for phrase in line.phrases])
     if len(names) < 2:
         return False
@@ -118,7 +118,7 @@ def _names_columns(lines: Sequence[Line], is_header: IsHeader) -> bool:
 
 def _continues(lines: Sequence[Line], start: int, stop: int, is_header: IsHeader) -> bool:
     """Whether the line below is more of the header, and not the first record."""
-    if stop == len(lines) or not _stacks(lines[stop], lines[start:stop]):
+    if stop == len(lines) or not _extends_header(lines[stop], lines[start:stop]):
         return False
     below = lines[stop]
     return (
@@ -134,8 +134,8 @@ def _ends_a_name(word: Word) -> bool:
     return word.text == "No." or word.text.lower().rstrip(".") in _ENDINGS
 
 
-def _stacks(line: Line, header: Sequence[Line]) -> bool:
-    """Whether a line next to a header holds parts of its names. A caption does not."""
+def _extends_header(line: Line, header: Sequence[Line]) -> bool:
+    """Whether a line just above or below a header holds parts of its column names."""
     if not 0 < len(line.words) <= _MOST_WORDS:
         return False
     if line.is_rule or line.has_figures or ":" in line.text or line.page != header[0].page:

@@ -23,11 +23,11 @@ _SPACE_TO_HEIGHT, _SPACE_TO_LETTER = 0.36, 0.7
 class Gap(NamedTuple):
     before: Word
     after: Word
-    parts_cells: bool  # it is wider than a space, or beside an amount or a date
+    separates_cells: bool  # it is wider than a space, or beside an amount or a date
 
 
 class Line:
-    """In a text file a letter is 1 wide and a line 1 high."""
+    """One printed line. Positions are points in a PDF; in a text file a letter is 1 wide and 1 high."""
 
     def __init__(self, words: Sequence[Word], page: int) -> None:
         self.words = list(_with_signs_attached(words))
@@ -39,7 +39,7 @@ class Line:
     def space(self) -> float:
         """The widest gap that is only a space between words."""
         widths = self._letter_widths
-        if max(widths) < 1.02 * min(widths):  # a fixed font
+        if max(widths) < 1.02 * min(widths):  # a monospaced font
             return 1.3 * widths[0]
         height = median(word.height for word in self.words)
         return max(_SPACE_TO_HEIGHT * height, _SPACE_TO_LETTER * median(widths))
@@ -75,6 +75,7 @@ class Line:
 
     @property
     def is_rule(self) -> bool:
+        """Whether it is a ruled line, such as "-----" or "====="."""
         return len(self.text) > 2 and bool(_RULE.fullmatch(self.text.replace(" ", "")))
 
     @property

@@ -43,7 +43,7 @@ def find_sections(lines: Sequence[Line], is_header: IsHeader) -> list[Section]:
 
 
 def is_report(lines: Sequence[Line], sections: Sequence[Section]) -> bool:
-    """A letter or a form may hold a table too, but it is mostly sentences and labels, or says what it is."""
+    """False for a letter or a form with a table in it, which is mostly prose or has a form's title."""
     titles = [lines[at].text.lower() for at in sections[0].titles]
     if any(_FORM.search(title) and not _REPORT.search(title) for title in titles[:5]):
         return False
@@ -56,7 +56,7 @@ def is_report(lines: Sequence[Line], sections: Sequence[Section]) -> bool:
 
 
 def page_furniture(lines: Sequence[Line], sections: Sequence[Section]) -> set[int]:
-    """Rules, footers, and titles that the page before had too. Any of them could pass for a wrapped memo."""
+    """The positions of ruled lines, footers and repeated titles, which could pass for wrapped memos."""
     furniture = {at for at, line in enumerate(lines) if line.is_rule}
     for before, section in pairwise(sections):
         seen = {_unnumbered(lines[at]) for at in before.titles}
@@ -77,7 +77,7 @@ def page_furniture(lines: Sequence[Line], sections: Sequence[Section]) -> set[in
 
 
 def _sections(lines: Sequence[Line], headers: Sequence[Header]) -> list[Section]:
-    """A header that is printed on every page is measured against the records of them all."""
+    """A header that repeats on every page gets one set of columns, found from all its pages' rows."""
     under: dict[object, list[Line]] = defaultdict(list)
     titles = {_unnumbered(line) for header in headers[:1] for line in lines[: header.start]}
     for header, below in zip_longest(headers, headers[1:]):
@@ -96,7 +96,7 @@ def _sections(lines: Sequence[Line], headers: Sequence[Header]) -> list[Section]
 
 
 def _titles_start(lines: Sequence[Line], before: Header, header: Header, columns: Columns) -> int:
-    """The top of the header's page, unless the table before runs on to it."""
+    """Where this header's titles start: the top of its page, unless the previous table continues there."""
     page = header.lines[0].page
     above = [at for at in range(before.stop, header.start) if lines[at].page == page]
     runs_on = any(columns.is_detail(lines[at]) and any(map(is_amount, lines[at].words)) for at in above)
@@ -104,7 +104,7 @@ def _titles_start(lines: Sequence[Line], before: Header, header: Header, columns
 
 
 def _words_of_prose(line: Line, columns: Columns) -> int:
-    """Those of a sentence that runs across columns."""
+    """How many of the line's words are in sentences that cross column edges."""
     return sum(
         len(run)
         for run, phrase in zip(line.runs, line.phrases, strict=True)

@@ -1,6 +1,7 @@
-"""Cells that wrap upwards. A browser centres a row's cells, and a spreadsheet sets them at the bottom.
+"""Cells whose text starts above the rest of their row.
 
-Either way a long memo starts above the rest of its record, and must not be given to the record before.
+A browser centres cells vertically, and a spreadsheet aligns them at the bottom. Either way a long memo starts
+above its record, and must not be given to the previous one.
 """
 
 from collections.abc import Sequence
@@ -52,6 +53,7 @@ def _step(lines: Sequence[Line], at: int) -> float:
 
 
 def _fits(cells: Cells, columns: Columns) -> bool:
+    """Whether each cell stays within its own column."""
     return bool(cells) and all(columns.span(cell) == (column, column) for column, cell in cells.items())
 
 

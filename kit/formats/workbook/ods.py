@@ -49,7 +49,7 @@ class _Styles:
         return found
 
     def _look(self, *names: str | None) -> Look:
-        """Of a cell's style, and then of the spans inside it."""
+        """The combined look of these styles: a cell's, and then those of the spans inside it."""
         style = {key: value for name in names for key, value in self.properties(name).items()}
         return look_of(
             self._number_formats.get(style.get("data-style-name", ""), ""),

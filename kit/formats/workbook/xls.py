@@ -49,14 +49,14 @@ def scan_xls(data: bytes) -> list[Grid]:
 
 
 def _try_opening(data: bytes) -> None:
-    """One wrong byte can make calamine ask for all memory and end the process, so another goes first."""
+    """Open it in a subprocess first: one bad byte can make calamine exhaust memory and abort."""
     trial = subprocess.run([sys.executable, "-P", "-c", _TRIAL], input=data, capture_output=True)
     if trial.returncode:
         raise UnreadableError("This workbook is damaged, or too large to open. Save it again as .xlsx.")
 
 
 def _records(book: bytes, at: int) -> Iterator[tuple[int, bytes]]:
-    """Those of the part that begins here, without those of any chart inside it."""
+    """The records of the substream that starts here, without those of any chart inside it."""
     depth = 0
     while at + 4 <= len(book):
         kind, size = unpack_from("<HH", book, at)

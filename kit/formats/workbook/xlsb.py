@@ -35,7 +35,7 @@ def _records(archive: ZipFile, part: str) -> Iterator[tuple[int, bytes]]:
 
 
 def _number(file: IO[bytes]) -> int:
-    """Seven bits to a byte, lowest first. The eighth says that more follow."""
+    """A variable-length integer: seven bits a byte, lowest first, with the top bit set if more follow."""
     number = 0
     for shift in (0, 7, 14, 21):
         (byte,) = file.read(1)

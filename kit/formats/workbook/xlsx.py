@@ -76,7 +76,7 @@ class _Scan:
                 self._column += 1
             if (style := values.get("s", "0")) in self._styled:
                 self._styled[style][self._column].append(self._row)
-        elif tag in ("v", "is", "f"):  # formatting alone often runs to a sheet's edge, and costs nothing
+        elif tag in ("v", "is", "f"):  # only cells with content count: formatting often runs to the edge
             if self._row >= self._height:
                 self._height = self._row + 1
             if self._column >= self._width:
