@@ -6,13 +6,15 @@ import numpy.typing as npt
 Ints = npt.NDArray[np.int64]
 Mask = npt.NDArray[np.bool_]
 
-# Below every stated value. A blank is apart from "none" because a group's first row may have the value.
+# Three markers, lower than any real value. UNKNOWN is a cell that cannot be read, and ABSENT one that says
+# "none". BLANK is an empty cell, whose value may be on another row of the same payment.
 UNKNOWN = int(np.iinfo(np.int64).min)
 ABSENT = UNKNOWN + 1
 BLANK = UNKNOWN + 2
 
 
 def stated(values: Ints) -> Mask:
+    """Where there is a real value, and not one of the three markers."""
     return values > BLANK
 
 

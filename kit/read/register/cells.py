@@ -34,7 +34,7 @@ _LEGEND = re.compile(
 
 
 class Cell(NamedTuple):
-    """The dates are as written, since the order of day and month is the whole file's to show."""
+    """What one cell says. Its dates stay text until the whole file has shown the order of day and month."""
 
     flag: str | None = None
     date: str = ""  # its column says what kind of date it is
@@ -73,7 +73,7 @@ def read_cell(text: str, marks: Marks) -> Cell | None:
 
 
 def legend_in(rows: Iterable[Sequence[str]], marks: Marks) -> dict[str, str]:
-    """The marks that a legend defines: "P = pending", or the two in cells of their own."""
+    """The marks that a legend defines, as "P = pending" or with the mark and its meaning in two cells."""
     pairs = []
     for row in rows:
         cells = [cell[:500] for cell in row if cell]
@@ -83,12 +83,11 @@ def legend_in(rows: Iterable[Sequence[str]], marks: Marks) -> dict[str, str]:
 
 
 def _dated(text: str) -> tuple[Cell | None, str]:
-    """The dates, each told by the word before it, and the rest of the text."""
+    """The cell's dates, and the rest of its text. The word before a date gives its kind: "exp 3/1/27"."""
     dates = list(DATE_IN_TEXT.finditer(text))
     if len(dates) == 2 and _RANGE.fullmatch(text[dates[0].end() : dates[1].start()]):
-        return Cell(starts=dates[0][0], expires=dates[1][0]), text[: dates[0].start()] + text[
-            dates[1].end() :
-        ]
+        rest = text[: dates[0].start()] + text[dates[1].end() :]
+        return Cell(starts=dates[0][0], expires=dates[1][0]), rest
     found: dict[str, str] = {}
     words, start = [], 0
     for date in dates:
@@ -106,7 +105,7 @@ def _dated(text: str) -> tuple[Cell | None, str]:
 
 
 def _flag(text: str, marks: Marks) -> str | None:
-    """A status and a remark. Any remark may follow an open status; one after a good status may undo it."""
+    """The flag for a status followed by remarks. Remarks can cancel a good status, as in "OK - verify"."""
     if flag := marks.get(status_key(text.strip(" ,"))):
         return flag
     first, *remarks = [part.strip(" .*") for part in _SEPARATOR.split(text) if part.strip(" .*")] or [""]
@@ -125,7 +124,7 @@ def _flag(text: str, marks: Marks) -> str | None:
 
 
 def _open_at_start(text: str, marks: Marks) -> str | None:
-    """As in "need new cert". "No employees" is not one."""
+    """The open status that a text starts with, as in "need new cert". "No" is too short to count."""
     words = text.split()
     for end in range(min(len(words) - 1, _LONGEST_MARK), 0, -1):
         key = status_key(" ".join(words[:end]))

@@ -1,4 +1,4 @@
-"""One column of a register, held as its distinct texts, so that each is read once."""
+"""One column of a table, dictionary-encoded so that each distinct text is parsed only once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _TIME_OF_DAY = r"^([\d/-]{8,10})[T ]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?Z
 @dataclass(frozen=True, eq=False)
 class Column:
     header: str
-    words: pa.Array  # distinct and tidy
+    words: pa.Array  # the distinct texts, with their white space tidied
     codes: npt.NDArray[np.integer]  # each row's position in `words`
 
     @classmethod
@@ -40,7 +40,7 @@ class Column:
         return cls(header, pa.array([""]), np.zeros(length, np.intp))
 
     def reworded(self, words: pa.Array) -> Self:
-        """The column with each word replaced. Those that become alike become one."""
+        """The column with `words` in place of its own, one for one. Equal ones are merged."""
         if words.equals(self.words):
             return self
         encoded = words.dictionary_encode()
@@ -57,12 +57,11 @@ class Column:
         return self._of_cells(pc.if_else(self.blank, other._cells, self._cells))
 
     def joined(self, other: Self, separator: str) -> Self:
-        """Each cell followed by the other's, where that says something else."""
+        """Each cell followed by the other column's, unless that is blank or the same."""
         same = np.asarray(pc.equal(self._cells, other._cells), bool)
         both = pc.binary_join_element_wise(self._cells, other._cells, separator)
-        return self._of_cells(pc.if_else(self.blank | other.blank | same, self._cells, both)).filled_from(
-            other
-        )
+        cells = pc.if_else(self.blank | other.blank | same, self._cells, both)
+        return self._of_cells(cells).filled_from(other)
 
     @property
     def _cells(self) -> pa.Array:
@@ -78,7 +77,7 @@ class Column:
         return self.reworded(pc.if_else(unwanted, "", self.words)) if unwanted.true_count else self
 
     def without_point_zero(self) -> Self:
-        """A program that took a column of references for numbers writes every one like 1181.0."""
+        """Turns 1181.0 back into 1181, if an export has written every reference as a number."""
         if pc.ends_with(self.words, ".0").true_count < len(self.words) - self.blank.any():
             return self
         return self.reworded(pc.replace_substring_regex(self.words, r"^(\d+)\.0$", r"\1"))
@@ -89,7 +88,7 @@ class Column:
         return self.reworded(pc.replace_substring_regex(self.words, _TIME_OF_DAY, r"\1"))
 
     def take(self, rows: npt.NDArray[np.integer]) -> Self:
-        """Only these rows, and only their words: a total's or a footer's must not be read."""
+        """Only these rows. Texts that they do not use are dropped, so that a total's is never parsed."""
         codes = self.codes[rows]
         used = np.zeros(len(self.words), bool)
         used[codes] = True
@@ -133,6 +132,7 @@ class Column:
         )
 
     def per_row(self, per_word: Any) -> Ints:
+        """Expands a value for each distinct text into a value for each row."""
         return np.take(np.asarray(per_word, np.int64), self.codes)
 
     def keys(self, key: Callable[[str], str]) -> Ints:
@@ -162,7 +162,7 @@ class Column:
 
 def _tidy(words: pa.Array, line_break: str) -> pa.Array:
     characters = words.buffers()[2].to_pybytes() if len(words) else b""
-    if characters.translate(None, _PLAIN) or b"  " in characters:  # else spare the slow patterns
+    if characters.translate(None, _PLAIN) or b"  " in characters:  # plain text skips the slow patterns
         for pattern, replacement in (
             (r"[^\P{Cf}\x{200c}\x{200d}]", ""),  # invisible marks, but not the joiners that scripts need
             (r'^="(.*)"$', r"\1"),  # how exports keep Excel from changing a value

@@ -1,4 +1,4 @@
-"""What a register's column can give, and the kinds of table that the columns add up to."""
+"""The fields that a column can give, and which of them are read in each kind of table."""
 
 from typing import Literal
 
@@ -43,7 +43,7 @@ Field = Literal[
     "overall_status",
     "contact",  # no header is taken for it: only a mapping names it
 ]
-# What one of a requirement's columns in a tracker gives. "value" is the column that bears only its name.
+# What a tracker's column gives about its requirement: "GL Exp" is an "expiry", and a plain "GL" a "value".
 Role = Literal[
     "value",
     "status",
@@ -57,7 +57,7 @@ Role = Literal[
     "exempt",
     "lacking",
 ]
-# What a word beside a requirement's name says of the column. Of two in one header, the earlier here counts.
+# What a header's other words mean, as "Exp" in "GL Exp". If it has two, the one listed first here wins.
 HeaderWord = Literal[
     "ignored",
     "check",
@@ -72,7 +72,7 @@ HeaderWord = Literal[
     "value",
     "policy_number",
     "date",
-    "aside",  # it shows a column to be about something else, unless the column has a requirement's marks
+    "aside",  # the column is about something else, unless its cells are marks
     "filler",
 ]
 
@@ -139,11 +139,7 @@ KIND_LABELS: dict[TableKind, str] = {
 PAYEE: tuple[Field, ...] = ("payee_name", "payee_number")
 JOB: tuple[Field, ...] = ("project", "project_number")
 OWNER: tuple[Field, ...] = ("application_ref", *PAYEE, *JOB, "subcontract")
-AMOUNTS: tuple[Field, ...] = (
-    "amount_held",
-    "amount_due",
-    "amount_gross",
-)  # the first that a table has is read
+AMOUNTS: tuple[Field, ...] = ("amount_held", "amount_due", "amount_gross")  # in order of preference
 DEDUCTIONS: tuple[Field, ...] = ("retainage", "amount_paid")  # from the gross amount
 MONEY: tuple[Field, ...] = (*AMOUNTS, *DEDUCTIONS)
 HOLD: tuple[Field, ...] = (
@@ -167,7 +163,8 @@ ITEM_NAME: tuple[Field, ...] = ("item_ref", "item_class", "period")
 ITEM_DATES: tuple[Field, ...] = ("effective_on", "expires_on", "last_verified", "evidence_received")
 ITEM: tuple[Field, ...] = (*ITEM_NAME, "policy_number", "flag_status", "complied", *ITEM_DATES)
 DATES: tuple[Field, ...] = ("invoice_date", "due_on", "hold_set_on", "released_on", "drawn_on", *ITEM_DATES)
-OF_A_HOLD: frozenset[Field] = frozenset(
+# Any of these columns suggests that a table is about holds.
+HOLD_SIGNS: frozenset[Field] = frozenset(
     (
         "payment_state",
         "on_hold",
@@ -179,7 +176,7 @@ OF_A_HOLD: frozenset[Field] = frozenset(
         "holding",
     )
 )
-# The columns of a requirement that say how it stands.
+# The roles of the columns that give a requirement's status.
 VALUE_ROLES: tuple[Role, ...] = (
     "value",
     "status",

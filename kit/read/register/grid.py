@@ -10,7 +10,7 @@ Row = Sequence[str]
 
 
 def rows_at(sheet: Sheet, positions: Sequence[int]) -> list[Row]:
-    """Gaps within a cell are kept: in a caption they part one value from the next."""
+    """The rows at these positions. Runs of spaces are kept, since they separate a caption's values."""
     stop, taken = max(positions, default=0) + 1, pa.array(positions, pa.int64())
     # Taking copies a whole column first, so the rows below are cut off.
     columns = [map(str.strip, column[:stop].take(taken).to_pylist()) for column in sheet.columns]

@@ -1,4 +1,4 @@
-"""What a table was taken for: its kind, and what each column gives. A mapping can change any of it."""
+"""How a table was understood: its kind, and what each column gives. A mapping can override it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Tracked:
 class Layout:
     file: str
     source: str  # the file, and the sheet or table where it has several
-    kind: TableKind | None  # None where the columns add up to no table
+    kind: TableKind | None  # None if the table was not recognised
     header_line: int  # the last, where the header has several
     headers: Sequence[str]
     columns: dict[Field, str]  # the header of the column that is read for each field
@@ -58,12 +58,12 @@ class Layout:
 
     @property
     def lacking(self) -> list[Field]:
-        """The fields without which little can be decided, and which nothing gives."""
+        """The important fields that neither a column nor a caption gives."""
         given = self.captioned | self.columns.keys()
         return [choices[0] for choices in _NEEDED.get(self.kind, ()) if given.isdisjoint(choices)]
 
     def field_of(self, header: str, mapping: Mapping) -> Field | None:
-        """What a column is mapped to or, with no answer there, what it was taken for."""
+        """The field that the mapping gives this column, or else the one that was detected."""
         taken = next((field for field, name in self.columns.items() if name == header), None)
         return mapping.columns_for(self.headers).get(word_key(header), taken)
 

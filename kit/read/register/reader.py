@@ -65,7 +65,7 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
 
 
 def _settle_date_order(of_file: Sequence[Detected], tables: Sequence[Table], options: ReadOptions) -> bool:
-    """Give one file's tables its order, and say whether they had to rely on the option for it."""
+    """Sets the date order of one file's tables. Returns whether the file alone leaves it ambiguous."""
     dates = {parse_date(text) for table in tables for text in table.date_texts()}
     formats = next((found.sheet.date_order for found in of_file if found.sheet.date_order), None)
     own = date_order(dates, None, formats)
@@ -107,6 +107,6 @@ def _printed_date(found: Detected, table: Table, facts: Facts) -> date | None:
     if len(set(dates)) != 1:
         return None
     written, latest_hold = parse_date(dates[0]), facts.holds["hold_set_on"].max()
-    # Where no other date shows the order, a report is still not older than its own holds.
+    # If the order of day and month is unknown, rule out a reading that is before the latest hold.
     possible = [day for day in written if day and pd.Timestamp(day) >= latest_hold]
     return written.read(table.date_order) or (possible[0] if len(possible) == 1 else None)

@@ -1,4 +1,4 @@
-"""What there is to say about one table: problems, each said once for all its rows, notes and questions."""
+"""Collects one table's problems, notes and questions. A problem on many rows is reported once."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable

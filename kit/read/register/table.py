@@ -31,8 +31,8 @@ class Table:
     layout: Layout
     columns: dict[Field, Column]
     tracked: dict[str, Column]  # a tracker's columns for requirements, by header
-    lines: Ints
-    misaligned: Mask  # every value of such a row is unknown
+    lines: Ints  # each record's row number in the sheet
+    misaligned: Mask  # CSV rows with the wrong number of cells, all of whose values are unknown
     hidden: Mask
     coloured: Mapping[str, Sequence[int]]  # by header, the lines of cells that have only a colour
     totals: Sequence[PrintedTotal]

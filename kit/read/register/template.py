@@ -59,6 +59,6 @@ def register_template(policy: Policy) -> bytes:
 
 
 def _fits_a_list(choices: list[str]) -> bool:
-    """Excel keeps a list as up to 255 characters with commas between, and enters a choice as if typed."""
+    """Excel stores a list as at most 255 comma-separated characters, and reads "=x" in one as a formula."""
     plain = all(choice[0].isalnum() and not {",", '"'} & set(choice) for choice in choices)
     return plain and len(",".join(choices)) <= 255

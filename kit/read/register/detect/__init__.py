@@ -1,1 +1,1 @@
-"""What a sheet is: where its header lies, and what each column gives."""
+"""Finds the tables on a sheet: where each header is, and what each column means."""

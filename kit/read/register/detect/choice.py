@@ -1,4 +1,4 @@
-"""For a table of a known kind, the one column that is read for each field."""
+"""Chooses the column to read for each field, and warns of guesses and of columns left unread."""
 
 import re
 from collections import defaultdict
@@ -32,7 +32,7 @@ _OUTRANKS: dict[Field, Sequence[Field]] = {
 
 
 def choose(columns: Sequence[Candidate], kind: TableKind | None, alike: Alike, remarks: Remarks) -> Chosen:
-    """The best for each field. Of two that are equally good and differ, neither."""
+    """The best column for each field. If two are equally good and their cells differ, neither is read."""
     found: defaultdict[Field, list[Candidate]] = defaultdict(list)
     for column in sorted(columns, key=lambda column: column.meaning or ()):
         if field := _field_in(kind, column):
@@ -56,6 +56,7 @@ def choose(columns: Sequence[Candidate], kind: TableKind | None, alike: Alike, r
 
 
 def read_in(kind: TableKind, chosen: Chosen) -> Chosen:
+    """The chosen columns that this kind of table uses, without those that another outranks."""
     fields = [field for field in READ_IN[kind] if field in chosen]
     spare = {lesser for field in fields for lesser in _OUTRANKS.get(field, ())}
     return {field: chosen[field] for field in fields if field not in spare}
@@ -64,7 +65,7 @@ def read_in(kind: TableKind, chosen: Chosen) -> Chosen:
 def report_guesses(
     columns: Sequence[Candidate], kind: TableKind, chosen: Chosen, alike: Alike, remarks: Remarks
 ) -> None:
-    """Names the columns whose names are only likely, or that were taken ahead of another."""
+    """Tells the user of columns whose names were not obvious, or that were preferred to another."""
 
     def is_a_guess(column: Candidate) -> bool:
         rivals = (other for other in columns if other.field == column.field and other is not column)
@@ -85,7 +86,7 @@ def report_guesses(
 def report_unread_release(
     columns: Sequence[Candidate], chosen: Chosen, words: Vocabulary, remarks: Remarks
 ) -> None:
-    """With nothing else to give the state, a real release date that went unread leaves its payment held."""
+    """Warns of an unread column that may be the release date, as its payments would look held."""
     if "hold_set_on" not in chosen or chosen.keys() & {"payment_state", "on_hold", "released_on"}:
         return
     for column in columns:

@@ -1,4 +1,4 @@
-"""The field that each column could give, by its name and, where the name leaves a doubt, by its cells."""
+"""The field that each column could give, judged by its name and, if that is ambiguous, by its cells."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ _SAMPLE_ROWS = 200
 
 @dataclass(eq=False)
 class Candidate:
+    """A column, with a sample of its cells and the field that it may give."""
+
     at: int
     name: str
     label: Label
@@ -50,7 +52,7 @@ def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[
         elif column.name:
             _read_name(column, options)
         columns.append(column)
-    _tell_states_apart(columns, options)
+    _settle_state_columns(columns, options)
     _tell_numbers_from_names(columns, options)
     return columns
 
@@ -88,8 +90,8 @@ def _read_name(column: Candidate, options: ReadOptions) -> None:
         column.meaning = None
 
 
-def _tell_states_apart(columns: list[Candidate], options: ReadOptions) -> None:
-    """A "Status" may be the payment's and not the item's, and a "State" may be Texas."""
+def _settle_state_columns(columns: list[Candidate], options: ReadOptions) -> None:
+    """ "Status" may be the payment's state or the item's status, and "State" may hold "TX"."""
     fields = {column.field for column in columns}
     has_on_hold, has_items = (
         "on_hold" in fields,
@@ -130,5 +132,5 @@ def _tell_numbers_from_names(columns: list[Candidate], options: ReadOptions) -> 
 
 
 def _names_each(codes: Candidate, names: Candidate) -> bool:
-    """A "Description" beside a job's number is the job's name only if it changes with the number."""
+    """A "Description" beside a job's number is its name only if it varies no more than the number does."""
     return len(set(names.cells)) <= len(set(codes.cells)) or name_key(names.label.parts[-1]) == "name"

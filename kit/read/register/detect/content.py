@@ -23,6 +23,7 @@ def mostly(cells: Cells, test: Callable[[str], object]) -> bool:
 
 
 def fits(field: Field, cells: Cells, options: ReadOptions) -> bool:
+    """Whether the cells look like values of this field."""
     words = options.words
     stated = [cell for cell in cells if not words.is_absent(cell)]
     if field in DATES:
@@ -47,7 +48,7 @@ def fits(field: Field, cells: Cells, options: ReadOptions) -> bool:
 
 
 def is_date(cell: str) -> bool:
-    """A bare number is more often an amount or a code than a spreadsheet's count of days."""
+    """A bare number is not counted: it is more often an amount or a code than a serial date."""
     return any(parse_date(cell)) and not cell.replace(".", "", 1).isdecimal()
 
 
@@ -60,6 +61,7 @@ def are_codes(cells: Cells) -> bool:
 
 
 def are_limits(cells: Cells) -> bool:
+    """Whether they are policy limits, such as "$1,000,000" or "2M"."""
     return mostly(cells, _LIMIT.fullmatch)
 
 

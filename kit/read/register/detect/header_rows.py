@@ -10,13 +10,13 @@ from kit.read.dates import DATE_IN_TEXT
 from kit.read.options import ReadOptions
 from kit.read.periods import PERIOD
 from kit.read.register.detect.headings import read_heading
-from kit.read.register.fields import AMOUNTS, OF_A_HOLD, OWNER, PAYEE, Field
+from kit.read.register.fields import AMOUNTS, HOLD_SIGNS, OWNER, PAYEE, Field
 from kit.read.register.grid import Row, filled
 from kit.read.requirements import WORD
 from kit.read.trade_words import trade_words
 from kit.read.vocabulary import Vocabulary
 
-_OF_A_TITLE = re.compile(r"(?i)\bpage \d|\b(?:updated|as of|printed|revised|run date)\b|\w: |:$")
+_TITLE_TEXT = re.compile(r"(?i)\bpage \d|\b(?:updated|as of|printed|revised|run date)\b|\w: |:$")
 _A_VALUE = re.compile(r"(?i)(?!20\d\d$|1099$)[-$(]*[\d,.]+\)?|x|yes|n/a|✓")
 
 
@@ -27,13 +27,13 @@ def is_header(cells: Row, words: Vocabulary) -> bool:
     has_payee = not fields.isdisjoint(PAYEE)
     if has_payee and sum(_is_tracked(cell, words) for cell in cells) > 1:
         return True
-    if fields & OF_A_HOLD or (has_payee and "item_class" in fields):
+    if fields & HOLD_SIGNS or (has_payee and "item_class" in fields):
         return len(fields) > 2
     return "application_ref" in fields and not fields.isdisjoint(AMOUNTS) and len(fields) > 4 - has_payee
 
 
 def fields_in(row: Row, options: ReadOptions) -> list[Field | None]:
-    """The likeliest field for each cell. One with a colon is a label for the next, unless all have one."""
+    """The likeliest field for each cell. A cell like "Job:" labels a value, unless all end in colons."""
     mapped = options.mapping.columns_for(numbered(row))
     all_have_colons = all(cell.endswith(":") for cell in row if cell)
 
@@ -45,7 +45,7 @@ def fields_in(row: Row, options: ReadOptions) -> list[Field | None]:
     return list(map(field, row))
 
 
-def merit(row: Row, options: ReadOptions) -> int:
+def header_score(row: Row, options: ReadOptions) -> int:
     """Highest for the row that is most like a header."""
     fields = set(fields_in(row, options)) - {None}
     return len(fields) + _count_labels(row, options) if fields else 0
@@ -67,7 +67,7 @@ def repeats(row: Row, header_rows: Sequence[Row]) -> bool:
     )
 
 
-def goes_on(above: Row, row: Row, options: ReadOptions) -> bool:
+def continues_header(above: Row, row: Row, options: ReadOptions) -> bool:
     """Whether the row below a header is more of it, as "Cond" is below "Oct-26"."""
     cells = {at: cell for at, cell in enumerate(row) if cell}
     fresh = [cell for at, cell in cells.items() if cell != above[at]]
@@ -81,16 +81,16 @@ def goes_on(above: Row, row: Row, options: ReadOptions) -> bool:
 
 
 def is_band(row: Row, below: Row, options: ReadOptions) -> bool:
-    """Whether the row above a header is part of it, and neither a title nor the end of another table."""
+    """Whether the row above a header belongs to it, and is not a title or the end of another table."""
     cells = {at: cell for at, cell in enumerate(row) if cell}
     leftmost = next((at for at, cell in enumerate(below) if cell), 0)
     if all(at <= leftmost and not options.words.fields_named(cell) for at, cell in cells.items()):
         return False
     fresh = [cell for at, cell in cells.items() if cell != below[at]]
-    if any(_OF_A_TITLE.search(cell) or _A_VALUE.fullmatch(cell) for cell in fresh):
+    if any(_TITLE_TEXT.search(cell) or _A_VALUE.fullmatch(cell) for cell in fresh):
         return False
     if dated := [at for at, cell in cells.items() if DATE_IN_TEXT.fullmatch(cell)]:
-        # They are periods, unless they are a title's or a record's.
+        # Dates in a band are periods. These are not if they follow a name, or head only known columns.
         is_named = leftmost in cells and not _is_label(cells[leftmost], options)
         return not is_named and not all(options.words.column_name(below[at]) for at in dated)
     return any(
@@ -127,6 +127,7 @@ def _count_labels(row: Row, options: ReadOptions) -> int:
 
 
 def _is_tracked(cell: str, words: Vocabulary) -> bool:
+    """Whether the cell names a requirement or a period, as a tracker's headings do."""
     naming = "".join(key for key in map(name_key, WORD.findall(cell)) if key not in words.header_words)
     return naming in _trade_names() or name_key(cell) in _trade_names() or bool(PERIOD.search(cell))
 

@@ -1,4 +1,4 @@
-"""Where a sheet's tables lie: each one's titles, its header, and the rows below."""
+"""Finds the tables on a sheet: each one's titles, header and rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.periods import PERIOD
 from kit.read.register.detect import header_rows
-from kit.read.register.detect.labels import Label, labels_of, over_their_cells
+from kit.read.register.detect.labels import Label, aligned_with_values, labels_of
 from kit.read.register.fields import OWNER
 from kit.read.register.grid import Row, filled, rows_at, tidy_rows
 
@@ -32,10 +32,10 @@ class Header:
 
 
 def find_headers(sheet: Sheet, options: ReadOptions) -> list[Header]:
-    """A header for each table on the sheet. One that is only printed again begins no new table."""
+    """A header for each table on the sheet. A header that is merely repeated starts no new table."""
     top = tidy_rows(sheet, 0, _TITLE_ROWS)
-    merits = [header_rows.merit(row, options) for row in top]
-    best = max(range(len(top)), key=lambda at: (merits[at], 0) if merits[at] > 2 else (0, filled(top[at])))
+    scores = [header_rows.header_score(row, options) for row in top]
+    best = max(range(len(top)), key=lambda at: (scores[at], 0) if scores[at] > 2 else (0, filled(top[at])))
     first = next((at for at in range(best) if header_rows.is_plainly_a_header(top[at], options)), best)
     headers = [_header_with(sheet, first, 0, options)]
     later = sorted({best, *_like_a_header(sheet, top[first], options)})
@@ -65,7 +65,7 @@ def _header_with(sheet: Sheet, row: int, floor: int, options: ReadOptions) -> He
     offset = max(floor, row - _TITLE_ROWS)
     rows = tidy_rows(sheet, offset, row + _HEADER_ROWS)
     first = last = row - offset
-    while last + 1 < len(rows) and header_rows.goes_on(rows[last], rows[last + 1], options):
+    while last + 1 < len(rows) and header_rows.continues_header(rows[last], rows[last + 1], options):
         last += 1
     while 0 < first > last + 1 - _HEADER_ROWS and header_rows.is_band(rows[first - 1], rows[first], options):
         first -= 1
@@ -73,7 +73,9 @@ def _header_with(sheet: Sheet, row: int, floor: int, options: ReadOptions) -> He
     top, body = offset + first, range(offset + last + 1, len(sheet))
     merged = {(at - top, left): right for at, left, right in sheet.merged if top <= at < body.start}
     labels = labels_of(rows[first : last + 1], merged, options.words)
-    labels = over_their_cells(labels, tidy_rows(sheet, body.start, body.start + _TITLE_ROWS), options.words)
+    labels = aligned_with_values(
+        labels, tidy_rows(sheet, body.start, body.start + _TITLE_ROWS), options.words
+    )
     names = header_rows.numbered([label.text for label in labels])
     return Header(offset + start, rows[start:first], rows[first : last + 1], labels, names, body)
 

@@ -23,7 +23,9 @@ _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _LISTED = re.compile(r"[/&,+]| and ", re.IGNORECASE)
 _YEAR_OR_STATE = re.compile(r"20\d\d|[A-Z]{2}")
 # With one of these, "Union Letter" may be a requirement though "Union" is not.
-_A_PAPER = re.compile(r"(?i)\b(?:letter|analysis|registration|plan|agreement|affidavit|permit|report)\b")
+_DOCUMENT_WORD = re.compile(
+    r"(?i)\b(?:letter|analysis|registration|plan|agreement|affidavit|permit|report)\b"
+)
 _FROM_A_BAND: set[HeaderWord | None] = {"expiry", "start", "received", "check", "lacking"}
 _LONGEST = 120  # characters; anything longer is a note
 
@@ -32,13 +34,13 @@ class Heading(NamedTuple):
     requirements: tuple[str, ...] = ()  # the words that name each one
     role: HeaderWord | None = None
     period: str | None = None
-    unknown: str = ""  # where its words fit no class: those that would name a new one
+    unknown: str = ""  # if it names no known requirement, the words that may name an unknown one
 
 
 def read_label(label: Label, subject: str | None, options: ReadOptions) -> Heading:
-    """A header's lines read together: the lowest decides, and a band supplies what it leaves out.
+    """Reads a header cell with the bands above it. The lowest wins, and bands fill in what it lacks.
 
-    `subject` is the requirement that the whole sheet is about, if it is about one.
+    `subject` is the requirement that the whole sheet is about, if any.
     """
     known, whole = options.requirements, read_heading(label.text, options)
     if whole.requirements == (label.text,) and (len(label.parts) == 1 or known.exactly(label.text)):
@@ -94,7 +96,7 @@ def _period(label: Label, headings: Sequence[Heading]) -> str | None:
 def _short_name(
     label: Label, of_band: tuple[str, ...], subject: str | None, options: ReadOptions
 ) -> tuple[str, ...]:
-    """Letters such as "CP" name a part only under a band or a title of its class."""
+    """Expands letters such as "CP". They name a part only under a band or title that names its class."""
     known, leaf = options.requirements, label.parts[-1]
     within = known.find(of_band[0] if of_band else subject or "")
     if within is None or (known.find(leaf) and not (of_band and len(label.own) > 1)):
@@ -116,7 +118,7 @@ def _read(text: str, options: ReadOptions) -> Heading:
     if several := _several(naming, options):
         return Heading(several, role)
     if "aside" in roles:
-        role = (None if role == "aside" else role) if _A_PAPER.search(text) else "ignored"
+        role = (None if role == "aside" else role) if _DOCUMENT_WORD.search(text) else "ignored"
     if not WORD.search(re.sub(r"\b20\d\d\b", "", naming)):
         return Heading(role=role)
     if (
@@ -142,7 +144,7 @@ def _named(text: str, options: ReadOptions) -> tuple[str | None, list[str]]:
 
 
 def _several(text: str, options: ReadOptions) -> tuple[str, ...]:
-    """Both in "GL / Auto", but only the endorsement in "GL AI"."""
+    """The requirements in a header that names two: both in "GL / Auto", only the endorsement in "GL AI"."""
     known = options.requirements
     listed = [part.strip(" -:()?") for part in _LISTED.split(text) if WORD.search(part)]
     if all(map(known.find, listed)):

@@ -1,33 +1,35 @@
-"""The kind of table that a set of columns adds up to."""
+"""Decides from a table's columns what kind of table it is."""
 
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from kit.domain.facts import TableKind
-from kit.read.register.fields import AMOUNTS, OF_A_HOLD, PAYEE, Field
+from kit.read.register.fields import AMOUNTS, HOLD_SIGNS, PAYEE, Field
 
-_OF_A_CHECK: set[Field] = {"flag_status", "complied", "last_verified", "expires_on"}
+_CHECK_SIGNS: set[Field] = {"flag_status", "complied", "last_verified", "expires_on"}
 _NAMING_AN_ITEM: set[Field] = {"item_ref", "item_class"}
 
 
-class Signs(NamedTuple):
+class Clues(NamedTuple):
+    """What is known of a table before its kind is decided."""
+
     file: str
     fields: Set[Field]
     is_tracker: bool  # it has columns that name requirements
     may_be_tracker: bool  # it has columns of ticks or dates
-    has_captions: bool  # which may name the payees
+    has_captions: bool  # they may name the payees, if no column does
     says_held: bool  # in its title, or its file's name
 
 
-def kinds_of(tables: Sequence[Signs]) -> list[TableKind | None]:
-    """Each table's own columns decide, except where only its neighbours can tell."""
+def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
+    """Each table's kind, from its own columns and then from the other tables that were given with it."""
     alone = [(_kind(table), table) for table in tables]
     kinds = {kind for kind, _ in alone}
     has_checks = any(kind == "items" and "last_verified" in table.fields for kind, table in alone)
     itemised = {table.file for kind, table in alone if kind == "holds" and "application_ref" in table.fields}
     trackers = {table.file for kind, table in alone if kind == "tracker"}
 
-    def in_company(kind: TableKind | None, table: Signs) -> TableKind | None:
+    def among_others(kind: TableKind | None, table: Clues) -> TableKind | None:
         fields = table.fields
         if kind == "register" and kinds & {"items", "tracker"} and "last_verified" not in fields:
             # The invoice's own "Status" and "Document Type" describe no item.
@@ -43,14 +45,14 @@ def kinds_of(tables: Sequence[Signs]) -> list[TableKind | None]:
             return "tracker"
         return kind
 
-    return [in_company(kind, table) for kind, table in alone]
+    return [among_others(kind, table) for kind, table in alone]
 
 
-def _kind(table: Signs) -> TableKind | None:
+def _kind(table: Clues) -> TableKind | None:
     fields = table.fields
-    names_items, has_checks = bool(fields & _NAMING_AN_ITEM), bool(fields & _OF_A_CHECK)
+    names_items, has_checks = bool(fields & _NAMING_AN_ITEM), bool(fields & _CHECK_SIGNS)
     has_payee, has_amount = not fields.isdisjoint(PAYEE), not fields.isdisjoint(AMOUNTS)
-    of_a_hold = fields & OF_A_HOLD
+    of_a_hold = fields & HOLD_SIGNS
     if "application_ref" in fields and of_a_hold - {"amount_held"}:
         item_per_reason = "reasons" in fields and bool(fields & {"last_verified", "evidence_received"})
         return (

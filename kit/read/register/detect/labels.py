@@ -1,4 +1,4 @@
-"""What stands above each column, in a header of up to three rows."""
+"""Each column's label, put together from a header of up to three rows."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ _ISO_DATE = re.compile(r"(\d{4}-\d\d)-(\d\d)(?:T00:00:00)?")
 
 class Label(NamedTuple):
     parts: tuple[str, ...]  # from the top down
-    own: tuple[str, ...]  # without the parts that only reach it from an unmerged cell to the left
+    own: tuple[str, ...]  # without the bands that are only assumed to extend from a cell to the left
 
     @property
     def text(self) -> str:
@@ -26,7 +26,7 @@ def labels_of(rows: Sequence[Row], merged: Mapping[tuple[int, int], int], words:
     uses = Counter(label.own for label in labels)
 
     def stands_alone(label: Label) -> bool:
-        """As "Notes" does, at the end of a band that has run on."""
+        """Whether it is a column such as "Notes", which the band to its left does not cover."""
         own = " ".join(label.own)
         if words.column_name(label.text):
             return bool((name := words.column_name(own)) and name.obvious)
@@ -35,8 +35,8 @@ def labels_of(rows: Sequence[Row], merged: Mapping[tuple[int, int], int], words:
     return [Label(label.own, label.own) if stands_alone(label) else label for label in labels]
 
 
-def over_their_cells(labels: Sequence[Label], rows: Sequence[Row], words: Vocabulary) -> list[Label]:
-    """Report writers often put a heading one column to the side of its values. `rows` are the first ones."""
+def aligned_with_values(labels: Sequence[Label], rows: Sequence[Row], words: Vocabulary) -> list[Label]:
+    """Moves a heading that a report printed one column beside its values. `rows` are the first rows."""
     rows = [row for row in rows if filled(row) > 2]
     uses = [sum(bool(row[at]) for row in rows) for at in range(len(labels))]
     moved = list(labels)
@@ -49,7 +49,7 @@ def over_their_cells(labels: Sequence[Label], rows: Sequence[Row], words: Vocabu
 
 
 def _with_months(rows: Sequence[Row]) -> list[Row]:
-    """A spreadsheet stores "Oct-26" as a day. Months show by all falling on the same day."""
+    """Excel stores "Oct-26" as a date. Dates that all fall on one day of the month are read as months."""
     dates = {cell: found for row in rows for cell in row if (found := _ISO_DATE.fullmatch(cell))}
     days = {found[2] for found in dates.values()}
     monthly = days == {"01"} or (len(days) == 1 and len(dates) > 1)

@@ -1,4 +1,4 @@
-"""The columns that give a hold's reasons, which reports call by many names or by none."""
+"""Finds the columns that give a hold's reasons. Reports name them in many ways, or not at all."""
 
 import re
 from collections.abc import Sequence
@@ -48,7 +48,7 @@ def find_reasons(columns: Sequence[Candidate], options: ReadOptions) -> ReasonCo
 
 
 def _gives_more_reasons(column: Candidate, options: ReadOptions) -> bool:
-    """As "Hold Reason 2" does."""
+    """Whether it is a further column of reasons, such as "Hold Reason 2"."""
     named = options.words.column_name(_FURTHER.sub("", column.name))
     return named is not None and named.field in ("reasons", "hold_code")
 

@@ -1,4 +1,4 @@
-"""The tables on a set of sheets, and what each is taken for."""
+"""Detects every table on a set of sheets, with its kind and its columns."""
 
 import re
 from collections.abc import Sequence
@@ -9,13 +9,13 @@ from kit.domain.facts import TableKind
 from kit.domain.remedies import REMEDY
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
-from kit.read.register.detect import choice, turned
+from kit.read.register.detect import choice, transposed
 from kit.read.register.detect.columns import Candidate, find_candidates
 from kit.read.register.detect.headers import Header, find_headers
-from kit.read.register.detect.kinds import Signs, kinds_of
+from kit.read.register.detect.kinds import Clues, kinds_of
 from kit.read.register.detect.reasons import find_reasons
 from kit.read.register.detect.tracked import find_tracked
-from kit.read.register.fields import AMOUNTS, LABELS, OF_A_HOLD, PAYEE
+from kit.read.register.fields import AMOUNTS, HOLD_SIGNS, LABELS, PAYEE
 from kit.read.register.grid import filled, tidy_rows
 from kit.read.register.layout import Layout
 from kit.read.register.remarks import Remarks
@@ -36,22 +36,22 @@ class Detected:
 
 
 def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detected]:
-    upright = {sheet: turned.turned(sheet, options) for sheet in sheets}
+    upright = {sheet: transposed.transposed(sheet, options) for sheet in sheets}
     drafts = [
         _Draft(sheet, header, sheet.name + (f" (table {number})" if number > 1 else ""), options)
         for sheet in (upright[sheet] or sheet for sheet in sheets)
         for number, header in enumerate(find_headers(sheet, options), 1)
     ]
-    kinds = kinds_of([draft.signs for draft in drafts])
+    kinds = kinds_of([draft.clues for draft in drafts])
     known_files = {draft.sheet.file for draft, kind in zip(drafts, kinds, strict=True) if kind}
     found = []
     for draft, kind in zip(drafts, kinds, strict=True):
         found.append(table := draft.read_as(kind, draft.source))
-        if draft.sheet not in upright:
-            table.remarks.notes.append(turned.NOTE)
+        if draft.sheet not in upright:  # it is a transposed copy
+            table.remarks.notes.append(transposed.NOTE)
         if kind is None:
             _report_unread(table, beside_others=draft.sheet.file in known_files)
-        elif kind == "holds" and draft.signs.is_tracker:  # one sheet is both the report and the tracker
+        elif kind == "holds" and draft.clues.is_tracker:  # one sheet is both the report and the tracker
             found.append(draft.read_as("tracker", f"{draft.source} (requirements)"))
     return found
 
@@ -67,15 +67,15 @@ class _Draft:
         self._context = [*self._titles, PurePosixPath(sheet.file).stem]
         self._columns = find_candidates(sheet, header, options)
         self._tracked = find_tracked(self._columns, self._context, options)
-        self.signs = self._signs()
+        self.clues = self._clues()
 
     def read_as(self, kind: TableKind | None, source: str) -> Detected:
         remarks = Remarks(source, self._header.body.start)
         layout = Layout(self.sheet.file, source, kind, remarks.header_line, self._header.names, {})
         tracked = replace(layout, tracked=self._tracked)
-        taken = set(tracked.tracked_headers if kind == "tracker" or self.signs.is_tracker else ())
+        taken = set(tracked.tracked_headers if kind == "tracker" or self.clues.is_tracker else ())
         columns = [c for c in self._columns if c.name not in taken or (c.field and kind != "tracker")]
-        chosen = choice.choose(columns, kind, self._alike, remarks)
+        chosen = choice.choose(columns, kind, self._same_cells, remarks)
         if kind == "tracker":
             layout = tracked
         elif kind == "holds":
@@ -84,19 +84,19 @@ class _Draft:
             chosen["item_class"] = chosen["reasons"]  # a row for each reason
         if kind:
             chosen = choice.read_in(kind, chosen)
-            choice.report_guesses(columns, kind, chosen, self._alike, remarks)
+            choice.report_guesses(columns, kind, chosen, self._same_cells, remarks)
             choice.report_unread_release(columns, chosen, self._options.words, remarks)
         layout = replace(layout, columns={field: column.name for field, column in chosen.items()})
         return Detected(self.sheet, self._header, layout, remarks)
 
-    def _signs(self) -> Signs:
+    def _clues(self) -> Clues:
         fields = {column.field for column in self._columns if column.field}
-        may_track = bool(self._tracked) and not fields & OF_A_HOLD
+        may_track = bool(self._tracked) and not fields & HOLD_SIGNS
         placed = any(self._options.requirements.find(one.requirement) or one.period for one in self._tracked)
         body = self._header.body
         first = [row for row in tidy_rows(self.sheet, body.start, min(body.start + 3, body.stop)) if any(row)]
         beside_header = [*self._header.titles[-1:], *first[:1]]
-        return Signs(
+        return Clues(
             file=self.sheet.file,
             fields=fields,
             is_tracker=placed or (may_track and self._says(_SAYS_TRACKER)),
@@ -108,7 +108,7 @@ class _Draft:
     def _says(self, pattern: re.Pattern[str]) -> bool:
         return any(map(pattern.search, self._context))
 
-    def _alike(self, one: Candidate, other: Candidate) -> bool:
+    def _same_cells(self, one: Candidate, other: Candidate) -> bool:
         body = slice(self._header.body.start, self._header.body.stop)
         return bool(self.sheet.columns[one.at][body].equals(self.sheet.columns[other.at][body]))
 
@@ -120,7 +120,7 @@ class _Draft:
             chosen["reasons"] = memos[0]
         if code:
             chosen["hold_code"] = code
-        if not self.signs.says_held and not self.signs.fields & OF_A_HOLD:
+        if not self.clues.says_held and not self.clues.fields & HOLD_SIGNS:
             message = (
                 "Nothing in this table says that its payments are on hold, and all were taken as held. If "
                 'some are not, add an "On Hold" column.'
@@ -130,7 +130,7 @@ class _Draft:
             choice.report_unread_money(columns, remarks)
         elif chosen.keys() & AMOUNTS == {"amount_gross"}:
             choice.report_unread_deductions(columns, remarks)
-        all_unpaid = code and self._says(_SAYS_UNPAID) and not self.signs.says_held
+        all_unpaid = code and self._says(_SAYS_UNPAID) and not self.clues.says_held
         is_titled_held = any(map(_SAYS_HELD.search, self._titles))
         return replace(
             layout,

@@ -9,12 +9,12 @@ from kit.read.options import ReadOptions
 from kit.read.register.detect import content
 from kit.read.register.detect.columns import Candidate
 from kit.read.register.detect.headings import Heading, read_label, requirement_in
-from kit.read.register.fields import HOLD, OF_A_HOLD, OWNER, VALUE_ROLES, Field, HeaderWord, Role
+from kit.read.register.fields import HOLD, HOLD_SIGNS, OWNER, VALUE_ROLES, Field, HeaderWord, Role
 from kit.read.register.layout import Tracked
 from kit.read.requirements import Requirement
 
-# A tracker's only such column is the whole row's.
-_OF_THE_ROW: set[Field | None] = {"flag_status", "complied", "overall_status", "last_verified"}
+# If a tracker has just one column for one of these, it is about the payee and not about one requirement.
+_WHOLE_ROW_FIELDS: set[Field | None] = {"flag_status", "complied", "overall_status", "last_verified"}
 
 
 @dataclass(eq=False)
@@ -38,7 +38,7 @@ def find_tracked(columns: Sequence[Candidate], context: Sequence[str], options: 
     groups = _Grouper(
         [column for column in columns if column.name], [] if naming else context, options
     ).groups
-    if naming or ("application_ref" in fields and fields & OF_A_HOLD):
+    if naming or ("application_ref" in fields and fields & HOLD_SIGNS):
         # Among the columns of another kind of table, only those count that are plainly a tracker's.
         groups = [group for group in groups if group.requirement and _has_own_marks(group, options)]
     if naming and len(groups) < 2:
@@ -55,7 +55,7 @@ def _has_own_marks(group: _Group, options: ReadOptions) -> bool:
 
 
 class _Grouper:
-    """Goes through the columns from the left."""
+    """Groups a tracker's columns by requirement and period, working from left to right."""
 
     def __init__(self, columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> None:
         self._options, self._known = options, options.requirements
@@ -70,13 +70,13 @@ class _Grouper:
         for column, heading in zip(columns, headings, strict=True):
             if not (column.is_mapped and column.field in (None, *OWNER, *HOLD)):
                 self._add(column, heading)
-        self.groups = self._giving_items()
+        self.groups = self._usable_groups()
         self._share_checks()
 
     def _add(self, column: Candidate, heading: Heading) -> None:
         words = self._options.words
-        is_the_ledger = heading.requirements and words.is_ignored(column.name) and heading.role is None
-        if column.field in (*OWNER, "period") or is_the_ledger:  # as in "GL Code"
+        is_general_ledger = heading.requirements and words.is_ignored(column.name) and heading.role is None
+        if column.field in (*OWNER, "period") or is_general_ledger:  # as in "GL Code"
             self._to_the_left = []
         elif heading.requirements or (heading.period and not heading.unknown):
             names = heading.requirements or (self._subject or self._name_of_sheet,)
@@ -88,7 +88,7 @@ class _Grouper:
             self._add_unnamed(column, heading.role)
 
     def _place(self, column: Candidate, name: str, period: str | None, word: HeaderWord | None) -> _Group:
-        """Columns for one requirement and period go together, until a role comes round again."""
+        """Adds the column to its requirement's group. A second column in the same role starts a new group."""
         requirement = self._known.find(name)
         key, role = (requirement or name_key(name), period), self._role(column, requirement, word)
         group = self._latest.get(key)
@@ -101,10 +101,10 @@ class _Grouper:
     def _add_unnamed(self, column: Candidate, word: HeaderWord | None) -> None:
         """A column such as "Expires" belongs to the requirement on its left, or else to the sheet's."""
         if self._subject and not self._names_any:
-            if column.field != "last_verified" and (word or column.field in _OF_THE_ROW):
+            if column.field != "last_verified" and (word or column.field in _WHOLE_ROW_FIELDS):
                 self._place(column, self._subject, None, word or "value")
             return
-        if column.field in _OF_THE_ROW and self._uses[name_key(column.label.parts[-1])] == 1:
+        if column.field in _WHOLE_ROW_FIELDS and self._uses[name_key(column.label.parts[-1])] == 1:
             return
         groups = self._to_the_left
         if word == "expiry" and not any(map(self._lacks_expiry, groups)):
@@ -148,8 +148,8 @@ class _Grouper:
                 return None if not periodic and content.are_limits(column.cells) else "value"
         return word
 
-    def _giving_items(self) -> list[_Group]:
-        """One that fits no class must have ticks or dates, for some period."""
+    def _usable_groups(self) -> list[_Group]:
+        """The groups that give a status. One for an unknown requirement must also have marks or dates."""
         marked = set()
         for group in self._all:
             valued = {role: group.columns[role] for role in VALUE_ROLES if role in group.columns}
@@ -167,7 +167,7 @@ class _Grouper:
         ]
 
     def _share_checks(self) -> None:
-        """A column such as "Insurance verified" gives the check of every policy."""
+        """A column such as "Insurance verified" gives the check date of every kind of insurance."""
         checks = {
             group.requirement: group.columns["check"] for group in self._all if "check" in group.columns
         }

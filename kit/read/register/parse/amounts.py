@@ -24,7 +24,7 @@ _CURRENCY_HINT = re.compile(r"[(\[]([A-Z]{3}|[$€£])[)\]]$")
 
 
 def read_amounts(payments: Groups, counts: Mask) -> tuple[Ints, pd.Categorical]:
-    """Each payment's cents and currency, from the rows whose holds count."""
+    """Each payment's cents and currency. `counts` is `States.counts`: the rows to take them from."""
     table = payments.table
     field = next((name for name in AMOUNTS if name in table), None)
     if field is None:
@@ -34,9 +34,9 @@ def read_amounts(payments: Groups, counts: Mask) -> tuple[Ints, pd.Categorical]:
     _note_choice(table, field, deductions)
     cents = printed
     for name in deductions:
-        cents = _less(cents, _read_cells(table, table.columns[name])[0])
+        cents = _minus(cents, _read_cells(table, table.columns[name])[0])
     adds_up = check_totals(payments, field, printed) & stated(cents) & (table.layout.kind == "holds")
-    amounts = _one_each(payments, field, cents, counts, adds_up)
+    amounts = _amount_per_payment(payments, field, cents, counts, adds_up)
     currencies, mixed = _currencies(payments, table.columns[field].header, signs)
     message = "This payment has two currencies, so its amount is unknown. Keep one."
     payments.report(mixed, "error", "two_currencies", message)
@@ -64,7 +64,7 @@ def _read_cells(table: Table, column: Column) -> tuple[Ints, Column]:
     return np.where(table.misaligned, UNKNOWN, amounts), signs
 
 
-def _less(cents: Ints, deduction: Ints) -> Ints:
+def _minus(cents: Ints, deduction: Ints) -> Ints:
     """Reports print a deduction with either sign. It always brings the amount nearer to zero."""
     both = stated(cents) & stated(deduction)
     net = cents - np.sign(cents) * np.abs(np.where(both, deduction, 0))
@@ -76,7 +76,7 @@ def _note_choice(table: Table, field: Field, deductions: Sequence[Field]) -> Non
     table.remarks.notes.append(f"The amount held is {first}{' less ' * bool(less)}{' and '.join(less)}.")
 
 
-def _one_each(payments: Groups, field: Field, cents: Ints, counts: Mask, adds_up: Mask) -> Ints:
+def _amount_per_payment(payments: Groups, field: Field, cents: Ints, counts: Mask, adds_up: Mask) -> Ints:
     """The sum of a payment's rows where a printed total adds them up, and otherwise what they agree on."""
     payment = payments.of_row
     # The amount may be printed only once, on the row of a hold that has been lifted.
@@ -92,7 +92,7 @@ def _currencies(payments: Groups, header: str, signs: Column) -> tuple[pd.Catego
     named = read_names(payments.table, "amount_currency")
     hint = _CURRENCY_HINT.search(header)
     shown = set(signs.texts) - {""}
-    # One sign in a column speaks for its bare numbers too.
+    # If a column uses only one currency sign, that applies to its bare numbers too.
     usual = _code(hint[1]) if hint else shown.pop() if len(shown) == 1 else ""
 
     def currency(row: int) -> str | None:

@@ -16,7 +16,7 @@ from kit.read.register.fields import AMOUNTS, LABELS, Field
 from kit.read.register.parse.owners import Owners
 from kit.read.register.table import Table
 
-# Beside the reference, what tells one payment from another.
+# Rows with the same reference are different payments if they differ in one of these.
 _IDENTITY: dict[Field, Callable[[str], str]] = {
     "payee_number": number_key,
     "payee_name": word_key,
@@ -80,7 +80,7 @@ class Groups:
 
 
 def group_payments(table: Table, owners: Owners) -> Groups:
-    """A payment's rows need not be together, but two without a reference are never one."""
+    """Groups rows by reference and owner, adjacent or not. One with no reference may continue the last."""
     references = owners["application_ref"].reference_keys()
     if not (named := stated(references)).all():
         own = np.where(named, references, len(references) + 1 + np.arange(len(references)))
@@ -92,14 +92,14 @@ def group_payments(table: Table, owners: Owners) -> Groups:
 
 
 def _starts_another(table: Table, owners: Owners) -> Mask:
-    """Of the rows with no reference, those that do not go on from the row above."""
+    """Where a row names a new payee, job or amount, and so does not continue the row above."""
     if "application_ref" not in table:
         return np.ones(len(table), bool)
-    telling = [owners[name].keys(key) for name, key in _IDENTITY.items() if name != "subcontract"]
+    compared = [owners[name].keys(key) for name, key in _IDENTITY.items() if name != "subcontract"]
     if table.layout.kind == "holds":
-        telling += [table.columns[name].keys(str) for name in (*AMOUNTS, "invoice_date") if name in table]
+        compared += [table.columns[name].keys(str) for name in (*AMOUNTS, "invoice_date") if name in table]
     starts = np.zeros(len(table), bool)
-    for keys in telling:
+    for keys in compared:
         starts[1:] |= stated(keys[1:]) & (keys[1:] != keys[nearest_above(stated(keys))][:-1])
     return starts
 

@@ -1,4 +1,4 @@
-"""The payments of a table that has one row, or several, for each."""
+"""Reads the payments of a hold report or register. A payment may have several rows."""
 
 from collections import defaultdict
 from decimal import Decimal
@@ -111,7 +111,7 @@ def _details(payments: Groups) -> dict[str, Any]:
 
 
 def _gives_no_reasons(table: Table) -> bool:
-    """Whether every open item is to count as cited. Says why, where the reasons are in doubt."""
+    """Whether the table has no column of reasons, so that every open item counts as cited. Warns too."""
     if "holding" in table and not table.misaligned.all() and table.columns["holding"].blank.all():
         name = quoted(table.columns["holding"].header)
         message = f"Column {name} is empty, so no hold cites anything. Fill it in."

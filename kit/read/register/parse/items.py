@@ -47,13 +47,13 @@ def read_receipts(table: Table) -> Facts:
         "undated_document",
         "This document has no date, so it does not count as received. Fill the date in if it was.",
     )
-    columns = owner_columns(owners, rows) | _naming(table, rows)
+    columns = owner_columns(owners, rows) | _name_columns(table, rows)
     return Facts(
         receipts=tables.table(facts.RECEIPTS, columns | values.date_columns("received_on", received[rows]))
     )
 
 
-def _naming(table: Table, rows: Ints) -> dict[str, Any]:
+def _name_columns(table: Table, rows: Ints) -> dict[str, Any]:
     requirements = values.read_names(table, "item_class").categorical()
     requirements[table.misaligned] = None
     return {
@@ -76,7 +76,7 @@ def _item_columns(table: Table, rows: Ints) -> dict[str, Any]:
         blank = (flags == BLANK) & ~stated(received)
         flags = np.select([blank, flags == BLANK], [NOT_RECEIVED, SATISFIED], flags)
     flags = flags[rows]
-    columns = _naming(table, rows)
+    columns = _name_columns(table, rows)
     unnamed = columns["requirement"].isna() & ~table.misaligned[rows]
     table.report(rows[unnamed], "error", "no_requirement", "This row has no requirement. Fill it in.")
     message = "This requirement has no status. Fill it in."
@@ -128,8 +128,8 @@ def _no_check_date(table: Table) -> str:
     lookalikes = [
         quoted(name) for name in table.layout.unused if misleading.get(name_key(name)) == "last_verified"
     ]
-    passed_over = f" Not taken for it, since an upload or a setting can change it: {', '.join(lookalikes)}."
+    not_used = f" Not taken for it, since an upload or a setting can change it: {', '.join(lookalikes)}."
     return (
         "No column says when each requirement was last checked, so that is unknown. "
-        f"{REMEDY['no_check_date']}{passed_over * bool(lookalikes)}"
+        f"{REMEDY['no_check_date']}{not_used * bool(lookalikes)}"
     )

@@ -48,7 +48,7 @@ def marks_of(table: Table) -> Marks:
 
 
 def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Reading:
-    """`role` says what kind of date a bare one is."""
+    """Reads a column of marks. `role` says what a date with no label means, such as "expiry"."""
     cells = [_cell(table, text, role, marks) for text in column.texts]
     unknown = column.per_row([cell is None for cell in cells]).astype(bool)
     _ask(table, column, cells, unknown, marks)
@@ -79,7 +79,7 @@ def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Readin
 
 
 def combined(readings: Sequence[Reading]) -> Reading:
-    """What several columns say of one item. An open status outranks a good one, and so does an unknown."""
+    """Merges several columns about one item. An open status wins, then an unknown one, then a good one."""
     flags, *dates, excused = (np.stack(part) for part in zip(*readings, strict=True))
     weight = np.select(
         [is_open(flags), flags == UNKNOWN, flags == SATISFIED, flags == WAIVED], [4, 3, 2, 1], 0
@@ -119,6 +119,7 @@ def _flag(cell: Cell) -> int:
 
 
 def _ask(table: Table, column: Column, cells: Sequence[Cell | None], unknown: Mask, marks: Marks) -> None:
+    """Reports the cells that were not understood, and asks the user what they mean."""
     usual, answered = table.options.words.marks, values.answers_on(table, "statuses")
     for text, cell, row in zip(column.texts, cells, column.first_rows, strict=True):
         is_answered = status_key(text) in answered and status_key(text) not in usual
@@ -149,7 +150,7 @@ def _coloured(table: Table, column: Column) -> Mask:
 
 
 def _crosses_beside_ticks(table: Table) -> bool:
-    """An X is a tick, except perhaps in a column that has real ticks and no other way to say no."""
+    """Whether X may mean no: a column has only ticks and X's, and no tracked cell is blank."""
     columns = [set(map(status_key, column.texts)) - {"na"} for column in table.tracked.values()]
     has_blanks = any("" in keys for keys in columns)
     return not has_blanks and any({"x"} < keys <= {"x", *_TICKS} for keys in columns)

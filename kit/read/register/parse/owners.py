@@ -17,7 +17,7 @@ Owners = dict[Field, Column]  # for every field of OWNER
 
 _EVERY_JOB = r"^(all|all (jobs|projects|contracts|subcontracts)|blanket|master|various|company[- ]?wide)$"
 _ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "NaN", "nan"]
-# As in "10010 - Alder Creek" and "Alder Creek (10010)". With only a space, "84 Lumber" would be cut.
+# As in "10010 - Alder Creek" and "Alder Creek (10010)". A space is not enough: "84 Lumber" is a name.
 _NUMBER = r"(?P<number>[A-Z]{0,8}-?\d[\dA-Z]*(?:[-.]\d+)*)"
 _NUMBERED = (rf"^#?{_NUMBER}(?: [-–—|] |: )(?P<name>.*\pL.*)$", rf"^(?P<name>.*\pL.*) [(\[]#?{_NUMBER}[)\]]$")
 _NUMBERED_JOB = r"^(?P<number>\d{2,4}-\d{2,5}) (?P<name>\pL.*)$"
@@ -43,7 +43,7 @@ def read_listed_owners(table: Table) -> tuple[Owners, Ints]:
     table.report_hidden()
     owners = read_owners(table)
     named = ~(owners["payee_name"].blank & owners["payee_number"].blank)
-    # A row whose name is a formula's error is somebody's, and not more of the row above.
+    # A name such as #REF! is an unknown payee, so its row does not continue the one above.
     lost = read_names(table, "payee_name").is_any(_ERRORS)
     placed = named[nearest_above(named | lost)]
     if not named.all():
@@ -84,7 +84,7 @@ def read_references(table: Table, field: Field) -> Column:
 
 
 def _read_owner_names(table: Table, field: Field) -> Column:
-    """A formula's error is no name: taken for a job, it would cut one invoice in two."""
+    """A formula's error is read as blank. Taken for a job's name, it would split one invoice in two."""
     column = read_names(table, field)
     if field != "payee_name":
         why = f"this is a formula's error, so the {LABELS[field]} is unknown. Fill it in."

@@ -22,7 +22,7 @@ _PAYABLE = ("open", "unpaid", "approved", "posted", "ready", "ok")
 
 
 class States(NamedTuple):
-    state: Ints  # for each payment, as are the dates
+    state: Ints  # this and the two dates have an entry for each payment
     hold_set_on: Ints
     released_on: Ints
     counts: Mask  # for each row: false for a hold that was lifted while another still stands
@@ -32,7 +32,7 @@ def read_states(payments: Groups) -> States:
     holds = _each_hold(payments)
     states = _read(holds)
     if holds is not payments:
-        states = _held_while_any_stands(payments, holds, states)
+        states = _combine_holds(payments, holds, states)
     if "hold_set_on" in payments.table:
         payments.report(
             (states.state == HELD) & np.isin(states.hold_set_on, (BLANK, ABSENT)),
@@ -107,39 +107,40 @@ def _state_words(table: Table) -> dict[str, str]:
 
 
 def _blank_is_no(holds: Groups, answers: Ints, yes: int, no: int) -> Ints:
-    """In a column where only the held are marked, a blank with no reason beside it is not held."""
+    """If a column marks only the held payments, a blank means not held, unless its row gives a reason."""
     if not (answers == yes).any() or (answers == no).any():
         return answers
-    return np.where((answers == BLANK) & ~_speaks_of_a_hold(holds), no, answers)
+    return np.where((answers == BLANK) & ~_has_a_reason(holds), no, answers)
 
 
 def _without_a_date(holds: Groups, held_on: Ints) -> Ints:
     """The state of a payment that has no state column and no readable date."""
-    table, speaks = holds.table, _speaks_of_a_hold(holds)
+    table, has_reason = holds.table, _has_a_reason(holds)
     if table.layout.kind == "holds":
         listed = np.full(len(table), table.layout.lists_holds)
         if "amount_held" in table:
             listed = table.columns["amount_held"].matches("[1-9]")
         is_dated = (held_on == UNKNOWN) & ("hold_set_on" in table)
-        return np.where(speaks | is_dated | any_in(holds.of_row, listed), HELD, NOT_HELD)
+        return np.where(has_reason | is_dated | any_in(holds.of_row, listed), HELD, NOT_HELD)
     if "hold_set_on" not in table:
         return np.full(len(holds), BLANK)
-    return np.select([held_on == UNKNOWN, speaks], [UNKNOWN, BLANK], NOT_HELD)
+    return np.select([held_on == UNKNOWN, has_reason], [UNKNOWN, BLANK], NOT_HELD)
 
 
-def _speaks_of_a_hold(holds: Groups) -> Mask:
+def _has_a_reason(holds: Groups) -> Mask:
     table, words = holds.table, holds.table.options.words
-    speaks = np.zeros(len(table), bool)
+    has_reason = np.zeros(len(table), bool)
     for name in table.columns.keys() & {"holding", "reasons", "hold_code"}:
         column = table.columns[name]
         denies = [
             words.is_absent(text) or words.answers.get(status_key(text)) == "no" for text in column.texts
         ]
-        speaks |= column.per_row(denies) == 0
-    return any_in(holds.of_row, speaks)
+        has_reason |= column.per_row(denies) == 0
+    return any_in(holds.of_row, has_reason)
 
 
-def _held_while_any_stands(payments: Groups, holds: Groups, each: States) -> States:
+def _combine_holds(payments: Groups, holds: Groups, each: States) -> States:
+    """Each payment's state from its holds': it is held while any is, since the earliest of those."""
     payment = payments.of_row[holds.first_row]
     precedence = [HELD, UNKNOWN, RELEASED]
     state = np.select([any_in(payment, each.state == one) for one in precedence], precedence, NOT_HELD)

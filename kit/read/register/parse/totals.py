@@ -1,4 +1,4 @@
-"""The details of a report, checked against its printed totals."""
+"""Checks a report's rows against its printed totals."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -23,7 +23,7 @@ class _Total(NamedTuple):
 
 
 def check_totals(payments: Groups, field: Field, cents: Ints) -> Mask:
-    """Says whether the totals agree, and gives the rows whose amounts a total shows to add up."""
+    """Reports whether the totals agree. Returns the rows that a matching total counts as separate amounts."""
     table = payments.table
     adds_up = np.zeros(len(table), bool)
     totals = list(_printed(table, field))
@@ -49,7 +49,7 @@ def check_totals(payments: Groups, field: Field, cents: Ints) -> Mask:
                 break
         else:
             differing.append(total)
-    # Below a total of everything that agrees, other sums are a recap.
+    # If the grand total agrees, any other totals below the last row are a recap, and are not checked.
     whole = [
         t.line for t in totals if t.rows_above == len(table) and t.cents in (r.sums[-1] for r in readings)
     ]
@@ -64,7 +64,7 @@ def check_totals(payments: Groups, field: Field, cents: Ints) -> Mask:
 
 
 class _RunningSum:
-    """A total may cover any run of groups that ends above it, which suits every depth of grouping."""
+    """Prefix sums, to find a run of whole groups that adds up to a total, at any depth of grouping."""
 
     def __init__(self, cents: Ints, rows: Mask) -> None:
         self.rows = rows
@@ -87,7 +87,7 @@ def _printed(table: Table, field: Field) -> Iterator[_Total]:
 def _differences(
     table: Table, differing: Sequence[_Total], totals: Sequence[_Total], sums: Sequence[int]
 ) -> Iterator[Problem]:
-    """Each total is set against its own group. One right under another is taken to cover all the rows."""
+    """Compares each total with the rows since the last one. Directly under another, it covers all rows."""
     starts = {total.line: above.rows_above for above, total in pairwise(totals)}
     for total in differing:
         start, end = starts.get(total.line, 0), total.rows_above

@@ -78,51 +78,50 @@ class _Reader:
             for role, header in tracked.columns.items()
             if role in VALUE_ROLES
         }
-        said = combined([*read.values()])
-        blank = said.flag == BLANK
-        # Such columns as "Bond required" do not say, by a blank, that anything is missing.
-        speaks_by_blank = not read.keys() <= {"required", "exempt", "lacking"}
-        goes_on = blank & ~self._named & (not periodic)
+        reading = combined([*read.values()])
+        blank = reading.flag == BLANK
+        # A blank under a heading such as "Bond required" does not mean that anything is missing.
+        blank_means_missing = not read.keys() <= {"required", "exempt", "lacking"}
+        as_above = blank & ~self._named & (not periodic)
         return pd.DataFrame(
             {
                 "row": np.arange(len(table)),
-                "is_item": (~blank | speaks_by_blank) & ~goes_on,
-                "for_every_job": self._said_once(goes_on),
+                "is_item": (~blank | blank_means_missing) & ~as_above,
+                "for_every_job": self._given_once_for_all_jobs(as_above),
                 "requirement": tracked.requirement,
-                "period": self._period(tracked, said, periodic),
+                "period": self._period(tracked, reading, periodic),
                 "policy_number": self._policy_numbers(tracked),
-                "flag": np.where(blank, NOT_RECEIVED, said.flag),
+                "flag": np.where(blank, NOT_RECEIVED, reading.flag),
                 "blank": blank,
-                "starts": np.maximum(said.starts, self._dates(tracked, "start")),
-                "expires": said.expires,
-                "received": said.received,
+                "starts": np.maximum(reading.starts, self._dates(tracked, "start")),
+                "expires": reading.expires,
+                "received": reading.received,
                 "last_verified": np.where((own := self._dates(tracked, "check")) == BLANK, self._checks, own),
             }
         )
 
     def _read(self, header: str, role: Role) -> Reading:
-        """One column may serve several requirements, and its faults are told once."""
+        """Cached, so that a column which serves several requirements reports its problems once."""
         if (header, role) not in self._readings:
             self._readings[header, role] = read_marks(
                 self._table, self._table.tracked[header], role, self._marks
             )
         return self._readings[header, role]
 
-    def _said_once(self, goes_on: Mask) -> Mask:
-        """The first of a payee's rows, where the rows for its other jobs leave the cell empty."""
+    def _given_once_for_all_jobs(self, as_above: Mask) -> Mask:
+        """Where a payee has a row for each job, and fills this cell only in the first."""
         payee = nearest_above(self._named)
-        return np.asarray((any_in(payee, goes_on) & ~any_in(payee, ~self._named & ~goes_on))[payee])
+        return np.asarray((any_in(payee, as_above) & ~any_in(payee, ~self._named & ~as_above))[payee])
 
     def _dates(self, tracked: Tracked, role: Role) -> Ints:
         if role not in tracked.columns:
             return values.missing(self._table)
         column = self._table.tracked[tracked.columns[role]]
-        marks = [
-            text for text in column.texts if not any(map(str.isdigit, text))
-        ]  # "N/A", as in the next cell
+        # A mark such as "N/A" only repeats the status beside it.
+        marks = [text for text in column.texts if not any(map(str.isdigit, text))]
         return values.dates_in(self._table, column.without(marks))
 
-    def _period(self, tracked: Tracked, said: Reading, periodic: bool) -> Any:
+    def _period(self, tracked: Tracked, reading: Reading, periodic: bool) -> Any:
         if tracked.period:
             day = parse_date(tracked.period).read(self._table.date_order)
             if day is None and self._table.date_order == "dmy":
@@ -130,8 +129,8 @@ class _Reader:
             return day.isoformat() if day else tracked.period
         if not periodic:
             return None
-        through = pd.Series(values.as_dates(said.through)).dt.strftime("%Y-%m-%d")
-        return through.where(stated(said.through), self._periods)
+        through = pd.Series(values.as_dates(reading.through)).dt.strftime("%Y-%m-%d")
+        return through.where(stated(reading.through), self._periods)
 
     def _policy_numbers(self, tracked: Tracked) -> Any:
         if "policy_number" not in tracked.columns:

@@ -1,4 +1,4 @@
-"""What a tracker or a report has outside the cells that are read, where it may be something open."""
+"""Warns where an unread column, note or tab suggests that a payee has something open."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ from kit.read.register.table import Table
 from kit.read.requirements import WORD
 from kit.read.vocabulary import status_key
 
-# Notes such as "expired, asked for renewal" outlive the renewal. No later date answers one of these.
+# Words that matter even beside a current date. "Expired" is not one: such notes stay after a renewal.
 _STOPS = (
     r"\b((do not|don.?t) (pay|release|use)|stop pay\w*|hold (all|pay\w*)"
     r"|cancell?(ed|ation)|revoked|suspended)\b"
@@ -47,7 +47,7 @@ def report_unread(found: Detected, table: Table, unread_tabs: Sequence[Detected]
 
 
 def _unread_columns(found: Detected, table: Table) -> Iterator[tuple[int, Column]]:
-    """Each with its number, but for those that a mapping leaves out."""
+    """Each unread column with its number, except those that a mapping says to ignore."""
     answered = table.options.mapping.columns_for(table.layout.headers)
     unused = {"", *table.layout.unused}
     for at, header in enumerate(table.layout.headers):
@@ -111,22 +111,22 @@ def _may_be_a_requirement(table: Table, column: Column) -> bool:
     alike = [one for one in table.layout.tracked if known.find(one.requirement) == known.find(named)]
     if _SAYS_EXPIRY.search(header):
         return not any(one.columns.keys() & {"expiry", "value"} for one in alike)
-    return not alike and known.find(named) not in _classes(table)
+    return not alike and known.find(named) not in _tracked_classes(table)
 
 
-def _classes(table: Table) -> set[tuple[str, None]]:
-    """As "Insurance updated" speaks of the policies that have columns of their own."""
+def _tracked_classes(table: Table) -> set[tuple[str, None]]:
+    """The classes that have columns, so that "Insurance updated" beside "GL Exp" raises no warning."""
     found = (table.options.requirements.find(one.requirement) for one in table.layout.tracked)
     return {(one.item_class, None) for one in found if one}
 
 
 def _is_open(text: str, options: ReadOptions) -> bool:
-    """A plain "No" is not: it may answer "Union?"."""
+    """Whether the text is an open status. A plain "No" is not, since it may answer "Union?"."""
     return options.words.statuses.get(status_key(text)) not in (None, "satisfied", "waived")
 
 
 def _report_sections(table: Table, payees: Column) -> None:
-    """A heading such as "DO NOT PAY" stands in the payees' column, and reaches to the next bare name."""
+    """Warns of rows under a heading such as "DO NOT PAY" in the payee column, down to the next heading."""
     bare: Mask = np.all([column.blank for column in table.tracked.values()], axis=0)
     names = set(payees.texts_at(np.flatnonzero(bare)))
     headings = payees.is_any([name for name in names if _SAYS_OPEN.search(name)]) & bare
@@ -147,7 +147,7 @@ def _rows_that_may_be_open(tab: Detected, options: ReadOptions) -> Iterator[str]
 
 
 def _report_mentions(table: Table, payees: Column, texts: Sequence[str], where: str) -> None:
-    """People shorten names, so the first two words are enough."""
+    """Warns of each payee that the texts name. People shorten names, so the first two words match."""
     if not texts:
         return
     said: set[tuple[str, ...]] = set()

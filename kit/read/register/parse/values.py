@@ -77,7 +77,7 @@ def answers_on(table: Table, topic: Topic) -> dict[str, str]:
 
 
 def proposed_meaning(text: str, known: Mapping[str, str]) -> str | None:
-    """The meaning of a word that this one looks like. None is proposed for one with a mark of doubt."""
+    """The meaning of a known word that this one may misspell. There is none for "Approved?"."""
     key = status_key(text)
     near = key.isalpha() and process.extractOne(key, list(known), scorer=fuzz.ratio, score_cutoff=_NEAR)
     return known[near[0]] if near else None
@@ -137,9 +137,7 @@ def day_number(day: date) -> int:
 
 
 def as_dates(days: Ints) -> tables.Dates:
-    seconds = np.where(
-        stated(days), days * _SECONDS_A_DAY, UNKNOWN
-    )  # the lowest integer is numpy's "no date"
+    seconds = np.where(stated(days), days * _SECONDS_A_DAY, UNKNOWN)  # as a date, UNKNOWN is numpy's NaT
     return seconds.view(tables.DATE)
 
 

@@ -16,34 +16,39 @@ from kit.read.register.reshape.captions import Values
 from kit.read.register.reshape.lines import Line
 
 
-class Said(NamedTuple):
+class RowValues(NamedTuple):
+    """The fields that a caption or a continuation line gives."""
+
     at: int  # the position below the header; negative above it
     values: Values
 
 
 @dataclass(eq=False)
 class Body:
+    """A table's rows while they are being classified."""
+
     found: Detected
     options: ReadOptions
     columns: dict[Field, Column]
     is_record: Mask
-    texts: dict[int, Line]  # by position: the lines whose role shows only in the rows around them
+    texts: dict[int, Line]  # by position: the lines that only their neighbours can classify
     totals: list[Line]
     notes: list[Line]
-    captions: list[Said] = field(default_factory=list)
-    bare_captions: list[Line] = field(default_factory=list)  # until it is known what they name
-    additions: list[Said] = field(default_factory=list)  # to the nearest record above
-    stray: list[Line] = field(default_factory=list)
+    captions: list[RowValues] = field(default_factory=list)
+    bare_captions: list[Line] = field(default_factory=list)  # names with no label such as "Job:"
+    additions: list[RowValues] = field(default_factory=list)  # lines that continue the record above
+    stray: list[Line] = field(default_factory=list)  # skipped, with a warning
 
     def __post_init__(self) -> None:
-        self.records: Ints = np.flatnonzero(self.is_record)  # those that are known without the texts
+        self.records: Ints = np.flatnonzero(self.is_record)  # as known before `texts` are classified
         self._last_given = cache(lambda name: nearest_above(self.is_record & ~self.columns[name].blank))
         leading = [line for line in self.texts.values() if len(self.records) and line.at < self.records[0]]
         # What stands above the first record is a caption, and shows what the table's captions look like.
-        self.opens_with = {name for line in leading for name in line.caption.values}
-        self.opens_bare = any(line.caption.bare for line in leading)
+        self.first_caption_fields = {name for line in leading for name in line.caption.values}
+        self.first_caption_is_bare = any(line.caption.bare for line in leading)
 
     def above(self, line: Line) -> int | None:
+        """The position of the nearest record above the line."""
         index = int(np.searchsorted(self.records, line.at))
         return int(self.records[index - 1]) if index else None
 
@@ -52,7 +57,7 @@ class Body:
         return int(self.records[index]) if index < len(self.records) else None
 
     def adjoins(self, line: Line) -> bool:
-        """Whether it stands right under a record, or under a line that the record runs on to."""
+        """Whether the line is directly under a record, or under a line that continues one."""
         return line.at > 0 and (
             self.is_record[line.at - 1] or line.at - 1 in [at for at, _ in self.additions[-1:]]
         )

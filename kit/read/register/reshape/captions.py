@@ -28,7 +28,7 @@ _WITHOUT_COLON = re.compile(
     r"(?P<label>(?:job|project|vendor|subcontract)(?: ?#| no\.?)?)(?:$|\s+(?P<value>\S*\d.*))", re.I
 )
 _CONTINUED = re.compile(r"[\s,-]*\(?\b(?:continued|cont'?d|cont)\b\.?\)?\s*$", re.IGNORECASE)
-_A_FILTER = re.compile(r"^[(<]?(?:all|first|various)\b|\d\S* (?:to|thru|through) \S*\d", re.IGNORECASE)
+_REPORT_FILTER = re.compile(r"^[(<]?(?:all|first|various)\b|\d\S* (?:to|thru|through) \S*\d", re.IGNORECASE)
 
 
 class Caption(NamedTuple):
@@ -53,7 +53,7 @@ def read_caption(cells: Sequence[str], words: Vocabulary) -> Caption:
     values: Values = {}
     for field, pieces in texts.items():
         text = _tidy(pieces)
-        if field and text and not _A_FILTER.search(text):
+        if field and text and not _REPORT_FILTER.search(text):
             values |= values_of(field, text, labelled=True)
     return Caption(values, _tidy(bare), bool(texts))
 

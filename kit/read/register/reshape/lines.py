@@ -1,4 +1,4 @@
-"""The rows below a header that are plainly records, and the others, which are looked at one by one."""
+"""Finds the obvious records a column at a time. The remaining rows become `Line`s, to examine one by one."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class Line:
         return self.caption.has_labels and not self.caption.bare
 
 
-def plainly_records(found: Detected, columns: dict[Field, Column], tracked: Sequence[Column]) -> Mask:
+def obvious_records(found: Detected, columns: dict[Field, Column], tracked: Sequence[Column]) -> Mask:
     def filled(names: Sequence[Field]) -> Ints:
         counts = np.zeros(len(found.header.body), np.int64)
         for name in columns.keys() & names:
@@ -75,7 +75,7 @@ def plainly_records(found: Detected, columns: dict[Field, Column], tracked: Sequ
 def lines_at(
     rows: Ints, found: Detected, columns: dict[Field, Column], tracked: Sequence[Column], words: Vocabulary
 ) -> Iterator[Line]:
-    """Those of these rows that have anything in them but a rule."""
+    """These rows as lines, without those that are blank or only dashes."""
     start, used = found.header.body.start, np.zeros(len(rows), bool)
     for cells in found.sheet.columns if len(rows) else ():
         used |= np.asarray(pc.match_substring_regex(cells.take(rows + start), r"[^-=_*.\s\pZ]"), bool)

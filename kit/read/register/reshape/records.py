@@ -1,4 +1,4 @@
-"""A table's records, each with the values of its captions and of the lines that it runs on to."""
+"""Makes one row for each record, with the values of its captions and continuation lines filled in."""
 
 import re
 from collections import defaultdict
@@ -20,10 +20,10 @@ from kit.read.register.column import Column
 from kit.read.register.detect.tables import Detected
 from kit.read.register.fields import AMOUNTS, DEDUCTIONS, JOB, LABELS, PAYEE, READ_IN, Field
 from kit.read.register.reshape.alignment import find_misaligned
-from kit.read.register.reshape.body import Body, Said
-from kit.read.register.reshape.groups import sort_texts
-from kit.read.register.reshape.lines import Line, lines_at, plainly_records
+from kit.read.register.reshape.body import Body, RowValues
+from kit.read.register.reshape.lines import Line, lines_at, obvious_records
 from kit.read.register.reshape.rows import RowRole, roles_of
+from kit.read.register.reshape.text_lines import classify_text_lines
 from kit.read.register.reshape.unlabelled import read_bare_captions, read_titles
 from kit.read.register.table import PrintedTotal, Table
 
@@ -77,7 +77,7 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
 def _sort_rows(
     found: Detected, columns: dict[Field, Column], tracked: Sequence[Column], options: ReadOptions
 ) -> Body:
-    is_record = plainly_records(found, columns, tracked)
+    is_record = obvious_records(found, columns, tracked)
     lines: defaultdict[RowRole, list[Line]] = defaultdict(list)
     in_doubt = lines_at(np.flatnonzero(~is_record), found, columns, tracked, options.words)
     for line, role in roles_of(in_doubt, found):
@@ -85,7 +85,7 @@ def _sort_rows(
     is_record[[line.at for line in lines["record"]]] = True
     texts = {line.at: line for line in lines["text"]}
     body = Body(found, options, columns, is_record, texts, lines["total"], lines["note"])
-    sort_texts(body)
+    classify_text_lines(body)
     read_bare_captions(body)
     read_titles(body)
     body.captions.sort(key=lambda caption: caption.at)
@@ -127,7 +127,7 @@ def _add_lines(columns: dict[Field, Column], rows: Ints, body: Body) -> list[tup
 
 
 def _run_together(pieces: Sequence[tuple[str, bool]], *, wraps: bool) -> str:
-    """Each piece comes with whether it had a label. One that had, or that begins a sentence, stands apart."""
+    """Joins (text, had a label) pieces: with a space if one continues the last, and otherwise "; "."""
     parts = [pieces[0][0]]
     for piece, is_labelled in pieces[1:]:
         runs_on = wraps or not piece[0].isupper() or _RUNS_ON.search(parts[-1][-10:])
@@ -136,12 +136,12 @@ def _run_together(pieces: Sequence[tuple[str, bool]], *, wraps: bool) -> str:
 
 
 def _earliest(pieces: Sequence[tuple[str, bool]]) -> str:
-    """Of the dates of several holds. A text that is no date comes first, so that it is reported."""
+    """The earliest of several hold dates. A text that is not a date wins, so that it is reported."""
     return min((text for text, _ in pieces), key=lambda text: parse_date(text).read("mdy") or date.min)
 
 
 def _add_captions(
-    columns: dict[Field, Column], rows: Ints, captions: Sequence[Said], fields: Sequence[Field]
+    columns: dict[Field, Column], rows: Ints, captions: Sequence[RowValues], fields: Sequence[Field]
 ) -> list[tuple[int, int]]:
     """Fills each record's blanks from the captions in force, and gives the pairs of record and caption."""
     if not captions:
@@ -159,8 +159,11 @@ def _add_captions(
     return [(record, at) for record, state in enumerate(under.tolist()) for at in lines[state]]
 
 
-def _in_force(captions: Sequence[Said]) -> list[dict[Field, tuple[str, int]]]:
-    """Each field's text and caption, before any caption and after each. A new group ends those within it."""
+def _in_force(captions: Sequence[RowValues]) -> list[dict[Field, tuple[str, int]]]:
+    """The captions that apply at the start and after each caption, as each field's (text, position).
+
+    A new outer caption, such as the next job, ends the captions nested under the previous one.
+    """
     states: list[dict[Field, tuple[str, int]]] = [{}]
     for at, values in captions:
         state = states[-1]

@@ -1,4 +1,4 @@
-"""The role of a row, as far as it shows in the row itself."""
+"""Classifies a row by its own cells: a record, a total, a note or other text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -30,7 +30,7 @@ _A_COUNT = re.compile(r"(?i)(?:totals?|count|number of)\b|# ")
 
 
 def roles_of(lines: Iterable[Line], found: Detected) -> Iterator[tuple[Line, RowRole]]:
-    """Titles and headers that are printed again are left out."""
+    """Each line with its role. Repeated titles and headers are left out."""
     titles = {next(filter(None, row), "") for row in found.header.titles}
     in_notes = False
     for line in lines:
@@ -66,8 +66,8 @@ def _in_a_report(line: Line, layout: Layout) -> RowRole:
     if "application_ref" in given and len(given) > 1 and layout.columns.keys() & PAYEE:
         is_a_job = len(line.texts) == 2 and not given & PAYEE and re.fullmatch(JOB_NUMBER, line.texts[0])
         return "text" if is_a_job or line.caption.values else "record"
-    goes_on = given & {*ITEM, "holding", "hold_code", "payment_state", "on_hold"} and not line.cells[0]
-    return "record" if goes_on and not line.caption.has_labels else "text"
+    continues = given & {*ITEM, "holding", "hold_code", "payment_state", "on_hold"} and not line.cells[0]
+    return "record" if continues and not line.caption.has_labels else "text"
 
 
 def _is_total(line: Line, has_references: bool) -> bool:

@@ -1,11 +1,11 @@
-"""Captions that do not say what they name, and those that stand above the header."""
+"""Reads captions with no label, such as a name alone on a row, and captions above the header."""
 
 import re
 
 from kit.read.periods import PERIOD
 from kit.read.register.detect import content
 from kit.read.register.fields import JOB, PAYEE, Field
-from kit.read.register.reshape.body import Body, Said
+from kit.read.register.reshape.body import Body, RowValues
 from kit.read.register.reshape.captions import A_FIRM, SURELY_A_JOB, read_caption, values_of
 from kit.read.register.reshape.lines import Line
 
@@ -14,12 +14,12 @@ _BY_PAYEE = re.compile(r"(?i)\bby (?:vendor|subcontractor|sub|supplier|payee)\b"
 
 
 def read_bare_captions(body: Body) -> None:
-    """Each gives what the records under it lack."""
+    """Takes each for the field that the records under it lack: a payee, job, manager or hold code."""
     found, positions = body.found, {line.at for line in body.bare_captions}
     outer = {at for at in positions if at + 1 in positions}
     title = " ".join([found.sheet.title, *(cell for row in found.header.titles for cell in row)])
-    lean = sum((1 if line.at in outer else -1) * _job_or_firm(line) for line in body.bare_captions)
-    jobs_are_outer = lean > 0 or (lean == 0 and not _BY_PAYEE.search(title))
+    job_votes = sum((1 if line.at in outer else -1) * _job_or_firm(line) for line in body.bare_captions)
+    jobs_are_outer = job_votes > 0 or (job_votes == 0 and not _BY_PAYEE.search(title))
     for line in body.bare_captions:
         text = line.caption.bare
         lacks_payee, lacks_job = (_lacks(body, line, names) for names in (PAYEE, JOB))
@@ -46,7 +46,7 @@ def read_bare_captions(body: Body) -> None:
             if line.values.keys() == {"application_ref"} and " " not in text:
                 body.stray.append(line)
             continue
-        body.captions.append(Said(line.at, values_of(name, text)))
+        body.captions.append(RowValues(line.at, values_of(name, text)))
 
 
 def read_titles(body: Body) -> None:
@@ -58,18 +58,18 @@ def read_titles(body: Body) -> None:
         of_tab = values_of("project", tab)
     titles = {at: [cell for cell in row if cell] for at, row in enumerate(header.titles, top) if any(row)}
     above = [
-        Said(top - 1, of_tab),
-        *(Said(at, read_caption(cells, words).values) for at, cells in titles.items()),
+        RowValues(top - 1, of_tab),
+        *(RowValues(at, read_caption(cells, words).values) for at, cells in titles.items()),
     ]
     if titles and not above[-1].values and (name := _first_bare_caption_is_missing(body)):
-        above.append(Said(max(titles), values_of(name, "  ".join(titles[max(titles)]))))
+        above.append(RowValues(max(titles), values_of(name, "  ".join(titles[max(titles)]))))
     # Anything else up there is one of the report's settings.
     wanted = {name for caption in body.captions for name in caption.values}
     for names in (PAYEE, JOB, ("manager",), ("subcontract",)):
         wanted.update(names if body.columns.keys().isdisjoint(names) else ())
     for at, values in above:
         if kept := {name: text for name, text in values.items() if name in wanted}:
-            body.captions.append(Said(at, kept))
+            body.captions.append(RowValues(at, kept))
 
 
 def _job_or_firm(line: Line) -> int:
@@ -79,7 +79,9 @@ def _job_or_firm(line: Line) -> int:
 
 def _lacks(body: Body, line: Line, names: tuple[Field, ...]) -> bool:
     beside = (body.texts[at].caption.values for at in range(line.at - 1, line.at + 2) if at in body.texts)
-    return not body.has(body.below(line), names) and body.opens_with.union(*beside).isdisjoint(names)
+    return not body.has(body.below(line), names) and body.first_caption_fields.union(*beside).isdisjoint(
+        names
+    )
 
 
 def _names_the_payee(body: Body, line: Line) -> bool:

@@ -1,4 +1,4 @@
-"""What a line of text among the records is: a caption above them, more of the record above, or a note."""
+"""Classifies each line of text among the records: a caption, a continuation of the record above, or a note."""
 
 import re
 
@@ -6,17 +6,17 @@ import numpy as np
 
 from kit.read.register.detect import content
 from kit.read.register.fields import JOB, PAYEE, Field
-from kit.read.register.reshape.body import Body, Said
+from kit.read.register.reshape.body import Body, RowValues
 from kit.read.register.reshape.captions import A_FIRM, A_JOB, SURELY_A_JOB, Values
 from kit.read.register.reshape.lines import Line
 
-_OF_A_GROUP: set[Field] = {*PAYEE, *JOB, "subcontract", "manager"}
-_OF_THE_HOLD: set[Field] = {"reasons", "hold_code", "hold_set_on"}
+_GROUP_FIELDS: set[Field] = {*PAYEE, *JOB, "subcontract", "manager"}
+_HOLD_FIELDS: set[Field] = {"reasons", "hold_code", "hold_set_on"}
 _MONEY = re.compile(r"\(?-?\$? ?[\d,]+\.\d\d\)?|\$ ?[\d,]+")
 _LONGEST_NAME = 7  # words
 
 
-def sort_texts(body: Body) -> None:
+def classify_text_lines(body: Body) -> None:
     if body.found.layout.has_payments:
         for line in body.texts.values():
             _in_a_report(body, line)
@@ -29,10 +29,10 @@ def sort_texts(body: Body) -> None:
 
 def _in_a_report(body: Body, line: Line) -> None:
     below, caption = body.below(line), line.caption
-    if (more := _more_of_the_record(body, line)) is not None:
-        body.additions.append(Said(line.at, more))
-    elif caption.values.keys() & (_OF_A_GROUP | _OF_THE_HOLD):
-        body.captions.append(Said(line.at, caption.values))
+    if (more := _continuation(body, line)) is not None:
+        body.additions.append(RowValues(line.at, more))
+    elif caption.values.keys() & (_GROUP_FIELDS | _HOLD_FIELDS):
+        body.captions.append(RowValues(line.at, caption.values))
         if caption.bare:
             body.bare_captions.append(line)
     elif line.amounts and not line.is_labelled:
@@ -49,11 +49,12 @@ def _in_a_report(body: Body, line: Line) -> None:
         body.notes.append(line)
 
 
-def _more_of_the_record(body: Body, line: Line) -> Values | None:
+def _continuation(body: Body, line: Line) -> Values | None:
+    """What the line adds to the record above, or None if it is not part of that record."""
     above, labelled = body.above(line), line.caption.values.keys()
     if above is None or line.amounts:
         return None
-    if labelled and labelled <= _OF_THE_HOLD and not labelled & body.opens_with:
+    if labelled and labelled <= _HOLD_FIELDS and not labelled & body.first_caption_fields:
         return line.caption.values
     if line.values.keys() == {"reasons"} and (body.adjoins(line) or not (labelled or line.cells[0])):
         return line.values
@@ -69,12 +70,12 @@ def _is_wrapped(body: Body, line: Line, above: int) -> bool:
     """In print, a cell that is too long for its column goes on in the line below."""
     if not body.found.sheet.printed or not all(body.has(above, [name]) for name in line.values):
         return False
-    may_be_caption = body.opens_bare and len(line.texts) == 1 and line.cells[0]
+    may_be_caption = body.first_caption_is_bare and len(line.texts) == 1 and line.cells[0]
     return not (may_be_caption or line.is_labelled or SURELY_A_JOB.match(line.texts[0]))
 
 
 def _is_memo(body: Body, line: Line, text: str) -> bool:
-    """A line of its own under an invoice, as reports with no room for a memo column print it."""
+    """Whether it is a memo under its invoice, as reports with no room for a memo column print it."""
     if body.found.layout.kind != "holds" or A_JOB.match(text) or any(map(_MONEY.fullmatch, line.texts)):
         return False
     has_no_column = "reasons" not in body.columns
@@ -86,16 +87,16 @@ def _is_memo(body: Body, line: Line, text: str) -> bool:
 
 
 def _named_amount(body: Body, line: Line) -> None:
-    """A name and an amount: its group's subtotal, below or above, or else a payment with no reference."""
+    """Classifies a row of only a name and an amount: a subtotal, a caption, or a payment with no reference."""
     above, below = body.above(line), body.below(line)
-    names = {name: text for name, text in line.values.items() if name in _OF_A_GROUP}
+    names = {name: text for name, text in line.values.items() if name in _GROUP_FIELDS}
     captions = [caption.caption.bare for caption in body.bare_captions[-2:]]
     if above is not None and all(
         text in (body.last_given(name, above), *captions) for name, text in names.items()
     ):
         body.totals.append(line)
     elif below is not None and not body.has(below, names):
-        body.captions.append(Said(line.at, names))
+        body.captions.append(RowValues(line.at, names))
     elif (
         below is None and above is not None and any(above < total.at < line.at for total in body.totals[-50:])
     ):
@@ -107,7 +108,7 @@ def _named_amount(body: Body, line: Line) -> None:
 def _in_a_list(body: Body, line: Line, *, payees_recur: bool) -> None:
     below, given = body.below(line), line.values.keys()
     if line.caption.values:
-        body.captions.append(Said(line.at, line.caption.values))
+        body.captions.append(RowValues(line.at, line.caption.values))
     elif below is not None and line.caption.bare and _is_a_caption(body, line, below, payees_recur):
         body.bare_captions.append(line)
     elif (
@@ -122,7 +123,7 @@ def _in_a_list(body: Body, line: Line, *, payees_recur: bool) -> None:
 
 
 def _is_a_caption(body: Body, line: Line, below: int, payees_recur: bool) -> bool:
-    """A name alone may as well be a trade, or a payee with nothing on file."""
+    """Whether a name alone heads the rows below. It may instead be a trade, or a payee with nothing on file."""
     given, first = line.values.keys(), line.texts[0]
     if given and given <= set(JOB):
         return not body.has(below, JOB)
@@ -132,4 +133,4 @@ def _is_a_caption(body: Body, line: Line, below: int, payees_recur: bool) -> boo
         return False
     if SURELY_A_JOB.match(first) or (A_JOB.match(first) and "payee_number" not in given):
         return True
-    return body.opens_bare and len(line.texts) == 1 and payees_recur
+    return body.first_caption_is_bare and len(line.texts) == 1 and payees_recur

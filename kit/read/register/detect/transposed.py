@@ -1,4 +1,4 @@
-"""A tracker with its payees across the top, turned so that each has a row."""
+"""A tracker with its payees across the top, transposed so that each has a row."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,8 +17,8 @@ NOTE = "The payees are across the top, so a row's number in a message is that of
 _MOST_ROWS = 300
 
 
-def turned(sheet: Sheet, options: ReadOptions) -> Sheet | None:
-    """None for any other sheet."""
+def transposed(sheet: Sheet, options: ReadOptions) -> Sheet | None:
+    """The sheet transposed, or None if it is not such a tracker."""
     if len(sheet) > _MOST_ROWS or sheet.printed:
         return None
     rows = tidy_rows(sheet, 0, len(sheet))
@@ -45,7 +45,7 @@ def turned(sheet: Sheet, options: ReadOptions) -> Sheet | None:
 
 
 def _names_payees(row: Row, options: ReadOptions) -> bool:
-    """A corner such as "Requirement", and then words that no header would have."""
+    """Whether the row has a corner cell such as "Requirement", followed by names instead of headings."""
     corner, *fields = fields_in(row, options)
     names = [cell for cell in row[1:] if cell]
     if any(fields) or (row[0] and corner not in (*PAYEE, "item_class", "item_ref")):
@@ -59,7 +59,7 @@ def _names_payees(row: Row, options: ReadOptions) -> bool:
 
 
 def _is_a_band(rows: Sequence[Row], at: int, options: ReadOptions) -> bool:
-    """As "Insurance" is, alone on the line above "GL"."""
+    """Whether the row only heads a group, as "Insurance" does alone on the line above "GL"."""
     if any(rows[at][1:]) or at + 1 == len(rows):
         return False
     band, first = (options.requirements.named_in(row[0])[0] for row in rows[at : at + 2])
