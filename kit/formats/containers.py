@@ -118,9 +118,9 @@ def _is_skipped(member: ZipInfo) -> bool:
 def _extracted(archive: ZipFile, member: ZipInfo, container: File) -> File:
     file = _inside(container, member.filename, b"")
     if member.flag_bits & 1:
-        return file._replace(fault="This file is encrypted. Unpack it with its password, and give the file.")
+        return file._replace(fault="This file is encrypted. Unpack it with its password, and use that file.")
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others cannot be read up to a size limit
-        return file._replace(fault="This file is compressed in an unusual way. Unpack it, and give the file.")
+        return file._replace(fault="This file is compressed in an unusual way. Unpack it, and use that file.")
     try:
         with reporting_damage("zipped file"), archive.open(member) as stream:
             return file._replace(data=stream.read(member.file_size + 1))

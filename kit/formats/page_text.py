@@ -22,7 +22,7 @@ def pages_text(name: str, data: bytes) -> SourceText:
     if not any(page.words for page in pages):
         raise UnreadableError(
             "No text was found in this file, even by text recognition. If it is a scan, scan it again more "
-            "clearly, or give the file that it was printed from."
+            "clearly, or use the file that it was printed from."
         )
     text = f"\n{PAGE_BREAK}".join("\n".join(_lines(page)) for page in pages)
     return SourceText(name, text, tuple(page.number for page in pages if page.read_by == "ocr"))

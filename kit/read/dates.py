@@ -12,11 +12,9 @@ from kit.domain.problems import quoted
 from kit.domain.remedies import REMEDY
 
 DateOrder = Literal["mdy", "dmy"]
-FileOrder = Literal[
-    DateOrder, "disputed"
-]  # disputed: the file shows one order, and the option gives the other
+FileOrder = Literal[DateOrder, "disputed"]  # disputed: the file and --date-order disagree
 
-_YEARS = range(1970, 2100)  # beyond these lie typing slips and "no date" placeholders
+_YEARS = range(1970, 2100)  # any other year is a typo or a placeholder for "no date"
 _SERIAL_EPOCH = date(1899, 12, 30)
 _MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {
@@ -104,7 +102,7 @@ def parse_date(text: str, zone: tzinfo | None = None) -> WrittenDate:
 def date_order(
     dates: Iterable[WrittenDate], given: DateOrder | None, formats: DateOrder | None = None
 ) -> FileOrder | None:
-    """One file's order: that of its dates that read one way only, or else of a workbook's `formats`."""
+    """A file's order: from its unambiguous dates, such as 13/04/2027, or else a workbook's date formats."""
     orders: set[DateOrder] = {
         "mdy" if written.month_first else "dmy" for written in dates if written.count(None) == 1
     }
@@ -125,6 +123,7 @@ def why_unread(text: str, written: WrittenDate, order: FileOrder | None = None) 
 
 
 def _readings(text: str) -> tuple[date | None, ...]:
+    """The date read month first, and read day first."""
     if _YEAR_AT_EITHER_END.fullmatch(text):
         return None, None
     for pattern in _ONE_WAY:

@@ -1,4 +1,4 @@
-"""A user's answers about their own register: which column is what, and what its words mean."""
+"""The user's answers about their own files: which column is which, and what their words mean."""
 
 import json
 import os
@@ -64,7 +64,8 @@ class Mapping(BaseModel):
     jobs: Annotated[dict[str, str | None], _ONE_EACH] = {}  # likewise, for a project
     reasons: Annotated[dict[str, str | tuple[str, ...]], _ONE_EACH] = {}  # from a memo to what it cites
     letters: dict[str, LetterReading] = {}  # by a letter's `key`: what a model or a person read in it
-    checked_at_hold: bool | None = None  # by default true for trackers, and false for other tables
+    # Whether the hold date stands in for a missing check date. By default it does only for trackers.
+    checked_at_hold: bool | None = None
     regime: str | None = None
     date_order: DateOrder | None = None
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
@@ -102,12 +103,12 @@ class Mapping(BaseModel):
         return validate(self.model_dump() | settings, "mapping", type(self), OptionError)
 
     def with_answer(self, topic: Topic, word: str, meaning: str | None) -> Self:
-        """A copy in which a word has this meaning, or none."""
+        """A copy in which the word has this meaning. None removes its answer."""
         answers = _without(getattr(self, topic), [word])
         return self.with_settings(**{topic: answers | ({word: meaning} if meaning else {})})
 
     def with_answers(self, topic: Topic, answers: dict[str, Any]) -> Self:
-        """A copy with these answers as they are, a null one included."""
+        """A copy with these answers. Unlike in `with_answer`, None is kept as an answer."""
         return self.with_settings(**{topic: _without(getattr(self, topic), list(answers)) | answers})
 
     def with_letters(self, readings: dict[str, LetterReading]) -> Self:

@@ -1,4 +1,4 @@
-"""A hold's reason as somebody typed it, read clause by clause with the trade's words."""
+"""Reads a typed reason for a hold, such as "GL ok, need Oct waiver", clause by clause."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ from kit.read.periods import PERIOD
 from kit.read.requirements import WORD, Requirement, Requirements, without_whole_classes
 from kit.read.trade_words import MemoWord
 
-LONGEST = 2_000  # characters; a longer text is no memo, and is asked about
+LONGEST = 2_000  # characters; a longer text is not parsed, and the user is asked what it cites
 _STRAY_WORDS = 2
 
 _CLAUSE_END = re.compile(r"[;|•\n]")
@@ -44,7 +44,7 @@ class Memo:
     cited: tuple[Cited, ...] = ()
     everything: bool = False  # it says only "compliance"
     other_reasons: tuple[str, ...] = ()
-    unplaced: tuple[str, ...] = ()  # the clauses that fit nothing
+    unplaced: tuple[str, ...] = ()  # the clauses that were not understood
     unknown_words: int = 0
     plain: bool = False  # it is made of names and references alone, so there is nothing to confirm
 
@@ -69,17 +69,17 @@ class Memo:
 
 @dataclass(eq=False)
 class _Phrase:
-    """The words between two joins: "need Oct waiver" in "GL ok and need Oct waiver"."""
+    """The words between two conjunctions: "need Oct waiver" in "GL ok and need Oct waiver"."""
 
     text: str  # between the commas around it
     words: list[str] = field(default_factory=list)
     named: list[Requirement] = field(default_factory=list)
     periods: list[str] = field(default_factory=list)
     kinds: set[MemoWord] = field(default_factory=set)
-    stands: Literal["open", "cleared"] | None = None
-    standing_first: bool = False  # "need GL", as against "GL expired"
+    status: Literal["open", "cleared"] | None = None
+    status_first: bool = False  # "need GL", as against "GL expired"
     period_first: bool = False
-    listed: bool = False  # it follows "and", and so goes on from the phrase before
+    listed: bool = False  # it follows "and", so it continues the phrase before
     unknown: int = 0
 
     def ends_before(self, meaning: Requirement | MemoWord | None) -> bool:
@@ -88,8 +88,8 @@ class _Phrase:
             return False
         if isinstance(meaning, Requirement):
             narrows = len(without_whole_classes([self.named[-1], meaning])) == 1
-            return bool(self.stands) and not self.standing_first and not narrows
-        return meaning == "open" and self.stands == "cleared"
+            return bool(self.status) and not self.status_first and not narrows
+        return meaning == "open" and self.status == "cleared"
 
 
 class MemoReader:
@@ -154,14 +154,14 @@ class MemoReader:
                 else:
                     words.append(word)
             joined = list(self._cut(run, _TOKEN.findall(" ".join(words))))
-            _share_standing(joined)
+            _share_status(joined)
             phrases += joined
         for earlier, phrase in pairwise(phrases):
-            differs = not phrase.named and phrase.stands and earlier.stands not in (None, phrase.stands)
+            differs = not phrase.named and phrase.status and earlier.status not in (None, phrase.status)
             if differs and phrase.periods and earlier.periods and self._periodic(earlier):
                 phrase.named = earlier.named  # "payroll w/e 1/16 ok, w/e 1/23 missing"
-            elif differs and phrase.stands == "open":
-                earlier.stands = "open"  # "COI received but expired"
+            elif differs and phrase.status == "open":
+                earlier.status = "open"  # "COI received but expired"
         self._share_periods(phrases)
         return phrases
 
@@ -180,8 +180,8 @@ class MemoReader:
             if isinstance(meaning, Requirement):
                 phrase.named.append(meaning)
             elif meaning == "open" or meaning == "cleared":
-                phrase.standing_first |= not phrase.named and not phrase.stands
-                phrase.stands = "open" if "open" in (meaning, phrase.stands) else "cleared"
+                phrase.status_first |= not phrase.named and not phrase.status
+                phrase.status = "open" if "open" in (meaning, phrase.status) else "cleared"
             elif PERIOD.fullmatch(word):
                 # A day is a period in "w/e 11/7", and not in "requested 11/7".
                 follows_on = (
@@ -225,13 +225,13 @@ class MemoReader:
 
     def _sum_up(self, cited: list[Cited], phrases: list[_Phrase]) -> Memo:
         for phrase in phrases:
-            for requirement in without_whole_classes(phrase.named) * (phrase.stands != "cleared"):
+            for requirement in without_whole_classes(phrase.named) * (phrase.status != "cleared"):
                 periods = phrase.periods if requirement.item_class in self._periodic(phrase) else []
                 cited += [Cited(requirement, period) for period in periods] or [Cited(requirement)]
         other = [phrase.text for phrase in phrases if "other" in phrase.kinds]
         everything = not cited and any("everything" in phrase.kinds for phrase in phrases)
-        strange = [phrase for phrase in phrases if phrase.unknown and not other]
-        unplaced = [" ".join(phrase.words) for phrase in strange if not phrase.named]
+        unrecognised = [phrase for phrase in phrases if phrase.unknown and not other]
+        unplaced = [" ".join(phrase.words) for phrase in unrecognised if not phrase.named]
         if not (cited or other or everything):
             unplaced = [phrase.text for phrase in phrases]
         return Memo(
@@ -239,16 +239,16 @@ class MemoReader:
             everything=everything,
             other_reasons=tuple(dict.fromkeys(other)),
             unplaced=tuple(dict.fromkeys(filter(None, unplaced))),
-            unknown_words=sum(phrase.unknown for phrase in strange),
+            unknown_words=sum(phrase.unknown for phrase in unrecognised),
             plain=not phrases,
         )
 
 
-def _share_standing(joined: list[_Phrase]) -> None:
-    """In "GL and WC ok" and "have GL and WC", one word speaks for both."""
+def _share_status(joined: list[_Phrase]) -> None:
+    """In "GL and WC ok" and "have GL and WC", one status word applies to both."""
     for earlier, later in pairwise(joined):
-        if later.listed and earlier.standing_first and not later.stands:
-            later.stands, later.standing_first = earlier.stands, True
+        if later.listed and earlier.status_first and not later.status:
+            later.status, later.status_first = earlier.status, True
     for later, earlier in pairwise(reversed(joined)):
-        if later.listed and later.named and not later.standing_first and not earlier.stands:
-            earlier.stands = later.stands
+        if later.listed and later.named and not later.status_first and not earlier.status:
+            earlier.status = later.status

@@ -25,7 +25,7 @@ def silent(_task: str, _done: int, _total: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class ReadOptions:
-    """The mapping's regime, date order and time zone stand in for those that are not given."""
+    """The regime, date order and time zone default to the mapping's."""
 
     policy: Policy = field(default_factory=Policy.load)
     regime: str | None = None  # a key of the policy, for sources that name none

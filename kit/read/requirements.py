@@ -23,7 +23,7 @@ class Requirement(NamedTuple):
 
 
 class Requirements:
-    """A mapping's answer outranks the policy's own names, and those outrank the trade's words."""
+    """Looks up requirements by name: a mapping's answers first, then the policy, then the trade's words."""
 
     def __init__(self, policy: Policy, answers: Mapping[str, str] | None = None) -> None:
         self.policy = policy
@@ -126,7 +126,7 @@ class Requirements:
             self.codes |= dict.fromkeys(map(name_key, words.codes), whole)
         for part, spellings in words.parts.items():
             as_class = _first_in(own, (part, *spellings))
-            # An alias of the whole class, such as "GL cert", outranks only its own spelling.
+            # If the policy has "GL cert" as an alias of the class, other spellings still mean the part.
             found = (
                 as_class if as_class and as_class != whole else whole and Requirement(whole.item_class, part)
             )
@@ -136,7 +136,7 @@ class Requirements:
 
 
 def without_whole_classes(named: Sequence[Requirement]) -> list[Requirement]:
-    """In "WC insurance" the class only says what kind of thing its part is."""
+    """Drops a class if one of its parts is named too: "WC insurance" means only WC."""
     with_part = {requirement.item_class for requirement in named if requirement.part}
     return [one for one in dict.fromkeys(named) if one.part or one.item_class not in with_part]
 
@@ -146,5 +146,5 @@ def _first_in(own: dict[str, Requirement], spellings: Sequence[str]) -> Requirem
 
 
 def _phrase_key(phrase: str) -> str:
-    """Word by word, so that "no W-9" does not begin with "now"."""
+    """Keeps the gaps between words, so that the "no W" of "no W-9" does not match "now"."""
     return " ".join(map(name_key, WORD.findall(phrase)))

@@ -49,7 +49,7 @@ def find_sources(paths: Iterable[PathLike]) -> list[Source]:
             names.setdefault(str(path.resolve()), path.name)
         else:
             raise OptionError(f"{given}: no such file or folder. Check the path.")
-    return [Source(storable(name), path) for path, name in _told_apart(names).items()]
+    return [Source(storable(name), path) for path, name in _with_unique_names(names).items()]
 
 
 def uploaded_sources(uploads: Iterable[tuple[str, bytes]]) -> list[Source]:
@@ -78,7 +78,8 @@ def _walk(folder: str, prefix: str) -> Iterator[tuple[str, str]]:
             yield entry.path, prefix + entry.name
 
 
-def _told_apart(names: dict[str, str]) -> dict[str, str]:
+def _with_unique_names(names: dict[str, str]) -> dict[str, str]:
+    """Files that share a name are named by their paths from their common folder instead."""
     uses = Counter(names.values())
     shared = [path for path, name in names.items() if uses[name] > 1]
     if not shared:

@@ -11,8 +11,8 @@ from kit.errors import OptionError
 from kit.formats.environment import user_home
 from kit.formats.jsonfile import read_json_file
 
-# "open" and "cleared" say how a requirement stands. "everything" cites all of a payee's items, "other" is
-# a reason that is no requirement, and "unplaced" only looks like one, as "business license" does.
+# "open" and "cleared" give a requirement's status. "everything" cites all of a payee's items. "other" is a
+# reason outside compliance. "unplaced" looks like a requirement but is not one, such as "business license".
 MemoWord = Literal["other", "everything", "unplaced", "open", "cleared", "period", "person", "filler"]
 
 
@@ -48,5 +48,6 @@ def part_labels() -> dict[str, str]:
 
 
 @cache
-def _read(path: Path, _edition: int) -> TradeWords:
+def _read(path: Path, _modified_at: int) -> TradeWords:
+    """Cached by modification time, so that an edited file is read again."""
     return read_json_file(path, TradeWords, OptionError)

@@ -49,7 +49,7 @@ def header_key(header: str) -> str:
 
 def status_key(text: str) -> str:
     """As `word_key`, except that a mark which negates or doubts is kept: "Approved?" is not "Approved"."""
-    text = text.replace("\ufe0f", "")  # which only asks for a tick in colour
+    text = text.replace("\ufe0f", "")  # the emoji variation selector
     return "".join(_DOUBTING.findall(text)) + name_key(text) or text
 
 
@@ -105,8 +105,8 @@ class Vocabulary:
     misleading_columns: dict[str, str]  # names that look like a field and are not
     # These go by `header_key`.
     columns: dict[str, ColumnName]
-    by_cells: dict[str, list[Field]]  # names that give the first of these fields which their cells fit
-    beside_numbers: dict[str, list[Field]]  # and those that name whatever is numbered to their left
+    by_cells: dict[str, list[Field]]  # ambiguous names: the first field that the cells fit is used
+    beside_numbers: dict[str, list[Field]]  # such as "Name", to the right of a vendor or job number
     remark_columns: frozenset[str]  # in a hold report with no column for reasons, these give them
     ignored_columns: frozenset[str]
 
@@ -154,8 +154,8 @@ def vocabulary_files() -> list[Path]:
 
 
 @cache
-def _vocabulary(editions: tuple[tuple[Path, int], ...]) -> Vocabulary:
-    files = [read_json_file(path, _FieldsFile, OptionError) for path, _ in editions]
+def _vocabulary(paths_and_times: tuple[tuple[Path, int], ...]) -> Vocabulary:
+    files = [read_json_file(path, _FieldsFile, OptionError) for path, _ in paths_and_times]
 
     def table(name: str, *, own_name: bool = True) -> dict[str, Any]:
         return {

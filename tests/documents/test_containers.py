@@ -108,7 +108,7 @@ UNREADABLE = {
     "cut.pdf": (lambda: WAIVER[:200], "damaged"),
     "locked.pdf": (lambda: pdf_of([text_page(["Payee"])], LOCK), "encrypted"),
     "empty.pdf": (lambda: b"", "empty"),
-    "page.pdf": (lambda: b"<html>Sign in</html>", "no .pdf file"),
+    "page.pdf": (lambda: b"<html>Sign in</html>", "not a .pdf file"),
     "cut.png": (lambda: picture((500, 500))[:60], "damaged"),
     "huge.png": (lambda: picture((9_000, 9_000)), "80 megapixels"),
     "vast.png": (lambda: picture((14_000, 14_000)), "80 megapixels"),

@@ -22,7 +22,7 @@ _BOX_LINES = 7  # the height of the insured's box, in heights of its label
 
 
 def certificate_date(form: Form, table_top: float) -> Value | None:
-    """Under its label or, where OCR lost that small print, level with the title."""
+    """The date under its label or, if OCR missed that small print, the one level with the title."""
     words = wording().kinds["certificate_of_insurance"]
     dated = find_values([form], {"dated": words.values["dated"]}).get("dated")
     if dated and dated.place.bottom < table_top:
@@ -47,7 +47,7 @@ def _labels(form: Form) -> Iterator[Word]:
         starts_line = not re.search(r"[A-Za-z]{2}", text[: match.start])
         if starts_line and not label.text.islower() and not values.is_sentence(text):
             yield label
-    if form.page.read_by == "ocr":  # the word stands against the box's edge, and may lose a letter to it
+    if form.page.read_by == "ocr":  # the label touches the box's border, so OCR may lose a letter
         for line in form.lines:
             key = search_key(line.text)
             if Levenshtein.distance(key, search_key(labels[0])) == 1 and not key.endswith("r"):

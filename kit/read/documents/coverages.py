@@ -1,7 +1,7 @@
-"""The table of an insurance certificate. Each coverage has a band, with its heading at the top left.
+"""Reads the table of an insurance certificate. Each coverage has a tall row, here called a band.
 
-A band's dates may stand at its top, middle or very bottom, so they belong to the nearest heading at or
-above them. Under the printed bands is a free one, where the agent types the coverage's name.
+A band's heading is at its top left, but its dates may be at any height in it, so dates belong to the nearest
+heading at or above them. The last band is blank, for the agent to type in another coverage.
 """
 
 import re
@@ -77,7 +77,7 @@ class Table:
         return found
 
     def _printed(self, phrases: Iterable[str], top: float, bottom: float) -> list[Word]:
-        """Where the phrases stand between two heights. Many are the starts of longer words."""
+        """Where the phrases appear between two heights, even as the start of a longer word."""
         form = self._form
         matches = form.find(phrases, whole_words=False)
         return [form.part(match) for match in matches if top < form.lines[match.line].middle < bottom]
@@ -86,7 +86,7 @@ class Table:
         return [place for place in self._printed(phrases, top, bottom) if not place.text.islower()]
 
     def _box_titles(self, phrase: str, under: float) -> list[Word]:
-        """Not "DESCRIPTION OF OPERATIONS below", nor "Certificate holder is named…" in the remarks."""
+        """The lines that use the phrase as a box's title, unlike "Certificate holder is named…"."""
         lines = (self._form.lines[match.line] for match in self._form.find([phrase]) if match.start == 0)
         return [
             line
@@ -122,7 +122,7 @@ class Table:
         return [_Band(part, start.top, end) for (part, start), end in zip(ordered, bottoms, strict=True)]
 
     def _end_of_last(self, heading: Word) -> float:
-        """Its last printed line or, on a plainer form, whatever is written next under its heading."""
+        """The bottom of the last band: its last printed line, or else the next text under its heading."""
         if last_lines := self._printed(self._words.last_band_ends, heading.top, self._bottom):
             return max(line.bottom + 0.4 * line.height for line in last_lines)
         under = (self._form.lines[at] for at in self._form.between(heading.bottom, self._bottom))
@@ -139,7 +139,7 @@ class Table:
     def _date_rows(self) -> Iterator[_Dates]:
         form, dates = self._form, {}
         for at in form.between(self.top, self._bottom):
-            if sum(map(form.lines[at].text.count, "/-.,")) == 0:
+            if not any(mark in form.lines[at].text for mark in "/-.,"):
                 continue
             for span in dates_in(form.lines[at].text):
                 place = form.part(Match(at, span.start, span.end))
@@ -152,9 +152,8 @@ class Table:
                 in_order = isinstance(start, date) and isinstance(end, date) and start < end
                 yield _Dates(row[0], *found) if in_order else _Dates(row[0], None, None)
             elif self._effective and self._expiry:
-                is_start = abs(row[0].centre - self._effective.centre) < abs(
-                    row[0].centre - self._expiry.centre
-                )
+                centre = row[0].centre
+                is_start = abs(centre - self._effective.centre) < abs(centre - self._expiry.centre)
                 yield _Dates(row[0], found[0], None) if is_start else _Dates(row[0], None, found[0])
             else:
                 yield _Dates(row[0], None, None)
@@ -188,7 +187,7 @@ class Table:
         return [part for part in parts if part in ("professional", "pollution")] or parts[:1]
 
     def _limit(self, top: float, bottom: float) -> Value | None:
-        """Only an amount level with its label: where that is blank, the next one down is another limit."""
+        """The amount level with a limit's label. One further down is a different limit, so it is not used."""
         form = self._form
         for label in self._printed(self._words.limits, top, bottom):
             amounts = [
@@ -249,4 +248,5 @@ def _is_a_name(text: str) -> bool:
 
 
 def _loosely(phrase: str) -> str:
+    """A pattern for the phrase that allows spaces or punctuation between any of its letters."""
     return r"\W*".join(map(re.escape, phrase.replace(" ", "")))

@@ -17,12 +17,12 @@ from kit.read.documents.wording import ValueName, wording
 Values = dict[str, Value | str | None]  # a cover's part is a plain name, with no place
 
 _SHORTEST_POLICY_NUMBER = 6
-_OF_A_DOCUMENT: tuple[ValueName, ...] = ("party", "dated", "project", "amount")
-_OF_A_COVER: tuple[ValueName, ...] = ("effective_on", "expires_on", "through")
+_DOCUMENT_VALUES: tuple[ValueName, ...] = ("party", "dated", "project", "amount")
+_COVER_VALUES: tuple[ValueName, ...] = ("effective_on", "expires_on", "through")
 
 
 def extract(forms: Sequence[Form], blank: Document) -> Iterator[Document]:
-    """The documents on these pages. `blank` has what they share: the source, its hash and so on."""
+    """The documents on these pages. `blank` has the fields that they share, such as the source and hash."""
     parts = _with_payrolls_joined(split(forms))
     certificates = [part.forms[0] for part in parts if part.kind == "certificate_of_insurance"]
     for part in parts:
@@ -60,13 +60,12 @@ def _read(part: Part, certificates: list[Form]) -> tuple[Values, list[Values]]:
     if part.kind == "certificate_of_insurance":
         table = Table(first)
         dated = certificate_date(first, table.top or first.page.height)
-        return {"party": insured(first), "dated": dated}, [
-            coverage._asdict() for coverage in table.coverages()
-        ]
+        covers = [coverage._asdict() for coverage in table.coverages()]
+        return {"party": insured(first), "dated": dated}, covers
     forms = [first] if part.kind == "w9" else part.forms  # a W-9's other pages are instructions
     found = find_values(forms, wording().kinds[part.kind].values)
-    own: Values = {name: found.get(name) for name in _OF_A_DOCUMENT}
-    cover: Values = {name: found.get(name) for name in _OF_A_COVER}
+    own: Values = {name: found.get(name) for name in _DOCUMENT_VALUES}
+    cover: Values = {name: found.get(name) for name in _COVER_VALUES}
     if part.kind == "w9":
         own["party"] = _with_trade_name(found.get("party"), found.get("trade_name"))
     elif part.kind == "lien_waiver":
@@ -86,7 +85,7 @@ def _with_trade_name(name: Value | None, trade_name: Value | None) -> Value | No
 
 
 def _insured_under(policy_number: Value | None, certificates: list[Form]) -> Value | None:
-    """An endorsement often names only its policy, which the certificate that came with it lists."""
+    """The insured on the certificate that lists this policy. An endorsement often names only the policy."""
     if policy_number is None or len(number := str(policy_number.value)) < _SHORTEST_POLICY_NUMBER:
         return None
     return next((insured(form) for form in certificates if form.count([number])), None)

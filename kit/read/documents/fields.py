@@ -29,7 +29,7 @@ _LINES_BELOW = 3.6  # how far under its label a value may stand, in the label's 
 
 
 def find_values(forms: Sequence[Form], wanted: dict[ValueName, ValueWording]) -> dict[ValueName, Value]:
-    """In the order given. A place gives one value only: "(Date)" may be the caption of a through date."""
+    """Finds the values in the order given. Text used for one is not used again for another."""
     found: dict[ValueName, Value] = {}
     for name, where in wanted.items():
         candidates = (
@@ -69,7 +69,7 @@ def _parsed(form: Form, place: Match, parse: Parser) -> Value | None:
 
 
 def _is_used_as_label(form: Form, match: Match, phrase: str) -> bool:
-    """Not "date" in a sentence, nor "Date" in "Through Date", nor "(Date)" under a blank."""
+    """False for "date" in a sentence, "Date" in "Through Date", and "(Date)" under a blank."""
     text = form.lines[match.line].text
     before = text[: match.start]
     if text[match.start].islower() or before.endswith("("):
@@ -104,7 +104,7 @@ def _places_by(form: Form, match: Match, phrase: str, may_be_caption: bool) -> I
     neighbours = [at for at in form.right_of(label) if at != match.line and _has_content(form.lines[at])]
     if neighbours and after.end() + len(rest) == len(line.text):
         beside = form.lines[neighbours[0]]
-        if not is_label(beside.text) and (has_colon or not _is_set_alike(beside, line)):
+        if not is_label(beside.text) and (has_colon or not _is_another_heading(beside, line)):
             yield Match(neighbours[0], 0, len(_up_to_next_label(beside.text)))
     below = _below(form, label, neighbours)
     if may_be_caption and not has_colon and (over := _captioned(form, label, below)) is not None:
@@ -129,7 +129,7 @@ def _below(form: Form, label: Word, neighbours: list[int]) -> list[int]:
 
 
 def _captioned(form: Form, caption: Word, below: list[int]) -> int | None:
-    """The line over a bare caption, unless it is as near to a label of its own, or a line below is nearer."""
+    """The line above a caption, unless it is nearer to a label of its own or a line below is nearer."""
     over = _line_over(form, caption)
     if over is None:
         return None
@@ -143,7 +143,7 @@ def _captioned(form: Form, caption: Word, below: list[int]) -> int | None:
 
 
 def _line_over(form: Form, place: Word) -> int | None:
-    """A short value at the start of a long blank stands left of a centred caption."""
+    """The nearest line above. It may be well to the left, as a short value on a long blank is."""
     near = [
         at
         for at in form.between(place.top - 1.6 * place.height, place.top)
@@ -220,7 +220,7 @@ def _up_to_next_label(text: str) -> str:
 
 
 def _is_heading(text: str, rest: str) -> bool:
-    """One that only starts with a label's word, as "Subcontractor Lien Waiver" does."""
+    """Whether the line is a heading that merely starts with a label, like "Subcontractor Lien Waiver"."""
     titles = (title for kind in wording().kinds.values() for title in kind.titles)
     return rest.isalpha() or any(search_key(title) in search_key(text) for title in titles)
 
@@ -230,7 +230,7 @@ def _has_content(line: Word) -> bool:
     return sum(map(str.isalnum, line.text[:20])) > 1
 
 
-def _is_set_alike(line: Word, label: Word) -> bool:
-    """The next heading in a row of headings: capitals of the same size, with no digits."""
+def _is_another_heading(line: Word, label: Word) -> bool:
+    """Whether the line is printed like the label: in capitals of the same size, with no digits."""
     is_capitals = line.text.isupper() and label.text.isupper() and not re.search(r"\d", line.text)
     return is_capitals and abs(line.height - label.height) < 0.1 * label.height

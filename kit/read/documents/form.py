@@ -1,4 +1,4 @@
-"""A page as lines that can be searched and looked around. A line here ends at any wide gap."""
+"""A page as searchable lines with positions. A wide gap ends a line, so one row may have several."""
 
 import re
 from bisect import bisect_right
@@ -19,7 +19,7 @@ _BOXES = {*_TICKS, *"☐□"}
 _LETTER = re.compile(r"[^\W_]")
 _CAPTIONS = re.compile(r"(?:\([A-Za-z][^()\d]*\) ?)+")
 _LONG = 12  # letters; in a phrase this long, OCR may have one wrong or lose the spaces around it
-_NEAR = 90
+_NEAR = 90  # of 100: how similar such a phrase must be
 
 
 @lru_cache(maxsize=4096)
@@ -50,7 +50,7 @@ class Form:
         return sum(search_key(phrase) in self._unwrapped for phrase in wanted)
 
     def says(self, wanted: Iterable[str]) -> bool:
-        """Whether a phrase is there as whole words. Short ones hide inside others: "dear" in "made are"."""
+        """Whether any phrase is on the page. A short one must be whole words: "made are" contains "dear"."""
         return any(
             search_key(phrase) in self._unwrapped
             and (len(search_key(phrase)) >= _LONG or re.search(rf"(?i)\b{re.escape(phrase)}\b", self.prose))
@@ -58,7 +58,7 @@ class Form:
         )
 
     def find(self, wanted: Iterable[str], *, whole_words: bool = True) -> Iterator[Match]:
-        """Each place where one of the phrases stands: the first phrase's places first, from the top."""
+        """Every match, phrase by phrase, and from the top of the page for each."""
         for phrase in wanted:
             key = search_key(phrase)
             for start, end in self._places(key):
@@ -68,7 +68,7 @@ class Form:
                     yield match
 
     def part(self, match: Match) -> Word:
-        """Some of a line, with its own box."""
+        """The matched part of a line, with its own box."""
         line = self.lines[match.line]
         if match.end - match.start == len(line.text):
             return line
@@ -115,6 +115,7 @@ class Form:
         return " ".join([word.text for word in self._prose_words])
 
     def in_prose(self, start: int, end: int) -> Word:
+        """A slice of `prose`, with its box."""
         starts = list(accumulate((len(word.text) + 1 for word in self._prose_words), initial=0))
         words = self._prose_words[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]
         return joined(words)._replace(text=self.prose[start:end])
@@ -163,7 +164,7 @@ def topmost(places: Sequence[Word]) -> Word | None:
 
 
 def _is_whole(text: str, match: Match) -> bool:
-    """A capital after a small letter starts a word too, since OCR drops spaces."""
+    """Whether the match is whole words. OCR drops spaces, so a capital after a small letter starts a word."""
     before, after = text[max(match.start - 1, 0) : match.start], text[match.end : match.end + 2]
     starts = not before.isalpha() or (before.islower() and text[match.start].isupper())
     runs_on = after[:1].isalpha() and not (after[:1].isupper() and after[1:].islower())

@@ -34,7 +34,7 @@ def split(forms: Sequence[Form]) -> list[Part]:
 
 
 def kind_of(form: Form) -> Kind:
-    """A title alone proves nothing, since a hold notice names the documents that it asks for."""
+    """A page needs a kind's title and some of its printed phrases: a hold notice names documents too."""
     for kind, words in wording().kinds.items():
         marks = form.count(words.marks)
         if marks < words.marks_needed or not any(titles(form, words)):

@@ -14,7 +14,7 @@ _MARKS = 3  # of a kind's own phrases: enough to withhold a page whose title cou
 
 
 def without_private_pages(text: str) -> str:
-    """The text with as many lines as before. A PDF's pages are told apart; any other text is one page."""
+    """The text with its private pages blanked, keeping its line numbers. Only a PDF has several pages."""
     pages = text.split(PAGE_BREAK)
     private = are_private(Form(laid_out(page)) for page in pages)
     kept = ("\n" * page.count("\n") if hide else page for page, hide in zip(pages, private, strict=True))
@@ -22,7 +22,7 @@ def without_private_pages(text: str) -> str:
 
 
 def are_private(forms: Iterable[Form]) -> Iterator[bool]:
-    """A hold notice may name both forms. A private form runs on until something else starts."""
+    """For each page, whether it is private. Unrecognised pages after a private one are private too."""
     is_private = False
     for form in forms:
         if is_about_a_hold(form):

@@ -39,7 +39,7 @@ def read_documents(
 
 
 def read_file(file: File, progress: Progress | None = None) -> DocumentReading:
-    """Whatever is not recognised is one document of kind `other`, except the note that covers attachments."""
+    """One file's documents. Anything unrecognised has kind `other`; an e-mail's cover note is dropped."""
     blank = Document(
         source=file.name,
         sha256=hashlib.sha256(file.data).hexdigest(),
@@ -112,9 +112,10 @@ def _on_pages(data: bytes, blank: Document, progress: Progress | None) -> list[D
 
 
 def _may_need_ocr(form: Form, document: Document | None) -> bool:
-    """Text on a picture may be values typed over a blank form, or a scanner's own reading.
+    """Whether to use OCR on a page that has text, should that text turn out to lie over a picture.
 
-    That reading is not straightened, and on a certificate a slight lean moves dates to another coverage.
+    The text may be only the values typed over a scanned form. Or it may be a scanner's own OCR, which does
+    not correct skew: on a certificate, that can move dates to another coverage.
     """
     if form.page.is_scan:
         return False
@@ -148,10 +149,10 @@ def _form_of_text(text: str) -> Form:
 
 
 def _why_unread(file: File) -> str | None:
-    """Text and tables are not documents, and have their own readers. These formats have none."""
+    """Why the file cannot be read at all. None for text and tables, which have their own readers."""
     ending = file.name.rpartition(".")[2].lower()
     if signatures.is_archive(file.name, file.data) or signatures.is_mailbox(file.name, file.data):
-        return unpack(file.name, file.data)[0].fault or "This holds other files. Unpack it, and give those."
+        return unpack(file.name, file.data)[0].fault or "This holds other files. Unpack it, and use those."
     if "EncryptedPackage".encode("utf-16-le") in file.data:
         return ENCRYPTED
     if ending in ("heic", "heif", "webp", "gif", "bmp"):
@@ -159,12 +160,12 @@ def _why_unread(file: File) -> str | None:
     if ending in ("doc", "rtf", "odt", "pages", "xps"):
         return "This kind of document is not read. Save it as PDF or .docx."
     if ending in ("pdf", "png", "jpg", "jpeg", "tif", "tiff", "docx", "msg", "zip"):
-        return f"This is no .{ending} file, or it is damaged. Save or download it again."
+        return f"This is not a .{ending} file, or it is damaged. Save or download it again."
     return None
 
 
 def _with_opening_words(document: Document, forms: Sequence[Form]) -> Document:
-    """An unrecognised page's first lines help to tell whose it is. A hold file's may be contact details."""
+    """Adds an unrecognised page's first lines to its hint. Not a hold file's, which may be private."""
     first = forms[document.pages[0] - 1]
     if document.kind != "other" or is_about_a_hold(first):
         return document

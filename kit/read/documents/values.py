@@ -63,13 +63,13 @@ def dates_in(text: str) -> Iterator[Span]:
 
 
 def first_date(text: str) -> Span | None:
-    """The date that the text starts with."""
+    """The date that the text starts with, ignoring "from" and "the"."""
     found = next(dates_in(text), None)
     return found if found and not re.search(r"\w", re.sub("(?i)from|the", "", text[: found.start])) else None
 
 
 def last_date(text: str) -> Span | None:
-    """As `first_date`, but of a period, its end."""
+    """Like `first_date`, but for a range such as "3/1/27 to 3/31/27" it gives the end."""
     first = first_date(text)
     if first and (link := _RANGE.match(text, first.end)):
         end = first_date(text[link.end() :])
@@ -106,10 +106,10 @@ def party(text: str) -> Span | None:
 
 
 def _reads_as_prose(text: str) -> bool:
-    """A short name may have one such word, with a capital: "We Care Plumbing"."""
+    """Whether it has `sentence_words`. A short name may have one capitalised: "We Care Plumbing"."""
     words = re.findall("[A-Za-z]+", text)
-    telling = [word for word in words if word.lower() in wording().sentence_words]
-    return len(telling) > (len(words) < 6 and not any(map(str.islower, telling)))
+    prose_words = [word for word in words if word.lower() in wording().sentence_words]
+    return len(prose_words) > (len(words) < 6 and not any(map(str.islower, prose_words)))
 
 
 def is_sentence(text: str) -> bool:

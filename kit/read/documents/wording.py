@@ -37,7 +37,7 @@ class ValueWording(_Strict):
 class KindWording(_Strict):
     item_class: str
     titles: Phrases
-    marks: Phrases  # what the form itself prints, and a letter about it would not
+    marks: Phrases  # phrases printed on the form, which a letter about it would not use
     marks_needed: int = 2
     continued_by: Phrases  # an untitled page with one of these belongs to the document before it
     values: dict[ValueName, ValueWording]

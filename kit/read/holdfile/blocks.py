@@ -11,7 +11,7 @@ _DATES = ("last_verified", "evidence_received")
 
 
 def read_blocks(blocks: list[Form], file: HoldFile, drawn_on: date | None) -> dict[str, Item]:
-    """The items by `ref_key`. Two blocks for one reference collapse if they agree."""
+    """The items by `ref_key`. If two blocks for one reference disagree, its values are unknown."""
     items: dict[str, Item] = {}
     for block in blocks:
         item = _read_block(block, file, drawn_on)

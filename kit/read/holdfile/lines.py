@@ -1,4 +1,4 @@
-"""What one line of a hold file looks like, whatever stands around it."""
+"""Classifies one line of a hold file, without regard to the lines around it."""
 
 import re
 import unicodedata
@@ -18,17 +18,17 @@ OTHER = "other"  # the section under a heading that the vocabulary lacks
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """All that a file's layout depends on. Alike lines share one, which makes layouts quick to look up."""
+    """A line's kind, without its value. Equal shapes are one object, so they compare and hash quickly."""
 
     kind: Kind
     name: str = ""  # a heading's section, or a label's field
     inline: bool = False  # a heading with its content on the same line
     sounds_private: bool = False
     leads_on: bool = False  # it ends in a colon
-    says_drawn: bool = False
-    signs_off: bool = False  # as a letter does
+    says_drawn: bool = False  # it gives the export date, as in "file drawn 2027-03-22"
+    signs_off: bool = False  # such as "Regards,"
     one_word: bool = False  # a heading of one word, with nothing to mark it as one
-    misspells: str = ""  # of text with a value: the field whose label it nearly has
+    misspells: str = ""  # the field whose label it seems to misspell, as in "Last verifed: …"
 
 
 @dataclass(slots=True)
@@ -60,7 +60,7 @@ _SIGN_OFF = re.compile(
     r"(?:(?:kind|best|warm) )?regards,?|(?:many )?thanks,?|thank you,|sincerely,?|yours \w+,?|--",
     re.IGNORECASE,
 )
-_CONTACT_HEADINGS = ("payeecontact", "vendorcontact")  # however they go on
+_CONTACT_HEADINGS = ("payeecontact", "vendorcontact")  # matched as prefixes
 _DRAWN = re.compile(r"\bdrawn(?: on)?:? (.*)", re.IGNORECASE)
 
 
@@ -73,7 +73,7 @@ class Lines(dict[str, Line]):
         self._digits_matter = not "".join([*words.sections, *words.labels]).isalpha()
 
     def __missing__(self, raw: str) -> Line:
-        # Most new lines differ from an earlier one only in their digits, and so divide as it did.
+        # Most new lines differ from an earlier one only in their digits, so they have its shape.
         pattern = raw.encode(errors="replace").translate(_ZEROED)
         if like := self._patterns.get(pattern):
             line = Line(like.shape, raw, raw[len(raw) - len(like.content) :])
@@ -160,13 +160,13 @@ class Lines(dict[str, Line]):
         return Line(shape, text, text)
 
     def _misspelt(self, text: str) -> str:
-        """One slip in a short label, or two in a long one. "Verified by" is no slip for "Verified on"."""
+        """Allows one typo in a short label, and two in a long one. "Verified by" is not a typo."""
         found = _LABELLED.match(text)
         if not found or not found[2] or found[1].lower().endswith(" by"):
             return ""
         key = name_key(found[1])
-        slips = 2 if len(key) > 11 else 1
-        return next((field for label, field in self._labels.items() if OSA.distance(key, label) <= slips), "")
+        typos = 2 if len(key) > 11 else 1
+        return next((field for label, field in self._labels.items() if OSA.distance(key, label) <= typos), "")
 
 
 def drawn_date(text: str) -> str | None:

@@ -17,7 +17,7 @@ _TOKEN = re.compile(r"\w+(?:[-/.]\w+)*")
 _DASH_BEFORE_WORD = re.compile(rf"(?<=\d)[{DASHES}](?=[A-Za-z][a-z]{{2}})")
 _WRAPPED = re.compile(r"(?<=\w)-\n(?=\w)|(?<=[A-Za-z])\n-(?=\d)")
 _QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|[ap]m|-(?:day|week|month)s?)|no\.\d+", re.IGNORECASE)
-_PLAIN_LIST = re.compile(r"[^\d:]*+: (?:[A-Z]++-\d++(?:, |$))++")  # the usual form, which hides nothing
+_PLAIN_LIST = re.compile(r"[^\d:]*+: (?:[A-Z]++-\d++(?:, |$))++")  # the usual form: it has no shorthand
 _RANGE = re.compile(r"([A-Z]+-?)(\d{1,9}) ?(?:TO|THROUGH|THRU|\.\.+|-) ?\1(\d{1,9})")
 _BARE_NUMBER = re.compile(
     r"(?<![\w/.-])(\d{3,})\b|(?:,|&|\band|\b[A-Z]{1,4}) (\d+)\b(?![-/.]\d| (?!and)[A-Za-z])"
@@ -85,6 +85,7 @@ class NoticeReader:
         return found
 
     def _is_something_else(self, token: str, text: str) -> bool:
+        """Whether the token is a quantity, a date, a requirement's name or the payment's own number."""
         if _QUANTITY.fullmatch(token) or any(parse_date(token)):
             return True
         if item_class := self.file.options.class_names.get(name_key(token)):  # "CI-4 (W-9)"
@@ -93,7 +94,7 @@ class NoticeReader:
         return any(own and ref_key(own) == token.upper() for own in self.own_references)
 
     def _doubt(self, text: str, cited: dict[str, str]) -> tuple[int | None, str] | None:
-        """A sign that the hold cites more than was read."""
+        """The line and the reason, if the hold may cite more than was read."""
         uncited = self.items.keys() - cited.keys()
         if not uncited:
             return None
@@ -110,8 +111,9 @@ class NoticeReader:
         return None
 
     def _nothing_cited(self, line: int | None) -> Citations:
+        """An empty citation, or an unknown one if the file may give a reason outside a notice."""
         if unplaced := self.outline.unplaced_line:
-            return self._unknown(unplaced, "Part of the file could not be placed. Mend its heading.")
+            return self._unknown(unplaced, "Part of the file could not be placed. Correct its heading.")
         for section in self.outline.loose:
             if "notice" in section.imitates and line is None:
                 return self._unknown(
@@ -127,6 +129,7 @@ class NoticeReader:
         return Citations((), line)
 
     def _may_be_on_file(self, reference: str, notice_line: int) -> bool:
+        """Whether a cited item with no block may still be in the file. If so, this reports it."""
         key = name_key(reference)
         line = next((item.line for item in self.items.values() if name_key(item.item_ref) == key), None)
         for section in self.outline.loose:

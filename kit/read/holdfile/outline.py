@@ -1,4 +1,4 @@
-"""Where each of a payment's values stands. It is worked out once for all files of the same layout."""
+"""Finds the line of each of a payment's values. Files with the same layout share the result."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -25,7 +25,7 @@ _OPTIONAL = ("subcontract", "amount_held")
 
 class Place(NamedTuple):
     line: int
-    below: int | None = None  # the text under it, on which its value may run on
+    below: int | None = None  # the text line under it, where its value may continue
 
 
 class Form:
@@ -60,7 +60,7 @@ class Outline:
         ]
         # Where set, part of the file could not be placed, so it cannot show that something is absent.
         self.unplaced_line = min([*self.stray_item_lines, *self._broken_blocks()], default=None)
-        # The sections in which a reference may stand without having been read.
+        # The sections that may contain a reference that was not read.
         self.loose = [section for section in sections if section.imitates or loose_text(section)]
         self.is_payment = self._is_payment()
 
@@ -107,7 +107,7 @@ class Outline:
         return Form(line, {name: found for name, found in places.items() if found}, missing, misspelt)
 
     def _broken_blocks(self) -> list[int]:
-        """A block that starts over has lost the next one's heading; a last one that is short, its end."""
+        """A second "Class" in a block means a lost heading, and a short last block a truncated file."""
         restarts = [line for block in self._of("item") for line in block.labels.get("item_class", [])[1:]]
         cut_short = self.sections[-1].kind == "item" and self.blocks[-1].missing
         return [*restarts, self.sections[-1].line] if cut_short else restarts

@@ -52,7 +52,7 @@ def read_payment(outline: Outline, file: HoldFile) -> Payment:
         hold_cited_refs=cited.references or (),
         unplaced_refs=cited.unplaced,
         items=tuple(items.values()),
-        provisional=_held_yet_released(stated),
+        provisional=_warn_if_held_yet_released(stated),
         file_notes=_notes(outline, file),
         source=file.source,
         line=outline.line,
@@ -71,18 +71,18 @@ def _read_names(outline: Outline, stated: Stated, lines: dict[str, int]) -> str 
         if ":" in text:
             text = _OWN_LABEL.sub("", text)
         if file.options.words.is_absent(text):
-            stated.miss(name, outline.headings[name])
+            stated.mark_missing(name, outline.headings[name])
             continue
         lines[name], values[name] = numbers[0], with_hyphens(text) if name == "application_ref" else text
         for again in numbers[1:]:
             if name in values and file.lines[again].content.casefold() != text.casefold():
-                stated.give_up(name, numbers[0], f"Line {again} gives another. Keep the right one.")
+                stated.mark_unreadable(name, numbers[0], f"Line {again} gives another. Keep the right one.")
     if bracketed := _PAYEE_REFERENCE.search(values.get("payee_name", "")):
         values["payee_name"] = values["payee_name"][: bracketed.start()]
     return bracketed[1] if bracketed else None
 
 
-def _held_yet_released(stated: Stated) -> bool:
+def _warn_if_held_yet_released(stated: Stated) -> bool:
     values = stated.values
     released_on = values.get("released_on")
     if not released_on or values.get("payment_state") != "held":

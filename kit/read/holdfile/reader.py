@@ -61,7 +61,7 @@ def _outlined(shapes: tuple[Shape, ...]) -> tuple[Layout, list[Outline]]:
 
 
 def _from_a_scan(payments: list[Payment], pages: tuple[int, ...], file: HoldFile) -> list[Payment]:
-    """OCR may miss or misread a line, so it cannot show "no record" or "nothing cited"."""
+    """Marks them provisional. OCR may miss a line, so "no record" and "nothing cited" become unknown."""
     file.report(
         None,
         "warning",
@@ -79,6 +79,7 @@ def _from_a_scan(payments: list[Payment], pages: tuple[int, ...], file: HoldFile
 
 
 def _with_any_reply(payments: list[Payment], file: HoldFile) -> list[Payment]:
+    """Marks the payments provisional if the hold file is quoted under a newer message."""
     first = payments[0]
     start = first.lines.get("hold_set_on") or max(first.lines.values(), default=1)
     line = newer_line(file.raw, file.lines, start)

@@ -1,4 +1,4 @@
-"""A reply that quotes a hold file. What it adds is newer than the file, and may overtake it."""
+"""Finds the new text in an e-mail that quotes a hold file, since it may supersede the file."""
 
 import re
 from collections.abc import Iterator, Sequence

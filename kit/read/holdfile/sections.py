@@ -1,4 +1,4 @@
-"""A hold file's lines, gathered into sections and the sections into payments. Lines are known by number."""
+"""Groups a hold file's lines into sections, and the sections into payments. Lines are held as numbers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from kit.domain.records import ITEM_VALUES
 from kit.read.holdfile.lines import OTHER, Shape
 
 TITLE = "title"  # whatever stands above the first heading
-NAMED = ("application", "payee", "project")  # whose first line is their value
+NAMED = ("application", "payee", "project")  # the sections whose first line is their value
 
 
 @dataclass
@@ -22,14 +22,14 @@ class Section:
 
 
 class Layout:
-    """Shared by every file of the same shapes, so never changed once it is made."""
+    """A file's sections, by payment. It is cached and shared between files, so never modify it."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
         self.shapes = shapes
         self._section = Section(TITLE, 1)
         self.payments = [[self._section]]
         self._headings: dict[str, Shape] = {}  # the present payment's, by kind
-        self._notes: Section | None = None  # set while the text may be the payee's
+        self._notes: Section | None = None  # set inside File Notes, which the payee may have written
         self._hidden: set[int] = set()  # counted from 0
         for number, shape in enumerate(shapes, 1):
             if shape.kind == "heading":
@@ -64,7 +64,7 @@ class Layout:
 
     def _heading(self, number: int, shape: Shape) -> None:
         kind, repeated = shape.name, shape.name in self._headings
-        # "Project: …" among contact details or notes is their text, unless the file's headings are so.
+        # "Project: …" within contact details or notes is text, unless the file writes its headings that way.
         application = self._headings.get("application")
         if (
             shape.inline
@@ -74,7 +74,7 @@ class Layout:
             self._section.text.append(number)
             return
         if kind == "application" and shape.inline and application and not application.inline:
-            # A page's running header. It interrupts nothing, but it must agree.
+            # A page's running header. It does not end the section, but its reference must match.
             self.payments[-1].insert(-1, Section(kind, number, number, text=[number]))
             return
         if kind == "notes" and shape.one_word and self._section.private and not self._is_underlined(number):
@@ -83,7 +83,7 @@ class Layout:
             self._headings, self._notes = {}, None
             self.payments.append([])
         elif self._notes and kind == "contact":
-            self._notes = self._notes if repeated else None  # a second one may be the payee's invention
+            self._notes = self._notes if repeated else None  # the payee may have written a second one
         elif self._notes and kind != "banner":
             self._imitation(self._notes, number, kind)
             return
@@ -135,6 +135,7 @@ class Layout:
         return [shape.kind for shape in self.shapes[number : number + 1]] == ["rule"]
 
     def _imitation(self, notes: Section, number: int, name: str) -> None:
+        """Records a heading or label inside File Notes as mere text, so that it cannot set a value."""
         notes.imitates.add(name)
         (self._section if self._section.private else notes).text.append(number)
 

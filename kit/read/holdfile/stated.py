@@ -1,4 +1,4 @@
-"""The values of one payment or item, as one file states them, with what is unknown and why."""
+"""Reads the labelled values of one payment or item, and reports those that are missing or unreadable."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -37,6 +37,8 @@ class HoldFile:
 
 
 class Stated:
+    """The values that a form states, and the names of those that are unknown."""
+
     __slots__ = ("file", "form", "subject", "unknown", "values")
 
     def __init__(self, file: HoldFile, form: Form, subject: str = "") -> None:
@@ -48,27 +50,28 @@ class Stated:
         for name, line in form.misspelt.items():
             if name not in self.unknown:
                 why = f"{quoted(file.lines[line].text)} looks like it, misspelt. Correct or remove that line."
-                self.give_up(name, line, why)
+                self.mark_unreadable(name, line, why)
 
-    def miss(self, name: str, line: int) -> None:
+    def mark_missing(self, name: str, line: int) -> None:
         self.unknown |= {name}
         message = (
             f'"{LABELS[name]}" is missing{self._of}, so its value is unknown. Add it, or fix its spelling.'
         )
         self.file.report(line, "warning", "value_missing", message)
 
-    def give_up(self, name: str, line: int, why: str) -> None:
+    def mark_unreadable(self, name: str, line: int, why: str) -> None:
         self.unknown |= {name}
         self.values.pop(name, None)
         code = "date_order" if why.endswith(REMEDY["date_order"]) else "value_unread"
         self.file.report(line, "error", code, f'"{LABELS[name]}"{self._of} is unknown. {why}')
 
     def refuse_after(self, drawn_on: date, names: tuple[str, ...]) -> None:
+        """Makes these dates unknown if they are after the file's export date."""
         for name in names:
             day = self.values.get(name)
             if day and day > drawn_on:
                 why = f"{day} is after the file's export date, {drawn_on}. Correct one of the dates."
-                self.give_up(name, self.form.lines[name], why)
+                self.mark_unreadable(name, self.form.lines[name], why)
 
     @property
     def _of(self) -> str:
@@ -92,12 +95,12 @@ class Stated:
                     if self._read(name, place) != value:
                         raise UnknownValueError(f"Line {place.line} gives another value. Keep the right one.")
             except UnknownValueError as why:
-                self.give_up(name, first.line, str(why))
+                self.mark_unreadable(name, first.line, str(why))
         for name, line in self.form.missing.items():
             if name == "verification_regime" and self.file.options.regime:
                 self.values[name] = self.file.options.regime
             else:
-                self.miss(name, line)
+                self.mark_missing(name, line)
 
     def _read(self, name: str, place: Place) -> Any:
         """A value may stand under its label, or run on to the next line."""

@@ -91,7 +91,7 @@ def _read_name(column: Candidate, options: ReadOptions) -> None:
 
 
 def _settle_state_columns(columns: list[Candidate], options: ReadOptions) -> None:
-    """ "Status" may be the payment's state or the item's status, and "State" may hold "TX"."""
+    """A "Status" may be the payment's state or the item's status, and a "State" may hold "TX"."""
     fields = {column.field for column in columns}
     has_on_hold, has_items = (
         "on_hold" in fields,

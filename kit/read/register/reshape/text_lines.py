@@ -1,4 +1,4 @@
-"""Classifies each line of text among the records: a caption, a continuation of the record above, or a note."""
+"""Classifies each line of text among the records: a caption, the rest of the record above, or a note."""
 
 import re
 
@@ -87,7 +87,7 @@ def _is_memo(body: Body, line: Line, text: str) -> bool:
 
 
 def _named_amount(body: Body, line: Line) -> None:
-    """Classifies a row of only a name and an amount: a subtotal, a caption, or a payment with no reference."""
+    """A row of only a name and an amount is a subtotal, a caption, or a payment with no reference."""
     above, below = body.above(line), body.below(line)
     names = {name: text for name, text in line.values.items() if name in _GROUP_FIELDS}
     captions = [caption.caption.bare for caption in body.bare_captions[-2:]]
@@ -123,7 +123,7 @@ def _in_a_list(body: Body, line: Line, *, payees_recur: bool) -> None:
 
 
 def _is_a_caption(body: Body, line: Line, below: int, payees_recur: bool) -> bool:
-    """Whether a name alone heads the rows below. It may instead be a trade, or a payee with nothing on file."""
+    """Whether a name alone heads the rows below. It may be a trade, or a payee with nothing on file."""
     given, first = line.values.keys(), line.texts[0]
     if given and given <= set(JOB):
         return not body.has(below, JOB)
