@@ -16,7 +16,10 @@ _LABEL = (
     r"(?:social ?security|tax(?:payer)? ?(?:i\.?d|n[ou])|identif(?:ication|ying) ?n|federal ?i\.?d"
     r"|\b(?:f?ein|ssn?|i?tin)\b)"
 )
-_LABEL_CLUES = ("social", "tax", "identif", "federal", "ein ", "ein:", "ein#", "ssn", "ss#", "tin ", "tin:")
+# Quicker to look for than a whole label. A bare "ss" is left out, since notaries write it too.
+_LABEL_CLUES = [
+    re.compile(clue) for clue in ("social", "tax", "identif", "federal", r"ein\b", r"tin\b", "ss[n#]")
+]
 _ANY_LABEL = re.compile(_LABEL, re.IGNORECASE)
 _SOCIAL = re.compile(rf"(?<![\w-])\d{{3}}{_DASH}\d\d{_DASH}\d{{4}}(?![\w-])")
 _SOCIAL_MIDDLE = re.compile(rf"{_DASH}\d\d{_DASH}\d{{4}}")  # quicker to look for
@@ -45,7 +48,7 @@ def masked_hint(text: str) -> str:
 def masked_page(page: Page) -> Page:
     """A form gives each digit a box of its own, so a number is also found by where it stands."""
     text = " ".join([word.text for word in page.words]).lower()
-    has_label = any(clue in text for clue in _LABEL_CLUES) and _ANY_LABEL.search(text)
+    has_label = any(clue.search(text) for clue in _LABEL_CLUES) and _ANY_LABEL.search(text)
     if not has_label and not _SOCIAL_MIDDLE.search(text):
         return page
     hidden = set(_numbers_by_labels(page)) if has_label else set()

@@ -57,7 +57,7 @@ def dates_in(text: str) -> Iterator[Span]:
             written = re.sub(r"[.-]", "/", written.replace(" ", ""))
         else:
             day, year = written.replace(" ", "")[:-4], written.replace(" ", "")[-4:]
-            written = f"{re.findall(r'[0-9]+', day)[0]} {re.findall(_MONTH, day)[0][:3]} {year}"
+            written = " ".join([re.findall(r"\d+", day)[0], re.findall(_MONTH, day)[0][:3], year])
         if read := parse_date(written).month_first:
             yield Span(read, *found.span())
 
