@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -61,7 +60,7 @@ def _with_reasons(result: Review, positions: Ints) -> Ints:
     verdicts, payments = result.verdicts, result.portfolio.payments
     has_any = marked(result.checks["payment"], len(verdicts)) | (payments["other_reasons"].str.len() > 0)
     matters = verdicts["group"].notna() | (len(verdicts) <= _FEW)
-    return positions[np.asarray(has_any & matters, bool)[positions]]
+    return positions[is_true(matters & has_any).take(positions)]
 
 
 def _print_first_reasons(result: Review, positions: Ints, console: Console) -> bool:
