@@ -97,7 +97,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
     listed = _candidate_rows(facts, written)
     matcher = _Matcher([*listed.values(), *(one.row for one in written)], mapping)
     memos = MemoReader(Requirements(policy, mapping.requirements), lambda _: False)
-    joined = defaultdict(list)
+    joined: defaultdict[str, list[int]] = defaultdict(list)
     latest: list[_LetterInvoice] = []
     unlisted: list[_LetterInvoice] = []
     reasons: list[Row] = []
