@@ -11,7 +11,7 @@ from evals.cost.rates import listed_cost
 from evals.cost.usage import RunUsage
 from evals.errors import RunError
 from evals.grade.marks import NO_ANSWER, UNDETERMINED, FileMarks, mark_run
-from evals.grade.misses import payment_answers
+from evals.grade.misses import payment_answers, value_of
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
 from evals.run.record import FileRecord, Verdict
@@ -214,6 +214,8 @@ class Comparison:
         first, second = self.first, self.second
         if second.used.calls:
             yield f"The model {Corrections.of(self.pairs)}, for {_spent(second)}."
+            if first.run.header.code != second.run.header.code:
+                yield "The readers' code differs too, so not every change is the model's."
         before, after = (f"{Outcomes.of(side.files)} in {side.run.id}" for side in (first, second))
         yield f"Files: {after}, against {before}."
         yield f"Single values: {self.corrected:,} corrected, {self.lost:,} lost."
@@ -260,9 +262,9 @@ def _differing_values(first: FileMarks, second: FileMarks) -> Iterator[Disagreem
         left, right = (side.get(place, either._replace(answer=None, result="right")) for side in sides)
         are_right = (left.result == "right", right.result == "right")
         if left.answer != right.answer and not all(are_right):
-            gold, *answers = (value or NO_ANSWER for value in (either.gold, left.answer, right.answer))
+            one, other = value_of(first, left), value_of(second, right)
             yield Disagreement(
-                first.gold.id, either.subject, gold, answers[0], answers[1], either.field, are_right
+                one.file_id, one.item_ref, one.gold, one.answer, other.answer, one.field, are_right
             )
 
 

@@ -74,21 +74,25 @@ def by_task(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
     return {name: part for name, part in found.items() if part} or {"Hold files": list(pairs)}
 
 
-def corrections_table(run: Run, pairs: Sequence[Pair], rates: Rates | None) -> Table:
-    """Each task, followed by its strata. `run` is the model's."""
-    groups = {}
-    tasks = by_task(pairs)
+def corrections_tables(run: Run, pairs: Sequence[Pair], rates: Rates | None) -> list[Table]:
+    """One by task and, if gold has strata, one by stratum. `run` is the model's."""
+    tasks, strata = by_task(pairs), defaultdict(list)
     for task, of_task in tasks.items():
-        groups[task] = of_task
-        parts = defaultdict(list)
         for pair in of_task:
-            if pair[0].gold.stratum:
-                parts[f"{task}: {pair[0].gold.stratum}"].append(pair)
-        groups |= dict(sorted(parts.items()))
+            if stratum := pair[0].gold.stratum:
+                strata[f"{task}: {stratum}"].append(pair)
     if len(tasks) > 1:
-        groups["All"] = list(pairs)
-    found = {name: Corrections.of(part) for name, part in groups.items()}
-    return [{"Files": name, **one.row(cost_at(rates, run, one.sent))} for name, one in found.items()]
+        tasks["All"] = list(pairs)
+
+    def row(part: Sequence[Pair]) -> dict[str, str]:
+        found = Corrections.of(part)
+        return found.row(cost_at(rates, run, found.sent))
+
+    return [
+        [{heading: name, **row(part)} for name, part in groups.items()]
+        for heading, groups in (("Task", tasks), ("Stratum", strata))
+        if groups
+    ]
 
 
 def describe_rates(run: Run, rates: Rates | None) -> str:

@@ -19,7 +19,8 @@ def print_comparison(comparison: Comparison, rates: Rates | None = None) -> None
     print_line(f"\n{comparison.summary}\n{comparison.paired_test}\n")
     if paid := comparison.with_the_model_second:
         print_line(f"What the model of {paid.second.run.id} corrected and broke:")
-        print_table(corrections.corrections_table(paid.second.run, paid.pairs, rates))
+        for table in corrections.corrections_tables(paid.second.run, paid.pairs, rates):
+            print_table(table)
         print_line(f"{corrections.MEANING} {corrections.describe_rates(paid.second.run, rates)}\n")
     rows = [*comparison.disagreements, *comparison.payment_disagreements]
     shared = count(len(comparison.first.files), "file")

@@ -12,7 +12,7 @@ from evals.grade import task_tables
 from evals.grade.outcomes import Outcomes, grouped
 from evals.grade.scores import Scores
 from evals.run.descriptions import describe_model, describe_reader
-from evals.tables import duration
+from evals.tables import Table, duration
 from kit.domain.formatting import DASH, count
 
 _NO_HELD_OUT_RUN = "No run on the confirmation split is recorded."
@@ -65,11 +65,14 @@ def model_corrections(published: PublishedRuns) -> str:
     if not (comparison := _rules_and_model(published)):
         return "No run with a model is recorded on the pilot split."
     run = comparison.second.run
-    rows = corrections.corrections_table(run, comparison.pairs, None)
-    measured = [column for column in rows[0] if any(row[column] != DASH for row in rows)]
+    tables = map(_measured_columns, corrections.corrections_tables(run, comparison.pairs, None))
     about = f"{comparison.first.run.id} against {run.id}, with {describe_model(run)}. {run.header.note or ''}"
-    table = markdown.table([{column: row[column] for column in measured} for row in rows])
-    return f"{markdown.text(about.strip())}\n\n{table}"
+    return "\n\n".join([markdown.text(about.strip()), *map(markdown.table, tables)])
+
+
+def _measured_columns(rows: Table) -> Table:
+    measured = [column for column in rows[0] if any(row[column] != DASH for row in rows)]
+    return [{column: row[column] for column in measured} for row in rows]
 
 
 def _on_held_out_files(published: PublishedRuns, floor: Judgement, rules: Judgement) -> str:

@@ -8,7 +8,7 @@ from evals.gate.rules import RuleResult, confidently_wrong
 from evals.gate.scored_run import ScoredRun
 from evals.grade.figures import ANSWERS
 from evals.grade.marks import NO_ANSWER, FileMarks
-from evals.grade.misses import misses
+from evals.grade.misses import NOT_CITED, misses
 from evals.grade.outcomes import Outcomes
 from evals.run.store import FILES, GRADES, HEADER, Run
 from evals.seal.evaluation_log import LogEntry
@@ -132,7 +132,7 @@ def _first_wrong_value(file: FileMarks) -> str:
     """A held-out file's values are left out, so that a receipt teaches nothing about its layout."""
     for miss in misses(file.gold.task, [file]):
         if file.gold.split == CONFIRMATION:
-            return f"{miss.field}: {'missing' if miss.answer == NO_ANSWER else 'wrong'}"
+            return f"{miss.field}: {'missing' if miss.answer in (NO_ANSWER, NOT_CITED) else 'wrong'}"
         return f"{', '.join(filter(None, [miss.item_ref, miss.field]))}: {miss.answer} (gold: {miss.gold})"
     return DASH
 

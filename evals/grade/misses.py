@@ -9,6 +9,8 @@ from evals.grade.task_marks import Mark
 from evals.run.record import Verdict
 from kit.decide.terms import STALE
 
+NOT_CITED = "not cited"
+
 
 class Miss(NamedTuple):
     file_id: str
@@ -28,7 +30,8 @@ def misses(grader: str, files: Iterable[FileMarks]) -> list[Miss]:
 
 
 def value_of(file: FileMarks, mark: Mark) -> Miss:
-    return Miss(file.gold.id, mark.subject, mark.field, mark.gold or "none", mark.answer or NO_ANSWER)
+    no_gold, no_answer = (NOT_CITED, NOT_CITED) if mark.field == "citation" else ("none", NO_ANSWER)
+    return Miss(file.gold.id, mark.subject, mark.field, mark.gold or no_gold, mark.answer or no_answer)
 
 
 def format_cell(cell: Cell) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from evals.compare.comparison import Comparison, Disagreement, why_not_comparable
 from evals.compare.corrections import MEANING as CORRECTIONS_MEANING
-from evals.compare.corrections import corrections_table, describe_rates
+from evals.compare.corrections import corrections_tables, describe_rates
 from evals.compare.tables import (
     differences,
     figures_side_by_side,
@@ -20,7 +20,7 @@ __all__ = [
     "CORRECTIONS_MEANING",
     "SUGGESTED",
     "Comparison",
-    "corrections_table",
+    "corrections_tables",
     "default_pair",
     "describe_rates",
     "differences",

@@ -187,6 +187,10 @@ def value_for_money(run: Run, others: Iterable[Run], own_rates: OwnRates | None 
         rows = [row(f"Correct verdicts, of {verdicts.total:,} in the {sent} sent", verdicts.correct, reached)]
     free = [other for other in others if other.finished and not other.called_a_model]
     free = [other for other in free if not why_not_comparable(other, run)]
+    if (
+        run.has_tasks
+    ):  # the rules read first, so against the floor the model would be credited with their work
+        free = [other for other in free if other.reader == "rules"]
     for other in {other.reader: other for other in free}.values():
         comparison = Comparison.of(other, run)
         if run.has_tasks:

@@ -33,7 +33,8 @@ def task_source(dataset: Dataset, file: FileMarks, miss: Miss) -> Source:
         SourceLine(number, line, any(value in name_key(line) for value in values))
         for number, line in enumerate(text.rstrip().split("\n"), 1)
     ]
-    return Source(None, "A line that has either value word for word is marked.", tuple(lines))
+    note = "A line that has either value word for word is marked." * any(line.marked for line in lines)
+    return Source(None, note, tuple(lines))
 
 
 def _picture(path: Path, file: FileMarks) -> bytes | None:

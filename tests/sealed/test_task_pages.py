@@ -28,7 +28,7 @@ def test_compare_opens_on_what_the_model_added_and_takes_typed_rates(monkeypatch
     assert [box.value for box in app.selectbox[:2]] == ["rules", "auto"]
     assert "nothing was paid" in plain_text(app)
     app = sound(widget(app.selectbox, "Price its tokens at").set_value("1.50,7"))
-    costs = table(app, "Corrected").set_index("Files")["Cost for 1,000 corrections"]
+    costs = table(app, "Stratum").set_index("Stratum")["Cost for 1,000 corrections"]
     assert costs["Documents: unlabelled"] == "$2.90"
 
 
@@ -45,4 +45,5 @@ def test_history_charts_and_maps_the_tasks_own_figures():
 def test_cost_gives_the_tokens_by_task_and_the_files_corrected():
     app = page("cost")
     assert table(app, "Task").set_index("Task")["Sent"]["Documents"] == "1 of 3"
-    assert table(app, "Outcome").set_index("Outcome")["Count"]["Files corrected in rules"] == "1"
+    _, *corrected = table(app, "Outcome")[["Outcome", "Count"]].to_numpy().tolist()
+    assert corrected == [["Files corrected in rules", "1"]]

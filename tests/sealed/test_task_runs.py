@@ -2,12 +2,13 @@
 
 import json
 import shutil
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
 from evals.compare.comparison import Comparison
-from evals.compare.corrections import corrections_table, describe_rates
+from evals.compare.corrections import corrections_tables, describe_rates
 from evals.cost.rates import rates_named
 from evals.errors import RunError
 from evals.gate.judgement import judge
@@ -28,8 +29,8 @@ def broken_rules(run):
 
 
 def corrections(first, second, rates=None):
-    rows = corrections_table(second, Comparison.of(first, second).pairs, rates and rates_named(rates))
-    return {row.pop("Files"): row for row in rows}
+    tables = corrections_tables(second, Comparison.of(first, second).pairs, rates and rates_named(rates))
+    return {row.get("Task") or row["Stratum"]: row for rows in tables for row in rows}
 
 
 def test_the_rules_pass_the_gate_and_leave_an_unlabelled_name_unread(task_results):
@@ -76,6 +77,12 @@ def test_a_gap_filled_wrongly_is_broken_and_no_correction(task_results):
     auto = altered(task_results / "auto", {"waiver": lambda line: line["documents"][0].update(party="Tarn")})
     row = corrections(Run.open(task_results / "rules"), auto)["Documents"]
     assert (row["Corrected"], row["Broken"], row["Tokens a correction"]) == ("0", "1", "–")
+
+
+def test_a_comparison_says_when_the_rules_changed_too(task_results):
+    rules, auto = (Run.open(task_results / name) for name in ("rules", "auto"))
+    older = replace(rules, header=rules.header.model_copy(update={"code": "older"}))
+    assert ["code differs" in Comparison.of(run, auto).summary for run in (rules, older)] == [False, True]
 
 
 def test_a_correction_with_no_token_counts_has_no_price(task_set, task_results, serve):

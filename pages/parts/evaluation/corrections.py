@@ -28,6 +28,9 @@ def show_corrections(comparison: compare.Comparison) -> None:
     except HoldReasonError as error:
         safe.fault(error)
         rates = None
-    rows = compare.corrections_table(run, comparison.pairs, rates)
-    table(rows, "Files corrected and broken, and the cost of a correction, by task and stratum")
+    tasks, *strata = compare.corrections_tables(run, comparison.pairs, rates)
+    table(tasks, "Files corrected and broken, and the cost of a correction, by task")
     safe.aside(f"{compare.CORRECTIONS_MEANING} {compare.describe_rates(run, rates)}")
+    for rows in strata:
+        with st.expander("The same by stratum, a group of files with one kind of difficulty"):
+            table(rows, "Files corrected and broken, and the cost of a correction, by stratum")

@@ -20,7 +20,7 @@ def parts_chart(parts: Mapping[str, int]) -> alt.LayerChart:
     )
     base = alt.Chart(data).encode(
         alt.Y("Part:N", sort=None, title=None).axis(labelLimit=200),
-        alt.X("Tokens:Q", axis=None).scale(domain=[0, max(parts.values()) * 1.45]),
+        alt.X("Tokens:Q", axis=None).scale(domain=[0, max(parts.values()) * 2]),
         tooltip=["Part", "Tokens"],
     )
     layers = [base.mark_bar(color=BLUE, size=24), bar_labels(base, "label")]

@@ -38,7 +38,7 @@ def show_map(edges: Sequence[Edge], outside: Collection[Metric]) -> None:
 def _graph(edges: Sequence[Edge], outside: Collection[Metric]) -> str:
     """In Graphviz's DOT language."""
     lines = [
-        "graph [bgcolor=transparent, nodesep=0.2, ranksep=0.3]",
+        "graph [bgcolor=transparent, rankdir=LR, nodesep=0.2, ranksep=0.3]",
         f'node [shape=box, style=rounded, fontname=Helvetica, color="{GREY}", fontcolor="{ink()}"]',
         *(f'"{metric.label}" [color="{RED}", fontcolor="{RED}", penwidth=2.5]' for metric in outside),
     ]
