@@ -13,7 +13,7 @@ from pages.parts.review.headline import headline
 from pages.parts.review.welcome import welcome
 from pages.parts.shell import safe
 from pages.parts.shell.problems import problem_list, unread_files
-from pages.parts.shell.remembered import recall, remember, remembered
+from pages.parts.shell.remembered import from_address, remember, remembered
 from pages.parts.shell.sidebar import no_payments, review_frame
 from pages.parts.shell.tables import page_of
 
@@ -23,7 +23,8 @@ unread_files(view.data)
 
 if len(view.portfolio):
     key = f"listing_{view.data.kind}"
-    listing = recall(key, "held")
+    listing = from_address("list", key, words.LISTING)
+    from_address("order", "worklist_order", words.ORDER)
     with filter_bar(view):
         worklist_table.downloads(view, listing)
     summary = summarise(view.shown)

@@ -6,15 +6,17 @@ import streamlit as st
 
 from kit.app.recording import log_csv
 from kit.app.view import View
-from kit.app.week import changes_downloads, changes_of, trends_of
+from kit.app.week import changes_downloads, changes_of, looks_back, trends_of
 from kit.domain.formatting import day, money
 from kit.domain.imports import hold_reports
 from kit.errors import HoldReasonError
 from kit.views import week_words
 from kit.views.changes import EVENTS, MOVES, Changes, Event, Figure
+from pages.parts.review.filter_bar import filter_bar
 from pages.parts.review.review_log import SAMPLE_NOTICE, log_table
-from pages.parts.shell import safe
+from pages.parts.shell import safe, session
 from pages.parts.shell.frame import YOUR_DATA, link
+from pages.parts.shell.remembered import remembered
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.shell.tables import Amount, page_of, payment_table, sortable
 from pages.parts.week import charts
@@ -22,28 +24,41 @@ from pages.parts.week.forms import download
 from pages.parts.week.importing import source_line
 from pages.parts.week.story import find_history
 
+_ONE_LINE = 70  # characters of a detail
+
 
 def what_changed(view: View, days: list[date]) -> None:
     workspace = view.data.workspace
     assert workspace
+    filter_bar(view)
+    if looks_back(view, workspace):
+        days = [one for one in days if one <= view.as_of]
+        safe.aside(f"This shows what was known on {day(view.as_of)}, under the policy of the time.")
+    if not days:
+        st.info("No hold report is dated that early. Choose a later date in the sidebar.")
+        return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         options = {"The hold report before the latest": None} | {day(one): one for one in days[::-1]}
-        changes = changes_of(view, workspace, options[st.selectbox("Since", list(options), width=300)])
+        since = st.selectbox(
+            "Since", list(options), width=300, **remembered("since", next(iter(options)), options)
+        )
+        with st.spinner("Comparing the hold reports…"):
+            changes = changes_of(view, workspace, options[since])
         for offered in changes_downloads(changes):
             download(offered)
-    st.text(
-        f"{week_words.period(changes)}. Held now: {changes.held('closing')}. Then: {changes.held('opening')}."
-    )
+    opening, closing = changes.held("opening"), changes.held("closing")
+    st.text(f"{week_words.period(changes)}. Held at the start: {opening}. At the end: {closing}.")
     for bridge in changes.bridge:
         charts.waterfall(bridge)
-    unfiltered = " This page is of every payment, whatever the filter." * bool(view.filtered_by)
-    safe.aside(week_words.NO_LONGER_LISTED + unfiltered)
+    safe.aside(week_words.NO_LONGER_LISTED)
     for kind in (*MOVES, *EVENTS):
         if changes.lines[kind]:
             listing(changes, kind)
     if len(days) > 1:
         st.subheader("Over all imports", anchor=False)
-        charts.trends(trends_of(view.data, workspace))
+        with session.progress_bar("Comparing the hold reports…") as progress:
+            figures = trends_of(view, workspace, days, progress)
+        charts.trends(figures)
 
 
 def listing(changes: Changes, kind: Figure | Event) -> None:
@@ -59,22 +74,31 @@ def listing(changes: Changes, kind: Figure | Event) -> None:
     }
     if any(line.detail for line in lines):
         columns["Detail"] = [line.detail for line in lines]
+    # A grid wraps its text only in tall rows.
+    is_long = any(len(line.detail or "") > _ONE_LINE for line in lines)
+    height, widths = (62, {"Detail": st.column_config.TextColumn(width=380)}) if is_long else (None, {})
     positions = [line.position for line in lines if line.position is not None]
     if len(positions) == len(lines):
-        payment_table(columns, changes.after.portfolio, positions, heading)
+        payment_table(columns, changes.after.portfolio, positions, heading, widths, row_height=height)
     else:
         table, formats = sortable(columns)
-        st.dataframe(table, hide_index=True, column_config=formats, placeholder="", alt=heading)
+        st.dataframe(
+            table,
+            hide_index=True,
+            column_config=formats | widths,
+            row_height=height,
+            placeholder="",
+            alt=heading,
+        )
 
 
-view = review_frame("Changes", needs_payments=False, follows_filter=False)
+view = review_frame("Changes", needs_payments=False)
 data = view.data
 reports = hold_reports(data.workspace.imports()) if data.workspace else []
 source_line(data)
 if len(reports) > 1:
     try:
-        with st.spinner("Comparing the imports…"):
-            what_changed(view, sorted({one.dated for one in reports}))
+        what_changed(view, sorted({one.dated for one in reports}))
     except HoldReasonError as error:
         safe.fault(error)
 else:
@@ -87,7 +111,7 @@ if reports:
     find_history(data)
 
 if data.log:
-    st.subheader("Review log", anchor=False)
+    st.subheader("The whole review log", anchor=False)
     if data.is_sample:
         st.caption(SAMPLE_NOTICE)
     entries = data.log.entries()

@@ -2,16 +2,19 @@
 
 import streamlit as st
 
-from kit.views.documents import queue
+from kit.domain.formatting import count
+from kit.views.documents import queue, queue_for
 from pages.parts.documents.decisions import decision_form, last_decision, what_was_decided
 from pages.parts.documents.queue import pick_document
 from pages.parts.documents.reading import original, what_it_does, what_was_read
+from pages.parts.review.filter_bar import filter_bar
 from pages.parts.review.review_log import SAMPLE_NOTICE
+from pages.parts.shell import safe
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.upload.keep import lead_to_import
 
-view = review_frame("Documents", needs_payments=False, follows_filter=False)
+view = review_frame("Documents", needs_payments=False)
 data, documents = view.data, queue(view.review)
 if not documents:
     st.info(
@@ -21,9 +24,13 @@ if not documents:
     link(YOUR_DATA, "Add your files")
     st.stop()
 
+filter_bar(view)
+passing = queue_for(view.review, view.shown) if view.filtered_by else documents
 with st.container():
+    if left_out := len(documents) - len(passing):
+        safe.aside(f"The filter leaves out {count(left_out, 'document')}.")
     last_decision()
-chosen = pick_document(documents)
+chosen = pick_document(documents, passing)
 if chosen is None:
     st.stop()
 

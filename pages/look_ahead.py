@@ -1,7 +1,9 @@
 """What changes soon if nothing is done: checks that go out of date, and cover that expires."""
 
 from collections.abc import Sequence
+from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from kit.domain.formatting import count
@@ -11,7 +13,7 @@ from kit.views.case import cited_names, item_names
 from kit.views.look_ahead import HORIZONS, LookAhead, look_ahead
 from pages.parts.review import charts
 from pages.parts.review.filter_bar import filter_bar
-from pages.parts.shell.remembered import remembered
+from pages.parts.shell.remembered import from_address, remember, remembered
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.shell.tables import marks, page_of, payment_table, who
 from pages.parts.shell.tiles import Tile, open_item_line, tiles
@@ -24,8 +26,21 @@ def checks_going_out_of_date(ahead: LookAhead, days: int) -> None:
         st.text(f"No check on a held payment goes out of date in the next {days} days.")
         return
     charts.lapses_by_day(ahead, days)
+    list_checks(ahead, lapses, "lapses")
+
+
+def last_reasons_going(ahead: LookAhead, days: int) -> None:
+    st.subheader("Holds whose reason will need another look", anchor=False)
+    lapses = ahead.last_reasons(days)
+    if lapses.empty:
+        st.text(f"No hold loses its last current reason in the next {days} days.")
+        return
+    list_checks(ahead, lapses, "last_reasons")
+
+
+def list_checks(ahead: LookAhead, lapses: pd.DataFrame, key: str) -> None:
     above_pager = st.container()
-    shown = lapses.iloc[page_of(len(lapses), "lapses")]
+    shown = lapses.iloc[page_of(len(lapses), key)]
     payments = shown["payment"].tolist()
     names = who(ahead.portfolio.payments.take(payments))
     columns: dict[str, Sequence[object]] = {
@@ -58,7 +73,11 @@ def cover_expiring(ahead: LookAhead, days: int) -> None:
         payment_table(columns, ahead.portfolio, payments, "Cover that expires")
 
 
+LISTS = {"checks": checks_going_out_of_date, "reasons": last_reasons_going, "cover": cover_expiring}
+
 view = review_frame("Look ahead")
+from_address("days", "horizon", HORIZONS[::-1])
+chosen = from_address("list", "ahead_list", ["", *LISTS])
 filter_bar(view)
 ahead = look_ahead(view.shown.portfolio, view.policy, view.as_of)
 days = st.segmented_control(
@@ -68,24 +87,32 @@ days = st.segmented_control(
     format_func=lambda days: f"{days} days",
     **remembered("horizon", HORIZONS[-1]),
 )
-losing, stale = ahead.losing_last_reason(days), words.FRESHNESS["stale_elapsed"]
-tiles(
-    Tile(
-        "Checks that go out of date", f"{ahead.flags(days):,}", f"on {ahead.held(ahead.within(days))}", stale
+losing, expiring = ahead.losing_last_reason(days), ahead.expiring(days)
+figures = {
+    "checks": Tile(
+        "Checks that go out of date",
+        f"{ahead.flags(days):,}",
+        f"on {ahead.held(ahead.within(days))}",
+        words.FRESHNESS["stale_elapsed"],
     ),
-    Tile(
+    "reasons": Tile(
         f"Of that money: {words.NO_CURRENT_REASON.words.lower()}",
         losing.money,
         count(losing.payments, "payment"),
         words.NO_CURRENT_REASON,
     ),
-    Tile(
-        "Cover that expires",
-        f"{ahead.expiring(days)['item'].nunique():,}",
-        f"on {ahead.held(ahead.expiring(days))}",
-        words.EXPIRY,
+    "cover": Tile(
+        "Cover that expires", f"{expiring['item'].nunique():,}", f"on {ahead.held(expiring)}", words.EXPIRY
     ),
+}
+tiles(
+    *(
+        tile._replace(on_click=partial(remember, "ahead_list", name), chosen=name == chosen)
+        for name, tile in figures.items()
+    )
 )
 open_item_line(ahead.losing_last_reason(days, with_open_item=True))
-checks_going_out_of_date(ahead, days)
-cover_expiring(ahead, days)
+for name in [chosen] if chosen else ["checks", "cover"]:
+    LISTS[name](ahead, days)
+if chosen:
+    st.button("Show everything", on_click=remember, args=("ahead_list", ""), type="tertiary")

@@ -7,9 +7,8 @@ import streamlit as st
 from kit.domain.formatting import count
 from kit.views import words
 from kit.views.tasks import TaskOrder, ToDo
-from pages.parts.review.filter_bar import filter_bar
 from pages.parts.shell import safe
-from pages.parts.shell.remembered import remembered
+from pages.parts.shell.remembered import from_address, remembered
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.shell.tables import Amount, page_of, payment_table, who
 from pages.parts.week.acting import shows_tasks
@@ -31,7 +30,7 @@ ORDERS: dict[TaskOrder, str] = {
 PAGE_TASKS = 30
 
 view = review_frame("To do")
-filter_bar(view)
+from_address("order", "task_order", ORDERS)
 if not shows_tasks(view):
     st.stop()
 portfolio, to_do = view.shown.portfolio, ToDo(view.shown)

@@ -7,7 +7,9 @@ from kit.domain.formatting import count
 from kit.errors import HoldReasonError
 from pages.parts.shell import safe, session
 from pages.parts.shell.frame import frame
+from pages.parts.shell.links import keep_in_address
 from pages.parts.shell.problems import problem_list
+from pages.parts.shell.sidebar import lost_uploads_notice
 from pages.parts.upload import settings, uploads
 from pages.parts.upload.letters import letter_list
 from pages.parts.upload.questions import ask_questions, other_questions
@@ -15,7 +17,12 @@ from pages.parts.week.importing import import_list, import_preview, with_other_s
 
 frame("Your data")
 visit = session.visit()
+with st.container():
+    lost_uploads_notice()
 uploads.drop_zone()
+keep_in_address()
+with st.sidebar:
+    session.keep_name_in_browser()
 try:
     if not visit.draft.sources:
         uploads.what_to_drop(visit.policy_for_uploads)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Self
 
+from kit.app.unsaved import keys_for, policy_under
 from kit.policy import MAX_WINDOW_DAYS, Policy
 from kit.policy.changes import named_as_changed, with_trials
 from kit.views.worklist import Filters
@@ -32,7 +33,7 @@ class Choices:
     @classmethod
     def from_address(cls, query: Mapping[str, Sequence[str]]) -> Self:
         """A part that makes no sense is left out, as the page then shows."""
-        choices = cls()
+        choices = cls(edited=policy_under(query.get("edit", ())))
         for text in query.get("on", ()):
             with suppress(ValueError):
                 choices.day = min(max(date.fromisoformat(text), FIRST_DAY), LAST_DAY)
@@ -52,6 +53,7 @@ class Choices:
                 f"{regime}:{item_class}={days}" if regime else f"{item_class}={days}"
                 for (item_class, regime), days in self.windows.items()
             ],
+            "edit": keys_for(self.edited),
             "search": [self.filters.search] if self.filters.search else [],
             **{name: list(getattr(self.filters, own)) for name, own in _FILTERS.items()},
         }

@@ -1,36 +1,90 @@
 """The second sample: an invented contractor's four weeks, imported one after another."""
 
+import hashlib
+import shutil
+import time
+import weakref
+from contextlib import suppress
 from datetime import date, timedelta
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
+from uuid import uuid4
 
 from kit import resources
 from kit.app.importing import import_files
 from kit.app.loading import read_sources
 from kit.app.questions import readings_confirmed
+from kit.app.saving import save
+from kit.formats.environment import user_home
 from kit.read.mapping import Mapping
 from kit.read.options import Progress, ReadOptions
 from kit.read.sources import find_sources
+from kit.workspace.database import MIGRATIONS, WorkspaceError
+from kit.workspace.history import History
+from kit.workspace.workspace import Workspace
 
 _FIRST_WEEK = date(2026, 12, 1)
 _BY = "Sample"
+_ABANDONED_SECONDS = 24 * 60 * 60
 
-_built: list[bytes] = []
 _lock = Lock()
 
 
 class ContractorSample:
     """One visitor's copy of the workspace, to record in freely. It is deleted with this object."""
 
-    def __init__(self, progress: Progress) -> None:
-        self._folder = TemporaryDirectory(prefix="hold-reason-sample-")
-        self.path = Path(self._folder.name) / "workspace.sqlite"
-        with _lock:
-            if not _built:
-                _import_weeks(self.path, progress)
-                _built.append(self.path.read_bytes())
-        self.path.write_bytes(_built[0])
+    def __init__(self) -> None:
+        self.path = sample_folder() / f"visit-{uuid4().hex}" / "workspace.sqlite"
+        weakref.finalize(self, shutil.rmtree, self.path.parent, ignore_errors=True)
+
+    def open(self, progress: Progress) -> Path:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.parent.touch()  # marks it as in use
+            if not self.path.exists():
+                with _lock:
+                    self._fill(progress)
+        except OSError as error:
+            raise WorkspaceError(
+                f"{sample_folder()}: the sample cannot be kept here ({error.strerror}). Set HOLD_REASON_HOME "
+                "to a folder that you may write to."
+            ) from None
+        return self.path
+
+    def _fill(self, progress: Progress) -> None:
+        """From the workspace that was built before, if it is whole and of these files and this version."""
+        built = sample_folder() / f"{_edition()}.sqlite"
+        try:
+            Workspace(built)
+        except WorkspaceError:
+            with TemporaryDirectory(dir=self.path.parent) as folder:
+                _import_weeks(Path(folder, built.name), progress)
+                Path(folder, built.name).replace(built)
+        save([built.read_bytes()], self.path)
+        _sweep(built)
+
+
+def sample_folder() -> Path:
+    return user_home() / "sample"
+
+
+def _edition() -> str:
+    digest = hashlib.sha256(f"{version('hold-reason')} {len(MIGRATIONS)}".encode())
+    for path in sorted(resources.CONTRACTOR_WEEKS.glob("week*/**/*.*")):
+        digest.update(path.read_bytes())
+    return f"contractor-{digest.hexdigest()[:16]}"
+
+
+def _sweep(built: Path) -> None:
+    """Remove other editions, and the copies that an app left behind when it was killed."""
+    with suppress(FileNotFoundError):  # another app is at it too
+        for other in set(built.parent.glob("contractor-*.sqlite")) - {built}:
+            other.unlink()
+        for copy in built.parent.glob("visit-*"):
+            if time.time() - copy.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(copy, ignore_errors=True)
 
 
 def _import_weeks(path: Path, progress: Progress) -> None:
@@ -41,3 +95,4 @@ def _import_weeks(path: Path, progress: Progress) -> None:
         intake = read_sources(find_sources([folder]), options)
         workspace = import_files(path, intake, _BY, dated=_FIRST_WEEK + timedelta(weeks=number)).workspace
         workspace.set_mapping(readings_confirmed(intake.portfolio.questions, workspace.mapping()))
+    History(Workspace(path)).trends()  # the workspace keeps them, so no visitor waits for them

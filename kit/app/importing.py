@@ -41,7 +41,7 @@ class Imported(NamedTuple):
 
     def __str__(self) -> str:
         parts = [count(self.payments, "payment")] if self.payments is not None else []
-        parts += [f'the source "{one.source}"' for one in self.imports if not one.is_hold_report]
+        parts += [f'the source "{one.label}"' for one in self.imports if not one.is_hold_report]
         parts += [count(self.documents, "new document")] if self.documents else []
         parts += [count(self.letters, "letter")] if self.letters else []
         if not parts:

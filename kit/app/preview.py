@@ -45,8 +45,8 @@ class Export(NamedTuple):
         what = count(self.new.payments, "payment") if self.new.is_hold_report else _tables(self.new)
         said = f"{what[0].upper()}{what[1:]}, dated {day(self.new.dated)}"
         if self.replaces is None:
-            return f'{said}, starts the source "{self.new.source}".'
-        old = f'"{self.new.source}" of {day(self.replaces.dated)}'
+            return f'{said}, starts the source "{self.new.label}".'
+        old = f'"{self.new.label}" of {day(self.replaces.dated)}'
         return f"{said}, replaces {old}." if self.is_news else f"{said}, says the same as {old}."
 
 
@@ -137,7 +137,7 @@ class Preview:
             yield f"This is dated {day(new.dated)}, which is after today."
         if latest and latest.dated > new.dated:
             yield (
-                f'This is dated {day(new.dated)}, before the latest import of "{new.source}" '
+                f'This is dated {day(new.dated)}, before the latest import of "{new.label}" '
                 f"({day(latest.dated)}). It is kept as history, and the later one stays in force."
             )
         elif latest:
@@ -146,7 +146,7 @@ class Preview:
             gone = len(old) - len(same_payments(old, export.facts.holds, self.intake.options.answers))
             if 2 * gone > len(old):
                 yield (
-                    f'This drops {gone:,} of the {count(len(old), "held payment")} of "{new.source}". '
+                    f'This drops {gone:,} of the {count(len(old), "held payment")} of "{new.label}". '
                     "If it is only a part of the export, or another portfolio, give it a source of its own."
                 )
         had = {table.kind for table in export.replaces.tables} if export.replaces else set()
@@ -155,8 +155,8 @@ class Preview:
         others = [one for one in self.state.imported if one.source != new.source]
         for table, other in twins([table for table in new.tables if table.kind not in had], others):
             yield (
-                f'The source "{other.source}" has a table with the columns of {table.file}, and both would '
-                f'count. If this one is its newer copy, import it as "{other.source}".'
+                f'The source "{other.label}" has a table with the columns of {table.file}, and both would '
+                f'count. If this one is its newer copy, import it as "{other.label}".'
             )
 
 
@@ -238,7 +238,7 @@ def _check(intake: Intake, present: State, exports: list[Export], *, is_named: b
     for new in (export.new for export in exports):
         if not new.is_hold_report and (new.source in reports or not is_named):
             raise WorkspaceError(
-                f'Nothing was imported: the files hold no payment, and "{new.source}" is the source for '
+                f'Nothing was imported: the files hold no payment, and "{new.label}" is the source for '
                 "payments. Give the hold report with them, or name another source for them, such as tracker."
             )
     is_empty = not any(export.new.payments or not export.new.is_hold_report for export in exports)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kit.app.intake import Intake
 from kit.domain.formatting import printable
-from kit.domain.imports import DEFAULT_SOURCE, Import, TableShape, in_force
+from kit.domain.imports import DEFAULT_SOURCE, Import, TableShape, in_force, source_label
 from kit.domain.names import word_key
 from kit.errors import OptionError
 from kit.workspace.sources import age_warning
@@ -33,7 +33,8 @@ def source_name(typed: str, imports: Sequence[Import]) -> str:
     if not name or len(name) > _LONGEST_NAME:
         raise OptionError(f"A source needs a name of up to {_LONGEST_NAME} characters, such as tracker.")
     known = (DEFAULT_SOURCE, *(one.source for one in imports))
-    return next((one for one in known if one.casefold() == name.casefold()), name)
+    alike = (one for one in known if name.casefold() in (one.casefold(), source_label(one).casefold()))
+    return next(alike, name)
 
 
 def proposed_sources(intake: Intake, imports: Sequence[Import]) -> dict[str, str]:

@@ -19,6 +19,7 @@ from kit.app.policy_editing import with_added
 from kit.app.preview import Preview, preview
 from kit.app.recording import TrialLog, person
 from kit.app.sources import proposed_sources
+from kit.app.unsaved import keys_for, policy_under
 from kit.app.view import View
 from kit.errors import HoldReasonError, OptionError
 from kit.policy import Policy
@@ -91,12 +92,15 @@ class Visit:
         named = query.get("data", ())
         self.chosen = next((kind for kind in self.kinds if kind in named), None)
         self._lost_uploads = "uploads" in named
+        self._own_policy = policy_under(query.get("policy", ()))
         if self.chosen or not named:
             self._choices[self.kind()] = Choices.from_address(query)
 
     def address(self, *, names_data: bool) -> dict[str, list[str]]:
         """What a reload needs. The usual data may go unnamed, so that a bookmark opens a later workspace."""
         query = self.choices.address()
+        if keys := keys_for(self._own_policy):
+            query["policy"] = keys
         is_named = names_data or query or self.kind() != self._usual_kind
         return {"data": [self.kind()], **query} if is_named else query
 
@@ -120,8 +124,8 @@ class Visit:
                 options = ReadOptions(policy, mapping=self._launch_mapping.fitted_to(policy))
                 return file_data("launch", self.launch.paths, options, progress)
             case "contractor":
-                self._contractor = self._contractor or ContractorSample(progress)
-                return workspace_data(self._contractor.path, "contractor")
+                self._contractor = self._contractor or ContractorSample()
+                return workspace_data(self._contractor.open(progress), "contractor")
             case "sample":
                 options = ReadOptions(self._policy_for_files)
                 return self._with_trial_log(file_data("sample", [resources.SAMPLE_CORPUS], options, progress))

@@ -12,8 +12,11 @@ from kit.app.saving import save
 from kit.app.view import View
 from kit.decide.review import Review
 from kit.domain.entries import Entry
+from kit.domain.imports import in_force
+from kit.domain.moments import Moment
 from kit.domain.tables import python_rows
 from kit.formats.environment import user_home
+from kit.read.options import Progress
 from kit.report import lists
 from kit.report.case_file import case_file
 from kit.report.changes_report import FORMATS
@@ -24,7 +27,8 @@ from kit.views.changes import Changes
 from kit.views.chase import Chase
 from kit.views.outstanding import outstanding
 from kit.views.story import Sought, Story
-from kit.views.trends import DayFigures
+from kit.views.trends import DayFigures, day_figures
+from kit.views.worklist import select
 from kit.workspace.history import History
 from kit.workspace.tracing import story
 from kit.workspace.workspace import Workspace
@@ -38,12 +42,41 @@ _KEPT = 4
 _found: WeakKeyDictionary[Data, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
+def looks_back(view: View, workspace: Workspace) -> bool:
+    """Whether the visitor has chosen a date before the latest import."""
+    return view.as_of != view.data.now and any(
+        view.as_of < one.dated for one in in_force(workspace.imports())
+    )
+
+
 def changes_of(view: View, workspace: Workspace, since: date | None) -> Changes:
-    return _once(view.data, (since, view.as_of), lambda: History(workspace).changes(since, view.as_of))
+    """Up to the judging date, through the filter."""
+
+    def compare() -> Changes:
+        history = History(workspace)
+        if looks_back(view, workspace):
+            known = Moment(view.as_of)
+            return history.changes_to(history.review_at(known), view.as_of, since, view.filters, known)
+        until = max([view.as_of, *(one.dated for one in in_force(history.imports))])
+        return history.changes_to(view.review, until, since, view.filters)
+
+    return _once(view.data, (since, view.as_of, view.filtered_by, view.policy.to_json()), compare)
 
 
-def trends_of(data: Data, workspace: Workspace) -> list[DayFigures]:
-    return _once(data, "trends", lambda: History(workspace).trends())
+def trends_of(view: View, workspace: Workspace, days: Sequence[date], progress: Progress) -> list[DayFigures]:
+    """The workspace keeps the figures of all its payments. Those of a filter are worked out."""
+
+    def figures() -> list[DayFigures]:
+        history, found = History(workspace), []
+        if not view.filtered_by:
+            return history.trends(days)
+        for done, day in enumerate(days):
+            progress("Comparing the hold reports", done, len(days))
+            then = history.review_at(Moment(day))
+            found.append(day_figures(then.narrowed(select(then, view.filters)), day))
+        return found
+
+    return _once(view.data, (*days, view.filtered_by), figures)
 
 
 def story_of(data: Data, workspace: Workspace, sought: Sought) -> Story:

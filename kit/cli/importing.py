@@ -20,7 +20,8 @@ def import_files(
         list[Path], typer.Argument(metavar="PATH...", help="Every file of one source, and any documents.")
     ],
     source: Annotated[
-        str | None, typer.Option(metavar="NAME", help='The source that they replace. By default "main".')
+        str | None,
+        typer.Option(metavar="NAME", help='The source that they replace. By default "hold report".'),
     ] = None,
     dated: Annotated[
         str | None,
@@ -109,7 +110,7 @@ def sources(workspace: flags.WorkspaceFile = None) -> None:
     imports, console = open_workspace(workspace).imports(), streams.results()
     for latest, days, warning in source_ages(imports, date.today()):
         age = f"{count(days, 'day')} old" if days >= 0 else "after today"
-        console.print(plain(f"{latest.source}: dated {day(latest.dated)}, {age}", "bold"))
+        console.print(plain(f"{latest.label}: dated {day(latest.dated)}, {age}", "bold"))
         if warning:
             streams.errors().print(plain(f"warning: {warning}", "yellow"))
     for one in imports:

@@ -11,6 +11,11 @@ from kit.domain.moments import PRESENT, Moment
 DEFAULT_SOURCE = "main"
 
 
+def source_label(name: str) -> str:
+    """What people read for a source's stored name."""
+    return "hold report" if name == DEFAULT_SOURCE else name
+
+
 class TableShape(NamedTuple):
     """What next week's copy of a table is recognised by."""
 
@@ -31,6 +36,10 @@ class Import:
     is_hold_report: bool  # it lists payments, though perhaps none this week
     tables: tuple[TableShape, ...]
     undone_on: date | None = None
+
+    @property
+    def label(self) -> str:
+        return source_label(self.source)
 
     @property
     def moment(self) -> Moment:

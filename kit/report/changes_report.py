@@ -86,7 +86,7 @@ def changes_page(changes: Changes) -> bytes:
         ],
         left_out=len(moves) - len(largest),
         events=EVENTS,
-        summary=summarise(changes.after),
+        summary=summarise(changes.shown),
     ).encode()
 
 

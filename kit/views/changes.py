@@ -11,14 +11,16 @@ import numpy as np
 
 from kit.decide.review import Review
 from kit.domain.entries import Entry, releases
-from kit.domain.formatting import day, money
-from kit.domain.tables import cents_to_decimal, is_true, python_rows
+from kit.domain.formatting import count, day, money
+from kit.domain.tables import cents_to_decimal, is_true, python_rows, python_values
 from kit.link.entries import entry_marks
 from kit.link.identity import same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping
-from kit.views.case import item_name
+from kit.views import words
+from kit.views.case import cited_names, item_name
 from kit.views.tally import Held
+from kit.views.worklist import Filters, select
 
 Figure = Literal["opening", "added", "changed", "released", "no_longer_listed", "closing"]
 Event = Literal["nothing_open", "lost_last_reason", "documents_arrived", "cover_lapsed", "still_listed"]
@@ -27,7 +29,6 @@ FIGURES: tuple[Figure, ...] = get_args(Figure)
 MOVES = FIGURES[1:-1]
 EVENTS: tuple[Event, ...] = get_args(Event)
 OUTFLOWS = ("released", "no_longer_listed")  # given as positive amounts, and subtracted
-_ANSWERS: dict[Event, str] = {"nothing_open": "nothing_open", "lost_last_reason": "no_current_reason"}
 
 
 class Line(NamedTuple):
@@ -44,6 +45,9 @@ class Line(NamedTuple):
     @property
     def size(self) -> Decimal:
         return abs(self.amount or Decimal(0))
+
+    def noting(self, remark: str | None) -> "Line":
+        return self._replace(detail=". ".join(filter(None, [self.detail, remark])) or None)
 
 
 class Bridge(NamedTuple):
@@ -63,7 +67,8 @@ class Bridge(NamedTuple):
 class Changes:
     since: date | None  # None where nothing was imported before
     until: date
-    after: Review
+    after: Review  # of every payment: a line's position is in this one
+    shown: Review  # of those that pass the filter
     lines: dict[Figure | Event, list[Line]]  # the most money first
 
     @property
@@ -86,62 +91,106 @@ class Changes:
 
 
 def changes(
-    before: Review, after: Review, since: date | None, until: date, log: Sequence[Entry], mapping: Mapping
+    before: Review,
+    after: Review,
+    since: date | None,
+    until: date,
+    log: Sequence[Entry],
+    mapping: Mapping,
+    filters: Filters,
 ) -> Changes:
-    """`log` and `mapping` are the present ones. They say what was released, and who was renamed."""
+    """`log` and `mapping` say what was released, and who was renamed."""
     old, new = before.portfolio, after.portfolio
     now_at = same_payments(old.payments, new.payments, mapping)
     recorded = releases(log)
-    was, now = _lines(old), _lines(new)
-    lines: dict[Figure | Event, list[Line]] = {kind: [] for kind in (*FIGURES, *EVENTS)}
-    for figure, line in _moves(old, new, was, now, now_at, _releases(old, recorded, mapping)):
-        lines[figure].append(line)
-    known = set(now_at.values())
-    for kind, answer in _ANSWERS.items():
-        already = {now_at.get(at) for at in np.flatnonzero(is_true(before.verdicts[answer])).tolist()}
-        found = (at for at in np.flatnonzero(is_true(after.verdicts[answer])).tolist() if at not in already)
-        lines[kind] = [now[at] if at in known else now[at]._replace(detail="A new hold") for at in found]
+    was, now, held_then, held_now = _lines(old), _lines(new), _held(old), _held(new)
+    lines: dict[Figure | Event, list[Line]] = {figure: [] for figure in FIGURES}
+    lines |= _newly_answered(before, after, now, now_at)
     lines["documents_arrived"] = [*_documents_read(old, new, now), *_documents_logged(old, new, now, now_at)]
     lines["cover_lapsed"] = list(_lapses(new, now, since or until, until))
-    held = _held(new)
     lines["still_listed"] = [
-        now[at]._replace(detail=_released(entry))
+        now[at].noting(_released(entry))
         for at, entry in _releases(new, recorded, mapping).items()
-        if at in held
+        if at in held_now
     ]
-    by_money = {kind: sorted(own, key=lambda line: -line.size) for kind, own in lines.items()}
-    return Changes(since, until, after, by_money)
+    shown = after
+    if selection := words.filters(filters, after.policy):
+        passed, passes = (set(select(one, filters).tolist()) for one in (before, after))
+        lines = {kind: [line for line in own if line.position in passes] for kind, own in lines.items()}
+        # A payment that is still held passes as it is now, so that the closing figure is the worklist's.
+        gone = {at for at in passed if now_at.get(at) not in held_now}
+        held_then &= gone | {at for at, later in now_at.items() if later in passes}
+        held_now &= passes
+        shown = after.narrowed(sorted(passes), selection)
 
-
-def _moves(
-    old: Portfolio,
-    new: Portfolio,
-    was: Sequence[Line],
-    now: Sequence[Line],
-    now_at: dict[int, int],
-    released: dict[int, Entry],
-) -> Iterator[tuple[Figure, Line]]:
-    held_then, held_now, states = _held(old), _held(new), new.payments["payment_state"].tolist()
+    released, unread = _releases(old, recorded, mapping), _still_unread(old, new)
     for at in sorted(held_then):
         later = now_at.get(at)
         line = was[at]._replace(position=later)
-        yield "opening", line
+        lines["opening"].append(line)
         if later in held_now:
-            yield from (("changed", part) for part in _difference(line, now[later]))
-        elif at in released:
-            yield "released", line._replace(detail=_released(released[at]))
-        elif later is None:
-            yield "no_longer_listed", line
-        elif states[later] in ("released", "not_held"):
-            yield "released", line._replace(detail="The export no longer has it on hold")
+            lines["changed"] += _difference(line, now[later])
         else:
-            lost = None if line.amount is None else -line.amount
-            yield "changed", line._replace(amount=lost, detail="Whether it is still held is not known")
+            figure, line = _departure(line, new, released.get(at))
+            lines[figure].append(line.noting(unread.get(at) if figure in OUTFLOWS else None))
     continued = {now_at.get(at) for at in held_then}
-    for at in sorted(held_now):
-        yield "closing", now[at]
-        if at not in continued:
-            yield "added", now[at]
+    lines["closing"] = [now[at] for at in sorted(held_now)]
+    lines["added"] = [line for line in lines["closing"] if line.position not in continued]
+    by_money = {kind: sorted(own, key=lambda line: -line.size) for kind, own in lines.items()}
+    return Changes(since, until, after, shown, by_money)
+
+
+def _departure(line: Line, new: Portfolio, release: Entry | None) -> tuple[Figure, Line]:
+    """How a payment that was held has ceased to be."""
+    if release:
+        return "released", line.noting(_released(release))
+    if line.position is None:
+        return "no_longer_listed", line
+    if new.payments["payment_state"].array[line.position] in ("released", "not_held"):
+        return "released", line.noting("The export no longer has it on hold")
+    lost = None if line.amount is None else -line.amount
+    return "changed", line._replace(amount=lost).noting("Whether it is still held is not known")
+
+
+def _still_unread(old: Portfolio, new: Portfolio) -> dict[int, str]:
+    """For each earlier payment, a remark on the documents that waited on it then and still do."""
+    waiting = {one.document.key: one.document.source for one in new.documents if one.status == "waiting"}
+    files = defaultdict(list)
+    for match in python_rows(old.matches[["payment", "document"]].drop_duplicates()):
+        if match["document"] in waiting:
+            files[match["payment"]].append(waiting[match["document"]])
+    return {
+        at: f"It left with {count(len(own), 'document')} unread: {', '.join(own)}"
+        for at, own in files.items()
+    }
+
+
+def _newly_answered(
+    before: Review, after: Review, now: Sequence[Line], now_at: dict[int, int]
+) -> dict[Event, list[Line]]:
+    known = set(now_at.values())
+
+    def newly(answer: str) -> dict[int, Line]:
+        already = {now_at.get(at) for at in np.flatnonzero(is_true(before.verdicts[answer])).tolist()}
+        found = (at for at in np.flatnonzero(is_true(after.verdicts[answer])).tolist() if at not in already)
+        return {at: now[at].noting(None if at in known else "A new hold") for at in found}
+
+    lost = newly("no_current_reason")
+    cited = after.checks[after.checks["payment"].isin(list(lost))]
+    why = defaultdict(list)
+    for at, name, freshness in zip(
+        cited["payment"].tolist(),
+        cited_names(after, cited.index.tolist()),
+        python_values(cited["freshness"]),
+        strict=True,
+    ):
+        why[at].append(f"{name}: {words.FRESHNESS[freshness].words.lower()}")
+    return {
+        "nothing_open": list(newly("nothing_open").values()),
+        "lost_last_reason": [
+            line.noting("; ".join(why[at]) or "It cites nothing that is open") for at, line in lost.items()
+        ],
+    }
 
 
 def _difference(was: Line, now: Line) -> Iterator[Line]:

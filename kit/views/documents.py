@@ -126,6 +126,13 @@ def queue(review: Review) -> list[Queued]:
     return sorted(found, key=_rank)
 
 
+def queue_for(review: Review, shown: Review) -> list[Queued]:
+    """The documents of some of a review's payments. Each still shows all that accepting it would do."""
+    ids = set(shown.portfolio.payments["id"].tolist())
+    keys = {key for at in ids for key in review.portfolio.documents_on.get(at, ())}
+    return [one for one in queue(review) if one.document.key in keys or not ids.isdisjoint(one.payments)]
+
+
 def queued(review: Review, key: str | None) -> Queued:
     return next(one for one in queue(review) if one.document.key == key)
 

@@ -34,6 +34,10 @@ class LookAhead:
     def within(self, days: int) -> pd.DataFrame:
         return self.lapses[self.lapses["days"] <= days]
 
+    def last_reasons(self, days: int) -> pd.DataFrame:
+        lapses = self.within(days)
+        return lapses[lapses["last_reason"]]
+
     def held(self, rows: pd.DataFrame) -> Held:
         return tally(self.portfolio, rows["payment"].unique())
 
@@ -41,9 +45,8 @@ class LookAhead:
         return self.within(days)["item"].nunique()
 
     def losing_last_reason(self, days: int, *, with_open_item: bool = False) -> Held:
-        lapses = self.within(days)
-        losing = lapses["last_reason"] & (lapses["uncited_open_item"] | (not with_open_item))
-        return tally(self.portfolio, lapses.loc[losing, "payment"].unique())
+        losing = self.last_reasons(days)
+        return self.held(losing[losing["uncited_open_item"]] if with_open_item else losing)
 
     def by_day(self, days: int) -> pd.DataFrame:
         """Flags that lapse on each day, apart by whether some payment rests on them alone."""

@@ -42,9 +42,10 @@ NO_LONGER_LISTED = (
 
 
 def period(changes: Changes) -> str:
+    only = f". Only {changes.shown.selection}" * bool(changes.shown.selection)
     if changes.since is None:
-        return f"On {day(changes.until)}, with no earlier hold report to compare with"
-    return f"From {day(changes.since)} to {day(changes.until)}"
+        return f"On {day(changes.until)}, with no earlier hold report to compare with{only}"
+    return f"From {day(changes.since)} to {day(changes.until)}{only}"
 
 
 def signed(figure: Figure, amount: Decimal | None, currency: str | None) -> str:
@@ -55,13 +56,13 @@ def signed(figure: Figure, amount: Decimal | None, currency: str | None) -> str:
 
 
 def import_name(kept: Import) -> str:
-    return f'Import {kept.id}, "{kept.source}", dated {day(kept.dated)}'
+    return f'Import {kept.id}, "{kept.label}", dated {day(kept.dated)}'
 
 
 def step_title(step: Step) -> str:
     match event := step.event:
         case Import():
-            what = "Hold report" if event.is_hold_report else f'Source "{event.source}"'
+            what = "Hold report" if event.is_hold_report else f'Source "{event.label}"'
             return f"{what} imported (import {event.id})"
         case Document():
             return f"Document received: {words.DOCUMENT[event.kind]}"

@@ -14,6 +14,7 @@ from kit.link.linker import link
 from kit.link.portfolio import Portfolio
 from kit.views.changes import Changes, changes
 from kit.views.trends import DayFigures, day_figures
+from kit.views.worklist import Filters
 from kit.workspace import stored
 from kit.workspace.database import WorkspaceError, transaction
 from kit.workspace.workspace import Workspace
@@ -45,12 +46,19 @@ class History:
     def changes(self, since: date | None = None, today: date | None = None) -> Changes:
         """From the state on a day, by default that of the hold report before the latest, to the present."""
         until = max([today or date.today(), *(one.dated for one in in_force(self.imports))])
+        return self.changes_to(self.review_at(PRESENT, until), until, since, Filters())
+
+    def changes_to(
+        self, after: Review, until: date, since: date | None, filters: Filters, known: Moment = PRESENT
+    ) -> Changes:
+        """Up to a review of what was `known` at some moment."""
         if since and since > until:
             raise WorkspaceError(f"{day(since)} is still to come. Give a day up to {day(until)}.")
-        start = Moment(since) if since else before_latest_report(self.imports)
-        after = self.review_at(PRESENT, until)
+        imports = [one for one in self.imports if one.moment <= known]
+        start = Moment(since) if since else before_latest_report(imports)
         before = self.review_at(start) if start else review(link(Facts(), after.policy), as_of=until)
-        return changes(before, after, start.day if start else None, until, self.log, self.workspace.mapping())
+        log, mapping = [entry for entry in self.log if entry.moment <= known], self.workspace.mapping()
+        return changes(before, after, start.day if start else None, until, log, mapping, filters)
 
     def report_days(self) -> list[date]:
         return sorted({one.dated for one in hold_reports(self.imports)})

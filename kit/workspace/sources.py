@@ -34,7 +34,7 @@ def joined(imported: Mapping[Import, Facts]) -> Facts:
     listed_at: dict[str, datetime] = {}
     for kept, facts in imported.items():
         if twice := taken & _names(facts):
-            facts = _renamed(facts, {name: f"{kept.source}: {name}" for name in twice})
+            facts = _renamed(facts, {name: f"{kept.label}: {name}" for name in twice})
         taken |= _names(facts)
         listed_at |= dict.fromkeys(facts.holds["source"].unique().tolist(), kept.imported_at)
         parts.append(facts)
@@ -53,7 +53,7 @@ def age_warning(kept: Import, in_force: Sequence[Import]) -> str | None:
     if (behind := (newest - kept.dated).days) <= OLD_AFTER_DAYS:
         return None
     return (
-        f'The source "{kept.source}" is dated {day(kept.dated)}, {count(behind, "day")} before the latest '
+        f'The source "{kept.label}" is dated {day(kept.dated)}, {count(behind, "day")} before the latest '
         "hold report, so it may lack what has happened since. Import a newer one."
     )
 

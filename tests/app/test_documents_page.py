@@ -47,7 +47,7 @@ def test_accepting_and_withdrawing(page_with, home):
 def test_one_that_falls_short_is_rejected_with_its_sentence(page_with, home):
     app = page_with(old_pdf=certificate_pdf(starts=-375, expires=-10))
     assert "Accepting it would clear nothing" in said(app)
-    sentence = app.code[0].value
+    sentence = app.code[-1].value
     press(app, "Reject")
     assert Workspace(home / "workspace.sqlite").entries()[0].note == sentence
     assert sentence.startswith("This is the policy that expired on")
@@ -55,7 +55,7 @@ def test_one_that_falls_short_is_rejected_with_its_sentence(page_with, home):
 
 def test_an_email_is_assigned_as_proposed_and_accepted_in_one_action(page_with, home):
     app = page_with(note_eml=email(" ".join(ODD_NAMES), "Tarn Glass GL renewed"))
-    assert (labelled(app.selectbox, "Payee").value, app.multiselect[0].value) == (
+    assert (labelled(app.selectbox, "Payee").value, app.multiselect[-1].value) == (
         "Tarn Glass",
         ["General liability"],
     )

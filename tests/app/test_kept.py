@@ -37,8 +37,39 @@ def test_a_reload_keeps_the_data_the_window_and_the_filter(workspace):
     assert said(visit(query=dict(app.query_params))) == said(app)
 
 
-def test_a_reload_says_that_uploads_were_not_kept():
-    assert "Import them to keep them" in said(visit(query={"data": "uploads"}))
+def reloaded(app, page):
+    return visit(page, dict(app.query_params))
+
+
+def test_your_data_says_before_and_after_a_reload_that_uploads_are_not_kept(home):
+    app = visit("pages/your_data.py")
+    app.session_state["visit"].add_uploads([("week1.txt", recent_hold().encode())])
+    assert "not kept until you import them" in said(ran(app))
+    for page in ("pages/your_data.py", WORKLIST):
+        assert "Import them to keep them" in said(reloaded(app, page))
+    assert list(home.iterdir()) == []
+
+
+def test_unsaved_edits_to_the_policy_survive_a_reload_and_reach_no_other_tab(workspace):
+    app = visit("pages/policy.py")
+    app.session_state["visit"].choices.edit(with_added(workspace.policy(), "classes", "Drug test"))
+    again = reloaded(ran(app), "pages/policy.py")
+    assert "Preview, not saved: requirement Drug test added" in said(again)
+    assert "Preview" not in said(visit("pages/policy.py"))
+    assert workspace.policy() == kit.Policy.load()
+    assert "Preview" not in said(reloaded(press(again, "Reset"), "pages/policy.py"))
+
+
+def test_a_policy_that_was_saved_with_no_workspace_survives_a_reload():
+    app = press(ran(visit("pages/policy.py").number_input("trial_days").set_value(8)), "Save")
+    again = reloaded(app, "pages/policy.py")
+    assert (again.number_input("trial_days").value, "Preview" in said(again)) == (8, False)
+
+
+def test_the_part_of_to_do_survives_a_reload_and_a_change_of_page(workspace):
+    app = ran(visit("pages/to_do.py").segmented_control(key="to_do_part").set_value("Chase"))
+    again = go(go(reloaded(app, "pages/to_do.py"), WORKLIST), "pages/to_do.py")
+    assert again.segmented_control(key="to_do_part").value == "Chase"
 
 
 def test_the_uploads_empty_after_an_import():

@@ -73,6 +73,18 @@ def test_each_figure_lists_exactly_its_payments():
         assert re.search(r"\$[\d,.]+\d", figure)[0] == f"${table['Held'].sum():,.2f}"
 
 
+def test_each_tile_of_look_ahead_lists_exactly_its_payments():
+    app = visit("pages/look_ahead.py", {"on": "2026-12-01"}, paths=WEEK_1, regime="standard")
+    tiles = [one.proto.body for one in app.get("html") if one.proto.body.startswith('<div class="tile')]
+    assert len(tiles) == 3
+    for number, tile in enumerate(tiles):
+        (table,) = (one.value for one in ran(app.button(f"tile_{number}").click()).dataframe)
+        payments = table.drop_duplicates(["Payment", "Payee", "Held"])
+        assert re.search(r"(\d+) payment", tile)[1] == str(len(payments))
+        assert f"{payments['Held'].sum():,.2f}" in tile
+    assert len(press(app, "Show everything").dataframe) == 2
+
+
 def test_the_table_and_the_list_of_changes_follow_the_date_and_so_does_the_next_page():
     app = visit(query={"on": "2027-03-22"}, paths=files(hold(item(), drawn=None)))
     assert table_with(app, "Verdict")["Verdict"].tolist() == ["● Still waiting on the payee"]
@@ -112,6 +124,8 @@ def test_a_link_carries_the_data_the_date_and_trial_windows():
 def test_a_link_with_parts_that_make_no_sense_still_opens():
     query = {
         "on": "soon",
+        "edit": ["../policy", "0" * 16],
+        "list": "?",
         "window": ["=", "x=5", "certified_payroll=-1"],
         "only_action": "?",
         "only_requirement": "?",

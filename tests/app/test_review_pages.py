@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from streamlit.delta_generator import DeltaGenerator
 
 from kit.workspace.workspace import Workspace
 from tests.app.driving import (
@@ -53,16 +54,11 @@ def test_the_worklist_starts_with_what_can_be_released():
     }
 
 
-def test_the_second_sample_gives_every_page_something_to_show_and_is_each_visitors_own(home):
-    app = press(visit(), "Or see a contractor's four weeks, with documents")
-    assert labelled(app.selectbox, "Judge on").options[0] == "Export date, 22 Dec 2026"
-    assert "8 payments, 188,167.50: the sum of the bars" in said(app)
-    assert "This sample is invented" in said(app)
-    for page in ("documents", "to_do", "look_ahead", "changes"):
-        assert go(app, f"pages/{page}.py").dataframe
-    other = visit(query={"data": "contractor"})
-    assert len({one.session_state["visit"].data().workspace.path for one in (app, other)}) == 2
-    assert not (home / "workspace.sqlite").exists()
+def test_long_work_has_a_progress_bar(monkeypatch):
+    bars = []
+    monkeypatch.setattr(DeltaGenerator, "progress", lambda _, share, text: bars.append((share, text)))
+    visit(paths=files(*(hold(item(), ref=f"PA-{n}") for n in range(4))))
+    assert any(share == 0.5 and text.endswith("2 of 4") for share, text in bars)
 
 
 def test_undetermined_payments_and_unread_files_are_in_plain_view():

@@ -12,6 +12,8 @@ from tests.holds import FIXTURES, ODD_NAMES, hold, item
 
 pytestmark = pytest.mark.browser
 
+LONG_NOTE = "Asked the broker for the endorsement. " * 6 + "x" * 150
+
 
 def test_a_cold_deep_link_opens_that_payment(page, app):
     page.goto(f"{app}/payment?payment=PA-2027-1009")
@@ -40,9 +42,8 @@ def test_a_tile_lists_its_payments_and_a_header_sorts_money_by_value(page, app):
     click_figure(page, page.locator(".tile", has_text="Needs a new check"))
     expect(first_column(page)).to_have_count(11)
     expect(page.locator("canvas th").nth(3)).to_have_text("Project")
-    page.get_by_test_id("stDataFrame").first.click(position={"x": 470, "y": 17})
+    click_row(page, 0, x=470)
     expect(first_column(page).last).to_have_text("PA-2027-1050")
-    settle(page)
     click_row(page, 2)  # not the first, which the click on the header must not have opened
     expect(page.get_by_text("$30,839.50 is held")).to_be_visible()
 
@@ -91,7 +92,7 @@ def test_a_phone_shows_the_bars_and_the_timeline_whole(page, app):
         assert max(box["x"] + box["width"] for box in boxes if box) <= 390
 
 
-def test_a_monday_from_an_import_to_a_recorded_check_and_an_export(page, home):
+def test_a_monday_from_an_import_to_a_long_note_a_reload_and_an_export(page, home):
     with running_app(FIXTURES / "linked", "--regime", "standard") as url:
         page.goto(f"{url}/payment?payment=2207")
         page.get_by_role("link", name="Import these files").click()
@@ -105,10 +106,15 @@ def test_a_monday_from_an_import_to_a_recorded_check_and_an_export(page, home):
         page.get_by_text("A note", exact=True).click()
         expect(page.get_by_role("combobox", name="Status found")).to_have_count(0)
         settle(page)
-        page.get_by_role("textbox", name="Note").fill("Asked for the endorsement")
-        page.get_by_role("textbox", name="Your name").fill("Site office")
+        page.get_by_role("textbox", name="Note").fill(LONG_NOTE)
+        page.get_by_role("textbox", name="Your name").fill('Zoë "Z"; site office')
         page.get_by_role("button", name="Record", exact=True).click()
         expect(page.get_by_text("Withdraw a mistaken entry")).to_be_visible()
+        note = page.locator("ul.log span", has_text=LONG_NOTE).bounding_box()
+        assert (note["height"] > 60, note["x"] + note["width"] <= 1280) == (True, True)
+        settle(page)
+        page.reload()
+        expect(page.get_by_role("textbox", name="Your name").first).to_have_value('Zoë "Z"; site office')
         go_to(page, "Worklist")
         page.get_by_test_id("stPopoverButton").filter(has_text="Download").click()
         with page.expect_download() as download:

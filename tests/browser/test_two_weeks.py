@@ -49,7 +49,9 @@ def press(page, name):
 def test_two_weeks_from_an_import_to_what_changed(page, app_on):
     with app_on(1) as url:
         drop(page, url, [*WEEKS.glob("week1/*.xlsx"), WEEKS / "week1/received/Alder Creek COI 2026-27.pdf"])
-        expect(page.get_by_text('12 payments, dated 1 Dec 2026, starts the source "main"')).to_be_visible()
+        expect(
+            page.get_by_text('12 payments, dated 1 Dec 2026, starts the source "hold report"')
+        ).to_be_visible()
         press(page, "Use Standard for all")
         press(page, "Confirm all")
         expect(page.get_by_text("No answer is needed")).to_be_visible()
@@ -70,14 +72,15 @@ def test_two_weeks_from_an_import_to_what_changed(page, app_on):
     with app_on(8) as url:
         drop(page, url, [*WEEKS.glob("week2/*.xlsx"), *WEEKS.glob("week2/received/*")])
         expect(
-            page.get_by_text('9 payments, dated 8 Dec 2026, replaces "main" of 1 Dec 2026')
+            page.get_by_text('9 payments, dated 8 Dec 2026, replaces "hold report" of 1 Dec 2026')
         ).to_be_visible()
         expect(page.get_by_text("No answer is needed")).to_be_visible()
         press(page, "Import into my workspace")
 
         expect(page.locator("h1").first).to_have_text("Changes")
         for said in (
-            "From 1 Dec 2026 to 8 Dec 2026. Held now: 9 payments, 205,132.95. Then: 12 payments, 406,327.95.",
+            "From 1 Dec 2026 to 8 Dec 2026. Held at the start: 12 payments, 406,327.95. "
+            "At the end: 9 payments, 205,132.95.",
             "New holds: 1 payment, 12,780.00",
             "Holds released: 1 payment, 43,380.00",
             "No longer listed: 3 payments, 170,595.00",

@@ -13,6 +13,7 @@ from kit.domain.facts import HOLDS, Facts
 from kit.link.linker import link
 from kit.read.mapping import Mapping
 from kit.views.changes import changes
+from kit.views.worklist import Filters
 from tests.holds import FIXTURES
 from tests.workspace.rows import ASHGILL, BY, KELL, ORRELL, ORRELL_LAPSED, ORRELL_RENEWED, dated
 
@@ -50,6 +51,7 @@ def test_a_hold_that_loses_its_reason_is_listed_with_its_money(command, clock):
     assert [(line["application_ref"], line["amount"]) for line in found["lost_last_reason"]] == [
         ("A-1", "90000.00")
     ]
+    assert found["lost_last_reason"][0]["detail"] == "It cites nothing that is open"
     assert found["bridge"][0]["added"] == "55000.00"
 
 
@@ -126,7 +128,7 @@ def test_the_money_adds_up_in_each_currency_whatever_the_reports_say(before, aft
         return kit.review(link(Facts(holds=holds), kit.Policy.load()), as_of="today")
 
     then, now = judge(before), judge(after)
-    found = changes(then, now, date(2026, 12, 1), date(2026, 12, 8), [], Mapping.empty())
+    found = changes(then, now, date(2026, 12, 1), date(2026, 12, 8), [], Mapping.empty(), Filters())
     held = now.payments[now.payments["payment_state"] == "held"].dropna(subset="amount_held")
     for currency, own in found.bridge:
         moves = own["added"] + own["changed"] - own["released"] - own["no_longer_listed"]

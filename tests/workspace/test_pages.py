@@ -54,7 +54,7 @@ def test_tasks_sort_by_days_held(report):
 
 def test_changes_shows_the_money_and_any_payments_history():
     app = visit("pages/changes.py")
-    assert "Held now: 3 payments, 1,290.50. Then: 2 payments, 1,250.50." in said(app)
+    assert "Held at the start: 2 payments, 1,250.50. At the end: 3 payments, 1,290.50." in said(app)
     assert said(ran(app.text_input(key="traced").set_value("202"))).count("Hold report imported") == 2
 
 

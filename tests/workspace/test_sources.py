@@ -45,7 +45,7 @@ def test_two_sources_may_have_files_of_one_name(report, tracker, path):
     assert "GL: 2027-11-20" in portfolio.texts[portfolio.items["source"][0]][1]
 
 
-@pytest.mark.parametrize("flags", [(), ("--source", "main")])
+@pytest.mark.parametrize("flags", [(), ("--source", "main"), ("--source", "Hold report")])
 def test_a_tracker_never_replaces_the_payments(report, tracker, path, flags):
     report(ORRELL)
     ran = tracker(ORRELL_LAPSED, flags=flags)

@@ -15,14 +15,15 @@ _ROWS_IN_VIEW = 6
 _WIDTHS = {"Open": 34, "Held": 100, "Payee": 180, "Document": 145, "What it does": 290}
 
 
-def pick_document(documents: Sequence[Queued]) -> Queued | None:
-    """The one that the address names, or else the first that waits."""
+def pick_document(documents: Sequence[Queued], passing: Sequence[Queued]) -> Queued | None:
+    """The one that the address names, whatever the filter, or else the first that passes it and waits."""
     wanted = st.query_params.get("document")
     chosen = next((one for one in documents if one.document.key == wanted), None)
     if wanted and chosen is None:
         st.warning("The link names a document that this data does not have.")
-    waiting = [one for one in documents if one.is_waiting]
-    decided = [one for one in documents if not one.is_waiting]
+    keys = {wanted, *(one.document.key for one in passing)}
+    waiting = [one for one in documents if one.document.key in keys and one.is_waiting]
+    decided = [one for one in documents if one.document.key in keys and not one.is_waiting]
     shows_decided = _list_picker(waiting, decided, chosen)
     listed = decided if shows_decided else waiting
     if not listed:
@@ -50,7 +51,7 @@ def _list_picker(waiting: Sequence[Queued], decided: Sequence[Queued], chosen: Q
             on_change=keep_in_address,
             args=({},),
         )
-        safe.aside("The most held money first. Click a row to open it.")
+        safe.aside("Held is all the money that waits on a document. Click a row to open it.")
     return bool(st.session_state["documents_decided"])
 
 

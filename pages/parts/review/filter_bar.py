@@ -1,4 +1,4 @@
-"""The one filter, which the worklist, To do and Look ahead share with their figures and downloads."""
+"""The one filter, which the review pages share with their figures and downloads."""
 
 from typing import Any
 

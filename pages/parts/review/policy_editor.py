@@ -26,8 +26,10 @@ def save_button(view: View) -> None:
     with st.form("save_policy", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=220):
             by = your_name("policy_by") if is_kept else ""
-            if not is_kept:
-                st.caption("With no workspace open, it lasts until the page is reloaded.")
+            if view.data.kind == "contractor":
+                st.caption("On this sample, it lasts until the page is reloaded.")
+            elif not is_kept:
+                st.caption("With no workspace open, it is saved for this tab only.")
         if not st.form_submit_button("Save", type="primary"):
             return
     try:
@@ -35,7 +37,7 @@ def save_button(view: View) -> None:
     except HoldReasonError as error:
         safe.fault(error)
         return
-    st.toast("Saved, and entered in the review log." if is_kept else "Saved for this visit.")
+    st.toast("Saved, and entered in the review log." if is_kept else "Saved for this tab.")
     st.rerun()
 
 

@@ -14,7 +14,7 @@ from kit.domain.formatting import moment, spelt_out
 from kit.domain.records import Flag
 from kit.errors import HoldReasonError
 from kit.views.case import Case, item_name
-from pages.parts.shell import safe
+from pages.parts.shell import safe, session
 from pages.parts.shell.tables import page_of
 
 _CHECK, _DOCUMENT, _NOTE = "A check", "A document received", "A note"
@@ -22,9 +22,10 @@ SAMPLE_NOTICE = "This is a sample: entries last until the page is reloaded, and 
 
 
 def your_name(key: str) -> str:
-    """Asked once, then remembered for the session."""
-    name = st.text_input("Your name", str(st.session_state.get("visitor", "")), key=key)
-    st.session_state["visitor"] = name or st.session_state.get("visitor", "")
+    """Asked once, then remembered."""
+    name = st.text_input("Your name", session.name(), key=key)
+    if name:
+        st.session_state["visitor"] = name
     return name
 
 

@@ -12,9 +12,10 @@ from pages.parts.shell.frame import YOUR_DATA, link
 def welcome(data: Data) -> None:
     if data.is_sample:
         _on_a_sample(data)
-    elif needed := questions(data).needed:
+        return
+    if needed := questions(data).needed:
         link(YOUR_DATA, f"{count(needed, 'answer')} on Your data would settle some of these verdicts", "help")
-    elif data.kind == "uploads":
+    if data.kind == "uploads":
         link(YOUR_DATA, "These files are not kept until you import them, on Your data", "save")
 
 

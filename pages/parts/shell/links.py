@@ -12,7 +12,7 @@ from pages.parts.shell import session
 from pages.parts.shell.frame import DOCUMENTS, PAYMENT
 from pages.parts.shell.remembered import remember
 
-_CHOICES = ("data", "on", "window", "search", "only_")
+_CHOICES = ("data", "on", "window", "edit", "policy", "search", "only_")
 
 
 def address(portfolio: Portfolio, position: int) -> dict[str, str]:
@@ -45,5 +45,5 @@ def link_button(view: View) -> None:
         return
     query = session.query() | {"data": [view.data.kind], "on": [view.as_of.isoformat()]}
     with st.popover("Link", icon=":material/link:"):
-        st.caption("It opens this page with the same data, date, trial windows and filter.")
+        st.caption("It opens this page with the same data, date, filter and changes to the policy.")
         st.code(f"{st.context.url or ''}?{urlencode(query, doseq=True)}", None, wrap_lines=True)

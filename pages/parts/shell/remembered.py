@@ -1,9 +1,11 @@
 """Streamlit drops a widget's value on a page switch, so choices that must last are kept apart from it."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
+
+T = TypeVar("T")
 
 
 def remembered(key: str, default: object, options: Collection[object] | None = None) -> dict[str, Any]:
@@ -15,6 +17,18 @@ def remembered(key: str, default: object, options: Collection[object] | None = N
         value = default
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: remember(key, st.session_state[key])}
+
+
+def from_address(name: str, key: str, options: Collection[T]) -> T:
+    """A remembered choice that the address also carries through a reload. The first option goes unsaid."""
+    usual, named = next(iter(options)), st.query_params.get(name)
+    value: T = recall(key, next((one for one in options if str(one) == named), usual))
+    remember(key, value)
+    if value == usual:
+        st.query_params.pop(name, None)
+    elif str(value) != named:
+        st.query_params[name] = str(value)
+    return value
 
 
 def recall(key: str, default: object) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from urllib.parse import quote, unquote
 
 import streamlit as st
 
@@ -9,6 +10,8 @@ from kit.app.data import Data
 from kit.app.visit import Visit
 
 _PROGRESS_STEPS = 50
+_NAME_COOKIE = "hold_reason_name"
+_A_YEAR = 365 * 24 * 60 * 60
 
 
 def visit() -> Visit:
@@ -17,6 +20,20 @@ def visit() -> Visit:
         st.session_state["visit"].arrive(query())
     own: Visit = st.session_state["visit"]
     return own
+
+
+def name() -> str:
+    """The name that the visitor last gave in this browser."""
+    cookies = st.context.cookies.to_dict()
+    return str(st.session_state.get("visitor") or unquote(cookies.get(_NAME_COOKIE, "")))
+
+
+def keep_name_in_browser() -> None:
+    """In a cookie, since in the address it would pass to whoever is sent a link."""
+    if given := st.session_state.get("visitor"):
+        value = quote(given, safe="", errors="replace")
+        cookie = f"{_NAME_COOKIE}={value}; max-age={_A_YEAR}; samesite=strict; path=/"
+        st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
 
 
 def query() -> dict[str, list[str]]:

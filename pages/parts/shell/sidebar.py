@@ -19,7 +19,7 @@ _ANY = ""  # in place of a regime: the window of every one that has none of its 
 _OTHER = "Another date…"
 
 
-def review_frame(title: str, *, needs_payments: bool = True, follows_filter: bool = True) -> View:
+def review_frame(title: str, *, needs_payments: bool = True) -> View:
     frame(title)
     visit = session.visit()
     with st.sidebar:
@@ -35,18 +35,21 @@ def review_frame(title: str, *, needs_payments: bool = True, follows_filter: boo
         _trial_window(view.policy, visit.choices)
         if view.departures:
             preview_buttons(view)
+        session.keep_name_in_browser()
     with st.container():  # always there, so that a preview does not rebuild the page below it
-        if visit.take_notice_of_lost_uploads():
-            st.info("Uploaded files last only until the page is reloaded. Import them to keep them.")
+        lost_uploads_notice()
         if view.departures:
             preview_notice(view)
-        if view.filtered_by and not follows_filter:
-            st.caption("This page shows everything: the worklist's filter does not apply here.")
     keep_in_address()
     if needs_payments and not len(data.portfolio):
         no_payments()
         st.stop()
     return view
+
+
+def lost_uploads_notice() -> None:
+    if session.visit().take_notice_of_lost_uploads():
+        st.info("Uploaded files last only until the page is reloaded. Import them to keep them.")
 
 
 def no_payments() -> None:

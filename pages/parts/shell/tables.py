@@ -94,6 +94,7 @@ def payment_table(
     coloured: Sequence[str] = (),
     all_of: Sequence[Sequence[int]] | None = None,
     documents: Mapping[str, Sequence[str | None]] | None = None,
+    row_height: int | None = None,
 ) -> None:
     """Row n stands for the payment at `positions[n]`, and perhaps for `all_of[n]` with it.
 
@@ -105,6 +106,7 @@ def payment_table(
     event = st.dataframe(
         table,
         height="content" if len(positions) <= _ROWS_IN_VIEW else 545,
+        row_height=row_height,
         hide_index=True,
         column_config={
             **formats,

@@ -17,7 +17,7 @@ def offer_to_keep(previewed: Preview) -> None:
         return
     try:
         with st.spinner("Importing…"):
-            imported = session.visit().keep(previewed, st.session_state.get("visitor") or getpass.getuser())
+            imported = session.visit().keep(previewed, session.name() or getpass.getuser())
     except HoldReasonError as error:
         safe.fault(error)
         return

@@ -92,7 +92,7 @@ def _controls(data: Data, one: Asked) -> None:
 
 
 def _new_requirement(data: Data, one: Asked) -> None:
-    by = st.session_state.get("visitor") or getpass.getuser()
+    by = session.name() or getpass.getuser()
     st.button(
         "Add as a new requirement",
         f"add_{one.key}",

@@ -55,6 +55,8 @@ def what_to_drop(policy: Policy) -> None:
 
 def what_was_read(data: Data) -> None:
     st.subheader("What was read" if data.kind == "uploads" else NAMES[data.kind], anchor=False)
+    if data.kind == "uploads":
+        st.caption("These files and your answers are not kept until you import them: a reload loses them.")
     if data.intake:
         taken = account(data.intake)
         table = pd.DataFrame(

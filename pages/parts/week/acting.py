@@ -10,9 +10,10 @@ from kit.app.week import manager_lists_download, to_act_on
 from kit.domain.formatting import spelt_out
 from kit.domain.records import Flag
 from kit.views.outstanding import outstanding
+from pages.parts.review.filter_bar import filter_bar
 from pages.parts.shell import safe
 from pages.parts.shell.frame import YOUR_DATA, link
-from pages.parts.shell.remembered import remembered
+from pages.parts.shell.remembered import from_address, remembered
 from pages.parts.shell.tables import page_of
 from pages.parts.week.chase import chase_list
 from pages.parts.week.forms import download, form_key, record, signature, tick_boxes
@@ -22,10 +23,12 @@ _PARTS = _TASKS, _RELEASE, _CHASE, _CHECKS = "Tasks", "Release", "Chase", "Recor
 
 
 def shows_tasks(view: View) -> bool:
-    """Offers the other parts, and shows the one that is chosen in place of the tasks."""
+    """Offers the filter and the other parts, and shows the one that is chosen in place of the tasks."""
+    part = from_address("part", "to_do_part", _PARTS)
+    filter_bar(view)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        kept = remembered("to_do_part", _TASKS, _PARTS)
-        part = st.segmented_control("Show", _PARTS, required=True, label_visibility="collapsed", **kept)
+        kept = remembered("to_do_part", _TASKS)
+        st.segmented_control("Show", _PARTS, required=True, label_visibility="collapsed", **kept)
         download(manager_lists_download(view))
     if part == _TASKS:
         return True

@@ -14,7 +14,7 @@ from kit.errors import HoldReasonError
 from kit.views import words
 from kit.views.chase import Chase, chases
 from kit.views.outstanding import outstanding
-from pages.parts.shell import safe
+from pages.parts.shell import safe, session
 from pages.parts.shell.tables import Amount, page_of, sortable
 from pages.parts.week.forms import download, form_key, record, signature
 
@@ -47,7 +47,7 @@ def chase_list(view: View) -> None:
     st.dataframe(
         table, height="content", hide_index=True, column_config=formats, placeholder="", alt="To chase"
     )
-    sender = str(st.session_state.get("visitor", ""))
+    sender = session.name()
     named = {f"{one.payee}: {one.held}": one for one in shown}
     try:
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -10,7 +10,7 @@ from kit.app.importing import undoing
 from kit.app.preview import Preview
 from kit.app.sources import proposed_sources, source_ages
 from kit.domain.formatting import count, day, moment
-from kit.domain.imports import DEFAULT_SOURCE, in_force
+from kit.domain.imports import DEFAULT_SOURCE, in_force, source_label
 from kit.errors import HoldReasonError
 from kit.views import week_words, words
 from pages.parts.shell import safe, session
@@ -67,7 +67,7 @@ def with_other_sources(data: Data, previewed: Preview | None) -> Data:
 def source_line(data: Data) -> None:
     ages = source_ages(data.workspace.imports(), data.now) if data.workspace else []
     said = (
-        f"{one.source}, dated {day(one.dated)} ({count(max(days, 0), 'day')} old)" for one, days, _ in ages
+        f"{one.label}, dated {day(one.dated)} ({count(max(days, 0), 'day')} old)" for one, days, _ in ages
     )
     if ages:
         safe.aside(f"Sources: {'; '.join(said)}.")
@@ -86,7 +86,7 @@ def import_list(data: Data) -> None:
         table, formats = sortable(
             {
                 "Import": [one.id for one in shown],
-                "Source": [one.source for one in shown],
+                "Source": [one.label for one in shown],
                 "Dated": [one.dated for one in shown],
                 "Payments": [f"{one.payments:,}" * one.is_hold_report for one in shown],
                 "Imported": [moment(one.imported_at) for one in shown],
@@ -108,7 +108,7 @@ def import_list(data: Data) -> None:
 
 
 def _source(file: str, proposed: str, known: list[str]) -> str:
-    options = list(dict.fromkeys([proposed, *known]))
+    options = list(map(source_label, dict.fromkeys([proposed, *known])))
     why = "An import replaces only its own source. Type a name to start another."
     label, key = safe.label(f"Source for {file}"), f"source_{file}_{proposed}"
     return str(st.selectbox(label, options, accept_new_options=True, help=why, key=key))

@@ -28,7 +28,7 @@ def release_box(view: View, position: int) -> None:
         safe.callout(f"{said} It stays listed until a hold report drops it.", words.TEAL)
         return
     key = form_key(f"release_{view.data.kind}_{position}", log)
-    box = st.expander("Release this payment", bool(held[0].nothing_open), icon=":material/lock_open:")
+    box = st.expander("Record its release", bool(held[0].nothing_open), icon=":material/lock_open:")
     with box, st.form(key, border=False):
         if warning := still_open(held[0]):
             safe.callout(warning, words.RED)
