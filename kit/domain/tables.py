@@ -92,7 +92,8 @@ def per_value(
 
 def group_numbers(*keys: "pd.Series[Any] | Ints") -> Ints:
     """A number for each distinct combination of the keys, from 0 in order of appearance. Nulls are alike."""
-    numbers, size = np.zeros(len(keys[0]), np.int64), 1
+    numbers: Ints = np.zeros(len(keys[0]), np.int64)
+    size = 1
     for codes in map(_codes, keys):
         distinct = int(codes.max(initial=0)) + 1
         if size * distinct > 2**62:
@@ -159,7 +160,8 @@ def among(column: "pd.Series[Any]", names: Collection[str]) -> Bools:
     """`isin`, but quicker for categories."""
     if not isinstance(values := column.array, pd.Categorical):
         return column.isin(names).to_numpy()
-    return np.array([*(name in names for name in values.categories.tolist()), False])[values.codes]
+    is_wanted = np.array([*(name in names for name in values.categories.tolist()), False])
+    return np.asarray(is_wanted[values.codes])
 
 
 def is_true(condition: "pd.Series[Any]") -> Bools:
