@@ -6,7 +6,6 @@ import time
 import weakref
 from contextlib import suppress
 from datetime import date, timedelta
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
@@ -21,7 +20,7 @@ from kit.formats.environment import user_home
 from kit.read.mapping import Mapping
 from kit.read.options import Progress, ReadOptions
 from kit.read.sources import find_sources
-from kit.workspace.database import MIGRATIONS, WorkspaceError
+from kit.workspace.database import WorkspaceError
 from kit.workspace.history import History
 from kit.workspace.workspace import Workspace
 
@@ -54,7 +53,7 @@ class ContractorSample:
         return self.path
 
     def _fill(self, progress: Progress) -> None:
-        """From the workspace that was built before, if it is whole and of these files and this version."""
+        """From the workspace that was built before, if it is whole and of these files and this code."""
         built = sample_folder() / f"{_edition()}.sqlite"
         try:
             Workspace(built)
@@ -71,8 +70,9 @@ def sample_folder() -> Path:
 
 
 def _edition() -> str:
-    digest = hashlib.sha256(f"{version('hold-reason')} {len(MIGRATIONS)}".encode())
-    for path in sorted(resources.CONTRACTOR_WEEKS.glob("week*/**/*.*")):
+    """The code counts too, since a checkout changes while its version number stays."""
+    code, digest = Path(resources.__file__).parent.rglob("*.py"), hashlib.sha256()
+    for path in sorted([*code, *resources.CONTRACTOR_WEEKS.glob("week*/**/*.*")]):
         digest.update(path.read_bytes())
     return f"contractor-{digest.hexdigest()[:16]}"
 
