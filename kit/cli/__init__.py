@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from kit.cli import acting, dashboard, documents, history, importing, queue, review, workspace
+from kit.cli import acting, dashboard, documents, history, importing, queue, recording, review
 from kit.cli.streams import errors, plain_error, tolerate_code_page
 from kit.errors import HoldReasonError
 
@@ -25,7 +25,7 @@ app.command("import")(importing.import_files)
 app.command("sources")(importing.sources)
 app.command("undo")(importing.undo)
 app.command("changes")(history.changes)
-app.command("record")(workspace.record)
+app.command("record")(recording.record)
 app.command("queue")(queue.queue)
 app.command("accept")(queue.accept)
 app.command("reject")(queue.reject)
@@ -36,8 +36,8 @@ app.command("chase")(acting.chase)
 app.command("chased")(acting.chased)
 app.command("handout")(acting.handout)
 app.command("case")(history.case)
-app.command("withdraw")(workspace.withdraw)
-app.command("log")(workspace.log)
+app.command("withdraw")(recording.withdraw)
+app.command("log")(recording.log)
 
 
 def main() -> None:

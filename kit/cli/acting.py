@@ -11,7 +11,7 @@ import typer
 
 from kit.app.saving import check_output
 from kit.cli import flags, streams
-from kit.cli.workspace import open_workspace, parse_day, print_entry
+from kit.cli.shared import open_workspace, parse_day, print_entry
 from kit.domain.formatting import count, day
 from kit.errors import OptionError
 from kit.report.plain import plain

@@ -7,7 +7,7 @@ import typer
 
 from kit.app.saving import check_output
 from kit.cli import flags, streams
-from kit.cli.workspace import open_workspace, parse_day
+from kit.cli.shared import open_workspace, parse_day
 
 
 def changes(

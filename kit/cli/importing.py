@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kit.cli import flags, streams
-from kit.cli.workspace import open_workspace, parse_day, print_entry
+from kit.cli.shared import open_workspace, parse_day, print_entry
 from kit.domain.formatting import count, day, moment
 from kit.errors import HoldReasonError
 from kit.report.plain import plain

@@ -10,7 +10,7 @@ import typer
 from rich.table import Table
 
 from kit.cli import flags, streams
-from kit.cli.workspace import open_workspace, parse_day, print_entry, warn_if_in_future
+from kit.cli.shared import open_workspace, parse_day, print_entry, warn_if_in_future
 from kit.domain.formatting import printable
 from kit.errors import OptionError
 from kit.report.plain import plain
@@ -193,13 +193,13 @@ def _published(one: Queued, portfolio: Portfolio) -> dict[str, object]:
         ],
         "items": [
             {
-                "item": bearing.item,
-                "effect": bearing.effect,
-                "sentence": bearing.sentence,
-                "clears": bearing.clears,
-                "payments": references(portfolio, bearing.payments),
+                "item": on_item.item,
+                "effect": on_item.effect,
+                "sentence": on_item.sentence,
+                "clears": on_item.clears,
+                "payments": references(portfolio, on_item.payments),
             }
-            for bearing in one.bearings
+            for on_item in one.effects
         ],
         **one.document.model_dump(mode="json"),
     }

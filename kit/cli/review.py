@@ -10,7 +10,7 @@ import typer
 from kit import resources
 from kit.app.saving import check_output
 from kit.cli import flags, streams
-from kit.cli.workspace import open_workspace, parse_day
+from kit.cli.shared import open_workspace, parse_day
 from kit.domain.formatting import printable
 from kit.errors import OptionError
 

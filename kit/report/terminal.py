@@ -19,8 +19,8 @@ from kit.views.worklist import Summary, in_order, summarise
 PAYMENTS_LISTED, REASONS_GIVEN = 20, 6
 
 _PAYMENTS_IN_A_TABLE = 500  # a table is laid out whole, in memory
-_FLAGS = "Add --all for every payment and reason, --limit N for the first N, or --output FILE.xlsx."
-_FEW = 10  # in a review this small, the reasons of a payment that is no longer held are given too
+_HOW_TO_SEE_MORE = "Add --all for every payment and reason, --limit N for the first N, or --output FILE.xlsx."
+_FEW = 10  # up to this many payments, reasons are also shown for those that are not held
 
 
 def print_review(result: Review, now: AsOf, console: Console, limit: int | None = None) -> None:
@@ -81,7 +81,7 @@ def _how_to_get_the_rest(result: Review, unlisted: Ints) -> str:
         nothing_open = is_true(result.verdicts["nothing_open"])[unlisted].sum()
         among_them = f" ({nothing_open:,} with nothing open)" if nothing_open else ""
         left_out = f"In the totals, but not listed: {count(len(unlisted), 'more payment')}{among_them}."
-    return f"{left_out}\n{_FLAGS}"
+    return f"{left_out}\n{_HOW_TO_SEE_MORE}"
 
 
 def _marked(look: words.Badge) -> Text:

@@ -32,7 +32,7 @@ OUTFLOWS = ("released", "no_longer_listed")  # given as positive amounts, and su
 
 
 class Line(NamedTuple):
-    """A payment behind a figure or an event. A document that bears on none has a line to itself."""
+    """One payment listed under a figure or an event. A document for no payment has a line to itself."""
 
     application_ref: str | None
     payee_name: str | None
@@ -51,6 +51,8 @@ class Line(NamedTuple):
 
 
 class Bridge(NamedTuple):
+    """From the opening to the closing amount held, in one currency."""
+
     amount_currency: str | None
     figures: dict[Figure, Decimal]
 

@@ -13,10 +13,10 @@ from kit.domain.entries import Entry
 from kit.domain.formatting import day
 from kit.domain.tables import differ, is_true, python_rows, python_values
 from kit.link.portfolio import Received
-from kit.views.bearings import Bearing, Effect, bearings
 from kit.views.case import item_name
 from kit.views.document_values import cover_name, requirement_name
-from kit.views.tally import Held, tally
+from kit.views.item_effects import Effect, ItemEffect, item_effects
+from kit.views.tally import Held, references, tally
 from kit.views.words import DOCUMENT
 
 VERBS: dict[Effect, str] = {
@@ -29,8 +29,10 @@ VERBS: dict[Effect, str] = {
 
 @dataclass(frozen=True)
 class Queued:
+    """A document as the queue shows it."""
+
     received: Received
-    bearings: Sequence[Bearing]
+    effects: Sequence[ItemEffect]
     payments: list[int]  # those that wait on it; for one that is not assigned yet, its likely payee's
     held: Held
 
@@ -66,29 +68,29 @@ class Queued:
             said = f"{self.received.status.capitalize()} by {decision.recorded_by}"
             return f"{said} on {day(decision.recorded_at)}{f': {decision.note}' if decision.note else ''}"
         items: dict[Effect, dict[str, None]] = {}
-        for bearing in self.bearings:
-            items.setdefault(bearing.effect, {})[bearing.item] = None
+        for on_item in self.effects:
+            items.setdefault(on_item.effect, {})[on_item.item] = None
         said = ". ".join(f"{VERBS[effect]} {'; '.join(own)}" for effect, own in items.items())
-        return said or self._why_it_bears_on_nothing()
+        return said or self._why_it_has_no_effect()
 
     @property
     def for_the_payee(self) -> str | None:
         """Why it falls short or was rejected, ready to send."""
         if self.received.status == "rejected" and self.received.decision:
             return self.received.decision.note
-        sentences = (one.sentence for one in self.bearings if one.effect == "falls_short")
+        sentences = (one.sentence for one in self.effects if one.effect == "falls_short")
         return " ".join(dict.fromkeys(sentences)) or None
 
     @property
     def clears(self) -> list[str]:
-        return list(dict.fromkeys(one.item for one in self.bearings if one.clears))
+        return list(dict.fromkeys(one.item for one in self.effects if one.clears))
 
     @property
     def why_it_clears_nothing(self) -> str:
-        sentences = " ".join(dict.fromkeys(one.sentence for one in self.bearings))
-        return sentences or f"{self._why_it_bears_on_nothing()}."
+        sentences = " ".join(dict.fromkeys(one.sentence for one in self.effects))
+        return sentences or f"{self._why_it_has_no_effect()}."
 
-    def _why_it_bears_on_nothing(self) -> str:
+    def _why_it_has_no_effect(self) -> str:
         if self.is_unassigned:
             wanted = self.received.mentions
             mention = f". It mentions: {requirement_name(wanted.key)}" if wanted else ""
@@ -98,7 +100,7 @@ class Queued:
         return "It has none of the things that are open on held payments"
 
 
-class Outcome(NamedTuple):
+class AcceptanceOutcome(NamedTuple):
     """What an acceptance did."""
 
     cleared: list[str]  # items, in words
@@ -114,7 +116,7 @@ class Outcome(NamedTuple):
 
 def queue(review: Review) -> list[Queued]:
     """Every document: those that wait first, and among them the most held money first."""
-    portfolio, of_document = review.portfolio, bearings(review)
+    portfolio, of_document = review.portfolio, item_effects(review)
     held = portfolio.payments.loc[portfolio.payments["payment_state"] == "held", "payee_name"]
     found = []
     for received in portfolio.documents:
@@ -144,7 +146,7 @@ def documents_to_review(review: Review) -> list[str | None]:
     return python_values(covered.set_index("payment")["document"].reindex(review.verdicts.index))
 
 
-def outcome(before: Review, after: Review, accepted: Entry) -> Outcome:
+def outcome(before: Review, after: Review, accepted: Entry) -> AcceptanceOutcome:
     """Two reviews of one import, without the acceptance and with it."""
     was, now = before.portfolio.items, after.portfolio.items
     changed = (was["flag_status"] != "satisfied").to_numpy() | differ(was["expires_on"], now["expires_on"])
@@ -152,12 +154,13 @@ def outcome(before: Review, after: Review, accepted: Entry) -> Outcome:
     cleared = python_rows(now[changed & is_true(now["last_verified_entry"] == accepted.id)])
     names = (item_name(after.policy, item["item_ref"], item["item_class"]) for item in cleared)
     freed = is_true(after.verdicts["nothing_open"]) & ~is_true(before.verdicts["nothing_open"])
-    references = after.portfolio.payments["application_ref"].take(np.flatnonzero(freed))
     why_not = "" if cleared else queued(before, accepted.document).why_it_clears_nothing
-    return Outcome(list(dict.fromkeys(names)), references.fillna("no reference").tolist(), why_not)
+    return AcceptanceOutcome(
+        list(dict.fromkeys(names)), references(after.portfolio, np.flatnonzero(freed)), why_not
+    )
 
 
 def _rank(one: Queued) -> tuple[bool, Decimal, int, bool, str]:
-    covers = any(bearing.effect == "covers" for bearing in one.bearings)
+    covers = any(on_item.effect == "covers" for on_item in one.effects)
     most = max(one.held.totals.values(), default=Decimal(0))
     return not one.is_waiting, -most, -one.held.payments, not covers, one.document.source

@@ -49,13 +49,13 @@ class LookAhead:
         return self.held(losing[losing["uncited_open_item"]] if with_open_item else losing)
 
     def by_day(self, days: int) -> pd.DataFrame:
-        """Flags that lapse on each day, apart by whether some payment rests on them alone."""
+        """How many checks go out of date each day, split by whether one is a payment's last reason."""
         flags = self.within(days).groupby(["lapses_on", "item"], as_index=False)[["last_reason"]].any()
         return flags.groupby(["lapses_on", "last_reason"]).size().reset_index(name="flags")
 
 
 def look_ahead(portfolio: Portfolio, policy: Policy, start: date) -> LookAhead:
-    """The rule is asked at the start and at the furthest horizon; what changed between them lapsed."""
+    """Reviews at the start and at the furthest horizon, and finds the checks that go out of date between."""
     now, then = (review(portfolio, policy, start + timedelta(days)) for days in (0, max(HORIZONS)))
     held = (portfolio.payments["payment_state"] == "held").to_numpy()
     later = then.checks.set_index("citation")["freshness"].reindex(now.checks["citation"]).to_numpy()

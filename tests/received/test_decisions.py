@@ -87,7 +87,7 @@ def test_accepting_clears_nothing(case):
 def test_one_jobs_waiver_does_not_clear_an_item_that_two_jobs_share():
     other_job = hold("Lien waiver", "1182", job=SCHOOL, number="24-102")
     office = Office(hold("Lien waiver"), other_job, item("Lien waiver"), waiver(), waiver(job=SCHOOL))
-    assert {one.bearings[0].sentence for one in office.queue} >= {f"Clearing it also takes one for {SCHOOL}."}
+    assert {one.effects[0].sentence for one in office.queue} >= {f"Clearing it also takes one for {SCHOOL}."}
     assert office.accept(0).nothing_open == []
     assert office.queue[0].clears
     assert office.accept(1).nothing_open == ["1181", "1182"]

@@ -211,7 +211,7 @@ def test_a_released_payment_is_history():
 def test_an_open_item_that_the_hold_does_not_cite_stays_open_until_its_document_is_accepted():
     office = Office(hold("W-9"), item("W-9", "Compliant"), lapsed("GL"), certificate())
     assert (office.payment["findings"], office.nothing_open) == (["uncited_open_item"], [])
-    assert "does not cite this requirement" in office.queue[0].bearings[0].sentence
+    assert "does not cite this requirement" in office.queue[0].effects[0].sentence
     assert (office.accept().payment["findings"], office.nothing_open) == ([], ["1181"])
 
 

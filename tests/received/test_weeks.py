@@ -53,7 +53,7 @@ def test_week_1():
     assert moved(1) == awaiting("4471", "DS-882", "1007")
     assert (review.complete, len(review.payments)) == (True, 12)
     assert (notes(review, "App 5"), notes(review, "DS-883")) == ([[], []], [["document_falls_short"]])
-    assert [(one.held.money, [own.effect for own in one.bearings]) for one in queue(review)] == [
+    assert [(one.held.money, [own.effect for own in one.effects]) for one in queue(review)] == [
         ("101,160.00", ["covers"]),
         ("48,600.00", ["falls_short"]),
         ("43,380.00", ["covers"]),

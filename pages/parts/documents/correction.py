@@ -27,7 +27,7 @@ class Corrected(NamedTuple):
 def correction_form(chosen: Queued, portfolio: Portfolio, key: str) -> Corrected | None:
     """Not an `st.form`, since the requirements that are picked decide which dates are asked for."""
     document, is_unassigned = chosen.document, chosen.is_unassigned
-    needs_it = is_unassigned or any(bearing.effect == "unclear" for bearing in chosen.bearings)
+    needs_it = is_unassigned or any(on_item.effect == "unclear" for on_item in chosen.effects)
     with st.expander("Assign it" if is_unassigned else "Correct the reading", expanded=needs_it):
         payee = chosen.received.payee_name
         with st.container(horizontal=True):

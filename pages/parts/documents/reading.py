@@ -8,9 +8,9 @@ from kit.app.originals import file_name, picture
 from kit.domain.documents import Document
 from kit.errors import HoldReasonError
 from kit.views import words
-from kit.views.bearings import Effect
 from kit.views.document_values import values_read
 from kit.views.documents import VERBS, Queued
+from kit.views.item_effects import Effect
 from pages.parts.shell import safe
 from pages.parts.shell.links import address, open_payment
 from pages.parts.shell.tables import who
@@ -79,12 +79,12 @@ def what_was_read(chosen: Queued) -> None:
 
 
 def what_it_does(chosen: Queued, portfolio: Portfolio) -> None:
-    for bearing in chosen.bearings:
-        mark, colour = _LOOKS[bearing.effect]
-        safe.callout(f"{mark} {VERBS[bearing.effect]}: {bearing.item}\n{bearing.sentence}".strip(), colour)
-    if not chosen.bearings:
+    for on_item in chosen.effects:
+        mark, colour = _LOOKS[on_item.effect]
+        safe.callout(f"{mark} {VERBS[on_item.effect]}: {on_item.item}\n{on_item.sentence}".strip(), colour)
+    if not chosen.effects:
         safe.callout(f"{chosen.summary.removesuffix('.')}.", words.GREY)
-    payments = sorted({*chosen.payments, *(at for bearing in chosen.bearings for at in bearing.payments)})
+    payments = sorted({*chosen.payments, *(at for on_item in chosen.effects for at in on_item.payments)})
     names = who(portfolio.payments.take(payments[:_PAYMENTS_SHOWN]))
     for at, position in enumerate(payments[:_PAYMENTS_SHOWN]):
         with st.container(horizontal=True, vertical_alignment="center"):

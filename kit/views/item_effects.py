@@ -1,4 +1,4 @@
-"""What each waiting document does for the items that it bears on, on the judging date."""
+"""What each waiting document does for each of its items on the judging date, such as cover or renew it."""
 
 from collections import defaultdict
 from typing import Any, Literal, NamedTuple, get_args
@@ -16,7 +16,7 @@ from kit.views.case import item_name
 Effect = Literal["covers", "unclear", "falls_short", "renews"]  # "renews" an item that is still in order
 
 
-class Bearing(NamedTuple):
+class ItemEffect(NamedTuple):
     item: str  # in words
     effect: Effect
     sentence: str
@@ -24,16 +24,16 @@ class Bearing(NamedTuple):
     payments: list[int]  # positions
 
 
-def bearings(review: Review) -> dict[str, list[Bearing]]:
+def item_effects(review: Review) -> dict[str, list[ItemEffect]]:
     """By the document's key."""
     alike: defaultdict[tuple[str, str, Effect, str, bool], set[int]] = defaultdict(set)
     for match in python_rows(_matches(review)) if len(review.portfolio.matches) else ():
         if effect := _effect(match):
             name = item_name(review.policy, match["item_ref"], match["item_class"])
             alike[match["document"], name, *effect].add(match["payment"])
-    found: defaultdict[str, list[Bearing]] = defaultdict(list)
+    found: defaultdict[str, list[ItemEffect]] = defaultdict(list)
     for (key, item, kind, sentence, clears), payments in alike.items():
-        found[key].append(Bearing(item, kind, sentence, clears, sorted(payments)))
+        found[key].append(ItemEffect(item, kind, sentence, clears, sorted(payments)))
     return {
         key: sorted(own, key=lambda one: get_args(Effect).index(one.effect)) for key, own in found.items()
     }
@@ -60,7 +60,7 @@ def _matches(review: Review) -> pd.DataFrame:
 
 
 def _effect(match: dict[str, Any]) -> tuple[Effect, str, bool] | None:
-    """With its sentence, and whether accepting would clear the item. None where it changes nothing."""
+    """The effect, its sentence, and whether accepting would clear the item. None if it has no effect."""
     expires_on, until = match["expires_on"], match["item_expires_on"]
     has_expired = bool(expires_on and expires_on < match["judged_on"])
     clears = not (match["shortfall"] or match["unread"] or match["also_needs"] or has_expired)

@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-from datetime import date
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from kit.app.saving import check_output
 from kit.cli import flags, streams
-from kit.domain.formatting import moment
+from kit.cli.shared import open_workspace, parse_day, print_entry, warn_if_in_future
 from kit.errors import OptionError
-from kit.report.plain import plain
 
 if TYPE_CHECKING:
-    from kit.domain.entries import Entry
     from kit.domain.records import Flag
-    from kit.workspace.workspace import Workspace
 
 
 def record(
@@ -116,23 +111,6 @@ def log(
         streams.results().print("The log is empty.")
 
 
-def open_workspace(workspace: Path | None) -> Workspace:
-    from kit.workspace.workspace import Workspace, workspace_path
-
-    return Workspace(workspace_path(workspace))
-
-
-def parse_day(flag: str, text: str | None) -> date | None:
-    from kit.read.dates import parse_date
-
-    if text is None:
-        return None
-    found = date.today() if text.lower() == "today" else parse_date(text).read(None)
-    if found is None:
-        raise OptionError(f'{flag} "{text}" is not one clear date. Write it like 2027-03-04, or "today".')
-    return found
-
-
 def _flag(text: str | None) -> Flag | None:
     from kit.domain.names import name_key
     from kit.read.vocabulary import vocabulary
@@ -143,17 +121,3 @@ def _flag(text: str | None) -> Flag | None:
             f'--flag "{text}" is not a status. Use one of: {", ".join(dict.fromkeys(known.values()))}.'
         )
     return None if text is None else cast("Flag", known[name_key(text)])
-
-
-def warn_if_in_future(entry: Entry) -> None:
-    if entry.in_the_future:
-        streams.errors().print("warning: that date is after today. If it is a slip, withdraw the entry.")
-
-
-def print_entry(entry: Entry, remark: str = "") -> None:
-    about = " · ".join(filter(None, [entry.application_ref, entry.payee_name, entry.item_ref]))
-    when = moment(entry.recorded_at)
-    line = (
-        f"Entry {entry.id}{remark}, {when}, {entry.recorded_by}: {about}{'. ' if about else ''}{entry.what}"
-    )
-    streams.results().print(plain(line), soft_wrap=True)

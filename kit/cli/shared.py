@@ -1,0 +1,47 @@
+"""What several sub-commands do: open the workspace, read a date flag, and print a log entry."""
+
+from __future__ import annotations
+
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kit.cli import streams
+from kit.domain.formatting import moment
+from kit.errors import OptionError
+from kit.report.plain import plain
+
+if TYPE_CHECKING:
+    from kit.domain.entries import Entry
+    from kit.workspace.workspace import Workspace
+
+
+def open_workspace(workspace: Path | None) -> Workspace:
+    from kit.workspace.workspace import Workspace, workspace_path
+
+    return Workspace(workspace_path(workspace))
+
+
+def parse_day(flag: str, text: str | None) -> date | None:
+    from kit.read.dates import parse_date
+
+    if text is None:
+        return None
+    found = date.today() if text.lower() == "today" else parse_date(text).read(None)
+    if found is None:
+        raise OptionError(f'{flag} "{text}" is not one clear date. Write it like 2027-03-04, or "today".')
+    return found
+
+
+def warn_if_in_future(entry: Entry) -> None:
+    if entry.in_the_future:
+        streams.errors().print("warning: that date is after today. If it is a slip, withdraw the entry.")
+
+
+def print_entry(entry: Entry, remark: str = "") -> None:
+    about = " · ".join(filter(None, [entry.application_ref, entry.payee_name, entry.item_ref]))
+    when = moment(entry.recorded_at)
+    line = (
+        f"Entry {entry.id}{remark}, {when}, {entry.recorded_by}: {about}{'. ' if about else ''}{entry.what}"
+    )
+    streams.results().print(plain(line), soft_wrap=True)
