@@ -8,12 +8,11 @@ import pandas as pd
 
 from kit.domain import tables
 from kit.domain.entries import Entry, namesake_mark
-from kit.domain.facts import HOLDS
 from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.problems import Problem, Question, quoted
 from kit.domain.remedies import REMEDY
 from kit.link.context import Context
-from kit.link.identity import IDENTITY_COLUMNS, same_payments
+from kit.link.identity import entry_payments, same_payments
 from kit.link.items import name_by_class
 from kit.link.owners import Owners
 from kit.link.payees import NearNames
@@ -82,12 +81,6 @@ def place_entries(
     )
 
 
-def entry_marks(entries: Sequence[Entry]) -> pd.DataFrame:
-    """For each log entry, the payment that it was made on, with the columns `IDENTITY_COLUMNS`."""
-    rows = [{name: getattr(entry, name) for name in IDENTITY_COLUMNS} for entry in entries]
-    return tables.of_rows({name: HOLDS[name] for name in IDENTITY_COLUMNS}, rows)
-
-
 def _by_payee(
     entries: Sequence[Entry], payments: pd.DataFrame, owners: Owners, context: Context
 ) -> defaultdict[int | None, list[Entry]]:
@@ -98,7 +91,7 @@ def _by_payee(
     alike = payments[payments["invoice"].isin({ref_key(one.application_ref or "") for one in lost})]
     if len(alike):
         payees = tables.python_values(alike["payee"])
-        for at, made in same_payments(alike, entry_marks(lost), context.mapping).items():
+        for at, made in same_payments(alike, entry_payments(lost), context.mapping).items():
             found[lost[made].payee_name, lost[made].payee_number] = payees[at]
         _ask_if_renamed(
             [one for one in lost if found[one.payee_name, one.payee_number] is None], alike, context

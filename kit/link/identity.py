@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from kit.domain.facts import OWNER
+from kit.domain.entries import Entry
+from kit.domain.facts import HOLDS, OWNER
 from kit.domain.names import number_key, ref_key
-from kit.domain.tables import python_values
+from kit.domain.tables import of_rows, python_values
 from kit.link.jobs import Jobs
 from kit.link.payees import Payees, Spelling
 from kit.read.mapping import Mapping
@@ -35,6 +36,12 @@ _TESTS = [
     (("payee", "invoice", "cents", "held_on"), ("invoice", "cents", "held_on")),  # the job was renamed
     (("job", "invoice", "cents", "held_on"), ("invoice", "cents", "held_on")),  # the payee was renamed
 ]
+
+
+def entry_payments(entries: Sequence[Entry]) -> pd.DataFrame:
+    """For each log entry, the payment that it was made on, with the columns `IDENTITY_COLUMNS`."""
+    rows = [{name: getattr(entry, name) for name in IDENTITY_COLUMNS} for entry in entries]
+    return of_rows({name: HOLDS[name] for name in IDENTITY_COLUMNS}, rows)
 
 
 def identities(frames: Sequence[pd.DataFrame], mapping: Mapping) -> list[list[Identity]]:

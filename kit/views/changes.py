@@ -13,8 +13,7 @@ from kit.decide.review import Review
 from kit.domain.entries import Entry, releases
 from kit.domain.formatting import count, day, money
 from kit.domain.tables import cents_to_decimal, is_true, python_rows, python_values
-from kit.link.entries import entry_marks
-from kit.link.identity import same_payments
+from kit.link.identity import entry_payments, same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping
 from kit.views import words
@@ -264,7 +263,7 @@ def _lapses(new: Portfolio, now: Sequence[Line], since: date, until: date) -> It
 
 
 def _releases(portfolio: Portfolio, recorded: Sequence[Entry], mapping: Mapping) -> dict[int, Entry]:
-    pairs = same_payments(portfolio.payments, entry_marks(recorded), mapping) if recorded else {}
+    pairs = same_payments(portfolio.payments, entry_payments(recorded), mapping) if recorded else {}
     return {payment: recorded[at] for payment, at in pairs.items()}
 
 
