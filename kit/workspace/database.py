@@ -52,8 +52,6 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         "CREATE TABLE originals (sha256 TEXT PRIMARY KEY, content BLOB NOT NULL)",
         "CREATE TABLE documents (key TEXT PRIMARY KEY, dated TEXT NOT NULL, made_at TEXT NOT NULL,"
         " reading TEXT NOT NULL)",
-        "CREATE TABLE letters (id INTEGER PRIMARY KEY, dated TEXT NOT NULL, made_at TEXT NOT NULL,"
-        " reading TEXT NOT NULL)",
         # A day's figures for the trends. `edition` names the state that they were worked out from.
         "CREATE TABLE figures (day TEXT PRIMARY KEY, edition TEXT NOT NULL, content TEXT NOT NULL)",
         "ALTER TABLE settings RENAME TO old_settings",
@@ -72,6 +70,10 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         convert_imports,
         convert_settings,
         "DROP TABLE old_settings",
+    ),
+    (
+        "CREATE TABLE letters (id INTEGER PRIMARY KEY, dated TEXT NOT NULL, made_at TEXT NOT NULL,"
+        " reading TEXT NOT NULL)",
     ),
 ]
 
