@@ -8,7 +8,8 @@ from threading import Lock
 
 from kit.app.data import Data, Kind
 from kit.app.loading import read_sources
-from kit.read.options import Progress, ReadOptions
+from kit.formats.pages import Progress
+from kit.read.options import ReadOptions
 from kit.read.sources import find_sources
 
 _KEPT = 4

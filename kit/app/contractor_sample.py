@@ -17,8 +17,9 @@ from kit.app.loading import read_sources
 from kit.app.questions import readings_confirmed
 from kit.app.saving import save
 from kit.formats.environment import user_home
+from kit.formats.pages import Progress
 from kit.read.mapping import Mapping
-from kit.read.options import Progress, ReadOptions
+from kit.read.options import ReadOptions
 from kit.read.sources import find_sources
 from kit.workspace.database import WorkspaceError
 from kit.workspace.history import History

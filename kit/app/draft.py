@@ -7,9 +7,10 @@ from itertools import chain
 from kit.app.data import Data
 from kit.app.intake import take_in
 from kit.app.opening import Arrival, open_sources
+from kit.formats.pages import Progress
 from kit.policy import Policy
 from kit.read.mapping import Mapping
-from kit.read.options import Progress, ReadOptions
+from kit.read.options import ReadOptions
 from kit.read.sources import Source
 
 

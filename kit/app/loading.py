@@ -14,12 +14,13 @@ from kit.app.opening import open_sources, without_tax_numbers
 from kit.app.texts import sort_texts
 from kit.errors import OptionError, UnreadableError
 from kit.formats.opening import open_file
+from kit.formats.pages import Progress
 from kit.formats.text import SourceText
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 from kit.read.dates import DateOrder
 from kit.read.mapping import Mapping
-from kit.read.options import Progress, Reader, ReadOptions
+from kit.read.options import Reader, ReadOptions
 from kit.read.sources import PathLike, Source, find_sources
 
 

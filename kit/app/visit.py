@@ -22,9 +22,10 @@ from kit.app.sources import proposed_sources
 from kit.app.unsaved import keys_for, policy_under
 from kit.app.view import View
 from kit.errors import HoldReasonError, OptionError
+from kit.formats.pages import Progress
 from kit.policy import Policy
 from kit.read.mapping import Mapping
-from kit.read.options import Progress, ReadOptions, silent
+from kit.read.options import ReadOptions, silent
 from kit.read.sources import uploaded_sources
 from kit.workspace.workspace import Workspace, workspace_path
 

@@ -16,7 +16,7 @@ from kit.domain.imports import in_force
 from kit.domain.moments import Moment
 from kit.domain.tables import python_rows
 from kit.formats.environment import user_home
-from kit.read.options import Progress
+from kit.formats.pages import Progress
 from kit.report import lists
 from kit.report.case_file import case_file
 from kit.report.changes_report import FORMATS

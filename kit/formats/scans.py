@@ -16,7 +16,7 @@ from kit.formats.pdf import pdf_pages
 from kit.formats.signatures import is_pdf
 from kit.formats.tax_numbers import masked_page
 
-_CACHE_VERSION = 1  # raise it after a change to OCR or masking, so that every page is read again
+_CACHE_VERSION = 2  # raise it after a change to OCR or masking, so that every page is read again
 _STORED = TypeAdapter(Page)
 
 

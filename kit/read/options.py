@@ -1,6 +1,5 @@
 """The choices that a reader may need beside the file itself."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from kit.domain.names import name_key
+from kit.formats.pages import Progress
 from kit.llm.calls import Call
 from kit.policy import Policy
 from kit.read.dates import DateOrder
@@ -16,7 +16,6 @@ from kit.read.requirements import Requirements
 from kit.read.vocabulary import Vocabulary, vocabulary
 
 Reader = Literal["rules", "model", "auto"]
-Progress = Callable[[str, int, int], None]  # what is going on, how many are done, out of how many
 
 
 def silent(_task: str, _done: int, _total: int) -> None:
