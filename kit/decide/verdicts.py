@@ -103,4 +103,4 @@ def item_exists(portfolio: Portfolio, judged_on: Dates) -> Bools:
 def uncited(portfolio: Portfolio, checks: pd.DataFrame) -> Bools:
     """For each cover: whether its payment's hold leaves the item out."""
     cited = portfolio.cover_of_citation.array.take(checks["citation"].to_numpy()).dropna()
-    return ~marked(cited, len(portfolio.covers))
+    return ~marked(np.asarray(cited, np.int64), len(portfolio.covers))

@@ -157,5 +157,5 @@ def _usual_day(facts: Facts) -> date:
     """The median hold date; failing that, the latest report's date, or today."""
     held_on = facts.holds["hold_set_on"].dropna()
     if len(held_on):
-        return held_on.quantile(0.5, interpolation="higher").date()  # type: ignore[no-any-return, attr-defined]
+        return held_on.quantile(0.5, interpolation="higher").date()  # type: ignore[no-any-return]
     return max((table.dated for table in facts.source_tables if table.dated), default=date.today())

@@ -168,7 +168,7 @@ def _still_unread(old: Portfolio, new: Portfolio) -> dict[int, str]:
 
 def _newly_answered(
     before: Review, after: Review, now: Sequence[Line], now_at: dict[int, int]
-) -> dict[Event, list[Line]]:
+) -> dict[Figure | Event, list[Line]]:
     known = set(now_at.values())
 
     def newly(answer: str) -> dict[int, Line]:
