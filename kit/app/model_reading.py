@@ -103,8 +103,8 @@ class ModelReading:
         self._document, self._options = document, options
         by_rules = read_hold_file(document, options)
         text, in_words = LetterText(document, options), as_letter(document, by_rules, options)
-        self._question = text.question if in_words and text.is_in_words else None
-        self.is_in_words = self._question is not None
+        self._question = text.question if in_words and text.is_plain_letter else None
+        self.is_plain_letter = self._question is not None
         self._is_comparison = bool(by_rules.payments and not self._question)
         self.letter = known or text.letter
         self.settings = ModelSettings.load()

@@ -75,9 +75,9 @@ def as_letter(text: SourceText, by_rules: Reading, options: ReadOptions) -> Lett
     from kit.read.letters.reader import LetterText
 
     letter = LetterText(text, options)
-    if by_rules.payments and not letter.kept and not any(hold.cites for hold in letter.letter.reading.holds):
+    if by_rules.payments and not letter.saved and not any(hold.cites for hold in letter.letter.reading.holds):
         return None
-    return letter if letter.is_in_words or letter.kept else None
+    return letter if letter.is_plain_letter or letter.saved else None
 
 
 def _of_a_part(reading: Reading) -> Reading:

@@ -1,5 +1,6 @@
-"""Letters and e-mails as people write them: no headings, no item references, and reasons in words.
+"""Reads letters and e-mails as people write them: no headings, no item references, and reasons in prose.
 
-`messages` cuts the text into statements. `parties`, `invoices` and `reasons` each find their values in
-those, and `rules` puts them together. `reader` is the way in, and asks a model where that is wanted.
+Start at `reader`, which also asks a model when one is needed. `messages` splits the text into statements.
+`parties`, `invoices` and `reasons` find values in those, `scopes` assigns each statement to its invoices,
+and `rules` builds the holds. The phrases that they all look for are in `wording`.
 """

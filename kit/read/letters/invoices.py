@@ -8,15 +8,15 @@ from kit.read.dates import DATE_IN_TEXT
 from kit.read.letters import wording
 from kit.read.money import Money, parse_money
 
-_SIGN = r"(?:\s*(?:nos?\b\.?|numbers?|num\b\.?|ref\b\.?|[#:]))*\s*"
+_NUMBER_PREFIX = r"(?:\s*(?:nos?\b\.?|numbers?|num\b\.?|ref\b\.?|[#:]))*\s*"
 _NUMBER = (
     r"(?P<number>(?:[A-Z]{1,6}[-/]?){0,2}\d+[A-Z]{0,2}(?:[-./][A-Z]{0,3}\d+[A-Z]?|-[A-Z]\b)*)"
     r"(?![\w%/]|[,.]\d)"
 )
-_LABELLED = re.compile(rf"(?<![\w-])(?i:{wording.INVOICE_LABEL}{_SIGN}){_NUMBER}")
+_LABELLED = re.compile(rf"(?<![\w-])(?i:{wording.INVOICE_LABEL}{_NUMBER_PREFIX}){_NUMBER}")
 # "and 4472" in "invoices 4471 ($500, Lakeview) and 4472"
 _NEXT_IN_LIST = re.compile(
-    rf"(?: ?\([^()]*\)| (?:for|at) \$[\d,.]+\d)?(?:,? (?:and|&)|,) (?i:{_SIGN}){_NUMBER}"
+    rf"(?: ?\([^()]*\)| (?:for|at) \$[\d,.]+\d)?(?:,? (?:and|&)|,) (?i:{_NUMBER_PREFIX}){_NUMBER}"
 )
 _UNLABELLED = re.compile(rf"(?<![\w$,./-])#?{_NUMBER}(?=(?: ?[-(,:|]| for| at| )\s*\$)")
 _FIRST_IN_ITEM = re.compile(rf"#?{_NUMBER}")
@@ -26,7 +26,7 @@ _OTHER_NUMBER = re.compile(
     r"\W*(?:no\W*|number\W*)?$",
     re.IGNORECASE,
 )
-_NO_INVOICE = re.compile(r"W-?9|WH-?347|CG-?\d+|G-?[79]0\d|\d\d?|20\d\d|\d\d?/\d\d?|\d\d-\d{3}")
+_NOT_AN_INVOICE = re.compile(r"W-?9|WH-?347|CG-?\d+|G-?[79]0\d|\d\d?|20\d\d|\d\d?/\d\d?|\d\d-\d{3}")
 _MONEY = re.compile(
     r"(?:(?:US|CA?|AU?)?\$|[€£]|USD ?) ?\d(?:[\d,]*\d)?(?:\.\d\d)?(?!\w|\.\d| ?(?:million|thousand))"
     r"|(?<![\w.,/-])\d{1,3}(?:(?:,\d{3})+(?:\.\d\d)?|\d*\.\d\d(?= ?(?:\||$|USD|dollars)))(?![\w%]|[.,]\d)"
@@ -52,7 +52,7 @@ _TOTAL_BEFORE = re.compile(r"(?:total\w*|combined|together|altogether)(?: \w+){0
 
 class Invoice(NamedTuple):
     name: str  # "4471", or "App 5" for a pay application that has only a number
-    words: str
+    words: str  # as written, such as "Inv. #4471"
     start: int
     end: int
 
@@ -61,7 +61,7 @@ class Amount(NamedTuple):
     money: Money
     words: str
     start: int
-    is_held: bool  # it is called the amount held
+    is_held: bool  # the text says so, as in "$500 withheld"
     is_total: bool
 
 
@@ -73,7 +73,7 @@ def invoices_in(text: str, *, is_item: bool = False) -> list[Invoice]:
         match: re.Match[str] | None = labelled
         while match and not DATE_IN_TEXT.match(text, match.start("number")):
             number = match["number"]
-            if match is not labelled and not _is_like(number, labelled["number"]):
+            if match is not labelled and not _has_same_shape(number, labelled["number"]):
                 break
             name = f"{word} {number}" if word and number.isdecimal() and len(number) < 4 else number
             start = match.start() if match is labelled else match.start("number")
@@ -82,20 +82,22 @@ def invoices_in(text: str, *, is_item: bool = False) -> list[Invoice]:
     first = _FIRST_IN_ITEM.match(text) if is_item and _MONEY.search(text) else None
     for bare in filter(None, (first, *_UNLABELLED.finditer(text))):
         is_taken = any(one.start <= bare.start("number") < one.end for one in found)
-        is_other = _OTHER_NUMBER.search(text[: bare.start()][-30:]) or _NO_INVOICE.fullmatch(bare["number"])
+        is_other = _OTHER_NUMBER.search(text[: bare.start()][-30:]) or _NOT_AN_INVOICE.fullmatch(
+            bare["number"]
+        )
         if not (is_taken or is_other or DATE_IN_TEXT.match(text, bare.start()) or (found and not first)):
             found.append(Invoice(bare["number"], bare["number"], *bare.span()))
     return sorted(found, key=lambda invoice: invoice.start)
 
 
-def _is_like(number: str, first: str) -> bool:
+def _has_same_shape(number: str, first: str) -> bool:
     """In "Invoice 5520, 24-102 Orchard" the second number is no invoice."""
     shape, first_shape = (re.sub(r"\d+", "0", re.sub("[A-Z]+", "A", one)) for one in (number, first))
     return shape == first_shape and abs(len(number) - len(first)) < 2
 
 
 def amounts_in(text: str) -> Iterator[Amount]:
-    """Without an insurance limit, retainage or a backcharge."""
+    """The amounts in the text, except insurance limits, retainage and backcharges."""
     for found in _MONEY.finditer(text):
         before = text[: found.start()][-50:]
         is_other = (_NOT_HELD_BEFORE.search(before) and not before.endswith(", ")) or _NOT_HELD_AFTER.match(

@@ -12,7 +12,7 @@ from kit.read.periods import PERIOD
 
 Kind = Literal["sentence", "item", "line"]  # a "line" stands alone: an address, a heading, a labelled value
 
-_WRAPPED = 50  # characters; a shorter line was not ended by the margin
+_MIN_WRAPPED_LINE = 50  # characters; a shorter line was not ended by the margin
 _QUOTE_MARKS = re.compile(r"^\s*(?:> ?)+")
 _EARLIER_MESSAGE = re.compile(r"\W*(?:original|(?:begin )?forwarded) message\W*|.*\bwrote:", re.I)
 _HEADER = re.compile(
@@ -30,7 +30,7 @@ _TICKED = re.compile(r"^(?:[\[(] ?[xX✓✔] ?[\])]|[☒☑⊠]|_+[xX]_+) *")
 _UNTICKED = re.compile(r"[\[(][ _]*[\])]|[☐□]|__+ ")
 _LABELLED = re.compile(r"[A-Z][\w/#.()' ]{1,28}: +\S")
 _CELL_GAP = re.compile(r"\s*\|\s*|\t+| {2,}")
-_RULE = re.compile(r"[-=_+|:* ]*")
+_DIVIDER = re.compile(r"[-=_+|:* ]*")
 _SENTENCE_END = re.compile(r"[.!?][\"')]?\s+(?=[A-Z(\"])")
 _ABBREVIATION = re.compile(r"\b(?:nos?|inv|app|mrs?|ms|dr|st|art|sec|attn|ref|bros|[a-z])$", re.I)
 
@@ -40,7 +40,12 @@ class Statement(NamedTuple):
     line: int
     kind: Kind
     paragraph: int
-    goes_on: bool = False  # it is a later part of a sentence
+    is_continuation: bool = False  # the second or later part of a sentence that was split
+
+    @classmethod
+    def from_line(cls, line: Quote) -> "Statement":
+        """A line outside the body's paragraphs, such as a subject or a signature."""
+        return cls(line.words, line.line, "line", -1)
 
     def quote(self, words: str) -> Quote:
         return Quote(words, self.line)
@@ -57,7 +62,7 @@ class Message:
 
     @property
     def subjects(self) -> list[Statement]:
-        return [Statement(words, line, "line", -1) for words, line in self.headers.get("subject", ())]
+        return [Statement.from_line(line) for line in self.headers.get("subject", ())]
 
     @property
     def statements(self) -> list[Statement]:
@@ -82,10 +87,10 @@ def messages_in(lines: Sequence[str]) -> list[Message]:
 
 
 def _without_unticked(lines: Sequence[str]) -> Sequence[str]:
-    """Where a form has ticked boxes, those are its list. With none, the empty boxes are."""
+    """Blanks the unticked boxes of a form. If none is ticked, the boxes are only bullets, and all stay."""
     if not any(map(_TICKED.match, lines)):
         return lines
-    return [_TICKED.sub("- ", line) * (not _UNTICKED.match(line)) for line in lines]
+    return ["" if _UNTICKED.match(line) else _TICKED.sub("- ", line) for line in lines]
 
 
 def _starts_earlier_message(text: str, following: Sequence[str], current: Message) -> bool:
@@ -101,13 +106,15 @@ def _is_prose(text: str) -> bool:
 
 
 def _parsed(message: Message) -> Message:
+    """Sorts the message's lines into headers, head, greeting, body and signature."""
     body: list[Quote] = []
     for quote in message.lines:
         text = quote.words
         if _EARLIER_MESSAGE.fullmatch(text):
             message.headers.setdefault("date", []).append(quote)
         elif (header := _HEADER.fullmatch(text)) and not message.signature:
-            name = "date" if "date" in (name := header[1].lower()) else _HEADER_NAMES.get(name, name)
+            label = header[1].lower()
+            name = "date" if "date" in label else _HEADER_NAMES.get(label, label)
             message.headers.setdefault(name, []).append(Quote(header[2], quote.line))
         elif not body and not message.greeting and (greeting := wording.GREETING.match(text)):
             message.greeting = Quote(greeting["name"] or "", quote.line)
@@ -148,7 +155,7 @@ def _blocks(lines: Sequence[Quote]) -> list[tuple[Kind, list[Quote]]]:
     previous, in_list = "", False
     for text, number in lines:
         cells = _CELL_GAP.split(text.strip("| "))
-        if _RULE.fullmatch(text):
+        if _DIVIDER.fullmatch(text):
             text = ""
         elif heading := wording.column_roles(text.split(": ") if len(cells) == 1 else cells):
             columns, text = heading, ""
@@ -156,11 +163,13 @@ def _blocks(lines: Sequence[Quote]) -> list[tuple[Kind, list[Quote]]]:
             blocks.append(("item", [Quote(text[bullet.end() :], number)]))
         elif columns and len(cells := text.split(": ") if len(cells) == 1 else cells) > 1 and _is_row(text):
             blocks.append(("item", [Quote(_row(cells, columns), number)]))
-        elif blocks and _runs_on(previous, text, in_list):
+        elif blocks and _continues_line(previous, text, in_list):
             blocks[-1][1].append(Quote(text, number))
         else:
             is_sentence = text.endswith((".", "!", "?")) or (_is_prose(text) and not _LABELLED.match(text))
-            is_listed = in_list and len(text) < 2 * _WRAPPED and not wording.OPENS_A_SENTENCE.match(text)
+            is_listed = (
+                in_list and len(text) < 2 * _MIN_WRAPPED_LINE and not wording.OPENS_A_SENTENCE.match(text)
+            )
             kind: Kind = "item" if is_listed else "sentence" if is_sentence else "line"
             blocks.append((kind, [Quote(text, number)]))
         if text:
@@ -175,17 +184,20 @@ def _is_row(text: str) -> bool:
     return not wording.OPENS_A_SENTENCE.match(text) and not re.search(r"[.!?]  [A-Z]", text)
 
 
-def _runs_on(previous: str, text: str, in_list: bool) -> bool:
+def _continues_line(previous: str, text: str, in_list: bool) -> bool:
     if not previous or previous.endswith(":") or "|" in previous:
         return False
     if text[0].islower():
-        return not in_list or len(previous) >= _WRAPPED
+        return not in_list or len(previous) >= _MIN_WRAPPED_LINE
     if previous.endswith((".", "!", "?")) or _LABELLED.match(text):
         return False
-    return previous.endswith(",") or (len(previous) >= _WRAPPED and _is_prose(previous) and not in_list)
+    return previous.endswith(",") or (
+        len(previous) >= _MIN_WRAPPED_LINE and _is_prose(previous) and not in_list
+    )
 
 
 def _row(cells: Sequence[str], columns: Sequence[str | None]) -> str:
+    """A table row as labelled values: "Invoice: 4471 | Amount: $500 | W-9 missing"."""
     if len(cells) != len(columns):  # a cell is empty, or two have run together
         return " ".join([f"{columns[0]}:" if columns[0] == "Invoice" else "", *cells]).strip()
     named = (
@@ -200,7 +212,7 @@ def _with_listed_periods(blocks: list[tuple[Kind, list[Quote]]]) -> list[tuple[K
     """Under "payrolls for these weeks:", each week belongs to that sentence."""
     joined: list[tuple[Kind, list[Quote]]] = []
     for kind, block in blocks:
-        rest = wording.BESIDE_A_PERIOD.sub("", PERIOD.sub("", block[0].words))
+        rest = wording.PERIOD_FILLER.sub("", PERIOD.sub("", block[0].words))
         if joined and kind == "item" and not any(map(str.isalnum, rest)):
             joined[-1][1].append(Quote(f"{block[0].words},", block[0].line))
         else:

@@ -53,8 +53,8 @@ class Job(NamedTuple):
     number: Quote | None = None
 
 
-class Names:
-    """Tells the names of firms and jobs from other words in capitals."""
+class NameFinder:
+    """Finds the names of firms and jobs among capitalised words."""
 
     def __init__(self, requirements: Requirements) -> None:
         self._requirements = requirements
@@ -66,13 +66,10 @@ class Names:
                 return name
         return None
 
-    def answered(self, reply: Message, earlier: Message) -> Quote | None:
+    def payee_replied_to(self, reply: Message, earlier: Message) -> Quote | None:
         """The firm that signed the message to which this one replies."""
-        last = [Statement(words, line, "line", -1) for words, line in earlier.lines if words][-2:]
-        signed = (
-            Statement(one.words, one.line, "line", -1)
-            for one in (*earlier.headers.get("from", ()), *earlier.signature)
-        )
+        last = [Statement.from_line(line) for line in earlier.lines if line.words][-2:]
+        signed = (Statement.from_line(one) for one in (*earlier.headers.get("from", ()), *earlier.signature))
         firms = filter(None, map(self.firm_in, (*signed, *reversed(last))))
         senders = senders_of(reply)
         return next((firm for firm in firms if not any(name_key(firm.words) in one for one in senders)), None)
@@ -102,8 +99,8 @@ class Names:
         return Job(max(names, key=lambda name: len(name.words), default=None), next(iter(numbers), None))
 
     def _payees(self, message: Message) -> Iterator[Quote]:
-        """The surest first."""
-        head = [Statement(words, line, "line", -1) for words, line in message.head]
+        """Candidates for the payee, the most reliable first."""
+        head = [Statement.from_line(line) for line in message.head]
         yield from filter(None, map(self.labelled_payee, (*head, *message.statements)))
         addressed = [
             Quote(re.split(r" ?[<(]|,? (?i:attn)", words.removeprefix("To "))[0].strip('", '), line)
@@ -113,14 +110,16 @@ class Names:
         addressed = [one for one in addressed if one.words and not _is_address(one.words)]
         yield from (one for one in addressed if _is_firm(one.words))
         if message.greeting:
-            yield from filter(None, [self.firm_in(Statement(*message.greeting, "line", -1))])
+            yield from filter(None, [self.firm_in(Statement.from_line(message.greeting))])
         yield from filter(None, map(self.firm_in, message.subjects))
         for statement in message.statements:
             for name, start, end in self._names(statement.text):
                 is_marked = _BEFORE_THE_PAYEE.search(statement.text[:start][-30:])
                 if (is_marked or _AFTER_THE_PAYEE.match(statement.text, end)) and _is_firm(name):
                     yield statement.quote(name)
-        block = [one for one in addressed if one in message.head and not wording.NO_NAME.search(one.words)]
+        block = [
+            one for one in addressed if one in message.head and not wording.NOT_IN_A_NAME.search(one.words)
+        ]
         yield from (one for one in reversed(block) if _NAME.fullmatch(one.words) and " " in one.words)
         yield from filter(None, map(self.firm_in, message.body[:2]))
         for statement in message.statements:
@@ -141,8 +140,8 @@ class Names:
                 yield statement.quote(name)
 
     def _names(self, text: str) -> Iterator[tuple[str, int, int]]:
-        """Each run of words in capitals, less those that are no part of a name."""
-        plain = wording.NO_NAME.sub(lambda found: "\0" * len(found[0]), text)
+        """Each run of capitalised words that could be a name, with its start and end."""
+        plain = wording.NOT_IN_A_NAME.sub(lambda found: "\0" * len(found[0]), text)
         plain = re.sub(r"\S*\d\S*|'s\b", lambda found: "\0" * len(found[0]), plain)
         for found in _NAME.finditer(plain):
             if found[0].lower() not in MONTHS and not self._requirements.find(found[0]):
@@ -156,6 +155,7 @@ def senders_of(message: Message) -> list[str]:
 
 
 def _is_firm(name: str) -> bool:
+    """ "Lakeview School Roofing" is a firm. "Steel Street School", which ends in a place, is not."""
     trades, places = (list(words.finditer(name)) for words in (wording.TRADE, wording.PLACE))
     return " " in name and bool(trades) and not (places and places[-1].start() > trades[-1].start())
 
@@ -177,7 +177,7 @@ def _letterhead(message: Message) -> list[Quote]:
 
 
 def written_on(message: Message, order: FileOrder | None) -> tuple[date | None, Quote] | None:
-    """The date is None where it could be either of two days."""
+    """The message's date and its quote. The date is None if it is ambiguous, like 03/04/2027."""
     alone = (Quote(one.text, one.line) for one in message.body if DATE_IN_TEXT.fullmatch(one.text))
     for words, line in (*message.headers.get("date", ()), *message.head, *alone):
         if found := DATE_IN_TEXT.search(words):
@@ -186,7 +186,7 @@ def written_on(message: Message, order: FileOrder | None) -> tuple[date | None, 
 
 
 def held_since(statements: Sequence[Statement], order: FileOrder | None) -> tuple[date | None, Quote] | None:
-    """Where the letter says when the hold began."""
+    """The date on which the hold began, if the letter gives one."""
     for statement in statements:
         for found in DATE_IN_TEXT.finditer(statement.text):
             if _SET_ON.search(statement.text[: found.start()][-80:]):

@@ -1,4 +1,4 @@
-"""A text as a letter: the reading that was kept, or the rules', and a model's where that is wanted."""
+"""Reads a text as a letter: from the user's saved reading if there is one, or by rules and then a model."""
 
 import hashlib
 import re
@@ -10,7 +10,7 @@ from kit.domain.problems import Problem
 from kit.formats.text import SourceText, split_lines
 from kit.read.letters import wording
 from kit.read.letters.invoices import invoices_in
-from kit.read.letters.rules import Found, find_holds
+from kit.read.letters.rules import RulesResult, find_holds
 from kit.read.model.letters import LetterQuestion
 from kit.read.model.reader import read_letters_with_model
 from kit.read.model.selection import select
@@ -19,53 +19,54 @@ from kit.read.requirements import WORD, Requirement
 
 LONGEST = 15_000  # characters, or about five pages
 
-_LINK = re.compile(r"(?<!\S)\S{200,}")  # no word is so long, and patterns are slow on one
+_LINK = re.compile(r"(?<!\S)\S{200,}")  # only a URL is this long, and it would slow the patterns
 _REFERENCE = re.compile(r"(?<![\w-])[A-Z]{2,5}-\d{3,}(?![\w-])")
 _OTHER_NUMBER = re.compile(r"(?:policy|job|project|contract|order|no\.?|number|form|#):? ?$", re.IGNORECASE)
 _BEFORE_AN_ITEM = re.compile(r"\b(?:items?|cites?|citing):? $", re.IGNORECASE)
 
 
 class LetterText:
-    """Making one sends nothing."""
+    """A text that may be a letter. Creating one calls no model."""
 
     def __init__(self, document: SourceText, options: ReadOptions) -> None:
         self._options = options
         self._document = SourceText(document.name, _LINK.sub("[link]", document.headers + document.text))
         text = self._document.text
         self.key = hashlib.sha256(" ".join(text.split()).encode()).hexdigest()
-        self.kept = options.mapping.letters.get(self.key)
-        self.is_in_words = len(text) <= LONGEST and not has_item_references(text, options)
+        self.saved = options.mapping.letters.get(self.key)
+        # A plain letter gives its reasons in prose, and cites no item references such as CI-81121.
+        self.is_plain_letter = len(text) <= LONGEST and not has_item_references(text, options)
 
     @cached_property
     def letter(self) -> Letter:
-        """As it reads with no model."""
+        """The letter as read without a model."""
         shown = select(self._document, self._options).shown
-        reading = self.kept or self._found.reading
+        reading = self.saved or self._by_rules.reading
         return Letter(source=self._document.name, key=self.key, lines=tuple(shown), reading=reading)
 
     @property
     def wants_model(self) -> bool:
         """With `auto`, only where the rules may have missed a hold, or left a part of one unread."""
-        if self.kept or not self.is_in_words or self._options.reader == "rules":
+        if self.saved or not self.is_plain_letter or self._options.reader == "rules":
             return False
-        return self._options.reader == "model" or self._found.has_gap
+        return self._options.reader == "model" or self._by_rules.has_gap
 
     @property
     def is_to_one_payee(self) -> bool:
-        """Whether it speaks to somebody, as no report does, and is about one payee's invoices."""
-        if not wording.SPEAKS_TO_SOMEBODY.search(self._document.text):
+        """Whether it addresses a reader, unlike a report, and is about one payee's invoices."""
+        if not wording.ADDRESSES_A_READER.search(self._document.text):
             return False
-        payees = {hold.payee_name for hold in self._found.reading.holds}
+        payees = {hold.payee_name for hold in self._by_rules.reading.holds}
         return len(payees) == 1 and None not in payees
 
     @property
     def question(self) -> LetterQuestion:
-        return LetterQuestion(select(self._document, self._options), self._found, self._options)
+        return LetterQuestion(select(self._document, self._options), self._by_rules, self._options)
 
     @cached_property
-    def _found(self) -> Found:
-        if not self.is_in_words:
-            return Found()
+    def _by_rules(self) -> RulesResult:
+        if not self.is_plain_letter:
+            return RulesResult()
         # Masking would hide a long invoice number, so the rules read each public line as it was written.
         shown = select(self._document, self._options).shown
         lines = [
@@ -76,7 +77,7 @@ class LetterText:
 
 
 def read_letters(texts: Sequence[LetterText], options: ReadOptions) -> list[tuple[Letter, list[Problem]]]:
-    """In order. Copies of one letter take one call."""
+    """One result for each text, in order. Copies of a letter share one model call."""
     asked = {text.key: text.question for text in texts if text.wants_model}
     answers = dict(zip(asked, read_letters_with_model(list(asked.values()), options), strict=True))
     return [

@@ -1,7 +1,7 @@
 """What a letter's sentences ask for, and what they say is in order.
 
-Prose is cut into phrases, and each is judged open or cleared. The names and periods in the open ones make a
-memo, which the memo reader reads as it would a report's.
+Sentences are split into phrases, and each is marked open or cleared. The requirements and periods in the open
+ones are joined into a memo, such as "payroll for October and w9", for the same memo reader that reports use.
 """
 
 import re
@@ -16,7 +16,7 @@ from kit.read.memo import Cited, MemoReader
 from kit.read.periods import PERIOD
 from kit.read.requirements import WORD, Requirement, Requirements
 
-Standing = Literal["open", "cleared"]
+Status = Literal["open", "cleared"]
 
 _TOKEN = re.compile(
     rf"{PERIOD.pattern}|\$?\d+(?:,\d{{3}})+|{WORD.pattern}|\(\w\)|[,;/&]| - |\.\ ", PERIOD.flags
@@ -27,23 +27,23 @@ _MORE_DAYS = re.compile(
 )
 _PLURAL_VERB = re.compile(r"\b(?:are|were|have|look|remain)\b", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"\b(?:it|they|them|which|that one|this one)\b", re.IGNORECASE)
-_BESIDE_PERIODS = 3  # other words, in a phrase that only goes on with a list of periods
+_PERIOD_LIST_WORDS = 3  # a phrase that only continues a list of periods has fewer unknown words than this
 
 
 @dataclass(eq=False)
 class Phrase:
-    """The words between two joins."""
+    """Part of a statement, between separators such as a comma, "and" or "but"."""
 
     statement: Statement
-    opens_clause: str | None = None  # the word that does so, or "" at the start of a statement
+    clause_opener: str | None = None  # such as "but"; "" at the start of a statement; None within a clause
     text: str = ""
     named: list[Requirement] = field(default_factory=list)
     memo: list[str] = field(default_factory=list)  # its requirements and periods, in order
-    other_reason: bool = False
-    everything: bool = False
-    unknown: list[str] = field(default_factory=list)
-    stands: Standing | None = None
-    standing_first: bool = False  # "we need your W-9", as against "your W-9 is missing"
+    other_reason: bool = False  # it gives a reason that is not compliance, such as a backcharge
+    everything: bool = False  # it says only "compliance"
+    unknown: list[str] = field(default_factory=list)  # words that are not in the vocabulary
+    status: Status | None = None
+    status_comes_first: bool = False  # "we need your W-9", as against "your W-9 is missing"
 
     @property
     def names_something(self) -> bool:
@@ -56,35 +56,35 @@ class ReasonReader:
         self._memos = MemoReader(requirements, lambda _: False)
 
     def phrases(self, statements: Sequence[Statement]) -> list[Phrase]:
-        """A list's items stand as the sentence that leads into it does, unless they say otherwise."""
+        """A list item with no status of its own takes that of the sentence that introduces the list."""
         phrases: list[Phrase] = []
-        lead_in: Standing | None = None
+        lead_in: Status | None = None
         for statement in statements:
-            own = list(self._cut(statement))
+            own = list(self._split(statement))
             for phrase in own:
-                self._judge(phrase)
-            _share_standing(own)
+                self._set_status(phrase)
+            _share_status(own)
             is_reason = re.match(r"(?i)(?:hold )?reasons?\b|held for|missing|needed", statement.text)
             is_held = wording.HELD.search(statement.text) and not wording.RELEASED.search(statement.text)
             usual = (
                 lead_in if statement.kind == "item" and lead_in else "open" if is_held or is_reason else None
             )
             for phrase in own:
-                phrase.stands = phrase.stands or usual
+                phrase.status = phrase.status or usual
             if own and (statement.kind != "item" or statement.text.endswith(":")):
-                lead_in = own[-1].stands or (lead_in if statement.kind == "line" else None)
+                lead_in = own[-1].status or (lead_in if statement.kind == "line" else None)
             phrases += own
         for earlier, later in pairwise(phrases):
-            _follow_up(earlier, later)
+            _apply_follow_up(earlier, later)
         return phrases
 
     def cited(self, phrases: Sequence[Phrase]) -> list[Cited]:
         memo = " and ".join(" ".join(phrase.memo) for phrase in phrases if phrase.memo)
         return list(self._memos.read(memo).cited)
 
-    def _cut(self, statement: Statement) -> Iterator[Phrase]:
-        text = wording.NO_REASON.sub(lambda found: "_" * len(found[0]), statement.text)
-        for _ in range(4):  # "November 7, 14 and 21"
+    def _split(self, statement: Statement) -> Iterator[Phrase]:
+        text = wording.NOT_A_REASON.sub(lambda found: "_" * len(found[0]), statement.text)
+        for _ in range(4):  # each pass gives one more day its month, in "November 7, 14 and 21"
             text = _MORE_DAYS.sub(
                 lambda m: f"{m[1]} {m[2]}, {m[1]} {m[4]}" if PERIOD.match(m[0]) else m[0], text
             )
@@ -99,94 +99,96 @@ class ReasonReader:
             if word.lower() in _JOINS or (opener and not isinstance(meaning, Requirement)):
                 phrase.text = text[start : first.start()].strip()
                 if any(map(str.isalnum, phrase.text)):
-                    yield self._with_own_periods(phrase)
+                    yield self._without_stray_dates(phrase)
                     phrase = Phrase(statement)
-                is_numbered = word.startswith("(")  # "(2)" goes on with a list
-                phrase.opens_clause = phrase.opens_clause if is_numbered else opener or phrase.opens_clause
+                is_numbered = word.startswith("(")  # "(2)" continues a list
+                phrase.clause_opener = phrase.clause_opener if is_numbered else opener or phrase.clause_opener
                 start = first.start() if opener and word[0].isalpha() else last.end()
             elif isinstance(meaning, Requirement):
                 phrase.named.append(meaning)
                 phrase.memo.append(meaning.key)
             elif PERIOD.fullmatch(word):
-                if word != "may" and not wording.DATES_AN_EVENT.search(text[: first.start()][-20:]):
+                if word != "may" and not wording.BEFORE_AN_EVENT_DATE.search(text[: first.start()][-20:]):
                     phrase.memo.append(f"for {word}")
             else:
                 phrase.other_reason |= meaning == "other"
                 phrase.everything |= meaning == "everything"
                 if meaning in (None, "unplaced") and not (
-                    wording.NOTHING_NEW.fullmatch(word) or re.search(r"\d", word)
+                    wording.FILLER.fullmatch(word) or re.search(r"\d", word)
                 ):
                     phrase.unknown.append(word)
         phrase.text = text[start:].strip()
         if any(map(str.isalnum, phrase.text)):
-            yield self._with_own_periods(phrase)
+            yield self._without_stray_dates(phrase)
 
-    def _with_own_periods(self, phrase: Phrase) -> Phrase:
-        """A date beside an insurance certificate, or in a sentence of its own, is nobody's period."""
+    def _without_stray_dates(self, phrase: Phrase) -> Phrase:
+        """Keeps a date only beside a periodic requirement, such as payroll, or in a list of periods."""
         if any(self._requirements.is_periodic(one.item_class) for one in phrase.named):
             return phrase
-        only_periods = len(phrase.unknown) < _BESIDE_PERIODS and not wording.is_about_a_payment(phrase.text)
+        only_periods = len(phrase.unknown) < _PERIOD_LIST_WORDS and not wording.is_about_a_payment(
+            phrase.text
+        )
         if phrase.named or not only_periods:
             phrase.memo = [one.key for one in phrase.named]
         return phrase
 
-    def _judge(self, phrase: Phrase) -> None:
+    def _set_status(self, phrase: Phrase) -> None:
         text = wording.HELD.sub(" ", wording.FAULT_AS_ADJECTIVE.sub("", phrase.text))
         text = wording.IN_ORDER_AS_ADJECTIVE.sub("", text)
         if settled := wording.NOT_WANTED.search(text):
-            phrase.stands, found = "cleared", settled
+            phrase.status, found = "cleared", settled
         elif (
             fault := wording.WANTED.search(text)
             or wording.FAULT.search(text)
             or wording.CONDITION.match(text)
         ):
-            phrase.stands, found = "open", fault
+            phrase.status, found = "open", fault
         elif in_order := (
             wording.SETTLED if phrase.other_reason and not phrase.named else wording.IN_ORDER
         ).search(text):
-            is_cause = phrase.opens_clause in ("except", "except for", "other than", "apart from")
+            is_cause = phrase.clause_opener in ("except", "except for", "other than", "apart from")
             # In "held for a current certificate", "current" is what is wanted.
             is_wanted = re.search(r"(?i)\b(?:an?|for|for (?:your|the)) $", text[: in_order.start()])
-            phrase.stands, found = "open" if is_cause or is_wanted else "cleared", in_order
+            phrase.status, found = "open" if is_cause or is_wanted else "cleared", in_order
         else:
-            is_exception = (phrase.opens_clause or "").startswith(("except", "other than", "apart from"))
-            phrase.stands = "open" if is_exception or wording.FAULT_AS_ADJECTIVE.search(phrase.text) else None
-            phrase.standing_first = bool(phrase.stands)
+            is_exception = (phrase.clause_opener or "").startswith(("except", "other than", "apart from"))
+            phrase.status = "open" if is_exception or wording.FAULT_AS_ADJECTIVE.search(phrase.text) else None
+            phrase.status_comes_first = bool(phrase.status)
             return
         before = self._requirements.scan(WORD.findall(text[: found.start()]))
-        phrase.standing_first = not any(isinstance(meaning, Requirement) for _, meaning in before)
+        phrase.status_comes_first = not any(isinstance(meaning, Requirement) for _, meaning in before)
 
 
-def _share_standing(phrases: Sequence[Phrase]) -> None:
-    """In "we need A, B and C" and "A and B are fine", one phrase speaks for the others of its clause."""
-    starts = [at for at, phrase in enumerate(phrases) if phrase.opens_clause is not None]
+def _share_status(phrases: Sequence[Phrase]) -> None:
+    """In "we need A, B and C" and "A and B are fine", one phrase gives its status to its whole clause."""
+    starts = [at for at, phrase in enumerate(phrases) if phrase.clause_opener is not None]
     for start, end in pairwise([*starts, len(phrases)]):
         own = phrases[start:end]
-        judged = [at for at, phrase in enumerate(own) if phrase.stands]
+        judged = [at for at, phrase in enumerate(own) if phrase.status]
         for at, phrase in enumerate(own):
             before = next((own[other] for other in reversed(judged) if other < at), None)
             after = next((own[other] for other in judged if other > at), None)
-            if phrase.stands or not (before or after):
+            if phrase.status or not (before or after):
                 continue
-            leads = before and (before.standing_first or not after)
-            trails = after and (not after.standing_first or not after.named)
+            leads = before and (before.status_comes_first or not after)
+            trails = after and (not after.status_comes_first or not after.named)
             if after and trails and (not leads or (after.named and _PLURAL_VERB.search(after.text))):
-                is_held_for = wording.HELD.search(phrase.text) and after.stands == "cleared"
-                phrase.stands = None if is_held_for else after.stands
+                is_held_for = wording.HELD.search(phrase.text) and after.status == "cleared"
+                phrase.status = None if is_held_for else after.status
             elif before and leads:
-                phrase.stands = before.stands
+                phrase.status = before.status
 
 
-def _follow_up(earlier: Phrase, later: Phrase) -> None:
-    """As in "We received your waiver, but it is not signed"."""
-    is_contrast = later.opens_clause in ("but", "however", "though", "although")
+def _apply_follow_up(earlier: Phrase, later: Phrase) -> None:
+    """A later phrase can reverse an earlier one: "We received your waiver, but it is not signed"."""
+    is_contrast = later.clause_opener in ("but", "however", "though", "although")
     refers_back = _REFERS_BACK.search(later.text)
     if not earlier.named or later.names_something or not (is_contrast or refers_back):
         return
-    if later.memo and later.stands != earlier.stands:  # "we have October's, but not the one for November"
+    if later.memo and later.status != earlier.status:  # "we have October's, but not the one for November"
         later.named, later.memo = earlier.named, [*(one.key for one in earlier.named), *later.memo]
-    elif earlier.stands == "cleared" and later.stands == "open" and not wording.HELD.search(later.text):
+    elif earlier.status == "cleared" and later.status == "open" and not wording.HELD.search(later.text):
         if wording.FAULT.search(later.text) or (is_contrast and refers_back):
-            earlier.stands = "open"
-    elif earlier.stands == "open" and later.stands == "cleared" and is_contrast and refers_back:
-        earlier.stands = "cleared"
+            earlier.status = "open"
+    elif earlier.status == "open" and later.status == "cleared" and is_contrast and refers_back:
+        earlier.status = "cleared"

@@ -11,7 +11,7 @@ from kit.read.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, parse
 from kit.read.letters import wording
 from kit.read.letters.invoices import amounts_in
 from kit.read.letters.messages import Message, Statement, messages_in
-from kit.read.letters.parties import Job, Names, held_since, senders_of, written_on
+from kit.read.letters.parties import Job, NameFinder, held_since, senders_of, written_on
 from kit.read.letters.reasons import Phrase, ReasonReader
 from kit.read.letters.scopes import Scope, Scopes, amount_of, state_in
 from kit.read.masking import mask
@@ -19,16 +19,18 @@ from kit.read.memo import Cited
 from kit.read.periods import parse_period
 from kit.read.requirements import Requirement, Requirements
 
-_POINTS_BELOW = re.compile(
+_ENDORSEMENTS = ("additional_insured", "waiver_of_subrogation", "primary_noncontributory")
+# "FYI, see below"
+_FORWARDING_NOTE = re.compile(
     r"(?:\W*\b(?:fyi|please|see|the|below|for|your|files?|records|thanks|[A-Z]\w+$)\b)*\W*", re.I
 )
 
 
-class Found(NamedTuple):
+class RulesResult(NamedTuple):
     reading: LetterReading = LetterReading()
     cleared: frozenset[Requirement] = frozenset()  # what the letter says is in order, and does not ask for
     senders: Sequence[str] = ()  # by `name_key`
-    holds_nothing: bool = False  # it only warns of a hold, or is the payee's own, or names no payment
+    holds_nothing: bool = False  # it only warns of a hold, or is from the payee, or names no payment
 
     @property
     def has_gap(self) -> bool:
@@ -45,25 +47,25 @@ class Found(NamedTuple):
         )
 
 
-def find_holds(lines: Sequence[str], requirements: Requirements, order: DateOrder | None) -> Found:
+def find_holds(lines: Sequence[str], requirements: Requirements, order: DateOrder | None) -> RulesResult:
     """The newest message that holds or releases something counts. Earlier ones supply what it leaves out."""
     file_order = order_of_dates("\n".join(lines), order)
-    messages = [_Reading(message, requirements, file_order) for message in messages_in(lines)]
+    messages = [_MessageReader(message, requirements, file_order) for message in messages_in(lines)]
     for at, one in enumerate(messages):
         if holds := one.holds(messages[at + 1 :]):
             newer = (said for later in messages[:at] for said in later.message.body)
-            remarks = (_masked(said) for said in newer if not _POINTS_BELOW.fullmatch(said.text))
+            remarks = (_masked(said) for said in newer if not _FORWARDING_NOTE.fullmatch(said.text))
             reading = LetterReading(
                 dated=one.dated,
                 holds=tuple(holds),
                 unclear=() if all(hold.released for hold in holds) else one.unclear(),
                 newer_text=next(remarks, None),
             )
-            return Found(reading, one.cleared, senders_of(one.message))
+            return RulesResult(reading, one.cleared, senders_of(one.message))
     if not messages:
-        return Found(holds_nothing=True)
+        return RulesResult(holds_nothing=True)
     first = messages[0]
-    return Found(
+    return RulesResult(
         LetterReading(dated=first.dated), first.cleared, senders_of(first.message), first.holds_nothing
     )
 
@@ -73,50 +75,51 @@ def _masked(statement: Statement) -> Quote:
 
 
 def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
+    # A date with no year, such as 10/31, shows the order too. 2024 is a leap year, so 2/29 parses.
     with_year = (
         f"{day}/2024" for day in re.findall(r"(?<![\d/])\d\d?/\d\d?(?![\d/])", text) if day != "24/7"
     )
     dates = DATE_IN_TEXT.findall(text)
     # "April 2, 2027" shows that the writer puts the month first.
-    habit: DateOrder | None = "mdy" if any(day[0].isalpha() for day in dates) else None
-    return date_order(map(parse_date, (*dates, *with_year)), given) or habit
+    implied: DateOrder | None = "mdy" if any(day[0].isalpha() for day in dates) else None
+    return date_order(map(parse_date, (*dates, *with_year)), given) or implied
 
 
-class _Reading:
-    """Of one message."""
+class _MessageReader:
+    """Reads one message of a thread."""
 
     def __init__(self, message: Message, requirements: Requirements, order: FileOrder | None) -> None:
         self.message, self._order = message, order
-        self._names, self._reasons = Names(requirements), ReasonReader(requirements)
+        self._names, self._reasons = NameFinder(requirements), ReasonReader(requirements)
         self._scopes = Scopes(message, requirements, self._names)
         self._phrases = self._reasons.phrases(self._scopes.statements)
         self._date = written_on(message, order)
         self.dated = self._date[0] if self._date else None
         self.payee = self._names.payee(message)
         head = [
-            Statement(words, line, "line", -1)
-            for words, line in message.head
-            if words.lower().startswith(("job", "project"))
+            Statement.from_line(line)
+            for line in message.head
+            if line.words.lower().startswith(("job", "project"))
         ]
         about_all = self._scopes.general if len(self._scopes.invoices) > 1 else message.body
         self.job = self._names.job([*head, *message.subjects, *about_all], self.payee)
         named = {
-            standing: {one for p in self._phrases if p.stands == standing for one in p.named}
-            for standing in ("open", "cleared")
+            status: {one for p in self._phrases if p.status == status for one in p.named}
+            for status in ("open", "cleared")
         }
         self.cleared = frozenset(named["cleared"] - named["open"])
 
-    def holds(self, earlier: Sequence["_Reading"]) -> list[LetterHold]:
+    def holds(self, earlier: Sequence["_MessageReader"]) -> list[LetterHold]:
         scopes = self._scopes.invoices or next(
             (one._scopes.invoices for one in earlier if one._scopes.invoices), []
         )
         is_own = scopes is self._scopes.invoices
-        usual = self._usual_state(is_reply=bool(earlier))
-        is_payees = any(wording.PAYEES_OWN_VOICE.search(one.text) for one in self.message.body)
+        usual = self._default_state(is_reply=bool(earlier))
+        is_from_payee = any(wording.PAYEES_OWN_VOICE.search(one.text) for one in self.message.body)
         holds = [
             self._hold(scope, earlier, released=state == "released", alone=len(scopes) < 2)
             for scope in scopes or [Scope()]
-            if (state := (scope.state if is_own else None) or usual) and not is_payees
+            if (state := (scope.state if is_own else None) or usual) and not is_from_payee
         ]
         return [
             hold
@@ -136,27 +139,30 @@ class _Reading:
         )
 
     def unclear(self) -> tuple[Quote, ...]:
-        """What is asked for in words that name nothing known."""
+        """Statements that ask for something that is not a known requirement."""
         found = []
         for phrase in self._phrases:
-            if phrase.stands == "open" and phrase.unknown and not phrase.names_something:
+            if phrase.status == "open" and phrase.unknown and not phrase.names_something:
                 statement = phrase.statement
                 asks = re.search(
                     r"(?i)\b(?:need|missing|require[sd]?|waiting|not received|outstanding|because|expired)\b",
                     statement.text,
                 )
                 is_new = not (
-                    phrase.memo or state_in(phrase.text) or wording.SMALL_PRINT.match(statement.text)
+                    phrase.memo or state_in(phrase.text) or wording.BOILERPLATE.match(statement.text)
                 )
                 if asks and is_new and statement.kind != "item" and any(map(str.islower, phrase.unknown)):
                     found.append(_masked(statement))
         return tuple(dict.fromkeys(found))
 
-    def _usual_state(self, *, is_reply: bool) -> str | None:
-        """For an invoice of which nothing is said alone. A reply's subject is that of the first message."""
-        texts = [one.text for one in self._scopes.general if not wording.SMALL_PRINT.match(one.text)]
+    def _default_state(self, *, is_reply: bool) -> str | None:
+        """Held or released, for an invoice with no statement of its own.
+
+        The subject line is the last resort. A reply only repeats it, so there it needs a request to back it.
+        """
+        texts = [one.text for one in self._scopes.general if not wording.BOILERPLATE.match(one.text)]
         states = set(map(state_in, texts))
-        asks = any(phrase.stands == "open" and phrase.named for phrase in self._phrases)
+        asks = any(phrase.status == "open" and phrase.named for phrase in self._phrases)
         body = " ".join(one.text for one in self.message.body)
         if "held" in states and ("released" not in states or asks):
             return "held"
@@ -169,12 +175,12 @@ class _Reading:
         return next(filter(None, (state_in(one.text) for one in self.message.subjects)), None)
 
     def _hold(
-        self, scope: Scope, earlier: Sequence["_Reading"], *, released: bool, alone: bool
+        self, scope: Scope, earlier: Sequence["_MessageReader"], *, released: bool, alone: bool
     ) -> LetterHold:
         readings = (self, *earlier)
         payee = scope.payee or next((one.payee for one in readings if one.payee), None)
         payee = payee or next(
-            filter(None, (self._names.answered(self.message, one.message) for one in earlier)), None
+            filter(None, (self._names.payee_replied_to(self.message, one.message) for one in earlier)), None
         )
         usual = next((one.job for one in readings if any(one.job)), Job())
         job = usual if any(usual) and (alone or not any(scope.job)) else scope.job
@@ -214,16 +220,16 @@ class _Reading:
         )
 
     def _reasons_in(self, statements: Sequence[Statement]) -> tuple[LetterReason, ...]:
-        """Small print, a mere mention and the subject line count only where nothing else gives a reason."""
+        """Boilerplate, a passing mention and the subject line count only if nothing else gives a reason."""
         phrases = [phrase for phrase in self._phrases if phrase.statement in statements]
-        plain = [phrase for phrase in phrases if not wording.SMALL_PRINT.match(phrase.statement.text)]
+        plain = [phrase for phrase in phrases if not wording.BOILERPLATE.match(phrase.statement.text)]
         subject = self._reasons.phrases(self.message.subjects)
         for candidates in (
-            [one for one in plain if one.stands == "open" or (one.other_reason and not one.stands)],
+            [one for one in plain if one.status == "open" or (one.other_reason and not one.status)],
             [
                 one
                 for one in (*phrases, *subject)
-                if one.stands != "cleared" and self.cleared.isdisjoint(one.named)
+                if one.status != "cleared" and self.cleared.isdisjoint(one.named)
             ],
         ):
             reasons = tuple(self._as_reasons(candidates))
@@ -231,32 +237,31 @@ class _Reading:
                 return reasons
         if general := next((one.statement for one in phrases if one.everything), None):
             return (LetterReason(words=mask(general.text), line=general.line, cites=("compliance",)),)
-        return tuple(self._as_reasons([one for one in plain if one.stands == "open"]))
+        return tuple(self._as_reasons([one for one in plain if one.status == "open"]))
 
     def _as_reasons(self, phrases: Sequence[Phrase]) -> Iterator[LetterReason]:
         grouped = [(statement, list(own)) for statement, own in groupby(phrases, lambda one: one.statement)]
         everything = [cited for _, own in grouped for cited in self._reasons.cited(own)]
-        told: set[Cited] = set()
+        seen: set[Cited] = set()
         for statement, own in grouped:
             cited = [
                 one
                 for one in self._reasons.cited(own)
-                if one not in told and not _is_vaguer(one, everything, own)
+                if one not in seen and not _is_vaguer(one, everything, own)
             ]
-            told.update(cited)
-            cites = (
-                *map(self._in_full, cited),
-                *[OTHER] * any(one.other_reason and not one.named for one in own),
-            )
-            is_strange_item = statement.kind == "item" and not (
+            seen.update(cited)
+            cites = tuple(map(self._with_full_period, cited))
+            if any(one.other_reason and not one.named for one in own):
+                cites += (OTHER,)
+            is_unknown_item = statement.kind == "item" and not (
                 any(one.names_something for one in self._phrases if one.statement == statement)
                 or wording.is_about_a_payment(statement.text)
                 or any(statement in scope.statements[:1] for scope in self._scopes.invoices)
             )
-            if cites or (is_strange_item and any(one.unknown for one in own)):
+            if cites or (is_unknown_item and any(one.unknown for one in own)):
                 yield LetterReason(words=mask(statement.text), line=statement.line, cites=cites)
 
-    def _in_full(self, cited: Cited) -> str:
+    def _with_full_period(self, cited: Cited) -> str:
         """A period takes its year, and its order of day and month, from the letter."""
         order = None if self._order == "disputed" else self._order
         period = parse_period(cited.period, self.dated, order) if cited.period and self.dated else None
@@ -267,7 +272,7 @@ class _Reading:
 
 
 def _is_vaguer(cited: Cited, everything: Sequence[Cited], phrases: Sequence[Phrase]) -> bool:
-    """Whether it only names again, with less detail, what is cited: "please send the certificate"."""
+    """Whether it repeats another citation with less detail, as "please send the certificate" does."""
     wanted = cited.requirement
     assert wanted  # a letter's memo has no references
     for other in everything:
@@ -283,6 +288,3 @@ def _is_vaguer(cited: Cited, everything: Sequence[Cited], phrases: Sequence[Phra
             if not (has_own_fault and other.requirement.part in _ENDORSEMENTS):
                 return True
     return False
-
-
-_ENDORSEMENTS = ("additional_insured", "waiver_of_subrogation", "primary_noncontributory")

@@ -1,4 +1,4 @@
-"""Which invoice each part of a message speaks of."""
+"""Which invoice each part of a message is about."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from kit.domain.names import invoice_key
 from kit.read.letters import wording
 from kit.read.letters.invoices import Amount, Invoice, amounts_in, invoices_in
 from kit.read.letters.messages import Message, Statement
-from kit.read.letters.parties import Job, Names
+from kit.read.letters.parties import Job, NameFinder
 from kit.read.requirements import WORD, Requirement, Requirements
 
 State = Literal["held", "released"]
@@ -24,7 +24,7 @@ _FOR_AN_INVOICE = re.compile(
 
 @dataclass(eq=False)
 class Scope:
-    """One invoice, and what is said of it alone."""
+    """One invoice, and the statements that are about it."""
 
     name: str | None = None
     quote: Quote | None = None
@@ -36,7 +36,7 @@ class Scope:
 
 
 def state_in(text: str) -> State | None:
-    """A release that waits for something is a hold, and a hold that is only threatened is none."""
+    """ "We will release it once..." counts as held. "We may have to hold it" is neither."""
     text = wording.ONLY_A_WARNING.sub(" ", text) if not re.search(r"(?i)\buntil\b", text) else text
     if released := wording.RELEASED.search(text):
         is_promise = re.search(r"(?i)will|'ll|goes|^releas|^paid", released[0]) and wording.CONDITION.search(
@@ -53,53 +53,59 @@ def state_in(text: str) -> State | None:
 
 
 class Scopes:
-    """`statements` are the message's, cut so that none says different things of two invoices."""
+    """A message's statements, grouped by invoice. One that says different things of two is split."""
 
-    def __init__(self, message: Message, requirements: Requirements, names: Names) -> None:
+    def __init__(self, message: Message, requirements: Requirements, names: NameFinder) -> None:
         self._requirements, self._names = requirements, names
         self.invoices: list[Scope] = []
         self.statements = [part for statement in message.body for part in self._parts(statement)]
-        self.general: list[Statement] = []  # those that speak of every invoice
+        self.general: list[Statement] = []  # those that apply to every invoice
         current: list[Scope] = []
         previous: Statement | None = None
         under_lead_in = False
         state: State | None = None
         for statement in self.statements:
-            if named := self._named_in(statement):
+            if named := self._add_invoices(statement):
                 current, under_lead_in = named, statement.kind != "item" or statement.text.endswith(":")
-            elif not (previous and _goes_on(previous, statement, under_lead_in)):
+            elif not (previous and _is_about_same_invoices(previous, statement, under_lead_in)):
                 current = []
             elif len(current) == 1:
                 current[0].amounts += [(amount, statement.line) for amount in amounts_in(statement.text)]
             # In "we are holding 6120 for the W-9, and 6121 for the payroll", the verb serves both.
-            state = state_in(statement.text) or (state if statement.goes_on else None)
+            state = state_in(statement.text) or (state if statement.is_continuation else None)
             for scope in current:
                 scope.statements.append(statement)
                 scope.state = (state if named or not scope.state else None) or scope.state
-            self.general += [] if current else [statement]
+            if not current:
+                self.general.append(statement)
             previous = statement
-        for subject in message.subjects if not any(one.state != "released" for one in self.invoices) else ():
-            self._named_in(subject)
+        if all(one.state == "released" for one in self.invoices):  # also if the body names none
+            for subject in message.subjects:
+                self._add_invoices(subject)
 
     def _parts(self, statement: Statement) -> Iterator[Statement]:
-        """As in "4471 is held for the W-9, and 4472 was released"."""
+        """Splits a statement such as "4471 is held for the W-9, and 4472 was released" in two."""
         text, start = statement.text, 0
         for one, following in pairwise(self._held_invoices(statement)):
             between = text[one.end : following.start]
             joins = list(_BETWEEN_INVOICES.finditer(between))
             if joins and (self._names_a_reason(between) or state_in(between)):
-                yield statement._replace(text=text[start : one.end + joins[-1].start()], goes_on=start > 0)
+                yield statement._replace(
+                    text=text[start : one.end + joins[-1].start()], is_continuation=start > 0
+                )
                 start = one.end + joins[-1].end()
-        yield statement._replace(text=text[start:], goes_on=start > 0)
+        yield statement._replace(text=text[start:], is_continuation=start > 0)
 
     def _held_invoices(self, statement: Statement) -> list[Invoice]:
-        """In "we need the waiver for invoice 4470", that invoice is one that was paid."""
+        """Leaves out an earlier, paid invoice, as in "we need the waiver for invoice 4470"."""
         text = statement.text
         found = invoices_in(text, is_item=statement.kind != "sentence")
         has_others = bool(self.invoices) or len(found) > 1
-        return [one for one in found if not (has_others and self._is_a_waivers(text[: one.start], one))]
+        return [
+            one for one in found if not (has_others and self._is_covered_by_waiver(text[: one.start], one))
+        ]
 
-    def _is_a_waivers(self, before: str, invoice: Invoice) -> bool:
+    def _is_covered_by_waiver(self, before: str, invoice: Invoice) -> bool:
         if any(scope.name == invoice.name for scope in self.invoices) or not _FOR_AN_INVOICE.search(before):
             return False
         meanings = self._requirements.scan(WORD.findall(before)[-6:])
@@ -110,10 +116,11 @@ class Scopes:
         return any(is_periodic)
 
     def _names_a_reason(self, text: str) -> bool:
-        meanings = self._requirements.scan(WORD.findall(wording.NO_REASON.sub(" ", text)))
+        meanings = self._requirements.scan(WORD.findall(wording.NOT_A_REASON.sub(" ", text)))
         return any(isinstance(meaning, Requirement) or meaning == "other" for _, meaning in meanings)
 
-    def _named_in(self, statement: Statement) -> list[Scope]:
+    def _add_invoices(self, statement: Statement) -> list[Scope]:
+        """Records the invoices that a statement names, with their jobs and amounts, and returns them."""
         found = self._held_invoices(statement)
         amounts = [one for one in amounts_in(statement.text) if not (one.is_total and len(found) > 1)]
         scopes = []
@@ -130,8 +137,8 @@ class Scopes:
                 own = amounts[at : at + 1]
             else:  # with fewer amounts than invoices, one may be their sum
                 own = [one for one in amounts if start <= one.start < end and len(amounts) > len(found)]
-            for scope in named if len(named) == 1 else ():
-                scope.amounts += [(amount, statement.line) for amount in own]
+            if len(named) == 1:
+                named[0].amounts += [(amount, statement.line) for amount in own]
             scopes += named
         return scopes
 
@@ -158,8 +165,8 @@ def _differ(one: Quote | None, other: Quote | None) -> bool:
     return bool(one and other and one.words not in other.words and other.words not in one.words)
 
 
-def _goes_on(previous: Statement, statement: Statement, under_lead_in: bool) -> bool:
-    """Whether a statement that names no invoice speaks of the same ones as the statement before."""
+def _is_about_same_invoices(previous: Statement, statement: Statement, under_lead_in: bool) -> bool:
+    """Whether a statement that names no invoice is about the same ones as the statement before."""
     if statement.kind == "item":
         return under_lead_in or previous.kind == "item"
     if wording.FOR_EVERY_INVOICE.search(statement.text):

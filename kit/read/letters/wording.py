@@ -9,7 +9,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w'])(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
 
 
-# The frame of a letter.
+# How a letter opens and closes.
 GREETING = re.compile(
     r"(?:(?:dear|hi|hello|hey|good (?:morning|afternoon|evening)|greetings|gentlemen)\b,? ?)"
     r"(?P<name>(?:[^,:!]|, (?=inc|llc)){0,60}?)(?:[,:!]\s*(?!\s|inc|llc)| - |$)",
@@ -19,7 +19,7 @@ SIGN_OFF = re.compile(
     r"(?i:(?:sincerely|(?:kind |best |warm )?regards|respectfully|(?:very )?truly yours|yours \w+|best|cheers"
     r"|(?:many )?thanks|thank you|thx)(?: again| yours)?)[,.!]?(?: [A-Z][\w.]*){0,3}|--"
 )
-SPEAKS_TO_SOMEBODY = _any_of(
+ADDRESSES_A_READER = _any_of(
     "dear|sincerely|regards|we (?:are|have|cannot|need)|your|(?:is|are) being (?:with)?held"
 )
 OPENS_A_SENTENCE = _any_of(
@@ -76,7 +76,7 @@ PAYEES_OWN_VOICE = _any_of(
 STILL_WANTED = _any_of(r"still (?:need|missing|waiting|outstanding|require|owe|open|have not|haven't)\w*")
 FOR_EVERY_INVOICE = _any_of("both|all|each|these|they|them|invoices|payments|applications")
 
-# How a requirement stands.
+# Whether a requirement is open or cleared.
 FAULT = _any_of(
     r"expired?|exp|lapsed?|cancell?ed|cancellation|missing|outstanding|overdue|past due|late|due|delinquent",
     r"out of date|out-of-date|outdated|incomplete|incorrect",
@@ -103,7 +103,7 @@ IN_ORDER = _any_of(
     r"(?:is|are) in(?=\W*$)|taken care of",
 )
 SETTLED = _any_of("resolved|settled|cleared|closed|withdrawn|lifted|completed?|done|finished|taken care of")
-# These settle it, though they hold a word of `FAULT` or `WANTED`.
+# These mean cleared, although they contain a word from `FAULT` or `WANTED`: "no longer required".
 NOT_WANTED = _any_of(
     r"(?:not|no longer|\w+n't)(?: be| an?| the)? (?:need\w*"
     r"|requir\w+|issue|problem|reason|concern|affected|due"
@@ -123,10 +123,7 @@ NEW_CLAUSE = _any_of(
     r"other than|apart from|because(?: of)?|due to|since",
     r"until|till|once|unless|as soon as|upon|pending|before|so|now that",
 )
-GIVES_A_CAUSE = _any_of(
-    r"because|due to|reasons?|owing to|on account of|as a result of|over|for|pending|until"
-)
-SMALL_PRINT = re.compile(
+BOILERPLATE = re.compile(
     r"(?:if|should|failure to|nothing in|we reserve|this (?:notice"
     r"|letter|e-?mail|message) (?:is not|does not|and)"
     r"|(?:as a )?reminder|going forward|in (?:the )?future|for future|remember|(?:please )?note that all"
@@ -134,7 +131,7 @@ SMALL_PRINT = re.compile(
     re.IGNORECASE,
 )
 # Everyday uses of words that also name a requirement or another reason.
-NO_REASON = _any_of(
+NOT_A_REASON = _any_of(
     r"in excess|excess of|(?:a|any|no) waiver of (?!lien|subro)\w+|(?:no|any|without|our) liability",
     r"(?:insurance|bond|payroll|compliance|legal) (?:agent"
     r"|agency|broker|carrier|company|department|dept|team|portal"
@@ -147,14 +144,14 @@ NO_REASON = _any_of(
     r"attorney|funding|quality(?! issues)|price|default",
     r"conditional (?:up)?on|do not pay|credit(?! memo| due)|claim",
 )
-BESIDE_A_PERIOD = _any_of(r"w/?e|weeks?|wk|ending|ended|of|for|the|and|months?|periods?|through|thru")
-DATES_AN_EVENT = re.compile(
+PERIOD_FILLER = _any_of(r"w/?e|weeks?|wk|ending|ended|of|for|the|and|months?|periods?|through|thru")
+BEFORE_AN_EVENT_DATE = re.compile(
     r"\b(?:on|by|since|dated|requested|expired|exp|before|after|due|sent|as of|than|until|received|effective"
     r"|(?:letter|e-?mail|notice|request) of|in our|our)\W*$",
     re.IGNORECASE,
 )
-# What is asked for in these words is a requirement that the letter has named already, or nothing at all.
-NOTHING_NEW = _any_of(
+# Words that name no new requirement, as in "please get those back to me soon".
+FILLER = _any_of(
     r"your?|i|me|my|can|could|would|do|so|get|let|know|these",
     r"those|there|here|which|what|one|two|three|few|some",
     r"following|below|above|things?|over|back|soon|possible",
@@ -196,7 +193,7 @@ PLACE = _any_of(
     r"park|commons|terrace|village|square|bridge|plant|facility",
     r"renovation|expansion|addition|phase|terminal|church",
 )
-NO_NAME = _any_of(
+NOT_IN_A_NAME = _any_of(
     r"re|fwd?|payments?|holds?|held|notice|withholding|withheld",
     r"invoices?|inv|pay|app|application|job|project|subject",
     r"accounts|payable|receivable|accounting|billing|attn",
@@ -211,7 +208,7 @@ _COLUMNS = {
     "Invoice": _any_of(r"invoice|inv|pay app|app|application|ref|reference|draw"),
     "Job": _any_of("job|project"),
     "Payee": _any_of("vendor|subcontractor|sub|payee|supplier|company"),
-    "": _any_of(
+    "": _any_of(  # a column of reasons, whose values take no label
         "reasons?|needed|need|missing|status|items?|requirements?|documents?|why|issue|notes?|outstanding"
     ),
 }
@@ -225,7 +222,7 @@ def is_about_a_payment(line: str) -> bool:
     return bool(_ABOUT_A_PAYMENT.search(line) or HELD.search(line) or RELEASED.search(line))
 
 
-def is_a_want(text: str) -> bool:
+def asks_for_something(text: str) -> bool:
     return bool(WANTED.search(text) or FAULT.search(text))
 
 

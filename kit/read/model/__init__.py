@@ -1,6 +1,8 @@
 """The model reader, for letters and odd layouts. A model copies values; code checks each against the source.
 
-The stages, in order: selection and masking, prompt, client, reply, grounding. `extraction` joins them.
+A hold file goes through `selection` (what may be sent), `prompt`, `reply` and `grounding` (checking the reply
+against the source), and `extraction` joins those steps. `letters`, `memos` and `documents` each put a shorter
+question, about what the rules could not read. `reader` runs any of them over many files.
 """
 
 from kit.read.model.checks import Check, Status

@@ -12,7 +12,7 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 
 def ask(prompt: Prompt, call: Call, shape: type[Shape]) -> Shape | str:
-    """The reply, or why there is none."""
+    """The parsed reply, or a message that says why there is none."""
 
     def parse(text: str) -> Shape:
         try:

@@ -21,7 +21,11 @@ Status = Literal["supported", "contradicted", "unmatched", "needs_review"]
 Value = date | str | None
 
 _MAY_BE_ABSENT = (*DATE_FIELDS, "release_decided_by")
-_OPEN_SETS = ("item_class", "verification_regime", "release_decided_by")  # others are kept as written
+_FREE_TEXT_FIELDS = (
+    "item_class",
+    "verification_regime",
+    "release_decided_by",
+)  # may be outside the known names
 _BRACKETED = re.compile(r"(?:\s*\([^()\d]*\d[^()]*\))+$")
 
 
@@ -46,17 +50,19 @@ class Check(BaseModel):
 class Evidence:
     """What one payment's, or one item's, values are checked against."""
 
-    record: Payment | Item | None  # the rules reader's, which knows each labelled line
-    loose: Mapping[int, str]  # this record's lines that gave the rules reader nothing
+    record: Payment | Item | None  # as the rules read it, with the line of each labelled value
+    unread: Mapping[int, str]  # this record's lines from which the rules read nothing
     selection: Selection
     options: ReadOptions
 
     def check(self, field: str, returned: str | None, item_ref: str | None = None) -> tuple[Check, Value]:
-        """The value's status, and what to use for it."""
-        claimed, stated = self._meaning(field, returned), self.stated(field)
+        """The check of a value that the model returned, and the value to use."""
+        claimed, stated = self._normalised(field, returned), self.stated(field)
         line = self.record.lines.get(field) if self.record else None
         if self.record and (stated != UNKNOWN or line or claimed == UNKNOWN):
-            agreed = _same(field, claimed, stated) or (claimed == UNKNOWN and self._unsayable(field, line))
+            agreed = _same(field, claimed, stated) or (
+                claimed == UNKNOWN and self._unknown_is_correct(field, line)
+            )
             status: Status = "supported" if agreed else "contradicted"
             value, span = stated, self.span_of(line)
         else:
@@ -74,8 +80,8 @@ class Evidence:
         return value
 
     def passage(self, field: str) -> Passage:
-        """The loose lines, less any date that a label gives to another field."""
-        lines = {at: text for at, text in self.loose.items() if self._dated_field(at) in (None, field)}
+        """The unread lines, except those that label a date as another field's."""
+        lines = {at: text for at, text in self.unread.items() if self._dated_field(at) in (None, field)}
         return Passage(lines, self.options.date_order)
 
     def span_of(self, line: int | None) -> Span | None:
@@ -90,19 +96,19 @@ class Evidence:
         if claimed == UNKNOWN:
             return "needs_review", None
         if claimed is None or claimed in self._names(field).values():
-            return "needs_review" if passage else "unmatched", None  # a reading, not a quotation
+            return "needs_review" if passage else "unmatched", None  # inferred, so nothing to quote
         if span := _find(passage, field, claimed):
             return "needs_review", span
         # It is there, but on another field's or another item's line.
         elsewhere = _find(Passage(self.selection.lines, self.options.date_order), field, claimed)
         return ("contradicted", elsewhere) if elsewhere else ("unmatched", None)
 
-    def _unsayable(self, field: str, line: int | None) -> bool:
+    def _unknown_is_correct(self, field: str, line: int | None) -> bool:
         """Whether "unknown" is the right reply to a known value: no line gives it, or the policy lacks it."""
         listed = field not in ("item_class", "verification_regime")
         return line is None or not (listed or self.stated(field) in self._names(field).values())
 
-    def _meaning(self, field: str, returned: str | None) -> Value:
+    def _normalised(self, field: str, returned: str | None) -> Value:
         if returned == UNKNOWN:
             return UNKNOWN
         if field in _MAY_BE_ABSENT and (returned is None or self.options.words.is_absent(returned)):
@@ -133,7 +139,7 @@ def _same(field: str, claimed: Value, stated: Value) -> bool:
     if not (isinstance(claimed, str) and isinstance(stated, str)):
         return claimed == stated
     if field == "payee_name":
-        stated = _BRACKETED.sub("", stated)  # as the claim was
+        stated = _BRACKETED.sub("", stated)  # the model's was trimmed likewise
     key = ref_key if field == "application_ref" else name_key
     return key(claimed) == key(stated)
 
@@ -146,4 +152,4 @@ def _find(passage: Passage, field: str, claimed: date | str) -> Span | None:
         if len(words) > 2 or not any(map(str.isdecimal, number)) or any(parse_date(claimed)):
             return None
         return passage.find_words(claimed) if words else passage.find_reference(number)
-    return passage.find_words(claimed) if field in ("payee_name", *_OPEN_SETS) else None
+    return passage.find_words(claimed) if field in ("payee_name", *_FREE_TEXT_FIELDS) else None

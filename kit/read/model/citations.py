@@ -13,7 +13,7 @@ FIELD = "hold_cited_refs"
 
 
 def check_citations(reply: Reply, evidence: Evidence) -> tuple[Check, tuple[str, ...]]:
-    """The list stands or falls whole: with one reference wrong, no verdict on the hold is safe."""
+    """The list is accepted or rejected as a whole: with one reference wrong, no verdict is safe."""
     claimed = None if isinstance(reply.hold_cited_refs, str) else _distinct(reply.hold_cited_refs, evidence)
     record = evidence.record if isinstance(evidence.record, Payment) else None
     stated = record.hold_cited_refs if record and FIELD not in record.unknown else None
@@ -32,7 +32,7 @@ def check_citations(reply: Reply, evidence: Evidence) -> tuple[Check, tuple[str,
         span = next(filter(None, spans), span)
         if not all(spans) or not passage:
             status = "unmatched"
-        elif (line and not claimed) or left_out(reply, passage, evidence):
+        elif (line and not claimed) or _omitted_references(reply, passage, evidence):
             status = "contradicted"
         else:
             status = "needs_review"
@@ -40,8 +40,8 @@ def check_citations(reply: Reply, evidence: Evidence) -> tuple[Check, tuple[str,
     return check, refs if check.is_usable else ()
 
 
-def left_out(reply: Reply, passage: Passage, evidence: Evidence) -> list[str]:
-    """References in prose that look like the reply's items, yet are nowhere in it. Any may be cited."""
+def _omitted_references(reply: Reply, passage: Passage, evidence: Evidence) -> list[str]:
+    """References in the prose that look like the reply's items but are not in it. The hold may cite them."""
     found = {key: ref for key, ref in references_in(passage.text).items() if passage.find_reference(ref)}
     cited = () if isinstance(reply.hold_cited_refs, str) else reply.hold_cited_refs
     listed = _keys([*cited, *(item.item_ref for item in reply.items)])
@@ -52,14 +52,14 @@ def left_out(reply: Reply, passage: Passage, evidence: Evidence) -> list[str]:
         and key != ref_key(reply.application_ref or "")
         and name_key(ref) not in evidence.options.class_names  # W-9
     }
-    if shapes := {shape(key) for key in listed if passage.find_reference(key)}:
-        return [ref for key, ref in others.items() if shape(key) in shapes]
+    if shapes := {_shape(key) for key in listed if passage.find_reference(key)}:
+        return [ref for key, ref in others.items() if _shape(key) in shapes]
     if reply.payment_state == "not_held":
         return []
     return [ref for ref in others.values() if any(map(str.isalpha, ref))]
 
 
-def shape(reference: str) -> str:
+def _shape(reference: str) -> str:
     """What a series of references shares: CI-81120 and CI-7 are both CI-9."""
     return "9" * len(reference) if reference.isdecimal() else re.sub(r"\d+", "9", ref_key(reference))
 

@@ -1,6 +1,6 @@
 """A model's reading of what the rules could not read in a certificate, waiver, licence or bond.
 
-It may only fill a gap, and only with a value that stands on the page.
+It may only fill a gap, and only with a value that appears on the page.
 """
 
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ _NOT_ON_THE_PAGE = (
 
 
 class Gaps(NamedTuple):
-    """A document with a value unread, and its pages."""
+    """A document in which the rules missed a value, and the pages that may be sent."""
 
     document: Document
     forms: Sequence[Form]
@@ -114,10 +114,11 @@ def _schema(document: Document) -> dict[str, Any]:
 
 
 def _grounded(reply: _Reply, gaps: Gaps) -> Completed:
-    document, page = gaps.document, _Page(gaps.forms)
+    """Fills the document's missing values with those of the reply that appear on its pages."""
+    document, checker = gaps.document, _Checker(gaps.forms)
     wanted = wording().kinds[document.kind].values
     own = {
-        name: page.name(name, getattr(reply, name))
+        name: checker.name(name, getattr(reply, name))
         for name in ("party", "project")
         if name in wanted and getattr(document, name) is None
     }
@@ -125,13 +126,13 @@ def _grounded(reply: _Reply, gaps: Gaps) -> Completed:
     is_certificate = document.kind == "certificate_of_insurance"
     for given in reply.covers if is_certificate else reply.covers[:1]:
         at = next((at for at, one in enumerate(covers) if one.part == given.part or not is_certificate), None)
-        if at is None and not (is_certificate and not document.covers and page.has_coverage(given.part)):
+        if at is None and not (is_certificate and not document.covers and checker.has_coverage(given.part)):
             continue
         cover = Cover(item_class=document.kind, part=given.part) if at is None else covers[at]
         at = len(covers) if at is None else at
         names = [name for name in _DATES if name in wanted or (is_certificate and name != "through")]
         dates = {
-            name: page.day(f"covers.{at}.{name}", getattr(given, name))
+            name: checker.day(f"covers.{at}.{name}", getattr(given, name))
             for name in names
             if getattr(cover, name) is None
         }
@@ -140,21 +141,19 @@ def _grounded(reply: _Reply, gaps: Gaps) -> Completed:
         if any(dates.values()) and not is_backwards:
             covers[at : at + 1] = [cover]
         else:
-            page.forget(f"covers.{at}.")
+            checker.forget(f"covers.{at}.")
 
-    problems = [
-        Problem(document.source, None, "warning", _NOT_ON_THE_PAGE, "model_unsupported")
-        for _ in page.unsupported[:1]
-    ]
-    if not page.boxes:
+    warning = Problem(document.source, None, "warning", _NOT_ON_THE_PAGE, "model_unsupported")
+    problems = [warning] if checker.unsupported else []
+    if not checker.boxes:
         return Completed(document, problems)
-    boxes = document.boxes | page.boxes if document.pages else {}
+    boxes = document.boxes | checker.boxes if document.pages else {}
     filled = own | {"covers": tuple(covers), "boxes": boxes, "read_by": "model"}
     return Completed(document.model_copy(update=filled), problems)
 
 
-class _Page:
-    """Checks a reply's values against a document's words, and remembers where each one stands."""
+class _Checker:
+    """Checks a reply's values against a document's words, and remembers where each one was found."""
 
     def __init__(self, forms: Sequence[Form]) -> None:
         self._forms = forms

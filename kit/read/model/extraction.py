@@ -28,7 +28,7 @@ Parsed = TypeVar("Parsed")
 
 
 class Extraction(BaseModel):
-    """All that a run's record needs. It holds no key and no contact text."""
+    """All that a run's record needs. It contains no API key and no contact details."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -37,7 +37,7 @@ class Extraction(BaseModel):
     raw_reply: str | None = None
     reply: Reply | None = None  # the values before grounding
     checks: tuple[Check, ...] = ()
-    payment: Payment | None = None  # and after
+    payment: Payment | None = None  # the values after grounding
     failure: str | None = None  # why there is no reply
     problems: tuple[Problem, ...] = ()
     shown: tuple[str, ...] = Field((), exclude=True, repr=False)
@@ -48,7 +48,7 @@ class Extraction(BaseModel):
 
 
 def extract(document: SourceText, options: ReadOptions, call: Call) -> Extraction:
-    """`call` is a `ModelClient`, or anything that answers: `lambda _: Answer(recorded)` grounds again."""
+    """`call` is a `ModelClient`, or a stand-in: `lambda _: Answer(recorded)` replays a recorded reply."""
     selection = select(document, options)
     prompt = build_prompt(selection, options)
     answer, reply = ask_and_parse(prompt, call, parse_reply)
@@ -66,7 +66,7 @@ def extract(document: SourceText, options: ReadOptions, call: Call) -> Extractio
         )
         return asked.model_copy(update={"problems": (problem,)})
     grounded = ground(reply, selection, options)
-    problems = (*_cut_short(document, prompt, answer), *objections(grounded, selection))
+    problems = (*_truncation_warning(document, prompt, answer), *objections(grounded, selection))
     return asked.model_copy(
         update={"checks": tuple(grounded.checks), "payment": grounded.payment, "problems": problems}
     )
@@ -123,8 +123,8 @@ def why_not_sent(prompt: Prompt) -> str | None:
     return None
 
 
-def _cut_short(document: SourceText, prompt: Prompt, answer: Answer) -> Iterator[Problem]:
-    """Ollama answers an oversized prompt from about half a context's worth of it, and reports no error."""
+def _truncation_warning(document: SourceText, prompt: Prompt, answer: Answer) -> Iterator[Problem]:
+    """Ollama silently truncates a prompt that is too long, to about half its context length."""
     counted = answer.attempts[-1].usage.input_tokens if answer.attempts else None
     if counted and counted < prompt.estimated_tokens / 2:
         message = (

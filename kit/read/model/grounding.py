@@ -1,7 +1,7 @@
-"""From a reply to a payment that holds only what the source bears out.
+"""Grounding: turns a model's reply into a payment, keeping only the values that the source supports.
 
-A dropped block looks like "no record", and two swapped dates hide the main finding. So however bad the
-reply, each value here is either on its labelled line, or unknown, or makes the payment provisional.
+An item that the model drops would look like "no record", and two swapped dates would hide a finding. So each
+value either matches its labelled line, or becomes unknown, or makes the payment provisional.
 """
 
 from collections import defaultdict
@@ -29,7 +29,7 @@ class Grounded(NamedTuple):
 
 def ground(reply: Reply, selection: Selection, options: ReadOptions) -> Grounded:
     stated = _payment_meant(reply, selection.rules.payments)
-    evidence = Evidence(stated, selection.loose_lines(stated), selection, options)
+    evidence = Evidence(stated, selection.unread_lines(stated), selection, options)
     checked = [evidence.check(name, getattr(reply, name)) for name in _ASKED]
     citation, cited = check_citations(reply, evidence)
     notice_known = citation.is_usable and (citation.returned, citation.stated) != (UNKNOWN, UNKNOWN)
@@ -90,7 +90,7 @@ def _ground_items(reply: Reply, evidence: Evidence) -> tuple[list[Item], list[Ch
         ref, entries = block.item_ref, returned.pop(ref_key(block.item_ref), [])
         status: Status = "supported" if entries else "contradicted"
         checks.append(_ref_check(ref, ref if entries else None, ref, status, evidence.span_of(block.line)))
-        add(block, entries, replace(evidence, record=block, loose=selection.loose_lines(block)))
+        add(block, entries, replace(evidence, record=block, unread=selection.unread_lines(block)))
 
     prose = replace(evidence, record=None)
     passage, everything = prose.passage("item_ref"), Passage(selection.lines)

@@ -1,6 +1,6 @@
-"""A model's reading of a letter: what it is asked, and how much of its reply the letter bears out.
+"""A model's reading of a letter: what it is asked, and how much of its reply the letter supports.
 
-It fills what the rules left unread. It cannot change a value of theirs, or lift a hold that they found.
+The model fills in what the rules missed. It cannot change a value that they read, or lift a hold.
 """
 
 from collections.abc import Sequence
@@ -11,11 +11,11 @@ from pydantic import BaseModel, ConfigDict
 
 from kit.domain.letters import LetterHold, LetterReading, LetterReason, Quote
 from kit.domain.names import invoice_key, name_key
-from kit.domain.problems import Problem
+from kit.domain.problems import Problem, Severity
 from kit.llm.calls import Call, Prompt
 from kit.read.dates import DATE_IN_TEXT, parse_date
 from kit.read.letters.invoices import amounts_in, invoices_in
-from kit.read.letters.rules import Found, order_of_dates
+from kit.read.letters.rules import RulesResult, order_of_dates
 from kit.read.masking import MASK
 from kit.read.model import needs
 from kit.read.model.asking import ask
@@ -51,27 +51,20 @@ class _Reply(BaseModel):
 
 class LetterAnswer(NamedTuple):
     reading: LetterReading  # the rules' own, where the model added nothing
-    left_out: Sequence[str] = ()  # such as "an amount"
+    left_out: Sequence[str] = ()  # values that the letter does not support, such as "an amount"
     failure: str | None = None
 
     def problems(self, source: str) -> list[Problem]:
         if self.failure:
-            return [
-                Problem(
-                    source,
-                    None,
-                    "error" if self.reading.is_empty else "warning",
-                    self.failure,
-                    "model_failed",
-                )
-            ]
+            severity: Severity = "error" if self.reading.is_empty else "warning"
+            return [Problem(source, None, severity, self.failure, "model_failed")]
         said = _LEFT_OUT.format(" and ".join(self.left_out))
         return [Problem(source, None, "warning", said, "model_unsupported")] if self.left_out else []
 
 
 class LetterQuestion(NamedTuple):
     sent: Selection
-    by_rules: Found
+    by_rules: RulesResult
     options: ReadOptions
 
     @property
@@ -93,7 +86,7 @@ class LetterQuestion(NamedTuple):
         checked = (checker.hold(reply, one) for one in invoices if reading.holds or one.status == "held")
         holds = list({hold.application_ref or hold.amount_held: hold for hold in checked}.values())
         if reading.holds:
-            holds = [_filled(hold, holds, alone=len(reading.holds) == 1) for hold in reading.holds]
+            holds = [_merged(hold, holds, alone=len(reading.holds) == 1) for hold in reading.holds]
         else:
             holds = [hold for hold in holds if hold.reasons and (hold.application_ref or hold.amount_held)]
             holds = [] if self.by_rules.holds_nothing else holds
@@ -102,7 +95,7 @@ class LetterQuestion(NamedTuple):
         return LetterAnswer(reading, list(dict.fromkeys(checker.left_out)))
 
     def _schema(self, *, bounded: bool) -> Schema:
-        """For a local model, with no more invoices than the letter could have."""
+        """A bounded schema, for a local model, allows no more invoices than the letter names."""
         text = self.sent.text
         most = min(max(len({one.name for one in invoices_in(text)}), 1), _MOST_INVOICES)
         name, number = (needs.text_schema(longest, bounded=bounded) for longest in (60, 24))
@@ -200,8 +193,8 @@ class _Checker:
         return None
 
 
-def _filled(hold: LetterHold, by_model: Sequence[LetterHold], *, alone: bool) -> LetterHold:
-    """The rules' hold, with the values that they lack and the reasons that they did not understand."""
+def _merged(hold: LetterHold, by_model: Sequence[LetterHold], *, alone: bool) -> LetterHold:
+    """The rules' hold, plus the model's values and reasons where the rules have none."""
     key = invoice_key(hold.application_ref or "")
     same = [one for one in by_model if alone or (key and invoice_key(one.application_ref or "") == key)]
     if hold.released or len(same) != 1:

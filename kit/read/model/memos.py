@@ -1,4 +1,4 @@
-"""A model's reading of a typed reason that the rules did not understand. It can only add to theirs."""
+"""A model's reading of a typed hold reason that the rules did not understand. It can only add citations."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ class _Reply(BaseModel):
 
 
 class MemoAnswer(NamedTuple):
-    cites: tuple[str, ...] = ()  # what the model added, and then any clause that still fits nothing
+    cites: tuple[str, ...] = ()  # what the model added, and then any clause still not understood
     failure: str | None = None
 
 
@@ -32,9 +32,9 @@ class MemoQuestion(NamedTuple):
 
     @property
     def is_worth_asking(self) -> bool:
-        """Words such as "on hold per PM" are all known, and give no reason to anybody."""
+        """False for "on hold per PM": every word is known, and there is no reason in it to find."""
         memo = self._by_rules
-        says_something = memo.unknown_words or wording.is_a_want(self.text)
+        says_something = memo.unknown_words or wording.asks_for_something(self.text)
         return len(self.text) <= LONGEST and bool(says_something and (memo.unplaced or memo.stray_words))
 
     @property
@@ -53,7 +53,7 @@ class MemoQuestion(NamedTuple):
             return MemoAnswer(failure=reply)
         memo, passage = self._by_rules, Passage({1: self.text})
         phrases = ReasonReader(self.requirements).phrases([Statement(self.text, 1, "line", 0)])
-        settled = {one for phrase in phrases if phrase.stands == "cleared" for one in phrase.named}
+        settled = {one for phrase in phrases if phrase.status == "cleared" for one in phrase.named}
         settled |= {cited.requirement for cited in memo.cited if cited.requirement}
         added = {
             quote: cites

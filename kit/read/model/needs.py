@@ -1,4 +1,4 @@
-"""A model's word on what a letter or a memo asks for, checked against the text and the policy."""
+"""What a model says a letter or a memo asks for, checked against the text and the policy."""
 
 from collections.abc import Collection
 
@@ -16,11 +16,13 @@ from kit.read.requirements import WORD, Requirement, Requirements
 OUTPUT_TOKENS = 4_000  # with room for reasoning; a small model stops at the end of its schema
 _MOST_NEEDS = 4
 _LONGEST_QUOTE = 80  # characters
-# The rules tell any other part from the quoted words.
+# The coverages that the model may choose from. The rules recognise any other by its name in the quote.
 _USUAL_PARTS = ("general_liability", "auto", "workers_comp", "umbrella", "additional_insured")
 
 
 class Need(BaseModel):
+    """One reason in a reply: the words that give it, and the requirement that the model takes them for."""
+
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     quote: Value = None
@@ -47,9 +49,9 @@ def needs_schema(requirements: Requirements, *, bounded: bool) -> Schema:
 
 
 def cites_of(need: Need, requirements: Requirements, settled: Collection[Requirement]) -> tuple[str, ...]:
-    """What a quote that stands in the text cites, apart from what the rules have `settled`.
+    """The requirements that a need cites, except those that the rules have already `settled`.
 
-    A requirement's own name in the quote outranks the model's kind. Periods come from the quote.
+    If the quote names a requirement, that overrides the model's `kind`. Periods come from the quote.
     """
     quote = need.quote or ""
     memo = MemoReader(requirements, lambda _: False).read(quote)
@@ -57,7 +59,9 @@ def cites_of(need: Need, requirements: Requirements, settled: Collection[Require
     if not any(isinstance(meaning, Requirement) for _, meaning in requirements.scan(WORD.findall(quote))):
         if memo.other_reasons:
             return (OTHER,)
-        if not wording.is_a_want(quote) and (wording.IN_ORDER.search(quote) or not memo.unknown_words):
+        if not wording.asks_for_something(quote) and (
+            wording.IN_ORDER.search(quote) or not memo.unknown_words
+        ):
             return ()  # "is fine" and "is on hold" give no reason
         if not (wanted := requirements.exactly(need.kind or "")):
             return (OTHER,) if need.kind == OTHER else ()

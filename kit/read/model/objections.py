@@ -1,4 +1,4 @@
-"""What grounding found, as problems for the user."""
+"""The errors and warnings to show the user after a model's reply has been grounded."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from kit.read.model.passage import references_in
 from kit.read.model.reply import UNKNOWN
 from kit.read.model.selection import Selection
 
-_LINES_OF_DETAILS = 3  # lines of plain text, beside labelled details, that raise no doubt
+_LINES_OF_DETAILS = 3  # a private section with more lines of plain text may be part of the letter
 _REMEDY = "Read the file yourself, or try another reader or model."
 
 
@@ -24,7 +24,7 @@ def objections(grounded: Grounded, selection: Selection) -> Iterator[Problem]:
 
     if stated is None:
         for section in selection.sections:
-            # A letter can run on under a heading such as "Contact", and so be kept back whole.
+            # A letter can run on under a heading such as "Contact", and then none of it is sent.
             if (section.private or section.kind == "notes") and len(section.text) > _LINES_OF_DETAILS:
                 message = (
                     f"Lines {section.line} to {section.last_line} were taken for contact details or File "
@@ -34,7 +34,7 @@ def objections(grounded: Grounded, selection: Selection) -> Iterator[Problem]:
     if payment is None:
         yield problem(None, "error", "The model found no pay application here. Is it the right file?")
         return
-    # What the rules reader could not read is still so, unless the model has made something of that line.
+    # The rules reader's problems still apply, except on lines that the model has read.
     read_as_prose = {check.span.line for check in checks if check.span and check.status == "needs_review"}
     if stated:
         yield from (found for found in selection.rules.problems if found.line not in read_as_prose)

@@ -15,7 +15,7 @@ from kit.read.options import ReadOptions
 
 Schema = dict[str, Any]
 
-# The default output limit, which the MAX_OUTPUT_TOKENS setting replaces.
+# These three give the default output limit. The MAX_OUTPUT_TOKENS setting overrides it.
 _REASONING_TOKENS = 4000
 _TOKENS_PER_ITEM = 100
 _MAX_TOKENS = 21_000  # a longer reply would have to be streamed

@@ -1,4 +1,4 @@
-"""A model's text as a validated reply. Wrapping is forgiven; damage is never repaired."""
+"""Parses and validates a model's reply. Text around the JSON is ignored; broken JSON is never repaired."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, fi
 
 from kit.llm.providers.protocol import text_of
 
-UNKNOWN = "unknown"  # the file does not say; null is that it says there is none
+UNKNOWN = "unknown"  # the file does not say; null means that it says there is none
 
 _DECODER = json.JSONDecoder(strict=False)  # models put raw line ends inside strings
 _OPENING = re.compile(r'(?:\[\s*)?\{\s*"')
@@ -86,7 +86,7 @@ def json_in(text: str) -> object:
         return _DECODER.decode(text)
     except (ValueError, RecursionError):
         pass
-    # Thinking may hold a draft, and either of its tags may be missing.
+    # Skip the <think> block, which may contain a draft. Either of its tags may be missing.
     answer = text.rpartition("</think>")[2].partition("<think>")[0]
     if not answer.strip():
         raise InvalidReplyError("is empty")

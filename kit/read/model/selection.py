@@ -15,8 +15,8 @@ from kit.read.options import ReadOptions
 from kit.read.reading import Reading
 
 # In a hold file, these answer nothing that the model is asked.
-_IDLE_SECTIONS = ("banner", "cycle")
-_IDLE_LABELS = ("subcontract", "requirement", "amount_held", "drawn_on")
+_UNNEEDED_SECTIONS = ("banner", "cycle")
+_UNNEEDED_LABELS = ("subcontract", "requirement", "amount_held", "drawn_on")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,18 +30,18 @@ class Selection:
 
     @property
     def text(self) -> str:
-        """The lines to send, with one blank line for any run of them."""
+        """The lines to send. A run of blank lines becomes one."""
         parts: list[str] = []
         previous = 0
         for number, line in self.lines.items():
-            parted = any(kind.shape.kind == "blank" for kind in self.kinds[previous : number - 1])
-            parts.append(f"\n{line}" if parts and parted else line)
+            after_blank = any(kind.shape.kind == "blank" for kind in self.kinds[previous : number - 1])
+            parts.append(f"\n{line}" if parts and after_blank else line)
             previous = number
         return "\n".join(parts)
 
     @property
     def references(self) -> list[str]:
-        """Whatever grounding could accept as an item's reference, and more: the payee's, for one."""
+        """Every token that could be an item's reference. It includes others, such as the payee's number."""
         read = [
             ref
             for payment in self.rules.payments
@@ -51,16 +51,16 @@ class Selection:
 
     @property
     def most_items(self) -> int:
-        """How many items or citations a true reply could hold: a block or a reference for each."""
+        """The most items or citations that a correct reply could have: each needs a block or a reference."""
         blocks = sum(section.kind == "item" for section in self.sections)
         others = {ref for payment in self.rules.payments for ref in payment.hold_cited_refs}
         others -= {item.item_ref for payment in self.rules.payments for item in payment.items}
-        for lines in [self.loose_lines(payment) for payment in self.rules.payments] or [self.lines]:
+        for lines in [self.unread_lines(payment) for payment in self.rules.payments] or [self.lines]:
             others.update(references_in("\n".join(lines.values())))
         return max(1, blocks + len(others))
 
-    def loose_lines(self, record: Payment | Item | None) -> dict[int, str]:
-        """The sent lines of a payment or block that gave the rules reader nothing. With no record, all."""
+    def unread_lines(self, record: Payment | Item | None) -> dict[int, str]:
+        """The sent lines of a payment or item from which the rules read nothing. With no record, all."""
         if record is None:
             return self.lines
         first = record.line or 1
@@ -75,8 +75,8 @@ class Selection:
                 numbers += section.text
                 if section.kind in (TITLE, OTHER):
                     numbers += (number for given in section.labels.values() for number in given)
-        loose = (self.lines.keys() & numbers) - set(taken.values())
-        return {number: self.lines[number] for number in sorted(loose)}
+        unread = (self.lines.keys() & numbers) - set(taken.values())
+        return {number: self.lines[number] for number in sorted(unread)}
 
 
 def select(document: SourceText, options: ReadOptions) -> Selection:
@@ -93,8 +93,10 @@ def select(document: SourceText, options: ReadOptions) -> Selection:
     left_out = _lines_of(section for section in sections if section.kind == "notes")
     left_out.update(number for number, line in enumerate(layout.shapes, 1) if line.kind in ("blank", "rule"))
     if rules.payments:  # in a letter, the whole body may stand under a banner or a "Cycle:" line
-        left_out |= _lines_of(section for section in sections if section.kind in _IDLE_SECTIONS)
-        left_out.update(number for number, line in enumerate(layout.shapes, 1) if line.name in _IDLE_LABELS)
+        left_out |= _lines_of(section for section in sections if section.kind in _UNNEEDED_SECTIONS)
+        left_out.update(
+            number for number, line in enumerate(layout.shapes, 1) if line.name in _UNNEEDED_LABELS
+        )
         left_out -= {at for payment in rules.payments for at in _lines_asked_about(payment)}
     lines = {at: line.rstrip() for at, line in enumerate(shown, 1) if line and at not in left_out}
     return Selection(document.name, shown, lines, kinds, sections, rules)
@@ -105,6 +107,6 @@ def _lines_of(sections: Iterable[Section]) -> set[int]:
 
 
 def _lines_asked_about(payment: Payment) -> list[int]:
-    """A labelled value may have strayed into an idle section."""
-    idle = (*_IDLE_LABELS, "hold_cited_refs")  # an unknown notice's line may point into File Notes
-    return [line for name, line in payment.lines.items() if name not in idle]
+    """The lines of the values that the model is asked for. These are sent even from an unneeded section."""
+    unneeded = (*_UNNEEDED_LABELS, "hold_cited_refs")  # an unknown notice's line may point into File Notes
+    return [line for name, line in payment.lines.items() if name not in unneeded]

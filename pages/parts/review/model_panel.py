@@ -27,7 +27,7 @@ def reading_panel(data: Data, name: str) -> None:
         st.error("The model's settings are wrong. Nothing was called.")
         st.text(str(error))
     else:
-        letter = model_panel(reading) or letter or (reading.letter if reading.is_in_words else None)
+        letter = model_panel(reading) or letter or (reading.letter if reading.is_plain_letter else None)
     if letter:
         letter_panel(data, letter, on_kept=lambda: _calls().pop(letter.key, None))
 
