@@ -29,9 +29,10 @@ OPENS_A_SENTENCE = _any_of(
 
 # Whether a payment is held.
 _PAY = r"(?:releas|pa[iy]|process|issu|approv|cut|fund|disburs|sen[dt]|go(?:ing)? out|mail)\w*"
+_WHAT_A_PAYEE_HOLDS = r"(?:an?|the)(?: following| valid| current)? (?:polic|licen[cs]e|cover)"
 PAYMENT = _any_of(r"pay(?:ments?|ing)?|paid|invoices?|che(?:ck|que)s?|money|funds|bill(?:ing)?|draw")
 HELD = _any_of(
-    r"(?<!certificate )hold(?:s|ing)?(?! harmless)|held|withh[oe]ld\w*",
+    rf"(?:(?<!certificate )hold(?:s|ing)?|held)(?! harmless| {_WHAT_A_PAYEE_HOLDS})|withh[oe]ld\w*",
     rf"(?:cannot|can't|can not|unable to|not able to|won't|will not|not be able to)(?: \w+){{0,2}} {_PAY}",
     rf"(?:before|so|so that) (?:\S+ ){{1,5}}(?:can|could|will|may|is|are)(?: be)? {_PAY}",
     r"(?:in order )?to (?:release|pay|process) (?:your "
