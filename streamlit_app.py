@@ -49,7 +49,7 @@ if len(view.portfolio):
             **remembered("worklist_order", "urgency"),
         )
         positions = listed(view.shown, listing, order)
-        safe.aside(
+        safe.caption(
             f"{tally(view.shown.portfolio, positions)}.{' Click a row to open it.' * bool(len(positions))}"
         )
     if len(positions):

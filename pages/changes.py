@@ -15,12 +15,12 @@ from kit.views.changes import EVENTS, MOVES, Changes, Event, Figure
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.review.review_log import SAMPLE_NOTICE, log_table
 from pages.parts.shell import safe, session
+from pages.parts.shell.forms import download
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.remembered import remembered
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.shell.tables import Amount, page_of, payment_table, sortable
 from pages.parts.week import charts
-from pages.parts.week.forms import download
 from pages.parts.week.importing import source_line
 from pages.parts.week.story import find_history
 
@@ -33,7 +33,7 @@ def what_changed(view: View, days: list[date]) -> None:
     filter_bar(view)
     if looks_back(view, workspace):
         days = [one for one in days if one <= view.as_of]
-        safe.aside(f"This shows what was known on {day(view.as_of)}, under the policy of the time.")
+        safe.caption(f"This shows what was known on {day(view.as_of)}, under the policy of the time.")
     if not days:
         st.info("No hold report is dated that early. Choose a later date in the sidebar.")
         return
@@ -50,7 +50,7 @@ def what_changed(view: View, days: list[date]) -> None:
     st.text(f"{week_words.period(changes)}. Held at the start: {opening}. At the end: {closing}.")
     for bridge in changes.bridge:
         charts.waterfall(bridge)
-    safe.aside(week_words.NO_LONGER_LISTED)
+    safe.caption(week_words.NO_LONGER_LISTED)
     for kind in (*MOVES, *EVENTS):
         if changes.lines[kind]:
             listing(changes, kind)
@@ -100,7 +100,7 @@ if len(reports) > 1:
     try:
         what_changed(view, sorted({one.dated for one in reports}))
     except HoldReasonError as error:
-        safe.fault(error)
+        safe.show_error(error)
 else:
     start = "After the next hold report is imported" if reports else "Once a workspace has two hold reports"
     st.info(f"{start}, this shows how the money held has moved, which documents arrived and what lapsed.")

@@ -1,3 +1,5 @@
+"""Two evaluation runs side by side: their figures, disagreements and cost."""
+
 import streamlit as st
 
 from evals.views import compare
@@ -31,7 +33,7 @@ differences = compare.differences(first, second)
 try:
     comparison = compare.Comparison.of(first, second)
 except HoldReasonError as error:
-    safe.fault(error)
+    safe.show_error(error)
     st.caption("A guard is a fingerprint of something that a run depends on. Gold is the right answers.")
     table(differences, "What differs between the runs")
     st.stop()
@@ -39,8 +41,8 @@ except HoldReasonError as error:
 safe.callout(comparison.summary, BLUE, size="1.15rem")
 st.caption(str(comparison.paired_test))
 
-if paid := comparison.with_the_model_second:
-    show_corrections(paid)
+if with_model := comparison.with_the_model_second:
+    show_corrections(with_model)
 
 rows = [*comparison.payment_disagreements, *comparison.disagreements]
 st.subheader(f"Answers they disagree on ({len(rows):,})")

@@ -1,3 +1,5 @@
+"""The tokens that a run used, and the projected monthly cost for each model."""
+
 import streamlit as st
 
 from evals.views.cost import monthly_projections, projection_note, projections_table, token_sources

@@ -12,7 +12,7 @@ from pages.parts.review.review_log import SAMPLE_NOTICE
 from pages.parts.shell import safe
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.sidebar import review_frame
-from pages.parts.upload.keep import lead_to_import
+from pages.parts.upload.keep import link_to_import
 
 view = review_frame("Documents", needs_payments=False)
 data, documents = view.data, queue(view.review)
@@ -28,7 +28,7 @@ filter_bar(view)
 passing = queue_for(view.review, view.shown) if view.filtered_by else documents
 with st.container():
     if left_out := len(documents) - len(passing):
-        safe.aside(f"The filter leaves out {count(left_out, 'document')}.")
+        safe.caption(f"The filter leaves out {count(left_out, 'document')}.")
     last_decision()
 chosen = pick_document(documents, passing)
 if chosen is None:
@@ -45,7 +45,7 @@ with right:
             "Documents are accepted, rejected and corrected in a workspace, which keeps the originals."
         )
         if data.intake:
-            lead_to_import()
+            link_to_import()
     elif chosen.received.decision:
         what_was_decided(data.log, chosen)
     else:

@@ -1,10 +1,12 @@
+"""Whether a run on a sealed dataset passes, with its receipt."""
+
 import streamlit as st
 
 from evals.views.gate import Section, default_run, receipt_for, sealed_runs
 from pages.parts.evaluation.runs import pick_run, recorded_runs
 from pages.parts.evaluation.tables import table
 from pages.parts.shell.frame import frame
-from pages.parts.shell.safe import aside
+from pages.parts.shell.safe import caption
 
 HOW_TO_RECORD = "python -m evals.run --run-id my-run --reader rules --dataset data/sealed --split development"
 BANNERS = {
@@ -15,7 +17,7 @@ BANNERS = {
 
 
 def show(section: Section) -> None:
-    aside(section.text)
+    caption(section.text)
     if section.table:
         table(section.table, section.title)
 
@@ -42,7 +44,7 @@ right.download_button(
     "text/markdown",
     icon=":material/download:",
 )
-aside(judgement.subject)
+caption(judgement.subject)
 banner, icon = BANNERS[judgement.result]
 broken = "".join(f"\n- {finding.rule}: met in {finding.passed}" for finding in judgement.broken)
 banner(f"**{judgement.result.title()}.** {judgement.outcome}{broken}", icon=icon)

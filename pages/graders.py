@@ -1,3 +1,5 @@
+"""Every evaluation run's scores, and the answers that one run missed."""
+
 import streamlit as st
 
 from evals.views import graders

@@ -1,3 +1,5 @@
+"""Each evaluation figure over time, against the range that earlier runs predict."""
+
 import streamlit as st
 
 from evals.views import history

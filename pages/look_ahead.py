@@ -15,7 +15,7 @@ from pages.parts.review import charts
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.shell.remembered import from_address, remember, remembered
 from pages.parts.shell.sidebar import review_frame
-from pages.parts.shell.tables import marks, page_of, payment_table, who
+from pages.parts.shell.tables import marks, page_of, payment_columns, payment_table
 from pages.parts.shell.tiles import Tile, open_item_line, tiles
 
 
@@ -29,7 +29,7 @@ def checks_going_out_of_date(ahead: LookAhead, days: int) -> None:
     list_checks(ahead, lapses, "lapses")
 
 
-def last_reasons_going(ahead: LookAhead, days: int) -> None:
+def holds_losing_last_reason(ahead: LookAhead, days: int) -> None:
     st.subheader("Holds whose reason will need another look", anchor=False)
     lapses = ahead.last_reasons(days)
     if lapses.empty:
@@ -42,7 +42,7 @@ def list_checks(ahead: LookAhead, lapses: pd.DataFrame, key: str) -> None:
     above_pager = st.container()
     shown = lapses.iloc[page_of(len(lapses), key)]
     payments = shown["payment"].tolist()
-    names = who(ahead.portfolio.payments.take(payments))
+    names = payment_columns(ahead.portfolio.payments.take(payments))
     columns: dict[str, Sequence[object]] = {
         "Out of date on": python_values(shown["lapses_on"]),
         **{name: names[name] for name in ("Payment", "Payee")},
@@ -67,13 +67,13 @@ def cover_expiring(ahead: LookAhead, days: int) -> None:
     columns: dict[str, Sequence[object]] = {
         "Last covered day": python_values(shown["expires_on"]),
         "Requirement": item_names(ahead.review, shown["item"].tolist()),
-        **who(ahead.portfolio.payments.take(payments)),
+        **payment_columns(ahead.portfolio.payments.take(payments)),
     }
     with above_pager:
         payment_table(columns, ahead.portfolio, payments, "Cover that expires")
 
 
-LISTS = {"checks": checks_going_out_of_date, "reasons": last_reasons_going, "cover": cover_expiring}
+LISTS = {"checks": checks_going_out_of_date, "reasons": holds_losing_last_reason, "cover": cover_expiring}
 
 view = review_frame("Look ahead")
 from_address("days", "horizon", HORIZONS[::-1])

@@ -14,7 +14,7 @@ from pages.parts.review.timeline import timeline_chart
 from pages.parts.shell import safe
 from pages.parts.shell.problems import problem_list, read_with_model
 from pages.parts.shell.sidebar import review_frame
-from pages.parts.upload.keep import lead_to_import
+from pages.parts.upload.keep import link_to_import
 from pages.parts.week.release import release_box
 from pages.parts.week.story import history_box
 
@@ -63,7 +63,7 @@ if data.log:
 else:
     st.caption("Checks, documents and notes are recorded in a workspace, where they outlast the next export.")
     if data.intake:
-        lead_to_import()
+        link_to_import()
 history_box(view, position)
 
 st.subheader("Source", anchor=False)

@@ -45,6 +45,6 @@ if len(view.portfolio):
         item_class, regime = window_scope(policy, "curve")
     charts.window_curve(window_curve(view.shown, item_class, regime), policy.window(item_class, regime))
     only = f" Only {view.filtered_by}." if view.filtered_by else ""
-    safe.aside(
+    safe.caption(
         f"No window helps where a document waits or nobody has checked, so the curve has a floor.{only}"
     )

@@ -10,7 +10,7 @@ from kit.views.tasks import TaskOrder, ToDo
 from pages.parts.shell import safe
 from pages.parts.shell.remembered import from_address, remembered
 from pages.parts.shell.sidebar import review_frame
-from pages.parts.shell.tables import Amount, page_of, payment_table, who
+from pages.parts.shell.tables import Amount, page_of, payment_columns, payment_table
 from pages.parts.week.acting import shows_tasks
 
 WHY = {
@@ -37,7 +37,7 @@ portfolio, to_do = view.shown.portfolio, ToDo(view.shown)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     kept = remembered("task_order", "money", ORDERS)
     order = st.selectbox("Sort by", list(ORDERS), format_func=ORDERS.__getitem__, width=170, **kept)
-    safe.aside(
+    safe.caption(
         "A requirement that holds several payments is one task. A payment may wait on several tasks, so "
         "these sums do not add up to the money held. Click a task to open its payments or its document."
     )
@@ -47,14 +47,14 @@ if not pending:
     st.success("There is nothing to do on these payments.")
 for action in pending:
     st.subheader(words.ACTION[action], anchor=False)
-    safe.aside(f"{count(to_do.count(action), 'task')} on {to_do.held(action)}. {WHY[action]}")
+    safe.caption(f"{count(to_do.count(action), 'task')} on {to_do.held(action)}. {WHY[action]}")
     above_pager = st.container()
     page = page_of(to_do.count(action), action, PAGE_TASKS)
     tasks = to_do.tasks(action, page.start, page.stop, order)
     uncited = "One that the hold does not cite" if action == "chase_payee" else "The hold itself"
     firsts = [task.payments[0] for task in tasks]
     columns: dict[str, Sequence[object]] = {
-        "Payee": who(portfolio.payments.take(firsts))["Payee"],
+        "Payee": payment_columns(portfolio.payments.take(firsts))["Payee"],
         "Requirement": [task.item or uncited for task in tasks],
         "Held": [Amount.of(task.held) for task in tasks],
         "Payments": [

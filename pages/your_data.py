@@ -1,4 +1,4 @@
-"""Your data: drop files in, settle what they leave open, and go on to the worklist."""
+"""Your data: drop files in, answer the questions about them, and go on to the worklist."""
 
 import streamlit as st
 
@@ -29,14 +29,14 @@ try:
     with session.progress_bar() as progress:
         data = visit.own_data(progress)
 except HoldReasonError as error:
-    safe.fault(error)
+    safe.show_error(error)
     st.stop()
 if data is None:
     st.stop()
 
 uploads.what_was_read(data)
 letter_list(data)
-answers = st.container()  # above the import, which they bear on
+answers = st.container()  # filled in below, but shown above the import
 import_list(data)
 previewed = import_preview(data)
 uploads.next_steps(data, previewed)

@@ -6,7 +6,7 @@ from datetime import date
 from kit.app.recording import about_payment, person, tidy_note
 from kit.decide.review import Review
 from kit.domain.entries import Entry
-from kit.domain.formatting import day
+from kit.domain.formatting import day, first_few
 from kit.link.payees import loose_key
 from kit.link.portfolio import Portfolio, is_called
 from kit.views.chase import Chase
@@ -15,7 +15,7 @@ from kit.workspace.database import WorkspaceError
 
 
 def release_entry(result: Review, position: int, *, by: str, note: str | None = None) -> Entry:
-    """`result` is judged today. The entry keeps whatever was still open."""
+    """`result` must be a review as of today. The entry records whatever was still open."""
     about = about_payment(result.portfolio, position)
     found = outstanding(result.take([position]))
     if not found:
@@ -55,7 +55,7 @@ def find_chase(chases: Sequence[Chase], payee: str) -> Chase:
         return found[0]
     if found:
         raise WorkspaceError(f'"{payee}" fits several payees. Give the vendor number, or the name in full.')
-    names = ", ".join(one.payee for one in chases[:12]) + ", …" * (len(chases) > 12)
+    names = first_few([one.payee for one in chases], 12)
     remedy = f" Name one of: {names}." if chases else ""
     raise WorkspaceError(f'No held payment waits for anything from "{payee}".{remedy}')
 
@@ -70,7 +70,7 @@ def chase_entries(
     promised_by: date | None = None,
     note: str | None = None,
 ) -> list[Entry]:
-    """One for each of the payee's payments, so that it is in the history of each."""
+    """One entry for each of the payee's payments, so that the chase shows in each one's history."""
     if chased_on > today:
         raise WorkspaceError(
             f"A chase cannot be dated {day(chased_on)}, which is after today. Check the date."

@@ -1,4 +1,4 @@
-"""Saying which requirements a document is for."""
+"""Assigning a document to the requirements that it is for."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +22,7 @@ _VALUES: dict[Kind, tuple[str, ...]] = {
 
 
 class Assigner:
-    """Every class of a policy and each of its parts, as a cover with no dates."""
+    """Knows a blank `Cover`, with no dates, for each requirement and coverage of a policy."""
 
     def __init__(self, policy: Policy) -> None:
         self._policy, self._requirements = policy, Requirements(policy)
@@ -37,11 +37,11 @@ class Assigner:
 
     @property
     def choices(self) -> dict[str, Cover]:
-        """By the names that a person picks them by."""
+        """The blank covers, by their labels."""
         return {self._label(requirement): cover for requirement, cover in self._blanks.items()}
 
     def proposed(self, received: Received) -> dict[str, list[Cover]]:
-        """A document's covers under those names; for an unassigned one, the requirement that it mentions."""
+        """A document's covers by label. For an unassigned one, the requirement that it mentions."""
         if received.mentions in self._blanks:
             return {self._label(received.mentions): [self._blanks[received.mentions]]}
         found: dict[str, list[Cover]] = {}
@@ -51,7 +51,7 @@ class Assigner:
         return found
 
     def with_item(self, document: Document, name: str | None, values: dict[str, Any]) -> Document:
-        """Of a certificate, `name` picks or adds a coverage. Any other document is assigned to it."""
+        """On a certificate, `name` picks or adds a coverage. Any other document is reassigned to `name`."""
         covers = document.covers
         if name is None and not values:
             return document
@@ -94,7 +94,7 @@ class Assigner:
 
 
 def with_covers(document: Document, covers: Sequence[Cover]) -> Document:
-    """Its kind follows from them. With none it is unassigned."""
+    """Also sets the document's kind from the covers. With none, it is unassigned."""
     if tuple(covers) == document.covers:
         return document
     kinds = set(map(_kind, covers)) or {"other"}
@@ -106,7 +106,7 @@ def with_covers(document: Document, covers: Sequence[Cover]) -> Document:
 
 
 def values_of(cover: Cover) -> tuple[str, ...]:
-    """The dates and limit that such a cover has."""
+    """The names of the dates and limit that apply to this kind of cover."""
     return _VALUES.get(_kind(cover), ("effective_on", "expires_on"))
 
 
@@ -121,7 +121,7 @@ def _kind(cover: Cover) -> Kind:
 
 
 def _kinds() -> dict[str, Kind]:
-    """By the class that each kind of document answers."""
+    """The kind of document that satisfies each class of requirement."""
     return {words.item_class: kind for kind, words in wording().kinds.items() if kind != "endorsement"}
 
 

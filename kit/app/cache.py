@@ -12,14 +12,14 @@ from kit.formats.pages import Progress
 from kit.read.options import ReadOptions
 from kit.read.sources import find_sources
 
-_KEPT = 4
+_CACHE_SIZE = 4
 
-_read: dict[Hashable, Data] = {}  # the latest used comes last
+_cache: dict[Hashable, Data] = {}  # the most recently used comes last
 _lock = Lock()
 
 
 def workspace_data(path: Path, kind: Kind = "workspace") -> Data:
-    return _once((kind, path, _signature(str(path))), lambda: Data.of_workspace(path, kind))
+    return _cached((kind, path, _signature(str(path))), lambda: Data.of_workspace(path, kind))
 
 
 def file_data(kind: Kind, paths: Sequence[Path], options: ReadOptions, progress: Progress) -> Data:
@@ -29,18 +29,18 @@ def file_data(kind: Kind, paths: Sequence[Path], options: ReadOptions, progress:
         intake = read_sources(sources, replace(options, progress=progress))
         return Data.of_files(kind, sources, replace(intake, options=options))
 
-    edition = hash(tuple((source, _signature(str(source.content))) for source in sources))
-    return _once((kind, edition, options.policy.to_json(), options.answers.to_json()), read)
+    version = hash(tuple((source, _signature(str(source.content))) for source in sources))
+    return _cached((kind, version, options.policy.to_json(), options.answers.to_json()), read)
 
 
-def _once(edition: Hashable, read: Callable[[], Data]) -> Data:
-    key = edition, date.today()
-    data = _read.get(key) or read()
+def _cached(version: Hashable, read: Callable[[], Data]) -> Data:
+    key = version, date.today()
+    data = _cache.get(key) or read()
     with _lock:
-        _read.pop(key, None)
-        _read[key] = data
-        for old in list(_read)[:-_KEPT]:
-            del _read[old]
+        _cache.pop(key, None)
+        _cache[key] = data
+        for old in list(_cache)[:-_CACHE_SIZE]:
+            del _cache[old]
     return data
 
 

@@ -1,4 +1,4 @@
-"""What a visitor has chosen to see in one set of data, and how a page's address carries it."""
+"""The date, filters and policy changes that a visitor has chosen, and how the URL stores them."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Self
 
-from kit.app.unsaved import keys_for, policy_under
+from kit.app.unsaved import store_policy, stored_policy
 from kit.policy import MAX_WINDOW_DAYS, Policy
 from kit.policy.changes import named_as_changed, with_trials
 from kit.views.worklist import Filters
 
 FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(2099, 12, 31)
-# From each of the address's names to its filter. "project" and "payee" alone belong to a payment's address.
+# The filter for each URL parameter. Plain "project" and "payee" are taken: they identify a payment.
 _FILTERS = {
     "only_project": "projects",
     "only_manager": "managers",
@@ -28,12 +28,12 @@ class Choices:
     windows: dict[tuple[str, str | None], int] = field(default_factory=dict)  # on trial, by class and regime
     edited: Policy | None = None  # not saved yet
     filters: Filters = field(default_factory=Filters)
-    edits: int = 0  # how often the policy's editor has had to start afresh
+    edits: int = 0  # part of the policy editor's widget keys, so raising it resets them
 
     @classmethod
     def from_address(cls, query: Mapping[str, Sequence[str]]) -> Self:
-        """A part that makes no sense is left out, as the page then shows."""
-        choices = cls(edited=policy_under(query.get("edit", ())))
+        """An invalid parameter is ignored."""
+        choices = cls(edited=stored_policy(query.get("edit", ())))
         for text in query.get("on", ()):
             with suppress(ValueError):
                 choices.day = min(max(date.fromisoformat(text), FIRST_DAY), LAST_DAY)
@@ -53,7 +53,7 @@ class Choices:
                 f"{regime}:{item_class}={days}" if regime else f"{item_class}={days}"
                 for (item_class, regime), days in self.windows.items()
             ],
-            "edit": keys_for(self.edited),
+            "edit": store_policy(self.edited),
             "search": [self.filters.search] if self.filters.search else [],
             **{name: list(getattr(self.filters, own)) for name, own in _FILTERS.items()},
         }
@@ -67,7 +67,7 @@ class Choices:
         return with_trials(self.edited or saved, self.windows)
 
     def trial_policy(self, saved: Policy) -> Policy:
-        """The same, named so that no export can pass it off as the saved one."""
+        """The unsaved policy, renamed so that no export can pass it off as the saved one."""
         return named_as_changed(saved, self.unsaved_policy(saved))
 
     def edit(self, policy: Policy | None) -> None:

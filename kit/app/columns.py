@@ -1,4 +1,4 @@
-"""Saying what a table's columns give, where the reader could not tell or was wrong."""
+"""Lets the user say what a table's columns contain, where the reader could not tell or was wrong."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,13 +10,13 @@ from kit.read.mapping import Mapping
 from kit.read.register.fields import KIND_LABELS, LABELS, ROLE_LABELS, Field
 from kit.read.register.layout import Layout
 
-_REQUIREMENT = "a_requirement"  # no field: the reader decides
+_REQUIREMENT = "a_requirement"  # a choice that is no field: the reader works out which requirement
 
 
 @dataclass(frozen=True)
 class TableColumns:
     layout: Layout
-    beside: Sequence[Layout]
+    all_layouts: Sequence[Layout]
 
     @property
     def headers(self) -> list[str]:
@@ -29,7 +29,7 @@ class TableColumns:
     def choices(self, header: str) -> dict[str | None, str]:
         choices: dict[str | None, str] = {None: "Not read"}
         if self.layout.kind == "tracker":
-            choices[_REQUIREMENT] = self._gives(header) or "A requirement"
+            choices[_REQUIREMENT] = self._tracker_label(header) or "A requirement"
         return choices | {field: label.capitalize() for field, label in LABELS.items()}
 
     def chosen(self, header: str, mapping: Mapping) -> str | None:
@@ -42,9 +42,9 @@ class TableColumns:
     def choose(self, header: str, field: str | None, mapping: Mapping) -> Mapping:
         if field == _REQUIREMENT:
             return mapping.without_column(header, self.layout.headers)
-        return self.layout.remapped(mapping, header, cast(Field | None, field), self.beside)
+        return self.layout.remapped(mapping, header, cast(Field | None, field), self.all_layouts)
 
-    def _gives(self, header: str) -> str:
+    def _tracker_label(self, header: str) -> str:
         """What a tracker's column was taken for, as in "GL: expiry date"."""
         return "; ".join(
             f"{', '.join(filter(None, [tracked.requirement, tracked.period]))}: {ROLE_LABELS[role]}"
@@ -56,7 +56,7 @@ class TableColumns:
 
 def tables_in(intake: Intake | None) -> dict[str, TableColumns]:
     """By name. Those that lack something come first."""
-    layouts = intake.registers.layouts if intake and intake.registers else ()
+    layouts = intake.layouts if intake else ()
     return {layout.source: TableColumns(layout, layouts) for layout in sorted(layouts, key=_urgency)}
 
 

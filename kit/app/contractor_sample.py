@@ -54,8 +54,8 @@ class ContractorSample:
         return self.path
 
     def _fill(self, progress: Progress) -> None:
-        """From the workspace that was built before, if it is whole and of these files and this code."""
-        built = sample_folder() / f"{_edition()}.sqlite"
+        """Copies the shared build of the sample, which is rebuilt if it is missing, damaged or old."""
+        built = sample_folder() / f"{_version()}.sqlite"
         try:
             Workspace(built)
         except WorkspaceError:
@@ -63,24 +63,24 @@ class ContractorSample:
                 _import_weeks(Path(folder, built.name), progress)
                 Path(folder, built.name).replace(built)
         save([built.read_bytes()], self.path)
-        _sweep(built)
+        _remove_leftovers(built)
 
 
 def sample_folder() -> Path:
     return user_home() / "sample"
 
 
-def _edition() -> str:
-    """The code counts too, since a checkout changes while its version number stays."""
+def _version() -> str:
+    """A hash of the sample's files and of the code, which can change without a new version number."""
     code, digest = Path(resources.__file__).parent.rglob("*.py"), hashlib.sha256()
     for path in sorted([*code, *resources.CONTRACTOR_WEEKS.glob("week*/**/*.*")]):
         digest.update(path.read_bytes())
     return f"contractor-{digest.hexdigest()[:16]}"
 
 
-def _sweep(built: Path) -> None:
-    """Remove other editions, and the copies that an app left behind when it was killed."""
-    with suppress(FileNotFoundError):  # another app is at it too
+def _remove_leftovers(built: Path) -> None:
+    """Remove other versions, and the copies that an app left behind when it was killed."""
+    with suppress(FileNotFoundError):  # another process removed it first
         for other in set(built.parent.glob("contractor-*.sqlite")) - {built}:
             other.unlink()
         for copy in built.parent.glob("visit-*"):
@@ -96,4 +96,4 @@ def _import_weeks(path: Path, progress: Progress) -> None:
         intake = read_sources(find_sources([folder]), options)
         workspace = import_files(path, intake, _BY, dated=_FIRST_WEEK + timedelta(weeks=number)).workspace
         workspace.set_mapping(readings_confirmed(intake.portfolio.questions, workspace.mapping()))
-    History(Workspace(path)).trends()  # the workspace keeps them, so no visitor waits for them
+    History(Workspace(path)).trends()  # cached in the workspace, so no visitor waits for them

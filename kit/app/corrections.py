@@ -1,4 +1,4 @@
-"""A corrected reading beside the one before it."""
+"""Checks a person's correction of a document, and compares it with the earlier reading."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -43,7 +43,8 @@ def differences(before: Document, after: Document) -> list[str]:
         was = Cover(item_class=cover.item_class) if was_at is None else before.covers[was_at]
         values = [f"{LABELS[name].lower()} {change}" for name, change in _changes(was, cover, _OF_A_COVER)]
         if was_at is None or values:
-            said.append(", ".join([f"{'For ' * (was_at is None)}{cover_name(cover)}", *values]))
+            name = f"For {cover_name(cover)}" if was_at is None else cover_name(cover)
+            said.append(", ".join([name, *values]))
     return said
 
 

@@ -44,7 +44,7 @@ class Data:
 
     @classmethod
     def of_workspace(cls, path: Path, kind: Kind = "workspace") -> Self:
-        """A workspace that does not exist is empty: it is made by the first import, not by a look."""
+        """A workspace that does not exist reads as empty. Only an import creates it."""
         if not path.exists():
             return cls(kind, Facts(), ReadOptions(), link(Facts(), Policy.load()))
         workspace = Workspace(path)
@@ -84,7 +84,7 @@ class Data:
 
     @cached_property
     def named_days(self) -> dict[str, date]:
-        """The days to judge on. The first is the usual one: today, unless the data lies after it."""
+        """The dates offered for judging. The first is the default: today, unless the data is later."""
         exported = {"Export date": self.exported_on} if self.exported_on else {}
         today = {} if self.is_sample and exported else {"Today": date.today()}
         held_on = self.portfolio.payments["hold_set_on"]
@@ -94,18 +94,19 @@ class Data:
 
     @property
     def now(self) -> date:
+        """The default judging date."""
         return next(iter(self.named_days.values()))
 
     def portfolio_for(self, policy: Policy, day: date) -> Portfolio:
         """Linked again only if the policy has other names or limits, or log entries lie after today."""
-        is_early = day == self.today and any(entry.dated_after(day) for entry in self.facts.entries)
+        has_later_entries = day == self.today and any(entry.dated_after(day) for entry in self.facts.entries)
         names = _what_linking_uses(policy)
-        if not is_early and names == _what_linking_uses(self.policy):
+        if not has_later_entries and names == _what_linking_uses(self.policy):
             return self.portfolio
-        key = repr((names, is_early))
+        key = repr((names, has_later_entries))
         if (portfolio := self._relinked.get(key)) is None:
             portfolio = link(
-                self.facts, policy, self.options.answers.fitted_to(policy), day if is_early else None
+                self.facts, policy, self.options.answers.fitted_to(policy), day if has_later_entries else None
             )
             self._relinked[key] = portfolio
             for old in list(self._relinked)[:-2]:
@@ -131,7 +132,9 @@ class Data:
         """A file's text; None for a table, a scan or an empty file."""
         if self.workspace and (letter := self.letter(name)):
             return SourceText(name, "\n".join(letter.lines))
-        source = next((source for source in self.sources if source.name == name), None) or self._kept(name)
+        source = next(
+            (source for source in self.sources if source.name == name), None
+        ) or self._unrecognised_file(name)
         if source is None:  # a workspace keeps a hold file's text, less its contact section, but not the file
             payments = self.portfolio.payments
             is_hold_file = payments.loc[payments["source"] == name, "last_line"].notna().any()
@@ -142,8 +145,8 @@ class Data:
             return None
         return document if document.text.strip() else None
 
-    def _kept(self, name: str) -> Source | None:
-        """An unrecognised file that came as an attachment, or that a workspace has among its documents."""
+    def _unrecognised_file(self, name: str) -> Source | None:
+        """One that came as an attachment, or that a workspace has among its documents."""
         found = (one for one in self.facts.documents if one.source == name and one.kind == "other")
         content = next((self.original(one.sha256) for one in found), None)
         return Source(name, content) if content else None

@@ -14,7 +14,7 @@ _SHORTEST_KEY = 4
 
 
 def find_document(portfolio: Portfolio, name: str) -> Received:
-    """By its key or the start of that, or by its file's name."""
+    """By its key, the start of its key, or its file's name."""
     wanted = name.strip().casefold()
     tests = (
         lambda document: document.key == wanted,
@@ -36,7 +36,7 @@ def acceptance(
 ) -> Entry:
     """A check, made `on` that day, of each item that the document covers. It is not yet appended."""
     items = portfolio.matches.loc[portfolio.matches["document"] == received.document.key, "item"]
-    # It answers a fault that is on file now, and not one that is found later.
+    # Record any deficiency on file now, so that accepting does not clear one that is found later.
     flags = portfolio.items[["flag_status", "flag_on_file"]].take(items.to_numpy())
     is_deficient = flags.isin(["deficient"]).any(axis=None)
     flag = "deficient" if is_deficient else None

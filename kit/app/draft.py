@@ -1,4 +1,4 @@
-"""The uploads and answers that a visitor is still settling."""
+"""The files that a visitor has uploaded, and their answers, before they are imported."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace

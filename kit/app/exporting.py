@@ -25,7 +25,7 @@ class Download(NamedTuple):
 
 
 def review_downloads(view: View, listing: Listing) -> list[Download]:
-    """The listed payments alone, with nothing that speaks of the others."""
+    """Each contains only the listed payments, and nothing about the others."""
     in_list = "" if listing in ("held", "all") else words.LISTING[listing].lower()
     selection = "; ".join(filter(None, [view.filtered_by, in_list]))
     name = "-".join(["held-payments", view.as_of.isoformat(), *re.findall(r"\w+", selection.lower())])

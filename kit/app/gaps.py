@@ -1,4 +1,4 @@
-"""With a model as reader, the documents that the rules read only in part go to it too."""
+"""Sends the documents that the rules read only in part to the model, if one is in use."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Keeping what was read in a workspace, and undoing that."""
+"""Importing files into a workspace, and undoing an import."""
 
 from datetime import date
 from pathlib import Path
@@ -19,8 +19,8 @@ from kit.workspace.workspace import Delivery, Workspace
 
 class Imported(NamedTuple):
     history: History
-    imports: list[Import]  # empty where the exports were no news, or there were none
-    documents: int  # those that the workspace did not have
+    imports: list[Import]  # empty if there was no export, or none had changed
+    documents: int  # how many were new to the workspace
     letters: int = 0
 
     @property
@@ -34,8 +34,8 @@ class Imported(NamedTuple):
         return sum(reports) if reports else None
 
     @property
-    def moved_the_present(self) -> bool:
-        """Whether it is the latest of several hold reports, so that there are changes to show."""
+    def has_changes_to_show(self) -> bool:
+        """Whether this imported the latest hold report, and there is an earlier one to compare it with."""
         reports = hold_reports(self.history.imports)
         return len(reports) > 1 and reports[-1].id in {one.id for one in self.imports}
 
@@ -65,15 +65,15 @@ def import_files(
 
 
 def keep(previewed: Preview, by: str) -> Imported:
-    """All or nothing. A file that is no table and was not understood joins the documents."""
+    """Imports all that was previewed, or nothing. An unrecognised file is listed among the documents."""
     intake, options = previewed.intake, previewed.intake.options
     unchanged = previewed.known and options.policy == previewed.present.policy
     delivery = Delivery(
-        exports=[(export.new, export.facts) for export in previewed.exports if export.is_news],
+        exports=[(export.new, export.facts) for export in previewed.exports if export.is_changed],
         documents=intake.facts.documents,
         originals=intake.originals,
         dated=previewed.dated,
-        policy=None if unchanged else options.policy,  # so that one saved meanwhile is not undone
+        policy=None if unchanged else options.policy,  # or it would overwrite one saved meanwhile
         answers=options.answers,
         by=person(by),
         letters=previewed.new_letters,
@@ -86,7 +86,9 @@ def keep(previewed: Preview, by: str) -> Imported:
     return Imported(history, imports, documents, len(delivery.letters))
 
 
-def undoing(imports: list[Import], import_id: int | None, *, by: str, note: str | None = None) -> list[Entry]:
+def undo_entries(
+    imports: list[Import], import_id: int | None, *, by: str, note: str | None = None
+) -> list[Entry]:
     """The entries that undo an import; by default the last one, with any that was made together with it."""
     standing = [one for one in imports if not one.undone_on]
     if import_id is None and not standing:

@@ -1,4 +1,4 @@
-"""Each file to its reader, and all their facts to the linker. One bad file never stops the rest."""
+"""Sends each file to its reader, and links all their facts. One bad file never stops the rest."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -18,17 +18,25 @@ from kit.errors import UnreadableError
 from kit.link.linker import link
 from kit.link.portfolio import Portfolio
 from kit.read.options import ReadOptions
+from kit.read.register.layout import Layout
 from kit.read.register.reader import Registers, read_registers
 
 
 @dataclass(frozen=True, eq=False)
 class Intake:
+    """The result of reading a set of files."""
+
     facts: Facts
     portfolio: Portfolio
     options: ReadOptions
     formats: dict[str, str]  # by file name
     registers: Registers | None
     originals: dict[str, bytes]  # of the documents, by their hash
+
+    @property
+    def layouts(self) -> Sequence[Layout]:
+        """One for each table that was found."""
+        return self.registers.layouts if self.registers else ()
 
     @cached_property
     def document_sources(self) -> set[str]:
@@ -64,7 +72,7 @@ def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
         found = _documents_of(file, gave_payments=name in held or name in letters)
         documents += found
         originals |= {document.sha256: file.file.data for document in found}
-    # Of two copies, the one that came first stands for both.
+    # Earliest first, because the linker keeps the first of two copies.
     documents.sort(key=lambda document: (document.received_on or date.max, document.source))
 
     of_files = facts_of(
@@ -85,7 +93,7 @@ def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
 
 
 def _documents_of(file: Arrival, *, gave_payments: bool) -> Sequence[Document]:
-    """A hold notice or a report may have a certificate bound in with it."""
+    """A hold notice or a report may have a certificate among its pages."""
     if gave_payments or file.is_table:
         return [document for document in file.documents or () if document.kind != "other"]
     return _unrecognised(file) if file.documents is None else file.documents
@@ -99,18 +107,16 @@ def _pages_not_recognised(file: Arrival) -> list[Problem]:
 
 def _unrecognised(arrival: Arrival) -> list[Document]:
     """A file that gave nothing is listed among the documents, for a person to assign or dismiss."""
-    file, faults = (
-        arrival.file,
-        [problem.message for problem in arrival.opened.problems if problem.severity == "error"],
-    )
+    file = arrival.file
     sha256 = hashlib.sha256(file.data or file.name.encode()).hexdigest()
-    fault = faults[0] if faults else None
+    fault = next((one.message for one in arrival.opened.problems if one.severity == "error"), None)
     return [
         Document(source=file.name, sha256=sha256, received_on=file.received_on, hint=file.name, fault=fault)
     ]
 
 
 def _linked(facts: Facts, options: ReadOptions) -> Portfolio:
+    """If the linker refuses the hold reports, they are reported as unread and the rest is linked."""
     try:
         return link(facts, options.policy, options.answers)
     except UnreadableError as error:

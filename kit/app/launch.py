@@ -1,4 +1,4 @@
-"""What `hold-reason dashboard` hands to the app that it starts."""
+"""The options that `hold-reason dashboard` passes to the app, in an environment variable."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A letter's reading as a person corrects it."""
+"""Applies a person's corrections to the reading of a letter."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from kit.read.memo import MemoReader
 from kit.read.money import parse_money, why_not_money
 from kit.read.options import ReadOptions
 
-Typed = Mapping[str, Any]  # a form's values, by the names of the record's own
+Typed = Mapping[str, Any]  # a form's values, by field name
 
 
 def confirmed(reading: LetterReading, holds: Sequence[LetterHold], itemised: Payment | None) -> LetterReading:

@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from kit.app.data import Data
+from kit.app.questions import GENERAL_REASONS, requirement_labels
 from kit.app.visit import Visit
 from kit.decide.review import Review, review
-from kit.domain.letters import OTHER, Letter, LetterReading
+from kit.domain.letters import Letter, LetterReading
 from kit.link.linker import link
 from kit.read.periods import parse_period
-from kit.read.trade_words import part_labels
 
 
 def verdicts(data: Data, letter: Letter) -> Review:
@@ -33,7 +33,7 @@ def _verdicts(data: Data, as_json: str) -> Review:
 
 
 def keep_reading(visit: Visit, data: Data, letter: Letter) -> None:
-    """It is kept with the answers, so that the letter is never sent to a model again."""
+    """Saves it with the user's answers, so that the letter is never sent to a model again."""
     visit.answer(data, lambda mapping: mapping.with_letters({letter.key: letter.reading}))
     if data.workspace:
         was = (
@@ -44,10 +44,7 @@ def keep_reading(visit: Visit, data: Data, letter: Letter) -> None:
 
 def reason_choices(data: Data, reading: LetterReading) -> dict[str, str]:
     """What a hold may cite, with its label. Those that the reading cites come first."""
-    policy, known = data.policy, data.options.requirements
-    labels = {key: policy.class_label(key) for key in policy.classes}
-    labels |= {part: label for part, label in part_labels().items() if known.exactly(part)}
-    labels |= {"compliance": "Whatever is open", OTHER: "Another reason"}
+    labels = requirement_labels(data) | GENERAL_REASONS
 
     def label(cite: str) -> str:
         key, _, written = cite.partition(" ")

@@ -1,4 +1,4 @@
-"""A payment's address: its reference, payee and project, so that a link never opens another one."""
+"""A payment's URL parameters: its reference, payee and project, so that a link never opens another."""
 
 from collections.abc import Mapping
 

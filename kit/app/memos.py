@@ -1,4 +1,4 @@
-"""With a model as reader, the typed reasons that the rules did not understand go to it too."""
+"""Sends the typed hold reasons that the rules did not understand to the model, if one is in use."""
 
 from __future__ import annotations
 

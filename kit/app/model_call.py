@@ -1,4 +1,4 @@
-"""One call to the model from the app. It outlives the page that asked for it, and can be cancelled."""
+"""One call to the model from the app. It continues through page reruns, and can be cancelled."""
 
 import threading
 import time
@@ -13,7 +13,7 @@ from kit.llm.settings import ModelSettings
 
 Read = TypeVar("Read")
 
-_USUAL_SECONDS = 180  # someone is watching, so it is shorter than a command's
+_USUAL_SECONDS = 180  # shorter than the command's limit, because someone is waiting
 CANCELLED = "The call was cancelled. A provider may still charge for a request that it had received."
 
 

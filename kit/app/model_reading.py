@@ -1,4 +1,4 @@
-"""A reading of one file by a model: what would be sent, the call, and what the file bears out."""
+"""Reading one file with a model: what would be sent, the call, and which values the file supports."""
 
 import hashlib
 from collections import Counter
@@ -34,12 +34,14 @@ _FIELD_WORDS = LABELS | {"hold_cited_refs": "Items cited", "item_ref": "Referenc
 
 
 @dataclass(frozen=True)
-class Answer:
+class Comparison:
+    """A model's reading of a hold file, to show beside the rules' reading."""
+
     extraction: Extraction
     options: ReadOptions
 
     @property
-    def is_borne_out(self) -> bool:
+    def is_supported(self) -> bool:
         return all(check.status == "supported" for check in self.extraction.checks)
 
     @property
@@ -91,15 +93,15 @@ class Answer:
 class LetterOutcome(NamedTuple):
     """A reading that can be corrected and kept."""
 
-    letter: Letter | None  # None where the model gave nothing that the file bears out
+    letter: Letter | None  # None where the model gave nothing that the file supports
     messages: list[str]
 
 
 class ModelReading:
-    """Making one sends nothing. It raises `HoldReasonError` where the model's settings are wrong."""
+    """Creating one sends nothing. It raises `HoldReasonError` if the model's settings are wrong."""
 
     def __init__(self, document: SourceText, options: ReadOptions, known: Letter | None = None) -> None:
-        """`known` is the letter as it was kept, of which a workspace has only the masked lines."""
+        """`known` is the letter as already read. A workspace has only its masked lines."""
         self._document, self._options = document, options
         by_rules = read_hold_file(document, options)
         text, in_words = LetterText(document, options), as_letter(document, by_rules, options)
@@ -114,14 +116,14 @@ class ModelReading:
         self.key = hashlib.sha256(repr((document, self.request)).encode()).hexdigest()
 
     @property
-    def obstacle(self) -> str | None:
+    def why_unavailable(self) -> str | None:
         """Why no call can be made."""
         return None if self.settings.is_set_up else NO_MODEL
 
-    def start(self) -> ModelCall[Answer | LetterOutcome]:
+    def start(self) -> ModelCall[Comparison | LetterOutcome]:
         return ModelCall(self._read, self.settings)
 
-    def _read(self, call: Call) -> Answer | LetterOutcome:
+    def _read(self, call: Call) -> Comparison | LetterOutcome:
         options = replace(self._options, call=call)
         if self._question:
             (answer,) = read_letters_with_model([self._question], options)
@@ -132,7 +134,7 @@ class ModelReading:
             whole = SourceText(self._document.name, self._document.headers + self._document.text)
             (extraction,) = extractions([self._document if self._is_comparison else whole], options)
             if self._is_comparison:
-                return Answer(extraction, self._options)
+                return Comparison(extraction, self._options)
             reading = LetterReading(read_by="model", itemised=extraction.payment)
             problems, is_usable = list(extraction.problems), not reading.is_empty
         messages = [in_the_app(problem.message) for problem in problems]

@@ -1,4 +1,4 @@
-"""Each file opened and told apart: a table, a document that came in, or a text that may be a hold file."""
+"""Opens each file and classifies it: a table, a received document, or text that may be a hold file."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Arrival:
 
     file: File
     opened: Opened
-    documents: Sequence[Document] | None = None  # None for a table or plain text, which is never tried
+    documents: Sequence[Document] | None = None  # None for a table or plain text: not read as a document
     document_problems: Sequence[Problem] = ()
 
     @property
@@ -50,7 +50,7 @@ class Arrival:
 
 
 def open_sources(sources: Sequence[Source], options: ReadOptions) -> Iterator[list[Arrival]]:
-    """For each source, the files that it is or holds."""
+    """For each source, the file itself, or the files inside an e-mail or a zip file."""
     is_known_header = lru_cache(maxsize=1024)(partial(is_header, words=options.words))
 
     def names_columns(cells: Sequence[str]) -> bool:

@@ -23,7 +23,7 @@ def state_known_on(workspace: Workspace, known_on: date | None) -> State:
 def stored_portfolio(
     workspace: Workspace, as_of: AsOf, known_on: date | None, policy: Policy | None, regime: str | None
 ) -> Portfolio:
-    """A policy that is only tried links the sources anew, with its own regime for those that name none."""
+    """With a trial `policy`, the sources are linked again. `regime` applies to those that name none."""
     state = state_known_on(workspace, known_on)
     if policy:
         mapping = (

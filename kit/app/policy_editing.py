@@ -1,4 +1,4 @@
-"""Changes to a policy. Each goes through the file's own validation, and raises `PolicyError`."""
+"""Edits to a policy. An invalid edit raises `PolicyError`, as it would in a policy file."""
 
 from collections.abc import Mapping
 from typing import Any, Literal

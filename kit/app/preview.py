@@ -10,12 +10,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from kit.app.intake import Intake
-from kit.app.sources import shapes_of, source_name, twins
+from kit.app.sources import duplicate_tables, shapes_of, source_name
 from kit.decide.review import review
 from kit.domain.documents import Document
 from kit.domain.entries import now
 from kit.domain.facts import Facts
-from kit.domain.formatting import count, day
+from kit.domain.formatting import count, day, first_few
 from kit.domain.imports import DEFAULT_SOURCE, Import, in_force
 from kit.domain.letters import Letter
 from kit.domain.moments import Moment
@@ -39,7 +39,7 @@ class Export(NamedTuple):
     new: Import  # it has no number yet
     facts: Facts
     replaces: Import | None  # the source's import that is in force on the new one's date
-    is_news: bool
+    is_changed: bool  # False if it says the same as `replaces`
 
     def __str__(self) -> str:
         what = count(self.new.payments, "payment") if self.new.is_hold_report else _tables(self.new)
@@ -47,15 +47,15 @@ class Export(NamedTuple):
         if self.replaces is None:
             return f'{said}, starts the source "{self.new.label}".'
         old = f'"{self.new.label}" of {day(self.replaces.dated)}'
-        return f"{said}, replaces {old}." if self.is_news else f"{said}, says the same as {old}."
+        return f"{said}, replaces {old}." if self.is_changed else f"{said}, says the same as {old}."
 
 
 @dataclass(frozen=True, eq=False)
 class Preview:
     path: Path
     intake: Intake
-    known: Workspace | None
-    present: State
+    known: Workspace | None  # None before the first import
+    present: State  # the workspace without these files
     exports: list[Export]
     dated: date  # on which its documents count as received
 
@@ -66,7 +66,7 @@ class Preview:
 
     @cached_property
     def new_letters(self) -> list[Letter]:
-        """With those that come again beside a later hold report, and so go on counting."""
+        """Includes an old letter that comes again with a later hold report, so that it still counts."""
         imports = [*self.present.imported, *(export.new for export in self.exports)]
         kept = {one.key: one.reading for one in current_letters(self.present.letters, imports)}
         distinct = {one.key: one for one in self.intake.facts.letters}
@@ -101,10 +101,10 @@ class Preview:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        """Of these files, and of the workspace with them. A file that joins the documents is no error."""
+        """Those of these files, and of the workspace with them. An unrecognised file is only a warning."""
         queued = self.intake.document_sources
         replaced = {export.new.source for export in self.exports}
-        told = {
+        already_reported = {
             p
             for one, facts in self.state.imported.items()
             if one.source not in replaced
@@ -121,14 +121,16 @@ class Preview:
             if problem.code == "no_holds":
                 said = "No hold report is imported yet, so this bears on no payment."
                 found.append(replace(problem, severity="warning", message=said))
-            elif problem not in told and (self.exports or self.new_letters or problem.source in queued):
+            elif problem not in already_reported and (
+                self.exports or self.new_letters or problem.source in queued
+            ):
                 found.append(problem)
         return list(dict.fromkeys(found))
 
     @cached_property
     def cautions(self) -> list[str]:
-        """What a person should know before they keep it."""
-        return [said for export in self.exports if export.is_news for said in self._cautions(export)]
+        """Warnings to show before the import."""
+        return [said for export in self.exports if export.is_changed for said in self._cautions(export)]
 
     def _cautions(self, export: Export) -> Iterator[str]:
         new = export.new
@@ -153,7 +155,9 @@ class Preview:
         for kind in sorted(had - {table.kind for table in new.tables}):
             yield f"The import that this replaces had a {KIND_LABELS[kind]}, and this one has none."
         others = [one for one in self.state.imported if one.source != new.source]
-        for table, other in twins([table for table in new.tables if table.kind not in had], others):
+        for table, other in duplicate_tables(
+            [table for table in new.tables if table.kind not in had], others
+        ):
             yield (
                 f'The source "{other.label}" has a table with the columns of {table.file}, and both would '
                 f'count. If this one is its newer copy, import it as "{other.label}".'
@@ -168,14 +172,14 @@ def preview(path: Path, intake: Intake, source: Names = None, dated: date | None
     imports = known.imports() if known else []
     exports = []
     for name, facts in _by_source(intake, source, imports).items():
-        new = _described(name, facts, intake, dated)
+        new = _new_import(name, facts, intake, dated)
         replaces = next((one for one in in_force(imports, new.moment) if one.source == name), None)
-        # The same content under a later date is news: it says that a week has passed with no change.
+        # The same content under a later date is imported too: it records a week with no change.
         same_day = replaces and (replaces.dated == new.dated or not (dated or _printed_date(facts)))
         is_same = known and replaces and same_day and snapshot.same_content(known.imported(replaces), facts)
         exports.append(Export(new, facts, replaces, not is_same))
-    _check(intake, present, exports, is_named=source is not None)
-    days = [export.new.dated for export in exports if export.is_news]
+    _check_importable(intake, present, exports, is_named=source is not None)
+    days = [export.new.dated for export in exports if export.is_changed]
     return Preview(path, intake, known, present, exports, dated or max(days, default=date.today()))
 
 
@@ -187,8 +191,7 @@ def _by_source(intake: Intake, names: Names, imports: list[Import]) -> dict[str,
     if names is None or isinstance(names, str):
         return {source_name(DEFAULT_SOURCE if names is None else names, imports): facts}
     of_file = {file: source_name(name, imports) for file, name in names.items()}
-    layouts = intake.registers.layouts if intake.registers else ()
-    of_table = {layout.source: of_file[layout.file] for layout in layouts if layout.file in of_file}
+    of_table = {layout.source: of_file[layout.file] for layout in intake.layouts if layout.file in of_file}
     rest = of_file.get("", next(iter(of_file.values()), DEFAULT_SOURCE))
 
     def part(name: str) -> Facts:
@@ -197,7 +200,7 @@ def _by_source(intake: Intake, names: Names, imports: list[Import]) -> dict[str,
     return {name: part(name) for name in dict.fromkeys(of_file.values())}
 
 
-def _described(name: str, facts: Facts, intake: Intake, dated: date | None) -> Import:
+def _new_import(name: str, facts: Facts, intake: Intake, dated: date | None) -> Import:
     lists_payments = any(table.kind in ("holds", "register") for table in facts.source_tables)
     return Import(
         id=0,
@@ -217,21 +220,20 @@ def _printed_date(facts: Facts) -> date | None:
     reports = [table for table in facts.source_tables if table.kind in ("holds", "register")]
     tables = reports if reports or not facts.holds.empty else facts.source_tables
     printed = [table.dated for table in tables if table.dated and table.dated <= date.today()]
-    # One that is before its own holds is the start of a period, or a title that was never updated.
+    # A date before the report's own holds is the start of a period, or a title that was never updated.
     is_too_early = printed and facts.holds["hold_set_on"].max() > pd.Timestamp(max(printed))
     return None if is_too_early else max(printed, default=None)
 
 
-def _check(intake: Intake, present: State, exports: list[Export], *, is_named: bool) -> None:
-    """The payments of a table or hold file that was left out would look as if they were no longer listed."""
+def _check_importable(intake: Intake, present: State, exports: list[Export], *, is_named: bool) -> None:
+    """If an unread table or hold file were skipped, its payments would look as if no longer listed."""
     queued = intake.document_sources
     gave_payments = {name for facts in present.imported.values() for name in facts.holds["source"].unique()}
     gave_payments |= {name.partition(" > ")[0] for name in gave_payments}  # the zip file or e-mail around it
     unread = intake.facts.unread if intake.facts.holds.empty else intake.portfolio.unread
     if blocking := [name for name in unread if name not in queued or name in gave_payments]:
-        names = ", ".join(blocking[:5]) + (", …" if len(blocking) > 5 else "")
         raise WorkspaceError(
-            f"Nothing was imported, since not every file was read: {names}. "
+            f"Nothing was imported, since not every file was read: {first_few(blocking, 5)}. "
             "Fix these files, or leave them out."
         )
     reports = {one.source for one in present.imported if one.is_hold_report}
@@ -242,12 +244,11 @@ def _check(intake: Intake, present: State, exports: list[Export], *, is_named: b
                 "payments. Give the hold report with them, or name another source for them, such as tracker."
             )
     is_empty = not any(export.new.payments or not export.new.is_hold_report for export in exports)
-    has_documents = not exports and any(one.kind != "other" for one in intake.facts.documents)
-    if (
-        is_empty
-        and not (has_documents or (intake.facts.letters and not exports))
-        and not ((present.imported or present.documents) and (exports or queued))
-    ):
+    has_documents = any(one.kind != "other" for one in intake.facts.documents)
+    only_documents_or_letters = not exports and (has_documents or intake.facts.letters)
+    # A workspace that is in use also accepts an empty report, or a file that was not recognised.
+    updates_workspace = (present.imported or present.documents) and (exports or queued)
+    if is_empty and not (only_documents_or_letters or updates_workspace):
         raise WorkspaceError("Nothing was imported: the files hold no payment.")
 
 

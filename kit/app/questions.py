@@ -1,4 +1,4 @@
-"""What the files leave open: questions with choices and a proposed answer, the most money first."""
+"""Questions for the user about their files, with choices and a proposed answer, the most money first."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ _WORDING: dict[Topic, str] = {
     "jobs": "Is {word} the same project as {proposed}?",
     "reasons": "What does the reason {word} ask for?",
 }
-# The problems that stand for as long as a question on each topic is unanswered.
+# The problems that are reported until a question on each topic is answered.
 _PROBLEM_CODES: dict[Topic, tuple[str, ...]] = {
     "statuses": ("unknown_word", "unknown_cell"),
     "states": ("unknown_word",),
@@ -41,12 +41,17 @@ _PROBLEM_CODES: dict[Topic, tuple[str, ...]] = {
     "jobs": ("near_job",),
     "reasons": ("reason_unconfirmed", "reason_partly_read", "reason_by_model"),
 }
-_WHEN_READ: tuple[Topic, ...] = ("statuses", "states")  # a workspace has already read its files
-_BESIDE_REQUIREMENTS = {"compliance": "Whatever is open", "other": "Another reason"}
+_NEEDS_THE_FILES: tuple[Topic, ...] = (
+    "statuses",
+    "states",
+)  # these apply as files are read, so not to a workspace
+GENERAL_REASONS = {"compliance": "Whatever is open", "other": "Another reason"}
 
 
 @dataclass(frozen=True)
 class Asked:
+    """A question as the app shows it, with any answer so far."""
+
     question: Question
     answer: Answer
     proposed: Answer
@@ -77,9 +82,7 @@ class Asked:
 
     @cached_property
     def choices(self) -> dict[str, str]:
-        policy, known = self.data.policy, self.data.options.requirements
-        requirements = {key: policy.class_label(key) for key in policy.classes}
-        requirements |= {part: label for part, label in part_labels().items() if known.exactly(part)}
+        policy, requirements = self.data.policy, requirement_labels(self.data)
         match self.question.topic:
             case "statuses" | "states" as topic:
                 return {key: spelt_out(key) for key in get_args(Flag if topic == "statuses" else State)}
@@ -90,7 +93,7 @@ class Asked:
             case "requirements":
                 return requirements
             case "reasons":
-                labels = requirements | _BESIDE_REQUIREMENTS
+                labels = requirements | GENERAL_REASONS
                 read = [*(self.proposed or ()), *(self.answer or ())]
                 return {one: _with_period(one, labels) for one in read} | labels
 
@@ -126,6 +129,13 @@ class Questions:
         return readings_confirmed([one.question for one in self.readings], mapping)
 
 
+def requirement_labels(data: Data) -> dict[str, str]:
+    """The label of each of the policy's requirements and their parts, by key."""
+    policy, known = data.policy, data.options.requirements
+    labels = {key: policy.class_label(key) for key in policy.classes}
+    return labels | {part: label for part, label in part_labels().items() if known.exactly(part)}
+
+
 def readings_confirmed(asked: Sequence[Question], mapping: Mapping) -> Mapping:
     readings = {one.word: one.proposed for one in asked if one.topic == "reasons" and one.proposed}
     return mapping.with_answers("reasons", readings)
@@ -146,20 +156,22 @@ def questions(data: Data) -> Questions:
             others.append(one)
         else:
             (readings if one.takes_several and one.proposed else pressing).append(one)
-    untyped = {at for one in portfolio.reading_problems if one.code == "no_regime" for at in one.payments}
-    unordered = any(problem.code == "date_order" for problem in portfolio.reading_problems)
+    without_type = {
+        at for one in portfolio.reading_problems if one.code == "no_regime" for at in one.payments
+    }
+    has_unclear_dates = any(problem.code == "date_order" for problem in portfolio.reading_problems)
     return Questions(
         pressing,
         readings,
         projects,
         others,
-        tally(portfolio, sorted(untyped & _held(data))),
-        unordered and data.intake is not None,
+        tally(portfolio, sorted(without_type & _held(data))),
+        has_unclear_dates and data.intake is not None,
     )
 
 
 def unasked_problems(data: Data, asked: Questions) -> list[Problem]:
-    """Without those that a question on the same page stands for."""
+    """The problems, except those that a question on the same page already covers."""
     shown = {(one.question.source, one.question.line, one.question.topic) for one in asked.pressing}
     covered = {(source, line, code) for source, line, topic in shown for code in _PROBLEM_CODES[topic]}
     return [
@@ -179,10 +191,10 @@ def _asked(data: Data) -> Iterator[Asked]:
     if not portfolio.questions:
         return
     answers = {topic: data.options.mapping.meanings(topic) for topic in _WORDING}
-    touched, held, seen = _Touched(data), _held(data), set()
+    affected, held, seen = _AffectedPayments(data), _held(data), set()
     for question in portfolio.questions:
         topic, key = question.topic, word_key(question.word)
-        if (topic, key) in seen or (topic in _WHEN_READ and data.intake is None):
+        if (topic, key) in seen or (topic in _NEEDS_THE_FILES and data.intake is None):
             continue
         seen.add((topic, key))
         answer, proposed = answers[topic].get(key), question.proposed
@@ -190,34 +202,36 @@ def _asked(data: Data) -> Iterator[Asked]:
             answer, proposed = (_SAME if answer else _OTHER if key in answers[topic] else None), _SAME
         elif topic == "reasons" and isinstance(answer, str):
             answer = (answer,)
-        yield Asked(question, answer, proposed, sorted(touched.by(question) & held), data)
+        yield Asked(question, answer, proposed, sorted(affected.by(question) & held), data)
 
 
-class _Touched:
-    """The payments of a question's problem. One problem covers many reasons, so those go by their words."""
+class _AffectedPayments:
+    """Finds a question's payments: by its problem's place, or for a typed reason by its text."""
 
     def __init__(self, data: Data) -> None:
-        self._at: defaultdict[tuple[str, str, int | None], set[int]] = defaultdict(set)
+        self._by_place: defaultdict[tuple[str, str, int | None], set[int]] = defaultdict(set)
         for problem in data.portfolio.problems:
-            if problem.payments:  # a question stands at the first row that has its word
-                self._at[problem.code, problem.source, problem.line].update(problem.payments)
-        self._saying: defaultdict[str, set[int]] = defaultdict(set)
+            if problem.payments:  # a question points to the first row that has its word
+                self._by_place[problem.code, problem.source, problem.line].update(problem.payments)
+        self._by_reason: defaultdict[str, set[int]] = defaultdict(set)
         for at, text in data.portfolio.payments["reason_text"].dropna().items():
             for words in {text, *text.split("; ")}:
-                self._saying[words].add(int(at))  # type: ignore[call-overload]
+                self._by_reason[words].add(int(at))  # type: ignore[call-overload]
 
     def by(self, question: Question) -> set[int]:
         spellings = question.word, question.word.partition(": ")[2]  # a hold code may come first
         if question.topic == "reasons" and (
-            saying := next(filter(None, map(self._saying.get, spellings)), None)
+            found := next(filter(None, map(self._by_reason.get, spellings)), None)
         ):
-            return saying
+            return found
         codes = _PROBLEM_CODES[question.topic]
-        return set().union(*(self._at.get((code, question.source, question.line), ()) for code in codes))
+        return set().union(
+            *(self._by_place.get((code, question.source, question.line), ()) for code in codes)
+        )
 
 
 def _held(data: Data) -> set[int]:
-    """With those that may be."""
+    """The positions of the payments that are held, or may be."""
     states = data.portfolio.payments["payment_state"]
     return set(np.flatnonzero(~states.isin(["released", "not_held"])).tolist())
 

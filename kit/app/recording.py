@@ -105,7 +105,7 @@ def review_entry(
 
 
 def about_payment(portfolio: Portfolio, position: int) -> dict[str, Any]:
-    """What an entry finds its payment by, in this import and in later ones."""
+    """The values by which an entry is matched to its payment, in this import and in later ones."""
     (payment,) = python_rows(portfolio.payments[["source", *_OF_PAYMENT]].take([position]))
     source = payment.pop("source")
     if payment["application_ref"] is None:

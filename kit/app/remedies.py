@@ -1,4 +1,4 @@
-"""A problem as the app tells it. Its remedy names a control, and never a flag or a mapping's key."""
+"""Problems as the app words them: a remedy names a control, not a flag or a mapping's key."""
 
 from kit.domain.problems import Problem
 from kit.domain.remedies import REMEDY

@@ -1,10 +1,11 @@
-"""What `hold-reason review` and the app both do before they judge: trial windows, and filters by name."""
+"""The options of `hold-reason review`: trial windows, and filters by name."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from kit.decide.review import Review
+from kit.domain.formatting import first_few
 from kit.domain.tables import per_combination
 from kit.errors import OptionError
 from kit.link.payees import loose_key
@@ -12,7 +13,6 @@ from kit.link.portfolio import is_called
 from kit.policy import Policy
 from kit.policy.changes import named_as_changed
 
-_NAMED = 12
 _FILTERS = {
     "project": ["project", "project_number"],
     "manager": ["manager"],
@@ -47,8 +47,7 @@ def only_for(review: Review, **wanted: Sequence[str] | None) -> Review:
             )
             if not fits.any():
                 known = payments[_FILTERS[what][0]].dropna().unique().tolist()
-                listed = ", ".join(known[:_NAMED]) + ", …" * (len(known) > _NAMED)
-                remedy = f"Use one of: {listed}." if known else f"The files name no {what}."
+                remedy = f"Use one of: {first_few(known, 12)}." if known else f"The files name no {what}."
                 raise OptionError(f'No payment has the {what} "{name}". {remedy}')
             fitting.append(fits.to_numpy())
         keep &= np.any(fitting, axis=0) if fitting else True

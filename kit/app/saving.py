@@ -1,4 +1,4 @@
-"""Writing an export so that no file is lost, and knowing one when it turns up among the inputs."""
+"""Saving an export without losing any file, and recognising an export among the inputs."""
 
 import io
 import os
@@ -33,12 +33,12 @@ _LARGEST_PART = 100_000  # bytes of a workbook's list of sheets, or of its prope
 def is_own_output(data: bytes) -> bool:
     """Whether a file is an export or a workspace of this program's, and so no source of holds."""
     if data.startswith(_DATABASE):
-        return data[68:72] == b"Hold"
+        return data[68:72] == b"Hold"  # SQLite's application_id
     return _is_own_workbook(data) if data.startswith(b"PK") else bool(_OWN_TEXT.match(data))
 
 
 def check_output(output: Path | None, inputs: Sequence[str | Path]) -> None:
-    """Before any work is done or paid for."""
+    """Refuses an output path that cannot be written or would overwrite data, before any work is done."""
     if output is None:
         return
     if output.is_dir() or not output.parent.is_dir():
@@ -61,7 +61,7 @@ def check_output(output: Path | None, inputs: Sequence[str | Path]) -> None:
 
 
 def save(parts: Iterable[bytes], output: Path) -> None:
-    """Written beside its place and then renamed, so that a full disk leaves any earlier file as it was."""
+    """Writes a temporary file and renames it, so that a full disk leaves any earlier file as it was."""
     try:
         if output.exists() and not output.is_file():  # a device or a pipe
             with output.open("wb") as stream:

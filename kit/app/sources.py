@@ -41,7 +41,7 @@ def proposed_sources(intake: Intake, imports: Sequence[Import]) -> dict[str, str
     """A source for each table's file, and under "" for the hold files."""
     current = in_force(imports)
     # An import of hold files, or one from before sources had names, has no tables to compare.
-    untold = next((one.source for one in current if not one.tables), None)
+    without_tables = next((one.source for one in current if not one.tables), None)
     proposed = {}
     for table in sorted(shapes_of(intake), key=lambda table: table.kind not in _NEW_NAMES):
         same_kind = [(old, one) for one in current for old in one.tables if old.kind == table.kind]
@@ -49,20 +49,22 @@ def proposed_sources(intake: Intake, imports: Sequence[Import]) -> dict[str, str
             same_kind, key=lambda pair: (_likeness(table, pair[0]), pair[0].file == table.file), default=None
         )
         proposed[table.file] = (
-            best[1].source if best else _NEW_NAMES.get(table.kind, untold or DEFAULT_SOURCE)
+            best[1].source if best else _NEW_NAMES.get(table.kind, without_tables or DEFAULT_SOURCE)
         )
     if not intake.facts.holds["source"].isin([table.source for table in intake.facts.source_tables]).all():
-        proposed[""] = untold or DEFAULT_SOURCE
+        proposed[""] = without_tables or DEFAULT_SOURCE
     return proposed
 
 
 def shapes_of(intake: Intake, sources: Collection[str] | None = None) -> Iterator[TableShape]:
-    for layout in intake.registers.layouts if intake.registers else ():
+    for layout in intake.layouts:
         if layout.kind and (sources is None or layout.source in sources):
             yield TableShape(layout.file, layout.kind, tuple(filter(None, layout.headers)))
 
 
-def twins(tables: Sequence[TableShape], others: Sequence[Import]) -> Iterator[tuple[TableShape, Import]]:
+def duplicate_tables(
+    tables: Sequence[TableShape], others: Sequence[Import]
+) -> Iterator[tuple[TableShape, Import]]:
     """The tables that another source seems to have too."""
     for table in tables:
         for other in others:

@@ -1,4 +1,4 @@
-"""Each text to its reader: hold files and letters, by the rules and then by a model."""
+"""Sends each text to the reader for hold files or for letters: first the rules, then any model."""
 
 from __future__ import annotations
 
@@ -34,11 +34,13 @@ def sort_texts(files: Sequence[Arrival], options: ReadOptions) -> Texts:
         reading = texts.readings[text.name] = rules.read(text)
         if not text.text.strip():
             continue
-        is_aside = file.is_covering_note or file.is_recognised_document
+        is_document_or_note = file.is_covering_note or file.is_recognised_document
         if letter := as_letter(text, reading, options):
-            if not (is_aside and letter.letter.reading.is_empty):
+            if not (is_document_or_note and letter.letter.reading.is_empty):
                 texts.letters[text.name] = letter
-        elif options.reader != "rules" and (options.reader == "model" if reading.payments else not is_aside):
+        elif options.reader != "rules" and (
+            options.reader == "model" if reading.payments else not is_document_or_note
+        ):
             texts.hold_files_for_model[text.name] = text
     return texts
 
@@ -64,12 +66,12 @@ def read_texts(
                 readings[name], letters[name] = Reading([], problems), letter
     for file in files:
         if file.opened.document and any(problem.severity == "error" for problem in file.opened.problems):
-            readings[file.file.name] = _of_a_part(readings[file.file.name])
+            readings[file.file.name] = _marked_incomplete(readings[file.file.name])
     return readings, letters
 
 
 def as_letter(text: SourceText, by_rules: Reading, options: ReadOptions) -> LetterText | None:
-    """A notice laid out as a form can pass for a hold file that has no item and no reference."""
+    """None for a hold file. One with no item and no reference may be a letter laid out as a form."""
     if any(payment.items or "hold_cited_refs" not in payment.unknown for payment in by_rules.payments):
         return None
     from kit.read.letters.reader import LetterText
@@ -80,7 +82,7 @@ def as_letter(text: SourceText, by_rules: Reading, options: ReadOptions) -> Lett
     return letter if letter.is_plain_letter or letter.saved else None
 
 
-def _of_a_part(reading: Reading) -> Reading:
+def _marked_incomplete(reading: Reading) -> Reading:
     """Where pages went unread, "no record" and "nothing cited" cannot be claimed."""
     payments = [
         payment.model_copy(

@@ -1,4 +1,4 @@
-"""Policies that no workspace has. Each is kept under a key, by which a page's address finds it again."""
+"""Policies that are in no workspace. Each is stored under a key, which the URL carries through a reload."""
 
 import hashlib
 import re
@@ -15,8 +15,8 @@ _KEPT = 100
 _KEY = re.compile(r"[0-9a-f]{16}")
 
 
-def keys_for(policy: Policy | None) -> list[str]:
-    """Its key, as an address takes it. There is none where the data folder cannot be written to."""
+def store_policy(policy: Policy | None) -> list[str]:
+    """Returns its key as a list of URL values, which is empty if the data folder cannot be written to."""
     if policy is None:
         return []
     content = policy.to_json().encode()
@@ -31,7 +31,7 @@ def keys_for(policy: Policy | None) -> list[str]:
     return []
 
 
-def policy_under(keys: Sequence[str]) -> Policy | None:
+def stored_policy(keys: Sequence[str]) -> Policy | None:
     for key in filter(_KEY.fullmatch, keys):
         with suppress(HoldReasonError):
             return Policy.load(_path(key))

@@ -1,4 +1,4 @@
-"""The data as a visitor has it judged: under one policy, on one date, through one filter."""
+"""The data as a visitor sees it: judged under one policy, on one date, through one filter."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -37,7 +37,7 @@ class View:
 
     @property
     def problems(self) -> list[Problem]:
-        """Those of the payments that pass the filter, and those of no payment."""
+        """Those of the payments that pass the filter, and those that concern no payment."""
         if not self.filtered_by:
             return self.review.problems
         ids = set(self.shown.portfolio.payments["id"].tolist())
@@ -48,8 +48,8 @@ class View:
         return words.filters(self.filters, self.policy)
 
     @cached_property
-    def usual(self) -> Review:
-        """What a preview departs from: the saved policy, on the usual date."""
+    def baseline(self) -> Review:
+        """The review that a preview is compared with: under the saved policy, on the default date."""
         data = self.data
         return review(data.portfolio_for(data.policy, data.now), data.policy, data.now)
 
@@ -58,7 +58,7 @@ class View:
         return self.policy != self.data.policy
 
     @property
-    def departures(self) -> list[str]:
-        """From the saved policy and the usual date, in words."""
+    def preview_changes(self) -> list[str]:
+        """How this differs from the saved policy and the default date, in words."""
         other_date = [f"judged on {words.judged(self.as_of)}"] * (self.as_of != self.data.now)
         return [*describe_changes(self.data.policy, self.policy), *other_date]

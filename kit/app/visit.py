@@ -19,7 +19,7 @@ from kit.app.policy_editing import with_added
 from kit.app.preview import Preview, preview
 from kit.app.recording import TrialLog, person
 from kit.app.sources import proposed_sources
-from kit.app.unsaved import keys_for, policy_under
+from kit.app.unsaved import store_policy, stored_policy
 from kit.app.view import View
 from kit.errors import HoldReasonError, OptionError
 from kit.formats.pages import Progress
@@ -36,7 +36,7 @@ NAMES: dict[Kind, str] = {
     "sample": "Sample: hold files",
     "contractor": "Sample: a contractor",
 }
-_USUAL: tuple[Kind, ...] = ("launch", "workspace", "sample")
+_DEFAULT_ORDER: tuple[Kind, ...] = ("launch", "workspace", "sample")
 _OWN: tuple[Kind, ...] = ("uploads", "launch", "workspace")
 
 Change = Callable[[Mapping], Mapping]
@@ -50,7 +50,7 @@ class Visit:
     _lost_uploads: bool = False
     _own_policy: Policy | None = None  # saved for this visit alone, where no workspace keeps it
     _draft: Draft | None = None
-    _preview: tuple[object, Preview] | None = None  # what was asked for, and the answer
+    _preview: tuple[object, Preview] | None = None  # the last arguments and result, as a cache
     _launch_answers: Mapping | None = None
     _contractor: ContractorSample | None = None
     _trial_log: TrialLog = field(default_factory=TrialLog)
@@ -77,35 +77,36 @@ class Visit:
         return [kind for kind in NAMES if available.get(kind, True)]
 
     def kind(self) -> Kind:
-        return self.chosen if self.chosen and self.chosen in self.kinds else self._usual_kind
+        return self.chosen if self.chosen and self.chosen in self.kinds else self._default_kind
 
     @property
-    def _usual_kind(self) -> Kind:
+    def _default_kind(self) -> Kind:
         """The visitor's own data, whenever they have any."""
-        return next(kind for kind in _USUAL if kind in self.kinds)
+        return next(kind for kind in _DEFAULT_ORDER if kind in self.kinds)
 
     @property
     def choices(self) -> Choices:
         return self._choices.setdefault(self.kind(), Choices())
 
-    def arrive(self, query: abc.Mapping[str, Sequence[str]]) -> None:
-        """Take up what the address of the first page says."""
+    def restore_from_address(self, query: abc.Mapping[str, Sequence[str]]) -> None:
+        """Restores the choices that the first page's URL carries."""
         named = query.get("data", ())
         self.chosen = next((kind for kind in self.kinds if kind in named), None)
         self._lost_uploads = "uploads" in named
-        self._own_policy = policy_under(query.get("policy", ()))
+        self._own_policy = stored_policy(query.get("policy", ()))
         if self.chosen or not named:
             self._choices[self.kind()] = Choices.from_address(query)
 
     def address(self, *, names_data: bool) -> dict[str, list[str]]:
-        """What a reload needs. The usual data may go unnamed, so that a bookmark opens a later workspace."""
+        """The URL parameters. Default data goes unnamed, so that a bookmark opens a later workspace."""
         query = self.choices.address()
-        if keys := keys_for(self._own_policy):
+        if keys := store_policy(self._own_policy):
             query["policy"] = keys
-        is_named = names_data or query or self.kind() != self._usual_kind
+        is_named = names_data or query or self.kind() != self._default_kind
         return {"data": [self.kind()], **query} if is_named else query
 
-    def take_notice_of_lost_uploads(self) -> bool:
+    def pop_lost_uploads(self) -> bool:
+        """True once, if the URL named uploads that a reload has lost."""
         lost, self._lost_uploads = self._lost_uploads, False
         return lost
 
@@ -133,7 +134,7 @@ class Visit:
 
     def own_data(self, progress: Progress = silent) -> Data | None:
         """What Your data asks about: any uploads, or else the visitor's other data. Never a sample."""
-        kinds: list[Kind] = ["uploads", self.kind(), self._usual_kind]
+        kinds: list[Kind] = ["uploads", self.kind(), self._default_kind]
         kind = next((kind for kind in kinds if kind in self.kinds and kind in _OWN), None)
         return (
             None
@@ -198,24 +199,27 @@ class Visit:
         names = names or proposed_sources(intake, self.workspace.imports() if self.workspace else [])
         asked = intake, names, dated, workspace_data(self.workspace_file)
         if self._preview is None or self._preview[0] != asked:
-            self._preview = asked, preview(self.workspace_file, self.fit_to_import(intake), names, dated)
+            self._preview = (
+                asked,
+                preview(self.workspace_file, self._with_workspace_settings(intake), names, dated),
+            )
         return self._preview[1]
 
     def keep(self, previewed: Preview, by: str) -> Imported:
-        """Import files into the workspace, and turn to it."""
+        """Imports the files into the workspace, and switches to it."""
         imported = keep(previewed, by)
-        self.turn_to_workspace()
+        self._switch_to_workspace()
         return imported
 
-    def fit_to_import(self, intake: Intake) -> Intake:
-        """Files given at launch were read apart from the workspace, whose policy and answers must stay."""
+    def _with_workspace_settings(self, intake: Intake) -> Intake:
+        """Files given at launch were read without the workspace's policy and answers, which must be kept."""
         if not self.workspace or (self._draft and self._draft.sources and intake is self.uploads().intake):
             return intake
         policy, kept = self.workspace.policy(), self.workspace.mapping()
         mapping = kept.updated_by(intake.options.answers).fitted_to(policy)
         return replace(intake, options=ReadOptions(policy, mapping=mapping))
 
-    def turn_to_workspace(self) -> None:
+    def _switch_to_workspace(self) -> None:
         """After an import. The list of uploads empties, so that next week's files come alone."""
         self._draft, self._own_policy, self.chosen = None, None, "workspace"
         self._preview = None

@@ -36,10 +36,10 @@ from kit.workspace.workspace import Workspace
 T = TypeVar("T")
 
 _XLSX, _ZIP = EXPORTS["xlsx"].media_type, "application/zip"
-_KEPT = 4
+_CACHE_SIZE = 4
 
 # A workspace gives new `Data` whenever it changes, so these go out of date with it.
-_found: WeakKeyDictionary[Data, dict[Hashable, Any]] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[Data, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
 def looks_back(view: View, workspace: Workspace) -> bool:
@@ -60,11 +60,11 @@ def changes_of(view: View, workspace: Workspace, since: date | None) -> Changes:
         until = max([view.as_of, *(one.dated for one in in_force(history.imports))])
         return history.changes_to(view.review, until, since, view.filters)
 
-    return _once(view.data, (since, view.as_of, view.filtered_by, view.policy.to_json()), compare)
+    return _cached(view.data, (since, view.as_of, view.filtered_by, view.policy.to_json()), compare)
 
 
 def trends_of(view: View, workspace: Workspace, days: Sequence[date], progress: Progress) -> list[DayFigures]:
-    """The workspace keeps the figures of all its payments. Those of a filter are worked out."""
+    """The workspace caches the figures for all payments. With a filter, they are computed here."""
 
     def figures() -> list[DayFigures]:
         history, found = History(workspace), []
@@ -76,11 +76,11 @@ def trends_of(view: View, workspace: Workspace, days: Sequence[date], progress: 
             found.append(day_figures(then.narrowed(select(then, view.filters)), day))
         return found
 
-    return _once(view.data, (*days, view.filtered_by), figures)
+    return _cached(view.data, (*days, view.filtered_by), figures)
 
 
 def story_of(data: Data, workspace: Workspace, sought: Sought) -> Story:
-    return _once(data, sought, lambda: story(History(workspace), sought, today=data.now))
+    return _cached(data, sought, lambda: story(History(workspace), sought, today=data.now))
 
 
 def sought_at(view: View, position: int) -> Sought | None:
@@ -93,7 +93,11 @@ def sought_at(view: View, position: int) -> Sought | None:
 
 def to_act_on(view: View) -> Review:
     """The payments that pass the filter, as they stand now under the saved policy. No preview is acted on."""
-    return view.usual.take(view.shown.portfolio.payments["id"].to_numpy()) if view.filtered_by else view.usual
+    return (
+        view.baseline.take(view.shown.portfolio.payments["id"].to_numpy())
+        if view.filtered_by
+        else view.baseline
+    )
 
 
 def changes_downloads(changes: Changes) -> list[Download]:
@@ -153,9 +157,9 @@ def manager_lists_download(view: View) -> Download:
     return Download("Lists for the managers", content, f"managers-{today}.zip", _ZIP)
 
 
-def _once(data: Data, key: Hashable, work: Callable[[], T]) -> T:
-    own = _found.setdefault(data, {})
+def _cached(data: Data, key: Hashable, work: Callable[[], T]) -> T:
+    own = _cache.setdefault(data, {})
     found = own[key] = own.pop(key, None) or work()
-    for old in list(own)[:-_KEPT]:
+    for old in list(own)[:-_CACHE_SIZE]:
         own.pop(old, None)
     return cast(T, found)

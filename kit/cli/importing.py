@@ -89,7 +89,7 @@ def import_files(
             typer.confirm("Import it all the same?", abort=True, err=True)
         imported = importing.keep(previewed, by or getpass.getuser())
         console.print(plain(str(imported)), soft_wrap=True)
-        if imported.moved_the_present:
+        if imported.has_changes_to_show:
             print_changes(imported.history.changes(), console)
         if imported.imports or imported.documents or imported.letters:
             undo = f'; to take it back: hold-reason undo --by NAME --workspace "{path}"' * bool(
@@ -131,8 +131,8 @@ def undo(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Undo an import, by an entry in the log. Its documents and answers stay."""
-    from kit.app.importing import undoing
+    from kit.app.importing import undo_entries
 
     kept = open_workspace(workspace)
-    for entry in kept.extend(undoing(kept.imports(), number, by=by, note=note)):
+    for entry in kept.extend(undo_entries(kept.imports(), number, by=by, note=note)):
         print_entry(entry)

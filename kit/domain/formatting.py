@@ -1,7 +1,7 @@
 """Formats dates, money and counts for display."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -33,6 +33,11 @@ def spelt_out(key: str) -> str:
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """A list for a message, cut short: "A, B, …"."""
+    return ", ".join(names[:most]) + (", …" if len(names) > most else "")
 
 
 def money(amount: Decimal | None, currency: str | None) -> str:

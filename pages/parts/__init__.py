@@ -1,1 +1,1 @@
-"""What the screens share: the frame, the visitor's session, charts and safe text."""
+"""The parts that the screens are built from. `shell` has those that all of them share."""

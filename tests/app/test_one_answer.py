@@ -149,7 +149,7 @@ def test_figures_and_other_pages_follow_the_filter_and_say_so():
 
 def test_downloads_follow_the_filter_and_name_it_and_the_day():
     own = Visit(Launch(paths=WEEK_1, regime="standard"))
-    own.arrive({"on": ["2026-12-01"], "only_project": ["Orchard Elementary"]})
+    own.restore_from_address({"on": ["2026-12-01"], "only_project": ["Orchard Elementary"]})
     downloads = {
         one.file_name.rpartition(".")[2]: one for one in review_downloads(own.view(own.data()), "held")
     }

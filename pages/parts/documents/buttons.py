@@ -1,4 +1,4 @@
-"""The way from a payment to the documents that wait on it."""
+"""Buttons on a payment's page that open its documents awaiting review."""
 
 import streamlit as st
 

@@ -13,7 +13,7 @@ from kit.app.choices import FIRST_DAY, LAST_DAY
 from kit.domain.documents import Cover, Document
 from kit.views.document_values import LABELS
 from kit.views.documents import Queued
-from pages.parts.review.review_log import your_name
+from pages.parts.shell.forms import your_name
 
 _MOST_OPTIONS = 2_000
 

@@ -11,8 +11,8 @@ from kit.errors import HoldReasonError
 from kit.views import words
 from kit.views.documents import Queued, outcome
 from pages.parts.documents.correction import correction_form
-from pages.parts.review.review_log import your_name
 from pages.parts.shell import safe, session
+from pages.parts.shell.forms import your_name
 from pages.parts.shell.links import keep_in_address
 
 
@@ -20,7 +20,7 @@ def decision_form(view: View, log: Log, chosen: Queued) -> None:
     key = f"{chosen.document.key}_{len(view.data.facts.entries)}"  # a new entry clears the forms
     with st.form(f"decide_{key}", enter_to_submit=False):
         clears = "; ".join(chosen.clears)
-        safe.aside(
+        safe.caption(
             f"Accepting records a check of: {clears}." if clears else "Accepting it would clear nothing."
         )
         with st.container(horizontal=True):
@@ -39,16 +39,16 @@ def decision_form(view: View, log: Log, chosen: Queued) -> None:
             _accept(view, log, chosen.document, by, None if note == chosen.for_the_payee else note)
         if rejects:
             log.append(rejection(chosen.received, by=by, reason=note))
-            _go_on(f"Rejected {chosen.document.source}.", words.GREY)
+            _finish(f"Rejected {chosen.document.source}.", words.GREY)
         if corrected := correction_form(chosen, view.portfolio, key):
             if not corrected.accepts or differences(chosen.document, corrected.document):
                 log.append(correction(chosen.received, corrected.document, by=corrected.by))
             if corrected.accepts:
-                _accept(_present_view(), log, corrected.document, corrected.by, None)
-            _go_on(f"Corrected the reading of {chosen.document.source}.", words.GREY, chosen.document)
+                _accept(_fresh_view(), log, corrected.document, corrected.by, None)
+            _finish(f"Corrected the reading of {chosen.document.source}.", words.GREY, chosen.document)
     except HoldReasonError as error:
         with faults:
-            safe.fault(error)
+            safe.show_error(error)
 
 
 def what_was_decided(log: Log, chosen: Queued) -> None:
@@ -62,9 +62,9 @@ def what_was_decided(log: Log, chosen: Queued) -> None:
     try:
         log.append(withdrawal(log.entries(), decision.id, by=by))
     except HoldReasonError as error:
-        safe.fault(error)
+        safe.show_error(error)
     else:
-        _go_on(f"{chosen.document.source} waits for review again.", words.GREY, chosen.document)
+        _finish(f"{chosen.document.source} waits for review again.", words.GREY, chosen.document)
 
 
 def last_decision() -> None:
@@ -75,16 +75,16 @@ def last_decision() -> None:
 def _accept(view: View, log: Log, document: Document, by: str, note: str | None) -> None:
     received = find_document(view.portfolio, document.key)
     entry = log.append(acceptance(view.portfolio, received, by=by, on=view.data.today, note=note))
-    done = outcome(view.review, _present_view().review, entry)
-    _go_on(f"Accepted {document.source}. {done}", words.TEAL if done.cleared else words.AMBER)
+    done = outcome(view.review, _fresh_view().review, entry)
+    _finish(f"Accepted {document.source}. {done}", words.TEAL if done.cleared else words.AMBER)
 
 
-def _present_view() -> View:
+def _fresh_view() -> View:
     return session.visit().view(session.current())
 
 
-def _go_on(said: str, colour: str, document: Document | None = None) -> None:
-    """To this document, or else to the next that waits."""
+def _finish(said: str, colour: str, document: Document | None = None) -> None:
+    """Shows the message, and opens this document, or else the next that is waiting."""
     st.session_state["last_decision"] = said, colour
     keep_in_address({"document": document.key} if document else {})
     st.rerun()

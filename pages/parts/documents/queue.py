@@ -16,7 +16,7 @@ _WIDTHS = {"Open": 34, "Held": 100, "Payee": 180, "Document": 145, "What it does
 
 
 def pick_document(documents: Sequence[Queued], passing: Sequence[Queued]) -> Queued | None:
-    """The one that the address names, whatever the filter, or else the first that passes it and waits."""
+    """The one that the URL names, whatever the filter, or else the first listed."""
     wanted = st.query_params.get("document")
     chosen = next((one for one in documents if one.document.key == wanted), None)
     if wanted and chosen is None:
@@ -51,7 +51,7 @@ def _list_picker(waiting: Sequence[Queued], decided: Sequence[Queued], chosen: Q
             on_change=keep_in_address,
             args=({},),
         )
-        safe.aside("Held is all the money that waits on a document. Click a row to open it.")
+        safe.caption("Held is all the money that waits on a document. Click a row to open it.")
     return bool(st.session_state["documents_decided"])
 
 
@@ -69,7 +69,7 @@ def _table(listed: Sequence[Queued], chosen: Queued | None) -> None:
         }
     )
     widths = {name: st.column_config.Column(width=width) for name, width in _WIDTHS.items()}
-    # A selection is a position, so it must not outlive the rows or the open document.
+    # A selection is a row number, so the key resets it when the rows or the open document change.
     state = repr([(one.document.key, one is chosen) for one in shown])
     event = above_pager.dataframe(
         table,

@@ -13,7 +13,7 @@ from kit.views.documents import VERBS, Queued
 from kit.views.item_effects import Effect
 from pages.parts.shell import safe
 from pages.parts.shell.links import address, open_payment
-from pages.parts.shell.tables import who
+from pages.parts.shell.tables import payment_columns
 
 _READ_BY = {
     "text": "Read from the file's own text.",
@@ -32,7 +32,7 @@ _PAYMENTS_SHOWN = 8
 def original(data: Data, document: Document) -> None:
     content = data.original(document.sha256)
     with st.container(horizontal=True, vertical_alignment="center"):
-        safe.aside(document.source)
+        safe.caption(document.source)
         page = next(iter(document.pages), None)
         if len(document.pages) > 1:
             key = f"page_of_{document.key}"
@@ -63,7 +63,7 @@ def original(data: Data, document: Document) -> None:
                     alt=f"Page {page}, with the values that were read marked",
                 )
         except HoldReasonError as error:
-            safe.fault(error)
+            safe.show_error(error)
     else:
         st.caption("This file has no pages to show. It begins:")
         safe.callout(document.hint, words.GREY)
@@ -75,7 +75,7 @@ def what_was_read(chosen: Queued) -> None:
     safe.facts(dict(values_read(document)))
     if document.kind != "other":
         unchecked = " Its amount is not compared with any payment." if document.amount else ""
-        safe.aside(_READ_BY[document.read_by] + unchecked)
+        safe.caption(_READ_BY[document.read_by] + unchecked)
 
 
 def what_it_does(chosen: Queued, portfolio: Portfolio) -> None:
@@ -85,7 +85,7 @@ def what_it_does(chosen: Queued, portfolio: Portfolio) -> None:
     if not chosen.effects:
         safe.callout(f"{chosen.summary.removesuffix('.')}.", words.GREY)
     payments = sorted({*chosen.payments, *(at for on_item in chosen.effects for at in on_item.payments)})
-    names = who(portfolio.payments.take(payments[:_PAYMENTS_SHOWN]))
+    names = payment_columns(portfolio.payments.take(payments[:_PAYMENTS_SHOWN]))
     for at, position in enumerate(payments[:_PAYMENTS_SHOWN]):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(" · ".join(names[name][at] for name in ("Payment", "Project", "Held")), width="stretch")
@@ -94,7 +94,7 @@ def what_it_does(chosen: Queued, portfolio: Portfolio) -> None:
             ):
                 open_payment(address(portfolio, position))
     if len(payments) > _PAYMENTS_SHOWN:
-        safe.aside(f"And {len(payments) - _PAYMENTS_SHOWN:,} more payments.")
+        safe.caption(f"And {len(payments) - _PAYMENTS_SHOWN:,} more payments.")
     if chosen.for_the_payee:
         st.caption("To send to the payee:")
         st.code(chosen.for_the_payee, None, wrap_lines=True)

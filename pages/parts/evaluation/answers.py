@@ -42,13 +42,8 @@ def _show_source(source: Source) -> None:
     if source.picture:
         st.image(source.picture, alt="The document's first page, with the values that were read marked")
     if source.excerpt:
-        lines, previous = [], None
-        for number, text, marked in source.excerpt:
-            classes = "deciding " * marked + "after-gap" * (previous not in (None, number - 1))
-            lines.append(f'<div class="{classes}"><i>{number or ""}</i>{safe.escaped(text)}</div>')
-            previous = number
-        st.html(f'<div class="source">{"".join(lines)}</div>')
-    safe.aside(source.note)
+        safe.numbered_lines(source.excerpt)
+    safe.caption(source.note)
     if source.text is not None:
         with st.expander("The whole file", expanded=not source.excerpt):
             st.code(source.text.rstrip(), language=None, line_numbers=True, wrap_lines=True, height=420)

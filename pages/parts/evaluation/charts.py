@@ -9,11 +9,11 @@ import pandas as pd
 from evals.views.graders import ConfusionCell
 from evals.views.history import Metric, Point
 from kit.views.words import BLUE, GREEN, GREY, RED
-from pages.parts.review.charts import ink
+from pages.parts.review.charts import text_colour
 
 _AXIS_FORMATS = {"rate": "%", "seconds": ",.4~f", "tokens": ",d"}
 _MAX_LABELS = 6  # more would overlap
-# Like runs' names differ at the end, and a whole name does not fit under its point.
+# A whole name does not fit under its point, and the names in a series differ at the end.
 _END_OF_NAME = "truncate(datum.label, 11, 'left')"
 _OUTCOMES = {"Right": GREEN, "Wrong": RED, "No verdict": "#6b7280"}
 
@@ -68,12 +68,12 @@ def history_chart(metric: Metric, points: Sequence[Point]) -> alt.LayerChart:
         ),
     ]
     if len(points) <= _MAX_LABELS:
-        layers.append(base.mark_text(dy=-15, color=ink()).encode(value, text="Measured:N"))
+        layers.append(base.mark_text(dy=-15, color=text_colour()).encode(value, text="Measured:N"))
     return alt.LayerChart(layer=layers, height=260, title=metric.label)
 
 
 def bar_labels(base: alt.Chart, column: str) -> alt.Chart:
-    labels: alt.Chart = base.mark_text(align="left", dx=6, color=ink(), fontSize=13).encode(
+    labels: alt.Chart = base.mark_text(align="left", dx=6, color=text_colour(), fontSize=13).encode(
         text=f"{column}:N"
     )
     return labels

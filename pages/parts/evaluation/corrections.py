@@ -26,11 +26,11 @@ def show_corrections(comparison: compare.Comparison) -> None:
     try:
         rates = compare.rates_named(picked) if picked else None
     except HoldReasonError as error:
-        safe.fault(error)
+        safe.show_error(error)
         rates = None
     tasks, *strata = compare.corrections_tables(run, comparison.pairs, rates)
     table(tasks, "Files corrected and broken, and the cost of a correction, by task")
-    safe.aside(f"{compare.CORRECTIONS_MEANING} {compare.describe_rates(run, rates)}")
+    safe.caption(f"{compare.CORRECTIONS_MEANING} {compare.describe_rates(run, rates)}")
     for rows in strata:
         with st.expander("The same by stratum, a group of files with one kind of difficulty"):
             table(rows, "Files corrected and broken, and the cost of a correction, by stratum")

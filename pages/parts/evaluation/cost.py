@@ -34,7 +34,7 @@ def show_measured_tokens(run: Run) -> None:
             table(cost.tokens_by_task(run), "Files sent and tokens used, by task")
     elif files := cost.tokens_by_file(run):
         right.altair_chart(tokens_by_file_chart(files), alt="Tokens a file against its item blocks")
-    safe.aside(summary.note)
+    safe.caption(summary.note)
 
 
 def show_published_tokens() -> None:

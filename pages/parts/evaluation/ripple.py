@@ -1,4 +1,4 @@
-"""The ripple map, and a pass whose figures left their expected range."""
+"""The ripple map of which figures move together, and the alert for figures outside their range."""
 
 from collections.abc import Collection, Sequence
 
@@ -7,7 +7,7 @@ import streamlit as st
 from evals.views.history import TRIAL_FILES, Breach, Edge, Metric, edges_table
 from kit.views.words import BLUE, GREY, RED
 from pages.parts.evaluation.tables import table
-from pages.parts.review.charts import ink
+from pages.parts.review.charts import text_colour
 from pages.parts.shell import safe
 
 
@@ -15,8 +15,8 @@ def show_breach(breach: Breach) -> None:
     safe.callout("\n".join(f"Outside the expected range. {alert}" for alert in breach.alerts.values()), RED)
     with st.expander("Related figures, and what differed", expanded=True):
         table(breach.figures, "The figures outside their range, and their neighbours on the ripple map")
-        safe.aside(breach.what_differed)
-        safe.aside(breach.changed_files)
+        safe.caption(breach.what_differed)
+        safe.caption(breach.changed_files)
 
 
 def show_map(edges: Sequence[Edge], outside: Collection[Metric]) -> None:
@@ -39,7 +39,7 @@ def _graph(edges: Sequence[Edge], outside: Collection[Metric]) -> str:
     """In Graphviz's DOT language."""
     lines = [
         "graph [bgcolor=transparent, rankdir=LR, nodesep=0.2, ranksep=0.3]",
-        f'node [shape=box, style=rounded, fontname=Helvetica, color="{GREY}", fontcolor="{ink()}"]',
+        f'node [shape=box, style=rounded, fontname=Helvetica, color="{GREY}", fontcolor="{text_colour()}"]',
         *(f'"{metric.label}" [color="{RED}", fontcolor="{RED}", penwidth=2.5]' for metric in outside),
     ]
     for edge in edges:

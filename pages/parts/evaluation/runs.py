@@ -30,7 +30,7 @@ def pick_run(label: str, runs: Sequence[Run], default: Run, key: str) -> Run:
 
 
 def describe(run: Run) -> None:
-    safe.aside(about(run))
+    safe.caption(about(run))
     show_notices(notices(run))
 
 

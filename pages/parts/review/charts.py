@@ -16,7 +16,7 @@ from kit.views.tally import Held
 from kit.views.what_if import CurvePoint
 
 
-def ink() -> str:
+def text_colour() -> str:
     """A colour for text and marks that suits the visitor's theme."""
     return {"dark": "#e6e9ef", "light": "#262b36"}.get(st.context.theme.type or "", "#7a828c")
 
@@ -56,8 +56,8 @@ def _curve(name: str, points: list[CurvePoint], measure: Callable[[Held], float]
             color=alt.Color("series:N", title=None, scale=colours, legend=alt.Legend(orient="bottom")),
             tooltip=[alt.Tooltip("days", title="Days"), alt.Tooltip("held", title="Held")],
         ),
-        now.mark_rule(strokeDash=[4, 3], color=ink()).encode(x="days:Q"),
-        now.mark_text(align="left", dx=5, y=8, color=ink()).encode(x="days:Q", text="text:N"),
+        now.mark_rule(strokeDash=[4, 3], color=text_colour()).encode(x="days:Q"),
+        now.mark_text(align="left", dx=5, y=8, color=text_colour()).encode(x="days:Q", text="text:N"),
     )
 
 

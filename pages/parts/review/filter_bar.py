@@ -10,7 +10,7 @@ from kit.views import words
 from kit.views.worklist import Filters
 from pages.parts.shell import safe, session
 from pages.parts.shell.links import link_button
-from pages.parts.shell.tables import narrowed
+from pages.parts.shell.tables import searchable_options
 
 _NAMES = {
     "projects": ("Project", "project"),
@@ -35,13 +35,18 @@ def filter_bar(view: View) -> Any:
             for name, (label, column) in _NAMES.items():
                 known = view.portfolio.payments[column].cat.categories.tolist()
                 if known or getattr(view.filters, name):
-                    _several(view, name, label, {one: one for one in sorted(narrowed(label, known, name))})
+                    _several(
+                        view,
+                        name,
+                        label,
+                        {one: one for one in sorted(searchable_options(label, known, name))},
+                    )
             _several(view, "classes", "Cites", {name: policy.class_label(name) for name in policy.classes})
             _several(view, "actions", "Next action", {key: said for key, said in words.ACTION.items() if key})
         link_button(view)
     with st.container(horizontal=True, vertical_alignment="center"):
         only = f" Only {view.filtered_by}." if view.filtered_by else ""
-        safe.aside(f"Judged on {day(view.as_of)}, under {view.data.policy.name}.{only}")
+        safe.caption(f"Judged on {day(view.as_of)}, under {view.data.policy.name}.{only}")
         if only:
             st.button(
                 "Clear the filter", on_click=setattr, args=(choices, "filters", Filters()), type="tertiary"

@@ -1,4 +1,4 @@
-"""The worklist's figures: four tiles, a bar for each verdict, and one stated sum. Each lists its payments."""
+"""The worklist's figures: four tiles, a bar for each verdict, and totals. A click lists the payments."""
 
 from collections.abc import Callable
 from functools import partial

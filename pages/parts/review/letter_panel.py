@@ -1,4 +1,4 @@
-"""A letter beside its reading: the verdict, the values to correct, and keeping them."""
+"""A letter beside its reading: the verdict, and a form to correct and save the values."""
 
 import hashlib
 from collections.abc import Callable
@@ -92,7 +92,7 @@ def _form(data: Data, letter: Letter, key: str) -> bool:
             letter = letter.read_as(confirmed(reading, kept, itemised() if itemised else None))
         keep_reading(session.visit(), data, letter)
     except HoldReasonError as error:
-        safe.fault(error)
+        safe.show_error(error)
         return False
     return True
 
@@ -142,7 +142,7 @@ def _item_fields(data: Data, item: Item, key: str) -> Item:
         at = options.index(value) if value in options else None
         return left.selectbox(label, options, at, in_words, f"{key}_{label}")
 
-    safe.aside(item.item_ref)
+    safe.caption(item.item_ref)
     left, right = st.columns(2)
     typed = {
         "item_class": chosen("Requirement", [*data.policy.classes], item.item_class, data.policy.class_label),

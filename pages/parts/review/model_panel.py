@@ -1,11 +1,11 @@
-"""Reading one file with a model: what would be sent, the button, and what the file bears out."""
+"""Reading one file with a model: what would be sent, the button, and the result."""
 
 import pandas as pd
 import streamlit as st
 
 from kit.app.data import Data
 from kit.app.model_call import ModelCall
-from kit.app.model_reading import Answer, LetterOutcome, ModelReading
+from kit.app.model_reading import Comparison, LetterOutcome, ModelReading
 from kit.domain.letters import Letter
 from kit.errors import HoldReasonError
 from pages.parts.review.letter_panel import letter_panel
@@ -33,7 +33,7 @@ def reading_panel(data: Data, name: str) -> None:
 
 
 def model_panel(reading: ModelReading) -> Letter | None:
-    """A rerun in the middle of a call waits for the same answer. Each button is good for one call."""
+    """A rerun during a call waits for that call. The button's key changes, so one click is one call."""
     _what_is_sent(reading)
     calls = _calls().setdefault(reading.letter.key, [])
     letter: Letter | None = None
@@ -48,25 +48,27 @@ def model_panel(reading: ModelReading) -> Letter | None:
                 st.error("The model found no held payment that this file bears out.")
             for message in messages:
                 st.text(message)
-        case Answer() as answer:
+        case Comparison() as answer:
             _comparison(answer)
     if st.button("Try again" if calls else "Read with the model", key=f"model-{reading.key}-{len(calls)}"):
-        if reading.obstacle:
-            st.info(reading.obstacle)
+        if reading.why_unavailable:
+            st.info(reading.why_unavailable)
         else:
             calls.append(reading.start())
             st.rerun()
     return letter
 
 
-def _calls() -> dict[str, list[ModelCall[Answer | LetterOutcome]]]:
+def _calls() -> dict[str, list[ModelCall[Comparison | LetterOutcome]]]:
     """By the digest of a file's text."""
-    calls: dict[str, list[ModelCall[Answer | LetterOutcome]]] = st.session_state.setdefault("model_calls", {})
+    calls: dict[str, list[ModelCall[Comparison | LetterOutcome]]] = st.session_state.setdefault(
+        "model_calls", {}
+    )
     return calls
 
 
 @st.fragment(run_every=1)
-def _waiting(call: ModelCall[Answer | LetterOutcome]) -> None:
+def _waiting(call: ModelCall[Comparison | LetterOutcome]) -> None:
     if call.ends_within(0):
         st.rerun()
     said = f"Waiting for the model: {call.seconds:.0f} of at most {call.limit:g} seconds"
@@ -94,14 +96,14 @@ def _what_is_sent(reading: ModelReading) -> None:
         )
 
 
-def _comparison(answer: Answer) -> None:
+def _comparison(answer: Comparison) -> None:
     payment, problems = answer.extraction.payment, answer.extraction.problems
     if payment is None:
         st.error("The model gave no usable reading of this file.")
         for problem in problems:
             st.text(problem.message)
         return
-    (st.success if answer.is_borne_out else st.warning)(answer.tally)
+    (st.success if answer.is_supported else st.warning)(answer.tally)
     widths = {"Item": 90, "Value": 140, "Status": 130, "Line": 50}
     columns = {name: st.column_config.Column(width=width) for name, width in widths.items()}
     table = pd.DataFrame(answer.rows).astype({"Line": "Int64"})

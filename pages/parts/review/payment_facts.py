@@ -35,7 +35,7 @@ def verdict_and_facts(one: Review, case: Case) -> None:
     if "uncited_open_item" in payment["findings"]:
         st.warning(words.OPEN_ITEM, icon=":material/warning:")
     if payment["provisional"]:
-        safe.aside(f"≈ {words.PROVISIONAL} See the grey note on each requirement, and any problem below.")
+        safe.caption(f"≈ {words.PROVISIONAL} See the grey note on each requirement, and any problem below.")
 
 
 def not_cited(case: Case) -> None:

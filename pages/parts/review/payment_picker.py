@@ -9,7 +9,7 @@ from kit.views.worklist import Filters, select
 from pages.parts.shell import safe
 from pages.parts.shell.links import address, keep_in_address, link_button
 from pages.parts.shell.remembered import recall
-from pages.parts.shell.tables import who
+from pages.parts.shell.tables import payment_columns
 
 _MAX_OPTIONS = 100
 
@@ -30,7 +30,7 @@ def pick_payment(view: View) -> int:
     if position is not None and position not in options:
         options.insert(0, position)
 
-    names = who(portfolio.payments.take(options))
+    names = payment_columns(portfolio.payments.take(options))
     labels = dict(zip(options, map(" · ".join, zip(*names.values(), strict=True)), strict=True))
 
     def go() -> None:

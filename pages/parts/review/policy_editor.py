@@ -1,4 +1,4 @@
-"""Editing the policy. Every change is a preview until the one Save."""
+"""Editing the policy. Every change is a preview until the visitor clicks Save."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,15 +12,15 @@ from kit.app.policy_editing import Table
 from kit.app.view import View
 from kit.errors import HoldReasonError, PolicyError
 from kit.views.words import RED
-from pages.parts.review.review_log import your_name
 from pages.parts.shell import safe, session
+from pages.parts.shell.forms import your_name
 
 _ALIASES = column_config.TextColumn("Other names in files", help="Separate them with semicolons.", width=180)
 _NOUNS: dict[Table, str] = {"classes": "requirement", "regimes": "project type"}
 
 
 def save_button(view: View) -> None:
-    """It stands under the preview's notice, which says what will change."""
+    """Shown under the preview's notice, which says what will change."""
     visit = session.visit()
     is_kept = visit.keeps_policy_in_workspace
     with st.form("save_policy", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
@@ -35,7 +35,7 @@ def save_button(view: View) -> None:
     try:
         visit.save_policy(visit.choices.unsaved_policy(view.data.policy), by)
     except HoldReasonError as error:
-        safe.fault(error)
+        safe.show_error(error)
         return
     st.toast("Saved, and entered in the review log." if is_kept else "Saved for this tab.")
     st.rerun()

@@ -14,19 +14,12 @@ from kit.domain.formatting import moment, spelt_out
 from kit.domain.records import Flag
 from kit.errors import HoldReasonError
 from kit.views.case import Case, item_name
-from pages.parts.shell import safe, session
+from pages.parts.shell import safe
+from pages.parts.shell.forms import submit_row, your_name
 from pages.parts.shell.tables import page_of
 
 _CHECK, _DOCUMENT, _NOTE = "A check", "A document received", "A note"
 SAMPLE_NOTICE = "This is a sample: entries last until the page is reloaded, and touch none of your data."
-
-
-def your_name(key: str) -> str:
-    """Asked once, then remembered."""
-    name = st.text_input("Your name", session.name(), key=key)
-    if name:
-        st.session_state["visitor"] = name
-    return name
 
 
 def record_form(data: Data, log: Log, position: int, case: Case) -> None:
@@ -56,11 +49,7 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
                 expires = st.date_input(
                     "New expiry date", None, max_value=LAST_DAY, key=f"{key}_expiry", width=140
                 )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            note = st.text_input("Note", key=f"{key}_note")
-            with st.container(width=190):
-                by = your_name(f"{key}_by")
-            submitted = st.form_submit_button("Record", type="primary")
+        note, by, submitted = submit_row(key, "Record")
     if submitted:
         verified, received = (when if kind == wanted else None for wanted in (_CHECK, _DOCUMENT))
         try:
@@ -78,7 +67,7 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
                 )
             )
         except HoldReasonError as error:
-            safe.fault(error)
+            safe.show_error(error)
         else:
             st.toast("Recorded. Nothing was released, and no source file changed.")
             st.rerun()
@@ -129,6 +118,6 @@ def _withdraw_form(log: Log, standing: dict[int, str]) -> None:
         try:
             log.append(withdrawal(log.entries(), entry_id, by=by, note=why))
         except HoldReasonError as error:
-            safe.fault(error)
+            safe.show_error(error)
         else:
             st.rerun()

@@ -11,12 +11,12 @@ import streamlit as st
 from kit.domain.formatting import count, day
 from kit.views import words
 from kit.views.timeline import Lane, Timeline
-from pages.parts.review.charts import ink
+from pages.parts.review.charts import text_colour
 
 Marks = list[dict[str, Any]]
 
 _LANE_HEIGHT = 74
-_QUIET = {"tooltip": alt.value(None)}
+_NO_TOOLTIP = {"tooltip": alt.value(None)}
 
 
 def timeline_chart(timeline: Timeline) -> None:
@@ -37,7 +37,7 @@ def _chart(marks: Marks, columns: str) -> alt.Chart:
 
 
 def _x(timeline: Timeline, field: str = "x") -> alt.X:
-    """Places are from 0 to 1, so the axis is labelled from a list."""
+    """Positions run from 0 to 1, not in dates, so the axis takes its labels from a list."""
     scale = timeline.scale
     ticks = scale.ticks(when for _, when in timeline.lines)
     places, labels = [round(scale[when], 6) for when in ticks], [day(when) for when in ticks]
@@ -74,19 +74,25 @@ def _shortened(timeline: Timeline) -> list[alt.Chart]:
         for start, end in scale.shortened
     ]
     chart = _chart(marks, "x x2 middle text")
-    band = chart.mark_rect(color=words.GREY, opacity=0.11).encode(_x(timeline), x2="x2:Q", **_QUIET)
+    band = chart.mark_rect(color=words.GREY, opacity=0.11).encode(_x(timeline), x2="x2:Q", **_NO_TOOLTIP)
     text = chart.mark_text(y="height", dy=-7, fontSize=10, color=words.GREY).encode(
-        _x(timeline, "middle"), text="text:N", **_QUIET
+        _x(timeline, "middle"), text="text:N", **_NO_TOOLTIP
     )
     return [band, text]
 
 
 def _lanes(timeline: Timeline) -> list[alt.Chart]:
     marks = [{"lane": _name(lane)} for lane in timeline.lanes]
-    lanes = _chart(marks, "lane").encode(_y(timeline), **_QUIET)
-    # Each name stands above its lane, and not beside it, so that a phone has room for the dates.
+    lanes = _chart(marks, "lane").encode(_y(timeline), **_NO_TOOLTIP)
+    # Each name is above its lane, not beside it, so that a phone has room for the dates.
     names = lanes.mark_text(
-        x=0, dy=-24, align="left", fontSize=12, fontWeight="bold", color=ink(), limit=alt.ExprRef("width")
+        x=0,
+        dy=-24,
+        align="left",
+        fontSize=12,
+        fontWeight="bold",
+        color=text_colour(),
+        limit=alt.ExprRef("width"),
     )
     return [lanes.mark_rule(color=words.GREY, opacity=0.25), names.encode(text="lane:N")]
 
@@ -95,19 +101,21 @@ def _lines(timeline: Timeline) -> list[alt.Chart]:
     scale, lines = timeline.scale, timeline.lines
     layers = []
     for level, (name, when) in enumerate(lines):
-        chart = _chart([{"x": scale[when], "text": name}], "x text").encode(_x(timeline), **_QUIET)
+        chart = _chart([{"x": scale[when], "text": name}], "x text").encode(_x(timeline), **_NO_TOOLTIP)
         top = -4 - 14 * level if abs(scale[lines[0][1]] - scale[lines[-1][1]]) < 0.1 else -4
         layers.append(
             chart.mark_rule(
                 opacity=0.45,
-                color=ink(),
+                color=text_colour(),
                 strokeDash=[5, 4] if name == "Judged" else [1, 0],
                 y=top,
                 y2="height",
             )
         )
         layers.append(
-            chart.mark_text(y=top - 7, color=ink(), fontWeight="bold", fontSize=12).encode(text="text:N")
+            chart.mark_text(y=top - 7, color=text_colour(), fontWeight="bold", fontSize=12).encode(
+                text="text:N"
+            )
         )
     return layers
 
@@ -140,7 +148,7 @@ def _bars(timeline: Timeline) -> list[alt.Chart]:
     fill = {"x2": "x2:Q", "color": alt.Color("colour:N", scale=None)}
     early = [window for window in windows if window["x"] < 0.55]
     late = [window for window in windows if window not in early]  # their captions would run off the edge
-    caption: dict[str, Any] = {"dy": 19, "fontSize": 11, "color": ink(), "opacity": 0.8}
+    caption: dict[str, Any] = {"dy": 19, "fontSize": 11, "color": text_colour(), "opacity": 0.8}
     return [
         _chart(windows, columns).mark_bar(height=20, cornerRadius=4, opacity=0.35).encode(**place, **fill),
         _chart(superseded, columns).mark_bar(height=9).encode(**place, **fill),
@@ -176,13 +184,13 @@ def _events(timeline: Timeline) -> list[alt.Chart]:
     place = {"x": _x(timeline), "y": _y(timeline), "tooltip": "text:N"}
     return [
         _chart(documents, columns)
-        .mark_point(shape="diamond", size=330, opacity=1, stroke=ink(), strokeWidth=1.2)
+        .mark_point(shape="diamond", size=330, opacity=1, stroke=text_colour(), strokeWidth=1.2)
         .encode(**place, fill=alt.Fill("colour:N", scale=None)),
         _chart(expiries, columns)
         .mark_point(shape="triangle-down", size=260, opacity=1, filled=True, color=words.EXPIRY.colour)
         .encode(**place),
-        _chart(checks, columns).mark_circle(size=85, opacity=1, color=ink()).encode(**place),
+        _chart(checks, columns).mark_circle(size=85, opacity=1, color=text_colour()).encode(**place),
         _chart(checks + documents, columns)
-        .mark_text(dy=30, fontSize=10, color=ink())
+        .mark_text(dy=30, fontSize=10, color=text_colour())
         .encode(**place, text="origin:N"),
     ]

@@ -21,7 +21,7 @@ def welcome(data: Data) -> None:
 
 def _on_a_sample(data: Data) -> None:
     if "workspace" in session.visit().kinds:
-        safe.aside("This sample is invented. Your own data is under Data, in the sidebar.")
+        safe.caption("This sample is invented. Your own data is under Data, in the sidebar.")
         return
     with st.container(gap="xxsmall"):
         st.markdown(

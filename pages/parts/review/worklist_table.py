@@ -10,7 +10,7 @@ from kit.domain.tables import Ints, python_values
 from kit.views import words
 from kit.views.documents import documents_to_review
 from kit.views.worklist import Listing, next_actions
-from pages.parts.shell.tables import marks, payment_table, who
+from pages.parts.shell.tables import marks, payment_columns, payment_table
 
 _WIDTHS = {"Payment": 100, "Payee": 165, "Project": 180, "Held": 95, "Verdict": 212, "Next action": 140}
 
@@ -26,7 +26,7 @@ def table(view: View, positions: Ints) -> None:
     shown = view.shown.take(positions)
     payments = shown.portfolio.payments
     columns: dict[str, Sequence[object]] = {
-        **who(payments),
+        **payment_columns(payments),
         "⚠": marks(view.shown, positions),
         "Verdict": list(map(str, words.verdicts(shown))),
         "Next action": [

@@ -1,4 +1,4 @@
-"""The page's address, which keeps the visitor's choices through a reload, and going to a payment."""
+"""Keeps the visitor's choices in the page's URL through a reload, and opens a payment or a document."""
 
 from collections.abc import Mapping, Sequence
 from urllib.parse import urlencode
@@ -19,9 +19,9 @@ def address(portfolio: Portfolio, position: int) -> dict[str, str]:
     return payment_address(portfolio, position) | {"data": session.visit().kind()}
 
 
-def open_payment(wanted: Mapping[str, str], beside: Sequence[Mapping[str, str]] = ()) -> None:
-    """`beside` are all the payments of the row that was clicked, where it stood for several."""
-    remember("payments_of_task", list(beside))
+def open_payment(wanted: Mapping[str, str], row_payments: Sequence[Mapping[str, str]] = ()) -> None:
+    """If the clicked row had several payments, `row_payments` has the address of each."""
+    remember("payments_of_task", list(row_payments))
     st.switch_page(PAYMENT, query_params=dict(wanted))
 
 
@@ -30,7 +30,7 @@ def open_document(key: str) -> None:
 
 
 def keep_in_address(own: Mapping[str, str] | None = None) -> None:
-    """`own` replaces the page's own part of the address, such as its payment."""
+    """Writes the visitor's choices to the URL. `own` replaces the page's own parameters."""
     present = session.query()
     kept = {name: values for name, values in present.items() if not name.startswith(_CHOICES)}
     wanted = kept if own is None else {name: [value] for name, value in own.items()}

@@ -1,4 +1,4 @@
-"""How a departure from the saved policy or the usual date is marked, and what it changes."""
+"""The notice that a trial policy or date is in use, and the verdicts that it changes."""
 
 import streamlit as st
 
@@ -7,7 +7,7 @@ from kit.domain.formatting import count, day
 from kit.views import words
 from kit.views.what_if import changed_payments, changed_requirements
 from pages.parts.shell import safe, session
-from pages.parts.shell.tables import marks, page_of, payment_table, who
+from pages.parts.shell.tables import marks, page_of, payment_columns, payment_table
 
 _PREVIEW_COLOUR = "#7048e8"
 
@@ -22,17 +22,17 @@ def preview_buttons(view: View) -> None:
 
 
 def preview_notice(view: View) -> None:
-    safe.callout(f"Preview, not saved: {'; '.join(view.departures)}.", _PREVIEW_COLOUR)
-    changed = changed_payments(view.usual, view.review)
+    safe.callout(f"Preview, not saved: {'; '.join(view.preview_changes)}.", _PREVIEW_COLOUR)
+    changed = changed_payments(view.baseline, view.review)
     label = f"{count(len(changed), 'payment changes', 'payments change')}, against the saved policy on "
     details = st.expander(label + day(view.data.now), key="flips", on_change="rerun")
     if not (details.open and len(changed)):
         return
     with details:
         shown = changed[page_of(len(changed), "flips")]
-        was, now = view.usual.take(shown), view.review.take(shown)
+        was, now = view.baseline.take(shown), view.review.take(shown)
         before, after = words.verdicts(was), words.verdicts(now)
-        names = who(now.portfolio.payments)
+        names = payment_columns(now.portfolio.payments)
         columns = {
             **{name: names[name] for name in ("Payment", "Payee", "Held")},
             "⚠": marks(view.review, shown),

@@ -10,7 +10,7 @@ from kit.domain.formatting import count
 from kit.domain.problems import Problem
 from kit.views import words
 from pages.parts.shell import safe
-from pages.parts.shell.tables import narrowed, page_of
+from pages.parts.shell.tables import page_of, searchable_options
 
 _IN_FULL = 3
 _PAGE_PROBLEMS = 15
@@ -31,7 +31,7 @@ def unread_files(data: Data) -> None:
     panel = st.expander("Read one of them with a model", key="unread_model", on_change="rerun")
     if panel.open:
         with panel:
-            if name := st.selectbox("File", narrowed("File", unread, "unread")):
+            if name := st.selectbox("File", searchable_options("File", unread, "unread")):
                 read_with_model(data, name)
 
 

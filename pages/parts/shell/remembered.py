@@ -20,7 +20,7 @@ def remembered(key: str, default: object, options: Collection[object] | None = N
 
 
 def from_address(name: str, key: str, options: Collection[T]) -> T:
-    """A remembered choice that the address also carries through a reload. The first option goes unsaid."""
+    """A remembered choice that the URL also carries. The first option is the default, and is left out."""
     usual, named = next(iter(options)), st.query_params.get(name)
     value: T = recall(key, next((one for one in options if str(one) == named), usual))
     remember(key, value)

@@ -5,7 +5,7 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import streamlit as st
 
@@ -19,7 +19,7 @@ def escaped(text: object) -> str:
 
 
 def label(text: str) -> str:
-    """For a widget's label. A word joiner after each mark also stops ":smile:" and bare addresses."""
+    """Escapes a widget's label. A word joiner after each symbol also stops ":smile:" and auto-links."""
     return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"\\{mark[0]}\u2060", printable(text))
 
 
@@ -27,8 +27,8 @@ def heading(text: str) -> None:
     st.html(f'<h2 style="margin:0;font-size:1.45rem;overflow-wrap:anywhere">{escaped(text)}</h2>')
 
 
-def aside(text: str) -> None:
-    """As `st.caption`."""
+def caption(text: str) -> None:
+    """Looks like `st.caption`."""
     st.html(f'<p style="margin:0;opacity:.72;font-size:.9rem;overflow-wrap:anywhere">{escaped(text)}</p>')
 
 
@@ -37,7 +37,7 @@ def question(text: str, detail: str) -> None:
 
 
 def callout(text: str, colour: str, size: str = "1rem") -> None:
-    """As an alert, in one of the verdicts' colours."""
+    """Looks like an alert, in one of the verdicts' colours."""
     st.html(
         f'<p style="margin:0;padding:.65em .9em;border-left:5px solid {colour};border-radius:6px;'
         f'background:{colour}1f;font-size:{size};white-space:pre-wrap;overflow-wrap:anywhere">{escaped(text)}</p>'
@@ -52,5 +52,15 @@ def facts(values: Mapping[str, str | None]) -> None:
     st.html(f'<dl class="facts">{"".join(cells)}</dl>')
 
 
-def fault(error: Exception) -> None:
+def numbered_lines(lines: Iterable[tuple[int, str, bool]]) -> None:
+    """Each line's number (0 for none), its text, and whether to highlight it. Skipped numbers show a gap."""
+    rows, previous = [], None
+    for number, text, is_highlighted in lines:
+        classes = "deciding " * is_highlighted + "after-gap" * (previous not in (None, number - 1))
+        rows.append(f'<div class="{classes}"><i>{number or ""}</i>{escaped(text)}</div>')
+        previous = number
+    st.html(f'<div class="source">{"".join(rows)}</div>')
+
+
+def show_error(error: Exception) -> None:
     callout(str(error), RED)

@@ -1,5 +1,6 @@
 """The visitor's state, which lasts as long as their browser tab."""
 
+import getpass
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from urllib.parse import quote, unquote
@@ -17,7 +18,7 @@ _A_YEAR = 365 * 24 * 60 * 60
 def visit() -> Visit:
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit()
-        st.session_state["visit"].arrive(query())
+        st.session_state["visit"].restore_from_address(query())
     own: Visit = st.session_state["visit"]
     return own
 
@@ -28,8 +29,13 @@ def name() -> str:
     return str(st.session_state.get("visitor") or unquote(cookies.get(_NAME_COOKIE, "")))
 
 
+def name_or_login() -> str:
+    """For an action that has no field for the name."""
+    return name() or getpass.getuser()
+
+
 def keep_name_in_browser() -> None:
-    """In a cookie, since in the address it would pass to whoever is sent a link."""
+    """In a cookie, since in the URL it would pass to whoever is sent a link."""
     if given := st.session_state.get("visitor"):
         value = quote(given, safe="", errors="replace")
         cookie = f"{_NAME_COOKIE}={value}; max-age={_A_YEAR}; samesite=strict; path=/"

@@ -15,7 +15,7 @@ from pages.parts.shell.links import keep_in_address
 from pages.parts.shell.preview import preview_buttons, preview_notice
 from pages.parts.shell.remembered import remembered
 
-_ANY = ""  # in place of a regime: the window of every one that has none of its own
+_ANY = ""  # in place of a regime: the base window, for regimes with no override
 _OTHER = "Another date…"
 
 
@@ -27,18 +27,18 @@ def review_frame(title: str, *, needs_payments: bool = True) -> View:
     try:
         data = session.current()
     except HoldReasonError as error:
-        safe.fault(error)
+        safe.show_error(error)
         st.stop()
     view = visit.view(data)
     with st.sidebar:
         _judging_date(data, visit.choices)
         _trial_window(view.policy, visit.choices)
-        if view.departures:
+        if view.preview_changes:
             preview_buttons(view)
         session.keep_name_in_browser()
     with st.container():  # always there, so that a preview does not rebuild the page below it
         lost_uploads_notice()
-        if view.departures:
+        if view.preview_changes:
             preview_notice(view)
     keep_in_address()
     if needs_payments and not len(data.portfolio):
@@ -48,7 +48,7 @@ def review_frame(title: str, *, needs_payments: bool = True) -> View:
 
 
 def lost_uploads_notice() -> None:
-    if session.visit().take_notice_of_lost_uploads():
+    if session.visit().pop_lost_uploads():
         st.info("Uploaded files last only until the page is reloaded. Import them to keep them.")
 
 
@@ -120,4 +120,4 @@ def _trial_window(trial: Policy, choices: Choices) -> None:
             if regime is None and item_class in other.overrides
         ]
         if kept:
-            safe.aside(" ".join(kept))
+            safe.caption(" ".join(kept))

@@ -23,8 +23,8 @@ Positions = Sequence[int] | Ints
 PAGE_ROWS = 50
 _ROWS_IN_VIEW = 15
 _MAX_OPTIONS = 200
-# A grid selects its first cell when it gets the focus, as on a tap on a header. So that cell opens nothing.
-_EDGE = " "
+# A grid selects its first cell when it gets the focus, so the first column is a blank that opens nothing.
+_SPACER = " "
 _MARKS = st.column_config.TextColumn(width=40, help=f"⚠ {words.OPEN_ITEM} ≈ {words.PROVISIONAL}")
 _COLOURS = {
     str(look): look.colour
@@ -57,7 +57,7 @@ def page_of(total: int, key: str, size: int = PAGE_ROWS) -> slice:
     return slice((page - 1) * size, page * size)
 
 
-def narrowed(label: str, names: Sequence[str], key: str) -> Sequence[str]:
+def searchable_options(label: str, names: Sequence[str], key: str) -> Sequence[str]:
     """Options for a picker. A long list gets a search box, and only its first matches go to the browser."""
     if len(names) <= _MAX_OPTIONS:
         return names
@@ -65,8 +65,8 @@ def narrowed(label: str, names: Sequence[str], key: str) -> Sequence[str]:
     return ([name for name in names if wanted in name_key(name)] if wanted else names)[:_MAX_OPTIONS]
 
 
-def who(payments: pd.DataFrame) -> dict[str, list[str]]:
-    """The columns that name rows of a portfolio's payments table."""
+def payment_columns(payments: pd.DataFrame) -> dict[str, list[str]]:
+    """The Payment, Payee, Project and Held columns for these rows of a portfolio's payments."""
     names = ["application_ref", "source", "payee_name", "project", "amount_cents", "amount_currency"]
     rows = python_rows(payments[names])
     for row in rows:
@@ -96,12 +96,13 @@ def payment_table(
     documents: Mapping[str, Sequence[str | None]] | None = None,
     row_height: int | None = None,
 ) -> None:
-    """Row n stands for the payment at `positions[n]`, and perhaps for `all_of[n]` with it.
+    """A table in which a click on row n opens the payment at `positions[n]`.
 
-    `documents` has, by column, the key of a document that each cell opens instead.
+    `all_of[n]` lists all the payments of a row that has several. `documents` gives, by column, the key of a
+    document that a cell opens instead.
     """
-    table, formats = sortable({_EDGE: [""] * len(positions), **columns}, coloured)
-    # A selection is a position. Keyed on the rows' ids, it cannot outlive them and point at another payee.
+    table, formats = sortable({_SPACER: [""] * len(positions), **columns}, coloured)
+    # A selection is a row number. Keying on the rows' ids resets it, so it never points at another payee.
     ids = portfolio.payments[["application_ref", "payee_name", "project", "source"]].take(positions)
     event = st.dataframe(
         table,
@@ -111,7 +112,7 @@ def payment_table(
         column_config={
             **formats,
             "⚠": _MARKS,
-            _EDGE: st.column_config.TextColumn(width=1, pinned=True),
+            _SPACER: st.column_config.TextColumn(width=1, pinned=True),
             **(config or {}),
         },
         key=f"{name}_{hashlib.sha256(repr(python_rows(ids)).encode()).hexdigest()}",
@@ -121,12 +122,14 @@ def payment_table(
         alt=name,
     )
     for row, column in event.selection.cells:
-        if column == _EDGE:
+        if column == _SPACER:
             continue
         if documents and column in documents and (document := documents[column][row]):
             open_document(document)
-        beside = all_of[row][:PAGE_ROWS] if all_of else ()
-        open_payment(address(portfolio, positions[row]), [address(portfolio, other) for other in beside])
+        row_payments = all_of[row][:PAGE_ROWS] if all_of else ()
+        open_payment(
+            address(portfolio, positions[row]), [address(portfolio, other) for other in row_payments]
+        )
 
 
 def sortable(

@@ -17,7 +17,7 @@ def answer(data: Data, change: Change) -> None:
 
 
 def attempt(action: Callable[[], None]) -> None:
-    """For a callback. The page shows any fault under its drop zone."""
+    """Runs an action in a callback. The page shows any error under its drop zone."""
     try:
         action()
     except HoldReasonError as error:

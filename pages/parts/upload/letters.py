@@ -4,7 +4,7 @@ import streamlit as st
 
 from kit.app.data import Data
 from pages.parts.shell.problems import read_with_model
-from pages.parts.shell.tables import narrowed
+from pages.parts.shell.tables import searchable_options
 
 
 def letter_list(data: Data) -> None:
@@ -13,5 +13,5 @@ def letter_list(data: Data) -> None:
     panel = st.expander("Letters: check, correct or read with a model", key="letters", on_change="rerun")
     if panel.open:
         with panel:
-            if name := st.selectbox("Letter", narrowed("Letter", names, "letters_found")):
+            if name := st.selectbox("Letter", searchable_options("Letter", names, "letters_found")):
                 read_with_model(data, name)

@@ -1,6 +1,5 @@
-"""Asking what the files leave open. An answer applies at once, on every page."""
+"""Shows the questions about the files. An answer applies at once, on every page."""
 
-import getpass
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,7 +12,7 @@ from kit.app.policy_editing import NEW_WINDOW_DAYS
 from kit.app.questions import Asked, Questions, with_setting
 from kit.domain.formatting import count
 from pages.parts.shell import safe, session
-from pages.parts.shell.tables import narrowed, page_of
+from pages.parts.shell.tables import page_of, searchable_options
 from pages.parts.upload.answering import answer, attempt, picker
 from pages.parts.upload.settings import date_order_picker, project_type_picker
 
@@ -92,7 +91,7 @@ def _controls(data: Data, one: Asked) -> None:
 
 
 def _new_requirement(data: Data, one: Asked) -> None:
-    by = session.name() or getpass.getuser()
+    by = session.name_or_login()
     st.button(
         "Add as a new requirement",
         f"add_{one.key}",
@@ -131,7 +130,9 @@ def _readings(data: Data, asked: Questions) -> None:
         )
         with st.popover("Correct one"):
             by_words = {one.question.word: one for one in readings}
-            words = st.selectbox("Reason", narrowed("Reason", list(by_words), "reading"), key="corrected")
+            words = st.selectbox(
+                "Reason", searchable_options("Reason", list(by_words), "reading"), key="corrected"
+            )
             if words:
                 _requirement_picker(data, by_words[words], by_words[words].proposed)
 

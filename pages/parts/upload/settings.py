@@ -48,7 +48,7 @@ def offer_hold_date_as_check(data: Data) -> None:
 
 
 def settings(data: Data, asked: Questions) -> None:
-    """Those that are not being asked for further up."""
+    """The settings that are not already shown as questions further up the page."""
     with st.expander("Settings"), st.container(horizontal=True):
         if not asked.without_project_type.payments:
             project_type_picker(data)
@@ -66,7 +66,7 @@ def choose_columns(data: Data) -> None:
         if len(tables) > 1:
             name = st.selectbox("Table", list(tables), key="table", width=420)
         table = tables[name]
-        safe.aside(f"{name} is read as a {table.layout.taken_for}. Under each column is what it gives.")
+        safe.caption(f"{name} is read as a {table.layout.taken_for}. Under each column is what it gives.")
         if table.lacking:
             st.warning(f"No column gives the {' or the '.join(table.lacking)}.")
         shown = table.headers[page_of(len(table.headers), "columns")]

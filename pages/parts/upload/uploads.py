@@ -1,4 +1,4 @@
-"""Taking files in, saying what each was taken for, and handing them on."""
+"""The drop zone, the table of what each file was recognised as, and the buttons for the next step."""
 
 from typing import Literal
 
@@ -6,17 +6,17 @@ import pandas as pd
 import streamlit as st
 
 from kit import Policy
-from kit.app.account import account
 from kit.app.data import Data
 from kit.app.exporting import template_download
+from kit.app.file_summary import file_summaries
 from kit.app.preview import Preview
 from kit.app.remedies import in_the_app
 from kit.app.visit import NAMES
 from kit.views.worklist import held_in_all
 from pages.parts.shell import safe, session
 from pages.parts.shell.frame import POLICY, WORKLIST, link
-from pages.parts.shell.tables import narrowed, page_of
-from pages.parts.upload.keep import offer_to_keep
+from pages.parts.shell.tables import page_of, searchable_options
+from pages.parts.upload.keep import import_button
 
 _NOTES_SHOWN = 12
 
@@ -39,7 +39,7 @@ def drop_zone() -> None:
     )
     with st.container():
         for fault in st.session_state.pop("faults", ()):
-            safe.fault(fault)
+            safe.show_error(fault)
         if visit.choices.edited:
             link(POLICY, "A changed policy is being previewed. Save it on Policy to use it", "tune")
 
@@ -58,9 +58,9 @@ def what_was_read(data: Data) -> None:
     if data.kind == "uploads":
         st.caption("These files and your answers are not kept until you import them: a reload loses them.")
     if data.intake:
-        taken = account(data.intake)
+        summaries = file_summaries(data.intake)
         table = pd.DataFrame(
-            taken[page_of(len(taken), "files", size=10)],
+            summaries[page_of(len(summaries), "files", size=10)],
             columns=["File", "Taken for", "Payments", "Problems"],
         )
         numbers = {"Payments": st.column_config.NumberColumn(format="localized")}
@@ -80,7 +80,7 @@ def next_steps(data: Data, previewed: Preview | None) -> None:
     visit = session.visit()
     with st.container(horizontal=True):
         if previewed:
-            offer_to_keep(previewed)
+            import_button(previewed)
         kind: Literal["primary", "secondary"] = "secondary" if previewed else "primary"
         if st.button("Go on to the worklist", type=kind, icon=":material/arrow_forward:"):
             visit.chosen = data.kind
@@ -97,7 +97,9 @@ def next_steps(data: Data, previewed: Preview | None) -> None:
         if data.kind == "uploads":
             draft = visit.draft
             with st.popover("Remove files", icon=":material/delete:"):
-                name = st.selectbox("File", narrowed("File", list(draft.sources), "remove"), key="removed")
+                name = st.selectbox(
+                    "File", searchable_options("File", list(draft.sources), "remove"), key="removed"
+                )
                 with st.container(horizontal=True):
                     st.button("Remove it", on_click=draft.remove, args=([name],))
                     st.button("Remove all", on_click=draft.remove, args=(draft.sources,))

@@ -1,4 +1,4 @@
-"""The parts of To do beside the tasks: releasing, chasing, and recording one check on many items."""
+"""The other tabs of To do: Release, Chase and Record checks."""
 
 from typing import get_args
 
@@ -12,18 +12,18 @@ from kit.domain.records import Flag
 from kit.views.outstanding import outstanding
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.shell import safe
+from pages.parts.shell.forms import download, form_key, record, submit_row, tick_boxes
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.remembered import from_address, remembered
 from pages.parts.shell.tables import page_of
 from pages.parts.week.chase import chase_list
-from pages.parts.week.forms import download, form_key, record, signature, tick_boxes
 from pages.parts.week.release import release_list
 
 _PARTS = _TASKS, _RELEASE, _CHASE, _CHECKS = "Tasks", "Release", "Chase", "Record checks"
 
 
 def shows_tasks(view: View) -> bool:
-    """Offers the filter and the other parts, and shows the one that is chosen in place of the tasks."""
+    """Draws the filter and the tabs. Returns True if Tasks is chosen, and otherwise draws the chosen tab."""
     part = from_address("part", "to_do_part", _PARTS)
     filter_bar(view)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
@@ -32,8 +32,8 @@ def shows_tasks(view: View) -> bool:
         download(manager_lists_download(view))
     if part == _TASKS:
         return True
-    if view.departures:
-        safe.aside("This follows the saved policy and the usual date, not the preview.")
+    if view.preview_changes:
+        safe.caption("This follows the saved policy and the usual date, not the preview.")
     if part == _CHASE:
         chase_list(view)
     elif view.data.log is None:
@@ -52,7 +52,7 @@ def _record_checks(view: View, log: Log) -> None:
     if not found:
         st.success("Nothing is open on these payments.")
         return
-    safe.aside("Tick the open requirements that you checked, and say what you found.")
+    safe.caption("Tick the open requirements that you checked, and say what you found.")
     options = [
         (
             (one.position, item.reference),
@@ -66,7 +66,7 @@ def _record_checks(view: View, log: Log) -> None:
         with st.container(horizontal=True):
             when = st.date_input("Checked on", today, max_value=today, key=f"{key}_date", width=160)
             flag = st.selectbox("Status found", get_args(Flag), None, spelt_out, key=f"{key}_flag", width=190)
-        note, by, sent = signature(key, "Record the checks")
+        note, by, sent = submit_row(key, "Record the checks")
     if sent:
         record(
             log,

@@ -11,7 +11,7 @@ from kit.domain.formatting import day, money
 from kit.views import week_words, words
 from kit.views.changes import FIGURES, Bridge
 from kit.views.trends import DayFigures, Share
-from pages.parts.review.charts import ink
+from pages.parts.review.charts import text_colour
 
 _DAYS = alt.Axis(labelAngle=0, labelOverlap="greedy")
 _LEGEND = alt.Legend(orient="bottom", columns=2, labelLimit=260)
@@ -38,7 +38,9 @@ def waterfall(bridge: Bridge) -> None:
         color=alt.Color("colour:N", scale=None),
         tooltip=[alt.Tooltip("figure", title="Figure"), alt.Tooltip("label", title="Amount")],
     )
-    labels = base.mark_text(dy=-9, fontSize=13, fontWeight=600, color=ink()).encode(y="top:Q", text="label:N")
+    labels = base.mark_text(dy=-9, fontSize=13, fontWeight=600, color=text_colour()).encode(
+        y="top:Q", text="label:N"
+    )
     st.altair_chart((bars + labels).properties(height=300), alt="From the opening to the closing amount held")
 
 

@@ -15,8 +15,8 @@ from kit.views import words
 from kit.views.chase import Chase, chases
 from kit.views.outstanding import outstanding
 from pages.parts.shell import safe, session
+from pages.parts.shell.forms import download, form_key, record, submit_row
 from pages.parts.shell.tables import Amount, page_of, sortable
-from pages.parts.week.forms import download, form_key, record, signature
 
 
 def chase_list(view: View) -> None:
@@ -29,7 +29,7 @@ def chase_list(view: View) -> None:
         safe.callout(
             f"{count(overdue, 'payee is', 'payees are')} past the day that they promised.", words.RED
         )
-    safe.aside(
+    safe.caption(
         "Every payee that still owes something. Where the worklist says Re-check, look first: it may have "
         "come since the last check."
     )
@@ -63,7 +63,7 @@ def chase_list(view: View) -> None:
         st.caption("Nothing is sent from here. Open a draft in your mail program, and send it yourself.")
         _wording()
     except HoldReasonError as error:
-        safe.fault(error)
+        safe.show_error(error)
     if view.data.log:
         _chased_form(result, chosen, view.data.log, today)
 
@@ -75,7 +75,7 @@ def _chased_form(result: Review, chase: Chase, log: Log, today: date) -> None:
         with st.container(horizontal=True):
             on = st.date_input("Chased on", today, max_value=today, key=f"{key}_on", width=160)
             promised = st.date_input("Promised by", None, key=f"{key}_promised", width=160)
-        note, by, sent = signature(key, "Record the chase")
+        note, by, sent = submit_row(key, "Record the chase")
     if sent:
         record(
             log,

@@ -6,7 +6,7 @@ from datetime import date
 import streamlit as st
 
 from kit.app.data import Data
-from kit.app.importing import undoing
+from kit.app.importing import undo_entries
 from kit.app.preview import Preview
 from kit.app.sources import proposed_sources, source_ages
 from kit.domain.formatting import count, day, moment
@@ -14,8 +14,8 @@ from kit.domain.imports import DEFAULT_SOURCE, in_force, source_label
 from kit.errors import HoldReasonError
 from kit.views import week_words, words
 from pages.parts.shell import safe, session
+from pages.parts.shell.forms import form_key, record, submit_row
 from pages.parts.shell.tables import page_of, sortable
-from pages.parts.week.forms import form_key, record, signature
 
 _FILES_ASKED_ABOUT = 6
 
@@ -70,7 +70,7 @@ def source_line(data: Data) -> None:
         f"{one.label}, dated {day(one.dated)} ({count(max(days, 0), 'day')} old)" for one, days, _ in ages
     )
     if ages:
-        safe.aside(f"Sources: {'; '.join(said)}.")
+        safe.caption(f"Sources: {'; '.join(said)}.")
     for warning in filter(None, (age.warning for age in ages)):
         safe.callout(warning, words.AMBER)
 
@@ -100,9 +100,13 @@ def import_list(data: Data) -> None:
         with st.form(key, border=False):
             why = "The source goes back to its import before. Documents, answers and the log stay."
             chosen = st.selectbox("Import to undo", list(standing), None, help=why, key=f"{key}_import")
-            note, by, sent = signature(key, "Undo the import")
+            note, by, sent = submit_row(key, "Undo the import")
         if sent and chosen:
-            record(log, lambda: undoing(imports, standing[chosen], by=by, note=note), "The import is undone.")
+            record(
+                log,
+                lambda: undo_entries(imports, standing[chosen], by=by, note=note),
+                "The import is undone.",
+            )
         elif sent:
             st.warning("Choose the import to undo.")
 

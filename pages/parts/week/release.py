@@ -11,15 +11,15 @@ from kit.domain.formatting import count, day, money
 from kit.views import words
 from kit.views.outstanding import outstanding
 from pages.parts.shell import safe
+from pages.parts.shell.forms import download, form_key, record, submit_row, tick_boxes
 from pages.parts.shell.tables import page_of
-from pages.parts.week.forms import download, form_key, record, signature, tick_boxes
 
 _RECORDED = "Release recorded. Nothing was paid: tell accounting."
 
 
 def release_box(view: View, position: int) -> None:
     """On a payment's page."""
-    one, log = view.usual.take([position]), view.data.log
+    one, log = view.baseline.take([position]), view.data.log
     held = outstanding(one)
     if not (log and held):
         return
@@ -33,7 +33,7 @@ def release_box(view: View, position: int) -> None:
         if warning := still_open(held[0]):
             safe.callout(warning, words.RED)
         st.caption("This records your decision. It pays nothing.")
-        note, by, sent = signature(key, "Record the release")
+        note, by, sent = submit_row(key, "Record the release")
     if sent:
         record(log, lambda: [release_entry(one, 0, by=by, note=note)], _RECORDED)
 
@@ -42,7 +42,7 @@ def release_list(view: View, log: Log) -> None:
     result = to_act_on(view)
     ready = [one for one in outstanding(result) if one.nothing_open and not one.release]
     st.subheader(words.NOTHING_OPEN.words, anchor=False)
-    safe.aside("Recording a release pays nothing. Any other payment can be released on its own page.")
+    safe.caption("Recording a release pays nothing. Any other payment can be released on its own page.")
     if ready:
         key, page = form_key("release_list", log), page_of(len(ready), "release_list", 25)
         unconfirmed = result.verdicts["provisional"].tolist()
@@ -56,7 +56,7 @@ def release_list(view: View, log: Log) -> None:
         ]
         with st.form(key):
             ticked = tick_boxes(options, key)
-            note, by, sent = signature(key, "Record the releases")
+            note, by, sent = submit_row(key, "Record the releases")
         if sent:
             record(log, lambda: [release_entry(result, at, by=by, note=note) for at in ticked], _RECORDED)
     else:

@@ -10,7 +10,7 @@ from kit.errors import HoldReasonError
 from kit.views import week_words, words
 from kit.views.story import Sought, Step, Story
 from pages.parts.shell import safe
-from pages.parts.week.forms import download
+from pages.parts.shell.forms import download
 
 
 def history_box(view: View, position: int) -> None:

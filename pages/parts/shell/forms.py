@@ -9,19 +9,26 @@ from kit.app.exporting import Download
 from kit.app.recording import Log
 from kit.domain.entries import Entry
 from kit.errors import HoldReasonError
-from pages.parts.review.review_log import your_name
-from pages.parts.shell import safe
+from pages.parts.shell import safe, session
 
 T = TypeVar("T")
 
 
+def your_name(key: str) -> str:
+    """Asked once, then remembered."""
+    name = st.text_input("Your name", session.name(), key=key)
+    if name:
+        st.session_state["visitor"] = name
+    return name
+
+
 def form_key(name: str, log: Log) -> str:
-    """A new entry clears the form."""
+    """The key changes with each new entry, which clears the form."""
     return f"{name}_{len(log.entries())}"
 
 
 def tick_boxes(options: Sequence[tuple[T, str]], key: str) -> list[T]:
-    """A tick belongs to its words, so it cannot pass to another row when the list changes."""
+    """Each box is keyed by its text, so a tick cannot move to another row when the list changes."""
     boxes: dict[str, T] = {}
     for option, text in options:
         boxes[f"{text} ({len(boxes) + 1})" if text in boxes else text] = option
@@ -29,7 +36,7 @@ def tick_boxes(options: Sequence[tuple[T, str]], key: str) -> list[T]:
         return [one for text, one in boxes.items() if st.checkbox(safe.label(text), key=f"{key}_{text}")]
 
 
-def signature(key: str, button: str) -> tuple[str, str, bool]:
+def submit_row(key: str, button: str) -> tuple[str, str, bool]:
     """A form's last row: the note, the name, and whether it was sent."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         note = st.text_input("Note", key=f"{key}_note")
@@ -39,11 +46,11 @@ def signature(key: str, button: str) -> tuple[str, str, bool]:
 
 
 def record(log: Log, entries: Callable[[], Sequence[Entry]], said: str) -> None:
-    """All of them, or none."""
+    """Appends all the entries or none, and shows `said` or the error."""
     try:
         made = log.extend(entries())
     except HoldReasonError as error:
-        safe.fault(error)
+        safe.show_error(error)
         return
     if not made:
         st.warning("Tick at least one.")

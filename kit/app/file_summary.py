@@ -1,4 +1,4 @@
-"""What each file was taken for, in words."""
+"""What each file was recognised as, for the table on Your data."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -11,32 +11,36 @@ from kit.read.register.layout import Layout
 from kit.views.words import DOCUMENT
 
 
-class Taken(NamedTuple):
+class FileSummary(NamedTuple):
     source: str
     taken_for: str
     payments: int | None  # None where it gave none
     problems: str
 
 
-def account(intake: Intake) -> list[Taken]:
+def file_summaries(intake: Intake) -> list[FileSummary]:
     """A line for each document and each table, those with errors first."""
     payments = intake.portfolio.payments["source"].value_counts()
-    told = Counter((problem.source, problem.severity) for problem in intake.portfolio.problems)
+    problems_of = Counter((problem.source, problem.severity) for problem in intake.portfolio.problems)
     lines = [
-        Taken(
+        FileSummary(
             source,
             taken_for,
             int(payments.get(source, 0)) or None,
-            ", ".join(count(told[source, kind], kind) for kind in ("error", "warning") if told[source, kind]),
+            ", ".join(
+                count(problems_of[source, kind], kind)
+                for kind in ("error", "warning")
+                if problems_of[source, kind]
+            ),
         )
         for source, taken_for in _sources(intake)
     ]
-    return sorted(lines, key=lambda line: (not told[line.source, "error"], line.source.casefold()))
+    return sorted(lines, key=lambda line: (not problems_of[line.source, "error"], line.source.casefold()))
 
 
 def _sources(intake: Intake) -> Iterator[tuple[str, str]]:
     tables: defaultdict[str, list[Layout]] = defaultdict(list)
-    for layout in intake.registers.layouts if intake.registers else ():
+    for layout in intake.layouts:
         tables[layout.file].append(layout)
     unread = set(intake.portfolio.unread)
     letters = {letter.source for letter in intake.facts.letters}
