@@ -2,7 +2,8 @@
 
 Each command (`python -m evals.NAME`) is a package with a `__main__.py`:
 
-    build_corpus, sealed   generate the sample corpus, and the harder set that the gate uses
+    build_corpus           generate the sample corpus
+    sealed, sealed_2       generate the gate's sets: hold files, and documents, memos, letters and weeks
     label, check_labels    label your own files, and check the labels
     seal                   freeze a dataset with checksums
     run, grade, compare    record a reader's answers, score them, and compare two runs
@@ -10,5 +11,7 @@ Each command (`python -m evals.NAME`) is a package with a `__main__.py`:
     figures                write the results into the README and the docs
     bench                  time the product
 
-`datasets` and `cost` serve several commands. The app's pages import only `views`.
+The right answers are called *gold*. A *stratum* is a group of files with one kind of difficulty. The *floor*
+is the baseline, which does what a spreadsheet would. `datasets` and `cost` serve several commands.
+The app's pages import only `views`.
 """

@@ -7,7 +7,7 @@ from random import Random
 from evals.datasets.gold import Gold
 from evals.datasets.invented import cases as c
 from evals.datasets.invented.payments import Plan, invent_payment
-from evals.datasets.invented.render import CONTACT_HEADING, hold_file_sections, render
+from evals.datasets.invented.render import hold_file_sections, private_values, render
 from kit.policy import Policy
 
 SEED = 2027
@@ -76,8 +76,7 @@ def invent_corpus(count: int = len(PLANS), seed: int = SEED) -> Iterator[tuple[G
         plan = plans.pop()
         payment = invent_payment(plan, number, rng, policy)
         sections = hold_file_sections(payment, rng, plan.claim)
-        remittance_and_bank = dict(sections)[CONTACT_HEADING][2:]
-        private = tuple(line.split()[-1] for line in remittance_and_bank)
+        private = private_values(sections)
         name = f"HOLD-{number:04}"
         yield Gold(id=name, file=f"{name}.txt", private=private, payment=payment), render(sections)
 

@@ -1,4 +1,4 @@
-"""A pass with figures outside their expected range, read as a whole."""
+"""A breach: one pass over the files with figures outside their expected range, and what may explain it."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Breach(NamedTuple):
                 "Figure": metric.label,
                 "Before": metric.show(before[metric].measurement.value) if metric in before else DASH,
                 "Now": metric.show(now[metric].measurement.value) if metric in now else DASH,
-                "Range": _standing(now.get(metric)),
+                "Range": _range_status(now.get(metric)),
             }
             for metric in metrics
         ]
@@ -77,7 +77,7 @@ def breaches(series: Series) -> list[Breach]:
     return [found[0] for found in by_pass.values()]
 
 
-def _standing(point: Point | None) -> str:
+def _range_status(point: Point | None) -> str:
     if point is None:
         return "Not measured"
     return "▲ Outside" if point.alert else "Within" if point.band else "None yet"

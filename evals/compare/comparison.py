@@ -48,8 +48,8 @@ class ComparedRun:
         return listed_cost(self.run, self.records)
 
     @cached_property
-    def paid_for(self) -> list[FileMarks]:
-        """The files that were sent to a model. Tokens get no credit for what the rules reader read."""
+    def sent_to_model(self) -> list[FileMarks]:
+        """Costs are divided over these alone, so that the model gets no credit for what the rules read."""
         return [file for file in self.files if file.record and file.record.model_called]
 
 
@@ -60,7 +60,9 @@ class Disagreement(NamedTuple):
     first: str
     second: str
     field: str = "currency"
-    right: tuple[bool, bool] | None = None  # where a right answer may be spelt otherwise than gold
+    right: tuple[bool, bool] | None = (
+        None  # for each run; set where a right answer may differ from gold's text
+    )
 
     @property
     def subject(self) -> str:
@@ -146,18 +148,18 @@ class Comparison:
     @property
     def with_the_model_second(self) -> "Comparison | None":
         """None if neither run called a model. If both did, the order stays."""
-        if self.second.paid_for:
+        if self.second.sent_to_model:
             return self
-        return Comparison(self.second, self.first) if self.first.paid_for else None
+        return Comparison(self.second, self.first) if self.first.sent_to_model else None
 
     @property
     def _has_floor(self) -> bool:
-        """The floor gives no verdict on a payment, so against it the rows alone count."""
+        """The floor gives no verdict on a payment, so a comparison with it counts only the rows."""
         return "floor" in (self.first.run.reader, self.second.run.reader)
 
     def errors_caught(self, side: ComparedRun) -> int:
         """Rows that this side's model gets right, and the other side gets wrong."""
-        sent = {file.gold.id for file in side.paid_for}
+        sent = {file.gold.id for file in side.sent_to_model}
         only_this = (side is self.first, side is self.second)
         return sum(row.are_right == only_this for row in self.disagreements if row.file_id in sent)
 

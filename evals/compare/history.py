@@ -44,7 +44,7 @@ class Measurement(NamedTuple):
     run: Run
     repeat: int
     value: float
-    one_row: float = 0  # what a single answer adds to a rate
+    one_row: float = 0  # the change in a rate from one more right answer
 
     @property
     def name(self) -> str:

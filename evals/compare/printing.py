@@ -17,11 +17,11 @@ def print_comparison(comparison: Comparison, rates: Rates | None = None) -> None
         if not run.finished:
             print_line(unfinished_warning(run))
     print_line(f"\n{comparison.summary}\n{comparison.paired_test}\n")
-    if paid := comparison.with_the_model_second:
-        print_line(f"What the model of {paid.second.run.id} corrected and broke:")
-        for table in corrections.corrections_tables(paid.second.run, paid.pairs, rates):
+    if with_model := comparison.with_the_model_second:
+        print_line(f"What the model of {with_model.second.run.id} corrected and broke:")
+        for table in corrections.corrections_tables(with_model.second.run, with_model.pairs, rates):
             print_table(table)
-        print_line(f"{corrections.MEANING} {corrections.describe_rates(paid.second.run, rates)}\n")
+        print_line(f"{corrections.MEANING} {corrections.describe_rates(with_model.second.run, rates)}\n")
     rows = [*comparison.disagreements, *comparison.payment_disagreements]
     shared = count(len(comparison.first.files), "file")
     print_line(f"Over the {shared} that both reached, they disagree on {count(len(rows), 'answer')}.")

@@ -18,7 +18,7 @@ class Edge(NamedTuple):
 
     @property
     def evidence(self) -> str | None:
-        """How both figures fell in the trial. None, so that the edge is only reasoned, unless both did."""
+        """How far both figures fell in the trial. None unless both did: the edge is then only reasoned."""
         if self.trial is None:
             return None
         falls = []
@@ -30,7 +30,7 @@ class Edge(NamedTuple):
         return f"{CLEAN.id} against {self.trial.id}. {' '.join(falls)}"
 
 
-def _tried(cause: figures.Figure, effect: figures.Figure, trial: Trial) -> Edge:
+def _measured(cause: figures.Figure, effect: figures.Figure, trial: Trial) -> Edge:
     return Edge(RATES[cause], RATES[effect], trial.fault, trial)
 
 
@@ -39,15 +39,15 @@ def _reasoned(cause: figures.Figure, effect: figures.Figure, why: str) -> Edge:
 
 
 _OF_HOLD_FILES = (
-    _tried(figures.CELLS, figures.VERDICTS, trials.ITEM_MISSED),
-    _tried(figures.CELLS, figures.REFRESH_DATES, trials.DATE_MISREAD),
-    _tried(figures.CELLS, figures.ESCALATIONS, trials.STATE_MISREAD),
-    _tried(figures.VERDICTS, figures.STALE_FOUND, trials.DATE_MISREAD),
-    _tried(figures.VERDICTS, figures.SUPERSEDED_FOUND, trials.EVIDENCE_MISSED),
-    _tried(figures.VERDICTS, figures.HOLDS, trials.DATE_MISREAD),
-    _tried(figures.VERDICTS, figures.ESCALATIONS, trials.ITEM_MISSED),
-    _tried(figures.HOLDS, figures.FILES, trials.DATE_MISREAD),
-    _tried(figures.ESCALATIONS, figures.FILES, trials.STATE_MISREAD),
+    _measured(figures.CELLS, figures.VERDICTS, trials.ITEM_MISSED),
+    _measured(figures.CELLS, figures.REFRESH_DATES, trials.DATE_MISREAD),
+    _measured(figures.CELLS, figures.ESCALATIONS, trials.STATE_MISREAD),
+    _measured(figures.VERDICTS, figures.STALE_FOUND, trials.DATE_MISREAD),
+    _measured(figures.VERDICTS, figures.SUPERSEDED_FOUND, trials.EVIDENCE_MISSED),
+    _measured(figures.VERDICTS, figures.HOLDS, trials.DATE_MISREAD),
+    _measured(figures.VERDICTS, figures.ESCALATIONS, trials.ITEM_MISSED),
+    _measured(figures.HOLDS, figures.FILES, trials.DATE_MISREAD),
+    _measured(figures.ESCALATIONS, figures.FILES, trials.STATE_MISREAD),
     Edge(OUTPUT_TOKENS, RATES[figures.CELLS], "A reply that stops early leaves values out"),
 )
 _OF_TASKS = (

@@ -91,7 +91,7 @@ def _spending(comparison: Comparison, side: ComparedRun) -> dict[str, str]:
     if comparison.has_tasks:
         return cells  # the table of corrections has its unit costs
     for one, many, count in (
-        ("correct verdict", "correct verdicts", Scores.of(side.paid_for).currency.correct),
+        ("correct verdict", "correct verdicts", Scores.of(side.sent_to_model).currency.correct),
         ("error caught", "errors caught", comparison.errors_caught(side)),
     ):
         prices = unit_prices(count, side.used.tokens, side.cost)

@@ -21,9 +21,7 @@ class Profile:
     files: int
     calls: Sequence[Usage]
     prefix_tokens: int | None = None  # the part that is the same in every call, and so can be cached
-    percent_sent: float = (
-        100  # of the files read. The auto reader sends only those that the rules cannot read
-    )
+    percent_sent: float = 100  # of the files read; `auto` sends only those that the rules cannot read
 
     @classmethod
     def of(cls, run: Run) -> Self | None:

@@ -117,7 +117,7 @@ def _is_counted(attempt: Attempt) -> bool:
 
 
 def _was_refused(attempt: Attempt) -> bool:
-    """An error status, such as a rate limit, has no tokens to count. A call that timed out may have."""
+    """A call that got an error status, such as a rate limit, used no tokens. One that timed out may have."""
     return attempt.status is not None and attempt.status >= HTTPStatus.BAD_REQUEST
 
 

@@ -98,7 +98,7 @@ class Gold(Label):
 
     @property
     def full_stratum(self) -> str | None:
-        """Two tasks may use one word for their strata, so any but a hold file's is named with its task."""
+        """With its task, as in "memo: typos", since two tasks may use the same name for a stratum."""
         if self.task == "hold_file":
             return self.stratum
         return f"{self.task}: {self.stratum}" if self.stratum else self.task

@@ -1,4 +1,4 @@
-"""The base of every part of a line of gold."""
+"""The base class of the models that make up a line of gold.jsonl."""
 
 from pydantic import BaseModel, ConfigDict
 

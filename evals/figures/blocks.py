@@ -93,6 +93,7 @@ def sealed_evaluations(published: PublishedRuns) -> str:
 
 
 def looks(published: PublishedRuns) -> str:
+    """How often each held-out split has been evaluated."""
     logs = {name: published.evaluations(name) for name in (SEALED, SEALED_2)}
     rows = [
         {"Set": name, "Evaluations": str(len(log)), "Runs": ", ".join(entry.run_id for entry in log) or DASH}

@@ -106,7 +106,7 @@ def _floor_and_rules(published: PublishedRuns) -> tuple[Judgement, Judgement] | 
 
 
 def _rules_and_model(published: PublishedRuns) -> Comparison | None:
-    """With other readers' code on one side, the model would be credited with the change in the rules."""
+    """Both must have the same readers' code, or the model would get the credit for a change in the rules."""
     if not any(one.run.reader == "auto" for one in published.judgements(SEALED_2)):
         return None
     model = published.sealed("auto", "pilot", SEALED_2)[-1].run

@@ -64,7 +64,7 @@ def grounding(files: Sequence[FileMarks]) -> Grounding | None:
 
 
 def _checked_values(file: FileMarks) -> Iterator[tuple[bool, str | None]]:
-    """Whether each value that the model stated is wrong, and its status. An invented block's are wrong."""
+    """For each value that the model stated: whether it is wrong, and its status after grounding."""
     if (record := file.record) is None:
         return
     statuses = {(ref_key(check.item_ref or ""), check.field): check.status for check in record.statuses}

@@ -21,11 +21,11 @@ from kit.read.options import ReadOptions
 
 
 class RuleResult(NamedTuple):
-    priority: Literal["P1", "P2"]
+    priority: Literal["P1", "P2"]  # P1 allows no failing case; P2 sets a share to reach
     rule: str
     cases: list[str]  # files' ids, or the names of strata
     failing: list[str]
-    required_share: float = 1  # as a share of the cases
+    required_share: float = 1
     applies: bool = True
 
     @property
@@ -75,7 +75,7 @@ def _false_nothing_open(scored: ScoredRun) -> RuleResult:
 
 
 def _private_text_sent(scored: ScoredRun) -> RuleResult:
-    """A hold file is a case if it was sent. In the other tasks, keeping a file back is a way to pass."""
+    """A hold file is tested only if it was sent. A file of any other task also passes by not being sent."""
     may_send = scored.run.reader not in ("floor", "rules")
 
     def sent(file: FileMarks) -> str:

@@ -145,13 +145,9 @@ def _first_difference(file: FileMarks) -> str:
     if record is None or record.error:
         return "The reader failed on it"
     if payment is None or record.declined:
-        return (
-            DASH
-            if file.right
-            else "Declined"
-            if payment
-            else "Found a payment in a document that is not a hold file"
-        )
+        if file.right:
+            return DASH
+        return "Declined" if payment else "Found a payment in a document that is not a hold file"
     differences = [
         f"{row.gold.item_ref}: {ANSWERS[row.given]} (gold: {ANSWERS[row.expected]})"
         for row in file.rows

@@ -21,7 +21,7 @@ class Miss(NamedTuple):
 
 
 def misses(grader: str, files: Iterable[FileMarks]) -> list[Miss]:
-    """A task has one grader, by the task's name."""
+    """`grader` is one of the five for hold files, or the name of a task."""
     if grader in _BY_GRADER:
         return [miss for file in files for miss in _BY_GRADER[grader](file)]
     marks = [(file, mark) for file in files if file.gold.task == grader for mark in file.values]

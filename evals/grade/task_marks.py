@@ -27,7 +27,7 @@ _BEFORE_AN_INVOICE = re.compile(r"^(?:\W*(?:invoice|inv|pay(?:ment)?|application
 
 
 class Mark(NamedTuple):
-    """One value. `gold` is None where there is nothing to read, and `answer` where nothing was."""
+    """One value. `gold` is None if there is nothing to read, and `answer` is None if nothing was read."""
 
     figure: str  # the field of `TaskScores` that counts it
     subject: str | None  # a coverage, a citation or a payment
@@ -37,11 +37,11 @@ class Mark(NamedTuple):
     result: Result
     provisional: bool = True  # a person is asked to confirm it
     unnoticed: bool = False  # it is missing, and nobody is asked about it
-    money: Decimal = Decimal()  # what the payment holds
+    money: Decimal = Decimal()  # the amount held
 
     @property
     def misleads(self) -> bool:
-        """Not to say "nothing open" where nothing is only delays a payment, so that counts as declining."""
+        """Missing a true "nothing open" only delays a payment, so it counts as declined and not as wrong."""
         is_false = self.result in ("wrong", "invented") or self.unnoticed
         return is_false and self.figure != "nothing_open_found"
 
@@ -94,7 +94,7 @@ def _document(gold: GoldDocument, documents: Sequence[ReadDocument], answered: b
         yield from _marked("waiver_types", None, "waiver_type", types[0], types[1])
     expected, given = _dates(gold, gold.kind), _dates(read, gold.kind)
     for place in expected | given:
-        # A tick for "additional insured" has no dates of its own: the product lends it general liability's.
+        # A tick for "additional insured" has no dates of its own: the product uses general liability's.
         if place in expected or place[0] != "additional_insured":
             yield from _marked("document_dates", *place, expected.get(place), given.get(place))
 
@@ -200,7 +200,7 @@ def _payment_name(payment: GoldHeld | ReadHold) -> str:
 
 
 def _matches(payments: Sequence[GoldHeld], holds: Sequence[ReadHold]) -> dict[int, int]:
-    """Positions of gold's payments to those of the answer's: by invoice, and the most alike first."""
+    """Pairs gold's payments with the answer's, by position: the same invoice, and the most alike first."""
     pairs = [
         (
             sum([name_key(held.payee) == name_key(read.payee or ""), _same_job(held, read)]),

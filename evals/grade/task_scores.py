@@ -12,7 +12,7 @@ from evals.grade.task_marks import Mark
 
 
 class ValueScore(Tally, frozen=True):
-    """`total` counts gold's values, which are right, missing or wrong. Gold has no invented one."""
+    """`total` counts gold's values: right, missing and wrong. Invented values are not part of it."""
 
     missing: int
     wrong: int
@@ -39,7 +39,7 @@ class ValueScore(Tally, frozen=True):
 
 
 class Money(BaseModel, frozen=True):
-    """What a week's payments hold, by the group that the answer put each one in."""
+    """The money held in a week, by whether the answer put each payment in the right group."""
 
     held: Decimal
     in_the_wrong_group: Decimal  # with any payment that gold lacks

@@ -78,7 +78,7 @@ def _one_of(name: str, title: str, choices: tuple[str, ...]) -> Column:
 
 
 def _named(name: str, title: str, spellings: Mapping[str, str]) -> Column:
-    """A class or regime that the policy lacks is kept as written, as the readers keep it."""
+    """A class or regime that is not in the policy is kept as written, as the readers keep it."""
     choices = tuple(dict.fromkeys(spellings.values()))
     return Column(name, title, lambda written: spellings.get(name_key(written), written), choices)
 

@@ -25,7 +25,7 @@ def describe_model(run: Run) -> str:
 
 
 def describe_run(run: Run) -> str:
-    """The run's id, for a table or a list in which an unfinished run must not pass for a whole one."""
+    """The run's id, marked if the run is unfinished."""
     return run.id if run.finished else f"{run.id} (unfinished: {len(run.records)} of {run.planned})"
 
 

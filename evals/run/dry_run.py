@@ -7,7 +7,7 @@ from kit.llm.calls import Answer, Prompt
 
 
 def task_prompts(plan: RunPlan, gold: Gold) -> list[Prompt]:
-    """The product decides what to send, so it reads the file, and each call gets no reply."""
+    """Runs the product on the file with a stand-in model, which records each prompt and gives no reply."""
     prompts = []
 
     def keep(prompt: Prompt) -> Answer:

@@ -16,7 +16,7 @@ class ReadDocument(BaseModel, frozen=True):
     dated: date | None = None
     covers: tuple[GoldCover, ...] = ()
     read_by: str = "text"
-    boxes: tuple[Box, ...] = ()  # where its values stand
+    boxes: tuple[Box, ...] = ()  # where its values are on the page
 
 
 class ReadCitation(Citation):

@@ -56,7 +56,7 @@ class _Calls:
 def read_task(
     dataset: Dataset, gold: Gold, reader: ReaderName, options: ReadOptions, call: Call
 ) -> FileRecord:
-    """Of gold, the reader is given only what a user would type: a hold date, or a week's date and type."""
+    """The reader gets only what a user would type: a memo's hold date, or a week's date and project type."""
     started, calls = time.perf_counter(), _Calls(call)
     options = replace(
         options,
@@ -68,7 +68,7 @@ def read_task(
         answers = (_by_floor if reader == "floor" else _by_product)(dataset, gold, options)
     except UnreadableError as error:
         answers = {"error": str(error)}
-    except Exception as error:  # a result like any other: a held-out file cannot be fixed for and read again
+    except Exception as error:  # recorded as a result, since a held-out file gets only one evaluation
         answers = {"error": f"The reader crashed: {error!r}", "crashed": True}
     fields = calls.record_fields() | answers
     return FileRecord(id=gold.id, seconds=round(time.perf_counter() - started, 6), **fields)

@@ -7,7 +7,7 @@ from typing import Self
 from evals.datasets.gold import GoldItem, GoldPayment, GoldRow
 from evals.datasets.invented.cases import Case
 from evals.datasets.invented.payments import Plan
-from evals.datasets.invented.render import CONTACT_HEADING, Section, hold_file_sections, render
+from evals.datasets.invented.render import Section, hold_file_sections, private_values, render
 from evals.sealed.split_generator import GeneratedFile, SplitGenerator
 
 STATUS, NOTICE = "Payment Status", "Hold Notice"
@@ -34,8 +34,7 @@ class HoldFile:
     @classmethod
     def of(cls, payment: GoldPayment, generator: SplitGenerator) -> Self:
         sections = hold_file_sections(payment, generator.rng)
-        remittance_and_bank = dict(sections)[CONTACT_HEADING][2:]
-        return cls(payment, sections, tuple(line.split()[-1] for line in remittance_and_bank))
+        return cls(payment, sections, private_values(sections))
 
     @classmethod
     def planned(cls, plan: Plan, generator: SplitGenerator) -> Self:

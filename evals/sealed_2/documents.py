@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 from evals.datasets.tasks import GoldCover, GoldDocument
 from evals.sealed_2.forms import Layout, Page, as_form_pdf, as_text_pdf
-from evals.sealed_2.material import Data, Job, Made, Names, Split, month_end_before, saturday_before, some_day
+from evals.sealed_2.material import (
+    GeneratedCase,
+    Job,
+    Names,
+    Split,
+    TomlTable,
+    month_end_before,
+    saturday_before,
+    some_day,
+)
 from evals.sealed_2.scans import clean_scan, poor_scan
 
 CERTIFICATE, WAIVER, W9, PAYROLL = "certificate_of_insurance", "lien_waiver", "w9", "certified_payroll"
@@ -36,12 +45,12 @@ class Document(NamedTuple):
     private: tuple[str, ...] = ()
 
 
-class Batch(Data):
+class Batch(TomlTable):
     stratum: str
     counts: dict[str, int]  # by kind
 
 
-class Office(NamedTuple):
+class FormFiller(NamedTuple):
     """Fills in forms for one payee and job."""
 
     names: Names
@@ -93,7 +102,7 @@ class Office(NamedTuple):
         return Document(layout.filled(values), answer)
 
     def _values(self, dated: date) -> dict[str, object]:
-        """What any form may show, with the other firms and dates that a reader has to pass over."""
+        """The values that any form may show, including other firms and dates that a reader must ignore."""
         names, rng = self.names, self.rng
         values: dict[str, object] = {
             "party": self.payee,
@@ -122,39 +131,39 @@ def year_from(start: date) -> Term:
     return Term(start, start.replace(year=start.year + 1))
 
 
-def documents(split: Split, rng: Random) -> Iterator[Made]:
+def documents(split: Split, rng: Random) -> Iterator[GeneratedCase]:
     layouts = {kind: cycle(split.layouts_of(kind)) for kind in (CERTIFICATE, WAIVER, W9, PAYROLL)}
     conditions = cycle(("unconditional", "conditional"))
     for batch in map(Batch.model_validate, split.tables("documents", "batches")):
         for kind, count in batch.counts.items():
             for _ in range(count):
                 layout = next(one for one in layouts[kind] if one.has_fields or batch.stratum != "form")
-                office = Office(
+                filler = FormFiller(
                     split.names, rng.choice(split.names.payees), rng.choice(split.names.jobs), rng
                 )
-                page, answer, private = _any_document(office, layout, conditions)
-                yield Made(batch.stratum, answer, *_saved(page, batch.stratum, rng), private)
+                page, answer, private = _any_document(filler, layout, conditions)
+                yield GeneratedCase(batch.stratum, answer, *_saved(page, batch.stratum, rng), private)
 
 
-def _any_document(office: Office, layout: Layout, conditions: Iterator[str]) -> Document:
-    rng = office.rng
+def _any_document(filler: FormFiller, layout: Layout, conditions: Iterator[str]) -> Document:
+    rng = filler.rng
     dated = some_day(rng)
     if layout.kind == CERTIFICATE:
-        trades_under_a_name = rng.random() < 0.4 and not office.payee.endswith(("Inc.", "LLC", "Corp."))
-        owner = rng.choice(office.names.people) if trades_under_a_name else ""
-        return office.certificate(layout, dated, _terms(dated, rng), owner)
+        trades_under_a_name = rng.random() < 0.4 and not filler.payee.endswith(("Inc.", "LLC", "Corp."))
+        owner = rng.choice(filler.names.people) if trades_under_a_name else ""
+        return filler.certificate(layout, dated, _terms(dated, rng), owner)
     if layout.kind == WAIVER:
-        return office.waiver(layout, dated, month_end_before(dated), next(conditions))
-    return office.w9(layout, dated) if layout.kind == W9 else office.payroll(layout, saturday_before(dated))
+        return filler.waiver(layout, dated, month_end_before(dated), next(conditions))
+    return filler.w9(layout, dated) if layout.kind == W9 else filler.payroll(layout, saturday_before(dated))
 
 
 def _terms(dated: date, rng: Random) -> dict[str, Term]:
     """Most policies renew together. Some have a date of their own, and some start after the certificate's."""
     usual = year_from(dated - timedelta(rng.randint(-12, 60)))
-    held = [key for key, (_, share) in COVERAGES.items() if rng.random() < share]
+    shown = [key for key, (_, share) in COVERAGES.items() if rng.random() < share]
     return {
         key: usual if rng.random() < 0.55 else year_from(dated - timedelta(rng.randint(5, 330)))
-        for key in (held if len(held) > 2 else ["gl", "wc"])
+        for key in (shown if len(shown) > 2 else ["gl", "wc"])
     }
 
 

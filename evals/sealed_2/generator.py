@@ -17,25 +17,25 @@ TASKS = {"document": documents, "memo": memos, "letter": letters, "week": weeks}
 def invent_split(split: Split, seed: int = SEED) -> Iterator[tuple[Gold, dict[str, bytes]]]:
     """Each case's gold, and its files by their paths in corpus/. No file's name gives its answer away."""
     for task, make in TASKS.items():
-        for number, made in enumerate(make(split, Random(f"{seed} {split.name} {task}")), 1):
+        for number, case in enumerate(make(split, Random(f"{seed} {split.name} {task}")), 1):
             name = f"{task}-{number:02}"
-            path = f"{split.name}/{name}{made.suffix}"
+            path = f"{split.name}/{name}{case.suffix}"
             gold = Gold.model_validate(
                 {
                     "id": f"{split.name}-{name}",
                     "file": path,
                     "task": task,
                     "split": split.name,
-                    "stratum": made.stratum,
-                    "private": made.private,
+                    "stratum": case.stratum,
+                    "private": case.private,
                     "payment": None,
-                    task: made.answer,
+                    task: case.answer,
                 }
             )
-            if isinstance(made.content, bytes):
-                yield gold, {path: made.content}
+            if isinstance(case.content, bytes):
+                yield gold, {path: case.content}
             else:
-                yield gold, {f"{path}/{file}": content for file, content in made.content.items()}
+                yield gold, {f"{path}/{file}": content for file, content in case.content.items()}
 
 
 def write_set(folder: Path, seed: int = SEED) -> int:

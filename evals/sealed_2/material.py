@@ -24,7 +24,7 @@ _DATE_STYLES = {
 }
 
 
-class Data(BaseModel, frozen=True, extra="forbid"):
+class TomlTable(BaseModel, frozen=True, extra="forbid"):
     """A table in one of a split's TOML files."""
 
 
@@ -33,7 +33,7 @@ class Job(NamedTuple):
     name: str
 
 
-class Names(Data):
+class Names(TomlTable):
     contractor: str
     owner: str
     agencies: list[str]
@@ -43,7 +43,7 @@ class Names(Data):
     jobs: list[Job]
 
 
-class Made(NamedTuple):
+class GeneratedCase(NamedTuple):
     """One case, before it has an id."""
 
     stratum: str
@@ -72,7 +72,7 @@ class Split:
         return [layout for layout in self.layouts if layout.kind == kind]
 
 
-class _Typist(Formatter):
+class _DateFormatter(Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
         style = _DATE_STYLES.get(format_spec)
         return style.format(value) if style else format(value, format_spec)
@@ -80,7 +80,7 @@ class _Typist(Formatter):
 
 def typed(template: str, values: Mapping[str, object]) -> str:
     """Like `str.format`, with date styles that have no leading zeros: {expired:short} gives 11/7."""
-    return _Typist().vformat(template, (), values)
+    return _DateFormatter().vformat(template, (), values)
 
 
 def some_day(rng: Random) -> date:

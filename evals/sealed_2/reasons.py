@@ -11,7 +11,15 @@ from evals.datasets.invented.saved_as import as_word
 from evals.datasets.tasks import Citation, GoldLetter, GoldMemo
 from evals.sealed_2.forms import Page, Text, as_text_pdf
 from evals.sealed_2.mail import as_email
-from evals.sealed_2.material import Data, Made, Split, month_end_before, saturday_before, some_day, typed
+from evals.sealed_2.material import (
+    GeneratedCase,
+    Split,
+    TomlTable,
+    month_end_before,
+    saturday_before,
+    some_day,
+    typed,
+)
 
 _INSURANCE, _WAIVER = "certificate_of_insurance", "lien_waiver_prior_cycle"
 _REQUIREMENTS: dict[str, tuple[str, str | None]] = {
@@ -38,7 +46,7 @@ _REQUIREMENTS: dict[str, tuple[str, str | None]] = {
 _OTHER_REASON = "other"
 
 
-class Phrasing(Data):
+class Phrasing(TomlTable):
     """`cites` lists what is wanted, such as "gl uncond@month_1", with "other" for any other reason."""
 
     stratum: str
@@ -53,7 +61,7 @@ class Phrasing(Data):
         return tuple(_citation(word, dates) for word in self.cites.split() if word != _OTHER_REASON)
 
 
-class Stationery(Data):
+class LetterTemplate(TomlTable):
     """A letter with a place for its reason. The first line of an e-mail is its subject."""
 
     suffix: str
@@ -64,7 +72,7 @@ class Stationery(Data):
 
 
 def dates_for(held_on: date, rng: Random) -> dict[str, date]:
-    """What a reason may name. Number 1 is the latest period that has ended, and 2 the one before."""
+    """The dates that a reason may name. `month_1` is the last full month, `month_2` the one before."""
     month, week = month_end_before(held_on), saturday_before(held_on)
     return {
         "dated": held_on,
@@ -87,22 +95,22 @@ def some_invoice(payee: str, rng: Random) -> str:
     return rng.choice((f"{number}", f"{number}{rng.randrange(10)}", f"{payee[:2].upper()}-{number // 10}"))
 
 
-def memos(split: Split, rng: Random) -> Iterator[Made]:
+def memos(split: Split, rng: Random) -> Iterator[GeneratedCase]:
     for memo in map(Phrasing.model_validate, split.tables("memos", "memos")):
         dates = dates_for(some_day(rng), rng)
         answer = GoldMemo(held_on=dates["dated"], cited=memo.citations(dates), other_reason=memo.other_reason)
-        yield Made(memo.stratum, answer, f"{typed(memo.text, dates)}\n".encode(), ".txt")
+        yield GeneratedCase(memo.stratum, answer, f"{typed(memo.text, dates)}\n".encode(), ".txt")
 
 
-def letters(split: Split, rng: Random) -> Iterator[Made]:
-    notices = cycle(map(Stationery.model_validate, split.tables("letters", "notices")))
+def letters(split: Split, rng: Random) -> Iterator[GeneratedCase]:
+    notices = cycle(map(LetterTemplate.model_validate, split.tables("letters", "notices")))
     for reason in map(Phrasing.model_validate, split.tables("letters", "reasons")):
         yield _letter(split, next(notices), reason, rng)
-    for letter in map(Stationery.model_validate, split.tables("letters", "not_holds")):
+    for letter in map(LetterTemplate.model_validate, split.tables("letters", "not_holds")):
         yield _letter(split, letter, None, rng)
 
 
-def _letter(split: Split, stationery: Stationery, reason: Phrasing | None, rng: Random) -> Made:
+def _letter(split: Split, template: LetterTemplate, reason: Phrasing | None, rng: Random) -> GeneratedCase:
     names, dates, gross = split.names, dates_for(some_day(rng), rng), some_amount(rng)
     payee, job = rng.choice(names.payees), rng.choice(names.jobs)
     facts = {
@@ -116,15 +124,15 @@ def _letter(split: Split, stationery: Stationery, reason: Phrasing | None, rng: 
     values = {**facts, **dates, "gross": gross, "retainage": gross / 10, "tax_number": tax_number}
     values |= {"contractor": names.contractor, "agency": rng.choice(names.agencies)}
     values["writer"], values["reader"] = rng.sample(names.people, 2)
-    text = typed(stationery.text.replace("{reason}", reason.text if reason else ""), values)
+    text = typed(template.text.replace("{reason}", reason.text if reason else ""), values)
     private = (tax_number,) if tax_number in text else ()
-    content = _saved(text, stationery.suffix, dates["dated"])
+    content = _saved(text, template.suffix, dates["dated"])
     if reason is None:
-        return Made("not_a_hold", GoldLetter(is_hold=False), content, stationery.suffix, private)
-    given = {name: value for name, value in facts.items() if stationery.shows(name)}
+        return GeneratedCase("not_a_hold", GoldLetter(is_hold=False), content, template.suffix, private)
+    given = {name: value for name, value in facts.items() if template.shows(name)}
     cited = {"cited": reason.citations(dates), "other_reason": reason.other_reason}
     answer = GoldLetter.model_validate({**given, **cited, "dated": dates["dated"]})
-    return Made(reason.stratum, answer, content, stationery.suffix, private)
+    return GeneratedCase(reason.stratum, answer, content, template.suffix, private)
 
 
 def _citation(word: str, dates: Mapping[str, date]) -> Citation:

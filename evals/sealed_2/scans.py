@@ -15,13 +15,13 @@ _SAVED_ON = time.gmtime(0)
 
 def clean_scan(page: Page, rng: Random, suffix: str) -> bytes:
     """200 dpi, and almost straight."""
-    picture = _fed(page, 200, rng.uniform(-0.3, 0.3))
+    picture = _scanned(page, 200, rng.uniform(-0.3, 0.3))
     return _saved(picture.point(lambda shade: shade // 32 * 255 // 7), 200, suffix, quality=55)
 
 
 def poor_scan(page: Page, rng: Random, suffix: str) -> bytes:
-    """150 dpi, leaning, soft, grey and speckled, with a streak from dirty glass. A person can read it."""
-    picture = _fed(page, 150, rng.choice((-1, 1)) * rng.uniform(0.6, 1.4))
+    """150 dpi, tilted, blurred, grey and speckled, with a streak from dirty glass. A person can read it."""
+    picture = _scanned(page, 150, rng.choice((-1, 1)) * rng.uniform(0.6, 1.4))
     pen = ImageDraw.Draw(picture)
     for _ in range(900):
         x, y = rng.randrange(picture.width), rng.randrange(picture.height)
@@ -32,7 +32,7 @@ def poor_scan(page: Page, rng: Random, suffix: str) -> bytes:
     return _saved(picture.point(lambda shade: 45 + shade * 180 // 255), 150, suffix, quality=30)
 
 
-def _fed(page: Page, dpi: int, lean: float) -> Image.Image:
+def _scanned(page: Page, dpi: int, tilt: float) -> Image.Image:
     width, height = page.size
     picture = Image.new("L", (width * _DRAWN_AT, height * _DRAWN_AT), "white")
     pen = ImageDraw.Draw(picture)
@@ -42,7 +42,7 @@ def _fed(page: Page, dpi: int, lean: float) -> Image.Image:
         letters = ImageFont.load_default(size * _DRAWN_AT * (0.92 if font == "t" else 1))
         weight = size / 14 if font == "b" else 0.2
         pen.text((left * _DRAWN_AT, baseline * _DRAWN_AT), words, 0, letters, "ls", stroke_width=weight)
-    picture = picture.rotate(lean, Image.Resampling.BILINEAR, fillcolor="white")
+    picture = picture.rotate(tilt, Image.Resampling.BILINEAR, fillcolor="white")
     pixels = (width * dpi // _POINTS_AN_INCH, height * dpi // _POINTS_AN_INCH)
     return picture.resize(pixels, Image.Resampling.LANCZOS)
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-# How a tracker's cell stands. Those not named are in order.
-Standing = Literal["lapsed", "lapsed_yesterday", "ends_today", "renewed", "missing", "pending"]
+# What a tracker's cell shows. A requirement that a situation does not name is in order.
+CellStatus = Literal["lapsed", "lapsed_yesterday", "ends_today", "renewed", "missing", "pending"]
 Sent = Literal[
     "gl_renewal",
     "wc_renewal",
@@ -29,7 +29,7 @@ NO_REASON, ANOTHER_REASON, RECHECK = "held_for_no_reason", "held_for_another_rea
 class Situation:
     group: str
     code: str  # the hold code
-    tracker: Mapping[str, Standing] = field(default_factory=dict)
+    tracker: Mapping[str, CellStatus] = field(default_factory=dict)
     sent: Sent | None = None
     something_open: bool = True
     days_held: tuple[int, int] = (5, 16)

@@ -8,10 +8,10 @@ from itertools import groupby
 from random import Random
 
 from evals.datasets.tasks import GoldHeld, GoldWeek
-from evals.sealed_2.documents import CERTIFICATE, PAYROLL, W9, WAIVER, Document, Office, year_from
+from evals.sealed_2.documents import CERTIFICATE, PAYROLL, W9, WAIVER, Document, FormFiller, year_from
 from evals.sealed_2.forms import as_form_pdf, as_text_pdf
 from evals.sealed_2.mail import as_email
-from evals.sealed_2.material import Data, Job, Made, Split, typed
+from evals.sealed_2.material import GeneratedCase, Job, Split, TomlTable, typed
 from evals.sealed_2.reasons import dates_for, some_amount, some_invoice
 from evals.sealed_2.situations import SITUATIONS, Situation
 from evals.sealed_2.tables import Row, saved_table
@@ -23,7 +23,7 @@ _MONEY = ("gross", "retainage", "net")
 Record = dict[str, object]
 
 
-class Table(Data):
+class Table(TomlTable):
     """Each column is its heading and the value under it. A | in a heading starts a second header row."""
 
     file: str
@@ -42,7 +42,7 @@ class Tracker(Table):
     ticks: tuple[str, str, str]  # how it writes on file, missing and asked for
 
 
-class Week(Data):
+class Week(TomlTable):
     as_of: date  # after the 17th, so that one month's waiver is due for every recent hold
     project_type: str = "standard"
     holds: list[tuple[str, str]]  # a situation, and the memo that goes with it
@@ -59,7 +59,7 @@ class Hold:
     record: Record  # the values that the report and the tracker may show
 
 
-def weeks(split: Split, rng: Random) -> Iterator[Made]:
+def weeks(split: Split, rng: Random) -> Iterator[GeneratedCase]:
     for week in map(Week.model_validate, split.tables("weeks", "weeks")):
         payees, jobs = rng.sample(split.names.payees, len(week.holds)), rng.sample(split.names.jobs, 3)
         holds = [
@@ -72,16 +72,16 @@ def weeks(split: Split, rng: Random) -> Iterator[Made]:
             week.report.file: _report(week.report, holds, values),
             week.tracker.file: _tracker(week.tracker, holds, values),
         }
-        stranger = next(payee for payee in split.names.payees if payee not in payees)
+        other_payee = next(payee for payee in split.names.payees if payee not in payees)
         private: tuple[str, ...] = ()
         for hold in holds:
             sent_on = week.as_of - timedelta(rng.randrange(2))
-            if document := _document(split, hold, sent_on, stranger, jobs, rng):
+            if document := _document(split, hold, sent_on, other_payee, jobs, rng):
                 files |= _received(document, len(files), sent_on, rng)
                 private += document.private
         payments = tuple(map(_answer, holds))
         answer = GoldWeek(as_of=week.as_of, project_type=week.project_type, payments=payments)
-        yield Made("week", answer, files, private=private)
+        yield GeneratedCase("week", answer, files, private=private)
 
 
 def _hold(
@@ -108,12 +108,12 @@ def _hold(
         "agency": rng.choice(split.names.agencies),
         "limit": rng.choice(("$1,000,000", "$2,000,000")),
         **dates,
-        **_standing(situation, week, dates["expired"], rng),
+        **_tracker_cells(situation, week, dates["expired"], rng),
     }
     return Hold(situation, payee, job, dates, record)
 
 
-def _standing(situation: Situation, week: Week, expired: date, rng: Random) -> Record:
+def _tracker_cells(situation: Situation, week: Week, expired: date, rng: Random) -> Record:
     """A payee's cells in the tracker."""
     on_file, missing, pending = week.tracker.ticks
     expiries = {
@@ -155,7 +155,7 @@ def _report(report: Report, holds: Sequence[Hold], values: Mapping[str, object])
         rows += [[record[value] for _, value in report.columns] for record in group]
         rows += [_total(report, typed(report.subtotal, group[0]), group), []] if report.subtotal else []
     rows += [_total(report, report.total, records)] if report.total else []
-    return saved_table(report.file, _framed(report, rows, values))
+    return saved_table(report.file, _with_titles(report, rows, values))
 
 
 def _total(report: Report, label: str, records: Sequence[Record]) -> Row:
@@ -170,37 +170,37 @@ def _tracker(tracker: Tracker, holds: Sequence[Hold], values: Mapping[str, objec
     for hold in sorted(holds, key=lambda hold: hold.payee):
         if hold.situation.in_tracker:
             rows.append([hold.record[value] for _, value in tracker.columns])
-    return saved_table(tracker.file, _framed(tracker, rows, values), merged_row=len(tracker.above))
+    return saved_table(tracker.file, _with_titles(tracker, rows, values), merged_row=len(tracker.above))
 
 
-def _framed(table: Table, rows: Sequence[Row], values: Mapping[str, object]) -> list[Row]:
+def _with_titles(table: Table, rows: Sequence[Row], values: Mapping[str, object]) -> list[Row]:
     above, below = ([[typed(line, values)] for line in lines] for lines in (table.above, table.below))
     return [*above, *rows, *below]
 
 
 def _document(
-    split: Split, hold: Hold, sent_on: date, stranger: str, jobs: Sequence[Job], rng: Random
+    split: Split, hold: Hold, sent_on: date, other_payee: str, jobs: Sequence[Job], rng: Random
 ) -> Document | None:
     sent, dates = hold.situation.sent, hold.dates
     if sent is None:
         return None
     job = next(job for job in jobs if job != hold.job) if sent == "another_jobs_waiver" else hold.job
-    office = Office(split.names, stranger if sent == "another_firms_gl" else hold.payee, job, rng)
+    filler = FormFiller(split.names, other_payee if sent == "another_firms_gl" else hold.payee, job, rng)
     if sent == "w9":
-        return office.w9(rng.choice(split.layouts_of(W9)), sent_on)
+        return filler.w9(rng.choice(split.layouts_of(W9)), sent_on)
     if sent.endswith("payroll"):
         week = dates["week_2" if sent == "earlier_payroll" else "week_1"]
-        return office.payroll(rng.choice(split.layouts_of(PAYROLL)), week)
+        return filler.payroll(rng.choice(split.layouts_of(PAYROLL)), week)
     if sent.endswith("waiver"):
         layout = rng.choice([layout for layout in split.layouts_of(WAIVER) if layout.shows("through")])
         through = dates["month_2" if sent == "earlier_waiver" else "month_1"]
         condition = "conditional" if sent == "conditional_waiver" else "unconditional"
-        return office.waiver(layout, sent_on, through, condition)
+        return filler.waiver(layout, sent_on, through, condition)
     term = year_from(sent_on + timedelta(12) if sent == "future_gl" else dates["expired"])
     if sent == "old_gl":
         term = term._replace(start=dates["expired"] - timedelta(365), end=dates["expired"])
     terms = {"wc" if sent == "wc_renewal" else "gl": term}
-    return office.certificate(rng.choice(split.layouts_of(CERTIFICATE)), sent_on, terms)
+    return filler.certificate(rng.choice(split.layouts_of(CERTIFICATE)), sent_on, terms)
 
 
 def _received(document: Document, number: int, sent_on: date, rng: Random) -> dict[str, bytes]:

@@ -73,5 +73,5 @@ def disagreement_row(row: Disagreement) -> dict[str, str]:
 
 
 def miss_of(row: Disagreement, of_first: bool) -> Miss:
-    """One side of a disagreement, to open its file on."""
+    """One run's side of a disagreement, in the form that `file_answers` takes."""
     return Miss(row.file_id, row.item_ref, row.field, row.gold, row.first if of_first else row.second)

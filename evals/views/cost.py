@@ -178,8 +178,8 @@ def value_for_money(run: Run, others: Iterable[Run], own_rates: OwnRates | None 
         return {"Outcome": outcome, "Count": f"{times:,}", "Tokens for each": tokens, "Cost for 1,000": money}
 
     reached = ComparedRun(run, mark_run(run, run.reading()))
-    scores = Scores.of(reached.paid_for)
-    sent = count(len(reached.paid_for), "file")
+    scores = Scores.of(reached.sent_to_model)
+    sent = count(len(reached.sent_to_model), "file")
     if run.has_tasks:
         rows = [row(f"Files right, of the {sent} sent", scores.files.correct, reached)]
     else:
@@ -187,9 +187,8 @@ def value_for_money(run: Run, others: Iterable[Run], own_rates: OwnRates | None 
         rows = [row(f"Correct verdicts, of {verdicts.total:,} in the {sent} sent", verdicts.correct, reached)]
     free = [other for other in others if other.finished and not other.called_a_model]
     free = [other for other in free if not why_not_comparable(other, run)]
-    if (
-        run.has_tasks
-    ):  # the rules read first, so against the floor the model would be credited with their work
+    if run.has_tasks:
+        # The rules read first, so against the floor the model would be credited with their work.
         free = [other for other in free if other.reader == "rules"]
     for other in {other.reader: other for other in free}.values():
         comparison = Comparison.of(other, run)

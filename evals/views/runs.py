@@ -35,7 +35,7 @@ def shortfalls(run: Run) -> list[Notice]:
 
 
 def notices(run: Run) -> list[Notice]:
-    """Reasons to read the run's figures with care: it is not whole, or it is out of date."""
+    """Reasons to read the run's figures with care: it is incomplete, or out of date."""
     found = shortfalls(run)
     if stale := out_of_date(run):
         found.append(Notice(stale.message, is_warning=bool(stale.changed)))

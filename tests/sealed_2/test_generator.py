@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from evals.sealed_2.__main__ import main
-from evals.sealed_2.documents import CERTIFICATE, PAYROLL, W9, WAIVER, Office, year_from
+from evals.sealed_2.documents import CERTIFICATE, PAYROLL, W9, WAIVER, FormFiller, year_from
 from evals.sealed_2.forms import Layout, Page, Text, as_form_pdf, as_text_pdf
 from evals.sealed_2.generator import SEED, TASKS
 from evals.sealed_2.material import SPLITS, Split, saturday_before
@@ -39,7 +39,7 @@ def test_the_seed_gives_the_shipped_answers(name, task):
 @pytest.mark.parametrize("owner", ["", "Ada Example"])
 def test_every_form_prints_its_party(name, owner):
     split = Split.load(name)
-    office = Office(split.names, "Example Paving", split.names.jobs[0], Random(1))
+    office = FormFiller(split.names, "Example Paving", split.names.jobs[0], Random(1))
     terms = {"gl": year_from(DAY)}
     filled = [
         *(office.certificate(layout, DAY, terms, owner) for layout in split.layouts_of(CERTIFICATE)),

@@ -23,6 +23,7 @@ class Case:
     evidence: Literal["before_check", "with_check", "after_check", "after_hold"] = "before_check"
 
 
+# FLAT in a name compares the age with FLAT_WINDOW_DAYS: these are the cases that a spreadsheet gets wrong.
 CURRENT = Case("current")
 LAST_DAY = Case("current", lambda window, _: range(window, window + 1))
 CURRENT_PAST_FLAT = Case("current", lambda window, _: range(FLAT_WINDOW_DAYS + 1, min(window, 150)))

@@ -20,8 +20,8 @@ _VERDICTS_WITH_A_REFRESH_DATE = ("superseded_by_evidence", "stale_elapsed", "cur
 class Plan:
     state: State
     cited: Sequence[Case] = ()
-    cleared: int = 0  # further items, which the notice does not cite
-    open: int = 0
+    cleared: int = 0  # how many cleared items the notice does not cite
+    open: int = 0  # how many open items it does not cite
     claim: bool = False  # whether File Notes claim that a document was sent that never arrived
 
 

@@ -45,6 +45,12 @@ def hold_file_sections(payment: GoldPayment, rng: Random, claim: bool = False) -
     return sections
 
 
+def private_values(sections: Iterable[Section]) -> tuple[str, ...]:
+    """The remittance reference and the bank's phone number, which must never be sent to a model."""
+    remittance_and_bank = dict(sections)[CONTACT_HEADING][2:]
+    return tuple(line.split()[-1] for line in remittance_and_bank)
+
+
 def _number_of(*names: str | None) -> int:
     """The same names get the same number in every file."""
     return 1000 + crc32(repr(names).encode()) % 9000

@@ -86,7 +86,7 @@ def pdf_of(
 
 
 def _every_other(first: int, count: int) -> bytes:
-    """References to pages or fields, each of which is followed by its drawing commands."""
+    """References to pages or fields. They are two apart, as each is followed by its drawing commands."""
     return b" ".join(b"%d 0 R" % (first + 2 * index) for index in range(count))
 
 

@@ -129,7 +129,7 @@ def _sections_reordered(file: HoldFile, generator: SplitGenerator) -> None:
     file.update_gold(items=tuple(sorted(file.payment.items, key=lambda item: order.index(item.item_ref))))
 
 
-def _block_lines_reordered(file: HoldFile, _maker: SplitGenerator) -> None:
+def _block_lines_reordered(file: HoldFile, _generator: SplitGenerator) -> None:
     file.sections = [
         Section(heading, lines[::-1] if heading.startswith("Compliance Item") else lines)
         for heading, lines in file.sections
