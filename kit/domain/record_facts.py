@@ -1,7 +1,6 @@
 """The records that are read from hold files and letters, as `Facts`."""
 
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
 from typing import Any
 
 from kit.domain import tables
@@ -44,10 +43,10 @@ def _columns(
 ) -> dict[str, list[Any]]:
     if not records:
         return {}
-    names = [name for name in schema if name in vars(records[0])]
-    *stated, lines, unknown = zip(*map(attrgetter(*names, "lines", "unknown"), records), strict=True)
+    fields = list(map(vars, records))
+    lines, unknown = [own["lines"] for own in fields], [own["unknown"] for own in fields]
     return (
-        dict(zip(names, map(list, stated), strict=True))
+        {name: [own[name] for own in fields] for name in schema if name in fields[0]}
         | {f"{name}_line": [own.get(name) for own in lines] for name in values}
         | {f"{name}_unknown": [name in own for own in unknown] for name in may_be_absent}
     )

@@ -21,7 +21,7 @@ _SEPARATORS = ",;\t|^~"
 _CELL_END = re.compile(r"[,;\t|]")
 _HEAD = re.compile(rb"(?:[^\n]*\n){0,50}")  # room for title rows, which are often short
 _FOOT_BYTES = 1_000  # room for total rows
-_PADDING = re.compile(r'(?<!\0)\0++(?![^,;\t|"\r\n])')  # fixed-width exports fill cells up with NULs
+_PADDING = re.compile(rb'(?<!\0)\0++(?![^,;\t|"\r\n])')  # fixed-width exports fill cells up with NULs
 _DECLARED = re.compile(rb'"?sep=([ -~\t])"?\r?\n', re.IGNORECASE)
 
 
@@ -31,8 +31,8 @@ def has_delimited_header(text: str, is_header: IsHeader) -> bool:
     return any(len(row) > 2 and is_header([cell.strip(' "') for cell in row]) for row in rows)
 
 
-def read_delimited(name: str, text: str) -> Sheet:
-    data = _PADDING.sub("", text).encode() if "\0" in text else text.encode()
+def read_delimited(name: str, utf8: bytes) -> Sheet:
+    data = _PADDING.sub(b"", utf8) if b"\0" in utf8 else utf8
     if b"\0" in data:
         raise UnreadableError(NOT_TEXT)
     if b"\n" not in data[:100_000].rstrip():

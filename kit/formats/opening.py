@@ -14,11 +14,12 @@ from kit.formats.delimited import has_delimited_header, read_delimited
 from kit.formats.grid import to_sheets
 from kit.formats.printed import pdf_sheets, text_sheets
 from kit.formats.sheet import IsHeader, Sheet
-from kit.formats.text import EMPTY, NOT_TEXT, SourceText, decode, storable
+from kit.formats.text import EMPTY, NOT_TEXT, SourceText, storable, to_utf8
 
 _DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
 _TABLE_SUFFIXES = (*_DELIMITED_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
+_START_BYTES = 100_000
 _MARKUP = re.compile(
     r"\s*<(?:!doctype|!--|\?xml|(?:html|head|meta|title|style|link|body|form|div|span|center|font|table|h\d|p|br?"
     r"|(?:ss:)?workbook)[\s/>])",
@@ -91,24 +92,25 @@ def _open_pages(opened: Opened, data: bytes, is_header: IsHeader) -> None:
 
 
 def _open_text(opened: Opened, data: bytes, is_header: IsHeader) -> None:
-    name, text = opened.name, decode(data)
+    name, utf8 = opened.name, to_utf8(data)
+    start = utf8[:_START_BYTES].decode(errors="ignore")  # a large CSV file is never made into a string
     if name.lower().endswith((".md", ".markdown")):
         from kit.formats.markdown import markdown_text
 
         limits.DOCUMENT_BYTES.check(len(data))
         opened.format = "Markdown"
-        opened.document = SourceText(name, markdown_text(text, opened.warn))
-    elif _MARKUP.match(text):
+        opened.document = SourceText(name, markdown_text(utf8.decode(), opened.warn))
+    elif _MARKUP.match(start):
         with reporting_damage("web page or XML file"):
-            _open_markup(opened, data, text, is_header)
-    elif text.startswith("{\\rtf"):
+            _open_markup(opened, data, utf8.decode(), is_header)
+    elif start.startswith("{\\rtf"):
         raise UnreadableError("This is rich text, whatever its name says. Save it as .docx or plain text.")
-    elif name.lower().endswith(_DELIMITED_SUFFIXES) or has_delimited_header(text, is_header):
-        opened.format, opened.sheets = "CSV", [read_delimited(name, text)]
-    elif sheets := text_sheets(name, text, is_header, opened.warn):
+    elif name.lower().endswith(_DELIMITED_SUFFIXES) or has_delimited_header(start, is_header):
+        opened.format, opened.sheets = "CSV", [read_delimited(name, utf8)]
+    elif sheets := text_sheets(name, text := utf8.decode(), is_header, opened.warn):
         opened.format, opened.sheets = "printed report", sheets
     elif name.lower().endswith(_TABLE_SUFFIXES):
-        opened.format, opened.sheets = "CSV", [read_delimited(name, text)]
+        opened.format, opened.sheets = "CSV", [read_delimited(name, utf8)]
     elif "\0" in text:
         raise UnreadableError(NOT_TEXT)
     else:

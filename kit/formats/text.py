@@ -1,6 +1,7 @@
 """Bytes to text, and text to numbered lines."""
 
 import re
+from codecs import BOM_UTF8
 from typing import NamedTuple
 
 from charset_normalizer import from_bytes
@@ -26,13 +27,17 @@ class SourceText(NamedTuple):
 
 
 def decode(data: bytes) -> str:
+    return to_utf8(data).decode()
+
+
+def to_utf8(data: bytes) -> bytes:
     """Read UTF-8, UTF-16 or Windows-1252, and refuse anything else."""
     # Valid UTF-8 is accepted whatever its score, since the library takes rows of ticks for garbled text.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=2, preemptive_behaviour=False)
     match = min(matches, key=lambda match: (match.encoding not in _UTF_8, match), default=None)
     if match is None or (match.encoding not in _UTF_8 and match.chaos >= _MOST_CHAOS):
         raise UnreadableError(NOT_TEXT)
-    return str(match).removeprefix("\ufeff")
+    return (data if match.encoding in _UTF_8 else str(match).encode()).removeprefix(BOM_UTF8)
 
 
 def storable(text: str) -> str:

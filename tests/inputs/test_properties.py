@@ -67,7 +67,7 @@ def test_amounts_read_all_at_once_agree_with_those_read_singly(texts):
 )
 def test_any_cells_survive_a_csv_file(rows, before, after):
     rows = [["a", "b", "c"]] * (before + 9) + rows + [["a", "b", "c"]] * after
-    assert read_delimited("a.csv", as_csv(rows)).top(len(rows)) == list(map(tuple, rows))
+    assert read_delimited("a.csv", as_csv(rows).encode()).top(len(rows)) == list(map(tuple, rows))
 
 
 @settings(max_examples=30)

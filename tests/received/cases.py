@@ -91,7 +91,9 @@ def table(rows):
 
 @cache
 def _facts_in(tables):
-    return read_registers([read_delimited(*one) for one in tables], read_options(regime="standard")).facts
+    return read_registers(
+        [read_delimited(name, text.encode()) for name, text in tables], read_options(regime="standard")
+    ).facts
 
 
 class Office:
