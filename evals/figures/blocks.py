@@ -59,6 +59,7 @@ def sample_board(published: PublishedRuns) -> str:
 
 
 def sealed_gate(published: PublishedRuns) -> str:
+    latest = {(describe_reader(one.run), one.run.header.split): one for one in published.judgements(SEALED)}
     rows = [
         {
             "Run": one.run.id,
@@ -68,16 +69,14 @@ def sealed_gate(published: PublishedRuns) -> str:
             **Outcomes.of(one.files).columns,
             "Files with a confident wrong verdict": str(sum(map(confidently_wrong, one.files))),
         }
-        for one in published.judgements(SEALED)
+        for one in latest.values()
     ]
     published.sealed("rules", CONFIRMATION, SEALED)  # the table would mislead without it
     return markdown.table(rows)
 
 
 def sealed_strata(published: PublishedRuns) -> str:
-    judgements = [
-        one for reader in ("floor", "rules") for one in published.sealed(reader, CONFIRMATION, SEALED)
-    ]
+    judgements = [published.sealed(reader, CONFIRMATION, SEALED)[-1] for reader in ("floor", "rules")]
     rows: dict[str, dict[str, str]] = {}
     for scored in (one.scored for one in judgements if one.scored):
         for row in tables.strata(scored):

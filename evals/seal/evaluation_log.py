@@ -9,14 +9,11 @@ from typing import Literal
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from evals.datasets.dataset import CONFIRMATION, read_gold
-from evals.digests import digest
 from evals.errors import DatasetError
-from evals.run.guards import graders_digest, reader_code_digest
+from evals.run.guards import graders_digest, prompts_digest, reader_code_digest
 from evals.seal.manifest import Seal
 from kit import resources
 from kit.formats.environment import user_home
-from kit.read.model import instructions
-from kit.read.options import ReadOptions
 
 LOG_FILE = "looks.jsonl"  # kept beside the seal, but not sealed
 
@@ -38,14 +35,13 @@ def log_evaluation(dataset_dir: Path, split: str | None, run_id: str, file_ids: 
     if not held_out:
         return
     seal = Seal.read(dataset_dir)
-    prompt = digest(instructions(ReadOptions()))
     entry = LogEntry(
         at=datetime.now(UTC).replace(microsecond=0),
         run_id=run_id,
         split=split,
         files=held_out,
         seal=seal.sha256,
-        code={"readers": reader_code_digest(), "graders": graders_digest(), "prompt": prompt},
+        code={"readers": reader_code_digest(), "graders": graders_digest(), "prompt": prompts_digest()},
     )
     beside_seal, in_user_folder = _logs(dataset_dir, seal)
     read_only = resources.is_installed(dataset_dir) or not os.access(dataset_dir, os.W_OK)

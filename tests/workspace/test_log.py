@@ -103,7 +103,7 @@ def test_an_ambiguous_payment_is_refused_with_its_candidates(bring, command, pat
     ("arguments", "said"),
     [
         (["PA-9", "CI-1", *CHECK, *BY], "no payment"),
-        (["PA-1", "CI-9", *CHECK, *BY], "Name one of its items: CI-1"),
+        (["PA-1", "CI-9", *CHECK, *BY], "Name one of these: CI-1"),
         (["PA-1", "CI-1", *BY], "nothing to record"),
         (["PA-1", "CI-1", *CHECK[:2], *BY], "Give both"),
         (["PA-1", "CI-1", *CHECK[:3], "fine", *BY], "not a status"),

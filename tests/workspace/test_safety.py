@@ -32,9 +32,9 @@ from kit.cli import main
 class Stalling(sqlite3.Connection):
     def executemany(self, statement, rows):
         self.execute("PRAGMA cache_size = 1")
-        super().executemany(statement, rows)
-        print("written", flush=True)
-        time.sleep(600)
+        if super().executemany(statement, rows).rowcount > 0:
+            print("written", flush=True)
+            time.sleep(600)
 
 connect = sqlite3.connect
 sqlite3.connect = lambda *arguments, **options: connect(*arguments, factory=Stalling, **options)
