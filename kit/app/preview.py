@@ -32,6 +32,8 @@ from kit.workspace.workspace import State, Workspace
 # One name for all the files; or a name for each table's file, and under "" for the hold files.
 Names = str | Mapping[str, str] | None
 
+_RECENT_DAYS = 14
+
 
 class Export(NamedTuple):
     """The files that go to one source."""
@@ -170,16 +172,19 @@ def preview(path: Path, intake: Intake, source: Names = None, dated: date | None
     options = intake.options
     present = known.state() if known else State({}, [], [], options.policy, options.answers)
     imports = known.imports() if known else []
-    exports = []
+    exports, days = [], []
     for name, facts in _by_source(intake, source, imports).items():
         new = _new_import(name, facts, intake, dated)
+        own_day = new.dated
+        if not (dated or new.is_hold_report or _printed_date(facts)):
+            new = replace(new, dated=_day_beside_report(intake, name, imports))
         replaces = next((one for one in in_force(imports, new.moment) if one.source == name), None)
         # The same content under a later date is imported too: it records a week with no change.
         same_day = replaces and (replaces.dated == new.dated or not (dated or _printed_date(facts)))
         is_same = known and replaces and same_day and snapshot.same_content(known.imported(replaces), facts)
         exports.append(Export(new, facts, replaces, not is_same))
+        days += [] if is_same else [own_day]
     _check_importable(intake, present, exports, is_named=source is not None)
-    days = [export.new.dated for export in exports if export.is_changed]
     return Preview(path, intake, known, present, exports, dated or max(days, default=date.today()))
 
 
@@ -213,6 +218,18 @@ def _new_import(name: str, facts: Facts, intake: Intake, dated: date | None) -> 
         is_hold_report=lists_payments or not facts.holds.empty,
         tables=tuple(shapes_of(intake, {table.source for table in facts.source_tables})),
     )
+
+
+def _day_beside_report(intake: Intake, source: str, imports: list[Import]) -> date:
+    """An undated tracker takes the date of a recent report that came with it, or else today's.
+
+    Dated later, it would be missing from the state that next week's changes start from.
+    """
+    today, printed = date.today(), None if intake.facts.holds.empty else _printed_date(intake.facts)
+    if printed is None or (today - printed).days > _RECENT_DAYS:
+        return today
+    is_outdated = any(one.source == source and one.dated > printed for one in in_force(imports))
+    return today if is_outdated else printed
 
 
 def _printed_date(facts: Facts) -> date | None:
