@@ -87,7 +87,14 @@ def cases(review: Review) -> list[Case]:
         on_file=review.checks["item"].notna(),
         action=row_actions(review),
     )
+    accepted = {
+        one.decision.id: one.document.received_on
+        for one in portfolio.documents
+        if one.decision and one.status == "accepted"
+    }
     for row in python_rows(rows):
+        # An accepted document no longer waits, so the checks do not give its date.
+        row["document_on"] = row["document_on"] or accepted.get(row["last_verified_entry"])
         found[row["payment"]].rows.append(row | {"unknown": row["unknown"] or []})
     return found
 

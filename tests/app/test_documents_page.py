@@ -1,5 +1,6 @@
 import pytest
 
+from kit.domain.formatting import day
 from kit.workspace.workspace import Workspace
 from tests.app.driving import labelled, ran, said, visit
 from tests.holds import ODD_NAMES
@@ -83,3 +84,11 @@ def test_files_given_at_launch_are_shown_and_offered_for_import():
 
 def test_with_no_documents_it_says_what_to_add():
     assert "No documents have come in" in said(visit(PAGE, paths=[folder("week", export())]))
+
+
+def test_a_payment_still_shows_when_its_accepted_document_came(page_with):
+    app = page_with(cert_pdf=certificate_pdf())
+    (received,) = app.session_state["visit"].data().portfolio.documents
+    press(app, "Accept")
+    shown = said(visit("pages/payment.py"))
+    assert f"<dt>Document received</dt><dd>{day(received.document.received_on)}" in shown

@@ -27,7 +27,7 @@ def verdict_and_facts(one: Review, case: Case) -> None:
             "Manager": payment["manager"],
             "Due": day(payment["due_on"], ""),
             "Hold set": words.stated_day(payment, "hold_set_on", "never"),
-            "On that day": words.verdicts(at_hold(one))[0].words if was_judged else None,
+            "Verdict then, by today's records": words.verdicts(at_hold(one))[0].words if was_judged else None,
             "Released by": spelt_out(payment["release_decided_by"] or ""),
             "Reason as typed": payment["reason_text"],
         }
