@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple, get_args
@@ -88,7 +88,9 @@ class Changes:
         lines = self.lines[kind]
         if kind in EVENTS:
             lines = list({line.position: line for line in lines if line.position is not None}.values())
-        return Held.of((line.amount, line.amount_currency) for line in lines)
+        held = Held.of((line.amount, line.amount_currency) for line in lines)
+        # A payment whose currency changed has a line in each.
+        return replace(held, payments=len({line.position for line in lines})) if kind == "changed" else held
 
 
 def changes(

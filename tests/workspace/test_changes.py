@@ -14,6 +14,8 @@ from kit.link.linker import link
 from kit.read.mapping import Mapping
 from kit.views.changes import changes
 from kit.views.worklist import Filters
+from kit.workspace.history import History
+from kit.workspace.workspace import Workspace
 from tests.holds import FIXTURES
 from tests.workspace.rows import ASHGILL, BY, KELL, ORRELL, ORRELL_LAPSED, ORRELL_RENEWED, dated
 
@@ -134,3 +136,10 @@ def test_the_money_adds_up_in_each_currency_whatever_the_reports_say(before, aft
         moves = own["added"] + own["changed"] - own["released"] - own["no_longer_listed"]
         in_currency = held["amount_currency"] == currency if currency else pd.isna(held["amount_currency"])
         assert own["opening"] + moves == own["closing"] == sum(held["amount_held"][in_currency], Decimal(0))
+
+
+def test_a_payment_whose_currency_changed_counts_once(clock, report, path):
+    clock(8)
+    report(ORRELL, flags=dated(1))
+    report(ORRELL.replace("1000.00", "$1000.00"))
+    assert History(Workspace(path)).changes().held("changed").payments == 1
