@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from datetime import date
 
-from kit.app.recording import about_payment, person, tidy_note
+from kit.app.recording import about_payment, person, review_entry, tidy_note
 from kit.decide.review import Review
 from kit.domain.entries import Entry
 from kit.domain.formatting import day, first_few
+from kit.domain.records import Flag
 from kit.link.payees import loose_key
 from kit.link.portfolio import Portfolio, is_called
 from kit.views.chase import Chase
-from kit.views.outstanding import Outstanding, outstanding
+from kit.views.outstanding import OpenItem, Outstanding, outstanding
 from kit.workspace.database import WorkspaceError
 
 
@@ -46,6 +47,28 @@ def still_open(payment: Outstanding) -> str | None:
     if reasons := [*items, *payment.other_reasons]:
         return f"Still open: {'; '.join(reasons)}."
     return None if payment.nothing_open else "There is not enough information to say that nothing is open."
+
+
+def check_entries(
+    portfolio: Portfolio,
+    checked: Sequence[tuple[Outstanding, OpenItem]],
+    *,
+    by: str,
+    verified: date,
+    flag: Flag | None,
+    note: str | None = None,
+) -> list[Entry]:
+    """One check on many items. Lapsed cover is not cleared, since it would be left with no expiry."""
+    for payment, item in checked:
+        if flag == "satisfied" and item.lapsed_on and item.lapsed_on < verified:
+            raise WorkspaceError(
+                f"Nothing was recorded: {item} needs its new expiry date. Untick it, and record it on the "
+                f"Payment page of {payment.title}."
+            )
+    return [
+        review_entry(portfolio, one.position, item.reference, by=by, verified=verified, flag=flag, note=note)
+        for one, item in checked
+    ]
 
 
 def find_chase(chases: Sequence[Chase], payee: str) -> Chase:

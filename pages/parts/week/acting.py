@@ -4,7 +4,8 @@ from typing import get_args
 
 import streamlit as st
 
-from kit.app.recording import Log, review_entry
+from kit.app.acting import check_entries
+from kit.app.recording import Log
 from kit.app.view import View
 from kit.app.week import manager_lists_download, to_act_on
 from kit.domain.formatting import spelt_out
@@ -55,7 +56,7 @@ def _record_checks(view: View, log: Log) -> None:
     safe.caption("Tick the open requirements that you checked, and say what you found.")
     options = [
         (
-            (one.position, item.reference),
+            (one, item),
             " · ".join(filter(None, [one.payee_name, one.project if item.for_job else None, str(item)])),
         )
         for one, item in found[page_of(len(found), "checks", 25)]
@@ -70,9 +71,6 @@ def _record_checks(view: View, log: Log) -> None:
     if sent:
         record(
             log,
-            lambda: [
-                review_entry(result.portfolio, at, reference, by=by, verified=when, flag=flag, note=note)
-                for at, reference in ticked
-            ],
+            lambda: check_entries(result.portfolio, ticked, by=by, verified=when, flag=flag, note=note),
             "Recorded. Nothing was released, and no source file changed.",
         )
