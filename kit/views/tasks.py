@@ -10,11 +10,10 @@ import pandas as pd
 
 from kit.decide.review import Review
 from kit.decide.terms import ACTIONS, Action
-from kit.domain.entries import standing
 from kit.domain.tables import DATE, Bools, Ints, marked, python_values
 from kit.views.case import cited_names
 from kit.views.tally import Held, references, tally
-from kit.views.worklist import next_actions, row_actions
+from kit.views.worklist import next_actions, release_recorded, row_actions
 
 TaskOrder = Literal["money", "age", "due", "project", "manager"]
 
@@ -40,7 +39,7 @@ class ToDo:
     def __init__(self, review: Review) -> None:
         self._review, self._portfolio = review, review.portfolio
         links = pd.concat([_item_links(review), _hold_links(review)], ignore_index=True)
-        links = links[~review.portfolio.payments["id"].isin(_released(review)).to_numpy()[links["payment"]]]
+        links = links[~release_recorded(review.portfolio)[links["payment"]]]
         cents = review.portfolio.payments["amount_cents"].to_numpy(np.float64, na_value=0)
         by_task = links.assign(cents=cents[links["payment"]]).groupby("task")
         # One item can need different actions under two project types. Its task takes the more urgent one.
@@ -85,12 +84,6 @@ class ToDo:
 
     def _of(self, action: Action) -> pd.DataFrame:
         return self._links[self._links["task_action"] == ACTIONS.index(action)]
-
-
-def _released(review: Review) -> list[int]:
-    """The ids of the payments whose release is recorded. They stay held until a report drops them."""
-    entries = review.portfolio.entries
-    return [id_ for id_, own in entries.items() if any(entry.kind == "release" for entry in standing(own))]
 
 
 def _about_an_item(review: Review) -> Bools:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from kit.decide.review import AsOf, Review, review
 from kit.decide.terms import GROUPS, Action, Freshness, Group
 from kit.domain.documents import Kind
-from kit.domain.formatting import DASH, count, day, money, spelt_out
+from kit.domain.formatting import DASH, Totals, count, day, money, spelt_out
 from kit.domain.tables import python_rows
 from kit.policy import Policy
 from kit.views.sections import Section
@@ -169,8 +169,19 @@ def section(payment: Values) -> Badge | None:
     return NOTHING_OPEN if payment["nothing_open"] else GROUP[payment["group"]] if payment["group"] else None
 
 
-def next_action(action: Action | None, nothing_open: bool | None) -> str:
+def next_action(action: Action | None, nothing_open: bool | None, release_recorded: bool = False) -> str:
+    if release_recorded:
+        return "Release recorded"
     return "Consider releasing" if nothing_open else ACTION[action]
+
+
+def sums_apart(totals: Totals) -> str:
+    """Why there are several sums; empty if there is one."""
+    if len(totals) < 2:
+        return ""
+    if None in totals:
+        return "Some amounts name a currency and some do not, so they are added up apart."
+    return "Each currency is added up apart."
 
 
 def filters(chosen: Filters, policy: Policy) -> str:

@@ -10,6 +10,7 @@ import pandas as pd
 from kit.decide.review import Review
 from kit.decide.terms import ACTIONS, GROUPS, Action
 from kit.decide.windows import policy_keys
+from kit.domain.entries import standing
 from kit.domain.tables import Bools, Ints, is_true, marked, values_at
 from kit.link.portfolio import Portfolio
 from kit.views.search import citing, matching
@@ -30,6 +31,7 @@ class Summary:
     nothing_open: Held
     no_current_reason: Held
     with_open_item: Held  # those with no current reason that still have an uncited open item
+    release_recorded: Held
     documents_waiting: int
     undetermined: Held  # it is unknown whether they have a current reason, or are held
     sections: dict[Section, Held]
@@ -63,6 +65,7 @@ def summarise(review: Review) -> Summary:
         nothing_open=tally(portfolio, is_true(verdicts["nothing_open"])),
         no_current_reason=tally(portfolio, unfounded),
         with_open_item=tally(portfolio, unfounded & verdicts["uncited_open_item"].to_numpy()),
+        release_recorded=tally(portfolio, release_recorded(portfolio)),
         documents_waiting=documents.nunique()
         + review.checks.loc[documents.index[documents.isna()], "item"].nunique(),
         undetermined=tally(portfolio, verdicts["escalate"].isna() | (group == GROUPS.index("undetermined"))),
@@ -77,6 +80,13 @@ def summarise(review: Review) -> Summary:
 
 def held_in_all(portfolio: Portfolio) -> Held:
     return tally(portfolio, portfolio.payments["payment_state"] == "held")
+
+
+def release_recorded(portfolio: Portfolio) -> Bools:
+    """The payments whose release is recorded. They stay held until a report drops them."""
+    entries, payments = portfolio.entries, portfolio.payments
+    ids = [id_ for id_, own in entries.items() if any(entry.kind == "release" for entry in standing(own))]
+    return (payments["id"].isin(ids) & (payments["payment_state"] == "held")).to_numpy()
 
 
 def in_order(review: Review, order: Order = "urgency") -> Ints:

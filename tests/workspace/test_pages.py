@@ -6,7 +6,17 @@ import pytest
 
 from kit.workspace.workspace import Workspace
 from tests.app.driving import labelled, press, ran, said, table_with, visit
-from tests.workspace.rows import ASHGILL, ASHGILL_NO_W9, KELL, ORRELL, ORRELL_RENEWED, dated
+from tests.letters.reviewing import LETTER
+from tests.workspace.rows import (
+    ASHGILL,
+    ASHGILL_NO_W9,
+    BY,
+    KELL,
+    ORRELL,
+    ORRELL_LAPSED,
+    ORRELL_RENEWED,
+    dated,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -73,3 +83,39 @@ def test_a_tracker_alone_is_previewed_beside_the_report_and_an_import_is_undone(
     labelled(app.text_input, "Your name").set_value("Dana")
     press(app, "Undo the import")
     assert sorted(one.id for one in Workspace(path).state().imported) == [1, 3]
+
+
+def test_lapsed_cover_is_not_cleared_in_bulk_without_its_new_date(tracker, path):
+    tracker(ORRELL_LAPSED, ASHGILL_NO_W9)
+    app = part(visit("pages/to_do.py"), "Record checks")
+    for box in app.checkbox:
+        box.check()
+    labelled(app.selectbox, "Status found").set_value("satisfied")
+    app = press(app, "Record the checks")
+    assert "General liability (expired on 20 Nov 2026) needs its new expiry date" in said(app)
+    assert Workspace(path).entries() == []
+    labelled(app.selectbox, "Status found").set_value("expired")
+    press(app, "Record the checks")
+    assert [one.flag for one in Workspace(path).entries()] == ["expired"] * 3
+
+
+def test_the_worklist_does_not_suggest_a_release_that_is_recorded(command):
+    command("release", "101", *BY)
+    app = visit()
+    assert table_with(app, "Next action")["Next action"].tolist()[0] == "Release recorded"
+    assert "Release recorded: 1 payment, 1,000.00." in said(app)
+    command("withdraw", "1", *BY)
+    app = visit()
+    assert table_with(app, "Next action")["Next action"].tolist()[0] == "Consider releasing"
+    assert "Release recorded" not in said(app)
+
+
+def test_a_letter_is_flagged_and_its_sum_is_explained_before_and_after_the_import():
+    app = visit("pages/your_data.py")
+    app.session_state["visit"].add_uploads([("letter.txt", LETTER.encode())])
+    shown = said(ran(app))
+    assert "1 letter to confirm" in shown
+    assert "With what the workspace already has, held in all: 4 payments, $900.00 + 1,290.50." in shown
+    press(app, "Import into my workspace")
+    assert "add a Currency column" in said(visit("pages/your_data.py"))
+    assert "added up apart. The bars count payments" in said(visit())

@@ -9,7 +9,7 @@ from kit.domain.formatting import count
 from kit.views import words
 from kit.views.sections import Section
 from kit.views.worklist import Listing, Summary
-from pages.parts.shell.safe import escaped
+from pages.parts.shell.safe import caption, escaped
 from pages.parts.shell.tiles import Tile, clickable, open_item_line, tiles
 
 Show = Callable[[Listing], None]
@@ -44,6 +44,10 @@ def headline(summary: Summary, listed: Listing, show: Show) -> None:
                 show,
             )
     open_item_line(summary.with_open_item)
+    if (released := summary.release_recorded).payments:
+        st.text(f"Release recorded: {released}. This counts as held until a hold report drops it.")
+    if why := words.sums_apart(summary.held.totals):
+        caption(f"{why} The bars count payments, not money.")
 
 
 def _parts(summary: Summary) -> str:

@@ -9,7 +9,7 @@ from kit.app.view import View
 from kit.domain.tables import Ints, python_values
 from kit.views import words
 from kit.views.documents import documents_to_review
-from kit.views.worklist import Listing, next_actions
+from kit.views.worklist import Listing, next_actions, release_recorded
 from pages.parts.shell.tables import marks, payment_columns, payment_table
 
 _WIDTHS = {"Payment": 100, "Payee": 165, "Project": 180, "Held": 95, "Verdict": 212, "Next action": 140}
@@ -29,12 +29,14 @@ def table(view: View, positions: Ints) -> None:
         **payment_columns(payments),
         "⚠": marks(view.shown, positions),
         "Verdict": list(map(str, words.verdicts(shown))),
-        "Next action": [
-            words.next_action(action, nothing_open)
-            for action, nothing_open in zip(
-                python_values(next_actions(shown)), python_values(shown.verdicts["nothing_open"]), strict=True
+        "Next action": list(
+            map(
+                words.next_action,
+                python_values(next_actions(shown)),
+                python_values(shown.verdicts["nothing_open"]),
+                release_recorded(shown.portfolio).tolist(),
             )
-        ],
+        ),
     }
     for label, name in (("Hold set", "hold_set_on"), ("Manager", "manager"), ("Reason", "reason_text")):
         if payments[name].notna().any():

@@ -12,6 +12,7 @@ from kit.app.file_summary import file_summaries
 from kit.app.preview import Preview
 from kit.app.remedies import in_the_app
 from kit.app.visit import NAMES
+from kit.views import words
 from kit.views.worklist import held_in_all
 from pages.parts.shell import safe, session
 from pages.parts.shell.frame import POLICY, WORKLIST, link
@@ -73,7 +74,13 @@ def what_was_read(data: Data) -> None:
         if table.notes
     ]
     notes += [f"{one.place}: {one.message}" for one in data.facts.problems if one.code == "totals_differ"]
-    st.text("\n".join([f"Held in all: {held_in_all(data.portfolio)}.", *notes[-_NOTES_SHOWN:]]))
+    held = held_in_all(data.portfolio)
+    st.text("\n".join([f"Held in all: {held}.", *notes[-_NOTES_SHOWN:]]))
+    if len(held.totals) == 2 and None in held.totals:
+        safe.caption(
+            f"{words.sums_apart(held.totals)} For one total, give the report's amounts a currency format "
+            "in Excel, or add a Currency column. Do so every week, or Changes lists each amount as changed."
+        )
 
 
 def next_steps(data: Data, previewed: Preview | None) -> None:

@@ -13,6 +13,7 @@ from kit.domain.formatting import count, day, moment
 from kit.domain.imports import DEFAULT_SOURCE, in_force, source_label
 from kit.errors import HoldReasonError
 from kit.views import week_words, words
+from kit.views.worklist import held_in_all
 from pages.parts.shell import safe, session
 from pages.parts.shell.forms import form_key, record, submit_row
 from pages.parts.shell.tables import page_of, sortable
@@ -52,6 +53,8 @@ def import_preview(data: Data) -> Preview | None:
         st.text(
             "\n".join([*map(str, previewed.exports), *documents]) or "They are all in the workspace already."
         )
+        if (after := held_in_all(previewed.portfolio)) != held_in_all(data.portfolio):
+            st.text(f"With what the workspace already has, held in all: {after}.")
         for caution in previewed.cautions:
             safe.callout(caution, words.AMBER)
     return previewed
