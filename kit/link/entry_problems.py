@@ -29,7 +29,8 @@ def report_still_listed(
             if is_later and payment["payment_state"] == "held":
                 said = (
                     f"{entry.recorded_by} recorded the release of {entry.application_ref} on "
-                    f"{day(entry.recorded_at)}, and this later report still lists it as held. Ask accounting."
+                    f"{day(entry.recorded_at)}, and a report imported since still lists it as held. "
+                    "Ask accounting."
                 )
                 context.problems.append(
                     Problem(

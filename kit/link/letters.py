@@ -7,6 +7,8 @@ from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from kit.domain import tables
 from kit.domain.facts import HOLDS, OWNER, REASONS, Facts, SourceTable
 from kit.domain.letters import Letter, LetterHold
@@ -72,6 +74,13 @@ class _LetterInvoice:
         )
         return replace(self, hold=self.hold.model_copy(update={"reasons": reasons}))
 
+    def in_currency_of(self, report: pd.DataFrame) -> "_LetterInvoice":
+        """A letter's "$" beside a report's bare numbers, or the reverse, is one currency and one total."""
+        listed = tables.python_values(report["amount_currency"][report["amount_cents"].notna()].unique())
+        if len(listed) != 1 or not {*listed, self.hold.amount_currency} <= {"USD", None}:
+            return self
+        return replace(self, hold=self.hold.model_copy(update={"amount_currency": listed[0]}))
+
     def reasons(self, position: int, line: int | None = None) -> list[Row]:
         return [
             {
@@ -124,7 +133,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
         elif one.hold.released:
             problems.append(_note(one, "It tells of a release, so it gives no hold."))
         else:
-            unlisted.append(one)
+            unlisted.append(one.in_currency_of(facts.holds))
     added = tables.stack(REASONS, [facts.reasons, tables.of_rows(REASONS, reasons)])
     facts = replace(facts, reasons=added, problems=(*facts.problems, *problems))
     return WithLetters(Facts.join([facts, _as_a_report(unlisted, letters), _itemised(letters)]), dict(joined))

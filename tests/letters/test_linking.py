@@ -84,3 +84,10 @@ def test_a_date_of_two_readings_waits_for_the_date_order():
 def test_a_letter_with_a_table_of_invoices_is_no_report():
     review = reviewed({"a.txt": CASES["a table with a reason for each invoice"][0].text})
     assert review.payments["payee_name"].tolist() == ["Brightwater Plumbing LLC"] * 3
+
+
+@pytest.mark.parametrize(("amount", "currencies"), [("950.00", 1), ("$950.00", 1), ("£950.00", 2)])
+def test_a_letters_dollar_sign_is_no_second_currency_beside_bare_numbers(amount, currencies):
+    report = f"{HEADER}Kestrel Masonry,24-101,77,{amount},2026-11-10,W-9\n"
+    payments = reviewed({"holds.csv": report, "letter.txt": LETTER}).payments
+    assert (len(payments), payments["amount_currency"].nunique(dropna=False)) == (2, currencies)
