@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-browser lint bench
+.PHONY: run test test-slow test-browser lint bench
 
 # make run ARGS="path/to/holds --port 8600"
 run: .venv/installed
@@ -10,6 +10,9 @@ run: .venv/installed
 # One process a core. For a single process: make test ARGS="-n 0"
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m slow $(ARGS)
 
 test-browser: .venv/installed-dev
 	$(BIN)/pytest -m browser $(ARGS)

@@ -25,6 +25,7 @@ def folder(tmp_path_factory, monkeypatch):
     return shared
 
 
+@pytest.mark.slow
 def test_it_gives_every_page_something_to_show(home):
     app = press(visit(), "Or see a contractor's four weeks, with documents")
     assert labelled(app.selectbox, "Judge on").options[0] == "Export date, 22 Dec 2026"
@@ -61,6 +62,7 @@ def test_a_damaged_build_is_made_again(tmp_path, monkeypatch):
     assert Workspace(sample.open(silent)).imports() == []
 
 
+@pytest.mark.slow
 def test_changes_and_documents_follow_the_filter():
     app = visit(query=SAMPLE | {"only_project": "Orchard Elementary"})
     held = re.search(r"(\d+ payments, [\d,.]+): the sum of the bars", said(app))[1]
@@ -74,6 +76,7 @@ def test_changes_and_documents_follow_the_filter():
     assert "The filter leaves out" in said(app)
 
 
+@pytest.mark.slow
 def test_changes_ends_on_the_judging_date_and_points_out_a_document_that_was_never_read():
     app = visit("pages/changes.py", SAMPLE | {"on": "2026-12-08"})
     assert "From 1 Dec 2026 to 8 Dec 2026." in said(app)

@@ -33,6 +33,7 @@ def log(home):
     return [entry.kind for entry in Workspace(home / "workspace.sqlite").entries()]
 
 
+@pytest.mark.slow
 def test_accepting_and_withdrawing(page_with, home):
     app = page_with(cert_pdf=certificate_pdf())
     key = app.session_state["visit"].data().portfolio.documents[0].document.key
@@ -65,6 +66,7 @@ def test_an_email_is_assigned_as_proposed_and_accepted_in_one_action(page_with, 
     assert log(home) == ["correction", "acceptance"]
 
 
+@pytest.mark.slow
 def test_a_form_that_was_left_alone_corrects_nothing(page_with, home):
     app = page_with(cert_pdf=certificate_pdf())
     assert "nothing to correct" in said(press(app, "Save"))

@@ -70,6 +70,7 @@ def test_the_board_starts_with_the_floor():
     assert list(board["Superseded found"][:2]) == ["0 of 12", "12 of 12"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grader", ["cells", "currency", "stale", "refresh_due", "holds"])
 def test_a_miss_opens_to_the_raw_reply_and_the_source_without_contact_details(grader):
     app = page("graders")
@@ -98,6 +99,7 @@ def test_compare_refuses_runs_under_other_windows(results):
     assert "the policy guard differs" in plain_text(page("compare"))
 
 
+@pytest.mark.slow
 def test_history_names_a_value_outside_its_range_and_gives_stability(results):
     for day, seconds in enumerate((10, 11, 30)):
         write_run(results, f"run-{day}", right_answers(SIX, seconds=seconds), day=day)
@@ -128,6 +130,7 @@ def test_cost_follows_its_controls(results):
     assert table(app, "Outcome")["Cost for 1,000"][0] == "$1.64"
 
 
+@pytest.mark.slow
 def test_the_outside_profile_is_labelled_and_kept_out_of_history():
     app = page("cost")
     picker = widget(app.selectbox, "Tokens from")

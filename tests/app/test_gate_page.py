@@ -32,6 +32,7 @@ def test_with_no_run_it_says_how_to_record_one():
     assert any("--dataset data/sealed" in info.value for info in gate_page().info)
 
 
+@pytest.mark.slow
 def test_it_opens_on_the_real_readers_run_and_fails_the_floor(dataset):
     record(dataset, None, "real", split="confirmation")
     record(dataset, None, "flat", "floor", split="confirmation")

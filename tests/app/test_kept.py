@@ -50,6 +50,7 @@ def test_your_data_says_before_and_after_a_reload_that_uploads_are_not_kept(home
     assert list(home.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_unsaved_edits_to_the_policy_survive_a_reload_and_reach_no_other_tab(workspace):
     app = visit("pages/policy.py")
     app.session_state["visit"].choices.edit(with_added(workspace.policy(), "classes", "Drug test"))
@@ -60,6 +61,7 @@ def test_unsaved_edits_to_the_policy_survive_a_reload_and_reach_no_other_tab(wor
     assert "Preview" not in said(reloaded(press(again, "Reset"), "pages/policy.py"))
 
 
+@pytest.mark.slow
 def test_a_policy_that_was_saved_with_no_workspace_survives_a_reload():
     app = press(ran(visit("pages/policy.py").number_input("trial_days").set_value(8)), "Save")
     again = reloaded(app, "pages/policy.py")
@@ -80,6 +82,7 @@ def test_the_uploads_empty_after_an_import():
     assert list(own.draft.sources) == ["week2.txt"]
 
 
+@pytest.mark.slow
 def test_a_preview_is_marked_survives_a_page_switch_and_saves_nothing():
     saved = resources.POLICY.read_bytes()
     app = go(
@@ -120,6 +123,7 @@ def test_an_import_leaves_the_saved_policy(workspace, tmp_path, how):
     assert (len(workspace.imports()), workspace.policy()) == (2, kit.Policy.load())
 
 
+@pytest.mark.slow
 def test_rename_add_and_remove_are_separate_and_logged(workspace):
     app = visit("pages/policy.py")
 

@@ -58,6 +58,7 @@ def test_to_do_and_look_ahead_agree_on_the_holds_whose_last_reason_has_lapsed():
     assert references.isdisjoint(table_with(go(app, "pages/look_ahead.py"), "Out of date on")["Payment"])
 
 
+@pytest.mark.slow
 def test_each_figure_lists_exactly_its_payments():
     app = visit()
     figures = [
@@ -109,6 +110,7 @@ def test_the_count_of_changed_payments_is_the_lists():
     assert app.expander[0].label.startswith(f"{len(listed)} payments change")
 
 
+@pytest.mark.slow
 def test_a_link_carries_the_data_the_date_and_trial_windows():
     app = visit("pages/payment.py", {"payment": "PA-2027-1050", "on": "2027-03-11"})
     ran(app.number_input("trial_days").set_value(3))
@@ -199,6 +201,7 @@ def test_money_and_dates_reach_the_table_as_values_and_can_order_the_whole_list(
     )
 
 
+@pytest.mark.slow
 def test_no_screen_or_export_uses_the_codes_words(command):
     old = re.compile(
         r"cannot be told|well-founded|held for no reason|\bflags?\b|regime|escalat|drawn date|days ago", re.I

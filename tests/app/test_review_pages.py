@@ -73,6 +73,7 @@ def test_a_changed_file_is_read_again():
     assert ran(app).dataframe[0].value["Held"].tolist() == [2]
 
 
+@pytest.mark.slow
 def test_only_one_page_of_a_long_list_is_sent():
     paths = files("".join(hold(item(), ref=f"PA-{n}", payee=f"Firm {n}") for n in range(300)))
     app = visit(paths=paths)
@@ -152,6 +153,7 @@ def record_a_check(app, reference, status="deficient", on=None):
     return press(app, "Record")
 
 
+@pytest.mark.slow
 def test_trying_the_log_on_the_sample_touches_no_workspace_and_no_other_visitor(command, home):
     command("import", *files(SAMPLE))
     before = (home / "workspace.sqlite").read_bytes()
@@ -161,6 +163,7 @@ def test_trying_the_log_on_the_sample_touches_no_workspace_and_no_other_visitor(
     assert (home / "workspace.sqlite").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_check_is_kept_and_a_withdrawal_names_its_payment_and_preselects_nothing(command, home):
     command("import", *files(recent_hold()))
     app = record_a_check(visit("pages/payment.py"), "CI-1")
@@ -177,6 +180,7 @@ def test_a_check_is_kept_and_a_withdrawal_names_its_payment_and_preselects_nothi
     ]
 
 
+@pytest.mark.slow
 def test_a_check_can_give_lapsed_cover_its_new_expiry_date(command):
     command("import", *WEEK_1, "--regime", "standard")
     app = visit("pages/payment.py", {"payment": "4471"})
@@ -186,6 +190,7 @@ def test_a_check_can_give_lapsed_cover_its_new_expiry_date(command):
     )
 
 
+@pytest.mark.slow
 def test_a_second_check_replaces_the_first_where_the_source_has_no_check_date(command):
     command("import", *files(recent_hold(verified=None)))
     app = record_a_check(visit("pages/payment.py"), "CI-1", on=days_ago(1))

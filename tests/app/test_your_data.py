@@ -70,6 +70,7 @@ def test_choosing_a_regime_settles_the_linked_sample(app):
     ]
 
 
+@pytest.mark.slow
 def test_answers_settle_a_register_and_serve_again_as_a_mapping(app):
     odd = one_row(Last_Verified=None, Chk="03/04/2027", Status="Chasing", Requirement="Paper", Regime=None)
     drop(app, {"march.csv": odd})

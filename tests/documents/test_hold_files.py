@@ -23,6 +23,7 @@ def outcome(data, name="a.pdf"):
     return [row["currency"] for row in payment["rows"]], payment["provisional"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "verdicts", "provisional"),
     [

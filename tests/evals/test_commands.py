@@ -123,6 +123,7 @@ def test_a_paid_run_does_not_start_on_faulty_labels(command, serve, monkeypatch,
     assert "nothing was called" in errors
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_without_paying_twice(command, serve):
     fourth_call = threading.Event()
     serve(faithful, faithful, faithful, lambda _: fourth_call.set() or HANG)

@@ -146,6 +146,7 @@ def test_lost_escalations_are_a_breach_with_its_neighbours_files_and_cause(tmp_p
     assert breach.changed_files == f"The answer changed on 12 files: {', '.join(misread)}."
 
 
+@pytest.mark.slow
 def test_the_map_has_every_metric_and_each_trial_shows_its_edge():
     assert all(ripple.neighbours(metric, False) + ripple.neighbours(metric, True) for metric in METRICS)
     assert trials.trial_scores(trials.CLEAN).files.rate == 1

@@ -16,6 +16,7 @@ def edited(folder, name, old, new):
     return Dataset.open(folder)
 
 
+@pytest.mark.slow
 def test_the_sample_agrees_with_its_files_the_rule_and_the_privacy_filter():
     assert [*check_labels(SAMPLE, SAMPLE.choose()), *unlabelled_files(SAMPLE)] == []
 

@@ -44,6 +44,7 @@ def six(reader="model", **more):
     return RunPlan("run", reader, SAMPLE, file_ids=SIX, **more)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reader", ["stub", "rules"])
 def test_code_gets_the_whole_sample_right_with_no_tokens(reader):
     run = record_run(RunPlan("run", reader, SAMPLE))
@@ -60,6 +61,7 @@ def test_code_gets_the_whole_sample_right_with_no_tokens(reader):
     assert not run.called_a_model
 
 
+@pytest.mark.slow
 def test_the_floor_reads_every_cell_and_misses_many_verdicts():
     run = record_run(RunPlan("run", "floor", SAMPLE))
     assert board(run) == [

@@ -28,6 +28,7 @@ def test_the_runs_that_are_free_to_record_are_up_to_date(name):
     assert out_of_date(Run.open(resources.RESULTS / name)) is None
 
 
+@pytest.mark.slow
 def test_a_real_models_recorded_replies_give_no_confident_error_under_todays_grounding():
     run, options = Run.open(resources.RESULTS / "sample-smollm2"), ReadOptions()
     files = []

@@ -70,6 +70,7 @@ SAME = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAME)
 def test_a_hold_file_reads_alike_in_any_format(name):
     read = Read({name: SAME[name]()})
@@ -109,6 +110,7 @@ def test_a_hold_file_in_a_zip_file_is_read():
     assert Read({"holds.zip": zipped({"a.txt": HOLD_FILE})}).only["source"] == "holds.zip > a.txt"
 
 
+@pytest.mark.slow
 def test_no_record_is_not_claimed_of_a_pdf_with_a_scanned_page():
     lines = HOLD_FILE.split("\n")
     read = Read({"a.pdf": pdf_of([text_page(lines[:46]), SCANNED_PAGE, text_page(lines[46:])])})

@@ -86,6 +86,7 @@ def test_a_file_past_a_limit_is_refused(said, name, limit):
     assert f"over the limit of {limit}" in said[name]
 
 
+@pytest.mark.slow
 def test_tables_whose_join_would_be_too_large_are_refused():
     holds = "Invoice,Vendor,Hold Date,Reasons\n" + "".join(
         f"{n},Orrell,2027-03-10,COI\n" for n in range(4_000)

@@ -66,6 +66,7 @@ ORDINARY = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ORDINARY)
 def test_an_ordinary_variant_reads_like_the_clean_file(variant):
     read = Read(ORDINARY[variant])

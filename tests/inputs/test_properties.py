@@ -49,6 +49,7 @@ def test_a_written_amount_reads_back(cents, marks):
     assert parse_money(f"{amount:,}".translate(str.maketrans(",.", marks))).amount == amount
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(st.from_regex(r"\$?[0-9]{1,4}(,[0-9]{2,3}){0,4}(\.[0-9]{0,4})?", fullmatch=True), min_size=1))
 def test_amounts_read_all_at_once_agree_with_those_read_singly(texts):
@@ -70,6 +71,7 @@ def test_any_cells_survive_a_csv_file(rows, before, after):
     assert read_delimited("a.csv", as_csv(rows).encode()).top(len(rows)) == list(map(tuple, rows))
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(
     st.sampled_from(sorted(FILES)),
@@ -84,6 +86,7 @@ def test_a_damaged_file_gives_payments_or_a_problem(name, edits):
     assert read.payments or read.portfolio.problems
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.integers(1, 5), st.sampled_from([5, 9, 10, 11]), st.integers(0, 12), st.sampled_from("xq?#@€"))
 def test_damage_to_a_date_or_flag_is_reported_or_changes_nothing(row, column, at, mark):

@@ -61,6 +61,7 @@ def test_currencies_shown_by_cell_formats_are_not_added_up():
     assert summarise(judged("r.xlsx", content.getvalue())).held.money == "$201.00 + €100.50"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("header", ["Acme Builders", "Pay Application: PA-2027-0412"])
 def test_a_pdfs_headers_and_footers_are_no_content_wherever_the_page_breaks(header):
     lines, clean = SAMPLE.split("\n"), judged("a.txt", SAMPLE)

@@ -85,6 +85,7 @@ HOSTILE = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reply", HOSTILE, ids=range(len(HOSTILE)))
 def test_no_reply_gives_a_firm_verdict_or_says_that_nothing_is_open(reply):
     if isinstance(reply, dict):

@@ -48,6 +48,7 @@ def workspace():
     return path
 
 
+@pytest.mark.slow
 def test_a_models_reading_has_a_verdict_and_joins_the_workspace_for_one_call(serve, workspace):
     provider = serve(says(ODD_REPLY))
     page = Page(workspace=workspace)
@@ -98,6 +99,7 @@ def test_a_letter_with_item_references_is_corrected_and_kept_too(serve):
     assert page.portfolio.items["flag_status"].tolist() == ["satisfied", "not_received"]
 
 
+@pytest.mark.slow
 def test_a_call_can_be_cancelled_and_tried_again(serve):
     provider = serve(HANG, says(ODD_REPLY))
     page = Page(paths=files(ODD_LETTER))

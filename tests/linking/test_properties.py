@@ -128,6 +128,7 @@ def test_another_payees_or_jobs_rows_change_nothing(seed):
     assert {reference: found[reference] for reference in expected} == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_damaging_one_cell_never_gives_nothing_open_without_a_problem_that_names_it(seed):
     facts, dice = Contractor(seed), random.Random(seed)

@@ -103,6 +103,7 @@ def read_corpus(serve, fault):
     return [payment for reading in read_with_model(CORPUS, OPTIONS) for payment in reading.payments]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fault",
     [
@@ -138,6 +139,7 @@ def true_verdicts():
     return verdicts(read_hold_file(HOLD_FILE, OPTIONS).payments)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.data())
 def test_any_shuffle_of_a_files_own_values_is_caught(data):

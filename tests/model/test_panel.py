@@ -65,6 +65,7 @@ def test_each_status_stands_beside_the_rules_readers_value(serve, opened):
     assert "CI-81001,Last verified,5 Mar 2027,2 Mar 2027,✗ Contradicted,44" in everything_on(app)
 
 
+@pytest.mark.slow
 def test_a_rerun_never_repeats_a_call_and_each_file_has_its_own(serve, opened):
     provider = serve(says(HOLD_FILE_REPLY), says(LETTER_REPLY))
     app = opened(HOLD_FILE).button[0].click().run().run()

@@ -152,6 +152,7 @@ VALUE_LINES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.sampled_from(VALUE_LINES), st.integers(0, 30), st.integers(1, 4), st.text("xq#?\x07é ", max_size=2))
 def test_damage_to_a_date_or_flag_never_passes_unreported(at, start, length, junk):
@@ -161,6 +162,7 @@ def test_damage_to_a_date_or_flag_never_passes_unreported(at, start, length, jun
     assert found["problems"] or found["payments"] == [CLEAN]
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(st.lists(st.sampled_from(SAMPLE.split("\n")) | st.text(max_size=20), max_size=60))
 def test_no_jumble_of_lines_crashes_the_reader(lines):

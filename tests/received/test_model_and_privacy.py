@@ -134,6 +134,7 @@ def unpacked(data):
     return pd.read_parquet(io.BytesIO(data)).to_csv().encode() if data.startswith(b"PAR1") else data
 
 
+@pytest.mark.slow
 def test_tax_numbers_are_kept_only_in_the_originals(command, home):
     tables = {
         "holds.csv": table([hold("Need W-9, EIN 98-7654321", **{"Tax ID": "98-7654321"})]),

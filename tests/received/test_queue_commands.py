@@ -41,6 +41,7 @@ def payment(command, workspace):
     return command("review", "--workspace", workspace, "--format", "json").json["payments"][0]
 
 
+@pytest.mark.slow
 def test_accept_and_withdraw(command, workspace):
     command("import", folder("week", export() | {"cert.pdf": certificate_pdf()}))
     (listed,) = waiting(command)

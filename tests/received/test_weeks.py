@@ -48,6 +48,7 @@ def awaiting(*references):
     return [(reference, "document_awaits_review", True) for reference in references]
 
 
+@pytest.mark.slow
 def test_week_1():
     review = week(1)
     assert moved(1) == awaiting("4471", "DS-882", "1007")
@@ -84,6 +85,7 @@ def test_week_4_brings_the_other_jobs_waiver():
     assert moved(4) == awaiting("DS-883", "JR-311")
 
 
+@pytest.mark.slow
 def test_each_week_imports_as_it_is_and_keeps_its_documents(command):
     for number in DAYS:
         assert command("import", CONTRACTOR / f"week{number}", "--regime", "standard").code == 0

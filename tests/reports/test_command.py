@@ -133,6 +133,7 @@ def test_a_file_whose_name_is_not_utf_8_is_read(command):
     assert command("review", ".", "--format", "json").json["payments"][0]["source"] == "caf\ufffd.txt"
 
 
+@pytest.mark.slow
 def test_a_review_of_a_csv_file_loads_no_library_that_it_does_not_need():
     review = ["-m", "kit", "review", FIXTURES / "register.csv", "--format", "csv"]
     ran = subprocess.run([sys.executable, "-X", "importtime", *review], capture_output=True, check=True)

@@ -38,6 +38,7 @@ def test_each_page_address_is_listed():
     assert [name for name in names if f"`/{name}`" not in REFERENCE] == []
 
 
+@pytest.mark.slow
 @time_machine.travel(datetime(2026, 12, 8, 9))
 def test_the_commands_of_the_first_two_weeks_give_the_totals_that_the_guide_states(command):
     guide = (resources.ROOT / "docs" / "getting-started.md").read_text(encoding="utf-8")

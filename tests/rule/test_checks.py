@@ -77,6 +77,7 @@ def test_the_first_check_that_fits(block, currency, action):
     assert (found["currency"], found["action"]) == (currency, action)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "regime", "days"),
     [

@@ -1,5 +1,6 @@
 from datetime import date
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -23,6 +24,7 @@ def currencies(portfolio, days):
     return kit.review(portfolio, policy).rows["currency"]
 
 
+@pytest.mark.slow
 @FEW
 @given(BLOCKS, st.integers(0, 100), st.integers(1, 100))
 def test_a_longer_window_never_makes_a_row_stale(blocks, days, more):
@@ -31,6 +33,7 @@ def test_a_longer_window_never_makes_a_row_stale(blocks, days, more):
     assert not (long.isin(STALE) & ~short.isin(STALE)).any()
 
 
+@pytest.mark.slow
 @FEW
 @given(BLOCKS, st.integers(0, 36_500), st.integers(0, 100))
 def test_superseded_does_not_depend_on_the_window(blocks, one, other):
@@ -39,6 +42,7 @@ def test_superseded_does_not_depend_on_the_window(blocks, one, other):
     assert first.equals(second)
 
 
+@pytest.mark.slow
 @FEW
 @given(BLOCKS.flatmap(lambda blocks: st.tuples(st.just(blocks), st.permutations(blocks))))
 def test_block_order_does_not_matter(orders):

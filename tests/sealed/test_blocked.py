@@ -107,6 +107,7 @@ def test_by_a_split_that_lacks_a_stratum(results, dataset):
     assert 'no file of the stratum "dates"' in why_blocked(results, dataset, "thin")
 
 
+@pytest.mark.slow
 def test_by_an_evaluation_that_is_not_in_the_log(results, dataset):
     assert judge(record(dataset, results, "look", split="confirmation")).result != "blocked"
     (dataset / LOG_FILE).write_text("{\n")

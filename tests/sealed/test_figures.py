@@ -108,6 +108,7 @@ def test_a_failed_evaluation_is_published_beside_the_next(root, dataset, capsys)
     assert "The gate blocks" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_second_sets_figures_appear_once_its_runs_are_recorded(
     root, tmp_path, serve, monkeypatch, capsys
 ):

@@ -68,6 +68,7 @@ def test_a_release_warns_of_an_item_that_the_hold_does_not_cite(report, tracker,
     assert "Workers' comp (expired on 28 Nov 2026)" in command("release", "101", *BY).err
 
 
+@pytest.mark.slow
 def test_a_released_payment_is_flagged_only_by_a_later_report(report, command, clock, path):
     report(ORRELL, ASHGILL)
     command("release", "101", *BY)
@@ -148,6 +149,7 @@ def test_many_checks_are_recorded_together_or_not_at_all(report, tracker, comman
     assert [entry.application_ref for entry in Workspace(path).entries()] == ["101", "101", "202"]
 
 
+@pytest.mark.slow
 def test_a_users_text_stays_text_in_every_export(report, command):
     report(KELL, flags=["--dated", "2026-11-30"])
     report(f'{ODD},"{ODD}\nBcc: c@example.com",{ODD},{ODD},5.00,2026-11-25,GL', flags=dated(1))
@@ -179,6 +181,7 @@ def test_a_users_text_stays_text_in_every_export(report, command):
         assert ("&lt;script&gt;" in page, "<script" in page) == (True, False)
 
 
+@pytest.mark.slow
 def test_the_weeks_exports_are_not_read_back_as_input(report, command, path):
     Path("week").mkdir()
     report(ORRELL, ASHGILL, file="week/report.csv")

@@ -57,6 +57,7 @@ def test_a_hold_that_loses_its_reason_is_listed_with_its_money(command, clock):
     assert found["bridge"][0]["added"] == "55000.00"
 
 
+@pytest.mark.slow
 def test_a_new_tracker_shows_what_now_has_nothing_open(report, tracker, command):
     tracker(ORRELL_LAPSED, flags=["--source", "tracker", *dated(1)])
     for day in (1, 8):
@@ -69,6 +70,7 @@ def test_a_new_tracker_shows_what_now_has_nothing_open(report, tracker, command)
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "after", "header"),
     [
@@ -89,6 +91,7 @@ def test_a_renamed_payee_keeps_its_payment_and_its_log(report, command, judged, 
     assert Path("case.html").read_text("utf-8").count("Hold report imported") == 2
 
 
+@pytest.mark.slow
 def test_a_near_name_is_asked_about_before_the_log_follows_it(report, command, judged):
     report(ORRELL, flags=dated(1))
     command("record", "101", "GL", *CHECK, *BY)
@@ -122,6 +125,7 @@ PAYMENTS = st.lists(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(PAYMENTS, PAYMENTS)
 def test_the_money_adds_up_in_each_currency_whatever_the_reports_say(before, after):

@@ -34,6 +34,7 @@ def text_of(page):
     return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", Path(page).read_text("utf-8"))).split())
 
 
+@pytest.mark.slow
 def test_the_money_adds_up_each_week_and_the_past_stays_as_it_was(command, path, clock):
     clock(26)
     import_week(command, 1)
@@ -58,6 +59,7 @@ def test_the_money_adds_up_each_week_and_the_past_stays_as_it_was(command, path,
     assert summary[1:] == (406327.95, 44730, -9000, 0, 253890.45, 188167.5)
 
 
+@pytest.mark.slow
 def test_a_paid_invoice_tells_its_story(command, clock):
     certificate = WEEKS / "week1/received/Alder Creek COI 2026-27.pdf"
     digest = sha256(certificate.read_bytes()).hexdigest()

@@ -58,6 +58,7 @@ def test_the_log_survives_an_import_and_the_newer_date_wins(bring, command, judg
     assert (found["last_verified"], found["flag_status"]) == (max(on_file, "2027-03-15"), flag)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("status", "received", "expected"),
     [
@@ -146,6 +147,7 @@ def items(*rows):
     return "\n".join(["Vendor,Project,Requirement,Status,Last Verified,Evidence Received", *rows])
 
 
+@pytest.mark.slow
 def test_a_check_stays_with_its_projects_item_when_rows_change_places(bring, command, judged):
     rows = [f"Orrell,{project},COI,Expired,2027-01-01," for project in ("North", "South")]
     bring(HOLDS, items(*rows), ending="csv")
@@ -155,6 +157,7 @@ def test_a_check_stays_with_its_projects_item_when_rows_change_places(bring, com
         assert [currency(payment) for payment in judged().values()] == ["current", "stale_elapsed"]
 
 
+@pytest.mark.slow
 def test_a_check_never_moves_to_a_namesake_and_its_loss_is_reported(bring, command, judged, path):
     rows = ["Orrell,,COI,Expired,2027-01-01,", "Orrell,,COI,Deficient,2027-01-08,"]
     bring(HOLDS, items(*rows), ending="csv")
@@ -165,6 +168,7 @@ def test_a_check_never_moves_to_a_namesake_and_its_loss_is_reported(bring, comma
     assert "review log:1: warning" in command("review", "--workspace", path).err
 
 
+@pytest.mark.slow
 def test_a_check_survives_a_policy_that_renames_its_class(bring, command, judged):
     text = hold(item(kind="COI", verified="2027-01-01"))
     bring(text)
@@ -176,6 +180,7 @@ def test_a_check_survives_a_policy_that_renames_its_class(bring, command, judged
     assert currency(judged()["PA-1"]) == "current"
 
 
+@pytest.mark.slow
 def test_a_later_entry_does_not_rewrite_what_an_import_changed(bring, command, path):
     bring(hold(item()))
     bring(hold(item(evidence="2027-03-05")))
@@ -183,6 +188,7 @@ def test_a_later_entry_does_not_rewrite_what_an_import_changed(bring, command, p
     assert len(History(Workspace(path)).changes().lines["documents_arrived"]) == 1
 
 
+@pytest.mark.slow
 def test_a_new_policy_keeps_the_payments_and_the_log(command, judged):
     files = FIXTURES / "faults/own-policy"
     command("import", files / "week1.csv", "--regime", "standard")

@@ -33,6 +33,7 @@ def part(app, name):
     return app
 
 
+@pytest.mark.slow
 def test_to_do_releases_chases_and_records_many_checks(path):
     app = part(visit("pages/to_do.py"), "Release")
     (only,) = app.checkbox
@@ -62,12 +63,14 @@ def test_tasks_sort_by_days_held(report):
     assert table_with(app, "Days held")["Days held"].tolist() == [18, 13]
 
 
+@pytest.mark.slow
 def test_changes_shows_the_money_and_any_payments_history():
     app = visit("pages/changes.py")
     assert "Held at the start: 2 payments, 1,250.50. At the end: 3 payments, 1,290.50." in said(app)
     assert said(ran(app.text_input(key="traced").set_value("202"))).count("Hold report imported") == 2
 
 
+@pytest.mark.slow
 def test_a_tracker_alone_is_previewed_beside_the_report_and_an_import_is_undone(path):
     app = visit("pages/your_data.py")
     app.session_state["visit"].add_uploads(
@@ -112,10 +115,10 @@ def test_the_worklist_does_not_suggest_a_release_that_is_recorded(command):
 
 def test_a_letter_is_flagged_and_its_sum_is_explained_before_and_after_the_import():
     app = visit("pages/your_data.py")
-    app.session_state["visit"].add_uploads([("letter.txt", LETTER.encode())])
+    app.session_state["visit"].add_uploads([("letter.txt", LETTER.replace("$", "£").encode())])
     shown = said(ran(app))
     assert "1 letter to confirm" in shown
-    assert "With what the workspace already has, held in all: 4 payments, $900.00 + 1,290.50." in shown
+    assert "With what the workspace already has, held in all: 4 payments, £900.00 + 1,290.50." in shown
     press(app, "Import into my workspace")
     assert "add a Currency column" in said(visit("pages/your_data.py"))
     assert "added up apart. The bars count payments" in said(visit())

@@ -61,6 +61,7 @@ def python(script, *arguments):
     )
 
 
+@pytest.mark.slow
 def test_a_process_killed_during_an_import_loses_nothing(bring, command, judged, path):
     bring(SAMPLE)
     command("record", "PA-2027-0412", "CI-81001", "--received", "2027-03-19", "--by", "Site office")
@@ -74,6 +75,7 @@ def test_a_process_killed_during_an_import_loses_nothing(bring, command, judged,
     assert len(judged()) == 50
 
 
+@pytest.mark.slow
 def test_two_writers_lose_no_entry(path):
     with python(WRITER, path, "one") as one, python(WRITER, path, "two") as two:
         assert one.stdout.readline() == two.stdout.readline() == "ready\n"
@@ -159,6 +161,7 @@ def test_a_migration_that_meets_a_damaged_import_changes_nothing(path):
     assert path.read_bytes() == content
 
 
+@pytest.mark.slow
 def test_a_process_killed_during_a_migration_loses_nothing(path, judged):
     shutil.copy(VERSION_1, path)
     with python(STALLED, "log", "--workspace", path) as migrating:
@@ -186,6 +189,7 @@ def test_a_migration_keeps_every_payment_entry_and_source_line(path, released):
         assert {source: list(text) for source, text in facts.texts.items()} == lines
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing_and_keeps_no_half_of_an_import(bring, command, path, monkeypatch):
     bring(SAMPLE)
     content, connect = path.read_bytes(), sqlite3.connect

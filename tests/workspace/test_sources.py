@@ -27,6 +27,7 @@ def known_on(command, path, day):
     return {payment["application_ref"]: payment for payment in found["payments"]}
 
 
+@pytest.mark.slow
 def test_an_import_replaces_only_its_own_source(report, tracker, judged, path):
     assert tracker(ORRELL_LAPSED).code == 0
     report(ORRELL)
@@ -52,6 +53,7 @@ def test_a_tracker_never_replaces_the_payments(report, tracker, path, flags):
     assert (ran.code, "another source" in ran.err, len(Workspace(path).imports())) == (2, True, 1)
 
 
+@pytest.mark.slow
 def test_a_tracker_much_older_than_the_report_is_pointed_out(report, tracker, command, path):
     tracker(ORRELL_LAPSED, flags=["--source", "tracker", *dated(1)])
     assert "before the latest hold report" not in report(ORRELL, flags=dated(8)).err
@@ -142,6 +144,7 @@ def test_each_file_is_proposed_for_the_source_that_has_its_columns(path):
     assert apart.equals(together)
 
 
+@pytest.mark.slow
 def test_a_second_copy_of_a_table_under_another_source_is_pointed_out(report, tracker, command):
     report(ORRELL)
     tracker(ORRELL_LAPSED)
@@ -149,6 +152,7 @@ def test_a_second_copy_of_a_table_under_another_source_is_pointed_out(report, tr
     assert 'import it as "tracker"' in tracker(ORRELL_RENEWED, flags=["--source", "subs"]).err
 
 
+@pytest.mark.slow
 def test_no_step_reads_the_older_imports(report, command, path, monkeypatch):
     for day in range(1, 6):
         report(ORRELL, f"9{day},Kell Paving,Depot,Ben,40.00,2026-11-25,WC", flags=dated(day))
