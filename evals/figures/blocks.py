@@ -59,7 +59,9 @@ def sample_board(published: PublishedRuns) -> str:
 
 
 def sealed_gate(published: PublishedRuns) -> str:
-    latest = {(describe_reader(one.run), one.run.header.split): one for one in published.judgements(SEALED)}
+    """Each reader's latest run, and every run that failed."""
+    judgements = published.judgements(SEALED)
+    latest = {(describe_reader(one.run), one.run.header.split): one.run.id for one in judgements}
     rows = [
         {
             "Run": one.run.id,
@@ -69,7 +71,8 @@ def sealed_gate(published: PublishedRuns) -> str:
             **Outcomes.of(one.files).columns,
             "Files with a confident wrong verdict": str(sum(map(confidently_wrong, one.files))),
         }
-        for one in latest.values()
+        for one in judgements
+        if one.run.id in latest.values() or one.result != "pass"
     ]
     published.sealed("rules", CONFIRMATION, SEALED)  # the table would mislead without it
     return markdown.table(rows)
