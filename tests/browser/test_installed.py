@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, running_app
+from tests.holds import FIXTURES
 
 pytestmark = pytest.mark.browser
 
@@ -36,6 +37,12 @@ def output(*arguments):
 def test_review_finds_the_sample_the_policy_and_the_templates():
     assert len(json.loads(output("review", "--format", "json"))["payments"]) == 50
     assert b"<svg" in output("review", "--format", "html")
+
+
+def test_a_scan_is_read():
+    scan = FIXTURES / "contractor/week1/received/SKM_C36826111914.pdf"
+    (document,) = json.loads(output("documents", scan, "--format", "json"))["documents"]
+    assert (document["kind"], document["read_by"], document["dated"]) == ("w9", "ocr", "2026-11-19")
 
 
 def test_the_dashboard_opens_every_page_with_its_theme_and_runs(page):
