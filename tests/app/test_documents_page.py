@@ -46,6 +46,7 @@ def test_accepting_and_withdrawing(page_with, home):
     assert log(home) == ["acceptance", "withdrawal"]
 
 
+@pytest.mark.slow
 def test_one_that_falls_short_is_rejected_with_its_sentence(page_with, home):
     app = page_with(old_pdf=certificate_pdf(starts=-375, expires=-10))
     assert "Accepting it would clear nothing" in said(app)
@@ -55,6 +56,7 @@ def test_one_that_falls_short_is_rejected_with_its_sentence(page_with, home):
     assert sentence.startswith("This is the policy that expired on")
 
 
+@pytest.mark.slow
 def test_an_email_is_assigned_as_proposed_and_accepted_in_one_action(page_with, home):
     app = page_with(note_eml=email(" ".join(ODD_NAMES), "Tarn Glass GL renewed"))
     assert (labelled(app.selectbox, "Payee").value, app.multiselect[-1].value) == (

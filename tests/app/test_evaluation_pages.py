@@ -64,6 +64,7 @@ def results(home, monkeypatch):
     return home / "results"
 
 
+@pytest.mark.slow
 def test_the_board_starts_with_the_floor():
     board = table(page("graders"), "Reader")
     assert list(board["Reader"][:4]) == ["floor", "stub", "rules", "model"]
@@ -178,6 +179,7 @@ def test_text_from_a_run_is_never_markup(results, name):
     assert "&lt;b&gt;$1$" in plain_text(app)
 
 
+@pytest.mark.slow
 def test_cost_keeps_its_run_and_inputs_through_a_new_run_and_another_page(results):
     for day, name in enumerate(("older", "newer")):
         write_run(results, name, right_answers(SIX, **one_call()), "model", day)
@@ -194,6 +196,7 @@ def test_cost_keeps_its_run_and_inputs_through_a_new_run_and_another_page(result
     assert list(table(app, "Batch rate")["A month"]) == ["$3.00 to $8.93"]
 
 
+@pytest.mark.slow
 def test_lost_escalations_show_on_every_page(results):
     records, misread = with_states_misread()
     for day, answers in enumerate((right_answers(), right_answers(), records)):

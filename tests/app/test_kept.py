@@ -30,6 +30,7 @@ def test_a_new_visit_opens_the_workspace_whenever_there_is_one(workspace):
     assert visit().dataframe[0].value["Payment"].tolist() == ["PA-1"]
 
 
+@pytest.mark.slow
 def test_a_reload_keeps_the_data_the_window_and_the_filter(workspace):
     app = ran(visit().selectbox("data_picker").set_value("sample"))
     app.number_input("trial_days").set_value(8)
@@ -41,6 +42,7 @@ def reloaded(app, page):
     return visit(page, dict(app.query_params))
 
 
+@pytest.mark.slow
 def test_your_data_says_before_and_after_a_reload_that_uploads_are_not_kept(home):
     app = visit("pages/your_data.py")
     app.session_state["visit"].add_uploads([("week1.txt", recent_hold().encode())])
@@ -68,6 +70,7 @@ def test_a_policy_that_was_saved_with_no_workspace_survives_a_reload():
     assert (again.number_input("trial_days").value, "Preview" in said(again)) == (8, False)
 
 
+@pytest.mark.slow
 def test_the_part_of_to_do_survives_a_reload_and_a_change_of_page(workspace):
     app = ran(visit("pages/to_do.py").segmented_control(key="to_do_part").set_value("Chase"))
     again = go(go(reloaded(app, "pages/to_do.py"), WORKLIST), "pages/to_do.py")
@@ -94,6 +97,7 @@ def test_a_preview_is_marked_survives_a_page_switch_and_saves_nothing():
     assert resources.POLICY.read_bytes() == saved
 
 
+@pytest.mark.slow
 def test_one_save_keeps_all_that_is_shown_and_first_says_what_will_change(workspace):
     app = visit("pages/policy.py")
     choices = app.session_state["visit"].choices
@@ -175,6 +179,7 @@ def test_a_small_mapping_adds_to_the_remembered_answers(workspace):
     assert own.draft.mapping.statuses == {"Chasing": "open", "Binned": "waived"}
 
 
+@pytest.mark.slow
 def test_the_lists_page_and_choices_are_kept_on_the_way_back_from_a_payment():
     app = visit(paths=files("".join(hold(item(), ref=f"PA-{n}", amount=f"${n}.00") for n in range(60))))
     ran(labelled(app.selectbox, "Order").set_value("amount"))

@@ -86,6 +86,7 @@ def test_each_tile_of_look_ahead_lists_exactly_its_payments():
     assert len(press(app, "Show everything").dataframe) == 2
 
 
+@pytest.mark.slow
 def test_the_table_and_the_list_of_changes_follow_the_date_and_so_does_the_next_page():
     app = visit(query={"on": "2027-03-22"}, paths=files(hold(item(), drawn=None)))
     assert table_with(app, "Verdict")["Verdict"].tolist() == ["● Still waiting on the payee"]

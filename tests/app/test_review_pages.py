@@ -26,6 +26,7 @@ CONTRACTOR = {"paths": WEEK_1, "regime": "standard"}
 DECEMBER_1 = {"on": "2026-12-01"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("data", ["sample", "damaged", "unread", "new workspace"])
 def test_each_page_opens(data):
     damaged = hold(
@@ -42,6 +43,7 @@ def test_each_page_opens(data):
     assert not Path("new.sqlite").exists()
 
 
+@pytest.mark.slow
 def test_the_worklist_starts_with_what_can_be_released():
     app = visit()
     table, text = app.dataframe[0].value, said(app)
@@ -197,6 +199,7 @@ def test_a_second_check_replaces_the_first_where_the_source_has_no_check_date(co
     assert "Already cleared" in said(record_a_check(app, "CI-1", "satisfied"))
 
 
+@pytest.mark.slow
 def test_changes_lists_what_the_last_import_changed(command, home):
     command("import", *files(hold(item(), ref="PA-1"), hold(item(), ref="PA-2")))
     command("import", *files(hold(item(), ref="PA-1", state="released")))
@@ -211,6 +214,7 @@ def test_a_damaged_workspace_is_named_and_the_sample_is_one_click_away():
     assert "31 payments" in said(ran(app.selectbox("data_picker").set_value("sample")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "panel", "name"),
     [("pages/payment.py", "payment_model", "hold-file.txt"), (WORKLIST, "unread_model", "letter.txt")],

@@ -4,6 +4,8 @@ import ast
 import re
 from pathlib import Path
 
+import pytest
+
 import kit
 from kit.app.remedies import IN_THE_APP, on_screen
 from kit.domain.remedies import REMEDY
@@ -34,6 +36,7 @@ def test_no_reader_words_a_remedy_for_the_command_by_itself_or_uses_the_codes_wo
     assert [text for text in sentences if FOR_THE_COMMAND.search(text) or OLD_WORDS.search(text)] == []
 
 
+@pytest.mark.slow
 def test_problems_are_plain_in_the_command_and_name_no_flag_in_the_app():
     tables = [*sorted((FIXTURES / "faults").glob("*.csv")), FIXTURES / "linked", FIXTURES / "letter.txt"]
     damaged = files(hold(item(verified="03/04/2027"), item("CI-2", "Paper"), regime=None))

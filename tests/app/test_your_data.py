@@ -140,6 +140,7 @@ def test_a_bad_policy_or_mapping_is_explained_and_changes_nothing(app):
     assert verdicts(app) == ["current"]
 
 
+@pytest.mark.slow
 def test_a_contractors_two_workbooks_need_two_answers_which_every_page_then_follows(app):
     drop(app, {path.name: path.read_bytes() for path in WEEK_1})
     for words in (

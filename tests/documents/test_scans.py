@@ -54,6 +54,7 @@ SCANS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCANS)
 def test_a_scan_reads_like_the_original(name):
     make, turn = SCANS[name]
@@ -155,6 +156,7 @@ def test_an_engine_that_cannot_start_gives_a_remedy(monkeypatch):
     assert "pip install" in read_one(small_scan(0)).fault
 
 
+@pytest.mark.slow
 def test_a_review_with_no_scans_does_not_import_the_engine(tmp_path):
     (tmp_path / "hold.pdf").write_bytes(as_pdf(HOLD_FILE))
     (tmp_path / "cert.pdf").write_bytes(pdf(SMALL_CERTIFICATE))

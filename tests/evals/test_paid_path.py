@@ -51,6 +51,7 @@ def run(dataset, monkeypatch):
     return at_a_terminal
 
 
+@pytest.mark.slow
 def test_a_paid_run_is_estimated_confirmed_sent_and_priced(protocol, provider, run, capsys):
     host, model, path, price = HOSTED[protocol]
     assert run("auto", "y\n") == 0

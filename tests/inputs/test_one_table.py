@@ -182,6 +182,7 @@ def test_a_planned_release_is_not_taken_for_a_release():
     assert read.said("planned end").severity == "warning"
 
 
+@pytest.mark.slow
 def test_a_hold_with_no_date_waits_for_one():
     text = one_row(Payment_State=None, Hold_Date=None, on_hold="1")
     assert (Read(text).only["payment_state"], Read(text).verdicts) == ("held", {"PA-1": [None]})

@@ -65,6 +65,7 @@ def test_a_models_reading_has_a_verdict_and_joins_the_workspace_for_one_call(ser
     assert len(provider.requests) == 1
 
 
+@pytest.mark.slow
 def test_a_correction_replaces_the_reading_and_a_wrong_one_is_refused():
     page = Page(paths=files(LETTER))
     labelled(page.app.text_input, "Amount held (line 4)").set_value("nine")
@@ -82,6 +83,7 @@ def test_a_correction_replaces_the_reading_and_a_wrong_one_is_refused():
     assert "letter_unconfirmed" not in {problem.code for problem in portfolio.problems}
 
 
+@pytest.mark.slow
 def test_a_letter_that_holds_nothing_can_be_taken_off_the_worklist(workspace):
     import_files(workspace, taken_in({"a.txt": LETTER}), "Pat")
     page = Page(workspace=workspace)
@@ -90,6 +92,7 @@ def test_a_letter_that_holds_nothing_can_be_taken_off_the_worklist(workspace):
     assert page.portfolio.payments["application_ref"].tolist() == ["77"]
 
 
+@pytest.mark.slow
 def test_a_letter_with_item_references_is_corrected_and_kept_too(serve):
     serve(says(samples.LETTER_REPLY))
     page = Page(paths=files(samples.LETTER.text))
@@ -109,6 +112,7 @@ def test_a_call_can_be_cancelled_and_tried_again(serve):
     assert len(provider.requests) == 2
 
 
+@pytest.mark.slow
 def test_a_call_that_hangs_ends_at_its_limit(serve, monkeypatch):
     serve(HANG)
     monkeypatch.setenv("MODEL_TIMEOUT", "0.3")

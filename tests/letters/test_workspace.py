@@ -1,5 +1,7 @@
 from datetime import date
 
+import pytest
+
 from kit.app.importing import import_files, settings_for_import
 from kit.workspace.workspace import Workspace
 from tests.letters.reviewing import HEADER, LETTER, ODD_LETTER, ODD_REPLY, Model, taken_in
@@ -11,6 +13,7 @@ def invoices(path):
     return sorted(Workspace(path).portfolio().payments["application_ref"])
 
 
+@pytest.mark.slow
 def test_a_letter_adds_to_the_report_until_a_later_report_comes(tmp_path):
     path = tmp_path / "w.sqlite"
     import_files(path, taken_in(REPORT), "Pat", dated=date(2026, 11, 17))

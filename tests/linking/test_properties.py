@@ -89,6 +89,7 @@ def test_a_tracker_linked_tables_and_one_long_table_give_the_same_verdicts(seed)
     assert answers(judged(facts.register())) == by_tracker
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_order_of_rows_and_files_changes_nothing(seed):
     facts, dice = Contractor(seed), random.Random(seed)

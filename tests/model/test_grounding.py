@@ -121,6 +121,7 @@ def test_a_faulty_model_costs_verdicts_but_makes_none_wrong(serve, fault):
     assert any(verdict is None and gold[key] is not None for key, verdict in found.items())
 
 
+@pytest.mark.slow
 def test_a_truthful_model_gets_every_verdict(serve):
     payments = read_corpus(serve, lambda _reply: None)
     assert verdicts(payments) == gold_verdicts()

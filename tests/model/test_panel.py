@@ -76,6 +76,7 @@ def test_a_rerun_never_repeats_a_call_and_each_file_has_its_own(serve, opened):
     assert (len(app.run().success), len(provider.requests)) == (1, 2)
 
 
+@pytest.mark.slow
 def test_a_failed_call_is_repeated_only_on_another_press(serve, opened):
     provider = serve(fails(402), says(HOLD_FILE_REPLY))
     app = opened(HOLD_FILE).button[0].click().run().run()

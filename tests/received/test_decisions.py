@@ -24,6 +24,7 @@ from tests.received.cases import (
 from tests.received.test_effects import GL, OCTOBER, cases
 
 
+@pytest.mark.slow
 def test_accepting_records_the_check_clears_the_item_and_takes_its_expiry():
     office = Office(*GL, hold("GL", "1182"), certificate()).accept()
     found = {
@@ -105,6 +106,7 @@ def test_a_renewal_accepted_early_follows_on_from_the_old_cover():
     assert (office.accept().nothing_open, office.on("2025-12-20").nothing_open) == (["1181"], ["1181"])
 
 
+@pytest.mark.slow
 def test_accepted_cover_that_has_not_started_does_not_end_a_lapse():
     office = Office(*GL, certificate(coverage(starts="2025-12-10"))).accept()
     assert (office.nothing_open, office.on("2025-12-10").nothing_open) == ([], ["1181"])
@@ -149,6 +151,7 @@ def test_a_rejected_document_stops_superseding_until_that_is_withdrawn():
     assert office.withdraw().effects == ["covers"]
 
 
+@pytest.mark.slow
 def test_a_check_after_the_import_stops_it_superseding_and_a_note_does_not():
     office = Office(*GL, certificate())
     assert office.record("GL", note="Called the agent").effects == ["covers"]

@@ -71,6 +71,7 @@ def test_accepting_what_clears_nothing_says_so(command):
     assert (accepted.code, "It cleared nothing. This is the policy that expired" in accepted.err) == (0, True)
 
 
+@pytest.mark.slow
 def test_assigning_correcting_and_rejecting(command):
     command("import", folder("week", export() | {"note.eml": LETTER}))
     assert (
@@ -106,6 +107,7 @@ def test_refusals_record_nothing(command):
     assert "The log is empty" in command("log").out
 
 
+@pytest.mark.slow
 def test_documents_may_be_imported_alone_before_or_after_the_export(command, workspace):
     assert "Imported 1 new document" in command("import", folder("in", {"cert.pdf": certificate_pdf()})).out
     command("import", folder("week", export()))

@@ -65,6 +65,7 @@ def test_a_pack_that_leaves_payments_out_says_so(monkeypatch):
     assert "1 more are in the totals only" in export("html", SAMPLE, hold(item())).decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*ODD_NAMES, "@SUM(A1)", "<r>x</r>"])
 def test_a_payees_name_stays_text(name, command):
     text = hold(item(), payee=name)

@@ -41,6 +41,7 @@ def test_a_write_that_fails_leaves_the_earlier_file_and_nothing_else(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.csv", "earlier")]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files as Unix does")
 @pytest.mark.parametrize("name", ["out.xlsx", "out.json"])
 def test_an_export_that_runs_out_of_room_ends_in_a_message(name):
@@ -52,6 +53,7 @@ def test_an_export_that_runs_out_of_room_ends_in_a_message(name):
     assert (ran.returncode, "Traceback" in ran.stderr, Path(name).read_text()) == (2, False, "earlier")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["csv", "json", "xlsx", "html", "txt"])
 def test_an_export_in_the_input_folder_is_left_out_and_can_be_saved_again(command, tmp_path, ending):
     shutil.copy(REGISTER, tmp_path)

@@ -49,6 +49,7 @@ def test_a_hold_to_revisit_is_one_task_until_its_release_is_recorded(report, tra
     assert tasks() == 0
 
 
+@pytest.mark.slow
 def test_a_release_warns_of_what_is_open_and_pays_nothing(report, tracker, command, judged):
     tracker(ORRELL_RENEWED, ASHGILL_NO_W9)
     report(ORRELL, ASHGILL)
@@ -80,6 +81,7 @@ def test_a_released_payment_is_flagged_only_by_a_later_report(report, command, c
     assert (found["bridge"][0]["released"], found["bridge"][0]["closing"]) == ("0.00", "1000.00")
 
 
+@pytest.mark.slow
 def test_a_draft_has_what_is_needed_and_nothing_internal(report, tracker, command):
     tracker(ORRELL_LAPSED, ASHGILL_NO_W9)
     report(ORRELL + "; Ana says they are going bust", ORRELL.replace("101", "102"), ASHGILL, KELL)
@@ -94,6 +96,7 @@ def test_a_draft_has_what_is_needed_and_nothing_internal(report, tracker, comman
     assert body.count("General liability") == 1
 
 
+@pytest.mark.slow
 def test_the_address_comes_only_from_a_mapped_column(report, tracker, command):
     rows, header = [f"{ORRELL_LAPSED},Pat <pat@orrell.example>; 555-0100"], "Subcontractor,GL,WC,W-9,Email"
     report(ORRELL)
@@ -115,6 +118,7 @@ def test_the_wording_can_be_replaced(report, command):
         assert (ran.code, said in ran.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_promise_falls_overdue_until_the_item_is_cleared(report, command, clock):
     report(ORRELL, ASHGILL)
     assert command("chased", "ashgill roofing", "--promised-by", "2026-12-04", *BY).code == 0

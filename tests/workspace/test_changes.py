@@ -104,6 +104,7 @@ def test_a_near_name_is_asked_about_before_the_log_follows_it(report, command, j
     assert moved(command) == {"changed": [("101", "-100.00")]}
 
 
+@pytest.mark.slow
 def test_another_payees_invoice_of_the_same_number_is_another_payment(report, command):
     report(ASHGILL, flags=dated(1))
     report(KELL.replace("303", "202"))

@@ -1,6 +1,8 @@
 from datetime import date
 from pathlib import Path
 
+import pytest
+
 import kit
 from kit.views.case import source_lines
 from kit.workspace.history import History
@@ -34,6 +36,7 @@ def test_an_unread_table_stops_the_whole_import(command, path):
     assert not path.exists()
 
 
+@pytest.mark.slow
 def test_an_unread_file_stops_an_import_only_if_it_gave_payments_last_time(bring, path):
     assert bring(SAMPLE, "").code == 0
     bring(SAMPLE, hold(item()))
@@ -42,6 +45,7 @@ def test_an_unread_file_stops_an_import_only_if_it_gave_payments_last_time(bring
     assert (ran.code, "Nothing was imported" in ran.err, path.read_bytes()) == (2, True, before)
 
 
+@pytest.mark.slow
 def test_what_changed_since_the_last_import(bring, path, judged):
     current = item(verified="2099-01-01")
     late = {"held": "2099-01-02", "drawn": "2099-02-01"}
@@ -72,6 +76,7 @@ def test_the_policy_is_remembered_and_its_change_is_logged(bring, path):
     assert Workspace(path).policy().window("certificate_of_insurance") == 5
 
 
+@pytest.mark.slow
 def test_mappings_and_reading_flags_are_remembered(bring, judged):
     register = (
         "Pay App,Vendor,Hold Date,Requirement,Status,Last Verified\n1,Orrell,2027-03-10,COI,{},2027-03-01\n"
@@ -97,6 +102,7 @@ def test_the_same_payments_in_another_order_are_no_new_import(bring):
     assert "Nothing changed" in bring(*files[::-1]).out
 
 
+@pytest.mark.slow
 def test_a_stored_source_has_the_lines_of_its_file(command, path):
     files = [FIXTURES / "hold-file.txt", FIXTURES / "register.csv"]
     command("import", *files)

@@ -55,6 +55,7 @@ def test_to_do_releases_chases_and_records_many_checks(path):
     ]
 
 
+@pytest.mark.slow
 def test_tasks_sort_by_days_held(report):
     report(ASHGILL, KELL.replace("11-25", "11-20"))
     app = visit("pages/to_do.py")

@@ -63,6 +63,7 @@ def test_a_tracker_much_older_than_the_report_is_pointed_out(report, tracker, co
     assert "tracker: dated 1 Dec 2026, 21 days old" in command("sources").out
 
 
+@pytest.mark.slow
 def test_an_import_that_drops_most_payments_says_so_and_a_dry_run_keeps_nothing(report, path):
     report(ORRELL, ASHGILL, KELL)
     before = path.read_bytes()
@@ -78,6 +79,7 @@ def test_a_report_with_no_rows_left_closes_at_nothing(report, command):
     assert (bridge["no_longer_listed"], bridge["closing"]) == ("1000.00", "0.00")
 
 
+@pytest.mark.slow
 def test_an_earlier_report_joins_the_history_and_leaves_the_present(report, command, judged, path):
     report(ORRELL, flags=dated(15))
     assert "before the latest import" in report(ORRELL, KELL, flags=dated(8)).err
@@ -86,6 +88,7 @@ def test_an_earlier_report_joins_the_history_and_leaves_the_present(report, comm
     assert (ran.code, "The first is dated 8 Dec 2026" in ran.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_an_import_is_undone_and_redone_by_entries(report, command, judged):
     report(ORRELL, ASHGILL, flags=dated(1))
     report(KELL, flags=dated(8))
@@ -96,6 +99,7 @@ def test_an_import_is_undone_and_redone_by_entries(report, command, judged):
     assert list(judged(TODAY)) == ["303"]
 
 
+@pytest.mark.slow
 def test_an_import_that_was_undone_later_still_counts_for_the_days_before(report, command, clock, path):
     report(ORRELL)
     clock(23)
@@ -105,6 +109,7 @@ def test_an_import_that_was_undone_later_still_counts_for_the_days_before(report
     assert [list(known_on(command, path, day)) for day in (24, 25)] == [["303"], ["101"]]
 
 
+@pytest.mark.slow
 def test_a_later_policy_or_entry_does_not_rewrite_an_earlier_week(report, command, path):
     Path("p.json").write_text(kit.Policy.load().with_window("COI", 1).to_json())
     report(ORRELL, flags=dated(1))
