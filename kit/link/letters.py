@@ -7,8 +7,6 @@ from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from kit.domain import tables
 from kit.domain.facts import HOLDS, OWNER, REASONS, Facts, SourceTable
 from kit.domain.letters import Letter, LetterHold
@@ -74,9 +72,8 @@ class _LetterInvoice:
         )
         return replace(self, hold=self.hold.model_copy(update={"reasons": reasons}))
 
-    def in_currency_of(self, report: pd.DataFrame) -> "_LetterInvoice":
+    def in_currency(self, listed: Sequence[str | None]) -> "_LetterInvoice":
         """A letter's "$" beside a report's bare numbers, or the reverse, is one currency and one total."""
-        listed = tables.python_values(report["amount_currency"][report["amount_cents"].notna()].unique())
         if len(listed) != 1 or not {*listed, self.hold.amount_currency} <= {"USD", None}:
             return self
         return replace(self, hold=self.hold.model_copy(update={"amount_currency": listed[0]}))
@@ -104,6 +101,8 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
     letters.sort(key=lambda letter: letter.reading.dated or date.min, reverse=True)
     written = [_LetterInvoice(letter, hold) for letter in letters for hold in letter.reading.holds]
     listed = _candidate_rows(facts, written)
+    priced = facts.holds["amount_cents"].notna()
+    currencies = tables.python_values(facts.holds["amount_currency"][priced].unique())
     matcher = _Matcher([*listed.values(), *(one.row for one in written)], mapping)
     memos = MemoReader(Requirements(policy, mapping.requirements), lambda _: False)
     joined: defaultdict[str, list[int]] = defaultdict(list)
@@ -133,7 +132,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
         elif one.hold.released:
             problems.append(_note(one, "It tells of a release, so it gives no hold."))
         else:
-            unlisted.append(one.in_currency_of(facts.holds))
+            unlisted.append(one.in_currency(currencies))
     added = tables.stack(REASONS, [facts.reasons, tables.of_rows(REASONS, reasons)])
     facts = replace(facts, reasons=added, problems=(*facts.problems, *problems))
     return WithLetters(Facts.join([facts, _as_a_report(unlisted, letters), _itemised(letters)]), dict(joined))
