@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 from evals.bench.registers import write_register
-from evals.bench.timing import Figure, side_by_side
+from evals.bench.timing import Figure, seconds, side_by_side
 
 PAYMENTS, SHARED_ITEMS = 100_000, 300
 
@@ -38,7 +37,7 @@ def commands(scratch: Path) -> Iterator[Figure]:
 
     # These take long enough that one run of each is steady.
     workbook = scratch / "review.xlsx"
-    ours = _seconds(review(register, "--output", workbook))
+    ours = seconds(review(register, "--output", workbook))
     theirs = _seconds_to_write_the_cells_of(workbook, scratch / "copy.xlsx")
     yield Figure(f"{work}, to a workbook", ours, "xlsxwriter writing the same cells", theirs, 1.5)
 
@@ -61,12 +60,6 @@ def _process(scratch: Path, *arguments: str | Path) -> Callable[[], object]:
     )
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
 def _seconds_to_write_the_cells_of(workbook: Path, copy: Path) -> float:
     """Only the writing is timed: the cells are read first, and the empty ones are left out."""
     original = CalamineWorkbook.from_path(workbook)
@@ -87,7 +80,7 @@ def _seconds_to_write_the_cells_of(workbook: Path, copy: Path) -> float:
                         if value != "":
                             sheet.write(number, column, value)
 
-    return _seconds(write)
+    return seconds(write)
 
 
 def _write_shared_items(folder: Path) -> Path:

@@ -27,14 +27,14 @@ class Figure(NamedTuple):
 
 def side_by_side(*works: Callable[[], object], rounds: int = 5) -> list[float]:
     """Median seconds for each. They take turns, so that a busy spell falls on all, after a warm-up."""
-    turns = [[_seconds(work) for work in works] for _ in range(rounds + 1)]
+    turns = [[seconds(work) for work in works] for _ in range(rounds + 1)]
     return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
 
 
-def _seconds(work: Callable[[], object]) -> float:
+def seconds(work: Callable[[], object]) -> float:
     gc.collect()
     started = time.perf_counter()
     result = work()
-    seconds = time.perf_counter() - started
+    taken = time.perf_counter() - started
     del result  # freeing it is not part of the work
-    return seconds
+    return taken
