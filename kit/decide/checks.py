@@ -29,15 +29,14 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
     checked = np.where(uses_hold_date, held_on, np.where(in_future, NO_DATE, item.last_verified))
     now = standing(item, day)
     effects = document_effects(portfolio.matches, cited, now.open, checked, day)
-    is_covered = (effects["document"].notna() & effects["shortfall"].isna()).to_numpy()
     rows = Rows(
         item=item,
         standing=now,
-        window=windows(portfolio, policy, cited),
+        window=windows(portfolio, policy, item),
         record_unknown=cited["record_unknown"].to_numpy(),
         checked=checked,
         check_unknown=(item.last_verified_unknown & ~uses_hold_date) | in_future,
-        has_covering_document=is_covered,
+        has_covering_document=effects["covers"].to_numpy(),
         document_on=effects["received_on"].to_numpy(),
         judged_on=day,
         actionable=~among(payments["payment_state"], ("released", "not_held"))[item.payment],
@@ -62,5 +61,7 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
 def _checked_in_future(item: ItemValues, payments: pd.DataFrame, day: Dates, today: date) -> Bools:
     """When judging today, a check dated later is a mistake, unless the hold or its export is later too."""
     now = np.datetime64(today, "s")
+    if not (judged_today := day == now).any():
+        return np.asarray(judged_today)
     ahead = np.fmax(payments["hold_set_on"].to_numpy(), payments["drawn_on"].to_numpy()) > now
-    return np.asarray((day == now) & (item.last_verified > now) & ~ahead[item.payment])
+    return np.asarray(judged_today & (item.last_verified > now) & ~ahead[item.payment])

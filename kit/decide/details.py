@@ -3,13 +3,14 @@
 Cells that list the same names share one list, so that a large review makes few of them.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from itertools import compress, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from kit.decide.expiry import standing
 from kit.decide.reasons import notes, reasons
@@ -112,7 +113,12 @@ def _flag_on_the_day(flags: "pd.Series[str]", lapsed: Any, not_started: Any) -> 
 
 
 def _unknown(frame: pd.DataFrame, names: Sequence[str]) -> "pd.Series[str]":
-    return _true_names({name: frame.get(f"{name}_unknown", frame[name].isna()) for name in names})
+    return _true_names(
+        {
+            name: frame[f"{name}_unknown"] if f"{name}_unknown" in frame else frame[name].isna()
+            for name in names
+        }
+    )
 
 
 def _true_names(flags: Mapping[str, "pd.Series[bool]"]) -> "pd.Series[str]":
@@ -127,11 +133,13 @@ def _amounts(cents: "pd.Series[int]") -> "pd.Series[Any]":
 
 def _cited(checks: pd.DataFrame, payments: int) -> "pd.Series[Any]":
     """For each payment, a list of the references that it cites."""
-    in_order = checks[["payment", "item_ref"]].sort_values("payment", kind="stable")
-    references = tuple(tables.python_values(in_order["item_ref"]))
-    shared: Callable[[tuple[str, ...]], list[str]] = cache(list)
-    starts = np.searchsorted(in_order["payment"], np.arange(payments + 1)).tolist()
-    return pd.Series([shared(references[start:stop]) for start, stop in pairwise(starts)], dtype=object)
+    starts = np.searchsorted(checks["payment"], np.arange(payments + 1))
+    references = pa.chunked_array([pa.array(checks["item_ref"])]).combine_chunks()
+    lists = pa.LargeListArray.from_arrays(starts, references)
+    joined = pc.binary_join(lists, pa.scalar("\0", references.type))
+    group = tables.group_numbers(pd.Series(joined, dtype="str"))
+    distinct = pd.Series(lists.take(tables.first_rows(group)).to_pylist(), dtype=object)
+    return pd.Series(distinct.to_numpy()[group], dtype=object)
 
 
 def _lines(text: str | None) -> list[str]:

@@ -6,7 +6,7 @@ from kit.domain.formatting import day
 from kit.domain.tables import DATE, Bools, Dates, conformed, nulls, per_value
 
 # For each cited row: its best document. If that has a `shortfall`, no document covers the item.
-EFFECTS = {"document": "str", "received_on": DATE, "shortfall": "str"}
+EFFECTS = {"document": "str", "received_on": DATE, "shortfall": "str", "covers": "bool"}
 
 _WHAT_EXPIRES = {"certificate_of_insurance": "policy", "other": "one"}
 
@@ -25,7 +25,8 @@ def document_effects(
     found = found[found["falls_short"] | ~found["checked_since"]]
     best_first = found.sort_values(["falls_short", "received_on", "document"], ascending=[True, False, True])
     best = best_first.drop_duplicates("row")
-    return conformed(EFFECTS, best).set_axis(best["row"].to_numpy()).reindex(rows.index)
+    effects = conformed(EFFECTS, best).set_axis(best["row"].to_numpy()).reindex(rows.index)
+    return effects.assign(covers=effects["document"].notna() & effects["shortfall"].isna())
 
 
 def shortfalls(matches: pd.DataFrame) -> "pd.Series[str]":

@@ -22,15 +22,20 @@ class Standing(NamedTuple):
 
 def standing(item: ItemValues, day: Dates) -> Standing:
     """`expires_on` is the last covered day. Cover that has not started does not end a lapse."""
-    past = (item.satisfied | item.expired) & (day > item.expires_on)
-    not_started = item.satisfied & (day < item.covered_from) & ~(day <= item.previous_expiry)
-    undated = item.satisfied & ~np.isnat(item.expires_on) & np.isnat(day)
+    if item.has_cover_dates:
+        past = (item.satisfied | item.expired) & (day > item.expires_on)
+        not_started = item.satisfied & (day < item.covered_from) & ~(day <= item.previous_expiry)
+        undated = item.satisfied & ~np.isnat(item.expires_on) & np.isnat(day)
+        lapsed_on = np.where(past, item.expires_on, np.where(not_started, item.previous_expiry, NO_DATE))
+    else:  # as in most registers; comparing dates is the slow part
+        past = not_started = undated = np.zeros(len(day), bool)
+        lapsed_on = item.expires_on
     in_order = item.satisfied & ~(past | not_started | undated | item.expires_on_unknown)
     flagged = item.on_file & ~(item.satisfied | item.waived | item.flag_unknown)
     return Standing(
         cleared=in_order | item.waived,
         open=flagged | past | not_started,
-        lapsed_on=np.where(past, item.expires_on, np.where(not_started, item.previous_expiry, NO_DATE)),
+        lapsed_on=lapsed_on,
         not_started=not_started,
         undated=undated,
     )

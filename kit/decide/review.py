@@ -104,7 +104,7 @@ def _judge(portfolio: Portfolio, policy: Policy, as_of: AsOf, today: date) -> Re
 def judging_date(as_of: str | date) -> AsOf:
     if isinstance(as_of, date):
         return as_of.date() if isinstance(as_of, datetime) else as_of
-    match as_of.strip().lower():
+    match str(as_of).strip().lower():
         case "hold":
             return "hold"
         case "drawn":
@@ -112,7 +112,7 @@ def judging_date(as_of: str | date) -> AsOf:
         case "today":
             return date.today()
     try:
-        return date.fromisoformat(as_of.strip())
+        return date.fromisoformat(str(as_of).strip())
     except ValueError:
         raise OptionError(
             f'Cannot judge as of "{as_of}". Use hold, drawn, today or a date like 2027-03-10.'

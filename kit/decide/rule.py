@@ -8,7 +8,7 @@ import pandas as pd
 from kit.decide.expiry import Standing
 from kit.decide.terms import ACTIONS, FRESHNESS, MEANINGS, Outcome
 from kit.decide.windows import Windows
-from kit.domain.tables import DAY, NO_DATE, Bools, Dates, Ints, categories
+from kit.domain.tables import DAY, NO_DATE, Bools, Dates, Ints, categories, first_true
 from kit.link.item_values import ItemValues
 from kit.link.renewals import RENEWAL_DAYS
 
@@ -78,9 +78,8 @@ def _first_that_fits(row: Rows, refresh_due: Dates) -> Ints:
         (Outcome.ELAPSED, row.judged_on > refresh_due),
     ]
     # 6. Otherwise the flag is current.
-    return np.select(
-        [fits for _, fits in checks], [np.int8(name) for name, _ in checks], np.int8(Outcome.CURRENT)
-    )
+    outcomes = np.array([*(name for name, _ in checks), Outcome.CURRENT], np.int8)
+    return outcomes.take(first_true([fits for _, fits in checks]))
 
 
 def check(row: Rows) -> pd.DataFrame:

@@ -7,17 +7,18 @@ import pandas as pd
 
 from kit.decide.expiry import standing
 from kit.decide.terms import GROUPS, MEANINGS, STALE, Group, Outcome
-from kit.decide.windows import policy_keys
-from kit.domain.tables import Bools, Dates, marked
+from kit.decide.windows import not_in_policy
+from kit.domain.tables import Bools, Dates, first_true, marked
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 
 FINDINGS = ("held_without_reason", "uncited_open_item")
 
-# By outcome.
-_UNDETERMINED = np.array([freshness is None for freshness, _ in MEANINGS.values()])
-_STALE = np.array([freshness in STALE for freshness, _ in MEANINGS.values()])
-_DOCUMENT = np.array([action == "review_document" for _, action in MEANINGS.values()])
+_GROUP = pd.CategoricalDtype(pd.Index(GROUPS), ordered=True)
+_UNDETERMINED = [outcome for outcome, (freshness, _) in MEANINGS.items() if freshness is None]
+_STALE = [outcome for outcome, (freshness, _) in MEANINGS.items() if freshness in STALE]
+_DOCUMENT = [outcome for outcome, (_, action) in MEANINGS.items() if action == "review_document"]
+_NOT_CLEARED = [outcome for outcome in Outcome if outcome != Outcome.CLEARED]
 
 
 def verdicts(
@@ -25,6 +26,12 @@ def verdicts(
 ) -> pd.DataFrame:
     payments, outcome = portfolio.payments, checks["outcome"].to_numpy()
     of_row, of_cover = checks["payment"].to_numpy(), portfolio.covering.payment
+
+    has_outcome = np.zeros((len(Outcome), len(payments)), bool)
+    has_outcome[outcome, of_row] = True
+
+    def any_outcome(*outcomes: Outcome) -> Bools:
+        return np.asarray(has_outcome[list(outcomes)].any(axis=0))
 
     def any_row(rows: Bools) -> Bools:
         return marked(of_row.compress(rows), len(payments))
@@ -37,43 +44,42 @@ def verdicts(
     state_unknown = state.isna().to_numpy()
     reasons_unknown = payments["hold_cited_refs_unknown"].to_numpy()
     other_reason = payments["other_reasons"].notna().to_numpy()
-    cites = marked(of_row, len(payments))
+    cites = any_outcome(*Outcome)
     nothing_cited = ~(cites | reasons_unknown | other_reason)
 
     # A hold is well founded if a cited item is current, and unfounded if none is. It may be neither: unknown.
-    well_founded = any_row(outcome == Outcome.CURRENT) & ~never_held
-    unfounded = ~(
-        well_founded | never_held | reasons_unknown | other_reason | any_row(_UNDETERMINED.take(outcome))
-    )
+    well_founded = any_outcome(Outcome.CURRENT) & ~never_held
+    unfounded = ~(well_founded | never_held | reasons_unknown | other_reason | any_outcome(*_UNDETERMINED))
     escalate = held & cites & unfounded
     no_escalation = ~(held | state_unknown) | well_founded | nothing_cited | other_reason
 
     # "Nothing open" looks at every item of the payment, cited or not, and any doubt rules it out.
     exists = item_exists(portfolio, judged_on)
-    items = standing(portfolio.covering, judged_on[of_cover])
+    items = standing(portfolio.covering, judged_on.take(of_cover))
     is_open = items.open & exists
     lapsed_by_now = portfolio.covering.satisfied & (portfolio.covering.expires_on < np.datetime64(present))
-    not_in_policy = policy_keys(portfolio.items["item_class"], policy.class_names()).isna().to_numpy()
     something_open = held & (other_reason | any_item(is_open | lapsed_by_now))
     all_cleared = (
         cites
-        & ~any_row(outcome != Outcome.CLEARED)
-        & ~any_item((~items.cleared & exists) | not_in_policy[portfolio.covers["item"]])
+        & ~any_outcome(*_NOT_CLEARED)
+        & ~any_item((~items.cleared & exists) | not_in_policy(portfolio, policy))
     )
     nothing_open = held & all_cleared & ~(something_open | reasons_unknown | payments["unsure"].to_numpy())
 
     # A payment is in the first group that fits.
     groups: dict[Group, Bools] = {
-        "document_awaits_review": held & any_row(_DOCUMENT.take(outcome)),
+        "document_awaits_review": held & any_outcome(*_DOCUMENT),
         "held_for_another_reason": held & other_reason,
-        "held_for_no_reason": held & unfounded & ~any_row(_STALE.take(outcome)),
+        "held_for_no_reason": held & unfounded & ~any_outcome(*_STALE),
         "needs_rechecking": escalate,
         "undetermined": state_unknown | (held & ~well_founded),
         "well_founded": held,
     }
-    group = np.select(list(groups.values()), [np.int8(GROUPS.index(name)) for name in groups], np.int8(-1))
+    group = np.array([*map(GROUPS.index, groups), -1], np.int8).take(first_true(list(groups.values())))
     # Whoever set a hold after the last check may know more than the record does.
-    held_after_check = any_row(payments["hold_set_on"].to_numpy()[of_row] > checks["checked_on"].to_numpy())
+    held_after_check = any_row(
+        payments["hold_set_on"].to_numpy().take(of_row) > checks["checked_on"].to_numpy()
+    )
     provisional = (
         payments["provisional"].to_numpy()
         | (payments["in_doubt"].to_numpy() & (group != GROUPS.index("undetermined")))
@@ -90,17 +96,17 @@ def verdicts(
         "held_without_reason": held & nothing_cited,
         "uncited_open_item": held & ~reasons_unknown & any_item(is_open & uncited(portfolio, checks)),
         "no_current_reason": held & unfounded,
-        "group": pd.Categorical.from_codes(group, pd.Index(GROUPS), ordered=True, validate=False),
+        "group": pd.Categorical.from_codes(group, dtype=_GROUP, validate=False),
     }
     return pd.DataFrame(columns, copy=False)
 
 
 def item_exists(portfolio: Portfolio, judged_on: Dates) -> Bools:
     """For each cover: false for an item made from a memo, once the broader item on file has expired."""
-    return ~(judged_on[portfolio.covering.payment] > portfolio.covering.stands_until)
+    return ~(judged_on.take(portfolio.covering.payment) > portfolio.covering.stands_until)
 
 
 def uncited(portfolio: Portfolio, checks: pd.DataFrame) -> Bools:
     """For each cover: whether its payment's hold leaves the item out."""
-    cited = portfolio.cover_of_citation.array.take(checks["citation"].to_numpy()).dropna()
-    return ~marked(np.asarray(cited, np.int64), len(portfolio.covers))
+    cited = portfolio.cover_of_citation.take(checks["citation"].to_numpy())
+    return ~marked(cited, len(portfolio.covers) + 1)[:-1]

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from kit.domain.names import name_key
-from kit.domain.tables import Bools, Ints, per_value, values_at
+from kit.domain.tables import Bools, Ints, per_value
+from kit.link.item_values import ItemValues
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 
@@ -18,20 +19,32 @@ class Windows(NamedTuple):
     regime_unknown: Bools
 
 
-def windows(portfolio: Portfolio, policy: Policy, cited: pd.DataFrame) -> Windows:
-    classes = policy_keys(portfolio.items["item_class"], policy.class_names())
-    regimes = policy_keys(portfolio.payments["verification_regime"], policy.regime_names())
-    of_class = values_at(classes, cited["item"]).cat.codes.to_numpy()
-    of_regime = regimes.cat.codes.to_numpy()[cited["payment"]]
-    # The extra row and column are for the code -1, which an unknown class or regime has.
-    days = np.zeros((len(classes.cat.categories) + 1, len(regimes.cat.categories) + 1), np.int64)
-    for (row, item_class), (column, regime) in product(
-        enumerate(classes.cat.categories), enumerate(regimes.cat.categories)
-    ):
-        days[row, column] = policy.window(item_class, regime)
-    return Windows(days[of_class, of_regime], of_class < 0, of_regime < 0)
+def windows(portfolio: Portfolio, policy: Policy, cited: ItemValues) -> Windows:
+    regimes = portfolio.payments["verification_regime"]
+    class_keys = _keys_by_code(portfolio.items["item_class"], policy.class_names())
+    regime_keys = _keys_by_code(regimes, policy.regime_names())
+    # Each pair of a class and a regime is looked up once.
+    pairs = [
+        (policy.window(item_class, regime) if item_class and regime else 0, not item_class, not regime)
+        for item_class, regime in product(class_keys, regime_keys)
+    ]
+    regime_code = regimes.cat.codes.to_numpy().take(cited.payment).astype(np.intp) + 1
+    pair = cited.class_code * len(regime_keys) + regime_code
+    days, class_unknown, regime_unknown = (np.array(values).take(pair) for values in zip(*pairs, strict=True))
+    return Windows(days, class_unknown, regime_unknown)
+
+
+def not_in_policy(portfolio: Portfolio, policy: Policy) -> Bools:
+    """For each cover: whether the policy lacks its item's class."""
+    keys = _keys_by_code(portfolio.items["item_class"], policy.class_names())
+    return np.array([key is None for key in keys]).take(portfolio.covering.class_code)
 
 
 def policy_keys(names: "pd.Series[str]", known: dict[str, str]) -> "pd.Series[str]":
     """A column of classes or regimes as the policy's keys; null where it has no such name."""
     return per_value(names, lambda name: known.get(name_key(name)), "category")
+
+
+def _keys_by_code(names: "pd.Series[str]", known: dict[str, str]) -> list[str | None]:
+    """The policy's key for no name at all, and then for each of the column's categories."""
+    return [None, *(known.get(name_key(name)) for name in names.cat.categories.tolist())]

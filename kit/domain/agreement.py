@@ -1,12 +1,12 @@
 """Merges rows that describe the same thing. Where the copies disagree, the value is unknown."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from kit.domain.tables import Ints, first_rows, is_true, marked
+from kit.domain.tables import Bools, Ints, first_rows, is_true, marked
 
 
 class Merged(NamedTuple):
@@ -23,16 +23,24 @@ def merge_copies(copies: pd.DataFrame, group: Ints, compared: Sequence[str]) -> 
 def conflicts_among(copies: pd.DataFrame, group: Ints, compared: Sequence[str]) -> pd.DataFrame:
     """For each group and column, whether its rows differ. Stated, absent and unknown all differ."""
     first, conflicts = first_rows(group), {}
-    of_first = first[group]
+    of_first = first.take(group)
     for name in compared:
-        values = copies[name]
-        missing = values.isna().to_numpy()
-        same = is_true(values == values.array.take(of_first)) | (missing & missing[of_first])
-        if unknown_column(name) in copies:
-            unknown = copies[unknown_column(name)].to_numpy()
-            same = np.where(unknown | unknown[of_first], unknown & unknown[of_first], same)
-        conflicts[name] = marked(group[~same], len(first))
+        differs = _differs(copies[name], of_first)
+        if unknown_column(name) in copies and (unknown := copies[unknown_column(name)].to_numpy()).any():
+            differs = np.where(unknown | unknown[of_first], unknown != unknown[of_first], differs)
+        conflicts[name] = marked(group[differs], len(first))
     return pd.DataFrame(conflicts)
+
+
+def _differs(column: "pd.Series[Any]", others: Ints) -> Bools:
+    """Where a value is not the one at its position in `others`. Nulls are alike."""
+    if isinstance(column.array, pd.Categorical) or column.dtype.kind == "M":
+        numbers = (
+            column.to_numpy().view(np.int64) if column.dtype.kind == "M" else column.cat.codes.to_numpy()
+        )
+        return np.asarray(numbers != numbers.take(others))
+    missing = column.isna().to_numpy()
+    return ~(is_true(column == column.array.take(others)) | (missing & missing.take(others)))
 
 
 def made_unknown(rows: pd.DataFrame, where: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 DASHES = "‐‑‒–—―−﹘﹣－"
 _TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
-_BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
+_BETWEEN_DIGITS = re.compile(r"[\W_](?<=\d[\W_])[\W_]*(?=\d)")  # a gap is quicker to find than its digit
 _MIXED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])")
 _ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 _LETTERS_OR_NUMBER = re.compile(r"[^\W\d_]+|[^\D0]\d*|0(?!\d)")

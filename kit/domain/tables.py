@@ -1,6 +1,6 @@
 """Typed tables: making them from a schema, grouping their rows, and reading them as plain values."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any, TypeVar
@@ -21,6 +21,13 @@ LINE = "Int32"
 DAY = np.timedelta64(86_400, "s")
 NO_DATE = np.datetime64("NaT", "s")
 FEW = 100  # up to this many values, plain Python is quicker than pandas
+
+# Arrow converts a list with gaps several times quicker than pandas does.
+_FROM_LIST: dict[str, Callable[[list[Any]], Any]] = {
+    "str": lambda texts: pd.array(pa.array(texts, pa.large_string(), from_pandas=True), dtype="str"),
+    LINE: lambda lines: _whole_numbers(lines, pa.int32(), pd.Int32Dtype()),
+    "Int64": lambda numbers: _whole_numbers(numbers, pa.int64(), pd.Int64Dtype()),
+}
 
 
 def table(schema: Schema, columns: Mapping[str, Any]) -> pd.DataFrame:
@@ -95,12 +102,23 @@ def group_numbers(*keys: "pd.Series[Any] | Ints") -> Ints:
     numbers: Ints = np.zeros(len(keys[0]), np.int64)
     size = 1
     for codes in map(_codes, keys):
-        distinct = int(codes.max(initial=0)) + 1
+        lowest, highest = (int(codes.min()), int(codes.max())) if len(codes) else (0, 0)
+        distinct = highest - lowest + 1
+        if distinct == len(codes) and (codes[1:] > codes[:-1]).all():  # this key alone tells every row apart
+            return np.arange(len(codes))
         if size * distinct > 2**62:
             numbers, size = _renumbered(numbers, size), len(numbers)
         if distinct > 1:
-            numbers, size = numbers * distinct + codes, size * distinct
+            numbers *= distinct
+            numbers += codes
+            numbers -= lowest
+            size *= distinct
     return _renumbered(numbers, size) if size > 1 else numbers
+
+
+def group_count(group: Ints) -> int:
+    """How many groups there are, for groups numbered by `group_numbers`."""
+    return int(group.max(initial=-1)) + 1
 
 
 def per_combination(frame: pd.DataFrame, convert: Callable[..., Any], dtype: Any = "str") -> "pd.Series[Any]":
@@ -119,7 +137,7 @@ def distinct_rows(frame: pd.DataFrame) -> pd.DataFrame:
 
 def first_rows(group: Ints) -> Ints:
     """The first row of each group, for groups numbered by `group_numbers`."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
+    return np.flatnonzero(_changes(np.maximum.accumulate(group)))
 
 
 def values_at(column: "pd.Series[Any]", positions: "pd.Series[Any]", missing: Any = None) -> "pd.Series[Any]":
@@ -161,7 +179,7 @@ def among(column: "pd.Series[Any]", names: Collection[str]) -> Bools:
     if not isinstance(values := column.array, pd.Categorical):
         return column.isin(names).to_numpy()
     is_wanted = np.array([*(name in names for name in values.categories.tolist()), False])
-    return np.asarray(is_wanted[values.codes])
+    return np.asarray(is_wanted.take(values.codes))
 
 
 def is_true(condition: "pd.Series[Any]") -> Bools:
@@ -187,6 +205,15 @@ def marked(positions: "Sequence[int] | Ints | pd.Series[int] | pd.Index[int]", l
     return mask
 
 
+def first_true(conditions: Sequence[Bools]) -> Ints:
+    """For each row, the position of its first true condition, or their number if it has none."""
+    position, none_yet = np.zeros(len(conditions[0]), np.int8), np.ones(len(conditions[0]), bool)
+    for condition in conditions:
+        none_yet &= ~condition
+        position += none_yet
+    return position
+
+
 def cents_to_decimal(cents: int) -> Decimal:
     return Decimal(int(cents)).scaleb(-2)
 
@@ -194,8 +221,7 @@ def cents_to_decimal(cents: int) -> Decimal:
 def python_values(column: "pd.Series[Any] | pd.api.extensions.ExtensionArray") -> list[Any]:
     """A column as plain values: dates for timestamps, and None for every kind of null."""
     if isinstance(values := _values(column), pd.Categorical) and len(values.categories) <= len(values) + FEW:
-        names = [*values.categories.to_numpy().tolist(), None]
-        return [names[code] for code in values.codes.tolist()]
+        return list(np.append(values.categories.to_numpy(object), [None]).take(values.codes).tolist())
     if column.dtype.kind == "M":
         return list(np.asarray(column).astype("datetime64[D]").tolist())
     return list(column.to_numpy(dtype=object, na_value=None).tolist())  # type: ignore[call-overload, arg-type]
@@ -206,6 +232,10 @@ def python_rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
         return []
     columns = {str(name): python_values(column) for name, column in frame.items()}
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def python_tuples(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    return zip(*(python_values(column) for _, column in frame.items()), strict=True)
 
 
 def chosen_rows(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]", *names: str) -> list[tuple[Any, ...]]:
@@ -223,28 +253,38 @@ def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
 
 
 def _renumbered(numbers: Ints, size: int) -> Ints:
-    """Numbers below `size`, renumbered in order of appearance. Several times quicker than `factorize`."""
+    """Numbers below `size`, renumbered in order of appearance."""
+    if (numbers[1:] >= numbers[:-1]).all():  # as when a payment's rows follow one another
+        return np.cumsum(_changes(numbers)) - 1
     if size > 4 * len(numbers):
-        numbers, size = np.unique(numbers, return_inverse=True)[1], len(numbers)
+        return pd.factorize(numbers)[0]
+    # With few possible numbers, a table is several times quicker than `factorize`.
     rows, first_row = np.arange(len(numbers)), np.empty(size, np.int64)
     first_row[numbers[::-1]] = rows[::-1]  # the last assignment stays
-    first_equal = first_row[numbers]
-    return np.asarray((np.cumsum(first_equal == rows) - 1)[first_equal])
+    first_equal = first_row.take(numbers)
+    return np.asarray((np.cumsum(first_equal == rows) - 1).take(first_equal))
+
+
+def _changes(numbers: Ints) -> Bools:
+    """True for the first number, and for each that differs from the one before."""
+    changes = np.ones(len(numbers), bool)
+    changes[1:] = numbers[1:] != numbers[:-1]
+    return changes
 
 
 def _codes(key: "pd.Series[Any] | Ints") -> Ints:
-    """A small number for each distinct value, and 0 for null."""
-    values = key.array if isinstance(key, pd.Series) else key
+    """A small number for each distinct value, and -1 for null."""
+    values = _values(key)
     if isinstance(values, pd.Categorical):
-        return values.codes.astype(np.int64) + 1
+        return values.codes
     missing = np.asarray(pd.isna(values))
     if missing.all():
-        return np.zeros(len(values), np.int64)
+        return np.full(len(values), -1, np.int8)
     if values.dtype.kind in "bi":
-        numbers = key.to_numpy(np.int64, na_value=0) if isinstance(key, pd.Series) else key.astype(np.int64)
-        if numbers.min() >= 0 and numbers.max() < 2**31:
-            return numbers + ~missing
-    return np.asarray(pd.factorize(values)[0] + 1, np.int64)
+        numbers = values if isinstance(values, np.ndarray) else values.to_numpy(np.int64, na_value=-1)
+        if numbers.max() < 2**31 and np.array_equal(numbers < 0, missing):
+            return numbers
+    return np.asarray(pd.factorize(values)[0])
 
 
 def _values(column: Any) -> Any:
@@ -261,6 +301,8 @@ def _column(values: Any, dtype: Any) -> Any:
         return values.set_categories(dtype.categories)
     if isinstance(dtype, str) and dtype == "category":
         return _categorical(values)
+    if isinstance(dtype, str) and dtype in _FROM_LIST and isinstance(values, list):
+        return _FROM_LIST[dtype](values)
     return pd.Series(values, dtype=dtype, copy=False).array
 
 
@@ -272,13 +314,17 @@ def _has_type(found: Any, wanted: Any) -> bool:
     return str(found) == str(wanted)
 
 
+def _whole_numbers(numbers: list[Any], kind: pa.DataType, dtype: Any) -> Any:
+    return dtype.__from_arrow__(pa.array(numbers, kind, from_pandas=True))
+
+
 def _categorical(texts: Any) -> pd.Categorical:
     if isinstance(texts, list) and len(texts) <= FEW:
         names = tuple(name for name in dict.fromkeys(texts) if not pd.isna(name))
         position = {name: at for at, name in enumerate(names)}
         codes = np.array([position.get(text, -1) for text in texts], np.int16)
         return pd.Categorical.from_codes(codes, dtype=categories(names), validate=False)
-    codes, distinct = pd.array(texts, dtype="str").factorize()
+    codes, distinct = _column(texts, "str").factorize()
     return pd.Categorical.from_codes(codes, pd.Index(distinct), validate=False)
 
 

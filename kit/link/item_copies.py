@@ -7,7 +7,7 @@ import pandas as pd
 
 from kit.domain.agreement import conflicts_among, made_unknown, merge_copies
 from kit.domain.records import ITEM_VALUES
-from kit.domain.tables import Ints, first_rows, group_numbers, is_true, marked, only, values_at
+from kit.domain.tables import Ints, first_rows, group_count, group_numbers, is_true, marked, only, values_at
 from kit.link.context import Context
 
 _VALUES = [*ITEM_VALUES, "expires_on"]
@@ -24,7 +24,7 @@ def without_repeats(items: pd.DataFrame, payments: pd.DataFrame, context: Contex
     group = group_numbers(
         items["payment"], items["owner"] * is_listed, items["source"].where(is_listed), items["ref"]
     )
-    if len(first_rows(group)) == len(items) and (payments["copies"] == 1).all():
+    if group_count(group) == len(items) and (payments["copies"] == 1).all():
         return items.reset_index(drop=True)
     rows, conflicts = merge_copies(items, group, _VALUES)
     # Where two copies of a payment disagree, only that value is unknown. All of an item's values are
@@ -52,10 +52,11 @@ def shared_once(items: pd.DataFrame, context: Context) -> Items:
     ]
     alone = np.where(shareable, 0, np.arange(len(items)) + 1)
     group = group_numbers(alone, items["source"], items["payee"], *within, items["ref"])
-    if len(first_rows(group)) == len(items):
+    if group_count(group) == len(items):
         return Items(items, _own(items, group))
-    differs = conflicts_among(items, group, _VALUES).any(axis=1).to_numpy()[group]
-    group = group_numbers(group, np.where(differs, np.arange(len(items)) + 1, 0))
+    differs = np.asarray(conflicts_among(items, group, _VALUES).to_numpy().any(axis=1))
+    if differs.any():
+        group = group_numbers(group, np.where(differs[group], np.arange(len(items)) + 1, 0))
     rows, _ = merge_copies(items, group, ["job", "contract", "invoice"])
     widened = (np.bincount(group) > 1) & (rows["scope"] == "payment")
     return Items(rows.assign(scope=rows["scope"].mask(widened, "payee")), _own(items, group))

@@ -1,6 +1,7 @@
 """Items' values as plain arrays, one entry for each citation or cover: what the rule works on."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ class ItemValues:
 
     payment: Ints
     on_file: Bools
+    class_code: Ints  # its class's position among the items' categories, counted from 1; 0 for none
     flag_unknown: Bools
     satisfied: Bools
     waived: Bools
@@ -40,15 +42,20 @@ class ItemValues:
     def of(cls, items: pd.DataFrame, rows: pd.DataFrame) -> Self:
         """`rows` have a "payment", and an "item" that may be null."""
         flag, at = items["flag_status"], rows["item"].to_numpy(np.int64, na_value=len(items))
-        columns = {name: among(flag, [name]) for name in _FLAGS}
+        columns: dict[str, Any] = {name: among(flag, [name]) for name in _FLAGS}
         columns |= {"on_file": np.ones(len(items), bool), "flag_unknown": flag.isna().to_numpy()}
+        columns["class_code"] = items["item_class"].cat.codes.to_numpy(np.intp) + 1
 
         def column(name: str) -> Any:
             values = columns[name] if name in columns else items[name].to_numpy()
-            for_no_item = False if values.dtype == bool else NO_DATE
-            return np.append(values, for_no_item)[at]
+            for_no_item = NO_DATE if values.dtype.kind == "M" else False
+            return np.append(values, for_no_item).take(at)
 
         return cls(rows["payment"].to_numpy(), *(column(field.name) for field in fields(cls)[1:]))
+
+    @cached_property
+    def has_cover_dates(self) -> bool:
+        return not (np.isnat(self.expires_on).all() and np.isnat(self.covered_from).all())
 
     def only(self, chosen: Bools) -> Self:
         if chosen.all():

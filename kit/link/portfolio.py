@@ -223,15 +223,15 @@ class Portfolio:
         return ItemValues.of(self.items, self.covers)
 
     @cached_property
-    def cover_of_citation(self) -> "pd.Series[int]":
-        """Each citation's position among the covers."""
+    def cover_of_citation(self) -> Ints:
+        """Each citation's position among the covers. One with no item is placed after the last."""
         size = len(self.items)
         of_cover = self.covers["payment"].to_numpy() * size + self.covers["item"].to_numpy()
         items = self.citations["item"]
         of_citation = self.citations["payment"].to_numpy() * size + items.to_numpy(np.int64, na_value=0)
         order = np.argsort(of_cover, kind="stable")
         found = np.append(order, 0)[np.searchsorted(of_cover[order], of_citation)]
-        return pd.Series(pd.arrays.IntegerArray(found, items.isna().to_numpy()))
+        return np.where(items.isna().to_numpy(), len(self.covers), found)
 
 
 def is_called(wanted: str | None, name: str | None, *numbers: str | None) -> bool:

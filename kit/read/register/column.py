@@ -116,14 +116,19 @@ class Column:
         return self.equals("")
 
     def equals(self, text: str) -> Mask:
-        return np.asarray(self.codes == self.words.index(text).as_py())
+        return self._rows_of(pc.equal(self.words, text))
 
     def is_any(self, texts: Sequence[str]) -> Mask:
-        return np.take(np.asarray(pc.is_in(self.words, pa.array(texts, pa.string())), bool), self.codes)
+        return self._rows_of(pc.is_in(self.words, pa.array(texts, pa.string())))
 
     def matches(self, pattern: str) -> Mask:
-        found = pc.match_substring_regex(self.words, pattern, ignore_case=True)
-        return np.take(np.asarray(found, bool), self.codes)
+        return self._rows_of(pc.match_substring_regex(self.words, pattern, ignore_case=True))
+
+    def _rows_of(self, is_wanted: pa.BooleanArray) -> Mask:
+        """The rows that have one of the wanted words. Most searches find none."""
+        if not is_wanted.true_count:
+            return np.zeros(len(self.codes), bool)
+        return np.take(np.asarray(is_wanted, bool), self.codes)
 
     def matching(self, pattern: str) -> list[str]:
         """The distinct texts that match."""

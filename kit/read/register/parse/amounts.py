@@ -50,7 +50,7 @@ def _read_cells(table: Table, column: Column) -> tuple[Ints, Column]:
     # Nearly every amount is distinct, so the usual forms are read all at once.
     plain = np.asarray(pc.match_substring_regex(column.words, _PLAIN_AMOUNT), bool)
     digits = pc.replace_substring(pc.ascii_ltrim(column.words.filter(plain), "$"), ",", "")
-    cents[plain] = pc.multiply(digits.cast(pa.decimal128(15, 2)), 100).cast(pa.int64())
+    cents[plain] = np.rint(digits.cast(pa.float64()).to_numpy() * 100)  # exact, with at most 15 digits
     units[plain & np.asarray(pc.starts_with(column.words, "$"), bool)] = currencies["USD"]
     for at, text in zip(np.flatnonzero(~plain), column.words.filter(~plain).to_pylist(), strict=True):
         if money := parse_money(text):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from kit.read.register.arrays import Ints, Mask
 from kit.read.register.column import Column
@@ -49,8 +50,8 @@ class Line:
 
 
 def obvious_records(found: Detected, columns: dict[Field, Column], tracked: Sequence[Column]) -> Mask:
-    def filled(names: Sequence[Field]) -> Ints:
-        counts = np.zeros(len(found.header.body), np.int64)
+    def filled(names: Sequence[Field]) -> NDArray[np.int8]:
+        counts = np.zeros(len(found.header.body), np.int8)
         for name in columns.keys() & names:
             counts += ~columns[name].blank
         return counts
