@@ -15,6 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from unittest import mock
 
+from evals.run.readers import PAYMENT
 from kit import resources
 from kit.formats.text import SourceText
 from kit.read.holdfile import read_hold_file
@@ -57,7 +58,7 @@ def time_model_calls(workers: int = 12, call_seconds: float = 0.5) -> Timing:
 
 def _true_reply(document: SourceText, options: ReadOptions) -> str:
     (payment,) = read_hold_file(document, options).payments
-    return Reply.model_validate(payment.model_dump(mode="json")).model_dump_json()
+    return Reply.model_validate(PAYMENT.dump_python(payment, mode="json")).model_dump_json()
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from evals.datasets.dataset import Dataset
 from evals.datasets.documents import is_held_out, open_document
 from evals.datasets.gold import Gold, GoldPayment
 from evals.grade.marks import mark_cells
-from evals.run.readers import decide
+from evals.run.readers import PAYMENT, decide
 from kit.domain.names import name_key, ref_key
 from kit.domain.problems import Problem, Severity
 from kit.domain.records import Payment
@@ -120,4 +120,4 @@ def _as_record(payment: GoldPayment) -> Payment:
     place = {"source": "gold", "lines": {}}
     items = [item.model_dump() | place for item in payment.items]
     cited = tuple(dict.fromkeys(payment.hold_cited_refs))
-    return Payment.model_validate(payment.model_dump() | place | {"items": items, "hold_cited_refs": cited})
+    return PAYMENT.validate_python(payment.model_dump() | place | {"items": items, "hold_cited_refs": cited})

@@ -4,8 +4,9 @@ Each is the rules reader on a few sample files, with one fault planted between t
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evals.datasets.cells import Cells
 from evals.datasets.dataset import Dataset
@@ -31,13 +32,11 @@ class Trial(NamedTuple):
 def _miss_an_item(payment: Payment) -> Payment:
     missed = frozenset(payment.hold_cited_refs[:1])
     items = tuple(item for item in payment.items if item.item_ref not in missed)
-    return payment.model_copy(update={"items": items, "unplaced_refs": missed})
+    return replace(payment, items=items, unplaced_refs=missed)
 
 
-def _with_every_item(payment: Payment, **values: object) -> Payment:
-    return payment.model_copy(
-        update={"items": tuple(item.model_copy(update=values) for item in payment.items)}
-    )
+def _with_every_item(payment: Payment, **values: Any) -> Payment:
+    return replace(payment, items=tuple(replace(item, **values) for item in payment.items))
 
 
 CLEAN = Trial("trial-clean", "None", lambda payment: payment)
@@ -55,7 +54,7 @@ EVIDENCE_MISSED = Trial(
 STATE_MISREAD = Trial(
     "trial-state-misread",
     "A held payment is read as released",
-    lambda payment: payment.model_copy(update={"payment_state": "released"}),
+    lambda payment: replace(payment, payment_state="released"),
 )
 
 

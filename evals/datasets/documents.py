@@ -36,5 +36,5 @@ def text_to_show(dataset: Dataset, gold: Gold) -> tuple[str, Payment | None]:
     document, options = open_document(dataset, gold), ReadOptions(dataset.policy)
     reading = read_hold_file(document, options)
     if reading.payments:
-        return "\n".join(reading.shown), reading.payments[0]
+        return reading.shown, reading.payments[0]
     return prompt_for(document, options).document, None

@@ -7,8 +7,7 @@ from evals.datasets.cells import UNKNOWN
 from evals.datasets.gold import Gold, GoldPayment
 from evals.label.columns import HOLD_FILE, NONE
 from evals.label.sheets import Labels, by_item
-from evals.run.readers import decide
-from kit.domain.records import Payment
+from evals.run.readers import PAYMENT, decide
 from kit.policy import Policy
 
 
@@ -22,7 +21,7 @@ def to_gold(labels: Labels, file: str, policy: Policy) -> Gold:
     values["items"] = [_values(item) for item in items.values()]
 
     place = {"source": file, "lines": {}}
-    record = Payment.model_validate(values | place | {"items": [item | place for item in values["items"]]})
+    record = PAYMENT.validate_python(values | place | {"items": [item | place for item in values["items"]]})
     rows, verdict, _ = decide(record, policy)
     verdicts = {"rows": [row.model_dump() for row in rows], **verdict.model_dump()}
     return Gold(id=file, file=file, payment=GoldPayment.model_validate(values | verdicts))

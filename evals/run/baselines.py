@@ -1,5 +1,7 @@
 """The two baseline readers, the floor and the stub. Neither calls a model."""
 
+from dataclasses import replace
+
 from evals.datasets.cells import UNKNOWN, Cells
 from evals.datasets.invented.cases import FLAT_WINDOW_DAYS
 from kit.domain.records import Payment
@@ -17,18 +19,17 @@ FLAT_POLICY = Policy.from_dict(
 def as_a_spreadsheet_sees(payment: Payment) -> Payment:
     """The floor's view of a payment: one class and one regime for `FLAT_POLICY`, and no evidence dates."""
     items = tuple(
-        item.model_copy(
-            update={
-                "item_class": "any",
-                "flag_status": "open" if item.flag_status == "awaiting_review" else item.flag_status,
-                "evidence_received": None,
-                "unknown": item.unknown - {"item_class", "evidence_received"},
-            }
+        replace(
+            item,
+            item_class="any",
+            flag_status="open" if item.flag_status == "awaiting_review" else item.flag_status,
+            evidence_received=None,
+            unknown=item.unknown - {"item_class", "evidence_received"},
         )
         for item in payment.items
     )
     unknown = payment.unknown - {"verification_regime"}
-    return payment.model_copy(update={"verification_regime": "any", "items": items, "unknown": unknown})
+    return replace(payment, verification_regime="any", items=items, unknown=unknown)
 
 
 def stub(options: ReadOptions) -> Call:

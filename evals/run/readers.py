@@ -4,6 +4,8 @@ import time
 from functools import lru_cache
 from typing import Any
 
+from pydantic import TypeAdapter
+
 import kit
 from evals.datasets.cells import Cells
 from evals.datasets.dataset import Dataset
@@ -23,6 +25,8 @@ from kit.read.holdfile import read_hold_file
 from kit.read.model import Extraction, extract
 from kit.read.options import ReadOptions
 from kit.read.reading import Reading
+
+PAYMENT = TypeAdapter(Payment)
 
 
 def read_file(
@@ -53,13 +57,13 @@ def read_file(
 
 def decide(payment: Payment, policy: Policy) -> tuple[list[Row], Verdict, bool]:
     """The rule's rows and verdict at the hold date, and whether they are provisional."""
-    rows, verdict, provisional = _decided(payment.model_dump_json(), policy.to_json())
+    rows, verdict, provisional = _decided(PAYMENT.dump_json(payment), policy.to_json())
     return list(rows), verdict, provisional
 
 
 @lru_cache(maxsize=4096)  # repeats, and readers that agree, give the same reading
-def _decided(reading: str, rules: str) -> tuple[list[Row], Verdict, bool]:
-    payment, policy = Payment.model_validate_json(reading), Policy.from_bytes(rules.encode())
+def _decided(reading: bytes, rules: str) -> tuple[list[Row], Verdict, bool]:
+    payment, policy = PAYMENT.validate_json(reading), Policy.from_bytes(rules.encode())
     review = kit.review(link_records([payment], policy), policy, as_of="hold")
     rows = [Row(**row) for row in python_rows(review.rows[list(Row.model_fields)])]
     (verdict,) = python_rows(review.payments[[*Verdict.model_fields, "provisional"]])

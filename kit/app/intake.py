@@ -18,6 +18,7 @@ from kit.errors import UnreadableError
 from kit.link.linker import link
 from kit.link.portfolio import Portfolio
 from kit.read.options import ReadOptions
+from kit.read.reading import ShownLines
 from kit.read.register.layout import Layout
 from kit.read.register.reader import Registers, read_registers
 
@@ -81,7 +82,7 @@ def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
         documents=tuple(documents),
         letters=tuple(letters.values()),
         unread=(*unread, *(file.file.name for file in files if file.is_table and not file.opened.format)),
-        texts={name: reading.shown for name, reading in held.items()},
+        texts=ShownLines(held),
     )
     facts = Facts.join([of_files, registers.facts] if registers else [of_files])
     formats = {file.file.name: file.opened.format for file in files}

@@ -1,6 +1,7 @@
 """Applies a person's corrections to the reading of a letter."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from kit.domain.letters import LetterHold, LetterReading, LetterReason
@@ -43,17 +44,20 @@ def corrected_hold(
 def corrected_payment(payment: Payment, typed: Typed, items: Sequence[Item], cited: Sequence[str]) -> Payment:
     values = _values(typed, payment.amount_currency)
     stated = {name for name, value in values.items() if value} | {"hold_cited_refs"}
-    return payment.model_copy(
-        update=values
-        | {"items": tuple(items), "hold_cited_refs": tuple(cited), "unknown": payment.unknown - stated}
-        | {"provisional": False}
+    return replace(
+        payment,
+        **values,
+        items=tuple(items),
+        hold_cited_refs=tuple(cited),
+        unknown=payment.unknown - stated,
+        provisional=False,
     )
 
 
 def corrected_item(item: Item, typed: Typed) -> Item:
     """An empty date confirms that there is none. An empty requirement or status stays unknown."""
     unknown = frozenset(name for name in ("item_class", "flag_status") if typed[name] is None)
-    return item.model_copy(update={**typed, "unknown": unknown})
+    return replace(item, **typed, unknown=unknown)
 
 
 def _values(typed: Typed, currency: str | None) -> dict[str, Any]:

@@ -108,9 +108,12 @@ def _as_letter_with_table(file: File, opened: Opened, options: ReadOptions) -> O
 
 
 def without_tax_numbers(document: SourceText) -> SourceText:
-    return document._replace(text=masked_text(document.text))
+    masked = masked_text(document.text)
+    return document if masked == document.text else document._replace(text=masked)
 
 
 def _may_be_a_document(file: File) -> bool:
-    by_content = (signatures.is_pdf, signatures.is_picture, signatures.is_word)
-    return any(test(file.data) for test in by_content) or signatures.is_mail(file.name, file.data)
+    has_pages = (
+        signatures.is_pdf(file.data) or signatures.is_picture(file.data) or signatures.is_word(file.data)
+    )
+    return has_pages or signatures.is_mail(file.name, file.data)

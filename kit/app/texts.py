@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from kit.app.opening import Arrival
@@ -85,12 +85,11 @@ def as_letter(text: SourceText, by_rules: Reading, options: ReadOptions) -> Lett
 def _marked_incomplete(reading: Reading) -> Reading:
     """Where pages went unread, "no record" and "nothing cited" cannot be claimed."""
     payments = [
-        payment.model_copy(
-            update={
-                "provisional": True,
-                "unplaced_refs": frozenset(payment.hold_cited_refs),
-                "unknown": payment.unknown | (set() if payment.hold_cited_refs else {"hold_cited_refs"}),
-            }
+        replace(
+            payment,
+            provisional=True,
+            unplaced_refs=frozenset(payment.hold_cited_refs),
+            unknown=payment.unknown | (set() if payment.hold_cited_refs else {"hold_cited_refs"}),
         )
         for payment in reading.payments
     ]

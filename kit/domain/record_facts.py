@@ -1,6 +1,8 @@
 """The records that are read from hold files and letters, as `Facts`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 from kit.domain import tables
@@ -43,10 +45,10 @@ def _columns(
 ) -> dict[str, list[Any]]:
     if not records:
         return {}
-    fields = list(map(vars, records))
-    lines, unknown = [own["lines"] for own in fields], [own["unknown"] for own in fields]
+    names = [field.name for field in fields(records[0]) if field.name in schema]
+    lines, unknown = [record.lines for record in records], [record.unknown for record in records]
     return (
-        {name: [own[name] for own in fields] for name in schema if name in fields[0]}
+        {name: list(map(attrgetter(name), records)) for name in names}
         | {f"{name}_line": [own.get(name) for own in lines] for name in values}
         | {f"{name}_unknown": [name in own for own in unknown] for name in may_be_absent}
     )

@@ -3,17 +3,17 @@
 A value is stated, stated absent (None), or unknown (None, and named in `unknown`).
 """
 
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from typing import Literal
-
-from pydantic import BaseModel, ConfigDict, SkipValidation
+from typing import Any, Literal, Self
 
 Flag = Literal["satisfied", "waived", "deficient", "expired", "not_received", "open", "awaiting_review"]
 State = Literal["held", "released", "not_held"]
 Scope = Literal["payment", "subcontract", "payee", "project"]
 
 CLEARED_FLAGS = ("satisfied", "waived")
+NO_NAMES: frozenset[str] = frozenset()  # one object for the many records that have nothing unknown
 
 # The values that a source states, in the order of the JSON report.
 ITEM_VALUES = ("item_class", "flag_status", "last_verified", "evidence_received")
@@ -32,31 +32,33 @@ PAYMENT_VALUES = (
 )
 
 
-class Item(BaseModel):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item:
     """A compliance item. A class that the policy lacks is kept as written."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
     item_ref: str
     item_class: str | None = None
     flag_status: Flag | None = None
     last_verified: date | None = None
     evidence_received: date | None = None
-    unknown: frozenset[str] = frozenset()
+    unknown: frozenset[str] = NO_NAMES
 
     scope: Scope = "payment"  # with a wider scope, the item is repeated under each payment it covers
     no_evidence_log: bool = False  # the source records no documents at all
 
     source: str
     line: int | None = None
-    lines: SkipValidation[dict[str, int]]  # by the names in ITEM_VALUES; shared, so never modify it
+    lines: dict[str, int]  # by the names in ITEM_VALUES; shared, so never modify it
     evidence_source: str | None = None  # where a separate document log gives the evidence
 
+    def with_unknown_values(self) -> Self:
+        values: dict[str, Any] = dict.fromkeys(ITEM_VALUES)
+        return replace(self, **values, unknown=frozenset(ITEM_VALUES))
 
-class Payment(BaseModel):
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Payment:
     """A pay application. A regime that the policy lacks is kept as written."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
     application_ref: str | None = None
     payee_name: str | None = None
@@ -72,13 +74,13 @@ class Payment(BaseModel):
     amount_currency: str | None = None
     hold_cited_refs: tuple[str, ...] = ()
     items: tuple[Item, ...] = ()
-    unknown: frozenset[str] = frozenset()
+    unknown: frozenset[str] = NO_NAMES
 
-    unplaced_refs: frozenset[str] = frozenset()  # cited items that may be in an unread part of the file
+    unplaced_refs: frozenset[str] = NO_NAMES  # cited items that may be in an unread part of the file
     provisional: bool = False
     file_notes: str | None = None
 
     source: str
     line: int | None = None
     last_line: int | None = None  # set for a document, whose lines up to here belong to this payment
-    lines: SkipValidation[dict[str, int]]  # by the names in PAYMENT_VALUES
+    lines: dict[str, int]  # by the names in PAYMENT_VALUES

@@ -28,22 +28,26 @@ def is_picture(data: bytes) -> bool:
     return data.startswith(_PICTURES)
 
 
+def is_binary(data: bytes) -> bool:
+    """A PDF, a picture, a zip file or an Office file."""
+    return data.startswith((*_PICTURES, *_ZIPS, COMPOUND)) or is_pdf(data)
+
+
 def is_outlook_message(data: bytes) -> bool:
     return data.startswith(COMPOUND) and _OUTLOOK_STREAM in data
 
 
 def is_mail(name: str, data: bytes) -> bool:
     """An .eml file is plain text, so only its name tells."""
-    is_binary = is_pdf(data) or is_picture(data) or data.startswith((*_ZIPS, COMPOUND))
-    return is_outlook_message(data) or (name.lower().endswith(".eml") and not is_binary)
+    return is_outlook_message(data) or (name.lower().endswith(".eml") and not is_binary(data))
 
 
 def is_mailbox(name: str, data: bytes) -> bool:
-    return bool(_MAILBOX.match(data[:1000])) and not name.lower().endswith(".eml")
+    return bool(_MAILBOX.match(data, 0, 1000)) and not name.lower().endswith(".eml")
 
 
 def is_word(data: bytes) -> bool:
-    return any(part.startswith("word/") for part in _zipped_names(data))
+    return data.startswith(_ZIPS) and any(part.startswith("word/") for part in _zipped_names(data))
 
 
 def is_archive(name: str, data: bytes) -> bool:
@@ -57,6 +61,6 @@ def is_archive(name: str, data: bytes) -> bool:
 
 def _zipped_names(data: bytes) -> list[str]:
     try:
-        return ZipFile(io.BytesIO(data)).namelist() if data.startswith(_ZIPS) else []
+        return ZipFile(io.BytesIO(data)).namelist()
     except (BadZipFile, NotImplementedError, ValueError):  # whoever opens it will report the damage
         return []

@@ -50,7 +50,7 @@ def identities(frames: Sequence[pd.DataFrame], mapping: Mapping) -> list[list[Id
         list(zip(*(python_values(frame[name]) for name in IDENTITY_COLUMNS), strict=True)) for frame in frames
     ]
     spellings = [[Spelling(str(at), *row[:2]) for row in own] for at, own in enumerate(rows)]
-    payees = Payees((one for own in spellings for one in own if one.name or one.number), mapping.payees)
+    payees = Payees((one for own in spellings for one in own), mapping.payees)
     projects = {row[2:4] for own in rows for row in own}
     jobs = Jobs(projects, mapping.jobs)
     job_keys = {written: jobs.key(*written) for written in projects}

@@ -140,9 +140,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
 
 class _Matcher:
     def __init__(self, rows: Sequence[Row], mapping: Mapping) -> None:
-        self._payees = Payees(
-            filter(lambda one: one.name or one.number, map(_spelling, rows)), mapping.payees
-        )
+        self._payees = Payees(map(_spelling, rows), mapping.payees)
         self._jobs = Jobs({(row["project"], row["project_number"]) for row in rows}, mapping.jobs)
 
     def is_same(self, one: Row, other: Row) -> bool:
@@ -222,7 +220,7 @@ def _itemised(letters: Sequence[Letter]) -> Facts:
     problems: list[Problem] = []
     for letter in letters:
         if payment := letter.reading.itemised:
-            items = tuple(item.model_copy(update={"source": letter.source}) for item in payment.items)
-            payments.append(payment.model_copy(update={"source": letter.source, "items": items}))
+            items = tuple(replace(item, source=letter.source) for item in payment.items)
+            payments.append(replace(payment, source=letter.source, items=items))
             problems += doubts_about(letter)
     return facts_of(payments, problems=tuple(problems))

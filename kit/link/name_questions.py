@@ -28,7 +28,7 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
     with_payments = set(payments["payee"].dropna().tolist())
     spellings_of: defaultdict[int, list[Spelling]] = defaultdict(list)
     unmatched: defaultdict[str, list[Spelling]] = defaultdict(list)  # by name: those that have no payment
-    for spelling, payee in payees.of_spelling.items():
+    for spelling, payee in payees.spellings():
         spellings_of[payee].append(spelling)
         if spelling.name and payee not in with_payments:
             unmatched[spelling.name].append(spelling)

@@ -1,16 +1,17 @@
 """Whom each row is about: its payee, job, subcontract and invoice, as keys that tables can be joined on."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from kit.domain.names import number_key, ref_key
-from kit.domain.tables import distinct_rows, named_rows, per_combination, per_value, python_rows
+from kit.domain.tables import distinct_rows, per_combination, per_value, python_tuples
 from kit.link.context import Context
 from kit.link.jobs import Jobs
-from kit.link.payees import Payees, Spelling
+from kit.link.payees import Payees
 
 KEYS = ["payee", "job", "contract", "invoice"]
 
@@ -19,20 +20,15 @@ class Owners:
     def __init__(self, frames: Sequence[pd.DataFrame], context: Context) -> None:
         self._context = context
         named = [frame for frame in frames if _names_anyone(frame)]
-        spellings = (
-            spelling
-            for frame in named
-            for spelling in named_rows(distinct_rows(self._spellings(frame)), Spelling)
-        )
-        self.payees = Payees((one for one in spellings if one.name or one.number), context.mapping.payees)
+        spellings = (python_tuples(distinct_rows(self._spellings(frame))) for frame in named)
+        self.payees = Payees(chain.from_iterable(spellings), context.mapping.payees)
         projects = (distinct_rows(frame[["project", "project_number"]]) for frame in named)
-        written = ((row["project"], row["project_number"]) for part in projects for row in python_rows(part))
-        self.jobs = Jobs(written, context.mapping.jobs)
+        self.jobs = Jobs(chain.from_iterable(map(python_tuples, projects)), context.mapping.jobs)
 
     def with_keys(self, frame: pd.DataFrame) -> pd.DataFrame:
         known = self.payees.of_spelling
         return frame.assign(
-            payee=per_combination(self._spellings(frame), lambda *one: known.get(Spelling(*one)), "Int64"),
+            payee=per_combination(self._spellings(frame), lambda *one: known.get(one), "Int64"),
             job=per_combination(frame[["project", "project_number"]], self.jobs.key, "category"),
             contract=per_value(frame["subcontract"], number_key, "category"),
             invoice=reference_keys(frame["application_ref"]),

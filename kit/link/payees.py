@@ -1,9 +1,10 @@
 """Which names and vendor numbers are one payee."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import count
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -23,6 +24,8 @@ _DIGITS = re.compile(r"\d+")
 _NEAR = 85  # of 100, by rapidfuzz's ratio
 _SHORTEST_START = 5  # letters that a cut-off name must keep
 
+Written = tuple[str, str | None, str | None]  # a `Spelling`, or its three values
+
 
 class Spelling(NamedTuple):
     """A payee as one table writes it."""
@@ -30,11 +33,6 @@ class Spelling(NamedTuple):
     table: str  # empty for a hold file
     name: str | None
     number: str | None
-
-    @property
-    def code(self) -> str | None:
-        """The vendor number, which may stand in the column for the name."""
-        return self.number or (self.name if self.table and _VENDOR_CODE.fullmatch(self.name or "") else None)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -56,24 +54,33 @@ def are_unlike(one: str, other: str) -> bool:
 class Payees:
     """Numbers the payees. Spellings are joined by vendor number, by name, and by the user's answers."""
 
-    def __init__(self, spellings: Iterable[Spelling], aliases: Mapping[str, str | None]) -> None:
-        self.spellings = list(dict.fromkeys(spellings))
-        self._leader = list(range(len(self.spellings)))  # union-find: a payee's number is its root
-        self._by_number = _index(one.code and number_key(one.code) for one in self.spellings)
-        self._by_name = _index(one.name and word_key(one.name) for one in self.spellings)
+    def __init__(self, spellings: Iterable[Written], aliases: Mapping[str, str | None]) -> None:
+        """A spelling with no name and no number is nobody's."""
+        self._spellings = [one for one in dict.fromkeys(spellings) if one[1] or one[2]]
+        self._tables = [one[0] for one in self._spellings]
+        self._names = [one[1] for one in self._spellings]
+        self._numbers = [one[2] for one in self._spellings]
+        self._leader: dict[int, int] = {}  # union-find: a payee's number is its first spelling's position
+        self._number_keys = list(map(_vendor_key, self._tables, self._names, self._numbers))
+        self._name_keys = [name and word_key(name) for name in self._names]
         self._aliases = {word_key(name): other for name, other in aliases.items() if other}
         self._aliases |= {word_key(other): name for name, other in aliases.items() if other}
-        for alike in self._by_number.values():
+        for alike in _repeats(self._number_keys):
             self._join(alike)
-        for alike in self._by_name.values():
+        for alike in _repeats(self._name_keys):
             self._join_by_name(alike)
-        if len({one.table for one in self.spellings}) > 1:
+        if len(set(self._tables)) > 1:
             for alike in self._by_loose_name.values():
                 if len(alike) > 1 and not self._two_in_one_table(alike):
                     self._join_by_name(alike)
         for name, other in aliases.items():
             self._join([*self._spelt(name), *self._spelt(other)] if other else [])
-        self.of_spelling = {spelling: self._payee(at) for at, spelling in enumerate(self.spellings)}
+        self.of_spelling = dict(zip(self._spellings, count()))
+        self.of_spelling |= {self._spellings[at]: self._payee(at) for at in self._leader}
+
+    def spellings(self) -> Iterator[tuple[Spelling, int]]:
+        """Each spelling, with its payee."""
+        return ((Spelling(*one), payee) for one, payee in self.of_spelling.items())
 
     def find(self, name: str | None, number: str | None = None) -> int | None:
         """The payee that a log entry or a document names, if that is certain."""
@@ -87,30 +94,34 @@ class Payees:
         return self._by_name.get(word_key(name)) or self._by_loose_name.get(loose_key(name), [])
 
     @cached_property
+    def _by_number(self) -> dict[str, list[int]]:
+        return _index(self._number_keys)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        return _index(self._name_keys)
+
+    @cached_property
     def _by_loose_name(self) -> dict[str, list[int]]:
-        return _index(one.name and loose_key(one.name) for one in self.spellings)
+        return _index(name and loose_key(name) for name in self._names)
 
     def _two_in_one_table(self, alike: list[int]) -> bool:
         """A table that lists both "Ace Inc" and "Ace LLC" means two payees."""
-        listed = {(self.spellings[at].table, self._payee(at)) for at in alike}
+        listed = {(self._tables[at], self._payee(at)) for at in alike}
         return len(listed) > len({table for table, _ in listed})
 
     def _join_by_name(self, alike: list[int]) -> None:
         """Two vendor numbers are two payees, whatever their names."""
-        if len(alike) > 1:
-            numbered = {self._payee(at) for at in alike if self.spellings[at].number}
-            self._join(
-                alike if len(numbered) < 2 else [at for at in alike if self._payee(at) not in numbered]
-            )
+        numbered = {self._payee(at) for at in alike if self._numbers[at]}
+        self._join(alike if len(numbered) < 2 else [at for at in alike if self._payee(at) not in numbered])
 
     def _join(self, alike: list[int]) -> None:
-        payees = {self._payee(at) for at in alike}
-        first = min(payees, default=0)
-        for payee in payees:
-            self._leader[payee] = first
+        payees = sorted({self._payee(at) for at in alike})
+        for payee in payees[1:]:
+            self._leader[payee] = payees[0]
 
     def _payee(self, at: int) -> int:
-        while self._leader[at] != at:
+        while at in self._leader:
             at = self._leader[at]
         return at
 
@@ -144,6 +155,18 @@ def _blocks(key: str) -> Iterator[str]:
 
 def _cut_off(one: str, other: str) -> bool:
     return min(len(one), len(other)) >= _SHORTEST_START and (one.startswith(other) or other.startswith(one))
+
+
+def _vendor_key(table: str, name: str | None, number: str | None) -> str | None:
+    """The key of the vendor number, which a table may have in its column for the name."""
+    code = number or (name if table and name and _VENDOR_CODE.fullmatch(name) else None)
+    return code and number_key(code)
+
+
+def _repeats(keys: Sequence[str | None]) -> Iterable[list[int]]:
+    """The positions of each key that is there more than once."""
+    uses = Counter(keys)
+    return _index(key if uses[key] > 1 else None for key in keys).values()
 
 
 def _index(keys: Iterable[str | None]) -> dict[str, list[int]]:

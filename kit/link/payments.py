@@ -12,7 +12,7 @@ from kit.domain.names import name_key, word_key
 from kit.domain.problems import Problem, Severity
 from kit.domain.records import ITEM_VALUES
 from kit.domain.remedies import REMEDY
-from kit.domain.tables import Ints, group_numbers, per_combination, per_value, python_rows
+from kit.domain.tables import Ints, group_count, group_numbers, per_combination, per_value, python_rows
 from kit.link.context import Context
 from kit.link.owners import Owners, reference_keys
 
@@ -39,7 +39,7 @@ def link_payments(facts: Facts, holds: pd.DataFrame, owners: Owners, context: Co
     holds = _with_regimes(_with_usual_names(holds, owners, context), context)
     group = _same_payment(holds)
     payments = Payments(holds.assign(copies=1), pd.Series(group, dtype="Int64"))
-    if group.max(initial=-1) + 1 < len(holds):
+    if group_count(group) < len(holds):
         payments = _merged(facts, holds, group, context)
     return payments._replace(rows=payments.rows.assign(id=np.arange(len(payments.rows))))
 
@@ -51,7 +51,7 @@ def _same_payment(holds: pd.DataFrame) -> Ints:
     """
     unnumbered = np.where(holds["invoice"].isna(), np.arange(len(holds)) + 1, 0)
     invoice = group_numbers(holds["payee"], holds["job"], holds["invoice"], unnumbered)
-    if invoice.max(initial=-1) + 1 == len(holds):
+    if group_count(invoice) == len(holds):
         return invoice
     several = holds["contract"].groupby(invoice).transform("nunique") > 1
     return group_numbers(invoice, holds["contract"].where(several))
@@ -120,9 +120,9 @@ def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> 
         return holds
     rows = holds.assign(in_table=context.comes_from(holds))
     payees = {
-        payee: one.name
-        for one, payee in reversed(owners.payees.of_spelling.items())
-        if one.name and one.table
+        payee: name
+        for (table, name, _), payee in reversed(owners.payees.of_spelling.items())
+        if name and table
     }
     named = rows.loc[rows["in_table"], ["job", "project"]].dropna().drop_duplicates("job")
     jobs = dict(zip(named["job"].tolist(), named["project"].tolist(), strict=True))

@@ -30,7 +30,7 @@ class Senders:
         self._by_name: defaultdict[str, set[int]] = defaultdict(set)
         self._by_trading_name: defaultdict[str, set[int]] = defaultdict(set)
         self._by_ocr_key: defaultdict[str, set[int]] = defaultdict(set)
-        for spelling, payee in payees.of_spelling.items():
+        for spelling, payee in payees.spellings():
             if spelling.name:
                 self.names.setdefault(payee, spelling.name)
                 self._by_name[spelling.name].add(payee)

@@ -24,13 +24,13 @@ class Source(NamedTuple):
         if isinstance(self.content, bytes):
             size_limit(self.name).check(len(self.content))
             return self.content
-        path = Path(self.content)
         try:
-            status = path.stat()
+            status = os.stat(self.content)
             if stat.S_ISFIFO(status.st_mode) or stat.S_ISCHR(status.st_mode):  # reading might never end
                 raise UnreadableError("This is a pipe or a device, not a file. Save its content to a file.")
             size_limit(self.name).check(status.st_size)
-            return path.read_bytes()
+            with open(self.content, "rb", buffering=0) as file:
+                return file.read()
         except OSError as error:
             raise UnreadableError(f"The file cannot be opened ({error.strerror}). Check it.") from None
 

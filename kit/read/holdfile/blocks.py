@@ -27,9 +27,7 @@ def read_blocks(blocks: list[Form], file: HoldFile, drawn_on: date | None) -> di
                 f"{item.item_ref} repeats the block at line {first.line}. Remove one.",
             )
         else:
-            items[key] = first.model_copy(
-                update=dict.fromkeys(ITEM_VALUES) | {"unknown": frozenset(ITEM_VALUES)}
-            )
+            items[key] = first.with_unknown_values()
             file.report(
                 item.line,
                 "error",

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from rapidfuzz.distance import OSA
@@ -61,27 +61,27 @@ _SIGN_OFF = re.compile(
     re.IGNORECASE,
 )
 _CONTACT_HEADINGS = ("payeecontact", "vendorcontact")  # matched as prefixes
+REMEMBERED = 4096  # lines: enough for those that files repeat, which soon come round again
 _DRAWN = re.compile(r"\bdrawn(?: on)?:? (.*)", re.IGNORECASE)
 
 
-class Lines(dict[str, Line]):
-    """Looks a line up by its raw text. Files repeat most of their lines, so each is worked out once."""
+class Lines:
+    """Classifies raw lines. Files repeat most of theirs, so recent ones are remembered."""
 
     def __init__(self, words: Vocabulary) -> None:
         self._sections, self._labels = words.sections, words.labels
         self._patterns: dict[bytes, Line] = {}
         self._digits_matter = not "".join([*words.sections, *words.labels]).isalpha()
+        self.classify = lru_cache(REMEMBERED)(self._by_pattern)
 
-    def __missing__(self, raw: str) -> Line:
-        # Most new lines differ from an earlier one only in their digits, so they have its shape.
+    def _by_pattern(self, raw: str) -> Line:
+        """Most new lines differ from an earlier one only in their digits, so they have its shape."""
         pattern = raw.encode(errors="replace").translate(_ZEROED)
         if like := self._patterns.get(pattern):
-            line = Line(like.shape, raw, raw[len(raw) - len(like.content) :])
-        else:
-            line = self._classify(raw)
-            if line.text == raw and raw.endswith(line.content) and not self._digits_matter:
-                self._patterns[pattern] = line
-        self[raw] = line
+            return Line(like.shape, raw, raw[len(raw) - len(like.content) :])
+        line = self._classify(raw)
+        if line.text == raw and raw.endswith(line.content) and not self._digits_matter:
+            self._patterns[pattern] = line
         return line
 
     def _classify(self, raw: str) -> Line:

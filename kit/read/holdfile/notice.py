@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kit.domain.names import DASHES, looks_like_a_reference, name_key, ref_key, with_hyphens
-from kit.domain.records import ITEM_VALUES, Item
+from kit.domain.records import ITEM_VALUES, NO_NAMES, Item
 from kit.read.dates import parse_date
 from kit.read.holdfile.lines import OTHER
 from kit.read.holdfile.outline import Outline, has_item_lines, loose_text
@@ -29,7 +29,7 @@ _ABOUT_THE_HOLD = re.compile(r"\b(?:hold|held|why|reasons?|stopped|withheld)\b",
 class Citations(NamedTuple):
     references: tuple[str, ...] | None  # None: unknown
     line: int | None = None
-    unplaced: frozenset[str] = frozenset()
+    unplaced: frozenset[str] = NO_NAMES
 
 
 @dataclass(slots=True)
@@ -59,7 +59,7 @@ class NoticeReader:
             return self._unknown(doubt[0] or line, doubt[1])
         missing = [ref for key, ref in cited.items() if key not in self.items]
         unplaced = [ref for ref in missing if self.outline.unplaced_line or self._may_be_on_file(ref, line)]
-        return Citations(tuple(cited.values()), line, frozenset(unplaced))
+        return Citations(tuple(cited.values()), line, frozenset(unplaced) or NO_NAMES)
 
     def _text(self, notice: Section) -> str:
         return "\n".join([self.file.lines[number].content for number in notice.text])

@@ -58,7 +58,7 @@ def read_payment(outline: Outline, file: HoldFile) -> Payment:
         line=outline.line,
         last_line=outline.last_line,
         lines=lines,
-        unknown=stated.unknown - {"subcontract"},
+        unknown=stated.unknown and stated.unknown - {"subcontract"},
         **values,
     )
 

@@ -1,5 +1,6 @@
 """Reads hold files: lines, then their layout, then an outline of each payment, then its values."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from kit.domain.problems import Problem, quoted
@@ -32,7 +33,7 @@ class HoldFileReader:
         if PAGE_BREAK in document.text:
             text = without_running_lines(text, self._words)
         raw = ["", *text]  # so that a line's number is its index
-        lines = list(map(self._lines.__getitem__, raw))
+        lines = list(map(self._lines.classify, raw))
         layout, outlines = self._outlined(tuple([line.shape for line in lines[1:]]))
         file = HoldFile(document.name, raw, lines, outlines, self._values)
         payments = []
@@ -48,7 +49,7 @@ class HoldFileReader:
             payments = _from_a_scan(payments, document.scanned, file)
         if may_be_a_reply(document.text):
             payments = _with_any_reply(payments, file)
-        return Reading(payments, file.problems, layout.shown(text))
+        return Reading(payments, tuple(file.problems), layout.shown(text))
 
 
 def read_hold_file(document: SourceText, options: ReadOptions) -> Reading:
@@ -73,8 +74,9 @@ def _from_a_scan(payments: list[Payment], pages: tuple[int, ...], file: HoldFile
     for payment in payments:
         without_item = set(payment.hold_cited_refs) - {item.item_ref for item in payment.items}
         unknown = payment.unknown | (set() if payment.hold_cited_refs else {"hold_cited_refs"})
-        changes = {"provisional": True, "unplaced_refs": frozenset(without_item), "unknown": unknown}
-        doubted.append(payment.model_copy(update=changes))
+        doubted.append(
+            replace(payment, provisional=True, unplaced_refs=frozenset(without_item), unknown=unknown)
+        )
     return doubted
 
 
@@ -92,7 +94,7 @@ def _with_any_reply(payments: list[Payment], file: HoldFile) -> list[Payment]:
         f"The hold file is quoted from an earlier message. Newer text says {quoted(file.lines[line].text)}, "
         "so the verdict is provisional. Read it, and check that the hold still stands.",
     )
-    return [payment.model_copy(update={"provisional": True}) for payment in payments]
+    return [replace(payment, provisional=True) for payment in payments]
 
 
 def _no_payment(document: SourceText) -> Reading:

@@ -17,7 +17,7 @@ _POINTER = re.compile(
 
 
 def may_be_a_reply(text: str) -> bool:
-    return any(sign in text for sign in ("\n>", "From:", "wrote:", " message", " Message"))
+    return ">" in text or "From:" in text or "wrote:" in text or "essage" in text
 
 
 def newer_line(raw: Sequence[str], lines: Sequence[Line], start: int) -> int | None:

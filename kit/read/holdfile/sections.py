@@ -45,12 +45,12 @@ class Layout:
         private = [section for sections in self.payments for section in sections if section.private]
         self._hidden |= {at for section in private for at in range(section.line - 1, section.last_line)}
 
-    def shown(self, lines: list[str]) -> Sequence[str]:
-        """The lines with every private one blank."""
+    def shown(self, lines: list[str]) -> str:
+        """The text with every private line blank."""
         shown = lines.copy()
         for at in self._hidden:
             shown[at] = ""
-        return tuple(shown)
+        return "\n".join(shown)
 
     def _text(self, number: int, shape: Shape) -> None:
         section = self._section

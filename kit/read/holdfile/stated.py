@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from kit.domain.problems import Problem, Severity, quoted
+from kit.domain.records import NO_NAMES
 from kit.domain.remedies import REMEDY
 from kit.read.dates import FileOrder, date_order, parse_date
 from kit.read.holdfile.lines import Line
@@ -43,7 +44,7 @@ class Stated:
 
     def __init__(self, file: HoldFile, form: Form, subject: str = "") -> None:
         self.file, self.form, self.subject = file, form, subject
-        self.unknown: frozenset[str] = frozenset()
+        self.unknown = NO_NAMES
         self.values: dict[str, Any] = {}
         if not (form.is_plain and self._look_up()):
             self._read_each()
@@ -79,10 +80,10 @@ class Stated:
 
     def _look_up(self) -> bool:
         """The usual case: every value is on one line, which can be read without the rest of the file."""
-        values, known, raw = self.values, self.file.values, self.file.raw
+        values, of_line, raw = self.values, self.file.values.of_line, self.file.raw
         try:
             for name, line in self.form.lines.items():
-                values[name] = known[raw[line]]
+                values[name] = of_line(raw[line])
         except UnknownValueError:
             return False
         return True

@@ -1,12 +1,13 @@
 """One labelled value: stated, stated absent, or unknown with a problem that says why."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from kit.domain.names import DASHES, name_key
 from kit.domain.problems import quoted
 from kit.read.dates import FileOrder, parse_date, why_unread
-from kit.read.holdfile.lines import Line, Lines, drawn_date
+from kit.read.holdfile.lines import REMEMBERED, Line, Lines, drawn_date
 from kit.read.money import parse_money, why_not_money
 from kit.read.options import ReadOptions
 from kit.read.vocabulary import status_key
@@ -38,17 +39,18 @@ class UnknownValueError(ValueError):
     """Why a value is unknown, and the remedy."""
 
 
-class Values(dict[str, Any]):
-    """Looks a value up by its raw line, so that each distinct line is read once."""
+class Values:
+    """Reads values. Files repeat most of their lines, so the values of recent ones are remembered."""
 
     def __init__(self, lines: Lines, options: ReadOptions) -> None:
         self._lines, self.options, self._words = lines, options, options.words
+        self.of_line = lru_cache(REMEMBERED)(self._of_line)
 
-    def __missing__(self, raw: str) -> Any:
-        line = self._lines[raw]
-        name = line.shape.name if line.shape.kind == "label" else "drawn_on"
-        value = self[raw] = self.read(name, value_text(line), None)
-        return value
+    def _of_line(self, raw: str) -> Any:
+        line = self._lines.classify(raw)
+        return self.read(
+            line.shape.name if line.shape.kind == "label" else "drawn_on", value_text(line), None
+        )
 
     def read(self, name: str, text: str, order: FileOrder | None) -> Any:
         """Raises `UnknownValueError`."""

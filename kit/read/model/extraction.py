@@ -44,7 +44,7 @@ class Extraction(BaseModel):
 
     @property
     def reading(self) -> Reading:
-        return Reading([self.payment] if self.payment else [], self.problems, self.shown)
+        return Reading([self.payment] if self.payment else [], self.problems, "\n".join(self.shown))
 
 
 def extract(document: SourceText, options: ReadOptions, call: Call) -> Extraction:

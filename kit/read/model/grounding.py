@@ -49,17 +49,14 @@ def ground(reply: Reply, selection: Selection, options: ReadOptions) -> Grounded
     no_record = set(stated.hold_cited_refs) - stated.unplaced_refs if stated else set()
     on_file = {ref_key(item.item_ref) for item in items}
     doubtful = any(check.status == "needs_review" for check in checks) or _hides_open_item(base, items)
-    payment = base.model_copy(
-        update=values
-        | {
-            "hold_cited_refs": cited,
-            "items": tuple(items),
-            "unplaced_refs": frozenset(ref for ref in cited if ref_key(ref) not in on_file) - no_record,
-            "provisional": stated is None or stated.provisional or doubtful,
-            "last_line": base.last_line or len(selection.shown),
-        }
-    )
-    return Grounded(payment, checks, stated)
+    values |= {
+        "hold_cited_refs": cited,
+        "items": tuple(items),
+        "unplaced_refs": frozenset(ref for ref in cited if ref_key(ref) not in on_file) - no_record,
+        "provisional": stated is None or stated.provisional or doubtful,
+        "last_line": base.last_line or len(selection.shown),
+    }
+    return Grounded(replace(base, **values), checks, stated)
 
 
 def _payment_meant(reply: Reply, payments: Sequence[Payment]) -> Payment | None:
@@ -83,8 +80,7 @@ def _ground_items(reply: Reply, evidence: Evidence) -> tuple[list[Item], list[Ch
             for name in ITEM_VALUES
         ]
         checks.extend(check for check, _ in checked)
-        dropped = dict.fromkeys(ITEM_VALUES) | {"unknown": frozenset(ITEM_VALUES)}
-        items.append(base.model_copy(update=_values(base, checked) if entries else dropped))
+        items.append(replace(base, **_values(base, checked)) if entries else base.with_unknown_values())
 
     for block in evidence.record.items if isinstance(evidence.record, Payment) else ():
         ref, entries = block.item_ref, returned.pop(ref_key(block.item_ref), [])

@@ -83,13 +83,13 @@ def select(document: SourceText, options: ReadOptions) -> Selection:
     """Everything but the contact section and File Notes, masked. Of a hold file, only what is asked about."""
     document = document._replace(text=without_private_pages(document.text))
     raw = split_lines(document.text)
-    kinds = list(map(Lines(options.words).__getitem__, raw))
+    kinds = list(map(Lines(options.words).classify, raw))
     layout = Layout([line.shape for line in kinds])
     sections = [section for payment in layout.payments for section in payment]
     rules = read_hold_file(document, options)
 
     # Masked as one text, since a number may stand on the line after its label.
-    shown = mask("\n".join(layout.shown(raw))).split("\n")
+    shown = mask(layout.shown(raw)).split("\n")
     left_out = _lines_of(section for section in sections if section.kind == "notes")
     left_out.update(number for number, line in enumerate(layout.shapes, 1) if line.kind in ("blank", "rule"))
     if rules.payments:  # in a letter, the whole body may stand under a banner or a "Cycle:" line
