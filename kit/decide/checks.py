@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from kit.decide.documents import document_effects
-from kit.decide.expiry import standing
+from kit.decide.expiry import item_exists, standing
 from kit.decide.rule import Rows, check
 from kit.decide.windows import windows
-from kit.domain.tables import NO_DATE, Bools, Dates, among, with_columns
+from kit.domain.tables import NO_DATE, Bools, Dates, among
 from kit.link.item_values import ItemValues
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
@@ -18,15 +18,18 @@ from kit.policy import Policy
 def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) -> pd.DataFrame:
     """A row for each citation that counts on its payment's judging date. `citation` is its position."""
     payments = portfolio.payments
-    day = judged_on[portfolio.cited.payment]
-    counts = ~(day <= portfolio.citations["only_after"].to_numpy()) & ~(day > portfolio.cited.stands_until)
-    cited = portfolio.citations if counts.all() else portfolio.citations[counts].reset_index(drop=True)
-    item, day = portfolio.cited.only(counts), day[counts]
+    day = judged_on.take(portfolio.cited.payment)
+    counts = ~(day <= portfolio.citations["only_after"].to_numpy()) & item_exists(portfolio.cited, day)
+    cited, item = portfolio.citations, portfolio.cited
+    if not counts.all():
+        cited, item, day = cited[counts].reset_index(drop=True), item.only(counts), day[counts]
 
-    held_on = payments["hold_set_on"].to_numpy()[item.payment]
+    held_on = payments["hold_set_on"].to_numpy().take(item.payment)
     uses_hold_date = item.checked_at_hold & item.no_check_date & ~np.isnat(held_on)
     in_future = _checked_in_future(item, payments, day, today)
-    checked = np.where(uses_hold_date, held_on, np.where(in_future, NO_DATE, item.last_verified))
+    checked = item.last_verified.copy()
+    checked[in_future] = NO_DATE
+    checked[uses_hold_date] = held_on[uses_hold_date]
     now = standing(item, day)
     effects = document_effects(portfolio.matches, cited, now.open, checked, day)
     rows = Rows(
@@ -36,26 +39,27 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
         record_unknown=cited["record_unknown"].to_numpy(),
         checked=checked,
         check_unknown=(item.last_verified_unknown & ~uses_hold_date) | in_future,
-        has_covering_document=effects["covers"].to_numpy(),
-        document_on=effects["received_on"].to_numpy(),
+        has_covering_document=effects.covers,
+        document_on=effects.received_on,
         judged_on=day,
-        actionable=~among(payments["payment_state"], ("released", "not_held"))[item.payment],
+        actionable=~among(payments["payment_state"], ("released", "not_held")).take(item.payment),
     )
-    return with_columns(
-        check(rows),
-        citation=np.flatnonzero(counts),
-        item=cited["item"],
-        item_ref=cited["item_ref"],
-        is_open=now.open,
-        checked_on=checked,
-        checked_at_hold=uses_hold_date,
-        no_evidence_log=item.no_evidence_log,
-        lapsed_on=now.lapsed_on,
-        not_started=now.not_started,
-        document=effects["document"],
-        document_on=effects["received_on"],
-        shortfall=effects["shortfall"],
-    )
+    columns = check(rows) | {
+        "citation": np.flatnonzero(counts),
+        "item": cited["item"].array,
+        "item_ref": cited["item_ref"].array,
+        "is_open": now.open,
+        "checked_on": checked,
+        "checked_at_hold": uses_hold_date,
+        "held_after_check": held_on > checked,
+        "no_evidence_log": item.no_evidence_log,
+        "lapsed_on": now.lapsed_on,
+        "not_started": now.not_started,
+        "document": effects.document,
+        "document_on": effects.received_on,
+        "shortfall": effects.shortfall,
+    }
+    return pd.DataFrame(columns, copy=False)
 
 
 def _checked_in_future(item: ItemValues, payments: pd.DataFrame, day: Dates, today: date) -> Bools:

@@ -12,9 +12,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kit.decide.expiry import standing
+from kit.decide.expiry import item_exists, standing
 from kit.decide.reasons import notes, reasons
-from kit.decide.verdicts import FINDINGS, item_exists, uncited
+from kit.decide.verdicts import FINDINGS, uncited
 from kit.decide.windows import policy_keys
 from kit.domain import tables
 from kit.domain.records import ITEM_VALUES, PAYMENT_VALUES
@@ -54,13 +54,14 @@ def item_details(
     portfolio: Portfolio, policy: Policy, checks: pd.DataFrame, verdicts: pd.DataFrame
 ) -> pd.DataFrame:
     """A row for each payment and each item that covers it, as the item stands on the judging date."""
-    covers, judged_on = portfolio.covers, verdicts["judged_on"].to_numpy()
+    covers = portfolio.covers
+    day = verdicts["judged_on"].to_numpy().take(portfolio.covering.payment)
     items = portfolio.items.assign(
         item_class=policy_keys(portfolio.items["item_class"], policy.class_names())
     )
     items = items.assign(unknown=unknown_values(items))
     rows = items.take(covers["item"].to_numpy()).reset_index(drop=True)
-    now = standing(portfolio.covering, judged_on[covers["payment"]])
+    now = standing(portfolio.covering, day)
     rows = rows.assign(
         payment=covers["payment"],
         item=covers["item"],
@@ -69,7 +70,7 @@ def item_details(
         is_open=now.open,
         cited=~uncited(portfolio, checks),
     )
-    return tables.only(rows, item_exists(portfolio, judged_on))
+    return tables.only(rows, item_exists(portfolio.covering, day))
 
 
 def row_details(
@@ -148,12 +149,4 @@ def _lines(text: str | None) -> list[str]:
 
 def _plain(frame: pd.DataFrame) -> pd.DataFrame:
     """Categories would surprise a caller who groups or compares, so they become text."""
-    return pd.DataFrame({name: _as_text(column) for name, column in frame.items()}, copy=False)
-
-
-def _as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    if not isinstance(column.dtype, pd.CategoricalDtype):
-        return column
-    # Unlike `astype`, this makes no Python string for each row.
-    names = column.cat.categories.astype("str").array
-    return pd.Series(names.take(column.cat.codes.to_numpy(), allow_fill=True), column.index)
+    return pd.DataFrame({name: tables.as_text(column) for name, column in frame.items()}, copy=False)

@@ -1,22 +1,34 @@
 """What the waiting documents do for open items on their judging dates."""
 
+from typing import NamedTuple
+
+import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from kit.domain.formatting import day
 from kit.domain.tables import DATE, Bools, Dates, conformed, nulls, per_value
 
-# For each cited row: its best document. If that has a `shortfall`, no document covers the item.
-EFFECTS = {"document": "str", "received_on": DATE, "shortfall": "str", "covers": "bool"}
-
+_BEST = {"document": "str", "received_on": DATE, "shortfall": "str"}
 _WHAT_EXPIRES = {"certificate_of_insurance": "policy", "other": "one"}
+
+
+class Effects(NamedTuple):
+    """For each cited row: its best document, or null. If that has a shortfall, none covers the item."""
+
+    document: ExtensionArray
+    received_on: Dates
+    shortfall: ExtensionArray
+    covers: Bools
 
 
 def document_effects(
     matches: pd.DataFrame, rows: pd.DataFrame, is_open: Bools, checked: Dates, judged_on: Dates
-) -> pd.DataFrame:
-    """`rows` have a "payment" and an "item". Returns each row's best document, or nulls."""
+) -> Effects:
+    """`rows` have a "payment" and an "item"."""
     if matches.empty:
-        return nulls(EFFECTS, len(rows))
+        no_text = nulls(len(rows), "str")
+        return Effects(no_text, nulls(len(rows), DATE), no_text, np.zeros(len(rows), bool))
     wanted = rows[["payment", "item"]].assign(row=rows.index, checked=checked, judged_on=judged_on)[is_open]
     found = wanted.merge(matches[matches["unread"].isna()])
     found = found.assign(shortfall=shortfalls(found))
@@ -25,8 +37,9 @@ def document_effects(
     found = found[found["falls_short"] | ~found["checked_since"]]
     best_first = found.sort_values(["falls_short", "received_on", "document"], ascending=[True, False, True])
     best = best_first.drop_duplicates("row")
-    effects = conformed(EFFECTS, best).set_axis(best["row"].to_numpy()).reindex(rows.index)
-    return effects.assign(covers=effects["document"].notna() & effects["shortfall"].isna())
+    best = conformed(_BEST, best).set_axis(best["row"].to_numpy()).reindex(rows.index)
+    covers = (best["document"].notna() & best["shortfall"].isna()).to_numpy()
+    return Effects(best["document"].array, best["received_on"].to_numpy(), best["shortfall"].array, covers)
 
 
 def shortfalls(matches: pd.DataFrame) -> "pd.Series[str]":

@@ -39,3 +39,8 @@ def standing(item: ItemValues, day: Dates) -> Standing:
         not_started=not_started,
         undated=undated,
     )
+
+
+def item_exists(item: ItemValues, day: Dates) -> Bools:
+    """False for an item made from a memo, once the broader item on file has expired."""
+    return ~(day > item.stands_until) if item.has_cover_dates else np.ones(len(day), bool)

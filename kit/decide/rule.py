@@ -1,6 +1,7 @@
 """The six checks. This is the only copy, and it never reads the clock."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -82,8 +83,8 @@ def _first_that_fits(row: Rows, refresh_due: Dates) -> Ints:
     return outcomes.take(first_true([fits for _, fits in checks]))
 
 
-def check(row: Rows) -> pd.DataFrame:
-    """Each cited row's outcome, freshness and action, and the dates that go with them."""
+def check(row: Rows) -> dict[str, Any]:
+    """As columns, each cited row's outcome, freshness and action, and the dates that go with them."""
     window_known = ~(row.window.class_unknown | row.window.regime_unknown)
     counts_from = np.fmax(row.checked, row.standing.lapsed_on)
     refresh_due = np.where(window_known, counts_from + row.window.days * DAY, NO_DATE)
@@ -101,7 +102,7 @@ def check(row: Rows) -> pd.DataFrame:
     # The day on which the reason stopped being current.
     stopped_on = np.where(by_document, np.fmin(refresh_due, arrived), np.where(elapsed, refresh_due, NO_DATE))
     since = row.judged_on - stopped_on
-    columns = {
+    return {
         "payment": row.item.payment,
         "outcome": outcome,
         "freshness": pd.Categorical.from_codes(freshness, dtype=categories(FRESHNESS), validate=False),
@@ -115,4 +116,3 @@ def check(row: Rows) -> pd.DataFrame:
             validate=False,
         ),
     }
-    return pd.DataFrame(columns, copy=False)

@@ -5,10 +5,10 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from kit.decide.expiry import standing
+from kit.decide.expiry import item_exists, standing
 from kit.decide.terms import GROUPS, MEANINGS, STALE, Group, Outcome
 from kit.decide.windows import not_in_policy
-from kit.domain.tables import Bools, Dates, first_true, marked
+from kit.domain.tables import Bools, Dates, among, first_true, marked
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 
@@ -28,7 +28,7 @@ def verdicts(
     of_row, of_cover = checks["payment"].to_numpy(), portfolio.covering.payment
 
     has_outcome = np.zeros((len(Outcome), len(payments)), bool)
-    has_outcome[outcome, of_row] = True
+    has_outcome.ravel()[outcome.astype(np.intp) * len(payments) + of_row] = True
 
     def any_outcome(*outcomes: Outcome) -> Bools:
         return np.asarray(has_outcome[list(outcomes)].any(axis=0))
@@ -40,7 +40,7 @@ def verdicts(
         return marked(of_cover.compress(covers), len(payments))
 
     state = payments["payment_state"]
-    held, never_held = (state == "held").to_numpy(), (state == "not_held").to_numpy()
+    held, never_held = among(state, ["held"]), among(state, ["not_held"])
     state_unknown = state.isna().to_numpy()
     reasons_unknown = payments["hold_cited_refs_unknown"].to_numpy()
     other_reason = payments["other_reasons"].notna().to_numpy()
@@ -54,8 +54,8 @@ def verdicts(
     no_escalation = ~(held | state_unknown) | well_founded | nothing_cited | other_reason
 
     # "Nothing open" looks at every item of the payment, cited or not, and any doubt rules it out.
-    exists = item_exists(portfolio, judged_on)
-    items = standing(portfolio.covering, judged_on.take(of_cover))
+    day = judged_on.take(of_cover)
+    exists, items = item_exists(portfolio.covering, day), standing(portfolio.covering, day)
     is_open = items.open & exists
     lapsed_by_now = portfolio.covering.satisfied & (portfolio.covering.expires_on < np.datetime64(present))
     something_open = held & (other_reason | any_item(is_open | lapsed_by_now))
@@ -77,9 +77,7 @@ def verdicts(
     }
     group = np.array([*map(GROUPS.index, groups), -1], np.int8).take(first_true(list(groups.values())))
     # Whoever set a hold after the last check may know more than the record does.
-    held_after_check = any_row(
-        payments["hold_set_on"].to_numpy().take(of_row) > checks["checked_on"].to_numpy()
-    )
+    held_after_check = any_row(checks["held_after_check"].to_numpy())
     provisional = (
         payments["provisional"].to_numpy()
         | (payments["in_doubt"].to_numpy() & (group != GROUPS.index("undetermined")))
@@ -99,11 +97,6 @@ def verdicts(
         "group": pd.Categorical.from_codes(group, dtype=_GROUP, validate=False),
     }
     return pd.DataFrame(columns, copy=False)
-
-
-def item_exists(portfolio: Portfolio, judged_on: Dates) -> Bools:
-    """For each cover: false for an item made from a memo, once the broader item on file has expired."""
-    return ~(judged_on.take(portfolio.covering.payment) > portfolio.covering.stands_until)
 
 
 def uncited(portfolio: Portfolio, checks: pd.DataFrame) -> Bools:

@@ -86,7 +86,7 @@ ITEMS: Schema = {
     "hold": "Int64",  # if listed under a payment; otherwise the OWNER columns say whose it is
     **OWNER,
     "scope": pd.CategoricalDtype([*get_args(Scope)]),  # only in data that an earlier version stored
-    "item_ref": "str",
+    "item_ref": "category",
     "requirement": "category",
     "period": "category",  # a whole date in ISO form, or else as written
     "policy_number": "category",

@@ -36,7 +36,7 @@ def table(schema: Schema, columns: Mapping[str, Any]) -> pd.DataFrame:
         raise KeyError(f"not in the schema: {sorted(stray)}")
     length = len(next(iter(columns.values())))
     filled = {
-        name: _column(columns[name], dtype) if name in columns else _empty(length, dtype)
+        name: _column(columns[name], dtype) if name in columns else nulls(length, dtype)
         for name, dtype in schema.items()
     }
     return pd.DataFrame(filled, copy=False)
@@ -52,15 +52,27 @@ def empty(schema: Schema) -> pd.DataFrame:
     return _empty_table(tuple(schema.items())).copy(deep=False)
 
 
-def nulls(schema: Schema, length: int) -> pd.DataFrame:
-    return pd.DataFrame({name: _empty(length, dtype) for name, dtype in schema.items()}, copy=False)
+def nulls(length: int, dtype: Any) -> Any:
+    """A column that is null throughout, or False."""
+    if dtype == "str":
+        return pd.array(pa.nulls(length, pa.large_string()), dtype="str")
+    if dtype == DATE:
+        return np.full(length, NO_DATE)
+    if dtype in (LINE, "Int64"):
+        return pd.arrays.IntegerArray(np.zeros(length, str(dtype).lower()), np.ones(length, bool))
+    if dtype == "bool":
+        return np.zeros(length, bool)
+    if dtype == "category":  # also true of a type with its own categories
+        kind = categories(()) if isinstance(dtype, str) else dtype
+        return pd.Categorical.from_codes(np.full(length, -1, np.int8), dtype=kind, validate=False)
+    return _column([None], dtype).repeat(length)
 
 
 def conformed(schema: Schema, frame: pd.DataFrame) -> pd.DataFrame:
     """The frame with exactly the schema's columns and types."""
     dtypes = dict(zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True))
     changed = {
-        name: _column(frame[name], dtype) if name in dtypes else _empty(len(frame), dtype)
+        name: _column(frame[name], dtype) if name in dtypes else nulls(len(frame), dtype)
         for name, dtype in schema.items()
         if name not in dtypes or not _has_type(dtypes[name], dtype)
     }
@@ -92,8 +104,8 @@ def per_value(
     column: "pd.Series[Any]", convert: Callable[[Any], Any], dtype: Any = "str"
 ) -> "pd.Series[Any]":
     """`convert` applied to a column, once for each distinct value. Null stays null."""
-    codes, distinct = column.array.factorize()
-    converted = _column([*map(convert, python_values(distinct)), None], dtype)
+    codes, distinct = _distinct(column.array)
+    converted = _column([*map(convert, distinct), None], dtype)
     return pd.Series(converted.take(codes), index=column.index, copy=False)
 
 
@@ -137,7 +149,8 @@ def distinct_rows(frame: pd.DataFrame) -> pd.DataFrame:
 
 def first_rows(group: Ints) -> Ints:
     """The first row of each group, for groups numbered by `group_numbers`."""
-    return np.flatnonzero(_changes(np.maximum.accumulate(group)))
+    in_order = (group[1:] >= group[:-1]).all()
+    return np.flatnonzero(_changes(group if in_order else np.maximum.accumulate(group)))
 
 
 def values_at(column: "pd.Series[Any]", positions: "pd.Series[Any]", missing: Any = None) -> "pd.Series[Any]":
@@ -153,15 +166,15 @@ def only(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]") -> pd.DataFrame
     return frame if chosen.all() else frame[chosen]
 
 
-def with_columns(frame: pd.DataFrame, **columns: Any) -> pd.DataFrame:
-    """`frame.assign` for new columns whose rows are in the frame's order. It does not copy or align."""
-    added = pd.DataFrame({name: _values(column) for name, column in columns.items()}, frame.index, copy=False)
-    return pd.concat([frame, added], axis=1)
-
-
 def as_category(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """`astype("category")`, without sorting the names."""
     return pd.Series(_column(column, "category"), index=column.index)
+
+
+def as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A column of categories as text. Any other stays as it is."""
+    values = column.array
+    return pd.Series(_texts(values), column.index) if isinstance(values, pd.Categorical) else column
 
 
 def either(
@@ -252,6 +265,16 @@ def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
     return list(map(kind, *(python_values(frame[name]) for name in kind._fields)))  # type: ignore[attr-defined]
 
 
+def _distinct(values: Any) -> tuple[Ints, list[Any]]:
+    """Each row's position among the distinct values, or -1 for null, and those values."""
+    if isinstance(values, pd.Categorical):
+        codes = values.codes.astype(np.intp)
+        if marked(codes, len(values.categories) + 1)[:-1].all():
+            return codes, values.categories.to_numpy(object).tolist()
+    codes, distinct = values.factorize()
+    return codes, python_values(distinct)
+
+
 def _renumbered(numbers: Ints, size: int) -> Ints:
     """Numbers below `size`, renumbered in order of appearance."""
     if (numbers[1:] >= numbers[:-1]).all():  # as when a payment's rows follow one another
@@ -299,6 +322,8 @@ def _column(values: Any, dtype: Any) -> Any:
         return values
     if isinstance(values, pd.Categorical) and isinstance(dtype, pd.CategoricalDtype):
         return values.set_categories(dtype.categories)
+    if isinstance(values, pd.Categorical) and dtype == "str":
+        return _texts(values)
     if isinstance(dtype, str) and dtype == "category":
         return _categorical(values)
     if isinstance(dtype, str) and dtype in _FROM_LIST and isinstance(values, list):
@@ -318,6 +343,13 @@ def _whole_numbers(numbers: list[Any], kind: pa.DataType, dtype: Any) -> Any:
     return dtype.__from_arrow__(pa.array(numbers, kind, from_pandas=True))
 
 
+def _texts(values: pd.Categorical) -> Any:
+    """Unlike `astype`, this makes no Python string for each row."""
+    if values.categories.empty:
+        return nulls(len(values), "str")
+    return values.categories.astype("str").array.take(values.codes, allow_fill=True)
+
+
 def _categorical(texts: Any) -> pd.Categorical:
     if isinstance(texts, list) and len(texts) <= FEW:
         names = tuple(name for name in dict.fromkeys(texts) if not pd.isna(name))
@@ -326,17 +358,6 @@ def _categorical(texts: Any) -> pd.Categorical:
         return pd.Categorical.from_codes(codes, dtype=categories(names), validate=False)
     codes, distinct = _column(texts, "str").factorize()
     return pd.Categorical.from_codes(codes, pd.Index(distinct), validate=False)
-
-
-def _empty(length: int, dtype: Any) -> Any:
-    if dtype == "str":
-        return pd.array(pa.nulls(length, pa.large_string()), dtype="str")
-    return np.zeros(length, bool) if dtype == "bool" else _null(dtype).repeat(length)
-
-
-@cache
-def _null(dtype: Any) -> Any:
-    return _column([None], dtype)
 
 
 @cache

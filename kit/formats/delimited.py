@@ -82,7 +82,7 @@ def _read_regular(name: str, data: bytes, head: bytes, separator: str, lines: in
         names = list(map(str, range(ends.widths[:above].max())))
         middle = pyarrow.csv.read_csv(
             pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 20),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )

@@ -10,6 +10,7 @@ from kit.errors import UnreadableError
 
 _UTF_8 = ["ascii", "utf_8"]  # ASCII is UTF-8 too, and the library is twice as quick to accept it
 _ENCODINGS = [*_UTF_8, "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_LARGE = 10_000_000  # bytes; from here on ASCII is the slower to try, as the library copies the file for it
 _MOST_CHAOS = 0.2  # the library's default limit on how garbled a decoding may look
 PAGE_BREAK = "\f"  # starts the first line of each further page
 EMPTY = "The file is empty. Export or save it again."
@@ -32,8 +33,9 @@ def decode(data: bytes) -> str:
 
 def to_utf8(data: bytes) -> bytes:
     """Read UTF-8, UTF-16 or Windows-1252, and refuse anything else."""
+    encodings = _ENCODINGS if len(data) < _LARGE else _ENCODINGS[1:]
     # Valid UTF-8 is accepted whatever its score, since the library takes rows of ticks for garbled text.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=2, preemptive_behaviour=False)
+    matches = from_bytes(data, cp_isolation=encodings, threshold=2, preemptive_behaviour=False)
     match = min(matches, key=lambda match: (match.encoding not in _UTF_8, match), default=None)
     if match is None or (match.encoding not in _UTF_8 and match.chaos >= _MOST_CHAOS):
         raise UnreadableError(NOT_TEXT)

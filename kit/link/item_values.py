@@ -48,16 +48,19 @@ class ItemValues:
 
         def column(name: str) -> Any:
             values = columns[name] if name in columns else items[name].to_numpy()
-            for_no_item = NO_DATE if values.dtype.kind == "M" else False
-            return np.append(values, for_no_item).take(at)
+            # Most columns say nothing of any item, and need no copy for each row.
+            if values.dtype.kind == "M":
+                is_empty = np.isnat(values).all()
+                return np.broadcast_to(NO_DATE, len(at)) if is_empty else np.append(values, NO_DATE).take(at)
+            return np.append(values, False).take(at) if values.any() else np.zeros(len(at), values.dtype)
 
         return cls(rows["payment"].to_numpy(), *(column(field.name) for field in fields(cls)[1:]))
 
     @cached_property
     def has_cover_dates(self) -> bool:
-        return not (np.isnat(self.expires_on).all() and np.isnat(self.covered_from).all())
+        return not all(
+            np.isnat(days).all() for days in (self.expires_on, self.covered_from, self.stands_until)
+        )
 
     def only(self, chosen: Bools) -> Self:
-        if chosen.all():
-            return self
         return type(self)(*(np.asarray(getattr(self, field.name))[chosen] for field in fields(self)))

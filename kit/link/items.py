@@ -8,6 +8,7 @@ from kit.domain.tables import (
     DATE,
     Ints,
     as_category,
+    as_text,
     either,
     group_numbers,
     is_true,
@@ -35,12 +36,13 @@ def link_items(items: pd.DataFrame, payments: Payments, owners: Owners, context:
     items = without_repeats(items, payments.rows, context)
     chosen = context.mapping.checked_at_hold
     checked_at_hold = context.comes_from(items, "tracker") if chosen is None else chosen
-    return shared_once(items.assign(checked_at_hold=items["no_check_date"] & checked_at_hold), context)
+    rows, own = shared_once(items.assign(checked_at_hold=items["no_check_date"] & checked_at_hold), context)
+    return Items(rows.assign(item_ref=as_text(rows["item_ref"])), own)
 
 
 def with_requirements(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
     """With the class and part that each `requirement` names. One that the policy lacks stays as written."""
-    found = {text: context.requirements.find(text) for text in rows["requirement"].dropna().unique()}
+    found = {text: context.requirements.find(text) for text in rows["requirement"].unique().dropna()}
     spellings = {name_key(text): text for text in reversed(found)}
     classes = {text: one.item_class if one else spellings[name_key(text)] for text, one in found.items()}
     parts = {text: one.part for text, one in found.items() if one}
@@ -147,7 +149,7 @@ def _named(items: pd.DataFrame) -> pd.DataFrame:
     # The first keeps the bare name, so that it is still the same item when a second one turns up.
     names += per_value(pd.Series(place, unnamed.index), lambda at: f"-{at + 1}" if at else "")
     return items.assign(
-        item_ref=items["item_ref"].fillna(names),
+        item_ref=as_text(items["item_ref"]).fillna(names),
         has_reference=items["item_ref"].notna(),
         has_namesake=pd.Series(taken[namesakes] > 1, unnamed.index).reindex(items.index, fill_value=False),
     )

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kit.domain.names import number_key, ref_key
-from kit.domain.tables import distinct_rows, per_combination, per_value, python_tuples
+from kit.domain.tables import as_category, distinct_rows, per_combination, per_value, python_tuples, values_at
 from kit.link.context import Context
 from kit.link.jobs import Jobs
 from kit.link.payees import Payees
@@ -49,6 +49,10 @@ def _names_anyone(frame: pd.DataFrame) -> bool:
 
 def reference_keys(references: "pd.Series[str]") -> "pd.Series[str]":
     """`ref_key` for a whole column."""
+    if isinstance(references.dtype, pd.CategoricalDtype):
+        written = pd.Series(references.cat.categories)
+        keys = reference_keys(written)
+        return references if keys.equals(written) else as_category(values_at(keys, references.cat.codes))
     texts = pa.array(references, pa.large_string())
     if pc.any(pc.invert(pc.string_is_ascii(texts))).as_py():
         return per_value(references, ref_key)

@@ -12,7 +12,17 @@ from kit.domain.names import name_key, word_key
 from kit.domain.problems import Problem, Severity
 from kit.domain.records import ITEM_VALUES
 from kit.domain.remedies import REMEDY
-from kit.domain.tables import Ints, group_count, group_numbers, per_combination, per_value, python_rows
+from kit.domain.tables import (
+    Ints,
+    distinct_rows,
+    group_count,
+    group_numbers,
+    only,
+    per_combination,
+    per_value,
+    python_rows,
+    python_tuples,
+)
 from kit.link.context import Context
 from kit.link.owners import Owners, reference_keys
 
@@ -118,19 +128,19 @@ def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> 
     """Gives a payee or job one name in all tables: the first that they use for it, or else its number."""
     if not context.tables:
         return holds
-    rows = holds.assign(in_table=context.comes_from(holds))
+    in_table = context.comes_from(holds)
     payees = {
         payee: name
         for (table, name, _), payee in reversed(owners.payees.of_spelling.items())
         if name and table
     }
-    named = rows.loc[rows["in_table"], ["job", "project"]].dropna().drop_duplicates("job")
-    jobs = dict(zip(named["job"].tolist(), named["project"].tolist(), strict=True))
+    named = list(python_tuples(distinct_rows(only(holds[["job", "project"]], in_table))))
+    jobs = {job: name for job, name in reversed(named) if job and name}
 
     def usual(names: Mapping[Any, str], *columns: str) -> "pd.Series[str]":
         return per_combination(
-            rows[["in_table", *columns]],
-            lambda in_table, key, name, number: (names.get(key) if in_table else name) or number,
+            holds[list(columns)].assign(in_table=in_table),
+            lambda key, name, number, is_listed: (names.get(key) if is_listed else name) or number,
             "category",
         )
 

@@ -47,6 +47,7 @@ def header_key(header: str) -> str:
     return name_key(" ".join(_SHORT.get(word, word) for word in words))
 
 
+@lru_cache(maxsize=4096)
 def status_key(text: str) -> str:
     """As `word_key`, except that a mark which negates or doubts is kept: "Approved?" is not "Approved"."""
     text = text.replace("\ufe0f", "")  # the emoji variation selector

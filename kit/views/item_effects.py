@@ -6,9 +6,8 @@ from typing import Any, Literal, NamedTuple, get_args
 import pandas as pd
 
 from kit.decide.documents import shortfalls
-from kit.decide.expiry import standing
+from kit.decide.expiry import item_exists, standing
 from kit.decide.review import Review
-from kit.decide.verdicts import item_exists
 from kit.domain.formatting import day
 from kit.domain.tables import python_rows, values_at
 from kit.views.case import item_name
@@ -48,7 +47,8 @@ def _matches(review: Review) -> pd.DataFrame:
         judged_on=day_of_cover, in_order=standing(portfolio.covering, day_of_cover).cleared
     )
     cited = review.checks[["payment", "item", "checked_on"]].dropna(subset="item").assign(cited=True)
-    rows = portfolio.matches.merge(covers[item_exists(portfolio, judged_on)]).merge(cited, how="left")
+    exists = item_exists(portfolio.covering, judged_on.take(portfolio.covering.payment))
+    rows = portfolio.matches.merge(covers[exists]).merge(cited, how="left")
     rows = rows.assign(
         item_ref=values_at(items["item_ref"], rows["item"]),
         item_class=values_at(items["item_class"], rows["item"]),

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kit.domain.names import ref_key
-from kit.domain.tables import FEW, categories
+from kit.domain.tables import FEW, categories, marked
 from kit.read.register.arrays import BLANK, Ints, Mask
 
 _PLAIN = bytes(range(0x20, 0x7F)).replace(b'"', b"")
@@ -73,7 +73,9 @@ class Column:
 
     def without(self, texts: Sequence[str]) -> Self:
         """The column with these texts made blank."""
-        unwanted = pc.is_in(self.words, pa.array([text for text in texts if text], pa.string()))
+        if not (texts := [text for text in texts if text]):
+            return self
+        unwanted = pc.is_in(self.words, pa.array(texts, pa.string()))
         return self.reworded(pc.if_else(unwanted, "", self.words)) if unwanted.true_count else self
 
     def without_point_zero(self) -> Self:
@@ -89,10 +91,10 @@ class Column:
 
     def take(self, rows: npt.NDArray[np.integer]) -> Self:
         """Only these rows. Texts that they do not use are dropped, so that a total's is never parsed."""
-        codes = self.codes[rows]
-        used = np.zeros(len(self.words), bool)
-        used[codes] = True
-        return type(self)(self.header, self.words.filter(used), (np.cumsum(used) - 1)[codes])
+        codes = self.codes.take(rows)
+        if (used := marked(codes, len(self.words))).all():
+            return type(self)(self.header, self.words, codes)
+        return type(self)(self.header, self.words.filter(used), (np.cumsum(used) - 1).take(codes))
 
     @cached_property
     def texts(self) -> list[str]:
@@ -122,19 +124,26 @@ class Column:
         return self._rows_of(pc.is_in(self.words, pa.array(texts, pa.string())))
 
     def matches(self, pattern: str) -> Mask:
-        return self._rows_of(pc.match_substring_regex(self.words, pattern, ignore_case=True))
+        return self._rows_of(self._search(pattern))
+
+    def _search(self, pattern: str) -> pa.BooleanArray:
+        """Which words match. Usually none does, and one search of them all as lines is quicker to tell."""
+        lines = pc.binary_join(pa.ListArray.from_arrays([0, len(self.words)], self.words), "\n")
+        if not pc.match_substring_regex(lines, f"(?m){pattern}", ignore_case=True).true_count:
+            return pa.repeat(False, len(self.words))
+        return pc.match_substring_regex(self.words, pattern, ignore_case=True)
 
     def _rows_of(self, is_wanted: pa.BooleanArray) -> Mask:
-        """The rows that have one of the wanted words. Most searches find none."""
+        """The rows that have one of the wanted words. Mostly that is none of them, or all."""
         if not is_wanted.true_count:
             return np.zeros(len(self.codes), bool)
+        if not is_wanted.false_count:
+            return np.ones(len(self.codes), bool)
         return np.take(np.asarray(is_wanted, bool), self.codes)
 
     def matching(self, pattern: str) -> list[str]:
         """The distinct texts that match."""
-        return list(
-            self.words.filter(pc.match_substring_regex(self.words, pattern, ignore_case=True)).to_pylist()
-        )
+        return list(self.words.filter(self._search(pattern)).to_pylist())
 
     def per_row(self, per_word: Any) -> Ints:
         """Expands a value for each distinct text into a value for each row."""
@@ -158,8 +167,8 @@ class Column:
             kind = categories(tuple(names.to_pylist()))
         else:
             kind = pd.CategoricalDtype(pd.Index(pd.Series(names, dtype="str")))
-        codes = self.per_row(np.where(filled, np.cumsum(filled) - 1, -1))
-        return pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+        codes = np.where(filled, np.cumsum(filled) - 1, -1)
+        return pd.Categorical.from_codes(codes, dtype=kind, validate=False).take(self.codes)
 
     def strings(self) -> "pd.Series[str]":
         return pd.Series(self.words.take(pa.array(self.codes, mask=self.blank)), dtype="str")

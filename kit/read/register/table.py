@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from kit.domain.formatting import count
 from kit.domain.problems import Severity, quoted
+from kit.domain.tables import categories
 from kit.read.dates import DATE_IN_TEXT, FileOrder
 from kit.read.options import ReadOptions
 from kit.read.register.arrays import Ints, Mask
@@ -61,7 +62,7 @@ class Table:
             yield from (date for text in column.texts for date in DATE_IN_TEXT.findall(text))
 
     def places(self, rows: Ints) -> dict[str, Any]:
-        source = pd.Categorical.from_codes(np.zeros(len(rows), np.int8), pd.Index([self.source], dtype="str"))
+        source = pd.Categorical.from_codes(np.zeros(len(rows), np.int8), dtype=categories((self.source,)))
         return {"source": source, "line": self.lines[rows]}
 
     def report(self, rows: Mask | Ints, severity: Severity, code: str, message: str) -> None:

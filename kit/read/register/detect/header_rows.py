@@ -47,14 +47,15 @@ def fields_in(row: Row, options: ReadOptions) -> list[Field | None]:
 
 def header_score(row: Row, options: ReadOptions) -> int:
     """Highest for the row that is most like a header."""
-    fields = set(fields_in(row, options)) - {None}
-    return len(fields) + _count_labels(row, options) if fields else 0
+    fields = fields_in(row, options)
+    return len(set(fields) - {None}) + _count_labels(row, fields, options) if any(fields) else 0
 
 
 def is_plainly_a_header(row: Row, options: ReadOptions) -> bool:
-    if set(fields_in(row, options)).isdisjoint(OWNER):
+    fields = fields_in(row, options)
+    if set(fields).isdisjoint(OWNER):
         return False
-    labels = _count_labels(row, options)
+    labels = _count_labels(row, fields, options)
     return labels > 2 and 3 * labels > 2 * filled(row)
 
 
@@ -119,8 +120,7 @@ def _is_label(cell: str, options: ReadOptions, *, dates: bool = False) -> bool:
     return bool(WORD.search(cell) or cell == "#") and not read_heading(cell, options).unknown
 
 
-def _count_labels(row: Row, options: ReadOptions) -> int:
-    fields = fields_in(row, options)
+def _count_labels(row: Row, fields: Sequence[Field | None], options: ReadOptions) -> int:
     has_payee = not set(fields).isdisjoint(PAYEE)
     cells = zip(row, fields, strict=True)
     return sum(bool(field) or _is_label(cell, options, dates=has_payee) for cell, field in cells)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -57,7 +56,7 @@ def _like_a_header(sheet: Sheet, header: Row, options: ReadOptions) -> Iterator[
     names = pa.array([*_USUAL_FIRST_NAMES, *(cell.lower() for cell in header if cell)])
     owners = [at for at, field in enumerate(header_rows.fields_in(header, options)) if field in OWNER]
     for at in owners[:3]:
-        yield from np.flatnonzero(pc.is_in(pc.ascii_lower(sheet.columns[at]), names)).tolist()
+        yield from pc.indices_nonzero(pc.is_in(pc.ascii_lower(sheet.columns[at]), names)).to_pylist()
 
 
 def _header_with(sheet: Sheet, row: int, floor: int, options: ReadOptions) -> Header:

@@ -41,7 +41,7 @@ class Groups:
 
     def rows_giving(self, given: Mask) -> Ints:
         """For each group, the first row that gives a value, or else its first row."""
-        plain = given[self.first_row].all() or not given.any()
+        plain = given.all() or not given.any() or given[self.first_row].all()
         return self.first_row if plain else first_marked(self.of_row, given)
 
     def first_text(self, column: Column) -> pd.Categorical:
@@ -53,8 +53,8 @@ class Groups:
         rows = self.rows_giving(given)
         if rows is not self.first_row:
             self.lines[name] = self.table.lines[rows]
-        first = per_row[rows]
-        if (differs := given & (per_row != first[self.of_row])).any():
+        first = per_row.take(rows)
+        if given.any() and (differs := given & (per_row != first.take(self.of_row))).any():
             column = f"Column {quoted(self.table.columns[name].header)}: an" if name in self.table else "An"
             self.table.report(
                 differs & (per_row != UNKNOWN) & (first[self.of_row] != UNKNOWN),
@@ -85,10 +85,10 @@ def group_payments(table: Table, owners: Owners) -> Groups:
     if not (named := stated(references)).all():
         own = np.where(named, references, len(references) + 1 + np.arange(len(references)))
         references = own[nearest_above(named | _starts_another(table, owners))]
-    group = group_numbers(references).astype(np.int64, copy=False)
+    payments = Groups(table, group_numbers(references).astype(np.int64, copy=False))
     for name, key in _IDENTITY.items():
-        group = _split(group, owners[name], key)
-    return Groups(table, group)
+        payments = _split(payments, owners[name], key)
+    return payments
 
 
 def _starts_another(table: Table, owners: Owners) -> Mask:
@@ -104,10 +104,13 @@ def _starts_another(table: Table, owners: Owners) -> Mask:
     return starts
 
 
-def _split(group: Ints, column: Column, key: Callable[[str], str]) -> Ints:
+def _split(groups: Groups, column: Column, key: Callable[[str], str]) -> Groups:
     """The groups, cut where their rows name different things. A blank goes with the row before it."""
-    given = ~column.blank
-    if not given.any() or (column.codes == column.codes[first_marked(group, given)][group])[given].all():
-        return group
+    given, group = ~column.blank, groups.of_row
+    if (
+        not given.any()
+        or not (given & (column.codes != column.codes[groups.rows_giving(given)][group])).any()
+    ):
+        return groups
     keys = pd.Series(column.keys(key)).where(given).groupby(group).ffill().groupby(group).bfill()
-    return group_numbers(group, keys).astype(np.int64, copy=False)
+    return Groups(groups.table, group_numbers(group, keys).astype(np.int64, copy=False))

@@ -58,7 +58,7 @@ def _name_columns(table: Table, rows: Ints) -> dict[str, Any]:
     requirements[table.misaligned] = None
     return {
         **table.places(rows),
-        "item_ref": read_references(table, "item_ref").take(rows).strings(),
+        "item_ref": read_references(table, "item_ref").categorical().take(rows),
         "requirement": requirements[rows],
         "period": values.read_periods(table)[rows],
     }

@@ -69,17 +69,16 @@ def owner_columns(owners: Owners, rows: Ints | None = None) -> dict[str, Any]:
 
 def read_references(table: Table, field: Field) -> Column:
     column = read_names(table, field).without(_ERRORS)
-    if pc.match_substring(column.words, "+").true_count:
-        table.report_cells(
-            column,
-            column.matches(r"^\d[.,]\d+E\+\d+$"),
-            "warning",
-            "rounded_reference",
-            lambda text: (
-                f"{quoted(text)} looks like a reference that a spreadsheet has rounded, so two may "
-                "have become one. Export the column as text."
-            ),
-        )
+    table.report_cells(
+        column,
+        column.matches(r"^\d[.,]\d+E\+\d+$"),
+        "warning",
+        "rounded_reference",
+        lambda text: (
+            f"{quoted(text)} looks like a reference that a spreadsheet has rounded, so two may "
+            "have become one. Export the column as text."
+        ),
+    )
     return column
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from string import digits
 from typing import Any, get_args
 
 import numpy as np
@@ -41,7 +42,9 @@ def read_names(table: Table, field: Field) -> Column:
 
 
 def without_absent(table: Table, column: Column) -> Column:
-    unnumbered = column.words.filter(pc.invert(pc.match_substring_regex(column.words, r"\d")))
+    # Most references end in a digit, which is quicker to see than one anywhere.
+    words = column.words.filter(pc.equal(pc.ascii_rtrim(column.words, digits), column.words))
+    unnumbered = words.filter(pc.invert(pc.match_substring_regex(words, r"\d")))
     return column.without([text for text in unnumbered.to_pylist() if table.options.words.is_absent(text)])
 
 
@@ -146,9 +149,8 @@ def date_columns(name: str, days: Ints) -> dict[str, Any]:
 
 
 def as_words(positions: Ints, among: Sequence[str]) -> pd.Categorical:
-    return pd.Categorical.from_codes(
-        np.maximum(positions, -1), pd.Index(list(among), dtype="str"), validate=False
-    )
+    kind = tables.categories(tuple(among))
+    return pd.Categorical.from_codes(np.maximum(positions, -1), dtype=kind, validate=False)
 
 
 def _read(
