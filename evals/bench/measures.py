@@ -129,13 +129,13 @@ def loading(scratch: Path) -> Iterator[Figure]:
         partial(_payments, register, PAYMENTS),
         partial(pd.read_csv, register, dtype=str),
         partial(_payments, apart, PAYMENTS),
-        rounds=7,
+        rounds=15,
     )
     yield Figure(
         f"`review(load(path)).payments` of a {PAYMENTS:,}-payment CSV", ours, "pandas.read_csv", theirs, 1.5
     )
     yield Figure("The same, no two with one payee", with_own_payees, "Twenty to a payee", ours, 2)
-    ours, theirs = side_by_side(partial(_payments, folder, HOLD_FILES), match_each_line, rounds=7)
+    ours, theirs = side_by_side(partial(_payments, folder, HOLD_FILES), match_each_line, rounds=15)
     yield Figure(f"The same on {HOLD_FILES:,} hold files", ours, "Read, one match a line", theirs, 4)
 
 

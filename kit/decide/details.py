@@ -137,10 +137,8 @@ def _cited(checks: pd.DataFrame, payments: int) -> "pd.Series[Any]":
     starts = np.searchsorted(checks["payment"], np.arange(payments + 1))
     references = pa.chunked_array([pa.array(checks["item_ref"])]).combine_chunks()
     lists = pa.LargeListArray.from_arrays(starts, references)
-    joined = pc.binary_join(lists, pa.scalar("\0", references.type))
-    group = tables.group_numbers(pd.Series(joined, dtype="str"))
-    distinct = pd.Series(lists.take(tables.first_rows(group)).to_pylist(), dtype=object)
-    return pd.Series(distinct.to_numpy()[group], dtype=object)
+    joined = pd.Series(pc.binary_join(lists, pa.scalar("\0", references.type)), dtype="str")
+    return tables.per_value(joined, lambda text: text.split("\0") if text else [], object)
 
 
 def _lines(text: str | None) -> list[str]:

@@ -2,7 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 DASHES = "‐‑‒–—―−﹘﹣－"
 _TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
@@ -35,6 +39,15 @@ def _letters_and_digits(text: str) -> str:
 def word_key(word: str) -> str:
     """As `name_key`, except that a word of symbols alone, such as a tick, stays itself."""
     return name_key(word) or word
+
+
+def word_keys(words: Sequence[str | None]) -> list[str | None]:
+    """`word_key` of each word. Those in plain ASCII are keyed as one text, which is several times quicker."""
+    column = pa.array(words, pa.large_string())
+    plain = pc.if_else(pc.match_substring_regex(column, r"[^ -~]|\d[\W_]+\d"), None, column).fill_null("")
+    lines = "\n".join(plain.to_numpy(zero_copy_only=False)).encode()
+    keys = lines.translate(None, _ASCII_PUNCTUATION.replace(b"\n", b"")).lower().decode().split("\n")
+    return [key or (word and word_key(word)) for word, key in zip(words, keys, strict=False)]
 
 
 def number_key(number: str) -> str:

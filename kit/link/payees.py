@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from kit.domain.names import name_key, number_key, word_key
+from kit.domain.names import name_key, number_key, word_key, word_keys
 
 _LEGAL_ENDING = re.compile(
     r"(?:[\s,](?:(?:and|&) )?(?:l\.?l\.?c|p\.?l\.?l\.?c|l\.?l\.?p|l\.?p|p\.?c|plc"
@@ -19,7 +19,7 @@ _THE_OR_AND = re.compile(r"^the\s|\sand\s|, ?the$")
 _DBA = re.compile(
     r"[\s,(]{1,3}(?:d[./]?b[./]?a\.?|doing business as|t/a|a/?k/?a|f/?k/?a)[\s:]+", re.IGNORECASE
 )
-_VENDOR_CODE = re.compile(r"[A-Za-z]{0,6}[-.]?\d+")
+_VENDOR_CODE = re.compile(r"[A-Za-z]{0,6}+[-.]?\d+")
 _DIGITS = re.compile(r"\d+")
 _NEAR = 85  # of 100, by rapidfuzz's ratio
 _SHORTEST_START = 5  # letters that a cut-off name must keep
@@ -62,7 +62,7 @@ class Payees:
         self._numbers = [one[2] for one in self._spellings]
         self._leader: dict[int, int] = {}  # union-find: a payee's number is its first spelling's position
         self._number_keys = list(map(_vendor_key, self._tables, self._names, self._numbers))
-        self._name_keys = [name and word_key(name) for name in self._names]
+        self._name_keys = word_keys(self._names)
         self._aliases = {word_key(name): other for name, other in aliases.items() if other}
         self._aliases |= {word_key(other): name for name, other in aliases.items() if other}
         for alike in _repeats(self._number_keys):
@@ -81,6 +81,11 @@ class Payees:
     def spellings(self) -> Iterator[tuple[Spelling, int]]:
         """Each spelling, with its payee."""
         return ((Spelling(*one), payee) for one, payee in self.of_spelling.items())
+
+    def usual_names(self) -> dict[int, str]:
+        """For each payee with several spellings, the first name that a table gives it."""
+        joined = sorted({*self._leader, *self._leader.values()}, reverse=True)
+        return {self._payee(at): name for at in joined if self._tables[at] and (name := self._names[at])}
 
     def find(self, name: str | None, number: str | None = None) -> int | None:
         """The payee that a log entry or a document names, if that is certain."""
@@ -165,8 +170,8 @@ def _vendor_key(table: str, name: str | None, number: str | None) -> str | None:
 
 def _repeats(keys: Sequence[str | None]) -> Iterable[list[int]]:
     """The positions of each key that is there more than once."""
-    uses = Counter(keys)
-    return _index(key if uses[key] > 1 else None for key in keys).values()
+    repeated = {key for key, uses in Counter(keys).items() if key and uses > 1}
+    return _index(key if key in repeated else None for key in keys).values() if repeated else []
 
 
 def _index(keys: Iterable[str | None]) -> dict[str, list[int]]:

@@ -129,23 +129,20 @@ def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> 
     if not context.tables:
         return holds
     in_table = context.comes_from(holds)
-    payees = {
-        payee: name
-        for (table, name, _), payee in reversed(owners.payees.of_spelling.items())
-        if name and table
-    }
     named = list(python_tuples(distinct_rows(only(holds[["job", "project"]], in_table))))
     jobs = {job: name for job, name in reversed(named) if job and name}
 
     def usual(names: Mapping[Any, str], *columns: str) -> "pd.Series[str]":
+        if not names and (written := holds[columns[1]]).notna().all():
+            return written
         return per_combination(
             holds[list(columns)].assign(in_table=in_table),
-            lambda key, name, number, is_listed: (names.get(key) if is_listed else name) or number,
+            lambda key, name, number, is_listed: (names.get(key, name) if is_listed else name) or number,
             "category",
         )
 
     return holds.assign(
-        payee_name=usual(payees, "payee", "payee_name", "payee_number"),
+        payee_name=usual(owners.payees.usual_names(), "payee", "payee_name", "payee_number"),
         project=usual(jobs, "job", "project", "project_number"),
     )
 

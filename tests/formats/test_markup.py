@@ -140,3 +140,11 @@ def test_an_env_file_in_any_encoding(encoding, tmp_path, monkeypatch):
 def test_bytes_that_are_no_text_are_refused():
     with pytest.raises(UnreadableError, match="save it again as UTF-8"):
         decode(bytes(range(256)))
+
+
+@pytest.mark.parametrize(
+    ("payee", "encoding"), [("Pena", "ascii"), ("Peña", "utf-8"), ("Peña", "utf-8-sig"), ("Peña", "cp1252")]
+)
+def test_a_large_file_is_decoded_like_a_small_one(payee, encoding):
+    text = "101,Orrell Glazing,1000.00\n" * 400_000 + f"102,{payee} Drywall,40.00\n"
+    assert decode(text.encode(encoding)).splitlines()[::400_000] == text.splitlines()[::400_000]

@@ -180,3 +180,9 @@ def test_all_70_gold_rows_agree_with_the_rule():
     assert len(expected) == 70
     assert list(zip(result.rows["item_ref"], result.rows["currency"], strict=True)) == expected
     assert result.problems == []
+
+
+@pytest.mark.parametrize("as_of", [None, 20, "soon"])
+def test_a_judging_date_that_is_no_date_is_refused(as_of):
+    with pytest.raises(kit.OptionError, match="Use hold, drawn, today or a date"):
+        report(hold(item()), as_of=as_of)
