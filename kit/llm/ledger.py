@@ -34,15 +34,16 @@ class Ledger:
 
     def reserve(self, provider: str, model: str, cap: int) -> int:
         """Count a call before it is made, so that a crash cannot hide it. Returns the entry's id."""
+        today = date.today().isoformat()
         with self._transaction() as ledger:
-            if _calls_today(ledger) >= cap:
+            if ledger.execute("SELECT count(*) FROM calls WHERE day = ?", (today,)).fetchone()[0] >= cap:
                 raise LedgerError(
                     f"Today's cap of {cap} model calls is reached. Raise MAX_CALLS_PER_DAY, or wait a day."
                 )
             started = datetime.now().astimezone().isoformat(timespec="seconds")
             added = ledger.execute(
                 "INSERT INTO calls (day, started, provider, model) VALUES (?, ?, ?, ?)",
-                (date.today().isoformat(), started, provider, model),
+                (today, started, provider, model),
             )
             return added.lastrowid or 0
 
@@ -56,12 +57,6 @@ class Ledger:
         """Give back a reserved call that never reached a model."""
         with self._transaction() as ledger:
             ledger.execute("DELETE FROM calls WHERE id = ?", (entry,))
-
-    def calls_today(self) -> int:
-        if not self.path.exists():
-            return 0
-        with self._transaction() as ledger:
-            return _calls_today(ledger)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -85,8 +80,3 @@ class Ledger:
             ledger.execute(f"PRAGMA user_version = {FORMAT}")
         elif found != FORMAT:
             raise LedgerError(f"The call ledger {self.path} is from a newer version. Upgrade hold-reason.")
-
-
-def _calls_today(ledger: sqlite3.Connection) -> int:
-    today = date.today().isoformat()
-    return int(ledger.execute("SELECT count(*) FROM calls WHERE day = ?", (today,)).fetchone()[0])

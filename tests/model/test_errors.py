@@ -7,11 +7,11 @@ from email.utils import format_datetime
 import pytest
 
 from kit.llm.client import ModelClient
-from kit.llm.ledger import Ledger
 from kit.llm.settings import NO_MODEL
 from kit.read.model import read_with_model
 from kit.read.options import ReadOptions
 from tests.model.fake_provider import HANG, HANG_UP, KEY, FakeProvider, Response, fails, says
+from tests.model.ledger import calls_counted
 from tests.model.samples import CORPUS, GOLD, HOLD_FILE, HOLD_FILE_REPLY, truthful
 
 GOOD = says(HOLD_FILE_REPLY)
@@ -133,14 +133,14 @@ LOADING = fails(503, message="Loading model", type="unavailable_error", code=503
 def test_waiting_for_llama_cpp_to_load_uses_up_no_calls(serve, read, pauses):
     serve(*[LOADING] * 10, GOOD, MAX_CALLS_PER_DAY=1)
     extraction = read()
-    assert (extraction.problems, len(extraction.attempts), Ledger().calls_today()) == ((), 1, 1)
+    assert (extraction.problems, len(extraction.attempts), calls_counted()) == ((), 1, 1)
     assert pauses == [2] * 10
 
 
 def test_a_model_that_never_loads_stops_the_run_after_the_time_out(serve, pauses):
     serve(LOADING, MODEL_TIMEOUT=6, EVAL_WORKERS=1)
     assert all("still loading" in reading.problems[0].message for reading in read_three())
-    assert (sum(pauses), Ledger().calls_today()) == (6, 0)
+    assert (sum(pauses), calls_counted()) == (6, 0)
 
 
 def test_each_attempt_records_when_it_started(serve, read):

@@ -1,13 +1,12 @@
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 
 from kit import resources
 from kit.llm.ledger import Ledger
 from kit.read.model import read_with_model
 from kit.read.options import ReadOptions
 from tests.model.fake_provider import fails, says
+from tests.model.ledger import calls_counted, sql
 from tests.model.samples import HOLD_FILE, HOLD_FILE_REPLY
 
 GOOD = says(HOLD_FILE_REPLY)
@@ -19,11 +18,6 @@ try:
 except LedgerError as error:
     assert "cap of 60" in str(error), error
 """
-
-
-def sql(statement):
-    with closing(sqlite3.connect(Ledger().path)) as ledger, ledger:
-        return ledger.execute(statement).fetchall()
 
 
 def test_every_attempt_is_written_with_its_tokens(serve, read):
@@ -55,7 +49,7 @@ def test_the_cap_holds_across_processes():
 def test_retries_count_and_earlier_days_do_not(serve, read):
     provider = serve(fails(500), fails(500), GOOD, MAX_CALLS_PER_DAY=2)
     assert "cap of 2" in read().failure
-    assert len(provider.requests) == Ledger().calls_today() == 2
+    assert len(provider.requests) == calls_counted() == 2
     sql("UPDATE calls SET day = '2020-01-01'")
     assert read().payment
 
