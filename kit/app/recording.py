@@ -5,13 +5,14 @@ from datetime import date
 from typing import Any, Protocol
 
 from kit.domain.entries import Entry, withdrawn
-from kit.domain.formatting import printable
+from kit.domain.formatting import day, printable
 from kit.domain.names import name_key, ref_key
 from kit.domain.records import Flag
 from kit.domain.tables import python_rows
 from kit.link.portfolio import Portfolio
 from kit.read.requirements import Requirements
 from kit.report.csv_report import csv_bytes
+from kit.views.case import item_name
 from kit.workspace.database import WorkspaceError
 from kit.workspace.tracing import not_one_payment
 
@@ -64,7 +65,7 @@ def find_payment(portfolio: Portfolio, reference: str, payee: str | None, projec
 def review_entry(
     portfolio: Portfolio,
     position: int,
-    item_name: str | None,
+    requirement: str | None,
     *,
     by: str,
     verified: date | None = None,
@@ -82,7 +83,9 @@ def review_entry(
         raise WorkspaceError("There is nothing to record. Give a check, a document received, or a note.")
     payment = about_payment(portfolio, position)
     item = (
-        _find_item(portfolio.take([position]), payment["application_ref"], item_name) if item_name else None
+        _find_item(portfolio.take([position]), payment["application_ref"], requirement)
+        if requirement
+        else None
     )
     if item is None and (verified or received):
         raise WorkspaceError(
@@ -90,7 +93,7 @@ def review_entry(
             "that again, or record a note."
         )
     names = ("item_ref", "item_class", "part", "period", "scope", "flag_on_file", "namesake")
-    about = {name: item[name] for name in names} if item else {"item_ref": item_name, "scope": "payment"}
+    about = {name: item[name] for name in names} if item else {"item_ref": requirement, "scope": "payment"}
     return Entry(
         kind="review",
         recorded_by=person(by),
@@ -102,6 +105,20 @@ def review_entry(
         received=received,
         note=tidy_note(note),
     )
+
+
+def expiry_warning(portfolio: Portfolio, position: int, entry: Entry) -> str | None:
+    """For a check that clears lapsed cover and gives no new date, which leaves nothing to lapse again."""
+    if entry.flag != "satisfied" or entry.expires_on or not entry.verified:
+        return None
+    for item in python_rows(portfolio.take([position]).items[["item_ref", "expires_on"]]):
+        if item["item_ref"] == entry.item_ref and (item["expires_on"] or date.max) < entry.verified:
+            return (
+                f"{item_name(portfolio.policy, item['item_ref'])} expired on {day(item['expires_on'])}, and "
+                "now has no expiry date, so its next lapse will not show. Record the check again with the "
+                "new date."
+            )
+    return None
 
 
 def about_payment(portfolio: Portfolio, position: int) -> dict[str, Any]:

@@ -36,7 +36,7 @@ def queue(
     from kit.decide.review import review
     from kit.views import documents
 
-    portfolio = open_workspace(workspace).portfolio()
+    portfolio = open_workspace(workspace).portfolio(date.today() if as_of == "today" else None)
     found = documents.queue(review(portfolio, as_of=as_of))
     listed = [one for one in found if everything or one.is_waiting]
     if report_format == "json":
@@ -129,7 +129,7 @@ def correct(
     for name in without or ():
         corrected = assigner.without_item(corrected, name)
     print_entry(kept.append(correction(found, corrected, by=by, note=note)))
-    now = queued(review(kept.portfolio(), as_of="today"), corrected.key)
+    now = queued(review(kept.portfolio(date.today()), as_of="today"), corrected.key)
     streams.results().print(plain(f"{now.summary}."), soft_wrap=True)
 
 

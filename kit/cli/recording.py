@@ -10,6 +10,7 @@ from kit.app.saving import check_output
 from kit.cli import flags, streams
 from kit.cli.shared import open_workspace, parse_day, print_entry, warn_if_in_future
 from kit.errors import OptionError
+from kit.report.plain import plain
 
 if TYPE_CHECKING:
     from kit.domain.records import Flag
@@ -45,7 +46,7 @@ def record(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Add a check, a document received or a note to the review log. It releases nothing."""
-    from kit.app.recording import find_payment, review_entry
+    from kit.app.recording import expiry_warning, find_payment, review_entry
 
     kept = open_workspace(workspace)
     portfolio = kept.portfolio()
@@ -57,6 +58,7 @@ def record(
             raise OptionError(f'--also "{other}" cannot be read. Write it like 4471=GL.')
         whose = (payee, project) if len(portfolio.find(reference)) > 1 else (None, None)
         chosen.append((find_payment(portfolio, reference, *whose), item))
+    chosen = list(dict.fromkeys(chosen))
     entries = [
         review_entry(
             portfolio,
@@ -69,10 +71,12 @@ def record(
             received=parse_day("--received", received),
             note=note,
         )
-        for at, item in dict.fromkeys(chosen)
+        for at, item in chosen
     ]
-    for entry in kept.extend(entries):
+    for (at, _), entry in zip(chosen, kept.extend(entries), strict=True):
         print_entry(entry)
+        if warning := expiry_warning(portfolio, at, entry):
+            streams.errors().print(plain(f"warning: {warning}"))
     warn_if_in_future(entries[0])
 
 

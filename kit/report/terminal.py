@@ -90,6 +90,8 @@ def _marked(look: words.Badge) -> Text:
 
 def _print_headline(summary: Summary, console: Console) -> None:
     console.print(plain(f"\n{words.NOTHING_OPEN.words}: {summary.nothing_open}", "bold"))
+    if summary.release_recorded.payments:
+        console.print(plain(f"Release recorded, but still on the hold report: {summary.release_recorded}"))
     console.print(plain(f"{words.NO_CURRENT_REASON.words}: {summary.no_current_reason}", "bold"))
     if summary.with_open_item.payments:
         console.print(plain(f"  of which with something else open (⚠): {summary.with_open_item}"))

@@ -18,7 +18,8 @@ from kit.policy import Policy
 from kit.read.periods import parse_period
 from kit.read.trade_words import part_labels
 from kit.views.timeline import Lane, Timeline
-from kit.views.worklist import row_actions
+from kit.views.words import verdict_sentence
+from kit.views.worklist import release_recorded, row_actions
 
 Values = dict[str, Any]
 
@@ -42,6 +43,12 @@ class Case:
     uncited: list[Values]  # its items that the hold does not cite
     file_notes: str | None
     policy: Policy
+    release_recorded: bool
+
+    @property
+    def sentence(self) -> str:
+        freshness = [row["currency"] for row in self.rows]
+        return verdict_sentence(self.payment, freshness, release_recorded=self.release_recorded)
 
     def label(self, item: Values) -> str:
         return self.policy.class_label(item["item_class"]) if item["item_class"] else ""
@@ -73,10 +80,10 @@ class Case:
 def cases(review: Review) -> list[Case]:
     """A case for each payment. This is slow on a large review, so call `Review.take` first."""
     portfolio = review.portfolio
-    notes = python_rows(portfolio.payments[["file_notes"]])
+    notes, released = python_values(portfolio.payments["file_notes"]), release_recorded(portfolio).tolist()
     found = [
-        Case(payment, [], [], note["file_notes"], review.policy)
-        for payment, note in zip(python_rows(review.payments), notes, strict=True)
+        Case(payment, [], [], note, review.policy, is_released)
+        for payment, note, is_released in zip(python_rows(review.payments), notes, released, strict=True)
     ]
     details = item_details(portfolio, review.policy, review.checks, review.verdicts)
     for item in python_rows(details[~details["cited"]]):

@@ -109,7 +109,7 @@ def step_verdict(step: Step) -> tuple[words.Badge, list[str]]:
 def outcome(story: Story) -> str:
     case = story.latest
     if story.is_listed:
-        return words.verdict_sentence(case.payment, [row["currency"] for row in case.rows])
+        return case.sentence
     return (
         f"This payment is no longer listed on {day(story.known_on)}. The last hold report that had it, of "
         f"{day(case.payment['judged_on'])}, gave {words.amount(case.payment)}."

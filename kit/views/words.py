@@ -131,7 +131,7 @@ def verdicts(result: Review, as_of: AsOf | None = None) -> list[Badge]:
     return list(map(verdict, python_rows(answers)))
 
 
-def verdict_sentence(payment: Values, freshness: list[Freshness | None]) -> str:
+def verdict_sentence(payment: Values, freshness: list[Freshness | None], *, release_recorded: bool) -> str:
     state, cited = payment["payment_state"], count(len(freshness), "cited requirement")
     on = f" on {day(payment['judged_on'])}" if payment["judged_on"] else ""
     what = "This payment" if payment["amount_held"] is None else amount(payment)
@@ -144,7 +144,8 @@ def verdict_sentence(payment: Values, freshness: list[Freshness | None]) -> str:
     if state is None:
         return "There is not enough information to say whether this payment is held."
     if payment["nothing_open"]:
-        return f"{what} is held, and nothing is open{on}: consider releasing it."
+        next_step = "its release is recorded" if release_recorded else "consider releasing it"
+        return f"{what} is held, and nothing is open{on}: {next_step}."
     if others := payment["other_reasons"]:
         also = " A cited requirement is still open too." if payment["well_founded"] else ""
         return f"{what} is held for another reason: {'; '.join(others)}.{also}"

@@ -197,3 +197,30 @@ def test_the_weeks_exports_are_not_read_back_as_input(report, command, path):
     command("case", "101", "--output", "week/case.html")
     assert "Nothing changed" in command("import", "week").out
     assert command("case", "101", "--output", path).code == 2
+
+
+@pytest.mark.parametrize(
+    ("found", "warns"),
+    [(["satisfied"], True), (["satisfied", "--expires", "2027-11-20"], False), (["expired"], False)],
+)
+def test_clearing_lapsed_cover_without_a_new_date_gives_a_warning(command, report, tracker, found, warns):
+    tracker(ORRELL_LAPSED)
+    report(ORRELL)
+    done = command("record", "101", "GL", "WC", "--verified", "today", *BY, "--flag", *found)
+    assert (done.code, done.err.count("warning")) == (0, warns)
+    assert ("General liability expired on 20 Nov 2026, and now has no expiry date" in done.err) == warns
+
+
+def test_no_report_suggests_a_release_that_is_recorded(command, report, tracker, path):
+    tracker(ORRELL_RENEWED)
+    report(ORRELL)
+
+    def shown(form):
+        return command("review", "--workspace", path, "--format", form).out
+
+    assert "consider releasing it." in shown("html")
+    command("release", "101", *BY)
+    assert "its release is recorded." in shown("html")
+    assert "consider releasing it." not in shown("html")
+    for form in ("table", "html"):
+        assert "Release recorded, but still on the hold report: 1 payment" in shown(form)

@@ -15,8 +15,9 @@ from pages.parts.shell import safe
 
 def verdict_and_facts(one: Review, case: Case) -> None:
     payment, look = case.payment, words.verdict(case.payment)
-    sentence = words.verdict_sentence(payment, [row["currency"] for row in case.rows])
-    safe.callout(f"{look}\n{sentence}" if payment["group"] else sentence, look.colour, size="1.1rem")
+    safe.callout(
+        f"{look}\n{case.sentence}" if payment["group"] else case.sentence, look.colour, size="1.1rem"
+    )
     regime = payment["verification_regime"]
     was_judged = payment["hold_set_on"] and payment["payment_state"] == "held"
     safe.facts(

@@ -8,7 +8,7 @@ import streamlit as st
 from kit import Policy
 from kit.app.choices import LAST_DAY
 from kit.app.data import Data
-from kit.app.recording import WITHDRAWABLE, Log, review_entry, withdrawal
+from kit.app.recording import WITHDRAWABLE, Log, expiry_warning, review_entry, withdrawal
 from kit.domain.entries import Entry, withdrawn
 from kit.domain.formatting import moment, spelt_out
 from kit.domain.records import Flag
@@ -53,7 +53,7 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
     if submitted:
         verified, received = (when if kind == wanted else None for wanted in (_CHECK, _DOCUMENT))
         try:
-            log.append(
+            entry = log.append(
                 review_entry(
                     data.portfolio,
                     position,
@@ -70,6 +70,8 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
             safe.show_error(error)
         else:
             st.toast("Recorded. Nothing was released, and no source file changed.")
+            if warning := expiry_warning(data.portfolio, position, entry):
+                st.toast(safe.label(warning), icon=":material/warning:", duration="infinite")
             st.rerun()
 
 
