@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, Protocol
 
 from kit.domain.entries import Entry, withdrawn
-from kit.domain.formatting import day, printable
+from kit.domain.formatting import printable
 from kit.domain.names import name_key, ref_key
 from kit.domain.records import Flag
 from kit.domain.tables import python_rows
@@ -113,11 +113,8 @@ def expiry_warning(portfolio: Portfolio, position: int, entry: Entry) -> str | N
         return None
     for item in python_rows(portfolio.take([position]).items[["item_ref", "expires_on"]]):
         if item["item_ref"] == entry.item_ref and (item["expires_on"] or date.max) < entry.verified:
-            return (
-                f"{item_name(portfolio.policy, item['item_ref'])} expired on {day(item['expires_on'])}, and "
-                "now has no expiry date, so its next lapse will not show. Record the check again with the "
-                "new date."
-            )
+            name = item_name(portfolio.policy, item["item_ref"])
+            return f"{name} now has no expiry date, so no lapse will show. Record the new date."
     return None
 
 

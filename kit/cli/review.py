@@ -13,6 +13,7 @@ from kit.cli import flags, streams
 from kit.cli.shared import open_workspace, parse_day
 from kit.domain.formatting import printable
 from kit.errors import OptionError
+from kit.report.plain import plain
 
 if TYPE_CHECKING:
     from kit.decide.review import AsOf, Review
@@ -114,7 +115,7 @@ def review(
         sources = find_sources(paths or [resources.SAMPLE_CORPUS])
         check_output(output, [*inputs, *(s.content for s in sources if isinstance(s.content, str))])
         if not paths:
-            streams.errors().print("No path was given, so this is the sample corpus. It is invented.")
+            _announce_sample()
         with streams.progress_bar() as progress:
             options = read_options(
                 policy_to_use,
@@ -136,6 +137,15 @@ def review(
     streams.print_notes(result.portfolio.source_tables)
     streams.print_problems(result.problems)
     raise typer.Exit(0 if result.complete else 1)
+
+
+def _announce_sample() -> None:
+    from kit.workspace.workspace import workspace_path
+
+    said = "No path was given, so this is the sample corpus. It is invented."
+    if (own := workspace_path()).exists():
+        said += f' For your imports, add --workspace "{own}".'
+    streams.errors().print(plain(said), soft_wrap=True)
 
 
 def _format_of(output: Path | None) -> Format:

@@ -208,7 +208,7 @@ def test_clearing_lapsed_cover_without_a_new_date_gives_a_warning(command, repor
     report(ORRELL)
     done = command("record", "101", "GL", "WC", "--verified", "today", *BY, "--flag", *found)
     assert (done.code, done.err.count("warning")) == (0, warns)
-    assert ("General liability expired on 20 Nov 2026, and now has no expiry date" in done.err) == warns
+    assert ("General liability now has no expiry date" in done.err) == warns
 
 
 def test_no_report_suggests_a_release_that_is_recorded(command, report, tracker, path):

@@ -112,3 +112,9 @@ def test_a_stored_source_has_the_lines_of_its_file(command, path):
     )
     assert kept == read
     assert "PA-0503" in kept[3][0].text
+
+
+def test_a_review_of_the_sample_points_to_a_workspace_if_there_is_one(command, bring, path):
+    assert "--workspace" not in command("review").err
+    bring(hold(item()))
+    assert f'For your imports, add --workspace "{path}".' in command("review").err
