@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,6 +15,8 @@ from kit.link.jobs import Jobs
 from kit.link.payees import Payees
 
 KEYS = ["payee", "job", "contract", "invoice"]
+
+_USUAL_NUMBER = r"^([A-Z]+)[- ]?0*([0-9]+)\z"  # such as "SC-0072"
 
 
 class Owners:
@@ -30,7 +33,7 @@ class Owners:
         return frame.assign(
             payee=per_combination(self._spellings(frame), lambda *one: known.get(one), "Int64"),
             job=per_combination(frame[["project", "project_number"]], self.jobs.key, "category"),
-            contract=per_value(frame["subcontract"], number_key, "category"),
+            contract=number_keys(frame["subcontract"]),
             invoice=reference_keys(frame["application_ref"]),
         )
 
@@ -47,12 +50,21 @@ def _names_anyone(frame: pd.DataFrame) -> bool:
     )
 
 
+def number_keys(numbers: "pd.Series[str]") -> "pd.Series[str]":
+    """`number_key` for a column of categories. Arrow keys the usual form several times quicker."""
+    written = pa.array(numbers.cat.categories, pa.large_string())
+    keys = pd.Series(pc.replace_substring_regex(written, _USUAL_NUMBER, r"\1 \2"), dtype="str")
+    others = np.flatnonzero(pc.invert(pc.match_substring_regex(written, _USUAL_NUMBER)))
+    keys.iloc[others] = list(map(number_key, written.take(others).to_pylist()))
+    return values_at(as_category(keys), numbers.cat.codes)
+
+
 def reference_keys(references: "pd.Series[str]") -> "pd.Series[str]":
     """`ref_key` for a whole column."""
     if isinstance(references.dtype, pd.CategoricalDtype):
         written = pd.Series(references.cat.categories)
         keys = reference_keys(written)
-        return references if keys.equals(written) else as_category(values_at(keys, references.cat.codes))
+        return references if keys.equals(written) else values_at(as_category(keys), references.cat.codes)
     texts = pa.array(references, pa.large_string())
     if pc.any(pc.invert(pc.string_is_ascii(texts))).as_py():
         return per_value(references, ref_key)

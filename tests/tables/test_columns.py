@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kit.domain import tables
-from kit.domain.names import ref_key, word_key, word_keys
-from kit.link.owners import reference_keys
+from kit.domain.names import number_key, ref_key, word_key, word_keys
+from kit.link.owners import number_keys, reference_keys
 from kit.read.register.column import Column
 
 TEXTS = st.text("aZ019 -_.&\n\0é–✓٣", max_size=6)
@@ -19,6 +19,12 @@ TEXTS = st.text("aZ019 -_.&\n\0é–✓٣", max_size=6)
 @given(st.lists(st.none() | TEXTS))
 def test_word_keys(words):
     assert word_keys(words) == [word and word_key(word) for word in words]
+
+
+@given(st.lists(st.none() | TEXTS | st.from_regex(r"[A-C]{0,2}[- ]{0,2}[01]{0,3}\n?", fullmatch=True)))
+def test_number_keys(numbers):
+    keys = number_keys(pd.Series(numbers, dtype="str").astype("category"))
+    assert tables.python_values(keys) == [text and number_key(text) for text in numbers]
 
 
 @pytest.mark.parametrize("dtype", ["str", "category"])
