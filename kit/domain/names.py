@@ -43,9 +43,9 @@ def word_key(word: str) -> str:
 
 def word_keys(words: Sequence[str | None]) -> list[str | None]:
     """`word_key` of each word. Those in plain ASCII are keyed as one text, which is several times quicker."""
-    column = pa.array(words, pa.large_string())
+    column = pa.array(words, pa.string())
     plain = pc.if_else(pc.match_substring_regex(column, r"[^ -~]|\d[\W_]+\d"), None, column).fill_null("")
-    lines = "\n".join(plain.to_numpy(zero_copy_only=False)).encode()
+    lines = pc.binary_join(pa.ListArray.from_arrays([0, len(plain)], plain), "\n")[0].as_py().encode()
     keys = lines.translate(None, _ASCII_PUNCTUATION.replace(b"\n", b"")).lower().decode().split("\n")
     return [key or (word and word_key(word)) for word, key in zip(words, keys, strict=False)]
 

@@ -32,7 +32,7 @@ PAYMENT_VALUES = (
 )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Item:
     """A compliance item. A class that the policy lacks is kept as written."""
 
@@ -56,7 +56,7 @@ class Item:
         return replace(self, **values, unknown=frozenset(ITEM_VALUES))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Payment:
     """A pay application. A regime that the policy lacks is kept as written."""
 
