@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 Progress = Callable[[str, int, int], None]  # what is going on, how many are done, out of how many
@@ -57,12 +58,12 @@ def rows(words: Iterable[Word]) -> list[list[Word]]:
     level, size = float("-inf"), 0.0  # of the present row's first word
     for word in sorted(words, key=lambda word: word.top + word.bottom):
         middle, height = (word.top + word.bottom) / 2, word.bottom - word.top
-        if middle - level > 0.45 * min(size, height):
+        if middle - level > 0.45 * (size if size < height else height):  # quicker than `min`
             found.append([])
             level, size = middle, height
         found[-1].append(word)
     for row in found:
-        row.sort(key=lambda word: word.left)
+        row.sort(key=attrgetter("left"))
     return found
 
 

@@ -82,11 +82,11 @@ def _placer(frame: tuple[float, float, float, float], angle: int) -> Placer:
 def _printed_words(text_page: Handle, text: str, place: Placer, *, sideways: bool) -> list[Word]:
     """The text layer's words, without diagonal watermarks or vertical text, which would break up lines."""
     words, first, last = [], pdfium.FS_RECTF(), pdfium.FS_RECTF()
-    box_of = pdfium.FPDFText_GetLooseCharBox
+    box_of, into_first, into_last = pdfium.FPDFText_GetLooseCharBox, ctypes.byref(first), ctypes.byref(last)
     for found in _WORD.finditer(text):
         start, end = found.span()
-        box_of(text_page, start, first)
-        box_of(text_page, end - 1, last)
+        box_of(text_page, start, into_first)
+        box_of(text_page, end - 1, into_last)
         word = place(found[0] if found[0].isprintable() else found[0].translate(_HYPHENS), first, last)
         rise = first.left - last.left if sideways else first.bottom - last.bottom
         if abs(rise) <= 0.4 * (word.bottom - word.top):

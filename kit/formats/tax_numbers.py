@@ -54,7 +54,7 @@ def masked_page(page: Page) -> Page:
     hidden = set(_numbers_by_labels(page)) if has_label else set()
     words = []
     for word in page.words:
-        if word in hidden:
+        if hidden and word in hidden:
             word = word._replace(text=_dotted(word.text))
         elif len(word.text) >= 9 and not word.text.isalpha():
             word = word._replace(text=masked_text(word.text))

@@ -107,7 +107,7 @@ class Form:
 
     def between(self, top: float, bottom: float) -> list[int]:
         """The lines whose middles lie between two heights, in reading order."""
-        return [at for at, line in enumerate(self.lines) if 2 * top < line.top + line.bottom < 2 * bottom]
+        return [at for at, middle in enumerate(self._middles) if top < middle < bottom]
 
     @cached_property
     def prose(self) -> str:
@@ -125,6 +125,10 @@ class Form:
         edges = zip(place[1:], (page.width, page.height) * 2, strict=True)
         left, top, right, bottom = (round(min(max(edge / side, 0), 1), 4) for edge, side in edges)
         return Box(page=page.number, left=left, top=top, right=right, bottom=bottom, turn=page.turn)
+
+    @cached_property
+    def _middles(self) -> list[float]:
+        return [line.middle for line in self.lines]
 
     @cached_property
     def _prose_words(self) -> list[Word]:
@@ -148,7 +152,7 @@ class Form:
 
     def _match(self, start: int, end: int) -> Match:
         line = bisect_right(self._starts, start) - 1
-        letters = [letter.start() for letter in _LETTER.finditer(self.lines[line].text)] or [0]
+        letters = _letter_positions(self.lines[line].text)
         first, last = (letters[min(at - self._starts[line], len(letters) - 1)] for at in (start, end - 1))
         return Match(line, first, last + 1)
 
@@ -161,6 +165,11 @@ def is_level(one: Word, other: Word) -> bool:
 
 def topmost(places: Sequence[Word]) -> Word | None:
     return min(places, key=lambda place: place.top, default=None)
+
+
+@lru_cache(maxsize=1024)  # forms repeat their printed lines
+def _letter_positions(text: str) -> tuple[int, ...]:
+    return tuple(letter.start() for letter in _LETTER.finditer(text)) or (0,)
 
 
 def _is_whole(text: str, match: Match) -> bool:
