@@ -25,7 +25,7 @@ def commands(scratch: Path) -> Iterator[Figure]:
     review = partial(python, "-m", "kit", "review")
     work = f"`review` of {PAYMENTS:,} payments, whole command"
 
-    ours, theirs = side_by_side(review(register), python("-c", _READ, register))
+    ours, theirs = side_by_side(review(register), python("-c", _READ, register), rounds=11)
     yield Figure(work, ours, "A process that runs pandas.read_csv", theirs, 2)
 
     ours, theirs = side_by_side(

@@ -34,7 +34,7 @@ def _text_pdfs() -> Figure:
             pdf[0].get_textpage().get_text_range()
             pdf.close()
 
-    ours, theirs = side_by_side(lambda: _read(files), extract)
+    ours, theirs = side_by_side(lambda: _read(files), extract, rounds=15)
     return Figure(f"Read {TEXT_PDFS} certificates with text", ours, "PDFium's text alone", theirs, 5)
 
 

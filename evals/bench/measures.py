@@ -166,7 +166,7 @@ def scaling(scratch: Path) -> Iterator[Figure]:
         "workspace import": (10_000, keep),
     }
     for name, (size, work) in works.items():
-        large, small = side_by_side(partial(work, 10 * size), partial(work, size), rounds=3)
+        large, small = side_by_side(partial(work, 10 * size), partial(work, size))
         yield Figure(f"Ten times the input: {name}", large, f"{size:,} payments", small, 13)
 
 

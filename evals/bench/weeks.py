@@ -43,7 +43,8 @@ def weeks(scratch: Path) -> Iterator[Figure]:
         "An import, with what changed": lambda path, _: _import(path, next(coming[path]), says_changes=True),
     }
     for name, work in works.items():
-        large, small = side_by_side(partial(work, many, MANY), partial(work, few, FEW), rounds=3)
+        rounds = 3 if name.startswith("An import") else 11  # each turn of an import adds a week
+        large, small = side_by_side(partial(work, many, MANY), partial(work, few, FEW), rounds=rounds)
         yield Figure(f"{name}, after {MANY} imports of {HOLDS:,} holds", large, f"After {FEW}", small, 1.5)
 
 
