@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from kit.domain.formatting import count
-from kit.domain.tables import python_values
+from kit.domain.plain_values import python_values
 from kit.views import words
 from kit.views.case import cited_names, item_names
 from kit.views.look_ahead import HORIZONS, LookAhead, look_ahead

@@ -14,8 +14,8 @@ from evals.datasets.gold import Gold
 from evals.run.baselines import FLAT_POLICY, as_a_spreadsheet_sees
 from evals.run.record import CheckedValue, FileRecord, ReaderName, Row, Verdict
 from evals.run.task_readers import read_task
+from kit.domain.plain_values import python_rows
 from kit.domain.records import Payment
-from kit.domain.tables import python_rows
 from kit.errors import UnreadableError
 from kit.formats.text import SourceText
 from kit.link.linker import link_records

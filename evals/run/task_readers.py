@@ -19,7 +19,7 @@ from kit.app.loading import read_sources
 from kit.app.opening import open_sources
 from kit.decide.review import Review
 from kit.domain.documents import Document
-from kit.domain.tables import python_rows
+from kit.domain.plain_values import python_rows
 from kit.errors import UnreadableError
 from kit.formats.text import decode
 from kit.llm.calls import Answer, Call, Prompt

@@ -14,7 +14,7 @@ from kit.app.loading import open_document
 from kit.app.recording import Log
 from kit.domain.facts import Facts
 from kit.domain.letters import Letter
-from kit.domain.tables import python_values
+from kit.domain.plain_values import python_values
 from kit.errors import UnreadableError
 from kit.formats.text import SourceText
 from kit.link.linker import link

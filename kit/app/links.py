@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from kit.domain.tables import python_rows
+from kit.domain.plain_values import python_rows
 from kit.link.portfolio import Portfolio
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kit.domain.facts import Facts
+from kit.domain.grouping import per_value
 from kit.domain.names import word_key
 from kit.domain.problems import Problem, Question
-from kit.domain.tables import per_value
 from kit.link.portfolio import Portfolio
 from kit.read.options import ReadOptions
 

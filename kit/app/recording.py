@@ -7,8 +7,8 @@ from typing import Any, Protocol
 from kit.domain.entries import Entry, withdrawn
 from kit.domain.formatting import printable
 from kit.domain.names import name_key, ref_key
+from kit.domain.plain_values import python_rows
 from kit.domain.records import Flag
-from kit.domain.tables import python_rows
 from kit.link.portfolio import Portfolio
 from kit.read.requirements import Requirements
 from kit.report.csv_report import csv_bytes

@@ -6,7 +6,7 @@ import numpy as np
 
 from kit.decide.review import Review
 from kit.domain.formatting import first_few
-from kit.domain.tables import per_combination
+from kit.domain.grouping import per_combination
 from kit.errors import OptionError
 from kit.link.payees import loose_key
 from kit.link.portfolio import is_called

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from kit.app.opening import Arrival
@@ -84,13 +84,5 @@ def as_letter(text: SourceText, by_rules: Reading, options: ReadOptions) -> Lett
 
 def _marked_incomplete(reading: Reading) -> Reading:
     """Where pages went unread, "no record" and "nothing cited" cannot be claimed."""
-    payments = [
-        replace(
-            payment,
-            provisional=True,
-            unplaced_refs=frozenset(payment.hold_cited_refs),
-            unknown=payment.unknown | (set() if payment.hold_cited_refs else {"hold_cited_refs"}),
-        )
-        for payment in reading.payments
-    ]
+    payments = [payment.partly_read(payment.hold_cited_refs) for payment in reading.payments]
     return reading._replace(payments=payments)

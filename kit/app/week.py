@@ -14,7 +14,7 @@ from kit.decide.review import Review
 from kit.domain.entries import Entry
 from kit.domain.imports import in_force
 from kit.domain.moments import Moment
-from kit.domain.tables import python_rows
+from kit.domain.plain_values import python_rows
 from kit.formats.environment import user_home
 from kit.formats.pages import Progress
 from kit.report import lists

@@ -9,7 +9,8 @@ from kit.decide.documents import document_effects
 from kit.decide.expiry import item_exists, standing
 from kit.decide.rule import Rows, check
 from kit.decide.windows import windows
-from kit.domain.tables import NO_DATE, Bools, Dates, among
+from kit.domain.columns import NO_DATE, Bools, Dates
+from kit.domain.masks import among
 from kit.link.item_values import ItemValues
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy

@@ -17,6 +17,9 @@ from kit.decide.reasons import notes, reasons
 from kit.decide.verdicts import FINDINGS, uncited
 from kit.decide.windows import policy_keys
 from kit.domain import tables
+from kit.domain.columns import as_text, values_at
+from kit.domain.grouping import per_combination, per_value
+from kit.domain.plain_values import cents_to_decimal
 from kit.domain.records import ITEM_VALUES, PAYMENT_VALUES
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
@@ -44,7 +47,7 @@ def payment_details(
         **{name: verdicts[name] for name in _VERDICT},
         findings=_true_names({name: verdicts[name] for name in FINDINGS}),
         nothing_open=verdicts["nothing_open"],
-        other_reasons=tables.per_combination(stored[["other_reasons"]], _lines, object),
+        other_reasons=per_combination(stored[["other_reasons"]], _lines, object),
         **{name: stored[name] for name in _FURTHER},
     )
     return _plain(details)
@@ -85,8 +88,8 @@ def row_details(
         item_class=policy_keys(portfolio.items["item_class"], policy.class_names())
     )
     rows = checks.rename(columns={"freshness": "currency"}).assign(
-        **{name: tables.values_at(payments[name], checks["payment"]) for name in payments.columns},
-        **{name: tables.values_at(items[name], checks["item"]) for name in (*ITEM_VALUES, *_OF_ITEM)},
+        **{name: values_at(payments[name], checks["payment"]) for name in payments.columns},
+        **{name: values_at(items[name], checks["item"]) for name in (*ITEM_VALUES, *_OF_ITEM)},
     )
     rows["flag_status"] = _flag_on_the_day(
         rows["flag_status"], rows["lapsed_on"].notna(), rows["not_started"]
@@ -124,11 +127,11 @@ def _unknown(frame: pd.DataFrame, names: Sequence[str]) -> "pd.Series[str]":
 
 def _true_names(flags: Mapping[str, "pd.Series[bool]"]) -> "pd.Series[str]":
     """For each row, a list of the names whose flag is true."""
-    return tables.per_combination(pd.DataFrame(flags), lambda *row: list(compress(flags, row)), object)
+    return per_combination(pd.DataFrame(flags), lambda *row: list(compress(flags, row)), object)
 
 
 def _amounts(cents: "pd.Series[int]") -> "pd.Series[Any]":
-    amounts = cents.to_numpy(object, na_value=0) * np.array(tables.cents_to_decimal(1))
+    amounts = cents.to_numpy(object, na_value=0) * np.array(cents_to_decimal(1))
     return pd.Series(amounts).mask(cents.isna(), None)
 
 
@@ -138,7 +141,7 @@ def _cited(checks: pd.DataFrame, payments: int) -> "pd.Series[Any]":
     references = pa.chunked_array([pa.array(checks["item_ref"])]).combine_chunks()
     lists = pa.LargeListArray.from_arrays(starts, references)
     joined = pd.Series(pc.binary_join(lists, pa.scalar("\0", references.type)), dtype="str")
-    return tables.per_value(joined, lambda text: text.split("\0") if text else [], object)
+    return per_value(joined, lambda text: text.split("\0") if text else [], object)
 
 
 def _lines(text: str | None) -> list[str]:
@@ -147,4 +150,4 @@ def _lines(text: str | None) -> list[str]:
 
 def _plain(frame: pd.DataFrame) -> pd.DataFrame:
     """Categories would surprise a caller who groups or compares, so they become text."""
-    return pd.DataFrame({name: tables.as_text(column) for name, column in frame.items()}, copy=False)
+    return pd.DataFrame({name: as_text(column) for name, column in frame.items()}, copy=False)

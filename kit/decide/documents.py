@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
+from kit.domain.columns import DATE, Bools, Dates, nulls
 from kit.domain.formatting import day
-from kit.domain.tables import DATE, Bools, Dates, conformed, nulls, per_value
+from kit.domain.grouping import per_value
+from kit.domain.tables import conformed
 
 _BEST = {"document": "str", "received_on": DATE, "shortfall": "str"}
 _WHAT_EXPIRES = {"certificate_of_insurance": "policy", "other": "one"}

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kit.domain.tables import NO_DATE, Bools, Dates
+from kit.domain.columns import NO_DATE, Bools, Dates
 from kit.link.item_values import ItemValues
 
 

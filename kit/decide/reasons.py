@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.compute
 
 from kit.decide.terms import Outcome
+from kit.domain.columns import Ints
 from kit.domain.formatting import count, day
-from kit.domain.tables import Ints, per_combination, per_value
+from kit.domain.grouping import per_combination, per_value
 from kit.policy import Policy
 
 _FINDINGS = {

@@ -13,8 +13,8 @@ from kit.decide.checks import checks
 from kit.decide.details import payment_details, row_details
 from kit.decide.undetermined import undetermined_problems
 from kit.decide.verdicts import verdicts
+from kit.domain.columns import Dates
 from kit.domain.problems import Problem
-from kit.domain.tables import Dates
 from kit.errors import OptionError
 from kit.link.portfolio import Portfolio, Positions
 from kit.policy import Policy

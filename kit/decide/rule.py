@@ -9,7 +9,8 @@ import pandas as pd
 from kit.decide.expiry import Standing
 from kit.decide.terms import ACTIONS, FRESHNESS, MEANINGS, Outcome
 from kit.decide.windows import Windows
-from kit.domain.tables import DAY, NO_DATE, Bools, Dates, Ints, categories, first_true
+from kit.domain.columns import DAY, NO_DATE, Bools, Dates, Ints, categories
+from kit.domain.masks import first_true
 from kit.link.item_values import ItemValues
 from kit.link.renewals import RENEWAL_DAYS
 

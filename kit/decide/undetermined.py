@@ -7,9 +7,9 @@ import pandas as pd
 
 from kit.decide.terms import Outcome
 from kit.domain.formatting import count
+from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, quoted
 from kit.domain.remedies import REMEDY
-from kit.domain.tables import python_rows
 from kit.link.portfolio import Portfolio
 
 _NameColumn = Callable[[str, str], str]  # from a source and a field to ' (column "Last Checked")'

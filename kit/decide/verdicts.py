@@ -8,7 +8,8 @@ import pandas as pd
 from kit.decide.expiry import item_exists, standing
 from kit.decide.terms import GROUPS, MEANINGS, STALE, Group, Outcome
 from kit.decide.windows import not_in_policy
-from kit.domain.tables import Bools, Dates, among, first_true, marked
+from kit.domain.columns import Bools, Dates
+from kit.domain.masks import among, first_true, marked
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from kit.domain.columns import Bools, Ints
+from kit.domain.grouping import per_value
 from kit.domain.names import name_key
-from kit.domain.tables import Bools, Ints, per_value
 from kit.link.item_values import ItemValues
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy

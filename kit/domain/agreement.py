@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from kit.domain.tables import Bools, Ints, first_rows, is_true, marked
+from kit.domain.columns import Bools, Ints
+from kit.domain.grouping import first_rows
+from kit.domain.masks import is_true, marked
 
 
 class Merged(NamedTuple):

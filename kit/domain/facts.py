@@ -13,12 +13,13 @@ from typing import Any, Literal, Self, get_args
 import pandas as pd
 
 from kit.domain import tables
+from kit.domain.columns import DATE, LINE, values_at
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
 from kit.domain.letters import Letter
 from kit.domain.problems import Problem, Question
 from kit.domain.records import ITEM_VALUES, PAYMENT_VALUES, Flag, Scope, State
-from kit.domain.tables import DATE, LINE, Schema
+from kit.domain.tables import Schema
 
 # "register" has payments with their items. "items" has a row for each item, and "tracker" a row for
 # each payee with a column for each requirement. "documents" is a log of the documents received.
@@ -157,7 +158,7 @@ class Facts:
         changed: dict[str, Any] = {"holds": self.holds.loc[kept].reset_index(drop=True)}
         for name in ("hold_rows", "reasons", "items"):
             rows = getattr(self, name)
-            hold = tables.values_at(moved_to, rows["hold"])
+            hold = values_at(moved_to, rows["hold"])
             changed[name] = tables.conformed(
                 TABLES[name], rows.assign(hold=hold)[hold.notna() | rows["hold"].isna()]
             )

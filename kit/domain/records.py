@@ -3,6 +3,7 @@
 A value is stated, stated absent (None), or unknown (None, and named in `unknown`).
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -84,3 +85,8 @@ class Payment:
     line: int | None = None
     last_line: int | None = None  # set for a document, whose lines up to here belong to this payment
     lines: dict[str, int]  # by the names in PAYMENT_VALUES
+
+    def partly_read(self, unplaced: Iterable[str]) -> Self:
+        """Provisional. The `unplaced` items, or a citation, may be in the part that went unread."""
+        unknown = self.unknown if self.hold_cited_refs else self.unknown | {"hold_cited_refs"}
+        return replace(self, provisional=True, unplaced_refs=frozenset(unplaced), unknown=unknown)

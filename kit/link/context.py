@@ -9,10 +9,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from kit.domain.columns import Bools
 from kit.domain.facts import SourceTable, TableKind
+from kit.domain.masks import among
 from kit.domain.names import word_key
+from kit.domain.plain_values import chosen_rows, python_rows
 from kit.domain.problems import Problem, Question, Severity, Topic, capped_with_summary, on_rows
-from kit.domain.tables import Bools, among, chosen_rows, python_rows
 from kit.policy import Policy
 from kit.read.mapping import Mapping
 from kit.read.requirements import Requirements

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kit.domain.columns import Bools, values_at
 from kit.domain.facts import Facts
+from kit.domain.masks import among, marked
+from kit.domain.plain_values import chosen_rows, python_values
 from kit.domain.problems import Problem
-from kit.domain.tables import Bools, among, chosen_rows, marked, python_values, values_at
 from kit.link.context import Context
 
 

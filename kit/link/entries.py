@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from kit.domain import tables
 from kit.domain.entries import Entry, namesake_mark
 from kit.domain.names import number_key, ref_key, word_key
+from kit.domain.plain_values import python_rows, python_values
 from kit.domain.problems import Problem, Question, quoted
 from kit.domain.remedies import REMEDY
 from kit.link.context import Context
@@ -45,13 +45,13 @@ def place_entries(
         | (payments["payee"].isna() & (None in of_payee))
     ]
     owner_of = {
-        row["id"]: row for row in tables.python_rows(concerned[["id", "payee", "job", "contract", "invoice"]])
+        row["id"]: row for row in python_rows(concerned[["id", "payee", "job", "contract", "invoice"]])
     }
     pairs = covers[covers["payment"].isin(concerned.index)]
     item_at = dict(
         zip(
             pairs["item"].unique().tolist(),
-            tables.python_rows(items.take(pairs["item"].unique())),
+            python_rows(items.take(pairs["item"].unique())),
             strict=True,
         )
     )
@@ -90,7 +90,7 @@ def _by_payee(
     lost = [one for one in entries if one.payee_name and found[one.payee_name, one.payee_number] is None]
     alike = payments[payments["invoice"].isin({ref_key(one.application_ref or "") for one in lost})]
     if len(alike):
-        payees = tables.python_values(alike["payee"])
+        payees = python_values(alike["payee"])
         for at, made in same_payments(alike, entry_payments(lost), context.mapping).items():
             found[lost[made].payee_name, lost[made].payee_number] = payees[at]
         _ask_if_renamed(
@@ -104,7 +104,7 @@ def _by_payee(
 
 
 def _ask_if_renamed(lost: Sequence[Entry], payments: pd.DataFrame, context: Context) -> None:
-    rows = tables.python_rows(payments[["id", "invoice", "payee_name"]].dropna())
+    rows = python_rows(payments[["id", "invoice", "payee_name"]].dropna())
     listed = {(row["payee_name"], row["invoice"]): row["id"] for row in rows}
     near, answered = NearNames({name for name, _ in listed}), context.mapping.meanings("payees")
     for (old, invoice), entry in {

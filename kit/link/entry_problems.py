@@ -5,9 +5,9 @@ from datetime import date, datetime
 
 import pandas as pd
 
-from kit.domain import tables
 from kit.domain.entries import Entry, withdrawn
 from kit.domain.formatting import day
+from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem
 from kit.link.context import Context
 from kit.link.entries import LOG, Placed
@@ -24,7 +24,7 @@ def report_still_listed(
     releases = {entry.id for entry in entries if entry.kind == "release"}
     for at, own in placed.on_payment.items() if releases else ():
         for entry in (entry for entry in own if entry.id in releases):
-            (payment,) = tables.python_rows(payments[["source", "line", "payment_state"]].take([at]))
+            (payment,) = python_rows(payments[["source", "line", "payment_state"]].take([at]))
             is_later = listed_at.get(payment["source"], entry.recorded_at) > entry.recorded_at
             if is_later and payment["payment_state"] == "held":
                 said = (

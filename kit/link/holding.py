@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from kit.domain import tables
+from kit.domain.columns import NO_DATE, values_at
+from kit.domain.masks import marked
 from kit.domain.names import ref_key
+from kit.domain.plain_values import named_rows
 from kit.domain.problems import quoted
-from kit.domain.tables import marked, named_rows
 from kit.formats import limits
 from kit.link.citations import Citation, CitationFinder
 from kit.link.context import Context
@@ -69,7 +71,7 @@ def find_holding(payments: pd.DataFrame, found: Items, reasons: pd.DataFrame, co
     )
     covers = _by_payment(COVERS, [own, matcher.listed_covers()])
     items = _with_memo_items(items, matcher.memo_items.rows)
-    names = tables.values_at(items["item_ref"], citations["item"]).fillna(citations["item_ref"])
+    names = values_at(items["item_ref"], citations["item"]).fillna(citations["item_ref"])
     said = tables.of_rows(_OF_REASONS, matcher.reasons).set_index("id")
     payments = payments.assign(
         reason_text=said["reason_text"],
@@ -196,7 +198,7 @@ def _by_payment(schema: tables.Schema, parts: list[pd.DataFrame]) -> pd.DataFram
 
 
 def _with_memo_items(items: pd.DataFrame, memo_items: list[dict[str, Any]]) -> pd.DataFrame:
-    items = items.assign(from_memo=False, stands_until=tables.NO_DATE)
+    items = items.assign(from_memo=False, stands_until=NO_DATE)
     if not memo_items:
         return items
     schema: dict[str, Any] = {str(name): kind for name, kind in items.dtypes.items()}

@@ -10,7 +10,8 @@ import pandas as pd
 from kit.domain.entries import Entry
 from kit.domain.facts import HOLDS, OWNER
 from kit.domain.names import number_key, ref_key
-from kit.domain.tables import of_rows, python_values
+from kit.domain.plain_values import python_tuples
+from kit.domain.tables import of_rows
 from kit.link.jobs import Jobs
 from kit.link.payees import Payees, Spelling
 from kit.read.mapping import Mapping
@@ -46,9 +47,7 @@ def entry_payments(entries: Sequence[Entry]) -> pd.DataFrame:
 
 def identities(frames: Sequence[pd.DataFrame], mapping: Mapping) -> list[list[Identity]]:
     """Each frame's payments, as keys that can be compared across frames. A frame needs `IDENTITY_COLUMNS`."""
-    rows = [
-        list(zip(*(python_values(frame[name]) for name in IDENTITY_COLUMNS), strict=True)) for frame in frames
-    ]
+    rows = [list(python_tuples(frame[IDENTITY_COLUMNS])) for frame in frames]
     spellings = [[Spelling(str(at), *row[:2]) for row in own] for at, own in enumerate(rows)]
     payees = Payees((one for own in spellings for one in own), mapping.payees)
     projects = {row[2:4] for own in rows for row in own}

@@ -6,8 +6,11 @@ import numpy as np
 import pandas as pd
 
 from kit.domain.agreement import conflicts_among, made_unknown, merge_copies
+from kit.domain.columns import Ints, values_at
+from kit.domain.grouping import first_rows, group_count, group_numbers
+from kit.domain.masks import is_true, marked
 from kit.domain.records import ITEM_VALUES
-from kit.domain.tables import Ints, first_rows, group_count, group_numbers, is_true, marked, only, values_at
+from kit.domain.tables import only
 from kit.link.context import Context
 
 _VALUES = [*ITEM_VALUES, "expires_on"]

@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from kit.domain.tables import NO_DATE, Bools, Dates, Ints, among
+from kit.domain.columns import NO_DATE, Bools, Dates, Ints
+from kit.domain.masks import among
 
 _FLAGS = ("satisfied", "waived", "expired", "awaiting_review", "not_received")
 

@@ -3,20 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from kit.domain.columns import DATE, Ints, as_category, as_text, either, values_at
+from kit.domain.grouping import group_numbers, per_combination, per_value
+from kit.domain.masks import is_true
 from kit.domain.names import name_key, number_key
-from kit.domain.tables import (
-    DATE,
-    Ints,
-    as_category,
-    as_text,
-    either,
-    group_numbers,
-    is_true,
-    only,
-    per_combination,
-    per_value,
-    values_at,
-)
+from kit.domain.tables import only
 from kit.link.context import Context
 from kit.link.item_copies import Items, shared_once, without_repeats
 from kit.link.owners import KEYS, Owners, reference_keys

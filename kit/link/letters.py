@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 from kit.domain import tables
 from kit.domain.facts import HOLDS, OWNER, REASONS, Facts, SourceTable
+from kit.domain.grouping import per_value
 from kit.domain.letters import Letter, LetterHold
 from kit.domain.names import invoice_key
+from kit.domain.plain_values import python_rows, python_values
 from kit.domain.problems import Problem, quoted
 from kit.domain.record_facts import facts_of
 from kit.link.jobs import Jobs
@@ -102,7 +104,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
     written = [_LetterInvoice(letter, hold) for letter in letters for hold in letter.reading.holds]
     listed = _candidate_rows(facts, written)
     priced = facts.holds["amount_cents"].notna()
-    currencies = tables.python_values(facts.holds["amount_currency"][priced].unique())
+    currencies = python_values(facts.holds["amount_currency"][priced].unique())
     matcher = _Matcher([*listed.values(), *(one.row for one in written)], mapping)
     memos = MemoReader(Requirements(policy, mapping.requirements), lambda _: False)
     joined: defaultdict[str, list[int]] = defaultdict(list)
@@ -174,9 +176,9 @@ def _candidate_rows(facts: Facts, written: Sequence[_LetterInvoice]) -> dict[int
     holds, rows = facts.holds, [one.row for one in written]
     invoices = {invoice_key(row["application_ref"]) for row in rows if row["application_ref"]}
     amounts = {row["amount_cents"] for row in rows} - {None}
-    keys = tables.per_value(holds["application_ref"], invoice_key)
+    keys = per_value(holds["application_ref"], invoice_key)
     near = holds.loc[keys.isin(invoices) | holds["amount_cents"].isin(amounts), _COMPARED]
-    return dict(zip(near.index.tolist(), tables.python_rows(near), strict=True))
+    return dict(zip(near.index.tolist(), python_rows(near), strict=True))
 
 
 def _note(invoice: _LetterInvoice, message: str) -> Problem:

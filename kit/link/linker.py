@@ -7,13 +7,15 @@ from datetime import date
 import pandas as pd
 
 from kit.domain import tables
+from kit.domain.columns import LINE, values_at
 from kit.domain.entries import Entry, namesake_mark, withdrawn
 from kit.domain.facts import Facts, SourceTable
+from kit.domain.grouping import per_combination
+from kit.domain.masks import marked
 from kit.domain.problems import Problem
 from kit.domain.record_facts import facts_of
 from kit.domain.records import Payment
 from kit.domain.remedies import REMEDY
-from kit.domain.tables import marked, values_at
 from kit.link import plausibility
 from kit.link.acceptance import with_start_dates
 from kit.link.contacts import with_contacts
@@ -111,10 +113,10 @@ def link_records(payments: Sequence[Payment], policy: Policy) -> Portfolio:
 def _as_on_file(items: pd.DataFrame) -> pd.DataFrame:
     """Adds the values from before the review log is applied. A new log entry stores them."""
     namesakes = items[["flag_status", "last_verified"]][items["has_namesake"]]
-    no_entry = pd.Series(index=items.index, dtype=tables.LINE)
+    no_entry = pd.Series(index=items.index, dtype=LINE)
     return items.assign(
         flag_on_file=items["flag_status"],
-        namesake=tables.per_combination(namesakes, namesake_mark),
+        namesake=per_combination(namesakes, namesake_mark),
         last_verified_entry=no_entry,
         evidence_received_entry=no_entry,
     )

@@ -7,22 +7,24 @@ from typing import Any
 import pandas as pd
 
 from kit.domain import tables
+from kit.domain.columns import DATE, LINE
 from kit.domain.entries import Entry
+from kit.domain.plain_values import python_rows
 
 Values = dict[str, Any]
 
 _CHANGED = {
     "flag_status": "str",
-    "last_verified": tables.DATE,
+    "last_verified": DATE,
     "last_verified_unknown": "bool",
-    "last_verified_entry": tables.LINE,
+    "last_verified_entry": LINE,
     "no_check_date": "bool",
-    "expires_on": tables.DATE,
+    "expires_on": DATE,
     "expires_on_unknown": "bool",
-    "covered_from": tables.DATE,
-    "evidence_received": tables.DATE,
+    "covered_from": DATE,
+    "evidence_received": DATE,
     "evidence_received_unknown": "bool",
-    "evidence_received_entry": tables.LINE,
+    "evidence_received_entry": LINE,
 }
 
 
@@ -31,7 +33,7 @@ def with_entries(items: pd.DataFrame, on_item: Mapping[int, Sequence[Entry]]) ->
     if not on_item:
         return items
     items = items.assign(flag_status=items["flag_status"].astype("str"))
-    rows = tables.python_rows(items.take(list(on_item)))
+    rows = python_rows(items.take(list(on_item)))
     for row, entries in zip(rows, on_item.values(), strict=True):
         _take_check(row, entries)
         _take_document(row, entries)

@@ -7,9 +7,9 @@ import pandas as pd
 
 from kit.domain.facts import TableKind
 from kit.domain.names import word_key
+from kit.domain.plain_values import chosen_rows
 from kit.domain.problems import Problem, Question, quoted
 from kit.domain.remedies import REMEDY
-from kit.domain.tables import chosen_rows
 from kit.link.context import Context
 from kit.link.payees import NearNames, Payees, Spelling, are_unlike
 

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from kit.domain.columns import values_at
+from kit.domain.plain_values import python_rows
 from kit.domain.records import Flag
-from kit.domain.tables import python_rows, values_at
 from kit.link.citations import Citation
 from kit.link.context import Context
 from kit.link.holding import Holding

@@ -8,8 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kit.domain.columns import as_category, values_at
+from kit.domain.grouping import distinct_rows, per_combination, per_value
 from kit.domain.names import number_key, ref_key
-from kit.domain.tables import as_category, distinct_rows, per_combination, per_value, python_tuples, values_at
+from kit.domain.plain_values import python_tuples
 from kit.link.context import Context
 from kit.link.jobs import Jobs
 from kit.link.payees import Payees

@@ -7,22 +7,15 @@ import numpy as np
 import pandas as pd
 
 from kit.domain.agreement import merge_copies
+from kit.domain.columns import Ints
 from kit.domain.facts import Facts
+from kit.domain.grouping import distinct_rows, group_count, group_numbers, per_combination, per_value
 from kit.domain.names import name_key, word_key
+from kit.domain.plain_values import python_rows, python_tuples
 from kit.domain.problems import Problem, Severity
 from kit.domain.records import ITEM_VALUES
 from kit.domain.remedies import REMEDY
-from kit.domain.tables import (
-    Ints,
-    distinct_rows,
-    group_count,
-    group_numbers,
-    only,
-    per_combination,
-    per_value,
-    python_rows,
-    python_tuples,
-)
+from kit.domain.tables import only
 from kit.link.context import Context
 from kit.link.owners import Owners, reference_keys
 

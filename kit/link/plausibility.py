@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from kit.domain.agreement import made_unknown
+from kit.domain.columns import DAY, Bools, values_at
+from kit.domain.masks import among, marked
 from kit.domain.records import CLEARED_FLAGS
-from kit.domain.tables import DAY, Bools, among, marked, values_at
 from kit.link.context import Context
 
 _LONG_BEFORE = 10 * 366 * DAY

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
+from kit.domain.columns import values_at
+from kit.domain.masks import marked
 from kit.domain.names import name_key
+from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, quoted
-from kit.domain.tables import marked, python_rows, values_at
 from kit.policy import Policy
 
 

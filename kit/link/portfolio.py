@@ -16,14 +16,16 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from kit.domain.columns import DATE, LINE, Ints, values_at
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
 from kit.domain.facts import FLAG, HOLDS, ITEM_MAY_BE_ABSENT, PLACE, SourceTable
 from kit.domain.formatting import count
 from kit.domain.names import number_key, ref_key, word_key
+from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, Question
 from kit.domain.records import ITEM_VALUES, Scope
-from kit.domain.tables import DATE, LINE, Ints, Schema, python_rows, values_at
+from kit.domain.tables import Schema
 from kit.link.item_values import ItemValues
 from kit.link.owners import reference_keys
 from kit.link.policy_gaps import policy_gaps

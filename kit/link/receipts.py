@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from kit.domain.columns import Bools
+from kit.domain.masks import differ, equal
 from kit.domain.problems import Problem
-from kit.domain.tables import Bools, differ, equal
 from kit.link.context import Context
 from kit.link.items import with_periods, with_requirements
 from kit.link.owners import Owners, reference_keys

@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from kit.domain.columns import Bools, values_at
+from kit.domain.grouping import per_value
+from kit.domain.masks import is_true, marked
 from kit.domain.names import ref_key
-from kit.domain.tables import Bools, is_true, marked, per_value, values_at
 from kit.link.context import Context
 from kit.link.item_copies import Items
 

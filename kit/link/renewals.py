@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from kit.domain.columns import DAY, NO_DATE
+from kit.domain.grouping import group_numbers, per_value
+from kit.domain.masks import is_true
 from kit.domain.names import number_key
-from kit.domain.tables import DAY, NO_DATE, group_numbers, is_true, per_value
 from kit.read.requirements import Requirements
 
 RENEWAL_DAYS = 60  # a document that comes this close to an expiry date may be the renewal

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute
 
 from kit.decide.review import Review
-from kit.domain.tables import python_values
+from kit.domain.plain_values import python_values
 from kit.report.plain import csv_cell
 
 _LINE_END = b"\r\n"

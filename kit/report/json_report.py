@@ -9,7 +9,7 @@ import pydantic_core
 
 from kit.decide.details import ITEM_KEYS, item_details
 from kit.decide.review import Review
-from kit.domain.tables import python_rows
+from kit.domain.plain_values import python_rows
 
 _ROWS_AT_A_TIME = 30_000  # fewer than other exports take, since each becomes a dictionary
 _ROW = [

@@ -10,7 +10,7 @@ from typing import Any
 from kit.domain.entries import Entry, releases
 from kit.domain.formatting import day
 from kit.domain.names import word_key
-from kit.domain.tables import cents_to_decimal
+from kit.domain.plain_values import cents_to_decimal
 from kit.report.csv_report import csv_bytes
 from kit.report.file_names import named_files
 from kit.report.workbook import Columns, Sheet, new_workbook

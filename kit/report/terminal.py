@@ -8,8 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from kit.decide.review import AsOf, Review
+from kit.domain.columns import Ints
 from kit.domain.formatting import count, day
-from kit.domain.tables import Ints, is_true, marked, python_rows
+from kit.domain.masks import is_true, marked
+from kit.domain.plain_values import python_rows
 from kit.report.plain import plain
 from kit.views import words
 from kit.views.case import Case, cases

@@ -13,8 +13,10 @@ import xlsxwriter
 
 from kit.decide.details import unknown_values
 from kit.decide.review import Review
+from kit.domain.columns import values_at
 from kit.domain.formatting import printable, spelt_out
-from kit.domain.tables import per_combination, per_value, python_values, values_at
+from kit.domain.grouping import per_combination, per_value
+from kit.domain.plain_values import python_values
 from kit.views import words
 from kit.views.worklist import in_order, next_actions, row_actions, summarise
 

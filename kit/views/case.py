@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from kit.decide.details import item_details, unknown_values
 from kit.decide.review import Review
 from kit.decide.windows import policy_keys
+from kit.domain.columns import values_at
 from kit.domain.formatting import day
+from kit.domain.plain_values import python_rows, python_values
 from kit.domain.problems import Problem
 from kit.domain.records import ITEM_VALUES
-from kit.domain.tables import python_rows, python_values, values_at
 from kit.link.portfolio import Positions
 from kit.policy import Policy
 from kit.read.periods import parse_period
@@ -159,10 +160,12 @@ def source_lines(one: Review) -> list[SourceLine]:
         }
         places = {(source_of[name] or item["source"], line_of(item, name)) for name in ITEM_VALUES}
         (deciding if item["cited"] else shown).update(places)
+    wanted = sorted((source, number) for source, number in shown | deciding if number)
+    lines = {source: one.portfolio.texts.get(source, ()) for source in {source for source, _ in wanted}}
     return [
-        SourceLine(source, number, lines[number - 1], (source, number) in deciding)
-        for source, number in sorted((source, number) for source, number in shown | deciding if number)
-        if number <= len(lines := one.portfolio.texts.get(source, ()))
+        SourceLine(source, number, lines[source][number - 1], (source, number) in deciding)
+        for source, number in wanted
+        if number <= len(lines[source])
     ]
 
 

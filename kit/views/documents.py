@@ -11,7 +11,8 @@ from kit.decide.review import Review
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
 from kit.domain.formatting import day
-from kit.domain.tables import differ, is_true, python_rows, python_values
+from kit.domain.masks import differ, is_true
+from kit.domain.plain_values import python_rows, python_values
 from kit.link.portfolio import Received
 from kit.views.case import item_name
 from kit.views.document_values import cover_name, requirement_name

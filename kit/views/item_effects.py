@@ -8,8 +8,9 @@ import pandas as pd
 from kit.decide.documents import shortfalls
 from kit.decide.expiry import item_exists, standing
 from kit.decide.review import Review
+from kit.domain.columns import values_at
 from kit.domain.formatting import day
-from kit.domain.tables import python_rows, values_at
+from kit.domain.plain_values import python_rows
 from kit.views.case import item_name
 
 Effect = Literal["covers", "unclear", "falls_short", "renews"]  # "renews" an item that is still in order
@@ -47,7 +48,7 @@ def _matches(review: Review) -> pd.DataFrame:
         judged_on=day_of_cover, in_order=standing(portfolio.covering, day_of_cover).cleared
     )
     cited = review.checks[["payment", "item", "checked_on"]].dropna(subset="item").assign(cited=True)
-    exists = item_exists(portfolio.covering, judged_on.take(portfolio.covering.payment))
+    exists = item_exists(portfolio.covering, day_of_cover)
     rows = portfolio.matches.merge(covers[exists]).merge(cited, how="left")
     rows = rows.assign(
         item_ref=values_at(items["item_ref"], rows["item"]),

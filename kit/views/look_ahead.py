@@ -8,7 +8,7 @@ import pandas as pd
 
 from kit.decide.expiry import standing
 from kit.decide.review import Review, review
-from kit.domain.tables import DAY, Bools
+from kit.domain.columns import DAY, Bools
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 from kit.views.tally import Held, tally

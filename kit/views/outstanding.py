@@ -11,8 +11,10 @@ import pandas as pd
 from kit.decide.review import Review, review
 from kit.decide.terms import Action
 from kit.domain import tables
+from kit.domain.columns import values_at
 from kit.domain.entries import Entry, standing
 from kit.domain.formatting import day
+from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.link.portfolio import CITATIONS, Portfolio
 from kit.views.case import item_name
 from kit.views.worklist import in_order, next_actions
@@ -82,7 +84,7 @@ def outstanding(result: Review) -> list[Outstanding]:
     """The held payments, in the worklist's order."""
     portfolio = result.portfolio
     today = result.as_of if isinstance(result.as_of, date) else result.today
-    rows = tables.python_rows(
+    rows = python_rows(
         portfolio.payments[[*_AS_STORED, *_ALSO_READ]].assign(
             action=next_actions(result), nothing_open=result.verdicts["nothing_open"]
         )
@@ -98,7 +100,7 @@ def outstanding(result: Review) -> list[Outstanding]:
             Outstanding(
                 position=position,
                 **{name: row[name] for name in (*_AS_STORED, "action")},
-                amount=None if row["amount_cents"] is None else tables.cents_to_decimal(row["amount_cents"]),
+                amount=None if row["amount_cents"] is None else cents_to_decimal(row["amount_cents"]),
                 days_held=row["hold_set_on"] and (today - row["hold_set_on"]).days,
                 nothing_open=row["nothing_open"],
                 other_reasons=(row["other_reasons"] or "").splitlines(),
@@ -118,12 +120,12 @@ def _open_items(result: Review, today: date) -> defaultdict[int, list[OpenItem]]
     of_use = checks["document"].isin(checks.loc[checks["shortfall"].isna(), "document"].dropna())
     checks = checks.assign(shortfall=checks["shortfall"].mask(of_use))[checks["is_open"]]
     rows = checks[["payment", "item", "item_ref", "freshness", "lapsed_on", "shortfall"]].assign(
-        **{name: tables.values_at(portfolio.items[name], checks["item"]) for name in (*_OF_ITEM, "scope")}
+        **{name: values_at(portfolio.items[name], checks["item"]) for name in (*_OF_ITEM, "scope")}
     )
     unclear = portfolio.matches[portfolio.matches["unread"].notna()]
     may_be_here = set(zip(unclear["payment"].tolist(), unclear["item"].tolist(), strict=True))
     found: defaultdict[int, list[OpenItem]] = defaultdict(list)
-    for row in tables.python_rows(rows):
+    for row in python_rows(rows):
         on_file = (
             row["freshness"] == "superseded_by_evidence"
             or row["flag_status"] == "awaiting_review"
@@ -140,6 +142,6 @@ def _open_items(result: Review, today: date) -> defaultdict[int, list[OpenItem]]
 def _citing_everything(portfolio: Portfolio) -> Portfolio:
     """The portfolio as if each hold cited all of its items, so that the rule judges the uncited ones too."""
     covers = portfolio.covers
-    references = tables.values_at(portfolio.items["item_ref"], covers["item"])
+    references = values_at(portfolio.items["item_ref"], covers["item"])
     cited: pd.DataFrame = covers[["payment", "item"]].assign(item_ref=references)
     return replace(portfolio, citations=tables.conformed(CITATIONS, cited))

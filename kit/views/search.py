@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from kit.decide.review import Review
+from kit.domain.columns import Bools, values_at
+from kit.domain.masks import marked
 from kit.domain.names import name_key
-from kit.domain.tables import Bools, marked, values_at
 from kit.read.trade_words import part_labels
 
 _NAMES = ("payee_name", "payee_number", "project", "project_number", "manager", "subcontract", "source")

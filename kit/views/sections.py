@@ -7,7 +7,7 @@ import pandas as pd
 
 from kit.decide.review import Review
 from kit.decide.terms import GROUPS, Group
-from kit.domain.tables import is_true
+from kit.domain.masks import is_true
 
 Section = Literal["nothing_open"] | Group
 

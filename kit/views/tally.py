@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from kit.domain import formatting
+from kit.domain.columns import Bools, Ints
 from kit.domain.formatting import Totals
-from kit.domain.tables import Bools, Ints, cents_to_decimal
+from kit.domain.plain_values import cents_to_decimal
 from kit.link.portfolio import Portfolio, Positions
 
 

@@ -10,7 +10,9 @@ import pandas as pd
 
 from kit.decide.review import Review
 from kit.decide.terms import ACTIONS, Action
-from kit.domain.tables import DATE, Bools, Ints, marked, python_values
+from kit.domain.columns import DATE, Bools, Ints
+from kit.domain.masks import marked
+from kit.domain.plain_values import python_values
 from kit.views.case import cited_names
 from kit.views.tally import Held, references, tally
 from kit.views.worklist import next_actions, release_recorded, row_actions

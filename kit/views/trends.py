@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from kit.decide.review import Review
-from kit.domain.tables import Bools
+from kit.domain.columns import Bools
 from kit.views.sections import SECTIONS, sections
 from kit.views.tally import tally
 

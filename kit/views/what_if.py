@@ -8,7 +8,9 @@ import pandas as pd
 from kit.decide.review import Review, review
 from kit.decide.terms import Freshness
 from kit.decide.windows import policy_keys
-from kit.domain.tables import Ints, is_true, marked, python_rows, values_at
+from kit.domain.columns import Ints, values_at
+from kit.domain.masks import is_true, marked
+from kit.domain.plain_values import python_rows
 from kit.policy import MAX_WINDOW_DAYS
 from kit.views.case import cited_names
 from kit.views.sections import sections

@@ -7,7 +7,7 @@ from kit.decide.review import AsOf, Review, review
 from kit.decide.terms import GROUPS, Action, Freshness, Group
 from kit.domain.documents import Kind
 from kit.domain.formatting import DASH, Totals, count, day, money, spelt_out
-from kit.domain.tables import python_rows
+from kit.domain.plain_values import python_rows
 from kit.policy import Policy
 from kit.views.sections import Section
 from kit.views.worklist import Filters, Listing, Order

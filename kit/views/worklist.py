@@ -10,8 +10,9 @@ import pandas as pd
 from kit.decide.review import Review
 from kit.decide.terms import ACTIONS, GROUPS, Action
 from kit.decide.windows import policy_keys
+from kit.domain.columns import Bools, Ints, values_at
 from kit.domain.entries import standing
-from kit.domain.tables import Bools, Ints, is_true, marked, values_at
+from kit.domain.masks import is_true, marked
 from kit.link.portfolio import Portfolio
 from kit.views.search import citing, matching
 from kit.views.sections import SECTIONS, Section, sections

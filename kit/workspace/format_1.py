@@ -11,6 +11,7 @@ import pandas as pd
 from kit.domain import tables
 from kit.domain.entries import now
 from kit.domain.facts import HOLDS, ITEMS, REASONS, Facts
+from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem
 from kit.policy import Policy
 from kit.workspace import snapshot
@@ -24,9 +25,7 @@ def convert_imports(connection: sqlite3.Connection) -> None:
         payments, items, citations, problems, texts = (snapshot.frame_of(parts[name]) for name in _PARTS)
         connection.execute("DELETE FROM import_parts WHERE import_id = ?", (import_id,))
         snapshot.store(connection, import_id, _facts(payments, items, citations, problems))
-        lines = (
-            (import_id, row["source"], row["position"] + 1, row["text"]) for row in tables.python_rows(texts)
-        )
+        lines = ((import_id, row["source"], row["position"] + 1, row["text"]) for row in python_rows(texts))
         connection.executemany("INSERT INTO source_lines VALUES (?, ?, ?, ?)", lines)
 
 
@@ -61,6 +60,6 @@ def _facts(
         reasons=tables.conformed(REASONS, reasons),
         problems=tuple(
             Problem(row["source"], row["line"] and int(row["line"]), row["severity"], row["message"])
-            for row in tables.python_rows(problems)
+            for row in python_rows(problems)
         ),
     )

@@ -14,8 +14,10 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from kit.domain import tables
+from kit.domain.columns import values_at
 from kit.domain.facts import HOLDS, TABLES, Facts, SourceTable
 from kit.domain.names import ref_key
+from kit.domain.plain_values import python_values
 from kit.domain.problems import Problem, Question
 from kit.link.identity import IDENTITY_COLUMNS
 from kit.link.owners import reference_keys
@@ -49,7 +51,7 @@ def _store_listings(connection: sqlite3.Connection, import_id: int, holds: pd.Da
     names = ["import_id", "reference", *IDENTITY_COLUMNS]
     connection.executemany(
         f"INSERT INTO listed ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})",
-        zip(repeat(import_id), *map(tables.python_values, columns)),
+        zip(repeat(import_id), *map(python_values, columns)),
     )
 
 
@@ -96,7 +98,7 @@ def _sorted_hashes(facts: Facts) -> list[npt.NDArray[np.uint64]]:
 
     holds = hashes(facts.holds).astype("UInt64")
     under_holds = (
-        frame.assign(hold=tables.values_at(holds, frame["hold"])) for frame in (facts.reasons, facts.items)
+        frame.assign(hold=values_at(holds, frame["hold"])) for frame in (facts.reasons, facts.items)
     )
     return [
         np.sort(np.asarray(rows, np.uint64)) for rows in (holds, *map(hashes, (*under_holds, facts.receipts)))

@@ -7,9 +7,10 @@ from typing import Any
 
 from kit.domain.facts import TABLES, Facts
 from kit.domain.formatting import count, day
+from kit.domain.grouping import per_value
 from kit.domain.imports import Import
+from kit.domain.masks import is_true
 from kit.domain.problems import Problem
-from kit.domain.tables import is_true, per_value
 from kit.workspace.texts import Renamed
 
 OLD_AFTER_DAYS = 14  # a source that is further behind the latest hold report gets a warning

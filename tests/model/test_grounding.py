@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.domain.tables import python_rows
+from kit.domain.plain_values import python_rows
 from kit.formats.text import SourceText
 from kit.link.linker import link_records
 from kit.llm.calls import Answer

@@ -11,7 +11,7 @@ from kit.app.assigning import Assigner
 from kit.app.loading import read_options, read_sources
 from kit.app.recording import TrialLog, review_entry, withdrawal
 from kit.domain.documents import Cover, Document
-from kit.domain.tables import python_rows
+from kit.domain.plain_values import python_rows
 from kit.formats.delimited import read_delimited
 from kit.link.linker import link
 from kit.read.mapping import Mapping

@@ -7,7 +7,7 @@ import pytest
 
 import kit
 from kit.app.visit import Visit
-from kit.domain.tables import python_rows
+from kit.domain.plain_values import python_rows
 from kit.formats.pages import laid_out
 from kit.views.documents import queue
 from tests.inputs.reading import FIXTURES

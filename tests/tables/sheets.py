@@ -6,7 +6,7 @@ from pathlib import Path
 
 import xlsxwriter
 
-from kit.domain.tables import python_rows
+from kit.domain.plain_values import python_rows
 from kit.formats.opening import open_file
 from kit.read.mapping import Mapping
 from kit.read.options import ReadOptions

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kit.domain import tables
+from kit.domain.columns import DATE, LINE, as_text, categories, nulls
+from kit.domain.masks import first_true
 from kit.domain.names import number_key, ref_key, word_key, word_keys
+from kit.domain.plain_values import python_values
 from kit.link.owners import number_keys, reference_keys
 from kit.read.register.column import Column
 
@@ -24,14 +26,14 @@ def test_word_keys(words):
 @given(st.lists(st.none() | TEXTS | st.from_regex(r"[A-C]{0,2}[- ]{0,2}[01]{0,3}\n?", fullmatch=True)))
 def test_number_keys(numbers):
     keys = number_keys(pd.Series(numbers, dtype="str").astype("category"))
-    assert tables.python_values(keys) == [text and number_key(text) for text in numbers]
+    assert python_values(keys) == [text and number_key(text) for text in numbers]
 
 
 @pytest.mark.parametrize("dtype", ["str", "category"])
 @given(st.lists(st.none() | st.text("aA1 -–é", max_size=4), min_size=1))
 def test_reference_keys(dtype, references):
     keys = reference_keys(pd.Series(references, dtype="str").astype(dtype))
-    assert tables.python_values(keys) == [text and ref_key(text) for text in references]
+    assert python_values(keys) == [text and ref_key(text) for text in references]
 
 
 @pytest.mark.parametrize("pattern", ["^a$", "^$", r"a\s*1", r"^[^a]+$", r"\ba1\b"])
@@ -43,17 +45,17 @@ def test_searching_a_column(pattern, cells):
 
 @given(st.lists(st.lists(st.booleans(), min_size=3, max_size=3), min_size=1))
 def test_first_true(rows):
-    assert tables.first_true(list(np.array(rows).T)).tolist() == [[*row, True].index(True) for row in rows]
+    assert first_true(list(np.array(rows).T)).tolist() == [[*row, True].index(True) for row in rows]
 
 
 @pytest.mark.parametrize(
-    "dtype", ["str", tables.DATE, tables.LINE, "Int64", pd.Int64Dtype(), "boolean", tables.categories(("a",))]
+    "dtype", ["str", DATE, LINE, "Int64", pd.Int64Dtype(), "boolean", categories(("a",))]
 )
 def test_a_column_of_nulls_has_its_type(dtype):
-    pd.testing.assert_series_equal(pd.Series(tables.nulls(2, dtype)), pd.Series([None, None], dtype=dtype))
+    pd.testing.assert_series_equal(pd.Series(nulls(2, dtype)), pd.Series([None, None], dtype=dtype))
 
 
 @pytest.mark.parametrize("values", [["b", None, "a", "b"], [None], []])
 def test_categories_as_text(values):
     texts = pd.Series(values, dtype="str")
-    pd.testing.assert_series_equal(tables.as_text(texts.astype("category")), texts)
+    pd.testing.assert_series_equal(as_text(texts.astype("category")), texts)

@@ -70,14 +70,10 @@ def _from_a_scan(payments: list[Payment], pages: tuple[int, ...], file: HoldFile
         f"Scanned pages were read by text recognition: {', '.join(map(str, pages))}. The verdict is "
         "provisional: check the values against the original.",
     )
-    doubted = []
-    for payment in payments:
-        without_item = set(payment.hold_cited_refs) - {item.item_ref for item in payment.items}
-        unknown = payment.unknown | (set() if payment.hold_cited_refs else {"hold_cited_refs"})
-        doubted.append(
-            replace(payment, provisional=True, unplaced_refs=frozenset(without_item), unknown=unknown)
-        )
-    return doubted
+    return [
+        payment.partly_read(set(payment.hold_cited_refs) - {item.item_ref for item in payment.items})
+        for payment in payments
+    ]
 
 
 def _with_any_reply(payments: list[Payment], file: HoldFile) -> list[Payment]:

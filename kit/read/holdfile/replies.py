@@ -17,6 +17,7 @@ _POINTER = re.compile(
 
 
 def may_be_a_reply(text: str) -> bool:
+    """A quick test that spares most files the search. "essage" finds the word with either initial."""
     return ">" in text or "From:" in text or "wrote:" in text or "essage" in text
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 import numpy.typing as npt
 
+from kit.domain.grouping import group_count
+
 Ints = npt.NDArray[np.int64]
 Mask = npt.NDArray[np.bool_]
 
@@ -21,14 +23,14 @@ def stated(values: Ints) -> Mask:
 def first_marked(group: Ints, marked: Mask) -> Ints:
     """For each group, its first marked row, or else its first row."""
     rows = np.concatenate([np.flatnonzero(marked), np.flatnonzero(~marked)])[::-1]
-    first = np.zeros(group.max(initial=-1) + 1, np.int64)
+    first = np.zeros(group_count(group), np.int64)
     first[group[rows]] = rows  # the last assignment stays
     return first
 
 
 def any_in(group: Ints, marked: Mask) -> Mask:
     """For each group, whether any of its rows is marked."""
-    found = np.zeros(group.max(initial=-1) + 1, bool)
+    found = np.zeros(group_count(group), bool)
     found[group[marked]] = True
     return found
 

@@ -11,8 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kit.domain.columns import FEW, categories
+from kit.domain.masks import marked
 from kit.domain.names import ref_key
-from kit.domain.tables import FEW, categories, marked
 from kit.read.register.arrays import BLANK, Ints, Mask
 
 _PLAIN = bytes(range(0x20, 0x7F)).replace(b'"', b"")

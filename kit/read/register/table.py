@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kit.domain.columns import categories
 from kit.domain.formatting import count
 from kit.domain.problems import Severity, quoted
-from kit.domain.tables import categories
 from kit.read.dates import DATE_IN_TEXT, FileOrder
 from kit.read.options import ReadOptions
 from kit.read.register.arrays import Ints, Mask

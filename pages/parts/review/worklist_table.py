@@ -6,7 +6,8 @@ import streamlit as st
 
 from kit.app.exporting import review_downloads
 from kit.app.view import View
-from kit.domain.tables import Ints, python_values
+from kit.domain.columns import Ints
+from kit.domain.plain_values import python_values
 from kit.views import words
 from kit.views.documents import documents_to_review
 from kit.views.worklist import Listing, next_actions, release_recorded

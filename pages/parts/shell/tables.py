@@ -11,8 +11,9 @@ import pandas as pd
 import streamlit as st
 
 from kit import Portfolio, Review
+from kit.domain.columns import Ints
 from kit.domain.names import name_key
-from kit.domain.tables import Ints, cents_to_decimal, python_rows
+from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.views import words
 from kit.views.tally import Held
 from pages.parts.shell.links import address, open_document, open_payment

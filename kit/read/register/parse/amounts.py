@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kit.domain.grouping import first_rows, group_numbers
 from kit.domain.problems import quoted
-from kit.domain.tables import first_rows, group_numbers
 from kit.read.money import parse_money, why_not_money
 from kit.read.register.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, any_in, stated
 from kit.read.register.column import Column

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from kit.domain.grouping import first_rows, group_numbers
 from kit.domain.names import number_key, word_key
 from kit.domain.problems import Severity, quoted
-from kit.domain.tables import first_rows, group_numbers
 from kit.read.register.arrays import BLANK, UNKNOWN, Ints, Mask, first_marked, nearest_above, stated
 from kit.read.register.column import Column
 from kit.read.register.fields import AMOUNTS, LABELS, Field

@@ -10,7 +10,9 @@ import pandas as pd
 from kit.domain import facts, tables
 from kit.domain.facts import Facts
 from kit.domain.formatting import totals
+from kit.domain.grouping import first_rows, group_numbers
 from kit.domain.names import name_key
+from kit.domain.plain_values import cents_to_decimal, python_values
 from kit.domain.problems import quoted
 from kit.domain.remedies import REMEDY
 from kit.read.register.arrays import UNKNOWN, Ints, Mask, any_in, stated
@@ -62,8 +64,8 @@ def read_holds(table: Table) -> Facts:
 def _report_hidden(payments: Groups, cents: Ints, currencies: pd.Categorical) -> None:
     hidden = ~any_in(payments.of_row, ~payments.table.hidden) & stated(cents)
     sums: defaultdict[str | None, Decimal] = defaultdict(Decimal)
-    for amount, currency in zip(cents[hidden], tables.python_values(currencies[hidden]), strict=True):
-        sums[currency] += tables.cents_to_decimal(amount)
+    for amount, currency in zip(cents[hidden], python_values(currencies[hidden]), strict=True):
+        sums[currency] += cents_to_decimal(amount)
     payments.table.report_hidden(f", with payments of {totals(sums)}" if sums else "")
 
 
@@ -145,7 +147,7 @@ def _hold_rows(payments: Groups) -> pd.DataFrame:
 def _reasons(table: Table, of_row: Ints, citing: Mask) -> pd.DataFrame:
     memos, codes = values.read_names(table, "reasons"), values.read_names(table, "hold_code")
     rows = np.flatnonzero(citing & ~(memos.blank & codes.blank))
-    rows = rows[tables.first_rows(tables.group_numbers(of_row[rows], memos.codes[rows], codes.codes[rows]))]
+    rows = rows[first_rows(group_numbers(of_row[rows], memos.codes[rows], codes.codes[rows]))]
     columns = {"hold": of_row[rows], "line": table.lines[rows]}
     return tables.table(
         facts.REASONS, {**columns, "memo": memos.categorical()[rows], "code": codes.categorical()[rows]}

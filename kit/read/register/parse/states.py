@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kit.domain.grouping import group_numbers
 from kit.domain.names import name_key
 from kit.domain.remedies import REMEDY
-from kit.domain.tables import group_numbers
 from kit.read.register.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above, stated
 from kit.read.register.fields import Field
 from kit.read.register.parse.grouped import Groups

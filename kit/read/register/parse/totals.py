@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kit.domain.formatting import count
+from kit.domain.grouping import first_rows, group_numbers
+from kit.domain.masks import marked
+from kit.domain.plain_values import cents_to_decimal
 from kit.domain.problems import Problem, capped_with_summary
-from kit.domain.tables import cents_to_decimal, first_rows, group_numbers, marked
 from kit.read.money import parse_money
 from kit.read.register.arrays import UNKNOWN, Ints, Mask, stated
 from kit.read.register.fields import Field

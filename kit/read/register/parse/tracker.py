@@ -9,6 +9,7 @@ import pandas as pd
 
 from kit.domain import facts, tables
 from kit.domain.facts import Facts
+from kit.domain.masks import marked
 from kit.read.dates import parse_date
 from kit.read.register.arrays import BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above, stated
 from kit.read.register.fields import JOB, VALUE_ROLES, Role
@@ -34,7 +35,7 @@ def read_tracker(table: Table) -> Facts:
     reader = _Reader(table, named)
     parts = [reader.items_of(tracked) for tracked in table.layout.tracked]
     items = pd.concat(parts, ignore_index=True).sort_values("row", kind="stable")
-    items = items[items["is_item"] & tables.marked(rows, len(table))[items["row"]]]
+    items = items[items["is_item"] & marked(rows, len(table))[items["row"]]]
     of_item = items["row"].to_numpy()
     owned = owner_columns(owners, of_item)
     for name in (*JOB, "subcontract"):

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 
-from kit.domain import tables
+from kit.domain.columns import DATE, Dates, categories
 from kit.domain.formatting import spelt_out
 from kit.domain.problems import Severity, Topic, quoted
 from kit.domain.records import Flag, State
@@ -139,9 +139,9 @@ def day_number(day: date) -> int:
     return day.toordinal() - _EPOCH
 
 
-def as_dates(days: Ints) -> tables.Dates:
+def as_dates(days: Ints) -> Dates:
     seconds = np.where(stated(days), days * _SECONDS_A_DAY, UNKNOWN)  # as a date, UNKNOWN is numpy's NaT
-    return seconds.view(tables.DATE)
+    return seconds.view(DATE)
 
 
 def date_columns(name: str, days: Ints) -> dict[str, Any]:
@@ -149,7 +149,7 @@ def date_columns(name: str, days: Ints) -> dict[str, Any]:
 
 
 def as_words(positions: Ints, among: Sequence[str]) -> pd.Categorical:
-    kind = tables.categories(tuple(among))
+    kind = categories(tuple(among))
     return pd.Categorical.from_codes(np.maximum(positions, -1), dtype=kind, validate=False)
 
 
