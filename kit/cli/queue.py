@@ -33,11 +33,13 @@ def queue(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """List the workspace's documents that wait for review, the most held money first."""
-    from kit.decide.review import review
+    from kit.app.past import stored_portfolio
+    from kit.decide.review import judging_date, review
     from kit.views import documents
 
-    portfolio = open_workspace(workspace).portfolio(date.today() if as_of == "today" else None)
-    found = documents.queue(review(portfolio, as_of=as_of))
+    kept, when = open_workspace(workspace), judging_date(as_of)
+    portfolio = stored_portfolio(kept, when, known_on=None, policy=None, regime=None)
+    found = documents.queue(review(portfolio, as_of=when))
     listed = [one for one in found if everything or one.is_waiting]
     if report_format == "json":
         streams.write_json({"format": 1, "documents": [_published(one, portfolio) for one in listed]})

@@ -169,3 +169,11 @@ def test_a_hold_notice_with_a_document_bound_in_gives_both(command):
     command("import", folder("week", {"both.pdf": pdf(NOTICE, waiver)}), "--regime", "standard")
     assert [one["kind"] for one in waiting(command)] == ["lien_waiver"]
     assert "PA-7" in command("review", "week", "--regime", "standard").out
+
+
+def test_a_document_waits_until_the_day_of_its_acceptance(command):
+    command("import", folder("week", export() | {"cert.pdf": certificate_pdf()}))
+    command("accept", "cert.pdf", "--verified", days_on(3), *BY)
+    for today in ("today", "Today", days_on(0)):
+        assert len(waiting(command, "--as-of", today)) == 1
+    assert waiting(command, "--as-of", days_on(3)) == []
