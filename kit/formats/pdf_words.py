@@ -18,7 +18,6 @@ Placer = Callable[[str, Handle, Handle], Word]
 # PDFium joins a line that ends in a hyphen to the next, and leaves \x02 or \ufffe for the hyphen.
 # A row of underscores, which is a blank to write on, is a word of its own.
 _WORD = re.compile(r"(?:[^\s_\0\x02\ufffe]+|_(?!_))+[\x02\ufffe]?|_+")
-_HYPHENS = str.maketrans("\x02\ufffe", "--")
 # What comes out of a font that has no Unicode mapping.
 _UNMAPPED = re.compile(r"[\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _NOT_SHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
@@ -82,12 +81,12 @@ def _placer(frame: tuple[float, float, float, float], angle: int) -> Placer:
 def _printed_words(text_page: Handle, text: str, place: Placer, *, sideways: bool) -> list[Word]:
     """The text layer's words, without diagonal watermarks or vertical text, which would break up lines."""
     words, first, last = [], pdfium.FS_RECTF(), pdfium.FS_RECTF()
-    box_of, into_first, into_last = pdfium.FPDFText_GetLooseCharBox, ctypes.byref(first), ctypes.byref(last)
+    box_of, shown = pdfium.FPDFText_GetLooseCharBox, text.replace("\x02", "-").replace("\ufffe", "-")
     for found in _WORD.finditer(text):
         start, end = found.span()
-        box_of(text_page, start, into_first)
-        box_of(text_page, end - 1, into_last)
-        word = place(found[0] if found[0].isprintable() else found[0].translate(_HYPHENS), first, last)
+        box_of(text_page, start, first)
+        box_of(text_page, end - 1, last)
+        word = place(shown[start:end], first, last)
         rise = first.left - last.left if sideways else first.bottom - last.bottom
         if abs(rise) <= 0.4 * (word.bottom - word.top):
             words.append(word)

@@ -61,11 +61,7 @@ def _name_in_box(form: Form, label: Word) -> Value | None:
     ]
     edges = [n.left for n in neighbours if n.left > label.right and top - 60 < n.middle < bottom]
     left, right = label.left - 2 * label.height, min(edges, default=label.left + form.page.width / 2)
-    inside = [
-        word
-        for word in form.page.words
-        if top < word.middle < bottom and left < word.left and word.centre < right
-    ]
+    inside = [word for word in form.words_between(top, bottom) if left < word.left and word.centre < right]
     indent = form.page.width * _WIDEST_INDENT
     box = Form(form.page._replace(words=inside))
     lines = [_without_label(line, label) for line in box.lines if line.left < label.left + indent]

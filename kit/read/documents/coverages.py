@@ -17,6 +17,7 @@ from kit.read.documents.values import Value, dates_in
 from kit.read.documents.wording import wording
 
 _LIMIT = re.compile(r"(?<![\d,.])(?:\d{1,3}(?:[,.] ?\d{3})+|\d{4,9})(?=(?:\.00)?(?![\d,]))")
+_DATE_MARK = re.compile(r"[/.,-]")
 _YES = re.compile(r"[XxYy✓✔☒×]")
 _MARKS = re.compile(r"[XxYyNn✓✔☒×|]{1,3}")
 _NOT_A_PART = "garage"
@@ -139,7 +140,7 @@ class Table:
     def _date_rows(self) -> Iterator[_Dates]:
         form, dates = self._form, {}
         for at in form.between(self.top, self._bottom):
-            if not any(mark in form.lines[at].text for mark in "/-.,"):
+            if not _DATE_MARK.search(form.lines[at].text):
                 continue
             for span in dates_in(form.lines[at].text):
                 place = form.part(Match(at, span.start, span.end))
@@ -206,8 +207,8 @@ class Table:
         band = next((band for band in self._bands if band.part == "general_liability"), None)
         if not column or not band:
             return False
-        for word in self._form.page.words:
-            if band.top < word.middle < band.bottom and _MARKS.fullmatch(word.text):
+        for word in self._form.words_between(band.top, band.bottom):
+            if _MARKS.fullmatch(word.text):
                 width = (word.right - word.left) / len(word.text)
                 for at, mark in enumerate(word.text):
                     if (

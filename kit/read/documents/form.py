@@ -37,13 +37,13 @@ class Match(NamedTuple):
 class Form:
     def __init__(self, page: Page) -> None:
         self.page = page
-        self.ticks = [word for word in page.words if word.text in _TICKS]
         self._rows = rows([word for word in page.words if word.text not in _BOXES and word.text[0] != "_"])
         self._words = [phrase for row in self._rows for phrase in phrases(row)]
         self.lines = [joined(words) for words in self._words]
-        keys = [name_key(line.text) for line in self.lines]
-        self._key = "\n".join(keys).translate(_LOOK_ALIKES)
+        keys = [search_key(line.text) for line in self.lines]
+        self._key = "\n".join(keys)
         self._starts = list(accumulate((len(key) + 1 for key in keys), initial=0))
+        self._found: dict[str, list[Match]] = {}
 
     def count(self, wanted: Iterable[str]) -> int:
         """How many of the phrases are on the page, even if wrapped over two lines."""
@@ -61,8 +61,9 @@ class Form:
         """Every match, phrase by phrase, and from the top of the page for each."""
         for phrase in wanted:
             key = search_key(phrase)
-            for start, end in self._places(key):
-                match = self._match(start, end)
+            if key not in self._found:
+                self._found[key] = [self._match(start, end) for start, end in self._places(key)]
+            for match in self._found[key]:
                 is_run_together = self.page.read_by == "ocr" and len(key) >= _LONG
                 if not whole_words or is_run_together or _is_whole(self.lines[match.line].text, match):
                     yield match
@@ -109,6 +110,14 @@ class Form:
         """The lines whose middles lie between two heights, in reading order."""
         return [at for at, middle in enumerate(self._middles) if top < middle < bottom]
 
+    def words_between(self, top: float, bottom: float) -> list[Word]:
+        """As `between`, for the page's own words, ticks included."""
+        return [word for word in self.page.words if top < (word.top + word.bottom) / 2 < bottom]
+
+    @cached_property
+    def ticks(self) -> list[Word]:
+        return [word for word in self.page.words if word.text in _TICKS]
+
     @cached_property
     def prose(self) -> str:
         """The page as running text, without the captions that stand under its blanks."""
@@ -153,8 +162,8 @@ class Form:
     def _match(self, start: int, end: int) -> Match:
         line = bisect_right(self._starts, start) - 1
         letters = _letter_positions(self.lines[line].text)
-        first, last = (letters[min(at - self._starts[line], len(letters) - 1)] for at in (start, end - 1))
-        return Match(line, first, last + 1)
+        offset, last = self._starts[line], len(letters) - 1
+        return Match(line, letters[min(start - offset, last)], letters[min(end - 1 - offset, last)] + 1)
 
 
 def is_level(one: Word, other: Word) -> bool:
