@@ -111,7 +111,7 @@ class Form:
         return [at for at, middle in enumerate(self._middles) if top < middle < bottom]
 
     def words_between(self, top: float, bottom: float) -> list[Word]:
-        """As `between`, for the page's own words, ticks included."""
+        """As `between`, for words and ticks. `Word.middle` is written out, as that is quicker."""
         return [word for word in self.page.words if top < (word.top + word.bottom) / 2 < bottom]
 
     @cached_property
