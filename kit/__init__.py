@@ -10,7 +10,7 @@ from kit.domain.problems import Problem
 from kit.errors import HoldReasonError, OptionError, PolicyError
 
 if TYPE_CHECKING:
-    from kit.app.loading import load
+    from kit.app.files.loading import load
     from kit.decide.review import Review, review
     from kit.link.portfolio import Portfolio
     from kit.policy import Policy
@@ -32,7 +32,7 @@ _HOMES = {
     "Policy": "kit.policy",
     "Portfolio": "kit.link.portfolio",
     "Review": "kit.decide.review",
-    "load": "kit.app.loading",
+    "load": "kit.app.files.loading",
     "review": "kit.decide.review",
 }
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kit.app.exporting import cards_html
+from kit.app.actions.exporting import cards_html
 from kit.views import words
 from kit.views.case import cases, problems_about, source_lines
 from pages.parts.documents.buttons import document_buttons

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kit.app.questions import questions, unasked_problems
+from kit.app.files.questions import questions, unasked_problems
 from kit.domain.formatting import count
 from kit.errors import HoldReasonError
 from pages.parts.shell import safe, session

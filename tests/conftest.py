@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.holds import run_command
-from tests.model.fake_provider import FakeProvider
+from tests.read.model.fake_provider import FakeProvider
 
 # Seeded, and never timed: a slow machine must not change a result.
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 import kit
-from kit.app.loading import load_sources, read_options
+from kit.app.files.loading import load_sources, read_options
 from kit.cli import main
 from kit.read.sources import Source
 from kit.report.json_report import to_json

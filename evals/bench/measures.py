@@ -27,8 +27,8 @@ from evals.bench.weeks import weeks
 from evals.build_corpus.sample import invent_corpus
 from evals.datasets.invented.saved_as import as_mail, as_pdf, as_word
 from evals.run.baselines import stub
-from kit.app.importing import import_files
-from kit.app.loading import read_sources
+from kit.app.actions.importing import import_files
+from kit.app.files.loading import read_sources
 from kit.formats.text import SourceText
 from kit.read.model import extract
 from kit.read.options import ReadOptions

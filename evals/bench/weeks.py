@@ -9,10 +9,10 @@ from pathlib import Path
 
 import kit
 from evals.bench.timing import Figure, side_by_side
-from kit.app.importing import keep
-from kit.app.loading import read_options, read_sources
-from kit.app.past import stored_portfolio
-from kit.app.preview import preview
+from kit.app.actions.importing import keep
+from kit.app.actions.preview import preview
+from kit.app.files.loading import read_options, read_sources
+from kit.app.session.past import stored_portfolio
 from kit.domain.entries import Entry
 from kit.read.sources import Source
 from kit.workspace.workspace import Workspace

@@ -10,7 +10,7 @@ from evals.datasets.tasks import Citation, GoldDocument, GoldLetter, GoldWeek
 from kit.domain.names import name_key
 from kit.errors import UnreadableError
 from kit.read.options import ReadOptions
-from kit.read.requirements import Requirement
+from kit.reasons.requirements import Requirement
 
 _CLASS_OF_KIND = {
     "certificate_of_insurance": "certificate_of_insurance",

@@ -3,7 +3,7 @@
 from evals.datasets.dataset import CONFIRMATION, Dataset
 from evals.datasets.gold import Gold
 from evals.errors import DatasetError
-from kit.app import loading
+from kit.app.files import loading
 from kit.domain.records import Payment
 from kit.formats.text import SourceText
 from kit.read.holdfile import read_hold_file

@@ -14,9 +14,9 @@ from evals.datasets.tasks import GoldCover, GoldMemo
 from evals.run import task_floors
 from evals.run.record import FileRecord, ReaderName
 from evals.run.task_answers import ReadCitation, ReadDocument, ReadHold
-from kit.app.intake import take_in
-from kit.app.loading import read_sources
-from kit.app.opening import open_sources
+from kit.app.files.intake import take_in
+from kit.app.files.loading import read_sources
+from kit.app.files.opening import open_sources
 from kit.decide.review import Review
 from kit.domain.documents import Document
 from kit.domain.plain_values import python_rows

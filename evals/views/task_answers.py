@@ -14,7 +14,7 @@ from kit.formats import signatures
 from kit.formats.containers import unpack
 from kit.formats.opening import open_file
 from kit.read.documents import page_picture
-from kit.read.register.reader import is_header
+from kit.read.tables.reader import is_header
 from kit.read.vocabulary import vocabulary
 
 _TOP_ROWS = 6  # of a table, so that its headers are shown

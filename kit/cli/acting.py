@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kit.app.saving import check_output
+from kit.app.actions.saving import check_output
 from kit.cli import flags, streams
 from kit.cli.shared import open_workspace, parse_day, print_entry
 from kit.domain.formatting import count, day
@@ -32,8 +32,8 @@ def release(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Record that a person decided to release a payment. It warns of anything open, and pays nothing."""
-    from kit.app.acting import release_entry
-    from kit.app.recording import find_payment
+    from kit.app.actions.acting import release_entry
+    from kit.app.actions.recording import find_payment
 
     kept = open_workspace(workspace)
     result = _review_today(kept)
@@ -93,7 +93,7 @@ def chased(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Record that a payee was chased, and what day they promised."""
-    from kit.app.acting import chase_entries, find_chase
+    from kit.app.actions.acting import chase_entries, find_chase
     from kit.views.chase import chases
     from kit.views.outstanding import outstanding
 

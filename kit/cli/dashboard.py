@@ -34,8 +34,8 @@ def dashboard(
     mapping: flags.MappingFile = None,
 ) -> None:
     """Open the app in a browser. It listens on this machine alone."""
-    from kit.app.launch import Launch
-    from kit.app.loading import read_options
+    from kit.app.files.loading import read_options
+    from kit.app.session.launch import Launch
     from kit.policy import Policy
     from kit.read.sources import find_sources
     from kit.workspace.workspace import Workspace, workspace_path

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from kit.app.saving import check_output
+from kit.app.actions.saving import check_output
 from kit.cli import flags, streams
 from kit.cli.shared import open_workspace, parse_day
 

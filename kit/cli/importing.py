@@ -47,9 +47,9 @@ def import_files(
     The policy, mapping and reading flags are remembered for the next import. If a table cannot be read,
     nothing is imported. Documents add to those already kept.
     """
-    from kit.app import importing
-    from kit.app.loading import read_options, read_sources
-    from kit.app.preview import preview
+    from kit.app.actions import importing
+    from kit.app.actions.preview import preview
+    from kit.app.files.loading import read_options, read_sources
     from kit.read.sources import find_sources
     from kit.report.changes_report import print_changes
     from kit.workspace.workspace import workspace_path
@@ -104,7 +104,7 @@ def import_files(
 
 def sources(workspace: flags.WorkspaceFile = None) -> None:
     """List each source with its age, and every import."""
-    from kit.app.sources import source_ages
+    from kit.app.actions.sources import source_ages
     from kit.views.week_words import import_name
 
     imports, console = open_workspace(workspace).imports(), streams.results()
@@ -131,7 +131,7 @@ def undo(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Undo an import, by an entry in the log. Its documents and answers stay."""
-    from kit.app.importing import undo_entries
+    from kit.app.actions.importing import undo_entries
 
     kept = open_workspace(workspace)
     for entry in kept.extend(undo_entries(kept.imports(), number, by=by, note=note)):

@@ -33,7 +33,7 @@ def queue(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """List the workspace's documents that wait for review, the most held money first."""
-    from kit.app.past import stored_portfolio
+    from kit.app.session.past import stored_portfolio
     from kit.decide.review import judging_date, review
     from kit.views import documents
 
@@ -55,7 +55,7 @@ def accept(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Accept a document: record the check, clear the items that it covers, and take their new expiry."""
-    from kit.app.documents import acceptance, find_document
+    from kit.app.actions.documents import acceptance, find_document
     from kit.decide.review import review
     from kit.views.documents import outcome
 
@@ -79,7 +79,7 @@ def reject(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Reject a document, or dismiss one that is of no use. Its items stay as they are."""
-    from kit.app.documents import find_document, rejection
+    from kit.app.actions.documents import find_document, rejection
 
     kept = open_workspace(workspace)
     print_entry(kept.append(rejection(find_document(kept.portfolio(), document), by=by, reason=reason)))
@@ -105,8 +105,8 @@ def correct(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Correct what was read from a document, or assign one that was not recognised. "" empties a value."""
-    from kit.app.assigning import Assigner
-    from kit.app.documents import correction, find_document
+    from kit.app.actions.assigning import Assigner
+    from kit.app.actions.documents import correction, find_document
     from kit.decide.review import review
     from kit.views.documents import queued
 
@@ -149,7 +149,7 @@ def _text(_flag: str, text: str) -> str:
 
 
 def _amount(flag: str, text: str) -> Decimal:
-    from kit.read.money import parse_money
+    from kit.text.money import parse_money
 
     if (found := parse_money(text)) is None:
         raise OptionError(f'{flag} "{text}" is not an amount. Write it like 1,000,000.')

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from kit.app.saving import check_output
+from kit.app.actions.saving import check_output
 from kit.cli import flags, streams
 from kit.cli.shared import open_workspace, parse_day, print_entry, warn_if_in_future
 from kit.errors import OptionError
@@ -46,7 +46,7 @@ def record(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Add a check, a document received or a note to the review log. It releases nothing."""
-    from kit.app.recording import expiry_warning, find_payment, review_entry
+    from kit.app.actions.recording import expiry_warning, find_payment, review_entry
 
     kept = open_workspace(workspace)
     portfolio = kept.portfolio()
@@ -87,7 +87,7 @@ def withdraw(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Withdraw an entry of the review log, by adding another."""
-    from kit.app.recording import withdrawal
+    from kit.app.actions.recording import withdrawal
 
     kept = open_workspace(workspace)
     print_entry(kept.append(withdrawal(kept.entries(), entry, by=by, note=note)))
@@ -99,7 +99,7 @@ def log(
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Show or export the review log."""
-    from kit.app.recording import log_csv
+    from kit.app.actions.recording import log_csv
     from kit.domain.entries import withdrawn
 
     kept = open_workspace(workspace)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from kit import resources
-from kit.app.saving import check_output
+from kit.app.actions.saving import check_output
 from kit.cli import flags, streams
 from kit.cli.shared import open_workspace, parse_day
 from kit.domain.formatting import printable
@@ -77,8 +77,8 @@ def review(
     Exits with 0 if everything was read and decided, 1 if something was not, and 2 for a bad flag, policy
     or path.
     """
-    from kit.app.loading import load_sources, read_options
-    from kit.app.reviewing import only_for, with_windows
+    from kit.app.files.loading import load_sources, read_options
+    from kit.app.session.reviewing import only_for, with_windows
     from kit.decide.review import judging_date
     from kit.decide.review import review as decide
     from kit.policy import Policy
@@ -92,7 +92,7 @@ def review(
     inputs = [path for path in (policy, mapping, workspace) if path]
 
     if workspace or day_known:
-        from kit.app.past import stored_portfolio
+        from kit.app.session.past import stored_portfolio
 
         if (
             paths
@@ -154,7 +154,7 @@ def _format_of(output: Path | None) -> Format:
 
 
 def _requests(sources: list[Source], options: ReadOptions) -> str:
-    from kit.app.loading import requests_for_model
+    from kit.app.files.loading import requests_for_model
 
     documents = requests_for_model(sources, options)
     requests = [f"=== {name}\n{request}\n\n" for name, request in documents]

@@ -23,7 +23,7 @@ def open_workspace(workspace: Path | None) -> Workspace:
 
 
 def parse_day(flag: str, text: str | None) -> date | None:
-    from kit.read.dates import parse_date
+    from kit.text.dates import parse_date
 
     if text is None:
         return None

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from kit.app.saving import save
+from kit.app.actions.saving import save
 from kit.domain.formatting import printable
 from kit.domain.problems import Problem
 from kit.errors import OptionError

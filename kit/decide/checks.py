@@ -11,7 +11,7 @@ from kit.decide.rule import Rows, check
 from kit.decide.windows import windows
 from kit.domain.columns import NO_DATE, Bools, Dates
 from kit.domain.masks import among
-from kit.link.item_values import ItemValues
+from kit.link.items.values import ItemValues
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 

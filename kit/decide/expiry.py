@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kit.domain.columns import NO_DATE, Bools, Dates
-from kit.link.item_values import ItemValues
+from kit.link.items.values import ItemValues
 
 
 class Standing(NamedTuple):

@@ -11,8 +11,8 @@ from kit.decide.terms import ACTIONS, FRESHNESS, MEANINGS, Outcome
 from kit.decide.windows import Windows
 from kit.domain.columns import DAY, NO_DATE, Bools, Dates, Ints, categories
 from kit.domain.masks import first_true
-from kit.link.item_values import ItemValues
-from kit.link.renewals import RENEWAL_DAYS
+from kit.link.items.renewals import RENEWAL_DAYS
+from kit.link.items.values import ItemValues
 
 _FRESHNESS_CODES = np.array([FRESHNESS.index(name) if name else -1 for name, _ in MEANINGS.values()], np.int8)
 _ACTION_CODES = np.array([ACTIONS.index(action) for _, action in MEANINGS.values()], np.int8)

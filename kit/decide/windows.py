@@ -9,7 +9,7 @@ import pandas as pd
 from kit.domain.columns import Bools, Ints
 from kit.domain.grouping import per_value
 from kit.domain.names import name_key
-from kit.link.item_values import ItemValues
+from kit.link.items.values import ItemValues
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 

@@ -60,6 +60,7 @@ class Document(BaseModel):
     sha256: str  # of the original file; for an attachment, of the attachment
     kind: Kind = "other"
     party: str | None = None  # as printed, with its "dba"
+    customer: str | None = None  # on a waiver: the firm that the party worked for or supplied
     dated: date | None = None
     received_on: date | None = None
     project: str | None = None

@@ -23,7 +23,11 @@ from kit.domain.tables import Schema
 
 # "register" has payments with their items. "items" has a row for each item, and "tracker" a row for
 # each payee with a column for each requirement. "documents" is a log of the documents received.
-TableKind = Literal["register", "holds", "items", "tracker", "documents"]
+TableKind = Literal[
+    "register", "holds", "items", "tracker", "waiver_log", "payroll_log", "suppliers", "jobs", "documents"
+]
+# The tables in which an office keeps its payees' paperwork, apart from any payment.
+TRACKING: tuple[TableKind, ...] = ("items", "tracker", "waiver_log", "payroll_log", "suppliers")
 
 FLAG = pd.CategoricalDtype([*get_args(Flag)])
 HOLD_MAY_BE_ABSENT = (
@@ -50,7 +54,12 @@ HOLDS: Schema = {
     **PLACE,
     **OWNER,
     "manager": "category",
-    "contact": "category",  # an e-mail address, only from a column that the user has mapped
+    "contact": "category",  # an e-mail address
+    "description": "category",  # of the work billed, which may name its month
+    "period": "category",  # from a column for the billing period: a whole date in ISO form, or as written
+    "pay_type": "category",
+    "is_retainage": "bool",  # the retainage line of an invoice that has a progress line too
+    "no_hold_date": "bool",  # a hold report with no column for it
     "invoice_date": DATE,
     "due_on": DATE,
     "drawn_on": DATE,
@@ -90,6 +99,11 @@ ITEMS: Schema = {
     "item_ref": "category",
     "requirement": "category",
     "period": "category",  # a whole date in ISO form, or else as written
+    "is_through": "bool",  # `period` is a date that the payee is covered through, and not one period of many
+    "supplier": "category",  # the payee's supplier, whose waiver this is
+    "joint_check": "bool",  # that supplier is paid by joint check
+    "draw_cents": "Int64",  # in a waiver log: the amount of this row's draw
+    "unpaid": "bool",  # the log has a column for the day each draw was paid, and this draw has none
     "policy_number": "category",
     "contact": "category",
     "flag_status": FLAG,
@@ -116,7 +130,22 @@ RECEIPTS: Schema = {
     "received_on": DATE,
     "received_on_unknown": "bool",
 }
-TABLES = {"holds": HOLDS, "hold_rows": HOLD_ROWS, "reasons": REASONS, "items": ITEMS, "receipts": RECEIPTS}
+# The rows of a list of jobs.
+JOBS: Schema = {
+    **PLACE,
+    "project": "category",
+    "project_number": "category",
+    "manager": "category",
+    "verification_regime": "category",  # a name in the policy, or else as written
+}
+TABLES = {
+    "holds": HOLDS,
+    "hold_rows": HOLD_ROWS,
+    "reasons": REASONS,
+    "items": ITEMS,
+    "receipts": RECEIPTS,
+    "jobs": JOBS,
+}
 
 
 @dataclass(frozen=True)
@@ -139,6 +168,7 @@ class Facts:
     reasons: pd.DataFrame = field(default_factory=lambda: tables.empty(REASONS))
     items: pd.DataFrame = field(default_factory=lambda: tables.empty(ITEMS))
     receipts: pd.DataFrame = field(default_factory=lambda: tables.empty(RECEIPTS))
+    jobs: pd.DataFrame = field(default_factory=lambda: tables.empty(JOBS))
     documents: tuple[Document, ...] = ()
     letters: tuple[Letter, ...] = ()
     imported_at: Mapping[str, datetime] = field(default_factory=dict)  # in a workspace, by document

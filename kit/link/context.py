@@ -17,7 +17,7 @@ from kit.domain.plain_values import chosen_rows, python_rows
 from kit.domain.problems import Problem, Question, Severity, Topic, capped_with_summary, on_rows
 from kit.policy import Policy
 from kit.read.mapping import Mapping
-from kit.read.requirements import Requirements
+from kit.reasons.requirements import Requirements
 
 
 @dataclass

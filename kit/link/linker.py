@@ -16,28 +16,28 @@ from kit.domain.problems import Problem
 from kit.domain.record_facts import facts_of
 from kit.domain.records import Payment
 from kit.domain.remedies import REMEDY
-from kit.link import plausibility
-from kit.link.acceptance import with_start_dates
-from kit.link.contacts import with_contacts
+from kit.link.citations.holding import find_holding
 from kit.link.context import Context
-from kit.link.documents import LinkedDocuments, link_documents
+from kit.link.documents.acceptance import with_start_dates
+from kit.link.documents.linking import LinkedDocuments, link_documents
+from kit.link.documents.needs import Needs
+from kit.link.documents.senders import Senders
 from kit.link.doubts import with_doubts, with_payments
-from kit.link.entries import Placed, place_entries
-from kit.link.entry_problems import dated_too_late, report_still_listed, report_unmatched
-from kit.link.holding import find_holding
-from kit.link.items import link_items
-from kit.link.letters import with_letters
-from kit.link.logged import with_entries
-from kit.link.name_questions import ask_about_names
-from kit.link.needs import Needs
-from kit.link.owners import Owners
-from kit.link.payments import link_payments
+from kit.link.items import plausibility
+from kit.link.items.naming import link_items
+from kit.link.items.receipts import with_receipts
+from kit.link.log.entries import Placed, place_entries
+from kit.link.log.logged import with_entries
+from kit.link.log.problems import dated_too_late, report_still_listed, report_unmatched
+from kit.link.parties.contacts import with_contacts
+from kit.link.parties.letters import with_letters
+from kit.link.parties.name_questions import ask_about_names
+from kit.link.parties.owners import Owners
+from kit.link.parties.payments import link_payments
 from kit.link.portfolio import CITATIONS, ITEMS, PAYMENTS, Portfolio
-from kit.link.receipts import with_receipts
-from kit.link.senders import Senders
 from kit.policy import Policy
 from kit.read.mapping import Mapping
-from kit.read.register.fields import KIND_LABELS
+from kit.read.tables.fields import KIND_LABELS
 
 _BAD_STATUS = (
     "This payee's overall status is bad, so something may be open that has no column. Look before releasing."

@@ -26,11 +26,11 @@ from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, Question
 from kit.domain.records import ITEM_VALUES, Scope
 from kit.domain.tables import Schema
-from kit.link.item_values import ItemValues
-from kit.link.owners import reference_keys
-from kit.link.policy_gaps import policy_gaps
+from kit.link.items.policy_gaps import policy_gaps
+from kit.link.items.values import ItemValues
+from kit.link.parties.owners import reference_keys
 from kit.policy import Policy
-from kit.read.requirements import Requirement
+from kit.reasons.requirements import Requirement
 
 Positions = Sequence[int] | npt.NDArray[np.integer]
 

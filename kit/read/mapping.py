@@ -16,9 +16,9 @@ from kit.domain.records import Flag, State
 from kit.errors import OptionError, PolicyError
 from kit.formats.jsonfile import SettingError, parse_json, read_json_file, validate
 from kit.policy import Policy
-from kit.read.dates import DateOrder
-from kit.read.register.fields import Field
-from kit.read.requirements import Requirements
+from kit.read.tables.fields import Field
+from kit.reasons.requirements import Requirements
+from kit.text.dates import DateOrder
 
 
 def _one_meaning_each(meanings: dict[str, Any]) -> dict[str, Any]:

@@ -10,10 +10,10 @@ from kit.domain.names import name_key
 from kit.formats.pages import Progress
 from kit.llm.calls import Call
 from kit.policy import Policy
-from kit.read.dates import DateOrder
 from kit.read.mapping import Mapping
-from kit.read.requirements import Requirements
 from kit.read.vocabulary import Vocabulary, vocabulary
+from kit.reasons.requirements import Requirements
+from kit.text.dates import DateOrder
 
 Reader = Literal["rules", "model", "auto"]
 

@@ -14,7 +14,7 @@ from kit.domain.records import Flag, State
 from kit.errors import OptionError
 from kit.formats.environment import user_home
 from kit.formats.jsonfile import read_json_file
-from kit.read.register.fields import Field, HeaderWord
+from kit.read.tables.fields import Field, HeaderWord
 
 _DOUBTING = re.compile("^#|[?¿☐□☒✗✘✕✖❌❎🚫⛔≠⚠]")
 _HINT = re.compile(r"\s*[(\[](?:[A-Z]{3}|[$€£]|(?i:[mdy]{1,4}(?:[-/.][mdy]{1,4}){2}|y/n|yes/no))[)\]]$")

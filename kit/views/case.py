@@ -16,8 +16,8 @@ from kit.domain.problems import Problem
 from kit.domain.records import ITEM_VALUES
 from kit.link.portfolio import Positions
 from kit.policy import Policy
-from kit.read.periods import parse_period
-from kit.read.trade_words import part_labels
+from kit.reasons.trade_words import part_labels
+from kit.text.periods import parse_period
 from kit.views.timeline import Lane, Timeline
 from kit.views.words import verdict_sentence
 from kit.views.worklist import release_recorded, row_actions

@@ -14,7 +14,7 @@ from kit.domain.entries import Entry, releases
 from kit.domain.formatting import count, day, money
 from kit.domain.masks import is_true
 from kit.domain.plain_values import cents_to_decimal, python_rows, python_values
-from kit.link.identity import entry_payments, same_payments
+from kit.link.parties.identity import entry_payments, same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping
 from kit.views import words

@@ -2,7 +2,7 @@
 
 from kit.domain.documents import Cover, Document
 from kit.domain.formatting import day, money, spelt_out
-from kit.read.trade_words import part_labels
+from kit.reasons.trade_words import part_labels
 
 LABELS = {
     "party": "Payee",

@@ -9,7 +9,7 @@ from kit.decide.review import Review
 from kit.domain.columns import Bools, values_at
 from kit.domain.masks import marked
 from kit.domain.names import name_key
-from kit.read.trade_words import part_labels
+from kit.reasons.trade_words import part_labels
 
 _NAMES = ("payee_name", "payee_number", "project", "project_number", "manager", "subcontract", "source")
 

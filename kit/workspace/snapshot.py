@@ -19,8 +19,8 @@ from kit.domain.facts import HOLDS, TABLES, Facts, SourceTable
 from kit.domain.names import ref_key
 from kit.domain.plain_values import python_values
 from kit.domain.problems import Problem, Question
-from kit.link.identity import IDENTITY_COLUMNS
-from kit.link.owners import reference_keys
+from kit.link.parties.identity import IDENTITY_COLUMNS
+from kit.link.parties.owners import reference_keys
 
 
 class ChecksumError(Exception):
@@ -42,6 +42,15 @@ def store(connection: sqlite3.Connection, import_id: int, facts: Facts) -> None:
     rows = ((import_id, name, hashlib.sha256(part).hexdigest(), part) for name, part in parts.items())
     connection.executemany("INSERT INTO import_parts VALUES (?, ?, ?, ?)", rows)
     _store_listings(connection, import_id, facts.holds)
+
+
+def add_empty_jobs(connection: sqlite3.Connection) -> None:
+    """Imports from before format 4 have no list of jobs."""
+    part = _parquet(Facts().jobs)
+    connection.execute(
+        "INSERT OR IGNORE INTO import_parts SELECT id, 'jobs', ?, ? FROM imports",
+        (hashlib.sha256(part).hexdigest(), part),
+    )
 
 
 def _store_listings(connection: sqlite3.Connection, import_id: int, holds: pd.DataFrame) -> None:
@@ -101,7 +110,8 @@ def _sorted_hashes(facts: Facts) -> list[npt.NDArray[np.uint64]]:
         frame.assign(hold=values_at(holds, frame["hold"])) for frame in (facts.reasons, facts.items)
     )
     return [
-        np.sort(np.asarray(rows, np.uint64)) for rows in (holds, *map(hashes, (*under_holds, facts.receipts)))
+        np.sort(np.asarray(rows, np.uint64))
+        for rows in (holds, *map(hashes, (*under_holds, facts.receipts, facts.jobs)))
     ]
 
 

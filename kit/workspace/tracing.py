@@ -11,7 +11,7 @@ from kit.domain.imports import Import, in_force
 from kit.domain.moments import PRESENT, Moment
 from kit.domain.names import ref_key
 from kit.domain.plain_values import python_rows
-from kit.link.identity import IDENTITY_COLUMNS, Identity, identities, pair_up, same_payments
+from kit.link.parties.identity import IDENTITY_COLUMNS, Identity, identities, pair_up, same_payments
 from kit.link.portfolio import Portfolio, is_called
 from kit.views.case import Case, cases
 from kit.views.story import Sought, Step, Story

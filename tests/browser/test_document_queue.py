@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, running_app, settle
-from tests.received.files import certificate_pdf, export, folder
+from tests.link.documents.files import certificate_pdf, export, folder
 
 pytestmark = pytest.mark.browser
 

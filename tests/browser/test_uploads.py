@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, settle
 from evals.datasets.invented.saved_as import as_pdf
-from tests.app.driving import WEEK_1
 from tests.browser.clicking import choose, click_figure, first_column
-from tests.inputs.reading import HOLD_FILE, LINKED, REGISTER, one_row
+from tests.pages.driving import WEEK_1
+from tests.read.intake.reading import HOLD_FILE, LINKED, REGISTER, one_row
 
 pytestmark = pytest.mark.browser
 

@@ -14,8 +14,8 @@ from kit.formats.looks import look_of
 from kit.views.worklist import summarise
 from tests.formats import xlsb
 from tests.formats.opened import FILES, lines_of, opened, sheet_of
-from tests.inputs.reading import Read
-from tests.inputs.writers import as_xlsx, saved, unzipped, workbook, zipped
+from tests.read.intake.reading import Read
+from tests.read.intake.writers import as_xlsx, saved, unzipped, workbook, zipped
 
 
 def tracker():

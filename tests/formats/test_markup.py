@@ -11,7 +11,7 @@ from kit.formats.markdown import markdown_text
 from kit.formats.markup import STRUCK_OUT
 from kit.formats.text import decode
 from tests.formats.opened import lines_of, opened, sheet_of
-from tests.inputs.writers import saved, unzipped, zipped
+from tests.read.intake.writers import saved, unzipped, zipped
 
 HEADER = "<tr><th>Vendor<th>Invoice<th>Amount"
 

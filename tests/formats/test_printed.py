@@ -7,7 +7,7 @@ from kit import resources
 from kit.formats.opening import open_file
 from kit.formats.printed import text_sheets
 from tests.formats.opened import lines_of, opened, sheet_of
-from tests.inputs.writers import SCANNED_PAGE
+from tests.read.intake.writers import SCANNED_PAGE
 
 HEADER = "Vendor|Invoice|Net Due|Hold Code|Memo"
 REPORT = """\

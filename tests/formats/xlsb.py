@@ -2,7 +2,7 @@
 
 from struct import pack
 
-from tests.inputs.writers import zipped
+from tests.read.intake.writers import zipped
 
 PLAIN, STRUCK, EUROS, DATED, RED, WINGDINGS = range(6)
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

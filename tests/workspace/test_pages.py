@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from kit.workspace.workspace import Workspace
-from tests.app.driving import labelled, press, ran, said, table_with, visit
-from tests.letters.reviewing import LETTER
+from tests.pages.driving import labelled, press, ran, said, table_with, visit
+from tests.read.letters.reviewing import LETTER
 from tests.workspace.rows import (
     ASHGILL,
     ASHGILL_NO_W9,

@@ -9,9 +9,9 @@ import pytest
 
 import kit
 from kit import resources
-from kit.app.importing import keep
-from kit.app.loading import read_options, read_sources
-from kit.app.preview import preview
+from kit.app.actions.importing import keep
+from kit.app.actions.preview import preview
+from kit.app.files.loading import read_options, read_sources
 from kit.domain.moments import Moment
 from kit.read.mapping import Mapping
 from kit.read.sources import find_sources

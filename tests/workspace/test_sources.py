@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.app.importing import import_files
-from kit.app.loading import read_options, read_sources
-from kit.app.sources import proposed_sources
+from kit.app.actions.importing import import_files
+from kit.app.actions.sources import proposed_sources
+from kit.app.files.loading import read_options, read_sources
 from kit.read.sources import find_sources
 from kit.workspace import snapshot
 from kit.workspace.history import History

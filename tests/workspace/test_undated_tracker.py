@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from kit.app.preview import preview
-from tests.letters.reviewing import taken_in
+from kit.app.actions.preview import preview
+from tests.read.letters.reviewing import taken_in
 from tests.workspace.conftest import HEADER
 from tests.workspace.rows import ORRELL, ORRELL_LAPSED, ORRELL_RENEWED, dated
 

@@ -7,10 +7,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from kit.formats.pages import Word
-from kit.read.dates import parse_date
 from kit.read.documents.form import Form, search_key
 from kit.read.documents.wording import wording
-from kit.read.money import parse_money
+from kit.text.dates import parse_date
+from kit.text.money import parse_money
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d? ?(?:st|nd|rd|th)?"

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from kit.domain.names import DASHES, looks_like_a_reference, name_key, ref_key, with_hyphens
 from kit.domain.records import ITEM_VALUES, NO_NAMES, Item
-from kit.read.dates import parse_date
 from kit.read.holdfile.lines import OTHER
 from kit.read.holdfile.outline import Outline, has_item_lines, loose_text
 from kit.read.holdfile.sections import TITLE, Section
 from kit.read.holdfile.stated import HoldFile
+from kit.text.dates import parse_date
 
 _TOKEN = re.compile(r"\w+(?:[-/.]\w+)*")
 _DASH_BEFORE_WORD = re.compile(rf"(?<=\d)[{DASHES}](?=[A-Za-z][a-z]{{2}})")

@@ -8,11 +8,11 @@ from typing import Any
 from kit.domain.problems import Problem, Severity, quoted
 from kit.domain.records import NO_NAMES
 from kit.domain.remedies import REMEDY
-from kit.read.dates import FileOrder, date_order, parse_date
 from kit.read.holdfile.lines import Line
 from kit.read.holdfile.outline import Form, Outline, Place
 from kit.read.holdfile.values import DATE_FIELDS, LABELS, UnknownValueError, Values, value_text
 from kit.read.options import ReadOptions
+from kit.text.dates import FileOrder, date_order, parse_date
 
 
 class HoldFile:

@@ -6,11 +6,11 @@ from typing import Any
 
 from kit.domain.names import DASHES, name_key
 from kit.domain.problems import quoted
-from kit.read.dates import FileOrder, parse_date, why_unread
 from kit.read.holdfile.lines import REMEMBERED, Line, Lines, drawn_date
-from kit.read.money import parse_money, why_not_money
 from kit.read.options import ReadOptions
 from kit.read.vocabulary import status_key
+from kit.text.dates import FileOrder, parse_date, why_unread
+from kit.text.money import parse_money, why_not_money
 
 DATE_FIELDS = ("drawn_on", "hold_set_on", "released_on", "last_verified", "evidence_received")
 

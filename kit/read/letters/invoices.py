@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kit.read.dates import DATE_IN_TEXT
 from kit.read.letters import wording
-from kit.read.money import Money, parse_money
+from kit.text.dates import DATE_IN_TEXT
+from kit.text.money import Money, parse_money
 
 _NUMBER_PREFIX = r"(?:\s*(?:nos?\b\.?|numbers?|num\b\.?|ref\b\.?|[#:]))*\s*"
 _NUMBER = (

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from kit.domain.letters import Quote
 from kit.domain.names import with_hyphens
 from kit.read.letters import wording
-from kit.read.periods import PERIOD
+from kit.text.periods import PERIOD
 
 Kind = Literal["sentence", "item", "line"]  # a "line" stands alone: an address, a heading, a labelled value
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from kit.domain.letters import Quote
 from kit.domain.names import name_key
-from kit.read.dates import DATE_IN_TEXT, MONTHS, FileOrder, parse_date
 from kit.read.letters import wording
 from kit.read.letters.messages import Message, Statement
-from kit.read.requirements import Requirements
+from kit.reasons.requirements import Requirements
+from kit.text.dates import DATE_IN_TEXT, MONTHS, FileOrder, parse_date
 
 _WORD = r"[A-ZÀ-Þ][\w'&-]*(?:\.(?=[A-Z]\.)[A-Z]\.|(?<=\bSt)\.)?"
 _NAME = re.compile(

@@ -15,7 +15,7 @@ from kit.read.model.letters import LetterQuestion
 from kit.read.model.reader import read_letters_with_model
 from kit.read.model.selection import select
 from kit.read.options import ReadOptions
-from kit.read.requirements import WORD, Requirement
+from kit.reasons.requirements import WORD, Requirement
 
 LONGEST = 15_000  # characters, or about five pages
 

@@ -12,9 +12,9 @@ from typing import Literal
 
 from kit.read.letters import wording
 from kit.read.letters.messages import Statement
-from kit.read.memo import Cited, MemoReader
-from kit.read.periods import PERIOD
-from kit.read.requirements import WORD, Requirement, Requirements
+from kit.reasons.reader import Cited, MemoReader
+from kit.reasons.requirements import WORD, Requirement, Requirements
+from kit.text.periods import PERIOD
 
 Status = Literal["open", "cleared"]
 

@@ -7,17 +7,17 @@ from itertools import groupby
 from typing import NamedTuple
 
 from kit.domain.letters import OTHER, LetterHold, LetterReading, LetterReason, Quote
-from kit.read.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, parse_date
 from kit.read.letters import wording
 from kit.read.letters.invoices import amounts_in
 from kit.read.letters.messages import Message, Statement, messages_in
 from kit.read.letters.parties import Job, NameFinder, held_since, senders_of, written_on
 from kit.read.letters.reasons import Phrase, ReasonReader
 from kit.read.letters.scopes import Scope, Scopes, amount_of, state_in
-from kit.read.masking import mask
-from kit.read.memo import Cited
-from kit.read.periods import parse_period
-from kit.read.requirements import Requirement, Requirements
+from kit.reasons.reader import Cited
+from kit.reasons.requirements import Requirement, Requirements
+from kit.text.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, parse_date
+from kit.text.masking import mask
+from kit.text.periods import parse_period
 
 _ENDORSEMENTS = ("additional_insured", "waiver_of_subrogation", "primary_noncontributory")
 # "FYI, see below"

@@ -12,7 +12,7 @@ from kit.read.letters import wording
 from kit.read.letters.invoices import Amount, Invoice, amounts_in, invoices_in
 from kit.read.letters.messages import Message, Statement
 from kit.read.letters.parties import Job, NameFinder
-from kit.read.requirements import WORD, Requirement, Requirements
+from kit.reasons.requirements import WORD, Requirement, Requirements
 
 State = Literal["held", "released"]
 

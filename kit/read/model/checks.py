@@ -10,12 +10,12 @@ from pydantic import BaseModel, ConfigDict
 
 from kit.domain.names import name_key, ref_key
 from kit.domain.records import Item, Payment
-from kit.read.dates import parse_date
 from kit.read.holdfile.values import DATE_FIELDS
 from kit.read.model.passage import Passage, Span
 from kit.read.model.reply import UNKNOWN
 from kit.read.model.selection import Selection
 from kit.read.options import ReadOptions
+from kit.text.dates import parse_date
 
 Status = Literal["supported", "contradicted", "unmatched", "needs_review"]
 Value = date | str | None

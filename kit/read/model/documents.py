@@ -13,17 +13,17 @@ from kit import resources
 from kit.domain.documents import Box, Cover, Document
 from kit.domain.problems import Problem
 from kit.llm.calls import Call, Prompt
-from kit.read.dates import parse_date
 from kit.read.documents import values
 from kit.read.documents.form import Form, Match
 from kit.read.documents.private import PRIVATE_KINDS, are_private
 from kit.read.documents.reader import forms_of
 from kit.read.documents.wording import wording
-from kit.read.masking import mask
 from kit.read.model.extraction import why_not_sent
 from kit.read.model.prompt import object_schema
 from kit.read.model.reply import UNKNOWN, InvalidReplyError, Value, json_in
-from kit.read.trade_words import trade_words
+from kit.reasons.trade_words import trade_words
+from kit.text.dates import parse_date
+from kit.text.masking import mask
 
 _OUTPUT_TOKENS = 5_000  # with room for reasoning
 _DATES = ("effective_on", "expires_on", "through")

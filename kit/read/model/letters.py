@@ -13,18 +13,18 @@ from kit.domain.letters import LetterHold, LetterReading, LetterReason, Quote
 from kit.domain.names import invoice_key, name_key
 from kit.domain.problems import Problem, Severity
 from kit.llm.calls import Call, Prompt
-from kit.read.dates import DATE_IN_TEXT, parse_date
 from kit.read.letters.invoices import amounts_in, invoices_in
 from kit.read.letters.rules import RulesResult, order_of_dates
-from kit.read.masking import MASK
 from kit.read.model import needs
 from kit.read.model.asking import ask
 from kit.read.model.passage import Passage
 from kit.read.model.prompt import Schema, object_schema
 from kit.read.model.reply import UNKNOWN, Value
 from kit.read.model.selection import Selection
-from kit.read.money import Money, parse_money
 from kit.read.options import ReadOptions
+from kit.text.dates import DATE_IN_TEXT, parse_date
+from kit.text.masking import MASK
+from kit.text.money import Money, parse_money
 
 _MOST_INVOICES = 8
 _WORDS_IN_A_DATE_LINE = 9

@@ -8,13 +8,13 @@ from kit.llm.calls import Call, Prompt
 from kit.read.letters import wording
 from kit.read.letters.messages import Statement
 from kit.read.letters.reasons import ReasonReader
-from kit.read.masking import mask
-from kit.read.memo import LONGEST, Memo, MemoReader
 from kit.read.model import needs
 from kit.read.model.asking import ask
 from kit.read.model.passage import Passage
 from kit.read.model.prompt import Schema, object_schema
-from kit.read.requirements import Requirements
+from kit.reasons.reader import LONGEST, Memo, MemoReader
+from kit.reasons.requirements import Requirements
+from kit.text.masking import mask
 
 
 class _Reply(BaseModel):

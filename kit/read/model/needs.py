@@ -7,11 +7,11 @@ from pydantic import BaseModel, ConfigDict
 from kit import resources
 from kit.domain.letters import OTHER
 from kit.read.letters import wording
-from kit.read.memo import Cited, MemoReader
 from kit.read.model.prompt import Schema, object_schema
 from kit.read.model.reply import Value
-from kit.read.periods import PERIOD
-from kit.read.requirements import WORD, Requirement, Requirements
+from kit.reasons.reader import Cited, MemoReader
+from kit.reasons.requirements import WORD, Requirement, Requirements
+from kit.text.periods import PERIOD
 
 OUTPUT_TOKENS = 4_000  # with room for reasoning; a small model stops at the end of its schema
 _MOST_NEEDS = 4

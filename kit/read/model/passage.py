@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from kit.domain.names import DASHES, looks_like_a_reference, ref_key
-from kit.read.dates import DateOrder, WrittenDate, date_order, parse_date
+from kit.text.dates import DateOrder, WrittenDate, date_order, parse_date
 
 _TOKEN = re.compile(rf"[^\W_]+(?:[-_/.{DASHES}][^\W_]+)*")
 _DATE_WORD = re.compile(rf"[^\W_]+(?:[-/.:{DASHES}][^\W_]+)*")

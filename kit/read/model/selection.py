@@ -9,10 +9,10 @@ from kit.read.documents.private import without_private_pages
 from kit.read.holdfile import read_hold_file
 from kit.read.holdfile.lines import OTHER, Line, Lines
 from kit.read.holdfile.sections import TITLE, Layout, Section
-from kit.read.masking import mask
 from kit.read.model.passage import references_in
 from kit.read.options import ReadOptions
 from kit.read.reading import Reading
+from kit.text.masking import mask
 
 # In a hold file, these answer nothing that the model is asked.
 _UNNEEDED_SECTIONS = ("banner", "cycle")

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from kit import Portfolio
-from kit.app.assigning import Assigner, values_of, with_covers
-from kit.app.choices import FIRST_DAY, LAST_DAY
+from kit.app.actions.assigning import Assigner, values_of, with_covers
+from kit.app.session.choices import FIRST_DAY, LAST_DAY
 from kit.domain.documents import Cover, Document
 from kit.views.document_values import LABELS
 from kit.views.documents import Queued

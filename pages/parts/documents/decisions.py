@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from kit.app.corrections import differences
-from kit.app.documents import acceptance, correction, find_document, rejection
-from kit.app.recording import Log, withdrawal
-from kit.app.view import View
+from kit.app.actions.corrections import differences
+from kit.app.actions.documents import acceptance, correction, find_document, rejection
+from kit.app.actions.recording import Log, withdrawal
+from kit.app.session.view import View
 from kit.domain.documents import Document
 from kit.errors import HoldReasonError
 from kit.views import words

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from kit.app.originals import file_name
+from kit.app.files.originals import file_name
 from kit.views.documents import Queued
 from pages.parts.shell import safe
 from pages.parts.shell.links import keep_in_address

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from kit import Portfolio
-from kit.app.data import Data
-from kit.app.originals import file_name, picture
+from kit.app.files.originals import file_name, picture
+from kit.app.session.data import Data
 from kit.domain.documents import Document
 from kit.errors import HoldReasonError
 from kit.views import words

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from kit.app.view import View
+from kit.app.session.view import View
 from kit.domain.formatting import day
 from kit.views import words
 from kit.views.worklist import Filters

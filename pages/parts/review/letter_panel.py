@@ -7,9 +7,9 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from kit.app.data import Data
-from kit.app.letter_corrections import confirmed, corrected_hold, corrected_item, corrected_payment
-from kit.app.letters import keep_reading, reason_choices, verdicts
+from kit.app.actions.letter_corrections import confirmed, corrected_hold, corrected_item, corrected_payment
+from kit.app.session.data import Data
+from kit.app.session.letters import keep_reading, reason_choices, verdicts
 from kit.domain.formatting import day, spelt_out
 from kit.domain.letters import Letter, LetterHold
 from kit.domain.records import Flag, Item, Payment

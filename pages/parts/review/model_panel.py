@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from kit.app.data import Data
-from kit.app.model_call import ModelCall
-from kit.app.model_reading import Comparison, LetterOutcome, ModelReading
+from kit.app.files.model_call import ModelCall
+from kit.app.files.model_reading import Comparison, LetterOutcome, ModelReading
+from kit.app.session.data import Data
 from kit.domain.letters import Letter
 from kit.errors import HoldReasonError
 from pages.parts.review.letter_panel import letter_panel

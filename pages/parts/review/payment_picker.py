@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from kit.app.links import at_address
-from kit.app.view import View
+from kit.app.session.links import at_address
+from kit.app.session.view import View
 from kit.views import words
 from kit.views.worklist import Filters, select
 from pages.parts.shell import safe

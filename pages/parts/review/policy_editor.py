@@ -7,9 +7,9 @@ import streamlit as st
 from streamlit import column_config
 
 from kit import Policy
-from kit.app import policy_editing as editing
-from kit.app.policy_editing import Table
-from kit.app.view import View
+from kit.app.actions import policy_editing as editing
+from kit.app.actions.policy_editing import Table
+from kit.app.session.view import View
 from kit.errors import HoldReasonError, PolicyError
 from kit.views.words import RED
 from pages.parts.shell import safe, session

@@ -6,9 +6,9 @@ from typing import get_args
 import streamlit as st
 
 from kit import Policy
-from kit.app.choices import LAST_DAY
-from kit.app.data import Data
-from kit.app.recording import WITHDRAWABLE, Log, expiry_warning, review_entry, withdrawal
+from kit.app.actions.recording import WITHDRAWABLE, Log, expiry_warning, review_entry, withdrawal
+from kit.app.session.choices import LAST_DAY
+from kit.app.session.data import Data
 from kit.domain.entries import Entry, withdrawn
 from kit.domain.formatting import moment, spelt_out
 from kit.domain.records import Flag

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from kit.app.data import Data
-from kit.app.questions import questions
+from kit.app.files.questions import questions
+from kit.app.session.data import Data
 from kit.domain.formatting import count
 from pages.parts.shell import safe, session
 from pages.parts.shell.frame import YOUR_DATA, link

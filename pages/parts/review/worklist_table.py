@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from kit.app.exporting import review_downloads
-from kit.app.view import View
+from kit.app.actions.exporting import review_downloads
+from kit.app.session.view import View
 from kit.domain.columns import Ints
 from kit.domain.plain_values import python_values
 from kit.views import words

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import streamlit as st
 
-from kit.app.exporting import Download
-from kit.app.recording import Log
+from kit.app.actions.exporting import Download
+from kit.app.actions.recording import Log
 from kit.domain.entries import Entry
 from kit.errors import HoldReasonError
 from pages.parts.shell import safe, session

@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from kit import Portfolio
-from kit.app.links import payment_address
-from kit.app.view import View
+from kit.app.session.links import payment_address
+from kit.app.session.view import View
 from pages.parts.shell import session
 from pages.parts.shell.frame import DOCUMENTS, PAYMENT
 from pages.parts.shell.remembered import remember

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kit.app.view import View
+from kit.app.session.view import View
 from kit.domain.formatting import count, day
 from kit.views import words
 from kit.views.what_if import changed_payments, changed_requirements

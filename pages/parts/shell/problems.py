@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from kit.app.data import Data
-from kit.app.remedies import on_screen
+from kit.app.session.data import Data
+from kit.app.session.remedies import on_screen
 from kit.domain.formatting import count
 from kit.domain.problems import Problem
 from kit.views import words

@@ -7,8 +7,8 @@ from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from kit.app.data import Data
-from kit.app.visit import Visit
+from kit.app.session.data import Data
+from kit.app.session.visit import Visit
 
 _PROGRESS_STEPS = 50
 _NAME_COOKIE = "hold_reason_name"

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from kit import Policy
-from kit.app.choices import FIRST_DAY, LAST_DAY, Choices
-from kit.app.data import Data
-from kit.app.view import View
-from kit.app.visit import NAMES
+from kit.app.session.choices import FIRST_DAY, LAST_DAY, Choices
+from kit.app.session.data import Data
+from kit.app.session.view import View
+from kit.app.session.visit import NAMES
 from kit.domain.formatting import count, day
 from kit.errors import HoldReasonError
 from pages.parts.shell import safe, session

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from kit.app.data import Data
-from kit.app.visit import Change
+from kit.app.session.data import Data
+from kit.app.session.visit import Change
 from kit.errors import HoldReasonError
 from pages.parts.shell import session
 

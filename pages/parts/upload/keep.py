@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kit.app.preview import Preview
+from kit.app.actions.preview import Preview
 from kit.errors import HoldReasonError
 from pages.parts.shell import safe, session
 from pages.parts.shell.frame import CHANGES, WORKLIST, YOUR_DATA, link

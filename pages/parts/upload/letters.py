@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kit.app.data import Data
+from kit.app.session.data import Data
 from kit.domain.formatting import count
 from pages.parts.shell.problems import read_with_model
 from pages.parts.shell.tables import searchable_options

@@ -6,10 +6,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from kit.app.columns import columns_of, ignoring
-from kit.app.data import Data
-from kit.app.policy_editing import NEW_WINDOW_DAYS
-from kit.app.questions import Asked, Questions, with_setting
+from kit.app.actions.policy_editing import NEW_WINDOW_DAYS
+from kit.app.files.columns import columns_of, ignoring
+from kit.app.files.questions import Asked, Questions, with_setting
+from kit.app.session.data import Data
 from kit.domain.formatting import count
 from pages.parts.shell import safe, session
 from pages.parts.shell.tables import page_of, searchable_options

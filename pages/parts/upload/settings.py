@@ -7,9 +7,9 @@ from zoneinfo import available_timezones
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from kit.app.columns import tables_in
-from kit.app.data import Data
-from kit.app.questions import Questions, with_setting
+from kit.app.files.columns import tables_in
+from kit.app.files.questions import Questions, with_setting
+from kit.app.session.data import Data
 from kit.domain.names import word_key
 from pages.parts.shell import safe
 from pages.parts.shell.tables import page_of

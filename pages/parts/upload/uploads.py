@@ -6,12 +6,12 @@ import pandas as pd
 import streamlit as st
 
 from kit import Policy
-from kit.app.data import Data
-from kit.app.exporting import template_download
-from kit.app.file_summary import file_summaries
-from kit.app.preview import Preview
-from kit.app.remedies import in_the_app
-from kit.app.visit import NAMES
+from kit.app.actions.exporting import template_download
+from kit.app.actions.preview import Preview
+from kit.app.files.file_summary import file_summaries
+from kit.app.session.data import Data
+from kit.app.session.remedies import in_the_app
+from kit.app.session.visit import NAMES
 from kit.views import words
 from kit.views.worklist import held_in_all
 from pages.parts.shell import safe, session

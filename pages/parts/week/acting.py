@@ -4,10 +4,10 @@ from typing import get_args
 
 import streamlit as st
 
-from kit.app.acting import check_entries
-from kit.app.recording import Log
-from kit.app.view import View
-from kit.app.week import manager_lists_download, to_act_on
+from kit.app.actions.acting import check_entries
+from kit.app.actions.recording import Log
+from kit.app.session.view import View
+from kit.app.session.week import manager_lists_download, to_act_on
 from kit.domain.formatting import spelt_out
 from kit.domain.records import Flag
 from kit.views.outstanding import outstanding

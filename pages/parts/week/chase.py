@@ -5,10 +5,10 @@ from datetime import date
 import streamlit as st
 
 from kit import Review
-from kit.app.acting import chase_entries
-from kit.app.recording import Log
-from kit.app.view import View
-from kit.app.week import chase_wording, draft_of, drafts_download, save_chase_wording, to_act_on
+from kit.app.actions.acting import chase_entries
+from kit.app.actions.recording import Log
+from kit.app.session.view import View
+from kit.app.session.week import chase_wording, draft_of, drafts_download, save_chase_wording, to_act_on
 from kit.domain.formatting import count
 from kit.errors import HoldReasonError
 from kit.views import words

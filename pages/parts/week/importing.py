@@ -5,10 +5,10 @@ from datetime import date
 
 import streamlit as st
 
-from kit.app.data import Data
-from kit.app.importing import undo_entries
-from kit.app.preview import Preview
-from kit.app.sources import proposed_sources, source_ages
+from kit.app.actions.importing import undo_entries
+from kit.app.actions.preview import Preview
+from kit.app.actions.sources import proposed_sources, source_ages
+from kit.app.session.data import Data
 from kit.domain.formatting import count, day, moment
 from kit.domain.imports import DEFAULT_SOURCE, in_force, source_label
 from kit.errors import HoldReasonError

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from kit.app.acting import release_entry, still_open
-from kit.app.recording import Log
-from kit.app.view import View
-from kit.app.week import releases_download, to_act_on
+from kit.app.actions.acting import release_entry, still_open
+from kit.app.actions.recording import Log
+from kit.app.session.view import View
+from kit.app.session.week import releases_download, to_act_on
 from kit.domain.entries import releases
 from kit.domain.formatting import count, day, money
 from kit.views import words

@@ -1,0 +1,1 @@
+"""What changes a workspace or writes a file: importing, recording, deciding and saving."""

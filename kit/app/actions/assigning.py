@@ -1,0 +1,131 @@
+"""Assigning a document to the requirements that it is for."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kit.domain.documents import Cover, Document, Kind
+from kit.errors import OptionError
+from kit.link.portfolio import Received
+from kit.policy import Policy
+from kit.read.documents.wording import wording
+from kit.reasons.requirements import Requirement, Requirements
+from kit.reasons.trade_words import trade_words
+from kit.views.document_values import requirement_name
+
+_INSURANCE: Kind = "certificate_of_insurance"
+_VALUES: dict[Kind, tuple[str, ...]] = {
+    _INSURANCE: ("effective_on", "expires_on", "limit"),
+    "lien_waiver": ("through",),
+    "certified_payroll": ("through",),
+    "w9": (),
+}
+
+
+class Assigner:
+    """Knows a blank `Cover`, with no dates, for each requirement and coverage of a policy."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy, self._requirements = policy, Requirements(policy)
+        blanks = [
+            *(Cover(item_class=name, part=part) for name in _kinds() for part in (None, *_parts(name))),
+            *(Cover(item_class=key) for key in policy.classes),
+        ]
+        self._blanks: dict[Requirement, Cover] = {}
+        for cover in blanks:
+            if requirement := self._requirement(cover):
+                self._blanks.setdefault(requirement, cover)
+
+    @property
+    def choices(self) -> dict[str, Cover]:
+        """The blank covers, by their labels."""
+        return {self._label(requirement): cover for requirement, cover in self._blanks.items()}
+
+    def proposed(self, received: Received) -> dict[str, list[Cover]]:
+        """A document's covers by label. For an unassigned one, the requirement that it mentions."""
+        if received.mentions in self._blanks:
+            return {self._label(received.mentions): [self._blanks[received.mentions]]}
+        found: dict[str, list[Cover]] = {}
+        for cover in received.document.covers:
+            if requirement := self._requirement(cover):
+                found.setdefault(self._label(requirement), []).append(cover)
+        return found
+
+    def with_item(self, document: Document, name: str | None, values: dict[str, Any]) -> Document:
+        """On a certificate, `name` picks or adds a coverage. Any other document is reassigned to `name`."""
+        covers = document.covers
+        if name is None and not values:
+            return document
+        if name is None and len(covers) != 1:
+            raise OptionError("Say which requirement or coverage those values are for, with --item.")
+        meant = covers[0] if name is None else self._blank(name)
+        if not any(map(meant.is_same_requirement, covers)):
+            if document.kind == meant.item_class == _INSURANCE:
+                covers = (*covers, meant)
+            else:
+                covers = (
+                    _with(covers[0], {"item_class": meant.item_class, "part": meant.part})
+                    if covers
+                    else meant,
+                )
+        return with_covers(
+            document, [_with(one, values) if meant.is_same_requirement(one) else one for one in covers]
+        )
+
+    def without_item(self, document: Document, name: str) -> Document:
+        unwanted = self._blank(name)
+        kept = [cover for cover in document.covers if not unwanted.is_same_requirement(cover)]
+        if len(kept) == len(document.covers):
+            raise OptionError(f'The document is not read as having "{name}", so that cannot be taken off.')
+        return with_covers(document, kept)
+
+    def _blank(self, name: str) -> Cover:
+        requirement = self._requirements.find(name)
+        if requirement is None or requirement not in self._blanks:
+            listed = ", ".join(one.key for one in self._blanks)
+            raise OptionError(f'"{name}" is no requirement of the policy. Use one of: {listed}.')
+        return self._blanks[requirement]
+
+    def _requirement(self, cover: Cover) -> Requirement | None:
+        return self._requirements.exactly(cover.part or cover.item_class)
+
+    def _label(self, requirement: Requirement) -> str:
+        part = requirement.part
+        return requirement_name(part) if part else self._policy.class_label(requirement.item_class)
+
+
+def with_covers(document: Document, covers: Sequence[Cover]) -> Document:
+    """Also sets the document's kind from the covers. With none, it is unassigned."""
+    if tuple(covers) == document.covers:
+        return document
+    kinds = set(map(_kind, covers)) or {"other"}
+    if kinds == {_INSURANCE, "endorsement"}:  # a certificate may show its endorsements
+        kinds = {_INSURANCE}
+    if len(kinds) > 1:
+        raise OptionError("One document cannot be of two kinds. Keep the requirements of one.")
+    return document.model_copy(update={"kind": kinds.pop(), "covers": tuple(covers)})
+
+
+def values_of(cover: Cover) -> tuple[str, ...]:
+    """The names of the dates and limit that apply to this kind of cover."""
+    return _VALUES.get(_kind(cover), ("effective_on", "expires_on"))
+
+
+def _with(cover: Cover, values: dict[str, Any]) -> Cover:
+    return cover.model_copy(update=values)
+
+
+def _kind(cover: Cover) -> Kind:
+    if cover.part in trade_words()[0].classes[_INSURANCE].endorsements:
+        return "endorsement"
+    return _kinds().get(cover.item_class, "other")
+
+
+def _kinds() -> dict[str, Kind]:
+    """The kind of document that satisfies each class of requirement."""
+    return {words.item_class: kind for kind, words in wording().kinds.items() if kind != "endorsement"}
+
+
+def _parts(item_class: str) -> list[str]:
+    return [
+        part for own in trade_words() if item_class in own.classes for part in own.classes[item_class].parts
+    ]

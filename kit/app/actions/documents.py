@@ -1,0 +1,86 @@
+"""Accepting, rejecting and correcting the documents that came in. Each is an entry of the review log."""
+
+from datetime import date
+from typing import Any
+
+from kit.app.actions.corrections import boxes_kept, check_values, differences
+from kit.app.actions.recording import person, tidy_note
+from kit.domain.documents import Document
+from kit.domain.entries import Entry, EntryKind
+from kit.link.portfolio import Portfolio, Received
+from kit.workspace.database import WorkspaceError
+
+_SHORTEST_KEY = 4
+
+
+def find_document(portfolio: Portfolio, name: str) -> Received:
+    """By its key, the start of its key, or its file's name."""
+    wanted = name.strip().casefold()
+    tests = (
+        lambda document: document.key == wanted,
+        lambda document: wanted in _file_names(document),
+        lambda document: len(wanted) >= _SHORTEST_KEY and document.key.startswith(wanted),
+    )
+    for test in tests:
+        found = [one for one in portfolio.documents if test(one.document)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            listed = "".join(f"\n  {one.document.key}: {one.document.source}" for one in found)
+            raise WorkspaceError(f'"{name}" fits several documents. Give the key of one:{listed}')
+    raise WorkspaceError(f'The workspace has no document "{name}". To list them: hold-reason queue --all')
+
+
+def acceptance(
+    portfolio: Portfolio, received: Received, *, by: str, on: date | None = None, note: str | None = None
+) -> Entry:
+    """A check, made `on` that day, of each item that the document covers. It is not yet appended."""
+    items = portfolio.matches.loc[portfolio.matches["document"] == received.document.key, "item"]
+    # Record any deficiency on file now, so that accepting does not clear one that is found later.
+    flags = portfolio.items[["flag_status", "flag_on_file"]].take(items.to_numpy())
+    is_deficient = flags.isin(["deficient"]).any(axis=None)
+    flag = "deficient" if is_deficient else None
+    return _entry("acceptance", received, by, note, verified=on or date.today(), flag_on_file=flag)
+
+
+def rejection(received: Received, *, by: str, reason: str) -> Entry:
+    if not tidy_note(reason):
+        raise WorkspaceError("A document is rejected with a reason. Say what is wrong with it.")
+    return _entry("rejection", received, by, reason)
+
+
+def correction(received: Received, corrected: Document, *, by: str, note: str | None = None) -> Entry:
+    changes = differences(received.document, corrected)
+    if not changes:
+        raise WorkspaceError("There is nothing to correct: the document is already read so.")
+    check_values(corrected)
+    document = corrected.model_copy(update={"boxes": boxes_kept(received.document, corrected)})
+    is_same_payee = document.party == received.document.party
+    payee = received.payee_name if is_same_payee else document.party
+    said = " ".join(filter(None, [f"{'; '.join(changes)}.", note]))
+    return _entry("correction", received._replace(document=document, payee_name=payee), by, said)
+
+
+def _entry(kind: EntryKind, received: Received, by: str, note: str | None, **values: Any) -> Entry:
+    document, decision = received.document, received.decision
+    if decision:
+        raise WorkspaceError(
+            f"{document.source} is already {received.status}, by entry {decision.id}. Withdraw that first."
+        )
+    return Entry(
+        kind=kind,
+        recorded_by=person(by),
+        payee_name=received.payee_name
+        if received.payee_is_certain
+        else document.party or received.payee_name,
+        project=document.project,
+        document=document.key,
+        reading=document.model_dump_json(),
+        note=tidy_note(note),
+        **values,
+    )
+
+
+def _file_names(document: Document) -> set[str]:
+    whole = document.source.casefold()
+    return {whole, whole.rpartition(" > ")[2].rpartition("/")[2]}

@@ -1,0 +1,113 @@
+"""Edits to a policy. An invalid edit raises `PolicyError`, as it would in a policy file."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import pandas as pd
+
+from kit.errors import PolicyError
+from kit.policy import Policy
+from kit.text.money import parse_money
+
+Table = Literal["classes", "regimes"]
+
+NEW_WINDOW_DAYS = 30
+LIMITS_EXAMPLE = "GL = 1,000,000; auto = 500,000"
+_OVERRIDE = "days under "
+
+
+def override_column(regime: str) -> str:
+    return _OVERRIDE + regime
+
+
+def labels(policy: Policy, table: Table) -> dict[str, str]:
+    label = policy.class_label if table == "classes" else policy.regime_label
+    return {key: label(key) for key in getattr(policy, table)}
+
+
+def as_table(policy: Policy, table: Table) -> pd.DataFrame:
+    """A row for each class, with a column for each regime's own window; or a row for each regime."""
+    columns: dict[str, Any] = {"label": list(labels(policy, table).values())}
+    if table == "classes":
+        columns["window_days"] = pd.array([entry.window_days for entry in policy.classes.values()], "Int64")
+        for key, regime in policy.regimes.items():
+            columns[override_column(key)] = pd.array(list(map(regime.overrides.get, policy.classes)), "Int64")
+        columns["hold_critical"] = [entry.hold_critical for entry in policy.classes.values()]
+    columns["aliases"] = ["; ".join(entry.aliases) for entry in getattr(policy, table).values()]
+    if table == "classes":
+        columns["minimum_limits"] = [
+            "; ".join(f"{part} = {least:,}" for part, least in (entry.minimum_limits or {}).items())
+            for entry in policy.classes.values()
+        ]
+    return pd.DataFrame(columns)
+
+
+def with_cells(policy: Policy, table: Table, edited: Mapping[int, Mapping[str, Any]]) -> Policy:
+    """`edited` has the new values by row and column of `as_table`."""
+    content = policy.model_dump()
+    for row, cells in edited.items():
+        key = list(content[table])[int(row)]
+        for column, value in cells.items():
+            if column.startswith(_OVERRIDE):
+                overrides = content["regimes"][column.removeprefix(_OVERRIDE)]["overrides"]
+                overrides.pop(key, None)
+                overrides |= {} if value is None else {key: value}
+            elif column == "minimum_limits":
+                content[table][key][column] = _minimum_limits(value or "")
+            elif column == "aliases":
+                content[table][key][column] = list(filter(None, map(str.strip, (value or "").split(";"))))
+            else:
+                content[table][key][column] = value
+    return Policy.from_dict(content)
+
+
+def with_wording(policy: Policy, name: str, notice: str) -> Policy:
+    return policy.model_copy(update={"name": name.strip() or policy.name, "notice": notice.strip() or None})
+
+
+def with_added(policy: Policy, table: Table, name: str) -> Policy:
+    content, key = policy.model_dump(), "_".join(_given(name).lower().split())
+    if key in content[table]:
+        raise PolicyError(f'The policy already has "{name}". Choose another name.')
+    window = {"window_days": NEW_WINDOW_DAYS} if table == "classes" else {}
+    content[table][key] = {"label": _given(name), **window}
+    return Policy.from_dict(content)
+
+
+def with_renamed(policy: Policy, table: Table, key: str, name: str) -> Policy:
+    """It stays the same class or regime, and files that use its old name still find it."""
+    content = policy.model_dump()
+    entry = content[table][key]
+    aliases = dict.fromkeys([*entry["aliases"], labels(policy, table)[key]])
+    entry |= {"label": _given(name), "aliases": [alias for alias in aliases if alias != _given(name)]}
+    return Policy.from_dict(content)
+
+
+def without(policy: Policy, table: Table, key: str) -> Policy:
+    content = policy.model_dump()
+    if len(content[table]) == 1:
+        raise PolicyError("A policy needs at least one of these. Add another before you remove this one.")
+    del content[table][key]
+    if table == "classes":
+        for regime in content["regimes"].values():
+            regime["overrides"].pop(key, None)
+    return Policy.from_dict(content)
+
+
+def _minimum_limits(text: str) -> dict[str, int] | None:
+    limits = {}
+    for piece in filter(str.strip, text.split(";")):
+        part, _, amount = (side.strip() for side in piece.partition("="))
+        dollars = parse_money(amount)
+        if not part or dollars is None or dollars.amount % 1:
+            raise PolicyError(
+                f'The minimum limit "{piece.strip()}" cannot be read. Write it like: {LIMITS_EXAMPLE}'
+            )
+        limits[part] = int(dollars.amount)
+    return limits or None
+
+
+def _given(name: str) -> str:
+    if not name.strip():
+        raise PolicyError("The name is empty. Type one.")
+    return name.strip()

@@ -1,0 +1,66 @@
+"""What each file was recognised as, for the table on Your data."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kit.app.files.intake import Intake
+from kit.app.files.opening import OWN_OUTPUT
+from kit.domain.formatting import count
+from kit.read.tables.layout import Layout
+from kit.views.words import DOCUMENT
+
+
+class FileSummary(NamedTuple):
+    source: str
+    taken_for: str
+    payments: int | None  # None where it gave none
+    problems: str
+
+
+def file_summaries(intake: Intake) -> list[FileSummary]:
+    """A line for each document and each table, those with errors first."""
+    payments = intake.portfolio.payments["source"].value_counts()
+    problems_of = Counter((problem.source, problem.severity) for problem in intake.portfolio.problems)
+    lines = [
+        FileSummary(
+            source,
+            taken_for,
+            int(payments.get(source, 0)) or None,
+            ", ".join(
+                count(problems_of[source, kind], kind)
+                for kind in ("error", "warning")
+                if problems_of[source, kind]
+            ),
+        )
+        for source, taken_for in _sources(intake)
+    ]
+    return sorted(lines, key=lambda line: (not problems_of[line.source, "error"], line.source.casefold()))
+
+
+def _sources(intake: Intake) -> Iterator[tuple[str, str]]:
+    tables: defaultdict[str, list[Layout]] = defaultdict(list)
+    for layout in intake.layouts:
+        tables[layout.file].append(layout)
+    unread = set(intake.portfolio.unread)
+    letters = {letter.source for letter in intake.facts.letters}
+    kinds: defaultdict[str, list[str]] = defaultdict(list)
+    for document in intake.facts.documents:
+        kinds[document.source].append(DOCUMENT[document.kind])
+    for name, form in intake.formats.items():
+        if name in tables:
+            yield from (
+                (layout.source, f"{layout.taken_for.capitalize()} ({form})") for layout in tables[name]
+            )
+        elif name in unread:
+            yield name, f"Not a hold file ({form})" if form else "Could not be opened"
+        elif form == OWN_OUTPUT:
+            yield name, "An export, left out"
+        elif name in letters:
+            yield name, f"Letter ({form})"
+        elif name in kinds:
+            yield name, ", ".join(dict.fromkeys(kinds[name]))
+        elif name not in intake.portfolio.texts:
+            yield name, "E-mail with attachments"
+        else:
+            yield name, f"Hold file ({form})"

@@ -1,0 +1,1 @@
+"""One visitor's data, choices and view of it."""

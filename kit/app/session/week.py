@@ -1,0 +1,165 @@
+"""The weekly cycle for the app: what its pages show and offer for download."""
+
+from collections.abc import Callable, Hashable, Sequence
+from datetime import date
+from functools import partial
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+from kit.app.actions.exporting import Download
+from kit.app.actions.saving import save
+from kit.app.session.data import Data
+from kit.app.session.view import View
+from kit.decide.review import Review
+from kit.domain.entries import Entry
+from kit.domain.imports import in_force
+from kit.domain.moments import Moment
+from kit.domain.plain_values import python_rows
+from kit.formats.environment import user_home
+from kit.formats.pages import Progress
+from kit.report import lists
+from kit.report.case_file import case_file
+from kit.report.changes_report import FORMATS
+from kit.report.chase_drafts import TEMPLATE_FILE, Wording, draft, drafts
+from kit.report.exports import EXPORTS
+from kit.report.file_names import file_stem, zipped
+from kit.views.changes import Changes
+from kit.views.chase import Chase
+from kit.views.outstanding import outstanding
+from kit.views.story import Sought, Story
+from kit.views.trends import DayFigures, day_figures
+from kit.views.worklist import select
+from kit.workspace.history import History
+from kit.workspace.tracing import story
+from kit.workspace.workspace import Workspace
+
+T = TypeVar("T")
+
+_XLSX, _ZIP = EXPORTS["xlsx"].media_type, "application/zip"
+_CACHE_SIZE = 4
+
+# A workspace gives new `Data` whenever it changes, so these go out of date with it.
+_cache: WeakKeyDictionary[Data, dict[Hashable, Any]] = WeakKeyDictionary()
+
+
+def looks_back(view: View, workspace: Workspace) -> bool:
+    """Whether the visitor has chosen a date before the latest import."""
+    return view.as_of != view.data.now and any(
+        view.as_of < one.dated for one in in_force(workspace.imports())
+    )
+
+
+def changes_of(view: View, workspace: Workspace, since: date | None) -> Changes:
+    """Up to the judging date, through the filter."""
+
+    def compare() -> Changes:
+        history = History(workspace)
+        if looks_back(view, workspace):
+            known = Moment(view.as_of)
+            return history.changes_to(history.review_at(known), view.as_of, since, view.filters, known)
+        until = max([view.as_of, *(one.dated for one in in_force(history.imports))])
+        return history.changes_to(view.review, until, since, view.filters)
+
+    return _cached(view.data, (since, view.as_of, view.filtered_by, view.policy.to_json()), compare)
+
+
+def trends_of(view: View, workspace: Workspace, days: Sequence[date], progress: Progress) -> list[DayFigures]:
+    """The workspace caches the figures for all payments. With a filter, they are computed here."""
+
+    def figures() -> list[DayFigures]:
+        history, found = History(workspace), []
+        if not view.filtered_by:
+            return history.trends(days)
+        for done, day in enumerate(days):
+            progress("Comparing the hold reports", done, len(days))
+            then = history.review_at(Moment(day))
+            found.append(day_figures(then.narrowed(select(then, view.filters)), day))
+        return found
+
+    return _cached(view.data, (*days, view.filtered_by), figures)
+
+
+def story_of(data: Data, workspace: Workspace, sought: Sought) -> Story:
+    return _cached(data, sought, lambda: story(History(workspace), sought, today=data.now))
+
+
+def sought_at(view: View, position: int) -> Sought | None:
+    """None for a payment that has no reference to trace it by."""
+    (row,) = python_rows(view.portfolio.payments.take([position]))
+    project = row["subcontract"] or row["project_number"] or row["project"]
+    reference = row["application_ref"]
+    return Sought(reference, row["payee_number"] or row["payee_name"], project) if reference else None
+
+
+def to_act_on(view: View) -> Review:
+    """The payments that pass the filter, as they stand now under the saved policy. No preview is acted on."""
+    return (
+        view.baseline.take(view.shown.portfolio.payments["id"].to_numpy())
+        if view.filtered_by
+        else view.baseline
+    )
+
+
+def changes_downloads(changes: Changes) -> list[Download]:
+    labels = {"html": "One page to print", "xlsx": "Workbook"}
+    return [
+        Download(
+            label, partial(FORMATS[end], changes), f"changes-{changes.until}.{end}", EXPORTS[end].media_type
+        )
+        for end, label in labels.items()
+    ]
+
+
+def story_download(found: Story) -> Download:
+    name = file_stem("History of", found.latest.payment["application_ref"])
+    return Download("Download the history", partial(case_file, found), f"{name}.html", "text/html")
+
+
+def releases_download(log: Sequence[Entry], today: date) -> Download:
+    content = partial(lists.releases_workbook, log)
+    return Download("Download the releases for accounting", content, f"releases-{today}.xlsx", _XLSX)
+
+
+def drafts_download(chases: Sequence[Chase], sender: str, today: date) -> Download:
+    wording = Wording.load()
+    return Download(
+        "Download every draft",
+        lambda: zipped(drafts(chases, wording, sender, today)),
+        f"chase-{today}.zip",
+        _ZIP,
+    )
+
+
+def draft_of(chase: Chase, sender: str, today: date) -> tuple[str, Download]:
+    """Its text, and its file."""
+    message = draft(chase, Wording.load(), sender)
+    text = f"To: {message['To'] or ''}\nSubject: {message['Subject']}\n\n{message.get_content()}"
+    name = f"{file_stem(str(today), chase.payee)}.eml"
+    return text, Download("Download this draft", message.as_bytes, name, "message/rfc822")
+
+
+def chase_wording() -> str:
+    return str(Wording.load())
+
+
+def save_chase_wording(text: str) -> None:
+    Wording.from_bytes(text.encode(), "The wording")
+    user_home().mkdir(parents=True, exist_ok=True)
+    save([text.encode()], user_home() / TEMPLATE_FILE)
+
+
+def manager_lists_download(view: View) -> Download:
+    today = view.data.now
+
+    def content() -> bytes:
+        return zipped(lists.manager_lists(outstanding(to_act_on(view)), today))
+
+    return Download("Lists for the managers", content, f"managers-{today}.zip", _ZIP)
+
+
+def _cached(data: Data, key: Hashable, work: Callable[[], T]) -> T:
+    own = _cache.setdefault(data, {})
+    found = own[key] = own.pop(key, None) or work()
+    for old in list(own)[:-_CACHE_SIZE]:
+        own.pop(old, None)
+    return cast(T, found)

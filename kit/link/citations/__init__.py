@@ -1,0 +1,1 @@
+"""Which requirements apply to each payment, and which its hold cites."""

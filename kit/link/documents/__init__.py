@@ -1,0 +1,1 @@
+"""Which requirements the documents that came in are for."""

@@ -1,0 +1,124 @@
+"""Whether a document is of the kind, period and limit that an item needs.
+
+Whether it is in force depends on the judging date, so `kit.decide` checks that.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kit.domain.documents import Cover, Document
+from kit.domain.formatting import day
+from kit.link.documents.needs import Need
+from kit.reasons.requirements import Requirement, Requirements
+from kit.reasons.trade_words import part_labels
+from kit.text.periods import Period
+
+MAIN_COVERAGE = "general_liability"
+# For each kind of waiver that may be required, the kinds that satisfy it.
+_SATISFIED_BY = {
+    "conditional": {"conditional", "unconditional", "conditional_final", "unconditional_final"},
+    "unconditional": {"unconditional", "unconditional_final"},
+    "conditional_final": {"conditional_final", "unconditional_final"},
+    "unconditional_final": {"unconditional_final"},
+    "final": {"conditional_final", "unconditional_final"},
+}
+
+
+class Fit(NamedTuple):
+    shortfall: str | None = None  # why it falls short, in a sentence that can be sent to the payee
+    unread: str | None = None  # the value that could not be read, such as "expiry date"
+    also_needs: str | None = None  # what else it takes to clear the item
+
+
+def fits(document: Document, need: Need, requirements: Requirements) -> Iterator[tuple[Cover, Fit]]:
+    """Each of the document's covers that is for this need's requirement and part, with how well it fits."""
+    if document.kind == "lien_waiver":
+        found = [(cover, _waiver(cover, need, requirements)) for cover in document.covers]
+        yield from ((cover, fit) for cover, fit in found if fit is not None)
+        return
+    for cover in _covers_about(document, need, requirements):
+        if document.kind == "certified_payroll":
+            yield cover, _payroll(cover, need.period)
+        elif _is_endorsement(cover, requirements):
+            yield cover, Fit()
+        elif cover.expires_on is None and _must_show_expiry(document, need):
+            yield cover, Fit(unread="expiry date")
+        else:
+            yield cover, _limit(cover, requirements)
+
+
+def _covers_about(document: Document, need: Need, requirements: Requirements) -> list[Cover]:
+    covers = document.covers
+    if document.kind == "certificate_of_insurance" and not covers:  # its table could not be read
+        covers = (Cover(item_class=document.kind, part=need.part),)
+    given = [(cover, _requirement(cover, requirements)) for cover in covers]
+    if exact := [cover for cover, found in given if found == (need.item_class, need.part)]:
+        return exact
+    if need.part:
+        return []
+    # Plain "insurance" is answered by general liability, or else by whichever coverage ends first.
+    parts = [
+        cover
+        for cover, found in given
+        if found and found.item_class == need.item_class and not _is_endorsement(cover, requirements)
+    ]
+    main = [cover for cover in parts if cover.part == MAIN_COVERAGE]
+    return main or sorted(parts, key=lambda cover: (cover.expires_on is None, cover.expires_on))[:1]
+
+
+def _requirement(cover: Cover, requirements: Requirements) -> Requirement | None:
+    return requirements.exactly(cover.part or cover.item_class)
+
+
+def _is_endorsement(cover: Cover, requirements: Requirements) -> bool:
+    return requirements.is_endorsement(Requirement(cover.item_class, cover.part))
+
+
+def _must_show_expiry(document: Document, need: Need) -> bool:
+    always = document.kind in ("certificate_of_insurance", "licence")
+    return always or need.expires_on is not None or need.flag_status == "expired"
+
+
+def _limit(cover: Cover, requirements: Requirements) -> Fit:
+    given = _requirement(cover, requirements)
+    minimum = requirements.minimum_limits.get(given) if given else None
+    if not minimum:
+        return Fit()
+    if cover.limit is None:
+        return Fit(unread="limit")
+    if cover.limit < minimum:
+        what = f"{part_labels().get(cover.part, cover.part).lower()} " if cover.part else ""
+        return Fit(f"The {what}limit is ${cover.limit:,.0f}, and at least ${minimum:,} is required.")
+    return Fit()
+
+
+def _waiver(cover: Cover, need: Need, requirements: Requirements) -> Fit | None:
+    asked = Requirement(need.item_class, need.part)
+    wanted = next((kind for kind in _SATISFIED_BY if requirements.exactly(kind) == asked), None)
+    is_own_waiver = cover.part in (None, *_SATISFIED_BY)  # and not a supplier's
+    any_will_do = asked == requirements.exactly(cover.item_class)
+    if not (is_own_waiver and (wanted or any_will_do)) and asked != _requirement(cover, requirements):
+        return None
+    if need.period and cover.through and cover.through < need.period.end:
+        through, needed = day(cover.through), day(need.period.end)
+        return Fit(f"This waiver runs through {through}, and one through {needed} is needed.")
+    if wanted and cover.part is None:
+        return Fit(unread="kind of waiver")
+    if wanted and cover.part and cover.part not in _SATISFIED_BY[wanted]:
+        return Fit(f"This waiver is {_spelt(cover.part)}, and it needs to be {_spelt(wanted)}.")
+    is_final = cover.part in _SATISFIED_BY["final"]  # a final waiver has no through date
+    return Fit(unread="through date") if need.period and not (cover.through or is_final) else Fit()
+
+
+def _payroll(cover: Cover, period: Period | None) -> Fit:
+    if period is None:
+        return Fit()
+    if cover.through is None:
+        return Fit(unread="week")
+    if period.overlaps(Period(cover.through, is_month=False)):
+        return Fit(also_needs=f"the other weeks of {period.in_words}" if period.is_month else None)
+    return Fit(f"This payroll is for the week ending {day(cover.through)}, and {period.in_words} is needed.")
+
+
+def _spelt(part: str) -> str:
+    return part.replace("_", " ")

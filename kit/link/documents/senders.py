@@ -1,0 +1,75 @@
+"""Which payee a document is from."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import pandas as pd
+
+from kit.domain.documents import Document
+from kit.domain.names import name_key, word_key
+from kit.link.parties.payees import NearNames, Payees, loose_key, trading_names
+from kit.read.mapping import Mapping
+from kit.reasons.requirements import WORD
+
+_LOOK_ALIKES = {"rn": "m", "cl": "d", "vv": "w", "0": "o", "1": "l", "i": "l", "5": "s"}
+_LOOK_ALIKE = re.compile("|".join(_LOOK_ALIKES))
+_SHORTEST_FIRST_WORD = 4
+
+
+class Sender(NamedTuple):
+    payees: list[int]  # the one that it is certainly from, or those that it may be from
+    is_certain: bool = False
+
+
+class Senders:
+    def __init__(self, payees: Payees, payments: pd.DataFrame, mapping: Mapping) -> None:
+        self._payees, self._answered = payees, mapping.meanings("payees")
+        named = payments.dropna(subset=["payee", "payee_name"]).drop_duplicates("payee")
+        self.names: dict[int, str] = dict(zip(named["payee"].tolist(), named["payee_name"], strict=True))
+        self._by_name: defaultdict[str, set[int]] = defaultdict(set)
+        self._by_trading_name: defaultdict[str, set[int]] = defaultdict(set)
+        self._by_ocr_key: defaultdict[str, set[int]] = defaultdict(set)
+        for spelling, payee in payees.spellings():
+            if spelling.name:
+                self.names.setdefault(payee, spelling.name)
+                self._by_name[spelling.name].add(payee)
+                for side in trading_names(spelling.name):
+                    self._by_trading_name[loose_key(side)].add(payee)
+                    self._by_ocr_key[_ocr_key(side)].add(payee)
+        self._near = NearNames(self._by_name)
+
+    def of(self, document: Document) -> Sender:
+        """Either side of a "dba" counts. A similar name is only a suggestion, never certain."""
+        if (party := document.party) is None:
+            return Sender([])
+        if (payee := self._payees.find(party, party)) is not None:  # a person may give the vendor number
+            return Sender([payee], is_certain=True)
+        if word_key(party) in self._answered:
+            return Sender([])
+        sides = trading_names(party)
+        exact = {payee for side in sides for payee in self._called(side)}
+        if exact:
+            return Sender(sorted(exact), is_certain=len(exact) == 1)
+        near = {payee for name in self._near.near(party) for payee in self._by_name[name]}
+        misread = {payee for side in sides for payee in self._by_ocr_key.get(_ocr_key(side), ())}
+        return Sender(sorted(near | misread))
+
+    def mentioned_in(self, text: str) -> Sender:
+        """The payees whose whole name is in a file's name or an e-mail; failing that, whose first word is."""
+        whole, words = name_key(text), set(map(name_key, WORD.findall(text)))
+        first_words = {payee: name_key(name.split()[0]) for payee, name in self.names.items()}
+        found = [payee for payee, word in first_words.items() if word in words]
+        return Sender(
+            [payee for payee in found if loose_key(self.names[payee]) in whole]
+            or [payee for payee in found if len(first_words[payee]) >= _SHORTEST_FIRST_WORD]
+        )
+
+    def _called(self, name: str) -> set[int]:
+        payee = self._payees.find(name)
+        return self._by_trading_name.get(loose_key(name), set()) if payee is None else {payee}
+
+
+def _ocr_key(name: str) -> str:
+    """A key that ignores OCR's usual mistakes. "Tarn" read as "Tam" is too unlike for `NearNames` to find."""
+    return _LOOK_ALIKE.sub(lambda found: _LOOK_ALIKES[found[0]], loose_key(name))

@@ -1,0 +1,1 @@
+"""The requirements on file, each once."""

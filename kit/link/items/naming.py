@@ -1,0 +1,146 @@
+"""The items of every source, each once, with its class, part, period, scope and name."""
+
+import numpy as np
+import pandas as pd
+
+from kit.domain.columns import DATE, Ints, as_category, as_text, either, values_at
+from kit.domain.grouping import group_numbers, per_combination, per_value
+from kit.domain.masks import is_true
+from kit.domain.names import name_key, number_key
+from kit.domain.tables import only
+from kit.link.context import Context
+from kit.link.items.copies import Items, shared_once, without_repeats
+from kit.link.items.renewals import latest_cover
+from kit.link.parties.owners import KEYS, Owners, reference_keys
+from kit.link.parties.payments import Payments
+from kit.text.periods import parse_period
+
+WIDEST_FIRST = ["payee", "project", "subcontract", "payment"]
+
+
+def link_items(items: pd.DataFrame, payments: Payments, owners: Owners, context: Context) -> Items:
+    items = items.assign(payment=values_at(payments.of_hold, items["hold"]))
+    items = with_periods(_with_classes(_with_owners(items, payments.rows, owners), context), context)
+    items = latest_cover(items.assign(scope=_scopes(items)), context.requirements)
+    items = _named(items)
+    items = items.assign(ref=as_category(reference_keys(items["item_ref"])))
+    items = without_repeats(items, payments.rows, context)
+    chosen = context.mapping.checked_at_hold
+    checked_at_hold = context.comes_from(items, "tracker") if chosen is None else chosen
+    rows, own = shared_once(items.assign(checked_at_hold=items["no_check_date"] & checked_at_hold), context)
+    return Items(rows.assign(item_ref=as_text(rows["item_ref"])), own)
+
+
+def with_requirements(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """With the class and part that each `requirement` names. One that the policy lacks stays as written."""
+    found = {text: context.requirements.find(text) for text in rows["requirement"].unique().dropna()}
+    spellings = {name_key(text): text for text in reversed(found)}
+    classes = {text: one.item_class if one else spellings[name_key(text)] for text, one in found.items()}
+    parts = {text: one.part for text, one in found.items() if one}
+    return rows.assign(
+        item_class=per_value(rows["requirement"], classes.get, "category"),
+        part=per_value(rows["requirement"], parts.get, "category"),
+    )
+
+
+def with_periods(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """With `period` in one spelling, and its last day. One that is no month or day stays as written."""
+    written = rows["period"]
+    found = {
+        text: parse_period(text, context.usual_day, context.mapping.date_order)
+        for text in written.cat.categories
+    }
+    return rows.assign(
+        period=per_value(
+            written,
+            lambda text: str(found[text] or context.period_names.setdefault(number_key(text), text)),
+            "category",
+        ),
+        period_end=per_value(written, lambda text: (period := found[text]) and period.end, DATE),
+        period_written=written,
+    )
+
+
+def name_by_class(item_class: str | None, part: str | None, period: str | None) -> str:
+    within = ", ".join(filter(None, [part, period]))
+    return (item_class or "item") + (f" ({within})" if within else "")
+
+
+def _with_owners(items: pd.DataFrame, payments: pd.DataFrame, owners: Owners) -> pd.DataFrame:
+    """Adds the payee, job, contract and invoice keys, and an `owner` number for each combination of them.
+
+    An item listed under a payment takes that payment's keys. One with no payment and no payee is dropped.
+    """
+    is_own = items["hold"].notna()
+    keys = {key: values_at(payments[key], items["payment"]) for key in KEYS}
+    owner: Ints = np.zeros(len(items), np.int64)
+    if not is_own.all():
+        listed = owners.with_keys(items)
+        keys = {key: either(is_own, own, listed[key]) for key, own in keys.items()}
+        contract = listed["contract"].where(listed["invoice"].isna())
+        owner = group_numbers(listed["payee"], listed["job"], contract, listed["invoice"])
+    items = items.assign(**keys, owner=group_numbers(items["hold"], np.where(is_own, 0, owner)))
+    return only(items, items["payment"].notna() | (~is_own & keys["payee"].notna()))
+
+
+def _with_classes(items: pd.DataFrame, context: Context) -> pd.DataFrame:
+    in_policy = context.policy.class_names()
+    items = with_requirements(items, context)
+    answered = context.mapping.meanings("requirements")
+    settled = per_value(
+        items["requirement"],
+        lambda text: (
+            name_key(text) in in_policy
+            or (name_key(text) not in answered and bool(context.requirements.find(text)))
+        ),
+        "boolean",
+    )
+    in_table = context.comes_from(items)
+    context.ask(items, is_true(~settled) & in_table, "requirement", "requirements")
+    blank = items["requirement"].isna() & in_table
+    if blank.any():  # a row that could not be read at all has been reported already
+        told = {
+            (one.source, line) for one in context.problems if one.severity == "error" for line in one.lines
+        }
+        blank &= np.array([place not in told for place in zip(items["source"], items["line"], strict=True)])
+    context.report_rows(items, blank, "error", "no_requirement", "This row has no requirement. Fill it in.")
+    return items
+
+
+def _scopes(items: pd.DataFrame) -> "pd.Series[str]":
+    """The stated scope, or else the narrowest one that the item has a key for."""
+    has_key = {
+        "payment": items["hold"].notna() | items["invoice"].notna(),
+        "subcontract": items["contract"].notna(),
+        "project": items["job"].notna(),
+    }
+    codes = np.select(
+        [items["scope"].notna(), *has_key.values()],
+        [-1, *map(WIDEST_FIRST.index, has_key)],
+        WIDEST_FIRST.index("payee"),
+    )
+    scopes = pd.Series(pd.Categorical.from_codes(codes, pd.Index(WIDEST_FIRST)), index=items.index)
+    return scopes.fillna(items["scope"].cat.set_categories(WIDEST_FIRST))
+
+
+def _named(items: pd.DataFrame) -> pd.DataFrame:
+    """Names an item with no reference by its class. Repeats become "bond", "bond-2", widest scope first."""
+    if items["item_ref"].notna().all():
+        return items.assign(has_reference=True, has_namesake=False)
+    unnamed = only(items, items["item_ref"].isna())
+    period = unnamed["period_written"].groupby(unnamed["period"]).transform("first")
+    names = per_combination(unnamed[["item_class", "part"]].assign(period=period), name_by_class)
+    namesakes = group_numbers(unnamed["hold"], unnamed["payee"], names)
+    place = names.groupby(group_numbers(namesakes, unnamed["owner"])).cumcount().to_numpy().copy()
+    taken = np.zeros(len(unnamed), np.int64)
+    for scope in WIDEST_FIRST:
+        rows = np.flatnonzero(unnamed["scope"] == scope)
+        place[rows] += taken[namesakes[rows]]
+        np.maximum.at(taken, namesakes[rows], place[rows] + 1)
+    # The first keeps the bare name, so that it is still the same item when a second one turns up.
+    names += per_value(pd.Series(place, unnamed.index), lambda at: f"-{at + 1}" if at else "")
+    return items.assign(
+        item_ref=as_text(items["item_ref"]).fillna(names),
+        has_reference=items["item_ref"].notna(),
+        has_namesake=pd.Series(taken[namesakes] > 1, unnamed.index).reindex(items.index, fill_value=False),
+    )

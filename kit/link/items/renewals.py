@@ -1,0 +1,43 @@
+"""Renewals: of several rows for one insurance policy or licence, the one that expires last is the item."""
+
+import pandas as pd
+
+from kit.domain.columns import DAY, NO_DATE
+from kit.domain.grouping import group_numbers, per_value
+from kit.domain.masks import is_true
+from kit.domain.names import number_key
+from kit.reasons.requirements import Requirements
+
+RENEWAL_DAYS = 60  # a document that comes this close to an expiry date may be the renewal
+
+
+def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFrame:
+    """Drops the rows that were renewed, and keeps the dates of any gap in cover.
+
+    `covered_from` is the first day after the latest gap, and `previous_expiry` the last day before it.
+    """
+    items = items.assign(covered_from=items["effective_on"], previous_expiry=NO_DATE)
+    if items["expires_on"].isna().all():
+        return items
+    dated = items.dropna(subset=["expires_on", "item_class"])
+    # Two rows of plain "insurance" may be two coverages, unless they have one policy number.
+    is_vague = dated["part"].isna() & is_true(
+        per_value(dated["item_class"], requirements.has_parts, "boolean")
+    )
+    policy = per_value(dated["policy_number"], number_key).where(is_vague)
+    dated = dated.assign(
+        cover=group_numbers(dated["owner"], dated["item_class"], dated["part"], dated["period"], policy)
+    )
+    dated = dated[~is_vague | policy.notna()]
+    dated = dated[dated["cover"].duplicated(keep=False)].sort_values("expires_on", kind="stable")
+    if dated.empty:
+        return items
+
+    expiries = dated.groupby("cover")["expires_on"]
+    before = expiries.shift()
+    starts = dated.assign(previous_expiry=before)[before.isna() | (dated["effective_on"] > before + DAY)]
+    latest_start = starts.drop_duplicates("cover", keep="last").set_index("cover")
+    for name in ("covered_from", "previous_expiry"):
+        items.loc[dated.index, name] = latest_start.loc[dated["cover"], name].to_numpy()
+    # The row of a cover that has run out was rightly "expired", and says nothing about its renewal.
+    return items.drop(dated.index[dated["expires_on"] < expiries.transform("max")])

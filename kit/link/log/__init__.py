@@ -1,0 +1,1 @@
+"""Which payments and requirements the review log's entries are about."""

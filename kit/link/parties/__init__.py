@@ -1,0 +1,1 @@
+"""Who and what each row is about: its payee, job and payment."""

@@ -1,0 +1,74 @@
+"""Asks the user about payee names that may have been matched wrongly, or missed."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from kit.domain.facts import TableKind
+from kit.domain.names import word_key
+from kit.domain.plain_values import chosen_rows
+from kit.domain.problems import Problem, Question, quoted
+from kit.domain.remedies import REMEDY
+from kit.link.context import Context
+from kit.link.parties.payees import NearNames, Payees, Spelling, are_unlike
+
+_MESSAGES = {
+    "near_name": "Is {} the same payee as {} in {}? They were kept apart.",
+    "number_with_other_name": (
+        "{} has the same vendor number as {} in {}, so they were taken for one payee. Is that right?"
+    ),
+}
+
+
+def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) -> None:
+    """For each held payee: a similar name that was kept apart, or a very different one that was joined."""
+    if not context.sources("items", "tracker", "documents"):
+        return
+    with_payments = set(payments["payee"].dropna().tolist())
+    spellings_of: defaultdict[int, list[Spelling]] = defaultdict(list)
+    unmatched: defaultdict[str, list[Spelling]] = defaultdict(list)  # by name: those that have no payment
+    for spelling, payee in payees.spellings():
+        spellings_of[payee].append(spelling)
+        if spelling.name and payee not in with_payments:
+            unmatched[spelling.name].append(spelling)
+    if not unmatched and all(len(spellings) == 1 for spellings in spellings_of.values()):
+        return
+
+    held = payments[payments["payment_state"] != "not_held"].dropna(subset=["payee", "payee_name"])
+    ids, rows_of = held["id"].to_numpy(), held.groupby("payee").indices
+    kinds = {table.source: table.kind for table in context.tables}
+    near_names, answered = NearNames(unmatched), context.mapping.meanings("payees")
+    first_rows = chosen_rows(held, ~held["payee"].duplicated(), "payee", "payee_name", "source", "line")
+    for payee, name, source, line in first_rows:
+        own = spellings_of[payee]
+        settled = _settled_tables(own, kinds)
+        near = [
+            one for other in near_names.near(name) for one in unmatched[other] if one.table not in settled
+        ]
+        for code, found in (("near_name", near), ("number_with_other_name", _unlike_names(name, own))):
+            if not found:
+                continue
+            other_name, table = found[0].name or "", found[0].table
+            context.questions.append(Question("payees", name, source, line, other_name))
+            if answered.keys().isdisjoint({word_key(name), word_key(other_name)}):
+                said = _MESSAGES[code].format(quoted(name), quoted(other_name), table)
+                touched = tuple(ids[rows_of[payee]].tolist())
+                context.problems.append(
+                    Problem(source, line, "warning", f"{said} {REMEDY['near_name']}", code, payments=touched)
+                )
+
+
+def _settled_tables(own: Sequence[Spelling], kinds: Mapping[str, TableKind]) -> set[str]:
+    """The tables in which a similar name must be another payee.
+
+    This payee is already found there by its vendor number, on its one row of a tracker, or in a hold file.
+    """
+    return {one.table for one in own if one.number or kinds.get(one.table) in (None, "tracker")}
+
+
+def _unlike_names(name: str, own: Sequence[Spelling]) -> list[Spelling]:
+    """The spellings that share this name's vendor number, but look like another firm."""
+    if not any(one.name == name and one.number for one in own):
+        return []
+    return [one for one in own if one.name and one.number and are_unlike(name, one.name)]

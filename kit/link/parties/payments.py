@@ -1,0 +1,175 @@
+"""The holds of every source as payments. One that is given twice counts once."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from kit.domain.agreement import merge_copies
+from kit.domain.columns import Ints
+from kit.domain.facts import Facts
+from kit.domain.grouping import distinct_rows, group_count, group_numbers, per_combination, per_value
+from kit.domain.names import name_key, word_key
+from kit.domain.plain_values import python_rows, python_tuples
+from kit.domain.problems import Problem, Severity
+from kit.domain.records import ITEM_VALUES
+from kit.domain.remedies import REMEDY
+from kit.domain.tables import only
+from kit.link.context import Context
+from kit.link.parties.owners import Owners, reference_keys
+
+_COMPARED = [
+    "drawn_on",
+    "verification_regime",
+    "payment_state",
+    "hold_set_on",
+    "released_on",
+    "release_decided_by",
+    "amount_cents",
+    "hold_cited_refs",
+    "items",
+]
+
+
+class Payments(NamedTuple):
+    rows: pd.DataFrame
+    of_hold: "pd.Series[int]"  # null where a later copy of the hold replaces it
+
+
+def link_payments(facts: Facts, holds: pd.DataFrame, owners: Owners, context: Context) -> Payments:
+    """`holds` is `facts.holds` with the keys from `Owners.with_keys`."""
+    holds = _with_regimes(_with_usual_names(holds, owners, context), context)
+    group = _same_payment(holds)
+    payments = Payments(holds.assign(copies=1), pd.Series(group, dtype="Int64"))
+    if group_count(group) < len(holds):
+        payments = _merged(facts, holds, group, context)
+    return payments._replace(rows=payments.rows.assign(id=np.arange(len(payments.rows))))
+
+
+def _same_payment(holds: pd.DataFrame) -> Ints:
+    """Each hold's payment number.
+
+    One invoice number on two jobs or subcontracts is two payments. Holds with no number are never merged.
+    """
+    unnumbered = np.where(holds["invoice"].isna(), np.arange(len(holds)) + 1, 0)
+    invoice = group_numbers(holds["payee"], holds["job"], holds["invoice"], unnumbered)
+    if group_count(invoice) == len(holds):
+        return invoice
+    several = holds["contract"].groupby(invoice).transform("nunique") > 1
+    return group_numbers(invoice, holds["contract"].where(several))
+
+
+def _merged(facts: Facts, holds: pd.DataFrame, group: Ints, context: Context) -> Payments:
+    """Of two files for one payment, the later export is used. With no such dates, what differs is unknown."""
+    copies = holds.groupby(group)
+    count = copies["source"].transform("size")
+    # A second copy within one file may be text that the payee wrote, so its date is not trusted.
+    dated = (copies["drawn_on"].transform("count") == count) & (
+        copies["source"].transform("nunique") == count
+    )
+    kept = ~(dated & (holds["drawn_on"] < copies["drawn_on"].transform("max"))).to_numpy()
+    of_kept = group_numbers(group[kept])
+    rows, conflicts = merge_copies(_with_contents(facts, holds)[kept], of_kept, _COMPARED)
+    provisional = holds["provisional"][kept].groupby(of_kept).any().to_numpy()
+    rows = rows.assign(copies=np.bincount(of_kept), provisional=provisional)
+    payment = pd.Series(of_kept, group[kept]).groupby(level=0).first().to_numpy()[group]
+
+    repeated = (count > 1).to_numpy()
+    places = (holds["source"].astype("str") + ":" + holds["line"].astype("str"))[repeated]
+    places_of = places.groupby(payment[repeated]).agg(list)
+    merged = python_rows(rows.loc[places_of.index, ["source", "line", "application_ref", "copies"]])
+    differs = conflicts.loc[places_of.index].to_numpy()
+    for at, row, all_places, in_conflict in zip(places_of.index, merged, places_of, differs, strict=True):
+        others = [place for place in all_places if place != f"{row['source']}:{row['line']}"]
+        said = f"{row['application_ref']} is also in {', '.join(map(str, others))}. "
+        if differing := ", ".join(np.array(_COMPARED)[in_conflict]).replace("amount_cents", "amount_held"):
+            said += f"Neither is known to be later, so what differs is unknown: {differing}. Keep one."
+        else:
+            said += (
+                "This one was exported later, and is used."
+                if row["copies"] == 1
+                else "They agree, and count once."
+            )
+        severity: Severity = "error" if differing else "warning"
+        context.problems.append(
+            Problem(row["source"], row["line"], severity, said, "repeated_payment", payments=(at,))
+        )
+    return Payments(
+        rows.drop(columns=["hold_cited_refs", "items"]), pd.Series(payment, dtype="Int64").where(kept)
+    )
+
+
+def _with_contents(facts: Facts, holds: pd.DataFrame) -> pd.DataFrame:
+    """The holds with a checksum of their reasons and one of their items, so that copies can be compared."""
+
+    def checksums(rows: pd.DataFrame, hold: "pd.Series[int]") -> "pd.Series[int]":
+        sums = np.zeros(len(holds), np.uint64)
+        np.add.at(sums, hold.to_numpy(np.int64), pd.util.hash_pandas_object(rows, index=False).to_numpy())
+        return pd.Series(sums)
+
+    reasons, items = facts.reasons, facts.items.dropna(subset="hold")
+    said = reasons[["memo", "code"]].assign(reference=reference_keys(reasons["reference"]))
+    values = items[["requirement", "holding", "expires_on", *ITEM_VALUES[1:]]]
+    return holds.assign(
+        hold_cited_refs=checksums(said, reasons["hold"]),
+        items=checksums(values.assign(item_ref=reference_keys(items["item_ref"])), items["hold"]),
+    )
+
+
+def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> pd.DataFrame:
+    """Gives a payee or job one name in all tables: the first that they use for it, or else its number."""
+    if not context.tables:
+        return holds
+    in_table = context.comes_from(holds)
+    named = list(python_tuples(distinct_rows(only(holds[["job", "project"]], in_table))))
+    jobs = {job: name for job, name in reversed(named) if job and name}
+
+    def usual(names: Mapping[Any, str], *columns: str) -> "pd.Series[str]":
+        if not names and (written := holds[columns[1]]).notna().all():
+            return written
+        return per_combination(
+            holds[list(columns)].assign(in_table=in_table),
+            lambda key, name, number, is_listed: (names.get(key, name) if is_listed else name) or number,
+            "category",
+        )
+
+    return holds.assign(
+        payee_name=usual(owners.payees.usual_names(), "payee", "payee_name", "payee_number"),
+        project=usual(jobs, "job", "project", "project_number"),
+    )
+
+
+def _with_regimes(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """The payment's own regime, or else its project's in the mapping, or else the one given for all."""
+    policy, mapping = context.policy, context.mapping
+    in_policy, of_project, of_word = (
+        policy.regime_names(),
+        mapping.meanings("projects"),
+        mapping.meanings("regimes"),
+    )
+
+    def regime(written: str | None, unknown: bool, project: str | None, number: str | None) -> str | None:
+        if written:
+            return in_policy.get(name_key(of_word.get(word_key(written), written)), written)
+        answers = (of_project.get(word_key(name)) for name in (project, number) if name)
+        chosen = next(filter(None, answers), mapping.regime)
+        return None if unknown or not chosen else in_policy.get(name_key(chosen), chosen)
+
+    written = holds["verification_regime"]
+    columns = ["verification_regime", "verification_regime_unknown", "project", "project_number"]
+    regimes = per_combination(holds[columns], regime, "category")
+    in_table = context.comes_from(holds)
+    lacking = written.isna() & ~holds["verification_regime_unknown"] & in_table
+    not_in_policy = ~per_value(written, lambda name: name_key(name) in in_policy, "boolean").fillna(True)
+    context.ask(holds, lacking, "project", "projects")
+    context.ask(holds, not_in_policy & in_table, "verification_regime", "regimes")
+    context.report_rows(
+        holds,
+        lacking & regimes.isna() & (holds["payment_state"] != "not_held"),
+        "warning",
+        "no_regime",
+        "This payment has no project type, which sets how often to re-check. The policy has: "
+        f"{', '.join(map(policy.regime_label, policy.regimes))}. {REMEDY['no_regime']}",
+    )
+    return holds.assign(verification_regime=regimes)

@@ -1,0 +1,189 @@
+"""One column of a table, dictionary-encoded so that each distinct text is parsed only once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kit.domain.columns import FEW, categories
+from kit.domain.masks import marked
+from kit.domain.names import ref_key
+from kit.read.tables.arrays import BLANK, Ints, Mask
+
+_PLAIN = bytes(range(0x20, 0x7F)).replace(b'"', b"")
+_TIME_OF_DAY = r"^([\d/-]{8,10})[T ]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?Z?$"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    header: str
+    words: pa.Array  # the distinct texts, with their white space tidied
+    codes: npt.NDArray[np.integer]  # each row's position in `words`
+
+    @classmethod
+    def of(cls, header: str, cells: pa.ChunkedArray, line_break: str = " ") -> Self:
+        encoded = cells.dictionary_encode().combine_chunks()
+        column = cls(header, encoded.dictionary, encoded.indices.to_numpy().astype(np.intp))
+        return column.reworded(_tidy(column.words, line_break))
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str], header: str = "") -> Self:
+        return cls.of(header, pa.chunked_array([texts], pa.string()))
+
+    @classmethod
+    def blanks(cls, length: int, header: str = "") -> Self:
+        return cls(header, pa.array([""]), np.zeros(length, np.intp))
+
+    def reworded(self, words: pa.Array) -> Self:
+        """The column with `words` in place of its own, one for one. Equal ones are merged."""
+        if words.equals(self.words):
+            return self
+        encoded = words.dictionary_encode()
+        return type(self)(self.header, encoded.dictionary, encoded.indices.to_numpy()[self.codes])
+
+    def rewritten(self, rewrite: Callable[[str], str]) -> Self:
+        return self.replaced([rewrite(text) for text in self.texts])
+
+    def replaced(self, texts: Sequence[str]) -> Self:
+        return self.reworded(pa.array(texts, pa.string()))
+
+    def filled_from(self, other: Self) -> Self:
+        """The column with the other's cells in its blanks."""
+        return self._of_cells(pc.if_else(self.blank, other._cells, self._cells))
+
+    def joined(self, other: Self, separator: str) -> Self:
+        """Each cell followed by the other column's, unless that is blank or the same."""
+        same = np.asarray(pc.equal(self._cells, other._cells), bool)
+        both = pc.binary_join_element_wise(self._cells, other._cells, separator)
+        cells = pc.if_else(self.blank | other.blank | same, self._cells, both)
+        return self._of_cells(cells).filled_from(other)
+
+    @property
+    def _cells(self) -> pa.Array:
+        return self.words.take(self.codes).cast(pa.string())
+
+    def _of_cells(self, cells: pa.Array) -> Self:
+        encoded = cells.dictionary_encode()
+        return type(self)(self.header, encoded.dictionary, encoded.indices.to_numpy())
+
+    def without(self, texts: Sequence[str]) -> Self:
+        """The column with these texts made blank."""
+        if not (texts := [text for text in texts if text]):
+            return self
+        unwanted = pc.is_in(self.words, pa.array(texts, pa.string()))
+        return self.reworded(pc.if_else(unwanted, "", self.words)) if unwanted.true_count else self
+
+    def without_point_zero(self) -> Self:
+        """Turns 1181.0 back into 1181, if an export has written every reference as a number."""
+        if pc.ends_with(self.words, ".0").true_count < len(self.words) - self.blank.any():
+            return self
+        return self.reworded(pc.replace_substring_regex(self.words, r"^(\d+)\.0$", r"\1"))
+
+    @cached_property
+    def without_times(self) -> Self:
+        """Times of day would make every cell of a column of dates distinct."""
+        return self.reworded(pc.replace_substring_regex(self.words, _TIME_OF_DAY, r"\1"))
+
+    def take(self, rows: npt.NDArray[np.integer]) -> Self:
+        """Only these rows. Texts that they do not use are dropped, so that a total's is never parsed."""
+        codes = self.codes.take(rows)
+        if (used := marked(codes, len(self.words))).all():
+            return type(self)(self.header, self.words, codes)
+        return type(self)(self.header, self.words.filter(used), (np.cumsum(used) - 1).take(codes))
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(self.words.to_pylist())
+
+    def text(self, row: int) -> str:
+        return str(self.words[self.codes[row]].as_py())
+
+    def texts_at(self, rows: Ints) -> list[str]:
+        return list(self.words.take(self.codes[rows]).to_pylist())
+
+    @cached_property
+    def first_rows(self) -> Ints:
+        """The first row that has each word."""
+        first = np.zeros(len(self.words), np.int64)
+        first[self.codes[::-1]] = np.arange(len(self.codes))[::-1]
+        return first
+
+    @cached_property
+    def blank(self) -> Mask:
+        return self.equals("")
+
+    def equals(self, text: str) -> Mask:
+        return self._rows_of(pc.equal(self.words, text))
+
+    def is_any(self, texts: Sequence[str]) -> Mask:
+        return self._rows_of(pc.is_in(self.words, pa.array(texts, pa.string())))
+
+    def matches(self, pattern: str) -> Mask:
+        return self._rows_of(self._search(pattern))
+
+    def _search(self, pattern: str) -> pa.BooleanArray:
+        """Which words match. Usually none does, and one search of them all as lines is quicker to tell."""
+        lines = pc.binary_join(pa.ListArray.from_arrays([0, len(self.words)], self.words), "\n")
+        if not pc.match_substring_regex(lines, f"(?m){pattern}", ignore_case=True).true_count:
+            return pa.repeat(False, len(self.words))
+        return pc.match_substring_regex(self.words, pattern, ignore_case=True)
+
+    def _rows_of(self, is_wanted: pa.BooleanArray) -> Mask:
+        """The rows that have one of the wanted words. Mostly that is none of them, or all."""
+        if not is_wanted.true_count:
+            return np.zeros(len(self.codes), bool)
+        if not is_wanted.false_count:
+            return np.ones(len(self.codes), bool)
+        return np.take(np.asarray(is_wanted, bool), self.codes)
+
+    def matching(self, pattern: str) -> list[str]:
+        """The distinct texts that match."""
+        return list(self.words.filter(self._search(pattern)).to_pylist())
+
+    def per_row(self, per_word: Any) -> Ints:
+        """Expands a value for each distinct text into a value for each row."""
+        return np.take(np.asarray(per_word, np.int64), self.codes)
+
+    def keys(self, key: Callable[[str], str]) -> Ints:
+        """A number for each distinct key, or BLANK."""
+        return np.where(self.blank, BLANK, self.rewritten(key).codes.astype(np.int64))
+
+    def reference_keys(self) -> Ints:
+        """`keys(ref_key)`, but quick for plain references, which are nearly all distinct."""
+        if pc.string_is_ascii(self.words).false_count:
+            return self.keys(ref_key)
+        return np.where(self.blank, BLANK, self.reworded(pc.ascii_upper(self.words)).codes.astype(np.int64))
+
+    def categorical(self) -> pd.Categorical:
+        """Null where it is blank."""
+        filled = np.asarray(pc.not_equal(self.words, ""), bool)
+        names = self.words.filter(filled)
+        if len(names) <= FEW:
+            kind = categories(tuple(names.to_pylist()))
+        else:
+            kind = pd.CategoricalDtype(pd.Index(pd.Series(names, dtype="str")))
+        codes = np.where(filled, np.cumsum(filled) - 1, -1)
+        return pd.Categorical.from_codes(codes, dtype=kind, validate=False).take(self.codes)
+
+    def strings(self) -> "pd.Series[str]":
+        return pd.Series(self.words.take(pa.array(self.codes, mask=self.blank)), dtype="str")
+
+
+def _tidy(words: pa.Array, line_break: str) -> pa.Array:
+    characters = words.buffers()[2].to_pybytes() if len(words) else b""
+    if characters.translate(None, _PLAIN) or b"  " in characters:  # plain text skips the slow patterns
+        for pattern, replacement in (
+            (r"[^\P{Cf}\x{200c}\x{200d}]", ""),  # invisible marks, but not the joiners that scripts need
+            (r'^="(.*)"$', r"\1"),  # how exports keep Excel from changing a value
+            (r"(\S)\s*[\r\n]\s*(\S)", rf"\1{line_break}\2"),
+            (r"[\s\pZ]+", " "),
+        ):
+            words = pc.replace_substring_regex(words, pattern, replacement)
+        words = pc.utf8_normalize(words, "NFC")
+    return pc.ascii_trim_whitespace(words)

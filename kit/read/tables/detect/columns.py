@@ -1,0 +1,136 @@
+"""The field that each column could give, judged by its name and, if that is ambiguous, by its cells."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kit.domain.names import name_key, word_key
+from kit.formats.sheet import Sheet
+from kit.read.options import ReadOptions
+from kit.read.tables.detect import content
+from kit.read.tables.detect.content import Cells
+from kit.read.tables.detect.headers import Header
+from kit.read.tables.detect.headings import read_heading
+from kit.read.tables.detect.labels import Label
+from kit.read.tables.fields import JOB, OWNER, Field
+from kit.read.tables.grid import filled, tidy_rows
+from kit.read.vocabulary import ColumnName, status_key
+
+_MAPPED = -1  # a rank ahead of every name in the vocabulary
+_BY_CELLS = 100_000  # and one behind them all
+_NUMBER_OF: dict[Field, Field] = {"payee_name": "payee_number", "project": "project_number"}
+_SAMPLE_ROWS = 200
+
+
+@dataclass(eq=False)
+class Candidate:
+    """A column, with a sample of its cells and the field that it may give."""
+
+    at: int
+    name: str
+    label: Label
+    cells: Cells
+    meaning: ColumnName | None = None
+    is_mapped: bool = False  # to a field, or to none
+
+    @property
+    def field(self) -> Field | None:
+        return self.meaning.field if self.meaning else None
+
+    def take_for(self, field: Field) -> None:
+        self.meaning = ColumnName(field, _BY_CELLS + self.at, obvious=True)
+
+
+def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[Candidate]:
+    mapped = options.mapping.columns_for(header.names)
+    columns = []
+    for at, cells in enumerate(_samples(sheet, header)):
+        column = Candidate(at, header.names[at], header.labels[at], cells)
+        keys = map(word_key, (column.name, *column.label.parts[1:][-1:]))
+        if answered := next((key for key in keys if key in mapped), None):
+            field = mapped[answered]
+            column.meaning, column.is_mapped = ColumnName(field, _MAPPED, True) if field else None, True
+        elif column.name:
+            _read_name(column, options)
+        columns.append(column)
+    _settle_state_columns(columns, options)
+    _tell_numbers_from_names(columns, options)
+    return columns
+
+
+def _samples(sheet: Sheet, header: Header) -> Iterator[Cells]:
+    """Each column's first cells, from the fuller rows: captions and totals say nothing about a column."""
+    rows = tidy_rows(sheet, header.body.start, header.body[:_SAMPLE_ROWS].stop)
+    most = max(map(filled, rows), default=0)
+    full = [row for row in rows if filled(row) > min(most // 2, 3)]
+    for at in range(len(header.names)):
+        again = {"", *(row[at] for row in header.rows)}
+        cells = (row[at][:300] for row in full if row[at] not in again)
+        yield [cell for cell in cells if cell == "-" or cell.strip("-=_ ")]
+
+
+def _read_name(column: Candidate, options: ReadOptions) -> None:
+    words, parts = options.words, column.label.parts
+    names = [" ".join(parts)]
+    if len(parts) > 1:
+        bands = (read_heading(band, options) for band in parts[:-1])
+        leaf = words.column_name(parts[-1])
+        if (leaf and leaf.field in OWNER) or not any(band.requirements or band.period for band in bands):
+            names.append(parts[-1])
+    for name in names:
+        column.meaning = words.column_name(name)
+        choices = words.columns_by_cells(name)
+        fitting = next((field for field in choices if content.fits(field, column.cells, options)), None)
+        if fitting and fitting != column.field:
+            column.take_for(fitting)
+        if column.meaning or choices:
+            break
+    if column.field == "subcontract" and content.are_marks(column.cells, options):
+        column.meaning = None  # it says whether the subcontract is signed
+    if column.field == "retainage" and any(cell.endswith("%") for cell in column.cells):
+        column.meaning = None
+
+
+def _settle_state_columns(columns: list[Candidate], options: ReadOptions) -> None:
+    """A "Status" may be the payment's state or the item's status, and a "State" may hold "TX"."""
+    fields = {column.field for column in columns}
+    has_on_hold, has_items = (
+        "on_hold" in fields,
+        not fields.isdisjoint(("item_class", "item_ref", "last_verified")),
+    )
+    for column in (column for column in columns if not column.is_mapped):
+        key, has_states = name_key(column.name), content.fits("payment_state", column.cells, options)
+        has_flags = has_items and any(status_key(cell) in options.words.flags for cell in column.cells)
+        if key == "status" and has_states and not has_flags:
+            column.take_for("payment_state")
+        if key == "released" and content.fits("on_hold", column.cells, options):
+            column.take_for("payment_state")  # as yes or no
+        geographic = key == "state" and all(len(cell) == 2 for cell in column.cells)
+        if column.field == "payment_state" and not has_states and (has_on_hold or geographic):
+            column.meaning = None
+
+
+def _tell_numbers_from_names(columns: list[Candidate], options: ReadOptions) -> None:
+    """A "Vendor" or "Job" may hold codes, with the name beside it under "Name" or "Description"."""
+    named = [column for column in columns if column.name]
+    for field, number in _NUMBER_OF.items():
+        coded = [c for c in named if c.field == field and not c.is_mapped and content.are_codes(c.cells)]
+        has_name = any(column.field == field and column not in coded for column in named)
+        for left, column in zip([None, *named], named, strict=False):
+            may_name = field in options.words.columns_beside_numbers(column.label.parts[-1])
+            if has_name or column.is_mapped or not may_name or column.field in OWNER:
+                continue
+            if left and (left.field == number or left in coded):
+                has_name = _names_each(left, column)
+            else:
+                is_numbered = all(content.mostly(one.cells, str.isdecimal) for one in coded)
+                has_name = field == "payee_name" and is_numbered and not (left and left.field in JOB)
+            if has_name:
+                column.take_for(field)
+        for column in coded:
+            if has_name or (field == "payee_name" and all(map(str.isdecimal, column.cells))):
+                column.take_for(number)
+
+
+def _names_each(codes: Candidate, names: Candidate) -> bool:
+    """A "Description" beside a job's number is its name only if it varies no more than the number does."""
+    return len(set(names.cells)) <= len(set(codes.cells)) or name_key(names.label.parts[-1]) == "name"

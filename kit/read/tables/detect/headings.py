@@ -1,0 +1,157 @@
+"""What the words of a header say about a requirement: "GL Exp" is general liability's expiry date."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple, get_args
+
+from kit.domain.names import name_key
+from kit.read.options import ReadOptions
+from kit.read.tables.detect.labels import Label
+from kit.read.tables.fields import HeaderWord
+from kit.read.vocabulary import spaced
+from kit.reasons.requirements import WORD
+from kit.text.periods import PERIOD
+
+_PERIOD = re.compile(
+    rf"""(?: \b(?:w/?e | w(?:ee)?k\.?\ end(?:ing|ed)?)[.:]?\ ? )? {PERIOD.pattern}
+    | \b(?:pay\ ?app | app(?:lication)? | draw | week | wk | payment | req | period)
+      \ ?(?:\#|no\.?)?\ ?\d\d?(?![\d/.-])""",
+    PERIOD.flags,
+)
+_REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_LISTED = re.compile(r"[/&,+]| and ", re.IGNORECASE)
+_YEAR_OR_STATE = re.compile(r"20\d\d|[A-Z]{2}")
+# With one of these, "Union Letter" may be a requirement though "Union" is not.
+_DOCUMENT_WORD = re.compile(
+    r"(?i)\b(?:letter|analysis|registration|plan|agreement|affidavit|permit|report)\b"
+)
+_FROM_A_BAND: set[HeaderWord | None] = {"expiry", "start", "received", "check", "lacking"}
+_LONGEST = 120  # characters; anything longer is a note
+
+
+class Heading(NamedTuple):
+    requirements: tuple[str, ...] = ()  # the words that name each one
+    role: HeaderWord | None = None
+    period: str | None = None
+    unknown: str = ""  # if it names no known requirement, the words that may name an unknown one
+
+
+def read_label(label: Label, subject: str | None, options: ReadOptions) -> Heading:
+    """Reads a header cell with the bands above it. The lowest wins, and bands fill in what it lacks.
+
+    `subject` is the requirement that the whole sheet is about, if any.
+    """
+    known, whole = options.requirements, read_heading(label.text, options)
+    if whole.requirements == (label.text,) and (len(label.parts) == 1 or known.exactly(label.text)):
+        return whole
+    leaf, *bands = (read_heading(part, options) for part in reversed(label.parts))
+    of_band = next((band.requirements for band in bands if band.requirements), ())
+    own = read_heading(" ".join(label.own), options).requirements
+    if not own or [*map(known.find, own)] == [*map(known.find, leaf.requirements)]:
+        own = leaf.requirements  # but not for "Auto" over "Liability"
+    names = _short_name(label, of_band, subject, options) or own or (() if leaf.unknown else of_band)
+    unknown = "" if names else next((part.unknown for part in (leaf, *bands) if part.unknown), "")
+    role = leaf.role or next((band.role for band in bands if band.role in _FROM_A_BAND), None)
+    period = _period(label, [leaf, *bands])
+    if found := names and known.find(names[0]):  # a band may have run on past its own columns
+        if role == "expiry" and not leaf.role and not known.expires(found):
+            role = None
+        if not known.is_periodic(found.item_class) and (known.expires(found) or not leaf.period):
+            period = None
+    return Heading(names, role, period, unknown)
+
+
+@lru_cache(maxsize=4096)
+def read_heading(text: str, options: ReadOptions) -> Heading:
+    if len(text) > _LONGEST:
+        return Heading(role="ignored")
+    if options.requirements.exactly(text) and not re.search("[#%$]", text):
+        return Heading((text,))
+    period = _PERIOD.search(text.replace("_", " "))
+    if period:
+        text = f"{text[: period.start()]} {text[period.end() :]}"
+    heading = _read(text, options)
+    if (heading.unknown or heading.role in ("ignored", "required")) and _REMARK.search(text):
+        bare = _read(_REMARK.sub(" ", text), options)  # as in "GL ($1M min)"
+        heading = bare if bare.requirements else heading
+    return heading._replace(period=period[0] if period else None)
+
+
+def requirement_in(texts: Sequence[str], options: ReadOptions) -> str | None:
+    """The words for the requirement that a title or a tab's name is about, from the first that names one."""
+    for text in texts:
+        if named := _named(spaced(text[:_LONGEST]), options)[0]:
+            return named
+    return None
+
+
+def _period(label: Label, headings: Sequence[Heading]) -> str | None:
+    """A month's year may stand in a band above it."""
+    period = next((heading.period for heading in headings if heading.period), None)
+    year = next((part for part in label.parts if re.fullmatch(r"20\d\d", part)), None)
+    return f"{period} {year}" if period and year and period.isalpha() else period
+
+
+def _short_name(
+    label: Label, of_band: tuple[str, ...], subject: str | None, options: ReadOptions
+) -> tuple[str, ...]:
+    """Expands letters such as "CP". They name a part only under a band or title that names its class."""
+    known, leaf = options.requirements, label.parts[-1]
+    within = known.find(of_band[0] if of_band else subject or "")
+    if within is None or (known.find(leaf) and not (of_band and len(label.own) > 1)):
+        return ()
+    names = options.words.short_names.get(name_key(leaf), ())
+    return tuple(
+        name for name in names if (found := known.find(name)) and found.item_class == within.item_class
+    )
+
+
+def _read(text: str, options: ReadOptions) -> Heading:
+    kinds, text = options.words.header_words, spaced(text)
+    named, rest = _named(text, options)
+    roles = {kinds.get(name_key(word)) for word in rest}
+    role: HeaderWord | None = next((one for one in get_args(HeaderWord) if one in roles - {"filler"}), None)
+    if named and all(name_key(word) in kinds or _YEAR_OR_STATE.fullmatch(word) for word in rest):
+        return Heading((named,), role)
+    naming = WORD.sub(lambda word: "" if name_key(word[0]) in kinds else word[0], text)
+    if several := _several(naming, options):
+        return Heading(several, role)
+    if "aside" in roles:
+        role = (None if role == "aside" else role) if _DOCUMENT_WORD.search(text) else "ignored"
+    if not WORD.search(re.sub(r"\b20\d\d\b", "", naming)):
+        return Heading(role=role)
+    if (
+        role is None
+        and (alike := options.requirements.find(named or ""))
+        and options.requirements.expires(alike)
+    ):
+        role = "expiry"  # "Cyber Liability" is no general liability, but it too expires
+    kept = [word for word in text.split() if kinds.get(name_key(word)) in (None, "value", "filler", "aside")]
+    return Heading(role=role, unknown=" ".join(kept) or text)
+
+
+def _named(text: str, options: ReadOptions) -> tuple[str | None, list[str]]:
+    """The words that name the one requirement in a text, and its other words."""
+    requirement, rest = options.requirements.named_in(text)
+    if requirement is None:
+        return None, rest
+    others = set(rest)
+    words = " ".join(word for word in text.split() if not others.issuperset(WORD.findall(word))).strip(
+        " :?()"
+    )
+    return words if options.requirements.find(words) == requirement else requirement.key, rest
+
+
+def _several(text: str, options: ReadOptions) -> tuple[str, ...]:
+    """The requirements in a header that names two: both in "GL / Auto", only the endorsement in "GL AI"."""
+    known = options.requirements
+    listed = [part.strip(" -:()?") for part in _LISTED.split(text) if WORD.search(part)]
+    if all(map(known.find, listed)):
+        return tuple(listed)
+    words = WORD.findall(text)
+    for cut in range(1, len(words)):
+        halves = {half: known.find(half) for half in (" ".join(words[:cut]), " ".join(words[cut:]))}
+        if all(halves.values()):
+            return tuple(half for half, found in halves.items() if found and known.is_endorsement(found))
+    return ()

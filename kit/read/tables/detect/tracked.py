@@ -1,0 +1,176 @@
+"""A tracker's requirements, each with the columns that describe it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from kit.domain.names import name_key
+from kit.read.options import ReadOptions
+from kit.read.tables.detect import content
+from kit.read.tables.detect.columns import Candidate
+from kit.read.tables.detect.headings import Heading, read_label, requirement_in
+from kit.read.tables.fields import HOLD, HOLD_SIGNS, OWNER, VALUE_ROLES, Field, HeaderWord, Role
+from kit.read.tables.layout import Tracked
+from kit.reasons.requirements import Requirement
+
+# If a tracker has just one column for one of these, it is about the payee and not about one requirement.
+_WHOLE_ROW_FIELDS: set[Field | None] = {"flag_status", "complied", "overall_status", "last_verified"}
+
+
+@dataclass(eq=False)
+class _Group:
+    name: str
+    requirement: Requirement | None  # None where it fits no class
+    period: str | None
+    columns: dict[Role, Candidate] = field(default_factory=dict)
+
+    def add(self, role: Role | None, column: Candidate) -> None:
+        if role:
+            self.columns.setdefault("status" if role == "value" and role in self.columns else role, column)
+
+
+def find_tracked(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> list[Tracked]:
+    """`context` is the tab's name, the titles and the file's name, which may say what the columns are for."""
+    fields = {column.field for column in columns}
+    naming = [column for column in columns if column.field in ("item_class", "item_ref")]
+    if any(column.is_mapped or content.fits("item_class", column.cells, options) for column in naming):
+        return []  # it has a row for each item
+    groups = _Grouper(
+        [column for column in columns if column.name], [] if naming else context, options
+    ).groups
+    if naming or ("application_ref" in fields and fields & HOLD_SIGNS):
+        # Among the columns of another kind of table, only those count that are plainly a tracker's.
+        groups = [group for group in groups if group.requirement and _has_own_marks(group, options)]
+    if naming and len(groups) < 2:
+        return []
+    return [
+        Tracked(g.name, g.period, {role: column.name for role, column in g.columns.items()}) for g in groups
+    ]
+
+
+def _has_own_marks(group: _Group, options: ReadOptions) -> bool:
+    return any(
+        not column.field and content.are_marks(column.cells, options) for column in group.columns.values()
+    )
+
+
+class _Grouper:
+    """Groups a tracker's columns by requirement and period, working from left to right."""
+
+    def __init__(self, columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> None:
+        self._options, self._known = options, options.requirements
+        self._subject = requirement_in(context, options)
+        self._name_of_sheet = next(iter(context), "")
+        self._uses = Counter(name_key(column.label.parts[-1]) for column in columns)
+        self._all: list[_Group] = []
+        self._latest: dict[tuple[Requirement | str, str | None], _Group] = {}
+        self._to_the_left: list[_Group] = []
+        headings = [read_label(column.label, self._subject, options) for column in columns]
+        self._names_any = any(heading.requirements or heading.period for heading in headings)
+        for column, heading in zip(columns, headings, strict=True):
+            if not (column.is_mapped and column.field in (None, *OWNER, *HOLD)):
+                self._add(column, heading)
+        self.groups = self._usable_groups()
+        self._share_checks()
+
+    def _add(self, column: Candidate, heading: Heading) -> None:
+        words = self._options.words
+        is_general_ledger = heading.requirements and words.is_ignored(column.name) and heading.role is None
+        if column.field in (*OWNER, "period") or is_general_ledger:  # as in "GL Code"
+            self._to_the_left = []
+        elif heading.requirements or (heading.period and not heading.unknown):
+            names = heading.requirements or (self._subject or self._name_of_sheet,)
+            self._to_the_left = [self._place(column, name, heading.period, heading.role) for name in names]
+        elif heading.unknown and not column.field:
+            if heading.role != "ignored" and not words.is_ignored(column.label.parts[-1]):
+                self._to_the_left = [self._place(column, heading.unknown, heading.period, heading.role)]
+        elif column.field not in HOLD or (heading.role == "date" and not heading.unknown):
+            self._add_unnamed(column, heading.role)
+
+    def _place(self, column: Candidate, name: str, period: str | None, word: HeaderWord | None) -> _Group:
+        """Adds the column to its requirement's group. A second column in the same role starts a new group."""
+        requirement = self._known.find(name)
+        key, role = (requirement or name_key(name), period), self._role(column, requirement, word)
+        group = self._latest.get(key)
+        if group is None or (role in group.columns and word != "value"):
+            group = self._latest[key] = _Group(name, requirement, period)
+            self._all.append(group)
+        group.add(role, column)
+        return group
+
+    def _add_unnamed(self, column: Candidate, word: HeaderWord | None) -> None:
+        """A column such as "Expires" belongs to the requirement on its left, or else to the sheet's."""
+        if self._subject and not self._names_any:
+            if column.field != "last_verified" and (word or column.field in _WHOLE_ROW_FIELDS):
+                self._place(column, self._subject, None, word or "value")
+            return
+        if column.field in _WHOLE_ROW_FIELDS and self._uses[name_key(column.label.parts[-1])] == 1:
+            return
+        groups = self._to_the_left
+        if word == "expiry" and not any(map(self._lacks_expiry, groups)):
+            groups = [group for group in self._all if self._lacks_expiry(group)][-1:] or groups
+        for group in groups if word else ():
+            group.add(self._role(column, group.requirement, word), column)
+
+    def _lacks_expiry(self, group: _Group) -> bool:
+        may_expire = group.requirement is None or self._known.expires(group.requirement)
+        return may_expire and "expiry" not in group.columns
+
+    def _role(
+        self, column: Candidate, requirement: Requirement | None, word: HeaderWord | None
+    ) -> Role | None:
+        expires = requirement is not None and self._known.expires(requirement)
+        periodic = requirement is not None and self._known.is_periodic(requirement.item_class)
+        has_dates = content.mostly(column.cells, content.is_date)
+        has_marks = content.are_marks(column.cells, self._options)
+        match word:
+            case "ignored" | "filler":
+                return None
+            case "aside":
+                return "value" if has_marks else None
+            case "due":
+                return "expiry" if expires else None
+            case "through":
+                return "through" if periodic else "expiry"
+            case "date":
+                return (
+                    "expiry"
+                    if requirement and expires and not self._known.is_endorsement(requirement)
+                    else "received"
+                )
+            case "policy_number" if not has_marks:
+                return "policy_number" if expires else None
+            case "check" if column.cells and not has_dates:
+                return "status" if has_marks else None
+            case "lacking" | "exempt" | "required" if has_dates:
+                return "expiry" if expires else None
+            case None | "value" | "policy_number":
+                return None if not periodic and content.are_limits(column.cells) else "value"
+        return word
+
+    def _usable_groups(self) -> list[_Group]:
+        """The groups that give a status. One for an unknown requirement must also have marks or dates."""
+        marked = set()
+        for group in self._all:
+            valued = {role: group.columns[role] for role in VALUE_ROLES if role in group.columns}
+            readable = [
+                role for role, column in valued.items() if content.are_marks(column.cells, self._options)
+            ]
+            if readable:
+                marked.add(group.name)
+                if "value" in valued and "value" not in readable and valued["value"].cells:
+                    del group.columns["value"]  # a carrier or a licence number, beside the dates
+        return [
+            group
+            for group in self._all
+            if group.columns.keys() & VALUE_ROLES and (group.requirement or group.name in marked)
+        ]
+
+    def _share_checks(self) -> None:
+        """A column such as "Insurance verified" gives the check date of every kind of insurance."""
+        checks = {
+            group.requirement: group.columns["check"] for group in self._all if "check" in group.columns
+        }
+        for group in self.groups:
+            if group.requirement and (column := checks.get(Requirement(group.requirement.item_class))):
+                group.add("check", column)

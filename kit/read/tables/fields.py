@@ -1,0 +1,201 @@
+"""The fields that a column can give, and which of them are read in each kind of table."""
+
+from typing import Literal
+
+from kit.domain.facts import TableKind
+
+Field = Literal[
+    "application_ref",
+    "payee_name",
+    "payee_number",
+    "project",
+    "project_number",
+    "subcontract",
+    "verification_regime",
+    "payment_state",
+    "on_hold",
+    "hold_set_on",
+    "released_on",
+    "release_decided_by",
+    "amount_held",
+    "amount_currency",
+    "drawn_on",
+    "reasons",
+    "item_ref",
+    "item_class",
+    "period",
+    "flag_status",
+    "complied",
+    "last_verified",
+    "evidence_received",
+    "holding",
+    "manager",
+    "invoice_date",
+    "due_on",
+    "amount_due",
+    "amount_gross",
+    "retainage",
+    "amount_paid",
+    "hold_code",
+    "effective_on",
+    "expires_on",
+    "policy_number",
+    "overall_status",
+    "contact",  # no header is taken for it: only a mapping names it
+]
+# What a tracker's column gives about its requirement: "GL Exp" is an "expiry", and a plain "GL" a "value".
+Role = Literal[
+    "value",
+    "status",
+    "expiry",
+    "start",
+    "received",
+    "through",
+    "check",
+    "policy_number",
+    "required",
+    "exempt",
+    "lacking",
+]
+# What a header's other words mean, as "Exp" in "GL Exp". If it has two, the one listed first here wins.
+HeaderWord = Literal[
+    "ignored",
+    "check",
+    "lacking",
+    "exempt",
+    "required",
+    "expiry",
+    "through",
+    "start",
+    "received",
+    "due",
+    "value",
+    "policy_number",
+    "date",
+    "aside",  # the column is about something else, unless its cells are marks
+    "filler",
+]
+
+LABELS: dict[Field, str] = {
+    "application_ref": "payment reference",
+    "payee_name": "payee",
+    "payee_number": "payee number",
+    "project": "project",
+    "project_number": "project number",
+    "subcontract": "subcontract",
+    "manager": "project manager",
+    "invoice_date": "invoice date",
+    "due_on": "due date",
+    "verification_regime": "project type",
+    "payment_state": "payment state",
+    "on_hold": "on hold (yes or no)",
+    "hold_set_on": "hold date",
+    "released_on": "release date",
+    "release_decided_by": "released by",
+    "amount_held": "amount held",
+    "amount_due": "balance due",
+    "amount_gross": "gross amount",
+    "retainage": "retainage",
+    "amount_paid": "amount paid",
+    "amount_currency": "currency",
+    "drawn_on": "export date",
+    "reasons": "reasons for the hold",
+    "hold_code": "hold code",
+    "item_ref": "requirement reference",
+    "item_class": "requirement",
+    "period": "period",
+    "flag_status": "status",
+    "complied": "complied (yes or no)",
+    "last_verified": "last check date",
+    "evidence_received": "document received date",
+    "effective_on": "start date",
+    "expires_on": "expiry date",
+    "policy_number": "policy number",
+    "holding": "holding payment (yes or no)",
+    "overall_status": "payee's overall status",
+    "contact": "payee's e-mail address",
+}
+ROLE_LABELS: dict[Role, str] = {
+    "value": "date or status",
+    "status": "status",
+    "expiry": "expiry date",
+    "start": "start date",
+    "received": "received",
+    "through": "period covered",
+    "check": "last check",
+    "policy_number": "policy number",
+    "required": "required (yes or no)",
+    "exempt": "exempt (yes or no)",
+    "lacking": "missing (yes or no)",
+}
+KIND_LABELS: dict[TableKind, str] = {
+    "register": "register of payments and requirements",
+    "holds": "table of holds",
+    "items": "table of requirements",
+    "tracker": "compliance tracker",
+    "waiver_log": "waiver log",
+    "payroll_log": "payroll log",
+    "suppliers": "list of suppliers",
+    "jobs": "list of jobs",
+    "documents": "document log",
+}
+
+PAYEE: tuple[Field, ...] = ("payee_name", "payee_number")
+JOB: tuple[Field, ...] = ("project", "project_number")
+OWNER: tuple[Field, ...] = ("application_ref", *PAYEE, *JOB, "subcontract")
+AMOUNTS: tuple[Field, ...] = ("amount_held", "amount_due", "amount_gross")  # in order of preference
+DEDUCTIONS: tuple[Field, ...] = ("retainage", "amount_paid")  # from the gross amount
+MONEY: tuple[Field, ...] = (*AMOUNTS, *DEDUCTIONS)
+HOLD: tuple[Field, ...] = (
+    "manager",
+    "contact",
+    "invoice_date",
+    "due_on",
+    "verification_regime",
+    "payment_state",
+    "on_hold",
+    "hold_set_on",
+    "released_on",
+    "release_decided_by",
+    *MONEY,
+    "amount_currency",
+    "drawn_on",
+    "hold_code",
+    "reasons",
+)
+ITEM_NAME: tuple[Field, ...] = ("item_ref", "item_class", "period")
+ITEM_DATES: tuple[Field, ...] = ("effective_on", "expires_on", "last_verified", "evidence_received")
+ITEM: tuple[Field, ...] = (*ITEM_NAME, "policy_number", "flag_status", "complied", *ITEM_DATES)
+DATES: tuple[Field, ...] = ("invoice_date", "due_on", "hold_set_on", "released_on", "drawn_on", *ITEM_DATES)
+# Any of these columns suggests that a table is about holds.
+HOLD_SIGNS: frozenset[Field] = frozenset(
+    (
+        "payment_state",
+        "on_hold",
+        "hold_set_on",
+        "released_on",
+        "amount_held",
+        "hold_code",
+        "reasons",
+        "holding",
+    )
+)
+# The roles of the columns that give a requirement's status.
+VALUE_ROLES: tuple[Role, ...] = (
+    "value",
+    "status",
+    "expiry",
+    "received",
+    "through",
+    "required",
+    "exempt",
+    "lacking",
+)
+
+READ_IN: dict[TableKind, tuple[Field, ...]] = {
+    "register": (*OWNER, *HOLD, *ITEM, "holding"),
+    "holds": (*OWNER, *HOLD),
+    "items": (*OWNER, *ITEM, "contact"),
+    "tracker": (*OWNER, "period", "overall_status", "last_verified", "contact"),
+    "documents": (*OWNER, *ITEM_NAME, "evidence_received"),
+}

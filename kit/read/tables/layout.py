@@ -1,0 +1,80 @@
+"""How a table was understood: its kind, and what each column gives. A mapping can override it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from kit.domain.facts import TableKind
+from kit.domain.names import word_key
+from kit.read.mapping import Mapping
+from kit.read.tables.fields import KIND_LABELS, PAYEE, Field, Role
+
+_NEEDED: dict[TableKind | None, list[Sequence[Field]]] = {
+    "holds": [PAYEE, ["hold_set_on"]],
+    "items": [["item_class"], ["flag_status", "complied", "expires_on"], ["last_verified"]],
+}
+_NEEDED["register"] = _NEEDED["holds"] + _NEEDED["items"]
+
+
+@dataclass(frozen=True, eq=False)
+class Tracked:
+    """One requirement of a tracker, for one period if it has any."""
+
+    requirement: str  # in the header's words
+    period: str | None
+    columns: dict[Role, str]  # the header of each of its columns
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    file: str
+    source: str  # the file, and the sheet or table where it has several
+    kind: TableKind | None  # None if the table was not recognised
+    header_line: int  # the last, where the header has several
+    headers: Sequence[str]
+    columns: dict[Field, str]  # the header of the column that is read for each field
+    tracked: Sequence[Tracked] = ()
+    more_reasons: Sequence[str] = ()  # further columns that are read with the reasons
+    possible_reasons: str | None = None  # a column that is not recognised, and may give the reasons
+    lists_holds: bool = False  # a row is on hold unless it says otherwise
+    captioned: frozenset[Field] = frozenset()  # given by captions, and not by a column
+
+    @property
+    def taken_for(self) -> str:
+        return KIND_LABELS[self.kind] if self.kind else "table whose columns are not recognised"
+
+    @property
+    def has_payments(self) -> bool:
+        return self.kind in ("holds", "register")
+
+    @property
+    def tracked_headers(self) -> list[str]:
+        return list(dict.fromkeys(header for one in self.tracked for header in one.columns.values()))
+
+    @property
+    def unused(self) -> list[str]:
+        used = {"", *self.columns.values(), *self.tracked_headers, *self.more_reasons}
+        return [header for header in self.headers if header not in used]
+
+    @property
+    def lacking(self) -> list[Field]:
+        """The important fields that neither a column nor a caption gives."""
+        given = self.captioned | self.columns.keys()
+        return [choices[0] for choices in _NEEDED.get(self.kind, ()) if given.isdisjoint(choices)]
+
+    def field_of(self, header: str, mapping: Mapping) -> Field | None:
+        """The field that the mapping gives this column, or else the one that was detected."""
+        taken = next((field for field, name in self.columns.items() if name == header), None)
+        return mapping.columns_for(self.headers).get(word_key(header), taken)
+
+    def remapped(self, mapping: Mapping, header: str, field: Field | None, beside: Sequence[Self]) -> Mapping:
+        """The mapping with this table's column giving that field, and the other tables as they were."""
+        rivals = [name for name in self.headers if field and self.field_of(name, mapping) == field]
+        changes: dict[str, Field | None] = {**dict.fromkeys(rivals), header: field}
+        elsewhere = {
+            word_key(name) for other in beside if other.headers != self.headers for name in other.headers
+        }
+        shared = any(word_key(name) in elsewhere for name in changes)
+        return mapping.with_columns(
+            changes, self.headers if shared or mapping.has_table(self.headers) else ()
+        )

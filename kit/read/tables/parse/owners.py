@@ -1,0 +1,107 @@
+"""Whom a row is about: its payee, job, subcontract and payment."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kit.domain.problems import quoted
+from kit.read.tables.arrays import Ints, nearest_above
+from kit.read.tables.column import Column
+from kit.read.tables.fields import LABELS, OWNER, Field
+from kit.read.tables.parse.values import read_names
+from kit.read.tables.table import Table
+
+Owners = dict[Field, Column]  # for every field of OWNER
+
+_EVERY_JOB = r"^(all|all (jobs|projects|contracts|subcontracts)|blanket|master|various|company[- ]?wide)$"
+_ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "NaN", "nan"]
+# As in "10010 - Alder Creek" and "Alder Creek (10010)". A space is not enough: "84 Lumber" is a name.
+_NUMBER = r"(?P<number>[A-Z]{0,8}-?\d[\dA-Z]*(?:[-.]\d+)*)"
+_NUMBERED = (rf"^#?{_NUMBER}(?: [-–—|] |: )(?P<name>.*\pL.*)$", rf"^(?P<name>.*\pL.*) [(\[]#?{_NUMBER}[)\]]$")
+_NUMBERED_JOB = r"^(?P<number>\d{2,4}-\d{2,5}) (?P<name>\pL.*)$"
+
+
+def read_owners(table: Table) -> Owners:
+    named: tuple[Field, ...] = ("payee_name", "project", "subcontract")
+    owners = {
+        field: (_read_owner_names if field in named else read_references)(table, field) for field in OWNER
+    }
+    owners["payee_number"] = _without_thousands(owners["payee_number"])
+    for field in ("project", "project_number", "subcontract"):
+        owners[field] = owners[field].without(owners[field].matching(_EVERY_JOB))
+    if "payee_number" not in table:
+        owners["payee_number"], owners["payee_name"] = _number_and_name(owners["payee_name"])
+    if "project_number" not in table:
+        owners["project_number"], owners["project"] = _number_and_name(owners["project"], _NUMBERED_JOB)
+    return owners
+
+
+def read_listed_owners(table: Table) -> tuple[Owners, Ints]:
+    """The owners and the rows that have one, where a payee may be named only on its first row."""
+    table.report_hidden()
+    owners = read_owners(table)
+    named = ~(owners["payee_name"].blank & owners["payee_number"].blank)
+    # A name such as #REF! is an unknown payee, so its row does not continue the one above.
+    lost = read_names(table, "payee_name").is_any(_ERRORS)
+    placed = named[nearest_above(named | lost)]
+    if not named.all():
+        for field in set(OWNER) - {"application_ref"}:
+            owners[field] = owners[field].take(nearest_above(named | ~owners[field].blank))
+    message = "This row names no payee, so it belongs to no payment. Fill the payee in."
+    table.report(~placed, "error", "row_without_payee", message)
+    table.report(
+        ~named & placed,
+        "warning",
+        "payee_from_above",
+        "This row names no payee, so it was taken to go on from the row above, with the same payee and "
+        "subcontract. Fill them in if that is wrong.",
+    )
+    return owners, np.flatnonzero(placed)
+
+
+def owner_columns(owners: Owners, rows: Ints | None = None) -> dict[str, Any]:
+    taken = {field: column if rows is None else column.take(rows) for field, column in owners.items()}
+    references = taken.pop("application_ref").strings()
+    return {"application_ref": references, **{field: column.categorical() for field, column in taken.items()}}
+
+
+def read_references(table: Table, field: Field) -> Column:
+    column = read_names(table, field).without(_ERRORS)
+    table.report_cells(
+        column,
+        column.matches(r"^\d[.,]\d+E\+\d+$"),
+        "warning",
+        "rounded_reference",
+        lambda text: (
+            f"{quoted(text)} looks like a reference that a spreadsheet has rounded, so two may "
+            "have become one. Export the column as text."
+        ),
+    )
+    return column
+
+
+def _read_owner_names(table: Table, field: Field) -> Column:
+    """A formula's error is read as blank. Taken for a job's name, it would split one invoice in two."""
+    column = read_names(table, field)
+    if field != "payee_name":
+        why = f"this is a formula's error, so the {LABELS[field]} is unknown. Fill it in."
+        table.report_cells(column, column.is_any(_ERRORS), "warning", "formula_error", lambda _: why)
+    return column.without(_ERRORS)
+
+
+def _without_thousands(numbers: Column) -> Column:
+    """A spreadsheet may have written vendor 10010 as 10,010."""
+    return numbers.reworded(pc.replace_substring_regex(numbers.words, r"^(\d{1,3})[, ](\d{3})$", r"\1\2"))
+
+
+def _number_and_name(column: Column, *patterns: str) -> tuple[Column, Column]:
+    if not pc.match_substring_regex(column.words, r"[-–—|:(\[]").true_count:
+        return Column.blanks(len(column.codes)), column
+    numbers, names = pa.repeat("", len(column.words)), column.words
+    for pattern in (*_NUMBERED, *patterns):
+        parts = pc.extract_regex(names, pattern)
+        numbers = pc.coalesce(pc.struct_field(parts, "number"), numbers)
+        names = pc.coalesce(pc.struct_field(parts, "name"), names)
+    return column.reworded(numbers), column.reworded(names)

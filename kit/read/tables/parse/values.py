@@ -1,0 +1,161 @@
+"""A column's texts as values, one for each row. Whatever cannot be read is unknown, and reported."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from string import digits
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from rapidfuzz import fuzz, process
+
+from kit.domain.columns import DATE, Dates, categories
+from kit.domain.formatting import spelt_out
+from kit.domain.problems import Severity, Topic, quoted
+from kit.domain.records import Flag, State
+from kit.domain.remedies import REMEDY
+from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, stated
+from kit.read.tables.column import Column
+from kit.read.tables.fields import LABELS, Field
+from kit.read.tables.table import Table
+from kit.read.vocabulary import status_key
+from kit.text.dates import parse_date, why_unread
+
+FLAGS: tuple[str, ...] = get_args(Flag)
+STATES: tuple[str, ...] = get_args(State)
+NO, YES = 0, 1
+
+_EPOCH = date(1970, 1, 1).toordinal()
+_SECONDS_A_DAY = 86_400
+_NEAR = 80  # of 100, for a word to be proposed
+
+
+def missing(table: Table, value: int = BLANK) -> Ints:
+    return np.full(len(table), value)
+
+
+def read_names(table: Table, field: Field) -> Column:
+    """The column, blank where a cell says that there is none. A table without it gives all blanks."""
+    return without_absent(table, table.columns[field]) if field in table else Column.blanks(len(table))
+
+
+def without_absent(table: Table, column: Column) -> Column:
+    # Most references end in a digit, which is quicker to see than one anywhere.
+    words = column.words.filter(pc.equal(pc.ascii_rtrim(column.words, digits), column.words))
+    unnumbered = words.filter(pc.invert(pc.match_substring_regex(words, r"\d")))
+    return column.without([text for text in unnumbered.to_pylist() if table.options.words.is_absent(text)])
+
+
+def read_words(
+    table: Table, field: Field, topic: Topic, known: Mapping[str, str], among: Sequence[str]
+) -> Ints:
+    """Each cell's position `among` the flags or the states."""
+    column, meanings = table.columns[field], {**known, **answers_on(table, topic)}
+    likely = table.options.words.marks if topic == "statuses" else known
+    for text, row in zip(column.texts, column.first_rows, strict=True):
+        if text and status_key(text) not in known:
+            table.remarks.ask(topic, text, int(table.lines[row]), proposed_meaning(text, likely))
+
+    def value(text: str) -> int:
+        return among.index(meanings[status_key(text)]) if status_key(text) in meanings else UNKNOWN
+
+    def why(text: str) -> str:
+        return (
+            f"{quoted(text)} is not a {LABELS[field]} with one clear meaning. It may mean {one_of(among)}. "
+            + REMEDY["unknown_status" if topic == "statuses" else "unknown_state"]
+        )
+
+    return _read(table, column, value, "unknown_word", why)
+
+
+def one_of(meanings: Sequence[str]) -> str:
+    *others, last = (spelt_out(meaning).lower() for meaning in meanings)
+    return f"{', '.join(others)} or {last}"
+
+
+def answers_on(table: Table, topic: Topic) -> dict[str, str]:
+    return {status_key(word): meaning for word, meaning in getattr(table.options.mapping, topic).items()}
+
+
+def proposed_meaning(text: str, known: Mapping[str, str]) -> str | None:
+    """The meaning of a known word that this one may misspell. There is none for "Approved?"."""
+    key = status_key(text)
+    near = key.isalpha() and process.extractOne(key, list(known), scorer=fuzz.ratio, score_cutoff=_NEAR)
+    return known[near[0]] if near else None
+
+
+def read_answers(table: Table, field: Field) -> Ints:
+    words = table.options.words
+
+    def value(text: str) -> int:
+        if answer := words.answers.get(status_key(text)):
+            return YES if answer == "yes" else NO
+        return ABSENT if words.is_absent(text) else UNKNOWN
+
+    def why(text: str) -> str:
+        return f"{quoted(text)} is neither yes nor no. Write one of them."
+
+    return _read(table, table.columns[field], value, "not_yes_or_no", why)
+
+
+def read_dates(table: Table, field: Field, otherwise: int = BLANK, severity: Severity = "error") -> Ints:
+    """Days since 1970, or `otherwise` where the table has no such column."""
+    return dates_in(table, table.columns[field], severity) if field in table else missing(table, otherwise)
+
+
+def dates_in(table: Table, column: Column, severity: Severity = "error") -> Ints:
+    options = table.options
+    column = column if options.timezone else column.without_times
+    written = [parse_date(text, options.timezone) for text in column.texts]
+
+    def no_date(text: str) -> int:
+        return BLANK if not text else ABSENT if options.words.is_absent(text) else UNKNOWN
+
+    def why(text: str) -> str:
+        return why_unread(text, parse_date(text), table.date_order)
+
+    found = zip(column.texts, (readings.read(table.date_order) for readings in written), strict=True)
+    days = column.per_row([day_number(day) if day else no_date(text) for text, day in found])
+    if (unread := days == UNKNOWN).any():
+        either_way = column.per_row([readings.ambiguous for readings in written]).astype(bool)
+        table.report_cells(column, unread & ~either_way, severity, "not_a_date", why)
+        if len(rows := np.flatnonzero(unread & either_way)):
+            message = f"Column {quoted(column.header)}: {why(column.text(rows[0]))}"
+            table.report(rows, severity, "date_order", message)
+    return np.where(table.misaligned, UNKNOWN, days)
+
+
+def read_periods(table: Table) -> pd.Categorical:
+    """A period that is a date is the same however it is written."""
+    column = read_names(table, "period")
+    days = (parse_date(text).read(table.date_order) for text in column.texts)
+    texts = [day.isoformat() if day else text for text, day in zip(column.texts, days, strict=True)]
+    return column.reworded(pa.array(texts, pa.string())).categorical()
+
+
+def day_number(day: date) -> int:
+    return day.toordinal() - _EPOCH
+
+
+def as_dates(days: Ints) -> Dates:
+    seconds = np.where(stated(days), days * _SECONDS_A_DAY, UNKNOWN)  # as a date, UNKNOWN is numpy's NaT
+    return seconds.view(DATE)
+
+
+def date_columns(name: str, days: Ints) -> dict[str, Any]:
+    return {name: as_dates(days), f"{name}_unknown": days == UNKNOWN}
+
+
+def as_words(positions: Ints, among: Sequence[str]) -> pd.Categorical:
+    kind = categories(tuple(among))
+    return pd.Categorical.from_codes(np.maximum(positions, -1), dtype=kind, validate=False)
+
+
+def _read(
+    table: Table, column: Column, value: Callable[[str], int], code: str, why: Callable[[str], str]
+) -> Ints:
+    values = column.per_row([value(text) if text else BLANK for text in column.texts])
+    table.report_cells(column, values == UNKNOWN, "error", code, why)
+    return np.where(table.misaligned, UNKNOWN, values)

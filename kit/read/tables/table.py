@@ -1,0 +1,128 @@
+"""A recognised table: the columns that are read, for the rows that are records."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kit.domain.columns import categories
+from kit.domain.formatting import count
+from kit.domain.problems import Severity, quoted
+from kit.read.options import ReadOptions
+from kit.read.tables.arrays import Ints, Mask
+from kit.read.tables.column import Column
+from kit.read.tables.fields import DATES, Field
+from kit.read.tables.layout import Layout
+from kit.read.tables.remarks import Remarks
+from kit.text.dates import DATE_IN_TEXT, FileOrder
+
+
+class PrintedTotal(NamedTuple):
+    line: int
+    rows_above: int  # how many records come before it
+    amounts: dict[Field, str]
+
+
+@dataclass(eq=False)
+class Table:
+    layout: Layout
+    columns: dict[Field, Column]
+    tracked: dict[str, Column]  # a tracker's columns for requirements, by header
+    lines: Ints  # each record's row number in the sheet
+    misaligned: Mask  # CSV rows with the wrong number of cells, all of whose values are unknown
+    hidden: Mask
+    coloured: Mapping[str, Sequence[int]]  # by header, the lines of cells that have only a colour
+    totals: Sequence[PrintedTotal]
+    group_starts: Sequence[int]  # the first record under each caption
+    other_lines: tuple[Ints, Ints]  # captions and wrapped lines: a record, and a line that belongs to it
+    legend: Sequence[Sequence[str]]  # the titles and notes, any of which may explain a mark
+    options: ReadOptions
+    remarks: Remarks
+    date_order: FileOrder | None = None
+
+    @property
+    def source(self) -> str:
+        return self.layout.source
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, field: Field) -> bool:
+        return field in self.columns
+
+    def date_texts(self) -> Iterator[str]:
+        for name in DATES:
+            if name in self:
+                yield from self.columns[name].without_times.texts
+        for column in self.tracked.values():
+            yield from (date for text in column.texts for date in DATE_IN_TEXT.findall(text))
+
+    def places(self, rows: Ints) -> dict[str, Any]:
+        source = pd.Categorical.from_codes(np.zeros(len(rows), np.int8), dtype=categories((self.source,)))
+        return {"source": source, "line": self.lines[rows]}
+
+    def report(self, rows: Mask | Ints, severity: Severity, code: str, message: str) -> None:
+        self.remarks.on_lines(self.lines[rows].tolist(), severity, code, message)
+
+    def report_hidden(self, worth: str = "") -> None:
+        rows = count(int(self.hidden.sum()), "row is", "rows are")
+        message = (
+            f"{rows} hidden or filtered out{worth}, and still counted. Delete any that should not count, "
+            "and show the rest."
+        )
+        self.report(self.hidden, "warning", "hidden_rows", message)
+
+    def report_cells(
+        self, column: Column, marked: Mask, severity: Severity, code: str, why: Callable[[str], str]
+    ) -> None:
+        """One problem for each distinct text among the marked cells of a column."""
+        rows = np.flatnonzero(marked & ~self.misaligned)
+        cells = zip(self.lines[rows].tolist(), column.texts_at(rows), strict=True)
+        self.remarks.on_texts(
+            cells, severity, code, lambda text: f"Column {quoted(column.header)}: {why(text)}"
+        )
+
+
+class ShownRows(Sequence[str]):
+    """A table as lines of text, made when asked for. Columns that were not read never show."""
+
+    def __init__(self, table: Table) -> None:
+        self._columns = {
+            column.header: column for column in (*table.columns.values(), *table.tracked.values())
+        }
+        self._lines = table.lines
+
+    def __len__(self) -> int:
+        return int(self._lines[-1]) if len(self._lines) else 0
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[at] for at in range(len(self))[index]]
+        line = range(len(self))[index] + 1
+        row = int(np.searchsorted(self._lines, line))
+        return self._worded(np.array([row]))[0] if self._lines[row] == line else ""
+
+    def __iter__(self) -> Iterator[str]:
+        previous = 0
+        for rows in np.array_split(np.arange(len(self._lines)), len(self._lines) // 10_000 + 1):
+            for line, text in zip(self._lines[rows].tolist(), self._worded(rows), strict=True):
+                yield from [""] * (line - previous - 1)
+                yield text
+                previous = line
+
+    def _worded(self, rows: Ints) -> list[str]:
+        cells = []
+        for name, column in self._columns.items():
+            texts = column.words.take(column.codes[rows]).cast(pa.string())
+            cells.append(
+                pc.binary_join_element_wise(name, pc.if_else(column.blank[rows], "(blank)", texts), ": ")
+            )
+        return list(pc.binary_join_element_wise(*cells, " | ").to_pylist())

@@ -1,0 +1,1 @@
+"""Values in running text: dates, money, periods, firms and mail threads, and masking what is private."""

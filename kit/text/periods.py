@@ -1,0 +1,86 @@
+"""The period that a waiver or a payroll is owed for: a month, or a week by its last day."""
+
+import calendar
+import re
+from datetime import date
+from typing import NamedTuple
+
+from kit.domain import formatting
+from kit.domain.names import with_hyphens
+from kit.text.dates import MONTHS, DateOrder, parse_date
+
+_MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
+# Finds one inside a memo or a header.
+PERIOD = re.compile(
+    rf"""\b(?:
+      \d{{4}}-\d\d(?:-\d\d)?
+    | \d\d?/\d{{4}}
+    | \d\d?/\d\d?(?:/\d{{4}}|/\d\d)? | \d\d?-\d\d?-(?:\d{{4}}|\d\d) | \d\d?\.\d\d?\.(?:\d{{4}}|\d\d)
+    | \d\d?[ -]{_MONTH}(?:[ -]\d{{4}}|-\d\d)?
+    | {_MONTH}(?:\ ?\d{{4}} | \ ?[-'’/]\d\d | \ \d\d?(?:st|nd|rd|th)?(?:,?\ \d{{4}})?(?![/\d]))?
+    )(?!\w)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LEAD_IN = re.compile(r"^(?:w/?e|w(?:ee)?k\.? end(?:ing|ed)?|p/?e|period(?: ending)?|thru|through)\b[.:]? ?")
+_MONTHS = [
+    re.compile(rf"(?P<m>{_MONTH})(?: ?(?P<y>\d{{4}})| ?[-'’/](?P<yy>\d\d))?"),
+    re.compile(r"(?P<y>\d{4})-(?P<m>\d\d)"),
+    re.compile(r"(?P<m>\d\d?)/(?P<y>\d{4})"),
+]
+_DAYS = [
+    re.compile(rf"(?P<m>{_MONTH}) (?P<d>\d\d?)(?:st|nd|rd|th)?"),
+    re.compile(rf"(?P<d>\d\d?)[ -](?P<m>{_MONTH})"),
+    re.compile(r"(?P<m>\d\d?)/(?P<d>\d\d?)"),
+]
+
+
+class Period(NamedTuple):
+    end: date
+    is_month: bool
+
+    def __str__(self) -> str:
+        return f"{self.end:%Y-%m}" if self.is_month else self.end.isoformat()
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.end:%B %Y}" if self.is_month else f"the week ending {formatting.day(self.end)}"
+
+    def overlaps(self, other: "Period") -> bool:
+        """The same period, or a day and the month that it falls in."""
+        return self.end == other.end or (
+            self.is_month != other.is_month and self.end.replace(day=1) == other.end.replace(day=1)
+        )
+
+
+def parse_period(text: str, near: date, order: DateOrder | None = None) -> Period | None:
+    """A whole text as a period. One with no year takes the year that brings it nearest to `near`."""
+    written = " ".join(with_hyphens(text).lower().split())
+    plain = _LEAD_IN.sub("", written)
+    for pattern in _MONTHS:
+        if found := pattern.fullmatch(plain):
+            year = found["y"] or (found.groupdict().get("yy") and f"20{found['yy']}")
+            return _nearest(_month(found["m"]), None, near, int(year) if year else None)
+    for pattern in _DAYS:
+        if found := pattern.fullmatch(plain):
+            month, day = _month(found["m"]), int(found["d"])
+            if plain == written and found["m"].isalpha() and plain[0].isalpha() and day == near.year % 100:
+                return _nearest(month, None, near, near.year)  # "Oct 26", in 2026
+            if found["m"].isdecimal() and (month > 12 or (order == "dmy" and day <= 12)):
+                month, day = day, month
+            return _nearest(month, day, near)
+    whole = parse_date(plain).read(order) if not plain.isdecimal() else None
+    return Period(whole, is_month=False) if whole else None
+
+
+def _month(text: str) -> int:
+    return int(text) if text.isdecimal() else MONTHS[text.rstrip(".")]
+
+
+def _nearest(month: int, day: int | None, near: date, year: int | None = None) -> Period | None:
+    years = [year] if year else [near.year - 1, near.year, near.year + 1]
+    ends = [
+        date(year, month, day or last)
+        for year in years
+        if 1 <= month <= 12 and day != 0 and (day or 1) <= (last := calendar.monthrange(year, month)[1])
+    ]
+    return Period(min(ends, key=lambda end: abs(end - near)), is_month=day is None) if ends else None

@@ -1,0 +1,91 @@
+"""The second sample: built once, each visitor's own, and with something on every page."""
+
+import gc
+import os
+import re
+import tempfile
+
+import pytest
+
+from kit.app.files import contractor_sample
+from kit.app.files.contractor_sample import ContractorSample
+from kit.read.options import silent
+from kit.workspace.workspace import Workspace
+from tests.pages.driving import go, labelled, press, ran, said, table_with, visit
+
+SAMPLE = {"data": "contractor"}
+pytestmark = pytest.mark.usefixtures("shared_ocr_cache")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path_factory, monkeypatch):
+    """The same for all of these tests, so that they too build the sample once."""
+    shared = tmp_path_factory.getbasetemp() / "sample"
+    monkeypatch.setattr(contractor_sample, "sample_folder", lambda: shared)
+    return shared
+
+
+@pytest.mark.slow
+def test_it_gives_every_page_something_to_show(home):
+    app = press(visit(), "Or see a contractor's four weeks, with documents")
+    assert labelled(app.selectbox, "Judge on").options[0] == "Export date, 22 Dec 2026"
+    assert "8 payments, 188,167.50: the sum of the bars" in said(app)
+    assert "This sample is invented" in said(app)
+    for page in ("documents", "to_do", "look_ahead", "changes"):
+        assert go(app, f"pages/{page}.py").dataframe
+    assert "Sources: hold report, dated 22 Dec 2026" in said(app)
+    assert not (home / "workspace.sqlite").exists()
+
+
+def test_it_is_built_once_and_no_copy_is_left_behind(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    first, second, steps = ContractorSample(), ContractorSample(), []
+    first.open(silent)
+    left_by_a_killed_app = folder / "visit-0"
+    left_by_a_killed_app.mkdir()
+    os.utime(left_by_a_killed_app, (0, 0))
+    path = second.open(lambda *step: steps.append(step))
+    assert (steps, len(Workspace(path).imports()), path == first.path) == ([], 4, False)
+    del second
+    gc.collect()
+    assert [first.path.exists(), path.parent.exists(), left_by_a_killed_app.exists()] == [True, False, False]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_damaged_build_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(contractor_sample, "sample_folder", lambda: tmp_path)
+    monkeypatch.setattr(contractor_sample, "_import_weeks", lambda path, _: Workspace(path, create=True))
+    ContractorSample().open(silent)
+    (built,) = tmp_path.glob("*.sqlite")
+    built.write_bytes(b"cut short")
+    sample = ContractorSample()
+    assert Workspace(sample.open(silent)).imports() == []
+
+
+@pytest.mark.slow
+def test_changes_and_documents_follow_the_filter():
+    app = visit(query=SAMPLE | {"only_project": "Orchard Elementary"})
+    held = re.search(r"(\d+ payments, [\d,.]+): the sum of the bars", said(app))[1]
+    assert f"At the end: {held}." in said(go(app, "pages/changes.py"))
+    ran(labelled(app.selectbox, "Since").set_value("1 Dec 2026"))
+    assert "Only project Orchard Elementary. Held at the start: 4 payments, 114,187.50." in said(app)
+    assert {name for table in app.dataframe for name in table.value["Project"]} == {"Orchard Elementary"}
+    files = set(table_with(go(app, "pages/documents.py"), "File")["File"])
+    assert "Dunmore uncond Oct Orchard.pdf" in files
+    assert "Alder Creek COI 2026-27.pdf" not in files
+    assert "The filter leaves out" in said(app)
+
+
+@pytest.mark.slow
+def test_changes_ends_on_the_judging_date_and_points_out_a_document_that_was_never_read():
+    app = visit("pages/changes.py", SAMPLE | {"on": "2026-12-08"})
+    assert "From 1 Dec 2026 to 8 Dec 2026." in said(app)
+    assert "At the end: 9 payments, 205,132.95." in said(app)
+    details = [detail for table in app.dataframe for detail in table.value.get("Detail", ()) if detail]
+    assert "Workers' comp: document arrived after the last check" in details
+    assert [
+        detail for detail in details if re.match("It left with 1 document unread: .*Alder Creek", str(detail))
+    ]
+    assert "No hold report is dated that early" in said(
+        visit("pages/changes.py", SAMPLE | {"on": "2026-11-01"})
+    )

@@ -1,0 +1,121 @@
+"""A letter in the app: a model's reading, correcting it, and keeping it."""
+
+from pathlib import Path
+
+import pytest
+
+from kit.app.actions.importing import import_files
+from kit.app.files.model_call import CANCELLED
+from kit.workspace.workspace import Workspace
+from tests.pages.driving import files, labelled, ran, said, visit
+from tests.read.letters.reviewing import HEADER, LETTER, ODD_LETTER, ODD_REPLY, taken_in
+from tests.read.model import samples
+from tests.read.model.fake_provider import HANG, says
+
+
+class Page:
+    """Your data, with the letters open."""
+
+    def __init__(self, **launch):
+        self.app = visit("pages/your_data.py", regime="standard", **launch)
+        self.run()
+
+    def run(self):
+        self.app.session_state["letters"] = True
+        return said(ran(self.app))
+
+    def press(self, label):
+        labelled(self.app.button, label).click()
+        self.run()
+        return self.run()
+
+    def ask_the_model(self, label="Read with the model"):
+        self.press(label)
+        for calls in self.app.session_state["model_calls"].values():
+            calls[-1].result()
+        return self.run()
+
+    @property
+    def portfolio(self):
+        return self.app.session_state["visit"].data().portfolio
+
+
+@pytest.fixture
+def workspace():
+    path = Path("w.sqlite").resolve()
+    report = f"{HEADER}Kestrel Masonry,24-101,77,500,2026-11-13,W-9\n"
+    import_files(path, taken_in({"holds.csv": report, "odd.txt": ODD_LETTER}), "Pat")
+    return path
+
+
+@pytest.mark.slow
+def test_a_models_reading_has_a_verdict_and_joins_the_workspace_for_one_call(serve, workspace):
+    provider = serve(says(ODD_REPLY))
+    page = Page(workspace=workspace)
+    assert "is stopped after 180 seconds" in page.run()
+    shown = page.ask_the_model()
+    assert "6120 · Osprey Paving\nOn " in shown
+    assert "(provisional)" in shown
+    assert ">paper for injured staff</mark>" in shown
+    assert labelled(page.app.button, "Try again")
+    page.press("Keep it unconfirmed")
+    kept = Workspace(workspace).portfolio()
+    assert (kept.payments["application_ref"].tolist(), kept.documents) == (["77", "6120"], ())
+    assert "Read with a model" in Page(workspace=workspace).run()
+    assert len(provider.requests) == 1
+
+
+@pytest.mark.slow
+def test_a_correction_replaces_the_reading_and_a_wrong_one_is_refused():
+    page = Page(paths=files(LETTER))
+    labelled(page.app.text_input, "Amount held (line 4)").set_value("nine")
+    assert '"nine" is not an amount' in (
+        labelled(page.app.button, "Confirm these values").click() and page.run()
+    )
+    labelled(page.app.text_input, "Amount held (line 4)").set_value("$950")
+    labelled(page.app.multiselect, "What it asks for").set_value(["umbrella"])
+    assert "Confirmed by a person" in page.press("Confirm these values")
+    portfolio = page.portfolio
+    assert (portfolio.payments["amount_cents"].tolist(), portfolio.items["part"].tolist()) == (
+        [95000],
+        ["umbrella"],
+    )
+    assert "letter_unconfirmed" not in {problem.code for problem in portfolio.problems}
+
+
+@pytest.mark.slow
+def test_a_letter_that_holds_nothing_can_be_taken_off_the_worklist(workspace):
+    import_files(workspace, taken_in({"a.txt": LETTER}), "Pat")
+    page = Page(workspace=workspace)
+    labelled(page.app.checkbox, "The letter holds this payment").uncheck()
+    page.press("Confirm these values")
+    assert page.portfolio.payments["application_ref"].tolist() == ["77"]
+
+
+@pytest.mark.slow
+def test_a_letter_with_item_references_is_corrected_and_kept_too(serve):
+    serve(says(samples.LETTER_REPLY))
+    page = Page(paths=files(samples.LETTER.text))
+    assert "PA-2027-0433 · Ashgill Roofing" in page.ask_the_model()
+    labelled(page.app.selectbox, "Status").set_value("satisfied")
+    page.press("Confirm these values")
+    assert page.portfolio.items["flag_status"].tolist() == ["satisfied", "not_received"]
+
+
+@pytest.mark.slow
+def test_a_call_can_be_cancelled_and_tried_again(serve):
+    provider = serve(HANG, says(ODD_REPLY))
+    page = Page(paths=files(ODD_LETTER))
+    page.press("Read with the model")
+    assert CANCELLED in page.press("Cancel")
+    assert "6120 · Osprey Paving" in page.ask_the_model("Try again")
+    assert len(provider.requests) == 2
+
+
+@pytest.mark.slow
+def test_a_call_that_hangs_ends_at_its_limit(serve, monkeypatch):
+    serve(HANG)
+    monkeypatch.setenv("MODEL_TIMEOUT", "0.3")
+    page = Page(paths=files(ODD_LETTER))
+    assert "did not answer within 0.3 s" in page.ask_the_model()
+    assert labelled(page.app.button, "Try again")

@@ -1,0 +1,216 @@
+"""One judging date and one filter drive every figure, list, download and link."""
+
+import io
+import re
+from datetime import date
+from urllib.parse import parse_qs
+
+import openpyxl
+import pytest
+
+import kit
+from kit.app.actions.exporting import review_downloads
+from kit.app.session.launch import Launch
+from kit.app.session.visit import Visit
+from kit.views import words
+from kit.views.at_hold import at_hold
+from kit.views.worklist import Filters, select
+from tests.holds import hold, item, load
+from tests.pages.driving import (
+    WEEK_1,
+    WORKLIST,
+    files,
+    go,
+    labelled,
+    press,
+    ran,
+    recent_hold,
+    said,
+    table_with,
+    visit,
+)
+
+
+def with_changes_listed(app):
+    app.session_state["flips"] = True
+    return ran(app)
+
+
+def test_a_sample_is_judged_on_its_export_date_and_own_data_today():
+    assert labelled(visit().selectbox, "Judge on").options == ["Export date, 22 Mar 2027", "Another date…"]
+    own = Visit(Launch(paths=files(recent_hold())))
+    assert own.view(own.data()).as_of == date.today()
+
+
+def test_to_do_and_look_ahead_agree_on_the_holds_whose_last_reason_has_lapsed():
+    sample = kit.load()
+    then, now = (kit.review(sample, as_of=when).payments for when in ("hold", "drawn"))
+    lapsed = now[then["well_founded"].fillna(False) & now["escalate"].fillna(False)]
+    assert (len(lapsed), str(lapsed["amount_held"].sum())) == (5, "490941.75")
+    app = visit("pages/to_do.py")
+    tasks = {
+        title.value: set(table.value["Payments"])
+        for title, table in zip(app.subheader, app.dataframe, strict=True)
+    }
+    references = set(lapsed["application_ref"])
+    assert references <= tasks["Re-check"]
+    assert references.isdisjoint(tasks["Chase the payee"])
+    assert references.isdisjoint(table_with(go(app, "pages/look_ahead.py"), "Out of date on")["Payment"])
+
+
+@pytest.mark.slow
+def test_each_figure_lists_exactly_its_payments():
+    app = visit()
+    figures = [
+        element.proto.body
+        for element in app.get("html")
+        if re.match('<div class="(tile|bar)', element.proto.body)
+    ]
+    keys = [button.key for button in app.button if button.label.startswith("List: ")]
+    assert len(keys) == 11
+    for figure, key in zip(figures, keys, strict=True):
+        table = ran(app.button(key).click()).dataframe[0].value
+        assert re.search(r"(\d+) payment", figure)[1] == str(len(table))
+        assert re.search(r"\$[\d,.]+\d", figure)[0] == f"${table['Held'].sum():,.2f}"
+
+
+def test_each_tile_of_look_ahead_lists_exactly_its_payments():
+    app = visit("pages/look_ahead.py", {"on": "2026-12-01"}, paths=WEEK_1, regime="standard")
+    tiles = [one.proto.body for one in app.get("html") if one.proto.body.startswith('<div class="tile')]
+    assert len(tiles) == 3
+    for number, tile in enumerate(tiles):
+        (table,) = (one.value for one in ran(app.button(f"tile_{number}").click()).dataframe)
+        payments = table.drop_duplicates(["Payment", "Payee", "Held"])
+        assert re.search(r"(\d+) payment", tile)[1] == str(len(payments))
+        assert f"{payments['Held'].sum():,.2f}" in tile
+    assert len(press(app, "Show everything").dataframe) == 2
+
+
+@pytest.mark.slow
+def test_the_table_and_the_list_of_changes_follow_the_date_and_so_does_the_next_page():
+    app = visit(query={"on": "2027-03-22"}, paths=files(hold(item(), drawn=None)))
+    assert table_with(app, "Verdict")["Verdict"].tolist() == ["● Still waiting on the payee"]
+    app = visit(paths=files(recent_hold()))
+    ran(labelled(app.selectbox, "Judge on").set_value("Another date…"))
+    labelled(app.date_input, "Judging date").set_value(date(2098, 1, 1))
+    assert with_changes_listed(app).dataframe[0].value.loc[0, "Was":"Because of"].tolist() == [
+        "● Still waiting on the payee",
+        "▲ Needs a new check",
+        "CI-1 · Certified payroll: check is out of date",
+    ]
+    assert table_with(app, "Verdict")["Verdict"].tolist() == ["▲ Needs a new check"]
+    assert "no current reason on 1 Jan 2098" in said(go(app, "pages/payment.py"))
+
+
+def test_the_count_of_changed_payments_is_the_lists():
+    app = visit()
+    app.number_input("trial_days").set_value(60)
+    listed = with_changes_listed(app).dataframe[0].value
+    assert listed["Payment"].is_unique
+    assert listed["Because of"].str.contains("Certified payroll: still open").all()
+    assert app.expander[0].label.startswith(f"{len(listed)} payments change")
+
+
+@pytest.mark.slow
+def test_a_link_carries_the_data_the_date_and_trial_windows():
+    app = visit("pages/payment.py", {"payment": "PA-2027-1050", "on": "2027-03-11"})
+    ran(app.number_input("trial_days").set_value(3))
+    query = parse_qs(app.code[0].value.partition("?")[2])
+    assert [query[name] for name in ("data", "on", "window")] == [
+        ["sample"],
+        ["2027-03-11"],
+        ["certified_payroll=3"],
+    ]
+    assert said(visit("pages/payment.py", query)) == said(app)
+
+
+def test_a_link_with_parts_that_make_no_sense_still_opens():
+    query = {
+        "on": "soon",
+        "edit": ["../policy", "0" * 16],
+        "list": "?",
+        "window": ["=", "x=5", "certified_payroll=-1"],
+        "only_action": "?",
+        "only_requirement": "?",
+    }
+    app = visit(query=query)
+    assert "No payment fits" in said(app)
+    for page in ("pages/to_do.py", "pages/look_ahead.py", "pages/policy.py", WORKLIST):
+        go(app, page)
+    assert len(press(app, "Clear the filter").dataframe[0].value) == 31
+
+
+def test_figures_and_other_pages_follow_the_filter_and_say_so():
+    app = visit(query={"on": "2026-12-01"}, paths=WEEK_1, regime="standard")
+    text = said(ran(labelled(app.multiselect, "Manager").set_value(["Priya Nand"])))
+    assert "Only manager Priya Nand." in text
+    assert "4 payments, 114,187.50: the sum of the bars" in text
+    assert "60,570.00" not in text
+    payees = {name for table in go(app, "pages/to_do.py").dataframe for name in table.value["Payee"]}
+    assert {name.split()[0] for name in payees} == {"CASTELLAN", "DUNMORE", "FENNICK", "JUNIPER"}
+
+
+def test_downloads_follow_the_filter_and_name_it_and_the_day():
+    own = Visit(Launch(paths=WEEK_1, regime="standard"))
+    own.restore_from_address({"on": ["2026-12-01"], "only_project": ["Orchard Elementary"]})
+    downloads = {
+        one.file_name.rpartition(".")[2]: one for one in review_downloads(own.view(own.data()), "held")
+    }
+    assert downloads["csv"].file_name == "held-payments-2026-12-01-project-orchard-elementary.csv"
+    pack = downloads["html"].content().decode()
+    assert "Judged on 1 Dec 2026. Only project Orchard Elementary." in pack
+    assert "HALVERN" not in pack
+    totals = {
+        row[0]: row[1:3]
+        for row in openpyxl.load_workbook(io.BytesIO(downloads["xlsx"].content()))["Totals"].values
+    }
+    assert (totals["In all"], totals["Filter"][0]) == ((4, 114187.5), "project Orchard Elementary")
+
+
+@pytest.mark.parametrize(
+    ("cited", "then"),
+    [
+        (item(evidence="2027-03-15"), "Still waiting on the payee"),
+        (item(evidence="2027-03-05"), "A document awaits review"),
+        (item(verified="2027-03-20"), "Not enough information"),
+        (item(flag="awaiting_review", evidence="2027-03-15"), "Not enough information"),
+        (item(verified="2027-01-01"), "Needs a new check"),
+    ],
+    ids=["later document", "earlier document", "later check", "status set later", "old check"],
+)
+def test_the_verdict_at_the_hold_date_uses_only_what_was_known_then(cited, then):
+    assert words.verdicts(at_hold(kit.review(load(hold(cited)), as_of="drawn")))[0].words == then
+
+
+@pytest.mark.parametrize(
+    ("search", "found"), [("insurance", "PA-1"), ("COI", "PA-1"), ("W-9", "PA-2"), ("w9", "PA-2")]
+)
+def test_search_finds_a_requirement_by_any_of_its_names(search, found):
+    result = kit.review(load(hold(item()), hold(item(kind="w9_tax_form"), ref="PA-2")))
+    assert result.payments["application_ref"].take(select(result, Filters(search=search))).tolist() == [found]
+
+
+def test_money_and_dates_reach_the_table_as_values_and_can_order_the_whole_list():
+    app = visit()
+    table = ran(labelled(app.selectbox, "Order").set_value("amount")).dataframe[0].value
+    assert (table["Held"][0], table["Held"].is_monotonic_decreasing) == (226270.5, True)
+    assert (
+        ran(labelled(app.selectbox, "Order").set_value("age"))
+        .dataframe[0]
+        .value["Hold set"]
+        .is_monotonic_increasing
+    )
+
+
+@pytest.mark.slow
+def test_no_screen_or_export_uses_the_codes_words(command):
+    old = re.compile(
+        r"cannot be told|well-founded|held for no reason|\bflags?\b|regime|escalat|drawn date|days ago", re.I
+    )
+    app = visit()
+    texts = [command("review").out, command("review", "--format", "html").out]
+    for page in (WORKLIST, "pages/payment.py", "pages/to_do.py", "pages/look_ahead.py", "pages/policy.py"):
+        go(app, page)
+        texts += [said(app).split('class="source"')[0], *(table.value.to_csv() for table in app.dataframe)]
+        texts += [widget.label for widget in (*app.selectbox, *app.multiselect, *app.button)]
+    assert [found for text in texts for found in old.findall(text)] == []

@@ -1,0 +1,61 @@
+"""What is done for a whole column at once gives the same as doing it for each value."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kit.domain.columns import DATE, LINE, as_text, categories, nulls
+from kit.domain.masks import first_true
+from kit.domain.names import number_key, ref_key, word_key, word_keys
+from kit.domain.plain_values import python_values
+from kit.link.parties.owners import number_keys, reference_keys
+from kit.read.tables.column import Column
+
+TEXTS = st.text("aZ019 -_.&\n\0é–✓٣", max_size=6)
+
+
+@given(st.lists(st.none() | TEXTS))
+def test_word_keys(words):
+    assert word_keys(words) == [word and word_key(word) for word in words]
+
+
+@given(st.lists(st.none() | TEXTS | st.from_regex(r"[A-C]{0,2}[- ]{0,2}[01]{0,3}\n?", fullmatch=True)))
+def test_number_keys(numbers):
+    keys = number_keys(pd.Series(numbers, dtype="str").astype("category"))
+    assert python_values(keys) == [text and number_key(text) for text in numbers]
+
+
+@pytest.mark.parametrize("dtype", ["str", "category"])
+@given(st.lists(st.none() | st.text("aA1 -–é", max_size=4), min_size=1))
+def test_reference_keys(dtype, references):
+    keys = reference_keys(pd.Series(references, dtype="str").astype(dtype))
+    assert python_values(keys) == [text and ref_key(text) for text in references]
+
+
+@pytest.mark.parametrize("pattern", ["^a$", "^$", r"a\s*1", r"^[^a]+$", r"\ba1\b"])
+@given(st.lists(st.text("aA1 ", max_size=3)))
+def test_searching_a_column(pattern, cells):
+    found = Column.of_texts(cells).matches(pattern).tolist()
+    assert found == [bool(re.search(pattern, " ".join(cell.split()), re.IGNORECASE)) for cell in cells]
+
+
+@given(st.lists(st.lists(st.booleans(), min_size=3, max_size=3), min_size=1))
+def test_first_true(rows):
+    assert first_true(list(np.array(rows).T)).tolist() == [[*row, True].index(True) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "dtype", ["str", DATE, LINE, "Int64", pd.Int64Dtype(), "boolean", categories(("a",))]
+)
+def test_a_column_of_nulls_has_its_type(dtype):
+    pd.testing.assert_series_equal(pd.Series(nulls(2, dtype)), pd.Series([None, None], dtype=dtype))
+
+
+@pytest.mark.parametrize("values", [["b", None, "a", "b"], [None], []])
+def test_categories_as_text(values):
+    texts = pd.Series(values, dtype="str")
+    pd.testing.assert_series_equal(as_text(texts.astype("category")), texts)
