@@ -8,8 +8,8 @@ from kit.decide.review import Review
 from kit.domain.entries import Entry
 from kit.domain.formatting import day, first_few
 from kit.domain.records import Flag
-from kit.link.parties.payees import loose_key
 from kit.link.portfolio import Portfolio, is_called
+from kit.text.firms import loose_key
 from kit.views.chase import Chase
 from kit.views.outstanding import OpenItem, Outstanding, outstanding
 from kit.workspace.database import WorkspaceError

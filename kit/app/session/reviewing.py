@@ -8,10 +8,10 @@ from kit.decide.review import Review
 from kit.domain.formatting import first_few
 from kit.domain.grouping import per_combination
 from kit.errors import OptionError
-from kit.link.parties.payees import loose_key
 from kit.link.portfolio import is_called
 from kit.policy import Policy
 from kit.policy.changes import named_as_changed
+from kit.text.firms import loose_key
 
 _FILTERS = {
     "project": ["project", "project_number"],

@@ -8,9 +8,10 @@ import pandas as pd
 
 from kit.domain.documents import Document
 from kit.domain.names import name_key, word_key
-from kit.link.parties.payees import NearNames, Payees, loose_key, trading_names
+from kit.link.parties.payees import NearNames, Payees
 from kit.read.mapping import Mapping
 from kit.reasons.requirements import WORD
+from kit.text.firms import loose_key, trading_names
 
 _LOOK_ALIKES = {"rn": "m", "cl": "d", "vv": "w", "0": "o", "1": "l", "i": "l", "5": "s"}
 _LOOK_ALIKE = re.compile("|".join(_LOOK_ALIKES))

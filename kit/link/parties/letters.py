@@ -17,11 +17,12 @@ from kit.domain.problems import Problem, quoted
 from kit.domain.record_facts import facts_of
 from kit.link.parties.jobs import Jobs
 from kit.link.parties.letter_doubts import doubts_about
-from kit.link.parties.payees import NearNames, Payees, Spelling, loose_key
+from kit.link.parties.payees import NearNames, Payees, Spelling
 from kit.policy import Policy
 from kit.read.mapping import Mapping
 from kit.reasons.reader import Memo, MemoReader
 from kit.reasons.requirements import Requirements
+from kit.text.firms import loose_key
 
 Row = dict[str, Any]
 _COMPARED = ["source", "line", *OWNER, "amount_cents", "payment_state"]

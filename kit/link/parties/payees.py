@@ -3,22 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from kit.domain.names import name_key, number_key, word_key, word_keys
+from kit.domain.names import number_key, word_key, word_keys
+from kit.text.firms import loose_key, trading_names
 
-_LEGAL_ENDING = re.compile(
-    r"(?:[\s,](?:(?:and|&) )?(?:l\.?l\.?c|p\.?l\.?l\.?c|l\.?l\.?p|l\.?p|p\.?c|plc"
-    r"|inc|incorporated|corp|corporation|co|company|ltd|limited)\.?,?){1,3}[\s.]*$"
-)
-_THE_OR_AND = re.compile(r"^the\s|\sand\s|, ?the$")
-_DBA = re.compile(
-    r"[\s,(]{1,3}(?:d[./]?b[./]?a\.?|doing business as|t/a|a/?k/?a|f/?k/?a)[\s:]+", re.IGNORECASE
-)
 _VENDOR_CODE = re.compile(r"[A-Za-z]{0,6}+[-.]?\d+")
 _DIGITS = re.compile(r"\d+")
 _NEAR = 85  # of 100, by rapidfuzz's ratio
@@ -33,17 +26,6 @@ class Spelling(NamedTuple):
     table: str  # empty for a hold file
     name: str | None
     number: str | None
-
-
-@lru_cache(maxsize=1 << 16)
-def loose_key(name: str) -> str:
-    """A name without its legal ending, and with "&" and "and" alike."""
-    return name_key(_THE_OR_AND.sub(" ", _LEGAL_ENDING.sub("", name.casefold()))) or word_key(name)
-
-
-def trading_names(name: str) -> list[str]:
-    """The names on both sides of a "dba": "Ruiz LLC dba Ace Tile" has "Ruiz LLC" and "Ace Tile"."""
-    return [side for side in _DBA.split(name) if name_key(side)]
 
 
 def are_unlike(one: str, other: str) -> bool:

@@ -12,10 +12,10 @@ from kit.read.documents.form import Form, Match, search_key, topmost
 from kit.read.documents.kinds import titles
 from kit.read.documents.values import Value
 from kit.read.documents.wording import wording
+from kit.text.firms import DBA, ENDING
 
-_DBA = r"(?:d\.?/?b\.?/?a\.?|doing business as|t/a)"
-_STARTS_TRADE_NAME = re.compile(rf"\(?{_DBA}(?![a-z])|(?:LLC|Inc|Corp|Ltd|LLP|Co)\.?(?:$|,? {_DBA})", re.I)
-_UNFINISHED = re.compile(rf"(?:\b{_DBA}:?|&|\band|\bof)$", re.IGNORECASE)
+_STARTS_TRADE_NAME = re.compile(rf"\(?{DBA}(?![a-z])|{ENDING}\.?(?:$|,? {DBA})", re.I)
+_UNFINISHED = re.compile(rf"(?:\b{DBA}:?|&|\band|\bof)$", re.IGNORECASE)
 _AGENCY_CODE = re.compile(r"[A-Z&]*[\d-][A-Z\d&-]*|(?i:licen[sc]e ?#.*|.* ID ?[:#].*)")
 _WIDEST_INDENT = 0.35  # of the page
 _BOX_LINES = 7  # the height of the insured's box, in heights of its label

@@ -17,7 +17,7 @@ from kit.read.documents.wording import ValueName, wording
 Values = dict[str, Value | str | None]  # a cover's part is a plain name, with no place
 
 _SHORTEST_POLICY_NUMBER = 6
-_DOCUMENT_VALUES: tuple[ValueName, ...] = ("party", "dated", "project", "amount")
+_DOCUMENT_VALUES: tuple[ValueName, ...] = ("party", "customer", "dated", "project", "amount")
 _COVER_VALUES: tuple[ValueName, ...] = ("effective_on", "expires_on", "through")
 
 

@@ -14,6 +14,7 @@ Parser = Callable[[str], Span | None]
 
 _PARSERS: dict[ValueName, Parser] = {
     "party": values.party,
+    "customer": values.customer,
     "trade_name": values.party,
     "project": values.name,
     "policy_number": values.name,
@@ -183,7 +184,8 @@ def _in_sentence(form: Form, where: ValueWording, parse: Parser) -> Iterator[Val
 
 @cache
 def _pattern(sentence: str) -> re.Pattern[str]:
-    for slot, pattern in {"{name}": values.NAME, "{date}": values.DATE, "{money}": values.MONEY}.items():
+    slots = {"{name}": values.NAME, "{firm}": values.FIRM, "{date}": values.DATE, "{money}": values.MONEY}
+    for slot, pattern in slots.items():
         sentence = sentence.replace(slot, f"(?P<value>{pattern})")
     return re.compile(sentence, re.IGNORECASE)
 

@@ -10,6 +10,7 @@ from kit.formats.pages import Word
 from kit.read.documents.form import Form, search_key
 from kit.read.documents.wording import wording
 from kit.text.dates import parse_date
+from kit.text.firms import ENDING
 from kit.text.money import parse_money
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -22,6 +23,10 @@ DATE = (
 )
 MONEY = r"\$ ?\d(?:[\d,.]*\d)?"
 NAME = r".{2,100}?"
+_GOES_ON = r"(?:on|for|to|at|under|in|through|thru|upon|the sum|dated|has|hereby|does)\b"
+_FULL_STOP = rf"(?<!\b[a-z])(?<!\bbros)(?<!\bst)\.(?:$| (?!{ENDING}|&))"
+# A name that ends where the sentence goes on. If the sentence goes on at once, the blank was left empty.
+FIRM = rf"(?!{_GOES_ON}){NAME}(?= \(|,? {_GOES_ON}|, (?-i:[a-z])|{_FULL_STOP})"
 
 _DATE = re.compile(DATE, re.IGNORECASE)
 _RANGE = re.compile(r" ?(?:[-–—]|to|through|thru) ?", re.IGNORECASE)
@@ -103,6 +108,13 @@ def party(text: str) -> Span | None:
     found = name(text)
     is_party = found and sum(map(str.isalpha, text)) > 1 and not _STREET.match(text) and "•" not in text
     return found if is_party and not _DATE.search(text) else None
+
+
+def customer(text: str) -> Span | None:
+    """A firm's name, and not what a form calls one, such as "the Owner"."""
+    found = party(text)
+    words = re.findall("[a-z]+", text[: found.end].lower()) if found else []
+    return None if wording().role_words.issuperset(words) else found
 
 
 def _reads_as_prose(text: str) -> bool:

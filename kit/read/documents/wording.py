@@ -10,6 +10,7 @@ from kit.domain.documents import Kind
 
 ValueName = Literal[
     "party",
+    "customer",
     "trade_name",
     "policy_number",
     "project",
@@ -31,7 +32,7 @@ class ValueWording(_Strict):
 
     labels: Phrases = ()  # the value is beside or under one
     captions: Phrases = ()  # the value is over or before one, as with "(Company name)"
-    sentences: Phrases = ()  # regular expressions, with {name}, {date} or {money} for the value
+    sentences: Phrases = ()  # regular expressions, with {name}, {firm}, {date} or {money} for the value
 
 
 class KindWording(_Strict):
@@ -71,6 +72,7 @@ class Wording(_Strict):
     request_phrases: Phrases  # a page with one needs more marks
     sentence_words: frozenset[str]  # never in a name or a title
     not_names: Phrases
+    role_words: frozenset[str]  # a name made only of these is the form's own: "the General Contractor"
     other_labels: Phrases  # not read, but never taken for a value
     kinds: dict[Kind, KindWording]
     waiver: WaiverWording

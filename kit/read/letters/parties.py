@@ -11,10 +11,11 @@ from kit.read.letters import wording
 from kit.read.letters.messages import Message, Statement
 from kit.reasons.requirements import Requirements
 from kit.text.dates import DATE_IN_TEXT, MONTHS, FileOrder, parse_date
+from kit.text.firms import ENDING
 
 _WORD = r"[A-ZÀ-Þ][\w'&-]*(?:\.(?=[A-Z]\.)[A-Z]\.|(?<=\bSt)\.)?"
 _NAME = re.compile(
-    rf"(?<![\w-]){_WORD}(?: (?:(?:&|and|of) )?{_WORD}){{0,8}}(?:,? (?:Inc|Co|Corp|Ltd)\b\.?|, LLC)?"
+    rf"(?<![\w-]){_WORD}(?: (?:(?:&|and|of) )?{_WORD}){{0,8}}(?:,? (?=[A-Z])(?i:{ENDING})\.?)?"
 )
 _PAYEE_LABEL = re.compile(
     r"(?:^|\| )(?:subcontractor|sub|vendor|payee|supplier|company|pay to|firm)(?: name)?: *([^|(]+)",

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from kit.text.firms import ENDING
+
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
     """Whole words, in any case."""
@@ -12,7 +14,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 # How a letter opens and closes.
 GREETING = re.compile(
     r"(?:(?:dear|hi|hello|hey|good (?:morning|afternoon|evening)|greetings|gentlemen)\b,? ?)"
-    r"(?P<name>(?:[^,:!]|, (?=inc|llc)){0,60}?)(?:[,:!]\s*(?!\s|inc|llc)| - |$)",
+    rf"(?P<name>(?:[^,:!]|, (?={ENDING})){{0,60}}?)(?:[,:!]\s*(?!\s|{ENDING})| - |$)",
     re.IGNORECASE,
 )
 SIGN_OFF = re.compile(
@@ -171,8 +173,8 @@ INVOICE_LABEL = (
     r"|pay(?:ment)? (?:request|estimate))s?\b)"
 )
 TRADE = _any_of(
-    r"inc|llc|ltd|llp|lp|corp|corporation|co|company",
-    r"incorporated|limited|sons|brothers|bros|group|enterprises",
+    ENDING,
+    r"sons|brothers|bros|group|enterprises",
     r"electric(?:al)?|plumbing|mechanical|hvac|heating|air",
     r"concrete|masonry|steel|erectors|iron(?:works)?|metals?",
     r"roofing|drywall|acoustics?|painting|painters|coatings",

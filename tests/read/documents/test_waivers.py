@@ -153,3 +153,44 @@ def test_a_waiver_in_word():
 def test_a_value_typed_as_an_annotation():
     data = with_typed_note(pdf(CALIFORNIA.replace("10/31/2026", "")), (170, 633, 260, 619), "10/31/2026")
     assert said(read_one(data))["through"] == "2026-10-31"
+
+
+def waiver_saying(words):
+    return read_one(pdf(f"@150 Unconditional Lien Waiver\n\nThe undersigned waives its lien.\n{words}"))
+
+
+@pytest.mark.parametrize("name", ["California", "Arizona", "Nevada", "Florida"])
+def test_the_customer_on_a_states_form(name):
+    layout = WAIVERS[name][0]
+    document = read_one(pdf(layout))
+    assert (document.customer, "customer" in document.boxes) == ("Marlow Ridge Builders", True)
+    assert read_one(pdf(layout.replace("Marlow Ridge Builders", ""))).customer is None
+
+
+@pytest.mark.parametrize("firm", ["Ace Tile", "J. R. Ruiz & Sons", "The Tile Shop", "Ace Bros. Tile, LLC"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "My contract with [{}] (other contracting party) has been paid.",
+        "It has been employed by [{}] to furnish tile.",
+        "It contracted with [{}]. It supplied grout.",
+        "It has been paid by [{}] for its labor.",
+        "It was paid for labor furnished to the property or to [{}]\n(person with whom signer contracted).",
+    ],
+)
+def test_the_customer_in_a_sentence(words, firm):
+    assert waiver_saying(words.format(firm)).customer == firm
+    assert waiver_saying(words.format("")).customer is None
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "It covers labor furnished to the Owner on this job.",
+        "It covers labor furnished to General Contractor for the job.",
+        "IT HAS BEEN EMPLOYED BY [] TO FURNISH TILE FOR THE JOB.",
+        "IT TAKES EFFECT ONCE THE CHECK HAS BEEN PAID BY THE BANK ON WHICH IT IS DRAWN.",
+    ],
+)
+def test_a_forms_own_words_are_not_the_customer(words):
+    assert waiver_saying(words).customer is None

@@ -20,6 +20,7 @@ from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
 from kit.read.vocabulary import status_key
 from kit.reasons.requirements import WORD
+from kit.text.firms import is_ending
 
 # Words that matter even beside a current date. "Expired" is not one: such notes stay after a renewal.
 _STOPS = (
@@ -160,4 +161,4 @@ def _report_mentions(table: Table, payees: Column, texts: Sequence[str], where: 
 
 def _words(text: str) -> list[str]:
     keys = map(name_key, WORD.findall(text))
-    return [key for key in keys if key not in ("the", "and", "inc", "llc", "co", "corp", "ltd")]
+    return [key for key in keys if key not in ("the", "and") and not is_ending(key)]

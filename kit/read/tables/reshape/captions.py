@@ -12,7 +12,7 @@ Values = dict[Field, str]
 JOB_NUMBER = r"(?:[A-Z]{1,3}-?)?(?:\d{2,4}(?:[-.]\d{2,5})+|[1-9]\d{3,7})[A-Z]?"
 A_JOB = re.compile(rf"#?{JOB_NUMBER}(?:$|[\s:])")
 SURELY_A_JOB = re.compile(r"#?(?:[A-Z]{1,3}-?)?\d{2,4}[-.]\d")
-A_FIRM = re.compile(r"(?i)\b(?:inc|llc|ltd|corp|co|company|lp|llp)\b\.?$")
+
 
 _VENDOR_NUMBER = r"[A-Z]{0,8}-?\d{3,}[A-Z]?|[A-Z]{3,8}\d\d?"
 _ANY_NUMBER = r"\S*\d\S*"

@@ -7,8 +7,9 @@ import numpy as np
 from kit.read.tables.detect import content
 from kit.read.tables.fields import JOB, PAYEE, Field
 from kit.read.tables.reshape.body import Body, RowValues
-from kit.read.tables.reshape.captions import A_FIRM, A_JOB, SURELY_A_JOB, Values
+from kit.read.tables.reshape.captions import A_JOB, SURELY_A_JOB, Values
 from kit.read.tables.reshape.lines import Line
+from kit.text.firms import has_ending
 
 _GROUP_FIELDS: set[Field] = {*PAYEE, *JOB, "subcontract", "manager"}
 _HOLD_FIELDS: set[Field] = {"reasons", "hold_code", "hold_set_on"}
@@ -81,7 +82,7 @@ def _is_memo(body: Body, line: Line, text: str) -> bool:
     has_no_column = "reasons" not in body.columns
     column = line.cells.index(line.texts[0])
     if any(caption.cells[column] for caption in body.bare_captions[:2]):
-        is_a_name = text.istitle() or text.isupper() or A_FIRM.search(text)
+        is_a_name = text.istitle() or text.isupper() or has_ending(text)
         return has_no_column and not is_a_name and content.is_reason(text, body.options)
     return (has_no_column and not line.is_labelled) or content.is_reason(text, body.options)
 

@@ -5,8 +5,9 @@ import re
 from kit.read.tables.detect import content
 from kit.read.tables.fields import JOB, PAYEE, Field
 from kit.read.tables.reshape.body import Body, RowValues
-from kit.read.tables.reshape.captions import A_FIRM, SURELY_A_JOB, read_caption, values_of
+from kit.read.tables.reshape.captions import SURELY_A_JOB, read_caption, values_of
 from kit.read.tables.reshape.lines import Line
+from kit.text.firms import has_ending
 from kit.text.periods import PERIOD
 
 _BY_MANAGER = re.compile(r"(?i)\bby (?:pm|project manager|manager)\b")
@@ -74,7 +75,7 @@ def read_titles(body: Body) -> None:
 
 def _job_or_firm(line: Line) -> int:
     """1 for what looks like a job, -1 for a firm, and 0 for neither."""
-    return bool(SURELY_A_JOB.match(line.caption.bare)) - bool(A_FIRM.search(line.caption.bare))
+    return bool(SURELY_A_JOB.match(line.caption.bare)) - has_ending(line.caption.bare)
 
 
 def _lacks(body: Body, line: Line, names: tuple[Field, ...]) -> bool:
