@@ -60,6 +60,7 @@ HOLDS: Schema = {
     "pay_type": "category",
     "is_retainage": "bool",  # the retainage line of an invoice that has a progress line too
     "no_hold_date": "bool",  # a hold report with no column for it
+    "first_listed": DATE,  # in a workspace: the first of the unbroken run of imports that list it
     "invoice_date": DATE,
     "due_on": DATE,
     "drawn_on": DATE,

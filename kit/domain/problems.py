@@ -1,48 +1,18 @@
 """What a reader, the linker or the rule has to tell the user about an input."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from kit.domain.catalogue import Doubt, code_of, doubt_of, remedy_of
+from kit.domain.remedies import taken_apart
+
 Severity = Literal["error", "warning"]
-# What a problem does to the payments that it touches. "provisional" marks their verdicts for a person to
-# confirm. "unsure" does that too, and stops them from being listed as having nothing open.
-Doubt = Literal["none", "provisional", "unsure"]
 # The parts of a mapping that answer a question about a word.
 Topic = Literal["statuses", "states", "requirements", "regimes", "projects", "payees", "jobs", "reasons"]
 
 _ROWS_NAMED = 10
 _MOST_PROBLEMS_OF_A_KIND = 25
-
-# The warnings that affect a payment, by code. Every error makes its payments "unsure".
-DOUBTS: dict[str, Doubt] = {
-    "assumed_subcontract": "provisional",
-    "near_job": "unsure",
-    "near_name": "unsure",
-    "number_with_other_name": "unsure",
-    "overall_status": "unsure",
-    "reason_partly_read": "unsure",
-    "reason_unconfirmed": "provisional",
-    "document_unclear": "provisional",
-    "unknown_requirement": "unsure",
-    "reason_by_model": "unsure",
-    # From reading a letter.
-    "letter_by_model": "unsure",
-    "letter_differs": "provisional",
-    "letter_partly_read": "unsure",
-    "letter_unconfirmed": "provisional",
-    # From reading a table.
-    "assumed_held": "provisional",
-    "assumed_payee": "unsure",
-    "formula_error": "unsure",
-    "hidden_rows": "provisional",
-    "short_row": "provisional",
-    "totals_differ": "provisional",
-    "unknown_cell": "unsure",
-    "unknown_column": "unsure",
-    "unread_amount": "provisional",
-    "unread_remark": "unsure",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,13 +22,37 @@ class Problem:
     source: str
     line: int | None
     severity: Severity
-    message: str
-    code: str = field(default="input", compare=False)
+    found: str
+    kind: str = field(default="input", compare=False)  # in the catalogue, which has its doubt and remedy
     # The rows that it is about. With none it is about `line` alone, or the whole source if `everywhere`.
     lines: tuple[int, ...] = field(default=(), compare=False, repr=False)
     everywhere: bool = field(default=False, compare=False, repr=False)
     # The `id` of each payment that it touches. Linking fills this in from the rows.
     payments: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    postscript: str = field(default="", repr=False)  # follows the remedy: "Also on rows 4, 7."
+
+    def __post_init__(self) -> None:
+        if parts := taken_apart(self.found, self.kind):
+            found, kind, after = parts
+            object.__setattr__(self, "found", found)
+            object.__setattr__(self, "kind", kind)
+            object.__setattr__(self, "postscript", f"{after} {self.postscript}".strip())
+
+    @property
+    def code(self) -> str:
+        return code_of(self.kind)
+
+    @property
+    def message(self) -> str:
+        """What was found, with the remedy for the command."""
+        return self._with_remedy(remedy_of(self.kind).command)
+
+    @property
+    def message_in_app(self) -> str:
+        return self._with_remedy(remedy_of(self.kind).app)
+
+    def _with_remedy(self, remedy: str) -> str:
+        return " ".join(filter(None, (self.found, remedy, self.postscript)))
 
     @property
     def place(self) -> str:
@@ -66,7 +60,7 @@ class Problem:
 
     @property
     def doubt(self) -> Doubt:
-        return "unsure" if self.severity == "error" else DOUBTS.get(self.code, "none")
+        return "unsure" if self.severity == "error" else doubt_of(self.kind)
 
     @property
     def published(self) -> dict[str, object]:
@@ -88,16 +82,17 @@ class Question:
     proposed: str | tuple[str, ...] | None = None
 
 
-def on_rows(source: str, lines: Iterable[int], severity: Severity, code: str, message: str) -> list[Problem]:
+def on_rows(source: str, lines: Iterable[int], severity: Severity, kind: str, found: str) -> list[Problem]:
     """One problem, at the first of these rows, that names the others. With no rows, no problem."""
     rows = sorted({int(line) for line in lines})
     if not rows:
         return []
+    also = ""
     if others := rows[1 : _ROWS_NAMED + 1]:
         unnamed = len(rows) - len(others) - 1
-        message += f" Also on row{'s' * (len(others) > 1)} {', '.join(map(str, others))}"
-        message += f" and {unnamed:,} more, to row {rows[-1]}." if unnamed else "."
-    return [Problem(source, rows[0], severity, message, code, tuple(rows))]
+        also = f"Also on row{'s' * (len(others) > 1)} {', '.join(map(str, others))}"
+        also += f" and {unnamed:,} more, to row {rows[-1]}." if unnamed else "."
+    return [Problem(source, rows[0], severity, found, kind, tuple(rows), postscript=also)]
 
 
 def capped_with_summary(problems: Sequence[Problem]) -> Iterator[Problem]:
@@ -107,9 +102,12 @@ def capped_with_summary(problems: Sequence[Problem]) -> Iterator[Problem]:
         first = rest[0]
         lines = tuple(line for problem in rest for line in problem.lines)
         payments = tuple(payment for problem in rest for payment in problem.payments)
-        message = f"{len(lines) or len(rest):,} more of this kind, starting with: {first.message}"
-        message += f" The rest go on to row {max(lines)}." if lines else ""
-        yield Problem(first.source, first.line, first.severity, message, first.code, lines, payments=payments)
+        found = f"{len(lines) or len(rest):,} more of this kind, starting with: {first.found}"
+        last = f"The rest go on to row {max(lines)}." if lines else ""
+        postscript = f"{first.postscript} {last}".strip()
+        yield replace(
+            first, found=found, lines=lines, everywhere=False, payments=payments, postscript=postscript
+        )
 
 
 def quoted(text: str, limit: int = 60) -> str:

@@ -10,7 +10,8 @@ from pydantic import ValidationError
 
 from kit.errors import HoldReasonError
 from kit.workspace.format_1 import convert_imports, convert_settings
-from kit.workspace.snapshot import ChecksumError, add_empty_jobs
+from kit.workspace.format_3 import upgrade_imports
+from kit.workspace.snapshot import ChecksumError
 
 APPLICATION_ID = 0x486F6C64  # "Hold"
 _BUSY_SECONDS = 60
@@ -75,7 +76,10 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         "CREATE TABLE letters (id INTEGER PRIMARY KEY, dated TEXT NOT NULL, made_at TEXT NOT NULL,"
         " reading TEXT NOT NULL)",
     ),
-    (add_empty_jobs, "DELETE FROM figures"),  # the trends are worked out again, from each invoice's checklist
+    (
+        upgrade_imports,
+        "DELETE FROM figures",
+    ),  # the trends are worked out again, from each invoice's checklist
 ]
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import repeat
 
 import numpy as np
@@ -36,21 +36,16 @@ class _Remarks(BaseModel):
 
 
 def store(connection: sqlite3.Connection, import_id: int, facts: Facts) -> None:
-    parts = {name: _parquet(getattr(facts, name)) for name in TABLES}
+    parts = {name: parquet_of(getattr(facts, name)) for name in TABLES}
     remarks = _Remarks(source_tables=facts.source_tables, problems=facts.problems, questions=facts.questions)
     parts["remarks"] = remarks.model_dump_json().encode()
-    rows = ((import_id, name, hashlib.sha256(part).hexdigest(), part) for name, part in parts.items())
-    connection.executemany("INSERT INTO import_parts VALUES (?, ?, ?, ?)", rows)
+    store_parts(connection, import_id, parts)
     _store_listings(connection, import_id, facts.holds)
 
 
-def add_empty_jobs(connection: sqlite3.Connection) -> None:
-    """Imports from before format 4 have no list of jobs."""
-    part = _parquet(Facts().jobs)
-    connection.execute(
-        "INSERT OR IGNORE INTO import_parts SELECT id, 'jobs', ?, ? FROM imports",
-        (hashlib.sha256(part).hexdigest(), part),
-    )
+def store_parts(connection: sqlite3.Connection, import_id: int, parts: Mapping[str, bytes]) -> None:
+    rows = ((import_id, name, hashlib.sha256(part).hexdigest(), part) for name, part in parts.items())
+    connection.executemany("REPLACE INTO import_parts VALUES (?, ?, ?, ?)", rows)
 
 
 def _store_listings(connection: sqlite3.Connection, import_id: int, holds: pd.DataFrame) -> None:
@@ -115,7 +110,7 @@ def _sorted_hashes(facts: Facts) -> list[npt.NDArray[np.uint64]]:
     ]
 
 
-def _parquet(frame: pd.DataFrame) -> bytes:
+def parquet_of(frame: pd.DataFrame) -> bytes:
     content = io.BytesIO()
     pq.write_table(pa.Table.from_pandas(frame, preserve_index=False), content, compression="zstd")
     return content.getvalue()

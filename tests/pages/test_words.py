@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.app.session.remedies import IN_THE_APP, on_screen
-from kit.domain.remedies import REMEDY
+from kit.app.session.remedies import on_screen
+from kit.domain.catalogue import CATALOGUE
 from tests.holds import FIXTURES, hold, item
 from tests.pages.driving import WEEK_1, files
 from tests.read.intake.reading import one_row
@@ -27,12 +27,13 @@ def sentences_in(*folders):
 
 
 def test_each_remedy_of_the_command_has_one_for_the_app():
-    assert IN_THE_APP.keys() == REMEDY.keys()
-    assert [text for text in IN_THE_APP.values() if FOR_THE_COMMAND.search(text) or "_" in text] == []
+    remedies = [kind.remedy for kind in CATALOGUE.values()]
+    assert [one for one in remedies if bool(one.command) != bool(one.app)] == []
+    assert [one.app for one in remedies if FOR_THE_COMMAND.search(one.app) or "_" in one.app] == []
 
 
 def test_no_reader_words_a_remedy_for_the_command_by_itself_or_uses_the_codes_words():
-    sentences = sentences_in("link", "read/register", "read/holdfile")
+    sentences = sentences_in("link", "read/tables", "read/holdfile")
     assert [text for text in sentences if FOR_THE_COMMAND.search(text) or OLD_WORDS.search(text)] == []
 
 

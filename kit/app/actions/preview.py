@@ -113,7 +113,7 @@ class Preview:
             for p in facts.problems
         }
         found = [
-            replace(problem, severity="warning", message=f"{problem.message} It waits among the documents.")
+            replace(problem, severity="warning", postscript="It waits among the documents.")
             if problem.severity == "error"
             else problem
             for problem in self.intake.facts.problems
@@ -122,7 +122,7 @@ class Preview:
         for problem in review(self.portfolio, as_of="today").problems:
             if problem.code == "no_holds":
                 said = "No hold report is imported yet, so this bears on no payment."
-                found.append(replace(problem, severity="warning", message=said))
+                found.append(replace(problem, severity="warning", found=said, kind="no_holds.yet"))
             elif problem not in already_reported and (
                 self.exports or self.new_letters or problem.source in queued
             ):

@@ -64,11 +64,11 @@ def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
         if name in held or name in letters or file.opened.sheets or file.opened.format == OWN_OUTPUT:
             problems += own
         elif file.is_table:
-            problems += [replace(problem, code="table_unread") for problem in own]
+            problems += [_under_code(problem, "table_unread") for problem in own]
         elif file.is_recognised_document or file.is_covering_note:
             problems += [*file.document_problems, *_pages_not_recognised(file)]
         else:
-            problems += [replace(problem, code="file_unread") for problem in own]
+            problems += [_under_code(problem, "file_unread") for problem in own]
             unread.append(name)
         found = _documents_of(file, gave_payments=name in held or name in letters)
         documents += found
@@ -91,6 +91,10 @@ def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
         facts = with_memos_read(facts, memos, options)
         portfolio = _linked(facts, options)
     return Intake(facts, portfolio, options, formats, registers, originals)
+
+
+def _under_code(problem: Problem, code: str) -> Problem:
+    return problem if problem.code == code else replace(problem, kind=code)
 
 
 def _documents_of(file: Arrival, *, gave_payments: bool) -> Sequence[Document]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from kit.app.files.model_call import ModelCall, time_limit
 from kit.app.files.texts import as_letter
-from kit.app.session.remedies import in_the_app
 from kit.decide.review import review
 from kit.domain import formatting
 from kit.domain.letters import Letter, LetterReading
@@ -137,5 +136,5 @@ class ModelReading:
                 return Comparison(extraction, self._options)
             reading = LetterReading(read_by="model", itemised=extraction.payment)
             problems, is_usable = list(extraction.problems), not reading.is_empty
-        messages = [in_the_app(problem.message) for problem in problems]
+        messages = [problem.message_in_app for problem in problems]
         return LetterOutcome(self.letter.read_as(reading) if is_usable else None, messages)

@@ -101,7 +101,7 @@ def _comparison(answer: Comparison) -> None:
     if payment is None:
         st.error("The model gave no usable reading of this file.")
         for problem in problems:
-            st.text(problem.message)
+            st.text(problem.message_in_app)
         return
     (st.success if answer.is_supported else st.warning)(answer.tally)
     widths = {"Item": 90, "Value": 140, "Status": 130, "Line": 50}

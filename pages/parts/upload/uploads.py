@@ -10,7 +10,7 @@ from kit.app.actions.exporting import template_download
 from kit.app.actions.preview import Preview
 from kit.app.files.file_summary import file_summaries
 from kit.app.session.data import Data
-from kit.app.session.remedies import in_the_app
+from kit.app.session.remedies import note_on_screen
 from kit.app.session.visit import NAMES
 from kit.views import words
 from kit.views.worklist import held_in_all
@@ -69,7 +69,7 @@ def what_was_read(data: Data) -> None:
             table, hide_index=True, column_config=numbers, placeholder="", alt="What each file was taken for"
         )
     notes = [
-        f"{table.source}: {' '.join(map(in_the_app, table.notes))}"
+        f"{table.source}: {' '.join(map(note_on_screen, table.notes))}"
         for table in data.portfolio.source_tables
         if table.notes
     ]
