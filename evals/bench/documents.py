@@ -11,6 +11,7 @@ from PIL import Image
 
 from evals.bench.forms import GRID, Policy, Text, as_form, certificate, drawn, scanned
 from evals.bench.timing import Figure, side_by_side
+from kit.formats import ocr
 from kit.formats.scans import cache_folder
 from kit.read.documents import read_documents
 
@@ -39,21 +40,20 @@ def _text_pdfs() -> Figure:
 
 
 def _scan() -> Figure:
-    from rapidocr import RapidOCR
+    data, engine = scanned(_certificate(0), turn=0.8), ocr.engine()
 
-    data, bare = scanned(_certificate(0), turn=0.8), RapidOCR(params={"Global.log_level": "critical"})
+    def recognise() -> None:
+        engine(Image.open(io.BytesIO(data)), use_det=True, use_cls=True, use_rec=True)
 
     def read_afresh() -> None:
         shutil.rmtree(cache_folder(), ignore_errors=True)
         _read([data])
 
-    ours, theirs = side_by_side(read_afresh, lambda: bare(Image.open(io.BytesIO(data))), rounds=3)
+    ours, theirs = side_by_side(read_afresh, recognise, rounds=3)
     return Figure("Read a scanned certificate", ours, "The OCR engine alone", theirs, 1.3)
 
 
 def _second_reading() -> Figure:
-    from kit.formats import ocr
-
     files = [_scanned_w9(number) for number in range(SCANS_AMONG_THEM)]
     files += [_certificate(number) for number in range(DOCUMENTS - SCANS_AMONG_THEM)]
     pages = []

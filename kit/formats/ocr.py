@@ -4,6 +4,7 @@ The lines of text are located first. Their slope shows whether the page is skewe
 engine's classifier whether it is upside down. Only then are they recognised, so a turned page is read once.
 """
 
+import os
 import threading
 from collections.abc import Iterator
 from functools import cache
@@ -31,6 +32,7 @@ _VOTERS = 24  # lines that vote on whether the page is upside down
 
 @cache
 def engine() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or onnxruntime, once imported, reports its use to Microsoft
     try:
         from rapidocr import RapidOCR
 

@@ -1,6 +1,8 @@
 """Real OCR runs on small pages only. What surrounds it is tested with a scripted engine."""
 
 import io
+import json
+import os
 import subprocess
 import sys
 
@@ -167,6 +169,20 @@ def test_a_review_with_no_scans_does_not_import_the_engine(tmp_path):
     )
     ran = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True, cwd=ROOT)
     assert (ran.stdout, ran.stderr) == ("['pypdfium2']\n", "")
+
+
+@pytest.mark.slow
+def test_a_scan_leaves_no_device_id_or_queued_telemetry(tmp_path, home):
+    scan, user = tmp_path / "cert.png", tmp_path / "user"
+    scan.write_bytes(small_scan(0))
+    user.mkdir()
+    # Nothing else is inherited: onnxruntime also keeps quiet where a variable says that this is a CI run.
+    settings = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA", "TMPDIR"), str(user))
+    settings |= {"HOLD_REASON_HOME": str(home), "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+    command = [sys.executable, "-m", "kit", "documents", scan, "--format", "json"]
+    ran = subprocess.run(command, env=settings, cwd=ROOT, capture_output=True, check=True)
+    assert json.loads(ran.stdout)["documents"][0]["read_by"] == "ocr"
+    assert [path.name for path in user.rglob("*") if path.is_file()] == []
 
 
 def test_a_pdfs_text_is_extracted_once_for_both_readers():
