@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints
 
 from evals.datasets.label import Label
 from kit.decide.terms import Group
-from kit.domain.documents import Kind
+from kit.domain.document_kinds import DocumentKind
 
 Task = Literal["hold_file", "document", "memo", "letter", "week"]
 # A month as 2026-10, or a week by its last day as 2026-11-07.
@@ -25,7 +25,7 @@ class GoldCover(Label):
 
 
 class GoldDocument(Label):
-    kind: Kind
+    kind: DocumentKind
     party: str | None = None
     dated: date | None = None
     covers: tuple[GoldCover, ...] = ()

@@ -13,9 +13,9 @@ from evals.grade.marks import FileMarks
 from evals.grade.tally import Tally
 from evals.run.guards import reader_code_digest
 from evals.seal.gate_rules import P1Rule
+from kit.domain.document_kinds import PRIVATE_KINDS
 from kit.domain.names import ref_key
 from kit.llm.settings import ModelSettings
-from kit.read.documents.private import PRIVATE_KINDS
 from kit.read.holdfile import read_hold_file
 from kit.read.options import ReadOptions
 

@@ -7,11 +7,12 @@ from pydantic import BaseModel
 
 from evals.datasets.tasks import Citation, GoldCover
 from kit.decide.terms import Group
-from kit.domain.documents import Box, Kind
+from kit.domain.document_kinds import DocumentKind
+from kit.domain.documents import Box
 
 
 class ReadDocument(BaseModel, frozen=True):
-    kind: Kind
+    kind: DocumentKind
     party: str | None = None
     dated: date | None = None
     covers: tuple[GoldCover, ...] = ()

@@ -10,7 +10,7 @@ from pathlib import Path
 from evals.datasets.invented.cases import FLAT_WINDOW_DAYS
 from evals.datasets.tasks import GoldCover
 from evals.run.task_answers import ReadCitation, ReadDocument, ReadHold
-from kit.domain.documents import Kind
+from kit.domain.document_kinds import DocumentKind
 from kit.errors import UnreadableError
 from kit.formats import signatures
 from kit.formats.containers import unpack
@@ -20,7 +20,7 @@ from kit.formats.pdf import pdf_pages
 from kit.policy import Policy
 from kit.read.documents.values import dates_in
 
-_KINDS: dict[Kind, str] = {
+_KINDS: dict[DocumentKind, str] = {
     "certificate_of_insurance": r"certificate of (\w+ )?insurance",
     "lien_waiver": r"waiver|release of lien",
     "w9": r"w-?9",

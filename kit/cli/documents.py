@@ -13,7 +13,7 @@ from kit.errors import UnreadableError
 from kit.report.plain import plain
 
 if TYPE_CHECKING:
-    from kit.domain.documents import Cover, Document
+    from kit.domain.documents import Coverage, Document
     from kit.formats.pages import Progress
     from kit.read.documents import DocumentReading, File
     from kit.read.sources import Source
@@ -91,7 +91,7 @@ def _table(found: list[Document]) -> Table:
     return table
 
 
-def _cover(cover: Cover) -> str:
+def _cover(cover: Coverage) -> str:
     dates = {"from": cover.effective_on, "to": cover.expires_on, "through": cover.through}
     said = [(cover.part or "").replace("_", " "), *(f"{word} {day}" for word, day in dates.items() if day)]
     return " ".join([*said, f"(${cover.limit:,.0f})" if cover.limit else ""]).strip()

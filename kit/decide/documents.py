@@ -7,12 +7,12 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from kit.domain.columns import DATE, Bools, Dates, nulls
+from kit.domain.document_kinds import KINDS
 from kit.domain.formatting import day
 from kit.domain.grouping import per_value
 from kit.domain.tables import conformed
 
 _BEST = {"document": "str", "received_on": DATE, "shortfall": "str"}
-_WHAT_EXPIRES = {"certificate_of_insurance": "policy", "other": "one"}
 
 
 class Effects(NamedTuple):
@@ -52,7 +52,7 @@ def shortfalls(matches: pd.DataFrame) -> "pd.Series[str]":
     starts, ends, checked = (
         per_value(matches[name], day) for name in ("effective_on", "expires_on", "checked")
     )
-    what = per_value(matches["kind"], lambda kind: _WHAT_EXPIRES.get(kind, kind))
+    what = per_value(matches["kind"], lambda kind: KINDS[kind].what_expires)
     has_expired = matches["expires_on"] < matches["judged_on"]
     has_not_started = matches["effective_on"] > matches["judged_on"]
     was_seen = matches["must_follow_check"] & ~(matches["received_on"] > matches["checked"])

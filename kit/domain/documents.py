@@ -9,16 +9,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-Kind = Literal[
-    "certificate_of_insurance",
-    "lien_waiver",
-    "w9",
-    "certified_payroll",
-    "licence",
-    "bond",
-    "endorsement",
-    "other",
-]
+from kit.domain.document_kinds import KINDS, DocumentKind
+
 ReadBy = Literal["text", "ocr", "model"]
 
 
@@ -35,8 +27,8 @@ class Box(BaseModel):
     turn: float = 0  # degrees to rotate a skewed or sideways page anticlockwise to make it upright
 
 
-class Cover(BaseModel):
-    """One requirement that a document is evidence for: a coverage, a waiver's period, a payroll's week."""
+class Coverage(BaseModel):
+    """One requirement that a document is evidence for: a policy, a waiver's period, a payroll's week."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
@@ -47,7 +39,7 @@ class Cover(BaseModel):
     through: date | None = None  # a waiver's through date, or a payroll's week ending
     limit: Decimal | None = None  # each occurrence, or each accident
 
-    def is_same_requirement(self, other: "Cover") -> bool:
+    def is_same_requirement(self, other: "Coverage") -> bool:
         return (self.item_class, self.part) == (other.item_class, other.part)
 
 
@@ -58,7 +50,7 @@ class Document(BaseModel):
 
     source: str  # "cert.pdf", or "mail.eml > cert.pdf" for a file inside another
     sha256: str  # of the original file; for an attachment, of the attachment
-    kind: Kind = "other"
+    kind: DocumentKind = "other"
     party: str | None = None  # as printed, with its "dba"
     customer: str | None = None  # on a waiver: the firm that the party worked for or supplied
     dated: date | None = None
@@ -66,11 +58,22 @@ class Document(BaseModel):
     project: str | None = None
     amount: Decimal | None = None
     read_by: ReadBy = "text"
-    covers: tuple[Cover, ...] = ()
+    covers: tuple[Coverage, ...] = ()
     pages: tuple[int, ...] = ()  # empty for a file that has no pages, such as an e-mail
     boxes: dict[str, Box] = {}  # by value: "party", "dated", "covers.0.expires_on" and so on
     hint: str = ""  # the file's name, or an e-mail's subject, sender and first lines
     fault: str | None = None  # why the file could not be read
+
+    @property
+    def unread(self) -> list[str]:
+        """The values that a person must supply before it can count. A final waiver has no through date."""
+        if self.kind == "other":
+            return []
+        names = [] if self.party else ["party"]
+        if needed := KINDS[self.kind].must_show:
+            shown = [getattr(one, needed) or "final" in (one.part or "") for one in self.covers]
+            names += [] if shown and all(shown) else [needed]
+        return names
 
     @property
     def is_unassigned(self) -> bool:

@@ -1,6 +1,7 @@
 """What was read from a document, in words."""
 
-from kit.domain.documents import Cover, Document
+from kit.domain.document_kinds import KINDS
+from kit.domain.documents import Coverage, Document
 from kit.domain.formatting import day, money, spelt_out
 from kit.reasons.trade_words import part_labels
 
@@ -15,20 +16,15 @@ LABELS = {
     "through": "Through",
     "limit": "Limit",
 }
-_SHORT_NAMES = {
-    "w9_tax_form": "W-9",
-    "lien_waiver_prior_cycle": "Lien waiver",
-    "subcontractor_licence": "Licence",
-}
+_SHORT_NAMES = {KINDS[kind].item_class: KINDS[kind].label for kind in ("w9", "lien_waiver", "licence")}
 
 
 def values_read(document: Document) -> list[tuple[str, str]]:
     """Each value with its label. Those that its kind should have are listed even where they were not read."""
-    is_for_a_job = document.kind in ("lien_waiver", "certified_payroll")
     unread = "not read" if document.kind != "other" else None
     values = {
         "party": document.party or unread,
-        "project": document.project or (unread if is_for_a_job else None),
+        "project": document.project or (unread if KINDS[document.kind].is_for_a_job else None),
         "dated": day(document.dated, ""),
         "received_on": day(document.received_on, ""),
         "amount": None if document.amount is None else money(document.amount, "USD"),
@@ -42,7 +38,7 @@ def values_read(document: Document) -> list[tuple[str, str]]:
     ]
 
 
-def cover_name(cover: Cover) -> str:
+def cover_name(cover: Coverage) -> str:
     return requirement_name(cover.part or cover.item_class)
 
 
@@ -50,12 +46,12 @@ def requirement_name(key: str) -> str:
     return part_labels().get(key) or _SHORT_NAMES.get(key) or spelt_out(key)
 
 
-def _terms(cover: Cover, document: Document) -> str:
+def _terms(cover: Coverage, document: Document) -> str:
     said = [
         cover.effective_on and f"from {day(cover.effective_on)}",
         cover.expires_on and f"to {day(cover.expires_on)}",
         cover.through and f"through {day(cover.through)}",
         None if cover.limit is None else f"(limit ${cover.limit:,.0f})",
     ]
-    has_dates = document.kind in ("certificate_of_insurance", "lien_waiver", "certified_payroll", "licence")
-    return " ".join(part for part in said if isinstance(part, str)) or ("no date read" if has_dates else "")
+    otherwise = "no date read" if KINDS[document.kind].must_show else ""
+    return " ".join(part for part in said if isinstance(part, str)) or otherwise

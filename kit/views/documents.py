@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kit.decide.review import Review
+from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
 from kit.domain.formatting import day
@@ -18,7 +19,6 @@ from kit.views.case import item_name
 from kit.views.document_values import cover_name, requirement_name
 from kit.views.item_effects import Effect, ItemEffect, item_effects
 from kit.views.tally import Held, references, tally
-from kit.views.words import DOCUMENT
 
 VERBS: dict[Effect, str] = {
     "covers": "Covers",
@@ -54,7 +54,7 @@ class Queued:
         document = self.document
         if document.kind == "other" and document.covers:
             return cover_name(document.covers[0])
-        return "Could not be opened" if document.fault and self.is_unassigned else DOCUMENT[document.kind]
+        return "Could not be opened" if document.fault and self.is_unassigned else KINDS[document.kind].label
 
     @property
     def payee(self) -> str | None:

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Document
 from kit.domain.formatting import day, moment, money
 from kit.domain.imports import Import
@@ -65,7 +66,7 @@ def step_title(step: Step) -> str:
             what = "Hold report" if event.is_hold_report else f'Source "{event.label}"'
             return f"{what} imported (import {event.id})"
         case Document():
-            return f"Document received: {words.DOCUMENT[event.kind]}"
+            return f"Document received: {KINDS[event.kind].label}"
     return f"Entry {event.id}, by {event.recorded_by}" + " (later withdrawn)" * step.withdrawn
 
 

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from kit.decide.review import AsOf, Review, review
 from kit.decide.terms import GROUPS, Action, Freshness, Group
-from kit.domain.documents import Kind
 from kit.domain.formatting import DASH, Totals, count, day, money, spelt_out
 from kit.domain.plain_values import python_rows
 from kit.policy import Policy
@@ -86,16 +85,6 @@ NOTE = {
     "held_after_check": "The hold was set after the last check, so whoever set it may know more.",
     "document_on_file": "Nobody has confirmed the document's reading yet.",
     "document_falls_short": "Ask the payee for the right one.",
-}
-DOCUMENT: dict[Kind, str] = {
-    "certificate_of_insurance": "Insurance certificate",
-    "lien_waiver": "Lien waiver",
-    "w9": "W-9",
-    "certified_payroll": "Certified payroll",
-    "licence": "Licence",
-    "bond": "Bond",
-    "endorsement": "Endorsement",
-    "other": "Not recognised",
 }
 # The rule, as the app explains it.
 SIX_CHECKS: list[tuple[Freshness, str, Action]] = [

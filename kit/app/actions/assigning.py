@@ -3,48 +3,46 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kit.domain.documents import Cover, Document, Kind
+from kit.domain.document_kinds import KINDS, DocumentKind
+from kit.domain.documents import Coverage, Document
 from kit.errors import OptionError
 from kit.link.portfolio import Received
 from kit.policy import Policy
-from kit.read.documents.wording import wording
 from kit.reasons.requirements import Requirement, Requirements
 from kit.reasons.trade_words import trade_words
 from kit.views.document_values import requirement_name
 
-_INSURANCE: Kind = "certificate_of_insurance"
-_VALUES: dict[Kind, tuple[str, ...]] = {
-    _INSURANCE: ("effective_on", "expires_on", "limit"),
-    "lien_waiver": ("through",),
-    "certified_payroll": ("through",),
-    "w9": (),
+_INSURANCE: DocumentKind = "certificate_of_insurance"
+# The kind of document that satisfies each class of requirement.
+_KIND_FOR: dict[str, DocumentKind] = {
+    rules.item_class: kind for kind, rules in KINDS.items() if rules.item_class and kind != "endorsement"
 }
 
 
 class Assigner:
-    """Knows a blank `Cover`, with no dates, for each requirement and coverage of a policy."""
+    """Knows a blank `Coverage`, with no dates, for each requirement and coverage of a policy."""
 
     def __init__(self, policy: Policy) -> None:
         self._policy, self._requirements = policy, Requirements(policy)
         blanks = [
-            *(Cover(item_class=name, part=part) for name in _kinds() for part in (None, *_parts(name))),
-            *(Cover(item_class=key) for key in policy.classes),
+            *(Coverage(item_class=name, part=part) for name in _KIND_FOR for part in (None, *_parts(name))),
+            *(Coverage(item_class=key) for key in policy.classes),
         ]
-        self._blanks: dict[Requirement, Cover] = {}
+        self._blanks: dict[Requirement, Coverage] = {}
         for cover in blanks:
             if requirement := self._requirement(cover):
                 self._blanks.setdefault(requirement, cover)
 
     @property
-    def choices(self) -> dict[str, Cover]:
+    def choices(self) -> dict[str, Coverage]:
         """The blank covers, by their labels."""
         return {self._label(requirement): cover for requirement, cover in self._blanks.items()}
 
-    def proposed(self, received: Received) -> dict[str, list[Cover]]:
+    def proposed(self, received: Received) -> dict[str, list[Coverage]]:
         """A document's covers by label. For an unassigned one, the requirement that it mentions."""
         if received.mentions in self._blanks:
             return {self._label(received.mentions): [self._blanks[received.mentions]]}
-        found: dict[str, list[Cover]] = {}
+        found: dict[str, list[Coverage]] = {}
         for cover in received.document.covers:
             if requirement := self._requirement(cover):
                 found.setdefault(self._label(requirement), []).append(cover)
@@ -78,14 +76,14 @@ class Assigner:
             raise OptionError(f'The document is not read as having "{name}", so that cannot be taken off.')
         return with_covers(document, kept)
 
-    def _blank(self, name: str) -> Cover:
+    def _blank(self, name: str) -> Coverage:
         requirement = self._requirements.find(name)
         if requirement is None or requirement not in self._blanks:
             listed = ", ".join(one.key for one in self._blanks)
             raise OptionError(f'"{name}" is no requirement of the policy. Use one of: {listed}.')
         return self._blanks[requirement]
 
-    def _requirement(self, cover: Cover) -> Requirement | None:
+    def _requirement(self, cover: Coverage) -> Requirement | None:
         return self._requirements.exactly(cover.part or cover.item_class)
 
     def _label(self, requirement: Requirement) -> str:
@@ -93,7 +91,7 @@ class Assigner:
         return requirement_name(part) if part else self._policy.class_label(requirement.item_class)
 
 
-def with_covers(document: Document, covers: Sequence[Cover]) -> Document:
+def with_covers(document: Document, covers: Sequence[Coverage]) -> Document:
     """Also sets the document's kind from the covers. With none, it is unassigned."""
     if tuple(covers) == document.covers:
         return document
@@ -105,24 +103,19 @@ def with_covers(document: Document, covers: Sequence[Cover]) -> Document:
     return document.model_copy(update={"kind": kinds.pop(), "covers": tuple(covers)})
 
 
-def values_of(cover: Cover) -> tuple[str, ...]:
+def values_of(cover: Coverage) -> tuple[str, ...]:
     """The names of the dates and limit that apply to this kind of cover."""
-    return _VALUES.get(_kind(cover), ("effective_on", "expires_on"))
+    return KINDS[_kind(cover)].values
 
 
-def _with(cover: Cover, values: dict[str, Any]) -> Cover:
+def _with(cover: Coverage, values: dict[str, Any]) -> Coverage:
     return cover.model_copy(update=values)
 
 
-def _kind(cover: Cover) -> Kind:
+def _kind(cover: Coverage) -> DocumentKind:
     if cover.part in trade_words()[0].classes[_INSURANCE].endorsements:
         return "endorsement"
-    return _kinds().get(cover.item_class, "other")
-
-
-def _kinds() -> dict[str, Kind]:
-    """The kind of document that satisfies each class of requirement."""
-    return {words.item_class: kind for kind, words in wording().kinds.items() if kind != "endorsement"}
+    return _KIND_FOR.get(cover.item_class, "other")
 
 
 def _parts(item_class: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from kit.domain.documents import Box, Cover, Document
+from kit.domain.documents import Box, Coverage, Document
 from kit.domain.formatting import day, money
 from kit.errors import OptionError
 from kit.views.document_values import LABELS, cover_name
@@ -40,7 +40,7 @@ def differences(before: Document, after: Document) -> list[str]:
     kept = {was_at for _, _, was_at in paired}
     said += [f"Not for {cover_name(was)}" for at, was in enumerate(before.covers) if at not in kept]
     for _, cover, was_at in paired:
-        was = Cover(item_class=cover.item_class) if was_at is None else before.covers[was_at]
+        was = Coverage(item_class=cover.item_class) if was_at is None else before.covers[was_at]
         values = [f"{LABELS[name].lower()} {change}" for name, change in _changes(was, cover, _OF_A_COVER)]
         if was_at is None or values:
             name = f"For {cover_name(cover)}" if was_at is None else cover_name(cover)
@@ -48,7 +48,7 @@ def differences(before: Document, after: Document) -> list[str]:
     return said
 
 
-def _paired(before: Document, after: Document) -> Iterator[tuple[int, Cover, int | None]]:
+def _paired(before: Document, after: Document) -> Iterator[tuple[int, Coverage, int | None]]:
     """Each cover with its position now and before. A certificate may list one coverage twice."""
     left = dict(enumerate(before.covers))
     for at, cover in enumerate(after.covers):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from kit.app.files.intake import Intake
 from kit.app.files.opening import OWN_OUTPUT
+from kit.domain.document_kinds import KINDS
 from kit.domain.formatting import count
 from kit.read.tables.layout import Layout
-from kit.views.words import DOCUMENT
 
 
 class FileSummary(NamedTuple):
@@ -46,7 +46,7 @@ def _sources(intake: Intake) -> Iterator[tuple[str, str]]:
     letters = {letter.source for letter in intake.facts.letters}
     kinds: defaultdict[str, list[str]] = defaultdict(list)
     for document in intake.facts.documents:
-        kinds[document.source].append(DOCUMENT[document.kind])
+        kinds[document.source].append(KINDS[document.kind].label)
     for name, form in intake.formats.items():
         if name in tables:
             yield from (

@@ -6,7 +6,8 @@ Whether it is in force depends on the judging date, so `kit.decide` checks that.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kit.domain.documents import Cover, Document
+from kit.domain.document_kinds import KINDS
+from kit.domain.documents import Coverage, Document
 from kit.domain.formatting import day
 from kit.link.documents.needs import Need
 from kit.reasons.requirements import Requirement, Requirements
@@ -30,7 +31,7 @@ class Fit(NamedTuple):
     also_needs: str | None = None  # what else it takes to clear the item
 
 
-def fits(document: Document, need: Need, requirements: Requirements) -> Iterator[tuple[Cover, Fit]]:
+def fits(document: Document, need: Need, requirements: Requirements) -> Iterator[tuple[Coverage, Fit]]:
     """Each of the document's covers that is for this need's requirement and part, with how well it fits."""
     if document.kind == "lien_waiver":
         found = [(cover, _waiver(cover, need, requirements)) for cover in document.covers]
@@ -47,10 +48,10 @@ def fits(document: Document, need: Need, requirements: Requirements) -> Iterator
             yield cover, _limit(cover, requirements)
 
 
-def _covers_about(document: Document, need: Need, requirements: Requirements) -> list[Cover]:
+def _covers_about(document: Document, need: Need, requirements: Requirements) -> list[Coverage]:
     covers = document.covers
     if document.kind == "certificate_of_insurance" and not covers:  # its table could not be read
-        covers = (Cover(item_class=document.kind, part=need.part),)
+        covers = (Coverage(item_class=document.kind, part=need.part),)
     given = [(cover, _requirement(cover, requirements)) for cover in covers]
     if exact := [cover for cover, found in given if found == (need.item_class, need.part)]:
         return exact
@@ -66,20 +67,20 @@ def _covers_about(document: Document, need: Need, requirements: Requirements) ->
     return main or sorted(parts, key=lambda cover: (cover.expires_on is None, cover.expires_on))[:1]
 
 
-def _requirement(cover: Cover, requirements: Requirements) -> Requirement | None:
+def _requirement(cover: Coverage, requirements: Requirements) -> Requirement | None:
     return requirements.exactly(cover.part or cover.item_class)
 
 
-def _is_endorsement(cover: Cover, requirements: Requirements) -> bool:
+def _is_endorsement(cover: Coverage, requirements: Requirements) -> bool:
     return requirements.is_endorsement(Requirement(cover.item_class, cover.part))
 
 
 def _must_show_expiry(document: Document, need: Need) -> bool:
-    always = document.kind in ("certificate_of_insurance", "licence")
+    always = KINDS[document.kind].must_show == "expires_on"
     return always or need.expires_on is not None or need.flag_status == "expired"
 
 
-def _limit(cover: Cover, requirements: Requirements) -> Fit:
+def _limit(cover: Coverage, requirements: Requirements) -> Fit:
     given = _requirement(cover, requirements)
     minimum = requirements.minimum_limits.get(given) if given else None
     if not minimum:
@@ -92,7 +93,7 @@ def _limit(cover: Cover, requirements: Requirements) -> Fit:
     return Fit()
 
 
-def _waiver(cover: Cover, need: Need, requirements: Requirements) -> Fit | None:
+def _waiver(cover: Coverage, need: Need, requirements: Requirements) -> Fit | None:
     asked = Requirement(need.item_class, need.part)
     wanted = next((kind for kind in _SATISFIED_BY if requirements.exactly(kind) == asked), None)
     is_own_waiver = cover.part in (None, *_SATISFIED_BY)  # and not a supplier's
@@ -110,7 +111,7 @@ def _waiver(cover: Cover, need: Need, requirements: Requirements) -> Fit | None:
     return Fit(unread="through date") if need.period and not (cover.through or is_final) else Fit()
 
 
-def _payroll(cover: Cover, period: Period | None) -> Fit:
+def _payroll(cover: Coverage, period: Period | None) -> Fit:
     if period is None:
         return Fit()
     if cover.through is None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kit.domain.documents import Cover, Document
+from kit.domain.documents import Coverage, Document
 from kit.link.documents.fit import Fit, fits
 from kit.link.documents.needs import Need, Needs
 from kit.link.documents.senders import Sender
@@ -17,7 +17,7 @@ class Match(NamedTuple):
 
     need: Need
     needs_of_item: Sequence[Need]  # the same item's needs under all of its payments
-    cover: Cover
+    cover: Coverage
     fit: Fit
 
     @property

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from kit.formats.pages import Word, joined, rows
 from kit.read.documents import values
 from kit.read.documents.fields import find_values
-from kit.read.documents.form import Form, Match, search_key, topmost
+from kit.read.documents.form import Form, LinePart, search_key, topmost
 from kit.read.documents.kinds import titles
 from kit.read.documents.values import Value
 from kit.read.documents.wording import wording
@@ -31,7 +31,7 @@ def certificate_date(form: Form, table_top: float) -> Value | None:
     if title and title.top < table_top:
         for at in form.between(title.top, title.bottom + title.height):
             for span in values.dates_in(form.lines[at].text):
-                return Value(span.value, form.part(Match(at, span.start, span.end)), form)
+                return Value(span.value, form.part(LinePart(at, span.start, span.end)), form)
     return None
 
 

@@ -12,18 +12,17 @@ from math import inf
 from typing import NamedTuple
 
 from kit.formats.pages import Word, rows
-from kit.read.documents.form import Form, Match, is_level, search_key, topmost
+from kit.read.documents.form import Form, LinePart, is_level, search_key, topmost
 from kit.read.documents.values import Value, dates_in
 from kit.read.documents.wording import wording
 
 _LIMIT = re.compile(r"(?<![\d,.])(?:\d{1,3}(?:[,.] ?\d{3})+|\d{4,9})(?=(?:\.00)?(?![\d,]))")
-_DATE_MARK = re.compile(r"[/.,-]")
 _YES = re.compile(r"[XxYy✓✔☒×]")
 _MARKS = re.compile(r"[XxYyNn✓✔☒×|]{1,3}")
 _NOT_A_PART = "garage"
 
 
-class Coverage(NamedTuple):
+class CoverageRow(NamedTuple):
     part: str
     effective_on: Value | None
     expires_on: Value | None
@@ -44,7 +43,7 @@ class _Dates(NamedTuple):
     expires_on: Value | None
 
 
-class Table:
+class CoverageTable:
     def __init__(self, form: Form) -> None:
         self._form, self._words = form, wording().certificate
         words = self._words
@@ -55,8 +54,8 @@ class Table:
         self._effective, self._expiry = self._column(words.effective), self._column(words.expiry)
         self._bands = self._printed_bands()
 
-    def coverages(self) -> list[Coverage]:
-        found: list[Coverage] = []
+    def coverages(self) -> list[CoverageRow]:
+        found: list[CoverageRow] = []
         filled: set[_Band] = set()
         date_rows = list(self._date_rows())
         for dates, after in zip(date_rows, [*date_rows[1:], None], strict=False):
@@ -65,16 +64,16 @@ class Table:
             typed = self._typed_parts(dates.place, band) if band is None or band in filled else []
             if band and not typed:
                 limit = self._limit(band.top, band.bottom) if band not in filled else None
-                found.append(Coverage(band.part, dates.effective_on, dates.expires_on, limit))
+                found.append(CoverageRow(band.part, dates.effective_on, dates.expires_on, limit))
                 filled.add(band)
             for part in typed:
                 bottom = after.place.top if after else min(self._bottom, level + 3 * dates.place.height)
                 limit = self._limit(dates.place.top, bottom)
-                found.append(Coverage(part, dates.effective_on, dates.expires_on, limit))
+                found.append(CoverageRow(part, dates.effective_on, dates.expires_on, limit))
         found = [coverage for coverage in found if coverage.part != _NOT_A_PART]
         general = next((coverage for coverage in found if coverage.part == "general_liability"), None)
         if general and (self._is_ticked_as_additional() or self._remarks_say_additional()):
-            found.append(Coverage("additional_insured", general.effective_on, general.expires_on))
+            found.append(CoverageRow("additional_insured", general.effective_on, general.expires_on))
         return found
 
     def _printed(self, phrases: Iterable[str], top: float, bottom: float) -> list[Word]:
@@ -140,10 +139,8 @@ class Table:
     def _date_rows(self) -> Iterator[_Dates]:
         form, dates = self._form, {}
         for at in form.between(self.top, self._bottom):
-            if not _DATE_MARK.search(form.lines[at].text):
-                continue
             for span in dates_in(form.lines[at].text):
-                place = form.part(Match(at, span.start, span.end))
+                place = form.part(LinePart(at, span.start, span.end))
                 if self._is_in_date_columns(place):
                     dates[place] = Value(span.value, place, form)
         for row in _level_rows(dates):
@@ -192,7 +189,7 @@ class Table:
         form = self._form
         for label in self._printed(self._words.limits, top, bottom):
             amounts = [
-                form.part(Match(at, *found.span()))
+                form.part(LinePart(at, *found.span()))
                 for at in form.between(label.top - label.height, label.bottom + label.height)
                 if is_level(form.lines[at], label)
                 for found in _LIMIT.finditer(form.lines[at].text)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Document
 from kit.formats.pages import joined
 from kit.read.documents.certificate import certificate_date, insured
-from kit.read.documents.coverages import Table
+from kit.read.documents.coverages import CoverageTable
 from kit.read.documents.fields import find_values
 from kit.read.documents.form import Form, search_key
 from kit.read.documents.kinds import Part, split, titles
@@ -30,7 +31,7 @@ def extract(forms: Sequence[Form], blank: Document) -> Iterator[Document]:
         places = own | {
             f"covers.{at}.{name}": v for at, cover in enumerate(covers) for name, v in cover.items()
         }
-        item_class = {"item_class": wording().kinds[part.kind].item_class} if covers else {}
+        item_class = {"item_class": KINDS[part.kind].item_class}
         yield Document.model_validate(
             {
                 **dict(blank),
@@ -58,7 +59,7 @@ def _read(part: Part, certificates: list[Form]) -> tuple[Values, list[Values]]:
     if part.kind == "other":
         return {}, []
     if part.kind == "certificate_of_insurance":
-        table = Table(first)
+        table = CoverageTable(first)
         dated = certificate_date(first, table.top or first.page.height)
         covers = [coverage._asdict() for coverage in table.coverages()]
         return {"party": insured(first), "dated": dated}, covers

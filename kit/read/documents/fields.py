@@ -6,7 +6,7 @@ from functools import cache
 
 from kit.formats.pages import Word
 from kit.read.documents import values
-from kit.read.documents.form import Form, Match, is_level, search_key
+from kit.read.documents.form import Form, LinePart, is_level, search_key
 from kit.read.documents.values import Span, Value
 from kit.read.documents.wording import ValueName, ValueWording, wording
 
@@ -60,16 +60,16 @@ def _by_label(form: Form, where: ValueWording, parse: Parser) -> Iterator[Value]
                         yield value
 
 
-def _parsed(form: Form, place: Match, parse: Parser) -> Value | None:
+def _parsed(form: Form, place: LinePart, parse: Parser) -> Value | None:
     span = parse(form.lines[place.line].text[place.start : place.end])
     if span is None:
         return None
     return Value(
-        span.value, form.part(Match(place.line, place.start + span.start, place.start + span.end)), form
+        span.value, form.part(LinePart(place.line, place.start + span.start, place.start + span.end)), form
     )
 
 
-def _is_used_as_label(form: Form, match: Match, phrase: str) -> bool:
+def _is_used_as_label(form: Form, match: LinePart, phrase: str) -> bool:
     """False for "date" in a sentence, "Date" in "Through Date", and "(Date)" under a blank."""
     text = form.lines[match.line].text
     before = text[: match.start]
@@ -90,7 +90,7 @@ def _longer_labels(phrase: str) -> list[str]:
     return [label for label in wording().labels if key in search_key(label) and key != search_key(label)]
 
 
-def _places_by(form: Form, match: Match, phrase: str, may_be_caption: bool) -> Iterator[Match]:
+def _places_by(form: Form, match: LinePart, phrase: str, may_be_caption: bool) -> Iterator[LinePart]:
     """Where the label's value may be, the likeliest place first."""
     line = form.lines[match.line]
     after = _AFTER_LABEL.match(line.text, match.end)
@@ -98,15 +98,17 @@ def _places_by(form: Form, match: Match, phrase: str, may_be_caption: bool) -> I
     has_colon, rest = bool(after[1]), _up_to_next_label(line.text[after.end() :])
     if rest.strip("$ "):
         if has_colon or (":" not in rest and (" " in phrase or not _is_heading(line.text, rest))):
-            yield Match(match.line, after.end(), after.end() + len(rest))
+            yield LinePart(match.line, after.end(), after.end() + len(rest))
         if has_colon or " " not in phrase:  # a long label may run on into its instructions
             return
-    label = form.part(Match(match.line, 0 if len(line.text[: match.start]) < 4 else match.start, match.end))
+    label = form.part(
+        LinePart(match.line, 0 if len(line.text[: match.start]) < 4 else match.start, match.end)
+    )
     neighbours = [at for at in form.right_of(label) if at != match.line and _has_content(form.lines[at])]
     if neighbours and after.end() + len(rest) == len(line.text):
         beside = form.lines[neighbours[0]]
         if not is_label(beside.text) and (has_colon or not _is_another_heading(beside, line)):
-            yield Match(neighbours[0], 0, len(_up_to_next_label(beside.text)))
+            yield LinePart(neighbours[0], 0, len(_up_to_next_label(beside.text)))
     below = _below(form, label, neighbours)
     if may_be_caption and not has_colon and (over := _captioned(form, label, below)) is not None:
         yield form.whole(over)
@@ -162,7 +164,7 @@ def _by_caption(form: Form, where: ValueWording, parse: Parser) -> Iterator[Valu
         level = [
             at for at, other in enumerate(form.lines) if other.left < line.left and is_level(other, line)
         ]
-        places = [Match(match.line, 0, len(before))] if before else []
+        places = [LinePart(match.line, 0, len(before))] if before else []
         if not before:
             nearest = max(level, key=lambda at: form.lines[at].right, default=None)
             is_near = nearest is not None and line.left - form.lines[nearest].right < 20 * line.height

@@ -28,7 +28,7 @@ def search_key(phrase: str) -> str:
     return name_key(phrase).translate(_LOOK_ALIKES)
 
 
-class Match(NamedTuple):
+class LinePart(NamedTuple):
     line: int
     start: int  # in the line's text
     end: int
@@ -43,7 +43,7 @@ class Form:
         keys = [search_key(line.text) for line in self.lines]
         self._key = "\n".join(keys)
         self._starts = list(accumulate((len(key) + 1 for key in keys), initial=0))
-        self._found: dict[str, list[Match]] = {}
+        self._found: dict[str, list[LinePart]] = {}
 
     def count(self, wanted: Iterable[str]) -> int:
         """How many of the phrases are on the page, even if wrapped over two lines."""
@@ -57,7 +57,7 @@ class Form:
             for phrase in wanted
         )
 
-    def find(self, wanted: Iterable[str], *, whole_words: bool = True) -> Iterator[Match]:
+    def find(self, wanted: Iterable[str], *, whole_words: bool = True) -> Iterator[LinePart]:
         """Every match, phrase by phrase, and from the top of the page for each."""
         for phrase in wanted:
             key = search_key(phrase)
@@ -68,7 +68,7 @@ class Form:
                 if not whole_words or is_run_together or _is_whole(self.lines[match.line].text, match):
                     yield match
 
-    def part(self, match: Match) -> Word:
+    def part(self, match: LinePart) -> Word:
         """The matched part of a line, with its own box."""
         line = self.lines[match.line]
         if match.end - match.start == len(line.text):
@@ -83,8 +83,8 @@ class Form:
             at += len(word.text) + 1
         return Word(line.text[match.start : match.end], left, line.top, right, line.bottom)
 
-    def whole(self, line: int) -> Match:
-        return Match(line, 0, len(self.lines[line].text))
+    def whole(self, line: int) -> LinePart:
+        return LinePart(line, 0, len(self.lines[line].text))
 
     def right_of(self, place: Word) -> list[int]:
         """The lines to the right of a place, nearest first.
@@ -108,11 +108,11 @@ class Form:
 
     def between(self, top: float, bottom: float) -> list[int]:
         """The lines whose middles lie between two heights, in reading order."""
-        return [at for at, middle in enumerate(self._middles) if top < middle < bottom]
+        return [at for at, line in enumerate(self.lines) if top < line.middle < bottom]
 
     def words_between(self, top: float, bottom: float) -> list[Word]:
-        """As `between`, for words and ticks. `Word.middle` is written out, as that is quicker."""
-        return [word for word in self.page.words if top < (word.top + word.bottom) / 2 < bottom]
+        """As `between`, for words and ticks."""
+        return [word for word in self.page.words if top < word.middle < bottom]
 
     @cached_property
     def ticks(self) -> list[Word]:
@@ -136,10 +136,6 @@ class Form:
         return Box(page=page.number, left=left, top=top, right=right, bottom=bottom, turn=page.turn)
 
     @cached_property
-    def _middles(self) -> list[float]:
-        return [line.middle for line in self.lines]
-
-    @cached_property
     def _prose_words(self) -> list[Word]:
         kept = (r for r in self._rows if r[0].text[0] != "(" or not _CAPTIONS.fullmatch(joined(r).text))
         return [word for row in kept for word in row]
@@ -159,17 +155,16 @@ class Form:
             yield at, at + len(key)
             at = self._key.find(key, at + len(key))
 
-    def _match(self, start: int, end: int) -> Match:
+    def _match(self, start: int, end: int) -> LinePart:
         line = bisect_right(self._starts, start) - 1
         letters = _letter_positions(self.lines[line].text)
         offset, last = self._starts[line], len(letters) - 1
-        return Match(line, letters[min(start - offset, last)], letters[min(end - 1 - offset, last)] + 1)
+        return LinePart(line, letters[min(start - offset, last)], letters[min(end - 1 - offset, last)] + 1)
 
 
 def is_level(one: Word, other: Word) -> bool:
     """Typed values often sit a little above or below their labels."""
-    reach = max(one.bottom - one.top, other.bottom - other.top) * 1.3
-    return abs(one.top + one.bottom - other.top - other.bottom) < reach
+    return abs(one.middle - other.middle) < 0.65 * max(one.height, other.height)
 
 
 def topmost(places: Sequence[Word]) -> Word | None:
@@ -181,7 +176,7 @@ def _letter_positions(text: str) -> tuple[int, ...]:
     return tuple(letter.start() for letter in _LETTER.finditer(text)) or (0,)
 
 
-def _is_whole(text: str, match: Match) -> bool:
+def _is_whole(text: str, match: LinePart) -> bool:
     """Whether the match is whole words. OCR drops spaces, so a capital after a small letter starts a word."""
     before, after = text[max(match.start - 1, 0) : match.start], text[match.end : match.end + 2]
     starts = not before.isalpha() or (before.islower() and text[match.start].isupper())

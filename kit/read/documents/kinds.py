@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kit.domain.documents import Kind
-from kit.read.documents.form import Form, Match
+from kit.domain.document_kinds import DocumentKind
+from kit.read.documents.form import Form, LinePart
 from kit.read.documents.values import is_sentence
 from kit.read.documents.wording import KindWording, wording
 
@@ -17,7 +17,7 @@ _MARKS_IN_A_LETTER = 4
 class Part(NamedTuple):
     """One document's pages."""
 
-    kind: Kind
+    kind: DocumentKind
     forms: list[Form]
 
 
@@ -33,7 +33,7 @@ def split(forms: Sequence[Form]) -> list[Part]:
     return has_words or parts
 
 
-def kind_of(form: Form) -> Kind:
+def kind_of(form: Form) -> DocumentKind:
     """A page needs a kind's title and some of its printed phrases: a hold notice names documents too."""
     for kind, words in wording().kinds.items():
         marks = form.count(words.marks)
@@ -48,7 +48,7 @@ def is_about_a_hold(form: Form) -> bool:
     return form.says(wording().hold_phrases)
 
 
-def titles(form: Form, words: KindWording) -> Iterator[Match]:
+def titles(form: Form, words: KindWording) -> Iterator[LinePart]:
     """The places where a title is used as one, and not named in a sentence or a list."""
     for match in form.find(words.titles):
         text = form.lines[match.line].text
@@ -64,7 +64,7 @@ def titles(form: Form, words: KindWording) -> Iterator[Match]:
             yield match
 
 
-def _continues(kind: Kind, form: Form) -> bool:
+def _continues(kind: DocumentKind, form: Form) -> bool:
     if kind == "other" or not form.lines:
         return True
     return bool(form.count(wording().kinds[kind].continued_by)) and not is_about_a_hold(form)

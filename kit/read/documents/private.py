@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from kit.domain.documents import Kind
+from kit.domain.document_kinds import PRIVATE_KINDS
 from kit.formats.pages import laid_out
 from kit.formats.text import PAGE_BREAK
 from kit.read.documents.form import Form
 from kit.read.documents.kinds import is_about_a_hold, kind_of
 from kit.read.documents.wording import wording
 
-PRIVATE_KINDS: tuple[Kind, ...] = ("w9", "certified_payroll")
 _MARKS = 3  # of a kind's own phrases: enough to withhold a page whose title could not be read
 
 

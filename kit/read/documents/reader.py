@@ -18,7 +18,6 @@ from kit.formats.text import storable
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
 from kit.read.documents.kinds import is_about_a_hold
-from kit.read.documents.wording import wording
 
 _HINT_LENGTH = 400
 _TEXT_LENGTH = 20_000  # about five pages; no form is longer, but a contract may end with a blank one
@@ -121,7 +120,7 @@ def _may_need_ocr(form: Form, document: Document | None) -> bool:
         return False
     if document is None:
         return len(form.page.words) < _TYPED_WORDS and not is_about_a_hold(form)
-    return bool(unread_values(document)) or (
+    return bool(document.unread) or (
         document.kind == "certificate_of_insurance" and document.read_by == "ocr"
     )
 
@@ -180,17 +179,7 @@ def _hint(*texts: str) -> str:
 
 def unread_values(document: Document) -> list[Problem]:
     """A warning for what a person must supply before the document can count."""
-    if document.kind == "other":
-        return []
-    wanted = wording().kinds[document.kind].values
-    unread = [] if document.party else ["party"]
-    if "through" in wanted and not all(c.through or "final" in (c.part or "") for c in document.covers):
-        unread.append("through")
-    if document.kind in ("certificate_of_insurance", "licence") and not (
-        document.covers and all(cover.expires_on for cover in document.covers)
-    ):
-        unread.append("expires_on")
-    if not unread:
+    if not (unread := document.unread):
         return []
     page = f"On page {document.pages[0]}" if document.pages else "In this document"
     message = (

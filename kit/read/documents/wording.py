@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from kit import resources
-from kit.domain.documents import Kind
+from kit.domain.document_kinds import DocumentKind
 
 ValueName = Literal[
     "party",
@@ -36,7 +36,6 @@ class ValueWording(_Strict):
 
 
 class KindWording(_Strict):
-    item_class: str
     titles: Phrases
     marks: Phrases  # phrases printed on the form, which a letter about it would not use
     marks_needed: int = 2
@@ -66,7 +65,7 @@ class CertificateWording(_Strict):
     additional_insured: str  # a regular expression, for the description of operations
 
 
-class Wording(_Strict):
+class FormWording(_Strict):
     format: Literal[1]
     hold_phrases: Phrases  # a page with one is never a document
     request_phrases: Phrases  # a page with one needs more marks
@@ -74,7 +73,7 @@ class Wording(_Strict):
     not_names: Phrases
     role_words: frozenset[str]  # a name made only of these is the form's own: "the General Contractor"
     other_labels: Phrases  # not read, but never taken for a value
-    kinds: dict[Kind, KindWording]
+    kinds: dict[DocumentKind, KindWording]
     waiver: WaiverWording
     certificate: CertificateWording
 
@@ -85,5 +84,5 @@ class Wording(_Strict):
 
 
 @cache
-def wording() -> Wording:
-    return Wording.model_validate_json((resources.DATA / "documents.json").read_bytes())
+def wording() -> FormWording:
+    return FormWording.model_validate_json((resources.DATA / "documents.json").read_bytes())

@@ -4,13 +4,13 @@ from datetime import date
 
 from kit.domain.names import with_hyphens
 from kit.domain.records import ITEM_VALUES, Item
-from kit.read.holdfile.outline import Form
+from kit.read.holdfile.outline import LabelledValues
 from kit.read.holdfile.stated import HoldFile, Stated
 
 _DATES = ("last_verified", "evidence_received")
 
 
-def read_blocks(blocks: list[Form], file: HoldFile, drawn_on: date | None) -> dict[str, Item]:
+def read_blocks(blocks: list[LabelledValues], file: HoldFile, drawn_on: date | None) -> dict[str, Item]:
     """The items by `ref_key`. If two blocks for one reference disagree, its values are unknown."""
     items: dict[str, Item] = {}
     for block in blocks:
@@ -38,7 +38,7 @@ def read_blocks(blocks: list[Form], file: HoldFile, drawn_on: date | None) -> di
     return items
 
 
-def _read_block(block: Form, file: HoldFile, drawn_on: date | None) -> Item:
+def _read_block(block: LabelledValues, file: HoldFile, drawn_on: date | None) -> Item:
     reference = with_hyphens(file.lines[block.line].content)
     stated = Stated(file, block, reference)
     if drawn_on:

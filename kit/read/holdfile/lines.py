@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from rapidfuzz.distance import OSA
@@ -11,16 +11,16 @@ from rapidfuzz.distance import OSA
 from kit.domain.names import DASHES, name_key
 from kit.read.vocabulary import Vocabulary
 
-Kind = Literal["blank", "rule", "heading", "label", "text", "private"]
+LineKind = Literal["blank", "rule", "heading", "label", "text", "private"]
 
 OTHER = "other"  # the section under a heading that the vocabulary lacks
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Shape:
-    """A line's kind, without its value. Equal shapes are one object, so they compare and hash quickly."""
+    """A line's kind, without its value."""
 
-    kind: Kind
+    kind: LineKind
     name: str = ""  # a heading's section, or a label's field
     inline: bool = False  # a heading with its content on the same line
     sounds_private: bool = False
@@ -32,22 +32,19 @@ class Shape:
 
 
 @dataclass(slots=True)
-class Line:
+class ClassifiedLine:
     shape: Shape
     text: str = ""  # without markup and stray spaces
     content: str = ""  # what follows a label or heading; of any other line, its text
 
 
-_shape = cache(Shape)
-_BLANK, _RULED = Line(Shape("blank")), Line(Shape("rule"))
+_BLANK, _RULED = ClassifiedLine(Shape("blank")), ClassifiedLine(Shape("rule"))
 
 _FILLER = re.compile(
     rf"(?P<rule>[-=_*~+|:─━═ {DASHES}]{{3,}}|[{DASHES}]{{2}})"
     r"|[Pp](?:age|AGE) \d+(?: ?(?:of|OF|/) ?\d+)?|- \d+ -"
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a"), None) | {0xAD: "-"}
-_ZEROED = bytes.maketrans(b"123456789", b"000000000")
-_MAY_BE_MARKED = re.compile(r"[*`\\>|\x1a]")
 _MARKUP = re.compile(r"\*\*|`|\\(?=[_$#*.()-])")
 _BULLETS = tuple(f"{bullet} " for bullet in f"-*+•·▪◦\uf0b7{DASHES}")
 _NUMBERING = re.compile(r"(?:[Ss]ection |SECTION )?\d{1,2}[.):] ")
@@ -61,34 +58,20 @@ _SIGN_OFF = re.compile(
     re.IGNORECASE,
 )
 _CONTACT_HEADINGS = ("payeecontact", "vendorcontact")  # matched as prefixes
-REMEMBERED = 4096  # lines: enough for those that files repeat, which soon come round again
+_REMEMBERED = 4096  # lines: enough for those that files repeat, which soon come round again
 _DRAWN = re.compile(r"\bdrawn(?: on)?:? (.*)", re.IGNORECASE)
 
 
-class Lines:
+class LineClassifier:
     """Classifies raw lines. Files repeat most of theirs, so recent ones are remembered."""
 
     def __init__(self, words: Vocabulary) -> None:
         self._sections, self._labels = words.sections, words.labels
-        self._patterns: dict[bytes, Line] = {}
-        self._digits_matter = not "".join([*words.sections, *words.labels]).isalpha()
-        self.classify = lru_cache(REMEMBERED)(self._by_pattern)
+        self.classify = lru_cache(_REMEMBERED)(self._classify)
 
-    def _by_pattern(self, raw: str) -> Line:
-        """Most new lines differ from an earlier one only in their digits, so they have its shape."""
-        pattern = raw.encode(errors="replace").translate(_ZEROED)
-        if like := self._patterns.get(pattern):
-            return Line(like.shape, raw, raw[len(raw) - len(like.content) :])
-        line = self._classify(raw)
-        if line.text == raw and raw.endswith(line.content) and not self._digits_matter:
-            self._patterns[pattern] = line
-        return line
-
-    def _classify(self, raw: str) -> Line:
-        spaced = raw.strip()
-        if not spaced.isascii() or _MAY_BE_MARKED.search(spaced):
-            spaced = unicodedata.normalize("NFC", spaced).translate(_INVISIBLE)
-            spaced = _MARKUP.sub("", spaced).lstrip(">| \t\xa0").rstrip("|\\ \t\xa0")
+    def _classify(self, raw: str) -> ClassifiedLine:
+        spaced = unicodedata.normalize("NFC", raw.strip()).translate(_INVISIBLE)
+        spaced = _MARKUP.sub("", spaced).lstrip(">| \t\xa0").rstrip("|\\ \t\xa0")
         text = " ".join(spaced.split())
         if not text:
             return _RULED if "***" in raw else _BLANK
@@ -99,10 +82,12 @@ class Lines:
         if text[0] != "#":
             return self._heading(text) or self._labelled(spaced, text, text) or self._text(spaced, text)
         title = text.strip("# ")
-        unknown = Line(_shape("heading", "contact" if _sounds_private(title) else OTHER), title, title)
+        unknown = ClassifiedLine(
+            Shape("heading", "contact" if _sounds_private(title) else OTHER), title, title
+        )
         return self._heading(title, marked=True) or self._labelled(title, title, title) or unknown
 
-    def _heading(self, text: str, *, marked: bool = False) -> Line | None:
+    def _heading(self, text: str, *, marked: bool = False) -> ClassifiedLine | None:
         if len(text) > 80 or text.endswith((",", ".", ";")):
             return None
         title = text.rstrip(": ")
@@ -113,7 +98,9 @@ class Lines:
         section, reference = self._section(title)
         if section is None:
             return None
-        return Line(_shape("heading", section, one_word=not marked and " " not in title), text, reference)
+        return ClassifiedLine(
+            Shape("heading", section, one_word=not marked and " " not in title), text, reference
+        )
 
     def _section(self, title: str) -> tuple[str | None, str]:
         """The section that a title names, with the reference where that is an item."""
@@ -125,7 +112,7 @@ class Lines:
         section = self._sections.get(name_key(title))
         return None if section == "item" else section, ""
 
-    def _labelled(self, spaced: str, unbulleted: str, text: str) -> Line | None:
+    def _labelled(self, spaced: str, unbulleted: str, text: str) -> ClassifiedLine | None:
         label, colon, value = unbulleted.partition(":")
         key = name_key(label[:60]) if colon else ""
         # The colon is tried first, since a stray double space may sit inside a label.
@@ -135,21 +122,21 @@ class Lines:
             elif not colon:
                 return None
         if field := self._labels.get(key):
-            return Line(_shape("label", field), text, value.strip(" |"))
+            return ClassifiedLine(Shape("label", field), text, value.strip(" |"))
         section = "contact" if key.startswith(_CONTACT_HEADINGS) else self._sections.get(key)
         if section == "contact" and key.startswith(_CONTACT_HEADINGS) and unbulleted == text:
-            return Line(_shape("heading", section), text)
+            return ClassifiedLine(Shape("heading", section), text)
         if section == "contact" or (not section and len(label) <= 40 and _sounds_private(label)):
-            return Line(_shape("private"), text, text)
+            return ClassifiedLine(Shape("private"), text, text)
         # A lone "Notes: chased on Monday" is a remark within its section.
         is_remark = unbulleted != text or (section == "notes" and " " not in label.strip())
         if section and section != "item" and not is_remark:
-            shape = _shape("heading", section, bool(value.strip()), says_drawn=drawn_date(text) is not None)
-            return Line(shape, text, value.strip())
+            shape = Shape("heading", section, bool(value.strip()), says_drawn=drawn_date(text) is not None)
+            return ClassifiedLine(shape, text, value.strip())
         return None
 
-    def _text(self, unbulleted: str, text: str) -> Line:
-        shape = _shape(
+    def _text(self, unbulleted: str, text: str) -> ClassifiedLine:
+        shape = Shape(
             "text",
             sounds_private=_sounds_private(text[:80]),
             leads_on=text.endswith(":"),
@@ -157,7 +144,7 @@ class Lines:
             signs_off=bool(_SIGN_OFF.fullmatch(text)),
             misspells=self._misspelt(unbulleted),
         )
-        return Line(shape, text, text)
+        return ClassifiedLine(shape, text, text)
 
     def _misspelt(self, text: str) -> str:
         """Allows one typo in a short label, and two in a long one. "Verified by" is not a typo."""
@@ -171,7 +158,7 @@ class Lines:
 
 def drawn_date(text: str) -> str | None:
     """The date in a sentence like "Cycle 2027-03, file drawn 2027-03-22"."""
-    found = "drawn" in text.lower() and _DRAWN.search(text)
+    found = _DRAWN.search(text)
     return found[1].rstrip(").") if found else None
 
 

@@ -9,7 +9,7 @@ from kit.domain.names import DASHES, looks_like_a_reference, name_key, ref_key, 
 from kit.domain.records import ITEM_VALUES, NO_NAMES, Item
 from kit.read.holdfile.lines import OTHER
 from kit.read.holdfile.outline import Outline, has_item_lines, loose_text
-from kit.read.holdfile.sections import TITLE, Section
+from kit.read.holdfile.sections import TITLE, HeadedSection
 from kit.read.holdfile.stated import HoldFile
 from kit.text.dates import parse_date
 
@@ -17,7 +17,6 @@ _TOKEN = re.compile(r"\w+(?:[-/.]\w+)*")
 _DASH_BEFORE_WORD = re.compile(rf"(?<=\d)[{DASHES}](?=[A-Za-z][a-z]{{2}})")
 _WRAPPED = re.compile(r"(?<=\w)-\n(?=\w)|(?<=[A-Za-z])\n-(?=\d)")
 _QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|[ap]m|-(?:day|week|month)s?)|no\.\d+", re.IGNORECASE)
-_PLAIN_LIST = re.compile(r"[^\d:]*+: (?:[A-Z]++-\d++(?:, |$))++")  # the usual form: it has no shorthand
 _RANGE = re.compile(r"([A-Z]+-?)(\d{1,9}) ?(?:TO|THROUGH|THRU|\.\.+|-) ?\1(\d{1,9})")
 _BARE_NUMBER = re.compile(
     r"(?<![\w/.-])(\d{3,})\b|(?:,|&|\band|\b[A-Z]{1,4}) (\d+)\b(?![-/.]\d| (?!and)[A-Za-z])"
@@ -61,21 +60,18 @@ class NoticeReader:
         unplaced = [ref for ref in missing if self.outline.unplaced_line or self._may_be_on_file(ref, line)]
         return Citations(tuple(cited.values()), line, frozenset(unplaced) or NO_NAMES)
 
-    def _text(self, notice: Section) -> str:
+    def _text(self, notice: HeadedSection) -> str:
         return "\n".join([self.file.lines[number].content for number in notice.text])
 
     def _references(self, text: str) -> dict[str, str]:
         """By `ref_key`, in printed order, spelt as their blocks spell them."""
-        if not text.isascii():
-            text = with_hyphens(_DASH_BEFORE_WORD.sub(" ", text))
-        if "\n" in text:
-            text = _WRAPPED.sub("-", text)
+        text = _WRAPPED.sub("-", with_hyphens(_DASH_BEFORE_WORD.sub(" ", text)))
         found: dict[str, str] = {}
         for token in dict.fromkeys(_TOKEN.findall(text)):
             key = token.upper()
             if key in self.items:
                 found[key] = self.items[key].item_ref
-            elif not token.isalpha() and looks_like_a_reference(token):
+            elif looks_like_a_reference(token):
                 parts = re.split(r"/|(?<=\d)-(?=[A-Za-z]+-\d)", token)
                 is_list = "/" in token or parts[0].upper() in self.items
                 if len(parts) > 1 and is_list and all(map(looks_like_a_reference, parts)):
@@ -98,7 +94,7 @@ class NoticeReader:
         uncited = self.items.keys() - cited.keys()
         if not uncited:
             return None
-        if not _PLAIN_LIST.fullmatch(text) and (why := _shorthand(with_hyphens(text), sorted(uncited))):
+        if why := _shorthand(with_hyphens(text), sorted(uncited)):
             return None, why
         for section in self.outline.loose:
             if section.kind == OTHER and not has_item_lines(section):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kit.domain.records import ITEM_VALUES
 from kit.read.holdfile.lines import OTHER, Shape
-from kit.read.holdfile.sections import NAMED, Section
+from kit.read.holdfile.sections import NAMED, HeadedSection
 
 # Each labelled value, and the section where it belongs.
 _HOMES = {
@@ -28,7 +28,7 @@ class Place(NamedTuple):
     below: int | None = None  # the text line under it, where its value may continue
 
 
-class Form:
+class LabelledValues:
     """The labelled values of a payment, or of one item's block."""
 
     def __init__(
@@ -39,19 +39,18 @@ class Form:
         self.missing = missing  # by name: the line under which it was looked for
         self.misspelt = misspelt  # by name: a line that nearly has its label, and gives a value
         self.lines = {name: found[0].line for name, found in places.items()}
-        self.is_plain = not missing and all(found == [Place(found[0].line)] for found in places.values())
 
 
 class Outline:
-    def __init__(self, sections: list[Section], shapes: Sequence[Shape]) -> None:
+    def __init__(self, sections: list[HeadedSection], shapes: Sequence[Shape]) -> None:
         self.sections, self._shapes = sections, shapes
         self.line, self.last_line = min(section.line for section in sections), sections[-1].last_line
         self.names = {name: [s.text[0] for s in self._of(kind) if s.text] for name, kind in _NAMES.items()}
         self.headings = {name: self._heading(kind) for name, kind in (_NAMES | _HOMES).items()}
         own = [section for section in sections if section.kind in _HOMES.values()]
-        self.form = self._form(self.line, {name: self._payment_places(name) for name in _HOMES}, own)
+        self.labelled = self._labelled(self.line, {name: self._payment_places(name) for name in _HOMES}, own)
         self.blocks = [
-            self._form(block.line, {name: _places(block, name) for name in ITEM_VALUES}, [block])
+            self._labelled(block.line, {name: _places(block, name) for name in ITEM_VALUES}, [block])
             for block in self._of("item")
         ]
         self.notices, self.notes = self._of("notice"), self._of("notes")
@@ -76,7 +75,7 @@ class Outline:
         kinds = {section.kind for section in self.sections}
         return has_core and len(kinds & {"application", "payee", "status", "notice", "item"}) > 1
 
-    def _of(self, kind: str) -> list[Section]:
+    def _of(self, kind: str) -> list[HeadedSection]:
         return [section for section in self.sections if section.kind == kind]
 
     def _heading(self, kind: str) -> int:
@@ -91,7 +90,9 @@ class Outline:
         others = (section for section in self.sections if section.kind not in (OTHER, "contact", "item"))
         return at_home or [place for section in others for place in _places(section, name)]
 
-    def _form(self, line: int, places: dict[str, list[Place]], sections: list[Section]) -> Form:
+    def _labelled(
+        self, line: int, places: dict[str, list[Place]], sections: list[HeadedSection]
+    ) -> LabelledValues:
         missing = {
             name: self.headings.get(name, line)
             for name, found in places.items()
@@ -104,7 +105,9 @@ class Outline:
             if (name := self._shapes[number - 1].misspells) in places
             and (section.kind == "item" or section.kind == _HOMES[name])
         }
-        return Form(line, {name: found for name, found in places.items() if found}, missing, misspelt)
+        return LabelledValues(
+            line, {name: found for name, found in places.items() if found}, missing, misspelt
+        )
 
     def _broken_blocks(self) -> list[int]:
         """A second "Class" in a block means a lost heading, and a short last block a truncated file."""
@@ -113,22 +116,22 @@ class Outline:
         return [*restarts, self.sections[-1].line] if cut_short else restarts
 
 
-def loose_text(section: Section) -> list[int]:
+def loose_text(section: HeadedSection) -> list[int]:
     """The lines of text that gave no value."""
     if section.kind in ("notice", "notes", "banner"):
         return []
     return section.text[1:] if section.kind in (*NAMED, "cycle") else section.text
 
 
-def has_item_lines(section: Section) -> bool:
+def has_item_lines(section: HeadedSection) -> bool:
     return bool(_item_lines(section))
 
 
-def _item_lines(section: Section) -> list[int]:
+def _item_lines(section: HeadedSection) -> list[int]:
     return [line for name in ITEM_VALUES for line in section.labels.get(name, [])]
 
 
-def _places(section: Section, name: str) -> list[Place]:
+def _places(section: HeadedSection, name: str) -> list[Place]:
     labelled = {line for lines in section.labels.values() for line in lines}
     text = set(section.text)
 

@@ -17,7 +17,7 @@ _PAYEE_REFERENCE = re.compile(r" [(\[]([^()\[\] \d]*\d[^()\[\] ]*)[)\]]$")
 
 
 def read_payment(outline: Outline, file: HoldFile) -> Payment:
-    stated, lines = Stated(file, outline.form), outline.form.lines.copy()
+    stated, lines = Stated(file, outline.labelled), outline.labelled.lines.copy()
     values = stated.values
     payee_reference = _read_names(outline, stated, lines)
     if drawn_on := values.get("drawn_on"):
@@ -58,7 +58,7 @@ def read_payment(outline: Outline, file: HoldFile) -> Payment:
         line=outline.line,
         last_line=outline.last_line,
         lines=lines,
-        unknown=stated.unknown and stated.unknown - {"subcontract"},
+        unknown=stated.unknown - {"subcontract"},
         **values,
     )
 
@@ -67,9 +67,7 @@ def _read_names(outline: Outline, stated: Stated, lines: dict[str, int]) -> str 
     """Take the reference, payee and project, and give back the payee's bracketed reference."""
     file, values = stated.file, stated.values
     for name, numbers in outline.names.items():
-        text = file.lines[numbers[0]].content if numbers else ""
-        if ":" in text:
-            text = _OWN_LABEL.sub("", text)
+        text = _OWN_LABEL.sub("", file.lines[numbers[0]].content) if numbers else ""
         if file.options.words.is_absent(text):
             stated.mark_missing(name, outline.headings[name])
             continue
@@ -90,7 +88,7 @@ def _warn_if_held_yet_released(stated: Stated) -> bool:
     if released_on < (values.get("hold_set_on") or released_on):
         return False  # held again since
     message = f"The state is held, yet a release is dated {released_on}. Confirm which is right."
-    stated.file.report(stated.form.lines["released_on"], "warning", "state_conflict", message)
+    stated.file.report(stated.labelled.lines["released_on"], "warning", "state_conflict", message)
     return True
 
 

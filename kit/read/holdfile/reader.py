@@ -7,12 +7,12 @@ from kit.domain.problems import Problem, quoted
 from kit.domain.records import Payment
 from kit.domain.remedies import REMEDY
 from kit.formats.text import PAGE_BREAK, SourceText, split_lines
-from kit.read.holdfile.lines import Lines, Shape
+from kit.read.holdfile.lines import LineClassifier, Shape
 from kit.read.holdfile.outline import Outline
 from kit.read.holdfile.payment import read_payment
 from kit.read.holdfile.replies import may_be_a_reply, newer_line
 from kit.read.holdfile.running import without_running_lines
-from kit.read.holdfile.sections import Layout
+from kit.read.holdfile.sections import FileSections
 from kit.read.holdfile.stated import HoldFile
 from kit.read.holdfile.values import Values
 from kit.read.options import ReadOptions
@@ -20,12 +20,12 @@ from kit.read.reading import Reading
 
 
 class HoldFileReader:
-    """Keep one for a whole batch: it remembers the lines, layouts and values that it has worked out."""
+    """Keep one for a whole batch: it remembers the lines and layouts that it has worked out."""
 
     def __init__(self, options: ReadOptions) -> None:
         self._words = options.words
-        self._lines = Lines(options.words)
-        self._values = Values(self._lines, options)
+        self._lines = LineClassifier(options.words)
+        self._values = Values(options)
         self._outlined = lru_cache(maxsize=1024)(_outlined)
 
     def read(self, document: SourceText) -> Reading:
@@ -56,8 +56,8 @@ def read_hold_file(document: SourceText, options: ReadOptions) -> Reading:
     return HoldFileReader(options).read(document)
 
 
-def _outlined(shapes: tuple[Shape, ...]) -> tuple[Layout, list[Outline]]:
-    layout = Layout(shapes)
+def _outlined(shapes: tuple[Shape, ...]) -> tuple[FileSections, list[Outline]]:
+    layout = FileSections(shapes)
     return layout, [Outline(sections, shapes) for sections in layout.payments]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kit.read.holdfile.lines import Line
+from kit.read.holdfile.lines import ClassifiedLine
 
 _EARLIER_MESSAGE = re.compile(
     r"From: ?\S.*|.*\bwrote:|-* ?(?:Original|(?:Begin )?Forwarded) message:? ?-*", re.IGNORECASE
@@ -21,7 +21,7 @@ def may_be_a_reply(text: str) -> bool:
     return ">" in text or "From:" in text or "wrote:" in text or "essage" in text
 
 
-def newer_line(raw: Sequence[str], lines: Sequence[Line], start: int) -> int | None:
+def newer_line(raw: Sequence[str], lines: Sequence[ClassifiedLine], start: int) -> int | None:
     """The first line that says something new about the hold file whose values begin at line `start`."""
     headers = [at for at in range(1, start) if _EARLIER_MESSAGE.fullmatch(lines[at].text)]
     newer = list(range(1, headers[-1])) if headers else []
@@ -30,7 +30,7 @@ def newer_line(raw: Sequence[str], lines: Sequence[Line], start: int) -> int | N
     return next(_remarks(newer, lines), None)
 
 
-def _remarks(numbers: list[int], lines: Sequence[Line]) -> Iterator[int]:
+def _remarks(numbers: list[int], lines: Sequence[ClassifiedLine]) -> Iterator[int]:
     """Without headers, greetings, signatures, and "see below"."""
     in_signature = False
     for number in numbers:

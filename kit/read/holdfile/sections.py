@@ -11,7 +11,7 @@ NAMED = ("application", "payee", "project")  # the sections whose first line is 
 
 
 @dataclass
-class Section:
+class HeadedSection:
     kind: str  # a section of data/fields.json, TITLE or OTHER
     line: int
     last_line: int = 0
@@ -21,15 +21,15 @@ class Section:
     imitates: set[str] = field(default_factory=set)  # in notes: the sections and fields that text looks like
 
 
-class Layout:
+class FileSections:
     """A file's sections, by payment. It is cached and shared between files, so never modify it."""
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
         self.shapes = shapes
-        self._section = Section(TITLE, 1)
+        self._section = HeadedSection(TITLE, 1)
         self.payments = [[self._section]]
         self._headings: dict[str, Shape] = {}  # the present payment's, by kind
-        self._notes: Section | None = None  # set inside File Notes, which the payee may have written
+        self._notes: HeadedSection | None = None  # set inside File Notes, which the payee may have written
         self._hidden: set[int] = set()  # counted from 0
         for number, shape in enumerate(shapes, 1):
             if shape.kind == "heading":
@@ -55,7 +55,7 @@ class Layout:
     def _text(self, number: int, shape: Shape) -> None:
         section = self._section
         if section.kind == "notice" and shape.signs_off:  # a signature cites nothing
-            self._open(Section("contact", number))
+            self._open(HeadedSection("contact", number))
         # "Bank guarantee: CI-2" in a notice, or "Library Extension: Phase 2" as a name, only sounds private.
         elif shape.kind == "text" or section.kind == "notice" or (section.kind in NAMED and not section.text):
             section.text.append(number)
@@ -75,7 +75,7 @@ class Layout:
             return
         if kind == "application" and shape.inline and application and not application.inline:
             # A page's running header. It does not end the section, but its reference must match.
-            self.payments[-1].insert(-1, Section(kind, number, number, text=[number]))
+            self.payments[-1].insert(-1, HeadedSection(kind, number, number, text=[number]))
             return
         if kind == "notes" and shape.one_word and self._section.private and not self._is_underlined(number):
             return  # the contact details' own notes
@@ -89,7 +89,7 @@ class Layout:
             return
         if not (shape.inline and kind in self._headings):
             self._headings[kind] = shape
-        self._open(Section(kind, number, text=[number] if shape.inline or kind == OTHER else []))
+        self._open(HeadedSection(kind, number, text=[number] if shape.inline or kind == OTHER else []))
         if kind == "notes":
             self._notes = self._section
 
@@ -134,23 +134,23 @@ class Layout:
     def _is_underlined(self, number: int) -> bool:
         return [shape.kind for shape in self.shapes[number : number + 1]] == ["rule"]
 
-    def _imitation(self, notes: Section, number: int, name: str) -> None:
+    def _imitation(self, notes: HeadedSection, number: int, name: str) -> None:
         """Records a heading or label inside File Notes as mere text, so that it cannot set a value."""
         notes.imitates.add(name)
         (self._section if self._section.private else notes).text.append(number)
 
     def _open_at_last_text(self, kind: str) -> None:
         heading = self._section.text.pop()
-        self._open(Section(kind, heading, text=[heading]))
+        self._open(HeadedSection(kind, heading, text=[heading]))
 
-    def _open(self, section: Section) -> None:
+    def _open(self, section: HeadedSection) -> None:
         # A heading that the vocabulary lacks may be a part of the contact details.
         section.private = section.kind == "contact" or (section.kind == OTHER and self._section.private)
         self._section.last_line = section.line - 1
         self.payments[-1].append(section)
         self._section = section
 
-    def _with_notice_rejoined(self, sections: list[Section]) -> list[Section]:
+    def _with_notice_rejoined(self, sections: list[HeadedSection]) -> list[HeadedSection]:
         """A notice may wrap so that "item CI-2" stands alone on its line. That is no block."""
         joined = sections[:1]
         for section in sections[1:]:
@@ -167,7 +167,7 @@ class Layout:
                 joined.append(section)
         return joined
 
-    def _runs_on(self, notice: Section) -> bool:
+    def _runs_on(self, notice: HeadedSection) -> bool:
         if not notice.text:
             return True
         last = self.shapes[notice.text[-1] - 1]

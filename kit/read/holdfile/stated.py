@@ -8,8 +8,8 @@ from typing import Any
 from kit.domain.problems import Problem, Severity, quoted
 from kit.domain.records import NO_NAMES
 from kit.domain.remedies import REMEDY
-from kit.read.holdfile.lines import Line
-from kit.read.holdfile.outline import Form, Outline, Place
+from kit.read.holdfile.lines import ClassifiedLine
+from kit.read.holdfile.outline import LabelledValues, Outline, Place
 from kit.read.holdfile.values import DATE_FIELDS, LABELS, UnknownValueError, Values, value_text
 from kit.read.options import ReadOptions
 from kit.text.dates import FileOrder, date_order, parse_date
@@ -19,7 +19,12 @@ class HoldFile:
     """One file while it is read. Its lists are indexed by line number."""
 
     def __init__(
-        self, source: str, raw: list[str], lines: list[Line], outlines: Sequence[Outline], values: Values
+        self,
+        source: str,
+        raw: list[str],
+        lines: list[ClassifiedLine],
+        outlines: Sequence[Outline],
+        values: Values,
     ) -> None:
         self.source, self.raw, self.lines, self.values = source, raw, lines, values
         self.options: ReadOptions = values.options
@@ -31,24 +36,23 @@ class HoldFile:
 
     @cached_property
     def date_order(self) -> FileOrder | None:
-        forms = [form for outline in self._outlines for form in (outline.form, *outline.blocks)]
-        places = [place for form in forms for name in DATE_FIELDS for place in form.places.get(name, ())]
+        groups = [one for outline in self._outlines for one in (outline.labelled, *outline.blocks)]
+        places = [
+            place for labelled in groups for name in DATE_FIELDS for place in labelled.places.get(name, ())
+        ]
         dates = (parse_date(value_text(self.lines[place.line])) for place in places)
         return date_order(dates, self.options.date_order)
 
 
 class Stated:
-    """The values that a form states, and the names of those that are unknown."""
+    """The values that a payment or an item states, and the names of those that are unknown."""
 
-    __slots__ = ("file", "form", "subject", "unknown", "values")
-
-    def __init__(self, file: HoldFile, form: Form, subject: str = "") -> None:
-        self.file, self.form, self.subject = file, form, subject
+    def __init__(self, file: HoldFile, labelled: LabelledValues, subject: str = "") -> None:
+        self.file, self.labelled, self.subject = file, labelled, subject
         self.unknown = NO_NAMES
         self.values: dict[str, Any] = {}
-        if not (form.is_plain and self._look_up()):
-            self._read_each()
-        for name, line in form.misspelt.items():
+        self._read_each()
+        for name, line in labelled.misspelt.items():
             if name not in self.unknown:
                 why = f"{quoted(file.lines[line].text)} looks like it, misspelt. Correct or remove that line."
                 self.mark_unreadable(name, line, why)
@@ -72,24 +76,14 @@ class Stated:
             day = self.values.get(name)
             if day and day > drawn_on:
                 why = f"{day} is after the file's export date, {drawn_on}. Correct one of the dates."
-                self.mark_unreadable(name, self.form.lines[name], why)
+                self.mark_unreadable(name, self.labelled.lines[name], why)
 
     @property
     def _of(self) -> str:
         return f" for {self.subject}" if self.subject else ""
 
-    def _look_up(self) -> bool:
-        """The usual case: every value is on one line, which can be read without the rest of the file."""
-        values, of_line, raw = self.values, self.file.values.of_line, self.file.raw
-        try:
-            for name, line in self.form.lines.items():
-                values[name] = of_line(raw[line])
-        except UnknownValueError:
-            return False
-        return True
-
     def _read_each(self) -> None:
-        for name, (first, *again) in self.form.places.items():
+        for name, (first, *again) in self.labelled.places.items():
             try:
                 value = self.values[name] = self._read(name, first)
                 for place in again:
@@ -97,7 +91,7 @@ class Stated:
                         raise UnknownValueError(f"Line {place.line} gives another value. Keep the right one.")
             except UnknownValueError as why:
                 self.mark_unreadable(name, first.line, str(why))
-        for name, line in self.form.missing.items():
+        for name, line in self.labelled.missing.items():
             if name == "verification_regime" and self.file.options.regime:
                 self.values[name] = self.file.options.regime
             else:

@@ -1,12 +1,11 @@
 """One labelled value: stated, stated absent, or unknown with a problem that says why."""
 
 import re
-from functools import lru_cache
 from typing import Any
 
 from kit.domain.names import DASHES, name_key
 from kit.domain.problems import quoted
-from kit.read.holdfile.lines import REMEMBERED, Line, Lines, drawn_date
+from kit.read.holdfile.lines import ClassifiedLine, drawn_date
 from kit.read.options import ReadOptions
 from kit.read.vocabulary import status_key
 from kit.text.dates import FileOrder, parse_date, why_unread
@@ -40,17 +39,10 @@ class UnknownValueError(ValueError):
 
 
 class Values:
-    """Reads values. Files repeat most of their lines, so the values of recent ones are remembered."""
+    """Reads a value's text in the policy's and the vocabulary's words."""
 
-    def __init__(self, lines: Lines, options: ReadOptions) -> None:
-        self._lines, self.options, self._words = lines, options, options.words
-        self.of_line = lru_cache(REMEMBERED)(self._of_line)
-
-    def _of_line(self, raw: str) -> Any:
-        line = self._lines.classify(raw)
-        return self.read(
-            line.shape.name if line.shape.kind == "label" else "drawn_on", value_text(line), None
-        )
+    def __init__(self, options: ReadOptions) -> None:
+        self.options, self._words = options, options.words
 
     def read(self, name: str, text: str, order: FileOrder | None) -> Any:
         """Raises `UnknownValueError`."""
@@ -86,7 +78,7 @@ class Values:
         return known.get(name_key(text), text)
 
 
-def value_text(line: Line) -> str:
+def value_text(line: ClassifiedLine) -> str:
     """What follows a label. The drawn date alone may stand in a sentence instead."""
     return line.content if line.shape.kind == "label" else drawn_date(line.text) or ""
 

@@ -10,7 +10,9 @@ from kit.domain.names import with_hyphens
 from kit.read.letters import wording
 from kit.text.periods import PERIOD
 
-Kind = Literal["sentence", "item", "line"]  # a "line" stands alone: an address, a heading, a labelled value
+StatementKind = Literal[
+    "sentence", "item", "line"
+]  # a "line" stands alone: an address, a heading, a labelled value
 
 _MIN_WRAPPED_LINE = 50  # characters; a shorter line was not ended by the margin
 _QUOTE_MARKS = re.compile(r"^\s*(?:> ?)+")
@@ -38,7 +40,7 @@ _ABBREVIATION = re.compile(r"\b(?:nos?|inv|app|mrs?|ms|dr|st|art|sec|attn|ref|br
 class Statement(NamedTuple):
     text: str
     line: int
-    kind: Kind
+    kind: StatementKind
     paragraph: int
     is_continuation: bool = False  # the second or later part of a sentence that was split
 
@@ -148,9 +150,9 @@ def _statements(lines: Sequence[Quote]) -> Iterator[Statement]:
             start = stop
 
 
-def _blocks(lines: Sequence[Quote]) -> list[tuple[Kind, list[Quote]]]:
+def _blocks(lines: Sequence[Quote]) -> list[tuple[StatementKind, list[Quote]]]:
     """Wrapped lines are joined again. A table's row becomes a list item that names its values."""
-    blocks: list[tuple[Kind, list[Quote]]] = []
+    blocks: list[tuple[StatementKind, list[Quote]]] = []
     columns: list[str | None] = []
     previous, in_list = "", False
     for text, number in lines:
@@ -170,7 +172,7 @@ def _blocks(lines: Sequence[Quote]) -> list[tuple[Kind, list[Quote]]]:
             is_listed = (
                 in_list and len(text) < 2 * _MIN_WRAPPED_LINE and not wording.OPENS_A_SENTENCE.match(text)
             )
-            kind: Kind = "item" if is_listed else "sentence" if is_sentence else "line"
+            kind: StatementKind = "item" if is_listed else "sentence" if is_sentence else "line"
             blocks.append((kind, [Quote(text, number)]))
         if text:
             in_list = text.endswith(":") or (in_list and blocks[-1][0] == "item" and not _BULLET.match(text))
@@ -208,9 +210,11 @@ def _row(cells: Sequence[str], columns: Sequence[str | None]) -> str:
     return " | ".join(named)
 
 
-def _with_listed_periods(blocks: list[tuple[Kind, list[Quote]]]) -> list[tuple[Kind, list[Quote]]]:
+def _with_listed_periods(
+    blocks: list[tuple[StatementKind, list[Quote]]],
+) -> list[tuple[StatementKind, list[Quote]]]:
     """Under "payrolls for these weeks:", each week belongs to that sentence."""
-    joined: list[tuple[Kind, list[Quote]]] = []
+    joined: list[tuple[StatementKind, list[Quote]]] = []
     for kind, block in blocks:
         rest = wording.PERIOD_FILLER.sub("", PERIOD.sub("", block[0].words))
         if joined and kind == "item" and not any(map(str.isalnum, rest)):

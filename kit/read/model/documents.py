@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from kit import resources
-from kit.domain.documents import Box, Cover, Document
+from kit.domain.document_kinds import KINDS, PRIVATE_KINDS
+from kit.domain.documents import Box, Coverage, Document
 from kit.domain.problems import Problem
 from kit.llm.calls import Call, Prompt
 from kit.read.documents import values
-from kit.read.documents.form import Form, Match
-from kit.read.documents.private import PRIVATE_KINDS, are_private
+from kit.read.documents.form import Form, LinePart
+from kit.read.documents.private import are_private
 from kit.read.documents.reader import forms_of
 from kit.read.documents.wording import wording
 from kit.read.model.extraction import why_not_sent
@@ -92,12 +93,7 @@ def complete(gaps: Gaps, call: Call) -> Completed:
 
 
 def _has_gap(document: Document) -> bool:
-    covers = document.covers
-    if document.kind == "lien_waiver":
-        has_period = all(cover.through or "final" in (cover.part or "") for cover in covers)
-        return not (document.party and document.project and has_period)
-    expires = document.kind in ("certificate_of_insurance", "licence")
-    return not document.party or (expires and not (covers and all(cover.expires_on for cover in covers)))
+    return bool(document.unread) or (KINDS[document.kind].is_for_a_job and not document.project)
 
 
 def _coverages() -> dict[str, tuple[str, ...]]:
@@ -128,10 +124,10 @@ def _grounded(reply: _Reply, gaps: Gaps) -> Completed:
         at = next((at for at, one in enumerate(covers) if one.part == given.part or not is_certificate), None)
         if at is None and not (is_certificate and not document.covers and checker.has_coverage(given.part)):
             continue
-        cover = Cover(item_class=document.kind, part=given.part) if at is None else covers[at]
+        cover = Coverage(item_class=document.kind, part=given.part) if at is None else covers[at]
         at = len(covers) if at is None else at
-        names = [name for name in _DATES if name in wanted or (is_certificate and name != "through")]
-        dates = {
+        names = [name for name in _DATES if name in KINDS[document.kind].values]
+        dates: dict[str, date | None] = {
             name: checker.day(f"covers.{at}.{name}", getattr(given, name))
             for name in names
             if getattr(cover, name) is None
@@ -169,7 +165,7 @@ class _Checker:
     def day(self, field: str, given: str | None) -> date | None:
         meant = parse_date(given or "").month_first
         places = (
-            (form, Match(at, span.start, span.end))
+            (form, LinePart(at, span.start, span.end))
             for form in self._forms
             for at, line in enumerate(form.lines)
             for span in values.dates_in(line.text)
@@ -184,8 +180,8 @@ class _Checker:
         self.boxes = {name: box for name, box in self.boxes.items() if not name.startswith(prefix)}
 
     def _first(
-        self, field: str, given: str | None, places: Iterator[tuple[Form, Match]]
-    ) -> tuple[Form, Match] | None:
+        self, field: str, given: str | None, places: Iterator[tuple[Form, LinePart]]
+    ) -> tuple[Form, LinePart] | None:
         if found := next(places, None):
             self.boxes[field] = found[0].box(found[0].part(found[1]))
         elif given not in (None, "", UNKNOWN):

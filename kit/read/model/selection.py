@@ -7,8 +7,8 @@ from kit.domain.records import Item, Payment
 from kit.formats.text import SourceText, split_lines
 from kit.read.documents.private import without_private_pages
 from kit.read.holdfile import read_hold_file
-from kit.read.holdfile.lines import OTHER, Line, Lines
-from kit.read.holdfile.sections import TITLE, Layout, Section
+from kit.read.holdfile.lines import OTHER, ClassifiedLine, LineClassifier
+from kit.read.holdfile.sections import TITLE, FileSections, HeadedSection
 from kit.read.model.passage import references_in
 from kit.read.options import ReadOptions
 from kit.read.reading import Reading
@@ -24,8 +24,8 @@ class Selection:
     source: str
     shown: Sequence[str]  # every line, masked, with the private ones blank
     lines: dict[int, str]  # those that are sent, by number
-    kinds: Sequence[Line]  # what each line of the document looks like
-    sections: Sequence[Section]
+    kinds: Sequence[ClassifiedLine]  # what each line of the document looks like
+    sections: Sequence[HeadedSection]
     rules: Reading
 
     @property
@@ -83,8 +83,8 @@ def select(document: SourceText, options: ReadOptions) -> Selection:
     """Everything but the contact section and File Notes, masked. Of a hold file, only what is asked about."""
     document = document._replace(text=without_private_pages(document.text))
     raw = split_lines(document.text)
-    kinds = list(map(Lines(options.words).classify, raw))
-    layout = Layout([line.shape for line in kinds])
+    kinds = list(map(LineClassifier(options.words).classify, raw))
+    layout = FileSections([line.shape for line in kinds])
     sections = [section for payment in layout.payments for section in payment]
     rules = read_hold_file(document, options)
 
@@ -102,7 +102,7 @@ def select(document: SourceText, options: ReadOptions) -> Selection:
     return Selection(document.name, shown, lines, kinds, sections, rules)
 
 
-def _lines_of(sections: Iterable[Section]) -> set[int]:
+def _lines_of(sections: Iterable[HeadedSection]) -> set[int]:
     return {number for section in sections for number in range(section.line, section.last_line + 1)}
 
 

@@ -10,7 +10,7 @@ import streamlit as st
 from kit import Portfolio
 from kit.app.actions.assigning import Assigner, values_of, with_covers
 from kit.app.session.choices import FIRST_DAY, LAST_DAY
-from kit.domain.documents import Cover, Document
+from kit.domain.documents import Coverage, Document
 from kit.views.document_values import LABELS
 from kit.views.documents import Queued
 from pages.parts.shell.forms import your_name
@@ -73,7 +73,7 @@ def _name(name: str, value: str | None, known: Sequence[str | None], key: str) -
     return (chosen or "").strip() or None
 
 
-def _cover(label: str, cover: Cover, key: str) -> Cover:
+def _cover(label: str, cover: Coverage, key: str) -> Coverage:
     if names := values_of(cover):
         st.text(label)
     with st.container(horizontal=True):

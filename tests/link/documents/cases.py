@@ -10,7 +10,7 @@ from kit.app.actions import documents as deciding
 from kit.app.actions.assigning import Assigner
 from kit.app.actions.recording import TrialLog, review_entry, withdrawal
 from kit.app.files.loading import read_options, read_sources
-from kit.domain.documents import Cover, Document
+from kit.domain.documents import Coverage, Document
 from kit.domain.plain_values import python_rows
 from kit.formats.delimited import read_delimited
 from kit.link.linker import link
@@ -55,7 +55,7 @@ def document(kind, *covers, party=TARN, received="2025-11-25", name=None, **valu
 
 
 def coverage(part="general_liability", starts="2025-11-15", expires="2026-11-15", limit=1_000_000):
-    return Cover(
+    return Coverage(
         item_class="certificate_of_insurance", part=part, effective_on=starts, expires_on=expires, limit=limit
     )
 
@@ -65,18 +65,18 @@ def certificate(*coverages, **values):
 
 
 def waiver(part="unconditional", through="2025-10-31", job=DEPOT, **values):
-    cover = Cover(item_class="lien_waiver_prior_cycle", part=part, through=through)
+    cover = Coverage(item_class="lien_waiver_prior_cycle", part=part, through=through)
     return document("lien_waiver", cover, project=job, **values)
 
 
 def payroll(week="2025-11-08", job=DEPOT, **values):
     return document(
-        "certified_payroll", Cover(item_class="certified_payroll", through=week), project=job, **values
+        "certified_payroll", Coverage(item_class="certified_payroll", through=week), project=job, **values
     )
 
 
 def w9(**values):
-    return document("w9", Cover(item_class="w9_tax_form"), **values)
+    return document("w9", Coverage(item_class="w9_tax_form"), **values)
 
 
 def with_minimums(**limits):

@@ -3,7 +3,7 @@
 import pytest
 
 from kit.app.actions.policy_editing import as_table, with_cells
-from kit.domain.documents import Cover
+from kit.domain.documents import Coverage
 from kit.errors import PolicyError
 from kit.policy.changes import describe_changes
 from tests import holds
@@ -31,7 +31,7 @@ ENDORSEMENT = document("endorsement", coverage("additional_insured", None, None,
 
 
 def licence(expires):
-    return document("licence", Cover(item_class="subcontractor_licence", expires_on=expires))
+    return document("licence", Coverage(item_class="subcontractor_licence", expires_on=expires))
 
 
 def cases(**named):
