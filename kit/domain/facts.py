@@ -26,6 +26,7 @@ from kit.domain.tables import Schema
 TableKind = Literal[
     "register", "holds", "items", "tracker", "waiver_log", "payroll_log", "suppliers", "jobs", "documents"
 ]
+LISTING_PAYMENTS: tuple[TableKind, ...] = ("register", "holds")
 # The tables in which an office keeps its payees' paperwork, apart from any payment.
 TRACKING: tuple[TableKind, ...] = ("items", "tracker", "waiver_log", "payroll_log", "suppliers")
 

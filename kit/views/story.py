@@ -14,6 +14,7 @@ class Sought(NamedTuple):
     reference: str
     payee: str | None = None
     project: str | None = None  # its name or number, or the subcontract
+    is_retainage: bool = False  # which line is meant, where the invoice has two
 
 
 class Step(NamedTuple):

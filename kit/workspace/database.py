@@ -77,9 +77,12 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         " reading TEXT NOT NULL)",
     ),
     (
+        "DELETE FROM listed",
+        "ALTER TABLE listed ADD COLUMN is_retainage INTEGER",
+        "ALTER TABLE listed ADD COLUMN is_held INTEGER",
         upgrade_imports,
-        "DELETE FROM figures",
-    ),  # the trends are worked out again, from each invoice's checklist
+        "DELETE FROM figures",  # the trends are worked out again, from each invoice's checklist
+    ),
 ]
 
 

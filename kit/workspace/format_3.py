@@ -1,7 +1,7 @@
 """Migrating a workspace of format 3.
 
 It kept each problem as one text, with the command's remedy inside. That is taken apart, so that the app can
-give its own remedy.
+give its own remedy. Each import also gains an empty list of jobs, and is indexed again.
 """
 
 import json
@@ -10,7 +10,7 @@ from typing import Any
 
 from kit.domain.catalogue import code_of
 from kit.domain.facts import Facts
-from kit.workspace import snapshot
+from kit.workspace import listings, snapshot
 
 _ADD_COLUMN = "Add one, or name it in a mapping."
 _IGNORE_COLUMN = "If the column does not matter, remove it or map it to null."
@@ -61,6 +61,7 @@ def upgrade_imports(connection: sqlite3.Connection) -> None:
         remarks["problems"] = [_taken_apart(one) if "message" in one else one for one in remarks["problems"]]
         parts = {"remarks": json.dumps(remarks).encode(), "jobs": snapshot.parquet_of(Facts().jobs)}
         snapshot.store_parts(connection, import_id, parts)
+        listings.add(connection, import_id, snapshot.load(connection, import_id).holds)
 
 
 def _taken_apart(problem: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,6 @@ import hashlib
 import io
 import sqlite3
 from collections.abc import Mapping, Sequence
-from itertools import repeat
 
 import numpy as np
 import numpy.typing as npt
@@ -15,12 +14,8 @@ from pydantic import BaseModel
 
 from kit.domain import tables
 from kit.domain.columns import values_at
-from kit.domain.facts import HOLDS, TABLES, Facts, SourceTable
-from kit.domain.names import ref_key
-from kit.domain.plain_values import python_values
+from kit.domain.facts import TABLES, Facts, SourceTable
 from kit.domain.problems import Problem, Question
-from kit.link.parties.identity import IDENTITY_COLUMNS
-from kit.link.parties.owners import reference_keys
 
 
 class ChecksumError(Exception):
@@ -40,30 +35,11 @@ def store(connection: sqlite3.Connection, import_id: int, facts: Facts) -> None:
     remarks = _Remarks(source_tables=facts.source_tables, problems=facts.problems, questions=facts.questions)
     parts["remarks"] = remarks.model_dump_json().encode()
     store_parts(connection, import_id, parts)
-    _store_listings(connection, import_id, facts.holds)
 
 
 def store_parts(connection: sqlite3.Connection, import_id: int, parts: Mapping[str, bytes]) -> None:
     rows = ((import_id, name, hashlib.sha256(part).hexdigest(), part) for name, part in parts.items())
     connection.executemany("REPLACE INTO import_parts VALUES (?, ?, ?, ?)", rows)
-
-
-def _store_listings(connection: sqlite3.Connection, import_id: int, holds: pd.DataFrame) -> None:
-    """The table `listed` is an index of every import's payments, by reference."""
-    listed = holds[IDENTITY_COLUMNS].assign(hold_set_on=holds["hold_set_on"].dt.strftime("%Y-%m-%d"))
-    columns = [reference_keys(listed["application_ref"]), *(listed[name] for name in IDENTITY_COLUMNS)]
-    names = ["import_id", "reference", *IDENTITY_COLUMNS]
-    connection.executemany(
-        f"INSERT INTO listed ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})",
-        zip(repeat(import_id), *map(python_values, columns)),
-    )
-
-
-def listings(connection: sqlite3.Connection, reference: str) -> pd.DataFrame:
-    """Every payment with this reference in any import: its `import_id`, and what it is recognised by."""
-    query = "SELECT * FROM listed WHERE import_id IN (SELECT id FROM imports) AND reference = ?"
-    rows = [dict(row) for row in connection.execute(query, (ref_key(reference),))]
-    return tables.of_rows({"import_id": "int64", **{name: HOLDS[name] for name in IDENTITY_COLUMNS}}, rows)
 
 
 def load(connection: sqlite3.Connection, import_id: int) -> Facts:

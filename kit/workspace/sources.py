@@ -20,7 +20,7 @@ def of_files(facts: Facts, is_wanted: Callable[[str], bool]) -> Facts:
     """What some of the files say. `is_wanted` is asked about each file or sheet by its name in the facts."""
     kept = facts.without_holds_of([name for name in facts.holds["source"].unique() if not is_wanted(name)])
     frames: dict[str, Any] = {name: getattr(kept, name) for name in TABLES}
-    for name in ("items", "receipts"):
+    for name in ("items", "receipts", "jobs"):
         wanted = is_true(per_value(frames[name]["source"], is_wanted, "boolean"))
         frames[name] = frames[name][wanted].reset_index(drop=True)
     for name in ("source_tables", "problems", "questions"):
@@ -51,7 +51,8 @@ def joined(imported: Mapping[Import, Facts]) -> Facts:
 
 def age_warning(kept: Import, in_force: Sequence[Import]) -> str | None:
     newest = max((one.dated for one in in_force if one.is_hold_report), default=kept.dated)
-    if (behind := (newest - kept.dated).days) <= OLD_AFTER_DAYS:
+    only_jobs = {table.kind for table in kept.tables} == {"jobs"}  # that list does not change by the week
+    if (behind := (newest - kept.dated).days) <= OLD_AFTER_DAYS or (only_jobs and not kept.is_hold_report):
         return None
     return (
         f'The source "{kept.label}" is dated {day(kept.dated)}, {count(behind, "day")} before the latest '
@@ -68,7 +69,7 @@ def _renamed(facts: Facts, names: Mapping[str, str]) -> Facts:
         return names.get(name, name)
 
     changed: dict[str, Any] = {}
-    for table in ("holds", "items", "receipts"):
+    for table in ("holds", "items", "receipts", "jobs"):
         frame = getattr(facts, table)
         changed[table] = frame.assign(source=per_value(frame["source"], new, "category"))
     for kind in ("source_tables", "problems", "questions"):

@@ -12,7 +12,7 @@ from kit.domain.entries import Entry
 from kit.domain.facts import Facts
 from kit.domain.imports import Import, TableShape
 from kit.domain.moments import Moment
-from kit.workspace import snapshot
+from kit.workspace import listings, snapshot
 from kit.workspace.database import WorkspaceError
 from kit.workspace.texts import store_texts
 
@@ -59,6 +59,7 @@ def add_import(connection: Connection, new: Import, facts: Facts) -> int:
     }
     import_id = _insert(connection, "imports", values)
     snapshot.store(connection, import_id, facts)
+    listings.add(connection, import_id, facts.holds)
     store_texts(connection, import_id, facts.texts)
     return import_id
 

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from kit.domain.entries import Entry, withdrawn
+from kit.domain.facts import OWNER
 from kit.domain.imports import Import, in_force
 from kit.domain.moments import PRESENT, Moment
 from kit.domain.names import ref_key
@@ -15,7 +16,7 @@ from kit.link.parties.identity import IDENTITY_COLUMNS, Identity, identities, pa
 from kit.link.portfolio import Portfolio, is_called
 from kit.views.case import Case, cases
 from kit.views.story import Sought, Step, Story
-from kit.workspace import snapshot, stored
+from kit.workspace import listings, stored
 from kit.workspace.database import WorkspaceError, transaction
 from kit.workspace.history import History
 
@@ -40,7 +41,7 @@ class _Trace:
             (one for one in history.imports if one.counts_at(end)), key=lambda one: one.moment
         )
         with transaction(history.workspace.path) as connection:
-            rows = snapshot.listings(connection, sought.reference)
+            rows = listings.with_reference(connection, sought.reference)
             self._documents = {one.document.key: one for one in stored.documents(connection)}
         self._listed = self._choose(rows, sought)  # the payment's row in each import that lists it
         self.last = max(self._listed, key=lambda one: one.moment)
@@ -103,6 +104,8 @@ class _Trace:
         fitting = [one for one in payments if any(_fits(row, sought) for row in one.values())]
         current = set(in_force(self._imports, self._end))
         fitting = [one for one in fitting if not current.isdisjoint(one)] or fitting
+        if len({_invoice(one) for one in fitting}) == 1:  # its progress line, and its retainage line
+            fitting = [one for one in fitting if _is_retainage(one) == sought.is_retainage] or fitting
         if len(fitting) == 1:
             return fitting[0]
         if candidates := [python_rows(next(iter(one.values())))[0] for one in fitting or payments]:
@@ -120,7 +123,8 @@ class _Trace:
         for (one, own), keys in zip(of_import.items(), keyed, strict=True):
             # Two files of one import may list the same payment.
             distinct = {
-                (key.payee, key.job, key.contract, key.invoice): at for at, key in enumerate(keys)
+                (key.payee, key.job, key.contract, key.invoice, key.is_retainage): at
+                for at, key in enumerate(keys)
             }.values()
             known = pair_up([keys[at] for at in distinct], earliest)
             for number, at in enumerate(distinct):
@@ -131,6 +135,16 @@ class _Trace:
                 payments[known[number]][one] = own.iloc[[at]][IDENTITY_COLUMNS]
                 earliest[known[number]] = keys[at]
         return payments
+
+
+def _invoice(payment: dict[Import, pd.DataFrame]) -> tuple[object, ...]:
+    """Whose invoice it is, as it was last listed."""
+    (owner,) = python_rows(next(iter(payment.values()))[list(OWNER)])
+    return tuple(owner.values())
+
+
+def _is_retainage(payment: dict[Import, pd.DataFrame]) -> bool:
+    return bool(next(iter(payment.values()))["is_retainage"].iloc[0])
 
 
 def _fits(row: pd.DataFrame, sought: Sought) -> bool:

@@ -21,7 +21,7 @@ from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 from kit.policy.changes import describe_changes
 from kit.read.mapping import Mapping
-from kit.workspace import snapshot, sources, stored
+from kit.workspace import listings, snapshot, sources, stored
 from kit.workspace.database import WorkspaceError, prepare, start, transaction
 from kit.workspace.letters import KeptLetter, add_letters, current_letters, kept_letters
 from kit.workspace.texts import StoredTexts
@@ -35,11 +35,12 @@ class State(NamedTuple):
     entries: list[Entry]
     policy: Policy
     mapping: Mapping
-    letters: abc.Sequence[KeptLetter] = ()
+    letters: abc.Sequence[KeptLetter]
+    held_in: listings.HeldIn  # of every hold report so far, also those that were replaced
 
     @property
     def facts(self) -> Facts:
-        facts = sources.joined(self.imported)
+        facts = sources.joined({kept: self._with_first_listed(kept) for kept in self.imported})
         # A file that was later read as a letter no longer counts as a document.
         read_as_letters = {one.letter.document for one in self.letters}
         return replace(
@@ -55,6 +56,11 @@ class State(NamedTuple):
     def portfolio(self, today: date | None = None) -> Portfolio:
         """Log entries dated after `today` are left out."""
         return link(self.facts, self.policy, self.mapping.fitted_to(self.policy), today)
+
+    def _with_first_listed(self, kept: Import) -> Facts:
+        facts = self.imported[kept]
+        since = listings.first_listed(kept, facts.holds, self.held_in, self.mapping)
+        return replace(facts, holds=facts.holds.assign(first_listed=since))
 
 
 class Delivery(NamedTuple):
@@ -111,14 +117,15 @@ class Workspace:
 
     def state(self, moment: Moment = PRESENT) -> State:
         with transaction(self.path) as connection:
-            imports = in_force(stored.imports(connection), moment)
+            imports = [one for one in stored.imports(connection) if one.counts_at(moment)]
             return State(
-                {kept: self._imported(connection, kept) for kept in imports},
+                {kept: self._imported(connection, kept) for kept in in_force(imports, moment)},
                 [one for one in stored.documents(connection) if one.moment <= moment],
                 [entry for entry in stored.entries(connection) if entry.moment <= moment],
                 self._policy(connection, moment),
                 self._mapping(connection, moment),
                 [one for one in kept_letters(connection) if one.moment <= moment],
+                listings.held_in(connection, [one for one in imports if one.is_hold_report]),
             )
 
     def facts(self) -> Facts:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from kit.app.actions.sources import duplicate_tables, shapes_of, source_name
+from kit.app.actions.sources import duplicate_tables, is_copy, refreshes, shapes_of, source_name
 from kit.app.files.intake import Intake
 from kit.decide.review import review
 from kit.domain.documents import Document
 from kit.domain.entries import now
-from kit.domain.facts import Facts
+from kit.domain.facts import LISTING_PAYMENTS, Facts
 from kit.domain.formatting import count, day, first_few
 from kit.domain.imports import DEFAULT_SOURCE, Import, in_force
 from kit.domain.letters import Letter
@@ -97,7 +97,7 @@ class Preview:
 
     @cached_property
     def portfolio(self) -> Portfolio:
-        if self.keeps_other_sources or self.state.entries or self.state.documents or self.present.letters:
+        if self.present.imported or self.state.entries or self.state.documents or self.present.letters:
             return self.state.portfolio(date.today())
         return self.intake.portfolio
 
@@ -153,13 +153,12 @@ class Preview:
                     f'This drops {gone:,} of the {count(len(old), "held payment")} of "{new.label}". '
                     "If it is only a part of the export, or another portfolio, give it a source of its own."
                 )
-        had = {table.kind for table in export.replaces.tables} if export.replaces else set()
-        for kind in sorted(had - {table.kind for table in new.tables}):
+        had = export.replaces.tables if export.replaces else ()
+        for kind in sorted({old.kind for old in had if not any(refreshes(one, old) for one in new.tables)}):
             yield f"The import that this replaces had a {KIND_LABELS[kind]}, and this one has none."
+        added = [table for table in new.tables if not any(refreshes(table, old) for old in had)]
         others = [one for one in self.state.imported if one.source != new.source]
-        for table, other in duplicate_tables(
-            [table for table in new.tables if table.kind not in had], others
-        ):
+        for table, other in duplicate_tables(added, others):
             yield (
                 f'The source "{other.label}" has a table with the columns of {table.file}, and both would '
                 f'count. If this one is its newer copy, import it as "{other.label}".'
@@ -170,7 +169,7 @@ def preview(path: Path, intake: Intake, source: Names = None, dated: date | None
     """Raises `WorkspaceError` where the files cannot be imported."""
     known = Workspace(path) if path.exists() else None
     options = intake.options
-    present = known.state() if known else State({}, [], [], options.policy, options.answers)
+    present = known.state() if known else State({}, [], [], options.policy, options.answers, [], {})
     imports = known.imports() if known else []
     exports, days = [], []
     for name, facts in _by_source(intake, source, imports).items():
@@ -206,7 +205,7 @@ def _by_source(intake: Intake, names: Names, imports: list[Import]) -> dict[str,
 
 
 def _new_import(name: str, facts: Facts, intake: Intake, dated: date | None) -> Import:
-    lists_payments = any(table.kind in ("holds", "register") for table in facts.source_tables)
+    lists_payments = any(table.kind in LISTING_PAYMENTS for table in facts.source_tables)
     return Import(
         id=0,
         source=name,
@@ -234,7 +233,7 @@ def _day_beside_report(intake: Intake, source: str, imports: list[Import]) -> da
 
 def _printed_date(facts: Facts) -> date | None:
     """A tracker's title is often left as it was, so it does not date the payments that come with it."""
-    reports = [table for table in facts.source_tables if table.kind in ("holds", "register")]
+    reports = [table for table in facts.source_tables if table.kind in LISTING_PAYMENTS]
     tables = reports if reports or not facts.holds.empty else facts.source_tables
     printed = [table.dated for table in tables if table.dated and table.dated <= date.today()]
     # A date before the report's own holds is the start of a period, or a title that was never updated.
@@ -253,9 +252,10 @@ def _check_importable(intake: Intake, present: State, exports: list[Export], *, 
             f"Nothing was imported, since not every file was read: {first_few(blocking, 5)}. "
             "Fix these files, or leave them out."
         )
-    reports = {one.source for one in present.imported if one.is_hold_report}
+    reports = {one.source: one for one in present.imported if one.is_hold_report}
     for new in (export.new for export in exports):
-        if not new.is_hold_report and (new.source in reports or not is_named):
+        drops_payments = new.source in reports and not _was_misread(reports[new.source], new)
+        if not new.is_hold_report and (drops_payments or not is_named):
             raise WorkspaceError(
                 f'Nothing was imported: the files hold no payment, and "{new.label}" is the source for '
                 "payments. Give the hold report with them, or name another source for them, such as tracker."
@@ -267,6 +267,14 @@ def _check_importable(intake: Intake, present: State, exports: list[Export], *, 
     updates_workspace = (present.imported or present.documents) and (exports or queued)
     if is_empty and not (only_documents_or_letters or updates_workspace):
         raise WorkspaceError("Nothing was imported: the files hold no payment.")
+
+
+def _was_misread(old: Import, new: Import) -> bool:
+    """Whether what an older release took for payments, such as a waiver log, has come again as what it is."""
+    if old.files != len(old.tables):  # it had hold files
+        return False
+    reports = [table for table in old.tables if table.kind in LISTING_PAYMENTS]
+    return bool(reports) and all(any(is_copy(one, table) for one in new.tables) for table in reports)
 
 
 def _tables(new: Import) -> str:

@@ -1,19 +1,34 @@
 """Naming the sources of a workspace, and telling by its columns which one a file refreshes."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from kit.app.files.intake import Intake
+from kit.domain.facts import LISTING_PAYMENTS, TableKind
 from kit.domain.formatting import printable
 from kit.domain.imports import DEFAULT_SOURCE, Import, TableShape, in_force, source_label
-from kit.domain.names import word_key
+from kit.domain.names import name_key
 from kit.errors import OptionError
+from kit.text.dates import MONTHS
 from kit.workspace.sources import age_warning
 
 _LONGEST_NAME = 60
-_ALIKE = 0.6  # the share of their headers that two copies of a table have in common
-_NEW_NAMES = {"tracker": "tracker", "items": "tracker", "documents": "document log"}
+# The share of their headers that two copies of a table have in common.
+_ALIKE = 0.6
+_ALIKE_ACROSS_KINDS = 0.9  # an older release may have taken it for another kind of table
+_NEW_NAMES: dict[TableKind, str] = {
+    "tracker": "tracker",
+    "items": "tracker",
+    "waiver_log": "waiver log",
+    "payroll_log": "payroll log",
+    "suppliers": "suppliers",
+    "jobs": "jobs",
+    "documents": "document log",
+}
+_PERIOD = re.compile(rf"(?i)\d+(?:st|nd|rd|th)?|(?<![a-z])(?:{'|'.join(MONTHS)})(?![a-z])")
 
 
 class SourceAge(NamedTuple):
@@ -42,15 +57,15 @@ def proposed_sources(intake: Intake, imports: Sequence[Import]) -> dict[str, str
     current = in_force(imports)
     # An import of hold files, or one from before sources had names, has no tables to compare.
     without_tables = next((one.source for one in current if not one.tables), None)
+    of_file: defaultdict[str, list[TableShape]] = defaultdict(list)
+    for table in shapes_of(intake):
+        of_file[table.file].append(table)
     proposed = {}
-    for table in sorted(shapes_of(intake), key=lambda table: table.kind not in _NEW_NAMES):
-        same_kind = [(old, one) for one in current for old in one.tables if old.kind == table.kind]
-        best = max(
-            same_kind, key=lambda pair: (_likeness(table, pair[0]), pair[0].file == table.file), default=None
-        )
-        proposed[table.file] = (
-            best[1].source if best else _NEW_NAMES.get(table.kind, without_tables or DEFAULT_SOURCE)
-        )
+    for file, tables in of_file.items():
+        # A workbook goes where its payments go.
+        deciding = [table for table in tables if table.kind in LISTING_PAYMENTS] or tables
+        new_name = _NEW_NAMES.get(deciding[0].kind, without_tables or DEFAULT_SOURCE)
+        proposed[file] = _source_refreshed(deciding, current) or new_name
     if not intake.facts.holds["source"].isin([table.source for table in intake.facts.source_tables]).all():
         proposed[""] = without_tables or DEFAULT_SOURCE
     return proposed
@@ -68,10 +83,32 @@ def duplicate_tables(
     """The tables that another source seems to have too."""
     for table in tables:
         for other in others:
-            if any(old.kind == table.kind and _likeness(table, old) >= _ALIKE for old in other.tables):
+            if any(is_copy(table, old) for old in other.tables):
                 yield table, other
 
 
+def is_copy(new: TableShape, old: TableShape) -> bool:
+    return _likeness(new, old) >= (_ALIKE if new.kind == old.kind else _ALIKE_ACROSS_KINDS)
+
+
+def refreshes(new: TableShape, old: TableShape) -> bool:
+    """Whether it can take the old table's place."""
+    return new.kind == old.kind or is_copy(new, old)
+
+
+def _source_refreshed(tables: Sequence[TableShape], current: Sequence[Import]) -> str | None:
+    """The source with the table that is most like one of these."""
+    ranks = {
+        (_likeness(new, old), new.kind == old.kind, new.file == old.file): one.source
+        for one in reversed(current)
+        for old in one.tables
+        for new in tables
+        if refreshes(new, old)
+    }
+    return ranks[max(ranks)] if ranks else None
+
+
 def _likeness(one: TableShape, other: TableShape) -> float:
-    ours, theirs = (set(map(word_key, table.headers)) for table in (one, other))
+    """A log gains a column each week or month, so headers are compared without their dates."""
+    ours, theirs = ({name_key(_PERIOD.sub("", header)) for header in table.headers} for table in (one, other))
     return len(ours & theirs) / len(ours | theirs)

@@ -88,7 +88,8 @@ def sought_at(view: View, position: int) -> Sought | None:
     (row,) = python_rows(view.portfolio.payments.take([position]))
     project = row["subcontract"] or row["project_number"] or row["project"]
     reference = row["application_ref"]
-    return Sought(reference, row["payee_number"] or row["payee_name"], project) if reference else None
+    payee = row["payee_number"] or row["payee_name"]
+    return Sought(reference, payee, project, row["is_retainage"]) if reference else None
 
 
 def to_act_on(view: View) -> Review:

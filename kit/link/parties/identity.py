@@ -17,7 +17,7 @@ from kit.link.parties.payees import Payees, Spelling
 from kit.read.mapping import Mapping
 
 # The columns that a payment is recognised by.
-IDENTITY_COLUMNS = [*OWNER, "amount_cents", "hold_set_on"]
+IDENTITY_COLUMNS = [*OWNER, "amount_cents", "hold_set_on", "is_retainage"]
 
 
 class Identity(NamedTuple):
@@ -27,12 +27,14 @@ class Identity(NamedTuple):
     invoice: str | None
     cents: int | None
     held_on: date | None
+    is_retainage: bool
 
 
 # Each test has the values that must agree, and those of them that may not be missing. The surest is first.
 _TESTS = [
-    (("payee", "job", "invoice", "contract"), ("invoice",)),
-    (("payee", "job", "invoice"), ("invoice",)),  # one export has no subcontracts
+    (("payee", "job", "invoice", "contract", "cents"), ("invoice",)),  # also retainage that is left alone
+    (("payee", "job", "invoice", "contract", "is_retainage"), ("invoice",)),
+    (("payee", "job", "invoice", "is_retainage"), ("invoice",)),  # one export has no subcontracts
     (("payee", "job", "invoice", "cents", "held_on"), ()),  # it has no invoice number
     (("payee", "invoice", "cents", "held_on"), ("invoice", "cents", "held_on")),  # the job was renamed
     (("job", "invoice", "cents", "held_on"), ("invoice", "cents", "held_on")),  # the payee was renamed
@@ -41,7 +43,7 @@ _TESTS = [
 
 def entry_payments(entries: Sequence[Entry]) -> pd.DataFrame:
     """For each log entry, the payment that it was made on, with the columns `IDENTITY_COLUMNS`."""
-    rows = [{name: getattr(entry, name) for name in IDENTITY_COLUMNS} for entry in entries]
+    rows = [{name: getattr(entry, name, False) for name in IDENTITY_COLUMNS} for entry in entries]
     return of_rows({name: HOLDS[name] for name in IDENTITY_COLUMNS}, rows)
 
 
@@ -62,8 +64,9 @@ def identities(frames: Sequence[pd.DataFrame], mapping: Mapping) -> list[list[Id
                 reference and ref_key(reference),
                 cents,
                 held_on,
+                is_retainage,
             )
-            for spelling, (_, _, project, number, contract, reference, cents, held_on) in zip(
+            for spelling, (_, _, project, number, contract, reference, cents, held_on, is_retainage) in zip(
                 own_spellings, own, strict=True
             )
         ]
