@@ -18,7 +18,7 @@ from kit.formats.opening import open_file
 from kit.formats.pages import joined, rows
 from kit.formats.pdf import pdf_pages
 from kit.policy import Policy
-from kit.read.documents.values import dates_in
+from kit.text.dates import dates_on_a_form
 
 _KINDS: dict[DocumentKind, str] = {
     "certificate_of_insurance": r"certificate of (\w+ )?insurance",
@@ -140,7 +140,7 @@ def _after(labels: str, text: str) -> str:
 
 
 def _dates(text: str) -> list[date]:
-    return [span.value for span in dates_in(text) if isinstance(span.value, date)]
+    return [span.value for span in dates_on_a_form(text)]
 
 
 def _first(days: list[date]) -> date | None:

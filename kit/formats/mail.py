@@ -16,8 +16,8 @@ from kit.formats import limits
 from kit.formats.damage import ENCRYPTED_MAIL
 from kit.formats.html import html_text
 from kit.formats.signatures import is_outlook_message
-from kit.formats.tax_numbers import masked_text
 from kit.formats.text import decode, split_lines, storable
+from kit.text.tax_numbers import masked_text
 
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _BODIES = ("text/plain", "text/html")

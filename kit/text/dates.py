@@ -2,14 +2,14 @@
 
 import calendar
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from kit.domain.names import DASHES
 from kit.domain.problems import quoted
-from kit.domain.remedies import REMEDY
+from kit.text.found import Found
 
 DateOrder = Literal["mdy", "dmy"]
 FileOrder = Literal[DateOrder, "disputed"]  # disputed: the file and --date-order disagree
@@ -31,36 +31,52 @@ _TIME = re.compile(
     r" ?(?:(?P<half>[ap])\.?m\.?)?"
     rf" ?(?P<zone>{'|'.join(_ZONE_HOURS)})?(?: ?(?P<sign>[+-])(?P<hours>[01]\d):?(?P<minutes>[0-5]\d)?)?$"
 )
-_DAY, _YEAR = r"(?P<d>\d\d?)(?:st|nd|rd|th)?", r"(?P<y>\d{4}|\d\d)"
+_DAY, _YEAR = r"(?P<d>\d\d?)(?: ?(?:st|nd|rd|th))?", r"(?P<y>\d{4}|20 \d\d|\d\d)"
 _ONE_WAY = [
     re.compile(pattern)
     for pattern in (
         # One part padded and the other not, as in "2027-03-1", has lost a digit.
         r"(?P<y>\d{4})(?!.0\d.\d$|.\d\D0\d$)(?P<gap>[-/.])(?P<m>\d\d?)(?P=gap)(?P<d>\d\d?)",
         r"(?P<y>(?:19|20)\d\d)(?P<m>[01]\d)(?P<d>\d\d)",
-        rf"(?:the )?{_DAY}(?: of |\. |[-/ ])?(?P<m>[a-z]+)\.?,?[-/ ]?{_YEAR}",
-        rf"(?P<m>[a-z]+)\.?[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
+        rf"(?:the )?{_DAY}(?: ?(?:day ?)?of ?|\. |[-/ ])?(?P<m>[a-z]+)\.?(?: ?,)?[-/ ]?{_YEAR}",
+        rf"(?P<m>[a-z]+)\.?[-/ ]?{_DAY}(?: ?[,.] ?|[-/ ]|(?=\d{{4}})){_YEAR}",
         r"(?P<y>\d{4})[-/ ](?P<m>[a-z]+)[-/ ](?P<d>\d\d?)",
     )
 ]
 _EITHER_WAY = [
-    re.compile(rf"(?P<a>\d\d?)(?P<gap>[-/])(?P<b>\d\d?)(?P=gap){_YEAR}"),
+    re.compile(rf"(?P<a>\d\d?) ?(?P<gap>[-/]) ?(?P<b>\d\d?) ?(?P=gap) ?{_YEAR}"),
     re.compile(r"(?P<a>\d\d?)(?P<b>\d\d)(?P<y>(?:19|20)\d\d)"),
 ]
 _DOTTED = re.compile(rf"(?P<a>\d\d?)\. ?(?P<b>\d\d?)\. ?{_YEAR}")
 _YEAR_AT_EITHER_END = re.compile(r"[23]\d-\d\d?-\d\d")  # is "27-02-26" in 2027 or 2026?
 _SERIAL = re.compile(r"([3-7]\d{4})(?:[.,]\d+)?")
 _PLAIN = str.maketrans(dict.fromkeys(DASHES, "-"))
+
+# Finding a date among other words. `parse_date` reads whatever these find.
+_SPACE = r"(?:\n *|\s)?"  # a line may wrap there, and OCR may lose it
 _MONTH = rf"(?:{'|'.join(MONTHS)})\.?"
-# Finds a whole date among other words.
-DATE_IN_TEXT = re.compile(
-    rf"""(?<![\w/.])(?:
-      \d{{4}}-\d\d-\d\d(?:T[\d:]+)?
-    | \d\d?(?:/\d\d?/ | -\d\d?- | \.\d\d?\. | [ -]{_MONTH},?[ -])(?:\d{{4}}|\d\d)
-    | {_MONTH}\ \d\d?(?:st|nd|rd|th)?,?\ \d{{4}}
-    )(?![\d/])""",
-    re.IGNORECASE | re.VERBOSE,
+_ORDINAL = r"(?: ?(?:st|nd|rd|th))"
+_OF = (
+    rf"(?:{_ORDINAL}?{_SPACE}day|{_ORDINAL}){_SPACE}of"  # "3rd of", "3 day of"; but "App 3 of March" is none
 )
+_DAY_MONTH = rf"(?<!\d)\d\d?(?:{_OF}|{_ORDINAL})?(?:-|{_SPACE}){_MONTH}"
+_MONTH_DAY = rf"{_MONTH}(?:-|{_SPACE})\d\d?{_ORDINAL}?"
+_WHOLE_YEAR = r"(?:\d{4}|20 \d\d(?![-/.:]\d))"  # forms print the "20", and leave a blank for the rest
+_ANY_DATE = "|".join(
+    [
+        r"\d{4}(?:-\d\d-|/\d\d/)\d\d(?:T[\d:]+)?",
+        rf"\d\d?(?: ?/ ?\d\d? ?/ ?|-\d\d?-| - \d\d? - |\.\d\d?\.)(?:{_WHOLE_YEAR}(?!/)|\d\d)",
+        rf"(?:{_DAY_MONTH}|{_MONTH_DAY})(?:-|(?: ?[,.])?{_SPACE})(?=19|20){_WHOLE_YEAR}",
+        rf"{_DAY_MONTH},?[ -]\d\d(?!:\d|{_ORDINAL}?,? ?\d{{4}})",  # but not in "App 3 Mar 27, 2027"
+    ]
+)
+_STARTS_A_WORD, _ENDS_A_NUMBER = r"(?<![\w/.])", r"(?![\d/])"
+DATE_IN_TEXT = re.compile(rf"{_STARTS_A_WORD}(?:{_ANY_DATE}){_ENDS_A_NUMBER}", re.IGNORECASE)
+# On a form a date may touch its label or the next date, and a last "20" is a year that was left blank.
+DATE_ON_A_FORM = re.compile(
+    rf"(?:{_ANY_DATE})(?:{_ENDS_A_NUMBER}|(?=\d\d?[-/.]\d))(?<![a-z,.] 20)", re.IGNORECASE
+)
+_WITHOUT_YEAR = re.compile(rf"{_STARTS_A_WORD}(?:{_DAY_MONTH}|{_MONTH_DAY})(?!\w)", re.IGNORECASE)
 
 
 class WrittenDate(NamedTuple):
@@ -99,6 +115,26 @@ def parse_date(text: str, zone: tzinfo | None = None) -> WrittenDate:
     return (_DottedDate if _DOTTED.fullmatch(plain) else WrittenDate)(*readings)
 
 
+def dates_in(text: str) -> Iterator[Found[WrittenDate]]:
+    for found in DATE_IN_TEXT.finditer(text):
+        yield Found(parse_date(found[0]), *found.span())
+
+
+def dates_on_a_form(text: str) -> Iterator[Found[date]]:
+    """These are US forms, so the month comes first."""
+    for found in DATE_ON_A_FORM.finditer(text):
+        if day := parse_date(found[0]).month_first:
+            yield Found(day, *found.span())
+
+
+def days_without_year(text: str, year: int) -> Iterator[Found[date]]:
+    """Each "9 March" or "March 9th" that is no part of a whole date, as a day of this year."""
+    rest = DATE_IN_TEXT.sub(lambda whole: "\0" * len(whole[0]), text)
+    for found in _WITHOUT_YEAR.finditer(rest):
+        if day := parse_date(f"{found[0]} {year}").month_first:
+            yield Found(day, *found.span())
+
+
 def date_order(
     dates: Iterable[WrittenDate], given: DateOrder | None, formats: DateOrder | None = None
 ) -> FileOrder | None:
@@ -111,15 +147,15 @@ def date_order(
 
 
 def why_unread(text: str, written: WrittenDate, order: FileOrder | None = None) -> str:
-    """The cause and remedy for a date that `WrittenDate.read` did not give."""
+    """Why `WrittenDate.read` gave no date. For an ambiguous one, the remedy is that of "date_order"."""
     if _YEAR_AT_EITHER_END.match(text) and not text[6:10].isdecimal():
         return f"{quoted(text)} may start or end with its year. Write the year in four digits."
     if not written.ambiguous:
         return f'{quoted(text)} is not a date. Write it like 2027-03-04, or write "none".'
     either = f"{quoted(text)} is {written.month_first} or {written.day_first}, and the file's other dates"
     if order == "disputed":
-        return f"{either} are not in the order that was given. {REMEDY['date_order']}"
-    return f"{either} do not say which. {REMEDY['date_order']}"
+        return f"{either} are not in the order that was given."
+    return f"{either} do not say which."
 
 
 def _readings(text: str) -> tuple[date | None, ...]:
@@ -140,7 +176,7 @@ def _readings(text: str) -> tuple[date | None, ...]:
 
 
 def _calendar_date(year_text: str, month_text: str, day_text: str) -> date | None:
-    year, day = int(year_text), int(day_text)
+    year, day = int(year_text.replace(" ", "")), int(day_text)
     if len(year_text) == 2:
         year += 2000 if year < 70 else 1900
     month = int(month_text) if month_text.isdecimal() else MONTHS.get(month_text, 0)

@@ -1,10 +1,12 @@
 """Amounts as people write them, read exactly."""
 
 import re
+from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 from kit.domain.problems import quoted
+from kit.text.found import Found
 
 _SYMBOLS = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "C$": "CAD", "CA$": "CAD"}
 _SYMBOLS |= {"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "¥": "JPY", "₹": "INR"}
@@ -15,7 +17,6 @@ _AMOUNT = re.compile(
     rf"(?P<minus>-)? ?(?P<before>{_UNIT})? ?(?P<inner_minus>-)? ?(?P<number>[\d.,' ]{{0,32}}\d)"
     rf"(?P<last_minus>-)? ?(?P<after>{_UNIT})?"
 )
-_USUAL = re.compile(r"\$[1-9]\d{0,2}(?:,\d{3}){0,3}\.\d\d")
 _NUMBER = re.compile(
     r"(?P<whole>\d{0,13}|[1-9]\d{0,2}(?P<group>[.,' ])(?:\d{2,3}(?P=group)){0,3}\d{3})"
     r"(?:(?!(?P=group))[.,](?P<cents>\d\d?|\d\d00+))?"
@@ -23,6 +24,15 @@ _NUMBER = re.compile(
 # What a formula leaves behind. With one to three digits before it, ".250" is thousands instead.
 _UNROUNDED = re.compile(r"\d{1,13}\.\d{4,}|(?:\d{4,13}|0)\.\d{3}")
 _CENT = Decimal("0.01")
+
+# Finding an amount among other words. "$2 million" and "$5k" are round figures, and nobody's invoice.
+_DIGITS = r"(?>\d(?:[\d,.]*\d)?)(?!%|/\d| ?(?i:k|mm?|mil|millions?|thousand|billion)\b)"
+WITH_CURRENCY = rf"(?:(?:US|CA?|AU?)?\$|[€£]|USD ?) ?{_DIGITS}"
+_IN_TEXT = re.compile(
+    rf"{WITH_CURRENCY}"
+    r"|(?<![\w.,/-])\d{1,3}(?:(?:,\d{3})+(?:\.\d\d)?|\d*\.\d\d(?= ?(?:\||$|USD|dollars)))(?![\w%]|[.,]\d)"
+)
+_LEADING = re.compile(rf"{WITH_CURRENCY}|{_DIGITS}(?!-)")
 
 
 class Money(NamedTuple):
@@ -34,8 +44,6 @@ def parse_money(text: str) -> Money | None:
     """The amount, or None. Money has at most two decimals, so "48.250" and "48,250" are both thousands."""
     if len(text) > 100:
         return None
-    if _USUAL.fullmatch(text):
-        return Money(Decimal(text[1:].replace(",", "")), "USD")
     plain = " ".join(text.upper().replace("−", "-").replace("–", "-").replace("’", "'").split())
     bracketed = plain.endswith(")") and plain.count("(") == 1 and not re.search(r"\d.*\(", plain)
     found = _AMOUNT.fullmatch(plain[:-1].replace("(", "").strip() if bracketed else plain)
@@ -44,6 +52,20 @@ def parse_money(text: str) -> Money | None:
     negative = bracketed or any(found.group("minus", "inner_minus", "last_minus"))
     unit = found["after"] or found["before"]
     return Money(-amount if negative else amount, unit and _SYMBOLS.get(unit, unit[:3]))
+
+
+def money_in(text: str) -> Iterator[Found[Money]]:
+    """A number with no currency counts only if it is written like money, as "48,250" is."""
+    for found in _IN_TEXT.finditer(text):
+        if money := parse_money(found[0]):
+            yield Found(money, *found.span())
+
+
+def leading_money(text: str) -> Found[Money] | None:
+    """The amount that a text starts with, for a place that is known to hold one. Any number will do."""
+    found = _LEADING.match(text)
+    money = found and parse_money(found[0])
+    return Found(money, *found.span()) if found and money else None
 
 
 def why_not_money(text: str) -> str:

@@ -13,11 +13,11 @@ from kit.formats.containers import File, unpack
 from kit.formats.opening import Opened, open_file
 from kit.formats.pages import Progress
 from kit.formats.sheet import IsHeader
-from kit.formats.tax_numbers import masked_text
 from kit.formats.text import SourceText
 from kit.read.options import ReadOptions
 from kit.read.sources import Source
 from kit.read.tables.reader import is_header
+from kit.text.tax_numbers import masked_text
 
 OWN_OUTPUT = "export"
 _LINES_IN_A_LETTER = 60

@@ -12,6 +12,7 @@ from kit.read.documents.form import Form, LinePart, search_key, topmost
 from kit.read.documents.kinds import titles
 from kit.read.documents.values import Value
 from kit.read.documents.wording import wording
+from kit.text.dates import dates_on_a_form
 from kit.text.firms import DBA, ENDING
 
 _STARTS_TRADE_NAME = re.compile(rf"\(?{DBA}(?![a-z])|{ENDING}\.?(?:$|,? {DBA})", re.I)
@@ -30,7 +31,7 @@ def certificate_date(form: Form, table_top: float) -> Value | None:
     title = topmost([form.lines[match.line] for match in titles(form, words)])
     if title and title.top < table_top:
         for at in form.between(title.top, title.bottom + title.height):
-            for span in values.dates_in(form.lines[at].text):
+            for span in dates_on_a_form(form.lines[at].text):
                 return Value(span.value, form.part(LinePart(at, span.start, span.end)), form)
     return None
 

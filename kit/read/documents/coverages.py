@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from kit.formats.pages import Word, rows
 from kit.read.documents.form import Form, LinePart, is_level, search_key, topmost
-from kit.read.documents.values import Value, dates_in
+from kit.read.documents.values import Value
 from kit.read.documents.wording import wording
+from kit.text.dates import dates_on_a_form
 
 _LIMIT = re.compile(r"(?<![\d,.])(?:\d{1,3}(?:[,.] ?\d{3})+|\d{4,9})(?=(?:\.00)?(?![\d,]))")
 _YES = re.compile(r"[XxYy✓✔☒×]")
@@ -139,7 +140,7 @@ class CoverageTable:
     def _date_rows(self) -> Iterator[_Dates]:
         form, dates = self._form, {}
         for at in form.between(self.top, self._bottom):
-            for span in dates_in(form.lines[at].text):
+            for span in dates_on_a_form(form.lines[at].text):
                 place = form.part(LinePart(at, span.start, span.end))
                 if self._is_in_date_columns(place):
                     dates[place] = Value(span.value, place, form)

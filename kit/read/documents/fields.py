@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal
 from functools import cache
 
 from kit.formats.pages import Word
 from kit.read.documents import values
 from kit.read.documents.form import Form, LinePart, is_level, search_key
-from kit.read.documents.values import Span, Value
+from kit.read.documents.values import Value
 from kit.read.documents.wording import ValueName, ValueWording, wording
+from kit.text.dates import DATE_ON_A_FORM
+from kit.text.found import Found
+from kit.text.money import WITH_CURRENCY
 
-Parser = Callable[[str], Span | None]
+Parser = Callable[[str], Found[date | Decimal | str] | None]
 
 _PARSERS: dict[ValueName, Parser] = {
     "party": values.party,
@@ -186,7 +191,12 @@ def _in_sentence(form: Form, where: ValueWording, parse: Parser) -> Iterator[Val
 
 @cache
 def _pattern(sentence: str) -> re.Pattern[str]:
-    slots = {"{name}": values.NAME, "{firm}": values.FIRM, "{date}": values.DATE, "{money}": values.MONEY}
+    slots = {
+        "{name}": values.NAME,
+        "{firm}": values.FIRM,
+        "{date}": DATE_ON_A_FORM.pattern,
+        "{money}": WITH_CURRENCY,
+    }
     for slot, pattern in slots.items():
         sentence = sentence.replace(slot, f"(?P<value>{pattern})")
     return re.compile(sentence, re.IGNORECASE)

@@ -1,10 +1,12 @@
 """Which kind of document each page is, and where one document ends and the next begins."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kit.domain.document_kinds import DocumentKind
+from kit.formats.pages import laid_out
+from kit.formats.text import PAGE_BREAK
 from kit.read.documents.form import Form, LinePart
 from kit.read.documents.values import is_sentence
 from kit.read.documents.wording import KindWording, wording
@@ -12,6 +14,7 @@ from kit.read.documents.wording import KindWording, wording
 _ABOUT_SOMETHING = re.compile(r"\s*(?:[-•*]|\d[.)]|(?:re|fwd?|subject|class|requirement|attached) ?:)", re.I)
 _BESIDE_A_TITLE = 60  # characters
 _MARKS_IN_A_LETTER = 4
+_MARKS_OF_AN_APPLICATION = 4
 
 
 class Part(NamedTuple):
@@ -42,6 +45,28 @@ def kind_of(form: Form) -> DocumentKind:
         is_letter = marks < _MARKS_IN_A_LETTER and form.says(wording().request_phrases)
         return "other" if is_letter or is_about_a_hold(form) else kind
     return "other"
+
+
+def without_forms(text: str) -> str:
+    """The text with the pages of any document or pay application blanked, keeping its line numbers.
+
+    A waiver's printed words, such as "if you have not been paid", would read as a hold.
+    """
+    pages = text.split(PAGE_BREAK)
+    forms = [Form(laid_out(page)) for page in pages]
+    hidden = [form for part in split(forms) if part.kind != "other" for form in part.forms]
+    return blanked(pages, (form in hidden or _is_a_pay_application(form) for form in forms))
+
+
+def blanked(pages: Sequence[str], hidden: Iterable[bool]) -> str:
+    kept = ("\n" * page.count("\n") if hide else page for page, hide in zip(pages, hidden, strict=True))
+    return PAGE_BREAK.join(kept)
+
+
+def _is_a_pay_application(form: Form) -> bool:
+    return form.count(wording().pay_application_marks) >= _MARKS_OF_AN_APPLICATION and not is_about_a_hold(
+        form
+    )
 
 
 def is_about_a_hold(form: Form) -> bool:

@@ -6,7 +6,7 @@ from kit.domain.document_kinds import PRIVATE_KINDS
 from kit.formats.pages import laid_out
 from kit.formats.text import PAGE_BREAK
 from kit.read.documents.form import Form
-from kit.read.documents.kinds import is_about_a_hold, kind_of
+from kit.read.documents.kinds import blanked, is_about_a_hold, kind_of
 from kit.read.documents.wording import wording
 
 _MARKS = 3  # of a kind's own phrases: enough to withhold a page whose title could not be read
@@ -15,9 +15,7 @@ _MARKS = 3  # of a kind's own phrases: enough to withhold a page whose title cou
 def without_private_pages(text: str) -> str:
     """The text with its private pages blanked, keeping its line numbers. Only a PDF has several pages."""
     pages = text.split(PAGE_BREAK)
-    private = are_private(Form(laid_out(page)) for page in pages)
-    kept = ("\n" * page.count("\n") if hide else page for page, hide in zip(pages, private, strict=True))
-    return PAGE_BREAK.join(kept)
+    return blanked(pages, are_private(Form(laid_out(page)) for page in pages))
 
 
 def are_private(forms: Iterable[Form]) -> Iterator[bool]:

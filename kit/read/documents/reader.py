@@ -13,11 +13,12 @@ from kit.formats import limits, signatures
 from kit.formats.containers import File, unpack
 from kit.formats.damage import ENCRYPTED, reporting_damage
 from kit.formats.pages import Progress, laid_out
-from kit.formats.tax_numbers import masked_hint, masked_page
+from kit.formats.tax_numbers import masked_page
 from kit.formats.text import storable
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
 from kit.read.documents.kinds import is_about_a_hold
+from kit.text.tax_numbers import masked_hint
 
 _HINT_LENGTH = 400
 _TEXT_LENGTH = 20_000  # about five pages; no form is longer, but a contract may end with a blank one

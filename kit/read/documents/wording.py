@@ -69,6 +69,7 @@ class FormWording(_Strict):
     format: Literal[1]
     hold_phrases: Phrases  # a page with one is never a document
     request_phrases: Phrases  # a page with one needs more marks
+    pay_application_marks: Phrases  # printed on one, which is neither a document nor a letter
     sentence_words: frozenset[str]  # never in a name or a title
     not_names: Phrases
     role_words: frozenset[str]  # a name made only of these is the form's own: "the General Contractor"

@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from kit.domain.names import DASHES, name_key
 from kit.read.vocabulary import Vocabulary
+from kit.text.threads import GOODBYE
 
 LineKind = Literal["blank", "rule", "heading", "label", "text", "private"]
 
@@ -53,10 +54,7 @@ _ASIDE = re.compile(r" ?\([^()]*\)$")
 _PRIVATE = re.compile(
     r"\b(?:contact|bank|remit|routing|iban|sort code|accountant|account n|(?:tele)?phone|extension|tax id)"
 )
-_SIGN_OFF = re.compile(
-    r"(?:(?:kind|best|warm) )?regards,?|(?:many )?thanks,?|thank you,|sincerely,?|yours \w+,?|--",
-    re.IGNORECASE,
-)
+_SIGN_OFF = re.compile(rf"{GOODBYE},?|--", re.IGNORECASE)
 _CONTACT_HEADINGS = ("payeecontact", "vendorcontact")  # matched as prefixes
 _REMEMBERED = 4096  # lines: enough for those that files repeat, which soon come round again
 _DRAWN = re.compile(r"\bdrawn(?: on)?:? (.*)", re.IGNORECASE)

@@ -5,12 +5,11 @@ from functools import lru_cache
 
 from kit.domain.problems import Problem, quoted
 from kit.domain.records import Payment
-from kit.domain.remedies import REMEDY
 from kit.formats.text import PAGE_BREAK, SourceText, split_lines
 from kit.read.holdfile.lines import LineClassifier, Shape
 from kit.read.holdfile.outline import Outline
 from kit.read.holdfile.payment import read_payment
-from kit.read.holdfile.replies import may_be_a_reply, newer_line
+from kit.read.holdfile.replies import newer_line
 from kit.read.holdfile.running import without_running_lines
 from kit.read.holdfile.sections import FileSections
 from kit.read.holdfile.stated import HoldFile
@@ -47,8 +46,7 @@ class HoldFileReader:
             return _no_payment(document)
         if document.scanned:
             payments = _from_a_scan(payments, document.scanned, file)
-        if may_be_a_reply(document.text):
-            payments = _with_any_reply(payments, file)
+        payments = _with_any_reply(payments, file)
         return Reading(payments, tuple(file.problems), layout.shown(text))
 
 
@@ -94,8 +92,5 @@ def _with_any_reply(payments: list[Payment], file: HoldFile) -> list[Payment]:
 
 
 def _no_payment(document: SourceText) -> Reading:
-    message = (
-        'No payment was found: a hold file has headings such as "Pay Application" and "Payment Status". '
-        + REMEDY["file_unread"]
-    )
-    return Reading([], [Problem(document.name, 1, "error", message, "file_unread")])
+    found = 'No payment was found: a hold file has headings such as "Pay Application" and "Payment Status".'
+    return Reading([], [Problem(document.name, 1, "error", found, "file_unread.no_payment")])

@@ -7,7 +7,6 @@ from typing import Any
 
 from kit.domain.problems import Problem, Severity, quoted
 from kit.domain.records import NO_NAMES
-from kit.domain.remedies import REMEDY
 from kit.read.holdfile.lines import ClassifiedLine
 from kit.read.holdfile.outline import LabelledValues, Outline, Place
 from kit.read.holdfile.values import DATE_FIELDS, LABELS, UnknownValueError, Values, value_text
@@ -31,8 +30,8 @@ class HoldFile:
         self.problems: list[Problem] = []
         self._outlines = outlines
 
-    def report(self, line: int | None, severity: Severity, code: str, message: str) -> None:
-        self.problems.append(Problem(self.source, line, severity, message, code))
+    def report(self, line: int | None, severity: Severity, kind: str, message: str) -> None:
+        self.problems.append(Problem(self.source, line, severity, message, kind))
 
     @cached_property
     def date_order(self) -> FileOrder | None:
@@ -64,11 +63,10 @@ class Stated:
         )
         self.file.report(line, "warning", "value_missing", message)
 
-    def mark_unreadable(self, name: str, line: int, why: str) -> None:
+    def mark_unreadable(self, name: str, line: int, why: str, kind: str = "value_unread") -> None:
         self.unknown |= {name}
         self.values.pop(name, None)
-        code = "date_order" if why.endswith(REMEDY["date_order"]) else "value_unread"
-        self.file.report(line, "error", code, f'"{LABELS[name]}"{self._of} is unknown. {why}')
+        self.file.report(line, "error", kind, f'"{LABELS[name]}"{self._of} is unknown. {why}')
 
     def refuse_after(self, drawn_on: date, names: tuple[str, ...]) -> None:
         """Makes these dates unknown if they are after the file's export date."""
@@ -90,7 +88,7 @@ class Stated:
                     if self._read(name, place) != value:
                         raise UnknownValueError(f"Line {place.line} gives another value. Keep the right one.")
             except UnknownValueError as why:
-                self.mark_unreadable(name, first.line, str(why))
+                self.mark_unreadable(name, first.line, str(why), why.kind)
         for name, line in self.labelled.missing.items():
             if name == "verification_regime" and self.file.options.regime:
                 self.values[name] = self.file.options.regime

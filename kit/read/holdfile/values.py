@@ -35,7 +35,11 @@ _COMMENT = re.compile(rf" ?(?:--|[—–―]|[(;])| [-{DASHES}] | -$")
 
 
 class UnknownValueError(ValueError):
-    """Why a value is unknown, and the remedy."""
+    """Why a value is unknown, and which kind of problem that is."""
+
+    def __init__(self, why: str, kind: str = "value_unread") -> None:
+        super().__init__(why)
+        self.kind = kind
 
 
 class Values:
@@ -70,7 +74,8 @@ class Values:
         written = parse_date(text, options.timezone)
         if day := written.read(order):
             return day
-        raise UnknownValueError(why_unread(text, written, order))
+        kind = "date_order" if written.ambiguous else "value_unread"
+        raise UnknownValueError(why_unread(text, written, order), kind)
 
     def _name(self, text: str, kind: str, known: dict[str, str]) -> str:
         if self._words.is_absent(text) and name_key(text) not in known:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kit.read.letters import wording
 from kit.text.dates import DATE_IN_TEXT
-from kit.text.money import Money, parse_money
+from kit.text.money import Money, money_in
 
 _NUMBER_PREFIX = r"(?:\s*(?:nos?\b\.?|numbers?|num\b\.?|ref\b\.?|[#:]))*\s*"
 _NUMBER = (
@@ -27,10 +27,6 @@ _OTHER_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _NOT_AN_INVOICE = re.compile(r"W-?9|WH-?347|CG-?\d+|G-?[79]0\d|\d\d?|20\d\d|\d\d?/\d\d?|\d\d-\d{3}")
-_MONEY = re.compile(
-    r"(?:(?:US|CA?|AU?)?\$|[€£]|USD ?) ?\d(?:[\d,]*\d)?(?:\.\d\d)?(?!\w|\.\d| ?(?:million|thousand))"
-    r"|(?<![\w.,/-])\d{1,3}(?:(?:,\d{3})+(?:\.\d\d)?|\d*\.\d\d(?= ?(?:\||$|USD|dollars)))(?![\w%]|[.,]\d)"
-)
 _NOT_HELD_BEFORE = re.compile(
     r"(?:limits?|minimum|at least|retainage|retention|back ?charge|deduct\w*|coverage|aggregate|paid|less"
     r"|(?:sub)?contract (?:value|sum|price))(?: amount)?(?: (?:of|is|to|for|only|at))*\W*$",
@@ -79,7 +75,7 @@ def invoices_in(text: str, *, is_item: bool = False) -> list[Invoice]:
             start = match.start() if match is labelled else match.start("number")
             found.append(Invoice(name, text[start : match.end()], start, match.end()))
             match = _NEXT_IN_LIST.match(text, match.end())
-    first = _FIRST_IN_ITEM.match(text) if is_item and _MONEY.search(text) else None
+    first = _FIRST_IN_ITEM.match(text) if is_item and any(money_in(text)) else None
     for bare in filter(None, (first, *_UNLABELLED.finditer(text))):
         is_taken = any(one.start <= bare.start("number") < one.end for one in found)
         is_other = _OTHER_NUMBER.search(text[: bare.start()][-30:]) or _NOT_AN_INVOICE.fullmatch(
@@ -98,11 +94,11 @@ def _has_same_shape(number: str, first: str) -> bool:
 
 def amounts_in(text: str) -> Iterator[Amount]:
     """The amounts in the text, except insurance limits, retainage and backcharges."""
-    for found in _MONEY.finditer(text):
-        before = text[: found.start()][-50:]
-        is_other = (_NOT_HELD_BEFORE.search(before) and not before.endswith(", ")) or _NOT_HELD_AFTER.match(
-            text, found.end()
-        )
-        if not is_other and (money := parse_money(found[0])):
-            is_held = _HELD_BEFORE.search(before) or _HELD_AFTER.match(text, found.end())
-            yield Amount(money, found[0], found.start(), bool(is_held), bool(_TOTAL_BEFORE.search(before)))
+    for money, start, end in money_in(text):
+        before = text[:start][-50:]
+        if (_NOT_HELD_BEFORE.search(before) and not before.endswith(", ")) or _NOT_HELD_AFTER.match(
+            text, end
+        ):
+            continue
+        is_held = bool(_HELD_BEFORE.search(before) or _HELD_AFTER.match(text, end))
+        yield Amount(money, text[start:end], start, is_held, bool(_TOTAL_BEFORE.search(before)))

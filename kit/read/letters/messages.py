@@ -9,17 +9,16 @@ from kit.domain.letters import Quote
 from kit.domain.names import with_hyphens
 from kit.read.letters import wording
 from kit.text.periods import PERIOD
+from kit.text.threads import HEADER_NAME, header_name, introduces_earlier_message, is_quoted, unquoted
 
 StatementKind = Literal[
     "sentence", "item", "line"
 ]  # a "line" stands alone: an address, a heading, a labelled value
 
 _MIN_WRAPPED_LINE = 50  # characters; a shorter line was not ended by the margin
-_QUOTE_MARKS = re.compile(r"^\s*(?:> ?)+")
-_EARLIER_MESSAGE = re.compile(r"\W*(?:original|(?:begin )?forwarded) message\W*|.*\bwrote:", re.I)
 _HEADER = re.compile(
-    r"(from|to|cc|sent|(?:notice |letter )?date(?:d| issued| of notice)?|issued"
-    r"|subject|subj|re|regarding|ref|reference) ?:\s*(.*)",
+    rf"({HEADER_NAME}|(?:notice |letter )?date(?:d| issued| of notice)?|issued"
+    r"|subj|re|regarding|ref|reference) ?:\s*(.*)",
     re.I,
 )
 _HEADER_NAMES = {"sent": "date", "issued": "date"} | dict.fromkeys(
@@ -75,8 +74,8 @@ def messages_in(lines: Sequence[str]) -> list[Message]:
     own, quoted = [Message()], [Message()]
     texts = [with_hyphens(line).replace("’", "'").replace("**", "").strip() for line in lines]
     for number, written in enumerate(_without_unticked(texts), 1):
-        messages = quoted if written.startswith(">") else own
-        text = _QUOTE_MARKS.sub("", written).strip()
+        messages = quoted if is_quoted(written) else own
+        text = unquoted(written)
         if _starts_earlier_message(text, texts[number : number + 4], messages[-1]):
             messages.append(Message())
         messages[-1].lines.append(Quote(text, number))
@@ -96,11 +95,11 @@ def _without_unticked(lines: Sequence[str]) -> Sequence[str]:
 
 
 def _starts_earlier_message(text: str, following: Sequence[str], current: Message) -> bool:
-    if _EARLIER_MESSAGE.fullmatch(text):
+    if introduces_earlier_message(text):
         return True
-    if not text.lower().startswith("from:") or not any(map(_HEADER.search, following)):
+    if header_name(text) != "from" or not any(map(_HEADER.search, following)):
         return False
-    return any(words.lower().startswith("from:") or _is_prose(words) for words, _ in current.lines)
+    return any(header_name(words) == "from" or _is_prose(words) for words, _ in current.lines)
 
 
 def _is_prose(text: str) -> bool:
@@ -112,7 +111,7 @@ def _parsed(message: Message) -> Message:
     body: list[Quote] = []
     for quote in message.lines:
         text = quote.words
-        if _EARLIER_MESSAGE.fullmatch(text):
+        if introduces_earlier_message(text):
             message.headers.setdefault("date", []).append(quote)
         elif (header := _HEADER.fullmatch(text)) and not message.signature:
             label = header[1].lower()

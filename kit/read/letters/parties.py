@@ -10,7 +10,7 @@ from kit.domain.names import name_key
 from kit.read.letters import wording
 from kit.read.letters.messages import Message, Statement
 from kit.reasons.requirements import Requirements
-from kit.text.dates import DATE_IN_TEXT, MONTHS, FileOrder, parse_date
+from kit.text.dates import DATE_IN_TEXT, MONTHS, FileOrder, dates_in
 from kit.text.firms import ENDING
 
 _WORD = r"[A-ZÀ-Þ][\w'&-]*(?:\.(?=[A-Z]\.)[A-Z]\.|(?<=\bSt)\.)?"
@@ -181,15 +181,15 @@ def written_on(message: Message, order: FileOrder | None) -> tuple[date | None, 
     """The message's date and its quote. The date is None if it is ambiguous, like 03/04/2027."""
     alone = (Quote(one.text, one.line) for one in message.body if DATE_IN_TEXT.fullmatch(one.text))
     for words, line in (*message.headers.get("date", ()), *message.head, *alone):
-        if found := DATE_IN_TEXT.search(words):
-            return parse_date(found[0]).read(order), Quote(found[0], line)
+        for written, start, end in dates_in(words):
+            return written.read(order), Quote(words[start:end], line)
     return None
 
 
 def held_since(statements: Sequence[Statement], order: FileOrder | None) -> tuple[date | None, Quote] | None:
     """The date on which the hold began, if the letter gives one."""
     for statement in statements:
-        for found in DATE_IN_TEXT.finditer(statement.text):
-            if _SET_ON.search(statement.text[: found.start()][-80:]):
-                return parse_date(found[0]).read(order), statement.quote(found[0])
+        for written, start, end in dates_in(statement.text):
+            if _SET_ON.search(statement.text[:start][-80:]):
+                return written.read(order), statement.quote(statement.text[start:end])
     return None

@@ -8,6 +8,7 @@ from functools import cached_property
 from kit.domain.letters import Letter
 from kit.domain.problems import Problem
 from kit.formats.text import SourceText, split_lines
+from kit.read.documents.kinds import without_forms
 from kit.read.letters import wording
 from kit.read.letters.invoices import invoices_in
 from kit.read.letters.rules import RulesResult, find_holds
@@ -71,7 +72,7 @@ class LetterText:
         shown = select(self._document, self._options).shown
         lines = [
             line if public else ""
-            for line, public in zip(split_lines(self._document.text), shown, strict=False)
+            for line, public in zip(split_lines(without_forms(self._document.text)), shown, strict=False)
         ]
         return find_holds(lines, self._options.requirements, self._options.date_order)
 

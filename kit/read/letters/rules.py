@@ -18,12 +18,10 @@ from kit.reasons.requirements import Requirement, Requirements
 from kit.text.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, parse_date
 from kit.text.masking import mask
 from kit.text.periods import parse_period
+from kit.text.threads import only_points
 
 _ENDORSEMENTS = ("additional_insured", "waiver_of_subrogation", "primary_noncontributory")
-# "FYI, see below"
-_FORWARDING_NOTE = re.compile(
-    r"(?:\W*\b(?:fyi|please|see|the|below|for|your|files?|records|thanks|[A-Z]\w+$)\b)*\W*", re.I
-)
+_SIGNED = re.compile(r"\b[^\W\d]\w+$")  # the "Dana" of "See below. Dana"
 
 
 class RulesResult(NamedTuple):
@@ -54,7 +52,7 @@ def find_holds(lines: Sequence[str], requirements: Requirements, order: DateOrde
     for at, one in enumerate(messages):
         if holds := one.holds(messages[at + 1 :]):
             newer = (said for later in messages[:at] for said in later.message.body)
-            remarks = (_masked(said) for said in newer if not _FORWARDING_NOTE.fullmatch(said.text))
+            remarks = (_masked(said) for said in newer if not only_points(_SIGNED.sub("", said.text)))
             reading = LetterReading(
                 dated=one.dated,
                 holds=tuple(holds),

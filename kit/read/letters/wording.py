@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kit.text.firms import ENDING
+from kit.text.threads import GOODBYE, HELLO
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -13,14 +14,11 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 # How a letter opens and closes.
 GREETING = re.compile(
-    r"(?:(?:dear|hi|hello|hey|good (?:morning|afternoon|evening)|greetings|gentlemen)\b,? ?)"
+    rf"{HELLO},? ?"
     rf"(?P<name>(?:[^,:!]|, (?={ENDING})){{0,60}}?)(?:[,:!]\s*(?!\s|{ENDING})| - |$)",
     re.IGNORECASE,
 )
-SIGN_OFF = re.compile(
-    r"(?i:(?:sincerely|(?:kind |best |warm )?regards|respectfully|(?:very )?truly yours|yours \w+|best|cheers"
-    r"|(?:many )?thanks|thank you|thx)(?: again| yours)?)[,.!]?(?: [A-Z][\w.]*){0,3}|--"
-)
+SIGN_OFF = re.compile(rf"(?i:{GOODBYE})[,.!]?(?: [A-Z][\w.]*){{0,3}}|--")
 ADDRESSES_A_READER = _any_of(
     "dear|sincerely|regards|we (?:are|have|cannot|need)|your|(?:is|are) being (?:with)?held"
 )
@@ -32,11 +30,17 @@ OPENS_A_SENTENCE = _any_of(
 # Whether a payment is held.
 _PAY = r"(?:releas|pa[iy]|process|issu|approv|cut|fund|disburs|sen[dt]|go(?:ing)? out|mail)\w*"
 _WHAT_A_PAYEE_HOLDS = r"(?:an?|the)(?: following| valid| current)? (?:polic|licen[cs]e|cover)"
+# "I can't issue a cert until the carrier reinstates" holds back paperwork, and no payment.
+_NOT_OF_PAPERWORK = (
+    r"\b(?! (?:(?:you|us) )?(?:(?:an?|the|y?our|any|new|renewal|signed|(?:un)?conditional|lien) ){0,4}"
+    r"(?:cert(?:ificate)?|coi|policy|bond|endorsement|waiver|w-?9|licen[cs]e)s?\b(?! (?:payment|premium)))"
+)
 PAYMENT = _any_of(r"pay(?:ments?|ing)?|paid|invoices?|che(?:ck|que)s?|money|funds|bill(?:ing)?|draw")
 HELD = _any_of(
     rf"(?:(?<!certificate )hold(?:s|ing)?|held)(?! harmless| {_WHAT_A_PAYEE_HOLDS})|withh[oe]ld\w*",
-    rf"(?:cannot|can't|can not|unable to|not able to|won't|will not|not be able to)(?: \w+){{0,2}} {_PAY}",
-    rf"(?:before|so|so that) (?:\S+ ){{1,5}}(?:can|could|will|may|is|are)(?: be)? {_PAY}",
+    rf"(?:cannot|can't|can not|unable to|not able to|won't|will not|not be able to)(?: \w+){{0,2}} {_PAY}"
+    + _NOT_OF_PAPERWORK,
+    rf"(?:before|so|so that) (?:\S+ ){{1,5}}(?:can|could|will|may|is|are)(?: be)? {_PAY}{_NOT_OF_PAPERWORK}",
     r"(?:in order )?to (?:release|pay|process) (?:your "
     r"|the |this )?(?:payment|invoice|inv|pay app|check|app)",
     r"(?:payment|check|invoice|application|app)s?(?: \S+){0,8} "
@@ -74,7 +78,8 @@ ONLY_A_WARNING = _any_of(
 PAYEES_OWN_VOICE = _any_of(
     r"(?:our|my) (?:invoices?|pay app\w*|payment (?:is|was|has)|check (?:is|was|has))"
     r"|you are holding|you're holding"
-    r"|please release"
+    r"|please release|our insured"
+    r"|(?:we|i) (?:still )?(?:have not|haven't|have yet to) (?:yet )?be(?:en)? paid"
 )
 STILL_WANTED = _any_of(r"still (?:need|missing|waiting|outstanding|require|owe|open|have not|haven't)\w*")
 FOR_EVERY_INVOICE = _any_of("both|all|each|these|they|them|invoices|payments|applications")

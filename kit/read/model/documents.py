@@ -23,7 +23,7 @@ from kit.read.model.extraction import why_not_sent
 from kit.read.model.prompt import object_schema
 from kit.read.model.reply import UNKNOWN, InvalidReplyError, Value, json_in
 from kit.reasons.trade_words import trade_words
-from kit.text.dates import parse_date
+from kit.text.dates import dates_on_a_form, parse_date
 from kit.text.masking import mask
 
 _OUTPUT_TOKENS = 5_000  # with room for reasoning
@@ -168,7 +168,7 @@ class _Checker:
             (form, LinePart(at, span.start, span.end))
             for form in self._forms
             for at, line in enumerate(form.lines)
-            for span in values.dates_in(line.text)
+            for span in dates_on_a_form(line.text)
             if span.value == meant
         )
         return meant if self._first(field, given, places) else None

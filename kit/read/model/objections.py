@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from kit.domain.names import ref_key
 from kit.domain.problems import Problem, Severity, quoted
-from kit.domain.remedies import REMEDY
 from kit.read.model.checks import Check
 from kit.read.model.grounding import Grounded
 from kit.read.model.passage import references_in
@@ -40,10 +39,8 @@ def objections(grounded: Grounded, selection: Selection) -> Iterator[Problem]:
         yield from (found for found in selection.rules.problems if found.line not in read_as_prose)
     for other in selection.rules.payments:
         if other is not stated:
-            message = (
-                f"A model reads one payment a file, so this one was left out. {REMEDY['model_unsupported']}"
-            )
-            yield problem(other.line, "error", message)
+            found = "A model reads one payment a file, so this one was left out."
+            yield Problem(selection.source, other.line, "error", found, "model_unsupported.second_payment")
     if stated is None and payment.application_ref:
         alike = re.sub(r"\d", r"\\d", re.escape(ref_key(payment.application_ref)))
         accounted = {ref_key(ref) for ref in (payment.application_ref, *payment.hold_cited_refs)}

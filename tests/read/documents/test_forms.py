@@ -16,7 +16,7 @@ from kit.formats.tax_numbers import masked_page
 from kit.read.documents import read_documents
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
-from kit.read.documents.values import dates_in
+from kit.text.dates import dates_on_a_form
 from tests.read.documents.drawing import page, pdf, read_one, said
 from tests.read.documents.test_waivers import CALIFORNIA, TEXAS, WAIVERS
 
@@ -116,7 +116,7 @@ def test_a_tax_number_is_masked_whatever_punctuation_follows_its_label(label):
 
 
 def test_a_day_in_full_width_digits_is_read():
-    assert [span.value for span in dates_in("March ４, 2027")] == [date(2027, 3, 4)]
+    assert [span.value for span in dates_on_a_form("March ４, 2027")] == [date(2027, 3, 4)]
 
 
 def test_the_2025_payroll():

@@ -1,5 +1,6 @@
 import pytest
 
+from kit.formats.text import PAGE_BREAK, SourceText
 from kit.read.letters.reader import LetterText
 from kit.read.options import ReadOptions
 from kit.reasons.reader import MemoReader
@@ -20,3 +21,28 @@ def test_a_letter_gives_its_holds(name):
 def test_each_week_in_a_memo_stands_as_its_own_words_say(memo):
     reading = MemoReader(OPTIONS.requirements, lambda _: False).read(memo)
     assert reading.answer == ("certified_payroll 1/23",)
+
+
+APPLICATION = """APPLICATION AND CERTIFICATE FOR PAYMENT
+FROM SUBCONTRACTOR: Dunmore Steel Erectors
+APPLICATION NO: 6
+ORIGINAL CONTRACT SUM $ 500,000.00
+TOTAL COMPLETED TO DATE $ 200,000.00
+CURRENT PAYMENT DUE $ 88,000.00
+Lien waivers must be attached before this application can be paid.
+"""
+WAIVER = """UNCONDITIONAL WAIVER AND RELEASE ON PROGRESS PAYMENT
+If you have not been paid, use a conditional form.
+Name of Claimant: Dunmore Steel Erectors
+Invoice No: DS-882
+The claimant waives its lien for labor.
+"""
+NOTICE = "Dear Garrow Painting,\n\nInvoice G-77 is on hold until we have your W-9.\n"
+
+
+@pytest.mark.parametrize(
+    ("pages", "held"), [([APPLICATION], []), ([APPLICATION, WAIVER], []), ([NOTICE, WAIVER], ["G-77"])]
+)
+def test_a_forms_printed_words_hold_nothing(pages, held):
+    letter = LetterText(SourceText("packet.pdf", PAGE_BREAK.join(pages)), OPTIONS).letter
+    assert [hold.application_ref for hold in letter.reading.holds] == held

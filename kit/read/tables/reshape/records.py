@@ -12,7 +12,6 @@ import numpy as np
 import pyarrow as pa
 
 from kit.domain.names import word_key
-from kit.formats.tax_numbers import masked_hint, masked_text
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import Ints, nearest_above
 from kit.read.tables.column import Column
@@ -26,6 +25,7 @@ from kit.read.tables.reshape.text_lines import classify_text_lines
 from kit.read.tables.reshape.unlabelled import read_bare_captions, read_titles
 from kit.read.tables.table import PrintedTotal, Table
 from kit.text.dates import parse_date
+from kit.text.tax_numbers import masked_hint, masked_text
 
 _NUMBERS: set[Field] = {"application_ref", "subcontract", "item_ref", "payee_number", "project_number"}
 _AMOUNT_IN_TEXT = re.compile(r"\$? ?[\d,]{1,20}\.\d\d\b|\$ ?[\d,]{1,20}")
