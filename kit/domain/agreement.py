@@ -36,11 +36,6 @@ def conflicts_among(copies: pd.DataFrame, group: Ints, compared: Sequence[str]) 
 
 def _differs(column: "pd.Series[Any]", others: Ints) -> Bools:
     """Where a value is not the one at its position in `others`. Nulls are alike."""
-    if isinstance(column.array, pd.Categorical) or column.dtype.kind == "M":
-        numbers = (
-            column.to_numpy().view(np.int64) if column.dtype.kind == "M" else column.cat.codes.to_numpy()
-        )
-        return np.asarray(numbers != numbers.take(others))
     missing = column.isna().to_numpy()
     return ~(is_true(column == column.array.take(others)) | (missing & missing.take(others)))
 

@@ -6,15 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import Bools, Ints
+from kit.domain.columns import Bools, Ints, as_text
 
 
 def among(column: "pd.Series[Any]", names: Collection[str]) -> Bools:
-    """`isin`, but quicker for categories."""
-    if not isinstance(values := column.array, pd.Categorical):
-        return column.isin(names).to_numpy()
-    is_wanted = np.array([*(name in names for name in values.categories.tolist()), False])
-    return np.asarray(is_wanted.take(values.codes))
+    return column.isin(names).to_numpy()
 
 
 def is_true(condition: "pd.Series[Any]") -> Bools:
@@ -24,8 +20,7 @@ def is_true(condition: "pd.Series[Any]") -> Bools:
 
 def equal(one: "pd.Series[Any]", other: "pd.Series[Any]") -> Bools:
     """Where both are stated and the same."""
-    codes = pd.concat([one, other], ignore_index=True).factorize()[0]
-    return np.asarray((codes[: len(one)] == codes[len(one) :]) & (codes[: len(one)] >= 0))
+    return is_true(as_text(one) == as_text(other).array)
 
 
 def differ(one: "pd.Series[Any]", other: "pd.Series[Any]") -> Bools:
@@ -42,8 +37,4 @@ def marked(positions: "Sequence[int] | Ints | pd.Series[int] | pd.Index[int]", l
 
 def first_true(conditions: Sequence[Bools]) -> Ints:
     """For each row, the position of its first true condition, or their number if it has none."""
-    position, none_yet = np.zeros(len(conditions[0]), np.int8), np.ones(len(conditions[0]), bool)
-    for condition in conditions:
-        none_yet &= ~condition
-        position += none_yet
-    return position
+    return np.select(conditions, range(len(conditions)), default=len(conditions))

@@ -2,17 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
-
-import pyarrow as pa
-import pyarrow.compute as pc
 
 DASHES = "‐‑‒–—―−﹘﹣－"
 _TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
-_BETWEEN_DIGITS = re.compile(r"[\W_](?<=\d[\W_])[\W_]*(?=\d)")  # a gap is quicker to find than its digit
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
 _MIXED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])")
-_ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 _LETTERS_OR_NUMBER = re.compile(r"[^\W\d_]+|[^\D0]\d*|0(?!\d)")
 _INVOICE_LABEL = re.compile(
     r"^(?:(?:pay(?:ment)?|app(?:lication)?|inv(?:oice)?|for|no|number|draw|req(?:uest|uisition)?)(?![a-z])\W*)+",
@@ -30,8 +25,6 @@ def name_key(name: str) -> str:
 
 
 def _letters_and_digits(text: str) -> str:
-    if text.isascii():
-        return text.encode().translate(None, _ASCII_PUNCTUATION).lower().decode()
     folded = unicodedata.normalize("NFKC", text).casefold()
     return "".join(character for character in folded if unicodedata.category(character)[0] in "LMN")
 
@@ -41,15 +34,6 @@ def word_key(word: str) -> str:
     return name_key(word) or word
 
 
-def word_keys(words: Sequence[str | None]) -> list[str | None]:
-    """`word_key` of each word. Those in plain ASCII are keyed as one text, which is several times quicker."""
-    column = pa.array(words, pa.string())
-    plain = pc.if_else(pc.match_substring_regex(column, r"[^ -~]|\d[\W_]+\d"), None, column).fill_null("")
-    lines = pc.binary_join(pa.ListArray.from_arrays([0, len(plain)], plain), "\n")[0].as_py().encode()
-    keys = lines.translate(None, _ASCII_PUNCTUATION.replace(b"\n", b"")).lower().decode().split("\n")
-    return [key or (word and word_key(word)) for word, key in zip(words, keys, strict=False)]
-
-
 def number_key(number: str) -> str:
     """A vendor, job or subcontract number. Spreadsheets drop zeros, so "SC 0072" is "sc-72"."""
     return " ".join(_LETTERS_OR_NUMBER.findall(number.upper())) or number
@@ -57,7 +41,7 @@ def number_key(number: str) -> str:
 
 def ref_key(reference: str) -> str:
     """A reference without its case and kind of dash. "A-11" and "A1-1" stay apart."""
-    return (reference if reference.isascii() else with_hyphens(reference)).strip().upper()
+    return with_hyphens(reference).strip().upper()
 
 
 def invoice_key(reference: str) -> str:
@@ -72,4 +56,4 @@ def looks_like_a_reference(token: str) -> bool:
 
 def with_hyphens(text: str) -> str:
     """The text with plain hyphens for the dashes that a word processor substitutes."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TO_HYPHEN)
+    return unicodedata.normalize("NFKC", text).translate(_TO_HYPHEN)

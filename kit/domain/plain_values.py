@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import FEW, Bools, array_of
+from kit.domain.columns import Bools
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
@@ -18,18 +18,14 @@ def cents_to_decimal(cents: int) -> Decimal:
 
 def python_values(column: "pd.Series[Any] | pd.api.extensions.ExtensionArray") -> list[Any]:
     """A column as plain values: dates for timestamps, and None for every kind of null."""
-    if isinstance(values := array_of(column), pd.Categorical) and len(values.categories) <= len(values) + FEW:
-        return list(np.append(values.categories.to_numpy(object), [None]).take(values.codes).tolist())
     if column.dtype.kind == "M":
         return list(np.asarray(column).astype("datetime64[D]").tolist())
     return list(column.to_numpy(dtype=object, na_value=None).tolist())  # type: ignore[call-overload, arg-type]
 
 
 def python_rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    if frame.empty:
-        return []
-    columns = {str(name): python_values(column) for name, column in frame.items()}
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    names = list(map(str, frame.columns))
+    return [dict(zip(names, row, strict=True)) for row in python_tuples(frame)]
 
 
 def python_tuples(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
@@ -38,13 +34,9 @@ def python_tuples(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 
 def chosen_rows(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]", *names: str) -> list[tuple[Any, ...]]:
     """The plain values of these columns in the chosen rows."""
-    rows = np.flatnonzero(chosen)
-    columns = (python_values(frame[name].array.take(rows)) for name in names if len(rows))
-    return list(zip(*columns, strict=True))
+    return list(python_tuples(frame.loc[np.asarray(chosen), list(names)]))
 
 
 def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
     """The rows as named tuples of this kind. Only the columns that are its fields are read."""
-    if frame.empty:
-        return []
-    return list(map(kind, *(python_values(frame[name]) for name in kind._fields)))  # type: ignore[attr-defined]
+    return [kind(*row) for row in python_tuples(frame[list(kind._fields)])]  # type: ignore[attr-defined]

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from kit.domain.columns import Bools, has_type, nulls, typed
+from kit.domain.columns import Bools, nulls, typed
 
 Schema = Mapping[str, Any]  # from each column's name to its type
 
@@ -29,13 +29,7 @@ def empty(schema: Schema) -> pd.DataFrame:
 
 def conformed(schema: Schema, frame: pd.DataFrame) -> pd.DataFrame:
     """The frame with exactly the schema's columns and types."""
-    dtypes = dict(zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True))
-    changed = {
-        name: typed(frame[name], dtype) if name in dtypes else nulls(len(frame), dtype)
-        for name, dtype in schema.items()
-        if name not in dtypes or not has_type(dtypes[name], dtype)
-    }
-    return frame.assign(**changed)[list(schema)].reset_index(drop=True)
+    return table(schema, {name: frame[name] for name in schema if name in frame})
 
 
 def of_rows(schema: Schema, rows: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
@@ -60,8 +54,7 @@ def stack(schema: Schema, tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 
 def only(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]") -> pd.DataFrame:
-    """`frame[chosen]`, without the cost of a copy where every row is chosen."""
-    return frame if chosen.all() else frame[chosen]
+    return frame[chosen]
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from kit.domain.names import number_key, word_key, word_keys
+from kit.domain.names import number_key, word_key
 from kit.text.firms import loose_key, trading_names
 
 _VENDOR_CODE = re.compile(r"[A-Za-z]{0,6}+[-.]?\d+")
@@ -44,7 +44,7 @@ class Payees:
         self._numbers = [one[2] for one in self._spellings]
         self._leader: dict[int, int] = {}  # union-find: a payee's number is its first spelling's position
         self._number_keys = list(map(_vendor_key, self._tables, self._names, self._numbers))
-        self._name_keys = word_keys(self._names)
+        self._name_keys = [name and word_key(name) for name in self._names]
         self._aliases = {word_key(name): other for name, other in aliases.items() if other}
         self._aliases |= {word_key(other): name for name, other in aliases.items() if other}
         for alike in _repeats(self._number_keys):

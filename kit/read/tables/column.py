@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kit.domain.columns import FEW, categories
+from kit.domain.columns import categories
 from kit.domain.masks import marked
 from kit.domain.names import ref_key
 from kit.read.tables.arrays import BLANK, Ints, Mask
@@ -164,10 +164,7 @@ class Column:
         """Null where it is blank."""
         filled = np.asarray(pc.not_equal(self.words, ""), bool)
         names = self.words.filter(filled)
-        if len(names) <= FEW:
-            kind = categories(tuple(names.to_pylist()))
-        else:
-            kind = pd.CategoricalDtype(pd.Index(pd.Series(names, dtype="str")))
+        kind = categories(names.to_pylist())
         codes = np.where(filled, np.cumsum(filled) - 1, -1)
         return pd.Categorical.from_codes(codes, dtype=kind, validate=False).take(self.codes)
 

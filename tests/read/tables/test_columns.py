@@ -10,17 +10,12 @@ from hypothesis import strategies as st
 
 from kit.domain.columns import DATE, LINE, as_text, categories, nulls
 from kit.domain.masks import first_true
-from kit.domain.names import number_key, ref_key, word_key, word_keys
+from kit.domain.names import number_key, ref_key
 from kit.domain.plain_values import python_values
 from kit.link.parties.owners import number_keys, reference_keys
 from kit.read.tables.column import Column
 
 TEXTS = st.text("aZ019 -_.&\n\0é–✓٣", max_size=6)
-
-
-@given(st.lists(st.none() | TEXTS))
-def test_word_keys(words):
-    assert word_keys(words) == [word and word_key(word) for word in words]
 
 
 @given(st.lists(st.none() | TEXTS | st.from_regex(r"[A-C]{0,2}[- ]{0,2}[01]{0,3}\n?", fullmatch=True)))
