@@ -136,7 +136,7 @@ def days_without_year(text: str, year: int) -> Iterator[Found[date]]:
 
 
 def date_order(
-    dates: Iterable[WrittenDate], given: DateOrder | None, formats: DateOrder | None = None
+    dates: Iterable[WrittenDate], given: FileOrder | None, formats: DateOrder | None = None
 ) -> FileOrder | None:
     """A file's order: from its unambiguous dates, such as 13/04/2027, or else a workbook's date formats."""
     orders: set[DateOrder] = {

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from kit.domain.facts import Facts
 from kit.domain.grouping import per_value
 from kit.domain.names import word_key
-from kit.domain.problems import Problem, Question
+from kit.domain.problems import Question
 from kit.link.portfolio import Portfolio
 from kit.read.options import ReadOptions
 
@@ -38,8 +38,8 @@ def with_memos_read(facts: Facts, memos: dict[Question, MemoQuestion], options: 
 
     answers = dict(zip(memos, read_memos_with_model(list(memos.values()), options), strict=True))
     cites = {word_key(asked.word): "; ".join(one.cites) for asked, one in answers.items() if one.cites}
-    failures = {one.failure: asked for asked, one in reversed(answers.items()) if one.failure}
-    problems = (Problem(at.source, at.line, "warning", said, "model_failed") for said, at in failures.items())
+    outcomes = {one.outcome: asked for asked, one in reversed(answers.items())}
+    problems = [found for outcome, at in outcomes.items() for found in outcome.problems(at.source, at.line)]
     by_model = per_value(facts.reasons["memo"], lambda memo: cites.get(word_key(memo)), "category")
     reasons = facts.reasons.assign(cites_by_model=by_model)
     return replace(facts, reasons=reasons, problems=(*facts.problems, *problems))

@@ -127,7 +127,7 @@ class ModelReading:
         if self._question:
             (answer,) = read_letters_with_model([self._question], options)
             reading, problems = answer.reading, answer.problems(self.letter.source)
-            is_usable = not (answer.failure or reading.is_empty)
+            is_usable = not (answer.outcome.failure or reading.is_empty)
         else:
             # A letter's lines are numbered from its headers, if it is an e-mail.
             whole = SourceText(self._document.name, self._document.headers + self._document.text)

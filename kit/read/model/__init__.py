@@ -1,8 +1,9 @@
 """The model reader, for letters and odd layouts. A model copies values; code checks each against the source.
 
-A hold file goes through `selection` (what may be sent), `prompt`, `reply` and `grounding` (checking the reply
-against the source), and `extraction` joins those steps. `letters`, `memos` and `documents` each put a shorter
-question, about what the rules could not read. `reader` runs any of them over many files.
+Every request is sent by `asking`, and its values are looked for by `passage`. A hold file also goes through
+`selection` (what may be sent), `prompt` and `grounding` (comparing the reply with the rules' reading), and
+`extraction` joins those steps. `letters`, `memos` and `documents` each put a shorter question, about what the
+rules could not read. `reader` runs any of them over many files.
 """
 
 from kit.read.model.checks import Check, Status

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from kit.domain.names import name_key, ref_key
 from kit.domain.records import Item, Payment
 from kit.read.holdfile.values import DATE_FIELDS
-from kit.read.model.passage import Passage, Span
+from kit.read.model.passage import Passage, Position
 from kit.read.model.reply import UNKNOWN
 from kit.read.model.selection import Selection
 from kit.read.options import ReadOptions
@@ -39,7 +39,7 @@ class Check(BaseModel):
     returned: str | None  # by the model
     stated: str | None = UNKNOWN  # by the rules reader
     status: Status
-    span: Span | None = None
+    span: Position | None = None
 
     @property
     def is_usable(self) -> bool:
@@ -84,14 +84,14 @@ class Evidence:
         lines = {at: text for at, text in self.unread.items() if self._dated_field(at) in (None, field)}
         return Passage(lines, self.options.date_order)
 
-    def span_of(self, line: int | None) -> Span | None:
+    def span_of(self, line: int | None) -> Position | None:
         if line is None or line not in self.selection.lines:
             return None
         text, kind = self.selection.lines[line], self.selection.kinds[line - 1]
         value = kind.content if kind.content and kind.content in text else text.strip()
-        return Span(line, text.rfind(value), len(value))
+        return Position(line, text.rfind(value), len(value))
 
-    def _in_prose(self, field: str, claimed: Value) -> tuple[Status, Span | None]:
+    def _in_prose(self, field: str, claimed: Value) -> tuple[Status, Position | None]:
         passage = self.passage(field)
         if claimed == UNKNOWN:
             return "needs_review", None
@@ -144,9 +144,9 @@ def _same(field: str, claimed: Value, stated: Value) -> bool:
     return key(claimed) == key(stated)
 
 
-def _find(passage: Passage, field: str, claimed: date | str) -> Span | None:
+def _find(passage: Passage, field: str, claimed: date | str) -> Position | None:
     if isinstance(claimed, date):
-        return passage.find_date(claimed)
+        return passage.find_date(claimed) or passage.find_day_and_month(claimed)
     if field == "application_ref":
         *words, number = claimed.split() or [""]  # "PA-0412", or "Draw no. 7"
         if len(words) > 2 or not any(map(str.isdecimal, number)) or any(parse_date(claimed)):

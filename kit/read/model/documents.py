@@ -3,11 +3,9 @@
 It may only fill a gap, and only with a value that appears on the page.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
-
-from pydantic import BaseModel, ValidationError
 
 from kit import resources
 from kit.domain.document_kinds import KINDS, PRIVATE_KINDS
@@ -19,11 +17,12 @@ from kit.read.documents.form import Form, LinePart
 from kit.read.documents.private import are_private
 from kit.read.documents.reader import forms_of
 from kit.read.documents.wording import wording
-from kit.read.model.extraction import why_not_sent
+from kit.read.model.asking import ask
+from kit.read.model.passage import FormPassage, Position, Sieve
 from kit.read.model.prompt import object_schema
-from kit.read.model.reply import UNKNOWN, InvalidReplyError, Value, json_in
+from kit.read.model.reply import ReplyShape, Value
 from kit.reasons.trade_words import trade_words
-from kit.text.dates import dates_on_a_form, parse_date
+from kit.text.dates import parse_date
 from kit.text.masking import mask
 
 _OUTPUT_TOKENS = 5_000  # with room for reasoning
@@ -57,17 +56,17 @@ class Completed(NamedTuple):
     problems: list[Problem]
 
 
-class _ReplyCover(BaseModel):
+class _ReplyCoverage(ReplyShape):
     part: Value = None
     effective_on: Value = None
     expires_on: Value = None
     through: Value = None
 
 
-class _Reply(BaseModel):
+class _DocumentReply(ReplyShape):
     party: Value
     project: Value = None
-    covers: list[_ReplyCover] = []
+    covers: tuple[_ReplyCoverage, ...] = ()
 
 
 def gaps_of(document: Document, data: bytes) -> Gaps | None:
@@ -81,22 +80,23 @@ def gaps_of(document: Document, data: bytes) -> Gaps | None:
 
 def complete(gaps: Gaps, call: Call) -> Completed:
     """A failure is only a warning, since the rules' reading stands."""
-    document, prompt = gaps.document, gaps.prompt
-    answer = None if (failure := why_not_sent(prompt)) else call(prompt)
-    if answer and answer.text is not None:
-        try:
-            return _grounded(_Reply.model_validate(json_in(answer.text)), gaps)
-        except (InvalidReplyError, ValidationError):
-            failure = "The model's reply could not be used. Correct the document's reading yourself."
-    said = failure or (answer and answer.failure) or "The model gave no reply."
-    return Completed(document, [Problem(document.source, None, "warning", said, "model_failed")])
+    document = gaps.document
+    reply, outcome, _ = ask(gaps.prompt, call, _DocumentReply)
+    problems = outcome.problems(document.source)
+    if reply is None:
+        return Completed(document, problems)
+    filler = _Filler(gaps)
+    filled = filler.filled(reply)
+    if filler.sieve.left_out:
+        problems.append(Problem(document.source, None, "warning", _NOT_ON_THE_PAGE, "model_unsupported"))
+    return Completed(filled, problems)
 
 
 def _has_gap(document: Document) -> bool:
     return bool(document.unread) or (KINDS[document.kind].is_for_a_job and not document.project)
 
 
-def _coverages() -> dict[str, tuple[str, ...]]:
+def _coverage_names() -> dict[str, tuple[str, ...]]:
     words = trade_words()[0].classes["certificate_of_insurance"]
     return {part: names for part, names in words.parts.items() if part not in words.endorsements}
 
@@ -105,85 +105,81 @@ def _schema(document: Document) -> dict[str, Any]:
     text = {"anyOf": [{"type": "string"}, {"type": "null"}]}
     cover: dict[str, Any] = dict.fromkeys(_DATES, text)
     if document.kind == "certificate_of_insurance":
-        cover = {"part": {"type": "string", "enum": list(_coverages())}, **cover}
+        cover = {"part": {"type": "string", "enum": list(_coverage_names())}, **cover}
     return object_schema(party=text, project=text, covers={"type": "array", "items": object_schema(**cover)})
 
 
-def _grounded(reply: _Reply, gaps: Gaps) -> Completed:
-    """Fills the document's missing values with those of the reply that appear on its pages."""
-    document, checker = gaps.document, _Checker(gaps.forms)
-    wanted = wording().kinds[document.kind].values
-    own = {
-        name: checker.name(name, getattr(reply, name))
-        for name in ("party", "project")
-        if name in wanted and getattr(document, name) is None
-    }
-    covers = list(document.covers)
-    is_certificate = document.kind == "certificate_of_insurance"
-    for given in reply.covers if is_certificate else reply.covers[:1]:
-        at = next((at for at, one in enumerate(covers) if one.part == given.part or not is_certificate), None)
-        if at is None and not (is_certificate and not document.covers and checker.has_coverage(given.part)):
-            continue
-        cover = Coverage(item_class=document.kind, part=given.part) if at is None else covers[at]
-        at = len(covers) if at is None else at
-        names = [name for name in _DATES if name in KINDS[document.kind].values]
-        dates: dict[str, date | None] = {
-            name: checker.day(f"covers.{at}.{name}", getattr(given, name))
-            for name in names
-            if getattr(cover, name) is None
-        }
-        cover = cover.model_copy(update=dates)
-        is_backwards = cover.effective_on and cover.expires_on and cover.expires_on <= cover.effective_on
-        if any(dates.values()) and not is_backwards:
-            covers[at : at + 1] = [cover]
-        else:
-            checker.forget(f"covers.{at}.")
+class _Filler:
+    """Fills a document's missing values with those of a reply that appear on its pages."""
 
-    warning = Problem(document.source, None, "warning", _NOT_ON_THE_PAGE, "model_unsupported")
-    problems = [warning] if checker.unsupported else []
-    if not checker.boxes:
-        return Completed(document, problems)
-    boxes = document.boxes | checker.boxes if document.pages else {}
-    filled = own | {"covers": tuple(covers), "boxes": boxes, "read_by": "model"}
-    return Completed(document.model_copy(update=filled), problems)
+    def __init__(self, gaps: Gaps) -> None:
+        self._document, self._forms = gaps
+        self._lines = [(form, at) for form in gaps.forms for at in range(len(form.lines))]
+        self._passage = FormPassage(dict(enumerate(form.lines[at].text for form, at in self._lines)))
+        self._boxes: dict[str, Box] = {}
+        self.sieve = Sieve()
 
-
-class _Checker:
-    """Checks a reply's values against a document's words, and remembers where each one was found."""
-
-    def __init__(self, forms: Sequence[Form]) -> None:
-        self._forms = forms
-        self.boxes: dict[str, Box] = {}
-        self.unsupported: list[str] = []
-
-    def name(self, field: str, given: str | None) -> str | None:
-        is_name = given and given != UNKNOWN and values.name(given)
-        places = ((form, match) for form in self._forms for match in form.find([given or ""]))
-        found = self._first(field, given, places if is_name else iter(()))
-        return found and found[0].lines[found[1].line].text[found[1].start : found[1].end]
-
-    def day(self, field: str, given: str | None) -> date | None:
-        meant = parse_date(given or "").month_first
-        places = (
-            (form, LinePart(at, span.start, span.end))
-            for form in self._forms
-            for at, line in enumerate(form.lines)
-            for span in dates_on_a_form(line.text)
-            if span.value == meant
+    def filled(self, reply: _DocumentReply) -> Document:
+        document = self._document
+        read = {**self._names(reply), "covers": self._coverages(reply.covers), "read_by": "model"}
+        if not self._boxes:
+            return document
+        return document.model_copy(
+            update=read | {"boxes": document.boxes | self._boxes if document.pages else {}}
         )
-        return meant if self._first(field, given, places) else None
 
-    def has_coverage(self, part: str | None) -> bool:
-        return any(form.says(_coverages().get(part or "", ())) for form in self._forms)
+    def _names(self, reply: _DocumentReply) -> dict[str, Any]:
+        names = {}
+        for name in ("party", "project"):
+            is_missing = name in wording().kinds[self._document.kind].values and not getattr(
+                self._document, name
+            )
+            if is_missing and (position := self.sieve.keep(name, getattr(reply, name), self._find_name)):
+                names[name], self._boxes[name] = self._passage.words_at(position), self._box(position)
+        return names
 
-    def forget(self, prefix: str) -> None:
-        self.boxes = {name: box for name, box in self.boxes.items() if not name.startswith(prefix)}
+    def _coverages(self, replied: Sequence[_ReplyCoverage]) -> tuple[Coverage, ...]:
+        """Only a certificate whose table went unread can gain a coverage."""
+        document, covers = self._document, list(self._document.covers)
+        if document.kind != "certificate_of_insurance":
+            if covers and replied:
+                covers[0] = self._with_dates(covers[0], 0, replied[0])
+            return tuple(covers)
+        for given in replied:
+            parts = [one.part for one in covers]
+            if given.part in parts:
+                at = parts.index(given.part)
+                covers[at] = self._with_dates(covers[at], at, given)
+            elif not document.covers and self._names_coverage(given.part):
+                blank = Coverage(item_class=document.kind, part=given.part)
+                dated = self._with_dates(blank, len(covers), given)
+                covers += [dated] if dated != blank else []
+        return tuple(covers)
 
-    def _first(
-        self, field: str, given: str | None, places: Iterator[tuple[Form, LinePart]]
-    ) -> tuple[Form, LinePart] | None:
-        if found := next(places, None):
-            self.boxes[field] = found[0].box(found[0].part(found[1]))
-        elif given not in (None, "", UNKNOWN):
-            self.unsupported.append(field)
-        return found
+    def _with_dates(self, coverage: Coverage, at: int, given: _ReplyCoverage) -> Coverage:
+        found = {
+            name: dated
+            for name in _DATES
+            if name in KINDS[self._document.kind].values and getattr(coverage, name) is None
+            if (dated := self.sieve.keep(name, getattr(given, name), self._find_date))
+        }
+        filled = coverage.model_copy(update={str(name): day for name, (day, _) in found.items()})
+        if filled.effective_on and filled.expires_on and filled.expires_on <= filled.effective_on:
+            return coverage
+        self._boxes |= {f"covers.{at}.{name}": self._box(position) for name, (_, position) in found.items()}
+        return filled
+
+    def _find_name(self, given: str) -> Position | None:
+        return self._passage.find_words(given) if values.name(given) else None
+
+    def _find_date(self, given: str) -> tuple[date, Position] | None:
+        day = parse_date(given).month_first
+        position = day and self._passage.find_date(day)
+        return (day, position) if day and position else None
+
+    def _names_coverage(self, part: str | None) -> bool:
+        return any(form.says(_coverage_names().get(part or "", ())) for form in self._forms)
+
+    def _box(self, position: Position) -> Box:
+        form, line = self._lines[position.line]
+        return form.box(form.part(LinePart(line, position.column, position.column + position.length)))

@@ -1,4 +1,4 @@
-"""Grounding: turns a model's reply into a payment, keeping only the values that the source supports.
+"""Turns a model's reply about a hold file into a payment, with only the values that it supports.
 
 An item that the model drops would look like "no record", and two swapped dates would hide a finding. So each
 value either matches its labelled line, or becomes unknown, or makes the payment provisional.
@@ -13,7 +13,7 @@ from kit.domain.names import ref_key
 from kit.domain.records import CLEARED_FLAGS, ITEM_VALUES, PAYMENT_VALUES, Item, Payment
 from kit.read.model.checks import Check, Evidence, Status, Value
 from kit.read.model.citations import check_citations
-from kit.read.model.passage import Passage, Span, references_in
+from kit.read.model.passage import Passage, Position, references_in
 from kit.read.model.reply import UNKNOWN, Reply, ReplyItem
 from kit.read.model.selection import Selection
 from kit.read.options import ReadOptions
@@ -111,7 +111,7 @@ def _may_be_an_item(key: str, reply: Reply, evidence: Evidence) -> bool:
     return bool(references_in(key)) and key != ref_key(reply.application_ref or "")
 
 
-def _ref_check(ref: str, returned: str | None, stated: str, status: Status, span: Span | None) -> Check:
+def _ref_check(ref: str, returned: str | None, stated: str, status: Status, span: Position | None) -> Check:
     return Check(field="item_ref", item_ref=ref, returned=returned, stated=stated, status=status, span=span)
 
 

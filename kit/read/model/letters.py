@@ -7,23 +7,20 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
-
 from kit.domain.letters import LetterHold, LetterReading, LetterReason, Quote
 from kit.domain.names import invoice_key, name_key
-from kit.domain.problems import Problem, Severity
+from kit.domain.problems import Problem
 from kit.llm.calls import Call, Prompt
 from kit.read.letters.invoices import amounts_in, invoices_in
 from kit.read.letters.rules import RulesResult, order_of_dates
 from kit.read.model import needs
-from kit.read.model.asking import ask
-from kit.read.model.passage import Passage
+from kit.read.model.asking import Outcome, ask
+from kit.read.model.passage import Passage, Sieve
 from kit.read.model.prompt import Schema, object_schema
-from kit.read.model.reply import UNKNOWN, Value
+from kit.read.model.reply import ReplyShape, Value
 from kit.read.model.selection import Selection
 from kit.read.options import ReadOptions
-from kit.text.dates import DATE_IN_TEXT, parse_date
-from kit.text.masking import MASK
+from kit.text.dates import DATE_IN_TEXT, dates_in, parse_date
 from kit.text.money import Money, parse_money
 
 _MOST_INVOICES = 8
@@ -31,35 +28,31 @@ _WORDS_IN_A_DATE_LINE = 9
 _LEFT_OUT = "The model gave {} that the letter does not bear out, so that was left out. Check the letter."
 
 
-class _Invoice(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
-
+class _ReplyInvoice(ReplyShape):
     number: Value = None
     amount: Value = None
     status: Value = "held"
-    reasons: tuple[needs.Need, ...] = ()
+    reasons: tuple[needs.ReplyReason, ...] = ()
 
 
-class _Reply(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
-
+class _LetterReply(ReplyShape):
     subcontractor: Value = None
     job: Value = None
     date: Value = None
-    invoices: tuple[_Invoice, ...]
+    invoices: tuple[_ReplyInvoice, ...]
 
 
 class LetterAnswer(NamedTuple):
     reading: LetterReading  # the rules' own, where the model added nothing
     left_out: Sequence[str] = ()  # values that the letter does not support, such as "an amount"
-    failure: str | None = None
+    outcome: Outcome = Outcome()
 
     def problems(self, source: str) -> list[Problem]:
-        if self.failure:
-            severity: Severity = "error" if self.reading.is_empty else "warning"
-            return [Problem(source, None, severity, self.failure, "model_failed")]
-        said = _LEFT_OUT.format(" and ".join(self.left_out))
-        return [Problem(source, None, "warning", said, "model_unsupported")] if self.left_out else []
+        problems = self.outcome.problems(source, severity="error" if self.reading.is_empty else "warning")
+        if self.left_out:
+            said = _LEFT_OUT.format(" and ".join(self.left_out))
+            problems.append(Problem(source, None, "warning", said, "model_unsupported"))
+        return problems
 
 
 class LetterQuestion(NamedTuple):
@@ -78,12 +71,13 @@ class LetterQuestion(NamedTuple):
         )
 
     def answer(self, call: Call) -> LetterAnswer:
-        reading, reply = self.by_rules.reading, ask(self.prompt, call, _Reply)
-        if isinstance(reply, str):
-            return LetterAnswer(reading, failure=reply)
-        checker = _Checker(self)
+        reading = self.by_rules.reading
+        reply, outcome, _ = ask(self.prompt, call, _LetterReply)
+        if reply is None:
+            return LetterAnswer(reading, outcome=outcome)
+        finder = _HoldFinder(self)
         invoices = reply.invoices[:_MOST_INVOICES]
-        checked = (checker.hold(reply, one) for one in invoices if reading.holds or one.status == "held")
+        checked = (finder.hold(reply, one) for one in invoices if reading.holds or one.status == "held")
         holds = list({hold.application_ref or hold.amount_held: hold for hold in checked}.values())
         if reading.holds:
             holds = [_merged(hold, holds, alone=len(reading.holds) == 1) for hold in reading.holds]
@@ -92,7 +86,7 @@ class LetterQuestion(NamedTuple):
             holds = [] if self.by_rules.holds_nothing else holds
         if tuple(holds) != reading.holds:
             reading = reading.model_copy(update={"holds": tuple(holds), "read_by": "model"})
-        return LetterAnswer(reading, list(dict.fromkeys(checker.left_out)))
+        return LetterAnswer(reading, finder.sieve.left_out, outcome)
 
     def _schema(self, *, bounded: bool) -> Schema:
         """A bounded schema, for a local model, allows no more invoices than the letter names."""
@@ -109,17 +103,17 @@ class LetterQuestion(NamedTuple):
         return object_schema(subcontractor=name, job=name, date=number, invoices=invoices)
 
 
-class _Checker:
+class _HoldFinder:
     """Finds each of a reply's values in the text that was sent."""
 
     def __init__(self, question: LetterQuestion) -> None:
         self._lines = {at: line.replace("’", "'") for at, line in question.sent.lines.items()}
         self._by_rules, self._requirements = question.by_rules, question.options.requirements
-        self._passage = Passage(self._lines)
-        self._order = order_of_dates(self._passage.text, question.options.date_order)
-        self.left_out: list[str] = []
+        order = order_of_dates("\n".join(self._lines.values()), question.options.date_order)
+        self._passage = Passage(self._lines, order)
+        self.sieve = Sieve()
 
-    def hold(self, reply: _Reply, invoice: _Invoice) -> LetterHold:
+    def hold(self, reply: _LetterReply, invoice: _ReplyInvoice) -> LetterHold:
         values: dict[str, Any] = {}
         quotes: dict[str, Quote] = {}
         for name, kind, given, find in (
@@ -129,11 +123,8 @@ class _Checker:
             ("application_ref", "an invoice", invoice.number, self._invoice),
             ("amount_held", "an amount", invoice.amount, self._amount),
         ):
-            if given and given != UNKNOWN:
-                if found := find(given):
-                    values[name], quotes[name] = found
-                else:
-                    self.left_out.append(kind)
+            if found := self.sieve.keep(kind, given, find):
+                values[name], quotes[name] = found
         if money := values.pop("amount_held", None):
             values |= {"amount_held": money.amount, "amount_currency": money.currency}
         if "project" in values and values["project"] == values.get("payee_name"):
@@ -143,7 +134,7 @@ class _Checker:
 
     def _quote(self, words: str) -> Quote | None:
         words = words.replace("’", "'").strip(' .,;"')
-        span = self._passage.find_words(words) if MASK not in words else None
+        span = self._passage.find_words(words)
         return span and Quote(" ".join(words.split()), span.line)
 
     def _name(self, given: str) -> tuple[str, Quote] | None:
@@ -154,14 +145,12 @@ class _Checker:
 
     def _date(self, given: str) -> tuple[date, Quote] | None:
         """A date inside a sentence, such as an expiry, is not the letter's own."""
-        written = DATE_IN_TEXT.search(given)
-        meant = parse_date(written[0] if written else given)
-        for line, text in self._lines.items():
+        meant = next((one.value for one in dates_in(given)), parse_date(given))
+        for day, position in self._passage.dates:
+            text = self._lines[position.line]
             stands_alone = len(text.split()) <= _WORDS_IN_A_DATE_LINE and not text.endswith(".")
-            for found in DATE_IN_TEXT.finditer(text):
-                day = parse_date(found[0]).read(self._order)
-                if day and day in meant and (stands_alone or day == self._by_rules.reading.dated):
-                    return day, Quote(found[0], line)
+            if day in meant and (stands_alone or day == self._by_rules.reading.dated):
+                return day, Quote(self._passage.words_at(position), position.line)
         return None
 
     def _invoice(self, given: str) -> tuple[str, Quote] | None:
@@ -185,11 +174,11 @@ class _Checker:
                     return amount.money, Quote(amount.words, line)
         return None
 
-    def _reason(self, need: needs.Need) -> LetterReason | None:
-        quote = self._quote(need.quote or "")
-        if quote and (cites := needs.cites_of(need, self._requirements, self._by_rules.cleared)):
+    def _reason(self, given: needs.ReplyReason) -> LetterReason | None:
+        quote = self._quote(given.quote or "")
+        if quote and (cites := needs.cites_of(given, self._requirements, self._by_rules.cleared)):
             return LetterReason(words=quote.words, line=quote.line, cites=cites)
-        self.left_out.append("a reason")
+        self.sieve.leave_out("a reason")
         return None
 
 

@@ -2,28 +2,27 @@
 
 from typing import NamedTuple
 
-from pydantic import BaseModel
-
 from kit.llm.calls import Call, Prompt
 from kit.read.letters import wording
 from kit.read.letters.messages import Statement
 from kit.read.letters.reasons import ReasonReader
 from kit.read.model import needs
-from kit.read.model.asking import ask
+from kit.read.model.asking import Outcome, ask
 from kit.read.model.passage import Passage
 from kit.read.model.prompt import Schema, object_schema
+from kit.read.model.reply import ReplyShape
 from kit.reasons.reader import LONGEST, Memo, MemoReader
 from kit.reasons.requirements import Requirements
 from kit.text.masking import mask
 
 
-class _Reply(BaseModel):
-    reasons: tuple[needs.Need, ...]
+class _MemoReply(ReplyShape):
+    reasons: tuple[needs.ReplyReason, ...]
 
 
 class MemoAnswer(NamedTuple):
     cites: tuple[str, ...] = ()  # what the model added, and then any clause still not understood
-    failure: str | None = None
+    outcome: Outcome = Outcome()
 
 
 class MemoQuestion(NamedTuple):
@@ -48,9 +47,9 @@ class MemoQuestion(NamedTuple):
         )
 
     def answer(self, call: Call) -> MemoAnswer:
-        reply = ask(self.prompt, call, _Reply)
-        if isinstance(reply, str):
-            return MemoAnswer(failure=reply)
+        reply, outcome, _ = ask(self.prompt, call, _MemoReply)
+        if reply is None:
+            return MemoAnswer(outcome=outcome)
         memo, passage = self._by_rules, Passage({1: self.text})
         phrases = ReasonReader(self.requirements).phrases([Statement(self.text, 1, "line", 0)])
         settled = {one for phrase in phrases if phrase.status == "cleared" for one in phrase.named}
@@ -62,9 +61,10 @@ class MemoQuestion(NamedTuple):
             and (cites := needs.cites_of(need, self.requirements, settled))
         }
         if not added:
-            return MemoAnswer()
+            return MemoAnswer(outcome=outcome)
         unplaced = (clause for clause in memo.unplaced if not any(_overlap(clause, quote) for quote in added))
-        return MemoAnswer((*dict.fromkeys(cite for cites in added.values() for cite in cites), *unplaced))
+        cited = dict.fromkeys(cite for cites in added.values() for cite in cites)
+        return MemoAnswer((*cited, *unplaced), outcome)
 
     @property
     def _by_rules(self) -> Memo:

@@ -2,13 +2,11 @@
 
 from collections.abc import Collection
 
-from pydantic import BaseModel, ConfigDict
-
 from kit import resources
 from kit.domain.letters import OTHER
 from kit.read.letters import wording
 from kit.read.model.prompt import Schema, object_schema
-from kit.read.model.reply import Value
+from kit.read.model.reply import ReplyShape, Value
 from kit.reasons.reader import Cited, MemoReader
 from kit.reasons.requirements import WORD, Requirement, Requirements
 from kit.text.periods import PERIOD
@@ -20,10 +18,8 @@ _LONGEST_QUOTE = 80  # characters
 _USUAL_PARTS = ("general_liability", "auto", "workers_comp", "umbrella", "additional_insured")
 
 
-class Need(BaseModel):
+class ReplyReason(ReplyShape):
     """One reason in a reply: the words that give it, and the requirement that the model takes them for."""
-
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     quote: Value = None
     kind: Value = None
@@ -48,7 +44,9 @@ def needs_schema(requirements: Requirements, *, bounded: bool) -> Schema:
     return list_schema(need, _MOST_NEEDS, bounded=bounded)
 
 
-def cites_of(need: Need, requirements: Requirements, settled: Collection[Requirement]) -> tuple[str, ...]:
+def cites_of(
+    need: ReplyReason, requirements: Requirements, settled: Collection[Requirement]
+) -> tuple[str, ...]:
     """The requirements that a need cites, except those that the rules have already `settled`.
 
     If the quote names a requirement, that overrides the model's `kind`. Periods come from the quote.

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, field_validator
 
@@ -28,11 +28,21 @@ def _plain(value: object) -> object:
 Value = Annotated[str | None, BeforeValidator(_plain)]
 
 
-class _Part(BaseModel):
+class ReplyShape(BaseModel):
+    """The keys that a reply, or a part of one, should have."""
+
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
+    @classmethod
+    def fault(cls, _invalid: ValidationError) -> str:
+        """What the model is told on a second try, after "An earlier reply"."""
+        return "does not have the keys asked for"
 
-class ReplyItem(_Part):
+
+Parsed = TypeVar("Parsed", bound=ReplyShape)
+
+
+class ReplyItem(ReplyShape):
     item_ref: Annotated[str, BeforeValidator(_plain)]
     item_class: Value = UNKNOWN
     flag_status: Value = UNKNOWN
@@ -40,7 +50,7 @@ class ReplyItem(_Part):
     evidence_received: Value = UNKNOWN
 
 
-class Reply(_Part):
+class Reply(ReplyShape):
     """Values as the model gave them, before grounding. A key that it left out is unknown."""
 
     application_ref: Value
@@ -66,21 +76,23 @@ class Reply(_Part):
     def _none_is_empty(cls, value: object) -> object:
         return () if value is None else value
 
+    @classmethod
+    def fault(cls, invalid: ValidationError) -> str:
+        keys = dict.fromkeys(str(error["loc"][0]) for error in invalid.errors() if error["loc"])
+        return f"has no valid {' or '.join(keys)}" if keys else "is not one JSON object"
 
-def parse_reply(text: str) -> Reply:
-    content = json_in(text)
-    if isinstance(content, list) and len(content) == 1:
-        content = content[0]
-    if not isinstance(content, dict):
-        raise InvalidReplyError("is not one JSON object")
+
+def parse_reply(text: str, shape: type[Parsed]) -> Parsed:
+    content = _json_in(text)
     try:
-        return Reply.model_validate(content)
+        return shape.model_validate(
+            content[0] if isinstance(content, list) and len(content) == 1 else content
+        )
     except ValidationError as invalid:
-        keys = dict.fromkeys(str(error["loc"][0]) for error in invalid.errors())
-        raise InvalidReplyError(f"has no valid {' or '.join(keys)}") from None
+        raise InvalidReplyError(shape.fault(invalid)) from None
 
 
-def json_in(text: str) -> object:
+def _json_in(text: str) -> object:
     """The whole text if it is JSON, since tags and fences also occur inside strings. Else its first value."""
     try:
         return _DECODER.decode(text)

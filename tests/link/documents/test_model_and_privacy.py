@@ -66,7 +66,7 @@ def test_a_model_fills_what_the_rules_left_unread(serve):
     ("step", "said"),
     [
         (reply("Orrell Roofing", "2029-10-31"), "not on the page"),
-        (says("I cannot help with that."), "could not be used"),
+        (says("I cannot help with that."), "a second was no better"),
         (fails(401), "key"),
     ],
     ids=["invented values", "no JSON", "a refused call"],
@@ -76,6 +76,12 @@ def test_the_rules_reading_stands_where_the_model_fails(serve, step, said):
     (document,), problems = read({"licence.pdf": pdf(LICENCE)})
     assert (document.party, document.covers[0].expires_on, document.read_by) == (None, None, "text")
     assert any(said in problem.lower() for problem in problems)
+
+
+def test_a_name_is_kept_as_the_page_has_it(serve):
+    serve(reply("Tarn-Glass."))
+    (document,), _ = read({"licence.pdf": pdf(LICENCE)})
+    assert document.party == TARN
 
 
 def test_a_model_never_replaces_what_the_rules_read(serve):
