@@ -9,6 +9,7 @@ from kit.formats.pages import Page, Word, joined, phrases, rows
 from kit.text.tax_numbers import LABEL, dotted, masked_text
 
 _ANY_LABEL = re.compile(LABEL, re.IGNORECASE)
+_NOTARYS_MARK = re.compile(r"(?:(?:state|county) of .*)?\W*ss\W*", re.IGNORECASE)  # "State of Ohio ) ss."
 _WHOLE_NUMBER = re.compile(rf"\d{{9}}|\d\d[-{DASHES}]\d{{7}}")
 _DIGITS_ONLY = re.compile(rf"[-{DASHES}\d|\[\]_.Il]+")  # OCR reads the boxes' borders as |, [, I or l
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-.]\d\d?[-.]\d\d(?:\d\d)?")
@@ -28,6 +29,8 @@ def _numbers_by_labels(page: Page) -> Iterator[Word]:
     page_rows = rows(page.words)
     lines = [joined(phrase) for row in page_rows for phrase in phrases(row)]
     labels = [line for line in lines if _ANY_LABEL.search(line.text)]
+    if any("county of" in line.text.lower() for line in lines):
+        labels = [label for label in labels if not _NOTARYS_MARK.fullmatch(label.text)]
     fewest_digits = 4 if page.read_by == "ocr" else 7  # OCR may miss some, or break a run with a stray letter
     for row in page_rows:
         runs = list(_runs_of_digits(row))

@@ -9,14 +9,13 @@ import re
 from kit.domain.names import DASHES
 
 _DASH = f"[-{DASHES}]"
-# A bare "ss" is a label only beside its number, since notaries write it too.
 LABEL = (
     r"(?:social ?security|tax(?:payer)? ?(?:i\.?d|n[ou])|identif(?:ication|ying) ?n|federal ?i\.?d"
-    r"|\b(?:f?ein|i?tin|ssn)\b|\bss#)"
+    r"|\b(?:f?ein|ssn?|i?tin)\b)"
 )
 _SOCIAL = re.compile(rf"(?<![\w-])\d{{3}}{_DASH}\d\d{_DASH}\d{{4}}(?![\w-])")
 _NINE_DIGITS = rf"(?<![\d.,/-])\d(?: ?{_DASH}? ?\d){{8}}(?![\d-])"
-_LABELLED = re.compile(rf"((?:{LABEL}|\bss\b)\D{{0,40}})({_NINE_DIGITS})", re.IGNORECASE)
+_LABELLED = re.compile(rf"({LABEL}\D{{0,40}})({_NINE_DIGITS})", re.IGNORECASE)
 
 
 def masked_text(text: str) -> str:

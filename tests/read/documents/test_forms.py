@@ -241,3 +241,15 @@ def test_a_page_with_words_lost_or_garbled_gives_no_error_and_no_invented_date()
 def test_forms_in_an_issuers_own_layout(file, kind, party):
     document = read_one((resources.DATA / "sealed-2/corpus/development" / file).read_bytes())
     assert (document.kind, document.party) == (kind, party)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_masked"),
+    [
+        ("SS\n123456789", True),
+        ("SS No.\n123456789", True),
+        ("State of Ohio ) ss.\nCounty of Lake 1234567", False),
+    ],
+)
+def test_ss_is_a_label_unless_it_is_a_notarys(text, is_masked):
+    assert ("•" in masked_page(laid_out(text)).words[-1].text) == is_masked
