@@ -1,8 +1,5 @@
 """The hold-reason command. Each sub-command imports the heavy libraries itself, so --help is quick."""
 
-import atexit
-import gc
-import os
 import sys
 
 import typer
@@ -41,19 +38,9 @@ app.command("log")(recording.log)
 
 
 def main() -> None:
-    if sys.argv[1:2] != ["dashboard"]:
-        _tune_for_a_short_run()
     tolerate_code_page()
     try:
         app(prog_name="hold-reason")
     except HoldReasonError as error:
         errors().print(plain_error(str(error)))
         sys.exit(2)
-
-
-def _tune_for_a_short_run() -> None:
-    # A command keeps nearly all that it makes, so look for garbage less often, and not at all on exit.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-    # The system allocator reuses the memory that numpy frees. pyarrow's own would ask for more.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

@@ -7,9 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute
-import pyarrow.csv
 
 from kit.errors import UnreadableError
 from kit.formats import limits
@@ -20,7 +17,6 @@ _SEPARATORS = ",;\t|^~"
 
 _CELL_END = re.compile(r"[,;\t|]")
 _HEAD = re.compile(rb"(?:[^\n]*\n){0,50}")  # room for title rows, which are often short
-_FOOT_BYTES = 1_000  # room for total rows
 _PADDING = re.compile(rb'(?<!\0)\0++(?![^,;\t|"\r\n])')  # fixed-width exports fill cells up with NULs
 _DECLARED = re.compile(rb'"?sep=([ -~\t])"?\r?\n', re.IGNORECASE)
 
@@ -40,18 +36,23 @@ def read_delimited(name: str, utf8: bytes) -> Sheet:
     data = data.removesuffix(b"\x1a")  # the end-of-file mark of old Windows programs
     if not data or data.isspace():
         raise UnreadableError(EMPTY, 1)
-    lines = _line_ends(data) + (not data.endswith(b"\n"))
+    lines = data.count(b"\n") + (not data.endswith(b"\n"))
     limits.REGISTER_ROWS.check(lines)
     head = next(_HEAD.finditer(data))[0]
     declared = _DECLARED.match(data)
     separator = declared[1].decode() if declared else _separator((head or data)[:200_000])
-    return _read_regular(name, data, head, separator, lines) or _read_any(name, data, separator, lines)
+    widths: list[int] = []
 
+    def measured_rows() -> Iterator[list[str]]:
+        for row in _rows(data, separator):
+            limits.DELIMITED_CELLS.check(len(row) * lines)
+            limits.REGISTER_COLUMNS.check(len(row))
+            widths.append(len(row))
+            yield row
 
-def _line_ends(data: bytes) -> int:
-    """Five times quicker than `data.count`."""
-    parts = np.array_split(np.frombuffer(data, np.uint8), len(data) // limits.MB + 1)
-    return sum(int(np.count_nonzero(part == ord("\n"))) for part in parts)
+    columns = to_columns(measured_rows())
+    limits.REGISTER_ROWS.check(len(widths))
+    return Sheet(name, columns, widths=np.array(widths, np.int32))
 
 
 def _separator(head: bytes) -> str:
@@ -63,68 +64,6 @@ def _separator(head: bytes) -> str:
         return max(count * times for count, times in counts.items())
 
     return max(_SEPARATORS, key=regularity)
-
-
-def _read_regular(name: str, data: bytes, head: bytes, separator: str, lines: int) -> Sheet | None:
-    """The fast path: pyarrow reads the middle of the file, and `_read_any` the titles and totals.
-
-    Returns None if the middle rows differ in width, or if pyarrow might have misread them.
-    """
-    foot = data.find(b"\n", max(len(head), len(data) - _FOOT_BYTES)) + 1
-    if foot <= len(head) or f'{separator} "'.encode() in head:
-        return None
-    body = pa.py_buffer(data)[len(head) : foot]
-    try:
-        ends = _read_any(name, head + data[foot:], separator, lines)
-        above = sum(1 for _ in _rows(head, separator))
-        if not ends.columns or ends.widths is None:
-            return None
-        names = list(map(str, range(ends.widths[:above].max())))
-        middle = pyarrow.csv.read_csv(
-            pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 20),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except (UnreadableError, pa.ArrowInvalid):
-        return None
-    # If there are as many rows as lines, only the last line can have an unclosed quote.
-    last_line = body[data.rfind(b"\n", 0, foot - 1) + 1 - len(head) :]
-    in_doubt = last_line if len(ends) + len(middle) == lines else body
-    if len(ends.columns) != len(names) or not _quotes_close(in_doubt, separator):
-        return None
-    columns = [
-        pa.chunked_array(outer[:above].chunks + inner.chunks + outer[above:].chunks)
-        for outer, inner in zip(ends.columns, middle.columns, strict=True)
-    ]
-    return Sheet(name, columns, widths=np.insert(ends.widths, above, np.full(len(middle), len(names))))
-
-
-def _quotes_close(rows: pa.Buffer, separator: str) -> bool:
-    """Whether every quote is closed. pyarrow silently lets an open one swallow the following rows."""
-    ends = f"{re.escape(separator)}\\r\\n"
-    cell = f'"(?:[^"]|"")*"|[^"{ends}][^{ends}]*|'
-    text = pa.array([memoryview(rows)], pa.large_binary())
-    return bool(pyarrow.compute.match_substring_regex(text, f"^(?:(?:{cell})[{ends}])*$")[0].as_py())
-
-
-def _read_any(name: str, data: bytes, separator: str, lines: int) -> Sheet:
-    """The general path, with the csv module: rows may differ in width."""
-    widths: list[int] = []
-
-    def measured_rows() -> Iterator[list[str]]:
-        widest = 0
-        for row in _rows(data, separator):
-            if len(row) > widest:
-                widest = len(row)
-                limits.DELIMITED_CELLS.check(widest * lines)
-                limits.REGISTER_COLUMNS.check(widest)
-            widths.append(len(row))
-            yield row
-
-    columns = to_columns(measured_rows())
-    limits.REGISTER_ROWS.check(len(widths))
-    return Sheet(name, columns, widths=np.array(widths, np.int32))
 
 
 def _rows(data: bytes, separator: str) -> Iterator[list[str]]:

@@ -14,7 +14,7 @@ from kit.formats.delimited import has_delimited_header, read_delimited
 from kit.formats.grid import to_sheets
 from kit.formats.printed import pdf_sheets, text_sheets
 from kit.formats.sheet import IsHeader, Sheet
-from kit.formats.text import EMPTY, NOT_TEXT, SourceText, storable, to_utf8
+from kit.formats.text import EMPTY, NOT_TEXT, SourceText, decode, storable
 
 _DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
 _TABLE_SUFFIXES = (*_DELIMITED_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -92,8 +92,8 @@ def _open_pages(opened: Opened, data: bytes, is_header: IsHeader) -> None:
 
 
 def _open_text(opened: Opened, data: bytes, is_header: IsHeader) -> None:
-    name, utf8 = opened.name, to_utf8(data)
-    start = utf8[:_START_BYTES].decode(errors="ignore")  # a large CSV file is never made into a string
+    name, utf8 = opened.name, decode(data).encode()
+    start = utf8[:_START_BYTES].decode(errors="ignore")
     if name.lower().endswith((".md", ".markdown")):
         from kit.formats.markdown import markdown_text
 

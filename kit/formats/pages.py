@@ -56,9 +56,9 @@ def rows(words: Iterable[Word]) -> list[list[Word]]:
     """The words as a person reads them: rows from the top, each from the left."""
     found: list[list[Word]] = []
     level, size = float("-inf"), 0.0  # of the present row's first word
-    for word in sorted(words, key=lambda word: word.top + word.bottom):
-        middle, height = (word.top + word.bottom) / 2, word.bottom - word.top
-        if middle - level > 0.45 * (size if size < height else height):  # quicker than `min`
+    for word in sorted(words, key=attrgetter("middle")):
+        middle, height = word.middle, word.bottom - word.top
+        if middle - level > 0.45 * min(size, height):
             found.append([])
             level, size = middle, height
         found[-1].append(word)

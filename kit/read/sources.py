@@ -25,12 +25,11 @@ class Source(NamedTuple):
             size_limit(self.name).check(len(self.content))
             return self.content
         try:
-            status = os.stat(self.content)
+            status = Path(self.content).stat()
             if stat.S_ISFIFO(status.st_mode) or stat.S_ISCHR(status.st_mode):  # reading might never end
                 raise UnreadableError("This is a pipe or a device, not a file. Save its content to a file.")
             size_limit(self.name).check(status.st_size)
-            with open(self.content, "rb", buffering=0) as file:
-                return file.read()
+            return Path(self.content).read_bytes()
         except OSError as error:
             raise UnreadableError(f"The file cannot be opened ({error.strerror}). Check it.") from None
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
+from cachetools import LRUCache
+
 from kit.decide.review import Review, review
 from kit.domain.facts import Facts
 from kit.domain.formatting import day
@@ -31,7 +33,7 @@ class History:
             self.imports = stored.imports(connection)
             self.log = stored.entries(connection)
             self._changes_made = stored.changes_made(connection)
-        self._linked: dict[tuple[str, int], Portfolio] = {}
+        self._linked: LRUCache[tuple[str, int], Portfolio] = LRUCache(_STATES_KEPT)
 
     def review_at(self, moment: Moment, judged_on: date | None = None) -> Review:
         """What was known at that moment, under the policy of the time, by default judged on its day."""
@@ -39,8 +41,6 @@ class History:
         key = self._state_key(moment), sum(entry.dated_after(judged_on) for entry in self.log)
         if key not in self._linked:
             self._linked[key] = self.workspace.state(moment).portfolio(judged_on)
-            for old in list(self._linked)[:-_STATES_KEPT]:
-                del self._linked[old]
         return review(self._linked[key], as_of=judged_on)
 
     def changes(self, since: date | None = None, today: date | None = None) -> Changes:

@@ -6,16 +6,13 @@ from datetime import date
 from pathlib import Path
 from threading import Lock
 
+from cachetools import LRUCache, cached
+
 from kit.app.files.loading import read_sources
 from kit.app.session.data import Data, Kind
 from kit.formats.pages import Progress
 from kit.read.options import ReadOptions
 from kit.read.sources import find_sources
-
-_CACHE_SIZE = 4
-
-_cache: dict[Hashable, Data] = {}  # the most recently used comes last
-_lock = Lock()
 
 
 def workspace_data(path: Path, kind: Kind = "workspace") -> Data:
@@ -33,15 +30,9 @@ def file_data(kind: Kind, paths: Sequence[Path], options: ReadOptions, progress:
     return _cached((kind, version, options.policy.to_json(), options.answers.to_json()), read)
 
 
-def _cached(version: Hashable, read: Callable[[], Data]) -> Data:
-    key = version, date.today()
-    data = _cache.get(key) or read()
-    with _lock:
-        _cache.pop(key, None)
-        _cache[key] = data
-        for old in list(_cache)[:-_CACHE_SIZE]:
-            del _cache[old]
-    return data
+@cached(LRUCache(maxsize=4), key=lambda version, _read: (version, date.today()), lock=Lock())
+def _cached(_version: Hashable, read: Callable[[], Data]) -> Data:
+    return read()
 
 
 def _signature(path: str) -> tuple[int, ...] | None:

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Hashable, Sequence
 from datetime import date
 from functools import partial
-from typing import Any, TypeVar, cast
+from threading import Lock
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
+
+from cachetools import LRUCache, cached
 
 from kit.app.actions.exporting import Download
 from kit.app.actions.saving import save
@@ -39,7 +42,8 @@ _XLSX, _ZIP = EXPORTS["xlsx"].media_type, "application/zip"
 _CACHE_SIZE = 4
 
 # A workspace gives new `Data` whenever it changes, so these go out of date with it.
-_cache: WeakKeyDictionary[Data, dict[Hashable, Any]] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[Data, LRUCache[Hashable, Any]] = WeakKeyDictionary()
+_lock = Lock()
 
 
 def looks_back(view: View, workspace: Workspace) -> bool:
@@ -159,8 +163,5 @@ def manager_lists_download(view: View) -> Download:
 
 
 def _cached(data: Data, key: Hashable, work: Callable[[], T]) -> T:
-    own = _cache.setdefault(data, {})
-    found = own[key] = own.pop(key, None) or work()
-    for old in list(own)[:-_CACHE_SIZE]:
-        own.pop(old, None)
-    return cast(T, found)
+    own = _cache.setdefault(data, LRUCache(_CACHE_SIZE))
+    return cached(own, key=lambda: key, lock=_lock)(work)()
