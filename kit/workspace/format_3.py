@@ -5,6 +5,7 @@ give its own remedy. Each import also gains an empty list of jobs, and is indexe
 """
 
 import json
+import re
 import sqlite3
 from typing import Any
 
@@ -17,6 +18,7 @@ _IGNORE_COLUMN = "If the column does not matter, remove it or map it to null."
 _EXPLAIN = 'Retype it, or say what it means under "{}" in a mapping.'
 
 # The remedies as the readers of formats 2 and 3 worded them, whatever the catalogue says today.
+# "…" stands for the rest of a sentence.
 _REMEDIES = [
     ("column_guessed", "A mapping can change this."),
     ("date_order", "Say how dates are written, with --date-order mdy or --date-order dmy."),
@@ -42,14 +44,18 @@ _REMEDIES = [
     ("table_unread.headers", "Rename the columns, or name them with --mapping."),
     ("two_columns", "Remove one, or choose in a mapping."),
     ("unknown_cell.status", _EXPLAIN.format("statuses")),
+    ("unknown_cell.status", 'Retype it, or say under "statuses" in a mapping….'),
     ("unknown_column", _IGNORE_COLUMN),
     ("unknown_column", "If it is none, remove it or map it to null."),
     (
         "unknown_column.reasons",
         'If so, map it to "reasons" under "columns" in a mapping. If not, map it to null.',
     ),
+    ("unknown_column.reasons", 'If so, put "columns": …. If not, map it to null.'),
     ("unknown_word.state", _EXPLAIN.format("states")),
+    ("unknown_word.state", 'Say under "states" in a mapping….'),
     ("unknown_word.status", _EXPLAIN.format("statuses")),
+    ("unknown_word.status", 'Say under "statuses" in a mapping….'),
     ("unread_amount", "Map it to retainage, amount_paid or amount_due, or else to null."),
     ("unread_remark.column", _IGNORE_COLUMN),
 ]
@@ -67,7 +73,7 @@ def upgrade_imports(connection: sqlite3.Connection) -> None:
 def _taken_apart(problem: dict[str, Any]) -> dict[str, Any]:
     message, code = problem.pop("message"), problem.pop("code")
     for kind, remedy in _REMEDIES:
-        if code_of(kind) == code and remedy in message:
-            found, _, postscript = message.rpartition(remedy)
+        if code_of(kind) == code and (match := re.search(re.escape(remedy).replace("…", ".*?"), message)):
+            found, postscript = message[: match.start()], message[match.end() :]
             return problem | {"found": found.strip(), "kind": kind, "postscript": postscript.strip()}
     return problem | {"found": message, "kind": f"{code}.as_stored"}  # a case to which no remedy is added
