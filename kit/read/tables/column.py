@@ -11,12 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kit.domain.columns import categories
-from kit.domain.masks import marked
-from kit.domain.names import ref_key
 from kit.read.tables.arrays import BLANK, Ints, Mask
 
-_PLAIN = bytes(range(0x20, 0x7F)).replace(b'"', b"")
 _TIME_OF_DAY = r"^([\d/-]{8,10})[T ]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?Z?$"
 
 
@@ -42,8 +38,6 @@ class Column:
 
     def reworded(self, words: pa.Array) -> Self:
         """The column with `words` in place of its own, one for one. Equal ones are merged."""
-        if words.equals(self.words):
-            return self
         encoded = words.dictionary_encode()
         return type(self)(self.header, encoded.dictionary, encoded.indices.to_numpy()[self.codes])
 
@@ -74,10 +68,8 @@ class Column:
 
     def without(self, texts: Sequence[str]) -> Self:
         """The column with these texts made blank."""
-        if not (texts := [text for text in texts if text]):
-            return self
         unwanted = pc.is_in(self.words, pa.array(texts, pa.string()))
-        return self.reworded(pc.if_else(unwanted, "", self.words)) if unwanted.true_count else self
+        return self.reworded(pc.if_else(unwanted, "", self.words))
 
     def without_point_zero(self) -> Self:
         """Turns 1181.0 back into 1181, if an export has written every reference as a number."""
@@ -92,17 +84,15 @@ class Column:
 
     def take(self, rows: npt.NDArray[np.integer]) -> Self:
         """Only these rows. Texts that they do not use are dropped, so that a total's is never parsed."""
-        codes = self.codes.take(rows)
-        if (used := marked(codes, len(self.words))).all():
-            return type(self)(self.header, self.words, codes)
-        return type(self)(self.header, self.words.filter(used), (np.cumsum(used) - 1).take(codes))
+        codes, used = pd.factorize(self.codes.take(rows), sort=True)
+        return type(self)(self.header, self.words.take(used), codes)
 
     @cached_property
     def texts(self) -> list[str]:
         return list(self.words.to_pylist())
 
     def text(self, row: int) -> str:
-        return str(self.words[self.codes[row]].as_py())
+        return self.texts[self.codes[row]]
 
     def texts_at(self, rows: Ints) -> list[str]:
         return list(self.words.take(self.codes[rows]).to_pylist())
@@ -127,24 +117,19 @@ class Column:
     def matches(self, pattern: str) -> Mask:
         return self._rows_of(self._search(pattern))
 
-    def _search(self, pattern: str) -> pa.BooleanArray:
-        """Which words match. Usually none does, and one search of them all as lines is quicker to tell."""
-        lines = pc.binary_join(pa.ListArray.from_arrays([0, len(self.words)], self.words), "\n")
-        if not pc.match_substring_regex(lines, f"(?m){pattern}", ignore_case=True).true_count:
-            return pa.repeat(False, len(self.words))
-        return pc.match_substring_regex(self.words, pattern, ignore_case=True)
-
-    def _rows_of(self, is_wanted: pa.BooleanArray) -> Mask:
-        """The rows that have one of the wanted words. Mostly that is none of them, or all."""
-        if not is_wanted.true_count:
-            return np.zeros(len(self.codes), bool)
-        if not is_wanted.false_count:
-            return np.ones(len(self.codes), bool)
-        return np.take(np.asarray(is_wanted, bool), self.codes)
-
     def matching(self, pattern: str) -> list[str]:
         """The distinct texts that match."""
         return list(self.words.filter(self._search(pattern)).to_pylist())
+
+    def where(self, test: Callable[[str], object]) -> Mask:
+        """The rows whose text passes the test."""
+        return self._rows_of([bool(test(text)) for text in self.texts])
+
+    def _search(self, pattern: str) -> pa.BooleanArray:
+        return pc.match_substring_regex(self.words, pattern, ignore_case=True)
+
+    def _rows_of(self, is_wanted: pa.BooleanArray | list[bool]) -> Mask:
+        return np.take(np.asarray(is_wanted, bool), self.codes)
 
     def per_row(self, per_word: Any) -> Ints:
         """Expands a value for each distinct text into a value for each row."""
@@ -154,33 +139,20 @@ class Column:
         """A number for each distinct key, or BLANK."""
         return np.where(self.blank, BLANK, self.rewritten(key).codes.astype(np.int64))
 
-    def reference_keys(self) -> Ints:
-        """`keys(ref_key)`, but quick for plain references, which are nearly all distinct."""
-        if pc.string_is_ascii(self.words).false_count:
-            return self.keys(ref_key)
-        return np.where(self.blank, BLANK, self.reworded(pc.ascii_upper(self.words)).codes.astype(np.int64))
-
     def categorical(self) -> pd.Categorical:
         """Null where it is blank."""
-        filled = np.asarray(pc.not_equal(self.words, ""), bool)
-        names = self.words.filter(filled)
-        kind = categories(names.to_pylist())
-        codes = np.where(filled, np.cumsum(filled) - 1, -1)
-        return pd.Categorical.from_codes(codes, dtype=kind, validate=False).take(self.codes)
+        return pd.Categorical(self.strings())
 
     def strings(self) -> "pd.Series[str]":
         return pd.Series(self.words.take(pa.array(self.codes, mask=self.blank)), dtype="str")
 
 
 def _tidy(words: pa.Array, line_break: str) -> pa.Array:
-    characters = words.buffers()[2].to_pybytes() if len(words) else b""
-    if characters.translate(None, _PLAIN) or b"  " in characters:  # plain text skips the slow patterns
-        for pattern, replacement in (
-            (r"[^\P{Cf}\x{200c}\x{200d}]", ""),  # invisible marks, but not the joiners that scripts need
-            (r'^="(.*)"$', r"\1"),  # how exports keep Excel from changing a value
-            (r"(\S)\s*[\r\n]\s*(\S)", rf"\1{line_break}\2"),
-            (r"[\s\pZ]+", " "),
-        ):
-            words = pc.replace_substring_regex(words, pattern, replacement)
-        words = pc.utf8_normalize(words, "NFC")
-    return pc.ascii_trim_whitespace(words)
+    for pattern, replacement in (
+        (r"[^\P{Cf}\x{200c}\x{200d}]", ""),  # invisible marks, but not the joiners that scripts need
+        (r'^="(.*)"$', r"\1"),  # how exports keep Excel from changing a value
+        (r"(\S)\s*[\r\n]\s*(\S)", rf"\1{line_break}\2"),
+        (r"[\s\pZ]+", " "),
+    ):
+        words = pc.replace_substring_regex(words, pattern, replacement)
+    return pc.ascii_trim_whitespace(pc.utf8_normalize(words, "NFC"))

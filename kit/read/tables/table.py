@@ -5,11 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, overload
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from kit.domain.columns import categories
 from kit.domain.formatting import count
 from kit.domain.problems import Severity, quoted
 from kit.read.options import ReadOptions
@@ -62,8 +58,7 @@ class Table:
             yield from (date for text in column.texts for date in DATE_IN_TEXT.findall(text))
 
     def places(self, rows: Ints) -> dict[str, Any]:
-        source = pd.Categorical.from_codes(np.zeros(len(rows), np.int8), dtype=categories((self.source,)))
-        return {"source": source, "line": self.lines[rows]}
+        return {"source": [self.source] * len(rows), "line": self.lines[rows]}
 
     def report(self, rows: Mask | Ints, severity: Severity, code: str, message: str) -> None:
         self.remarks.on_lines(self.lines[rows].tolist(), severity, code, message)
@@ -108,21 +103,8 @@ class ShownRows(Sequence[str]):
             return [self[at] for at in range(len(self))[index]]
         line = range(len(self))[index] + 1
         row = int(np.searchsorted(self._lines, line))
-        return self._worded(np.array([row]))[0] if self._lines[row] == line else ""
-
-    def __iter__(self) -> Iterator[str]:
-        previous = 0
-        for rows in np.array_split(np.arange(len(self._lines)), len(self._lines) // 10_000 + 1):
-            for line, text in zip(self._lines[rows].tolist(), self._worded(rows), strict=True):
-                yield from [""] * (line - previous - 1)
-                yield text
-                previous = line
-
-    def _worded(self, rows: Ints) -> list[str]:
-        cells = []
-        for name, column in self._columns.items():
-            texts = column.words.take(column.codes[rows]).cast(pa.string())
-            cells.append(
-                pc.binary_join_element_wise(name, pc.if_else(column.blank[rows], "(blank)", texts), ": ")
-            )
-        return list(pc.binary_join_element_wise(*cells, " | ").to_pylist())
+        if self._lines[row] != line:
+            return ""
+        return " | ".join(
+            f"{name}: {column.text(row) or '(blank)'}" for name, column in self._columns.items()
+        )

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from kit.domain.catalogue import remedy_of
 from kit.domain.facts import TableKind
 from kit.domain.names import name_key
 from kit.domain.problems import quoted
-from kit.domain.remedies import REMEDY
 from kit.read.tables.detect import content
 from kit.read.tables.detect.columns import Candidate
 from kit.read.tables.fields import AMOUNTS, DEDUCTIONS, JOB, KIND_LABELS, LABELS, MONEY, READ_IN, Field
@@ -47,7 +47,7 @@ def choose(columns: Sequence[Candidate], kind: TableKind | None, alike: Alike, r
         elif kind is None or field in READ_IN[kind]:
             message = (
                 f"Both {quoted(best.name)} and {quoted(tied.name)} could give the {LABELS[field]}, so "
-                f"neither was read. {REMEDY['two_columns']}"
+                f"neither was read."
             )
             remarks.on_header("error", "two_columns", message, everywhere=True)
     if "project" not in chosen and "project_number" in chosen:
@@ -76,11 +76,11 @@ def report_guesses(
 
     guessed = [field for field, column in chosen.items() if field not in MONEY and is_a_guess(column)]
     taken = ", ".join(f"{quoted(chosen[field].name)} for the {LABELS[field]}" for field in guessed)
-    message = f"Read as a {KIND_LABELS[kind]}, taking {taken}. {REMEDY['column_guessed']}"
+    message = f"Read as a {KIND_LABELS[kind]}, taking {taken}."
     if _DECISIVE.intersection(guessed):
         remarks.on_header("warning", "column_guessed", message)
     elif guessed:
-        remarks.notes.append(message)
+        remarks.notes.append(f"{message} {remedy_of('column_guessed').command}")
 
 
 def report_unread_release(
@@ -91,19 +91,14 @@ def report_unread_release(
         return
     for column in columns:
         if words.misleading_columns.get(name_key(column.name)) == "released_on" and not column.is_mapped:
-            message = (
-                f"{quoted(column.name)} was not read, because some systems put a planned end there. "
-                + REMEDY["release_date_unread"]
-            )
+            message = f"{quoted(column.name)} was not read, because some systems put a planned end there."
             remarks.on_header("warning", "release_date_unread", message)
 
 
 def report_unread_money(columns: Sequence[Candidate], remarks: Remarks) -> None:
     spare = (column for column in columns if not column.meaning and not column.is_mapped)
     if column := next((column for column in spare if content.mostly(column.cells, content.is_amount)), None):
-        message = (
-            f"No column is known to give the amount, though {quoted(column.name)} may. {REMEDY['no_amount']}"
-        )
+        message = f"No column is known to give the amount, though {quoted(column.name)} may."
         remarks.on_header("warning", "no_amount", message)
 
 
@@ -112,10 +107,7 @@ def report_unread_deductions(columns: Sequence[Candidate], remarks: Remarks) -> 
         may_deduct = not column.meaning and not column.is_mapped and _DEDUCTION.search(column.name)
         is_money = content.mostly(column.cells, lambda cell: "." in cell and content.is_amount(cell))
         if may_deduct and is_money and not re.search("(?i)%|pct|percent|rate", column.name):
-            message = (
-                f"{quoted(column.name)} was not read, so the amounts held may be too high. "
-                + REMEDY["unread_amount"]
-            )
+            message = f"{quoted(column.name)} was not read, so the amounts held may be too high."
             remarks.on_header("warning", "unread_amount", message, everywhere=True)
 
 

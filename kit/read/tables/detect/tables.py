@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from kit.domain.facts import TableKind
-from kit.domain.remedies import REMEDY
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import choice, transposed
@@ -146,7 +145,7 @@ def _report_unread(table: Detected, *, beside_others: bool) -> None:
         return
     is_summary = "application_ref" not in fields and not fields.isdisjoint(AMOUNTS)
     if beside_others and (len(fields) < 3 or is_summary or fields.isdisjoint((*PAYEE, "application_ref"))):
-        message = f"This sheet was not read: it has no columns of a register. {REMEDY['sheet_unread']}"
+        message = "This sheet was not read: it has no columns of a register."
         table.remarks.on_header("warning", "sheet_unread", message)
         return
     found = ", ".join(LABELS[field] for field in fields) or "nothing that is known"
@@ -154,6 +153,6 @@ def _report_unread(table: Detected, *, beside_others: bool) -> None:
         f"This table was not read. Its headers give: {found}. Payments need a reference and an amount, hold "
         "date or state; a tracker needs a payee and a column for each requirement; a list of requirements "
         "needs a payee, a requirement and a status; documents need a payee, a requirement and a received "
-        f"date. {REMEDY['table_unread']}"
+        f"date."
     )
-    table.remarks.on_header("error", "table_unread", message)
+    table.remarks.on_header("error", "table_unread.headers", message)

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from kit.domain.grouping import first_rows, group_numbers
 from kit.domain.problems import quoted
@@ -19,7 +17,6 @@ from kit.read.tables.parse.values import missing, read_names
 from kit.read.tables.table import Table
 from kit.text.money import parse_money, why_not_money
 
-_PLAIN_AMOUNT = r"^\$?([1-9][0-9]{0,2}(,[0-9]{3}){1,3}|[0-9]{1,13})(\.[0-9][0-9]?)?$"
 _CURRENCY_HINT = re.compile(r"[(\[]([A-Z]{3}|[$€£])[)\]]$")
 
 
@@ -45,23 +42,19 @@ def read_amounts(payments: Groups, counts: Mask) -> tuple[Ints, pd.Categorical]:
 
 def _read_cells(table: Table, column: Column) -> tuple[Ints, Column]:
     """Each cell's cents, and the currency of its sign."""
-    cents, units = np.full(len(column.words), BLANK), np.zeros(len(column.words), np.intp)
-    currencies = {"": 0, "USD": 1}
-    # Nearly every amount is distinct, so the usual forms are read all at once.
-    plain = np.asarray(pc.match_substring_regex(column.words, _PLAIN_AMOUNT), bool)
-    digits = pc.replace_substring(pc.ascii_ltrim(column.words.filter(plain), "$"), ",", "")
-    cents[plain] = np.rint(digits.cast(pa.float64()).to_numpy() * 100)  # exact, with at most 15 digits
-    units[plain & np.asarray(pc.starts_with(column.words, "$"), bool)] = currencies["USD"]
-    for at, text in zip(np.flatnonzero(~plain), column.words.filter(~plain).to_pylist(), strict=True):
-        if money := parse_money(text):
-            cents[at] = int(money.amount * 100)
-            units[at] = currencies.setdefault(money.currency or "", len(currencies))
-        elif text:
-            cents[at] = ABSENT if table.options.words.is_absent(text.strip("$€£ ")) else UNKNOWN
-    amounts = column.per_row(cents)
+    amounts = _cents(table, column)
     table.report_cells(column, amounts == UNKNOWN, "error", "not_an_amount", why_not_money)
-    signs = Column.of_texts(list(currencies), column.header).take(column.per_row(units))
-    return np.where(table.misaligned, UNKNOWN, amounts), signs
+    signs = [money.currency or "" if money else "" for money in map(parse_money, column.texts)]
+    return np.where(table.misaligned, UNKNOWN, amounts), column.replaced(signs)
+
+
+def _cents(table: Table, column: Column) -> Ints:
+    def cents(text: str) -> int:
+        if money := parse_money(text):
+            return int(money.amount * 100)
+        return BLANK if not text else ABSENT if table.options.words.is_absent(text.strip("$€£ ")) else UNKNOWN
+
+    return column.per_row([cents(text) for text in column.texts])
 
 
 def _minus(cents: Ints, deduction: Ints) -> Ints:

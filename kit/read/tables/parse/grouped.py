@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from kit.domain.grouping import first_rows, group_numbers
-from kit.domain.names import number_key, word_key
+from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.problems import Severity, quoted
 from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, first_marked, nearest_above, stated
 from kit.read.tables.column import Column
@@ -41,8 +41,7 @@ class Groups:
 
     def rows_giving(self, given: Mask) -> Ints:
         """For each group, the first row that gives a value, or else its first row."""
-        plain = given.all() or not given.any() or given[self.first_row].all()
-        return self.first_row if plain else first_marked(self.of_row, given)
+        return first_marked(self.of_row, given)
 
     def first_text(self, column: Column) -> pd.Categorical:
         return column.categorical()[self.rows_giving(~column.blank)]
@@ -51,10 +50,10 @@ class Groups:
         """Each group's value, from whichever of its rows give one. Where they differ it is unknown."""
         given = per_row != BLANK
         rows = self.rows_giving(given)
-        if rows is not self.first_row:
+        if (rows != self.first_row).any():
             self.lines[name] = self.table.lines[rows]
         first = per_row.take(rows)
-        if given.any() and (differs := given & (per_row != first.take(self.of_row))).any():
+        if (differs := given & (per_row != first.take(self.of_row))).any():
             column = f"Column {quoted(self.table.columns[name].header)}: an" if name in self.table else "An"
             self.table.report(
                 differs & (per_row != UNKNOWN) & (first[self.of_row] != UNKNOWN),
@@ -81,7 +80,7 @@ class Groups:
 
 def group_payments(table: Table, owners: Owners) -> Groups:
     """Groups rows by reference and owner, adjacent or not. One with no reference may continue the last."""
-    references = owners["application_ref"].reference_keys()
+    references = owners["application_ref"].keys(ref_key)
     if not (named := stated(references)).all():
         own = np.where(named, references, len(references) + 1 + np.arange(len(references)))
         references = own[nearest_above(named | _starts_another(table, owners))]
@@ -107,10 +106,5 @@ def _starts_another(table: Table, owners: Owners) -> Mask:
 def _split(groups: Groups, column: Column, key: Callable[[str], str]) -> Groups:
     """The groups, cut where their rows name different things. A blank goes with the row before it."""
     given, group = ~column.blank, groups.of_row
-    if (
-        not given.any()
-        or not (given & (column.codes != column.codes[groups.rows_giving(given)][group])).any()
-    ):
-        return groups
     keys = pd.Series(column.keys(key)).where(given).groupby(group).ffill().groupby(group).bfill()
     return Groups(groups.table, group_numbers(group, keys).astype(np.int64, copy=False))

@@ -14,7 +14,6 @@ from kit.domain.grouping import first_rows, group_numbers
 from kit.domain.names import name_key
 from kit.domain.plain_values import cents_to_decimal, python_values
 from kit.domain.problems import quoted
-from kit.domain.remedies import REMEDY
 from kit.read.tables.arrays import UNKNOWN, Ints, Mask, any_in, stated
 from kit.read.tables.fields import AMOUNTS
 from kit.read.tables.parse import values
@@ -77,13 +76,13 @@ def _owners(payments: Groups, owners: Owners) -> dict[str, Any]:
         message = "This payment has no reference. Fill it in."
         payments.report(found["application_ref"].blank, "error", "no_reference", message)
     else:
-        message = f"No column gives the invoice number, so each row is a payment. {REMEDY['no_column']}"
-        table.remarks.on_header("warning", "no_reference", message)
+        message = "No column gives the invoice number, so each row is a payment."
+        table.remarks.on_header("warning", "no_reference.no_column", message)
     if "payee_name" in table or "payee_number" in table:
         nameless = found["payee_name"].blank & found["payee_number"].blank
         payments.report(nameless, "error", "no_payee", "This payment has no payee. Fill it in.")
     else:
-        table.remarks.on_header("warning", "no_payee", f"No column gives the payee. {REMEDY['no_column']}")
+        table.remarks.on_header("warning", "no_payee.no_column", "No column gives the payee.")
     return owner_columns(found)
 
 
@@ -119,19 +118,16 @@ def _gives_no_reasons(table: Table) -> bool:
         message = f"Column {name} is empty, so no hold cites anything. Fill it in."
         table.remarks.on_header("warning", "no_reasons", message)
     if header := table.layout.possible_reasons:
-        message = (
-            f"Column {quoted(header)} may give the reasons for the holds, so what they cite is unknown. "
-            + REMEDY["unknown_reasons"]
-        )
-        table.remarks.on_header("error", "unknown_column", message, everywhere=True)
+        message = f"Column {quoted(header)} may give the reasons for the holds, so what they cite is unknown."
+        table.remarks.on_header("error", "unknown_column.reasons", message, everywhere=True)
         return False
     if table.columns.keys() & {"holding", "reasons", "hold_code"}:
         return False
     table.remarks.on_header(
         "warning",
-        "no_reasons",
+        "no_reasons.no_column",
         "No column says what holds each payment, so every open requirement of a held payment is taken as "
-        f"cited. {REMEDY['no_reasons']}",
+        "cited.",
     )
     return True
 

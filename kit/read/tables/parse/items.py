@@ -9,7 +9,6 @@ from kit.domain import facts, tables
 from kit.domain.facts import Facts
 from kit.domain.names import name_key
 from kit.domain.problems import quoted
-from kit.domain.remedies import REMEDY
 from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, stated
 from kit.read.tables.fields import ITEM
 from kit.read.tables.parse import values
@@ -104,8 +103,8 @@ def _flags(table: Table) -> Ints:
         return np.select([answers == values.YES, answers == values.NO], [SATISFIED, _OPEN], answers)
     if "expires_on" in table:
         return values.missing(table)
-    message = f"No column gives the status. {REMEDY['no_column']}"
-    table.remarks.on_header("error", "no_status", message, everywhere=True)
+    message = "No column gives the status."
+    table.remarks.on_header("error", "no_status.no_column", message, everywhere=True)
     return values.missing(table, UNKNOWN)
 
 
@@ -129,7 +128,5 @@ def _no_check_date(table: Table) -> str:
         quoted(name) for name in table.layout.unused if misleading.get(name_key(name)) == "last_verified"
     ]
     not_used = f" Not taken for it, since an upload or a setting can change it: {', '.join(lookalikes)}."
-    return (
-        "No column says when each requirement was last checked, so that is unknown. "
-        f"{REMEDY['no_check_date']}{not_used * bool(lookalikes)}"
-    )
+    unknown = "No column says when each requirement was last checked, so that is unknown."
+    return unknown + not_used * bool(lookalikes)

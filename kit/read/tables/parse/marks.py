@@ -7,7 +7,6 @@ import numpy as np
 
 from kit.domain.formatting import spelt_out
 from kit.domain.problems import quoted
-from kit.domain.remedies import REMEDY
 from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, stated
 from kit.read.tables.cells import Cell, Marks, legend_in, read_cell
 from kit.read.tables.column import Column
@@ -15,7 +14,7 @@ from kit.read.tables.fields import Role
 from kit.read.tables.parse import values
 from kit.read.tables.table import Table
 from kit.read.vocabulary import status_key
-from kit.text.dates import DATE_IN_TEXT, parse_date
+from kit.text.dates import DATE_IN_TEXT
 
 SATISFIED, WAIVED, NOT_RECEIVED = map(values.FLAGS.index, ("satisfied", "waived", "not_received"))
 
@@ -126,17 +125,20 @@ def _ask(table: Table, column: Column, cells: Sequence[Cell | None], unknown: Ma
         if (cell is None and not DATE_IN_TEXT.fullmatch(text)) or is_answered:
             table.remarks.ask("statuses", text, int(table.lines[row]), values.proposed_meaning(text, usual))
 
+    def not_a_date(text: str) -> str:
+        return f"{quoted(text)} is not a date. Write it like 2027-03-04."
+
     def why(text: str) -> str:
-        if DATE_IN_TEXT.fullmatch(text) and not any(parse_date(text)):
-            return f"{quoted(text)} is not a date. Write it like 2027-03-04."
         near = values.proposed_meaning(text, usual)
         meanings = spelt_out(near).lower() if near else values.one_of(values.FLAGS)
         return (
             f"{quoted(text)} is neither a whole date nor a status with one clear meaning, so the status is "
-            f"unknown. It may mean {meanings}. {REMEDY['unknown_status']}"
+            f"unknown. It may mean {meanings}."
         )
 
-    table.report_cells(column, unknown, "warning", "unknown_cell", why)
+    no_dates = column.is_any([text for text in column.texts if DATE_IN_TEXT.fullmatch(text)])
+    table.report_cells(column, unknown & no_dates, "warning", "unknown_cell", not_a_date)
+    table.report_cells(column, unknown & ~no_dates, "warning", "unknown_cell.status", why)
 
 
 def _coloured(table: Table, column: Column) -> Mask:

@@ -97,8 +97,6 @@ def _without_thousands(numbers: Column) -> Column:
 
 
 def _number_and_name(column: Column, *patterns: str) -> tuple[Column, Column]:
-    if not pc.match_substring_regex(column.words, r"[-–—|:(\[]").true_count:
-        return Column.blanks(len(column.codes)), column
     numbers, names = pa.repeat("", len(column.words)), column.words
     for pattern in (*_NUMBERED, *patterns):
         parts = pc.extract_regex(names, pattern)

@@ -6,7 +6,6 @@ import numpy as np
 
 from kit.domain.grouping import group_numbers
 from kit.domain.names import name_key
-from kit.domain.remedies import REMEDY
 from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above, stated
 from kit.read.tables.fields import Field
 from kit.read.tables.parse.grouped import Groups
@@ -37,9 +36,8 @@ def read_states(payments: Groups) -> States:
         payments.report(
             (states.state == HELD) & np.isin(states.hold_set_on, (BLANK, ABSENT)),
             "warning",
-            "no_hold_date",
-            "This payment is held with no hold date, so it cannot be judged on that day. "
-            + REMEDY["no_hold_date"],
+            "no_hold_date.row",
+            "This payment is held with no hold date, so it cannot be judged on that day.",
         )
     return states
 

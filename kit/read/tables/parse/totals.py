@@ -8,7 +8,6 @@ import numpy as np
 
 from kit.domain.formatting import count
 from kit.domain.grouping import first_rows, group_numbers
-from kit.domain.masks import marked
 from kit.domain.plain_values import cents_to_decimal
 from kit.domain.problems import Problem, capped_with_summary
 from kit.read.tables.arrays import UNKNOWN, Ints, Mask, stated
@@ -32,7 +31,7 @@ def check_totals(payments: Groups, field: Field, cents: Ints) -> Mask:
     if not totals or not len(table) or (cents == UNKNOWN).any():
         return adds_up
     # A total may count an amount that is repeated on one payment once, or each time.
-    distinct = marked(first_rows(group_numbers(payments.of_row, cents)), len(table))
+    distinct = np.isin(np.arange(len(table)), first_rows(group_numbers(payments.of_row, cents)))
     readings = [_RunningSum(cents, rows) for rows in (distinct, np.ones(len(table), bool))]
     group_starts = iter(sorted({0, *table.group_starts, *(total.rows_above for total in totals)}))
     start, settled, agreed, differing = next(group_starts), np.zeros(len(table), bool), 0, []

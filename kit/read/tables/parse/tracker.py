@@ -9,7 +9,6 @@ import pandas as pd
 
 from kit.domain import facts, tables
 from kit.domain.facts import Facts
-from kit.domain.masks import marked
 from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above, stated
 from kit.read.tables.fields import JOB, VALUE_ROLES, Role
 from kit.read.tables.layout import Tracked
@@ -35,7 +34,7 @@ def read_tracker(table: Table) -> Facts:
     reader = _Reader(table, named)
     parts = [reader.items_of(tracked) for tracked in table.layout.tracked]
     items = pd.concat(parts, ignore_index=True).sort_values("row", kind="stable")
-    items = items[items["is_item"] & marked(rows, len(table))[items["row"]]]
+    items = items[items["is_item"] & items["row"].isin(rows)]
     of_item = items["row"].to_numpy()
     owned = owner_columns(owners, of_item)
     for name in (*JOB, "subcontract"):

@@ -8,7 +8,6 @@ import numpy as np
 
 from kit.domain.names import name_key, word_key
 from kit.domain.problems import quoted
-from kit.domain.remedies import REMEDY
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import Mask, nearest_above
 from kit.read.tables.column import Column
@@ -73,7 +72,7 @@ def _report_column(table: Table, column: Column, number: int) -> None:
         name = quoted(column.header) if column.header else f"number {number}, which has no header,"
         message = (
             f"Column {name} has dates or marks, and was not read, so something may be open in it. Head it "
-            f'with a requirement, such as "WC Exp". {REMEDY["unknown_column"]}'
+            f'with a requirement, such as "WC Exp".'
         )
         table.remarks.on_header("warning", "unknown_column", message, everywhere=True)
         return
@@ -88,11 +87,8 @@ def _report_column(table: Table, column: Column, number: int) -> None:
 
 def _report_remarks(table: Table, column: Column, says_open: Mask) -> None:
     name = f"Column {quoted(column.header)}" if column.header else "A column with no header"
-    message = (
-        f"{name} is not read, but here it suggests that something is open. Look before releasing. "
-        + REMEDY["unknown_column"]
-    )
-    table.report(says_open, "warning", "unread_remark", message)
+    message = f"{name} is not read, but here it suggests that something is open. Look before releasing."
+    table.report(says_open, "warning", "unread_remark.column", message)
 
 
 def _may_be_a_requirement(table: Table, column: Column) -> bool:

@@ -2,20 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from string import digits
 from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 
-from kit.domain.columns import DATE, Dates, categories
+from kit.domain.columns import DATE, Dates
 from kit.domain.formatting import spelt_out
 from kit.domain.problems import Severity, Topic, quoted
 from kit.domain.records import Flag, State
-from kit.domain.remedies import REMEDY
 from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, stated
 from kit.read.tables.column import Column
 from kit.read.tables.fields import LABELS, Field
@@ -42,10 +39,7 @@ def read_names(table: Table, field: Field) -> Column:
 
 
 def without_absent(table: Table, column: Column) -> Column:
-    # Most references end in a digit, which is quicker to see than one anywhere.
-    words = column.words.filter(pc.equal(pc.ascii_rtrim(column.words, digits), column.words))
-    unnumbered = words.filter(pc.invert(pc.match_substring_regex(words, r"\d")))
-    return column.without([text for text in unnumbered.to_pylist() if table.options.words.is_absent(text)])
+    return column.without([text for text in column.texts if table.options.words.is_absent(text)])
 
 
 def read_words(
@@ -62,12 +56,10 @@ def read_words(
         return among.index(meanings[status_key(text)]) if status_key(text) in meanings else UNKNOWN
 
     def why(text: str) -> str:
-        return (
-            f"{quoted(text)} is not a {LABELS[field]} with one clear meaning. It may mean {one_of(among)}. "
-            + REMEDY["unknown_status" if topic == "statuses" else "unknown_state"]
-        )
+        return f"{quoted(text)} is not a {LABELS[field]} with one clear meaning. It may mean {one_of(among)}."
 
-    return _read(table, column, value, "unknown_word", why)
+    kind = "unknown_word.status" if topic == "statuses" else "unknown_word.state"
+    return _read(table, column, value, kind, why)
 
 
 def one_of(meanings: Sequence[str]) -> str:
@@ -149,8 +141,7 @@ def date_columns(name: str, days: Ints) -> dict[str, Any]:
 
 
 def as_words(positions: Ints, among: Sequence[str]) -> pd.Categorical:
-    kind = categories(tuple(among))
-    return pd.Categorical.from_codes(np.maximum(positions, -1), dtype=kind, validate=False)
+    return pd.Categorical.from_codes(np.maximum(positions, -1), pd.Index(among))
 
 
 def _read(

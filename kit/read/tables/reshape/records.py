@@ -3,13 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
-from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
 from kit.domain.names import word_key
 from kit.read.options import ReadOptions
@@ -34,17 +31,14 @@ _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNOREC
 
 def reshape(found: Detected, options: ReadOptions) -> Table:
     layout, start = found.layout, found.header.body.start
-    with ThreadPoolExecutor(pa.cpu_count()) as cores:
-        read = cores.map(partial(_column, found), layout.columns.values(), layout.columns)
-        columns = dict(zip(layout.columns, read, strict=True))
+    columns = {field: _column(found, header, field) for field, header in layout.columns.items()}
     for header in layout.more_reasons:
         columns["reasons"] = columns["reasons"].joined(_column(found, header, "reasons"), "; ")
     tracked = {header: _column(found, header) for header in layout.tracked_headers}
     body = _sort_rows(found, columns, list(tracked.values()), options)
     rows = np.flatnonzero(body.is_record)
-    if not body.is_record.all():
-        columns = {field: column.take(rows) for field, column in columns.items()}
-        tracked = {header: column.take(rows) for header, column in tracked.items()}
+    columns = {field: column.take(rows) for field, column in columns.items()}
+    tracked = {header: column.take(rows) for header, column in tracked.items()}
     columns |= {field: columns[field].without_point_zero() for field in columns.keys() & _NUMBERS}
     totals = [_total(line, rows, start, columns) for line in sorted(body.totals, key=lambda line: line.at)]
     continued = _add_lines(columns, rows, body)
@@ -217,7 +211,5 @@ def _coloured(found: Detected) -> dict[str, list[int]]:
 
 def _without_tax_numbers(column: Column, header: str = "") -> Column:
     """People type them into memos, and into a tracker's column for the W-9."""
-    if not column.matches(r"\d(\D{0,3}\d){8}").any():
-        return column
     is_for_the_number = re.search(r"(?i)w-?9|tax|\b(?:f?ein|ssn|tin)\b", header)
     return column.rewritten(masked_hint if is_for_the_number else masked_text)
