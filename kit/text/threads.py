@@ -13,25 +13,8 @@ GOODBYE = (
 _QUOTE_MARKS = re.compile(r"^\s*(?:> ?)+")
 _INTRODUCTION = re.compile(r"\W*(?:original|(?:begin )?forwarded) message\W*|.*\bwrote:", re.IGNORECASE)
 _HEADER = re.compile(rf"({HEADER_NAME}) ?:", re.IGNORECASE)
-_POINTING_WORDS = frozenset(
-    [
-        "fyi",
-        "please",
-        "see",
-        "the",
-        "below",
-        "attached",
-        "as",
-        "requested",
-        "for",
-        "your",
-        "information",
-        "review",
-        "file",
-        "files",
-        "records",
-        "thanks",
-    ]
+_POINTING_WORD = re.compile(
+    "fyi|please|see|the|below|attached|as|requested|for|your|information|review|files?|records|thanks"
 )
 
 
@@ -56,4 +39,4 @@ def header_name(line: str) -> str | None:
 
 def only_points(text: str) -> bool:
     """Whether it says no more than "FYI, see below"."""
-    return _POINTING_WORDS.issuperset(re.findall(r"\w+", text.lower()))
+    return all(map(_POINTING_WORD.fullmatch, re.findall(r"\w+", text.lower())))

@@ -11,7 +11,7 @@ from kit.read.model.reply import InvalidReplyError, Parsed, parse_reply
 MOST_INPUT_TOKENS = 50_000  # far beyond any hold file: this is a wrong file, and a costly one
 
 
-class Outcome(NamedTuple):
+class RequestOutcome(NamedTuple):
     """What went wrong with a request, if anything."""
 
     failure: str | None = None  # why there is no reply
@@ -24,17 +24,17 @@ class Outcome(NamedTuple):
         return [Problem(source, line, "warning", self.truncation, "model_reading")] if self.truncation else []
 
 
-class Asked(NamedTuple, Generic[Parsed]):
+class Exchange(NamedTuple, Generic[Parsed]):
     reply: Parsed | None
-    outcome: Outcome
+    outcome: RequestOutcome
     answer: Answer  # as it came, with the attempts of both tries
 
 
-def ask(prompt: Prompt, call: Call, shape: type[Parsed]) -> Asked[Parsed]:
+def ask(prompt: Prompt, call: Call, shape: type[Parsed]) -> Exchange[Parsed]:
     answer, reply = _tried_twice(prompt, call, shape)
     if reply is None:
-        return Asked(None, Outcome(failure=answer.failure or "The model gave no reply."), answer)
-    return Asked(reply, Outcome(truncation=_truncation(prompt, answer)), answer)
+        return Exchange(None, RequestOutcome(failure=answer.failure or "The model gave no reply."), answer)
+    return Exchange(reply, RequestOutcome(truncation=_truncation(prompt, answer)), answer)
 
 
 def why_not_sent(prompt: Prompt) -> str | None:

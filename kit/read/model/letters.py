@@ -14,7 +14,7 @@ from kit.llm.calls import Call, Prompt
 from kit.read.letters.invoices import amounts_in, invoices_in
 from kit.read.letters.rules import RulesResult, order_of_dates
 from kit.read.model import needs
-from kit.read.model.asking import Outcome, ask
+from kit.read.model.asking import RequestOutcome, ask
 from kit.read.model.passage import Passage, Sieve
 from kit.read.model.prompt import Schema, object_schema
 from kit.read.model.reply import ReplyShape, Value
@@ -45,7 +45,7 @@ class _LetterReply(ReplyShape):
 class LetterAnswer(NamedTuple):
     reading: LetterReading  # the rules' own, where the model added nothing
     left_out: Sequence[str] = ()  # values that the letter does not support, such as "an amount"
-    outcome: Outcome = Outcome()
+    outcome: RequestOutcome = RequestOutcome()
 
     def problems(self, source: str) -> list[Problem]:
         problems = self.outcome.problems(source, severity="error" if self.reading.is_empty else "warning")

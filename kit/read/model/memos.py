@@ -7,7 +7,7 @@ from kit.read.letters import wording
 from kit.read.letters.messages import Statement
 from kit.read.letters.reasons import ReasonReader
 from kit.read.model import needs
-from kit.read.model.asking import Outcome, ask
+from kit.read.model.asking import RequestOutcome, ask
 from kit.read.model.passage import Passage
 from kit.read.model.prompt import Schema, object_schema
 from kit.read.model.reply import ReplyShape
@@ -22,7 +22,7 @@ class _MemoReply(ReplyShape):
 
 class MemoAnswer(NamedTuple):
     cites: tuple[str, ...] = ()  # what the model added, and then any clause still not understood
-    outcome: Outcome = Outcome()
+    outcome: RequestOutcome = RequestOutcome()
 
 
 class MemoQuestion(NamedTuple):
