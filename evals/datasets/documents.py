@@ -3,9 +3,9 @@
 from evals.datasets.dataset import CONFIRMATION, Dataset
 from evals.datasets.gold import Gold
 from evals.errors import DatasetError
-from kit.app.files import loading
 from kit.domain.records import Payment
 from kit.formats.text import SourceText
+from kit.read import intake
 from kit.read.holdfile import read_hold_file
 from kit.read.model import prompt_for
 from kit.read.options import ReadOptions
@@ -14,7 +14,7 @@ from kit.read.sources import Source
 
 def open_document(dataset: Dataset, gold: Gold) -> SourceText:
     """Raises `UnreadableError`."""
-    return loading.open_document(Source(gold.file, str(dataset.path(gold))))
+    return intake.open_document(Source(gold.file, str(dataset.path(gold))))
 
 
 def is_held_out(dataset: Dataset, gold: Gold) -> bool:

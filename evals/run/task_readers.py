@@ -16,13 +16,13 @@ from evals.run.record import FileRecord, ReaderName
 from evals.run.task_answers import ReadCitation, ReadDocument, ReadHold
 from kit.app.files.intake import take_in
 from kit.app.files.loading import read_sources
-from kit.app.files.opening import open_sources
 from kit.decide.review import Review
 from kit.domain.documents import Document
 from kit.domain.plain_values import python_rows
 from kit.errors import UnreadableError
 from kit.formats.text import decode
 from kit.llm.calls import Answer, Call, Prompt
+from kit.read.intake import open_sources
 from kit.read.options import ReadOptions
 from kit.read.sources import Source, find_sources
 

@@ -63,6 +63,10 @@ def open_file(name: str, data: bytes, is_header: IsHeader) -> Opened:
     return opened
 
 
+def is_named_as_table(name: str) -> bool:
+    return name.lower().endswith(_TABLE_SUFFIXES)
+
+
 def _open_mail(opened: Opened, data: bytes) -> None:
     from kit.formats.mail import mail_headers, mail_text
 
@@ -109,7 +113,7 @@ def _open_text(opened: Opened, data: bytes, is_header: IsHeader) -> None:
         opened.format, opened.sheets = "CSV", [read_delimited(name, utf8)]
     elif sheets := text_sheets(name, text := utf8.decode(), is_header, opened.warn):
         opened.format, opened.sheets = "printed report", sheets
-    elif name.lower().endswith(_TABLE_SUFFIXES):
+    elif is_named_as_table(name):
         opened.format, opened.sheets = "CSV", [read_delimited(name, utf8)]
     elif "\0" in text:
         raise UnreadableError(NOT_TEXT)
@@ -131,7 +135,7 @@ def _open_markup(opened: Opened, data: bytes, text: str, is_header: IsHeader) ->
         raise UnreadableError("This is XML, whatever its name says. Export it again as .xlsx or CSV.")
     limits.WEB_PAGE_BYTES.check(len(data))
     page = WebPage(text)
-    if not name.lower().endswith(_TABLE_SUFFIXES) and not has_table(page, is_header):
+    if not is_named_as_table(name) and not has_table(page, is_header):
         limits.DOCUMENT_BYTES.check(len(data))
         opened.format, opened.document = "web page", SourceText(name, html_text(text, warn))
     elif sheets := to_sheets(name, html_grids(page, is_header), warn):

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from kit.app.files.intake import take_in
-from kit.app.files.opening import Arrival, open_sources
 from kit.app.session.data import Data
 from kit.formats.pages import Progress
 from kit.policy import Policy
+from kit.read.intake import Arrival, open_sources
 from kit.read.mapping import Mapping
 from kit.read.options import ReadOptions
 from kit.read.sources import Source

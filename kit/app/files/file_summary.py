@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kit.app.files.intake import Intake
-from kit.app.files.opening import OWN_OUTPUT
 from kit.domain.document_kinds import KINDS
 from kit.domain.formatting import count
+from kit.read.intake import OWN_OUTPUT
 from kit.read.tables.layout import Layout
 
 

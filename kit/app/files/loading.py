@@ -7,17 +7,13 @@ from itertools import chain
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from kit import resources
-from kit.app.files.gaps import gaps_for_model
 from kit.app.files.intake import Intake, take_in
 from kit.app.files.memos import memos_for_model
-from kit.app.files.opening import open_sources, without_tax_numbers
-from kit.app.files.texts import sort_texts
-from kit.errors import OptionError, UnreadableError
-from kit.formats.opening import open_file
+from kit.errors import OptionError
 from kit.formats.pages import Progress
-from kit.formats.text import SourceText
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
+from kit.read.intake import model_requests, open_sources
 from kit.read.mapping import Mapping
 from kit.read.options import Reader, ReadOptions
 from kit.read.sources import PathLike, Source, find_sources
@@ -85,25 +81,15 @@ def read_sources(sources: Sequence[Source], options: ReadOptions) -> Intake:
     return take_in(chain.from_iterable(open_sources(sources, options)), options)
 
 
-def open_document(source: Source) -> SourceText:
-    """A source's text, or UnreadableError."""
-    document = open_file(source.name, source.read(), is_header=lambda _: False).document
-    if document is None:
-        raise UnreadableError("This is a table, where a document is needed. Give a hold file or a letter.")
-    return without_tax_numbers(document)
-
-
 def requests_for_model(sources: Sequence[Source], options: ReadOptions) -> list[tuple[str, str]]:
     """Each file or memo that `load_sources` would send to a model, with the request."""
-    from kit.read.model import preview, preview_request
+    from kit.read.model import preview
 
     files = list(chain.from_iterable(open_sources(sources, options)))
-    texts, by_rules = sort_texts(files, options), take_in(files, replace(options, reader="rules"))
+    by_rules = take_in(files, replace(options, reader="rules"))
     memos = memos_for_model(by_rules.facts, by_rules.portfolio, options)
     return [
-        *((name, preview_request(text, options)) for name, text in texts.hold_files_for_model.items()),
-        *((name, preview(one.question.prompt)) for name, one in texts.letters.items() if one.wants_model),
-        *((gaps.document.source, preview(gaps.prompt)) for gaps in gaps_for_model(files, options)),
+        *model_requests(files, options),
         *((f"{asked.source}:{asked.line}", preview(memo.prompt)) for asked, memo in memos.items()),
     ]
 

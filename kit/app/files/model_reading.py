@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kit.app.files.model_call import ModelCall, time_limit
-from kit.app.files.texts import as_letter
 from kit.decide.review import review
 from kit.domain import formatting
 from kit.domain.letters import Letter, LetterReading
@@ -16,6 +15,7 @@ from kit.llm.calls import Call
 from kit.llm.settings import NO_MODEL, ModelSettings
 from kit.read.holdfile import read_hold_file
 from kit.read.holdfile.values import DATE_FIELDS, LABELS
+from kit.read.intake.arrival import as_letter
 from kit.read.letters.reader import LetterText
 from kit.read.model import UNKNOWN, Check, Extraction, Status, preview, prompt_for
 from kit.read.model.reader import extractions, read_letters_with_model

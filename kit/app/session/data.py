@@ -11,7 +11,6 @@ import pandas as pd
 
 from kit.app.actions.recording import Log
 from kit.app.files.intake import Intake
-from kit.app.files.loading import open_document
 from kit.domain.facts import Facts
 from kit.domain.letters import Letter
 from kit.domain.plain_values import python_values
@@ -20,6 +19,7 @@ from kit.formats.text import SourceText
 from kit.link.linker import link
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
+from kit.read.intake import open_document
 from kit.read.options import ReadOptions
 from kit.read.sources import Source
 from kit.workspace.workspace import Workspace

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from kit.app.files.opening import Arrival
+from kit.read.intake.arrival import Arrival
 from kit.read.options import ReadOptions
 
 if TYPE_CHECKING:
