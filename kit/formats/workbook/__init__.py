@@ -1,4 +1,4 @@
-"""The sheets of a workbook. Calamine reads Excel's values, and the modules here read what it leaves out."""
+"""The sheets of a workbook. For .xlsx and .xlsb, calamine reads the values and a scan reads the rest."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -11,14 +11,14 @@ from kit.formats import limits
 from kit.formats.grid import Grid, Merge, cell_text, check_size, to_sheets
 from kit.formats.sheet import Sheet, to_columns
 from kit.formats.workbook.ods import read_ods
-from kit.formats.workbook.xls import scan_xls
+from kit.formats.workbook.xls import read_xls
 from kit.formats.workbook.xlsb import scan_xlsb
 from kit.formats.workbook.xlsx import scan_xlsx
 
 
 def read_workbook(name: str, data: bytes, warn: Callable[[str], None]) -> list[Sheet]:
     if not data.startswith(b"PK"):
-        return to_sheets(name, _with_values(data, scan_xls(data)), warn)
+        return to_sheets(name, read_xls(data), warn)
     with ZipFile(io.BytesIO(data)) as archive:
         limits.REGISTER_UNPACKED.check(sum(member.file_size for member in archive.infolist()))
         if "content.xml" in archive.namelist():
@@ -40,7 +40,7 @@ def _with_values(data: bytes, grids: list[Grid]) -> Iterator[Grid]:
         grid.merges += [Merge(*start, *end) for start, end in values.merged_cell_ranges or ()]
         margin = [pa.chunked_array([pa.repeat("", values.end[0] + 1)])] * values.start[1]
         rows = (
-            [cell if type(cell) is str else cell_text(cell) for cell in row] for row in values.iter_rows()
+            [cell if isinstance(cell, str) else cell_text(cell) for cell in row] for row in values.iter_rows()
         )
         grid.columns = margin + to_columns(rows)
         yield grid

@@ -1,12 +1,14 @@
 import io
 from datetime import date, datetime
 from pathlib import Path
+from struct import unpack_from
 
 import openpyxl
 import pytest
 
 import kit
 from kit.read.tables.template import register_template
+from tests.formats.opened import FILES
 from tests.read.intake.reading import REGISTER, Read, one_row, rows_of
 from tests.read.intake.writers import as_ods, as_xlsx, saved, unzipped, workbook, zipped
 
@@ -75,6 +77,19 @@ def test_damage_that_would_take_all_memory_is_refused():
     parts = unzipped(as_xlsx(Holds=ROWS))
     parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(b'"A2"', b'"A999999992"')
     assert Read({"a.xlsx": zipped(parts)}).said("over the limit").severity == "error"
+
+
+def test_an_xls_whose_sectors_run_in_a_circle_is_refused():
+    xls = bytearray((FILES / "tracker.xls").read_bytes())
+    (table,) = unpack_from("<I", xls, 60)  # the sector that lists, for each small sector, the next one
+    xls[512 * (table + 1) : 512 * (table + 1) + 4] = bytes(4)
+    assert Read({"a.xls": bytes(xls)}).said("damaged").severity == "error"
+
+
+def test_an_encrypted_xls_is_called_that():
+    xls = (HERE / "register.xls").read_bytes()
+    code_page, password = b"\x42\0\2\0\xb0\x04", b"\x2f\0\2\0\0\0"
+    assert Read({"a.xls": xls.replace(code_page, password)}).said("encrypted").severity == "error"
 
 
 def test_a_hidden_sheet_is_named_and_left():
