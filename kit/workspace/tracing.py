@@ -23,7 +23,7 @@ from kit.workspace.history import History
 
 def story(history: History, sought: Sought, known_on: date | None = None, today: date | None = None) -> Story:
     end = Moment(known_on) if known_on else PRESENT
-    trace = _Trace(history, sought, end)
+    trace = Trace(history, sought, end)
     judged_on = known_on or max(today or date.today(), trace.last.dated)
     now = trace.case_at(end, judged_on)
     ordered = [step for _, step in sorted(trace.steps(), key=lambda one: one[0])]
@@ -32,7 +32,7 @@ def story(history: History, sought: Sought, known_on: date | None = None, today:
     return Story(latest, judged_on, now is not None, ordered)
 
 
-class _Trace:
+class Trace:
     """One payment, as every import up to the moment `end` lists it."""
 
     def __init__(self, history: History, sought: Sought, end: Moment) -> None:
@@ -43,12 +43,12 @@ class _Trace:
         with transaction(history.workspace.path) as connection:
             rows = listings.with_reference(connection, sought.reference)
             self._documents = {one.document.key: one for one in stored.documents(connection)}
-        self._listed = self._choose(rows, sought)  # the payment's row in each import that lists it
-        self.last = max(self._listed, key=lambda one: one.moment)
+        self.listed = self._choose(rows, sought)  # the payment's row in each import that lists it
+        self.last = max(self.listed, key=lambda one: one.moment)
 
     def steps(self) -> Iterator[tuple[Moment, Step]]:
         """Each event with its moment, unsorted: the imports, then the log entries, then the documents."""
-        first = min(one.moment for one in self._listed)
+        first = min(one.moment for one in self.listed)
         later = (
             one for one in self._imports if one.source == self.last.source and one.moment > self.last.moment
         )
@@ -57,7 +57,7 @@ class _Trace:
         entries: dict[int | None, Entry] = {}
         for one in self._imports:
             while_listed = first <= one.moment <= (dropped_by.moment if dropped_by else self._end)
-            if while_listed and (one in self._listed or one is dropped_by or not one.is_hold_report):
+            if while_listed and (one in self.listed or one is dropped_by or not one.is_hold_report):
                 yield one.moment, Step(one.dated, one, self.case_at(one.moment))
                 self._gather(self._history.review_at(one.moment).portfolio, one.moment, keys, entries)
         # A payment that is no longer listed can still have later entries. Link those to its last import.
@@ -66,7 +66,7 @@ class _Trace:
         self._gather((last_listed if dropped_by else state).portfolio(), self._end, keys, entries)
 
         gone = withdrawn([entry for entry in self._history.log if entry.moment <= self._end])
-        reference = ref_key(self._listed[self.last]["application_ref"].iloc[0])
+        reference = ref_key(self.listed[self.last]["application_ref"].iloc[0])
         for entry in entries.values():
             is_own = ref_key(entry.application_ref or "") == reference
             if is_own or not dropped_by or entry.recorded_at <= dropped_by.imported_at:
@@ -77,7 +77,7 @@ class _Trace:
                 yield moment, Step(moment.day, document, self.case_at(moment))
 
     def case_at(self, moment: Moment, judged_on: date | None = None) -> Case | None:
-        if self._listed.keys().isdisjoint(in_force(self._history.imports, moment)):
+        if self.listed.keys().isdisjoint(in_force(self._history.imports, moment)):
             return None
         result = self._history.review_at(moment, judged_on)
         position = self._position(result.portfolio, moment)
@@ -92,8 +92,8 @@ class _Trace:
             entries |= {entry.id: entry for entry in portfolio.entries.get(position, ())}
 
     def _position(self, portfolio: Portfolio, moment: Moment) -> int | None:
-        earlier = [one for one in self._listed if one.moment <= moment] or [self.last]
-        row = self._listed[max(earlier, key=lambda one: one.moment)]
+        earlier = [one for one in self.listed if one.moment <= moment] or [self.last]
+        row = self.listed[max(earlier, key=lambda one: one.moment)]
         alike = portfolio.find(row["application_ref"].iloc[0])
         found = same_payments(portfolio.payments.take(alike), row, self._mapping)
         return next((alike[at] for at in found), None)

@@ -12,6 +12,9 @@ from kit.domain import tables
 from kit.domain.facts import HOLDS
 from kit.domain.moments import PRESENT, Moment
 from kit.read.sources import find_sources
+from kit.views.story import Sought
+from kit.workspace.history import History
+from kit.workspace.tracing import Trace
 from kit.workspace.workspace import Delivery, Workspace
 from tests.workspace.conftest import HEADER
 from tests.workspace.rows import ASHGILL, BY, KELL, ORRELL, dated
@@ -83,3 +86,14 @@ def test_an_invoices_retainage_line_has_its_own_run(path):
     assert Workspace(path).facts().holds["first_listed"].dt.day.tolist() == [8, 1]
     bring_lines(path, 15, 110, retainage=None)  # the progress line was paid
     assert Workspace(path).facts().holds["first_listed"].dt.day.tolist() == [1]
+
+
+def test_each_line_of_an_invoice_has_its_own_history(path):
+    bring_lines(path, 1, 100, retainage=100)
+    bring_lines(path, 8, 900, 100, retainage=100)
+    history = History(Workspace(path))
+    progress, retainage = (
+        Trace(history, Sought("101", is_retainage=line), PRESENT) for line in (False, True)
+    )
+    assert [one.dated.day for one in progress.listed] == [8]
+    assert [one.dated.day for one in retainage.listed] == [8, 1]

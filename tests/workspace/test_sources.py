@@ -1,3 +1,4 @@
+import json
 from datetime import date
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from kit.app.actions.sources import proposed_sources
 from kit.app.files.loading import read_options, read_sources
 from kit.read.sources import find_sources
 from kit.workspace import snapshot
+from kit.workspace.database import transaction
 from kit.workspace.history import History
 from kit.workspace.workspace import Workspace
 from tests.holds import FIXTURES
@@ -187,3 +189,12 @@ def test_an_import_is_dated_as_printed_where_that_can_be_the_day_of_the_export(c
     )
     command("import", "report.csv")
     assert Workspace(path).imports()[0].dated == date(2026, 12, day)
+
+
+def test_a_table_that_an_older_release_took_for_payments_can_replace_itself(report, tracker, path):
+    report(ORRELL, flags=["--source", "subs"])
+    taken_for_holds = json.dumps([["tracker.csv", "holds", ["Subcontractor", "GL", "WC", "W-9"]]])
+    with transaction(path, write=True) as connection:
+        connection.execute("UPDATE imports SET tables = ?", [taken_for_holds])
+    ran = tracker(ORRELL_LAPSED, flags=["--source", "subs"])
+    assert (ran.code, "drops 1 of the 1" in ran.err, "has none" in ran.err) == (0, True, False)
