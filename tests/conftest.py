@@ -3,8 +3,10 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.fake_provider import FakeProvider
 from tests.holds import run_command
-from tests.read.model.fake_provider import FakeProvider
+
+pytest_plugins = ["tests.model_fixtures", "tests.workspace_fixtures"]
 
 # Seeded, and never timed: a slow machine must not change a result.
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

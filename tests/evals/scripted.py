@@ -4,7 +4,7 @@ from evals.datasets.cells import Cells
 from kit.formats.text import SourceText
 from kit.read.holdfile import read_hold_file
 from kit.read.options import ReadOptions
-from tests.read.model.fake_provider import says
+from tests.fake_provider import says
 
 USAGE = {"prompt_tokens": 1000, "completion_tokens": 200}
 

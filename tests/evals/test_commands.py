@@ -15,7 +15,7 @@ from kit import resources
 from kit.llm.settings import ModelSettings
 from tests.evals.made_up_runs import SIX
 from tests.evals.scripted import USAGE, faithful
-from tests.read.model.fake_provider import HANG, says
+from tests.fake_provider import HANG, says
 
 
 @pytest.fixture

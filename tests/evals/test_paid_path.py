@@ -12,7 +12,7 @@ from evals.run.store import find_run
 from kit.llm.settings import ModelSettings
 from tests.evals.sealed.small_set import command
 from tests.evals.sealed.small_tasks import names_the_roofer, write_small_tasks
-from tests.read.model.fake_provider import KEY
+from tests.fake_provider import KEY
 
 # By protocol: the host whose rates apply, a model, its path, and the price of 1,000 tokens in and 200 out.
 HOSTED = {

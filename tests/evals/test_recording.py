@@ -23,7 +23,7 @@ from kit.read.model import prompt_for
 from kit.read.options import ReadOptions
 from tests.evals.made_up_runs import SAMPLE, SIX
 from tests.evals.scripted import USAGE, faithful
-from tests.read.model.fake_provider import HANG_UP, KEY, fails, says
+from tests.fake_provider import HANG_UP, KEY, fails, says
 
 
 @pytest.fixture(autouse=True)

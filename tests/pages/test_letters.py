@@ -7,10 +7,10 @@ import pytest
 from kit.app.actions.importing import import_files
 from kit.app.files.model_call import CANCELLED
 from kit.workspace.workspace import Workspace
+from tests.fake_provider import HANG, says
 from tests.pages.driving import files, labelled, ran, said, visit
 from tests.read.letters.reviewing import HEADER, LETTER, ODD_LETTER, ODD_REPLY, taken_in
 from tests.read.model import samples
-from tests.read.model.fake_provider import HANG, says
 
 
 class Page:

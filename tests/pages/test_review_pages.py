@@ -4,6 +4,7 @@ import pytest
 from streamlit.delta_generator import DeltaGenerator
 
 from kit.workspace.workspace import Workspace
+from tests.fake_provider import says
 from tests.holds import CONTACT_DETAILS, FIXTURES, SAMPLE, hold, item
 from tests.pages.driving import (
     WEEK_1,
@@ -19,7 +20,6 @@ from tests.pages.driving import (
     table_with,
     visit,
 )
-from tests.read.model.fake_provider import says
 
 PAGES = [f"pages/{name}.py" for name in ("payment", "to_do", "look_ahead", "changes", "policy", "your_data")]
 CONTRACTOR = {"paths": WEEK_1, "regime": "standard"}

@@ -12,7 +12,7 @@ import pytest
 from kit.workspace.history import History
 from kit.workspace.workspace import Workspace
 from tests.holds import FIXTURES
-from tests.workspace.rows import BY, dated
+from tests.rows import BY, dated
 
 WEEKS = FIXTURES / "contractor"
 FIGURES = ("opening", "added", "changed", "released", "no_longer_listed", "closing")

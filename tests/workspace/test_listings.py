@@ -16,8 +16,8 @@ from kit.views.story import Sought
 from kit.workspace.history import History
 from kit.workspace.tracing import Trace
 from kit.workspace.workspace import Delivery, Workspace
-from tests.workspace.conftest import HEADER
-from tests.workspace.rows import ASHGILL, BY, KELL, ORRELL, dated
+from tests.rows import ASHGILL, BY, KELL, ORRELL, dated
+from tests.workspace_fixtures import HEADER
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,7 @@ from kit.workspace.database import transaction
 from kit.workspace.history import History
 from kit.workspace.workspace import Workspace
 from tests.holds import FIXTURES
-from tests.workspace.rows import ASHGILL, BY, KELL, ORRELL, ORRELL_LAPSED, ORRELL_RENEWED, dated
+from tests.rows import ASHGILL, BY, KELL, ORRELL, ORRELL_LAPSED, ORRELL_RENEWED, dated
 
 TODAY = "2026-12-22"
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.evals.sealed.small_set import record, write_small_set
 from tests.evals.sealed.small_tasks import names_the_roofer, write_small_tasks
-from tests.read.model.fake_provider import FakeProvider
+from tests.fake_provider import FakeProvider
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from evals.datasets.invented.saved_as import as_pdf
 from evals.run.record import FileRecord
 from evals.run.task_answers import ReadDocument, ReadHold
 from evals.seal.manifest import write_seal
-from tests.read.model.fake_provider import says
+from tests.fake_provider import says
 
 GL = {"requirement": "certificate_of_insurance", "part": "general_liability"}
 WC = {"requirement": "certificate_of_insurance", "part": "workers_comp"}

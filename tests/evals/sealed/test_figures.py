@@ -9,7 +9,7 @@ from evals.figures.published_runs import PublishedRuns
 from kit import resources
 from tests.evals.sealed.small_set import altered, command, flip_a_byte, record
 from tests.evals.sealed.small_tasks import names_the_roofer, write_small_tasks
-from tests.read.model.fake_provider import FakeProvider, says
+from tests.fake_provider import FakeProvider, says
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from evals.gate.judgement import judge
 from evals.gate.rules import RuleResult
 from evals.run.store import FILES, find_run
 from tests.evals.sealed.small_set import altered, command, flip_a_byte, record
-from tests.read.model.fake_provider import FakeProvider, says
+from tests.fake_provider import FakeProvider, says
 
 WRONG = "No confident wrong verdict"
 PRIVATE = "No private text sent to a model"

@@ -17,7 +17,7 @@ from evals.grade.marks import mark_run
 from evals.run.store import GRADES, Run, find_run
 from tests.evals.sealed.small_set import altered, command, record
 from tests.evals.sealed.small_tasks import TAX_NUMBER, names_the_roofer
-from tests.read.model.fake_provider import fails
+from tests.fake_provider import fails
 
 
 def outcomes(run):

@@ -16,12 +16,12 @@ from kit.app.files.model_reading import ModelReading
 from kit.app.session.data import Data
 from kit.read.sources import find_sources
 from tests.cli.test_queue import NOTICE
+from tests.fake_provider import fails, says
 from tests.holds import SAMPLE
 from tests.link.documents.cases import TARN, hold, lapsed, table
 from tests.link.documents.files import certificate_pdf, email, folder
 from tests.read.documents.drawing import pdf
 from tests.read.documents.test_forms import payroll_2008, w9
-from tests.read.model.fake_provider import fails, says
 
 LICENCE = """
 CONTRACTORS STATE LICENSE BOARD

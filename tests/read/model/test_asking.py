@@ -3,12 +3,12 @@
 import pytest
 
 import kit
+from tests.fake_provider import says
 from tests.link.documents.files import folder
 from tests.link.documents.test_model_and_privacy import LICENCE
 from tests.read.documents.drawing import pdf
 from tests.read.letters.reviewing import ODD_LETTER, ODD_REPLY
 from tests.read.letters.test_model import MEMO, memo_reply, report
-from tests.read.model.fake_provider import says
 from tests.read.model.samples import HOLD_FILE, HOLD_FILE_REPLY
 
 REQUESTS = {

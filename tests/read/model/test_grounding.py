@@ -16,7 +16,7 @@ from kit.llm.calls import Answer
 from kit.read.holdfile import read_hold_file
 from kit.read.model import Extraction, extract, read_with_model
 from kit.read.options import ReadOptions
-from tests.read.model.fake_provider import says
+from tests.fake_provider import says
 from tests.read.model.samples import (
     CORPUS,
     GOLD,

@@ -7,7 +7,7 @@ from kit.formats.text import SourceText
 from kit.read.model import prompt_for, read_with_model
 from kit.read.options import ReadOptions
 from kit.text.masking import MASK, mask
-from tests.read.model.fake_provider import says
+from tests.fake_provider import says
 from tests.read.model.samples import CORPUS, FIXTURES, GOLD, HOLD_FILE, HOLD_FILE_REPLY, LETTER, LETTER_REPLY
 
 CONTACT = ["Accounts desk", "4417", "RM-990231", "Treasury", "555-0142"]

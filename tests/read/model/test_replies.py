@@ -5,7 +5,7 @@ import json
 import pytest
 
 from kit.llm.calls import Usage
-from tests.read.model.fake_provider import Response, says
+from tests.fake_provider import Response, says
 from tests.read.model.samples import HOLD_FILE_REPLY, changed
 
 GOOD = json.dumps(HOLD_FILE_REPLY)

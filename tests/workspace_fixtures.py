@@ -1,3 +1,5 @@
+"""Fixtures for tests that import files into a workspace."""
+
 from datetime import datetime
 from pathlib import Path
 

@@ -11,7 +11,7 @@ import threading
 import pytest
 
 from kit.llm.settings import ModelSettings
-from tests.read.model.fake_provider import FakeProvider, Handler, says
+from tests.fake_provider import FakeProvider, Handler, says
 from tests.read.model.samples import HOLD_FILE_REPLY
 
 GOOD = says(HOLD_FILE_REPLY)

@@ -6,7 +6,7 @@ import pytest
 
 from kit.read.model import preview_request, read_with_model
 from kit.read.options import ReadOptions
-from tests.read.model.fake_provider import Response, fails, says
+from tests.fake_provider import Response, fails, says
 from tests.read.model.samples import HOLD_FILE, HOLD_FILE_REPLY
 
 GOOD = says(HOLD_FILE_REPLY)

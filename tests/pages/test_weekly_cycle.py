@@ -7,7 +7,7 @@ import pytest
 from kit.workspace.workspace import Workspace
 from tests.pages.driving import labelled, press, ran, said, table_with, visit
 from tests.read.letters.reviewing import LETTER
-from tests.workspace.rows import (
+from tests.rows import (
     ASHGILL,
     ASHGILL_NO_W9,
     BY,

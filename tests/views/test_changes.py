@@ -17,7 +17,7 @@ from kit.views.worklist import Filters
 from kit.workspace.history import History
 from kit.workspace.workspace import Workspace
 from tests.holds import FIXTURES
-from tests.workspace.rows import ASHGILL, BY, KELL, ORRELL, ORRELL_LAPSED, ORRELL_RENEWED, dated
+from tests.rows import ASHGILL, BY, KELL, ORRELL, ORRELL_LAPSED, ORRELL_RENEWED, dated
 
 CHECK = ("--verified", "2026-12-01", "--flag", "deficient")
 NUMBERED = (

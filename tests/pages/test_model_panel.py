@@ -2,7 +2,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from kit.llm.settings import NO_MODEL
-from tests.read.model.fake_provider import KEY, fails, says
+from tests.fake_provider import KEY, fails, says
 from tests.read.model.samples import HOLD_FILE, HOLD_FILE_REPLY, LETTER, LETTER_REPLY, changed
 
 

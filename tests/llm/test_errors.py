@@ -10,8 +10,8 @@ from kit.llm.client import ModelClient
 from kit.llm.settings import NO_MODEL
 from kit.read.model import read_with_model
 from kit.read.options import ReadOptions
-from tests.read.model.fake_provider import HANG, HANG_UP, KEY, FakeProvider, Response, fails, says
-from tests.read.model.ledger import calls_counted
+from tests.fake_provider import HANG, HANG_UP, KEY, FakeProvider, Response, fails, says
+from tests.llm.ledger import calls_counted
 from tests.read.model.samples import CORPUS, GOLD, HOLD_FILE, HOLD_FILE_REPLY, truthful
 
 GOOD = says(HOLD_FILE_REPLY)

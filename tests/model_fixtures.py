@@ -1,3 +1,5 @@
+"""Fixtures for tests that ask a model."""
+
 import pytest
 
 from kit.llm.client import ModelClient

@@ -12,7 +12,7 @@ from kit.llm.settings import ModelSettings
 from kit.policy import Policy
 from kit.read.model import instructions, preview_request, prompt_for, read_with_model, reply_schema
 from kit.read.options import ReadOptions
-from tests.read.model.fake_provider import KEY, fails, says
+from tests.fake_provider import KEY, fails, says
 from tests.read.model.samples import CORPUS, GOLD, HOLD_FILE, HOLD_FILE_REPLY
 
 GOOD = says(HOLD_FILE_REPLY)

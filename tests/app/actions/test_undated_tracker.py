@@ -6,8 +6,8 @@ import pytest
 
 from kit.app.actions.preview import preview
 from tests.read.letters.reviewing import taken_in
-from tests.workspace.conftest import HEADER
-from tests.workspace.rows import ORRELL, ORRELL_LAPSED, ORRELL_RENEWED, dated
+from tests.rows import ORRELL, ORRELL_LAPSED, ORRELL_RENEWED, dated
+from tests.workspace_fixtures import HEADER
 
 
 @pytest.mark.parametrize(

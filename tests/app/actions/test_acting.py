@@ -9,7 +9,7 @@ import pytest
 import kit
 from kit.views.tasks import ToDo
 from kit.workspace.workspace import Workspace
-from tests.workspace.rows import (
+from tests.rows import (
     ASHGILL,
     ASHGILL_NO_W9,
     BY,

@@ -5,8 +5,8 @@ from kit import resources
 from kit.llm.ledger import Ledger
 from kit.read.model import read_with_model
 from kit.read.options import ReadOptions
-from tests.read.model.fake_provider import fails, says
-from tests.read.model.ledger import calls_counted, sql
+from tests.fake_provider import fails, says
+from tests.llm.ledger import calls_counted, sql
 from tests.read.model.samples import HOLD_FILE, HOLD_FILE_REPLY
 
 GOOD = says(HOLD_FILE_REPLY)
