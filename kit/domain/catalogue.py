@@ -66,7 +66,11 @@ CATALOGUE: dict[str, ProblemKind] = {
         "Use --reader rules or auto.", "Save each payment in a file of its own."
     ),
     # From reading a table's headers.
-    "assumed_held": ProblemKind("provisional"),
+    "assumed_held": _kind(
+        'Add an "On Hold" column, or give "Listed with no reason" a state under "states" in a mapping.',
+        f'{_ANSWER}, or add an "On Hold" column.',
+        "provisional",
+    ),
     "assumed_payee": ProblemKind("unsure"),
     "column_guessed": _kind("A mapping can change this.", f"If that is wrong, change it {_COLUMNS}."),
     "no_amount": _kind(

@@ -17,7 +17,7 @@ from kit.formats.jsonfile import read_json_file
 from kit.read.tables.fields import Field, HeaderWord
 
 _DOUBTING = re.compile("^#|[?¿☐□☒✗✘✕✖❌❎🚫⛔≠⚠]")
-_HINT = re.compile(r"\s*[(\[](?:[A-Z]{3}|[$€£]|(?i:[mdy]{1,4}(?:[-/.][mdy]{1,4}){2}|y/n|yes/no))[)\]]$")
+_HINT = re.compile(r"\s*[(\[](?:[A-Z]{3}|[$€£]|(?i:[mdy]{1,4}(?:[-/.][mdy]{1,4}){2}|y/n|yes/no))[)\]]$| Y/N$")
 _RATE = re.compile(r"[(@ ]+\d\d?(?:\.\d)? ?%\)?$")  # as in "Retainage 10%"
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z][A-Z\d])(?=[A-Z][a-z]{2})|_")
 _SIGNS = str.maketrans({"#": " number ", "%": " percent ", "$": " amount "})
@@ -33,6 +33,7 @@ _SHORT |= {
 }
 _SHORT |= {"pmt": "payment", "pymt": "payment", "pmts": "payments", "pymts": "payments", "pd": "paid"}
 _SHORT |= {"invc": "invoice", "dte": "date", "nm": "name", "grs": "gross", "rtng": "retainage", "jb": "job"}
+_SHORT |= {"stat": "status", "sts": "status", "flg": "flag", "descr": "description"}
 
 
 def spaced(header: str) -> str:
@@ -40,11 +41,15 @@ def spaced(header: str) -> str:
     return " ".join(_RUN_TOGETHER.sub(" ", header).translate(_SIGNS).split())
 
 
+def words_of(header: str) -> list[str]:
+    """In small letters, with the usual abbreviations spelt out: "Inv #" has "invoice" and "number"."""
+    words = re.findall(r"[^\W_]+", spaced(_RATE.sub("", _HINT.sub("", header[:200]))).lower())
+    return [_SHORT.get(word, word) for word in words]
+
+
 @lru_cache(maxsize=4096)
 def header_key(header: str) -> str:
-    """As `name_key`, with the usual abbreviations spelt out: "Inv #" is "Invoice Number"."""
-    words = re.findall(r"[^\W_]+", spaced(_RATE.sub("", _HINT.sub("", header[:200]))).lower())
-    return name_key(" ".join(_SHORT.get(word, word) for word in words))
+    return name_key(" ".join(words_of(header)))
 
 
 @lru_cache(maxsize=4096)
@@ -52,6 +57,15 @@ def status_key(text: str) -> str:
     """As `word_key`, except that a mark which negates or doubts is kept: "Approved?" is not "Approved"."""
     text = text.replace("\ufe0f", "")  # the emoji variation selector
     return "".join(_DOUBTING.findall(text)) + name_key(text) or text
+
+
+class ColumnWords(BaseModel):
+    """A header with any of some words, and none of others, may give a field."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    any: frozenset[str]
+    none: frozenset[str] = frozenset()
 
 
 class _FieldsFile(BaseModel):
@@ -65,6 +79,7 @@ class _FieldsFile(BaseModel):
     deciders: dict[str, list[str]] = {}
     flags: dict[Flag, list[str]] = {}
     table_states: dict[State, list[str]] = {}
+    unpaid_states: list[str] = []
     statuses: dict[Flag, list[str]] = {}
     marks: dict[Flag, list[str]] = {}
     answers: dict[Literal["yes", "no"], list[str]] = {}
@@ -73,6 +88,8 @@ class _FieldsFile(BaseModel):
     misleading_columns: dict[Field, list[str]] = {}
     columns_by_cells: dict[str, list[Field]] = {}
     columns_beside_numbers: dict[str, list[Field]] = {}
+    column_words: dict[Field, ColumnWords] = {}
+    paperwork_words: list[str] = []
     remark_columns: list[str] = []
     ignored_columns: list[str] = []
     header_words: dict[HeaderWord, list[str]] = {}
@@ -97,11 +114,14 @@ class Vocabulary:
     deciders: dict[str, str]
     flags: dict[str, str]
     table_states: dict[str, str]  # the states, and more words for them that only tables use
-    statuses: dict[str, str]  # likewise for the flags
+    unpaid_states: frozenset[str]  # such as "Open", which say nothing about a hold
+    statuses: dict[str, str]  # the flags, and more words for them that only tables use
     marks: dict[str, str]  # the statuses, and words that are clear only in a tracker or beside an expiry date
     answers: dict[str, str]
     overall_statuses: dict[str, str]  # more marks, for a payee's overall status
     header_words: dict[str, HeaderWord]
+    paperwork_words: frozenset[str]  # "Union Letter" is a requirement, though "Union" is not
+    column_words: list[tuple[Field, ColumnWords]]  # for a header that no list has
     short_names: dict[str, list[str]]  # what a few letters may stand for, under a band that names the class
     misleading_columns: dict[str, str]  # names that look like a field and are not
     # These go by `header_key`.
@@ -125,13 +145,21 @@ class Vocabulary:
         named = [name.field] if (name := self.column_name(header)) else []
         return [*named, *self.columns_by_cells(header), *self.columns_beside_numbers(header)]
 
+    def fields_hinted(self, header: str) -> list[Field]:
+        """The fields that some word of the header suggests. Only its cells can confirm one."""
+        said = set(words_of(header))
+        return [field for field, words in self.column_words if said & words.any and not said & words.none]
+
     def field_labelled(self, label: str) -> Field | None:
         """The field that a label before a colon gives."""
         name = self.column_name(label)
         return name.field if name and name.obvious else "reasons" if self.is_remark(label) else None
 
     def is_remark(self, header: str) -> bool:
-        return header_key(header) in self.remark_columns
+        """Whether it heads free text, as "Memo" and "Dana's notes" do."""
+        if header_key(header) in self.remark_columns:
+            return True
+        return not self.column_name(header) and not self.remark_columns.isdisjoint(words_of(header))
 
     def is_ignored(self, header: str) -> bool:
         return header_key(header) in self.ignored_columns or self.is_remark(header)
@@ -179,6 +207,9 @@ def _vocabulary(paths_and_times: tuple[tuple[Path, int], ...]) -> Vocabulary:
         deciders=table("deciders"),
         flags=table("flags"),
         table_states=table("table_states") | table("states"),
+        unpaid_states=frozenset(status_key(word) for file in files for word in file.unpaid_states),
+        paperwork_words=frozenset(name_key(word) for file in files for word in file.paperwork_words),
+        column_words=[pair for file in reversed(files) for pair in file.column_words.items()],
         statuses=table("statuses") | table("flags"),
         marks=table("marks") | table("statuses") | table("flags"),
         answers=table("answers"),

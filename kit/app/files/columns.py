@@ -7,7 +7,7 @@ from typing import cast
 from kit.app.files.intake import Intake
 from kit.domain.names import word_key
 from kit.read.mapping import Mapping
-from kit.read.tables.fields import KIND_LABELS, LABELS, ROLE_LABELS, Field
+from kit.read.tables.fields import KIND_LABELS, LABELS, ROLE_LABELS, WIDE, Field
 from kit.read.tables.layout import Layout
 
 _REQUIREMENT = "a_requirement"  # a choice that is no field: the reader works out which requirement
@@ -28,7 +28,7 @@ class TableColumns:
 
     def choices(self, header: str) -> dict[str | None, str]:
         choices: dict[str | None, str] = {None: "Not read"}
-        if self.layout.kind == "tracker":
+        if self.layout.kind in WIDE:
             choices[_REQUIREMENT] = self._tracker_label(header) or "A requirement"
         return choices | {field: label.capitalize() for field, label in LABELS.items()}
 

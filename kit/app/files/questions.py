@@ -33,7 +33,7 @@ _WORDING: dict[Topic, str] = {
 # The problems that are reported until a question on each topic is answered.
 _PROBLEM_CODES: dict[Topic, tuple[str, ...]] = {
     "statuses": ("unknown_word", "unknown_cell"),
-    "states": ("unknown_word",),
+    "states": ("unknown_word", "assumed_held"),
     "requirements": ("unknown_requirement",),
     "regimes": ("unknown_regime",),
     "projects": ("no_regime",),

@@ -92,7 +92,7 @@ class Column:
         return list(self.words.to_pylist())
 
     def text(self, row: int) -> str:
-        return self.texts[self.codes[row]]
+        return self.texts[int(self.codes[row])]
 
     def texts_at(self, rows: Ints) -> list[str]:
         return list(self.words.take(self.codes[rows]).to_pylist())
@@ -139,7 +139,7 @@ class Column:
         """A number for each distinct key, or BLANK."""
         return np.where(self.blank, BLANK, self.rewritten(key).codes.astype(np.int64))
 
-    def categorical(self) -> pd.Categorical:
+    def categorical(self) -> "pd.Categorical[Any]":
         """Null where it is blank."""
         return pd.Categorical(self.strings())
 

@@ -41,7 +41,16 @@ Field = Literal[
     "expires_on",
     "policy_number",
     "overall_status",
-    "contact",  # no header is taken for it: only a mapping names it
+    "contact",
+    "description",
+    "pay_type",
+    "item_type",
+    "required",
+    "supplier",
+    "joint_check",
+    "draw_number",
+    "paid_on",
+    "public_works",
 ]
 # What a tracker's column gives about its requirement: "GL Exp" is an "expiry", and a plain "GL" a "value".
 Role = Literal[
@@ -55,7 +64,9 @@ Role = Literal[
     "policy_number",
     "required",
     "exempt",
+    "exempt_until",
     "lacking",
+    "no_work",
 ]
 # What a header's other words mean, as "Exp" in "GL Exp". If it has two, the one listed first here wins.
 HeaderWord = Literal[
@@ -114,6 +125,15 @@ LABELS: dict[Field, str] = {
     "holding": "holding payment (yes or no)",
     "overall_status": "payee's overall status",
     "contact": "payee's e-mail address",
+    "description": "description",
+    "pay_type": "pay type",
+    "item_type": "requirement's broader type",
+    "required": "required (yes or no)",
+    "supplier": "payee's supplier",
+    "joint_check": "joint check (yes or no)",
+    "draw_number": "draw number",
+    "paid_on": "paid date or check",
+    "public_works": "public works (yes or no)",
 }
 ROLE_LABELS: dict[Role, str] = {
     "value": "date or status",
@@ -126,7 +146,9 @@ ROLE_LABELS: dict[Role, str] = {
     "policy_number": "policy number",
     "required": "required (yes or no)",
     "exempt": "exempt (yes or no)",
+    "exempt_until": "end of the exemption",
     "lacking": "missing (yes or no)",
+    "no_work": "no work (yes or no)",
 }
 KIND_LABELS: dict[TableKind, str] = {
     "register": "register of payments and requirements",
@@ -167,6 +189,9 @@ ITEM_NAME: tuple[Field, ...] = ("item_ref", "item_class", "period")
 ITEM_DATES: tuple[Field, ...] = ("effective_on", "expires_on", "last_verified", "evidence_received")
 ITEM: tuple[Field, ...] = (*ITEM_NAME, "policy_number", "flag_status", "complied", *ITEM_DATES)
 DATES: tuple[Field, ...] = ("invoice_date", "due_on", "hold_set_on", "released_on", "drawn_on", *ITEM_DATES)
+BILLING: tuple[Field, ...] = ("description", "pay_type", "period")  # what an invoice is for
+DRAW: tuple[Field, ...] = (*BILLING, "draw_number", "invoice_date", *MONEY, "paid_on")  # in a waiver log
+SUPPLIER: tuple[Field, ...] = ("supplier", "joint_check")
 # Any of these columns suggests that a table is about holds.
 HOLD_SIGNS: frozenset[Field] = frozenset(
     (
@@ -189,13 +214,23 @@ VALUE_ROLES: tuple[Role, ...] = (
     "through",
     "required",
     "exempt",
+    "exempt_until",
     "lacking",
+    "no_work",
 )
 
+# The tables that have a column for each requirement.
+WIDE: tuple[TableKind, ...] = ("tracker", "waiver_log", "payroll_log", "suppliers")
+
+_TRACKER: tuple[Field, ...] = (*OWNER, "period", "overall_status", "last_verified", "contact", *SUPPLIER)
 READ_IN: dict[TableKind, tuple[Field, ...]] = {
     "register": (*OWNER, *HOLD, *ITEM, "holding"),
-    "holds": (*OWNER, *HOLD),
-    "items": (*OWNER, *ITEM, "contact"),
-    "tracker": (*OWNER, "period", "overall_status", "last_verified", "contact"),
+    "holds": (*OWNER, *HOLD, *BILLING, "paid_on"),
+    "items": (*OWNER, *ITEM, "item_type", "required", "contact", *SUPPLIER, *DRAW),
+    "tracker": _TRACKER,
+    "waiver_log": (*_TRACKER, *DRAW),
+    "payroll_log": _TRACKER,
+    "suppliers": (*OWNER, "period", "last_verified", *SUPPLIER),
+    "jobs": (*JOB, "manager", "verification_regime", "public_works"),
     "documents": (*OWNER, *ITEM_NAME, "evidence_received"),
 }

@@ -1,19 +1,28 @@
 """How a table was understood: its kind, and what each column gives. A mapping can override it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from typing import Literal, Self
 
 from kit.domain.facts import TableKind
 from kit.domain.names import word_key
 from kit.read.mapping import Mapping
 from kit.read.tables.fields import KIND_LABELS, PAYEE, Field, Role
 
+# "holds_by_name" is the weaker sign: only the file's name says so.
+Listing = Literal["holds", "holds_by_name", "unpaid"]
+
 _NEEDED: dict[TableKind | None, list[Sequence[Field]]] = {
-    "holds": [PAYEE, ["hold_set_on"]],
-    "items": [["item_class"], ["flag_status", "complied", "expires_on"], ["last_verified"]],
+    "holds": [PAYEE],
+    "items": [["item_class"], ["flag_status", "complied", "expires_on", "evidence_received"]],
+    "register": [
+        PAYEE,
+        ["hold_set_on"],
+        ["item_class"],
+        ["flag_status", "complied", "expires_on"],
+        ["last_verified"],
+    ],
 }
-_NEEDED["register"] = _NEEDED["holds"] + _NEEDED["items"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +45,11 @@ class Layout:
     tracked: Sequence[Tracked] = ()
     more_reasons: Sequence[str] = ()  # further columns that are read with the reasons
     possible_reasons: str | None = None  # a column that is not recognised, and may give the reasons
-    lists_holds: bool = False  # a row is on hold unless it says otherwise
+    listing: Listing | None = None  # what its title, tab or file's name says that its rows are
+    memos_are_reasons: bool = False  # their header says so, where a plain "Memo" may say anything
+    aside: frozenset[str] = frozenset()  # columns that are understood, and of no use in this kind of table
+    row_is_suppliers: bool = False  # the waivers on a row that names a supplier are that supplier's
+    given: dict[Field, str] = field(default_factory=dict)  # by the tab's name or a title, for every row
     captioned: frozenset[Field] = frozenset()  # given by captions, and not by a column
 
     @property
@@ -59,12 +72,12 @@ class Layout:
     @property
     def lacking(self) -> list[Field]:
         """The important fields that neither a column nor a caption gives."""
-        given = self.captioned | self.columns.keys()
-        return [choices[0] for choices in _NEEDED.get(self.kind, ()) if given.isdisjoint(choices)]
+        found = self.captioned | self.columns.keys()
+        return [choices[0] for choices in _NEEDED.get(self.kind, ()) if found.isdisjoint(choices)]
 
     def field_of(self, header: str, mapping: Mapping) -> Field | None:
         """The field that the mapping gives this column, or else the one that was detected."""
-        taken = next((field for field, name in self.columns.items() if name == header), None)
+        taken = next((one for one, name in self.columns.items() if name == header), None)
         return mapping.columns_for(self.headers).get(word_key(header), taken)
 
     def remapped(self, mapping: Mapping, header: str, field: Field | None, beside: Sequence[Self]) -> Mapping:

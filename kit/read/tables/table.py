@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -39,6 +40,7 @@ class Table:
     options: ReadOptions
     remarks: Remarks
     date_order: FileOrder | None = None
+    about: date | None = None  # the latest hold or invoice date in the import: roughly, the present
 
     @property
     def source(self) -> str:
@@ -54,8 +56,9 @@ class Table:
         for name in DATES:
             if name in self:
                 yield from self.columns[name].without_times.texts
-        for column in self.tracked.values():
-            yield from (date for text in column.texts for date in DATE_IN_TEXT.findall(text))
+        periods = [self.columns["period"]] if "period" in self else []
+        for column in (*self.tracked.values(), *periods):
+            yield from (day for text in column.texts for day in DATE_IN_TEXT.findall(text))
 
     def places(self, rows: Ints) -> dict[str, Any]:
         return {"source": [self.source] * len(rows), "line": self.lines[rows]}

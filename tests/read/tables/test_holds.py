@@ -134,11 +134,12 @@ def test_notes_that_give_further_reasons_are_read_with_the_reason():
 
 
 def test_a_column_that_may_give_the_reasons_is_asked_about():
-    rows = "Vendor,Invoice,Hold Date,Amount Held,Blocker\nA,1,2026-11-02,5,COI expired\n"
+    rows = "Vendor,Invoice,Hold Date,Amount Held,Blocker\nA,1,2026-11-02,5,ask Dana\n"
+    assert Read(rows.replace("ask Dana", "COI expired")).memos == [["COI expired"]]
     read = Read(rows)
     assert read.holds("hold_cited_refs_unknown", "cites_open_items") == [(True, False)]
     assert 'map it to "reasons" under "columns"' in read.problem("unknown_column").message
-    assert Read(rows, mapping={"columns": {"Blocker": "reasons"}}).memos == [["COI expired"]]
+    assert Read(rows, mapping={"columns": {"Blocker": "reasons"}}).memos == [["ask Dana"]]
     assert Read(rows, mapping={"columns": {"Blocker": None}}).holds("cites_open_items") == [True]
 
 
@@ -208,4 +209,6 @@ def test_several_holds_on_lines_under_their_invoice():
 
 
 def test_money_in_an_unknown_column_is_pointed_out():
-    assert '"Montant"' in one(Montant="5.00").problem("no_amount").message
+    assert '"Montant"' in one(Montant="5.00", Solde="4.00").problem("no_amount").message
+    alone = one(Montant="5.00")
+    assert (alone.holds("amount_cents"), '"Montant" for the balance due' in alone.notes) == ([500], True)

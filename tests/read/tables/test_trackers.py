@@ -316,7 +316,7 @@ Instructions:,,,,
 1. Coverage: General Liability, Auto, Umbrella,,
 """)
     assert read.tracked == {"Orrell": [GL, "workers_comp waived", W9, "auto not_received"]}
-    assert read.codes == ["no_check_date"]
+    assert (read.codes, set(read.items("no_check_date"))) == ([], {True})
 
 
 @pytest.mark.parametrize("corner", ["Requirement", "Subcontractor", ""])

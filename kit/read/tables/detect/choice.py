@@ -13,6 +13,8 @@ from kit.read.tables.detect.columns import Candidate
 from kit.read.tables.fields import AMOUNTS, DEDUCTIONS, JOB, KIND_LABELS, LABELS, MONEY, READ_IN, Field
 from kit.read.tables.remarks import Remarks
 from kit.read.vocabulary import Vocabulary
+from kit.text.dates import DATE_IN_TEXT
+from kit.text.periods import PERIOD
 
 Chosen = dict[Field, Candidate]
 Alike = Callable[[Candidate, Candidate], bool]  # whether two columns have the same cells
@@ -21,10 +23,14 @@ _SEVERAL_JOBS = re.compile(r"\d\s?(?:[,;/&+]|and)\s?[A-Z]{0,3}-?\d{2}")
 _DEDUCTION = re.compile(r"(?i)\b(?:ret|rtn|paid|pd\b|pa?y?me?n?t|less\b|net\b|bal)")
 # A wrong guess at one of these changes a verdict, so the user is warned of it.
 _DECISIVE: set[Field] = {"hold_set_on", "released_on", "drawn_on", "last_verified", "evidence_received"}
+# Of two columns for one of these, the first will do.
+_HARMLESS: set[Field] = {"description", "pay_type", "contact", "paid_on", "draw_number", "public_works"}
+_AN_INVOICE = re.compile(r"(?i)inv|bill\b|\bap ?ref|voucher")
+_A_DRAW = re.compile(r"(?i)(?:[a-z .]*#?[ -]?)\d\d?[a-z]?|\D*")
+_A_MONTH = ("period", "month")
 # Where a table has the first, the others are not read.
 _OUTRANKS: dict[Field, Sequence[Field]] = {
     "flag_status": ["complied"],
-    "payment_state": ["on_hold"],
     "holding": ["reasons", "hold_code"],
     "amount_held": [*AMOUNTS[1:], *DEDUCTIONS],
     "amount_due": [*AMOUNTS[2:], *DEDUCTIONS],
@@ -42,7 +48,7 @@ def choose(columns: Sequence[Candidate], kind: TableKind | None, alike: Alike, r
         tied = next(
             (other for other in others if other.meaning == best.meaning and not alike(best, other)), None
         )
-        if tied is None:
+        if tied is None or field in _HARMLESS or (kind == "items" and field == "item_class"):
             chosen[field] = best
         elif kind is None or field in READ_IN[kind]:
             message = (
@@ -59,7 +65,23 @@ def read_in(kind: TableKind, chosen: Chosen) -> Chosen:
     """The chosen columns that this kind of table uses, without those that another outranks."""
     fields = [field for field in READ_IN[kind] if field in chosen]
     spare = {lesser for field in fields for lesser in _OUTRANKS.get(field, ())}
+    if kind == "register" and "payment_state" in fields:
+        spare.add("on_hold")
+    if kind in ("items", "waiver_log"):
+        spare.discard("amount_paid")  # it tells whether the draw was paid
     return {field: chosen[field] for field in fields if field not in spare}
+
+
+def billing_period(columns: Sequence[Candidate], chosen: Chosen) -> Candidate | None:
+    """A hold report's column for it. A bare "Period" of numbers is the month of posting."""
+    for column in sorted(
+        (c for c in columns if c.field == "period"), key=lambda c: name_key(c.name) in _A_MONTH
+    ):
+        is_worded = content.mostly(column.cells, lambda cell: cell[0].isalpha() or DATE_IN_TEXT.search(cell))
+        may_be_posting = name_key(column.name) in _A_MONTH and "invoice_date" in chosen and not is_worded
+        if column.is_mapped or (content.mostly(column.cells, PERIOD.search) and not may_be_posting):
+            return column
+    return None
 
 
 def report_guesses(
@@ -74,10 +96,14 @@ def report_guesses(
         )
         return not column.is_mapped and not is_obvious
 
-    guessed = [field for field, column in chosen.items() if field not in MONEY and is_a_guess(column)]
+    guessed = [
+        field
+        for field, column in chosen.items()
+        if is_a_guess(column) and (field not in MONEY or column.is_inferred)
+    ]
     taken = ", ".join(f"{quoted(chosen[field].name)} for the {LABELS[field]}" for field in guessed)
     message = f"Read as a {KIND_LABELS[kind]}, taking {taken}."
-    if _DECISIVE.intersection(guessed):
+    if _DECISIVE.intersection(field for field in guessed if not chosen[field].is_inferred):
         remarks.on_header("warning", "column_guessed", message)
     elif guessed:
         remarks.notes.append(f"{message} {remedy_of('column_guessed').command}")
@@ -114,6 +140,9 @@ def report_unread_deductions(columns: Sequence[Candidate], remarks: Remarks) -> 
 def _field_in(kind: TableKind | None, column: Candidate) -> Field | None:
     if kind == "tracker" and column.field in ("flag_status", "complied", "payment_state"):
         return "overall_status"
+    if kind in ("waiver_log", "suppliers", "items") and column.field == "application_ref":
+        is_a_draw = not _AN_INVOICE.search(column.name) and content.mostly(column.cells, _A_DRAW.fullmatch)
+        return "draw_number" if is_a_draw and not column.is_mapped else column.field
     if kind in ("tracker", "items") and column.field in JOB and not column.is_mapped:
         is_plural = column.name.lower().endswith(("jobs", "projects", "(s)"))
         if is_plural or any(map(_SEVERAL_JOBS.search, column.cells)):

@@ -1,6 +1,6 @@
 """The field that each column could give, judged by its name and, if that is ambiguous, by its cells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kit.domain.names import name_key, word_key
@@ -36,8 +36,17 @@ class Candidate:
     def field(self) -> Field | None:
         return self.meaning.field if self.meaning else None
 
-    def take_for(self, field: Field) -> None:
-        self.meaning = ColumnName(field, _BY_CELLS + self.at, obvious=True)
+    @property
+    def is_spare(self) -> bool:
+        return bool(self.name) and not self.meaning and not self.is_mapped
+
+    @property
+    def is_inferred(self) -> bool:
+        """Whether no list has its header, so that its words or cells gave the field."""
+        return self.meaning is not None and self.meaning.rank >= _BY_CELLS and not self.meaning.obvious
+
+    def take_for(self, field: Field, *, obvious: bool = True) -> None:
+        self.meaning = ColumnName(field, _BY_CELLS + self.at, obvious)
 
 
 def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[Candidate]:
@@ -53,7 +62,7 @@ def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[
             _read_name(column, options)
         columns.append(column)
     _settle_state_columns(columns, options)
-    _tell_numbers_from_names(columns, options)
+    tell_numbers_from_names(columns, options)
     return columns
 
 
@@ -86,6 +95,12 @@ def _read_name(column: Candidate, options: ReadOptions) -> None:
             break
     if column.field == "subcontract" and content.are_marks(column.cells, options):
         column.meaning = None  # it says whether the subcontract is signed
+    if (
+        column.field == "contact"
+        and column.cells
+        and not content.looks_like("contact", column.cells, options)
+    ):
+        column.meaning = None
     if column.field == "retainage" and any(cell.endswith("%") for cell in column.cells):
         column.meaning = None
 
@@ -97,10 +112,16 @@ def _settle_state_columns(columns: list[Candidate], options: ReadOptions) -> Non
         "on_hold" in fields,
         not fields.isdisjoint(("item_class", "item_ref", "last_verified")),
     )
+    of_bills = options.words.unpaid_states | options.words.table_states.keys()
+    is_itemised = "last_verified" in fields or any(
+        column.field == "item_class" and content.looks_like("item_class", column.cells, options)
+        for column in columns
+    )
     for column in (column for column in columns if not column.is_mapped):
         key, has_states = name_key(column.name), content.fits("payment_state", column.cells, options)
         has_flags = has_items and any(status_key(cell) in options.words.flags for cell in column.cells)
-        if key == "status" and has_states and not has_flags:
+        is_of_bills = content.mostly(column.cells, lambda cell: status_key(cell) in of_bills)
+        if key == "status" and has_states and (not has_flags or (is_of_bills and not is_itemised)):
             column.take_for("payment_state")
         if key == "released" and content.fits("on_hold", column.cells, options):
             column.take_for("payment_state")  # as yes or no
@@ -109,7 +130,7 @@ def _settle_state_columns(columns: list[Candidate], options: ReadOptions) -> Non
             column.meaning = None
 
 
-def _tell_numbers_from_names(columns: list[Candidate], options: ReadOptions) -> None:
+def tell_numbers_from_names(columns: Sequence[Candidate], options: ReadOptions) -> None:
     """A "Vendor" or "Job" may hold codes, with the name beside it under "Name" or "Description"."""
     named = [column for column in columns if column.name]
     for field, number in _NUMBER_OF.items():
@@ -117,7 +138,7 @@ def _tell_numbers_from_names(columns: list[Candidate], options: ReadOptions) -> 
         has_name = any(column.field == field and column not in coded for column in named)
         for left, column in zip([None, *named], named, strict=False):
             may_name = field in options.words.columns_beside_numbers(column.label.parts[-1])
-            if has_name or column.is_mapped or not may_name or column.field in OWNER:
+            if has_name or column.is_mapped or not may_name or column.field in (*OWNER, "item_class"):
                 continue
             if left and (left.field == number or left in coded):
                 has_name = _names_each(left, column)

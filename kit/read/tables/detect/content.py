@@ -7,15 +7,36 @@ from kit.domain.names import name_key
 from kit.read.options import ReadOptions
 from kit.read.tables.cells import read_cell
 from kit.read.tables.fields import DATES, MONEY, Field
+from kit.read.tables.names import name_in
 from kit.read.vocabulary import status_key
 from kit.reasons.requirements import WORD
 from kit.text.dates import parse_date
+from kit.text.firms import has_ending
 from kit.text.money import parse_money
+from kit.text.periods import PERIOD
 
 Cells = Sequence[str]  # some of a column's filled cells
 
 _CODE = re.compile(r"[^a-z\s]{1,15}|\S{0,14}\d\S{0,14}|[\d ]+")
 _LIMIT = re.compile(r"\$.*|[\d,.]*000|[\d.]+ ?(?:k|mm?|mil)\b.*", re.IGNORECASE)
+
+_HELD = re.compile(
+    r"(?i)\b(?:hold|hld|held|holding|dnp|do ?n[o'’]?t (?:pay|release)|no pay|stop pay\w*|blocked|withhold)\b"
+)
+_NO_HOLD = re.compile(
+    r"(?i)\b(?:no|not on|off|was on|(?:released?|removed?|lifted)(?: from| the)?) hold\b"
+    r"|\bhold[ -](?:released|removed|lifted|harmless|downs?|backs?)\b|\bholding tank"
+    r"|\bret(?:ainage|ention)?\.? held\b|\bheld ret\w*"
+)
+_RETAINAGE = re.compile(r"(?i)\b(?:retainage|retention|ret)\b(?: release)?")
+_EMAIL = re.compile(r"\w@\w")
+_REFERENCE = re.compile(r"(?:[A-Za-z]{1,8}[ .#]{1,3}){0,2}\S{0,14}\d\S{0,14}")
+_PAY_TYPE = re.compile(r"(?i)\b(?:progress|prog|final|retainage|retention|ret)\b")
+_BILLING = re.compile(r"(?i)\b(?:pay ?app\w*|app|draw|billing|req|requisition|work|labor|materials?)\b")
+_TRADE = re.compile(
+    r"(?i)\b(?:electric|plumbing|mechanical|roofing|concrete|masonry|drywall|paving|painting|steel|glass"
+    r"|supply|lumber|materials|rentals?|ready.?mix|construction|contracting|builders|excavating|flooring)"
+)
 
 
 def mostly(cells: Cells, test: Callable[[str], object]) -> bool:
@@ -32,19 +53,80 @@ def fits(field: Field, cells: Cells, options: ReadOptions) -> bool:
         return mostly(stated, is_amount)
     states = words.table_states.keys() | map(status_key, options.mapping.states)
     match field:
-        case "on_hold" | "complied":
+        case "on_hold" | "complied" | "required":
             return mostly(stated, lambda cell: status_key(cell) in words.answers)
+        case "joint_check":
+            return not stated or are_marks(stated, options)
+        case "paid_on":
+            return are_marks(stated, options) or mostly(stated, str.isdecimal)
+        case "pay_type":
+            return mostly(stated, _PAY_TYPE.search)
         case "payment_state":
             return any(status_key(cell) in states for cell in stated)
         case "flag_status":
             return mostly(stated, lambda cell: status_key(cell) in words.marks)
         case "item_class":
-            return mostly(stated, options.requirements.find)
+            return mostly(stated, lambda cell: name_in(cell, options).requirement)
         case "hold_code":
             return are_codes(stated) and any(is_reason(cell, options) for cell in stated)
         case "reasons":
             return 2 * sum(is_reason(cell, options) for cell in stated) >= len(stated) > 0
     return bool(stated)
+
+
+def looks_like(field: Field, cells: Cells, options: ReadOptions) -> bool:
+    """As `fits`, but stricter, for a column whose header only hints at the field."""
+    stated = [cell for cell in cells if not options.words.is_absent(cell)]
+    match field:
+        case "contact":
+            return mostly(stated, _EMAIL.search)
+        case "payee_name" | "project" | "manager" | "supplier" | "reasons" | "description":
+            return mostly(stated, is_worded) and (field == "reasons" or not are_marks(stated, options))
+        case "payee_number" | "project_number" | "subcontract" | "application_ref":
+            return mostly(stated, is_reference)
+        case "hold_code":
+            return (
+                are_codes(stated)
+                and not fits("on_hold", stated, options)
+                and not fits("due_on", stated, options)
+                and not mostly(stated, is_money)
+            )
+        case "item_class":
+            return 4 * sum(bool(name_in(cell, options).requirement) for cell in stated) >= len(stated) > 0
+        case "payment_state":
+            return any(options.words.table_states.get(status_key(cell)) == "held" for cell in stated)
+        case "joint_check":
+            return fits("on_hold", stated, options)
+        case "period":
+            return mostly(stated, PERIOD.search)
+    return mostly(stated, is_money) if field in MONEY else fits(field, cells, options)
+
+
+def is_worded(cell: str) -> bool:
+    return sum(map(str.isalpha, cell)) > max(2, len(cell) // 2) and "@" not in cell
+
+
+def is_reference(cell: str) -> bool:
+    return bool(_REFERENCE.fullmatch(cell)) and not is_date(cell) and not is_money(cell)
+
+
+def is_money(cell: str) -> bool:
+    """Whether it is an amount, and is written as no reference would be."""
+    return bool(re.search(r"[$€£,]|\.\d\d?\)?$", cell)) and is_amount(cell)
+
+
+def is_a_firm(cell: str) -> bool:
+    return (has_ending(cell) or bool(_TRADE.search(cell))) and len(cell.split()) > 1 and cell[0].isupper()
+
+
+def describes_work(cell: str) -> bool:
+    """Whether it says what an invoice is for, as "Nov progress" does."""
+    return bool(_PAY_TYPE.search(cell) or _BILLING.search(cell) or PERIOD.match(cell))
+
+
+def says_held(memo: str) -> bool:
+    """Whether a memo says that its bill is on hold."""
+    return bool(_HELD.search(_NO_HOLD.sub("", memo)))
 
 
 def is_date(cell: str) -> bool:
@@ -54,6 +136,10 @@ def is_date(cell: str) -> bool:
 
 def is_amount(cell: str) -> bool:
     return parse_money(cell) is not None and not is_date(cell)
+
+
+def are_periods(cells: Cells) -> bool:
+    return mostly(cells, PERIOD.fullmatch)
 
 
 def are_codes(cells: Cells) -> bool:
@@ -81,6 +167,11 @@ def is_category(text: str, options: ReadOptions) -> bool:
     """Whether it is a hold code, or no more than the name of a requirement or of another reason."""
     known, key = options.requirements, name_key(text)
     return key in known.codes or key in known.names or known.memo_words.get(key) in ("other", "everything")
+
+
+def reads_as_a_reason(text: str, options: ReadOptions) -> bool:
+    """As `is_reason`, for a memo that may only describe the work, as "Retention" may."""
+    return is_reason(_RETAINAGE.sub("", text), options)
 
 
 def is_reason(text: str, options: ReadOptions) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kit.read.tables.detect.tables import Detected
+from kit.read.tables.detect.draft import Detected
 from kit.read.tables.grid import tidy_rows
 from kit.text.dates import FileOrder, date_order, parse_date
 

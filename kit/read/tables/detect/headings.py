@@ -22,10 +22,9 @@ _PERIOD = re.compile(
 _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _LISTED = re.compile(r"[/&,+]| and ", re.IGNORECASE)
 _YEAR_OR_STATE = re.compile(r"20\d\d|[A-Z]{2}")
-# With one of these, "Union Letter" may be a requirement though "Union" is not.
-_DOCUMENT_WORD = re.compile(
-    r"(?i)\b(?:letter|analysis|registration|plan|agreement|affidavit|permit|report)\b"
-)
+# On their own, these may be about a hold. In a tracker's tab or in "Released Thru", they are lien releases.
+_RELEASES = re.compile(r"(?i)\breleases\b|\b(?:released?|waived|rel)\b(?=.* (?:thru|through)\b)")
+_WEEK_ENDING = re.compile(r"(?i)\b(?:w/e|w(?:ee)?k\.? end(?:ing|ed)?)(?: date)?$")
 _FROM_A_BAND: set[HeaderWord | None] = {"expiry", "start", "received", "check", "lacking"}
 _LONGEST = 120  # characters; anything longer is a note
 
@@ -72,6 +71,10 @@ def read_heading(text: str, options: ReadOptions) -> Heading:
     if period:
         text = f"{text[: period.start()]} {text[period.end() :]}"
     heading = _read(text, options)
+    if not heading.requirements and _RELEASES.search(text):
+        heading = _read(_RELEASES.sub("lien waiver", text, count=1), options)
+    if _WEEK_ENDING.search(text) and (weekly := _read(_WEEK_ENDING.sub("thru", text), options)).requirements:
+        heading = weekly  # as in "Last CPR W/E"
     if (heading.unknown or heading.role in ("ignored", "required")) and _REMARK.search(text):
         bare = _read(_REMARK.sub(" ", text), options)  # as in "GL ($1M min)"
         heading = bare if bare.requirements else heading
@@ -81,7 +84,8 @@ def read_heading(text: str, options: ReadOptions) -> Heading:
 def requirement_in(texts: Sequence[str], options: ReadOptions) -> str | None:
     """The words for the requirement that a title or a tab's name is about, from the first that names one."""
     for text in texts:
-        if named := _named(spaced(text[:_LONGEST]), options)[0]:
+        plain = spaced(text[:_LONGEST])
+        if named := _named(plain, options)[0] or _named(_RELEASES.sub("lien waiver", plain), options)[0]:
             return named
     return None
 
@@ -118,7 +122,8 @@ def _read(text: str, options: ReadOptions) -> Heading:
     if several := _several(naming, options):
         return Heading(several, role)
     if "aside" in roles:
-        role = (None if role == "aside" else role) if _DOCUMENT_WORD.search(text) else "ignored"
+        is_paper = not options.words.paperwork_words.isdisjoint(map(name_key, text.split()))
+        role = (None if role == "aside" else role) if is_paper else "ignored"
     if not WORD.search(re.sub(r"\b20\d\d\b", "", naming)):
         return Heading(role=role)
     if (
@@ -127,7 +132,15 @@ def _read(text: str, options: ReadOptions) -> Heading:
         and options.requirements.expires(alike)
     ):
         role = "expiry"  # "Cyber Liability" is no general liability, but it too expires
-    kept = [word for word in text.split() if kinds.get(name_key(word)) in (None, "value", "filler", "aside")]
+    # In "Background Check" and "Safety Policy", the last word is part of the name.
+    nouns = [word for word in text.split() if word.lower() in ("check", "audit", "policy")]
+    if nouns and role in ("check", "policy_number") and "number" not in text:
+        role = None
+    kept = [
+        word
+        for word in text.split()
+        if word in nouns or kinds.get(name_key(word)) in (None, "value", "filler", "aside")
+    ]
     return Heading(role=role, unknown=" ".join(kept) or text)
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from kit.domain.facts import TableKind
-from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, PAYEE, Field
+from kit.domain.facts import TRACKING, TableKind
+from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, MONEY, PAYEE, Field
+from kit.read.tables.layout import Listing
 
 _CHECK_SIGNS: set[Field] = {"flag_status", "complied", "last_verified", "expires_on"}
 _NAMING_AN_ITEM: set[Field] = {"item_ref", "item_class"}
+_OF_A_JOB: set[Field] = {"manager", "verification_regime", "public_works"}
 
 
 class Clues(NamedTuple):
@@ -15,10 +17,18 @@ class Clues(NamedTuple):
 
     file: str
     fields: Set[Field]
+    tracking: TableKind  # which it is, if it has a column for each requirement
     is_tracker: bool  # it has columns that name requirements
     may_be_tracker: bool  # it has columns of ticks or dates
     has_captions: bool  # they may name the payees, if no column does
-    says_held: bool  # in its title, or its file's name
+    listing: Listing | None
+    has_known_payees: bool  # another table names them too
+    is_all_invoices: bool  # most rows have an invoice number
+    has_memos: bool  # a column reads as reasons
+
+    @property
+    def says_held(self) -> bool:
+        return self.listing in ("holds", "holds_by_name")
 
 
 def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
@@ -26,26 +36,48 @@ def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
     alone = [(_kind(table), table) for table in tables]
     kinds = {kind for kind, _ in alone}
     has_checks = any(kind == "items" and "last_verified" in table.fields for kind, table in alone)
-    itemised = {table.file for kind, table in alone if kind == "holds" and "application_ref" in table.fields}
-    trackers = {table.file for kind, table in alone if kind == "tracker"}
+    reports = [table for kind, table in alone if kind == "holds"]
+    itemised = {table.file for table in reports if "application_ref" in table.fields}
+    has_hold_report = any(_is_about_holds(table) and not table.is_tracker for table in reports)
+    trackers = {table.file for kind, table in alone if kind in TRACKING and kind != "items"}
 
     def among_others(kind: TableKind | None, table: Clues) -> TableKind | None:
         fields = table.fields
-        if kind == "register" and kinds & {"items", "tracker"} and "last_verified" not in fields:
+        if kind == "register" and "holds" in kinds and not _lists_money_held(table):
+            return "items"  # a compliance list, which may say what holds an invoice
+        if kind == "register" and kinds.intersection(TRACKING) and "last_verified" not in fields:
             # The invoice's own "Status" and "Document Type" describe no item.
             return "holds" if "reasons" in fields else kind
         if kind == "holds" and "application_ref" not in fields and table.file in itemised:
             return None  # a summary of the same money
+        if kind == "holds" and has_hold_report and table.listing != "holds":
+            if table.is_tracker and table.tracking != "tracker" and "hold_set_on" not in fields:
+                return table.tracking  # a log may say that a draw is on hold
+            if not _is_about_holds(table) and not table.has_memos:
+                return None  # bills or checks, of which the hold report has those that are held
         is_a_log = "evidence_received" in fields and not fields & {"last_verified", "expires_on"}
         if kind == "items" and has_checks and is_a_log:
             return "documents"  # with a status column of its own
-        if kind == "items" and "application_ref" in fields and not kinds & {"holds", "register"}:
+        if kind == "documents" and not has_checks and "period" in fields and not trackers - {table.file}:
+            return "items"  # a log of what is owed, in which a row with no date has not come
+        if kind == "items" and table.is_all_invoices and not kinds & {"holds", "register"}:
             return "register"
-        if kind is None and table.may_be_tracker and table.file in trackers and fields & set(PAYEE):
+        is_beside_one = table.file in trackers or (table.has_known_payees and fields.isdisjoint(MONEY))
+        if kind is None and table.may_be_tracker and is_beside_one and fields & set(PAYEE):
             return "tracker"
         return kind
 
     return [among_others(kind, table) for kind, table in alone]
+
+
+def _lists_money_held(table: Clues) -> bool:
+    fields = table.fields
+    has_reasons = "reasons" in fields and not fields.isdisjoint(AMOUNTS)
+    return table.says_held or has_reasons or not fields.isdisjoint(("hold_set_on", "amount_held"))
+
+
+def _is_about_holds(table: Clues) -> bool:
+    return table.says_held or bool(table.fields & HOLD_SIGNS - {"payment_state"})
 
 
 def _kind(table: Clues) -> TableKind | None:
@@ -53,18 +85,26 @@ def _kind(table: Clues) -> TableKind | None:
     names_items, has_checks = bool(fields & _NAMING_AN_ITEM), bool(fields & _CHECK_SIGNS)
     has_payee, has_amount = not fields.isdisjoint(PAYEE), not fields.isdisjoint(AMOUNTS)
     of_a_hold = fields & HOLD_SIGNS
-    if "application_ref" in fields and of_a_hold - {"amount_held"}:
+    is_a_log = table.is_tracker and table.tracking != "tracker" and not table.says_held
+    if (
+        "application_ref" in fields
+        and of_a_hold - {"amount_held"}
+        and not (is_a_log and of_a_hold == {"payment_state"})
+    ):
         item_per_reason = "reasons" in fields and bool(fields & {"last_verified", "evidence_received"})
         return (
             "register"
             if has_checks and (names_items or item_per_reason) and not table.is_tracker
             else "holds"
         )
-    if table.is_tracker and has_payee and not (has_amount and (table.says_held or "amount_held" in fields)):
-        return "tracker"
-    is_a_list = names_items and (has_payee or table.has_captions) and not fields & {"hold_set_on", "holding"}
+    is_a_report = has_amount and (table.says_held or "amount_held" in fields)
+    if table.is_tracker and (has_payee or (is_a_log and table.has_captions)) and not is_a_report:
+        return table.tracking
+    is_a_list = names_items and (has_payee or table.has_captions) and "hold_set_on" not in fields
     if is_a_list and (has_checks or "evidence_received" in fields):
         return "items" if has_checks else "documents"
     if "application_ref" in fields:
         return "holds" if has_amount and (has_payee or table.has_captions) else None
+    if not has_payee and not names_items and not is_a_report and fields & set(JOB):
+        return "jobs" if fields & _OF_A_JOB or fields >= set(JOB) else None
     return "holds" if has_payee and has_amount and (of_a_hold or table.says_held) else None

@@ -1,5 +1,6 @@
 """A tracker's requirements, each with the columns that describe it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,12 +10,37 @@ from kit.read.options import ReadOptions
 from kit.read.tables.detect import content
 from kit.read.tables.detect.columns import Candidate
 from kit.read.tables.detect.headings import Heading, read_label, requirement_in
-from kit.read.tables.fields import HOLD, HOLD_SIGNS, OWNER, VALUE_ROLES, Field, HeaderWord, Role
+from kit.read.tables.fields import (
+    BILLING,
+    HOLD,
+    HOLD_SIGNS,
+    MONEY,
+    OWNER,
+    VALUE_ROLES,
+    Field,
+    HeaderWord,
+    Role,
+)
 from kit.read.tables.layout import Tracked
+from kit.read.tables.names import PAYROLL, is_a
 from kit.reasons.requirements import Requirement
 
 # If a tracker has just one column for one of these, it is about the payee and not about one requirement.
 _WHOLE_ROW_FIELDS: set[Field | None] = {"flag_status", "complied", "overall_status", "last_verified"}
+_NO_PAPERWORK: set[Field] = {
+    *BILLING,
+    *MONEY,
+    "joint_check",
+    "draw_number",
+    "paid_on",
+    "public_works",
+    "contact",
+    "manager",
+    "invoice_date",
+}
+_OF_THE_PAPER: set[HeaderWord | None] = {"policy_number", "ignored", "aside"}
+_NO_WORK = re.compile(r"(?i)(?:no.?work(?: week| performed)?|np|non.?perf\w*)\W*(?:\(?y/n\)?)?")
+_ENDS = re.compile(r"(?i)\b(?:exp\w*|until|thru|through|ends?)\b")
 
 
 @dataclass(eq=False)
@@ -65,19 +91,35 @@ class _Grouper:
         self._all: list[_Group] = []
         self._latest: dict[tuple[Requirement | str, str | None], _Group] = {}
         self._to_the_left: list[_Group] = []
+        self._no_work: Candidate | None = None
         headings = [read_label(column.label, self._subject, options) for column in columns]
-        self._names_any = any(heading.requirements or heading.period for heading in headings)
+        # A log's "Payroll #" only counts its rows.
+        self._is_a_log = any(column.field == "period" for column in columns)
+        counters = [h for h in headings if self._is_a_log and h.role in ("policy_number", "ignored")]
+        self._subject = self._subject or next((h.requirements[0] for h in counters if h.requirements), None)
+        self._names_any = any(
+            (heading.requirements or heading.period) and heading not in counters and not column.field
+            for column, heading in zip(columns, headings, strict=True)
+        )
         for column, heading in zip(columns, headings, strict=True):
             if not (column.is_mapped and column.field in (None, *OWNER, *HOLD)):
                 self._add(column, heading)
-        self.groups = self._usable_groups()
+        self.groups: list[_Group] = self._usable_groups()
+        for group in self.groups:
+            if self._no_work and is_a(group.name, PAYROLL, options):
+                group.add("no_work", self._no_work)
         self._share_checks()
 
     def _add(self, column: Candidate, heading: Heading) -> None:
         words = self._options.words
-        is_general_ledger = heading.requirements and words.is_ignored(column.name) and heading.role is None
-        if column.field in (*OWNER, "period") or is_general_ledger:  # as in "GL Code"
+        # As in "GL Code" and "Subcontract Date". But a "License #" belongs to the licence.
+        is_aside = heading.requirements and words.is_ignored(column.name)
+        if column.field in (*OWNER, "period", "supplier") or (is_aside and heading.role not in _OF_THE_PAPER):
             self._to_the_left = []
+        elif column.field in _NO_PAPERWORK and column.name.lower() not in ("date", "type"):
+            return
+        elif _NO_WORK.fullmatch(column.name):
+            self._no_work = column
         elif heading.requirements or (heading.period and not heading.unknown):
             names = heading.requirements or (self._subject or self._name_of_sheet,)
             self._to_the_left = [self._place(column, name, heading.period, heading.role) for name in names]
@@ -92,7 +134,9 @@ class _Grouper:
         requirement = self._known.find(name)
         key, role = (requirement or name_key(name), period), self._role(column, requirement, word)
         group = self._latest.get(key)
-        if group is None or (role in group.columns and word != "value"):
+        # A log may have the days on which one paper was signed, received and approved.
+        is_more = word == "value" or (self._is_a_log and name == self._subject)
+        if group is None or (role in group.columns and not is_more):
             group = self._latest[key] = _Group(name, requirement, period)
             self._all.append(group)
         group.add(role, column)
@@ -104,9 +148,11 @@ class _Grouper:
             if column.field != "last_verified" and (word or column.field in _WHOLE_ROW_FIELDS):
                 self._place(column, self._subject, None, word or "value")
             return
-        if column.field in _WHOLE_ROW_FIELDS and self._uses[name_key(column.label.parts[-1])] == 1:
-            return
         groups = self._to_the_left
+        if column.field in _WHOLE_ROW_FIELDS and self._uses[name_key(column.label.parts[-1])] == 1:
+            if not (self._is_a_log and len(self._all) == 1 and column.field != "last_verified"):
+                return
+            groups, word = self._all, "value"  # the status of the log's one requirement
         if word == "expiry" and not any(map(self._lacks_expiry, groups)):
             groups = [group for group in self._all if self._lacks_expiry(group)][-1:] or groups
         for group in groups if word else ():
@@ -132,17 +178,18 @@ class _Grouper:
                 return "expiry" if expires else None
             case "through":
                 return "through" if periodic else "expiry"
+            case "date" if requirement is None:
+                return "value"  # its dates show whether they are expiries
             case "date":
-                return (
-                    "expiry"
-                    if requirement and expires and not self._known.is_endorsement(requirement)
-                    else "received"
-                )
+                lasts = requirement and expires and not self._known.is_endorsement(requirement)
+                return "expiry" if lasts else "received"
             case "policy_number" if not has_marks:
                 return "policy_number" if expires else None
             case "check" if column.cells and not has_dates:
                 return "status" if has_marks else None
-            case "lacking" | "exempt" | "required" if has_dates:
+            case "exempt" if expires and (has_dates or _ENDS.search(column.name)):
+                return "exempt_until"
+            case "lacking" | "required" if has_dates:
                 return "expiry" if expires else None
             case None | "value" | "policy_number":
                 return None if not periodic and content.are_limits(column.cells) else "value"

@@ -40,6 +40,16 @@ def read_amounts(payments: Groups, counts: Mask) -> tuple[Ints, pd.Categorical]:
     return np.where(mixed, UNKNOWN, amounts), currencies
 
 
+def net_cents(table: Table) -> Ints:
+    """A log's amounts, less retainage. They only help to find an invoice's row, so none is reported."""
+    field = next((name for name in (*AMOUNTS, "amount_paid") if name in table), None)
+    if field is None:
+        return missing(table)
+    cents = _cents(table, table.columns[field])
+    has_retainage = field == "amount_gross" and "retainage" in table
+    return _minus(cents, _cents(table, table.columns["retainage"])) if has_retainage else cents
+
+
 def _read_cells(table: Table, column: Column) -> tuple[Ints, Column]:
     """Each cell's cents, and the currency of its sign."""
     amounts = _cents(table, column)

@@ -10,12 +10,16 @@ import pandas as pd
 from kit.domain.grouping import first_rows, group_numbers
 from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.problems import Severity, quoted
-from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, first_marked, nearest_above, stated
+from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, any_in, first_marked, nearest_above, stated
 from kit.read.tables.column import Column
 from kit.read.tables.fields import AMOUNTS, LABELS, Field
 from kit.read.tables.parse.owners import Owners
 from kit.read.tables.table import Table
 
+_RETAINAGE = (
+    r"^(\d+%?\W+)?(sub\w* )?(ret|retg|retn|rtn|rtng|retain\w*|retention|holdback)"
+    r"(\W+(hold|held|payable|withheld|\d+%?))*\W*$"
+)
 # Rows with the same reference are different payments if they differ in one of these.
 _IDENTITY: dict[Field, Callable[[str], str]] = {
     "payee_number": number_key,
@@ -88,6 +92,24 @@ def group_payments(table: Table, owners: Owners) -> Groups:
     for name, key in _IDENTITY.items():
         payments = _split(payments, owners[name], key)
     return payments
+
+
+def with_retainage_apart(invoices: Groups) -> tuple[Groups, Mask]:
+    """Makes a payment of each retainage line whose invoice has another line too, and says which those are."""
+    table, invoice = invoices.table, invoices.of_row
+    amount = next((table.columns[name] for name in AMOUNTS if name in table), None)
+    if table.layout.kind != "holds" or amount is None:
+        return invoices, np.zeros(len(invoices), bool)
+    is_line = np.zeros(len(table), bool)
+    for name in table.columns.keys() & {"pay_type", "hold_code", "description", "reasons"}:
+        is_line |= table.columns[name].matches(_RETAINAGE)
+    # A row that repeats the amount, or has none, is one more hold on the same money.
+    is_progress, same_amount = ~is_line & ~amount.blank, group_numbers(invoice, amount.codes).astype(np.int64)
+    is_line &= (
+        ~amount.blank & any_in(invoice, is_progress)[invoice] & ~any_in(same_amount, is_progress)[same_amount]
+    )
+    payments = Groups(table, group_numbers(invoice, is_line).astype(np.int64))
+    return payments, is_line[payments.first_row]
 
 
 def _starts_another(table: Table, owners: Owners) -> Mask:

@@ -15,10 +15,11 @@ from kit.domain.names import name_key
 from kit.domain.plain_values import cents_to_decimal, python_values
 from kit.domain.problems import quoted
 from kit.read.tables.arrays import UNKNOWN, Ints, Mask, any_in, stated
+from kit.read.tables.column import Column
 from kit.read.tables.fields import AMOUNTS
 from kit.read.tables.parse import values
 from kit.read.tables.parse.amounts import read_amounts
-from kit.read.tables.parse.grouped import Groups, group_payments
+from kit.read.tables.parse.grouped import Groups, group_payments, with_retainage_apart
 from kit.read.tables.parse.items import read_own_items
 from kit.read.tables.parse.owners import Owners, owner_columns, read_owners
 from kit.read.tables.parse.states import NOT_HELD, read_states
@@ -27,7 +28,7 @@ from kit.read.tables.table import Table
 
 def read_holds(table: Table) -> Facts:
     owners = read_owners(table)
-    payments = group_payments(table, owners)
+    payments, is_retainage = with_retainage_apart(group_payments(table, owners))
     states = read_states(payments)
     cents, currencies = read_amounts(payments, states.counts)
     _report_hidden(payments, cents, currencies)
@@ -39,6 +40,8 @@ def read_holds(table: Table) -> Facts:
         **table.places(payments.first_row),
         **_owners(payments, owners),
         **_details(payments),
+        "is_retainage": is_retainage,
+        "no_hold_date": np.full(len(payments), table.layout.kind == "holds" and "hold_set_on" not in table),
         "payment_state": values.as_words(states.state, values.STATES),
         **values.date_columns("hold_set_on", states.hold_set_on),
         **values.date_columns("released_on", states.released_on),
@@ -99,6 +102,9 @@ def _details(payments: Groups) -> dict[str, Any]:
     columns = {
         "manager": payments.first_text(values.read_names(table, "manager")),
         "contact": payments.first_text(values.read_names(table, "contact")),
+        "description": payments.first_text(values.read_names(table, "description")),
+        "pay_type": payments.first_text(values.read_names(table, "pay_type")),
+        "period": payments.first_text(_billing_periods(table)),
         "verification_regime": regimes,
         "verification_regime_unknown": regime_unknown & ("verification_regime" in table),
         "release_decided_by": decided_by,
@@ -109,6 +115,14 @@ def _details(payments: Groups) -> dict[str, Any]:
         days = values.read_dates(table, name, severity="warning")
         columns[name] = values.as_dates(days[payments.rows_giving(stated(days))])
     return columns
+
+
+def _billing_periods(table: Table) -> Column:
+    if table.layout.kind != "holds":
+        return Column.blanks(len(table))  # a register's periods are those of its items
+    periods = values.read_periods(table)
+    values.report_unread_periods(table, periods)
+    return periods
 
 
 def _gives_no_reasons(table: Table) -> bool:

@@ -12,8 +12,10 @@ from kit.domain.problems import quoted
 from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, stated
 from kit.read.tables.fields import ITEM
 from kit.read.tables.parse import values
+from kit.read.tables.parse.draws import draw_columns
 from kit.read.tables.parse.grouped import Groups
-from kit.read.tables.parse.marks import NOT_RECEIVED, SATISFIED, combined, marks_of, read_marks
+from kit.read.tables.parse.listed import read_requirements
+from kit.read.tables.parse.marks import NOT_RECEIVED, SATISFIED, WAIVED, combined, marks_of, read_marks
 from kit.read.tables.parse.owners import owner_columns, read_listed_owners, read_references
 from kit.read.tables.table import Table
 from kit.read.vocabulary import status_key
@@ -27,14 +29,15 @@ def read_own_items(payments: Groups, holding: Ints, citing: Mask) -> pd.DataFram
     described = np.any([~table.columns[name].blank for name in ITEM if name in table], axis=0)
     rows = np.flatnonzero(described | np.isin(holding, (values.YES, UNKNOWN)))
     own = {"hold": payments.of_row[rows], "holding": ((holding == values.YES) & citing)[rows]}
-    return tables.table(facts.ITEMS, own | _item_columns(table, rows))
+    return tables.table(facts.ITEMS, own | _item_columns(table, rows, _requirements(table)))
 
 
 def read_listed_items(table: Table) -> Facts:
     owners, rows = read_listed_owners(table)
-    columns = owner_columns(owners, rows) | _item_columns(table, rows)
-    columns["contact"] = values.read_names(table, "contact").categorical()[rows]
-    return Facts(items=tables.table(facts.ITEMS, columns))
+    of_row = read_requirements(table) | draw_columns(table)
+    of_row["contact"] = values.read_names(table, "contact").categorical()
+    columns = owner_columns(owners, rows) | _item_columns(table, rows, of_row["requirement"])
+    return Facts(items=tables.table(facts.ITEMS, columns | {name: one[rows] for name, one in of_row.items()}))
 
 
 def read_receipts(table: Table) -> Facts:
@@ -46,36 +49,48 @@ def read_receipts(table: Table) -> Facts:
         "undated_document",
         "This document has no date, so it does not count as received. Fill the date in if it was.",
     )
-    columns = owner_columns(owners, rows) | _name_columns(table, rows)
+    columns = owner_columns(owners, rows) | _name_columns(table, rows, _requirements(table))
     return Facts(
         receipts=tables.table(facts.RECEIPTS, columns | values.date_columns("received_on", received[rows]))
     )
 
 
-def _name_columns(table: Table, rows: Ints) -> dict[str, Any]:
+def _requirements(table: Table) -> pd.Categorical:
     requirements = values.read_names(table, "item_class").categorical()
     requirements[table.misaligned] = None
+    return requirements
+
+
+def _name_columns(table: Table, rows: Ints, requirements: pd.Categorical) -> dict[str, Any]:
     return {
         **table.places(rows),
         "item_ref": read_references(table, "item_ref").categorical().take(rows),
         "requirement": requirements[rows],
-        "period": values.read_periods(table)[rows],
+        "period": values.read_periods(table).categorical()[rows],
     }
 
 
-def _item_columns(table: Table, rows: Ints) -> dict[str, Any]:
-    if "last_verified" not in table:
+def _item_columns(table: Table, rows: Ints, requirements: pd.Categorical) -> dict[str, Any]:
+    is_a_list = table.layout.kind == "items"
+    if "last_verified" not in table and not is_a_list:
         table.remarks.on_header("warning", "no_check_date", _no_check_date(table))
     received = values.read_dates(table, "evidence_received")
     flags, expires = _flags(table), values.missing(table)
     blank = np.zeros(len(table), bool)
     if "expires_on" in table:
         flags, expires = _with_expiry(table, flags)
-    if table.columns.keys().isdisjoint(("flag_status", "complied")):
+    if table.columns.keys().isdisjoint(("flag_status", "complied")) or (
+        is_a_list and "last_verified" not in table
+    ):
+        flags = np.where((flags == ABSENT) & is_a_list, BLANK, flags)
         blank = (flags == BLANK) & ~stated(received)
         flags = np.select([blank, flags == BLANK], [NOT_RECEIVED, SATISFIED], flags)
+    if "required" in table:
+        excused = values.read_answers(table, "required") == values.NO
+        flags, blank = np.where(excused, WAIVED, flags), blank & ~excused
+        expires = np.where(excused, BLANK, expires)
     flags = flags[rows]
-    columns = _name_columns(table, rows)
+    columns = _name_columns(table, rows, requirements)
     unnamed = columns["requirement"].isna() & ~table.misaligned[rows]
     table.report(rows[unnamed], "error", "no_requirement", "This row has no requirement. Fill it in.")
     message = "This requirement has no status. Fill it in."
@@ -96,12 +111,15 @@ def _item_columns(table: Table, rows: Ints) -> dict[str, Any]:
 def _flags(table: Table) -> Ints:
     words = table.options.words
     if "flag_status" in table:
-        known = words.marks if "expires_on" in table else words.statuses
-        return values.read_words(table, "flag_status", "statuses", known, values.FLAGS)
+        is_hand_kept = table.layout.kind == "items" and "last_verified" not in table
+        known = words.marks if "expires_on" in table or is_hand_kept else words.statuses
+        return values.read_words(
+            table, "flag_status", table.columns["flag_status"], "statuses", known, values.FLAGS
+        )
     if "complied" in table:
         answers = values.read_answers(table, "complied")
         return np.select([answers == values.YES, answers == values.NO], [SATISFIED, _OPEN], answers)
-    if "expires_on" in table:
+    if "expires_on" in table or ("evidence_received" in table and table.layout.kind == "items"):
         return values.missing(table)
     message = "No column gives the status."
     table.remarks.on_header("error", "no_status.no_column", message, everywhere=True)

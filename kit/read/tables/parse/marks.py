@@ -24,6 +24,7 @@ _ANSWERS: dict[Role, dict[str, str | None]] = {
     "required": {"yes": None, "no": "waived"},
     "exempt": {"yes": "waived", "no": None},
     "lacking": {"yes": "open", "no": "satisfied"},
+    "no_work": {"yes": "satisfied", "no": None},
 }
 
 
@@ -34,7 +35,6 @@ class Reading(NamedTuple):
     starts: Ints
     expires: Ints
     received: Ints
-    through: Ints
     excused: Mask  # a column says that it is not required, whatever the others say
 
 
@@ -59,8 +59,7 @@ def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Readin
     def dates(kind: Role, labelled: list[str]) -> Ints:
         return days([text or cell.date * (role == kind) for cell, text in zip(known, labelled, strict=True)])
 
-    ends = [cell.expires for cell in known]
-    expires = dates("expiry", ends) if role != "through" else values.missing(table)
+    expires = dates("expiry", [cell.expires for cell in known])
     flags = column.per_row([_flag(cell) for cell in known])
     if role == "expiry":
         expires[unknown] = UNKNOWN
@@ -72,7 +71,6 @@ def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Readin
         days([cell.starts for cell in known]),
         expires,
         dates("received", [cell.received for cell in known]),
-        dates("through", ends) if role == "through" else values.missing(table),
         (flags == WAIVED) & (role in _ANSWERS),
     )
 
@@ -84,11 +82,11 @@ def combined(readings: Sequence[Reading]) -> Reading:
         [is_open(flags), flags == UNKNOWN, flags == SATISFIED, flags == WAIVED], [4, 3, 2, 1], 0
     )
     flag = np.take_along_axis(flags, weight.argmax(axis=0)[None], axis=0)[0]
-    starts, expires, received, through = (
+    starts, expires, received = (
         np.where((days == UNKNOWN).any(axis=0), UNKNOWN, days.max(axis=0)) for days in dates
     )
     is_excused = np.asarray(excused.any(axis=0))
-    return Reading(np.where(is_excused, WAIVED, flag), starts, expires, received, through, is_excused)
+    return Reading(np.where(is_excused, WAIVED, flag), starts, expires, received, is_excused)
 
 
 def is_open(flags: Ints) -> Mask:

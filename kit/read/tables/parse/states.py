@@ -7,17 +7,17 @@ import numpy as np
 from kit.domain.grouping import group_numbers
 from kit.domain.names import name_key
 from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above, stated
+from kit.read.tables.detect import content
 from kit.read.tables.fields import Field
 from kit.read.tables.parse.grouped import Groups
-from kit.read.tables.parse.values import NO, STATES, YES, read_answers, read_dates, read_words
-from kit.read.tables.table import Table
+from kit.read.tables.parse.unpaid import rows_filled, rows_held, rows_marked_held
+from kit.read.tables.parse.values import NO, STATES, YES, answers_on, read_answers, read_dates, read_words
 from kit.read.vocabulary import status_key
 
 HELD, RELEASED, NOT_HELD = map(STATES.index, ("held", "released", "not_held"))
 
 _OF_ONE_HOLD: tuple[Field, ...] = ("payment_state", "on_hold", "hold_set_on", "released_on")
 _LIVE = ("open", "active", "unpaid")
-_PAYABLE = ("open", "unpaid", "approved", "posted", "ready", "ok")
 
 
 class States(NamedTuple):
@@ -61,22 +61,19 @@ def _read(holds: Groups) -> States:
     lifted_on[(lifted_on == BLANK) & stated(set_on)] = ABSENT
     held_on, released_on = holds.agreed("hold_set_on", set_on), holds.agreed("released_on", lifted_on)
     ended = stated(released_on) & (released_on >= held_on)  # an earlier release was of an earlier hold
-    if "payment_state" in table:
-        words = read_words(table, "payment_state", "states", _state_words(table), STATES)
-        states = holds.agreed("payment_state", words)
-        if name_key(table.columns["payment_state"].header) == "released":
-            states[states == BLANK] = HELD
-        states = _blank_is_no(holds, states, HELD, NOT_HELD)
+    by_dates = np.select(
+        [released_on == UNKNOWN, ended, stated(released_on), stated(held_on)],
+        [UNKNOWN, RELEASED, BLANK, HELD],
+        ABSENT,
+    )
+    if table.layout.kind == "holds":
+        states = _in_a_report(holds, by_dates, held_on, released_on)
+    elif "payment_state" in table:
+        states = _blank_is_no(holds, _by_state(holds), HELD, NOT_HELD)
     elif "on_hold" in table:
-        ticks = _blank_is_no(holds, holds.agreed("on_hold", read_answers(table, "on_hold")), YES, NO)
-        lifted = np.select([stated(released_on), released_on == UNKNOWN], [RELEASED, UNKNOWN], NOT_HELD)
-        states = np.select([ticks == YES, ticks == NO], [HELD, lifted], ticks)
+        states = _by_flag(holds, released_on)
     else:
-        states = np.select(
-            [released_on == UNKNOWN, ended, stated(released_on), stated(held_on)],
-            [UNKNOWN, RELEASED, BLANK, HELD],
-            _without_a_date(holds, held_on),
-        )
+        states = np.where(by_dates == ABSENT, _without_a_date(holds, held_on), by_dates)
     contradicted = (states == HELD) & ended & stated(held_on)
     holds.report(
         np.isin(states, (BLANK, ABSENT)),
@@ -90,18 +87,68 @@ def _read(holds: Groups) -> States:
     return States(states, held_on, released_on, np.ones(len(table), bool))
 
 
-def _state_words(table: Table) -> dict[str, str]:
-    """In a report, what "Open" means depends on the header and on the other words in its column."""
-    column, known = table.columns["payment_state"], table.options.words.table_states
+def _in_a_report(holds: Groups, by_dates: Ints, held_on: Ints, released_on: Ints) -> Ints:
+    """By its status, else its flag, else its dates. Failing those, by its code, its memo or the title."""
+    table = holds.table
+    said = _by_state(holds) if "payment_state" in table else np.full(len(holds), BLANK)
+    flagged = _by_flag(holds, released_on) if "on_hold" in table else np.full(len(holds), BLANK)
+    is_sorted = bool((said == HELD).any())  # the status tells the held rows from the rest
+    is_marked = any_in(holds.of_row, rows_marked_held(table))
+    has_reason = _has_a_reason(holds)
+    if is_sorted:
+        is_blank = any_in(holds.of_row, table.columns["payment_state"].blank) & (said == BLANK)
+        rest = np.select([is_marked, is_blank & has_reason], [HELD, BLANK], NOT_HELD)
+    elif "on_hold" in table:
+        rest = flagged
+    else:
+        is_dated = (held_on == UNKNOWN) & ("hold_set_on" in table)
+        listed = any_in(holds.of_row, rows_held(table, has_hold_dates=bool(stated(held_on).any()))) | is_dated
+        rest = np.where(by_dates == ABSENT, np.where(listed, HELD, NOT_HELD), by_dates)
+    is_flagged = (flagged == HELD) & (said == BLANK)
+    return np.where(is_flagged, HELD, np.where(said == BLANK, rest, said))
+
+
+def _by_state(holds: Groups) -> Ints:
+    """BLANK where a report's word, such as "Open", says nothing about a hold."""
+    table, words = holds.table, holds.table.options.words
+    column, known = table.columns["payment_state"], words.table_states
     if name_key(column.header) == "released":
-        answers = table.options.words.answers
-        return {word: "released" if answer == "yes" else "held" for word, answer in answers.items()} | known
-    if table.layout.kind != "holds":
-        return known
-    says_held = any(known.get(status_key(text)) == "held" for text in column.texts)
-    if "hold" in column.header.lower():
-        return {"closed": "released"} | dict.fromkeys(() if says_held else _LIVE, "held") | known
-    return (dict.fromkeys(_PAYABLE, "not_held") if says_held else dict.fromkeys(_LIVE, "held")) | known
+        known = {
+            word: "released" if answer == "yes" else "held" for word, answer in words.answers.items()
+        } | known
+    elif table.layout.kind == "holds" and "hold" in column.header.lower():
+        says_held = any(known.get(status_key(text)) == "held" for text in column.texts)
+        known = {"closed": "released"} | dict.fromkeys(() if says_held else _LIVE, "held") | known
+    elif table.layout.kind == "holds":
+        unsaid = words.unpaid_states - answers_on(table, "states").keys()
+        known = (
+            {"closed": "not_held"}
+            | known
+            | {status_key(text): "held" for text in column.texts if content.says_held(text)}
+        )
+        column = column.without([text for text in column.texts if status_key(text) in unsaid])
+    states = holds.agreed(
+        "payment_state", read_words(table, "payment_state", column, "states", known, STATES)
+    )
+    return np.where(states == BLANK, HELD, states) if name_key(column.header) == "released" else states
+
+
+def _by_flag(holds: Groups, released_on: Ints) -> Ints:
+    table = holds.table
+    ticks = holds.agreed("on_hold", read_answers(table, "on_hold"))
+    if table.layout.kind == "holds":
+        is_marked = any_in(holds.of_row, rows_marked_held(table)) | (
+            table.layout.listing == "holds" and not stated(ticks).any()
+        )
+        ticks = np.where(
+            np.isin(ticks, (BLANK, ABSENT)),
+            np.select([is_marked, _has_a_reason(holds)], [YES, BLANK], NO),
+            ticks,
+        )
+    else:
+        ticks = _blank_is_no(holds, ticks, YES, NO)
+    lifted = np.select([stated(released_on), released_on == UNKNOWN], [RELEASED, UNKNOWN], NOT_HELD)
+    return np.select([ticks == YES, ticks == NO], [HELD, lifted], ticks)
 
 
 def _blank_is_no(holds: Groups, answers: Ints, yes: int, no: int) -> Ints:
@@ -112,29 +159,18 @@ def _blank_is_no(holds: Groups, answers: Ints, yes: int, no: int) -> Ints:
 
 
 def _without_a_date(holds: Groups, held_on: Ints) -> Ints:
-    """The state of a payment that has no state column and no readable date."""
-    table, has_reason = holds.table, _has_a_reason(holds)
-    if table.layout.kind == "holds":
-        listed = np.full(len(table), table.layout.lists_holds)
-        if "amount_held" in table:
-            listed = table.columns["amount_held"].matches("[1-9]")
-        is_dated = (held_on == UNKNOWN) & ("hold_set_on" in table)
-        return np.where(has_reason | is_dated | any_in(holds.of_row, listed), HELD, NOT_HELD)
-    if "hold_set_on" not in table:
+    """The state of a register's payment that has no state column and no readable date."""
+    if "hold_set_on" not in holds.table:
         return np.full(len(holds), BLANK)
-    return np.select([held_on == UNKNOWN, has_reason], [UNKNOWN, BLANK], NOT_HELD)
+    return np.select([held_on == UNKNOWN, _has_a_reason(holds)], [UNKNOWN, BLANK], NOT_HELD)
 
 
 def _has_a_reason(holds: Groups) -> Mask:
-    table, words = holds.table, holds.table.options.words
-    has_reason = np.zeros(len(table), bool)
-    for name in table.columns.keys() & {"holding", "reasons", "hold_code"}:
-        column = table.columns[name]
-        denies = [
-            words.is_absent(text) or words.answers.get(status_key(text)) == "no" for text in column.texts
-        ]
-        has_reason |= column.per_row(denies) == 0
-    return any_in(holds.of_row, has_reason)
+    """A report's plain memo is not counted, since it may say anything."""
+    table = holds.table
+    counts = table.layout.kind != "holds" or table.layout.memos_are_reasons
+    names: list[Field] = ["holding", "hold_code", "reasons"] if counts else ["hold_code"]
+    return any_in(holds.of_row, np.any([rows_filled(table, name) for name in names], axis=0))
 
 
 def _combine_holds(payments: Groups, holds: Groups, each: States) -> States:

@@ -1,7 +1,8 @@
-"""A tracker: a row for each payee, and an item for each of its requirements."""
+"""A tracker or a log: a row for each payee, draw, week or supplier, and a column for each requirement."""
 
 import re
-from calendar import month_abbr
+from datetime import date
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,23 +10,33 @@ import pandas as pd
 
 from kit.domain import facts, tables
 from kit.domain.facts import Facts
-from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above, stated
+from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above
+from kit.read.tables.column import Column
 from kit.read.tables.fields import JOB, VALUE_ROLES, Role
 from kit.read.tables.layout import Tracked
-from kit.read.tables.parse import values
+from kit.read.tables.parse import draws, values
 from kit.read.tables.parse.marks import (
     NOT_RECEIVED,
-    Reading,
     combined,
     is_open,
     marks_of,
     read_marks,
 )
 from kit.read.tables.parse.owners import owner_columns, read_listed_owners
+from kit.read.tables.parse.suppliers import with_suppliers
+from kit.read.tables.parse.through import read_through, runs_through
 from kit.read.tables.table import Table
+from kit.reasons.requirements import Requirement
 from kit.text.dates import parse_date
 
-_DAY_AND_MONTH = re.compile(r"(?<![\d/])(\d\d?)/(0?[1-9]|1[0-2])$")
+_SAYS_NOTHING_IF_BLANK: set[Role] = {"required", "exempt", "exempt_until", "lacking", "no_work"}
+_EXEMPTION = re.compile(r"(?i)exempt|\bif (?:any|applicable|req\w*)\b")
+_PLAINLY_AHEAD = 60  # days after the latest invoice or hold
+_ITEM_TYPES = {
+    **dict.fromkeys(("row", "flag", "starts", "expires", "received", "last_verified"), "int64"),
+    **dict.fromkeys(("blank", "is_through", "joint_check", "for_every_job"), "bool"),
+    **dict.fromkeys(("requirement", "period", "policy_number", "supplier"), "str"),
+}
 
 
 def read_tracker(table: Table) -> Facts:
@@ -33,26 +44,28 @@ def read_tracker(table: Table) -> Facts:
     named = ~(values.read_names(table, "payee_name").blank & values.read_names(table, "payee_number").blank)
     reader = _Reader(table, named)
     parts = [reader.items_of(tracked) for tracked in table.layout.tracked]
-    items = pd.concat(parts, ignore_index=True).sort_values("row", kind="stable")
-    items = items[items["is_item"] & items["row"].isin(rows)]
+    items = pd.concat(parts or [pd.DataFrame(columns=[*_ITEM_TYPES])], ignore_index=True).astype(_ITEM_TYPES)
+    items = with_suppliers(table, items, reader.marks).astype(_ITEM_TYPES)
+    if table.layout.kind == "waiver_log":
+        items = draws.with_final_waivers(table, items)
+    items = items[items["row"].isin(rows)].sort_values("row", kind="stable", ignore_index=True)
     of_item = items["row"].to_numpy()
     owned = owner_columns(owners, of_item)
     for name in (*JOB, "subcontract"):
         owned[name][items["for_every_job"].to_numpy()] = None
     checked = items["last_verified"].to_numpy()
+    copied = ("requirement", "period", "is_through", "supplier", "joint_check", "policy_number", "blank")
     columns = {
         **table.places(of_item),
         **owned,
-        "requirement": items["requirement"],
-        "period": items["period"],
-        "policy_number": items["policy_number"],
+        **{name: items[name] for name in copied},
+        **{name: of_row[of_item] for name, of_row in draws.draw_columns(table).items()},
         "flag_status": values.as_words(items["flag"].to_numpy(), values.FLAGS),
         "effective_on": values.as_dates(items["starts"].to_numpy()),
         **values.date_columns("expires_on", items["expires"].to_numpy()),
         **values.date_columns("evidence_received", items["received"].to_numpy()),
         **values.date_columns("last_verified", np.where(checked == BLANK, UNKNOWN, checked)),
         "no_check_date": checked == BLANK,
-        "blank": items["blank"],
         "contact": values.read_names(table, "contact").categorical()[of_item],
         "payee_not_compliant": _not_compliant(table)[of_item],
     }
@@ -61,52 +74,71 @@ def read_tracker(table: Table) -> Facts:
 
 class _Reader:
     def __init__(self, table: Table, named: Mask) -> None:
-        self._table, self._named, self._marks = table, named, marks_of(table)
-        self._periods = pd.Series(values.read_periods(table), dtype="str")
+        self._table, self._named, self.marks = table, named, marks_of(table)
+        self._periods = draws.draw_periods(table)
         self._checks = values.read_dates(table, "last_verified")
-        self._readings: dict[tuple[str, Role], Reading] = {}
+        # Cached, so that a column which serves several requirements reports its problems once.
+        self._read = cache(lambda column, role: read_marks(table, column, role, self.marks))
 
     def items_of(self, tracked: Tracked) -> pd.DataFrame:
         table, known = self._table, self._table.options.requirements
         found = known.find(tracked.requirement)
-        expires = found is not None and known.expires(found) and not known.is_endorsement(found)
-        periodic = bool(tracked.period) or (found is not None and known.is_periodic(found.item_class))
-        read = {
-            role: self._read(
-                header, ("expiry" if expires else "received") if role in ("value", "status") else role
+        is_a_log = table.layout.kind in ("waiver_log", "payroll_log")
+        periodic = bool(tracked.period) or (known.is_periodic(found.item_class) if found else is_a_log)
+        columns = {role: table.tracked[name] for role, name in tracked.columns.items() if role in VALUE_ROLES}
+        periods, is_through = self._period(tracked, periodic), np.zeros(len(table), bool)
+        role = next((role for role in ("through", "value") if role in columns), None)
+        if periodic and role and not tracked.period:
+            is_headed = role == "through" or (periods.texts == [""] and runs_through(table, columns[role]))
+            columns[role], covered, is_given = read_through(
+                table, columns[role], self.marks, is_headed=is_headed
             )
-            for role, header in tracked.columns.items()
-            if role in VALUE_ROLES
-        }
-        reading = combined([*read.values()])
+            is_through = is_given | (is_headed & periods.blank & columns[role].blank)
+            periods = covered.filled_from(periods)
+        reading = combined(
+            [self._read(column, self._dates_are(role, column, found)) for role, column in columns.items()]
+        )
         blank = reading.flag == BLANK
         # A blank under a heading such as "Bond required" does not mean that anything is missing.
-        blank_means_missing = not read.keys() <= {"required", "exempt", "lacking"}
-        as_above = blank & ~self._named & (not periodic)
-        return pd.DataFrame(
-            {
-                "row": np.arange(len(table)),
-                "is_item": (~blank | blank_means_missing) & ~as_above,
-                "for_every_job": self._given_once_for_all_jobs(as_above),
-                "requirement": tracked.requirement,
-                "period": self._period(tracked, reading, periodic),
-                "policy_number": self._policy_numbers(tracked),
-                "flag": np.where(blank, NOT_RECEIVED, reading.flag),
-                "blank": blank,
-                "starts": np.maximum(reading.starts, self._dates(tracked, "start")),
-                "expires": reading.expires,
-                "received": reading.received,
-                "last_verified": np.where((own := self._dates(tracked, "check")) == BLANK, self._checks, own),
-            }
+        is_optional = columns.keys() <= _SAYS_NOTHING_IF_BLANK or all(
+            _EXEMPTION.search(column.header) for column in columns.values()
         )
+        as_above = blank & ~self._named & (not periodic)
+        items = {
+            "row": np.arange(len(table)),
+            "for_every_job": self._given_once_for_all_jobs(as_above),
+            "requirement": tracked.requirement,
+            "period": periods.strings(),
+            "is_through": is_through,
+            "supplier": None,
+            "joint_check": False,
+            "policy_number": self._policy_numbers(tracked),
+            "flag": np.where(blank, NOT_RECEIVED, reading.flag),
+            "blank": blank,
+            "starts": np.maximum(reading.starts, self._dates(tracked, "start")),
+            "expires": reading.expires,
+            "received": reading.received,
+            "last_verified": np.where((own := self._dates(tracked, "check")) == BLANK, self._checks, own),
+        }
+        return pd.DataFrame(items).iloc[np.flatnonzero(~(blank & is_optional) & ~as_above)]
 
-    def _read(self, header: str, role: Role) -> Reading:
-        """Cached, so that a column which serves several requirements reports its problems once."""
-        if (header, role) not in self._readings:
-            self._readings[header, role] = read_marks(
-                self._table, self._table.tracked[header], role, self._marks
-            )
-        return self._readings[header, role]
+    def _dates_are(self, role: Role, column: Column, found: Requirement | None) -> Role:
+        """The role in which to read a column, which says what a bare date in it is."""
+        known = self._table.options.requirements
+        if role in ("through", "exempt_until"):
+            return "received" if role == "through" else "expiry"
+        if role not in ("value", "status"):
+            return role
+        if found and (known.expires(found) or known.is_periodic(found.item_class)):
+            return "expiry" if known.expires(found) and not known.is_endorsement(found) else "received"
+        return "expiry" if self._lie_ahead(column) else "received"
+
+    def _lie_ahead(self, column: Column) -> bool:
+        """Whether a third of its dates are well in the future, so that none can be a receipt."""
+        table = self._table
+        days = [day for text in column.texts if (day := parse_date(text).read(table.date_order))]
+        ahead = sum((day - (table.about or date.today())).days > _PLAINLY_AHEAD for day in days)
+        return 3 * ahead >= len(days) > 0
 
     def _given_once_for_all_jobs(self, as_above: Mask) -> Mask:
         """Where a payee has a row for each job, and fills this cell only in the first."""
@@ -121,16 +153,15 @@ class _Reader:
         marks = [text for text in column.texts if not any(map(str.isdigit, text))]
         return values.dates_in(self._table, column.without(marks))
 
-    def _period(self, tracked: Tracked, reading: Reading, periodic: bool) -> Any:
-        if tracked.period:
-            day = parse_date(tracked.period).read(self._table.date_order)
-            if day is None and self._table.date_order == "dmy":
-                return _DAY_AND_MONTH.sub(lambda at: f"{at[1]} {month_abbr[int(at[2])]}", tracked.period)
-            return day.isoformat() if day else tracked.period
-        if not periodic:
-            return None
-        through = pd.Series(values.as_dates(reading.through)).dt.strftime("%Y-%m-%d")
-        return through.where(stated(reading.through), self._periods)
+    def _period(self, tracked: Tracked, periodic: bool) -> Column:
+        """From the header, or else from each row."""
+        table = self._table
+        if not tracked.period:
+            return self._periods if periodic else Column.blanks(len(table))
+        day = parse_date(tracked.period).read(table.date_order)
+        return Column.blanks(len(table)).replaced(
+            [day.isoformat() if day else values.day_first(table, tracked.period)]
+        )
 
     def _policy_numbers(self, tracked: Tracked) -> Any:
         if "policy_number" not in tracked.columns:

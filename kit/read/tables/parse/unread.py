@@ -12,8 +12,10 @@ from kit.read.options import ReadOptions
 from kit.read.tables.arrays import Mask, nearest_above
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
+from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.headings import read_heading, requirement_in
-from kit.read.tables.detect.tables import Detected
+from kit.read.tables.detect.logs import NOTICE
+from kit.read.tables.fields import WIDE
 from kit.read.tables.grid import tidy_rows
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
@@ -35,7 +37,7 @@ _ROWS_SEARCHED = 5_000  # of a tab that was not read
 
 
 def report_unread(found: Detected, table: Table, unread_tabs: Sequence[Detected]) -> None:
-    if table.layout.kind == "tracker":
+    if table.layout.kind in WIDE:
         _report_in_tracker(found, table, unread_tabs)
     elif table.layout.kind == "holds":
         for _, column in _unread_columns(found, table):
@@ -49,7 +51,7 @@ def report_unread(found: Detected, table: Table, unread_tabs: Sequence[Detected]
 def _unread_columns(found: Detected, table: Table) -> Iterator[tuple[int, Column]]:
     """Each unread column with its number, except those that a mapping says to ignore."""
     answered = table.options.mapping.columns_for(table.layout.headers)
-    unused = {"", *table.layout.unused}
+    unused = {"", *table.layout.unused, table.layout.columns.get("description")}  # it gives no reason
     for at, header in enumerate(table.layout.headers):
         if header in unused and word_key(header) not in answered:
             yield at + 1, Column.of(header, found.sheet.columns[at].take(table.lines - 1))
@@ -80,7 +82,9 @@ def _report_column(table: Table, column: Column, number: int) -> None:
     says_open = column.matches(_STOPS)
     if "on_hold" in words.fields_named(column.header):
         says_open |= column.is_any([t for t in column.texts if words.answers.get(status_key(t)) == "yes"])
-    if not words.is_remark(column.header):
+    if table.layout.kind == "waiver_log":  # a draw is "open" until it is paid, and its last waiver is in
+        says_open |= column.where(lambda text: words.statuses.get(status_key(text)) == "deficient")
+    elif not words.is_remark(column.header):
         says_open |= column.is_any([text for text in column.texts if _is_open(text, table.options)])
     _report_remarks(table, column, says_open)
 
@@ -94,9 +98,17 @@ def _report_remarks(table: Table, column: Column, says_open: Mask) -> None:
 def _may_be_a_requirement(table: Table, column: Column) -> bool:
     """It has marks under a header that is not understood, or a requirement's only dates."""
     options, header = table.options, column.header
+    if "supplier" in table and NOTICE.search(header):
+        return False
     cells = [text for text in column.texts[:200] if text and not text.isdecimal()]
     heading = read_heading(header, options)
-    is_strange = heading.unknown and heading.role != "ignored" and not options.words.fields_named(header)
+    is_strange = (
+        heading.unknown
+        and heading.role not in ("ignored", "start", "due")
+        and not options.words.fields_named(header)
+    )
+    if header in table.layout.aside or (header.isdecimal() and heading.role == "ignored"):
+        return False
     if not re.search(r"[^\W\d]", header) or (is_strange and not options.words.is_ignored(header)):
         return any(content.are_marks([cell], options) for cell in cells)
     tells_expiry = content.mostly(cells, content.is_date) or _SAYS_DAYS.search(header)
@@ -124,6 +136,8 @@ def _is_open(text: str, options: ReadOptions) -> bool:
 
 def _report_sections(table: Table, payees: Column) -> None:
     """Warns of rows under a heading such as "DO NOT PAY" in the payee column, down to the next heading."""
+    if not table.tracked:
+        return
     bare: Mask = np.all([column.blank for column in table.tracked.values()], axis=0)
     names = set(payees.texts_at(np.flatnonzero(bare)))
     headings = payees.is_any([name for name in names if _SAYS_OPEN.search(name)]) & bare

@@ -1,29 +1,37 @@
 """A column's texts as values, one for each row. Whatever cannot be read is unknown, and reported."""
 
+import re
+from calendar import month_abbr
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from rapidfuzz import fuzz, process
 
 from kit.domain.columns import DATE, Dates
 from kit.domain.formatting import spelt_out
 from kit.domain.problems import Severity, Topic, quoted
 from kit.domain.records import Flag, State
-from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, stated
+from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, stated
 from kit.read.tables.column import Column
 from kit.read.tables.fields import LABELS, Field
 from kit.read.tables.table import Table
 from kit.read.vocabulary import status_key
 from kit.text.dates import parse_date, why_unread
+from kit.text.periods import PERIOD, parse_period
 
 FLAGS: tuple[str, ...] = get_args(Flag)
 STATES: tuple[str, ...] = get_args(State)
 NO, YES = 0, 1
 
+_RANGE = re.compile(
+    rf"(?:{PERIOD.pattern}) \ ?(?:[-–—] | to | thru | through)\ ? (?P<end>{PERIOD.pattern})", PERIOD.flags
+)
+_DAY_AND_MONTH = re.compile(r"(?<![\d/])(\d\d?)/(0?[1-9]|1[0-2])$")
+_WEEKLY = re.compile(r"(?i)\b(?:w/?e|week|wk)\b")
+_NO_PERIOD = re.compile(r"(?i)\b(?:final|ret\w*)\b|^(?:[a-z .]*#? ?)\d\d?$")  # a draw, by its name or number
 _EPOCH = date(1970, 1, 1).toordinal()
 _SECONDS_A_DAY = 86_400
 _NEAR = 80  # of 100, for a word to be proposed
@@ -43,10 +51,10 @@ def without_absent(table: Table, column: Column) -> Column:
 
 
 def read_words(
-    table: Table, field: Field, topic: Topic, known: Mapping[str, str], among: Sequence[str]
+    table: Table, field: Field, column: Column, topic: Topic, known: Mapping[str, str], among: Sequence[str]
 ) -> Ints:
     """Each cell's position `among` the flags or the states."""
-    column, meanings = table.columns[field], {**known, **answers_on(table, topic)}
+    meanings = {**known, **answers_on(table, topic)}
     likely = table.options.words.marks if topic == "statuses" else known
     for text, row in zip(column.texts, column.first_rows, strict=True):
         if text and status_key(text) not in known:
@@ -119,12 +127,56 @@ def dates_in(table: Table, column: Column, severity: Severity = "error") -> Ints
     return np.where(table.misaligned, UNKNOWN, days)
 
 
-def read_periods(table: Table) -> pd.Categorical:
-    """A period that is a date is the same however it is written."""
-    column = read_names(table, "period")
-    days = (parse_date(text).read(table.date_order) for text in column.texts)
-    texts = [day.isoformat() if day else text for text, day in zip(column.texts, days, strict=True)]
-    return column.reworded(pa.array(texts, pa.string())).categorical()
+def read_periods(table: Table) -> Column:
+    return periods_in(table, read_names(table, "period"))
+
+
+def periods_in(table: Table, column: Column) -> Column:
+    """A period that is a date is the same however it is written. Of a range, the end counts."""
+    column = column.without_times.rewritten(_end_of_range)
+    days = [
+        None if text.isdecimal() and len(text) < 5 else parse_date(text).read(table.date_order)
+        for text in column.texts
+    ]
+    # A spreadsheet stores "Oct-26" as the first of the month.
+    are_months = all(day.day == 1 for day in days if day) and not _WEEKLY.search(column.header)
+    shape = "%Y-%m" if are_months else "%Y-%m-%d"
+    texts = zip(column.texts, days, strict=True)
+    return column.replaced([day.strftime(shape) if day else day_first(table, text) for text, day in texts])
+
+
+def day_first(table: Table, period: str) -> str:
+    """ "7/11" as "7 Nov" in a file that puts the day first, since the period is stored as it is written."""
+    if table.date_order != "dmy":
+        return period
+    return _DAY_AND_MONTH.sub(lambda at: f"{at[1]} {month_abbr[int(at[2])]}", period)
+
+
+def report_unread_periods(table: Table, periods: Column) -> None:
+    def is_unread(text: str) -> bool:
+        return (
+            bool(text) and not _NO_PERIOD.search(text) and not parse_period(text, table.about or date.today())
+        )
+
+    def why(text: str) -> str:
+        proposed = f", though it may mean {quoted(found[0])}" if (found := PERIOD.search(text)) else ""
+        return f"{quoted(text)} is not a month or a date{proposed}. Write it like 2027-03-31."
+
+    table.report_cells(periods, periods.where(is_unread), "warning", "unknown_cell", why)
+
+
+def _end_of_range(text: str) -> str:
+    found = None if PERIOD.fullmatch(text) else _RANGE.fullmatch(text)
+    return found["end"] if found else text
+
+
+def are_yes(table: Table, field: Field) -> Mask:
+    words = table.options.words
+    return read_names(table, field).where(
+        lambda text: (
+            words.answers.get(status_key(text)) == "yes" or words.marks.get(status_key(text)) == "satisfied"
+        )
+    )
 
 
 def day_number(day: date) -> int:
@@ -140,7 +192,7 @@ def date_columns(name: str, days: Ints) -> dict[str, Any]:
     return {name: as_dates(days), f"{name}_unknown": days == UNKNOWN}
 
 
-def as_words(positions: Ints, among: Sequence[str]) -> pd.Categorical:
+def as_words(positions: Ints, among: Sequence[str]) -> "pd.Categorical[Any]":
     return pd.Categorical.from_codes(np.maximum(positions, -1), pd.Index(among))
 
 

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kit.read.tables.arrays import Ints, Mask
-from kit.read.tables.detect.tables import Detected
+from kit.read.tables.detect.draft import Detected
 
 
 def find_misaligned(found: Detected, rows: Ints) -> Mask:

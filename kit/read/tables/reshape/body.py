@@ -10,7 +10,7 @@ import numpy as np
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import Ints, Mask, nearest_above
 from kit.read.tables.column import Column
-from kit.read.tables.detect.tables import Detected
+from kit.read.tables.detect.draft import Detected
 from kit.read.tables.fields import Field
 from kit.read.tables.reshape.captions import Values
 from kit.read.tables.reshape.lines import Line

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from kit.read.tables.arrays import Ints, Mask
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
-from kit.read.tables.detect.tables import Detected
-from kit.read.tables.fields import DATES, ITEM, MONEY, OWNER, PAYEE, Field
+from kit.read.tables.detect.draft import Detected
+from kit.read.tables.fields import DATES, ITEM, JOB, MONEY, OWNER, PAYEE, Field
 from kit.read.tables.grid import Row, rows_at
 from kit.read.tables.reshape.captions import Caption, Values, read_caption
 from kit.read.vocabulary import Vocabulary
@@ -56,12 +56,15 @@ def obvious_records(found: Detected, columns: dict[Field, Column], tracked: Sequ
             counts += ~columns[name].blank
         return counts
 
-    substance = filled([name for name in columns if name not in (*OWNER, *MONEY)])
-    if found.layout.has_payments:
+    substance = filled([name for name in columns if name not in (*OWNER, *MONEY, "description", "contact")])
+    if found.layout.kind == "jobs":
+        plain = filled(JOB) + substance > 1
+    elif found.layout.has_payments:
         signs = filled(["application_ref"]) + np.minimum(filled(MONEY), 1) + substance
-        plain = (signs > 2) | (filled(ITEM) > 1)
+        plain = (signs > 2) | (filled(ITEM) > 1) & (found.layout.kind == "register")
     else:
-        plain = (filled(PAYEE) > 0) & (sum((~column.blank for column in tracked), substance) > 0)
+        has_values = sum((~column.blank for column in tracked), substance) > 0
+        plain = (filled(PAYEE) > 0) & has_values
         for name in columns.keys() & OWNER:
             plain &= ~np.logical_or.accumulate(columns[name].matches(NOTES_BEGIN))
     above = [cell for row in (*found.header.titles, *found.header.rows) for cell in row if cell]

@@ -12,7 +12,7 @@ from kit.domain.names import word_key
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import Ints, nearest_above
 from kit.read.tables.column import Column
-from kit.read.tables.detect.tables import Detected
+from kit.read.tables.detect.draft import Detected
 from kit.read.tables.fields import AMOUNTS, DEDUCTIONS, JOB, LABELS, PAYEE, READ_IN, Field
 from kit.read.tables.reshape.alignment import find_misaligned
 from kit.read.tables.reshape.body import Body, RowValues
@@ -25,6 +25,7 @@ from kit.text.dates import parse_date
 from kit.text.tax_numbers import masked_hint, masked_text
 
 _NUMBERS: set[Field] = {"application_ref", "subcontract", "item_ref", "payee_number", "project_number"}
+_FREE_TEXT: set[Field] = {"reasons", "description", "supplier"}
 _AMOUNT_IN_TEXT = re.compile(r"\$? ?[\d,]{1,20}\.\d\d\b|\$ ?[\d,]{1,20}")
 _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNORECASE)
 
@@ -48,8 +49,7 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
     others = others[others[:, 1] > 0]
     if "reasons" in columns.keys() - layout.columns.keys():
         layout = replace(layout, possible_reasons=None)
-    if "reasons" in columns:
-        columns["reasons"] = _without_tax_numbers(columns["reasons"])
+    columns |= {field: _without_tax_numbers(columns[field]) for field in columns.keys() & _FREE_TEXT}
     tracked = {header: _without_tax_numbers(column, header) for header, column in tracked.items()}
     return Table(
         layout=replace(layout, captioned=frozenset(columns.keys() - layout.columns.keys())),
@@ -95,7 +95,7 @@ def _sort_rows(
 def _column(found: Detected, header: str, field: Field | None = None) -> Column:
     body = found.header.body
     cells = found.sheet.columns[found.layout.headers.index(header)][body.start : body.stop]
-    return Column.of(header, cells, "; " if field == "reasons" else " ")
+    return Column.of(header, cells, "; " if field in ("reasons", "supplier") else " ")
 
 
 def _add_lines(columns: dict[Field, Column], rows: Ints, body: Body) -> list[tuple[int, int]]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from kit.read.tables.detect import content
+from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.header_rows import repeats
-from kit.read.tables.detect.tables import Detected
 from kit.read.tables.fields import ITEM, JOB, MONEY, OWNER, PAYEE
 from kit.read.tables.layout import Layout
 from kit.read.tables.reshape.captions import JOB_NUMBER
@@ -59,7 +59,7 @@ def _in_a_report(line: Line, layout: Layout) -> RowRole:
     if line.is_dated or line.is_payment or len(given & ITEM) > 1:
         return "record"
     if line.amounts:
-        has_substance = given - {*OWNER, *MONEY, "amount_currency", "manager"}
+        has_substance = given - {*OWNER, *MONEY, "amount_currency", "manager", "description", "contact"}
         if has_substance or (given & PAYEE and not has_references):
             return "record"
         return "text" if given & OWNER else "total"

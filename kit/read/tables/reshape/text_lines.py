@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from kit.read.tables.detect import content
-from kit.read.tables.fields import JOB, PAYEE, Field
+from kit.read.tables.fields import JOB, PAYEE, WIDE, Field
 from kit.read.tables.reshape.body import Body, RowValues
 from kit.read.tables.reshape.captions import A_JOB, SURELY_A_JOB, Values
 from kit.read.tables.reshape.lines import Line
@@ -25,7 +25,7 @@ def classify_text_lines(body: Body) -> None:
         payees = body.columns.get("payee_name")
         recur = payees is not None and len(np.unique(payees.codes[body.records])) < len(body.records)
         for line in body.texts.values():
-            _in_a_list(body, line, payees_recur=recur and body.found.layout.kind == "tracker")
+            _in_a_list(body, line, payees_recur=recur and body.found.layout.kind in WIDE)
 
 
 def _in_a_report(body: Body, line: Line) -> None:
@@ -113,7 +113,7 @@ def _in_a_list(body: Body, line: Line, *, payees_recur: bool) -> None:
     elif below is not None and line.caption.bare and _is_a_caption(body, line, below, payees_recur):
         body.bare_captions.append(line)
     elif (
-        body.found.layout.kind == "tracker"
+        body.found.layout.kind in WIDE
         and given & {*PAYEE, *JOB}
         and len(line.texts[0].split()) <= _LONGEST_NAME
         and (below is not None or body.above(line) is None or body.adjoins(line))

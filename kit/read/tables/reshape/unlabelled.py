@@ -57,6 +57,8 @@ def read_titles(body: Body) -> None:
     of_tab = read_caption([tab], words).values
     if not of_tab and SURELY_A_JOB.match(tab) and not PERIOD.match(tab):
         of_tab = values_of("project", tab)
+    if not any(name in JOB for name in of_tab):
+        of_tab |= body.found.layout.given
     titles = {at: [cell for cell in row if cell] for at, row in enumerate(header.titles, top) if any(row)}
     above = [
         RowValues(top - 1, of_tab),
@@ -64,6 +66,8 @@ def read_titles(body: Body) -> None:
     ]
     if titles and not above[-1].values and (name := _first_bare_caption_is_missing(body)):
         above.append(RowValues(max(titles), values_of(name, "  ".join(titles[max(titles)]))))
+    if any(name in JOB for _, values in above[1:] for name in values) and body.found.layout.given:
+        above[0] = RowValues(top - 1, {name: text for name, text in of_tab.items() if name not in JOB})
     # Anything else up there is one of the report's settings.
     wanted = {name for caption in body.captions for name in caption.values}
     for names in (PAYEE, JOB, ("manager",), ("subcontract",)):

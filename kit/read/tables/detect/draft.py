@@ -1,0 +1,171 @@
+"""A table whose kind is not settled yet, and how its columns are read as each kind."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from kit.domain.facts import TableKind
+from kit.formats.sheet import Sheet
+from kit.read.options import ReadOptions
+from kit.read.tables.detect import choice, content, inferred, logs
+from kit.read.tables.detect.columns import Candidate, find_candidates
+from kit.read.tables.detect.headers import Header
+from kit.read.tables.detect.kinds import Clues
+from kit.read.tables.detect.reasons import find_reasons
+from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, PAYEE, WIDE, Field
+from kit.read.tables.grid import filled, tidy_rows
+from kit.read.tables.layout import Layout, Listing
+from kit.read.tables.remarks import Remarks
+from kit.read.tables.reshape.captions import read_caption, values_of
+
+_SAYS_HELD = re.compile(r"(?i)(?<![a-z])(?:holds?|held|withheld|blocked|stop pay|do not pay|dnp)(?![a-z])")
+# A report's settings, such as "Include invoices on hold: Yes", do not say what all its rows are.
+_A_SETTING = re.compile(
+    r"(?i)\b(?:includ|incl\b|exclud|show)|\b(?:holds?|held)[\w ]*[:=] ?(?:all|both|no?)\b|="
+)
+_SAYS_UNPAID = re.compile(r"(?i)(?<![a-z])(?:open|unpaid|age?ing|aged|outstanding)(?![a-z])")
+_SAYS_TRACKER = re.compile(r"(?i)complian|track|prequal|checklist")
+_UNNAMED_TAB = re.compile(r"(?i)(?:sheet|table) ?\d*|")
+_ROWS_SEARCHED = 200  # for captions
+
+
+@dataclass(frozen=True, eq=False)
+class Detected:
+    sheet: Sheet
+    header: Header
+    layout: Layout
+    remarks: Remarks
+
+
+class Draft:
+    """Made from the table alone. `settle` then adds what the other tables of the import show."""
+
+    clues: Clues
+    tracking: logs.Tracking
+
+    def __init__(self, sheet: Sheet, header: Header, source: str, options: ReadOptions) -> None:
+        self.sheet, self.source, self.header, self._options = sheet, source, header, options
+        titles = [cell for row in reversed(header.titles) for cell in row if cell]
+        tab = [] if _UNNAMED_TAB.fullmatch(sheet.title) else [sheet.title]
+        self.titles = [*tab, *titles] if source == sheet.name else [*titles, *tab]
+        self._context = [*self.titles, PurePosixPath(sheet.file).stem]
+        self.columns = find_candidates(sheet, header, options)
+        inferred.infer_from_words(self.columns, options)
+        inferred.tell_supplier_from_payee(self.columns, self._context, options)
+
+    @property
+    def fields(self) -> set[Field]:
+        return {column.field for column in self.columns if column.field}
+
+    def values(self) -> Iterator[tuple[Field, str]]:
+        """Some of the values in its columns and captions, each with its field."""
+        yield from ((c.field, cell) for c in self.columns if c.field for cell in set(c.cells))
+        lacking = [names[0] for names in (PAYEE, JOB) if self.fields.isdisjoint(names)]
+        body = self.header.body[: _ROWS_SEARCHED * bool(lacking)]
+        for row in (row for row in tidy_rows(self.sheet, body.start, body.stop) if 0 < filled(row) <= 2):
+            caption = read_caption([cell for cell in row if cell], self._options.words)
+            is_a_name = len(lacking) == 1 and caption.bare and "total" not in caption.bare.lower()
+            yield from (values_of(lacking[0], caption.bare) if is_a_name else caption.values).items()
+
+    def settle(self, known: inferred.Known) -> None:
+        options, listing = self._options, self._listing()
+        inferred.infer_from_cells(self.columns, known, self.source, options)
+        inferred.tell_supplier_from_payee(self.columns, self._context, options)
+        if self.fields & HOLD_SIGNS or listing in ("holds", "holds_by_name"):
+            inferred.infer_in_a_report(self.columns, options)
+        self.tracking = tracking = logs.find_tracking(self.columns, self._context, options)
+        may_track = bool(tracking.tracked) and not self.fields & HOLD_SIGNS
+        placed = any(options.requirements.find(one.requirement) or one.period for one in tracking.tracked)
+        body = self.header.body
+        first = [row for row in tidy_rows(self.sheet, body.start, min(body.start + 3, body.stop)) if any(row)]
+        most = max(len(column.cells) for column in self.columns)
+        self.clues = Clues(
+            file=self.sheet.file,
+            fields=self.fields,
+            tracking=tracking.kind,
+            is_tracker=placed or tracking.kind == "suppliers" or (may_track and self._says(_SAYS_TRACKER)),
+            may_be_tracker=may_track,
+            has_captions=any(
+                0 < filled(row) <= 2 or ":" in row[0] for row in [*self.header.titles[-1:], *first[:1]]
+            ),
+            listing=listing,
+            has_known_payees=any(
+                c.field in PAYEE and known.has(c.field, c.cells, self.source) for c in self.columns
+            ),
+            is_all_invoices=any(
+                c.field == "application_ref" and len(c.cells) >= most / 2 for c in self.columns
+            ),
+            has_memos=any(
+                content.says_held(cell) or content.is_reason(cell, options)
+                for column in self.columns
+                if options.words.is_remark(column.name) and "application_ref" in self.fields
+                for cell in set(column.cells)
+            ),
+        )
+
+    def read_as(self, kind: TableKind | None, source: str, given: dict[Field, str]) -> Detected:
+        """`given` is what its tab or title gives for every row."""
+        remarks = Remarks(source, self.header.body.start)
+        layout = Layout(
+            self.sheet.file, source, kind, remarks.header_line, self.header.names, {}, given=given
+        )
+        wide = replace(layout, tracked=self.tracking.tracked, row_is_suppliers=self.tracking.row_is_suppliers)
+        taken = set(wide.tracked_headers if kind in WIDE or self.clues.is_tracker else ())
+        columns = [c for c in self.columns if c.name not in taken or (c.field and kind not in WIDE)]
+        chosen = choice.choose(columns, kind, self._same_cells, remarks)
+        if kind in WIDE:
+            layout = replace(wide, aside=frozenset(column.name for column in columns if column.field))
+        elif kind == "holds":
+            layout = self._as_holds(layout, columns, chosen, remarks)
+        elif kind == "items":
+            chosen |= logs.naming_columns(columns, self._options)
+        elif kind == "jobs":
+            chosen = logs.public_works_column(columns, self._options) | chosen
+        elif kind == "register" and "reasons" in chosen and not chosen.keys() & {"item_ref", "item_class"}:
+            chosen["item_class"] = chosen["reasons"]  # a row for each reason
+        if kind:
+            chosen = choice.read_in(kind, chosen)
+            choice.report_guesses(columns, kind, chosen, self._same_cells, remarks)
+            choice.report_unread_release(columns, chosen, self._options.words, remarks)
+        layout = replace(layout, columns={field: column.name for field, column in chosen.items()})
+        return Detected(self.sheet, self.header, layout, remarks)
+
+    def _listing(self) -> Listing | None:
+        if any(_SAYS_HELD.search(title) and not _A_SETTING.search(title) for title in self.titles):
+            return "holds"
+        if _SAYS_HELD.search(self._context[-1]) and not any(map(_SAYS_UNPAID.search, self.titles)):
+            return "holds_by_name"
+        return "unpaid" if self._says(_SAYS_UNPAID) else None
+
+    def _says(self, pattern: re.Pattern[str]) -> bool:
+        return any(map(pattern.search, self._context))
+
+    def _same_cells(self, one: Candidate, other: Candidate) -> bool:
+        body = slice(self.header.body.start, self.header.body.stop)
+        return bool(self.sheet.columns[one.at][body].equals(self.sheet.columns[other.at][body]))
+
+    def _as_holds(
+        self, layout: Layout, columns: Sequence[Candidate], chosen: choice.Chosen, remarks: Remarks
+    ) -> Layout:
+        found = find_reasons(columns, self._options)
+        texts: dict[Field, Candidate | None] = {
+            "reasons": next(iter(found.memos), None),
+            "hold_code": found.code,
+            "description": found.description,
+            "period": choice.billing_period(columns, chosen),
+        }
+        for field, column in texts.items():
+            chosen.pop(field, None)
+            chosen |= {field: column} if column else {}
+        if chosen.keys().isdisjoint(AMOUNTS):
+            choice.report_unread_money(columns, remarks)
+        elif chosen.keys() & AMOUNTS == {"amount_gross"}:
+            choice.report_unread_deductions(columns, remarks)
+        return replace(
+            layout,
+            more_reasons=[column.name for column in found.memos[1:]],
+            possible_reasons=found.possible.name if found.possible else None,
+            listing=self.clues.listing,
+            memos_are_reasons=found.are_reasons,
+        )

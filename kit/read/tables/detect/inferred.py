@@ -1,0 +1,177 @@
+"""Tells the columns whose headers no list has: by single words, by their cells, and by the other tables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from kit.domain.names import name_key, number_key, ref_key
+from kit.read.options import ReadOptions
+from kit.read.tables.detect import content
+from kit.read.tables.detect.columns import Candidate, tell_numbers_from_names
+from kit.read.tables.detect.headings import read_heading
+from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, PAYEE, Field
+from kit.read.vocabulary import words_of
+from kit.text.firms import loose_key
+from kit.text.periods import PERIOD
+
+_KEYS: dict[Field, Callable[[str], str]] = {
+    "payee_name": loose_key,
+    "payee_number": number_key,
+    "project": name_key,
+    "project_number": number_key,
+    "subcontract": number_key,
+    "application_ref": ref_key,
+}
+# These are inferred only beside another field. In a tracker, "DIR Exp" is a requirement of its own.
+_BESIDE: dict[Field, Field] = {
+    "payment_state": "application_ref",
+    **dict.fromkeys(("expires_on", "evidence_received", "complied", "flag_status"), "item_class"),
+}
+_SUPPLIER = {"supplier", "suppliers", "vendor", "vendors"}
+_OF_SUPPLIERS = re.compile(r"(?i)supplier|tier|prelim|notice|\bntos?\b|joint")
+
+
+class Known:
+    """The payees, jobs, subcontracts and invoices that the tables of one import name."""
+
+    def __init__(self, values: Iterable[tuple[str, Field, str]]) -> None:
+        """Each value is a source, a field and a text."""
+        self._texts: defaultdict[Field, dict[str, str]] = defaultdict(dict)  # by key
+        self._sources: defaultdict[tuple[Field, str], set[str]] = defaultdict(set)
+        for source, given, text in values:
+            field: Field = "project_number" if given == "project" and content.is_reference(text) else given
+            if field in _KEYS and len(text) > 2:  # any column may count 1, 2, 3
+                key = _KEYS[field](text)
+                self._texts[field][key] = text
+                self._sources[field, key].add(source)
+
+    def has(self, field: Field, cells: content.Cells, source: str) -> bool:
+        """Whether other tables have half of these values, or half of all their values are among them."""
+        own = set(map(_KEYS[field], cells))
+        shared = sum(any(other != source for other in self._sources.get((field, key), ())) for key in own)
+        return 2 * shared >= min(len(own), len(self._texts[field])) > 0
+
+    def job_in(self, title: str) -> tuple[Field, str] | None:
+        """The one job that a title or a tab names, by its number or its name."""
+        numbers, key = self._texts["project_number"], name_key(title)
+        words = (number_key(word) for word in title.split() if not PERIOD.fullmatch(word))
+        numbered = {numbers[word] for word in words if word in numbers}
+        named = {name for job, name in self._texts["project"].items() if len(job) > 4 and job in key}
+        if len(numbered) == 1:
+            return "project_number", numbered.pop()
+        return ("project", named.pop()) if len(named) == 1 else None
+
+
+def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None:
+    """Takes a column for a field that the table lacks, if a word of its header and its cells agree."""
+    hinted = {column: options.words.fields_hinted(column.name) for column in _unknown(columns, options)}
+    for field, _ in options.words.column_words:
+        if (
+            field == "supplier"
+            or _gives(columns, field)
+            or (field in _BESIDE and not _gives(columns, _BESIDE[field]))
+        ):
+            continue
+        for column, fields in hinted.items():
+            is_free = column.is_spare and (field == "item_class" or not _names_paperwork(column, options))
+            if is_free and field in fields and content.looks_like(field, column.cells, options):
+                column.take_for(field, obvious=False)
+                break
+    tell_numbers_from_names(columns, options)
+
+
+def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, options: ReadOptions) -> None:
+    """Takes a column for what its cells are: another table's payees, jobs or invoices, or plainly firms."""
+    for field in _KEYS:
+        if not _gives(columns, field):
+            free = [c for c in columns if c.is_spare or (c.field == "description" and not c.is_mapped)]
+            _take_first([column for column in free if known.has(field, column.cells, source)], field)
+    if not _gives(columns, *PAYEE, "item_class") and _gives(columns, *JOB, "application_ref", *HOLD_SIGNS):
+        firms = [c for c in _unknown(columns, options) if content.mostly(c.cells, content.is_a_firm)]
+        _take_first(firms, "payee_name")
+    if not _gives(columns, "item_class", "item_ref", "application_ref", *HOLD_SIGNS):
+        unknown = (c for c in _unknown(columns, options) if not _names_paperwork(c, options))
+        _take_first([c for c in unknown if content.fits("item_class", c.cells, options)], "item_class")
+    infer_from_words(columns, options)
+
+
+def infer_in_a_report(columns: Sequence[Candidate], options: ReadOptions) -> None:
+    """A table about holds has an amount and an invoice number, so a lone column that looks like one is."""
+    wanted: dict[Field, Sequence[Field]] = {"amount_due": AMOUNTS, "application_ref": ["application_ref"]}
+    for field, alike in wanted.items():
+        found = [c for c in _unknown(columns, options) if content.looks_like(field, c.cells, options)]
+        found = [c for c in found if field == "amount_due" or 3 * len(set(c.cells)) > 2 * len(c.cells) > 2]
+        if len(found) == 1 and not _gives(columns, *alike):
+            found[0].take_for(field, obvious=False)
+    if not _gives(columns, "hold_set_on"):
+        since = (column for column in _unknown(columns, options) if name_key(column.name) == "since")
+        _take_first(
+            [column for column in since if content.mostly(column.cells, content.is_date)], "hold_set_on"
+        )
+
+
+def tell_supplier_from_payee(
+    columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions
+) -> None:
+    """A "Supplier" is the payee, unless another column is. Then it is the payee's supplier."""
+    payees = [c for c in columns if c.field == "payee_name" and content.mostly(c.cells, content.is_worded)]
+    words = _SUPPLIER if any(map(_OF_SUPPLIERS.search, context)) else {"supplier", "suppliers"}
+    subs = [c for c in payees if c.is_mapped or words.isdisjoint(words_of(c.name)[:1])]
+    subs = [c for c in subs if c.meaning and (c.meaning.obvious or c.name.lower() != "company")]
+    subs = subs or [c for c in payees if not _says_supplier(c, options) and c.meaning and c.meaning.obvious]
+    if not subs:
+        numbered = any(c.field == "payee_number" and not _says_supplier(c, options) for c in columns)
+        for column in (c for c in columns if c.field == "supplier" and not c.is_mapped):
+            if not payees and not numbered:
+                column.take_for("payee_name")  # a "Claimant" with no customer beside it
+        return
+    for column in columns:
+        is_rival = column.field == "payee_name" and not words.isdisjoint(words_of(column.name)[:1])
+        may_be = column.field == "supplier" or (column.is_spare and _says_supplier(column, options))
+        if column in subs or column.is_mapped or not (is_rival or may_be):
+            continue
+        stated = [cell for cell in column.cells if not options.words.is_absent(cell)]
+        is_marked = content.are_marks(stated, options) or content.are_periods(stated)
+        has_names = content.mostly(stated, content.is_worded) and not is_marked
+        is_empty = not stated and not column.is_spare
+        if read_heading(column.name, options).period or _gives(set(columns) - {column}, "supplier"):
+            column.meaning = None
+        elif has_names or is_empty or any(map(content.is_a_firm, stated)):
+            column.take_for("supplier")
+        else:
+            column.meaning = None
+
+
+def _says_supplier(column: Candidate, options: ReadOptions) -> bool:
+    return "supplier" in options.words.fields_hinted(column.name)
+
+
+def _unknown(columns: Sequence[Candidate], options: ReadOptions) -> list[Candidate]:
+    words = options.words
+    return [
+        column
+        for column in columns
+        if column.is_spare
+        and not (words.is_ignored(column.name) or words.fields_named(column.name))
+        and name_key(column.name) not in words.misleading_columns
+    ]
+
+
+def _names_paperwork(column: Candidate, options: ReadOptions) -> bool:
+    """Whether its marks are about a paper, as under "CPR Thru" and "Safety Plan Due"."""
+    heading = read_heading(column.name, options)
+    is_paper = (
+        heading.requirements
+        or heading.period
+        or options.words.paperwork_words & {*words_of(column.name)} - {"bill"}
+    )
+    return bool(is_paper) and (content.are_marks(column.cells, options) or content.are_periods(column.cells))
+
+
+def _gives(columns: Iterable[Candidate], *fields: Field) -> bool:
+    return any(column.field in fields for column in columns)
+
+
+def _take_first(columns: Sequence[Candidate], field: Field) -> None:
+    if columns:
+        columns[0].take_for(field, obvious=False)

@@ -1,0 +1,122 @@
+"""What sets waiver logs, payroll logs, and lists of suppliers, requirements and jobs apart from a tracker."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from kit.domain.facts import TableKind
+from kit.read.options import ReadOptions
+from kit.read.tables.detect.choice import Chosen
+from kit.read.tables.detect.columns import Candidate
+from kit.read.tables.detect.headings import read_heading, requirement_in
+from kit.read.tables.detect.tracked import find_tracked
+from kit.read.tables.fields import HOLD_SIGNS
+from kit.read.tables.layout import Tracked
+from kit.read.tables.names import LOWER_TIER, PAYROLL, WAIVER, is_a
+
+NOTICE = re.compile(r"(?i)prelim|pre-?lien|notice|\bnt[oc]\b|\bnof\b|served|20.day")
+PUBLIC = re.compile(
+    r"(?i)(?<!non.)(?<!not )(?<!non)\b(?:public|pw|p\.w|prev(?:ailing|\.)? wage|davis|federal|dba)\b"
+)
+
+_WEEK = re.compile(r"(?i)\b(?:w/?e|weeks?|wk)\b")
+_RELEASE = re.compile(r"(?i)releas|waiv|\brls\b")
+
+
+class Tracking(NamedTuple):
+    kind: TableKind
+    tracked: Sequence[Tracked]
+    row_is_suppliers: bool = False
+
+
+def find_tracking(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> Tracking:
+    """The columns for requirements, and the kind of table that they make."""
+    _find_period(columns, context, options)
+    of = {column.field: column for column in reversed(columns)}
+    period, supplier = of.get("period"), of.get("supplier")
+    if period and _WEEK.search(period.name):
+        context = [*context[:1], PAYROLL] if not requirement_in(context[:1], options) else context
+    elif supplier and period:
+        context = [WAIVER]
+    tracked = find_tracked(columns, context, options)
+    if supplier and "item_class" not in of:
+        # The day of a supplier's notice is no requirement. A month under such a title is a waiver's.
+        tracked = [
+            replace(one, requirement=WAIVER) if NOTICE.search(one.requirement) else one
+            for one in tracked
+            if one.period or not NOTICE.search(one.requirement)
+        ]
+        if found := _of_suppliers(columns, supplier, tracked, options):
+            return found
+    is_draws = period or of.keys() & {"application_ref", "draw_number", "paid_on"}
+    if is_draws and any(is_a(one.requirement, WAIVER, options) and not one.period for one in tracked):
+        return Tracking("waiver_log", tracked)
+    if period and tracked and any(is_a(one.requirement, PAYROLL, options) for one in tracked):
+        return Tracking("payroll_log", tracked)
+    return Tracking("tracker", tracked)
+
+
+def _find_period(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> None:
+    """A bare "Thru" ends the policy on its left. With no such column there, it is the row's period."""
+    subject = options.requirements.find(requirement_in(context, options) or "")
+    seen = subject is not None and options.requirements.expires(subject)
+    for column in columns:
+        heading = read_heading(column.name, options)
+        if column.field == "period" and column.is_inferred and seen and heading.role == "through":
+            column.meaning = None
+        found = (options.requirements.find(name) for name in heading.requirements)
+        seen |= any(one and options.requirements.expires(one) for one in found)
+
+
+def _of_suppliers(
+    columns: Sequence[Candidate], supplier: Candidate, tracked: Sequence[Tracked], options: ReadOptions
+) -> Tracking | None:
+    """Where each row is about a supplier. None where the suppliers are one cell of the payee's own row."""
+    known, place = options.requirements, {column.name: column.at for column in columns}
+    named = [
+        replace(one, requirement=WAIVER)
+        if not known.find(one.requirement) and (one.period or _RELEASE.search(one.requirement))
+        else one
+        for one in tracked
+    ]
+    own = [one for one in named if known.find(one.requirement) != known.find(LOWER_TIER)]
+    waivers = [one for one in own if is_a(one.requirement, WAIVER, options)]
+    expiring = any((found := known.find(one.requirement)) and known.expires(found) for one in own)
+    on_the_left = any(place[header] < supplier.at for one in waivers for header in one.columns.values())
+    if expiring or on_the_left or (waivers and len(own) < len(named)):
+        return None
+    fields = {column.field for column in columns}
+    if "application_ref" in fields and fields & HOLD_SIGNS:
+        return None if named else Tracking("suppliers", [])  # a hold report that names suppliers
+    if not named and (through := next((c for c in columns if c.field == "period"), None)):
+        named = [Tracked(WAIVER, None, {"through": through.name})]
+    has_draws = waivers and fields & {"period", "application_ref", "paid_on"}
+    rows = max(len(column.cells) for column in columns)
+    has_own_rows = sum(not options.words.is_absent(cell) for cell in supplier.cells) < rows
+    return Tracking("waiver_log" if has_draws and has_own_rows else "suppliers", named, row_is_suppliers=True)
+
+
+def naming_columns(columns: Sequence[Candidate], options: ReadOptions) -> Chosen:
+    """In a list of requirements: the columns for a code or name, its description and its broader type."""
+    naming = sorted((c for c in columns if c.field == "item_class"), key=lambda c: c.meaning or ())
+    if not naming or naming[0].is_mapped:
+        return {}
+    described = [c for c in naming[1:] if "description" in options.words.fields_named(c.name)]
+    first, *broader = sorted((c for c in naming if c not in described), key=lambda c: -len(set(c.cells)))
+    chosen: Chosen = {"item_class": first}
+    if described:
+        chosen["description"] = described[0]
+    if broader:
+        chosen["item_type"] = broader[0]
+    return chosen
+
+
+def public_works_column(columns: Sequence[Candidate], options: ReadOptions) -> Chosen:
+    """In a list of jobs: a column whose header or cells speak of public works or certified payroll."""
+    for column in (c for c in columns if c.is_spare and not options.words.is_ignored(c.name)):
+        asks = PUBLIC.search(column.name) or is_a(requirement_in([column.name], options), PAYROLL, options)
+        if asks or any(PUBLIC.match(cell) and len(cell.split()) < 4 for cell in column.cells):
+            column.take_for("public_works", obvious=False)
+            return {"public_works": column}
+    return {}

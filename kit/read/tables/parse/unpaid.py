@@ -1,0 +1,73 @@
+"""Which rows of a report are held, where no status or flag says. It may list every unpaid bill."""
+
+import numpy as np
+
+from kit.read.tables.arrays import Mask
+from kit.read.tables.detect import content
+from kit.read.tables.fields import Field
+from kit.read.tables.parse import values
+from kit.read.tables.parse.draws import are_paid
+from kit.read.tables.table import Table
+from kit.read.vocabulary import status_key
+
+UNMARKED = "Listed with no reason"  # the word under "states" in a mapping that answers for such rows
+
+
+def rows_filled(table: Table, field: Field) -> Mask:
+    answers = table.options.words.answers
+    return values.read_names(table, field).where(lambda text: text and answers.get(status_key(text)) != "no")
+
+
+def rows_marked_held(table: Table) -> Mask:
+    """The rows with a hold code, or a memo such as "HOLD"."""
+    texts = (values.read_names(table, name) for name in ("reasons", "description"))
+    return np.asarray(
+        rows_filled(table, "hold_code") | np.any([one.where(content.says_held) for one in texts], axis=0)
+    )
+
+
+def rows_held(table: Table, *, has_hold_dates: bool) -> Mask:
+    """Of the rows with no hold date."""
+    layout, marked = table.layout, rows_marked_held(table)
+    has_reason = _rows_with_a_reason(table)
+    every = ~are_paid(table)
+    if "amount_held" in table:
+        return np.asarray(marked | has_reason | table.columns["amount_held"].matches("[1-9]"))
+    if layout.listing == "holds" or (layout.listing == "holds_by_name" and "hold_set_on" not in table):
+        return np.asarray(marked | has_reason | every)
+    if has_hold_dates or table.columns.keys() & {"hold_set_on", "hold_code"}:
+        return np.asarray(marked | has_reason)
+    if layout.memos_are_reasons:
+        is_a_hold_report = layout.listing != "unpaid" and 2 * has_reason.sum() >= len(table)
+        return np.asarray(marked | has_reason | (every & is_a_hold_report))
+    # One memo that happens to say "hold" does not make the other reasons idle.
+    if marked.any() and marked.sum() >= (has_reason & ~marked).sum():
+        message = (
+            'This memo may give a reason, but others say "hold" and it does not, so the bill was taken as '
+            "not held. If it is held, say so in the memo."
+        )
+        table.report(has_reason & ~marked & every, "warning", "not_marked_held", message)
+        return marked
+    return _asked(table, marked | (has_reason & every), every)
+
+
+def _rows_with_a_reason(table: Table) -> Mask:
+    filled, memos = rows_filled(table, "reasons"), values.read_names(table, "reasons")
+    if table.layout.memos_are_reasons or "reasons" not in table.layout.columns:
+        return filled
+    reads_as_one = memos.where(lambda text: content.reads_as_a_reason(text, table.options))
+    is_other = filled & ~reads_as_one & ~memos.where(content.describes_work)
+    # Among reasons, a memo that is not understood is taken for one too.
+    return np.asarray(reads_as_one | (is_other & (reads_as_one.sum() >= is_other.sum())))
+
+
+def _asked(table: Table, with_reason: Mask, every: Mask) -> Mask:
+    """Nothing says which rows are held, so the user is asked."""
+    answer = values.answers_on(table, "states").get(status_key(UNMARKED))
+    takes_all = "reasons" not in table and table.layout.listing != "unpaid"
+    table.remarks.ask("states", UNMARKED, table.layout.header_line, "held" if takes_all else "not_held")
+    if answer is None:
+        taken = "all were" if takes_all else "only those with a reason were"
+        message = f"Nothing in this table says that its payments are on hold, and {taken} taken as held."
+        table.remarks.on_header("warning", "assumed_held", message, everywhere=True)
+    return np.asarray(with_reason | (every & (answer == "held" if answer else takes_all)))
