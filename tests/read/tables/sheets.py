@@ -16,7 +16,8 @@ FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 class Read:
-    def __init__(self, content, name="table.csv", mapping=None, **options):
+    def __init__(self, content, name="table.csv", mapping=None, beside=None, **options):
+        """`beside` has the other files of the import, by name."""
         self.options = ReadOptions(mapping=Mapping.empty().with_settings(**mapping or {}), **options)
         data = content.lstrip("\n").encode() if isinstance(content, str) else content
         opened = open_file(name, data, partial(is_header, words=self.options.words))

@@ -78,7 +78,6 @@ def test_a_heading_among_the_payees():
 @pytest.mark.parametrize(
     ("tab", "rows", "in_doubt"),
     [
-        ("WC", [["Who", "Good til"], ["Ash Grading", "2026-11-01"]], True),
         ("List", [["Who", "Problem"], ["Ash Grading", "WC cancelled"]], True),
         ("Do not pay", [["Ash Grading", "per Dana"]], True),
         ("Contacts", [["Vendor", "Phone", "Date Added"], ["Ash Grading", "555-0101", "2026-01-05"]], False),
@@ -88,6 +87,14 @@ def test_an_unread_tab_that_names_a_payee(tab, rows, in_doubt):
     problems = Read(workbook({"Subs": TRACKER, tab: rows}), "t.xlsx").facts.problems
     found = [(problem.source, problem.lines) for problem in problems if problem.doubt == "unsure"]
     assert found == [("t.xlsx [Subs]", (2,))] * in_doubt
+
+
+@pytest.mark.parametrize("header", ["Good til", "Runs out"])
+def test_a_tab_with_odd_headers_is_told_by_its_payees_and_its_name(header):
+    read = Read(
+        workbook({"Subs": TRACKER, "WC": [["Outfit", header], ["Ash Grading", "2026-11-01"]]}), "t.xlsx"
+    )
+    assert read.tracked["Ash Grading"] == ["workers_comp satisfied 2026-11-01"]
 
 
 def test_a_payee_whose_name_ends_in_total():

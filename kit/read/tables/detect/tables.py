@@ -88,7 +88,7 @@ def _report_unread(draft: Draft, table: Detected, known_files: set[str], options
     is_minor = len(table.layout.columns) < 3 or is_summary or fields.isdisjoint((*PAYEE, "application_ref"))
     if (beside_others and is_minor) or (known_files and _is_harmless(draft, options)):
         message = "This sheet was not read: it lists no holds and no paperwork."
-        is_about_us = beside_others or not fields.isdisjoint((*PAYEE, *JOB))
+        is_about_us = beside_others or draft.clues.has_known_payees
         table.remarks.on_header("warning" if is_about_us else "error", "sheet_unread", message)
         return
     found = ", ".join(

@@ -125,9 +125,19 @@ class _Grouper:
             self._to_the_left = [self._place(column, name, heading.period, heading.role) for name in names]
         elif heading.unknown and not column.field:
             if heading.role != "ignored" and not words.is_ignored(column.label.parts[-1]):
-                self._to_the_left = [self._place(column, heading.unknown, heading.period, heading.role)]
+                name = self._subject if self._is_subjects_date(column, heading) else None
+                self._to_the_left = [
+                    self._place(column, name or heading.unknown, heading.period, heading.role)
+                ]
         elif column.field not in HOLD or (heading.role == "date" and not heading.unknown):
             self._add_unnamed(column, heading.role)
+
+    def _is_subjects_date(self, column: Candidate, heading: Heading) -> bool:
+        """On a sheet about one policy, whatever heads its only dates, they are that policy's."""
+        subject = self._known.find(self._subject or "")
+        is_paper = self._options.words.paperwork_words.intersection(heading.unknown.lower().split())
+        is_first = subject and self._known.expires(subject) and not self._names_any and not self._all
+        return bool(is_first) and not is_paper and content.mostly(column.cells, content.is_date)
 
     def _place(self, column: Candidate, name: str, period: str | None, word: HeaderWord | None) -> _Group:
         """Adds the column to its requirement's group. A second column in the same role starts a new group."""

@@ -58,7 +58,7 @@ def with_final_waivers(table: Table, items: pd.DataFrame) -> pd.DataFrame:
     final_part = items["requirement"].map({name: _AS_FINAL.get(part, part) for name, part in parts.items()})
     is_final = final_part.isin(_AS_FINAL.values()) & _is_final(table)[items["row"]]
     others = items[~is_final & ~(own_part.isin(_AS_FINAL.values()) & items["blank"])]
-    finals = items[is_final].assign(requirement=final_part).sort_values("blank", kind="stable")
+    finals = items.assign(requirement=final_part)[is_final].sort_values("blank", kind="stable")
     # The row may use either its plain columns or its final ones, and leave the others blank.
     is_generic, is_in = finals["requirement"] == "final", ~finals["blank"]
     is_spare = (
