@@ -1,68 +1,51 @@
 """Whole commands, from start-up to exit, as a user waits for them."""
 
-import os
-import subprocess
-import sys
-from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 import xlsxwriter
 from python_calamine import CalamineWorkbook
 
-from evals.bench.registers import write_register
+from evals.bench.processes import python
+from evals.bench.registers import register
 from evals.bench.timing import Figure, seconds, side_by_side
 
 PAYMENTS, SHARED_ITEMS = 100_000, 300
 
 _READ = "import sys, pandas; pandas.read_csv(sys.argv[1], dtype=str)"
-_READ_AND_WRITE = f"{_READ}.to_csv(sys.argv[2], index=False)"
+_WORK = f"`review` of {PAYMENTS:,} payments, whole command"
 
 
-def commands(scratch: Path) -> Iterator[Figure]:
-    register = write_register(scratch / "commands.csv", PAYMENTS)
-    python = partial(_process, scratch)
-    review = partial(python, "-m", "kit", "review")
-    work = f"`review` of {PAYMENTS:,} payments, whole command"
-
-    ours, theirs = side_by_side(review(register), python("-c", _READ, register), rounds=11)
-    yield Figure(work, ours, "A process that runs pandas.read_csv", theirs, 2)
-
+def review(scratch: Path) -> Figure:
+    path = register(scratch, PAYMENTS)
     ours, theirs = side_by_side(
-        review(register, "--output", scratch / "review.csv"),
-        python("-c", _READ_AND_WRITE, register, scratch / "copy.csv"),
-        rounds=3,
+        partial(_review, scratch, path), partial(python, scratch, "-c", _READ, path), rounds=11
     )
-    yield Figure(f"{work}, to CSV", ours, "A process that reads and writes it with pandas", theirs, 2)
+    return Figure(_WORK, ours, "A process that runs pandas.read_csv", theirs, 4)
 
-    # These take long enough that one run of each is steady.
-    workbook = scratch / "review.xlsx"
-    ours = seconds(review(register, "--output", workbook))
-    theirs = _seconds_to_write_the_cells_of(workbook, scratch / "copy.xlsx")
-    yield Figure(f"{work}, to a workbook", ours, "xlsxwriter writing the same cells", theirs, 1.5)
 
-    shared = partial(review, _write_shared_items(scratch / "shared-items"), "--regime", "standard")
-    ours, theirs = side_by_side(shared(), shared("--format", "json"), rounds=3)
+def workbook(scratch: Path) -> Figure:
+    """These take long enough that one run of each is steady."""
+    output = scratch / "review.xlsx"
+    ours = seconds(partial(_review, scratch, register(scratch, PAYMENTS), "--output", output))
+    theirs = _seconds_to_write_the_cells_of(output, scratch / "copy.xlsx")
+    return Figure(f"{_WORK}, to a workbook", ours, "xlsxwriter writing the same cells", theirs, 1.5)
+
+
+def shared_items(scratch: Path) -> Figure:
+    table = partial(_review, scratch, _write_shared_items(scratch / "shared-items"), "--regime", "standard")
+    ours, theirs = side_by_side(table, partial(table, "--format", "json"), rounds=3)
     work = f"The table for {SHARED_ITEMS} holds that each cite the same {SHARED_ITEMS} items"
-    yield Figure(work, ours, "Its JSON", theirs, 1)
+    return Figure(work, ours, "Its JSON", theirs, 1)
 
 
-def _process(scratch: Path, *arguments: str | Path) -> Callable[[], object]:
-    """A run of Python, which raises if it fails. It keeps compiled modules, as an installed package does."""
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scratch / "pyc")}
-    return partial(
-        subprocess.run,
-        [sys.executable, *arguments],
-        env=environment,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        check=True,
-    )
+def _review(scratch: Path, *arguments: str | Path) -> None:
+    python(scratch, "-m", "kit", "review", *arguments)
 
 
-def _seconds_to_write_the_cells_of(workbook: Path, copy: Path) -> float:
+def _seconds_to_write_the_cells_of(path: Path, copy: Path) -> float:
     """Only the writing is timed: the cells are read first, and the empty ones are left out."""
-    original = CalamineWorkbook.from_path(workbook)
+    original = CalamineWorkbook.from_path(path)
     sheets = [original.get_sheet_by_name(name).to_python() for name in original.sheet_names]
     options = {
         "constant_memory": True,

@@ -2,11 +2,10 @@
 
 import io
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from unittest.mock import patch
 
-import pypdfium2
 from PIL import Image
 
 from evals.bench.forms import GRID, Policy, Text, as_form, certificate, drawn, scanned
@@ -15,31 +14,12 @@ from kit.formats import ocr
 from kit.formats.scans import cache_folder
 from kit.read.documents import read_documents
 
-TEXT_PDFS, DOCUMENTS, SCANS_AMONG_THEM = 200, 1_000, 20
+DOCUMENTS, SCANS_AMONG_THEM = 1_000, 20
 
 _BANDS = ("general_liability", "auto", "umbrella", "workers_comp")
 
 
-def documents(_scratch: Path) -> Iterator[Figure]:
-    yield _text_pdfs()
-    yield _scan()
-    yield _second_reading()
-
-
-def _text_pdfs() -> Figure:
-    files = [_certificate(number) for number in range(TEXT_PDFS)]
-
-    def extract() -> None:
-        for data in files:
-            pdf = pypdfium2.PdfDocument(data)
-            pdf[0].get_textpage().get_text_range()
-            pdf.close()
-
-    ours, theirs = side_by_side(lambda: _read(files), extract, rounds=15)
-    return Figure(f"Read {TEXT_PDFS} certificates with text", ours, "PDFium's text alone", theirs, 5)
-
-
-def _scan() -> Figure:
+def scan(_scratch: Path) -> Figure:
     data, engine = scanned(_certificate(0), turn=0.8), ocr.engine()
 
     def recognise() -> None:
@@ -53,7 +33,7 @@ def _scan() -> Figure:
     return Figure("Read a scanned certificate", ours, "The OCR engine alone", theirs, 1.3)
 
 
-def _second_reading() -> Figure:
+def second_reading(_scratch: Path) -> Figure:
     files = [_scanned_w9(number) for number in range(SCANS_AMONG_THEM)]
     files += [_certificate(number) for number in range(DOCUMENTS - SCANS_AMONG_THEM)]
     pages = []

@@ -2,13 +2,20 @@
 
 import csv
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import xlsxwriter
+
 from kit.policy import Policy
 
+Rows = Iterable[Sequence[object]]
+
+_PER_PAYEE, _PER_SUBCONTRACT = 20, 4  # payments
 _STATUSES = ("Not received", "Deficient", "Expired", "Expired", "Compliant", "Under review")
 
 
@@ -36,11 +43,17 @@ _PAYMENT_HEADERS = ("Pay App", "Vendor", "Project", "Subcontract", "Regime", "Ho
 _ITEM_HEADERS = ("Item Ref", "Requirement", "Status", "Last Verified")
 
 
-def write_register(path: Path, payments: int, seed: int = 0, *, own_payees: bool = False) -> Path:
+@cache
+def register(scratch: Path, payments: int, ending: str = "csv") -> Path:
+    """A register in the scratch folder, written once."""
+    return write_register(scratch / f"register-{payments}.{ending}", payments)
+
+
+def write_register(path: Path, payments: int, seed: int = 0) -> Path:
     """One table, with a row for each payment and item: CSV, or a workbook if the path ends in .xlsx."""
     rows = (
         (*payment[:-1], "Held", *item[:-1], "Yes" if item.cited else "No")
-        for payment in (_payments(payments, seed, 1, 1) if own_payees else _payments(payments, seed))
+        for payment in _payments(payments, seed)
         for item in payment.items
     )
     headers = (*_PAYMENT_HEADERS, "Payment State", *_ITEM_HEADERS, "Evidence Received", "Holding Payment")
@@ -68,13 +81,13 @@ def write_linked(folder: Path, payments: int, seed: int = 0) -> list[Path]:
     ]
 
 
-def _payments(count: int, seed: int, per_payee: int = 20, per_subcontract: int = 4) -> Iterator[_Payment]:
+def _payments(count: int, seed: int) -> Iterator[_Payment]:
     """A subcontract's payments share its one to four items, as they do in a contractor's records."""
     rng, policy = random.Random(seed), Policy.load()
     requirements = [policy.class_label(key) for key in policy.classes]
     regimes = [policy.regime_label(key) for key in policy.regimes]
     days = [f"{date(2027, 3, 31) - timedelta(back):%m/%d/%Y}" for back in range(400)]
-    for first in range(0, count, per_subcontract):
+    for first in range(0, count, _PER_SUBCONTRACT):
         project = rng.randrange(200)
         items = [
             _Item(
@@ -87,12 +100,12 @@ def _payments(count: int, seed: int, per_payee: int = 20, per_subcontract: int =
             )
             for number, requirement in enumerate(rng.sample(requirements, rng.randint(1, 4)))
         ]
-        for number in range(first, min(count, first + per_subcontract)):
+        for number in range(first, min(count, first + _PER_SUBCONTRACT)):
             yield _Payment(
                 f"PA-{number:07d}",
-                f"Invented Trades {number // per_payee:05d}",
+                f"Invented Trades {number // _PER_PAYEE:05d}",
                 f"Invented Project {project:03d}",
-                f"SC-{first // per_subcontract:06d}",
+                f"SC-{first // _PER_SUBCONTRACT:06d}",
                 regimes[project % len(regimes)],
                 rng.choice(days[:60]),
                 f"${rng.randrange(500, 250_000):,}.{rng.randrange(100):02d}",
@@ -100,18 +113,22 @@ def _payments(count: int, seed: int, per_payee: int = 20, per_subcontract: int =
             )
 
 
-def _write(path: Path, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Path:
-    if path.suffix == ".xlsx":
-        import xlsxwriter
+def write_csv(path: Path, rows: Rows) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
 
-        with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
-            sheet = book.add_worksheet()
-            sheet.write_row(0, 0, headers)
-            for at, row in enumerate(rows, 1):
-                sheet.write_row(at, 0, row)
+
+def write_workbook(path: Path, tabs: Mapping[str, Rows]) -> None:
+    with xlsxwriter.Workbook(path, {"default_date_format": "m/d/yy"}) as book:
+        for title, rows in tabs.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+
+
+def _write(path: Path, headers: Sequence[str], rows: Rows) -> Path:
+    if path.suffix == ".xlsx":
+        write_workbook(path, {"Register": chain([headers], rows)})
     else:
-        with path.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(headers)
-            writer.writerows(rows)
+        write_csv(path, chain([headers], rows))
     return path

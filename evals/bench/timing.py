@@ -4,7 +4,12 @@ import gc
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
+
+
+class NotMeasuredError(Exception):
+    """A baseline cannot be had on this machine."""
 
 
 class Figure(NamedTuple):
@@ -26,8 +31,13 @@ class Figure(NamedTuple):
 
 
 def side_by_side(*works: Callable[[], object], rounds: int = 5) -> list[float]:
-    """Median seconds for each. They take turns, so that a busy spell falls on all, after a warm-up."""
-    turns = [[seconds(work) for work in works] for _ in range(rounds + 1)]
+    """Median seconds for each."""
+    return in_turns(*(partial(seconds, work) for work in works), rounds=rounds)
+
+
+def in_turns(*timers: Callable[[], float], rounds: int) -> list[float]:
+    """The median of each. They take turns, so that a busy spell falls on all, after a warm-up."""
+    turns = [[timer() for timer in timers] for _ in range(rounds + 1)]
     return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
 
 

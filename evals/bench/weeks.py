@@ -2,9 +2,9 @@
 
 import itertools
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import kit
@@ -26,26 +26,41 @@ _PAYEES, _JOBS = 500, 20
 _MEMOS = ["GL expired", "WC cert expired", "No W-9", "Backcharge dispute"]
 
 
-def weeks(scratch: Path) -> Iterator[Figure]:
+def review(scratch: Path) -> Figure:
+    return _compared(scratch, "A review", lambda path, imports: _review(path, _day(imports - 1), None))
+
+
+def review_known_on(scratch: Path) -> Figure:
+    def halfway(path: Path, imports: int) -> object:
+        return _review(path, _day(imports // 2), _day(imports // 2))
+
+    return _compared(scratch, "A review with --known-on", halfway)
+
+
+def next_import(scratch: Path) -> Figure:
+    coming = {imports: itertools.count(imports) for imports in (FEW, MANY)}
+
+    def add_a_week(path: Path, imports: int) -> object:
+        return _import(path, next(coming[imports]), says_changes=True)
+
+    return _compared(scratch, "An import, with what changed", add_a_week, rounds=3)
+
+
+def _compared(scratch: Path, name: str, work: Callable[[Path, int], object], rounds: int = 11) -> Figure:
+    few, many = _workspaces(scratch)
+    large, small = side_by_side(partial(work, many, MANY), partial(work, few, FEW), rounds=rounds)
+    return Figure(f"{name}, after {MANY} imports of {HOLDS:,} holds", large, f"After {FEW}", small, 1.5)
+
+
+@cache
+def _workspaces(scratch: Path) -> tuple[Path, Path]:
     few, many = scratch / "few-weeks.sqlite", scratch / "many-weeks.sqlite"
     for week in range(MANY):
         _import(many, week)
         Workspace(many).extend([_check(week, number) for number in _invoices(week)[:_CHECKS_EACH_WEEK]])
         if week + 1 == FEW:
             shutil.copy(many, few)
-
-    coming = {few: itertools.count(FEW), many: itertools.count(MANY)}
-    works = {
-        "A review": lambda path, imports: _review(path, _day(imports - 1), None),
-        "A review with --known-on": lambda path, imports: _review(
-            path, _day(imports // 2), _day(imports // 2)
-        ),
-        "An import, with what changed": lambda path, _: _import(path, next(coming[path]), says_changes=True),
-    }
-    for name, work in works.items():
-        rounds = 3 if name.startswith("An import") else 11  # each turn of an import adds a week
-        large, small = side_by_side(partial(work, many, MANY), partial(work, few, FEW), rounds=rounds)
-        yield Figure(f"{name}, after {MANY} imports of {HOLDS:,} holds", large, f"After {FEW}", small, 1.5)
+    return few, many
 
 
 def _import(path: Path, week: int, *, says_changes: bool = False) -> object:

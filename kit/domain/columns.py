@@ -23,7 +23,8 @@ def typed(values: Any, dtype: Any) -> Any:
         # `astype` would keep the same categories in another order, and the rule compares codes.
         return pd.Categorical(values).set_categories(dtype.categories)
     if dtype == "category" and getattr(values, "dtype", None) != "category":
-        return pd.Categorical.from_codes(*pd.array(values, dtype="str").factorize())
+        codes, names = pd.Series(values, dtype="str").factorize()
+        return pd.Categorical.from_codes(codes, pd.Index(names))
     column = pd.Series(values, dtype=dtype)
     return column.to_numpy(copy=True) if isinstance(column.dtype, np.dtype) else column.array
 
@@ -34,7 +35,7 @@ def nulls(length: int, dtype: Any) -> Any:
 
 
 def categories(names: Sequence[str]) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(pd.Index(names, dtype="str"))
+    return pd.CategoricalDtype(pd.Index(list(names), dtype="str"))
 
 
 def as_category(column: "pd.Series[Any]") -> "pd.Series[Any]":
