@@ -8,9 +8,9 @@ from evals.datasets.documents import open_document
 from evals.datasets.gold import Gold
 from evals.datasets.tasks import Citation, GoldDocument, GoldLetter, GoldWeek
 from kit.domain.names import name_key
+from kit.domain.requirement import Requirement
 from kit.errors import UnreadableError
 from kit.read.options import ReadOptions
-from kit.reasons.requirements import Requirement
 
 _CLASS_OF_KIND = {
     "certificate_of_insurance": "certificate_of_insurance",

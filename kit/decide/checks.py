@@ -27,19 +27,26 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
 
     held_on = payments["hold_set_on"].to_numpy().take(item.payment)
     uses_hold_date = item.checked_at_hold & item.no_check_date & ~np.isnat(held_on)
+    is_listed = (
+        item.checked_at_hold & item.no_check_date & payments["no_hold_date"].to_numpy().take(item.payment)
+    )
+    listed_on = payments["first_listed"].to_numpy().take(item.payment)
     in_future = _checked_in_future(item, payments, day, today)
     checked = item.last_verified.copy()
     checked[in_future] = NO_DATE
     checked[uses_hold_date] = held_on[uses_hold_date]
     now = standing(item, day)
     effects = document_effects(portfolio.matches, cited, now.open, checked, day)
+    # The day of its first listing only ages a check. It never makes a document too early.
+    checked[is_listed] = np.where(np.isnat(listed_on), day, listed_on)[is_listed]
     rows = Rows(
         item=item,
         standing=now,
         window=windows(portfolio, policy, item),
         record_unknown=cited["record_unknown"].to_numpy(),
         checked=checked,
-        check_unknown=(item.last_verified_unknown & ~uses_hold_date) | in_future,
+        is_first_listing=is_listed,
+        check_unknown=(item.last_verified_unknown & ~(uses_hold_date | is_listed)) | in_future,
         has_covering_document=effects.covers,
         document_on=effects.received_on,
         judged_on=day,
@@ -52,6 +59,7 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
         "is_open": now.open,
         "checked_on": checked,
         "checked_at_hold": uses_hold_date,
+        "first_listed": is_listed,
         "held_after_check": held_on > checked,
         "no_evidence_log": item.no_evidence_log,
         "lapsed_on": now.lapsed_on,

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from kit.decide.expiry import item_exists, standing
 from kit.decide.reasons import notes, reasons
 from kit.decide.verdicts import FINDINGS, uncited
-from kit.decide.windows import policy_keys
+from kit.decide.windows import class_keys, policy_keys
 from kit.domain import tables
 from kit.domain.columns import as_text, values_at
 from kit.domain.grouping import per_combination, per_value
@@ -24,13 +24,14 @@ from kit.domain.records import ITEM_VALUES, PAYMENT_VALUES
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 
-ITEM_KEYS = ["item_ref", *ITEM_VALUES, "unknown", "part", "period", "expires_on"]
+ITEM_KEYS = ["item_ref", *ITEM_VALUES, "unknown", "part", "period", "expires_on", "supplier"]
 
 _IDENTITY = ["source", "application_ref", "payee_name", "project"]
 _DECIDED = ["window_days", "refresh_due", "stopped_on", "days_ago", "action"]
 _VERDICT = ["judged_on", "well_founded", "escalate", "provisional", "group"]
 _FURTHER = ["reason_text", "payee_number", "project_number", "manager", "invoice_date", "due_on"]
-_OF_ITEM = ["part", "period", "expires_on"]
+_FURTHER += ["billing_period", "is_final"]
+_OF_ITEM = ["part", "period", "expires_on", "supplier"]
 
 
 def payment_details(
@@ -59,9 +60,7 @@ def item_details(
     """A row for each payment and each item that covers it, as the item stands on the judging date."""
     covers = portfolio.covers
     day = verdicts["judged_on"].to_numpy().take(portfolio.covering.payment)
-    items = portfolio.items.assign(
-        item_class=policy_keys(portfolio.items["item_class"], policy.class_names())
-    )
+    items = portfolio.items.assign(item_class=class_keys(portfolio.items, policy))
     items = items.assign(unknown=unknown_values(items))
     rows = items.take(covers["item"].to_numpy()).reset_index(drop=True)
     now = standing(portfolio.covering, day)
@@ -84,9 +83,7 @@ def row_details(
         judged_on=verdicts["judged_on"],
         nothing_open=verdicts["nothing_open"],
     )
-    items = portfolio.items.assign(
-        item_class=policy_keys(portfolio.items["item_class"], policy.class_names())
-    )
+    items = portfolio.items.assign(item_class=class_keys(portfolio.items, policy))
     rows = checks.rename(columns={"freshness": "currency"}).assign(
         **{name: values_at(payments[name], checks["payment"]) for name in payments.columns},
         **{name: values_at(items[name], checks["item"]) for name in (*ITEM_VALUES, *_OF_ITEM)},
@@ -105,7 +102,7 @@ def row_details(
         *_DECIDED,
     ]
     said = rows[shown].assign(notes=_true_names(notes(rows)), reason=reasons(rows, policy))
-    return _plain(said.join(rows[[*_OF_ITEM, "document"]]))
+    return _plain(said.join(rows[["part", "period", "expires_on", "document", "supplier"]]))
 
 
 def unknown_values(items: pd.DataFrame) -> "pd.Series[str]":

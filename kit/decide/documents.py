@@ -55,7 +55,11 @@ def shortfalls(matches: pd.DataFrame) -> "pd.Series[str]":
     what = per_value(matches["kind"], lambda kind: KINDS[kind].what_expires)
     has_expired = matches["expires_on"] < matches["judged_on"]
     has_not_started = matches["effective_on"] > matches["judged_on"]
-    was_seen = matches["must_follow_check"] & ~(matches["received_on"] > matches["checked"])
+    was_seen = (
+        matches["must_follow_check"]
+        & matches["checked"].notna()
+        & ~(matches["received_on"] > matches["checked"])
+    )
     return (
         ("This is the " + what + " that expired on " + ends + ".")
         .where(has_expired)

@@ -74,7 +74,7 @@ def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, pa.DictionaryArray
     rows = rows.assign(
         regime=per_value(rows["verification_regime"], policy.regime_label, "category"),
         in_force_to=rows["expires_on"].where(rows["flag_status"] == "satisfied"),
-        really_checked_on=rows["checked_on"].mask(rows["checked_at_hold"]),
+        really_checked_on=rows["checked_on"].mask(rows["checked_at_hold"] | rows["first_listed"]),
     )
 
     def worded(words: Callable[..., str], *columns: str) -> pa.DictionaryArray:
@@ -95,7 +95,7 @@ def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, pa.DictionaryArray
         "document": dated("evidence_received", "a document has been on file since {}", "a document is in"),
         "flag": worded(lambda flag: (flag or "").replace("_", " "), "flag_status"),
         "overdue": worded(lambda days: count(days or 0, "day"), "days_ago"),
-        "last_check": worded(_last_check, "checked_on", "checked_at_hold"),
+        "last_check": worded(_last_check, "checked_on", "checked_at_hold", "first_listed"),
         "window": worded(_window, "window_days", "regime"),
         "window_ends": worded(_window_ends, "window_days", "regime", "refresh_due"),
         "shortfall": worded(
@@ -104,14 +104,17 @@ def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, pa.DictionaryArray
     }
 
 
-def _last_check(checked_on: date | None, at_hold: bool) -> str:
+def _last_check(checked_on: date | None, at_hold: bool, is_first_listing: bool) -> str:
     if checked_on is None:
         return "No check is recorded"
-    return f"{'The hold was set' if at_hold else 'Last checked'} on {day(checked_on)}"
+    event = (
+        "The hold was set" if at_hold else "The hold was first listed" if is_first_listing else "Last checked"
+    )
+    return f"{event} on {day(checked_on)}"
 
 
 def _window(days: int | None, regime: str | None) -> str:
-    return f"the {days}-day window ({regime} project)"
+    return f"the {days}-day window" + (f" ({regime} project)" if regime else "")
 
 
 def _window_ends(days: int | None, regime: str | None, due: date | None) -> str:
@@ -134,4 +137,5 @@ def notes(rows: pd.DataFrame) -> dict[str, "pd.Series[bool]"]:
         "held_after_check": rows["nothing_open"].fillna(False) & (rows["hold_set_on"] > checked),
         "document_on_file": rows["outcome"] == Outcome.DOCUMENT_ON_FILE,
         "document_falls_short": rows["shortfall"].notna(),
+        "first_listed": rows["first_listed"],
     }

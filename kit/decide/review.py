@@ -9,13 +9,14 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from kit.decide.checklist import checklist
 from kit.decide.checks import checks
 from kit.decide.details import payment_details, row_details
 from kit.decide.undetermined import undetermined_problems
 from kit.decide.verdicts import verdicts
-from kit.domain.columns import Dates
+from kit.domain.columns import DATE, Dates
 from kit.domain.problems import Problem
-from kit.errors import OptionError
+from kit.errors import OptionError, PolicyError
 from kit.link.portfolio import Portfolio, Positions
 from kit.policy import Policy
 
@@ -46,6 +47,12 @@ class Review:
     def payments(self) -> pd.DataFrame:
         """A row per payment, with its values, verdict and findings."""
         return payment_details(self.portfolio, self.policy, self.checks, self.verdicts)
+
+    @cached_property
+    def checklist(self) -> pd.DataFrame:
+        """A row for each line of each payment's checklist, with its state and evidence."""
+        judged_on = self.verdicts["judged_on"].to_numpy()
+        return checklist(self.portfolio, self.policy, self.checks, judged_on, self.today)
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -89,11 +96,13 @@ def review(portfolio: Portfolio, policy: Policy | None = None, as_of: str | date
 
     `as_of` is "hold", "drawn", "today" or a date.
     """
+    if policy and policy.due != portfolio.policy.due:
+        raise PolicyError("This policy differs in what is due. Load the files again, and give it to `load`.")
     return _judge(portfolio, policy or portfolio.policy, judging_date(as_of), date.today())
 
 
 def _judge(portfolio: Portfolio, policy: Policy, as_of: AsOf, today: date) -> Review:
-    judged_on = _judged_on(portfolio.payments, as_of)
+    judged_on = _judged_on(portfolio.payments, as_of, today)
     rows = checks(portfolio, policy, judged_on, today)
     present = as_of if isinstance(as_of, date) else today
     return Review(
@@ -119,7 +128,10 @@ def judging_date(as_of: str | date) -> AsOf:
         ) from None
 
 
-def _judged_on(payments: pd.DataFrame, as_of: AsOf) -> Dates:
+def _judged_on(payments: pd.DataFrame, as_of: AsOf, today: date) -> Dates:
     if isinstance(as_of, date):
         return np.full(len(payments), np.datetime64(as_of, "s"))
-    return payments["hold_set_on" if as_of == "hold" else "drawn_on"].to_numpy()
+    # A report with no hold dates is judged on the day that it first listed each hold, or else today.
+    listed_on = payments["first_listed"].fillna(pd.Timestamp(today)).where(payments["no_hold_date"])
+    own = payments["hold_set_on"].fillna(listed_on) if as_of == "hold" else payments["drawn_on"]
+    return own.to_numpy(DATE)

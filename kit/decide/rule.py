@@ -27,6 +27,7 @@ class Rows:
     window: Windows
     record_unknown: Bools
     checked: Dates  # the last check, or the hold date where that is used instead
+    is_first_listing: Bools  # `checked` is only the day on which the hold was first listed
     check_unknown: Bools
     has_covering_document: Bools
     document_on: Dates
@@ -45,7 +46,8 @@ def _first_that_fits(row: Rows, refresh_due: Dates) -> Ints:
     document_is_newer = np.where(
         lapsed & np.isnat(item.last_verified) & ~check_unknown,
         item.evidence_received >= row.standing.lapsed_on - RENEWAL_DAYS * DAY,
-        item.evidence_received > row.checked,
+        (item.evidence_received > row.checked)
+        | (row.is_first_listing & has_document & ~(item.expired | item.deficient)),
     )
     checks: list[tuple[Outcome, Bools]] = [
         # 1. The flag is satisfied or waived, and its cover is in force.

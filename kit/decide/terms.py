@@ -23,6 +23,9 @@ Group = Literal[
     "held_for_another_reason",
 ]
 
+LineState = Literal["met", "waived", "document_waiting", "owed", "not_due", "unknown"]
+
+LINE_STATES: tuple[LineState, ...] = get_args(LineState)
 FRESHNESS: tuple[Freshness, ...] = get_args(Freshness)
 ACTIONS: tuple[Action, ...] = get_args(Action)
 GROUPS: tuple[Group, ...] = get_args(Group)
@@ -75,3 +78,4 @@ MEANINGS: dict[Outcome, tuple[Freshness | None, Action]] = {
     Outcome.RENEWED: ("superseded_by_evidence", "review_document"),
     Outcome.DOCUMENT_ON_FILE: ("superseded_by_evidence", "review_document"),
 }
+DOCUMENT_WAITS = [outcome for outcome, (_, action) in MEANINGS.items() if action == "review_document"]

@@ -9,7 +9,6 @@ from kit.decide.terms import Outcome
 from kit.domain.formatting import count
 from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, quoted
-from kit.domain.remedies import REMEDY
 from kit.link.portfolio import Portfolio
 
 _NameColumn = Callable[[str, str], str]  # from a source and a field to ' (column "Last Checked")'
@@ -26,8 +25,13 @@ _CAUSES = {
     Outcome.EVIDENCE_UNKNOWN: ("evidence_received", "the date of its document", "Correct it."),
     Outcome.EXPIRY_UNKNOWN: ("expires_on", "its expiry date", "Correct it."),
     Outcome.CLASS_UNKNOWN: ("item_class", "the kind of requirement", "Name one from the policy."),
-    Outcome.REGIME_UNKNOWN: ("verification_regime", "the project type", REMEDY["no_regime"]),
-    Outcome.JUDGING_DATE_UNKNOWN: ("hold_set_on", "the date to judge on", REMEDY["no_hold_date"]),
+    Outcome.REGIME_UNKNOWN: ("verification_regime", "the project type", ""),
+    Outcome.JUDGING_DATE_UNKNOWN: ("hold_set_on", "the date to judge on", ""),
+}
+# Those whose remedy is in the catalogue.
+_KINDS = {
+    Outcome.REGIME_UNKNOWN: "undetermined.no_regime",
+    Outcome.JUDGING_DATE_UNKNOWN: "undetermined.no_hold_date",
 }
 
 
@@ -77,7 +81,8 @@ def _undecided_rows(portfolio: Portfolio, checks: pd.DataFrame, column: _NameCol
             message = (
                 f"{subject} cannot be judged: {value}{column(row['source'], field)} is unknown. {remedy}"
             )
-            yield Problem(row["source"], row["line"], "error", message, "undetermined", payments=ids)
+            kind = _KINDS.get(outcome, "undetermined")
+            yield Problem(row["source"], row["line"], "error", message.strip(), kind, payments=ids)
 
 
 def _unknown_states(portfolio: Portfolio, column: _NameColumn) -> Iterator[Problem]:

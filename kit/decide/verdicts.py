@@ -5,9 +5,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from kit.decide.expiry import item_exists, standing
-from kit.decide.terms import GROUPS, MEANINGS, STALE, Group, Outcome
-from kit.decide.windows import not_in_policy
+from kit.decide.checklist import standings
+from kit.decide.terms import DOCUMENT_WAITS, GROUPS, MEANINGS, STALE, Group, Outcome
 from kit.domain.columns import Bools, Dates
 from kit.domain.masks import among, first_true, marked
 from kit.link.portfolio import Portfolio
@@ -18,7 +17,6 @@ FINDINGS = ("held_without_reason", "uncited_open_item")
 _GROUP = pd.CategoricalDtype(pd.Index(GROUPS), ordered=True)
 _UNDETERMINED = [outcome for outcome, (freshness, _) in MEANINGS.items() if freshness is None]
 _STALE = [outcome for outcome, (freshness, _) in MEANINGS.items() if freshness in STALE]
-_DOCUMENT = [outcome for outcome, (_, action) in MEANINGS.items() if action == "review_document"]
 _NOT_CLEARED = [outcome for outcome in Outcome if outcome != Outcome.CLEARED]
 
 
@@ -54,22 +52,16 @@ def verdicts(
     escalate = held & cites & unfounded
     no_escalation = ~(held | state_unknown) | well_founded | nothing_cited | other_reason
 
-    # "Nothing open" looks at every item of the payment, cited or not, and any doubt rules it out.
-    day = judged_on.take(of_cover)
-    exists, items = item_exists(portfolio.covering, day), standing(portfolio.covering, day)
-    is_open = items.open & exists
+    # "Nothing open" looks at every line of the checklist, cited or not, and any doubt rules it out.
+    is_open, is_unknown = standings(portfolio, policy, judged_on)
     lapsed_by_now = portfolio.covering.satisfied & (portfolio.covering.expires_on < np.datetime64(present))
     something_open = held & (other_reason | any_item(is_open | lapsed_by_now))
-    all_cleared = (
-        cites
-        & ~any_outcome(*_NOT_CLEARED)
-        & ~any_item((~items.cleared & exists) | not_in_policy(portfolio, policy))
-    )
+    all_cleared = cites & ~any_outcome(*_NOT_CLEARED) & ~any_item(is_unknown)
     nothing_open = held & all_cleared & ~(something_open | reasons_unknown | payments["unsure"].to_numpy())
 
     # A payment is in the first group that fits.
     groups: dict[Group, Bools] = {
-        "document_awaits_review": held & any_outcome(*_DOCUMENT),
+        "document_awaits_review": held & any_outcome(*DOCUMENT_WAITS),
         "held_for_another_reason": held & other_reason,
         "held_for_no_reason": held & unfounded & ~any_outcome(*_STALE),
         "needs_rechecking": escalate,
@@ -82,7 +74,10 @@ def verdicts(
     provisional = (
         payments["provisional"].to_numpy()
         | (payments["in_doubt"].to_numpy() & (group != GROUPS.index("undetermined")))
-        | any_row(checks["checked_at_hold"].to_numpy() | (outcome == Outcome.DOCUMENT_ON_FILE))
+        | any_row(
+            (checks["checked_at_hold"] | checks["first_listed"]).to_numpy()
+            | (outcome == Outcome.DOCUMENT_ON_FILE)
+        )
         | any_item(portfolio.covering.no_evidence_log)
         | (nothing_open & held_after_check)
     )

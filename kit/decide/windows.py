@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import Bools, Ints
+from kit.domain.columns import Bools, Ints, as_category, as_text
 from kit.domain.grouping import per_value
 from kit.domain.names import name_key
 from kit.link.items.values import ItemValues
@@ -22,23 +22,32 @@ class Windows(NamedTuple):
 
 def windows(portfolio: Portfolio, policy: Policy, cited: ItemValues) -> Windows:
     regimes = portfolio.payments["verification_regime"]
-    class_keys = _keys_by_code(portfolio.items["item_class"], policy.class_names())
+    classes = _keys_by_code(portfolio.items["item_class"], policy.class_names())
     regime_keys = _keys_by_code(regimes, policy.regime_names())
     # Each pair of a class and a regime is looked up once.
     pairs = [
         (policy.window(item_class, regime) if item_class and regime else 0, not item_class, not regime)
-        for item_class, regime in product(class_keys, regime_keys)
+        for item_class, regime in product(classes, regime_keys)
     ]
     regime_code = regimes.cat.codes.to_numpy().take(cited.payment).astype(np.intp) + 1
     pair = cited.class_code * len(regime_keys) + regime_code
     days, class_unknown, regime_unknown = (np.array(values).take(pair) for values in zip(*pairs, strict=True))
-    return Windows(days, class_unknown, regime_unknown)
+    is_paperwork = cited.is_paperwork & class_unknown  # it has one window on every type of project
+    days = np.where(is_paperwork, policy.paperwork_window_days, days)
+    return Windows(days, class_unknown & ~is_paperwork, regime_unknown & ~is_paperwork)
 
 
 def not_in_policy(portfolio: Portfolio, policy: Policy) -> Bools:
     """For each cover: whether the policy lacks its item's class."""
     keys = _keys_by_code(portfolio.items["item_class"], policy.class_names())
-    return np.array([key is None for key in keys]).take(portfolio.covering.class_code)
+    lacking = np.array([key is None for key in keys]).take(portfolio.covering.class_code)
+    return np.asarray(lacking & ~portfolio.covering.is_paperwork)
+
+
+def class_keys(items: pd.DataFrame, policy: Policy) -> "pd.Series[str]":
+    """Each item's class as the policy's key. Other paperwork keeps its own words, and any other is null."""
+    keys = as_text(policy_keys(items["item_class"], policy.class_names()))
+    return as_category(keys.fillna(as_text(items["item_class"]).where(items["is_paperwork"])))
 
 
 def policy_keys(names: "pd.Series[str]", known: dict[str, str]) -> "pd.Series[str]":

@@ -141,6 +141,11 @@ CATALOGUE: dict[str, ProblemKind] = {
     "no_regime": ProblemKind(remedy=_CHOOSE_REGIME),
     "number_with_other_name": ProblemKind("unsure", _SAME_PAYEE),
     "overall_status": ProblemKind("unsure"),
+    "period_unread": _kind(
+        'Retype it, or give its month under "periods" in a mapping.',
+        "Say which month it is, on Your data.",
+        "unsure",
+    ),
     "unknown_requirement": ProblemKind("unsure"),
     # From a hold's reasons.
     "reason_by_model": ProblemKind("unsure", _CONFIRM_REASON),

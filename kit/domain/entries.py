@@ -12,8 +12,9 @@ from kit.domain.moments import Moment
 from kit.domain.records import Flag, Scope
 
 # "review" is a check, a document received or a note. "undo" is about an import.
+# "period" corrects an invoice's billing period.
 DocumentDecision = Literal["acceptance", "rejection", "correction"]
-EntryKind = Literal["review", "withdrawal", "policy", "release", "chase", "undo"] | DocumentDecision
+EntryKind = Literal["review", "withdrawal", "policy", "release", "chase", "undo", "period"] | DocumentDecision
 
 _DONE = {"acceptance": "Accepted", "rejection": "Rejected", "correction": "Corrected the reading of"}
 
@@ -51,6 +52,7 @@ class Entry(BaseModel):
     payee_number: str | None = None
     part: str | None = None
     period: str | None = None
+    supplier: str | None = None
     expires_on: date | None = None  # the new expiry that a check found
     document: str | None = None  # the `key` of a document that was read
     reading: str | None = None  # the whole document as it was corrected or decided on, as JSON
@@ -60,6 +62,7 @@ class Entry(BaseModel):
     amount_cents: int | None = None
     amount_currency: str | None = None
     hold_set_on: date | None = None
+    is_retainage: bool = False
 
     still_open: str | None = None  # the warning that was shown, if a release was recorded despite one
     chased_on: date | None = None
@@ -93,6 +96,7 @@ class Entry(BaseModel):
             self.expires_on and f"Expires on {day(self.expires_on)}.",
             self.received and f"Document received on {day(self.received)}.",
             self.kind == "release" and "Release recorded.",
+            self.kind == "period" and f"Billing period corrected to {self.period}.",
             self.still_open,
             self.chased_on and f"Chased on {day(self.chased_on)}.",
             self.promised_by and f"Promised by {day(self.promised_by)}.",

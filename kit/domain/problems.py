@@ -9,7 +9,9 @@ from kit.domain.remedies import taken_apart
 
 Severity = Literal["error", "warning"]
 # The parts of a mapping that answer a question about a word.
-Topic = Literal["statuses", "states", "requirements", "regimes", "projects", "payees", "jobs", "reasons"]
+Topic = Literal[
+    "statuses", "states", "requirements", "regimes", "projects", "payees", "jobs", "reasons", "periods"
+]
 
 _ROWS_NAMED = 10
 _MOST_PROBLEMS_OF_A_KIND = 25

@@ -14,10 +14,12 @@ from kit.domain.facts import SourceTable, TableKind
 from kit.domain.masks import among
 from kit.domain.names import word_key
 from kit.domain.plain_values import chosen_rows, python_rows
-from kit.domain.problems import Problem, Question, Severity, Topic, capped_with_summary, on_rows
+from kit.domain.problems import Problem, Question, Severity, Topic, capped_with_summary, on_rows, quoted
+from kit.domain.requirement import Period, Requirement
 from kit.policy import Policy
 from kit.read.mapping import Mapping
 from kit.reasons.requirements import Requirements
+from kit.text.periods import month_in, parse_period
 
 
 @dataclass
@@ -29,7 +31,8 @@ class Context:
     problems: list[Problem] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     period_names: dict[str, str] = field(default_factory=dict)  # one spelling for "Week 9" and "week 09"
-    # By source, severity and code: the lines on which each message was reported.
+    _sources: dict[tuple[TableKind, ...], set[str]] = field(default_factory=dict)
+    # By source, severity and kind: the lines on which each message was reported.
     _lines: defaultdict[tuple[str, Severity, str], dict[str, list[int | None]]] = field(
         default_factory=lambda: defaultdict(dict)
     )
@@ -38,28 +41,53 @@ class Context:
     def requirements(self) -> Requirements:
         return Requirements(self.policy, self.mapping.requirements)
 
+    def requirement(
+        self, item_class: str | None, part: str | None, period: str | None, supplier: str | None
+    ) -> Requirement:
+        """From the columns of a linked item."""
+        return Requirement(
+            item_class or "", part, parse_period(period, self.usual_day) if period else None, supplier
+        )
+
+    def period(self, written: str, near: date) -> Period | None:
+        """As the user has explained it, or else as it reads."""
+        meant = self._answered_periods.get(word_key(written), written)
+        return parse_period(meant, near, self.mapping.date_order)
+
+    def ask_about_period(self, written: str, source: str, line: int | None, near: date) -> None:
+        proposed = month_in(written, near, self.mapping.date_order) or Period.month_of(near).month_before
+        self.questions.append(Question("periods", written, source, line, str(proposed)))
+        said = f"{quoted(written)} is not a month or a day, so which period it means is not known."
+        self.report(source, line, "warning", "period_unread", said)
+
+    @cached_property
+    def _answered_periods(self) -> dict[str, str]:
+        return self.mapping.meanings("periods")
+
     def sources(self, *kinds: TableKind) -> set[str]:
         """The names of the tables of these kinds, or of every table. A hold file is not a table."""
-        return {table.source for table in self.tables if table.kind in kinds or not kinds}
+        if kinds not in self._sources:
+            self._sources[kinds] = {table.source for table in self.tables if table.kind in kinds or not kinds}
+        return self._sources[kinds]
 
     def comes_from(self, rows: pd.DataFrame, *kinds: TableKind) -> Bools:
         sources = self.sources(*kinds)
         return among(rows["source"], sources) if sources else np.zeros(len(rows), bool)
 
-    def report(self, source: str, line: int | None, severity: Severity, code: str, message: str) -> None:
+    def report(self, source: str, line: int | None, severity: Severity, kind: str, message: str) -> None:
         """Rows that are reported with the same message become one problem."""
-        self._lines[source, severity, code].setdefault(message, []).append(line)
+        self._lines[source, severity, kind].setdefault(message, []).append(line)
 
     def report_rows(
         self,
         rows: pd.DataFrame,
         chosen: "Bools | pd.Series[bool]",
         severity: Severity,
-        code: str,
+        kind: str,
         message: str,
     ) -> None:
         for source, line in chosen_rows(rows, chosen, "source", "line"):
-            self.report(source, line, severity, code, message)
+            self.report(source, line, severity, kind, message)
 
     def ask(self, rows: pd.DataFrame, chosen: "Bools | pd.Series[bool]", column: str, topic: Topic) -> None:
         """A question about each distinct word in a column."""
@@ -76,10 +104,10 @@ class Context:
 
     def all_problems(self) -> Iterator[Problem]:
         yield from self.problems
-        for (source, severity, code), lines_of in self._lines.items():
+        for (source, severity, kind), lines_of in self._lines.items():
             alike = [
-                on_rows(source, filter(None, lines), severity, code, message)
-                or [Problem(source, None, severity, message, code)]
+                on_rows(source, filter(None, lines), severity, kind, message)
+                or [Problem(source, None, severity, message, kind)]
                 for message, lines in lines_of.items()
             ]
             yield from capped_with_summary([problem for (problem,) in alike])

@@ -9,14 +9,13 @@ import pandas as pd
 from kit.domain import tables
 from kit.domain.columns import LINE, values_at
 from kit.domain.entries import Entry, namesake_mark, withdrawn
-from kit.domain.facts import Facts, SourceTable
+from kit.domain.facts import TRACKING, Facts, SourceTable
 from kit.domain.grouping import per_combination
 from kit.domain.masks import marked
 from kit.domain.problems import Problem
 from kit.domain.record_facts import facts_of
 from kit.domain.records import Payment
-from kit.domain.remedies import REMEDY
-from kit.link.citations.holding import find_holding
+from kit.link.checklist.holding import find_holding
 from kit.link.context import Context
 from kit.link.documents.acceptance import with_start_dates
 from kit.link.documents.linking import LinkedDocuments, link_documents
@@ -26,7 +25,7 @@ from kit.link.doubts import with_doubts, with_payments
 from kit.link.items import plausibility
 from kit.link.items.naming import link_items
 from kit.link.items.receipts import with_receipts
-from kit.link.log.entries import Placed, place_entries
+from kit.link.log.entries import Placed, corrected_periods, entries_by_payee, place_entries
 from kit.link.log.logged import with_entries
 from kit.link.log.problems import dated_too_late, report_still_listed, report_unmatched
 from kit.link.parties.contacts import with_contacts
@@ -51,7 +50,7 @@ def link(
     mapping, source_tables = mapping or Mapping.empty(), facts.source_tables
     facts, joined = with_letters(facts, policy, mapping) if facts.letters else (facts, {})
     context = Context(policy, mapping, facts.source_tables, _usual_day(facts), [*facts.problems])
-    owners = Owners([facts.holds, facts.items, facts.receipts], context)
+    owners = Owners([facts.holds, facts.items, facts.receipts], facts.jobs, context)
     holds = plausibility.plausible_holds(owners.with_keys(facts.holds), context)
     payments, of_hold = merged = link_payments(facts, holds, owners, context)
     found = link_items(plausibility.plausible_items(facts.items, holds, context), merged, owners, context)
@@ -59,7 +58,11 @@ def link(
 
     reasons = facts.reasons.assign(payment=values_at(of_hold, facts.reasons["hold"]))
     kept = tables.only(reasons, reasons["payment"].notna())
-    payments, items, covers, citations, _ = holding = find_holding(payments, found, kept, context)
+    of_payee = entries_by_payee(facts.entries, payments, owners, context)
+    periods = corrected_periods(of_payee, withdrawn(facts.entries), payments, owners, context)
+    holding = find_holding(payments, found, kept, periods, context)
+    payments, items, lines, citations = holding[:4]
+    covers = lines[lines["is_needed"]]
     payments = with_contacts(payments, facts.items, owners)
     plausibility.warn_of_unlikely_years(items, payments, covers, context)
     bad_status = items["payee_not_compliant"] & marked(covers["item"], len(items))
@@ -68,7 +71,7 @@ def link(
 
     # Citations are found before the log is applied, so an item that the log clears is still shown as cited.
     gone = withdrawn(facts.entries)
-    placed = place_entries(facts.entries, payments, items, covers, owners, context)
+    placed = place_entries(of_payee, payments, items, lines, owners, context)
     gone |= dated_too_late(facts.entries, placed, today, context) if today else set()
     standing = [entry for entry in facts.entries if entry.id not in gone and entry.kind != "withdrawal"]
     report_unmatched(standing, placed, payments, context)
@@ -84,13 +87,13 @@ def link(
     items = with_start_dates(with_entries(_as_on_file(items), checks), items, documents.cleared)
 
     unusable = _without_holds(facts)
-    problems = with_payments([*context.all_problems()], facts, of_hold, items, covers)
+    problems = with_payments([*context.all_problems()], facts, of_hold, items, lines)
     problems += map(_needs_holds, unusable)
     unread = [*facts.unread, *(table.file for table in unusable if payments.empty)]
     return Portfolio(
         payments=tables.conformed(PAYMENTS, with_doubts(payments, problems, context)),
         items=tables.conformed(ITEMS, items),
-        covers=covers,
+        lines=lines,
         citations=tables.conformed(CITATIONS, citations),
         matches=documents.matches.sort_values("payment", kind="stable", ignore_index=True),
         policy=policy,
@@ -141,17 +144,14 @@ def _entries_by_payment(
 def _without_holds(facts: Facts) -> list[SourceTable]:
     """The trackers, item tables and document logs that came without the holds that they need."""
     kinds = {table.kind for table in facts.source_tables}
-    useless = set() if "holds" in kinds else {"items", "tracker"}
+    useless = set() if "holds" in kinds else set(TRACKING)
     if facts.holds.empty and kinds.isdisjoint({"holds", "register"}):
         useless.add("documents")
     return [table for table in facts.source_tables if table.kind in useless]
 
 
 def _needs_holds(table: SourceTable) -> Problem:
-    said = (
-        f"This is a {KIND_LABELS[table.kind]}, and no table of holds came with it. Give them together. "
-        + REMEDY["no_holds"]
-    )
+    said = f"This is a {KIND_LABELS[table.kind]}, and no table of holds came with it. Give them together."
     return Problem(table.source, table.header_line, "error", said, "no_holds")
 
 

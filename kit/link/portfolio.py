@@ -2,7 +2,7 @@
 
 Besides payments and items there are three tables of pairs:
 
-- a *cover* says that an item applies to a payment, as a payee's W-9 does to each of its invoices;
+- a *line* of a checklist says that an item bears on a payment, as a payee's W-9 does on each of its invoices;
 - a *citation* says that a payment's hold gives an item as its reason;
 - a *match* says that a document which awaits review concerns an item of a payment.
 """
@@ -25,15 +25,22 @@ from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, Question
 from kit.domain.records import ITEM_VALUES, Scope
+from kit.domain.requirement import Requirement
 from kit.domain.tables import Schema
 from kit.link.items.policy_gaps import policy_gaps
 from kit.link.items.values import ItemValues
 from kit.link.parties.owners import reference_keys
 from kit.policy import Policy
-from kit.reasons.requirements import Requirement
 
 Positions = Sequence[int] | npt.NDArray[np.integer]
 
+OF_INVOICE: Schema = {
+    "reason_text": "str",
+    "other_reasons": "str",  # one to a line
+    "billing_period": "str",  # a month, as "2026-11"
+    "billing_period_from": "str",
+    "is_final": "bool",
+}
 PAYMENTS: Schema = {
     "id": "int64",  # its position in the whole portfolio, which `take` does not change
     **{
@@ -41,17 +48,18 @@ PAYMENTS: Schema = {
         for name, kind in HOLDS.items()
         if name not in ("cites_open_items", "verification_regime_unknown")
     },
-    "reason_text": "str",
-    "other_reasons": "str",  # one to a line
+    **OF_INVOICE,
     "in_doubt": "bool",  # a problem could change its verdict or amount
     "unsure": "bool",  # a problem could hide something that is open
 }
+# The columns of a `Requirement`. A class is a key of the policy, or else as written.
+REQUIREMENT: Schema = dict.fromkeys(("item_class", "part", "period", "supplier"), "category")
 ITEMS: Schema = {
     **PLACE,
     "item_ref": "str",
-    "item_class": "category",  # a key of the policy, or else as written
-    "part": "category",
-    "period": "category",
+    **REQUIREMENT,
+    "is_paperwork": "bool",  # the office's own, which needs no class in the policy
+    "joint_check": "bool",
     "scope": pd.CategoricalDtype([*get_args(Scope)]),
     "flag_status": FLAG,
     "last_verified": DATE,
@@ -60,7 +68,8 @@ ITEMS: Schema = {
     "expires_on": DATE,
     "covered_from": DATE,  # the start of its latest period of insurance without a gap
     "previous_expiry": DATE,  # the last insured day before that gap
-    "from_memo": "bool",  # no source lists it, so it was made from a hold's memo
+    "is_implied": "bool",  # no table lists it: a memo names it, or a log has not reached its period
+    "from_memo": "bool",
     "stands_until": DATE,  # a memo's item ends here, when a broader item expires and is cited instead
     "no_check_date": "bool",
     "checked_at_hold": "bool",  # with no check date, each payment's hold date is used instead
@@ -73,15 +82,19 @@ ITEMS: Schema = {
     **{f"{name}_line": LINE for name in ITEM_VALUES},
 }
 # `payment` and `item` are positions in their tables. Each of these tables is in the order of its payments.
-COVERS: Schema = {
+LINES: Schema = {
     "payment": "int64",
     "item": "int64",
-    "line": LINE,
-}  # a line only if listed under the payment
+    "line": LINE,  # only if it is listed under the payment
+    "is_needed": "bool",  # false if it is not due for this invoice and not in hand, or another serves for it
+    "served_by": "Int64",  # the item of a later or stronger waiver
+    "period": "category",  # that the invoice needs it for, if the item has none of its own
+}
 CITATIONS: Schema = {
     "payment": "int64",
     "item": "Int64",
     "item_ref": "str",
+    **REQUIREMENT,  # only where there is no item
     "record_unknown": "bool",  # no item was found, but there may be one that was not read or matched
     "only_after": DATE,  # the citation counts only after this day, when the item has expired
 }
@@ -118,7 +131,7 @@ class Portfolio:
 
     payments: pd.DataFrame
     items: pd.DataFrame
-    covers: pd.DataFrame
+    lines: pd.DataFrame
     citations: pd.DataFrame
     matches: pd.DataFrame
     policy: Policy  # whose names for classes and regimes were used
@@ -139,6 +152,11 @@ class Portfolio:
         return f"<Portfolio of {len(self)} payments, {len(self.items)} items>"
 
     @cached_property
+    def covers(self) -> pd.DataFrame:
+        """The lines that count: those that are due, and those that are in hand anyway."""
+        return self.lines[self.lines["is_needed"]].reset_index(drop=True)
+
+    @cached_property
     def problems(self) -> list[Problem]:
         """What could not be read, and the classes and regimes that the policy lacks."""
         return self.problems_under(self.policy)
@@ -153,15 +171,14 @@ class Portfolio:
         """Only these payments, in this order, with their items."""
         chosen = np.asarray(positions, dtype=np.int64)
         payment_at = _new_positions(chosen, len(self))
-        kept = {
-            name: _rows_of(getattr(self, name), payment_at) for name in ("covers", "citations", "matches")
-        }
-        items = kept["covers"]["item"].unique()
+        kept = {name: _rows_of(getattr(self, name), payment_at) for name in ("lines", "citations", "matches")}
+        items = kept["lines"]["item"].unique()
         item_at = _new_positions(items, len(self.items))
         kept = {
             name: rows.assign(item=values_at(item_at, rows["item"]).astype(rows["item"].dtype))
             for name, rows in kept.items()
         }
+        kept["lines"]["served_by"] = values_at(item_at, kept["lines"]["served_by"])
         return replace(
             self,
             payments=self.payments.take(chosen).reset_index(drop=True),
@@ -192,9 +209,15 @@ class Portfolio:
             source_tables=tuple(replace(table, notes=()) for table in self.source_tables),
         )
 
-    def find(self, reference: str, payee: str | None = None, project: str | None = None) -> list[int]:
-        """The positions of the payments with this reference. Two payees may use the same one."""
+    def find(
+        self, reference: str, payee: str | None = None, project: str | None = None, *, retainage: bool = False
+    ) -> list[int]:
+        """The positions of the payments with this reference. Two payees may use the same one.
+
+        An invoice's number means its progress line, unless its `retainage` line is asked for.
+        """
         found = self.payments[self.reference_keys == ref_key(reference)]
+        found = found[found["is_retainage"] == retainage]
         rows = python_rows(found[["payee_name", "payee_number", "project", "project_number", "subcontract"]])
         return [
             position

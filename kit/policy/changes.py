@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from kit.domain.formatting import spelt_out
 from kit.policy import Policy
 
 
@@ -30,6 +31,14 @@ def describe_changes(before: Policy, after: Policy) -> list[str]:
             if days[0] != days[1]:
                 where = f" ({after.regime_label(regime)})" if regime else ""
                 changes.append(f"{after.class_label(key)}{where}: {days[0]} → {days[1]} days")
+    for name in before.due | after.due:
+        rules = [policy.due.get(name, "always").replace("_", " ") for policy in (before, after)]
+        if rules[0] != rules[1]:
+            changes.append(f"when {spelt_out(name).lower()} is due: {' → '.join(rules)}")
+    if before.paperwork_window_days != after.paperwork_window_days:
+        changes.append(
+            f"other paperwork: {before.paperwork_window_days} → {after.paperwork_window_days} days"
+        )
     return changes or (["only names, aliases or wording changed"] if before != after else [])
 
 

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from kit import resources
 from kit.domain.formatting import spelt_out
@@ -14,6 +14,28 @@ from kit.errors import PolicyError
 from kit.formats.jsonfile import SettingError, parse_json, read_json_file, validate
 
 MAX_WINDOW_DAYS = 36_500
+
+# When a requirement is due for an invoice. One that the policy does not list is always due.
+DueRule = Literal[
+    "always",
+    "billing_period",
+    "each_period",  # that is logged, and ends by the end of the billing period
+    "paid_periods",  # before the billing period
+    "period_before",  # through its end
+    "final_invoice",
+    "when_named",  # by the hold
+]
+USUALLY_DUE: dict[str, DueRule] = {
+    "lien_waiver_prior_cycle": "billing_period",
+    "conditional": "billing_period",
+    "unconditional": "paid_periods",
+    "final": "final_invoice",
+    "conditional_final": "final_invoice",
+    "unconditional_final": "when_named",
+    "lower_tier": "period_before",
+    "certified_payroll": "each_period",
+    "closeout": "final_invoice",
+}
 
 
 def _whole_days(value: object) -> int:
@@ -57,6 +79,8 @@ class Policy(BaseModel):
     notice: str | None = None
     classes: dict[str, ItemClass] = Field(min_length=1)
     regimes: dict[str, Regime] = Field(min_length=1)
+    due: Annotated[dict[str, DueRule], AfterValidator(lambda own: USUALLY_DUE | own)] = USUALLY_DUE
+    paperwork_window_days: Days = 30  # for other paperwork, which has no class here
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> Self:
@@ -94,6 +118,9 @@ class Policy(BaseModel):
         else:
             content["regimes"][self.require_regime(regime)]["overrides"][key] = days
         return self.from_dict(content, self.name)
+
+    def with_due(self, requirement: str, rule: DueRule) -> Self:
+        return self.from_dict(self.model_dump() | {"due": self.due | {requirement: rule}}, self.name)
 
     def class_names(self) -> dict[str, str]:
         """From the `name_key` of each key, label and alias to its class."""

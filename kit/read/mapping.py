@@ -63,6 +63,7 @@ class Mapping(BaseModel):
     payees: Annotated[dict[str, str | None], _ONE_EACH] = {}  # to the same payee's other name; null if none
     jobs: Annotated[dict[str, str | None], _ONE_EACH] = {}  # likewise, for a project
     reasons: Annotated[dict[str, str | tuple[str, ...]], _ONE_EACH] = {}  # from a memo to what it cites
+    periods: Annotated[dict[str, str], _ONE_EACH] = {}  # from a period's name, such as "Draw 3", to its month
     letters: dict[str, LetterReading] = {}  # by a letter's `key`: what a model or a person read in it
     # Whether the hold date stands in for a missing check date. By default it does only for trackers.
     checked_at_hold: bool | None = None

@@ -1,254 +1,192 @@
-"""Reads a typed reason for a hold, such as "GL ok, need Oct waiver", clause by clause."""
+"""The one reader of reasons: a memo like "GL ok, need Oct waiver", a hold code, or a letter's sentences."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import TypeVar
 
 from kit.domain.names import name_key, with_hyphens
-from kit.reasons.requirements import WORD, Requirement, Requirements, without_whole_classes
-from kit.reasons.trade_words import MemoWord
-from kit.text.periods import PERIOD
+from kit.domain.reason import Reason
+from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement
+from kit.reasons.asking import Background, asked_for, describes_the_work, drop_known_names, name_paperwork
+from kit.reasons.phrases import Phrase, Status, apply_follow_ups, phrases_in
+from kit.reasons.requirements import Requirements, without_whole_classes
+from kit.reasons.tokens import Token, tokens_in
+from kit.text.periods import PERIOD, month_in
 
 LONGEST = 2_000  # characters; a longer text is not parsed, and the user is asked what it cites
-_STRAY_WORDS = 2
+
+Value = TypeVar("Value")
 
 _CLAUSE_END = re.compile(r"[;|•\n]")
 _COMMA = re.compile(r",(?!\d{3}\b| ?\d{4}\b)")  # not that of an amount or a date
 _AND = re.compile(r" (?:and|&|\+) |/", re.IGNORECASE)
 _LIST_MARKS = re.compile(r"^(?:[-* ]|\d\d?[.)] |and )++")
-_TOKEN = re.compile(rf"{PERIOD.pattern}|{WORD.pattern}|[/&+]|\.(?=\s)", PERIOD.flags)
-_LISTING = {"/", "&", "+", "and", "plus"}
-_JOINS = {*_LISTING, ".", "but", "also"}
-_DAY_OF_MONTH = re.compile(
-    r"\d[-/.]\d\d?(?!\d)(?<!^\d{4}-\d\d)|[a-z]\.? \d\d?(?!\d)|^\d\d?[ -][a-z]", re.IGNORECASE
+_MORE_DAYS = re.compile(
+    r"\b([A-Z][a-z]{2,8}\.?) (\d\d?(?:st|nd|rd|th)?)(,? and|,| &) (\d\d?(?:st|nd|rd|th)?)\b(?![/:])"
 )
-_BEFORE_A_PERIOD = {"missing", "need", "needs", "needed", "no"}
-_BEFORE_A_SETTING = {"for", "on", "before", "with"}  # "final waiver for retainage" has no second reason
+_WEEKS_IN_A_MONTH = 5
+_NOT_FINAL = re.compile(
+    r"\b(?:less|net of|after|excl\w*|w/o|%) ?(?:\S+ )?ret\w*|\bfinal (?!pay|bill|inv|app|draw|ret)\w", re.I
+)
 
 
-class Cited(NamedTuple):
-    """One thing that a memo names: a requirement, or else an item by its own reference or name."""
-
-    requirement: Requirement | None
-    period: str | None = None  # as typed
-    name: str | None = None
-
-    def __str__(self) -> str:
-        return " ".join(filter(None, [self.requirement.key if self.requirement else self.name, self.period]))
+def _is_no_reference(_text: str) -> bool:
+    return False
 
 
-@dataclass(frozen=True)
-class Memo:
-    cited: tuple[Cited, ...] = ()
-    everything: bool = False  # it says only "compliance"
-    other_reasons: tuple[str, ...] = ()
-    unplaced: tuple[str, ...] = ()  # the clauses that were not understood
-    unknown_words: int = 0
-    plain: bool = False  # it is made of names and references alone, so there is nothing to confirm
+class ReasonReader:
+    def __init__(
+        self,
+        requirements: Requirements,
+        is_reference: Callable[[str], bool] = _is_no_reference,
+        paperwork: Sequence[str] = (),
+    ) -> None:
+        """`is_reference` knows the items on file. `paperwork` is what the office tracks beside the policy."""
+        self.requirements, self._is_reference, self._paperwork = requirements, is_reference, paperwork
+        self._paperwork_names = {name_key(name): Requirement(name) for name in paperwork}
 
-    @property
-    def stray_words(self) -> bool:
-        """Whether enough words are unknown that they may be a further reason."""
-        return self.unknown_words > _STRAY_WORDS
-
-    @property
-    def names_something(self) -> bool:
-        return bool(self.cited or self.everything or self.other_reasons)
-
-    @property
-    def answer(self) -> tuple[str, ...]:
-        """This reading, in the form that a mapping's `reasons` keeps."""
-        return (
-            *map(str, self.cited),
-            *["compliance"] * self.everything,
-            *["other"] * bool(self.other_reasons),
-        )
-
-
-@dataclass(eq=False)
-class _Phrase:
-    """The words between two conjunctions: "need Oct waiver" in "GL ok and need Oct waiver"."""
-
-    text: str  # between the commas around it
-    words: list[str] = field(default_factory=list)
-    named: list[Requirement] = field(default_factory=list)
-    periods: list[str] = field(default_factory=list)
-    kinds: set[MemoWord] = field(default_factory=set)
-    status: Literal["open", "cleared"] | None = None
-    status_first: bool = False  # "need GL", as against "GL expired"
-    period_first: bool = False
-    listed: bool = False  # it follows "and", so it continues the phrase before
-    unknown: int = 0
-
-    def ends_before(self, meaning: Requirement | MemoWord | None) -> bool:
-        """Whether a word begins a new phrase with no join, as in "GL ok need WC" or "WC expired GL ok"."""
-        if not self.named:
-            return False
-        if isinstance(meaning, Requirement):
-            narrows = len(without_whole_classes([self.named[-1], meaning])) == 1
-            return bool(self.status) and not self.status_first and not narrows
-        return meaning == "open" and self.status == "cleared"
-
-
-class MemoReader:
-    def __init__(self, requirements: Requirements, names_an_item: Callable[[str], bool]) -> None:
-        self._requirements, self._names_an_item = requirements, names_an_item
-
-    def read(self, text: str) -> Memo:
+    def read(self, text: str, background: Background | None = None) -> Reason:
         if len(text) > LONGEST:
-            return Memo(unplaced=(text,), unknown_words=len(text.split()))
-        cited: list[Cited] = []
-        phrases: list[_Phrase] = []
+            return Reason(unplaced=(text,), unknown_words=len(text.split()))
+        background = background or Background(date.today())
+        references: list[str] = []
+        asks: list[Requirement] = []
+        phrases: list[Phrase] = []
         for clause in _CLAUSE_END.split(with_hyphens(text)):
-            names = [self._whole_name(piece) for piece in self._pieces(clause)]
-            if all(names):
-                cited += filter(None, names)
+            pieces = self._pieces(clause)
+            if all(map(self._is_a_name, pieces)):
+                references += filter(self._is_reference, pieces)
+                asks += filter(None, (self._named(one) for one in pieces if not self._is_reference(one)))
             else:
-                phrases += self._phrases(clause, cited)
-        return self._sum_up(cited, phrases)
+                phrases += self.phrases(_LIST_MARKS.sub("", clause), background)
+        apply_follow_ups(phrases, self.requirements)
+        name_paperwork(phrases, self.requirements, self._paperwork)
+        asks += asked_for(phrases, self.requirements, background)
+        references += (name for phrase in phrases for name in phrase.having("reference"))
+        return self._sum_up(text, Reason(_once(asks), _once(references)), phrases, background)
 
-    def read_code(self, code: str) -> Memo:
+    def read_code(self, code: str, background: Background | None = None) -> Reason:
         """A hold code. Several may share a cell, and one may come with its description."""
         meanings = [
-            self._requirements.codes.get(name_key(part)) for part in [code, *re.split("[,;/ ]+", code)]
+            self.requirements.codes.get(name_key(part)) or self.requirements.exactly(part)
+            for part in [code, *re.split("[,;/ ]+", code)]
         ]
         if not (known := meanings[:1] if meanings[0] else meanings[1:] if all(meanings[1:]) else []):
-            spelt_out = self.read(code)
+            spelt_out = self.read(code, background)
             if spelt_out.names_something or not meanings[1]:
                 return spelt_out
             known = meanings[1:2]
-        return Memo(
-            tuple(Cited(meaning) for meaning in dict.fromkeys(known) if isinstance(meaning, Requirement)),
+        named = [meaning for meaning in known if isinstance(meaning, Requirement)]
+        return Reason(
+            tuple(without_whole_classes(named)),
             everything="everything" in known,
             other_reasons=(code,) * ("other" in known),
-            plain=self._whole_name(code) is not None,
+            plain=self._is_a_name(code),
+            is_final=self.says_final(code),
         )
 
-    def _whole_name(self, text: str) -> Cited | None:
-        if self._names_an_item(text):
-            return Cited(self._requirements.exactly(text), name=text)
-        found = self._requirements.exactly(text)
-        return Cited(found) if found else None
+    def read_answer(self, answer: Sequence[str], background: Background | None = None) -> Reason:
+        """A stored reading, as `Reason.answer` gives it or as a person typed it in a mapping."""
+        asks: list[Requirement] = []
+        rest = []
+        for words in answer:
+            kind, _, supplier = words.partition(" from ")
+            found = self.read(kind, background).asks if kind.startswith(SUPPLIERS_WAIVER) and supplier else ()
+            asks += (one._replace(supplier=supplier) for one in found)
+            rest += [] if found else [words]
+        reason = self.read("; ".join(rest), background)
+        return replace(reason, asks=(*reason.asks, *asks))
+
+    def phrases(
+        self, sentence: str, background: Background, holding: re.Pattern[str] | None = None
+    ) -> list[Phrase]:
+        """Words that match `holding` only say that a payment is held, as "cannot release" does."""
+        sentence = _with_months_repeated(sentence)
+        tokens = tokens_in(sentence, self.requirements, background.suppliers, self._is_reference)
+        for found in holding.finditer(sentence) if holding else ():
+            for token in (one for one in tokens if found.start() <= one.start < found.end()):
+                _restate_the_hold(token)
+        phrases = phrases_in(sentence, tokens, self.requirements)
+        drop_known_names(phrases, background.names)
+        return phrases
+
+    def statuses(self, text: str) -> set[Status | None]:
+        """Whether its phrases ask for something, say that something is in order, or neither."""
+        return {phrase.status for phrase in self.phrases(text, Background(date.today()))}
+
+    def says_final(self, text: str) -> bool:
+        """Whether it speaks of retention or a final payment. "Final cleaning" and "less retainage" do not."""
+        tokens = tokens_in(_NOT_FINAL.sub(" ", text[:LONGEST]), self.requirements, (), _is_no_reference)
+        return any("final" in token.roles for token in tokens)
+
+    def _named(self, text: str) -> Requirement | None:
+        return self.requirements.exactly(text) or self._paperwork_names.get(name_key(text))
+
+    def _is_a_name(self, text: str) -> bool:
+        return self._is_reference(text) or self._named(text) is not None
 
     def _pieces(self, text: str, marks: tuple[re.Pattern[str], ...] = (_COMMA, _AND)) -> list[str]:
         """Commas and "and" occur inside names too, so they cut only what is not a whole name."""
         text = _LIST_MARKS.sub("", text).rstrip(". ")
-        if not marks or self._whole_name(text):
+        if not marks or self._is_a_name(text):
             return [text] if text else []
         return [piece for cut in marks[0].split(text) for piece in self._pieces(cut, marks[1:])]
 
-    def _phrases(self, clause: str, cited: list[Cited]) -> list[_Phrase]:
-        """The phrases of one clause. References among its words go straight into `cited`."""
-        phrases: list[_Phrase] = []
-        for run in _COMMA.split(clause):
-            run = _LIST_MARKS.sub("", run).rstrip(". ")
-            if self._names_an_item(run):
-                cited.append(Cited(self._requirements.exactly(run), name=run))
-                continue
-            words = []
-            for word in run.split():
-                if any(map(str.isdigit, word)) and self._names_an_item(name := word.strip("().,:")):
-                    cited.append(Cited(None, name=name))
-                else:
-                    words.append(word)
-            joined = list(self._cut(run, _TOKEN.findall(" ".join(words))))
-            _share_status(joined)
-            phrases += joined
-        for earlier, phrase in pairwise(phrases):
-            differs = not phrase.named and phrase.status and earlier.status not in (None, phrase.status)
-            if differs and phrase.periods and earlier.periods and self._periodic(earlier):
-                phrase.named = earlier.named  # "payroll w/e 1/16 ok, w/e 1/23 missing"
-            elif differs and phrase.status == "open":
-                earlier.status = "open"  # "COI received but expired"
-        self._share_periods(phrases)
-        return phrases
-
-    def _cut(self, text: str, tokens: list[str]) -> Iterator[_Phrase]:
-        phrase, names_to_skip = _Phrase(text), 0
-        last_word: str = ""
-        last: Requirement | MemoWord | None = "period"
-        for words, meaning in self._requirements.scan(tokens):
-            word = " ".join(words).lower()
-            if word in _JOINS or phrase.ends_before(meaning):
-                yield phrase
-                phrase = _Phrase(text, listed=word in _LISTING)
-                if word in _JOINS:
-                    continue
-            phrase.words += words
-            if isinstance(meaning, Requirement):
-                phrase.named.append(meaning)
-            elif meaning == "open" or meaning == "cleared":
-                phrase.status_first |= not phrase.named and not phrase.status
-                phrase.status = "open" if "open" in (meaning, phrase.status) else "cleared"
-            elif PERIOD.fullmatch(word):
-                # A day is a period in "w/e 11/7", and not in "requested 11/7".
-                follows_on = (
-                    last == "period" or isinstance(last, Requirement) or last_word in _BEFORE_A_PERIOD
-                )
-                if follows_on or not _DAY_OF_MONTH.search(word):
-                    phrase.period_first |= not phrase.named
-                    phrase.periods.append(words[0])
-                    meaning = "period"
-            elif meaning is None and names_to_skip:
-                names_to_skip -= 1
-                continue
-            elif meaning in (None, "unplaced"):
-                phrase.unknown += not word[0].isdecimal()
-            elif not (meaning == "other" and phrase.named and last_word in _BEFORE_A_SETTING):
-                phrase.kinds.add(meaning)
-            names_to_skip = 2 if meaning == "person" and word != "see" else 0
-            last_word, last = word, meaning
-        yield phrase
-
-    def _share_periods(self, phrases: list[_Phrase]) -> None:
-        """For lists such as "payroll w/e 11/7, 11/14", "Sep and Oct waivers" and "Oct cond and uncond"."""
-        owed = [at for at, phrase in enumerate(phrases) if self._periodic(phrase)]
-        for at, phrase in enumerate(phrases):
-            if owed and phrase.periods and not phrase.named:
-                before = [phrases[other] for other in owed if other < at]
-                after = [phrases[other] for other in owed if other > at]
-                owner = after[0] if after and (not before or before[-1].period_first) else before[-1]
-                owner.periods = (
-                    phrase.periods + owner.periods if owner in after else owner.periods + phrase.periods
-                )
-        for first, second in pairwise(phrases[at] for at in owed):
-            if self._periodic(first) == self._periodic(second):
-                if first.period_first and not second.periods:
-                    second.periods, second.period_first = first.periods, True
-                elif not first.periods and not second.period_first:
-                    first.periods = second.periods
-
-    def _periodic(self, phrase: _Phrase) -> set[str]:
-        return {one.item_class for one in phrase.named if self._requirements.is_periodic(one.item_class)}
-
-    def _sum_up(self, cited: list[Cited], phrases: list[_Phrase]) -> Memo:
-        for phrase in phrases:
-            for requirement in without_whole_classes(phrase.named) * (phrase.status != "cleared"):
-                periods = phrase.periods if requirement.item_class in self._periodic(phrase) else []
-                cited += [Cited(requirement, period) for period in periods] or [Cited(requirement)]
-        other = [phrase.text for phrase in phrases if "other" in phrase.kinds]
-        everything = not cited and any("everything" in phrase.kinds for phrase in phrases)
-        unrecognised = [phrase for phrase in phrases if phrase.unknown and not other]
-        unplaced = [" ".join(phrase.words) for phrase in unrecognised if not phrase.named]
-        if not (cited or other or everything):
-            unplaced = [phrase.text for phrase in phrases]
-        return Memo(
-            cited=tuple(dict.fromkeys(cited)),
+    def _sum_up(self, text: str, named: Reason, phrases: Sequence[Phrase], background: Background) -> Reason:
+        other = [phrase.run for phrase in phrases if _is_another_reason(phrase, named.names_something)]
+        everything = not named.names_something and any(phrase.having("everything") for phrase in phrases)
+        work = _about_the_work(phrases)
+        unread = [phrase for phrase in phrases if phrase.unknown and not other and phrase not in work]
+        unplaced = [phrase.text for phrase in unread if not (phrase.named or _is_a_chase(phrase))]
+        if not (named.names_something or other or everything):
+            unplaced = [phrase.run for phrase in phrases if phrase not in work and not _only_holds(phrase)]
+        is_final_waiver = any("final" in self.requirements.trade_name(one) for one in named.asks)
+        return replace(
+            named,
             everything=everything,
-            other_reasons=tuple(dict.fromkeys(other)),
-            unplaced=tuple(dict.fromkeys(filter(None, unplaced))),
-            unknown_words=sum(phrase.unknown for phrase in unrecognised),
+            other_reasons=_once(other),
+            unplaced=_once(unplaced),
+            unknown_words=sum(len(phrase.unknown) for phrase in unread),
             plain=not phrases,
+            is_final=is_final_waiver or (any(one.has("final") for one in phrases) and self.says_final(text)),
+            billed_for=month_in(" ".join(one.text for one in work), background.day, background.order),
         )
 
 
-def _share_status(joined: list[_Phrase]) -> None:
-    """In "GL and WC ok" and "have GL and WC", one status word applies to both."""
-    for earlier, later in pairwise(joined):
-        if later.listed and earlier.status_first and not later.status:
-            later.status, later.status_first = earlier.status, True
-    for later, earlier in pairwise(reversed(joined)):
-        if later.listed and later.named and not later.status_first and not earlier.status:
-            earlier.status = later.status
+def _is_another_reason(phrase: Phrase, asks_for_paperwork: bool) -> bool:
+    others = (token for token in phrase.tokens if token.kind == "other")
+    return any(not (asks_for_paperwork and "setting" in token.roles) for token in others)
+
+
+def _about_the_work(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """A bookkeeper's one memo may describe the bill too, before its "HOLD" or beside its month."""
+    marker = next((at for at, one in enumerate(phrases) if "hold" in one.tokens[0].roles), 0)
+    before = [one for one in phrases[:marker] if not (one.names_something or one.having("open"))]
+    return [one for one in phrases if one in before or describes_the_work(one)]
+
+
+def _is_a_chase(phrase: Phrase) -> bool:
+    """It tells only who was asked: "left msg with Dana"."""
+    return bool(phrase.having("person")) and "see" not in phrase.text.lower() and not phrase.having("open")
+
+
+def _only_holds(phrase: Phrase) -> bool:
+    return phrase.has("hold") and all(token.kind in ("filler", "date", "number") for token in phrase.tokens)
+
+
+def _restate_the_hold(token: Token) -> None:
+    if token.kind in ("open", "cleared", "filler", "unknown") and not token.opener:
+        token.kind, token.roles = "filler", {"hold"}
+
+
+def _with_months_repeated(text: str) -> str:
+    """Gives each day its month, in "November 7, 14 and 21"."""
+    for _ in range(_WEEKS_IN_A_MONTH):
+        text = _MORE_DAYS.sub(lambda m: f"{m[1]} {m[2]}, {m[1]} {m[4]}" if PERIOD.match(m[0]) else m[0], text)
+    return text
+
+
+def _once(values: Sequence[Value]) -> tuple[Value, ...]:
+    return tuple(dict.fromkeys(values))

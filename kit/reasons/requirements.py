@@ -1,25 +1,21 @@
 """Which requirement a name or a header means, under one policy."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 
 from kit.domain.names import name_key
+from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement
 from kit.policy import Policy
-from kit.reasons.trade_words import ClassWords, MemoWord, trade_words
+from kit.policy.model import DueRule
+from kit.reasons.trade_words import ClassWords, MemoWord, Role, TradeWords, trade_words
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
-_LONGEST_PHRASE = 8  # words
 
+Meaning = Requirement | MemoWord | None
 
-class Requirement(NamedTuple):
-    item_class: str  # a key of the policy
-    part: str | None = None
-
-    @property
-    def key(self) -> str:
-        return self.part or self.item_class
+_SHORTEST_STEM = 3  # letters, for "orient" to stand for "orientation"
 
 
 class Requirements:
@@ -29,21 +25,18 @@ class Requirements:
         self.policy = policy
         self.names: dict[str, Requirement] = {}  # by `name_key`
         self.codes: dict[str, Requirement | MemoWord] = {}
-        self.memo_words: dict[str, MemoWord] = {}
+        self.memo_words: dict[str, MemoWord] = {}  # by `phrase_key`, as are the next two
+        self.roles: defaultdict[str, set[Role]] = defaultdict(set)
+        self.topics: dict[str, Requirement] = {}
         self._words: dict[str, ClassWords] = {}
+        self._trade_names: dict[Requirement, str] = {}
         own = {name: Requirement(key) for name, key in policy.class_names().items()}
         for words in trade_words():
             for name, of_class in words.classes.items():
                 self._add_class(name, of_class, own)
-            for kind, phrases in words.memo.items():
-                if kind == "other_codes" or kind == "everything_codes":
-                    meaning: MemoWord = "other" if kind == "other_codes" else "everything"
-                    self.codes |= dict.fromkeys(map(name_key, phrases), meaning)
-                else:
-                    run_together = map(name_key, phrases if kind == "other" else ())  # "punchlist"
-                    self.memo_words = (
-                        dict.fromkeys([*map(_phrase_key, phrases), *run_together], kind) | self.memo_words
-                    )
+            self._add_memo_words(words)
+        for phrase in (*self.roles, *self.topics):
+            self.memo_words.setdefault(phrase, "filler")
         self.names |= own
         for word, meant in (answers or {}).items():
             if found := self.exactly(meant):
@@ -71,26 +64,32 @@ class Requirements:
         narrowest = without_whole_classes(named)
         return narrowest[0] if len(narrowest) == 1 else None, rest
 
-    def scan(self, words: Sequence[str]) -> Iterator[tuple[Sequence[str], Requirement | MemoWord | None]]:
+    def scan(self, words: Sequence[str]) -> Iterator[tuple[Sequence[str], Meaning]]:
         """The words cut into known phrases, the longest first, and single words that are not known."""
         start = 0
         while start < len(words):
-            for end in range(min(len(words), start + _LONGEST_PHRASE), start, -1):
-                if meaning := self._meaning(words[start:end]):
-                    break
-            yield words[start:end], meaning
-            start = end
+            length, meaning = self._longest_phrase(words, start)
+            yield words[start : start + length], meaning
+            start += length
 
-    def _meaning(self, words: Sequence[str]) -> Requirement | MemoWord | None:
-        if not (name_key(words[0]) and name_key(words[-1])):
-            return None  # a mark such as "/" belongs to a phrase only inside it
-        phrase = " ".join(words)
-        run_together = self.memo_words.get(name_key(phrase))
-        return (
-            self.exactly(phrase)
-            or self.memo_words.get(_phrase_key(phrase))
-            or (run_together if run_together == "other" else None)  # "back charge"
-        )
+    def closest(self, words: str, paperwork: Iterable[str]) -> Requirement | None:
+        """Of the office's own paperwork, the one that these words shorten or spell out."""
+        ours = self._telling_words(words)
+        alike = [name for name in paperwork if _say_the_same(ours, self._telling_words(name))]
+        return Requirement(alike[0]) if len(alike) == 1 else None
+
+    def trade_name(self, requirement: Requirement) -> str:
+        """Its key among the trade's words, whatever the policy calls it. Other paperwork has its own."""
+        return self._trade_names.get(requirement.kind, requirement.key)
+
+    def due(self, requirement: Requirement) -> DueRule:
+        """A part with no rule of its own follows its class."""
+        rules = self._due_rules
+        return rules.get(requirement.kind) or rules.get(Requirement(requirement.item_class), "always")
+
+    @cached_property
+    def _due_rules(self) -> dict[Requirement, DueRule]:
+        return {self.exactly(name) or Requirement(name): rule for name, rule in self.policy.due.items()}
 
     def expires(self, requirement: Requirement) -> bool:
         """Whether a bare date under it in a tracker is the day on which it expires."""
@@ -117,13 +116,50 @@ class Requirements:
         """Whether it is owed for each job and period, as a waiver and a payroll are."""
         return item_class in self._words and self._words[item_class].periodic
 
+    def is_waiver(self, item_class: str) -> bool:
+        return self.is_periodic(item_class) and bool(self._words[item_class].parts)
+
+    def is_suppliers(self, requirement: Requirement) -> bool:
+        return self.trade_name(requirement) == SUPPLIERS_WAIVER
+
+    def _longest_phrase(self, words: Sequence[str], start: int) -> tuple[int, Meaning]:
+        found: tuple[int, Meaning] = 1, None
+        letters = ""
+        for end in range(start, len(words)):
+            letters += (key := name_key(words[end]).replace(".", ""))
+            if letters not in self._beginnings:
+                break
+            # A mark such as "/" belongs to a phrase only inside it.
+            if key and (meaning := self._meaning(" ".join(words[start : end + 1]))):
+                found = end + 1 - start, meaning
+        return found
+
+    def _meaning(self, phrase: str) -> Meaning:
+        run_together = self.memo_words.get(name_key(phrase))
+        return (
+            self.exactly(phrase)
+            or self.memo_words.get(phrase_key(phrase))
+            or (run_together if run_together == "other" else None)  # "back charge"
+        )
+
+    @cached_property
+    def _beginnings(self) -> set[str]:
+        """Every way in which a known phrase can begin, without its gaps."""
+        keys = (re.sub("[ .]", "", key) for key in (*self.names, *self.memo_words))
+        return {key[: length + 1] for key in keys for length in range(len(key))}
+
+    def _telling_words(self, text: str) -> list[str]:
+        scanned = self.scan(WORD.findall(text))
+        return [name_key(word) for words, meaning in scanned if meaning is None for word in words]
+
     def _add_class(self, name: str, words: ClassWords, own: dict[str, Requirement]) -> None:
         """A policy may call a class anything, and may have a class of its own for one of the parts."""
-        whole = _first_in(own, (name, *words.names))
+        names = (name, *filter(None, [words.label]), *words.names)
+        whole = _first_in(own, names) or (Requirement(words.label) if words.label else self.exactly(name))
         if whole:
-            self._words.setdefault(whole.item_class, words)
-            self.names |= dict.fromkeys(map(name_key, (name, *words.names)), whole)
+            self._add(whole, name, names, words)
             self.codes |= dict.fromkeys(map(name_key, words.codes), whole)
+            self.topics |= dict.fromkeys(map(phrase_key, words.topics), whole)
         for part, spellings in words.parts.items():
             as_class = _first_in(own, (part, *spellings))
             # If the policy has "GL cert" as an alias of the class, other spellings still mean the part.
@@ -131,8 +167,25 @@ class Requirements:
                 as_class if as_class and as_class != whole else whole and Requirement(whole.item_class, part)
             )
             if found:
-                self._words.setdefault(found.item_class, words)
-                self.names |= dict.fromkeys(map(name_key, (part, *spellings)), found)
+                self._add(found, part, (part, *spellings), words)
+
+    def _add(self, found: Requirement, trade_name: str, names: Sequence[str], words: ClassWords) -> None:
+        self._words.setdefault(found.item_class, words)
+        self._trade_names.setdefault(found, trade_name)
+        self.names |= dict.fromkeys(map(name_key, names), found)
+
+    def _add_memo_words(self, words: TradeWords) -> None:
+        for kind, phrases in words.memo.items():
+            if kind == "other_codes" or kind == "everything_codes":
+                meaning: MemoWord = "other" if kind == "other_codes" else "everything"
+                self.codes |= dict.fromkeys(map(name_key, phrases), meaning)
+            else:
+                run_together = map(name_key, phrases if kind == "other" else ())  # "punchlist"
+                keys = [*map(phrase_key, phrases), *run_together]
+                self.memo_words = dict.fromkeys(keys, kind) | self.memo_words
+        for role, phrases in words.roles.items():
+            for phrase in phrases:
+                self.roles[phrase_key(phrase)].add(role)
 
 
 def without_whole_classes(named: Sequence[Requirement]) -> list[Requirement]:
@@ -141,10 +194,22 @@ def without_whole_classes(named: Sequence[Requirement]) -> list[Requirement]:
     return [one for one in dict.fromkeys(named) if one.part or one.item_class not in with_part]
 
 
+@lru_cache(maxsize=1 << 14)
+def phrase_key(phrase: str) -> str:
+    """Keeps the gaps between words, so that the "no W" of "no W-9" does not match "now"."""
+    return " ".join(map(name_key, WORD.findall(phrase)))
+
+
 def _first_in(own: dict[str, Requirement], spellings: Sequence[str]) -> Requirement | None:
     return next((own[key] for key in map(name_key, spellings) if key in own), None)
 
 
-def _phrase_key(phrase: str) -> str:
-    """Keeps the gaps between words, so that the "no W" of "no W-9" does not match "now"."""
-    return " ".join(map(name_key, WORD.findall(phrase)))
+def _say_the_same(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether each word of the shorter is in the longer, whole or cut short."""
+    shorter, longer = sorted((one, other), key=len)
+    return bool(shorter) and all(any(_same_stem(word, theirs) for theirs in longer) for word in shorter)
+
+
+def _same_stem(one: str, other: str) -> bool:
+    stem, word = sorted((one, other), key=len)
+    return stem == word or (len(stem) >= _SHORTEST_STEM and word.startswith(stem))

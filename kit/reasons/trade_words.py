@@ -14,12 +14,29 @@ from kit.formats.jsonfile import read_json_file
 # "open" and "cleared" give a requirement's status. "everything" cites all of a payee's items. "other" is a
 # reason outside compliance. "unplaced" looks like a requirement but is not one, such as "business license".
 MemoWord = Literal["other", "everything", "unplaced", "open", "cleared", "period", "person", "filler"]
+# What a word may also do in a phrase. `kit/reasons/phrases.py` says what follows from each.
+Role = Literal[
+    "hold",  # it only restates the hold: "do not pay"
+    "setting",  # another reason by itself, and mere background beside paperwork: "retention"
+    "final",
+    "billing",  # it describes the bill: "pay app"
+    "supplier",
+    "release",  # a lien release, unless it is the verb
+    "document",  # a kind of paper: "letter", "affidavit"
+    "signature",
+    "event",  # a date after it is no period: "since"
+    "request",
+    "negation",
+    "need",  # after a negation, it says that all is well: "no longer required"
+]
 
 
 class ClassWords(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    label: str | None = None  # with one, it is a requirement by this name even if the policy lacks it
     names: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()  # names for it only beside a word about signing: "subcontract not signed"
     codes: tuple[str, ...] = ()  # read only in a column of hold codes
     expires: bool = False  # a date under it in a tracker is an expiry date
     periodic: bool = False  # it is owed for each job and period
@@ -34,6 +51,7 @@ class TradeWords(BaseModel):
     classes: dict[str, ClassWords] = {}
     part_labels: dict[str, str] = {}
     memo: dict[MemoWord | Literal["other_codes", "everything_codes"], tuple[str, ...]] = {}
+    roles: dict[Role, tuple[str, ...]] = {}
 
 
 def trade_words() -> tuple[TradeWords, ...]:

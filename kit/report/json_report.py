@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import pydantic_core
 
+from kit.decide.checklist import LINE_KEYS
 from kit.decide.details import ITEM_KEYS, item_details
 from kit.decide.review import Review
 from kit.domain.plain_values import python_rows
@@ -52,8 +53,9 @@ def _payments(review: Review) -> list[dict[str, Any]]:
         item_details(review.portfolio, review.policy, review.checks, review.verdicts)[["payment", *ITEM_KEYS]]
     )
     rows = _by_payment(review.rows[["payment", *_ROW]])
+    lines = _by_payment(review.checklist[["payment", *LINE_KEYS]])
     return [
-        payment | {"items": items[position], "rows": rows[position]}
+        payment | {"items": items[position], "rows": rows[position], "checklist": lines[position]}
         for position, payment in enumerate(python_rows(review.payments))
     ]
 

@@ -12,6 +12,26 @@ ENDING = (
 )
 DBA = r"(?:d[./]?b[./]?a\.?|doing business as|t/a|a/?k/?a|f/?k/?a)"
 
+# A word that marks a name as a firm's.
+TRADE = re.compile(
+    rf"(?<![\w'])(?:{ENDING}|"
+    r"sons|brothers|bros|group|enterprises|"
+    r"electric(?:al)?|plumbing|mechanical|hvac|heating|air|"
+    r"concrete|masonry|steel|erectors|iron(?:works)?|metals?|"
+    r"roofing|drywall|acoustics?|painting|painters|coatings|"
+    r"glass|glazing|sitework|excavati\w+|earthworks?|paving|"
+    r"landscap\w+|flooring|floors|tile|carpentry|framing|"
+    r"millwork|cabinet\w*|insulation|waterproofing|demolition|"
+    r"fire protection|sprinklers?|elevators?|doors?|fenc\w+|"
+    r"scaffold\w*|rebar|welding|fabricat\w+|grading|utilities|"
+    r"contract(?:ing|ors?)|construction|builders|services|"
+    r"systems|supply|interiors|specialties|industries|controls|"
+    r"trucking|hauling|cranes?|rigging|stucco|plaster\w*|"
+    r"siding|stone\w*|asphalt|drilling|piping|lumber|solutions"
+    r"|materials?|wholesale|aggregates?|ready.?mix|rentals?|distribut\w+|gypsum|hardware)(?!\w)",
+    re.IGNORECASE,
+)
+
 _ENDINGS = re.compile(rf"(?:[\s,](?:(?:and|&) )?{ENDING}\.?,?){{1,3}}[\s.]*$", re.IGNORECASE)
 _THE_OR_AND = re.compile(r"^the\s|\sand\s|, ?the$")
 _BETWEEN_NAMES = re.compile(rf"[\s,(]{{1,3}}{DBA}[\s:]+", re.IGNORECASE)
@@ -30,6 +50,13 @@ def has_ending(name: str) -> bool:
 def loose_key(name: str) -> str:
     """A name without its legal ending, and with "&" and "and" alike."""
     return name_key(_THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold()))) or word_key(name)
+
+
+def is_short_for(one: str, other: str) -> bool:
+    """Whether two names are the same, or one is the other's first words: "Keel" and "Keel Lumber, Inc."."""
+    shorter, longer = sorted((one, other), key=lambda name: len(loose_key(name)))
+    words = longer.split()
+    return any(loose_key(" ".join(words[:count])) == loose_key(shorter) for count in range(1, len(words) + 1))
 
 
 def trading_names(name: str) -> list[str]:

@@ -2,11 +2,11 @@
 
 import calendar
 import re
-from datetime import date
-from typing import NamedTuple
+from dataclasses import replace
+from datetime import date, timedelta
 
-from kit.domain import formatting
 from kit.domain.names import with_hyphens
+from kit.domain.requirement import Period
 from kit.text.dates import MONTHS, DateOrder, parse_date
 
 _MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
@@ -21,6 +21,8 @@ PERIOD = re.compile(
     )(?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_FRACTION = re.compile(r"[1357]/[248]")
+_MONTHS_BACK, _MONTHS_AHEAD = timedelta(366), timedelta(62)
 _LEAD_IN = re.compile(r"^(?:w/?e|w(?:ee)?k\.? end(?:ing|ed)?|p/?e|period(?: ending)?|thru|through)\b[.:]? ?")
 _MONTHS = [
     re.compile(rf"(?P<m>{_MONTH})(?: ?(?P<y>\d{{4}})| ?[-'’/](?P<yy>\d\d))?"),
@@ -34,26 +36,21 @@ _DAYS = [
 ]
 
 
-class Period(NamedTuple):
-    end: date
-    is_month: bool
-
-    def __str__(self) -> str:
-        return f"{self.end:%Y-%m}" if self.is_month else self.end.isoformat()
-
-    @property
-    def in_words(self) -> str:
-        return f"{self.end:%B %Y}" if self.is_month else f"the week ending {formatting.day(self.end)}"
-
-    def overlaps(self, other: "Period") -> bool:
-        """The same period, or a day and the month that it falls in."""
-        return self.end == other.end or (
-            self.is_month != other.is_month and self.end.replace(day=1) == other.end.replace(day=1)
-        )
-
-
 def parse_period(text: str, near: date, order: DateOrder | None = None) -> Period | None:
     """A whole text as a period. One with no year takes the year that brings it nearest to `near`."""
+    period = _period(text, near, order)
+    return period and replace(period, written=text)
+
+
+def month_in(text: str, near: date, order: DateOrder | None = None) -> Period | None:
+    """The billing month that a description of work names: the last one, in "10/26 - 11/25 progress"."""
+    written = [one for one in PERIOD.findall(text) if one != "may" and not _FRACTION.fullmatch(one)]
+    period = parse_period(written[-1], near, order) if written else None
+    # A description also has sizes and numbers that look like dates, but lie far from the invoice's own.
+    return period.month if period and -_MONTHS_BACK < period.month.end - near < _MONTHS_AHEAD else None
+
+
+def _period(text: str, near: date, order: DateOrder | None) -> Period | None:
     written = " ".join(with_hyphens(text).lower().split())
     plain = _LEAD_IN.sub("", written)
     for pattern in _MONTHS:

@@ -80,6 +80,8 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         "DELETE FROM listed",
         "ALTER TABLE listed ADD COLUMN is_retainage INTEGER",
         "ALTER TABLE listed ADD COLUMN is_held INTEGER",
+        "ALTER TABLE log ADD COLUMN supplier TEXT",
+        "ALTER TABLE log ADD COLUMN is_retainage INTEGER NOT NULL DEFAULT 0",
         upgrade_imports,
         "DELETE FROM figures",  # the trends are worked out again, from each invoice's checklist
     ),

@@ -20,9 +20,10 @@ from tests.link.tables import holds, items, judged, only_row, tracker
         ("", {}, None),
         ("COI", {"W-9": "ask Dana"}, None),
         ("COI", {"License Exp": "13/45/26"}, None),
-        ("COI", {"Drug Test": "X"}, None),
+        ("COI", {"Drug Test": "X"}, True),
+        ("COI", {"Drug Test": "No"}, False),
         ("COI", {"Status": "Non-compliant"}, None),
-        ("COI expired owner wants revised narrative", {}, None),
+        ("COI expired architect wants revised narrative", {}, None),
     ],
 )
 def test_nothing_open(memo, row, nothing_open):

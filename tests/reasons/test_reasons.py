@@ -3,11 +3,11 @@
 import pytest
 
 from kit.policy import Policy
-from kit.reasons.reader import MemoReader
+from kit.reasons.reader import ReasonReader
 from kit.reasons.requirements import Requirements
 from tests.link.tables import holds, items, judged, only_row, rows, tracker
 
-READER = MemoReader(Requirements(Policy.load()), lambda text: text.upper() in ("CI-1", "CI-2"))
+READER = ReasonReader(Requirements(Policy.load()), lambda text: text.upper() in ("CI-1", "CI-2"))
 WAIVERS = (
     "Subcontractor,Job,Oct-26 Cond,Oct-26 Uncond,Nov-26 Cond,Nov-26 Uncond\nOrrell Glazing,24-101,X,,,\n"
 )
@@ -60,7 +60,7 @@ def test_what_a_memo_cites(memo, cites):
         ("see Bob", "see Bob"),
         ("COI rcvd", "COI rcvd"),
         ("Pending", "Pending"),
-        ("need COI and drug test", "drug test"),
+        ("need COI and walkthrough", "walkthrough"),
     ],
 )
 def test_words_that_fit_nothing_are_undetermined_and_asked_about(memo, unplaced):
@@ -99,12 +99,13 @@ def test_an_answer_says_what_a_memo_cites(answer, group):
     [
         ("INS", "", ["general_liability"], []),
         ("INS", "expired", ["general_liability"], []),
-        ("INS", "No W-9", ["w9_tax_form"], []),
+        ("INS", "No W-9", ["w9_tax_form", "general_liability"], []),
+        ("INS", "GL", ["general_liability"], []),
         ("DISP", "No W-9", ["w9_tax_form"], ["DISP"]),
         ("DISP", "roof leak", [], ["roof leak"]),
     ],
 )
-def test_a_hold_code_serves_where_the_memo_names_nothing(code, memo, cites, others):
+def test_a_hold_code_and_its_memo_add_up(code, memo, cites, others):
     payment = judged(holds({"Hold Code": code, "Hold Memo": memo}), tracker()).only
     assert (list(rows(payment)), payment["other_reasons"]) == (cites, others)
 

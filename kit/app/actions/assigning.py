@@ -5,10 +5,11 @@ from typing import Any
 
 from kit.domain.document_kinds import KINDS, DocumentKind
 from kit.domain.documents import Coverage, Document
+from kit.domain.requirement import Requirement
 from kit.errors import OptionError
 from kit.link.portfolio import Received
 from kit.policy import Policy
-from kit.reasons.requirements import Requirement, Requirements
+from kit.reasons.requirements import Requirements
 from kit.reasons.trade_words import trade_words
 from kit.views.document_values import requirement_name
 

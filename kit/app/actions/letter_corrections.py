@@ -9,7 +9,7 @@ from kit.domain.problems import quoted
 from kit.domain.records import Item, Payment
 from kit.errors import OptionError
 from kit.read.options import ReadOptions
-from kit.reasons.reader import MemoReader
+from kit.reasons.reader import ReasonReader
 from kit.text.money import parse_money, why_not_money
 
 Typed = Mapping[str, Any]  # a form's values, by field name
@@ -73,7 +73,7 @@ def _values(typed: Typed, currency: str | None) -> dict[str, Any]:
 
 
 def _cites(words: str, options: ReadOptions) -> tuple[str, ...]:
-    memo = MemoReader(options.requirements, lambda _: False).read(words)
+    memo = ReasonReader(options.requirements).read_answer([words])
     if memo.unplaced or not memo.answer:
         raise OptionError(
             f'{quoted(words)} names no requirement. Choose one, or type it like "Oct cond waiver".'

@@ -17,14 +17,22 @@ from kit.workspace.database import WorkspaceError
 from kit.workspace.tracing import not_one_payment
 
 _OWNER = ["payee_name", "payee_number", "project", "project_number", "subcontract", "application_ref"]
-_OF_PAYMENT = [*_OWNER, "amount_cents", "amount_currency", "hold_set_on"]
+_OF_PAYMENT = [*_OWNER, "amount_cents", "amount_currency", "hold_set_on", "is_retainage"]
 # These follow "withdrawn" in the export, since they were added after the first release.
 _ADDED_LATER = [
     *("payee_number", "part", "period", "expires_on", "document", "project_number"),
     *("still_open", "chased_on", "promised_by", "undoes"),
 ]
-_NOT_EXPORTED = ["policy", "namesake", "reading", "amount_cents", "amount_currency", "hold_set_on"]
-WITHDRAWABLE = ("review", "acceptance", "rejection", "correction", "release", "chase", "undo")
+_NOT_EXPORTED = [
+    "policy",
+    "namesake",
+    "reading",
+    "amount_cents",
+    "amount_currency",
+    "hold_set_on",
+    "is_retainage",
+]
+WITHDRAWABLE = ("review", "acceptance", "rejection", "correction", "release", "chase", "undo", "period")
 
 
 class Log(Protocol):
@@ -92,7 +100,7 @@ def review_entry(
             "A check or a document needs a requirement that is on file. Add it to the source and import "
             "that again, or record a note."
         )
-    names = ("item_ref", "item_class", "part", "period", "scope", "flag_on_file", "namesake")
+    names = ("item_ref", "item_class", "part", "period", "supplier", "scope", "flag_on_file", "namesake")
     about = {name: item[name] for name in names} if item else {"item_ref": requirement, "scope": "payment"}
     return Entry(
         kind="review",
@@ -138,14 +146,24 @@ def withdrawal(entries: Sequence[Entry], entry_id: int, *, by: str, note: str | 
     if entry_id in withdrawn(entries):
         raise WorkspaceError(f"Entry {entry_id} is already withdrawn.")
     about = mistake.model_dump(
-        include={*_OF_PAYMENT, "item_ref", "item_class", "part", "period", "scope", "document", "reading"}
+        include={
+            *_OF_PAYMENT,
+            "item_ref",
+            "item_class",
+            "part",
+            "period",
+            "supplier",
+            "scope",
+            "document",
+            "reading",
+        }
     )
     return Entry(kind="withdrawal", recorded_by=person(by), withdraws=entry_id, note=tidy_note(note), **about)
 
 
 def log_csv(entries: Sequence[Entry]) -> bytes:
-    first = [name for name in Entry.model_fields if name not in (*_NOT_EXPORTED, *_ADDED_LATER)]
-    names, gone = [*first, "withdrawn", *_ADDED_LATER, "file"], withdrawn(entries)
+    first = [name for name in Entry.model_fields if name not in (*_NOT_EXPORTED, *_ADDED_LATER, "supplier")]
+    names, gone = [*first, "withdrawn", *_ADDED_LATER, "file", "supplier"], withdrawn(entries)
     rows = (
         entry.model_dump(mode="json") | {"withdrawn": entry.id in gone, "file": entry.file}
         for entry in entries

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import cached_property, lru_cache
 from typing import get_args
 
@@ -13,6 +14,7 @@ from kit.domain.formatting import spelt_out
 from kit.domain.names import word_key
 from kit.domain.problems import Problem, Question, Topic, quoted
 from kit.domain.records import Flag, State
+from kit.domain.requirement import Period
 from kit.read.mapping import Mapping
 from kit.reasons.trade_words import part_labels
 from kit.views.tally import Held, tally
@@ -28,6 +30,7 @@ _WORDING: dict[Topic, str] = {
     "projects": "Which type of project is {word}?",
     "payees": "Is {word} the same payee as {proposed}?",
     "jobs": "Is {word} the same project as {proposed}?",
+    "periods": "Which month is {word}?",
     "reasons": "What does the reason {word} ask for?",
 }
 # The problems that are reported until a question on each topic is answered.
@@ -39,6 +42,7 @@ _PROBLEM_CODES: dict[Topic, tuple[str, ...]] = {
     "projects": ("no_regime",),
     "payees": ("near_name", "number_with_other_name", "document_unclear"),
     "jobs": ("near_job",),
+    "periods": ("period_unread",),
     "reasons": ("reason_unconfirmed", "reason_partly_read", "reason_by_model"),
 }
 _NEEDS_THE_FILES: tuple[Topic, ...] = (
@@ -90,6 +94,8 @@ class Asked:
                 return {key: policy.regime_label(key) for key in policy.regimes}
             case "payees" | "jobs":
                 return {_SAME: "Yes, the same", _OTHER: "No, another one"}
+            case "periods":
+                return _months_around(str(self.question.proposed))
             case "requirements":
                 return requirements
             case "reasons":
@@ -234,6 +240,14 @@ def _held(data: Data) -> set[int]:
     """The positions of the payments that are held, or may be."""
     states = data.portfolio.payments["payment_state"]
     return set(np.flatnonzero(~states.isin(["released", "not_held"])).tolist())
+
+
+def _months_around(proposed: str) -> dict[str, str]:
+    """The year up to three months after the proposed month, the latest first."""
+    months = [Period.month_of(date.fromisoformat(f"{proposed}-01") + timedelta(93))]
+    while len(months) < 12:
+        months.append(months[-1].month_before)
+    return {str(month): month.in_words for month in months}
 
 
 def _with_period(cited: str, labels: dict[str, str]) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from kit.domain.entries import Entry
+from kit.domain.requirement import Requirement
 from kit.link.documents.fit import MAIN_COVERAGE
 from kit.link.documents.matching import Match
 from kit.link.documents.needs import Need
@@ -87,18 +88,18 @@ def _counts(accepted: Accepted) -> bool:
 
 def _unmet(needs: Sequence[Need], matches: Sequence[Match]) -> list[Need]:
     """The needs that no match meets. An uncited need that names no part, period or job is ignored."""
-    met = {match.need.wanted for match in matches}
-    return [need for need in needs if need.wanted not in met and (need.cited or not _is_vague(need))]
+    met = {match.need.one_document for match in matches}
+    return [need for need in needs if need.one_document not in met and (need.cited or not _is_vague(need))]
 
 
 def _is_vague(need: Need) -> bool:
-    return need.wanted == (None, None, None)
+    return need.one_document == (Requirement(need.wanted.item_class), None)
 
 
 def _clearance(accepted: Sequence[Accepted]) -> Clearance:
     """For each thing needed, the document that expires last counts. The item expires with the first."""
     by_expiry = sorted(accepted, key=lambda one: one.match.cover.expires_on or date.max)
-    best = {one.match.need.wanted: one for one in by_expiry}.values()
+    best = {one.match.need.one_document: one for one in by_expiry}.values()
     expires_on = min(filter(None, (one.match.cover.expires_on for one in best)), default=None)
     starts_on = max(filter(None, (_later_start(one, accepted) for one in best)), default=None)
     checks = {one.entry.id: one.entry for one in accepted}.values()
@@ -111,7 +112,9 @@ def _later_start(latest: Accepted, accepted: Sequence[Accepted]) -> date | None:
     starts_on = latest.match.cover.effective_on
     if starts_on is None or starts_on <= (latest.entry.verified or date.min):
         return None
-    alike = (one.match.cover for one in accepted if one.match.need.wanted == latest.match.need.wanted)
+    alike = (
+        one.match.cover for one in accepted if one.match.need.one_document == latest.match.need.one_document
+    )
     earlier = (cover for cover in alike if (cover.effective_on or date.min) < starts_on)
     joins = any(cover.expires_on and (starts_on - cover.expires_on).days <= 1 for cover in earlier)
     return None if joins else starts_on
@@ -119,5 +122,8 @@ def _later_start(latest: Accepted, accepted: Sequence[Accepted]) -> date | None:
 
 def _in_words(need: Need) -> str:
     job = (need.project or need.project_number) if need.is_periodic else None
-    what = part_labels().get(need.part, need.part).lower() if need.part and not need.is_periodic else "one"
-    return " for ".join(filter(None, [what, need.period and need.period.in_words, job]))
+    _, part, period, supplier = need.wanted
+    what = part_labels().get(part, part).lower() if part and not need.is_periodic else "one"
+    return " for ".join(
+        filter(None, [f"{supplier}'s" if supplier else what, period and period.in_words, job])
+    )

@@ -9,20 +9,12 @@ from typing import NamedTuple
 from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Coverage, Document
 from kit.domain.formatting import day
+from kit.domain.requirement import SERVED_BY, Period, Requirement
 from kit.link.documents.needs import Need
-from kit.reasons.requirements import Requirement, Requirements
+from kit.reasons.requirements import Requirements
 from kit.reasons.trade_words import part_labels
-from kit.text.periods import Period
 
 MAIN_COVERAGE = "general_liability"
-# For each kind of waiver that may be required, the kinds that satisfy it.
-_SATISFIED_BY = {
-    "conditional": {"conditional", "unconditional", "conditional_final", "unconditional_final"},
-    "unconditional": {"unconditional", "unconditional_final"},
-    "conditional_final": {"conditional_final", "unconditional_final"},
-    "unconditional_final": {"unconditional_final"},
-    "final": {"conditional_final", "unconditional_final"},
-}
 
 
 class Fit(NamedTuple):
@@ -31,15 +23,20 @@ class Fit(NamedTuple):
     also_needs: str | None = None  # what else it takes to clear the item
 
 
-def fits(document: Document, need: Need, requirements: Requirements) -> Iterator[tuple[Coverage, Fit]]:
+def fits(
+    document: Document, need: Need, requirements: Requirements, *, from_supplier: bool = False
+) -> Iterator[tuple[Coverage, Fit]]:
     """Each of the document's covers that is for this need's requirement and part, with how well it fits."""
     if document.kind == "lien_waiver":
-        found = [(cover, _waiver(cover, need, requirements)) for cover in document.covers]
+        found = [
+            (cover, _runs_through(cover, need) if from_supplier else _waiver(cover, need, requirements))
+            for cover in document.covers
+        ]
         yield from ((cover, fit) for cover, fit in found if fit is not None)
         return
     for cover in _covers_about(document, need, requirements):
         if document.kind == "certified_payroll":
-            yield cover, _payroll(cover, need.period)
+            yield cover, _payroll(cover, need.wanted.period)
         elif _is_endorsement(cover, requirements):
             yield cover, Fit()
         elif cover.expires_on is None and _must_show_expiry(document, need):
@@ -51,17 +48,17 @@ def fits(document: Document, need: Need, requirements: Requirements) -> Iterator
 def _covers_about(document: Document, need: Need, requirements: Requirements) -> list[Coverage]:
     covers = document.covers
     if document.kind == "certificate_of_insurance" and not covers:  # its table could not be read
-        covers = (Coverage(item_class=document.kind, part=need.part),)
+        covers = (Coverage(item_class=document.kind, part=need.wanted.part),)
     given = [(cover, _requirement(cover, requirements)) for cover in covers]
-    if exact := [cover for cover, found in given if found == (need.item_class, need.part)]:
+    if exact := [cover for cover, found in given if found == need.wanted.kind]:
         return exact
-    if need.part:
+    if need.wanted.part:
         return []
     # Plain "insurance" is answered by general liability, or else by whichever coverage ends first.
     parts = [
         cover
         for cover, found in given
-        if found and found.item_class == need.item_class and not _is_endorsement(cover, requirements)
+        if found and found.item_class == need.wanted.item_class and not _is_endorsement(cover, requirements)
     ]
     main = [cover for cover in parts if cover.part == MAIN_COVERAGE]
     return main or sorted(parts, key=lambda cover: (cover.expires_on is None, cover.expires_on))[:1]
@@ -94,21 +91,28 @@ def _limit(cover: Coverage, requirements: Requirements) -> Fit:
 
 
 def _waiver(cover: Coverage, need: Need, requirements: Requirements) -> Fit | None:
-    asked = Requirement(need.item_class, need.part)
-    wanted = next((kind for kind in _SATISFIED_BY if requirements.exactly(kind) == asked), None)
-    is_own_waiver = cover.part in (None, *_SATISFIED_BY)  # and not a supplier's
+    asked = need.wanted.kind
+    wanted = name if (name := requirements.trade_name(asked)) in SERVED_BY else None
+    is_own_waiver = cover.part in (None, *SERVED_BY)  # and not a supplier's
     any_will_do = asked == requirements.exactly(cover.item_class)
     if not (is_own_waiver and (wanted or any_will_do)) and asked != _requirement(cover, requirements):
         return None
-    if need.period and cover.through and cover.through < need.period.end:
-        through, needed = day(cover.through), day(need.period.end)
-        return Fit(f"This waiver runs through {through}, and one through {needed} is needed.")
+    if (in_time := _runs_through(cover, need)).shortfall:
+        return in_time
     if wanted and cover.part is None:
         return Fit(unread="kind of waiver")
-    if wanted and cover.part and cover.part not in _SATISFIED_BY[wanted]:
+    if wanted and cover.part and cover.part not in SERVED_BY[wanted]:
         return Fit(f"This waiver is {_spelt(cover.part)}, and it needs to be {_spelt(wanted)}.")
-    is_final = cover.part in _SATISFIED_BY["final"]  # a final waiver has no through date
-    return Fit(unread="through date") if need.period and not (cover.through or is_final) else Fit()
+    return in_time
+
+
+def _runs_through(cover: Coverage, need: Need) -> Fit:
+    if need.through and cover.through and cover.through < need.through:
+        return Fit(
+            f"This waiver runs through {day(cover.through)}, and one through {day(need.through)} is needed."
+        )
+    is_final = cover.part in SERVED_BY["final"]  # a final waiver has no through date
+    return Fit(unread="through date") if need.through and not (cover.through or is_final) else Fit()
 
 
 def _payroll(cover: Coverage, period: Period | None) -> Fit:

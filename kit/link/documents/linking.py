@@ -13,16 +13,16 @@ from kit.domain.documents import Document
 from kit.domain.entries import Entry
 from kit.domain.facts import Facts
 from kit.domain.problems import Problem, Question, quoted
-from kit.domain.remedies import REMEDY
+from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.link.documents.acceptance import Acceptances, Accepted, Clearance
-from kit.link.documents.matching import Match, matches_of
+from kit.link.documents.matching import Match, Matcher
 from kit.link.documents.needs import Needs
 from kit.link.documents.senders import Senders
 from kit.link.items.renewals import RENEWAL_DAYS
 from kit.link.parties.jobs import Jobs
 from kit.link.portfolio import MATCHES, Received
-from kit.reasons.requirements import WORD, Requirement, without_whole_classes
+from kit.reasons.requirements import WORD, without_whole_classes
 
 _STATUS: dict[str, Literal["accepted", "rejected"]] = {"acceptance": "accepted", "rejection": "rejected"}
 
@@ -50,10 +50,9 @@ def link_documents(
     context: Context,
 ) -> LinkedDocuments:
     """`standing` are the log's entries that count, and `checks` those of them that are on each item."""
-    matched = []
+    matched, matcher = [], Matcher(needs, senders, jobs, context.requirements)
     for document, decision in _as_decided(facts.documents, standing):
-        sender = senders.of(document)
-        matches = list(matches_of(document, sender, needs, jobs, context.requirements))
+        sender, matches = matcher.match(document)
         payees = sender.payees if document.party else senders.mentioned_in(document.hint).payees
         name = senders.names.get(payees[0]) if len(payees) == 1 else None
         status = _STATUS[decision.kind] if decision else "waiting"
@@ -136,17 +135,16 @@ def _ask_about(document: Document, matches: Sequence[Match], senders: Senders, c
         return
     unread = " and ".join(dict.fromkeys(match.fit.unread or "" for match in unclear))
     said = f"This document may cover something open, but its {unread} is not clear. Correct its reading."
+    kind = "document_unclear"
     if document.party and unread == "payee" and (payee := unclear[0].need.payee) is not None:
-        name = senders.names[payee]
+        name, kind = senders.names[payee], "document_unclear.payee"
         context.questions.append(Question("payees", document.party, document.source, None, name))
         said = (
             f"Is {quoted(document.party)} the payee {quoted(name)}? If so, this document may cover an open "
-            f"requirement. {REMEDY['document_unclear']}"
+            "requirement."
         )
     payments = tuple(sorted({match.need.payment for match in unclear}))
-    context.problems.append(
-        Problem(document.source, None, "warning", said, "document_unclear", payments=payments)
-    )
+    context.problems.append(Problem(document.source, None, "warning", said, kind, payments=payments))
 
 
 def _might_cover(document: Document, match: Match, context: Context) -> bool:

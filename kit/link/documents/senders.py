@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from kit.domain.documents import Document
 from kit.domain.names import name_key, word_key
 from kit.link.parties.payees import NearNames, Payees
 from kit.read.mapping import Mapping
@@ -40,9 +39,9 @@ class Senders:
                     self._by_ocr_key[_ocr_key(side)].add(payee)
         self._near = NearNames(self._by_name)
 
-    def of(self, document: Document) -> Sender:
+    def named(self, party: str | None) -> Sender:
         """Either side of a "dba" counts. A similar name is only a suggestion, never certain."""
-        if (party := document.party) is None:
+        if party is None:
             return Sender([])
         if (payee := self._payees.find(party, party)) is not None:  # a person may give the vendor number
             return Sender([payee], is_certain=True)

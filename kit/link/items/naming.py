@@ -3,67 +3,89 @@
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import DATE, Ints, as_category, as_text, either, values_at
+from kit.domain.columns import Ints, as_category, as_text, either, values_at
+from kit.domain.facts import TRACKING
 from kit.domain.grouping import group_numbers, per_combination, per_value
 from kit.domain.masks import is_true
-from kit.domain.names import name_key, number_key
+from kit.domain.names import invoice_key, name_key, number_key
+from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement, reference_of
 from kit.domain.tables import only
 from kit.link.context import Context
 from kit.link.items.copies import Items, shared_once, without_repeats
 from kit.link.items.renewals import latest_cover
 from kit.link.parties.owners import KEYS, Owners, reference_keys
 from kit.link.parties.payments import Payments
-from kit.text.periods import parse_period
 
 WIDEST_FIRST = ["payee", "project", "subcontract", "payment"]
 
 
 def link_items(items: pd.DataFrame, payments: Payments, owners: Owners, context: Context) -> Items:
     items = items.assign(payment=values_at(payments.of_hold, items["hold"]))
-    items = with_periods(_with_classes(_with_owners(items, payments.rows, owners), context), context)
+    items = _with_draws(_with_classes(items, context), context)
+    items = with_periods(_with_owners(items, payments.rows, owners), context)
     items = latest_cover(items.assign(scope=_scopes(items)), context.requirements)
     items = _named(items)
     items = items.assign(ref=as_category(reference_keys(items["item_ref"])))
     items = without_repeats(items, payments.rows, context)
     chosen = context.mapping.checked_at_hold
-    checked_at_hold = context.comes_from(items, "tracker") if chosen is None else chosen
+    checked_at_hold = context.comes_from(items, *TRACKING) if chosen is None else chosen
     rows, own = shared_once(items.assign(checked_at_hold=items["no_check_date"] & checked_at_hold), context)
     return Items(rows.assign(item_ref=as_text(rows["item_ref"])), own)
 
 
 def with_requirements(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
-    """With the class and part that each `requirement` names. One that the policy lacks stays as written."""
-    found = {text: context.requirements.find(text) for text in rows["requirement"].unique().dropna()}
-    spellings = {name_key(text): text for text in reversed(found)}
-    classes = {text: one.item_class if one else spellings[name_key(text)] for text, one in found.items()}
-    parts = {text: one.part for text, one in found.items() if one}
+    """With the class and part that each `requirement` names. One that the policy lacks stays as written.
+
+    In an office's own trackers and lists that is other paperwork. Anywhere else it is unknown.
+    """
+    requirements, classes = context.requirements, context.policy.classes
+    spellings = {name_key(text): text for text in reversed(rows["requirement"].dropna().unique())}
+
+    def meant(text: str | None, is_tracked: bool, has_supplier: bool) -> Requirement:
+        if text is None:
+            return Requirement("")
+        found = requirements.find(text)
+        if is_tracked and not found and (named := requirements.named_in(text)[0]):
+            found = named if requirements.is_periodic(named.item_class) else None
+        if found and has_supplier and requirements.is_waiver(found.item_class):
+            return requirements.exactly(SUPPLIERS_WAIVER) or found
+        is_known = found and (is_tracked or found.item_class in classes)
+        return found if found and is_known else Requirement(spellings[name_key(text)])
+
+    is_tracked = context.comes_from(rows, *TRACKING, "documents")
+    has_supplier = rows["supplier"].notna() if "supplier" in rows else False
+    found = per_combination(
+        rows[["requirement"]].assign(is_tracked=is_tracked, has_supplier=has_supplier), meant, object
+    )
+    item_class = as_category(pd.Series([one.item_class or None for one in found], rows.index, "str"))
     return rows.assign(
-        item_class=per_value(rows["requirement"], classes.get, "category"),
-        part=per_value(rows["requirement"], parts.get, "category"),
+        item_class=item_class,
+        part=as_category(pd.Series([one.part for one in found], rows.index, "str")),
+        is_paperwork=is_tracked & item_class.notna() & ~item_class.isin(list(classes)),
     )
 
 
 def with_periods(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
-    """With `period` in one spelling, and its last day. One that is no month or day stays as written."""
-    written = rows["period"]
-    found = {
-        text: parse_period(text, context.usual_day, context.mapping.date_order)
-        for text in written.cat.categories
-    }
-    return rows.assign(
-        period=per_value(
-            written,
-            lambda text: str(found[text] or context.period_names.setdefault(number_key(text), text)),
-            "category",
-        ),
-        period_end=per_value(written, lambda text: (period := found[text]) and period.end, DATE),
-        period_written=written,
+    """With `period` in one spelling. One that is no month or day stays as written."""
+
+    def spelt(text: str) -> str:
+        period = context.period(text, context.usual_day)
+        return str(period) if period else context.period_names.setdefault(number_key(text), text)
+
+    return rows.assign(period=per_value(rows["period"], spelt, "category"), period_written=rows["period"])
+
+
+def _with_draws(items: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """An invoice number narrows an item to that invoice, except where a later invoice needs the item too."""
+    requirements = context.requirements
+    kinds = per_combination(items[["item_class", "part"]], lambda *kind: requirements.due(Requirement(*kind)))
+    is_draw = context.comes_from(items, "waiver_log") | (
+        context.comes_from(items, *TRACKING) & (kinds == "paid_periods")
     )
-
-
-def name_by_class(item_class: str | None, part: str | None, period: str | None) -> str:
-    within = ", ".join(filter(None, [part, period]))
-    return (item_class or "item") + (f" ({within})" if within else "")
+    return items.assign(
+        draw_invoice=per_value(items["application_ref"].where(is_draw), invoice_key),
+        application_ref=items["application_ref"].mask(is_draw),
+    )
 
 
 def _with_owners(items: pd.DataFrame, payments: pd.DataFrame, owners: Owners) -> pd.DataFrame:
@@ -87,16 +109,21 @@ def _with_classes(items: pd.DataFrame, context: Context) -> pd.DataFrame:
     in_policy = context.policy.class_names()
     items = with_requirements(items, context)
     answered = context.mapping.meanings("requirements")
+
+    def is_in_policy(text: str) -> bool:
+        found = context.requirements.find(text)
+        return found is not None and found.item_class in context.policy.classes
+
     settled = per_value(
         items["requirement"],
-        lambda text: (
-            name_key(text) in in_policy
-            or (name_key(text) not in answered and bool(context.requirements.find(text)))
-        ),
+        lambda text: name_key(text) in in_policy or (name_key(text) not in answered and is_in_policy(text)),
         "boolean",
     )
     in_table = context.comes_from(items)
-    context.ask(items, is_true(~settled) & in_table, "requirement", "requirements")
+    is_own_words = context.comes_from(items, *TRACKING) & ~is_true(
+        per_value(items["requirement"], lambda text: name_key(text) in answered, "boolean")
+    )
+    context.ask(items, is_true(~settled) & in_table & ~is_own_words, "requirement", "requirements")
     blank = items["requirement"].isna() & in_table
     if blank.any():  # a row that could not be read at all has been reported already
         told = {
@@ -129,7 +156,8 @@ def _named(items: pd.DataFrame) -> pd.DataFrame:
         return items.assign(has_reference=True, has_namesake=False)
     unnamed = only(items, items["item_ref"].isna())
     period = unnamed["period_written"].groupby(unnamed["period"]).transform("first")
-    names = per_combination(unnamed[["item_class", "part"]].assign(period=period), name_by_class)
+    named_by = unnamed[["item_class", "part"]].assign(period=period, supplier=unnamed["supplier"])
+    names = per_combination(named_by, reference_of)
     namesakes = group_numbers(unnamed["hold"], unnamed["payee"], names)
     place = names.groupby(group_numbers(namesakes, unnamed["owner"])).cumcount().to_numpy().copy()
     taken = np.zeros(len(unnamed), np.int64)

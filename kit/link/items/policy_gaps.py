@@ -19,7 +19,7 @@ def policy_gaps(
     if len(rows := _lacking(payments, "verification_regime", policy.regime_names())):
         rows = rows.assign(needed=marked(citations["payment"], len(payments))[rows.index], id=payments["id"])
         yield from _problems(rows, "project type", "unknown_regime", map(policy.regime_label, policy.regimes))
-    if len(rows := _lacking(items, "item_class", policy.class_names())):
+    if len(rows := _lacking(items[~items["is_paperwork"]], "item_class", policy.class_names())):
         rows = rows.assign(needed=marked(citations["item"].dropna(), len(items))[rows.index])
         rows = rows.join(
             values_at(payments["id"], covers["payment"]).set_axis(covers["item"]).rename("id"), how="inner"

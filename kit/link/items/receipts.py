@@ -30,8 +30,12 @@ def with_receipts(
     receipts = with_periods(
         with_requirements(owners.with_keys(receipts).dropna(subset="payee"), context), context
     )
+    tracked = items["item_class"][items["is_paperwork"]].unique()
     context.ask(
-        receipts, ~receipts["item_class"].isin(list(context.policy.classes)), "requirement", "requirements"
+        receipts,
+        ~receipts["item_class"].isin([*context.policy.classes, *tracked]),
+        "requirement",
+        "requirements",
     )
     pairs = _pairs(items, receipts)
     context.report_rows(

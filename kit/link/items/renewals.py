@@ -26,7 +26,9 @@ def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFram
     )
     policy = per_value(dated["policy_number"], number_key).where(is_vague)
     dated = dated.assign(
-        cover=group_numbers(dated["owner"], dated["item_class"], dated["part"], dated["period"], policy)
+        cover=group_numbers(
+            dated["owner"], dated["item_class"], dated["part"], dated["period"], dated["supplier"], policy
+        )
     )
     dated = dated[~is_vague | policy.notna()]
     dated = dated[dated["cover"].duplicated(keep=False)].sort_values("expires_on", kind="stable")

@@ -10,7 +10,7 @@ import pandas as pd
 from kit.domain.columns import NO_DATE, Bools, Dates, Ints
 from kit.domain.masks import among
 
-_FLAGS = ("satisfied", "waived", "expired", "awaiting_review", "not_received")
+_FLAGS = ("satisfied", "waived", "expired", "awaiting_review", "not_received", "deficient")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class ItemValues:
     expired: Bools
     awaiting_review: Bools
     not_received: Bools
+    deficient: Bools
+    is_paperwork: Bools
     last_verified: Dates
     last_verified_unknown: Bools
     no_check_date: Bools

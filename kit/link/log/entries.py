@@ -1,7 +1,7 @@
 """Which payments and items the entries of the review log are about."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -10,14 +10,15 @@ from kit.domain.entries import Entry, namesake_mark
 from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.plain_values import python_rows, python_values
 from kit.domain.problems import Problem, Question, quoted
-from kit.domain.remedies import REMEDY
+from kit.domain.requirement import Period, reference_of
 from kit.link.context import Context
-from kit.link.items.naming import name_by_class
 from kit.link.parties.identity import entry_payments, same_payments
 from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames
+from kit.link.portfolio import REQUIREMENT
 
 Values = dict[str, Any]
+ByPayee = Mapping[int | None, Sequence[Entry]]
 
 LOG = "review log"
 
@@ -27,27 +28,45 @@ class Placed(NamedTuple):
     on_payment: dict[int, list[Entry]]  # those made on it, and those on any item that covers it
 
 
+def corrected_periods(
+    of_payee: ByPayee, gone: Collection[int | None], payments: pd.DataFrame, owners: Owners, context: Context
+) -> dict[int, Period]:
+    """By payment: the billing period that a person last gave it."""
+    corrections = {
+        payee: found
+        for payee, own in of_payee.items()
+        if (found := [entry for entry in own if entry.kind == "period" and entry.id not in gone])
+    }
+    return {
+        owner["id"]: period
+        for owner in _owners(corrections, payments)
+        for entry in corrections[owner["payee"]]
+        if _made_on(entry, owner, owners)
+        and (period := context.period(entry.period or "", context.usual_day))
+    }
+
+
+def _owners(of_payee: ByPayee, payments: pd.DataFrame) -> list[Values]:
+    """The keys of these payees' payments."""
+    concerned = payments["payee"].isin(list(filter(pd.notna, of_payee))) | (
+        payments["payee"].isna() & (None in of_payee)
+    )
+    return python_rows(payments.loc[concerned, ["id", "payee", "job", "contract", "invoice", "is_retainage"]])
+
+
 def place_entries(
-    entries: Sequence[Entry],
+    of_payee: ByPayee,
     payments: pd.DataFrame,
     items: pd.DataFrame,
-    covers: pd.DataFrame,
+    lines: pd.DataFrame,
     owners: Owners,
     context: Context,
 ) -> Placed:
     """Entries are matched by name, so they still apply after a new import, policy or spelling."""
-    on_payments = [entry for entry in entries if entry.application_ref]
-    of_payee = _by_payee(on_payments, payments, owners, context) if on_payments else {}
     if not of_payee:
         return Placed({}, {})
-    concerned = payments[
-        payments["payee"].isin(list(filter(pd.notna, of_payee)))
-        | (payments["payee"].isna() & (None in of_payee))
-    ]
-    owner_of = {
-        row["id"]: row for row in python_rows(concerned[["id", "payee", "job", "contract", "invoice"]])
-    }
-    pairs = covers[covers["payment"].isin(concerned.index)]
+    owner_of = {row["id"]: row for row in _owners(of_payee, payments)}
+    pairs = lines[lines["payment"].isin(list(owner_of))]
     item_at = dict(
         zip(
             pairs["item"].unique().tolist(),
@@ -69,6 +88,9 @@ def place_entries(
                 e for e in named.get((owner["payee"], name), ()) if _fits(e, item, owner, owners, context)
             )
             on_item[at] |= {entry.id: entry for entry in fitting}
+        for name in _names_without_period(item):
+            made = (e for e in named.get((owner["payee"], name), ()) if _made_on(e, owner, owners))
+            on_item[at] |= {entry.id: entry for entry in made}
 
     on_payment = {
         payment: {entry.id: entry for entry in of_payee[owner["payee"]] if _made_on(entry, owner, owners)}
@@ -81,10 +103,12 @@ def place_entries(
     )
 
 
-def _by_payee(
+def entries_by_payee(
     entries: Sequence[Entry], payments: pd.DataFrame, owners: Owners, context: Context
-) -> defaultdict[int | None, list[Entry]]:
-    """The entries by payee. A renamed payee is found by a payment with the same invoice, amount and date."""
+) -> ByPayee:
+    """A renamed payee is found by a payment with the same invoice, amount and date."""
+    if not (entries := [entry for entry in entries if entry.application_ref]):
+        return {}
     names = {(entry.payee_name, entry.payee_number) for entry in entries}
     found = {(name, number): owners.payees.find(name, number) for name, number in names}
     lost = [one for one in entries if one.payee_name and found[one.payee_name, one.payee_number] is None]
@@ -114,7 +138,7 @@ def _ask_if_renamed(lost: Sequence[Entry], payments: pd.DataFrame, context: Cont
             if (name, invoice) in listed and word_key(old) not in answered:
                 said = (
                     f"This entry is about {quoted(old)}, who is no longer listed, so it is not used. "
-                    f"Is that now {quoted(name)}? {REMEDY['near_name']}"
+                    f"Is that now {quoted(name)}?"
                 )
                 context.questions.append(Question("payees", old, LOG, entry.id, name))
                 context.problems.append(
@@ -125,7 +149,13 @@ def _ask_if_renamed(lost: Sequence[Entry], payments: pd.DataFrame, context: Cont
 def _names_of(item: Values) -> set[str]:
     if item["has_reference"] or item["has_namesake"]:
         return {item["ref"]}
-    return {item["ref"], name_by_class(item["item_class"], item["part"], item["period"]).upper()}
+    return {item["ref"], reference_of(*(item[name] for name in REQUIREMENT)).upper()}
+
+
+def _names_without_period(item: Values) -> set[str]:
+    """A memo's "lien waiver" has no period until its invoice has one. Earlier entries still count."""
+    is_dated_by_invoice = item["from_memo"] and item["period"] and not item["supplier"]
+    return {reference_of(item["item_class"], item["part"]).upper()} if is_dated_by_invoice else set()
 
 
 def _names_in(entry: Entry, context: Context) -> set[str]:
@@ -135,7 +165,7 @@ def _names_in(entry: Entry, context: Context) -> set[str]:
     if then and name.startswith(then) and (now := context.requirements.exactly(entry.part or then)):
         names.add(now.item_class + name.removeprefix(then))
         if not entry.namesake and (entry.part or entry.period):
-            names.add(name_by_class(*now, entry.period))
+            names.add(reference_of(now.item_class, now.part, entry.period, entry.supplier))
     return set(map(ref_key, names))
 
 
@@ -156,6 +186,7 @@ def _fits(entry: Entry, item: Values, owner: Values, owners: Owners, context: Co
 def _made_on(entry: Entry, owner: Values, owners: Owners) -> bool:
     return (
         ref_key(entry.application_ref or "") == owner["invoice"]
+        and entry.is_retainage == owner["is_retainage"]
         and _is_on_job(entry, owner, owners)
         and (_contract(entry) == owner["contract"] or None in (entry.subcontract, owner["contract"]))
     )

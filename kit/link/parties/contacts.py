@@ -1,4 +1,4 @@
-"""Each payee's e-mail address, where the user has mapped a column of the hold report or the tracker to it."""
+"""Each payee's e-mail address, from the hold report or else a tracker."""
 
 import pandas as pd
 

@@ -43,7 +43,7 @@ _TESTS = [
 
 def entry_payments(entries: Sequence[Entry]) -> pd.DataFrame:
     """For each log entry, the payment that it was made on, with the columns `IDENTITY_COLUMNS`."""
-    rows = [{name: getattr(entry, name, False) for name in IDENTITY_COLUMNS} for entry in entries]
+    rows = [{name: getattr(entry, name) for name in IDENTITY_COLUMNS} for entry in entries]
     return of_rows({name: HOLDS[name] for name in IDENTITY_COLUMNS}, rows)
 
 

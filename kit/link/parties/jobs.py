@@ -23,6 +23,13 @@ _STREET = re.compile(
 )
 
 
+_ANOTHER_JOB = re.compile(
+    r"\b(?:phase|ph|bldg|building|tower|wing|annex|addition|expansion|ii|iii|iv)\b|^\d+$"
+)
+
+Written = tuple[str | None, str | None]  # a project's name and number
+
+
 class _Job(NamedTuple):
     name: str | None
     number: str | None
@@ -32,12 +39,14 @@ class Jobs:
     """Gives each job one key, whether a row has its number, its name, or both in one cell."""
 
     def __init__(
-        self, written: Iterable[tuple[str | None, str | None]], aliases: Mapping[str, str | None]
+        self, written: Iterable[Written], aliases: Mapping[str, str | None], listed: Iterable[Written] = ()
     ) -> None:
-        """`written` has each distinct pair of project and job number. A number's key starts with "#"."""
+        """`listed` are the rows of the office's list of jobs. A number's key starts with "#"."""
+        listed = list(listed)
+        self._listed = {_words(name): (name, number) for name, number in listed if name}
         self._keys: dict[str, str] = {}
         self._aliases = {word_key(name): other for name, other in aliases.items() if other}
-        pairs = set(written)
+        pairs = {*written, *listed}
         stated = {(name, number) for name, number in pairs if number}
         split = {found for name, number in pairs if name and not number and (found := _split(name))}
         # A number that goes with two names is not a job number: "1200 Main Street", "1200 Oak Street".
@@ -82,7 +91,22 @@ class Jobs:
         if alone := _NUMBER_ALONE.fullmatch(text):
             return f"#{number_key(alone['number'])}"
         split = _split(text)
-        return self._keys.get(f"#{number_key(split[1])}", word_key(text)) if split else word_key(text)
+        numbered = split and self._keys.get(f"#{number_key(split[1])}")
+        return numbered or self._listed_key(text) or word_key(text)
+
+    def _listed_key(self, text: str) -> str | None:
+        """A listed job's name followed by its town or street is that job. So is a short name for just one."""
+        words = _words(text.rpartition(":")[2])  # QuickBooks writes "Customer:Job"
+        found = [name for name in self._listed if name == words] or [
+            name
+            for name in self._listed
+            if name[: len(words)] == words
+            or (words[: len(name)] == name and not _ANOTHER_JOB.search(" ".join(words[len(name) :])))
+        ]
+        if len(found) != 1 or not words:
+            return None
+        name, number = self._listed[found[0]]
+        return f"#{number_key(number)}" if number else self._keys.get(word_key(name), word_key(name))
 
 
 def may_be_one_job(one: str, other: str) -> bool:
@@ -96,6 +120,10 @@ def may_be_one_job(one: str, other: str) -> bool:
 
 def are_near_names(one: str, other: str) -> bool:
     return fuzz.partial_ratio(name_key(one), name_key(other)) >= 90
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(name_key, re.split(r"[\s/-]+", name))))
 
 
 def _is_same_name(one: str | None, other: str | None) -> bool:

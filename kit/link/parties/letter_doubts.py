@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from kit.domain.letters import Letter, LetterHold
 from kit.domain.problems import Problem, Severity, quoted
-from kit.domain.remedies import REMEDY
 
 _BY_RULES = (
     "The letter was read from its words, so the verdict is provisional. Confirm the reading in the app."
 )
 _BY_MODEL = "A model read the letter, so the verdict is provisional. Confirm the reading in the app."
-_NO_DATE = f"{{}} is either of two days, so the hold date is unknown. {REMEDY['date_order']}"
+_NO_DATE = "{} is either of two days, so the hold date is unknown."
 
 
 def doubts_about(letter: Letter, alone: Sequence[LetterHold] = ()) -> Iterator[Problem]:
@@ -32,7 +31,7 @@ def doubts_about(letter: Letter, alone: Sequence[LetterHold] = ()) -> Iterator[P
         yield doubt("letter_partly_read", said, newer.line)
     if any(not hold.payee_name for hold in alone):
         yield doubt(
-            "letter_partly_read", "No payee was found in the letter, so no tracker's row can be its own."
+            "letter_partly_read", "The letter names no payee, so it cannot be matched to your tracker."
         )
     if any(not hold.reasons for hold in alone):
         yield doubt("letter_partly_read", "No reason for the hold was found in the letter. Read it.")

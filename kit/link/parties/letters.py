@@ -14,13 +14,14 @@ from kit.domain.letters import Letter, LetterHold
 from kit.domain.names import invoice_key
 from kit.domain.plain_values import python_rows, python_values
 from kit.domain.problems import Problem, quoted
+from kit.domain.reason import Reason
 from kit.domain.record_facts import facts_of
 from kit.link.parties.jobs import Jobs
 from kit.link.parties.letter_doubts import doubts_about
 from kit.link.parties.payees import NearNames, Payees, Spelling
 from kit.policy import Policy
 from kit.read.mapping import Mapping
-from kit.reasons.reader import Memo, MemoReader
+from kit.reasons.reader import ReasonReader
 from kit.reasons.requirements import Requirements
 from kit.text.firms import loose_key
 
@@ -54,18 +55,18 @@ class _LetterInvoice:
             "hold_cited_refs_unknown": not hold.reasons,
         }
 
-    def without_reasons_in(self, memo: Memo, memos: MemoReader) -> "_LetterInvoice":
+    def without_reasons_in(self, memo: Reason, reader: ReasonReader) -> "_LetterInvoice":
         """A copy with only the reasons that the report's own memo does not give."""
-        named = [one.requirement for one in memo.cited if one.requirement]
 
         def is_new(cite: str) -> bool:
-            meant = memos.read(cite)
-            wanted = next((one.requirement for one in meant.cited), None)
+            meant = reader.read_answer([cite])
+            wanted = next(iter(meant.asks), None)
             if wanted is None:
                 return not (memo.other_reasons if meant.other_reasons else memo.names_something)
             return not any(
-                one == wanted or (one.item_class == wanted.item_class and None in (one.part, wanted.part))
-                for one in named
+                one.kind == wanted.kind
+                or (one.item_class == wanted.item_class and None in (one.part, wanted.part))
+                for one in memo.asks
             )
 
         reasons = tuple(
@@ -107,7 +108,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
     priced = facts.holds["amount_cents"].notna()
     currencies = python_values(facts.holds["amount_currency"][priced].unique())
     matcher = _Matcher([*listed.values(), *(one.row for one in written)], mapping)
-    memos = MemoReader(Requirements(policy, mapping.requirements), lambda _: False)
+    reader = ReasonReader(Requirements(policy, mapping.requirements))
     joined: defaultdict[str, list[int]] = defaultdict(list)
     latest: list[_LetterInvoice] = []
     unlisted: list[_LetterInvoice] = []
@@ -125,7 +126,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
             row = listed[rows[0]]
             joined[one.letter.key] += rows
             typed = facts.reasons.loc[facts.reasons["hold"] == rows[0], "memo"].dropna()
-            added_by_letter = one.without_reasons_in(memos.read("; ".join(typed)), memos)
+            added_by_letter = one.without_reasons_in(reader.read("; ".join(typed)), reader)
             reasons += added_by_letter.reasons(rows[0], row["line"]) if row["payment_state"] == "held" else []
             problems += _problems_on_row(added_by_letter, row)
         elif rows:

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from kit.domain.facts import TableKind
+from kit.domain.facts import TRACKING, TableKind
 from kit.domain.names import word_key
 from kit.domain.plain_values import chosen_rows
 from kit.domain.problems import Problem, Question, quoted
-from kit.domain.remedies import REMEDY
 from kit.link.context import Context
 from kit.link.parties.payees import NearNames, Payees, Spelling, are_unlike
 
@@ -23,7 +22,7 @@ _MESSAGES = {
 
 def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) -> None:
     """For each held payee: a similar name that was kept apart, or a very different one that was joined."""
-    if not context.sources("items", "tracker", "documents"):
+    if not context.sources(*TRACKING, "documents"):
         return
     with_payments = set(payments["payee"].dropna().tolist())
     spellings_of: defaultdict[int, list[Spelling]] = defaultdict(list)
@@ -54,9 +53,7 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
             if answered.keys().isdisjoint({word_key(name), word_key(other_name)}):
                 said = _MESSAGES[code].format(quoted(name), quoted(other_name), table)
                 touched = tuple(ids[rows_of[payee]].tolist())
-                context.problems.append(
-                    Problem(source, line, "warning", f"{said} {REMEDY['near_name']}", code, payments=touched)
-                )
+                context.problems.append(Problem(source, line, "warning", said, code, payments=touched))
 
 
 def _settled_tables(own: Sequence[Spelling], kinds: Mapping[str, TableKind]) -> set[str]:

@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 
 from kit.domain.agreement import merge_copies
-from kit.domain.columns import Ints
+from kit.domain.columns import DATE, Ints, as_category, as_text
 from kit.domain.facts import Facts
 from kit.domain.grouping import distinct_rows, group_count, group_numbers, per_combination, per_value
 from kit.domain.names import name_key, word_key
 from kit.domain.plain_values import python_rows, python_tuples
 from kit.domain.problems import Problem, Severity
 from kit.domain.records import ITEM_VALUES
-from kit.domain.remedies import REMEDY
 from kit.domain.tables import only
 from kit.link.context import Context
 from kit.link.parties.owners import Owners, reference_keys
@@ -39,7 +38,8 @@ class Payments(NamedTuple):
 
 def link_payments(facts: Facts, holds: pd.DataFrame, owners: Owners, context: Context) -> Payments:
     """`holds` is `facts.holds` with the keys from `Owners.with_keys`."""
-    holds = _with_regimes(_with_usual_names(holds, owners, context), context)
+    holds = _with_usual_names(_with_listed_jobs(holds, facts.jobs, owners, context), owners, context)
+    holds = _with_first_listing(_with_regimes(holds, context), context)
     group = _same_payment(holds)
     payments = Payments(holds.assign(copies=1), pd.Series(group, dtype="Int64"))
     if group_count(group) < len(holds):
@@ -53,7 +53,7 @@ def _same_payment(holds: pd.DataFrame) -> Ints:
     One invoice number on two jobs or subcontracts is two payments. Holds with no number are never merged.
     """
     unnumbered = np.where(holds["invoice"].isna(), np.arange(len(holds)) + 1, 0)
-    invoice = group_numbers(holds["payee"], holds["job"], holds["invoice"], unnumbered)
+    invoice = group_numbers(holds["payee"], holds["job"], holds["invoice"], holds["is_retainage"], unnumbered)
     if group_count(invoice) == len(holds):
         return invoice
     several = holds["contract"].groupby(invoice).transform("nunique") > 1
@@ -117,6 +117,37 @@ def _with_contents(facts: Facts, holds: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def _with_listed_jobs(
+    holds: pd.DataFrame, jobs: pd.DataFrame, owners: Owners, context: Context
+) -> pd.DataFrame:
+    """A list of jobs gives each job's name and number, and the manager and project type that a hold lacks."""
+    keys = per_combination(jobs[["project", "project_number"]], owners.jobs.key)
+    listed = jobs.set_axis(keys)[~keys.duplicated().to_numpy() & keys.notna().to_numpy()]
+
+    def of_job(name: str) -> "pd.Series[str]":
+        return per_value(holds["job"], listed[name].dropna().to_dict().get).where(context.comes_from(holds))
+
+    if listed.empty:
+        return holds.assign(listed_regime=None)
+    return holds.assign(
+        project=as_category(of_job("project").fillna(as_text(holds["project"]))),
+        **{
+            name: as_category(as_text(holds[name]).fillna(of_job(name)))
+            for name in ("project_number", "manager")
+        },
+        listed_regime=of_job("verification_regime"),
+    )
+
+
+def _with_first_listing(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """A report's hold with no date counts from its first import, or else from the report's own date."""
+    is_undated = holds["hold_set_on"].isna() & (holds["no_hold_date"] | ~holds["hold_set_on_unknown"])
+    is_undated &= context.comes_from(holds, "holds")
+    dated = per_value(holds["source"], {table.source: table.dated for table in context.tables}.get, DATE)
+    first_listed = holds["first_listed"].fillna(dated).fillna(holds["drawn_on"])
+    return holds.assign(no_hold_date=is_undated, first_listed=first_listed.where(is_undated))
+
+
 def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> pd.DataFrame:
     """Gives a payee or job one name in all tables: the first that they use for it, or else its number."""
     if not context.tables:
@@ -141,7 +172,7 @@ def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> 
 
 
 def _with_regimes(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
-    """The payment's own regime, or else its project's in the mapping, or else the one given for all."""
+    """The payment's own regime; else its project's, in the mapping or the list of jobs; else the default."""
     policy, mapping = context.policy, context.mapping
     in_policy, of_project, of_word = (
         policy.regime_names(),
@@ -149,15 +180,23 @@ def _with_regimes(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
         mapping.meanings("regimes"),
     )
 
-    def regime(written: str | None, unknown: bool, project: str | None, number: str | None) -> str | None:
+    def regime(
+        written: str | None, unknown: bool, project: str | None, number: str | None, listed: str | None
+    ) -> str | None:
         if written:
             return in_policy.get(name_key(of_word.get(word_key(written), written)), written)
         answers = (of_project.get(word_key(name)) for name in (project, number) if name)
-        chosen = next(filter(None, answers), mapping.regime)
+        chosen = next(filter(None, answers), in_policy.get(name_key(listed or "")) or mapping.regime)
         return None if unknown or not chosen else in_policy.get(name_key(chosen), chosen)
 
     written = holds["verification_regime"]
-    columns = ["verification_regime", "verification_regime_unknown", "project", "project_number"]
+    columns = [
+        "verification_regime",
+        "verification_regime_unknown",
+        "project",
+        "project_number",
+        "listed_regime",
+    ]
     regimes = per_combination(holds[columns], regime, "category")
     in_table = context.comes_from(holds)
     lacking = written.isna() & ~holds["verification_regime_unknown"] & in_table
@@ -170,6 +209,6 @@ def _with_regimes(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
         "warning",
         "no_regime",
         "This payment has no project type, which sets how often to re-check. The policy has: "
-        f"{', '.join(map(policy.regime_label, policy.regimes))}. {REMEDY['no_regime']}",
+        f"{', '.join(map(policy.regime_label, policy.regimes))}.",
     )
     return holds.assign(verification_regime=regimes)

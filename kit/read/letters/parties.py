@@ -11,7 +11,7 @@ from kit.read.letters import wording
 from kit.read.letters.messages import Message, Statement
 from kit.reasons.requirements import Requirements
 from kit.text.dates import DATE_IN_TEXT, MONTHS, FileOrder, dates_in
-from kit.text.firms import ENDING
+from kit.text.firms import ENDING, TRADE
 
 _WORD = r"[A-ZÀ-Þ][\w'&-]*(?:\.(?=[A-Z]\.)[A-Z]\.|(?<=\bSt)\.)?"
 _NAME = re.compile(
@@ -157,7 +157,7 @@ def senders_of(message: Message) -> list[str]:
 
 def _is_firm(name: str) -> bool:
     """ "Lakeview School Roofing" is a firm. "Steel Street School", which ends in a place, is not."""
-    trades, places = (list(words.finditer(name)) for words in (wording.TRADE, wording.PLACE))
+    trades, places = (list(words.finditer(name)) for words in (TRADE, wording.PLACE))
     return " " in name and bool(trades) and not (places and places[-1].start() > trades[-1].start())
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from kit.domain.letters import Letter
 from kit.domain.problems import Problem
+from kit.domain.requirement import Requirement
 from kit.formats.text import SourceText, split_lines
 from kit.read.documents.kinds import without_forms
 from kit.read.letters import wording
@@ -16,7 +17,7 @@ from kit.read.model.letters import LetterQuestion
 from kit.read.model.reader import read_letters_with_model
 from kit.read.model.selection import select
 from kit.read.options import ReadOptions
-from kit.reasons.requirements import WORD, Requirement
+from kit.reasons.requirements import WORD
 
 LONGEST = 15_000  # characters, or about five pages
 

@@ -2,25 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
 
 from kit.domain.letters import OTHER, LetterHold, LetterReading, LetterReason, Quote
+from kit.domain.reason import EVERYTHING
+from kit.domain.requirement import Period, Requirement
 from kit.read.letters import wording
 from kit.read.letters.invoices import amounts_in
 from kit.read.letters.messages import Message, Statement, messages_in
 from kit.read.letters.parties import Job, NameFinder, held_since, senders_of, written_on
-from kit.read.letters.reasons import Phrase, ReasonReader
+from kit.read.letters.reasons import phrases_of
 from kit.read.letters.scopes import Scope, Scopes, amount_of, state_in
-from kit.reasons.reader import Cited
-from kit.reasons.requirements import Requirement, Requirements
+from kit.reasons.asking import Background, asked_for, name_paperwork
+from kit.reasons.phrases import Phrase
+from kit.reasons.reader import ReasonReader
+from kit.reasons.requirements import Requirements
 from kit.text.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, parse_date
 from kit.text.masking import mask
-from kit.text.periods import parse_period
 from kit.text.threads import only_points
 
-_ENDORSEMENTS = ("additional_insured", "waiver_of_subrogation", "primary_noncontributory")
 _SIGNED = re.compile(r"\b[^\W\d]\w+$")  # the "Dana" of "See below. Dana"
 
 
@@ -90,9 +92,10 @@ class _MessageReader:
         self.message, self._order = message, order
         self._names, self._reasons = NameFinder(requirements), ReasonReader(requirements)
         self._scopes = Scopes(message, requirements, self._names)
-        self._phrases = self._reasons.phrases(self._scopes.statements)
         self._date = written_on(message, order)
         self.dated = self._date[0] if self._date else None
+        self._background = Background(self.dated or date.today(), None if order == "disputed" else order)
+        self._phrases = phrases_of(self._scopes.statements, self._reasons, self._background)
         self.payee = self._names.payee(message)
         head = [
             Statement.from_line(line)
@@ -139,17 +142,21 @@ class _MessageReader:
     def unclear(self) -> tuple[Quote, ...]:
         """Statements that ask for something that is not a known requirement."""
         found = []
-        for phrase in self._phrases:
+        for phrase, statement in self._phrases.items():
             if phrase.status == "open" and phrase.unknown and not phrase.names_something:
-                statement = phrase.statement
                 asks = re.search(
                     r"(?i)\b(?:need|missing|require[sd]?|waiting|not received|outstanding|because|expired)\b",
                     statement.text,
                 )
                 is_new = not (
-                    phrase.memo or state_in(phrase.text) or wording.BOILERPLATE.match(statement.text)
+                    phrase.periods or state_in(phrase.text) or wording.BOILERPLATE.match(statement.text)
                 )
-                if asks and is_new and statement.kind != "item" and any(map(str.islower, phrase.unknown)):
+                if (
+                    asks
+                    and is_new
+                    and statement.kind != "item"
+                    and any(one.text.islower() for one in phrase.unknown)
+                ):
                     found.append(_masked(statement))
         return tuple(dict.fromkeys(found))
 
@@ -219,70 +226,62 @@ class _MessageReader:
 
     def _reasons_in(self, statements: Sequence[Statement]) -> tuple[LetterReason, ...]:
         """Boilerplate, a passing mention and the subject line count only if nothing else gives a reason."""
-        phrases = [phrase for phrase in self._phrases if phrase.statement in statements]
-        plain = [phrase for phrase in phrases if not wording.BOILERPLATE.match(phrase.statement.text)]
-        subject = self._reasons.phrases(self.message.subjects)
+        phrases = {phrase: said for phrase, said in self._phrases.items() if said in statements}
+        plain = {phrase: said for phrase, said in phrases.items() if not wording.BOILERPLATE.match(said.text)}
+        anywhere = phrases | phrases_of(self.message.subjects, self._reasons, self._background)
         for candidates in (
-            [one for one in plain if one.status == "open" or (one.other_reason and not one.status)],
-            [
-                one
-                for one in (*phrases, *subject)
-                if one.status != "cleared" and self.cleared.isdisjoint(one.named)
-            ],
+            [one for one in plain if one.status == "open" or (one.having("other") and not one.status)],
+            [one for one in anywhere if one.status != "cleared" and self.cleared.isdisjoint(one.named)],
         ):
-            reasons = tuple(self._as_reasons(candidates))
+            reasons = tuple(self._as_reasons({one: anywhere[one] for one in candidates}))
             if any(reason.cites for reason in reasons):
                 return reasons
-        if general := next((one.statement for one in phrases if one.everything), None):
-            return (LetterReason(words=mask(general.text), line=general.line, cites=("compliance",)),)
-        return tuple(self._as_reasons([one for one in plain if one.status == "open"]))
+        if general := next((said for one, said in phrases.items() if one.having("everything")), None):
+            return (LetterReason(words=mask(general.text), line=general.line, cites=(EVERYTHING,)),)
+        return tuple(self._as_reasons({one: said for one, said in plain.items() if one.status == "open"}))
 
-    def _as_reasons(self, phrases: Sequence[Phrase]) -> Iterator[LetterReason]:
-        grouped = [(statement, list(own)) for statement, own in groupby(phrases, lambda one: one.statement)]
-        everything = [cited for _, own in grouped for cited in self._reasons.cited(own)]
-        seen: set[Cited] = set()
-        for statement, own in grouped:
-            cited = [
-                one
-                for one in self._reasons.cited(own)
-                if one not in seen and not _is_vaguer(one, everything, own)
-            ]
-            seen.update(cited)
-            cites = tuple(map(self._with_full_period, cited))
-            if any(one.other_reason and not one.named for one in own):
+    def _as_reasons(self, phrases: dict[Phrase, Statement]) -> Iterator[LetterReason]:
+        requirements = self._reasons.requirements
+        grouped = [(statement, list(own)) for statement, own in groupby(phrases, phrases.__getitem__)]
+        name_paperwork([one for one, said in phrases.items() if said.kind == "item"], requirements, ())
+        asked = [asked_for(own, requirements, self._background) for _, own in grouped]
+        everything = [one for asks in asked for one in asks]
+        seen: set[Requirement] = set()
+        for (statement, own), asks in zip(grouped, asked, strict=True):
+            new = [one for one in asks if one not in seen and not self._is_vaguer(one, everything, own)]
+            seen.update(new)
+            cites = tuple(self._with_full_period(one).answer for one in new)
+            if any(one.having("other") and not one.named for one in own):
                 cites += (OTHER,)
             is_unknown_item = statement.kind == "item" and not (
-                any(one.names_something for one in self._phrases if one.statement == statement)
+                any(one.names_something for one, said in self._phrases.items() if said == statement)
                 or wording.is_about_a_payment(statement.text)
                 or any(statement in scope.statements[:1] for scope in self._scopes.invoices)
             )
             if cites or (is_unknown_item and any(one.unknown for one in own)):
                 yield LetterReason(words=mask(statement.text), line=statement.line, cites=cites)
 
-    def _with_full_period(self, cited: Cited) -> str:
-        """A period takes its year, and its order of day and month, from the letter."""
-        order = None if self._order == "disputed" else self._order
-        period = parse_period(cited.period, self.dated, order) if cited.period and self.dated else None
-        is_weekly = cited.requirement and "payroll" in cited.requirement.item_class
-        if period and not is_weekly and (period.end + timedelta(1)).day == 1:
-            period = period._replace(is_month=True)  # a waiver "through October 31" is October's
-        return str(cited._replace(period=str(period)) if period else cited)
+    def _with_full_period(self, asked: Requirement) -> Requirement:
+        """A period takes its year from the letter, and a waiver "through October 31" is October's."""
+        if not (asked.period and self.dated):
+            return asked
+        end, is_waiver = asked.period.end, self._reasons.requirements.is_waiver(asked.item_class)
+        return asked.for_period(
+            Period(end, asked.period.is_month or (is_waiver and (end + timedelta(1)).day == 1))
+        )
 
-
-def _is_vaguer(cited: Cited, everything: Sequence[Cited], phrases: Sequence[Phrase]) -> bool:
-    """Whether it repeats another citation with less detail, as "please send the certificate" does."""
-    wanted = cited.requirement
-    assert wanted  # a letter's memo has no references
-    for other in everything:
-        if other == cited or not other.requirement or other.requirement.item_class != wanted.item_class:
-            continue
-        if wanted.part in (None, other.requirement.part) and cited.period in (None, other.period):
-            has_own_fault = any(
-                wanted in phrase.named
-                and phrase.named == [wanted]
-                and re.search("(?i)expired|lapsed", phrase.text)
-                for phrase in phrases
-            )
-            if not (has_own_fault and other.requirement.part in _ENDORSEMENTS):
-                return True
-    return False
+    def _is_vaguer(
+        self, asked: Requirement, everything: Sequence[Requirement], phrases: Sequence[Phrase]
+    ) -> bool:
+        """Whether it repeats another with less detail, as "please send the certificate" does."""
+        has_own_fault = any(
+            phrase.named == [asked.kind] and re.search("(?i)expired|lapsed", phrase.text)
+            for phrase in phrases
+        )
+        return any(
+            other != asked
+            and other.item_class == asked.item_class
+            and all(ours in (None, theirs) for ours, theirs in zip(asked, other, strict=True))
+            and not (has_own_fault and self._reasons.requirements.is_endorsement(other))
+            for other in everything
+        )

@@ -8,11 +8,12 @@ from typing import Literal
 
 from kit.domain.letters import Quote
 from kit.domain.names import invoice_key
+from kit.domain.requirement import Requirement
 from kit.read.letters import wording
 from kit.read.letters.invoices import Amount, Invoice, amounts_in, invoices_in
 from kit.read.letters.messages import Message, Statement
 from kit.read.letters.parties import Job, NameFinder
-from kit.reasons.requirements import WORD, Requirement, Requirements
+from kit.reasons.requirements import WORD, Requirements
 
 State = Literal["held", "released"]
 

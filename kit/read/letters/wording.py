@@ -84,53 +84,6 @@ PAYEES_OWN_VOICE = _any_of(
 STILL_WANTED = _any_of(r"still (?:need|missing|waiting|outstanding|require|owe|open|have not|haven't)\w*")
 FOR_EVERY_INVOICE = _any_of("both|all|each|these|they|them|invoices|payments|applications")
 
-# Whether a requirement is open or cleared.
-FAULT = _any_of(
-    r"expired?|exp|lapsed?|cancell?ed|cancellation|missing|outstanding|overdue|past due|late|due|delinquent",
-    r"out of date|out-of-date|outdated|incomplete|incorrect",
-    r"wrong|invalid|rejected|deficient|insufficient|inadequate",
-    r"unsigned|suspended|revoked|inactive|illegible|ran out",
-    r"run out|ended|too low|below|short|lacks?|omits?|open",
-    r"not|\w+n't|cannot|no|never|neither|nor|none|without|blank|old|stale|only",
-)
-WANTED = _any_of(
-    r"needs?|needed|requires?|required|waiting|awaiting|owes?|owed|must|yet to|requested|lack of|absence of",
-    r"please|kindly|(?:can|could|would|will) you|send|provide",
-    r"submit|resubmit|upload|forward|furnish|return|renew",
-    r"fail(?:ed|ure) to|looking for|chasing|get (?:us|me)",
-)
-IN_ORDER = _any_of(
-    r"fine|ok|okay|good|current|valid|active|received|rec'd",
-    r"rcvd|on file|renewed|reinstated|approved|accepted",
-    r"acceptable|verified|cleared|resolved|compliant",
-    r"in compliance|complete|satisfied|satisfactory|up to date",
-    r"up-to-date|all set|came (?:in|through)|arrived|waived",
-    r"in (?:order|force|place|hand|effect)|checks? out|settled",
-    r"thanks?|thank you|appreciate|(?:we|i)(?: \w+)? (?:have|got)",
-    r"(?:we|i)'ve got|got|acknowledge|receipt of|yes",
-    r"(?:is|are) in(?=\W*$)|taken care of",
-)
-SETTLED = _any_of("resolved|settled|cleared|closed|withdrawn|lifted|completed?|done|finished|taken care of")
-# These mean cleared, although they contain a word from `FAULT` or `WANTED`: "no longer required".
-NOT_WANTED = _any_of(
-    r"(?:not|no longer|\w+n't)(?: be| an?| the)? (?:need\w*"
-    r"|requir\w+|issue|problem|reason|concern|affected|due"
-    r"|expired?|missing|outstanding|necessary|applicable|about|because)",
-    r"no (?:need|issues?|problems?|concerns?|action|further)",
-    r"nothing (?:\w+ ){0,2}(?:needed|required|wrong|to do)",
-    r"(?:disregard|ignore)|n/a|exempt|no(?: \S+){1,4} (?:is|are) (?:needed|required|due)",
-)
-FAULT_AS_ADJECTIVE = _any_of(
-    r"(?<=the |our )(?:previously )?(?:missing|expired|outstanding|requested|required|lapsed)"
-)
-IN_ORDER_AS_ADJECTIVE = _any_of(
-    r"(?:(?<=your )|(?<=the )|(?<=their ))(?:renewed|current|valid|approved)(?= \w)"
-)
-NEW_CLAUSE = _any_of(
-    r"but|however|although|though|while|whereas|except(?: for)?",
-    r"other than|apart from|because(?: of)?|due to|since",
-    r"until|till|once|unless|as soon as|upon|pending|before|so|now that",
-)
 BOILERPLATE = re.compile(
     r"(?:if|should|failure to|nothing in|we reserve|this (?:notice"
     r"|letter|e-?mail|message) (?:is not|does not|and)"
@@ -153,22 +106,6 @@ NOT_A_REASON = _any_of(
     r"conditional (?:up)?on|do not pay|credit(?! memo| due)|claim",
 )
 PERIOD_FILLER = _any_of(r"w/?e|weeks?|wk|ending|ended|of|for|the|and|months?|periods?|through|thru")
-BEFORE_AN_EVENT_DATE = re.compile(
-    r"\b(?:on|by|since|dated|requested|expired|exp|before|after|due|sent|as of|than|until|received|effective"
-    r"|(?:letter|e-?mail|notice|request) of|in our|our)\W*$",
-    re.IGNORECASE,
-)
-# Words that name no new requirement, as in "please get those back to me soon".
-FILLER = _any_of(
-    r"your?|i|me|my|can|could|would|do|so|get|let|know|these",
-    r"those|there|here|which|what|one|two|three|few|some",
-    r"following|below|above|things?|over|back|soon|possible",
-    r"receive|see|provide|upload|forward|return|portal|just",
-    r"before|order|process|issue|able|cannot|can't|anything",
-    r"further|more|additional|questions?|time|hear|same|renewed",
-    r"replacement|showing|must|kindly|way|attention|help",
-    r"action|right|away|still|really|however|unfortunately",
-)
 
 # Which words name an invoice, a job or a firm.
 INVOICE_LABEL = (
@@ -176,22 +113,6 @@ INVOICE_LABEL = (
     r"|(?P<app>(?:pay(?:ment)?[- ]?)?app(?:lication)?s?\b\.?"
     r"(?: for payment)?)|(?P<word>draw|(?:pay(?:ment)? )?req(?:uisition)?"
     r"|pay(?:ment)? (?:request|estimate))s?\b)"
-)
-TRADE = _any_of(
-    ENDING,
-    r"sons|brothers|bros|group|enterprises",
-    r"electric(?:al)?|plumbing|mechanical|hvac|heating|air",
-    r"concrete|masonry|steel|erectors|iron(?:works)?|metals?",
-    r"roofing|drywall|acoustics?|painting|painters|coatings",
-    r"glass|glazing|sitework|excavati\w+|earthworks?|paving",
-    r"landscap\w+|flooring|floors|tile|carpentry|framing",
-    r"millwork|cabinet\w*|insulation|waterproofing|demolition",
-    r"fire protection|sprinklers?|elevators?|doors?|fenc\w+",
-    r"scaffold\w*|rebar|welding|fabricat\w+|grading|utilities",
-    r"contract(?:ing|ors?)|construction|builders|services",
-    r"systems|supply|interiors|specialties|industries|controls",
-    r"trucking|hauling|cranes?|rigging|stucco|plaster\w*",
-    r"siding|stone\w*|asphalt|drilling|piping|lumber|solutions",
 )
 PLACE = _any_of(
     r"school|elementary|middle|high|academy|college|university",
@@ -228,10 +149,6 @@ _ABOUT_A_PAYMENT = re.compile(
 
 def is_about_a_payment(line: str) -> bool:
     return bool(_ABOUT_A_PAYMENT.search(line) or HELD.search(line) or RELEASED.search(line))
-
-
-def asks_for_something(text: str) -> bool:
-    return bool(WANTED.search(text) or FAULT.search(text))
 
 
 def column_roles(cells: Sequence[str]) -> list[str | None] | None:

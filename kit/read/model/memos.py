@@ -1,17 +1,17 @@
 """A model's reading of a typed hold reason that the rules did not understand. It can only add citations."""
 
+from datetime import date
 from typing import NamedTuple
 
+from kit.domain.reason import Reason
 from kit.llm.calls import Call, Prompt
-from kit.read.letters import wording
-from kit.read.letters.messages import Statement
-from kit.read.letters.reasons import ReasonReader
 from kit.read.model import needs
 from kit.read.model.asking import RequestOutcome, ask
 from kit.read.model.passage import Passage
 from kit.read.model.prompt import Schema, object_schema
 from kit.read.model.reply import ReplyShape
-from kit.reasons.reader import LONGEST, Memo, MemoReader
+from kit.reasons.asking import Background
+from kit.reasons.reader import LONGEST, ReasonReader
 from kit.reasons.requirements import Requirements
 from kit.text.masking import mask
 
@@ -33,7 +33,7 @@ class MemoQuestion(NamedTuple):
     def is_worth_asking(self) -> bool:
         """False for "on hold per PM": every word is known, and there is no reason in it to find."""
         memo = self._by_rules
-        says_something = memo.unknown_words or wording.asks_for_something(self.text)
+        says_something = memo.unknown_words or "open" in ReasonReader(self.requirements).statuses(self.text)
         return len(self.text) <= LONGEST and bool(says_something and (memo.unplaced or memo.stray_words))
 
     @property
@@ -51,9 +51,9 @@ class MemoQuestion(NamedTuple):
         if reply is None:
             return MemoAnswer(outcome=outcome)
         memo, passage = self._by_rules, Passage({1: self.text})
-        phrases = ReasonReader(self.requirements).phrases([Statement(self.text, 1, "line", 0)])
+        phrases = ReasonReader(self.requirements).phrases(self.text, Background(date.today()))
         settled = {one for phrase in phrases if phrase.status == "cleared" for one in phrase.named}
-        settled |= {cited.requirement for cited in memo.cited if cited.requirement}
+        settled |= {one.kind for one in memo.asks}
         added = {
             quote: cites
             for need in reply.reasons
@@ -67,8 +67,8 @@ class MemoQuestion(NamedTuple):
         return MemoAnswer((*cited, *unplaced), outcome)
 
     @property
-    def _by_rules(self) -> Memo:
-        return MemoReader(self.requirements, lambda _: False).read(self.text)
+    def _by_rules(self) -> Reason:
+        return ReasonReader(self.requirements).read(self.text)
 
     def _schema(self, *, bounded: bool) -> Schema:
         return object_schema(reasons=needs.needs_schema(self.requirements, bounded=bounded))

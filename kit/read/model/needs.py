@@ -1,15 +1,16 @@
 """What a model says a letter or a memo asks for, checked against the text and the policy."""
 
 from collections.abc import Collection
+from datetime import date
 
 from kit import resources
 from kit.domain.letters import OTHER
-from kit.read.letters import wording
+from kit.domain.requirement import Requirement
 from kit.read.model.prompt import Schema, object_schema
 from kit.read.model.reply import ReplyShape, Value
-from kit.reasons.reader import Cited, MemoReader
-from kit.reasons.requirements import WORD, Requirement, Requirements
-from kit.text.periods import PERIOD
+from kit.reasons.reader import ReasonReader
+from kit.reasons.requirements import WORD, Requirements
+from kit.text.periods import PERIOD, parse_period
 
 OUTPUT_TOKENS = 4_000  # with room for reasoning; a small model stops at the end of its schema
 _MOST_NEEDS = 4
@@ -52,26 +53,22 @@ def cites_of(
     If the quote names a requirement, that overrides the model's `kind`. Periods come from the quote.
     """
     quote = need.quote or ""
-    memo = MemoReader(requirements, lambda _: False).read(quote)
-    cited = memo.cited
+    reader = ReasonReader(requirements)
+    reason, statuses = reader.read(quote), reader.statuses(quote)
+    asks = reason.asks
     if not any(isinstance(meaning, Requirement) for _, meaning in requirements.scan(WORD.findall(quote))):
-        if memo.other_reasons:
+        if reason.other_reasons:
             return (OTHER,)
-        if not wording.asks_for_something(quote) and (
-            wording.IN_ORDER.search(quote) or not memo.unknown_words
-        ):
+        if "open" not in statuses and ("cleared" in statuses or not reason.unknown_words):
             return ()  # "is fine" and "is on hold" give no reason
         if not (wanted := requirements.exactly(need.kind or "")):
             return (OTHER,) if need.kind == OTHER else ()
-        periods = PERIOD.findall(quote) if requirements.is_periodic(wanted.item_class) else []
-        cited = tuple(Cited(wanted, period) for period in periods if period != "may") or (Cited(wanted),)
+        written = PERIOD.findall(quote) if requirements.is_periodic(wanted.item_class) else []
+        periods = (parse_period(text, date.today()) for text in written if text != "may")
+        asks = tuple(map(wanted.for_period, periods)) or (wanted,)
     classes = {one.item_class for one in settled}
     return tuple(
-        str(one)
-        for one in cited
-        if (wanted := one.requirement)
-        and wanted not in settled
-        and (wanted.part or wanted.item_class not in classes)
+        one.answer for one in asks if one.kind not in settled and (one.part or one.item_class not in classes)
     )
 
 

@@ -22,7 +22,7 @@ EXPIRES, STARTS = "Expiration Date", "Effective Date"
         ("Expired", "2026-12-01", "current", []),
         ("Rejected", "2027-11-30", "current", []),
         ("Waived", "2026-01-01", "not_a_hold_reason", []),
-        ("Compliant", "see file", None, []),
+        ("Compliant", "see file", "current", []),
     ],
 )
 def test_a_status_beside_an_expiry_date(status, expires, verdict, notes):
@@ -37,7 +37,7 @@ def test_a_status_beside_an_expiry_date(status, expires, verdict, notes):
         ("2026-11-25", "2026-11-15", "2026-12-25", "current"),
         ("2026-06-01", "2026-10-15", "2026-11-14", "stale_elapsed"),
         ("never", "2026-11-15", "2026-12-15", "current"),
-        (None, "2026-11-15", "2026-12-15", "current"),
+        (None, "2026-11-15", "2026-12-20", "current"),
         ("last week", "2026-11-15", None, None),
     ],
 )
@@ -112,10 +112,10 @@ def test_without_a_check_date_a_tracker_is_taken_as_checked_on_the_hold_date():
     assert only_row(judged(*files, mapping={"checked_at_hold": False}))["currency"] is None
 
 
-def test_a_table_of_items_needs_the_mapping_to_say_so():
+def test_the_hold_date_stands_in_for_a_compliance_list_unless_the_mapping_says_no():
     files = holds("W-9"), items({"Requirement": "W-9", "Status": "Not received", "Last Verified": None})
-    assert only_row(judged(*files))["currency"] is None
-    assert only_row(judged(*files, mapping={"checked_at_hold": True}))["currency"] == "current"
+    assert only_row(judged(*files))["currency"] == "current"
+    assert only_row(judged(*files, mapping={"checked_at_hold": False}))["currency"] is None
 
 
 def test_look_ahead_tells_expiring_cover_from_checks_that_go_out_of_date():

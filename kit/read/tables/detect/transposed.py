@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kit.domain.requirement import Requirement
 from kit.formats.sheet import Sheet, to_columns
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import content
@@ -10,7 +11,6 @@ from kit.read.tables.detect.header_rows import fields_in
 from kit.read.tables.detect.headings import read_heading
 from kit.read.tables.fields import PAYEE
 from kit.read.tables.grid import Row, filled, tidy_rows
-from kit.reasons.requirements import Requirement
 
 NOTE = "The payees are across the top, so a row's number in a message is that of the payee's column."
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from kit.domain.names import name_key, word_key
 from kit.domain.problems import quoted
+from kit.domain.requirement import Requirement
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import Mask, nearest_above
 from kit.read.tables.column import Column
@@ -123,10 +124,10 @@ def _may_be_a_requirement(table: Table, column: Column) -> bool:
     return not alike and known.find(named) not in _tracked_classes(table)
 
 
-def _tracked_classes(table: Table) -> set[tuple[str, None]]:
+def _tracked_classes(table: Table) -> set[Requirement]:
     """The classes that have columns, so that "Insurance updated" beside "GL Exp" raises no warning."""
     found = (table.options.requirements.find(one.requirement) for one in table.layout.tracked)
-    return {(one.item_class, None) for one in found if one}
+    return {Requirement(one.item_class) for one in found if one}
 
 
 def _is_open(text: str, options: ReadOptions) -> bool:

@@ -1,0 +1,139 @@
+"""Each invoice's checklist: the state of every line, and the cell, document or log entry behind it."""
+
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from kit.decide.checks import checks
+from kit.decide.expiry import item_exists, standing
+from kit.decide.terms import DOCUMENT_WAITS, LINE_STATES
+from kit.decide.windows import class_keys, not_in_policy
+from kit.domain import tables
+from kit.domain.columns import Bools, Dates, as_text, values_at
+from kit.domain.formatting import day
+from kit.domain.grouping import per_combination
+from kit.domain.masks import first_true, is_true
+from kit.link.portfolio import CITATIONS, REQUIREMENT, Portfolio
+from kit.policy import Policy
+
+LINE_KEYS = ["item_ref", *REQUIREMENT, "state", "cited", "evidence"]
+
+_PAIR = ["payment", "item"]
+_OF_CHECK = ["freshness", "lapsed_on", "document", "shortfall"]
+
+
+class Standings(NamedTuple):
+    """For each needed line. One that is neither open nor unknown is met, waived, or no longer a line."""
+
+    is_open: Bools
+    is_unknown: Bools
+
+
+def standings(portfolio: Portfolio, policy: Policy, judged_on: Dates) -> Standings:
+    values = portfolio.covering
+    on_day = judged_on.take(values.payment)
+    exists, now = item_exists(values, on_day), standing(values, on_day)
+    return Standings(
+        now.open & exists, ~now.open & exists & (~now.cleared | not_in_policy(portfolio, policy))
+    )
+
+
+def checklist(
+    portfolio: Portfolio, policy: Policy, cited: pd.DataFrame, judged_on: Dates, today: date
+) -> pd.DataFrame:
+    """A row for each line, in the order of the payments. `cited` are the review's checks."""
+    on_file = _lines_on_file(portfolio, policy, judged_on, today)
+    is_cited = pd.MultiIndex.from_frame(cited[_PAIR].dropna().astype("int64"))
+    answered_by = on_file[_PAIR].assign(item=on_file["served_by"].fillna(on_file["item"]).astype("int64"))
+    on_file["cited"] = pd.MultiIndex.from_frame(answered_by).isin(is_cited)
+    no_record = portfolio.citations.take(cited.loc[cited["item"].isna(), "citation"].to_numpy())
+    no_record = no_record[["payment", "item_ref", *REQUIREMENT]].assign(state="unknown", cited=True)
+    lines = pd.concat([on_file, no_record.astype(dict.fromkeys(REQUIREMENT, "str"))], ignore_index=True)
+    return lines.sort_values("payment", kind="stable", ignore_index=True)
+
+
+def _lines_on_file(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) -> pd.DataFrame:
+    needed, items = portfolio.covers, portfolio.items
+    everything = tables.conformed(CITATIONS, needed[_PAIR])
+    judged = checks(replace(portfolio, citations=everything), policy, judged_on, today)
+    at, now = judged["citation"].to_numpy(), standings(portfolio, policy, judged_on)
+    states = {
+        "document_waiting": now.is_open[at] & judged["outcome"].isin(DOCUMENT_WAITS).to_numpy(),
+        "owed": now.is_open[at],
+        "unknown": now.is_unknown[at],
+        "waived": portfolio.covering.waived[at],
+    }
+    state = np.array([*states, "met"]).take(first_true(list(states.values())))
+    judged = judged[[*_PAIR, *_OF_CHECK]].astype({"item": "int64"}).assign(state=state)
+
+    lines = portfolio.lines.merge(judged, how="left", on=_PAIR)
+    lines = lines[lines["state"].notna() | ~lines["is_needed"]].reset_index(drop=True)
+    server = lines[["payment"]].assign(item=lines["served_by"]).merge(judged, how="left", on=_PAIR)
+    lines["state"] = lines["state"].fillna(server["state"].where(server["state"] == "met")).fillna("not_due")
+    own = {
+        name: as_text(values_at(items[name], lines["item"]))
+        for name in ("item_ref", "part", "period", "supplier")
+    }
+    return lines.assign(
+        **own | {"period": own["period"].fillna(as_text(lines["period"]))},
+        item_class=as_text(values_at(class_keys(items, policy), lines["item"])),
+        state=pd.Categorical(lines["state"], LINE_STATES),
+        evidence=_evidence(portfolio, lines),
+    )
+
+
+def _evidence(portfolio: Portfolio, lines: pd.DataFrame) -> "pd.Series[str]":
+    behind = lines["served_by"].fillna(lines["item"])
+    names = ["source", "line", "flag_status_line", "last_verified_entry", "is_implied", "from_memo"]
+    names += ["flag_status", "expires_on", "evidence_received"]
+    item = pd.DataFrame({name: values_at(portfolio.items[name], behind) for name in names})
+    files = {one.document.key: one.document.source for one in portfolio.documents}
+    accepted = {
+        one.decision.id: one.document.source
+        for one in portfolio.documents
+        if one.decision and one.status == "accepted"
+    }
+    tables_read = {table.source for table in portfolio.source_tables}
+
+    def in_words(
+        source: str,
+        line: int | None,
+        entry: int | None,
+        gap: str | None,
+        flag: str | None,
+        expires_on: date | None,
+        received: date | None,
+        document: str | None,
+        is_served: bool,
+    ) -> str:
+        if document:
+            return f"{files[document]} awaits review"
+        place = f"{source}, {'row' if source in tables_read else 'line'} {line}" if line else source
+        place = f"{accepted.get(entry, 'Review log')}, entry {entry}" if entry else place
+        said = [(flag or "not understood").replace("_", " ").replace("satisfied", "in hand")]
+        said = [gap] if gap and not entry else ["a later or stronger waiver serves"] * is_served or said
+        said += [f"received {day(received)}"] * bool(received) + [f"runs to {day(expires_on)}"] * bool(
+            expires_on
+        )
+        return f"{place}: {', '.join(said)}"
+
+    gap = pd.Series("nothing on file for this period", item.index).mask(
+        item["from_memo"], "named by the hold"
+    )
+    return per_combination(
+        pd.DataFrame(
+            {
+                "source": item["source"],
+                "line": lines["line"].fillna(item["flag_status_line"]).fillna(item["line"]),
+                "entry": item["last_verified_entry"],
+                "gap": gap.where(item["is_implied"]),
+                **{name: item[name] for name in ("flag_status", "expires_on", "evidence_received")},
+                "document": lines["document"].where(is_true(lines["state"] == "document_waiting")),
+                "is_served": lines["served_by"].notna(),
+            }
+        ),
+        in_words,
+    )

@@ -1,0 +1,41 @@
+"""What the words of a hold ask for, whether they come from a memo, a hold code or a letter."""
+
+from dataclasses import dataclass
+
+from kit.domain.requirement import Period, Requirement
+
+EVERYTHING, OTHER = "compliance", "other"  # how a mapping's `reasons` says these two
+
+_STRAY_WORDS = 2
+
+
+@dataclass(frozen=True)
+class Reason:
+    asks: tuple[Requirement, ...] = ()
+    references: tuple[str, ...] = ()  # items that it names by their own reference, such as "CI-4"
+    everything: bool = False  # it says only "compliance"
+    other_reasons: tuple[str, ...] = ()
+    unplaced: tuple[str, ...] = ()  # the clauses that were not understood
+    unknown_words: int = 0
+    plain: bool = False  # it is made of names and references alone, so there is nothing to confirm
+    is_final: bool = False  # it speaks of retention or of a final payment
+    billed_for: Period | None = None  # where it also describes the work: "Nov framing - HOLD, no COI"
+
+    @property
+    def stray_words(self) -> bool:
+        """Whether enough words are unknown that they may be a further reason."""
+        return self.unknown_words > _STRAY_WORDS
+
+    @property
+    def names_something(self) -> bool:
+        return bool(self.asks or self.references or self.everything or self.other_reasons)
+
+    @property
+    def answer(self) -> tuple[str, ...]:
+        """This reading, in the form that a mapping's `reasons` keeps."""
+        return (
+            *self.references,
+            *(one.answer for one in self.asks),
+            *[EVERYTHING] * self.everything,
+            *[OTHER] * bool(self.other_reasons),
+        )

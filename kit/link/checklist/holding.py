@@ -1,0 +1,323 @@
+"""For every payment: the lines of its checklist, and those that its hold cites."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from kit.domain import tables
+from kit.domain.columns import NO_DATE, Bools, values_at
+from kit.domain.facts import TRACKING
+from kit.domain.grouping import per_combination
+from kit.domain.masks import marked
+from kit.domain.names import ref_key
+from kit.domain.plain_values import named_rows
+from kit.domain.problems import quoted
+from kit.domain.reason import Reason
+from kit.domain.requirement import Period, Requirement
+from kit.formats import limits
+from kit.link.checklist.citations import Citation, Citer
+from kit.link.checklist.due import Due, Line, StillHeld
+from kit.link.checklist.implied import ImpliedItems
+from kit.link.checklist.invoices import Invoice, Invoices
+from kit.link.checklist.listed_items import ListedItems, OnFile
+from kit.link.checklist.reasons import ReasonRow, TypedReasons
+from kit.link.checklist.rows import ItemRow, PaymentRow
+from kit.link.context import Context
+from kit.link.items.copies import Items
+from kit.link.portfolio import CITATIONS, LINES, OF_INVOICE
+from kit.reasons.asking import Background
+
+_NOT_LISTED = (
+    "This hold gives no reason, and no table of requirements has the payee {}, so it cannot be judged. Add "
+    "a reason or the payee's requirements, or check the name."
+)
+_NO_SUBCONTRACT = (
+    "This payment names no subcontract, so which of its payee's requirements hold it is not known. Add it."
+)
+_RETAINAGE = "Retainage"
+
+# By payment and item: what is wanted of an item that is broader, as "insurance" is than workers' comp.
+Narrowed = Mapping[tuple[int, int], Sequence[Requirement]]
+
+
+class Holding(NamedTuple):
+    payments: pd.DataFrame  # with their reasons and billing periods
+    items: pd.DataFrame  # including the implied ones
+    lines: pd.DataFrame
+    citations: pd.DataFrame
+    narrowed: Narrowed
+    invoices: Mapping[int, Invoice]
+
+
+@dataclass
+class _Hold:
+    """One payment, as it is worked out."""
+
+    invoice: Invoice
+    on_file: OnFile
+    reasons: list[tuple[ReasonRow, Reason | None]]  # with no reading for an item's reference
+    citations: list[Citation] = field(default_factory=list)
+    reasons_unknown: bool = False
+
+
+def find_holding(
+    payments: pd.DataFrame,
+    found: Items,
+    reasons: pd.DataFrame,
+    periods: Mapping[int, Period],
+    context: Context,
+) -> Holding:
+    """A register marks what holds each payment. Any other reason is matched to items, a payment at a time.
+
+    `periods` are the billing periods that a person has corrected.
+    """
+    rows_of = defaultdict(list)
+    for row in named_rows(reasons, ReasonRow):
+        rows_of[row.payment].append(row)
+    to_match = (
+        marked([*rows_of], len(payments))
+        | payments["cites_open_items"]
+        | context.comes_from(payments, "holds")
+    )
+    matcher = _Matcher(named_rows(payments[to_match], PaymentRow), found, context)
+    holds = matcher.holds(rows_of, periods)
+    dues = matcher.cite(holds)
+    lines = [line for hold, due in zip(holds, dues, strict=True) for line in matcher.lines(hold, due)]
+
+    own = found.own.assign(is_needed=True)
+    marks = own[
+        own["holding"].to_numpy() & (payments["payment_state"] != "not_held").to_numpy()[own["payment"]]
+    ]
+    cited = tables.of_rows(CITATIONS, [row for hold in holds for row in _citation_rows(hold)])
+    citations = _by_payment(CITATIONS, [marks, cited])
+    items = _with_implied(_said_missing(found.rows, holds, context), matcher.implied.rows())
+    names = values_at(items["item_ref"], citations["item"]).fillna(citations["item_ref"])
+    return Holding(
+        _with_reasons(payments, holds),
+        items,
+        _by_payment(LINES, [own, tables.of_named_rows(LINES, lines)]),
+        citations.assign(item_ref=names),
+        matcher.narrowed,
+        {hold.invoice.payment.id: hold.invoice for hold in holds},
+    )
+
+
+class _LineRow(NamedTuple):
+    payment: int
+    item: int
+    is_needed: bool
+    served_by: int | None
+    period: str | None
+
+
+class _Matcher:
+    def __init__(self, payments: Sequence[PaymentRow], found: Items, context: Context) -> None:
+        self._payments, self._context, self._hold_tables = payments, context, context.sources("holds")
+        self.implied = ImpliedItems(len(found.rows), context)
+        self.narrowed: defaultdict[tuple[int, int], list[Requirement]] = defaultdict(list)
+        own = found.own[found.own["payment"].isin([payment.id for payment in payments])]
+        listed = found.rows["hold"].isna()
+        items = _item_rows(found.rows[listed | found.rows.index.isin(own["item"])], context)
+        self._own: defaultdict[int, list[ItemRow]] = defaultdict(list)
+        for payment, item in zip(own["payment"].tolist(), own["item"].tolist(), strict=True):
+            self._own[payment].append(items[item])
+        self._listed = ListedItems([items[at] for at in found.rows.index[listed]], payments, context)
+        self._itemised = set(found.rows["payee"][context.comes_from(found.rows, "items")].tolist())
+        self._typed = _typed_reasons(found.rows, context)
+        self._invoices = Invoices(self._typed.reader, context)
+
+    def holds(self, rows_of: Mapping[int, Sequence[ReasonRow]], periods: Mapping[int, Period]) -> list[_Hold]:
+        found, links = [], 0
+        for payment in self._payments:
+            is_listed = payment.source in self._hold_tables
+            on_file = self._listed.on_file(payment) if is_listed else OnFile(self._own[payment.id])
+            limits.LINKED_ITEMS.check(links := links + len(on_file.items))
+            names = tuple(filter(None, (payment.payee_name, payment.project)))
+            background = Background(
+                self._invoices.day_of(payment), self._context.mapping.date_order, on_file.suppliers, names
+            )
+            reasons = [
+                (row, None if row.reference else self._typed.read(row, payment.source, background))
+                for row in rows_of.get(payment.id, ())
+            ]
+            read = [reason for _, reason in reasons if reason]
+            invoice = self._invoices.of(payment, on_file.items, read, periods.get(payment.id))
+            found.append(_Hold(invoice, on_file, reasons))
+        return found
+
+    def cite(self, holds: Sequence[_Hold]) -> list[Due]:
+        still_held = defaultdict(list)
+        for hold in holds:
+            if (payment := hold.invoice.payment).may_be_held and not payment.is_retainage:
+                still_held[payment.payee, payment.job].append(hold.invoice)
+        unpaid = {owner: StillHeld.of(invoices) for owner, invoices in still_held.items()}
+        dues = []
+        for hold in holds:
+            payment = hold.invoice.payment
+            others = unpaid.get((payment.payee, payment.job), StillHeld())
+            dues.append(Due(hold.invoice, hold.on_file, others, self._context.requirements))
+            hold.citations = list(self._citations(hold, dues[-1]))
+        return dues
+
+    def lines(self, hold: _Hold, due: Due) -> Iterator[_LineRow]:
+        """A hold file's or a register's own items are all due, and are not among these."""
+        payment, cited = hold.invoice.payment, {one.item.id: one.item for one in hold.citations if one.item}
+        wanted = {one.item.id: one.wanted for one in hold.citations if one.item and one.wanted}
+        for one in hold.citations:
+            if one.item and one.wanted and one.wanted != one.item.requirement:
+                self.narrowed[payment.id, one.item.id].append(one.wanted)
+        served = {one.in_place_of.id: one.item.id for one in hold.citations if one.in_place_of and one.item}
+        own = {item.id for item in self._own[payment.id]}
+        items, needed = {item.id: item for item in hold.on_file.items} | cited, set(cited)
+        if payment.source in self._hold_tables:
+            for line in due.lines:
+                self._ask_if_period_is_unread(line, hold.invoice)
+                item = line.served_by or self.implied.for_line(payment, hold.on_file, line)
+                items[item.id] = item
+                needed.add(item.id)
+                if line.served_by and line.item:
+                    served[line.item.id] = item.id
+                elif not line.served_by and line.wanted != item.requirement and item.id not in wanted:
+                    wanted[item.id] = line.wanted
+                    self.narrowed[payment.id, item.id].append(line.wanted)
+            for item in filter(due.is_due, self.implied.named_by_memos(payment)):
+                items[item.id] = item
+                needed.add(item.id)
+        for at, item in sorted(items.items()):
+            if at not in own:
+                is_settled = not (item.is_flagged or item.expires_on)
+                period = wanted[at].period if at in wanted and item.period is None else None
+                yield _LineRow(
+                    payment.id, at, at in needed or is_settled, served.get(at), period and str(period)
+                )
+
+    def _citations(self, hold: _Hold, due: Due) -> Iterator[Citation]:
+        payment = hold.invoice.payment
+        is_itemised = payment.source not in self._hold_tables or payment.payee in self._itemised
+        citer = Citer(due, self.implied, is_itemised, self._context)
+        for row, reason in () if payment.is_retainage else hold.reasons:
+            if reason:
+                yield from citer.by_reason(reason, row.line)
+            else:
+                yield from citer.by_reference(row.reference or "", may_be_unread=row.may_be_unread)
+        if payment.cites_open_items and payment.may_be_held and not payment.is_retainage:
+            yield from citer.every_open_item()
+            hold.reasons_unknown = self._report_if_not_on_file(payment, hold.on_file)
+
+    def _ask_if_period_is_unread(self, line: Line, invoice: Invoice) -> None:
+        """A tick under "Draw 3" may or may not be for this invoice."""
+        item, rule = line.item, self._context.requirements.due(line.wanted)
+        if item and item.period_unread and item.id not in invoice.own_waivers and rule == "billing_period":
+            self._context.ask_about_period(item.period_written or "", item.source, item.line, invoice.day)
+
+    def _report_if_not_on_file(self, payment: PaymentRow, on_file: OnFile) -> bool:
+        """For a hold that gives no reason: whether its items could not be found."""
+        if on_file.unmatched:
+            kind, said = "no_subcontract", _NO_SUBCONTRACT
+        elif payment.source in self._hold_tables and not (on_file.items or on_file.for_other_jobs):
+            kind, said = "payee_not_listed", _NOT_LISTED.format(quoted(payment.payee_name or ""))
+        else:
+            return False
+        self._context.report(payment.source, payment.line, "error", kind, said)
+        return True
+
+
+def _item_rows(items: pd.DataFrame, context: Context) -> dict[int, ItemRow]:
+    keys = per_combination(items[["item_class", "part", "period", "supplier"]], context.requirement, object)
+    rows = named_rows(items.assign(id=items.index, requirement=keys), ItemRow)
+    return {item.id: item for item in rows}
+
+
+def _typed_reasons(items: pd.DataFrame, context: Context) -> TypedReasons:
+    def classes(chosen: "pd.Series[bool]") -> list[str]:
+        return [
+            name
+            for name in items["item_class"][chosen].dropna().unique()
+            if name not in context.policy.classes
+        ]
+
+    references = set(items["ref"][items["has_reference"]].unique())
+    return TypedReasons(references, classes(~items["is_paperwork"]), classes(items["is_paperwork"]), context)
+
+
+def _citation_rows(hold: _Hold) -> list[dict[str, Any]]:
+    """One for each item. One that always counts is preferred to one that counts only after expiry."""
+    kept: dict[object, Citation] = {}
+    for citation in hold.citations:
+        key = citation.item.id if citation.item else ref_key(citation.name or "")
+        if key not in kept or (kept[key].only_after and not citation.only_after):
+            kept[key] = citation
+    return [
+        {
+            "payment": hold.invoice.payment.id,
+            "item": one.item and one.item.id,
+            "item_ref": one.name,
+            "record_unknown": one.record_unknown,
+            "only_after": one.only_after,
+            **(one.wanted if one.wanted and not one.item else Requirement("")).columns,
+        }
+        for one in kept.values()
+    ]
+
+
+def _with_reasons(payments: pd.DataFrame, holds: Sequence[_Hold]) -> pd.DataFrame:
+    rows = []
+    for hold in holds:
+        invoice = hold.invoice
+        texts = dict.fromkeys(filter(None, (row.memo or row.code for row, _ in hold.reasons)))
+        others = [words for _, reason in hold.reasons if reason for words in reason.other_reasons]
+        others = others or [_RETAINAGE] * invoice.payment.is_retainage
+        rows.append(
+            {
+                "reason_text": "; ".join(texts) or None,
+                "other_reasons": "\n".join(dict.fromkeys(others)) or None,
+                "billing_period": invoice.period and str(invoice.period.month),
+                "billing_period_from": invoice.period_from,
+                "is_final": invoice.is_final,
+            }
+        )
+
+    def having(chosen: Iterator[_Hold]) -> Bools:
+        return marked([hold.invoice.payment.id for hold in chosen], len(payments))
+
+    said = tables.of_rows(OF_INVOICE, rows).set_axis([hold.invoice.payment.id for hold in holds])
+    return payments.assign(
+        **{name: said[name] for name in OF_INVOICE if name != "is_final"},
+        is_final=having(hold for hold in holds if hold.invoice.is_final),
+        hold_cited_refs_unknown=payments["hold_cited_refs_unknown"]
+        | having(h for h in holds if h.reasons_unknown),
+        unsure=having(hold for hold in holds if hold.on_file.unmatched),
+    )
+
+
+def _said_missing(items: pd.DataFrame, holds: Sequence[_Hold], context: Context) -> pd.DataFrame:
+    """What a hold says is missing stays owed while its cell is not understood."""
+    named = [
+        one.item.id
+        for hold in holds
+        for one in hold.citations
+        if one.is_said_missing
+        and one.item
+        and one.item.flag_status is None
+        and hold.invoice.payment.may_be_held
+    ]
+    chosen = marked(named, len(items)) & context.comes_from(items, *TRACKING)
+    return items.assign(flag_status=items["flag_status"].mask(chosen, "open"))
+
+
+def _by_payment(schema: tables.Schema, parts: list[pd.DataFrame]) -> pd.DataFrame:
+    rows = tables.stack(schema, [tables.conformed(schema, part) for part in parts if len(part)])
+    return rows.sort_values("payment", kind="stable", ignore_index=True)
+
+
+def _with_implied(items: pd.DataFrame, implied: list[dict[str, Any]]) -> pd.DataFrame:
+    items = items.assign(from_memo=False, is_implied=False, stands_until=NO_DATE)
+    if not implied:
+        return items
+    schema: dict[str, Any] = {str(name): kind for name, kind in items.dtypes.items()}
+    schema |= dict.fromkeys(["source", "job", "item_class", "part", "period", "supplier", "ref"], "str")
+    schema |= {"owner": "Int64"}
+    return pd.concat([items, tables.of_rows(schema, implied)], ignore_index=True)

@@ -1,0 +1,98 @@
+"""Items that no table lists: what only a memo names, and a period that a log has not reached.
+
+Each counts as open, and as checked when the hold was set.
+"""
+
+from collections import defaultdict
+from datetime import date
+from typing import Any
+
+from kit.domain.requirement import Requirement
+from kit.link.checklist.due import Line
+from kit.link.checklist.listed_items import OnFile
+from kit.link.checklist.rows import ItemRow, PaymentRow
+from kit.link.context import Context
+
+_Owner = tuple[str, int | None, object]
+
+
+class ImpliedItems:
+    """Waivers, payrolls, other paperwork and what is tracked by job are for one job; the rest, for all."""
+
+    def __init__(self, first_id: int, context: Context) -> None:
+        self._first_id, self._context = first_id, context
+        self._made: dict[tuple[_Owner, Requirement, date | None], ItemRow] = {}
+        self._from_memos: defaultdict[_Owner, dict[int, ItemRow]] = defaultdict(dict)
+
+    def for_line(self, payment: PaymentRow, on_file: OnFile, line: Line) -> ItemRow:
+        """The line's item, made now if the files have none."""
+        place = (line.seen_at.source, line.seen_at.line) if line.seen_at else (payment.source, payment.line)
+        return line.item or self._item(payment, on_file, line.wanted, None, place)
+
+    def for_memo(
+        self, payment: PaymentRow, on_file: OnFile, wanted: Requirement, until: date | None, line: int | None
+    ) -> ItemRow:
+        """Memos that ask one payee for the same thing share one item. It ends after `until`."""
+        item = self._item(payment, on_file, wanted, until, (payment.source, line))
+        self._from_memos[_owner(payment, item.scope)][item.id] = item
+        return item
+
+    def named_by_memos(self, payment: PaymentRow) -> list[ItemRow]:
+        """What this payment's memo, or that of another of its payee's payments, says is missing."""
+        owners = (_owner(payment, scope) for scope in ("payee", "project", "payment"))
+        return [item for owner in owners for item in self._from_memos.get(owner, {}).values()]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """As rows of the linked items."""
+        from_memos = {item for items in self._from_memos.values() for item in items}
+        return [
+            {
+                **{name: getattr(item, name) for name in ("source", "line", "payee", "job", "scope", "ref")},
+                **item.requirement.columns,
+                "item_ref": item.requirement.reference,
+                "flag_status": item.flag_status,
+                "stands_until": until,
+                "from_memo": item.id in from_memos,
+                "is_paperwork": item.requirement.item_class not in self._context.policy.classes,
+                **dict.fromkeys(
+                    ("is_implied", "checked_at_hold", "no_check_date", "last_verified_unknown"), True
+                ),
+            }
+            for (_, _, until), item in self._made.items()
+        ]
+
+    def _item(
+        self,
+        payment: PaymentRow,
+        on_file: OnFile,
+        wanted: Requirement,
+        until: date | None,
+        place: tuple[str, int | None],
+    ) -> ItemRow:
+        item_class = wanted.item_class
+        is_by_job = (
+            self._context.requirements.is_periodic(item_class)
+            or item_class not in self._context.policy.classes
+            or any(kind.item_class == item_class for kind in on_file.for_other_jobs)
+            or any(item.requirement.item_class == item_class for item in on_file.unmatched)
+        )
+        # A hold that was lifted says nothing about its payee's other payments.
+        alone = payment.payee is None or not payment.may_be_held
+        scope = "payment" if alone else "project" if payment.job and is_by_job else "payee"
+        key = _owner(payment, scope), wanted, until
+        if key not in self._made:
+            self._made[key] = ItemRow(
+                self._first_id + len(self._made),
+                *place,
+                wanted,
+                ref=wanted.reference.upper(),
+                scope=scope,
+                flag_status="open",
+                payee=payment.payee,
+                job=payment.job if scope == "project" else None,
+            )
+        return self._made[key]
+
+
+def _owner(payment: PaymentRow, scope: str) -> _Owner:
+    return scope, payment.payee, {"payee": None, "project": payment.job, "payment": payment.id}[scope]

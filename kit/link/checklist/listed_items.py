@@ -1,0 +1,114 @@
+"""Which items of a tracker, log or list apply to each payment of a hold report."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from kit.domain.names import invoice_key, word_key
+from kit.domain.problems import Question, quoted
+from kit.domain.requirement import Requirement
+from kit.link.checklist.rows import ItemRow, PaymentRow
+from kit.link.context import Context
+from kit.link.parties.jobs import may_be_one_job
+
+
+class OnFile(NamedTuple):
+    """What is on file for one payment."""
+
+    items: Sequence[ItemRow]
+    for_other_jobs: Collection[Requirement] = ()  # the kinds that its payee has for other jobs
+    for_other_invoices: Collection[Requirement] = ()
+    unmatched: Sequence[ItemRow] = ()  # the payee's items under subcontracts, where the payment names none
+
+    @property
+    def suppliers(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (item.requirement.supplier for item in self.items))))
+
+
+@dataclass
+class _OfPayee:
+    """One payee's items by their scope, and then by the key of the job, subcontract or invoice."""
+
+    by_scope: defaultdict[str, dict[str | None, list[ItemRow]]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
+
+    def add(self, item: ItemRow) -> None:
+        invoice = item.invoice and invoice_key(item.invoice)
+        key = {"project": item.job, "subcontract": item.contract, "payment": invoice}.get(item.scope)
+        self.by_scope[item.scope].setdefault(key, []).append(item)
+
+    def all_of(self, scope: str) -> list[ItemRow]:
+        return [item for items in self.by_scope[scope].values() for item in items]
+
+    @cached_property
+    def kinds(self) -> dict[str, set[Requirement]]:
+        scopes = ("project", "subcontract", "payment")
+        return {scope: {item.requirement.kind for item in self.all_of(scope)} for scope in scopes}
+
+
+class ListedItems:
+    def __init__(self, items: Sequence[ItemRow], payments: Sequence[PaymentRow], context: Context) -> None:
+        self._context = context
+        self._of_payee: defaultdict[int | None, _OfPayee] = defaultdict(_OfPayee)
+        self._jobs_of_items = {item.job for item in items}
+        jobs_of_payments = {payment.job for payment in payments}
+        # For each payee, an item on each job that no payment has. It may be a payment's, by another name.
+        self._strays: defaultdict[int | None, dict[str, ItemRow]] = defaultdict(dict)
+        for item in items:
+            self._of_payee[item.payee].add(item)
+            if item.scope == "project" and item.job and item.job not in jobs_of_payments:
+                self._strays[item.payee].setdefault(item.job, item)
+        self._answered = context.mapping.meanings("jobs")
+
+    def on_file(self, payment: PaymentRow) -> OnFile:
+        listed = self._of_payee[payment.payee]
+        scopes, contract = listed.by_scope, payment.contract or self._only_contract(payment, listed)
+        for_invoice = scopes["payment"].get(invoice_key(payment.invoice or ""), ())
+        items = [
+            *listed.all_of("payee"),
+            *(scopes["project"].get(payment.job, ()) if payment.job else listed.all_of("project")),
+            *scopes["subcontract"].get(contract, ()),
+            *(
+                item
+                for item in for_invoice
+                if item.job in (None, payment.job) or item.invoice == payment.invoice
+            ),
+        ]
+        if payment.job and payment.job not in self._jobs_of_items:
+            for item in self._strays[payment.payee].values():
+                self._ask_about_job(payment, item)
+        return OnFile(
+            sorted(items, key=lambda item: item.id),
+            listed.kinds["project"] if payment.job else (),
+            listed.kinds["payment"],
+            listed.all_of("subcontract") if contract is None else (),
+        )
+
+    def _only_contract(self, payment: PaymentRow, listed: _OfPayee) -> str | None:
+        """For a payment that names no subcontract: the payee's only one on that job, or its only one."""
+        narrow = listed.all_of("subcontract")
+        on_job = {item.contract for item in narrow if item.job and item.job == payment.job}
+        contracts = on_job or {item.contract for item in narrow}
+        if len(contracts) != 1:
+            return None
+        if payment.payment_state != "not_held":
+            said = (
+                "This payment names no subcontract, so it was given the requirements of its payee's only "
+                "one, and its verdict is provisional. Add the subcontract."
+            )
+            self._context.report(payment.source, payment.line, "warning", "assumed_subcontract", said)
+        return contracts.pop()
+
+    def _ask_about_job(self, payment: PaymentRow, item: ItemRow) -> None:
+        ours, theirs = payment.project or "", item.project or item.project_number or ""
+        if may_be_one_job(ours, theirs):
+            self._context.questions.append(Question("jobs", theirs, payment.source, payment.line, ours))
+            if word_key(theirs) not in self._answered:
+                said = (
+                    f"This payee has requirements on the job {quoted(theirs)}. Is that {quoted(ours)}? They "
+                    "were kept apart."
+                )
+                self._context.report(payment.source, payment.line, "warning", "near_job", said)

@@ -1,0 +1,177 @@
+"""What a hold's memo and hold code ask for: as the user's mapping says, or else as their words read."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from kit.domain.names import name_key, ref_key, word_key
+from kit.domain.problems import Question, quoted
+from kit.domain.reason import Reason
+from kit.link.context import Context
+from kit.reasons.asking import Background
+from kit.reasons.reader import ReasonReader
+
+_DIGITS = re.compile(r"\d+")
+_UNCONFIRMED = "This reason was read from its words, so the verdict is provisional."
+_BY_MODEL = "A model read this reason, so the verdict is provisional."
+
+
+class ReasonRow(NamedTuple):
+    """A row of the facts' reasons."""
+
+    payment: int
+    line: int | None
+    reference: str | None
+    may_be_unread: bool
+    memo: str | None
+    code: str | None
+    cites: str | None
+    cites_by_model: str | None
+
+
+class _Reading(NamedTuple):
+    reason: Reason
+    text: str  # its key in a mapping's `reasons`
+    confirmed: bool
+    unknown_code: str | None = None
+    by_model: bool = False
+
+
+class TypedReasons:
+    def __init__(
+        self,
+        references: Collection[str],
+        classes: Collection[str],
+        paperwork: Sequence[str],
+        context: Context,
+    ) -> None:
+        """On file are these item `references`, `classes` that the policy lacks, and other `paperwork`."""
+        self._context, self._answers = context, context.mapping.meanings("reasons")
+        self._references, self._classes = references, set(map(name_key, classes))
+        self._reference_patterns = {_DIGITS.sub("0", key) for key in references if _DIGITS.search(key)}
+        self.reader = ReasonReader(context.requirements, self._names_an_item, paperwork)
+        self._reading = cache(self._read)
+        self._asked: set[_Reading] = set()
+
+    def read(self, row: ReasonRow, source: str, background: Background) -> Reason:
+        """Whatever a person should confirm or explain is reported."""
+        if row.cites:  # from a letter, whose doubts are reported for the whole letter
+            return self._as_meant(row.memo or "", row.cites.split("; "), background)
+        reading = self._reading(row.memo, row.code, background._replace(names=()))
+        if reading.reason.unknown_words:
+            reading = self._reading(row.memo, row.code, background)
+        if row.cites_by_model and not reading.confirmed:
+            reading = self._with_model_reading(reading, row.cites_by_model.split("; "), background)
+        self._ask_about(reading, source, row.line)
+        self._report(reading, source, row.line)
+        return reading.reason
+
+    def _ask_about(self, reading: _Reading, source: str, line: int | None) -> None:
+        if reading in self._asked:
+            return
+        self._asked.add(reading)
+        if not reading.confirmed or word_key(reading.text) in self._answers:
+            proposed = None if reading.reason.unplaced else reading.reason.answer
+            self._context.questions.append(Question("reasons", reading.text, source, line, proposed))
+        if reading.unknown_code:
+            self._context.questions.append(Question("reasons", reading.unknown_code, source, line))
+
+    def _report(self, reading: _Reading, source: str, line: int | None) -> None:
+        def warn(kind: str, said: str) -> None:
+            self._context.report(source, line, "warning", kind, said)
+
+        if code := reading.unknown_code:
+            warn(
+                "reason_partly_read", f"The hold code {quoted(code)} is not known, and may be another reason."
+            )
+        if reading.by_model:
+            warn("reason_by_model", _BY_MODEL)
+        elif reading.reason.stray_words and not reading.reason.unplaced:
+            said = (
+                f"The reason {quoted(reading.text)} has words that are not known, and may be another reason."
+            )
+            warn("reason_partly_read", said)
+        elif not reading.confirmed and not reading.reason.unplaced:
+            warn("reason_unconfirmed", _UNCONFIRMED)
+
+    def _read(self, text: str | None, code: str | None, background: Background) -> _Reading:
+        """A code and its memo add up. Where the memo names nothing, the code says what it is about."""
+        both = ": ".join(filter(None, [code, text]))
+        of_code = Reason(plain=True)
+        if code:
+            of_code = self._answered(code, background) or self.reader.read_code(code, background)
+        of_both = self._answered(both, background)
+        memo = of_both or self._answered(text, background) or self.reader.read(text or "", background)
+        if not (memo.names_something or (text and memo.plain)) and (of_code.names_something or not text):
+            others = (text,) if text and of_code.other_reasons else of_code.other_reasons
+            by_code = replace(
+                of_code,
+                other_reasons=others,
+                unknown_words=0 if others else memo.unknown_words,
+                billed_for=memo.billed_for,
+            )
+            return _Reading(by_code, both, confirmed=of_code.plain and not text)
+        # "H" and "Manual hold" say only that there is a hold.
+        is_vague = len(code or "") < 2 or not (of_code.unknown_words or (code or "").isdecimal())
+        code_is_unknown = text and of_code.unplaced and not is_vague and not memo.other_reasons
+        code_is_unknown = code_is_unknown and not _is_short_for(code, memo)
+        called = both if of_both else text or both
+        return _Reading(_added_up(memo, of_code), called, memo.plain, code if code_is_unknown else None)
+
+    def _answered(self, text: str | None, background: Background) -> Reason | None:
+        if not text or (answer := self._answers.get(word_key(text))) is None:
+            return None
+        return self._as_meant(text, [answer] if isinstance(answer, str) else answer, background)
+
+    def _as_meant(self, text: str, answer: Sequence[str], background: Background) -> Reason:
+        """What is no requirement keeps the words of `text`, which also says what was billed."""
+        meant, typed = self.reader.read_answer(answer, background), self.reader.read(text, background)
+        return replace(
+            meant,
+            other_reasons=(typed.other_reasons or (text,)) if meant.other_reasons else (),
+            plain=True,
+            is_final=meant.is_final or typed.is_final,
+            billed_for=typed.billed_for,
+        )
+
+    def _with_model_reading(
+        self, reading: _Reading, answer: Sequence[str], background: Background
+    ) -> _Reading:
+        """Adds what a model found in the memo to what the rules found."""
+        own, added = reading.reason, self._as_meant(reading.text, answer, background)
+        reason = replace(
+            own,
+            asks=tuple(dict.fromkeys([*own.asks, *added.asks])),
+            other_reasons=own.other_reasons or added.other_reasons,
+            unplaced=added.unplaced,
+        )
+        return reading._replace(reason=reason, by_model=True)
+
+    def _names_an_item(self, text: str) -> bool:
+        """Whether a text is an item's reference, is shaped like one, or is a class that the policy lacks."""
+        key = ref_key(text)
+        return (
+            key in self._references
+            or _DIGITS.sub("0", key) in self._reference_patterns
+            or name_key(text) in self._classes
+        )
+
+
+def _added_up(memo: Reason, code: Reason) -> Reason:
+    """A memo that names a part or a period narrows its own code: "INS" with "GL" is general liability."""
+    narrowed = {one.item_class for one in memo.asks}
+    added = [one for one in code.asks if one.item_class not in narrowed and not memo.references]
+    is_background = code.is_final and memo.asks  # "RET" beside "need final waiver"
+    return replace(
+        memo,
+        asks=(*memo.asks, *added),
+        other_reasons=memo.other_reasons or (() if is_background else code.other_reasons),
+        is_final=memo.is_final or code.is_final,
+    )
+
+
+def _is_short_for(code: str | None, memo: Reason) -> bool:
+    """Whether the code is a word of a class that the memo cites, as "SAFETY" is beside an orientation."""
+    return any(name_key(code or "") in re.split("[_ -]", one.item_class.lower()) for one in memo.asks)

@@ -1,0 +1,82 @@
+"""Payments and items as plain values, for the steps that work on one payment at a time."""
+
+from datetime import date
+from typing import NamedTuple
+
+from kit.domain.records import CLEARED_FLAGS
+from kit.domain.requirement import Period, Requirement
+
+
+class PaymentRow(NamedTuple):
+    """`payee`, `job`, `contract` and `invoice` are the keys from `Owners.with_keys`."""
+
+    id: int
+    source: str
+    line: int | None
+    payee: int | None
+    job: str | None
+    contract: str | None
+    invoice: str | None
+    payee_name: str | None
+    project: str | None
+    payment_state: str | None
+    hold_set_on: date | None
+    first_listed: date | None
+    cites_open_items: bool
+    amount_cents: int | None
+    invoice_date: date | None
+    period: str | None
+    description: str | None
+    pay_type: str | None
+    is_retainage: bool
+
+    @property
+    def may_be_held(self) -> bool:
+        return self.payment_state not in ("released", "not_held")
+
+
+class ItemRow(NamedTuple):
+    id: int
+    source: str
+    line: int | None
+    requirement: Requirement  # its class is empty if it is unknown
+    ref: str
+    scope: str
+    flag_status: str | None
+    payee: int | None
+    job: str | None
+    contract: str | None = None
+    invoice: str | None = None
+    project: str | None = None
+    project_number: str | None = None
+    expires_on: date | None = None
+    blank: bool = False
+    is_paperwork: bool = False
+    period_written: str | None = None
+    is_through: bool = False
+    draw_invoice: str | None = None  # the `invoice_key` of the draw that it was given for
+    draw_cents: int | None = None
+    unpaid: bool = False
+
+    @property
+    def period(self) -> Period | None:
+        return self.requirement.period
+
+    @property
+    def period_unread(self) -> bool:
+        """It has a period, such as "Draw 3", that is no month or day."""
+        return bool(self.period_written) and self.period is None
+
+    @property
+    def lapses_after(self) -> date | None:
+        """The expiry date of a satisfied item; None for any other."""
+        return self.expires_on if self.flag_status == "satisfied" else None
+
+    @property
+    def is_flagged(self) -> bool:
+        """Its status is neither satisfied nor waived. An unknown status counts as flagged."""
+        return self.flag_status not in CLEARED_FLAGS
+
+    @property
+    def is_in_hand(self) -> bool:
+        return self.flag_status == "satisfied"

@@ -1,1 +1,0 @@
-"""Which requirements apply to each payment, and which its hold cites."""

@@ -1,0 +1,183 @@
+"""From phrases to the requirements that they ask for, each with its periods and suppliers."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import pairwise
+from typing import NamedTuple
+
+from kit.domain.names import name_key
+from kit.domain.requirement import SUPPLIERS_WAIVER, Period, Requirement
+from kit.reasons.phrases import Phrase
+from kit.reasons.requirements import WORD, Requirements
+from kit.reasons.tokens import Token
+from kit.text.dates import DateOrder
+from kit.text.firms import TRADE
+from kit.text.periods import parse_period
+
+_PRELIMINARY_NOTICE = "preliminary_notice_ack"
+_LONGEST_NAME = 4  # words, of other paperwork or of a supplier that is not on file
+
+
+class Background(NamedTuple):
+    """What the reader may know of the payment that a reason is about."""
+
+    day: date  # a period with no year is the one nearest to this
+    order: DateOrder | None = None
+    suppliers: tuple[str, ...] = ()  # on file for the payee and job
+    names: tuple[str, ...] = ()  # of the payee and the job, whose words are no reason
+
+
+def drop_known_names(phrases: Sequence[Phrase], names: Sequence[str]) -> None:
+    known = {name_key(word) for name in names for word in WORD.findall(name)}
+    for phrase in phrases:
+        phrase.unknown = [token for token in phrase.unknown if name_key(token.text) not in known]
+
+
+def name_paperwork(phrases: Sequence[Phrase], requirements: Requirements, tracked: Sequence[str]) -> None:
+    """Other paperwork is what the office `tracked` under like words, or else "need asbestos affidavit"."""
+    for phrase in phrases:
+        if phrase.names_something or not phrase.unknown or phrase.having("person"):
+            continue
+        unknown = " ".join(token.text for token in phrase.unknown)
+        if found := requirements.closest(unknown, tracked) or _paper_in(phrase):
+            phrase.named, phrase.unknown = [found], []
+
+
+def _paper_in(phrase: Phrase) -> Requirement | None:
+    """From the first unknown word to the kind of paper: "asbestos affidavit", or "letter of intent"."""
+    papers = [token for token in phrase.tokens if "document" in token.roles]
+    if not papers or len(phrase.unknown) > _LONGEST_NAME:
+        return None
+    start, end = min(papers[0].start, phrase.unknown[0].start), max(papers[-1].end, phrase.unknown[-1].end)
+    own = [token for token in phrase.tokens if start <= token.start < end]
+    if any(token.kind in ("open", "date") for token in own) or len(own) > _LONGEST_NAME + 1:
+        return None
+    offset = phrase.tokens[0].start
+    words = phrase.text[start - offset : end - offset]
+    return Requirement(words[0].upper() + words[1:])
+
+
+def asked_for(
+    phrases: Sequence[Phrase], requirements: Requirements, background: Background
+) -> list[Requirement]:
+    """What the phrases name, but for those that say that it is in order."""
+    periods = _periods_by_phrase(phrases, requirements)
+    suppliers = _suppliers_by_phrase(phrases, requirements)
+    found: list[Requirement] = []
+    for phrase in phrases:
+        if phrase.status == "cleared":
+            continue
+        parsed = [parse_period(text, background.day, background.order) for text in periods[phrase]]
+        for one in _with_suppliers(phrase, suppliers, requirements):
+            own: Sequence[Period | None] = parsed if requirements.is_periodic(one.item_class) else ()
+            found += [one.for_period(period) for period in own] or [one]
+    return list(dict.fromkeys(found))
+
+
+def describes_the_work(phrase: Phrase) -> bool:
+    """Whether it says what was billed, as "Nov framing" and "pay app 4" do, and asks for nothing."""
+    is_plain = not (phrase.names_something or phrase.having("open") or phrase.having("supplier"))
+    return is_plain and (phrase.has("billing") or bool(phrase.having("date") and phrase.unknown))
+
+
+def _periods_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) -> dict[Phrase, list[str]]:
+    """For lists such as "payroll w/e 11/7, 11/14", "Sep and Oct waivers" and "Oct cond and uncond"."""
+
+    def periodic(phrase: Phrase) -> set[str]:
+        return {one.item_class for one in phrase.named if requirements.is_periodic(one.item_class)}
+
+    periods = {phrase: list(phrase.periods) for phrase in phrases}
+    owed = [at for at, phrase in enumerate(phrases) if periodic(phrase)]
+    for at, phrase in enumerate(phrases):
+        is_bare = not (phrase.named or phrase.has("hold") or describes_the_work(phrase))
+        if owed and phrase.periods and is_bare:
+            before = [phrases[other] for other in owed if other < at]
+            after = [phrases[other] for other in owed if other > at]
+            if after and (not before or (before[-1].period_first and phrase.join not in ("-", "("))):
+                periods[after[0]].insert(len(periods[after[0]]) - len(after[0].periods), *phrase.periods[:1])
+            elif phrase.status != "cleared" or before[-1].status == "cleared":
+                periods[before[-1]] += phrase.periods
+    for first, second in pairwise(phrases[at] for at in owed):
+        if periodic(first) == periodic(second) and second.opener is None and first.status == second.status:
+            if first.period_first and not periods[second]:
+                periods[second] = periods[first]
+            elif not periods[first] and not second.period_first:
+                periods[first] = periods[second]
+    return periods
+
+
+def _suppliers_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) -> dict[Phrase, list[str]]:
+    """The phrases that ask for a supplier's waiver, with the suppliers that they name.
+
+    A supplier in a phrase of its own belongs to the nearest waiver: "need release - Keel Lumber".
+    """
+    waivers = [one for one in phrases if any(requirements.is_waiver(n.item_class) for n in one.named)]
+    is_about_suppliers = any(_speaks_of_suppliers(one, requirements) for one in phrases)
+    found: dict[Phrase, list[str]] = {}
+    for at, phrase in enumerate(phrases):
+        names = phrase.having("supplier") or _unlisted(phrase, phrase in waivers, is_about_suppliers)
+        if not (names or _speaks_of_suppliers(phrase, requirements)) or phrase.having("other"):
+            continue
+        if phrase in waivers:
+            owner = phrase
+        elif any(requirements.trade_name(one) != _PRELIMINARY_NOTICE for one in phrase.named):
+            phrase.unknown = [] if names else phrase.unknown  # "joint check agreement with Keel Lumber"
+            continue
+        elif waivers:
+            owner = min(waivers, key=lambda one: abs(phrases.index(one) - at))
+            owner = phrase if phrase.is_listed and owner not in found else owner  # "Nov cond and Keel Lumber"
+            phrase.named = []
+        elif phrase.named or not phrase.having("supplier"):
+            continue
+        else:
+            owner = phrase
+        found.setdefault(owner, []).extend(names)
+        phrase.unknown = [] if names else phrase.unknown
+    return found
+
+
+def _speaks_of_suppliers(phrase: Phrase, requirements: Requirements) -> bool:
+    names = set(map(requirements.trade_name, phrase.named))
+    return phrase.has("supplier") or not names.isdisjoint({SUPPLIERS_WAIVER, _PRELIMINARY_NOTICE})
+
+
+def _unlisted(phrase: Phrase, asks_for_waiver: bool, is_about_suppliers: bool) -> list[str]:
+    """A firm that is not on file: a name with a trade in it, or the name in "need Keel waiver"."""
+    name = list(_first_name(phrase.unknown))
+    written = " ".join(token.text for token in name)
+    if not name or len(name) > _LONGEST_NAME:
+        return []
+    at = phrase.tokens.index(name[0])
+    beside = [*phrase.tokens[max(at - 1, 0) : at], *phrase.tokens[at + len(name) :][:1]]
+    is_whose = asks_for_waiver and any(
+        token.text.lower() == "from" or (token.kind == "requirement" and token.start > name[0].start)
+        for token in beside
+    )
+    is_firm = len(name) > 1 and bool(TRADE.search(written))
+    return [written] if is_firm or is_about_suppliers or (is_whose and not phrase.text.isupper()) else []
+
+
+def _first_name(unknown: Sequence[Token]) -> Iterator[Token]:
+    """The first run of unknown words that begin with a capital."""
+    end = None
+    for token in unknown:
+        if token.text[0].isupper() and (end is None or token.start - end <= len(" & ")):
+            end = token.end
+            yield token
+        elif end is not None:
+            return
+
+
+def _with_suppliers(
+    phrase: Phrase, suppliers: dict[Phrase, list[str]], requirements: Requirements
+) -> list[Requirement]:
+    theirs = requirements.exactly(SUPPLIERS_WAIVER)
+    if phrase not in suppliers or theirs is None:
+        return phrase.named
+    aside = (_PRELIMINARY_NOTICE,)
+    others = [
+        one
+        for one in phrase.named
+        if not requirements.is_waiver(one.item_class) and requirements.trade_name(one) not in aside
+    ]
+    return [*others, *([theirs._replace(supplier=name) for name in suppliers[phrase]] or [theirs])]

@@ -1,0 +1,268 @@
+"""Cuts a reason into phrases, and marks each as open or cleared: "GL ok" and "need Oct waiver"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+from kit.domain.requirement import WAIVER, Requirement
+from kit.reasons.requirements import Requirements, without_whole_classes
+from kit.reasons.tokens import Kind, Token
+from kit.reasons.trade_words import Role
+
+Status = Literal["open", "cleared"]
+
+_LISTING = {"and", "&", "+", "/", "or", "plus"}
+_AFTER_A_LABEL = {":", "-", "|", "("}
+_CONTRASTS = {"but", "however", "though", "although"}
+_EXCEPTIONS = ("except", "other than", "apart from")
+_CONDITIONS = {"until", "till", "once", "unless", "as soon as", "upon", "pending", "before"}
+_PLURAL_VERB = re.compile(r"\b(?:are|were|have|look|remain)\b", re.IGNORECASE)
+_REFERS_BACK = re.compile(r"\b(?:it|they|them|which|that one|this one)\b", re.IGNORECASE)
+_DAY_OF_MONTH = re.compile(
+    r"\d[-/.]\d\d?(?!\d)(?<!^\d{4}-\d\d)|[a-z]\.? \d\d?(?!\d)|^\d\d?\w{0,2}[ -][a-z]", re.IGNORECASE
+)
+_ARTICLES = {"a", "an", "the", "your", "our", "their"}
+_BEFORE_A_PERIOD = {"missing", "need", "needs", "needed", "no", "nd", "owes"}
+_NAMES_OF_A_PERSON = 2  # the words after "per" or "called"
+
+
+@dataclass(eq=False)
+class Phrase:
+    """The words between two separators, such as a comma, "and" or "but"."""
+
+    text: str = ""
+    run: str = ""  # all that lies between the commas around it
+    opener: str | None = None  # such as "but"; "" at the start of the text; None within a clause
+    join: str = ""  # within a clause: the word or mark before it, if there is one
+    tokens: list[Token] = field(default_factory=list)
+    named: list[Requirement] = field(default_factory=list)
+    periods: list[str] = field(default_factory=list)
+    unknown: list[Token] = field(default_factory=list)
+    status: Status | None = None
+    status_first: bool = False  # "need GL", as against "GL expired"
+    period_first: bool = False
+
+    def having(self, kind: Kind) -> list[str]:
+        return [token.text for token in self.tokens if token.kind == kind]
+
+    def has(self, role: Role) -> bool:
+        return any(role in token.roles for token in self.tokens)
+
+    @property
+    def is_listed(self) -> bool:
+        """It follows "and", so it continues the phrase before."""
+        return self.join in _LISTING
+
+    @property
+    def names_something(self) -> bool:
+        return bool(self.named or self.having("other") or self.having("reference"))
+
+
+def phrases_in(text: str, tokens: Sequence[Token], requirements: Requirements) -> list[Phrase]:
+    phrases = list(_cut(text, tokens))
+    for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
+        _set_named(phrase, following, requirements)
+        _set_periods(phrase)
+        _set_unknown(phrase)
+        _set_status(phrase)
+    for label, value in pairwise(phrases):
+        if value.join in _AFTER_A_LABEL and value.opener is None and not label.status:
+            _join_label(label, value)
+    starts = [at for at, phrase in enumerate(phrases) if phrase.opener is not None]
+    for start, end in pairwise([*starts, len(phrases)]):
+        _share_status(phrases[start:end])
+    return phrases
+
+
+def apply_follow_ups(phrases: Sequence[Phrase], requirements: Requirements) -> None:
+    """A later phrase can reverse an earlier one: "We received your waiver, but it is not signed"."""
+    for earlier, later in pairwise(phrases):
+        if not earlier.named or later.names_something or later.status in (None, earlier.status):
+            continue
+        is_contrast, refers_back = later.opener in _CONTRASTS, bool(_REFERS_BACK.search(later.text))
+        follows_on = is_contrast or refers_back or (later.opener is None and not later.unknown)
+        if later.periods and any(requirements.is_periodic(one.item_class) for one in earlier.named):
+            if follows_on and (earlier.periods or earlier.status == "cleared"):
+                later.named = earlier.named  # "payroll w/e 1/16 ok, w/e 1/23 missing"
+        elif later.status == "open":
+            is_request = later.has("hold") or (later.has("request") and not is_contrast)
+            earlier.status = "open" if follows_on and not is_request else earlier.status
+        elif is_contrast and refers_back:
+            earlier.status = "cleared"
+
+
+def _cut(text: str, tokens: Sequence[Token]) -> Iterator[Phrase]:
+    commas = [token for token in tokens if token.text in (",", ";", "|", "•", "\n")]
+
+    def finished(phrase: Phrase) -> Phrase:
+        start, end = phrase.tokens[0].start, phrase.tokens[-1].end
+        before = max((comma.end for comma in commas if comma.end <= start), default=0)
+        after = min((comma.start for comma in commas if comma.start >= end), default=len(text))
+        phrase.text, phrase.run = text[start:end], text[before:after].strip("-*. ")
+        return phrase
+
+    phrase = Phrase(opener="")
+    for token in tokens:
+        separates = token.kind == "join" or token.opener is not None
+        if phrase.tokens and (separates or _ends_before(phrase, token)):
+            yield finished(phrase)
+            phrase = Phrase()
+        if token.opener:
+            phrase.opener = token.opener
+        elif token.kind == "join":
+            phrase.join = token.text.lower()
+        if token.kind not in ("join", "opener"):
+            phrase.tokens.append(token)
+    if phrase.tokens:
+        yield finished(phrase)
+
+
+def _ends_before(phrase: Phrase, token: Token) -> bool:
+    """Whether a word begins a new phrase with no separator: "GL ok need WC", or "Nov framing HOLD no COI"."""
+    if "hold" in token.roles:
+        return token.text.isupper() and not any(one.kind == "requirement" for one in phrase.tokens)
+    if token.kind not in ("requirement", "open"):
+        return False
+    telling = [one for one in phrase.tokens if one.kind in ("requirement", "open", "cleared")]
+    if not telling or telling[0].kind != "requirement" or telling[-1].kind == "requirement":
+        return False
+    if token.kind == "open":
+        return all(one.kind != "open" for one in telling)
+    named = [one.requirement for one in (*telling, token) if one.requirement][-2:]
+    return len(without_whole_classes(named)) > 1
+
+
+def _set_named(phrase: Phrase, following: Phrase | None, requirements: Requirements) -> None:
+    is_about_signing = phrase.has("signature") or bool(
+        following and not following.having("requirement") and following.has("signature")
+    )
+    for at, token in enumerate(phrase.tokens):
+        if "release" in token.roles and _is_a_noun(phrase.tokens, at):
+            token.requirement, token.kind = requirements.exactly(WAIVER), "requirement"
+        elif token.requirement and is_about_signing and token.kind != "requirement":
+            is_background = at > 0 and phrase.tokens[at - 1].text.lower() in ("per", "under", "of")
+            token.kind = token.kind if is_background else "requirement"
+        if token.requirement and token.kind == "requirement":
+            phrase.named.append(token.requirement)
+    phrase.named = without_whole_classes(phrase.named)
+
+
+def _is_a_noun(tokens: Sequence[Token], at: int) -> bool:
+    """Whether "release" is a paper here, as in "need their release", and not "do not release"."""
+    if at == 0:
+        return all(token.kind in ("open", "date", "period", "supplier") for token in tokens[1:2])
+    before, is_of = tokens[at - 1], any(token.text == "of" for token in tokens[at + 1 : at + 2])
+    is_wanted = before.text.lower() in {*_BEFORE_A_PERIOD, "awaiting", "waiting on", "their", "signed"}
+    is_whose = before.kind in ("date", "supplier") or "supplier" in before.roles or _is_a_name(before)
+    return (is_wanted or is_whose or before.kind == "requirement") and not is_of
+
+
+def _is_a_name(token: Token) -> bool:
+    return token.kind == "unknown" and token.text[0].isupper()
+
+
+def _set_periods(phrase: Phrase) -> None:
+    """A day is a period in "w/e 11/7", and not in "requested 11/7". Nor is the month in "since October"."""
+    last: Token | None = None
+    is_after_period = False
+    for token in phrase.tokens:
+        if token.kind == "date":
+            leads = last is None or last.kind in ("period", "requirement", "supplier") or is_after_period
+            leads = leads or (last is not None and last.text.lower() in _BEFORE_A_PERIOD)
+            is_event = last is not None and "event" in last.roles
+            if is_after_period := leads or not (is_event or _DAY_OF_MONTH.search(token.text)):
+                phrase.periods.append(token.text)
+                phrase.period_first |= all(one.start > token.start for one in _requirements(phrase))
+        if token.text.lower() not in _ARTICLES and not (
+            last and last.kind == "period" and token.text == "on"
+        ):
+            last = token
+
+
+def _requirements(phrase: Phrase) -> list[Token]:
+    return [token for token in phrase.tokens if token.kind == "requirement"]
+
+
+def _set_unknown(phrase: Phrase) -> None:
+    """A person's name after "per" or "called" is not unknown, and nor are the initials that end a note."""
+    names_left = 0
+    for token in phrase.tokens:
+        if token.kind in ("unknown", "unplaced") and not names_left:
+            phrase.unknown.append(token)
+        is_person = token.kind == "person" and token.text.lower() != "see"
+        names_left = _NAMES_OF_A_PERSON if is_person else max(names_left - 1, 0) * (token.kind == "unknown")
+    words = [token for token in phrase.tokens if token.kind not in ("date", "number")]
+    if phrase.join in ("-", "(", "/") and len(words) == 1 and len(words[0].text) == 2:
+        phrase.unknown = []
+
+
+def _set_status(phrase: Phrase) -> None:
+    tokens, said = phrase.tokens, {}
+    for at, token in enumerate(tokens):
+        article = tokens[at - 1].text.lower() if 0 < at < len(tokens) - 1 else ""
+        if token.kind == "cleared" and article in _ARTICLES:
+            # "A current certificate" is what is wanted, and "your renewed certificate" is only its name.
+            said[at] = "open" if article in ("a", "an") else ""
+        elif token.kind == "open" and article in ("the", "our"):
+            said[at] = "adjective"  # "we received the missing waiver"
+        elif token.kind in ("open", "cleared"):
+            said[at] = token.kind
+        elif "request" in token.roles:
+            said[at] = "open"
+    statuses = set(said.values())
+    is_wanted = (phrase.opener or "").startswith(_EXCEPTIONS) or phrase.opener in _CONDITIONS
+    if _is_not_wanted(tokens):
+        phrase.status = "cleared"
+    elif is_wanted or "open" in statuses or ("adjective" in statuses and "cleared" not in statuses):
+        phrase.status = "open"
+    elif "cleared" in statuses:
+        phrase.status = "cleared"
+    first = min((at for at, status in said.items() if status), default=0)
+    phrase.status_first = bool(phrase.status) and all(token.kind != "requirement" for token in tokens[:first])
+
+
+def _is_not_wanted(tokens: Sequence[Token]) -> bool:
+    """As in "we do not need", "is not the problem" and "no waiver is required"."""
+    words = [token for token in tokens if token.text.lower() not in (*_ARTICLES, "be")]
+    for at, (one, other) in enumerate(pairwise(words)):
+        is_negated = "negation" in one.roles and (one.text.lower() != "no" or at == 0)
+        after_no = one.text.lower() in ("is", "are") and any(t.text.lower() == "no" for t in words[:at])
+        if "need" in other.roles and (is_negated or after_no):
+            return True
+    return False
+
+
+def _join_label(label: Phrase, value: Phrase) -> None:
+    """As in "W-9: on file" and "Insurance - WC expired"."""
+    if not (value.names_something or value.unknown):
+        label.status = value.status
+    narrowest = without_whole_classes([*label.named, *value.named])
+    label.named = [one for one in label.named if one in narrowest]
+
+
+def _share_status(clause: Sequence[Phrase]) -> None:
+    """In "we need A, B and C" and "A and B are fine", one phrase gives its status to the whole list.
+
+    A mere comma does not pass on good news: "W-9, GL ok" still wants the W-9.
+    """
+    judged = [at for at, phrase in enumerate(clause) if phrase.status]
+    for at, phrase in enumerate(clause):
+        if at in judged:
+            continue
+        before = next((other for other in reversed(judged) if other < at), None)
+        after = next((other for other in judged if other > at), None)
+        leading = trailing = None
+        if before is not None:
+            one, rest = clause[before], clause[at : after or len(clause)]
+            is_list = one.status_first and any(other.is_listed for other in rest)
+            leading = one if is_list or (one.status == "open" and (one.status_first or not after)) else None
+        if after is not None:
+            one = clause[after]
+            is_list = any(other.is_listed for other in clause[at + 1 : after + 1]) and not phrase.has("hold")
+            fits = one.status == "open" or (is_list and one.named)
+            trailing = one if fits and not (one.status_first and one.named) else None
+        is_plural = trailing and trailing.named and _PLURAL_VERB.search(trailing.text)
+        if giver := trailing if is_plural or not leading else leading:
+            phrase.status = giver.status

@@ -1,0 +1,118 @@
+"""A reason's words, each with what it means: a requirement, a period, a supplier, or a word of the trade."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence, Set
+from dataclasses import dataclass
+from typing import Literal
+
+from kit.domain.names import name_key
+from kit.domain.requirement import Requirement
+from kit.reasons.requirements import WORD, Requirements, phrase_key
+from kit.reasons.trade_words import MemoWord, Role
+from kit.text.periods import PERIOD
+
+Kind = (
+    MemoWord | Literal["requirement", "reference", "supplier", "date", "number", "join", "opener", "unknown"]
+)
+
+_TOKEN = re.compile(
+    rf"\b(?-i:P?CO)\ ?\#?\d+\b(?!/)|{PERIOD.pattern}|\$?\d+(?:,\d{{3}})+|{WORD.pattern}"
+    r"|\(\w\)|[,;|•\n/&+():]|\s-+|-+\s|\.(?=\s)",
+    PERIOD.flags,
+)
+_CHANGE_ORDER = re.compile(r"P?CO ?#?\d+")
+_JOINS = {",", "and", "&", "+", "/", "or", "plus", "-", "(", ")", ":", "|"}
+_OPENER = re.compile(
+    r"[;•\n.]|(?:but|however|although|though|while|whereas|except(?: for)?|other than|apart from|also"
+    r"|because(?: of)?|due to|until|till|once|unless|as soon as|upon|pending|before|so|now that)\b",
+    re.IGNORECASE,
+)
+_SHORTEST_SUPPLIER = 3  # letters
+_NO_ROLES: Set[Role] = frozenset()
+
+
+@dataclass(slots=True)
+class Token:
+    text: str
+    start: int
+    end: int
+    kind: Kind
+    roles: Set[Role] = _NO_ROLES
+    requirement: Requirement | None = None  # that it names, or that it is the topic of
+    opener: str | None = None  # the word or mark, such as "but", with which it begins a clause
+
+
+def tokens_in(
+    text: str, requirements: Requirements, suppliers: Collection[str], is_reference: Callable[[str], bool]
+) -> list[Token]:
+    """`suppliers` are those on file for the payee. A token for one has its full name as its text."""
+    tokens: list[Token] = []
+    start = 0
+    for name in sorted(
+        [*_references(text, is_reference), *_suppliers(text, suppliers, requirements)], key=_at
+    ):
+        if name.start >= start:
+            tokens += [*_scanned(text, start, name.start, requirements), name]
+            start = name.end
+    return [*tokens, *_scanned(text, start, len(text), requirements)]
+
+
+def _at(token: Token) -> tuple[int, int]:
+    return token.start, -token.end
+
+
+def _scanned(text: str, start: int, end: int, requirements: Requirements) -> Iterator[Token]:
+    found, at = list(_TOKEN.finditer(text, start, end)), 0
+    for words, meaning in requirements.scan([one[0] for one in found]):
+        first, last = found[at], found[at + len(words) - 1]
+        at += len(words)
+        written = text[first.start() : last.end()].strip(" ")
+        token = Token(written, first.start(), last.end(), "unknown")
+        if isinstance(meaning, Requirement):
+            token.kind, token.requirement = "requirement", meaning
+        else:
+            key, opener = phrase_key(written), _OPENER.match(text, first.start())
+            token.opener = opener[0].lower() if opener and opener.end() >= last.end() else None
+            token.kind = _kind(written, meaning, opens=bool(opener))
+            token.roles, token.requirement = (
+                requirements.roles.get(key, _NO_ROLES),
+                requirements.topics.get(key),
+            )
+        yield token
+
+
+def _kind(written: str, meaning: MemoWord | None, *, opens: bool) -> Kind:
+    if written.lower() in _JOINS or written.startswith(("-", "(")):
+        return "join"
+    if _CHANGE_ORDER.fullmatch(written):
+        return "other"
+    if written != "may" and PERIOD.fullmatch(written):
+        return "date"
+    return meaning or ("opener" if opens else "number" if re.search(r"\d", written) else "unknown")
+
+
+def _references(text: str, is_reference: Callable[[str], bool]) -> Iterator[Token]:
+    for word in re.finditer(r"[^\s(),:;]*\d[^\s(),:;]*(?<!\.)", text):
+        if is_reference(word[0]):
+            yield Token(word[0], word.start(), word.end(), "reference")
+
+
+def _suppliers(text: str, suppliers: Collection[str], requirements: Requirements) -> Iterator[Token]:
+    """A reason may shorten a name to its first words, or cut its later words short: "Granite Fk"."""
+    words = list(WORD.finditer(text)) if suppliers else []
+    for at, first in enumerate(words):
+        lengths = {name: _words_in_common(words[at:], WORD.findall(name)) for name in suppliers}
+        longest = max(lengths.values())
+        ((_, meaning),) = requirements.scan([first[0]])
+        if longest > 1 or (longest and meaning is None and len(first[0]) >= _SHORTEST_SUPPLIER):
+            name = next(name for name, length in lengths.items() if length == longest)
+            yield Token(name, first.start(), words[at + longest - 1].end(), "supplier")
+
+
+def _words_in_common(typed: Sequence[re.Match[str]], name: Sequence[str]) -> int:
+    for at, (ours, theirs) in enumerate(zip(typed, map(name_key, name), strict=False)):
+        word = name_key(ours[0].removesuffix("'s"))
+        is_short_for = at > 0 and len(word) > 1 and re.match(".*".join(map(re.escape, word)), theirs)
+        if word != theirs and not is_short_for:
+            return at
+    return min(len(typed), len(name))
