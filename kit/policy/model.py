@@ -96,9 +96,12 @@ class Policy(BaseModel):
         return validate(content, name, cls, PolicyError)
 
     def to_json(self) -> str:
-        return (
-            json.dumps(self.model_dump(mode="json", exclude_none=True), indent=2, ensure_ascii=False) + "\n"
-        )
+        """What is due, and the window for other paperwork, are written only where they were changed."""
+        content = self.model_dump(mode="json", exclude_none=True, exclude={"due", "paperwork_window_days"})
+        content |= self.model_dump(include={"paperwork_window_days"}, exclude_defaults=True)
+        if changed := {name: rule for name, rule in self.due.items() if USUALLY_DUE.get(name) != rule}:
+            content["due"] = changed
+        return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
 
     def window(self, item_class: str, regime: str | None = None) -> int:
         """The days for which a check is trusted. A regime's override wins over the base window."""

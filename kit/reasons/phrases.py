@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from kit.domain.requirement import WAIVER, Requirement
@@ -62,8 +62,8 @@ class Phrase:
 
 def phrases_in(text: str, tokens: Sequence[Token], requirements: Requirements) -> list[Phrase]:
     phrases = list(_cut(text, tokens))
-    for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
-        _set_named(phrase, following, requirements)
+    for at, phrase in enumerate(phrases):
+        _set_named(phrase, phrases[at + 1 :], requirements)
         _set_periods(phrase)
         _set_unknown(phrase)
         _set_status(phrase)
@@ -134,10 +134,9 @@ def _ends_before(phrase: Phrase, token: Token) -> bool:
     return len(without_whole_classes(named)) > 1
 
 
-def _set_named(phrase: Phrase, following: Phrase | None, requirements: Requirements) -> None:
-    is_about_signing = phrase.has("signature") or bool(
-        following and not following.having("requirement") and following.has("signature")
-    )
+def _set_named(phrase: Phrase, later: Sequence[Phrase], requirements: Requirements) -> None:
+    about_it = [phrase, *takewhile(lambda one: not one.having("requirement"), later)]
+    is_about_signing = any(one.has("signature") for one in about_it)
     for at, token in enumerate(phrase.tokens):
         if "release" in token.roles and _is_a_noun(phrase.tokens, at):
             token.requirement, token.kind = requirements.exactly(WAIVER), "requirement"

@@ -15,6 +15,7 @@ WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 
 Meaning = Requirement | MemoWord | None
 
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|s)$")
 _SHORTEST_STEM = 3  # letters, for "orient" to stand for "orientation"
 
 
@@ -71,6 +72,11 @@ class Requirements:
             length, meaning = self._longest_phrase(words, start)
             yield words[start : start + length], meaning
             start += length
+
+    def is_filler(self, word: str) -> bool:
+        """Whether it is a word that adds nothing, in any of its forms: "paying", "updates"."""
+        stem = _ENDING.sub("", name_key(word))
+        return any(self.memo_words.get(form) == "filler" for form in (stem, f"{stem}e", f"{stem}ed"))
 
     def closest(self, words: str, paperwork: Iterable[str]) -> Requirement | None:
         """Of the office's own paperwork, the one that these words shorten or spell out."""

@@ -74,6 +74,8 @@ def _scanned(text: str, start: int, end: int, requirements: Requirements) -> Ite
             key, opener = phrase_key(written), _OPENER.match(text, first.start())
             token.opener = opener[0].lower() if opener and opener.end() >= last.end() else None
             token.kind = _kind(written, meaning, opens=bool(opener))
+            if token.kind == "unknown" and requirements.is_filler(written):
+                token.kind = "filler"
             token.roles, token.requirement = (
                 requirements.roles.get(key, _NO_ROLES),
                 requirements.topics.get(key),

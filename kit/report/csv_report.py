@@ -32,7 +32,7 @@ _PAYMENT = [
     "unknown",
 ]
 _LISTS = ("findings", "unknown", "other_reasons", "notes")
-_OF_ROW_ADDED = ["part", "period", "expires_on", "document"]
+_OF_ROW_ADDED = ["part", "period", "expires_on", "document", "supplier"]
 # Columns that were added after the first release follow the others.
 _ADDED = [
     "group",

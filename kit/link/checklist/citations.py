@@ -125,10 +125,7 @@ class Citer:
         ]
         if any(kind.item_class == asked.item_class for kind in elsewhere):
             return [self._undetermined(line, asked.reference, "other_subcontract", asked)]
-        if any(
-            item.requirement.item_class not in policy.classes and not item.is_paperwork
-            for item in on_file.items
-        ):
+        if not all(self._context.requirements.exactly(item.requirement.item_class) for item in on_file.items):
             return [self._undetermined(line, asked.reference, "other_name", asked)]
         return [Citation(None, asked, asked.reference)]
 

@@ -51,7 +51,6 @@ class ItemRow(NamedTuple):
     project_number: str | None = None
     expires_on: date | None = None
     blank: bool = False
-    is_paperwork: bool = False
     period_written: str | None = None
     is_through: bool = False
     draw_invoice: str | None = None  # the `invoice_key` of the draw that it was given for

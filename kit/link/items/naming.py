@@ -109,21 +109,16 @@ def _with_classes(items: pd.DataFrame, context: Context) -> pd.DataFrame:
     in_policy = context.policy.class_names()
     items = with_requirements(items, context)
     answered = context.mapping.meanings("requirements")
-
-    def is_in_policy(text: str) -> bool:
-        found = context.requirements.find(text)
-        return found is not None and found.item_class in context.policy.classes
-
     settled = per_value(
         items["requirement"],
-        lambda text: name_key(text) in in_policy or (name_key(text) not in answered and is_in_policy(text)),
+        lambda text: (
+            name_key(text) in in_policy
+            or (name_key(text) not in answered and bool(context.requirements.find(text)))
+        ),
         "boolean",
     )
     in_table = context.comes_from(items)
-    is_own_words = context.comes_from(items, *TRACKING) & ~is_true(
-        per_value(items["requirement"], lambda text: name_key(text) in answered, "boolean")
-    )
-    context.ask(items, is_true(~settled) & in_table & ~is_own_words, "requirement", "requirements")
+    context.ask(items, is_true(~settled) & in_table, "requirement", "requirements")
     blank = items["requirement"].isna() & in_table
     if blank.any():  # a row that could not be read at all has been reported already
         told = {

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kit.domain.names import name_key
+from kit.domain.requirement import Requirement
 from kit.read.options import ReadOptions
 from kit.read.tables.detect.headings import read_heading
-from kit.reasons.requirements import Requirement
 
 # Names that every policy with such a class knows.
 WAIVER, LOWER_TIER, PAYROLL = "lien waiver", "lower_tier", "certified payroll"

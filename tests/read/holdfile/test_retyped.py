@@ -74,7 +74,11 @@ VARIANTS = {
 
 
 def essence(found):
-    said = {name: str(value).lower() for name, value in found.items() if name not in ("items", "rows")}
+    said = {
+        name: str(value).lower()
+        for name, value in found.items()
+        if name not in ("items", "rows", "checklist")
+    }
     return said, sorted(str(part).lower() for part in found["items"]), str(found["rows"]).lower()
 
 

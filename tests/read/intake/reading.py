@@ -16,7 +16,7 @@ HOLD_FILE = (FIXTURES / "hold-file.txt").read_text(encoding="utf-8")
 REGISTER = (FIXTURES / "register.csv").read_text(encoding="utf-8")
 LINKED = {path.name: path.read_text(encoding="utf-8") for path in sorted((FIXTURES / "linked").iterdir())}
 
-_PLACES = ("source", "line", "evidence_source")
+_PLACES = ("evidence", "source", "line", "evidence_source")
 
 
 class Read:
@@ -46,7 +46,10 @@ class Read:
     @property
     def content(self):
         """Everything but where it was read."""
-        return [_placeless(p) | {"items": list(map(_placeless, p["items"]))} for p in self.payments]
+        return [
+            _placeless(p) | {name: list(map(_placeless, p[name])) for name in ("items", "checklist")}
+            for p in self.payments
+        ]
 
     @property
     def errors(self):

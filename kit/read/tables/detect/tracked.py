@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kit.domain.names import name_key
+from kit.domain.requirement import Requirement
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import content
 from kit.read.tables.detect.columns import Candidate
@@ -23,7 +24,6 @@ from kit.read.tables.fields import (
 )
 from kit.read.tables.layout import Tracked
 from kit.read.tables.names import PAYROLL, is_a
-from kit.reasons.requirements import Requirement
 
 # If a tracker has just one column for one of these, it is about the payee and not about one requirement.
 _WHOLE_ROW_FIELDS: set[Field | None] = {"flag_status", "complied", "overall_status", "last_verified"}

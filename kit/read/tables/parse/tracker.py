@@ -10,6 +10,7 @@ import pandas as pd
 
 from kit.domain import facts, tables
 from kit.domain.facts import Facts
+from kit.domain.requirement import Requirement
 from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above
 from kit.read.tables.column import Column
 from kit.read.tables.fields import JOB, VALUE_ROLES, Role
@@ -26,7 +27,6 @@ from kit.read.tables.parse.owners import owner_columns, read_listed_owners
 from kit.read.tables.parse.suppliers import with_suppliers
 from kit.read.tables.parse.through import read_through, runs_through
 from kit.read.tables.table import Table
-from kit.reasons.requirements import Requirement
 from kit.text.dates import parse_date
 
 _SAYS_NOTHING_IF_BLANK: set[Role] = {"required", "exempt", "exempt_until", "lacking", "no_work"}
