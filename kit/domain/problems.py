@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from kit.domain.catalogue import Doubt, code_of, doubt_of, remedy_of
-from kit.domain.remedies import taken_apart
 
 Severity = Literal["error", "warning"]
 # The parts of a mapping that answer a question about a word.
@@ -32,13 +31,6 @@ class Problem:
     # The `id` of each payment that it touches. Linking fills this in from the rows.
     payments: tuple[int, ...] = field(default=(), compare=False, repr=False)
     postscript: str = field(default="", repr=False)  # follows the remedy: "Also on rows 4, 7."
-
-    def __post_init__(self) -> None:
-        if parts := taken_apart(self.found, self.kind):
-            found, kind, after = parts
-            object.__setattr__(self, "found", found)
-            object.__setattr__(self, "kind", kind)
-            object.__setattr__(self, "postscript", f"{after} {self.postscript}".strip())
 
     @property
     def code(self) -> str:
