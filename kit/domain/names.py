@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 DASHES = "‐‑‒–—―−﹘﹣－"
 _TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
@@ -25,8 +25,12 @@ def name_key(name: str) -> str:
 
 
 def _letters_and_digits(text: str) -> str:
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return "".join(character for character in folded if unicodedata.category(character)[0] in "LMN")
+    return "".join(filter(_is_letter_or_digit, unicodedata.normalize("NFKC", text).casefold()))
+
+
+@cache
+def _is_letter_or_digit(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN"
 
 
 def word_key(word: str) -> str:

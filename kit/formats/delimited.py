@@ -44,9 +44,12 @@ def read_delimited(name: str, utf8: bytes) -> Sheet:
     widths: list[int] = []
 
     def measured_rows() -> Iterator[list[str]]:
+        widest = 0
         for row in _rows(data, separator):
-            limits.DELIMITED_CELLS.check(len(row) * lines)
-            limits.REGISTER_COLUMNS.check(len(row))
+            if len(row) > widest:
+                widest = len(row)
+                limits.DELIMITED_CELLS.check(widest * lines)
+                limits.REGISTER_COLUMNS.check(widest)
             widths.append(len(row))
             yield row
 

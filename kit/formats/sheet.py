@@ -1,6 +1,6 @@
 """A grid of text, as a CSV file or one sheet of a workbook holds it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import Literal
@@ -12,7 +12,7 @@ import pyarrow as pa
 DateOrder = Literal["mdy", "dmy"]
 IsHeader = Callable[[Sequence[str]], bool]  # whether a row of cells names the columns of a table
 
-_BATCH_CELLS = 200_000
+_BATCH_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,18 +44,11 @@ class Sheet:
 def to_columns(rows: Iterable[Sequence[str]]) -> list[pa.ChunkedArray]:
     """Rows to columns, a batch at a time. Short rows are filled with blanks."""
     columns: list[list[pa.Array]] = []
-    height = 0
-    for batch in _batches(iter(rows)):
+    height, remaining = 0, iter(rows)
+    while batch := list(islice(remaining, _BATCH_ROWS)):
         cells = list(zip_longest(*batch, fillvalue=""))
         columns += [[pa.repeat("", height)] for _ in cells[len(columns) :]]
         for at, chunks in enumerate(columns):
             chunks.append(pa.array(cells[at], pa.string()) if at < len(cells) else pa.repeat("", len(batch)))
         height += len(batch)
     return [pa.chunked_array(chunks) for chunks in columns]
-
-
-def _batches(rows: Iterator[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
-    size = 100
-    while batch := list(islice(rows, size)):
-        yield batch
-        size = _BATCH_CELLS // max(20, *map(len, batch))
