@@ -20,10 +20,11 @@ CREATE TYPE grp AS ENUM {GROUPS};
 CREATE TABLE covering AS SELECT payment, item, no_evidence_log,
     CASE WHEN flag_status NOT IN ('satisfied', 'waived') THEN true
       WHEN flag_status IS NOT NULL AND item_class::TEXT IN {{classes}} THEN false END AS is_open
-  FROM covers JOIN items ON items.id = item;
+  FROM needed JOIN items ON items.id = item;
 CREATE TABLE pay AS SELECT p.id, payment_state AS state, hold_set_on::DATE AS judged_on, p.provisional,
     hold_cited_refs_unknown AS notice_unknown,
-    other_reasons IS NOT NULL AS other_reason, in_doubt, unsure,
+    other_reasons IS NOT NULL AS other_reason,
+    doubt <> 'none' AS in_doubt, doubt = 'unsure' AS unsure,
     p.id IN (SELECT payment FROM covering WHERE is_open) AS any_open,
     p.id IN (SELECT payment FROM covering WHERE no_evidence_log) AS any_unlogged,
     p.id IN (SELECT payment FROM covering WHERE is_open IS NULL) AS any_unread,
@@ -104,7 +105,7 @@ _CHECKS = ["payment", "freshness", "window_days", "refresh_due", "stopped_on", "
 class SqlRule:
     def __init__(self, portfolio: Portfolio) -> None:
         self._portfolio, self._sql = portfolio, duckdb.connect()
-        for name in ("payments", "items", "covers", "citations"):
+        for name in ("payments", "items", "needed", "citations"):
             frame: pd.DataFrame = getattr(portfolio, name)
             empty = [column for column in frame.select_dtypes("category") if frame[column].isna().all()]
             self._sql.register(name, frame.drop(columns=empty).assign(id=frame.index))

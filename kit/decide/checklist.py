@@ -33,7 +33,7 @@ class Standings(NamedTuple):
 
 
 def standings(portfolio: Portfolio, policy: Policy, judged_on: Dates) -> Standings:
-    values = portfolio.covering
+    values = portfolio.needed_values
     on_day = judged_on.take(values.payment)
     exists, now = item_exists(values, on_day), standing(values, on_day)
     return Standings(
@@ -56,7 +56,7 @@ def checklist(
 
 
 def _lines_on_file(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) -> pd.DataFrame:
-    needed, items = portfolio.covers, portfolio.items
+    needed, items = portfolio.needed, portfolio.items
     everything = tables.conformed(CITATIONS, needed[_PAIR])
     judged = checks(replace(portfolio, citations=everything), policy, judged_on, today)
     at, now = judged["citation"].to_numpy(), standings(portfolio, policy, judged_on)
@@ -64,7 +64,7 @@ def _lines_on_file(portfolio: Portfolio, policy: Policy, judged_on: Dates, today
         "document_waiting": now.is_open[at] & judged["outcome"].isin(DOCUMENT_WAITS).to_numpy(),
         "owed": now.is_open[at],
         "unknown": now.is_unknown[at],
-        "waived": portfolio.covering.waived[at],
+        "waived": portfolio.needed_values.waived[at],
     }
     state = np.array([*states, "met"]).take(first_true(list(states.values())))
     judged = judged[[*_PAIR, *_OF_CHECK]].astype({"item": "int64"}).assign(state=state)

@@ -57,22 +57,22 @@ def payment_details(
 def item_details(
     portfolio: Portfolio, policy: Policy, checks: pd.DataFrame, verdicts: pd.DataFrame
 ) -> pd.DataFrame:
-    """A row for each payment and each item that covers it, as the item stands on the judging date."""
-    covers = portfolio.covers
-    day = verdicts["judged_on"].to_numpy().take(portfolio.covering.payment)
+    """A row for each payment and each needed line of its checklist, as the item stands on the judging date."""
+    needed = portfolio.needed
+    day = verdicts["judged_on"].to_numpy().take(portfolio.needed_values.payment)
     items = portfolio.items.assign(item_class=class_keys(portfolio.items, policy))
     items = items.assign(unknown=unknown_values(items))
-    rows = items.take(covers["item"].to_numpy()).reset_index(drop=True)
-    now = standing(portfolio.covering, day)
+    rows = items.take(needed["item"].to_numpy()).reset_index(drop=True)
+    now = standing(portfolio.needed_values, day)
     rows = rows.assign(
-        payment=covers["payment"],
-        item=covers["item"],
-        line=covers["line"].fillna(rows["line"]),
+        payment=needed["payment"],
+        item=needed["item"],
+        line=needed["line"].fillna(rows["line"]),
         flag_status=_flag_on_the_day(rows["flag_status"], now.lapsed, now.not_started),
         is_open=now.open,
         cited=~uncited(portfolio, checks),
     )
-    return tables.only(rows, item_exists(portfolio.covering, day))
+    return tables.only(rows, item_exists(portfolio.needed_values, day))
 
 
 def row_details(

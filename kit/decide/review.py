@@ -80,7 +80,7 @@ class Review:
     def parts(self, rows: int = 80_000) -> Iterator["Review"]:
         """About this many payments and items at a time, so that a large export needs little memory."""
         total = len(self.portfolio)
-        size = max(1, rows * total // (total + len(self.portfolio.covers) + 1))
+        size = max(1, rows * total // (total + len(self.portfolio.needed) + 1))
         if total <= size:
             yield self
             return

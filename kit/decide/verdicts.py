@@ -24,7 +24,7 @@ def verdicts(
     portfolio: Portfolio, policy: Policy, checks: pd.DataFrame, judged_on: Dates, present: date
 ) -> pd.DataFrame:
     payments, outcome = portfolio.payments, checks["outcome"].to_numpy()
-    of_row, of_cover = checks["payment"].to_numpy(), portfolio.covering.payment
+    of_row, of_line = checks["payment"].to_numpy(), portfolio.needed_values.payment
 
     has_outcome = np.zeros((len(Outcome), len(payments)), bool)
     has_outcome.ravel()[outcome.astype(np.intp) * len(payments) + of_row] = True
@@ -35,8 +35,8 @@ def verdicts(
     def any_row(rows: Bools) -> Bools:
         return marked(of_row.compress(rows), len(payments))
 
-    def any_item(covers: Bools) -> Bools:
-        return marked(of_cover.compress(covers), len(payments))
+    def any_item(needed: Bools) -> Bools:
+        return marked(of_line.compress(needed), len(payments))
 
     state = payments["payment_state"]
     held, never_held = among(state, ["held"]), among(state, ["not_held"])
@@ -54,10 +54,14 @@ def verdicts(
 
     # "Nothing open" looks at every line of the checklist, cited or not, and any doubt rules it out.
     is_open, is_unknown = standings(portfolio, policy, judged_on)
-    lapsed_by_now = portfolio.covering.satisfied & (portfolio.covering.expires_on < np.datetime64(present))
+    lapsed_by_now = portfolio.needed_values.satisfied & (
+        portfolio.needed_values.expires_on < np.datetime64(present)
+    )
     something_open = held & (other_reason | any_item(is_open | lapsed_by_now))
     all_cleared = cites & ~any_outcome(*_NOT_CLEARED) & ~any_item(is_unknown)
-    nothing_open = held & all_cleared & ~(something_open | reasons_unknown | payments["unsure"].to_numpy())
+    nothing_open = (
+        held & all_cleared & ~(something_open | reasons_unknown | among(payments["doubt"], ["unsure"]))
+    )
 
     # A payment is in the first group that fits.
     groups: dict[Group, Bools] = {
@@ -73,12 +77,12 @@ def verdicts(
     held_after_check = any_row(checks["held_after_check"].to_numpy())
     provisional = (
         payments["provisional"].to_numpy()
-        | (payments["in_doubt"].to_numpy() & (group != GROUPS.index("undetermined")))
+        | (~among(payments["doubt"], ["none"]) & (group != GROUPS.index("undetermined")))
         | any_row(
             (checks["checked_at_hold"] | checks["first_listed"]).to_numpy()
             | (outcome == Outcome.DOCUMENT_ON_FILE)
         )
-        | any_item(portfolio.covering.no_evidence_log)
+        | any_item(portfolio.needed_values.no_evidence_log)
         | (nothing_open & held_after_check)
     )
     columns = {
@@ -96,6 +100,6 @@ def verdicts(
 
 
 def uncited(portfolio: Portfolio, checks: pd.DataFrame) -> Bools:
-    """For each cover: whether its payment's hold leaves the item out."""
-    cited = portfolio.cover_of_citation.take(checks["citation"].to_numpy())
-    return ~marked(cited, len(portfolio.covers) + 1)[:-1]
+    """For each needed line: whether its payment's hold leaves the item out."""
+    cited = portfolio.line_of_citation.take(checks["citation"].to_numpy())
+    return ~marked(cited, len(portfolio.needed) + 1)[:-1]

@@ -38,10 +38,10 @@ def windows(portfolio: Portfolio, policy: Policy, cited: ItemValues) -> Windows:
 
 
 def not_in_policy(portfolio: Portfolio, policy: Policy) -> Bools:
-    """For each cover: whether the policy lacks its item's class."""
+    """For each needed line: whether the policy lacks its item's class."""
     keys = _keys_by_code(portfolio.items["item_class"], policy.class_names())
-    lacking = np.array([key is None for key in keys]).take(portfolio.covering.class_code)
-    return np.asarray(lacking & ~portfolio.covering.is_paperwork)
+    lacking = np.array([key is None for key in keys]).take(portfolio.needed_values.class_code)
+    return np.asarray(lacking & ~portfolio.needed_values.is_paperwork)
 
 
 def class_keys(items: pd.DataFrame, policy: Policy) -> "pd.Series[str]":

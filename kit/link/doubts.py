@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kit.domain.catalogue import Doubt
 from kit.domain.columns import Bools, values_at
 from kit.domain.facts import Facts
 from kit.domain.masks import among, marked
@@ -21,7 +22,7 @@ def with_payments(
     facts: Facts,
     of_hold: "pd.Series[int]",
     items: pd.DataFrame,
-    covers: pd.DataFrame,
+    needed: pd.DataFrame,
 ) -> list[Problem]:
     """Gives each problem the payments on its rows. An error on no known row gets all of its source's."""
     sources_of = defaultdict(list)
@@ -29,7 +30,7 @@ def with_payments(
         sources_of[table.file].append(table.source)
     unplaced = [problem for problem in problems if not problem.payments]
     sources = {name for problem in unplaced for name in (problem.source, *sources_of[problem.source])}
-    at_line = _payments_by_line(facts, of_hold, items, covers, sources) if sources else {}
+    at_line = _payments_by_line(facts, of_hold, items, needed, sources) if sources else {}
 
     def touched(problem: Problem) -> Problem:
         lines = at_line.get(problem.source, {})
@@ -45,19 +46,22 @@ def with_payments(
 def with_doubts(payments: pd.DataFrame, problems: Sequence[Problem], context: Context) -> pd.DataFrame:
     """The payments, marked where a problem could change them or hide something that is open."""
 
-    def touched(*doubts: str) -> Bools:
-        ids = [payment for problem in problems if problem.doubt in doubts for payment in problem.payments]
+    def touched(doubt: Doubt) -> Bools:
+        ids = [payment for problem in problems if problem.doubt == doubt for payment in problem.payments]
         return marked(ids, len(payments))
 
     # A table that went unread, or a row that names nobody, may be the one that lists an open item.
     errors = {problem.code for problem in problems if problem.severity == "error"}
     unread_table = bool(errors & {"table_unread", "row_without_payee"})
-    unsure = payments["unsure"] | touched("unsure") | (context.comes_from(payments, "holds") & unread_table)
-    return payments.assign(in_doubt=touched("provisional", "unsure"), unsure=unsure)
+    unsure = payments["lacks_subcontract"] | touched("unsure")
+    unsure |= context.comes_from(payments, "holds") & unread_table
+    return payments.assign(
+        doubt=np.select([unsure, touched("provisional")], ["unsure", "provisional"], "none")
+    )
 
 
 def _payments_by_line(
-    facts: Facts, of_hold: "pd.Series[int]", items: pd.DataFrame, covers: pd.DataFrame, sources: set[str]
+    facts: Facts, of_hold: "pd.Series[int]", items: pd.DataFrame, needed: pd.DataFrame, sources: set[str]
 ) -> dict[str, dict[int | None, set[int]]]:
     """For each line that gave a hold, an item or a document, the payments that it bears on, if any."""
     found: defaultdict[str, defaultdict[int | None, set[int]]] = defaultdict(lambda: defaultdict(set))
@@ -68,11 +72,11 @@ def _payments_by_line(
         for name, number, position in zip(*columns, strict=True):
             found[name][number] |= {position} - {None}
 
-    holds, of_row, covered = facts.holds, facts.hold_rows["hold"], covers["item"]
+    holds, of_row, of_line = facts.holds, facts.hold_rows["hold"], needed["item"]
     note(holds["source"], holds["line"], of_hold)
     note(values_at(holds["source"], of_row), facts.hold_rows["line"], values_at(of_hold, of_row))
     for source, line in (("source", "line"), ("evidence_source", "evidence_received_line")):
-        note(values_at(items[source], covered), values_at(items[line], covered), covers["payment"])
+        note(values_at(items[source], of_line), values_at(items[line], of_line), needed["payment"])
     for frame in (facts.items, facts.receipts):
         named = among(frame["source"], sources) & frame["payee_name"].notna().to_numpy()
         for name, number in chosen_rows(frame, named, "source", "line"):

@@ -62,10 +62,10 @@ def link(
     periods = corrected_periods(of_payee, withdrawn(facts.entries), payments, owners, context)
     holding = find_holding(payments, found, kept, periods, context)
     payments, items, lines, citations = holding[:4]
-    covers = lines[lines["is_needed"]]
+    needed = lines[lines["is_needed"]]
     payments = with_contacts(payments, facts.items, owners)
-    plausibility.warn_of_unlikely_years(items, payments, covers, context)
-    bad_status = items["payee_not_compliant"] & marked(covers["item"], len(items))
+    plausibility.warn_of_unlikely_years(items, payments, needed, context)
+    bad_status = items["payee_not_compliant"] & marked(needed["item"], len(items))
     context.report_rows(items, bad_status, "warning", "overall_status", _BAD_STATUS)
     items = with_receipts(items, facts.receipts, owners, context)
 

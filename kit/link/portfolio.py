@@ -16,6 +16,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from kit.domain.catalogue import Doubt
 from kit.domain.columns import DATE, LINE, Ints, values_at
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
@@ -49,8 +50,7 @@ PAYMENTS: Schema = {
         if name not in ("cites_open_items", "verification_regime_unknown")
     },
     **OF_INVOICE,
-    "in_doubt": "bool",  # a problem could change its verdict or amount
-    "unsure": "bool",  # a problem could hide something that is open
+    "doubt": pd.CategoricalDtype([*get_args(Doubt)]),  # the gravest among the problems that touch it
 }
 # The columns of a `Requirement`. A class is a key of the policy, or else as written.
 REQUIREMENT: Schema = dict.fromkeys(("item_class", "part", "period", "supplier"), "category")
@@ -152,7 +152,7 @@ class Portfolio:
         return f"<Portfolio of {len(self)} payments, {len(self.items)} items>"
 
     @cached_property
-    def covers(self) -> pd.DataFrame:
+    def needed(self) -> pd.DataFrame:
         """The lines that count: those that are due, and those that are in hand anyway."""
         return self.lines[self.lines["is_needed"]].reset_index(drop=True)
 
@@ -164,7 +164,7 @@ class Portfolio:
     def problems_under(self, policy: Policy) -> list[Problem]:
         return [
             *self.reading_problems,
-            *policy_gaps(self.payments, self.items, self.covers, self.citations, policy),
+            *policy_gaps(self.payments, self.items, self.needed, self.citations, policy),
         ]
 
     def take(self, positions: Positions) -> Self:
@@ -243,20 +243,20 @@ class Portfolio:
         return ItemValues.of(self.items, self.citations)
 
     @cached_property
-    def covering(self) -> ItemValues:
-        """The item's values for each cover."""
-        return ItemValues.of(self.items, self.covers)
+    def needed_values(self) -> ItemValues:
+        """The item's values for each needed line."""
+        return ItemValues.of(self.items, self.needed)
 
     @cached_property
-    def cover_of_citation(self) -> Ints:
-        """Each citation's position among the covers. One with no item is placed after the last."""
+    def line_of_citation(self) -> Ints:
+        """Each citation's position among the needed. One with no item is placed after the last."""
         size = len(self.items)
-        of_cover = self.covers["payment"].to_numpy() * size + self.covers["item"].to_numpy()
+        of_line = self.needed["payment"].to_numpy() * size + self.needed["item"].to_numpy()
         items = self.citations["item"]
         of_citation = self.citations["payment"].to_numpy() * size + items.to_numpy(np.int64, na_value=0)
-        order = np.argsort(of_cover, kind="stable")
-        found = np.append(order, 0)[np.searchsorted(of_cover[order], of_citation)]
-        return np.where(items.isna().to_numpy(), len(self.covers), found)
+        order = np.argsort(of_line, kind="stable")
+        found = np.append(order, 0)[np.searchsorted(of_line[order], of_citation)]
+        return np.where(items.isna().to_numpy(), len(self.needed), found)
 
 
 def is_called(wanted: str | None, name: str | None, *numbers: str | None) -> bool:

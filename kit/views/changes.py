@@ -249,7 +249,7 @@ class _Evidence(NamedTuple):
 def _evidence(portfolio: Portfolio) -> Iterator[_Evidence]:
     items = portfolio.items.assign(awaits=portfolio.items["flag_status"] == "awaiting_review")
     rows = python_rows(items[["item_ref", "evidence_received", "evidence_received_unknown", "awaits"]])
-    for payment, item in zip(*(portfolio.covers[name].tolist() for name in ("payment", "item")), strict=True):
+    for payment, item in zip(*(portfolio.needed[name].tolist() for name in ("payment", "item")), strict=True):
         yield _Evidence(payment, *rows[item].values())
 
 
@@ -257,9 +257,9 @@ def _lapses(new: Portfolio, now: Sequence[Line], since: date, until: date) -> It
     """An expiry date is the last day that is covered."""
     items, held = new.items, _held(new)
     ended = items["expires_on"].between(np.datetime64(since), np.datetime64(until), inclusive="left")
-    covers = new.covers[(ended & (items["flag_status"] != "waived")).to_numpy()[new.covers["item"]]]
-    lapsed = python_rows(items[["item_ref", "expires_on"]].take(covers["item"].to_numpy()))
-    for payment, item in zip(covers["payment"].tolist(), lapsed, strict=True):
+    lines = new.needed[(ended & (items["flag_status"] != "waived")).to_numpy()[new.needed["item"]]]
+    lapsed = python_rows(items[["item_ref", "expires_on"]].take(lines["item"].to_numpy()))
+    for payment, item in zip(lines["payment"].tolist(), lapsed, strict=True):
         if payment in held:
             name = item_name(new.policy, item["item_ref"])
             yield now[payment]._replace(detail=f"{name} expired on {day(item['expires_on'])}")

@@ -43,13 +43,13 @@ def _matches(review: Review) -> pd.DataFrame:
     """The matches, each with how its item stands."""
     portfolio, items = review.portfolio, review.portfolio.items
     judged_on = review.verdicts["judged_on"].fillna(pd.Timestamp(review.today)).to_numpy()
-    day_of_cover = judged_on[portfolio.covering.payment]
-    covers = portfolio.covers[["payment", "item"]].assign(
-        judged_on=day_of_cover, in_order=standing(portfolio.covering, day_of_cover).cleared
+    day_of_line = judged_on[portfolio.needed_values.payment]
+    lines = portfolio.needed[["payment", "item"]].assign(
+        judged_on=day_of_line, in_order=standing(portfolio.needed_values, day_of_line).cleared
     )
     cited = review.checks[["payment", "item", "checked_on"]].dropna(subset="item").assign(cited=True)
-    exists = item_exists(portfolio.covering, day_of_cover)
-    rows = portfolio.matches.merge(covers[exists]).merge(cited, how="left")
+    exists = item_exists(portfolio.needed_values, day_of_line)
+    rows = portfolio.matches.merge(lines[exists]).merge(cited, how="left")
     rows = rows.assign(
         item_ref=values_at(items["item_ref"], rows["item"]),
         item_class=values_at(items["item_class"], rows["item"]),

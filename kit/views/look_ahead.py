@@ -75,8 +75,8 @@ def look_ahead(portfolio: Portfolio, policy: Policy, start: date) -> LookAhead:
 
 
 def _expiries(portfolio: Portfolio, held: Bools, start: date) -> pd.DataFrame:
-    items, day = portfolio.covering, np.datetime64(start, "s")
+    items, day = portfolio.needed_values, np.datetime64(start, "s")
     in_force = items.satisfied & standing(items, np.full(len(items.payment), day)).cleared
-    rows = portfolio.covers[["payment", "item"]].assign(expires_on=items.expires_on)
+    rows = portfolio.needed[["payment", "item"]].assign(expires_on=items.expires_on)
     rows = rows[held[items.payment] & in_force & (items.expires_on < day + max(HORIZONS) * DAY)]
     return rows.assign(days=(rows["expires_on"] - day).dt.days + 1).sort_values("days", kind="stable")

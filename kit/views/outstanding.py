@@ -141,7 +141,7 @@ def _open_items(result: Review, today: date) -> defaultdict[int, list[OpenItem]]
 
 def _citing_everything(portfolio: Portfolio) -> Portfolio:
     """The portfolio as if each hold cited all of its items, so that the rule judges the uncited ones too."""
-    covers = portfolio.covers
-    references = values_at(portfolio.items["item_ref"], covers["item"])
-    cited: pd.DataFrame = covers[["payment", "item"]].assign(item_ref=references)
+    needed = portfolio.needed
+    references = values_at(portfolio.items["item_ref"], needed["item"])
+    cited: pd.DataFrame = needed[["payment", "item"]].assign(item_ref=references)
     return replace(portfolio, citations=tables.conformed(CITATIONS, cited))

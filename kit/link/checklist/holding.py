@@ -289,7 +289,7 @@ def _with_reasons(payments: pd.DataFrame, holds: Sequence[_Hold]) -> pd.DataFram
         is_final=having(hold for hold in holds if hold.invoice.is_final),
         hold_cited_refs_unknown=payments["hold_cited_refs_unknown"]
         | having(h for h in holds if h.reasons_unknown),
-        unsure=having(hold for hold in holds if hold.on_file.unmatched),
+        lacks_subcontract=having(hold for hold in holds if hold.on_file.unmatched),
     )
 
 

@@ -31,14 +31,14 @@ def plausible_items(items: pd.DataFrame, holds: pd.DataFrame, context: Context) 
 
 
 def warn_of_unlikely_years(
-    items: pd.DataFrame, payments: pd.DataFrame, covers: pd.DataFrame, context: Context
+    items: pd.DataFrame, payments: pd.DataFrame, needed: pd.DataFrame, context: Context
 ) -> None:
     """Warns of a date years away from the hold date. It is still used, since it can be right."""
-    held_on = payments["hold_set_on"].to_numpy()[covers["payment"]]
+    held_on = payments["hold_set_on"].to_numpy()[needed["payment"]]
     checked, received = (
-        items[name].to_numpy()[covers["item"]] for name in ("last_verified", "evidence_received")
+        items[name].to_numpy()[needed["item"]] for name in ("last_verified", "evidence_received")
     )
-    dates_matter = _dates_matter(items)[covers["item"]]
+    dates_matter = _dates_matter(items)[needed["item"]]
     for name, unlikely, said in (
         ("last_verified", checked > held_on + _A_YEAR, "This check is dated over a year after"),
         (
@@ -53,7 +53,7 @@ def warn_of_unlikely_years(
         ),
     ):
         if unlikely.any():
-            chosen = marked(covers["item"][unlikely], len(items))
+            chosen = marked(needed["item"][unlikely], len(items))
             context.report_rows(
                 _at(items, name), chosen, "warning", "unlikely_year", f"{said} the hold. Is the year right?"
             )

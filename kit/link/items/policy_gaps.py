@@ -13,7 +13,7 @@ from kit.policy import Policy
 
 
 def policy_gaps(
-    payments: pd.DataFrame, items: pd.DataFrame, covers: pd.DataFrame, citations: pd.DataFrame, policy: Policy
+    payments: pd.DataFrame, items: pd.DataFrame, needed: pd.DataFrame, citations: pd.DataFrame, policy: Policy
 ) -> Iterator[Problem]:
     """One problem for each source and name: an error where a cited row may need it, and else a warning."""
     if len(rows := _lacking(payments, "verification_regime", policy.regime_names())):
@@ -22,7 +22,7 @@ def policy_gaps(
     if len(rows := _lacking(items[~items["is_paperwork"]], "item_class", policy.class_names())):
         rows = rows.assign(needed=marked(citations["item"].dropna(), len(items))[rows.index])
         rows = rows.join(
-            values_at(payments["id"], covers["payment"]).set_axis(covers["item"]).rename("id"), how="inner"
+            values_at(payments["id"], needed["payment"]).set_axis(needed["item"]).rename("id"), how="inner"
         )
         yield from _problems(
             rows, "requirement", "unknown_requirement", map(policy.class_label, policy.classes)

@@ -1,4 +1,4 @@
-"""Items' values as plain arrays, one entry for each citation or cover: what the rule works on."""
+"""Items' values as plain arrays, one entry for each citation or line: what the rule works on."""
 
 from dataclasses import dataclass, fields
 from functools import cached_property

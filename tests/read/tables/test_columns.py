@@ -10,25 +10,9 @@ from hypothesis import strategies as st
 
 from kit.domain.columns import DATE, LINE, as_text, categories, nulls
 from kit.domain.masks import first_true
-from kit.domain.names import number_key, ref_key
-from kit.domain.plain_values import python_values
-from kit.link.parties.owners import number_keys, reference_keys
 from kit.read.tables.column import Column
 
 TEXTS = st.text("aZ019 -_.&\n\0é–✓٣", max_size=6)
-
-
-@given(st.lists(st.none() | TEXTS | st.from_regex(r"[A-C]{0,2}[- ]{0,2}[01]{0,3}\n?", fullmatch=True)))
-def test_number_keys(numbers):
-    keys = number_keys(pd.Series(numbers, dtype="str").astype("category"))
-    assert python_values(keys) == [text and number_key(text) for text in numbers]
-
-
-@pytest.mark.parametrize("dtype", ["str", "category"])
-@given(st.lists(st.none() | st.text("aA1 -–é", max_size=4), min_size=1))
-def test_reference_keys(dtype, references):
-    keys = reference_keys(pd.Series(references, dtype="str").astype(dtype))
-    assert python_values(keys) == [text and ref_key(text) for text in references]
 
 
 @pytest.mark.parametrize("pattern", ["^a$", "^$", r"a\s*1", r"^[^a]+$", r"\ba1\b"])

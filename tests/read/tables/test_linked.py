@@ -46,7 +46,7 @@ def test_without_a_regime_the_window_is_unknown():
 
 def test_a_payees_item_is_one_item_under_each_payment_and_knows_its_document():
     portfolio = Read(LINKED).portfolio
-    first, second, _ = portfolio.covers.groupby("payment")["item"].agg(list)
+    first, second, _ = portfolio.needed.groupby("payment")["item"].agg(list)
     assert first[0] == second[0]
     items = portfolio.items.take(first)
     assert list(items["scope"]) == ["payee", "subcontract"]
