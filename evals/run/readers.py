@@ -24,7 +24,7 @@ from kit.policy import Policy
 from kit.read.holdfile import read_hold_file
 from kit.read.model import Extraction, extract
 from kit.read.options import ReadOptions
-from kit.read.reading import Reading
+from kit.read.reading import HoldFileReading
 
 PAYMENT = TypeAdapter(Payment)
 
@@ -72,7 +72,7 @@ def _decided(reading: bytes, rules: str) -> tuple[list[Row], Verdict, bool]:
 
 def _read(
     document: SourceText, reader: ReaderName, options: ReadOptions, call: Call
-) -> tuple[Reading, Extraction | None]:
+) -> tuple[HoldFileReading, Extraction | None]:
     if reader not in ("stub", "model"):
         reading = read_hold_file(document, options)
         if reading.payments or reader != "auto":

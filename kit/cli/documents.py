@@ -15,7 +15,7 @@ from kit.report.plain import plain
 if TYPE_CHECKING:
     from kit.domain.documents import Coverage, Document
     from kit.formats.pages import Progress
-    from kit.read.documents import DocumentReading, File
+    from kit.read.documents import DocumentReading, UnpackedFile
     from kit.read.sources import Source
 
 
@@ -63,13 +63,13 @@ def _read_all(sources: list[Source], progress: Progress) -> DocumentReading:
     return whole
 
 
-def _files(source: Source) -> list[File]:
-    from kit.read.documents import File, unpack
+def _files(source: Source) -> list[UnpackedFile]:
+    from kit.read.documents import UnpackedFile, unpack
 
     try:
         return unpack(source.name, source.read())
     except UnreadableError as error:
-        return [File(source.name, b"", fault=str(error))]
+        return [UnpackedFile(source.name, b"", fault=str(error))]
 
 
 def _table(found: list[Document]) -> Table:

@@ -18,7 +18,7 @@ from kit.formats.text import storable
 _MESSAGE_START = re.compile(rb"^From \S+ [^\n]*\d\d:\d\d[^\n]*\n(?=[\w-]+:)", re.MULTILINE)
 
 
-class File(NamedTuple):
+class UnpackedFile(NamedTuple):
     name: str  # "mail.eml > cert.pdf"
     data: bytes
     received_on: date | None = None  # the date of the outermost e-mail that it came in
@@ -26,12 +26,12 @@ class File(NamedTuple):
     fault: str | None = None  # why it could not be taken out, or opened
 
 
-def unpack(name: str, data: bytes) -> list[File]:
+def unpack(name: str, data: bytes) -> list[UnpackedFile]:
     """Every file inside. An e-mail is listed before its attachments; a plain file gives just itself.
 
     It never raises. What cannot be opened has a `fault`, and a container over a limit is refused whole.
     """
-    whole = File(name, data)
+    whole = UnpackedFile(name, data)
     try:
         return list(_Unpacker().files(whole, 0))
     except UnreadableError as error:
@@ -44,7 +44,7 @@ class _Unpacker:
     def __init__(self) -> None:
         self._bytes = self._files = 0
 
-    def files(self, file: File, depth: int) -> Iterator[File]:
+    def files(self, file: UnpackedFile, depth: int) -> Iterator[UnpackedFile]:
         if file.fault:
             inside = []
         elif is_archive(file.name, file.data):
@@ -70,7 +70,7 @@ class _Unpacker:
         limits.CONTAINER_FILES.check(self._files)
         limits.CONTAINER_UNPACKED.check(self._bytes)
 
-    def _zipped(self, file: File) -> list[File]:
+    def _zipped(self, file: UnpackedFile) -> list[UnpackedFile]:
         try:
             with reporting_damage("zip file"):
                 archive = ZipFile(io.BytesIO(file.data))
@@ -82,7 +82,7 @@ class _Unpacker:
         self._count([member.file_size for member in members])
         return [_extracted(archive, member, file) for member in members]
 
-    def _messages(self, file: File) -> list[File]:
+    def _messages(self, file: UnpackedFile) -> list[UnpackedFile]:
         messages = _MESSAGE_START.split(file.data.removeprefix(b"\xef\xbb\xbf"))[1:]
         self._count([len(message) for message in messages])
         return [
@@ -90,7 +90,7 @@ class _Unpacker:
             for number, message in enumerate(messages, 1)
         ]
 
-    def _attached(self, file: File) -> tuple[File, list[File]]:
+    def _attached(self, file: UnpackedFile) -> tuple[UnpackedFile, list[UnpackedFile]]:
         from kit.formats import mail
 
         try:
@@ -106,7 +106,7 @@ class _Unpacker:
         return file, attached
 
 
-def _inside(container: File, name: str, data: bytes) -> File:
+def _inside(container: UnpackedFile, name: str, data: bytes) -> UnpackedFile:
     return container._replace(name=f"{container.name} > {' '.join(storable(name).split())}", data=data)
 
 
@@ -115,7 +115,7 @@ def _is_skipped(member: ZipInfo) -> bool:
     return member.is_dir() or any(map(is_clutter, parts))
 
 
-def _extracted(archive: ZipFile, member: ZipInfo, container: File) -> File:
+def _extracted(archive: ZipFile, member: ZipInfo, container: UnpackedFile) -> UnpackedFile:
     file = _inside(container, member.filename, b"")
     if member.flag_bits & 1:
         return file._replace(fault="This file is encrypted. Unpack it with its password, and use that file.")
@@ -128,7 +128,7 @@ def _extracted(archive: ZipFile, member: ZipInfo, container: File) -> File:
         return file._replace(fault=str(error))
 
 
-def _with_unique_names(files: list[File]) -> Iterator[File]:
+def _with_unique_names(files: list[UnpackedFile]) -> Iterator[UnpackedFile]:
     """Two attachments may have the same name. The second becomes "cert (2).pdf"."""
     uses: Counter[str] = Counter()
     for file in files:

@@ -14,7 +14,7 @@ _HEADER_ROWS = 20  # how far down a table its header may be
 _WIDEST_SPAN = 1_000  # as in a browser
 
 
-class _Cell(NamedTuple):
+class _HtmlCell(NamedTuple):
     text: str
     look: Look = PLAIN
     across: int = 1
@@ -22,12 +22,12 @@ class _Cell(NamedTuple):
 
 
 class _Row(NamedTuple):
-    cells: list[_Cell]
+    cells: list[_HtmlCell]
     hidden: bool = False
     struck: bool = False  # some of its text was left out
 
 
-class _Part(NamedTuple):
+class _Stretch(NamedTuple):
     """A table, or the lines of text between two."""
 
     rows: list[_Row]
@@ -73,15 +73,15 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _parts(page: WebPage, is_header: IsHeader) -> Iterator[_Part]:
+def _parts(page: WebPage, is_header: IsHeader) -> Iterator[_Stretch]:
     pieces: list[str] = []
 
-    def text_so_far() -> _Part:
+    def text_so_far() -> _Stretch:
         lines = as_lines("".join(pieces)).split("\n")
         pieces.clear()
-        return _Part([_Row([_Cell(line)]) for line in lines if line], is_table=False)
+        return _Stretch([_Row([_HtmlCell(line)]) for line in lines if line], is_table=False)
 
-    def walk(element: Element) -> Iterator[_Part]:
+    def walk(element: Element) -> Iterator[_Stretch]:
         if (
             element.tag == "table"
             and not page.is_hidden(element)
@@ -89,7 +89,7 @@ def _parts(page: WebPage, is_header: IsHeader) -> Iterator[_Part]:
         ):
             pieces.extend(piece for caption in element.iterfind("caption") for piece in page.pieces(caption))
             yield text_so_far()
-            yield _Part(list(_read_rows(page, element)), is_table=True)
+            yield _Stretch(list(_read_rows(page, element)), is_table=True)
         elif element.find(".//table") is None or page.is_hidden(element) or page.is_struck(element):
             pieces.extend(page.pieces(element))
         else:
@@ -128,7 +128,7 @@ def _read_rows(page: WebPage, table: Element) -> Iterator[_Row]:
         page.left_out = earlier  # the sheet's own warning names the row
 
 
-def _read_cell(page: WebPage, cell: Element, row: Element, struck: bool, rows_left: int) -> _Cell:
+def _read_cell(page: WebPage, cell: Element, row: Element, struck: bool, rows_left: int) -> _HtmlCell:
     across = min(_span(cell, "colspan") or 1, _WIDEST_SPAN)
     down = min(_span(cell, "rowspan") or rows_left, rows_left)
     look = look_of(
@@ -138,7 +138,7 @@ def _read_cell(page: WebPage, cell: Element, row: Element, struck: bool, rows_le
         struck=struck,
     )
     # The text already includes any currency sign.
-    return _Cell(page.text(cell).strip(), look._replace(currency=""), across, down)
+    return _HtmlCell(page.text(cell).strip(), look._replace(currency=""), across, down)
 
 
 def _span(cell: Element, name: str) -> int:

@@ -23,7 +23,7 @@ def word_text(data: bytes, warn: Callable[[str], None]) -> str:
         limits.DOCUMENT_UNPACKED.check(sum(member.file_size for member in archive.infolist()))
         main = _linked(archive, "", "officeDocument")
         body = read_part(archive, main).find("{*}body")
-        styles = _Styles(read_part(archive, _linked(archive, main, "styles")))
+        styles = _WordStyles(read_part(archive, _linked(archive, main, "styles")))
     left_out = [
         run for run in body.iter("{*}r") if run.find("{*}t") is not None and styles.strikes_or_hides(run)
     ]
@@ -43,7 +43,7 @@ def _linked(archive: ZipFile, part: str, kind: str) -> str:
     return ""
 
 
-class _Styles:
+class _WordStyles:
     """Whether each style strikes text out or hides it."""
 
     def __init__(self, styles: Element) -> None:

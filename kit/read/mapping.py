@@ -40,7 +40,7 @@ _ONE_EACH = AfterValidator(_one_meaning_each)
 Columns = Annotated[dict[str, Field | None], _ONE_EACH]  # by header; null leaves the column unread
 
 
-class TableColumns(BaseModel):
+class ColumnsByHeaders(BaseModel):
     """For the table with exactly these headers, where a name like "Date" differs from table to table."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -54,7 +54,7 @@ class Mapping(BaseModel):
 
     format: Literal[1]
     columns: Columns = {}
-    tables: tuple[TableColumns, ...] = ()
+    tables: tuple[ColumnsByHeaders, ...] = ()
     statuses: Annotated[dict[str, Flag], _ONE_EACH] = {}
     states: Annotated[dict[str, State], _ONE_EACH] = {}
     requirements: Annotated[dict[str, str], _ONE_EACH] = {}  # to a class of the policy, or a part

@@ -7,7 +7,7 @@ from kit.domain.problems import Problem
 from kit.domain.records import Payment
 
 
-class Reading(NamedTuple):
+class HoldFileReading(NamedTuple):
     payments: Sequence[Payment]
     problems: Sequence[Problem]
     shown: str = ""  # the document's text, with private lines blank
@@ -16,7 +16,7 @@ class Reading(NamedTuple):
 class ShownLines(Mapping[str, Sequence[str]]):
     """The lines of each reading's text, by source. Few are ever shown, so a text is split when asked for."""
 
-    def __init__(self, readings: Mapping[str, Reading]) -> None:
+    def __init__(self, readings: Mapping[str, HoldFileReading]) -> None:
         self._texts = {name: reading.shown for name, reading in readings.items()}
 
     def __getitem__(self, source: str) -> Sequence[str]:

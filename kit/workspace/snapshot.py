@@ -22,7 +22,7 @@ class ChecksumError(Exception):
     """A part of an import is missing, or is not what was written."""
 
 
-class _Remarks(BaseModel):
+class _JsonParts(BaseModel):
     """The parts of `Facts` that are stored as JSON."""
 
     source_tables: tuple[SourceTable, ...]
@@ -32,7 +32,9 @@ class _Remarks(BaseModel):
 
 def store(connection: sqlite3.Connection, import_id: int, facts: Facts) -> None:
     parts = {name: parquet_of(getattr(facts, name)) for name in TABLES}
-    remarks = _Remarks(source_tables=facts.source_tables, problems=facts.problems, questions=facts.questions)
+    remarks = _JsonParts(
+        source_tables=facts.source_tables, problems=facts.problems, questions=facts.questions
+    )
     parts["remarks"] = remarks.model_dump_json().encode()
     store_parts(connection, import_id, parts)
 
@@ -46,7 +48,7 @@ def load(connection: sqlite3.Connection, import_id: int) -> Facts:
     """A column that a later release adds is simply empty in an earlier import."""
     parts = checked_parts(connection, import_id, [*TABLES, "remarks"])
     frames = {name: tables.conformed(schema, frame_of(parts[name])) for name, schema in TABLES.items()}
-    return Facts(**frames, **dict(_Remarks.model_validate_json(parts["remarks"])))  # type: ignore[arg-type]
+    return Facts(**frames, **dict(_JsonParts.model_validate_json(parts["remarks"])))  # type: ignore[arg-type]
 
 
 def checked_parts(connection: sqlite3.Connection, import_id: int, names: Sequence[str]) -> dict[str, bytes]:

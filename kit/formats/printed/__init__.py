@@ -10,7 +10,7 @@ from kit.formats.grid import check_size
 from kit.formats.pages import Page
 from kit.formats.printed.columns import Cells
 from kit.formats.printed.headers import header_at
-from kit.formats.printed.lines import Line, page_lines, text_lines
+from kit.formats.printed.lines import PrintedLine, page_lines, text_lines
 from kit.formats.printed.sections import Section, find_sections, is_report, page_furniture
 from kit.formats.printed.wrapping import move_wrapped_down
 from kit.formats.sheet import IsHeader, Sheet, to_columns
@@ -39,20 +39,20 @@ def pdf_sheets(
     return _sheets(name, list(page_lines(pages)), is_header, warn, numbered=False)
 
 
-def _has_header(lines: Iterable[Line], is_header: IsHeader) -> bool:
+def _has_header(lines: Iterable[PrintedLine], is_header: IsHeader) -> bool:
     top = list(islice(lines, _TITLE_LINES))
     return any(header_at(top, at, is_header) for at in range(len(top)))
 
 
 def _sheets(
-    name: str, lines: list[Line], is_header: IsHeader, warn: Callable[[str], None], numbered: bool
+    name: str, lines: list[PrintedLine], is_header: IsHeader, warn: Callable[[str], None], numbered: bool
 ) -> list[Sheet]:
     """A sheet for each run of sections with the same columns. `numbered` keeps a row for every line."""
     sections = find_sections(lines, is_header)
     if not sections or not is_report(lines, sections):
         return []
     for at in page_furniture(lines, sections):
-        lines[at] = Line((), lines[at].page)
+        lines[at] = PrintedLine((), lines[at].page)
     garbled = (lines[at] for part in sections for at in part.body if part.columns.is_garbled(lines[at]))
     if line := next(garbled, None):
         warn(
@@ -67,7 +67,9 @@ def _sheets(
     ]
 
 
-def _sheet(name: str, tab: str | None, lines: list[Line], sections: list[Section], numbered: bool) -> Sheet:
+def _sheet(
+    name: str, tab: str | None, lines: list[PrintedLine], sections: list[Section], numbered: bool
+) -> Sheet:
     """A header of several lines becomes one row, at its last line. Group names go in the row above."""
     names = sections[0].columns.names
     rows: list[Sequence[str]] = [()] * sections[0].titles.start if numbered else []

@@ -7,8 +7,8 @@ from itertools import pairwise
 from math import inf
 
 from kit.formats.pages import Word, joined
-from kit.formats.printed.headers import Header, stacked
-from kit.formats.printed.lines import Gap, Line, is_amount, is_date, is_figure, is_value, overlap
+from kit.formats.printed.headers import PrintedHeader, stacked
+from kit.formats.printed.lines import Gap, PrintedLine, is_amount, is_date, is_figure, is_value, overlap
 
 Cells = dict[int, Word]  # by column
 
@@ -17,7 +17,7 @@ _LABEL = re.compile(r"[^\d:]{1,30}:(?: |$)")
 
 
 class Columns:
-    def __init__(self, header: Header, body: Iterable[Line]) -> None:
+    def __init__(self, header: PrintedHeader, body: Iterable[PrintedLine]) -> None:
         self._headings = len(stacked(list(map(joined, header.runs))))
         self.edges = _edges(header, [line for line in body if self.is_detail(line)])
         names: list[list[str]] = [[] for _ in range(len(self.edges) + 1)]
@@ -41,21 +41,21 @@ class Columns:
         first = max(start for start in starts if start <= self.at(group.centre))
         return first, min(first + starts[1] - starts[0], len(self.names)) - 1
 
-    def is_detail(self, line: Line) -> bool:
+    def is_detail(self, line: PrintedLine) -> bool:
         """Whether the line is a record, which fills the columns, and not a caption, total or wrapped memo."""
         cells = 1 + sum(gap.separates_cells for gap in line.gaps)
         if cells < max(3, self._headings / 2) or line.is_rule or _LABEL.match(line.phrases[0].text):
             return False
         return not _TOTAL.search(line.text) or any(map(is_date, line.words))
 
-    def is_garbled(self, line: Line) -> bool:
+    def is_garbled(self, line: PrintedLine) -> bool:
         """Whether text is printed over text, a spreadsheet gave up with ###, or two cells touch."""
         if "###" in line.text or any(gap.after.left < gap.before.centre for gap in line.gaps):
             return True
         spans = (self.span(word) for word in line.words if not is_value(word))
         return self.is_detail(line) and any(first < last for first, last in spans)
 
-    def cut(self, line: Line, is_title: bool = False) -> Cells:
+    def cut(self, line: PrintedLine, is_title: bool = False) -> Cells:
         pieces = (
             self._whole_pieces(line) if is_title or not self.is_detail(line) else self._record_pieces(line)
         )
@@ -66,7 +66,7 @@ class Columns:
             cells.setdefault(last if is_amount(piece) else first, []).append(piece)
         return {column: joined(words) for column, words in cells.items()}
 
-    def _record_pieces(self, line: Line) -> list[Word]:
+    def _record_pieces(self, line: PrintedLine) -> list[Word]:
         """A record's cells. Even a single space separates two if a column's edge falls in it."""
         pieces: list[list[Word]] = []
         for run in line.runs:
@@ -78,7 +78,7 @@ class Columns:
                 pieces[-1].append(word)
         return list(map(joined, pieces))
 
-    def _whole_pieces(self, line: Line) -> list[Word]:
+    def _whole_pieces(self, line: PrintedLine) -> list[Word]:
         """A caption or a total's label stays whole, though it has wide gaps or runs across columns."""
         pieces: list[Word] = []
         for run in line.runs:
@@ -130,7 +130,7 @@ def _places(name: str, names: Sequence[str]) -> list[int]:
     return [at for at, other in enumerate(names) if other == name]
 
 
-def _edges(header: Header, details: Sequence[Line]) -> list[float]:
+def _edges(header: PrintedHeader, details: Sequence[PrintedLine]) -> list[float]:
     """An edge between each two headings. A single space is one only if the underline or the rows agree."""
     stacks = stacked(header.words)
     names = list(map(joined, header.runs))

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kit.formats.pages import Word, joined
-from kit.formats.printed.lines import Line, overlap
+from kit.formats.printed.lines import PrintedLine, overlap
 from kit.formats.sheet import IsHeader
 
 _MOST_LINES, _MOST_WORDS = 3, 150
@@ -13,10 +13,10 @@ _MOST_LINES, _MOST_WORDS = 3, 150
 _ENDINGS = {"#", "amount", "amt", "code", "date", "due", "id", "name", "number", "reason"}
 
 
-class Header(NamedTuple):
+class PrintedHeader(NamedTuple):
     start: int  # the position of its first line
-    lines: Sequence[Line]
-    underline: Line | None
+    lines: Sequence[PrintedLine]
+    underline: PrintedLine | None
     groups: Sequence[Word]  # names over several columns, such as "Insurance Expiration"
 
     @property
@@ -38,7 +38,7 @@ class Header(NamedTuple):
         return tuple((word.text, round(word.left)) for word in self.words)
 
 
-def header_at(lines: Sequence[Line], at: int, is_header: IsHeader) -> Header | None:
+def header_at(lines: Sequence[PrintedLine], at: int, is_header: IsHeader) -> PrintedHeader | None:
     """The header that includes this line, if there seems to be one. `Columns` then finds its names."""
     line = lines[at]
     if not 2 <= len(line.words) <= _MOST_WORDS or _has_values(line):
@@ -57,7 +57,9 @@ def header_at(lines: Sequence[Line], at: int, is_header: IsHeader) -> Header | N
             break
         start -= 1
     underlined = stop < len(lines) and lines[stop].is_rule and len(lines[stop].words) > 2
-    return Header(start, lines[start:stop], lines[stop] if underlined else None, _groups(lines[start:stop]))
+    return PrintedHeader(
+        start, lines[start:stop], lines[stop] if underlined else None, _groups(lines[start:stop])
+    )
 
 
 def stacked(words: Sequence[Word]) -> list[Word]:
@@ -70,7 +72,7 @@ def stacked(words: Sequence[Word]) -> list[Word]:
     return [joined(sorted(stack, key=words.index)) for stack in stacks]
 
 
-def _is_title(line: Line, below: Sequence[Line], is_header: IsHeader) -> bool:
+def _is_title(line: PrintedLine, below: Sequence[PrintedLine], is_header: IsHeader) -> bool:
     """A title is several words at the margin, above lines that are a header by themselves."""
     if not below or len(line.runs[0]) < 2:
         return False
@@ -78,7 +80,7 @@ def _is_title(line: Line, below: Sequence[Line], is_header: IsHeader) -> bool:
     return at_margin and not _ends_a_name(below[0].words[0]) and _names_columns(below, is_header)
 
 
-def _groups(lines: Sequence[Line]) -> list[Word]:
+def _groups(lines: Sequence[PrintedLine]) -> list[Word]:
     """The phrases of the top line that reach over several names, or stand over names that repeat."""
     names = stacked([phrase for line in lines[1:] for phrase in line.phrases])
     pairs = list(pairwise(name.text for name in names))
@@ -98,7 +100,7 @@ def _groups(lines: Sequence[Line]) -> list[Word]:
     ]
 
 
-def _has_values(line: Line) -> bool:
+def _has_values(line: PrintedLine) -> bool:
     """Whether it is mostly amounts and dates, or has a form's labels. A heading may still be "1099"."""
     figures = sum(word.text[-1].isdigit() and not word.text[0].isalpha() for word in line.words)
     labels = sum(word.text.endswith(":") for word in line.words)
@@ -106,7 +108,7 @@ def _has_values(line: Line) -> bool:
     return figures * 2 >= len(line.phrases) or (labels > 0 and not is_all_labels)
 
 
-def _names_columns(lines: Sequence[Line], is_header: IsHeader) -> bool:
+def _names_columns(lines: Sequence[PrintedLine], is_header: IsHeader) -> bool:
     """Whether these lines are a header. Narrow columns are a space apart, so words are tried singly too."""
     names = stacked([phrase for line in lines for phrase in line.phrases])
     if len(names) < 2:
@@ -116,7 +118,7 @@ def _names_columns(lines: Sequence[Line], is_header: IsHeader) -> bool:
     return is_header([name.text for name in names]) or is_header([*(word.text for word in words), *pairs])
 
 
-def _continues(lines: Sequence[Line], start: int, stop: int, is_header: IsHeader) -> bool:
+def _continues(lines: Sequence[PrintedLine], start: int, stop: int, is_header: IsHeader) -> bool:
     """Whether the line below is more of the header, and not the first record."""
     if stop == len(lines) or not _extends_header(lines[stop], lines[start:stop]):
         return False
@@ -134,7 +136,7 @@ def _ends_a_name(word: Word) -> bool:
     return word.text == "No." or word.text.lower().rstrip(".") in _ENDINGS
 
 
-def _extends_header(line: Line, header: Sequence[Line]) -> bool:
+def _extends_header(line: PrintedLine, header: Sequence[PrintedLine]) -> bool:
     """Whether a line just above or below a header holds parts of its column names."""
     if not 0 < len(line.words) <= _MOST_WORDS:
         return False

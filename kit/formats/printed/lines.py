@@ -26,7 +26,7 @@ class Gap(NamedTuple):
     separates_cells: bool  # it is wider than a space, or beside an amount or a date
 
 
-class Line:
+class PrintedLine:
     """One printed line. Positions are points in a PDF; in a text file a letter is 1 wide and 1 high."""
 
     def __init__(self, words: Sequence[Word], page: int) -> None:
@@ -83,16 +83,16 @@ class Line:
         return any(map(is_figure, self.words))
 
 
-def text_lines(text: str) -> Iterator[Line]:
+def text_lines(text: str) -> Iterator[PrintedLine]:
     page = 1
     for at, line in enumerate(split_lines(text)):
         page += "\f" in line
         found = _WORD.finditer(line.replace("\f", "").replace("\x1a", "").expandtabs())
-        yield Line([Word(word[0], word.start(), at, word.end(), at + 1) for word in found], page)
+        yield PrintedLine([Word(word[0], word.start(), at, word.end(), at + 1) for word in found], page)
 
 
-def page_lines(pages: Iterable[Page]) -> Iterator[Line]:
-    return (Line(list(_once_each(words)), page.number) for page in pages for words in rows(page.words))
+def page_lines(pages: Iterable[Page]) -> Iterator[PrintedLine]:
+    return (PrintedLine(list(_once_each(words)), page.number) for page in pages for words in rows(page.words))
 
 
 def is_figure(word: Word) -> bool:

@@ -7,8 +7,8 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from kit.formats.printed.columns import Columns
-from kit.formats.printed.headers import Header, header_at
-from kit.formats.printed.lines import Line, is_amount
+from kit.formats.printed.headers import PrintedHeader, header_at
+from kit.formats.printed.lines import PrintedLine, is_amount
 from kit.formats.sheet import IsHeader
 
 _FORM = re.compile(
@@ -24,13 +24,13 @@ class Section(NamedTuple):
     """A header, with the positions of the titles above it and of the lines under it."""
 
     titles: range
-    header: Header
+    header: PrintedHeader
     body: range
     columns: Columns
 
 
-def find_sections(lines: Sequence[Line], is_header: IsHeader) -> list[Section]:
-    headers: list[Header] = []
+def find_sections(lines: Sequence[PrintedLine], is_header: IsHeader) -> list[Section]:
+    headers: list[PrintedHeader] = []
     for at in range(len(lines)):
         taken = headers[-1].stop if headers else 0
         if at >= taken and (header := header_at(lines, at, is_header)) and header.start >= taken:
@@ -42,7 +42,7 @@ def find_sections(lines: Sequence[Line], is_header: IsHeader) -> list[Section]:
     return sections if len(proven) == len(sections) else _sections(lines, proven)
 
 
-def is_report(lines: Sequence[Line], sections: Sequence[Section]) -> bool:
+def is_report(lines: Sequence[PrintedLine], sections: Sequence[Section]) -> bool:
     """False for a letter or a form with a table in it, which is mostly prose or has a form's title."""
     titles = [lines[at].text.lower() for at in sections[0].titles]
     if any(_FORM.search(title) and not _REPORT.search(title) for title in titles[:5]):
@@ -55,7 +55,7 @@ def is_report(lines: Sequence[Line], sections: Sequence[Section]) -> bool:
     return tabled >= words / 4 and prose <= words / 5
 
 
-def page_furniture(lines: Sequence[Line], sections: Sequence[Section]) -> set[int]:
+def page_furniture(lines: Sequence[PrintedLine], sections: Sequence[Section]) -> set[int]:
     """The positions of ruled lines, footers and repeated titles, which could pass for wrapped memos."""
     furniture = {at for at, line in enumerate(lines) if line.is_rule}
     for before, section in pairwise(sections):
@@ -76,9 +76,9 @@ def page_furniture(lines: Sequence[Line], sections: Sequence[Section]) -> set[in
     return furniture
 
 
-def _sections(lines: Sequence[Line], headers: Sequence[Header]) -> list[Section]:
+def _sections(lines: Sequence[PrintedLine], headers: Sequence[PrintedHeader]) -> list[Section]:
     """A header that repeats on every page gets one set of columns, found from all its pages' rows."""
-    under: dict[object, list[Line]] = defaultdict(list)
+    under: dict[object, list[PrintedLine]] = defaultdict(list)
     titles = {_unnumbered(line) for header in headers[:1] for line in lines[: header.start]}
     for header, below in zip_longest(headers, headers[1:]):
         body = lines[header.stop : below and below.start]
@@ -95,7 +95,9 @@ def _sections(lines: Sequence[Line], headers: Sequence[Header]) -> list[Section]
     ]
 
 
-def _titles_start(lines: Sequence[Line], before: Header, header: Header, columns: Columns) -> int:
+def _titles_start(
+    lines: Sequence[PrintedLine], before: PrintedHeader, header: PrintedHeader, columns: Columns
+) -> int:
     """Where this header's titles start: the top of its page, unless the previous table continues there."""
     page = header.lines[0].page
     above = [at for at in range(before.stop, header.start) if lines[at].page == page]
@@ -103,7 +105,7 @@ def _titles_start(lines: Sequence[Line], before: Header, header: Header, columns
     return header.start if page == before.lines[0].page or not above or runs_on else above[0]
 
 
-def _words_of_prose(line: Line, columns: Columns) -> int:
+def _words_of_prose(line: PrintedLine, columns: Columns) -> int:
     """How many of the line's words are in sentences that cross column edges."""
     return sum(
         len(run)
@@ -114,7 +116,7 @@ def _words_of_prose(line: Line, columns: Columns) -> int:
     )
 
 
-def _unnumbered(line: Line) -> str:
+def _unnumbered(line: PrintedLine) -> str:
     """Its text without "Page 2 of 6", or a "2/6" or "- 2 -" that stands by itself on page 2."""
     alone = (f"{line.page}/", f"{line.page} of ", f"- {line.page} -")
     kept = [text for text, *_ in line.phrases if not (text.startswith(alone) and _COUNT.fullmatch(text))]

@@ -9,13 +9,13 @@ from itertools import pairwise
 
 from kit.formats.pages import joined
 from kit.formats.printed.columns import Cells, Columns
-from kit.formats.printed.lines import Line
+from kit.formats.printed.lines import PrintedLine
 
 _NOTICEABLE = 0.3  # points
 _FAR = 1_000.0
 
 
-def move_wrapped_down(lines: Sequence[Line], rows: list[Cells], columns: Columns) -> None:
+def move_wrapped_down(lines: Sequence[PrintedLine], rows: list[Cells], columns: Columns) -> None:
     """Move the text that stands above its record into that record's row. `rows` has each line's cells."""
     details = [at for at, line in enumerate(lines) if rows[at] and columns.is_detail(line)]
     widths: dict[int, float] = {}
@@ -45,7 +45,7 @@ def move_wrapped_down(lines: Sequence[Line], rows: list[Cells], columns: Columns
             rows[at] = {}
 
 
-def _step(lines: Sequence[Line], at: int) -> float:
+def _step(lines: Sequence[PrintedLine], at: int) -> float:
     """How far below the line before it a line stands."""
     if not at or not lines[at - 1].words or lines[at - 1].page != lines[at].page:
         return _FAR

@@ -17,13 +17,13 @@ _MOST_STYLED = 1_000  # a longer run of empty cells is the formatting of the res
 
 
 def read_ods(archive: ZipFile) -> Iterator[Grid]:
-    styles = _Styles()
+    styles = _OdsStyles()
     styles.add(read_part(archive, "styles.xml"))
     with archive.open("content.xml") as file:
         yield from _grids(file, styles)
 
 
-class _Styles:
+class _OdsStyles:
     def __init__(self) -> None:
         self._properties: dict[str, dict[str, str]] = {}
         self._number_formats: dict[str, str] = {}
@@ -72,11 +72,11 @@ def _format_code(part: Element) -> str:
     )
 
 
-def _grids(file: IO[bytes], styles: _Styles) -> Iterator[Grid]:
+def _grids(file: IO[bytes], styles: _OdsStyles) -> Iterator[Grid]:
     elements = stream(file, "automatic-styles", "table-column", "table-row", "table")
     cells = 0
     while True:
-        table = _Table(styles)
+        table = _OdsTable(styles)
         table.grid.fill(table.rows(elements))
         if not table.ended:
             return
@@ -85,10 +85,10 @@ def _grids(file: IO[bytes], styles: _Styles) -> Iterator[Grid]:
         yield table.grid
 
 
-class _Table:
+class _OdsTable:
     """Rows and cells are written once with a count of repeats, so a small file can stand for a huge one."""
 
-    def __init__(self, styles: _Styles) -> None:
+    def __init__(self, styles: _OdsStyles) -> None:
         self.grid = Grid()
         self.ended = False
         self._styles = styles

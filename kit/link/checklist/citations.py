@@ -8,7 +8,7 @@ from kit.domain.names import name_key, ref_key
 from kit.domain.problems import quoted
 from kit.domain.reason import EVERYTHING, Reason
 from kit.domain.requirement import Requirement
-from kit.link.checklist.due import Due, Line
+from kit.link.checklist.due import ChecklistLine, Due
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.named import named_lines
 from kit.link.checklist.rows import ItemRow
@@ -68,7 +68,7 @@ class Citer:
     def every_open_item(self) -> list[Citation]:
         return _while_open(list(map(self._of_line, self._due.lines)))
 
-    def _of_line(self, line: Line) -> Citation:
+    def _of_line(self, line: ChecklistLine) -> Citation:
         if line.served_by:
             return Citation(line.served_by, in_place_of=line.item)
         return Citation(self._implied.for_line(self._payment, self._on_file, line), line.wanted)

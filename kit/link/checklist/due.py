@@ -17,7 +17,7 @@ _REST_OF_A_WEEK = timedelta(6)
 _SAME_WEEK = timedelta(3)  # a memo's Saturday and a log's Sunday
 
 
-class Line(NamedTuple):
+class ChecklistLine(NamedTuple):
     """One thing that an invoice needs."""
 
     wanted: Requirement  # may be narrower than the item: November's waiver, of one that has no period
@@ -48,7 +48,7 @@ class Due:
             self.by_kind[item.requirement.for_period(None)].append(item)
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[ChecklistLine]:
         lines = [line for kind, items in self.by_kind.items() for line in self._by_rule(kind, items)]
         return [*lines, *self._tracked_elsewhere()]
 
@@ -63,20 +63,20 @@ class Due:
             return None
         return self._needed_period(kind)
 
-    def for_period(self, kind: Requirement, period: Period) -> list[Line]:
+    def for_period(self, kind: Requirement, period: Period) -> list[ChecklistLine]:
         """The lines that show whether the payee has sent this for that period, due or not."""
         items, wanted = self.by_kind.get(kind, []), kind.for_period(period)
         own = [item for item in items if self._is_for(item, wanted)]
         if reaching := [item for item in items if item.is_through and self._reaches(item, wanted)]:
-            return [Line(reaching[0].requirement, reaching[0])]
+            return [ChecklistLine(reaching[0].requirement, reaching[0])]
         if own:
-            return [self._served(Line(item.requirement, item), period) for item in own]
+            return [self._served(ChecklistLine(item.requirement, item), period) for item in own]
         if blank := [item for item in items if item.is_through and item.period is None]:
-            return [self._served(Line(wanted, item), period) for item in blank]
+            return [self._served(ChecklistLine(wanted, item), period) for item in blank]
         seen_at = next((item for item in items if item.is_through), None)
-        return [self._served(Line(wanted, seen_at=seen_at), period)]
+        return [self._served(ChecklistLine(wanted, seen_at=seen_at), period)]
 
-    def _by_rule(self, kind: Requirement, items: Sequence[ItemRow]) -> list[Line]:
+    def _by_rule(self, kind: Requirement, items: Sequence[ItemRow]) -> list[ChecklistLine]:
         rule, invoice = self._requirements.due(kind), self.invoice
         if rule == "when_named" or (rule == "final_invoice" and not invoice.is_final):
             return []
@@ -84,12 +84,16 @@ class Due:
             return []
         if rule in ("always", "final_invoice"):
             return [
-                Line(item.requirement, item) for item in items if rule != "always" or self._has_come(item)
+                ChecklistLine(item.requirement, item)
+                for item in items
+                if rule != "always" or self._has_come(item)
             ]
         undated = [item for item in items if item.period is None and not item.is_through]
         listed = [item for item in items if item.period and not item.is_through]
         lines = [
-            Line(item.requirement if item.period_unread else kind.for_period(self.usual_period(kind)), item)
+            ChecklistLine(
+                item.requirement if item.period_unread else kind.for_period(self.usual_period(kind)), item
+            )
             for item in undated
             if rule != "paid_periods" or self._was_paid(item)
         ]
@@ -99,27 +103,29 @@ class Due:
         if rule == "billing_period":
             return lines + self._billing_period(kind, listed, has_own=bool(lines))
         if rule == "paid_periods":
-            return lines + [Line(item.requirement, item) for item in listed if self._was_paid(item)]
+            return lines + [ChecklistLine(item.requirement, item) for item in listed if self._was_paid(item)]
         return lines + self._each_period(kind, listed)
 
-    def _billing_period(self, kind: Requirement, listed: Sequence[ItemRow], *, has_own: bool) -> list[Line]:
+    def _billing_period(
+        self, kind: Requirement, listed: Sequence[ItemRow], *, has_own: bool
+    ) -> list[ChecklistLine]:
         invoice = self.invoice
         own = [item for item in listed if invoice.place_of(item) == "this"]
         if invoice.period is None:
-            return [Line(item.requirement, item) for item in listed if self._has_come(item)]
+            return [ChecklistLine(item.requirement, item) for item in listed if self._has_come(item)]
         if own or has_own or not listed:
-            return [self._served(Line(item.requirement, item), invoice.month) for item in own]
+            return [self._served(ChecklistLine(item.requirement, item), invoice.month) for item in own]
         return [self._missing(kind)]
 
-    def _each_period(self, kind: Requirement, listed: Sequence[ItemRow]) -> list[Line]:
+    def _each_period(self, kind: Requirement, listed: Sequence[ItemRow]) -> list[ChecklistLine]:
         invoice = self.invoice
-        lines = [Line(item.requirement, item) for item in listed if self._has_come(item)]
+        lines = [ChecklistLine(item.requirement, item) for item in listed if self._has_come(item)]
         is_logged = any(item.period and item.period.month == invoice.month for item in listed)
         if listed and invoice.period and not (is_logged or invoice.is_final):
-            return [*lines, Line(kind.for_period(invoice.month))]
+            return [*lines, ChecklistLine(kind.for_period(invoice.month))]
         return lines
 
-    def _tracked_elsewhere(self) -> Iterator[Line]:
+    def _tracked_elsewhere(self) -> Iterator[ChecklistLine]:
         """A payee who gives a waiver for other jobs or invoices owes one for this invoice too."""
         due = self._requirements.due
         elsewhere = {*self.on_file.for_other_jobs, *self.on_file.for_other_invoices}
@@ -130,8 +136,8 @@ class Due:
         if not (self.invoice.is_final and self._tracks_finals(kinds[0])):
             yield self._missing(kinds[0])
 
-    def _missing(self, kind: Requirement) -> Line:
-        return self._served(Line(kind.for_period(self.invoice.month)), self.invoice.month)
+    def _missing(self, kind: Requirement) -> ChecklistLine:
+        return self._served(ChecklistLine(kind.for_period(self.invoice.month)), self.invoice.month)
 
     def _needed_period(self, kind: Requirement) -> Period:
         rule, month = self._requirements.due(kind), self.invoice.month
@@ -204,7 +210,7 @@ class Due:
             last_day -= _REST_OF_A_WEEK
         return item.period.end >= last_day
 
-    def _served(self, line: Line, period: Period) -> Line:
+    def _served(self, line: ChecklistLine, period: Period) -> ChecklistLine:
         """A later waiver serves for a conditional one or a supplier's, and so does a stronger one."""
         item, kind, requirements = line.item, line.wanted.for_period(None), self._requirements
         if not requirements.is_waiver(kind.item_class) or (

@@ -19,7 +19,7 @@ from kit.domain.reason import Reason
 from kit.domain.requirement import Period, Requirement
 from kit.formats import limits
 from kit.link.checklist.citations import Citation, Citer
-from kit.link.checklist.due import Due, Line, StillHeld
+from kit.link.checklist.due import ChecklistLine, Due, StillHeld
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.invoices import Invoice, Invoices
 from kit.link.checklist.listed_items import ListedItems, OnFile
@@ -82,7 +82,7 @@ def find_holding(
         | payments["cites_open_items"]
         | context.comes_from(payments, "holds")
     )
-    matcher = _Matcher(named_rows(payments[to_match], PaymentRow), found, context)
+    matcher = _Checklists(named_rows(payments[to_match], PaymentRow), found, context)
     holds = matcher.holds(rows_of, periods)
     dues = matcher.cite(holds)
     lines = [line for hold, due in zip(holds, dues, strict=True) for line in matcher.lines(hold, due)]
@@ -113,7 +113,7 @@ class _LineRow(NamedTuple):
     period: str | None
 
 
-class _Matcher:
+class _Checklists:
     def __init__(self, payments: Sequence[PaymentRow], found: Items, context: Context) -> None:
         self._payments, self._context, self._hold_tables = payments, context, context.sources("holds")
         self.implied = ImpliedItems(len(found.rows), context)
@@ -207,7 +207,7 @@ class _Matcher:
             yield from citer.every_open_item()
             hold.reasons_unknown = self._report_if_not_on_file(payment, hold.on_file)
 
-    def _ask_if_period_is_unread(self, line: Line, invoice: Invoice) -> None:
+    def _ask_if_period_is_unread(self, line: ChecklistLine, invoice: Invoice) -> None:
         """A tick under "Draw 3" may or may not be for this invoice."""
         item, rule = line.item, self._context.requirements.due(line.wanted)
         if item and item.period_unread and item.id not in invoice.own_waivers and rule == "billing_period":

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from kit.domain.requirement import Requirement
-from kit.link.checklist.due import Line
+from kit.link.checklist.due import ChecklistLine
 from kit.link.checklist.listed_items import OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
@@ -24,7 +24,7 @@ class ImpliedItems:
         self._made: dict[tuple[_Owner, Requirement, date | None], ItemRow] = {}
         self._from_memos: defaultdict[_Owner, dict[int, ItemRow]] = defaultdict(dict)
 
-    def for_line(self, payment: PaymentRow, on_file: OnFile, line: Line) -> ItemRow:
+    def for_line(self, payment: PaymentRow, on_file: OnFile, line: ChecklistLine) -> ItemRow:
         """The line's item, made now if the files have none."""
         place = (line.seen_at.source, line.seen_at.line) if line.seen_at else (payment.source, payment.line)
         return line.item or self._item(payment, on_file, line.wanted, None, place)

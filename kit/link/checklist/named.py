@@ -3,7 +3,7 @@
 from datetime import date
 
 from kit.domain.requirement import WAIVER, Requirement
-from kit.link.checklist.due import Due, Line
+from kit.link.checklist.due import ChecklistLine, Due
 from kit.reasons.requirements import Requirements
 
 # What a hold may mean by each kind of waiver. The first that the office tracks is taken.
@@ -15,7 +15,7 @@ _MAY_MEAN = {
 }
 
 
-def named_lines(asked: Requirement, due: Due, requirements: Requirements) -> list[Line] | None:
+def named_lines(asked: Requirement, due: Due, requirements: Requirements) -> list[ChecklistLine] | None:
     """None if the files have nothing of this kind that goes by periods, invoices or suppliers."""
     name = requirements.trade_name(asked)
     if requirements.is_suppliers(asked):
@@ -36,7 +36,7 @@ def named_lines(asked: Requirement, due: Due, requirements: Requirements) -> lis
     return None
 
 
-def _all_waivers(asked: Requirement, due: Due, requirements: Requirements) -> list[Line]:
+def _all_waivers(asked: Requirement, due: Due, requirements: Requirements) -> list[ChecklistLine]:
     """Plain "waivers" are all that are due, as long as one of them is the payee's own."""
     lines = [line for line in due.lines if requirements.is_waiver(line.wanted.item_class)]
     own = [line for line in lines if not requirements.is_suppliers(line.wanted)]
@@ -54,7 +54,7 @@ def _first_tracked(name: str, asked: Requirement, due: Due, requirements: Requir
     return [kind for kind in meant if kind in due.by_kind][:1]
 
 
-def _of_kind(kind: Requirement, asked: Requirement, due: Due) -> list[Line]:
+def _of_kind(kind: Requirement, asked: Requirement, due: Due) -> list[ChecklistLine]:
     items = due.by_kind[kind]
     has_periods = any(item.period or item.is_through or item.id in due.invoice.own_waivers for item in items)
     lines = [line for line in due.lines if line.wanted.for_period(None) == kind]
@@ -71,5 +71,5 @@ def _of_kind(kind: Requirement, asked: Requirement, due: Due) -> list[Line]:
         if found_items := [item for item in items if due.invoice.place_of(item) == place]:
             latest = max(found_items, key=lambda item: item.period.end if item.period else date.min)
             if place or latest.period is None:
-                return [Line(latest.requirement, latest)]
+                return [ChecklistLine(latest.requirement, latest)]
     return []

@@ -31,7 +31,7 @@ class ReasonRow(NamedTuple):
     cites_by_model: str | None
 
 
-class _Reading(NamedTuple):
+class _TypedReason(NamedTuple):
     reason: Reason
     text: str  # its key in a mapping's `reasons`
     confirmed: bool
@@ -53,7 +53,7 @@ class TypedReasons:
         self._reference_patterns = {_DIGITS.sub("0", key) for key in references if _DIGITS.search(key)}
         self.reader = ReasonReader(context.requirements, self._names_an_item, paperwork)
         self._reading = cache(self._read)
-        self._asked: set[_Reading] = set()
+        self._asked: set[_TypedReason] = set()
 
     def read(self, row: ReasonRow, source: str, background: Background) -> Reason:
         """Whatever a person should confirm or explain is reported."""
@@ -68,7 +68,7 @@ class TypedReasons:
         self._report(reading, source, row.line)
         return reading.reason
 
-    def _ask_about(self, reading: _Reading, source: str, line: int | None) -> None:
+    def _ask_about(self, reading: _TypedReason, source: str, line: int | None) -> None:
         if reading in self._asked:
             return
         self._asked.add(reading)
@@ -78,7 +78,7 @@ class TypedReasons:
         if reading.unknown_code:
             self._context.questions.append(Question("reasons", reading.unknown_code, source, line))
 
-    def _report(self, reading: _Reading, source: str, line: int | None) -> None:
+    def _report(self, reading: _TypedReason, source: str, line: int | None) -> None:
         def warn(kind: str, said: str) -> None:
             self._context.report(source, line, "warning", kind, said)
 
@@ -96,7 +96,7 @@ class TypedReasons:
         elif not reading.confirmed and not reading.reason.unplaced:
             warn("reason_unconfirmed", _UNCONFIRMED)
 
-    def _read(self, text: str | None, code: str | None, background: Background) -> _Reading:
+    def _read(self, text: str | None, code: str | None, background: Background) -> _TypedReason:
         """A code and its memo add up. Where the memo names nothing, the code says what it is about."""
         both = ": ".join(filter(None, [code, text]))
         of_code = Reason(plain=True)
@@ -112,13 +112,13 @@ class TypedReasons:
                 unknown_words=0 if others else memo.unknown_words,
                 billed_for=memo.billed_for,
             )
-            return _Reading(by_code, both, confirmed=of_code.plain and not text)
+            return _TypedReason(by_code, both, confirmed=of_code.plain and not text)
         # "H" and "Manual hold" say only that there is a hold.
         is_vague = len(code or "") < 2 or not (of_code.unknown_words or (code or "").isdecimal())
         code_is_unknown = text and of_code.unplaced and not is_vague and not memo.other_reasons
         code_is_unknown = code_is_unknown and not _is_short_for(code, memo)
         called = both if of_both else text or both
-        return _Reading(_added_up(memo, of_code), called, memo.plain, code if code_is_unknown else None)
+        return _TypedReason(_added_up(memo, of_code), called, memo.plain, code if code_is_unknown else None)
 
     def _answered(self, text: str | None, background: Background) -> Reason | None:
         if not text or (answer := self._answers.get(word_key(text))) is None:
@@ -137,8 +137,8 @@ class TypedReasons:
         )
 
     def _with_model_reading(
-        self, reading: _Reading, answer: Sequence[str], background: Background
-    ) -> _Reading:
+        self, reading: _TypedReason, answer: Sequence[str], background: Background
+    ) -> _TypedReason:
         """Adds what a model found in the memo to what the rules found."""
         own, added = reading.reason, self._as_meant(reading.text, answer, background)
         reason = replace(

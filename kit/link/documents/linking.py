@@ -16,7 +16,7 @@ from kit.domain.problems import Problem, Question, quoted
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.link.documents.acceptance import Acceptances, Accepted, Clearance
-from kit.link.documents.matching import Match, Matcher
+from kit.link.documents.matching import DocumentMatcher, Match
 from kit.link.documents.needs import Needs
 from kit.link.documents.senders import Senders
 from kit.link.items.renewals import RENEWAL_DAYS
@@ -35,7 +35,7 @@ class LinkedDocuments:
     on_payment: Mapping[int, set[str]] = field(default_factory=dict)  # document keys, by payment
 
 
-class _Matched(NamedTuple):
+class _ReceivedMatches(NamedTuple):
     received: Received
     matches: list[Match]
 
@@ -50,7 +50,7 @@ def link_documents(
     context: Context,
 ) -> LinkedDocuments:
     """`standing` are the log's entries that count, and `checks` those of them that are on each item."""
-    matched, matcher = [], Matcher(needs, senders, jobs, context.requirements)
+    matched, matcher = [], DocumentMatcher(needs, senders, jobs, context.requirements)
     for document, decision in _as_decided(facts.documents, standing):
         sender, matches = matcher.match(document)
         payees = sender.payees if document.party else senders.mentioned_in(document.hint).payees
@@ -59,7 +59,7 @@ def link_documents(
         received = Received(
             document, status, decision, name, _mentioned(document, context), sender.is_certain
         )
-        matched.append(_Matched(received, matches))
+        matched.append(_ReceivedMatches(received, matches))
 
     acceptances = Acceptances(
         Accepted(match, received.decision)

@@ -31,7 +31,7 @@ class Matched(NamedTuple):
     matches: list[Match]
 
 
-class Matcher:
+class DocumentMatcher:
     def __init__(self, needs: Needs, senders: Senders, jobs: Jobs, requirements: Requirements) -> None:
         self._needs, self._senders, self._jobs, self._requirements = needs, senders, jobs, requirements
 

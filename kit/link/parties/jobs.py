@@ -30,7 +30,7 @@ _ANOTHER_JOB = re.compile(
 Written = tuple[str | None, str | None]  # a project's name and number
 
 
-class _Job(NamedTuple):
+class _NameAndNumber(NamedTuple):
     name: str | None
     number: str | None
 
@@ -130,11 +130,11 @@ def _is_same_name(one: str | None, other: str | None) -> bool:
     return bool(one and other and name_key(one) == name_key(other))
 
 
-def _name_and_number(text: str, number: str | None = None) -> _Job:
+def _name_and_number(text: str, number: str | None = None) -> _NameAndNumber:
     if alone := _NUMBER_ALONE.fullmatch(text):
-        return _Job(None, number or alone["number"])
+        return _NameAndNumber(None, number or alone["number"])
     split = None if number or _STREET.match(text) else _split(text)
-    return _Job(*split) if split else _Job(text or None, number)
+    return _NameAndNumber(*split) if split else _NameAndNumber(text or None, number)
 
 
 def _split(text: str) -> tuple[str, str] | None:

@@ -10,7 +10,7 @@ from kit.domain.documents import Document
 from kit.domain.problems import Problem
 from kit.errors import UnreadableError
 from kit.formats import limits, signatures
-from kit.formats.containers import File, unpack
+from kit.formats.containers import UnpackedFile, unpack
 from kit.formats.damage import ENCRYPTED, reporting_damage
 from kit.formats.pages import Progress, laid_out
 from kit.formats.tax_numbers import masked_page
@@ -35,10 +35,10 @@ def read_documents(
     name: str, data: bytes, received_on: date | None = None, progress: Progress | None = None
 ) -> DocumentReading:
     """One file's documents. For a file that `unpack` gave, `read_file` keeps its subject and fault too."""
-    return read_file(File(name, data, received_on), progress)
+    return read_file(UnpackedFile(name, data, received_on), progress)
 
 
-def read_file(file: File, progress: Progress | None = None) -> DocumentReading:
+def read_file(file: UnpackedFile, progress: Progress | None = None) -> DocumentReading:
     """One file's documents. Anything unrecognised has kind `other`; an e-mail's cover note is dropped."""
     blank = Document(
         source=file.name,
@@ -70,7 +70,9 @@ def forms_of(data: bytes, document: Document) -> list[Form]:
     return [Form(pages[number - 1]) for number in document.pages]
 
 
-def _read(file: File, blank: Document, progress: Progress | None, problems: list[Problem]) -> list[Document]:
+def _read(
+    file: UnpackedFile, blank: Document, progress: Progress | None, problems: list[Problem]
+) -> list[Document]:
     data = file.data
     if file.fault or not data:
         raise UnreadableError(file.fault or "The file is empty. Ask for it again.")
@@ -148,7 +150,7 @@ def _form_of_text(text: str) -> Form:
     return Form(masked_page(laid_out(text[:_TEXT_LENGTH])))
 
 
-def _why_unread(file: File) -> str | None:
+def _why_unread(file: UnpackedFile) -> str | None:
     """Why the file cannot be read at all. None for text and tables, which have their own readers."""
     ending = file.name.rpartition(".")[2].lower()
     if signatures.is_archive(file.name, file.data) or signatures.is_mailbox(file.name, file.data):

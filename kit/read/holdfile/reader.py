@@ -15,7 +15,7 @@ from kit.read.holdfile.sections import FileSections
 from kit.read.holdfile.stated import HoldFile
 from kit.read.holdfile.values import Values
 from kit.read.options import ReadOptions
-from kit.read.reading import Reading
+from kit.read.reading import HoldFileReading
 
 
 class HoldFileReader:
@@ -27,7 +27,7 @@ class HoldFileReader:
         self._values = Values(options)
         self._outlined = lru_cache(maxsize=1024)(_outlined)
 
-    def read(self, document: SourceText) -> Reading:
+    def read(self, document: SourceText) -> HoldFileReading:
         text = split_lines(document.text)
         if PAGE_BREAK in document.text:
             text = without_running_lines(text, self._words)
@@ -47,10 +47,10 @@ class HoldFileReader:
         if document.scanned:
             payments = _from_a_scan(payments, document.scanned, file)
         payments = _with_any_reply(payments, file)
-        return Reading(payments, tuple(file.problems), layout.shown(text))
+        return HoldFileReading(payments, tuple(file.problems), layout.shown(text))
 
 
-def read_hold_file(document: SourceText, options: ReadOptions) -> Reading:
+def read_hold_file(document: SourceText, options: ReadOptions) -> HoldFileReading:
     return HoldFileReader(options).read(document)
 
 
@@ -91,6 +91,6 @@ def _with_any_reply(payments: list[Payment], file: HoldFile) -> list[Payment]:
     return [replace(payment, provisional=True) for payment in payments]
 
 
-def _no_payment(document: SourceText) -> Reading:
+def _no_payment(document: SourceText) -> HoldFileReading:
     found = 'No payment was found: a hold file has headings such as "Pay Application" and "Payment Status".'
-    return Reading([], [Problem(document.name, 1, "error", found, "file_unread.no_payment")])
+    return HoldFileReading([], [Problem(document.name, 1, "error", found, "file_unread.no_payment")])

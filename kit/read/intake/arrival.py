@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from kit.domain.documents import Document
 from kit.domain.letters import Letter
 from kit.domain.problems import Problem
-from kit.formats.containers import File
+from kit.formats.containers import UnpackedFile
 from kit.formats.opening import Opened, is_named_as_table
 from kit.formats.text import SourceText
 from kit.read.holdfile import HoldFileReader
 from kit.read.options import ReadOptions
-from kit.read.reading import Reading
+from kit.read.reading import HoldFileReading
 from kit.read.tables.reader import Registers
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Arrival:
     """One file, perhaps from inside an e-mail or a zip file. It can be read again with other answers."""
 
-    file: File
+    file: UnpackedFile
     opened: Opened
     documents: Sequence[Document] | None = None  # None for a table or plain text: not read as a document
     document_problems: Sequence[Problem] = ()
@@ -42,7 +42,7 @@ class Arrival:
 
 
 @dataclass(eq=False)
-class Candidate:
+class ExaminedFile:
     """An arrival, with what the rules make of its text. Several readers ask, and it is worked out once."""
 
     arrival: Arrival
@@ -54,9 +54,9 @@ class Candidate:
         return self.arrival.file.name
 
     @cached_property
-    def as_hold_file(self) -> Reading:
+    def as_hold_file(self) -> HoldFileReading:
         text = self.arrival.opened.document
-        return self.rules.read(text) if text else Reading([], [])
+        return self.rules.read(text) if text else HoldFileReading([], [])
 
     @cached_property
     def as_letter(self) -> LetterText | None:
@@ -69,13 +69,13 @@ class Finding(NamedTuple):
 
     problems: Sequence[Problem]
     documents: Sequence[Document] = ()
-    hold_file: Reading | None = None
+    hold_file: HoldFileReading | None = None
     letter: Letter | None = None
     registers: Registers | None = None  # of all the tables, since they are read together
     is_unread: bool = False
 
 
-def as_letter(text: SourceText, by_rules: Reading, options: ReadOptions) -> LetterText | None:
+def as_letter(text: SourceText, by_rules: HoldFileReading, options: ReadOptions) -> LetterText | None:
     """None for a hold file. One with no item and no reference may be a letter laid out as a form."""
     if any(payment.items or "hold_cited_refs" not in payment.unknown for payment in by_rules.payments):
         return None

@@ -9,7 +9,7 @@ from kit.domain.facts import Facts
 from kit.domain.record_facts import facts_of
 from kit.read.holdfile import HoldFileReader
 from kit.read.intake import documents, exports, hold_files, letters, tables
-from kit.read.intake.arrival import Arrival, Candidate, Finding
+from kit.read.intake.arrival import Arrival, ExaminedFile, Finding
 from kit.read.intake.gaps import gaps_for_model, with_gaps_filled
 from kit.read.options import ReadOptions
 from kit.read.reading import ShownLines
@@ -17,10 +17,10 @@ from kit.read.tables.reader import Registers
 
 
 class FileReader(Protocol):
-    def identify(self, file: Candidate) -> bool:
+    def identify(self, file: ExaminedFile) -> bool:
         """Whether it takes this file. It calls no model."""
 
-    def read(self, files: Sequence[Candidate], options: ReadOptions) -> list[Finding]:
+    def read(self, files: Sequence[ExaminedFile], options: ReadOptions) -> list[Finding]:
         """A finding for each of the files that it took, in order."""
 
 
@@ -34,14 +34,14 @@ class FilesRead(NamedTuple):
     originals: dict[str, bytes]  # of the documents, by their hash
 
 
-def choose(file: Candidate) -> FileReader:
+def choose(file: ExaminedFile) -> FileReader:
     """The first reader that identifies the file. One that none does is listed among the documents."""
     return next((reader for reader in READERS if reader.identify(file)), documents)
 
 
 def read_files(arrivals: Iterable[Arrival], options: ReadOptions) -> FilesRead:
     files = _candidates(with_gaps_filled(list(arrivals), options), options)
-    findings: dict[Candidate, Finding] = {}
+    findings: dict[ExaminedFile, Finding] = {}
     for reader, taken in _by_reader(files).items():
         findings.update(zip(taken, reader.read(taken, options), strict=True))
     facts = _facts([(file.name, findings[file]) for file in files])
@@ -68,12 +68,12 @@ def model_requests(arrivals: Sequence[Arrival], options: ReadOptions) -> list[tu
     ]
 
 
-def _candidates(arrivals: Iterable[Arrival], options: ReadOptions) -> list[Candidate]:
+def _candidates(arrivals: Iterable[Arrival], options: ReadOptions) -> list[ExaminedFile]:
     rules = HoldFileReader(options)
-    return [Candidate(arrival, options, rules) for arrival in arrivals]
+    return [ExaminedFile(arrival, options, rules) for arrival in arrivals]
 
 
-def _by_reader(files: Iterable[Candidate]) -> defaultdict[FileReader, list[Candidate]]:
+def _by_reader(files: Iterable[ExaminedFile]) -> defaultdict[FileReader, list[ExaminedFile]]:
     taken = defaultdict(list)
     for file in files:
         taken[choose(file)].append(file)

@@ -6,31 +6,31 @@ from collections.abc import Sequence
 from kit.domain.documents import Document
 from kit.domain.problems import Problem
 from kit.formats import signatures
-from kit.formats.containers import File
-from kit.read.intake.arrival import Arrival, Candidate, Finding, under_code
+from kit.formats.containers import UnpackedFile
+from kit.read.intake.arrival import Arrival, ExaminedFile, Finding, under_code
 from kit.read.options import ReadOptions
 
 _PAGE_UNREAD = "Page {} is no document that is known, and no hold file. Look at it, in case it matters."
 
 
-def identify(file: Candidate) -> bool:
+def identify(file: ExaminedFile) -> bool:
     """A document of a known kind, or an e-mail that only brings its attachments."""
     found = file.arrival.documents
     return found is not None and (not found or bool(file.arrival.recognised))
 
 
-def read(files: Sequence[Candidate], options: ReadOptions) -> list[Finding]:
+def read(files: Sequence[ExaminedFile], options: ReadOptions) -> list[Finding]:
     """Their pages were read when they were opened, so that OCR is done once."""
     return [without_holds(file) for file in files]
 
 
-def may_be_one(file: File) -> bool:
+def may_be_one(file: UnpackedFile) -> bool:
     data = file.data
     has_pages = signatures.is_pdf(data) or signatures.is_picture(data) or signatures.is_word(data)
     return not file.fault and (has_pages or signatures.is_mail(file.name, data))
 
 
-def without_holds(file: Candidate, why: Sequence[Problem] = ()) -> Finding:
+def without_holds(file: ExaminedFile, why: Sequence[Problem] = ()) -> Finding:
     """A file that gave no payment. If it is no document either, it waits for a person to assign it."""
     arrival, found = file.arrival, file.arrival.documents or ()
     if identify(file):

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from kit.formats.text import SourceText
 from kit.read.intake import documents
-from kit.read.intake.arrival import Candidate, Finding
+from kit.read.intake.arrival import ExaminedFile, Finding
 from kit.read.options import ReadOptions
-from kit.read.reading import Reading
+from kit.read.reading import HoldFileReading
 
 
-def identify(file: Candidate) -> bool:
+def identify(file: ExaminedFile) -> bool:
     """A text with payments in it, or one that is nothing else, in case a model can find some."""
     has_text = file.arrival.opened.document is not None
     return has_text and (bool(file.as_hold_file.payments) or not documents.identify(file))
 
 
-def read(files: Sequence[Candidate], options: ReadOptions) -> list[Finding]:
+def read(files: Sequence[ExaminedFile], options: ReadOptions) -> list[Finding]:
     readings = {file: file.as_hold_file for file in files}
     if texts := texts_for_model(files, options):
         from kit.read.model import read_with_model
@@ -24,7 +24,7 @@ def read(files: Sequence[Candidate], options: ReadOptions) -> list[Finding]:
     return [_finding(file, reading) for file, reading in readings.items()]
 
 
-def texts_for_model(files: Sequence[Candidate], options: ReadOptions) -> dict[Candidate, SourceText]:
+def texts_for_model(files: Sequence[ExaminedFile], options: ReadOptions) -> dict[ExaminedFile, SourceText]:
     """With `auto`, only those in which the rules found no payment."""
     return {
         file: text
@@ -34,7 +34,7 @@ def texts_for_model(files: Sequence[Candidate], options: ReadOptions) -> dict[Ca
     }
 
 
-def _finding(file: Candidate, reading: Reading) -> Finding:
+def _finding(file: ExaminedFile, reading: HoldFileReading) -> Finding:
     if not reading.payments:
         return documents.without_holds(file, reading.problems)
     opened = file.arrival.opened

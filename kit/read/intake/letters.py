@@ -4,29 +4,29 @@ from collections.abc import Sequence
 
 from kit.domain.letters import Letter
 from kit.domain.problems import Problem
-from kit.formats.containers import File
+from kit.formats.containers import UnpackedFile
 from kit.formats.opening import Opened, open_file
 from kit.read.intake import documents
-from kit.read.intake.arrival import Candidate, Finding
+from kit.read.intake.arrival import ExaminedFile, Finding
 from kit.read.options import ReadOptions
 
 _LINES_IN_A_LETTER = 60
 
 
-def identify(file: Candidate) -> bool:
+def identify(file: ExaminedFile) -> bool:
     """A document or a covering note is a letter only if the rules find a hold in it."""
     text = file.as_letter
     return text is not None and not (documents.identify(file) and text.letter.reading.is_empty)
 
 
-def read(files: Sequence[Candidate], options: ReadOptions) -> list[Finding]:
+def read(files: Sequence[ExaminedFile], options: ReadOptions) -> list[Finding]:
     from kit.read.letters.reader import read_letters
 
     letters = read_letters([file.as_letter for file in files if file.as_letter], options)
     return [_finding(file, *letter) for file, letter in zip(files, letters, strict=True)]
 
 
-def opened_as_letter(file: File, opened: Opened, options: ReadOptions) -> Opened | None:
+def opened_as_letter(file: UnpackedFile, opened: Opened, options: ReadOptions) -> Opened | None:
     """A letter may list its invoices in a table. Read as a report, it would lose its payee and its date."""
     is_short = len(opened.sheets) == 1 and len(opened.sheets[0]) <= _LINES_IN_A_LETTER
     if not (is_short and file.name.lower().endswith((".txt", ".pdf"))):
@@ -37,7 +37,7 @@ def opened_as_letter(file: File, opened: Opened, options: ReadOptions) -> Opened
     return as_text if as_text.document and LetterText(as_text.document, options).is_to_one_payee else None
 
 
-def _finding(file: Candidate, letter: Letter, problems: Sequence[Problem]) -> Finding:
+def _finding(file: ExaminedFile, letter: Letter, problems: Sequence[Problem]) -> Finding:
     if letter.reading.is_empty and letter.reading.read_by != "person":
         return documents.without_holds(file, [*file.as_hold_file.problems, *problems])
     return Finding([*file.arrival.opened.problems, *problems], file.arrival.recognised, letter=letter)

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 from kit.domain.problems import Problem
 from kit.errors import UnreadableError
-from kit.formats.containers import File, unpack
+from kit.formats.containers import UnpackedFile, unpack
 from kit.formats.opening import Opened, open_file
 from kit.formats.own_output import is_own_output
 from kit.formats.pages import Progress
@@ -36,7 +36,7 @@ def open_sources(sources: Sequence[Source], options: ReadOptions) -> Iterator[li
         try:
             files = unpack(source.name, source.read())
         except UnreadableError as error:
-            files = [File(source.name, b"", fault=str(error))]
+            files = [UnpackedFile(source.name, b"", fault=str(error))]
         yield [_open(file, names_columns, within_file, options) for file in files]
     options.progress("Reading files", len(sources), len(sources))
 
@@ -49,7 +49,7 @@ def open_document(source: Source) -> SourceText:
     return _without_tax_numbers(document)
 
 
-def _open(file: File, names_columns: IsHeader, progress: Progress, options: ReadOptions) -> Arrival:
+def _open(file: UnpackedFile, names_columns: IsHeader, progress: Progress, options: ReadOptions) -> Arrival:
     if is_own_output(file.data):
         return Arrival(file, Opened(file.name, exports.OWN_OUTPUT))
     if not documents.may_be_one(file):
@@ -62,7 +62,7 @@ def _open(file: File, names_columns: IsHeader, progress: Progress, options: Read
     return Arrival(file, _as_sheets_or_text(file, names_columns, options), found, problems)
 
 
-def _as_sheets_or_text(file: File, names_columns: IsHeader, options: ReadOptions) -> Opened:
+def _as_sheets_or_text(file: UnpackedFile, names_columns: IsHeader, options: ReadOptions) -> Opened:
     try:
         if file.fault:
             raise UnreadableError(file.fault)

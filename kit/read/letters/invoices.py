@@ -46,7 +46,7 @@ _HELD_AFTER = re.compile(
 _TOTAL_BEFORE = re.compile(r"(?:total\w*|combined|together|altogether)(?: \w+){0,3}\W*$", re.IGNORECASE)
 
 
-class Invoice(NamedTuple):
+class InvoiceMention(NamedTuple):
     name: str  # "4471", or "App 5" for a pay application that has only a number
     words: str  # as written, such as "Inv. #4471"
     start: int
@@ -61,9 +61,9 @@ class Amount(NamedTuple):
     is_total: bool
 
 
-def invoices_in(text: str, *, is_item: bool = False) -> list[Invoice]:
+def invoices_in(text: str, *, is_item: bool = False) -> list[InvoiceMention]:
     """A number with no label counts where an amount follows it, or where it starts a list's item."""
-    found: list[Invoice] = []
+    found: list[InvoiceMention] = []
     for labelled in _LABELLED.finditer(text):
         word = "App" if labelled["app"] else (labelled["word"] or "").title()
         match: re.Match[str] | None = labelled
@@ -73,7 +73,7 @@ def invoices_in(text: str, *, is_item: bool = False) -> list[Invoice]:
                 break
             name = f"{word} {number}" if word and number.isdecimal() and len(number) < 4 else number
             start = match.start() if match is labelled else match.start("number")
-            found.append(Invoice(name, text[start : match.end()], start, match.end()))
+            found.append(InvoiceMention(name, text[start : match.end()], start, match.end()))
             match = _NEXT_IN_LIST.match(text, match.end())
     first = _FIRST_IN_ITEM.match(text) if is_item and any(money_in(text)) else None
     for bare in filter(None, (first, *_UNLABELLED.finditer(text))):
@@ -82,7 +82,7 @@ def invoices_in(text: str, *, is_item: bool = False) -> list[Invoice]:
             bare["number"]
         )
         if not (is_taken or is_other or DATE_IN_TEXT.match(text, bare.start()) or (found and not first)):
-            found.append(Invoice(bare["number"], bare["number"], *bare.span()))
+            found.append(InvoiceMention(bare["number"], bare["number"], *bare.span()))
     return sorted(found, key=lambda invoice: invoice.start)
 
 

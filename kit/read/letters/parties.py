@@ -49,7 +49,7 @@ _SET_ON = re.compile(
 )
 
 
-class Job(NamedTuple):
+class JobMention(NamedTuple):
     name: Quote | None = None
     number: Quote | None = None
 
@@ -83,7 +83,7 @@ class NameFinder:
         firms = (name for name, *_ in self._names(statement.text) if _is_firm(name))
         return next(map(statement.quote, firms), None)
 
-    def job(self, statements: Sequence[Statement], payee: Quote | None) -> Job:
+    def job(self, statements: Sequence[Statement], payee: Quote | None) -> JobMention:
         """The job, if these statements name just one."""
         numbers = [
             statement.quote(found["number"])
@@ -94,10 +94,12 @@ class NameFinder:
             or not wording.is_about_a_payment(statement.text[: found.end()][-18:])
         ]
         if len({number.words for number in numbers}) > 1:
-            return Job()
+            return JobMention()
         own = name_key(payee.words) if payee else None
         names = (name for one in statements for name in self._jobs(one) if name_key(name.words) != own)
-        return Job(max(names, key=lambda name: len(name.words), default=None), next(iter(numbers), None))
+        return JobMention(
+            max(names, key=lambda name: len(name.words), default=None), next(iter(numbers), None)
+        )
 
     def _payees(self, message: Message) -> Iterator[Quote]:
         """Candidates for the payee, the most reliable first."""

@@ -12,7 +12,7 @@ from kit.domain.requirement import Period, Requirement
 from kit.read.letters import wording
 from kit.read.letters.invoices import amounts_in
 from kit.read.letters.messages import Message, Statement, messages_in
-from kit.read.letters.parties import Job, NameFinder, held_since, senders_of, written_on
+from kit.read.letters.parties import JobMention, NameFinder, held_since, senders_of, written_on
 from kit.read.letters.reasons import phrases_of
 from kit.read.letters.scopes import Scope, Scopes, amount_of, state_in
 from kit.reasons.asking import Background, asked_for, name_paperwork
@@ -187,7 +187,7 @@ class _MessageReader:
         payee = payee or next(
             filter(None, (self._names.payee_replied_to(self.message, one.message) for one in earlier)), None
         )
-        usual = next((one.job for one in readings if any(one.job)), Job())
+        usual = next((one.job for one in readings if any(one.job)), JobMention())
         job = usual if any(usual) and (alone or not any(scope.job)) else scope.job
         amounts = scope.amounts
         if alone:

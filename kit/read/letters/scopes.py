@@ -10,9 +10,9 @@ from kit.domain.letters import Quote
 from kit.domain.names import invoice_key
 from kit.domain.requirement import Requirement
 from kit.read.letters import wording
-from kit.read.letters.invoices import Amount, Invoice, amounts_in, invoices_in
+from kit.read.letters.invoices import Amount, InvoiceMention, amounts_in, invoices_in
 from kit.read.letters.messages import Message, Statement
-from kit.read.letters.parties import Job, NameFinder
+from kit.read.letters.parties import JobMention, NameFinder
 from kit.reasons.requirements import WORD, Requirements
 
 State = Literal["held", "released"]
@@ -29,7 +29,7 @@ class Scope:
 
     name: str | None = None
     quote: Quote | None = None
-    job: Job = field(default_factory=Job)
+    job: JobMention = field(default_factory=JobMention)
     payee: Quote | None = None
     amounts: list[tuple[Amount, int]] = field(default_factory=list)  # each with its line
     statements: list[Statement] = field(default_factory=list)
@@ -97,7 +97,7 @@ class Scopes:
                 start = one.end + joins[-1].end()
         yield statement._replace(text=text[start:], is_continuation=start > 0)
 
-    def _held_invoices(self, statement: Statement) -> list[Invoice]:
+    def _held_invoices(self, statement: Statement) -> list[InvoiceMention]:
         """Leaves out an earlier, paid invoice, as in "we need the waiver for invoice 4470"."""
         text = statement.text
         found = invoices_in(text, is_item=statement.kind != "sentence")
@@ -106,7 +106,7 @@ class Scopes:
             one for one in found if not (has_others and self._is_covered_by_waiver(text[: one.start], one))
         ]
 
-    def _is_covered_by_waiver(self, before: str, invoice: Invoice) -> bool:
+    def _is_covered_by_waiver(self, before: str, invoice: InvoiceMention) -> bool:
         if any(scope.name == invoice.name for scope in self.invoices) or not _FOR_AN_INVOICE.search(before):
             return False
         meanings = self._requirements.scan(WORD.findall(before)[-6:])
@@ -144,7 +144,7 @@ class Scopes:
         return scopes
 
     def _scopes_for(
-        self, invoice: Invoice, statement: Statement, job: Job, payee: Quote | None
+        self, invoice: InvoiceMention, statement: Statement, job: JobMention, payee: Quote | None
     ) -> list[Scope]:
         """One number on two jobs, or from two payees, is two invoices."""
         known = [
@@ -157,7 +157,7 @@ class Scopes:
             known = [Scope(invoice.name, statement.quote(invoice.words))]
             self.invoices += known
         for scope in known:
-            scope.job = Job(scope.job.name or job.name, scope.job.number or job.number)
+            scope.job = JobMention(scope.job.name or job.name, scope.job.number or job.number)
             scope.payee = scope.payee or payee
         return known
 

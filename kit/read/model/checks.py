@@ -47,7 +47,7 @@ class Check(BaseModel):
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Grounds:
     """What one payment's, or one item's, values are checked against."""
 
     record: Payment | Item | None  # as the rules read it, with the line of each labelled value

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from kit.domain.names import name_key, ref_key
 from kit.domain.records import Payment
-from kit.read.model.checks import Check, Evidence, Status
+from kit.read.model.checks import Check, Grounds, Status
 from kit.read.model.passage import Passage, references_in
 from kit.read.model.reply import UNKNOWN, Reply
 
 FIELD = "hold_cited_refs"
 
 
-def check_citations(reply: Reply, evidence: Evidence) -> tuple[Check, tuple[str, ...]]:
+def check_citations(reply: Reply, evidence: Grounds) -> tuple[Check, tuple[str, ...]]:
     """The list is accepted or rejected as a whole: with one reference wrong, no verdict is safe."""
     claimed = None if isinstance(reply.hold_cited_refs, str) else _distinct(reply.hold_cited_refs, evidence)
     record = evidence.record if isinstance(evidence.record, Payment) else None
@@ -40,7 +40,7 @@ def check_citations(reply: Reply, evidence: Evidence) -> tuple[Check, tuple[str,
     return check, refs if check.is_usable else ()
 
 
-def _omitted_references(reply: Reply, passage: Passage, evidence: Evidence) -> list[str]:
+def _omitted_references(reply: Reply, passage: Passage, evidence: Grounds) -> list[str]:
     """References in the prose that look like the reply's items but are not in it. The hold may cite them."""
     found = {key: ref for key, ref in references_in(passage.text).items() if passage.find_reference(ref)}
     cited = () if isinstance(reply.hold_cited_refs, str) else reply.hold_cited_refs
@@ -64,7 +64,7 @@ def _shape(reference: str) -> str:
     return "9" * len(reference) if reference.isdecimal() else re.sub(r"\d+", "9", ref_key(reference))
 
 
-def _distinct(refs: Sequence[str], evidence: Evidence) -> tuple[str, ...]:
+def _distinct(refs: Sequence[str], evidence: Grounds) -> tuple[str, ...]:
     by_key: dict[str, str] = {}
     for ref in refs:
         if not evidence.options.words.is_absent(ref):

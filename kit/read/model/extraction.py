@@ -18,7 +18,7 @@ from kit.read.model.prompt import build_prompt
 from kit.read.model.reply import Reply
 from kit.read.model.selection import select
 from kit.read.options import ReadOptions
-from kit.read.reading import Reading
+from kit.read.reading import HoldFileReading
 
 
 class Extraction(BaseModel):
@@ -37,8 +37,8 @@ class Extraction(BaseModel):
     shown: tuple[str, ...] = Field((), exclude=True, repr=False)
 
     @property
-    def reading(self) -> Reading:
-        return Reading([self.payment] if self.payment else [], self.problems, "\n".join(self.shown))
+    def reading(self) -> HoldFileReading:
+        return HoldFileReading([self.payment] if self.payment else [], self.problems, "\n".join(self.shown))
 
 
 def extract(document: SourceText, options: ReadOptions, call: Call) -> Extraction:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from kit.domain.names import ref_key
 from kit.domain.records import CLEARED_FLAGS, ITEM_VALUES, PAYMENT_VALUES, Item, Payment
-from kit.read.model.checks import Check, Evidence, Status, Value
+from kit.read.model.checks import Check, Grounds, Status, Value
 from kit.read.model.citations import check_citations
 from kit.read.model.passage import Passage, Position, references_in
 from kit.read.model.reply import UNKNOWN, Reply, ReplyItem
@@ -29,7 +29,7 @@ class Grounded(NamedTuple):
 
 def ground(reply: Reply, selection: Selection, options: ReadOptions) -> Grounded:
     stated = _payment_meant(reply, selection.rules.payments)
-    evidence = Evidence(stated, selection.unread_lines(stated), selection, options)
+    evidence = Grounds(stated, selection.unread_lines(stated), selection, options)
     checked = [evidence.check(name, getattr(reply, name)) for name in _ASKED]
     citation, cited = check_citations(reply, evidence)
     notice_known = citation.is_usable and (citation.returned, citation.stated) != (UNKNOWN, UNKNOWN)
@@ -65,7 +65,7 @@ def _payment_meant(reply: Reply, payments: Sequence[Payment]) -> Payment | None:
     return next(named, payments[0] if payments else None)
 
 
-def _ground_items(reply: Reply, evidence: Evidence) -> tuple[list[Item], list[Check]]:
+def _ground_items(reply: Reply, evidence: Grounds) -> tuple[list[Item], list[Check]]:
     selection = evidence.selection
     returned: dict[str, list[ReplyItem]] = defaultdict(list)
     for entry in dict.fromkeys(reply.items):
@@ -73,7 +73,7 @@ def _ground_items(reply: Reply, evidence: Evidence) -> tuple[list[Item], list[Ch
     items: list[Item] = []
     checks: list[Check] = []
 
-    def add(base: Item, entries: list[ReplyItem], within: Evidence) -> None:
+    def add(base: Item, entries: list[ReplyItem], within: Grounds) -> None:
         checked = [
             within.check(name, getattr(entry, name), base.item_ref)
             for entry in entries
@@ -102,7 +102,7 @@ def _ground_items(reply: Reply, evidence: Evidence) -> tuple[list[Item], list[Ch
     return items, checks
 
 
-def _may_be_an_item(key: str, reply: Reply, evidence: Evidence) -> bool:
+def _may_be_an_item(key: str, reply: Reply, evidence: Grounds) -> bool:
     stated = evidence.record
     if isinstance(stated, Payment) and key in map(
         ref_key, set(stated.hold_cited_refs) - stated.unplaced_refs

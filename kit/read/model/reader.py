@@ -13,7 +13,7 @@ from kit.read.model.extraction import Extraction, extract
 from kit.read.model.letters import LetterAnswer, LetterQuestion
 from kit.read.model.memos import MemoAnswer, MemoQuestion
 from kit.read.options import ReadOptions
-from kit.read.reading import Reading
+from kit.read.reading import HoldFileReading
 
 _TASK = "Reading with the model"
 
@@ -26,7 +26,7 @@ def extract_with_model(document: SourceText, options: ReadOptions, settings: Mod
         return extract(document, options, client)
 
 
-def read_with_model(documents: Sequence[SourceText], options: ReadOptions) -> list[Reading]:
+def read_with_model(documents: Sequence[SourceText], options: ReadOptions) -> list[HoldFileReading]:
     """One reading a document, in order. A file's failure is a problem; a wrong setting, an `OptionError`."""
     return [extraction.reading for extraction in extractions(documents, options)]
 

@@ -11,7 +11,7 @@ from kit.read.holdfile.lines import OTHER, ClassifiedLine, LineClassifier
 from kit.read.holdfile.sections import TITLE, FileSections, HeadedSection
 from kit.read.model.passage import references_in
 from kit.read.options import ReadOptions
-from kit.read.reading import Reading
+from kit.read.reading import HoldFileReading
 from kit.text.masking import mask
 
 # In a hold file, these answer nothing that the model is asked.
@@ -26,7 +26,7 @@ class Selection:
     lines: dict[int, str]  # those that are sent, by number
     kinds: Sequence[ClassifiedLine]  # what each line of the document looks like
     sections: Sequence[HeadedSection]
-    rules: Reading
+    rules: HoldFileReading
 
     @property
     def text(self) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from kit.read.holdfile import HoldFileReader
 from kit.read.intake import documents, exports, hold_files, letters, open_sources, tables
-from kit.read.intake.arrival import Candidate
+from kit.read.intake.arrival import ExaminedFile
 from kit.read.intake.choosing import choose
 from kit.read.options import ReadOptions
 from kit.read.sources import find_sources
@@ -25,4 +25,4 @@ CHOSEN = {
 def test_each_file_goes_to_its_reader(name, reader):
     options = ReadOptions()
     (arrivals,) = open_sources(find_sources([FIXTURES / name]), options)
-    assert [choose(Candidate(one, options, HoldFileReader(options))) for one in arrivals] == [reader]
+    assert [choose(ExaminedFile(one, options, HoldFileReader(options))) for one in arrivals] == [reader]
