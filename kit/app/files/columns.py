@@ -33,8 +33,6 @@ class TableColumns:
         return choices | {field: label.capitalize() for field, label in LABELS.items()}
 
     def chosen(self, header: str, mapping: Mapping) -> str | None:
-        if header in self.layout.more_reasons:
-            return "reasons"
         return (
             _REQUIREMENT if header in self.layout.tracked_headers else self.layout.field_of(header, mapping)
         )

@@ -24,6 +24,7 @@ _DAY_WITHOUT_YEAR = re.compile(r"(?<![\d/])(?:1[0-2]|0?[1-9])/(?:3[01]|[12]\d|0?
 _SEPARATOR = re.compile(
     r" ?[-–—] | ?[(),;:] ?|(?<=[a-z]{2})[-–—/](?=[a-z]{2})|(?= (?:per|by) )", re.IGNORECASE
 )
+_SOME_OF = re.compile(r"(\d+) of (\d+)(?: received| in)?", re.IGNORECASE)
 _WHO = re.compile(r"(?:per|by) \S+(?: \S+)?|[A-Z]{2}")
 _RESERVATION = re.compile(
     r"\?|\b(?:but|if|until|pending|need\w*|request\w*|missing|expired|verify|confirm|check)\b", re.I
@@ -52,6 +53,8 @@ def read_cell(text: str, marks: Marks) -> Cell | None:
     """None where the text is not understood as a whole."""
     if flag := marks.get(status_key(text)):
         return Cell(flag)
+    if counted := _SOME_OF.fullmatch(text):
+        return Cell("satisfied" if counted[1] == counted[2] else "not_received")
     if any(parse_date(text)):
         return Cell(date=text)
     if len(text) > 200 or "?" in text or text.startswith("#"):

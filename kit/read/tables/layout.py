@@ -43,7 +43,7 @@ class Layout:
     headers: Sequence[str]
     columns: dict[Field, str]  # the header of the column that is read for each field
     tracked: Sequence[Tracked] = ()
-    more_reasons: Sequence[str] = ()  # further columns that are read with the reasons
+    further: dict[str, Field] = field(default_factory=dict)  # by header: read with that field's own column
     possible_reasons: str | None = None  # a column that is not recognised, and may give the reasons
     listing: Listing | None = None  # what its title, tab or file's name says that its rows are
     memos_are_reasons: bool = False  # their header says so, where a plain "Memo" may say anything
@@ -66,7 +66,7 @@ class Layout:
 
     @property
     def unused(self) -> list[str]:
-        used = {"", *self.columns.values(), *self.tracked_headers, *self.more_reasons}
+        used = {"", *self.columns.values(), *self.tracked_headers, *self.further}
         return [header for header in self.headers if header not in used]
 
     @property
@@ -77,7 +77,7 @@ class Layout:
 
     def field_of(self, header: str, mapping: Mapping) -> Field | None:
         """The field that the mapping gives this column, or else the one that was detected."""
-        taken = next((one for one, name in self.columns.items() if name == header), None)
+        taken = next((one for one, name in self.columns.items() if name == header), self.further.get(header))
         return mapping.columns_for(self.headers).get(word_key(header), taken)
 
     def remapped(self, mapping: Mapping, header: str, field: Field | None, beside: Sequence[Self]) -> Mapping:

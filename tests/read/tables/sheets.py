@@ -13,15 +13,24 @@ from kit.read.options import ReadOptions
 from kit.read.tables.reader import is_header, read_registers
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
+HOLDS = {
+    "holds.csv": """
+Vendor,Job,Job Name,Invoice,Invoice Date,Amount,Hold Reason
+Ash Grading LLC,2611,Stonewall Crossing,1042,11/25/26,900.00,lien waiver
+Birch Electric Inc,2604,Mill Street School,B-77,11/25/26,500.00,CPR
+"""
+}
 
 
 class Read:
     def __init__(self, content, name="table.csv", mapping=None, beside=None, **options):
         """`beside` has the other files of the import, by name."""
         self.options = ReadOptions(mapping=Mapping.empty().with_settings(**mapping or {}), **options)
-        data = content.lstrip("\n").encode() if isinstance(content, str) else content
-        opened = open_file(name, data, partial(is_header, words=self.options.words))
-        self.registers = read_registers(opened.sheets, self.options)
+        sheets = []
+        for file, text in {name: content, **(beside or {})}.items():
+            data = text.lstrip("\n").encode() if isinstance(text, str) else text
+            sheets += open_file(file, data, partial(is_header, words=self.options.words)).sheets
+        self.registers = read_registers(sheets, self.options)
         self.facts = self.registers.facts
         self.kinds = [layout.kind for layout in self.registers.layouts]
         self.codes = [problem.code for problem in self.facts.problems]
@@ -32,6 +41,14 @@ class Read:
 
     def items(self, *columns):
         return _values(self.facts.items, columns)
+
+    def jobs(self, *columns):
+        return _values(self.facts.jobs, columns)
+
+    @property
+    def doubts(self):
+        """The codes of the problems that put a payment in doubt."""
+        return [problem.code for problem in self.facts.problems if problem.doubt != "none"]
 
     @property
     def memos(self):
@@ -68,6 +85,11 @@ def workbook(tabs, dress=None):
             if dress:
                 dress(book, sheet)
     return file.getvalue()
+
+
+def tab(text):
+    """A tab's rows, from lines with commas between their cells."""
+    return [line.split(",") for line in text.strip("\n").split("\n")]
 
 
 def _values(frame, columns):

@@ -63,7 +63,20 @@ def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[
         columns.append(column)
     _settle_state_columns(columns, options)
     tell_numbers_from_names(columns, options)
+    settle_description(columns, options)
     return columns
+
+
+def settle_description(columns: Sequence[Candidate], options: ReadOptions) -> None:
+    """In a list of requirements, a "Description" that names them is no reason for a hold."""
+    fields = {column.field for column in columns}
+    for column in (c for c in columns if c.field in ("reasons", "description") and not c.is_mapped):
+        if "reasons" not in options.words.columns_by_cells(column.name):
+            continue
+        if "item_class" in fields:
+            column.take_for("description")
+        elif fields & {"complied", "expires_on"} and column.field == "reasons":
+            column.take_for("item_class")
 
 
 def _samples(sheet: Sheet, header: Header) -> Iterator[Cells]:

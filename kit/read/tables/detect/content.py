@@ -1,7 +1,9 @@
 """What a column's cells look like, for a header that could mean several things."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from kit.domain.names import name_key
 from kit.read.options import ReadOptions
@@ -40,7 +42,11 @@ _TRADE = re.compile(
 
 
 def mostly(cells: Cells, test: Callable[[str], object]) -> bool:
-    return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
+    return 2 * how_many(cells, test) > len(cells)
+
+
+def how_many(cells: Cells, test: Callable[[str], object]) -> int:
+    return sum(times for cell, times in Counter(cells).items() if test(cell))
 
 
 def fits(field: Field, cells: Cells, options: ReadOptions) -> bool:
@@ -70,7 +76,7 @@ def fits(field: Field, cells: Cells, options: ReadOptions) -> bool:
         case "hold_code":
             return are_codes(stated) and any(is_reason(cell, options) for cell in stated)
         case "reasons":
-            return 2 * sum(is_reason(cell, options) for cell in stated) >= len(stated) > 0
+            return 2 * how_many(stated, lambda cell: is_reason(cell, options)) >= len(stated) > 0
     return bool(stated)
 
 
@@ -92,9 +98,11 @@ def looks_like(field: Field, cells: Cells, options: ReadOptions) -> bool:
                 and not mostly(stated, is_money)
             )
         case "item_class":
-            return 4 * sum(bool(name_in(cell, options).requirement) for cell in stated) >= len(stated) > 0
+            return 4 * how_many(stated, lambda cell: name_in(cell, options).requirement) >= len(stated) > 0
         case "payment_state":
             return any(options.words.table_states.get(status_key(cell)) == "held" for cell in stated)
+        case "draw_number":
+            return mostly(stated, lambda cell: any(map(str.isdigit, cell)) and not is_date(cell))
         case "joint_check":
             return fits("on_hold", stated, options)
         case "period":
@@ -160,7 +168,7 @@ def are_marks(cells: Cells, options: ReadOptions) -> bool:
             not cell.isdecimal() and read_cell(cell, options.words.marks) is not None
         )
 
-    return 2 * sum(map(is_mark, cells)) >= len(cells) > 0
+    return 2 * how_many(cells, is_mark) >= len(cells) > 0
 
 
 def is_category(text: str, options: ReadOptions) -> bool:
@@ -174,6 +182,7 @@ def reads_as_a_reason(text: str, options: ReadOptions) -> bool:
     return is_reason(_RETAINAGE.sub("", text), options)
 
 
+@lru_cache(maxsize=4096)
 def is_reason(text: str, options: ReadOptions) -> bool:
     """Whether it has a word for a requirement, a hold code or another reason for a hold."""
     known, text = options.requirements, text[:300]

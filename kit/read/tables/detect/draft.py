@@ -96,6 +96,10 @@ class Draft:
             is_all_invoices=any(
                 c.field == "application_ref" and len(c.cells) >= most / 2 for c in self.columns
             ),
+            has_held_rows=any(
+                c.field == "payment_state" and content.looks_like("payment_state", c.cells, options)
+                for c in self.columns
+            ),
             has_memos=any(
                 content.says_held(cell) or content.is_reason(cell, options)
                 for column in self.columns
@@ -121,13 +125,16 @@ class Draft:
         elif kind == "items":
             chosen |= logs.naming_columns(columns, self._options)
         elif kind == "jobs":
-            chosen = logs.public_works_column(columns, self._options) | chosen
+            chosen = logs.public_works_column(self.columns, self._options) | chosen
         elif kind == "register" and "reasons" in chosen and not chosen.keys() & {"item_ref", "item_class"}:
             chosen["item_class"] = chosen["reasons"]  # a row for each reason
         if kind:
             chosen = choice.read_in(kind, chosen)
             choice.report_guesses(columns, kind, chosen, self._same_cells, remarks)
             choice.report_unread_release(columns, chosen, self._options.words, remarks)
+        if paid := chosen.get("paid_on") if kind else None:  # a draw paid by ACH has a date and no check
+            others = [column.name for column in columns if column.field == "paid_on" and column is not paid]
+            layout = replace(layout, further=layout.further | dict.fromkeys(others, "paid_on"))
         layout = replace(layout, columns={field: column.name for field, column in chosen.items()})
         return Detected(self.sheet, self.header, layout, remarks)
 
@@ -164,7 +171,7 @@ class Draft:
             choice.report_unread_deductions(columns, remarks)
         return replace(
             layout,
-            more_reasons=[column.name for column in found.memos[1:]],
+            further={column.name: "reasons" for column in found.memos[1:]},
             possible_reasons=found.possible.name if found.possible else None,
             listing=self.clues.listing,
             memos_are_reasons=found.are_reasons,

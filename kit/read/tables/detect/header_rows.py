@@ -17,6 +17,7 @@ from kit.text.dates import DATE_IN_TEXT
 from kit.text.periods import PERIOD
 
 _TITLE_TEXT = re.compile(r"(?i)\bpage \d|\b(?:updated|as of|printed|revised|run date)\b|\w: |:$")
+_A_MARK = re.compile(r"(?i)[xyn✓]|yes|n/a")
 _A_VALUE = re.compile(r"(?i)(?!20\d\d$|1099$)[-$(]*[\d,.]+\)?|x|yes|n/a|✓")
 
 
@@ -121,9 +122,12 @@ def _is_label(cell: str, options: ReadOptions, *, dates: bool = False) -> bool:
 
 
 def _count_labels(row: Row, fields: Sequence[Field | None], options: ReadOptions) -> int:
-    has_payee = not set(fields).isdisjoint(PAYEE)
-    cells = zip(row, fields, strict=True)
-    return sum(bool(field) or _is_label(cell, options, dates=has_payee) for cell, field in cells)
+    # A record may have "Sub" for its type. But then it has marks too, or one date twice.
+    dates = [cell for cell in row if DATE_IN_TEXT.fullmatch(cell)]
+    is_a_record = len(set(dates)) < len(dates) or any(map(_A_MARK.fullmatch, row))
+    are_periods = not is_a_record and not set(fields).isdisjoint(PAYEE)
+    cells = ((cell, field) for cell, field in zip(row, fields, strict=True) if not _A_MARK.fullmatch(cell))
+    return sum(bool(field) or _is_label(cell, options, dates=are_periods) for cell, field in cells)
 
 
 def _is_tracked(cell: str, words: Vocabulary) -> bool:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from kit.domain.names import name_key, number_key, ref_key
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import content
-from kit.read.tables.detect.columns import Candidate, tell_numbers_from_names
-from kit.read.tables.detect.headings import read_heading
+from kit.read.tables.detect.columns import Candidate, settle_description, tell_numbers_from_names
+from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, PAYEE, Field
-from kit.read.vocabulary import words_of
+from kit.read.vocabulary import header_key, words_of
 from kit.text.firms import loose_key
 from kit.text.periods import PERIOD
 
@@ -25,6 +25,7 @@ _KEYS: dict[Field, Callable[[str], str]] = {
 # These are inferred only beside another field. In a tracker, "DIR Exp" is a requirement of its own.
 _BESIDE: dict[Field, Field] = {
     "payment_state": "application_ref",
+    "draw_number": "period",
     **dict.fromkeys(("expires_on", "evidence_received", "complied", "flag_status"), "item_class"),
 }
 _SUPPLIER = {"supplier", "suppliers", "vendor", "vendors"}
@@ -56,10 +57,15 @@ class Known:
         numbers, key = self._texts["project_number"], name_key(title)
         words = (number_key(word) for word in title.split() if not PERIOD.fullmatch(word))
         numbered = {numbers[word] for word in words if word in numbers}
-        named = {name for job, name in self._texts["project"].items() if len(job) > 4 and job in key}
+        named = {name for job, name in self._texts["project"].items() if _names_job(job, key)}
         if len(numbered) == 1:
             return "project_number", numbered.pop()
         return ("project", named.pop()) if len(named) == 1 else None
+
+
+def _names_job(job: str, title: str) -> bool:
+    """Whether the title has the job's name in it, or is the start of that name. Both are keys."""
+    return min(len(job), len(title)) > 4 and (job in title or job.startswith(title))
 
 
 def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None:
@@ -72,12 +78,15 @@ def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None
             or (field in _BESIDE and not _gives(columns, _BESIDE[field]))
         ):
             continue
-        for column, fields in hinted.items():
-            is_free = column.is_spare and (field == "item_class" or not _names_paperwork(column, options))
-            if is_free and field in fields and content.looks_like(field, column.cells, options):
-                column.take_for(field, obvious=False)
-                break
+        free = (column for column, fields in hinted.items() if field in fields and column.is_spare)
+        fitting = (column for column in free if content.looks_like(field, column.cells, options))
+        _take_first([column for column in fitting if not _is_a_papers(column, field, options)], field)
+    if _gives(columns, "paid_on", *AMOUNTS):  # elsewhere, a "Check Date" is the day of a compliance check
+        for column in columns:
+            if column.is_spare and header_key(column.label.parts[-1]) in ("checkdate", "dateofcheck"):
+                column.take_for("paid_on")
     tell_numbers_from_names(columns, options)
+    settle_description(columns, options)
 
 
 def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, options: ReadOptions) -> None:
@@ -136,7 +145,7 @@ def tell_supplier_from_payee(
         is_empty = not stated and not column.is_spare
         if read_heading(column.name, options).period or _gives(set(columns) - {column}, "supplier"):
             column.meaning = None
-        elif has_names or is_empty or any(map(content.is_a_firm, stated)):
+        elif has_names or is_empty or any(content.is_a_firm(cell.title()) for cell in stated):
             column.take_for("supplier")
         else:
             column.meaning = None
@@ -155,6 +164,13 @@ def _unknown(columns: Sequence[Candidate], options: ReadOptions) -> list[Candida
         and not (words.is_ignored(column.name) or words.fields_named(column.name))
         and name_key(column.name) not in words.misleading_columns
     ]
+
+
+def _is_a_papers(column: Candidate, field: Field, options: ReadOptions) -> bool:
+    """Whether it is about a paper, and so cannot give this field: "Contractor Lic #" is no payee's number."""
+    if field in (*PAYEE, *JOB):
+        return bool(requirement_in([column.name], options))
+    return field != "item_class" and _names_paperwork(column, options)
 
 
 def _names_paperwork(column: Candidate, options: ReadOptions) -> bool:

@@ -24,11 +24,17 @@ class Clues(NamedTuple):
     listing: Listing | None
     has_known_payees: bool  # another table names them too
     is_all_invoices: bool  # most rows have an invoice number
+    has_held_rows: bool  # a status column says "On Hold" or the like
     has_memos: bool  # a column reads as reasons
 
     @property
     def says_held(self) -> bool:
         return self.listing in ("holds", "holds_by_name")
+
+    @property
+    def is_a_log(self) -> bool:
+        """Whether it lists draws, weeks or suppliers, and does not call itself a report of holds."""
+        return self.is_tracker and self.tracking != "tracker" and not self.says_held
 
 
 def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
@@ -38,6 +44,7 @@ def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
     has_checks = any(kind == "items" and "last_verified" in table.fields for kind, table in alone)
     reports = [table for kind, table in alone if kind == "holds"]
     itemised = {table.file for table in reports if "application_ref" in table.fields}
+    has_plain_report = any(not table.is_tracker for table in reports)
     has_hold_report = any(_is_about_holds(table) and not table.is_tracker for table in reports)
     trackers = {table.file for kind, table in alone if kind in TRACKING and kind != "items"}
 
@@ -50,13 +57,12 @@ def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
             return "holds" if "reasons" in fields else kind
         if kind == "holds" and "application_ref" not in fields and table.file in itemised:
             return None  # a summary of the same money
-        if kind == "holds" and has_hold_report and table.listing != "holds":
-            if table.is_tracker and table.tracking != "tracker" and "hold_set_on" not in fields:
-                return table.tracking  # a log may say that a draw is on hold
-            if not _is_about_holds(table) and not table.has_memos:
-                return None  # bills or checks, of which the hold report has those that are held
-        is_a_log = "evidence_received" in fields and not fields & {"last_verified", "expires_on"}
-        if kind == "items" and has_checks and is_a_log:
+        if kind == "holds" and table.is_a_log and has_plain_report and "hold_set_on" not in fields:
+            return table.tracking  # a log may say that a draw is on hold
+        if kind == "holds" and has_hold_report and not _is_about_holds(table) and not table.has_memos:
+            return None  # bills or checks, of which the hold report has those that are held
+        is_of_receipts = "evidence_received" in fields and not fields & {"last_verified", "expires_on"}
+        if kind == "items" and has_checks and is_of_receipts:
             return "documents"  # with a status column of its own
         if kind == "documents" and not has_checks and "period" in fields and not trackers - {table.file}:
             return "items"  # a log of what is owed, in which a row with no date has not come
@@ -77,7 +83,7 @@ def _lists_money_held(table: Clues) -> bool:
 
 
 def _is_about_holds(table: Clues) -> bool:
-    return table.says_held or bool(table.fields & HOLD_SIGNS - {"payment_state"})
+    return table.says_held or bool(table.fields & HOLD_SIGNS - {"payment_state"}) or table.has_held_rows
 
 
 def _kind(table: Clues) -> TableKind | None:
@@ -85,12 +91,7 @@ def _kind(table: Clues) -> TableKind | None:
     names_items, has_checks = bool(fields & _NAMING_AN_ITEM), bool(fields & _CHECK_SIGNS)
     has_payee, has_amount = not fields.isdisjoint(PAYEE), not fields.isdisjoint(AMOUNTS)
     of_a_hold = fields & HOLD_SIGNS
-    is_a_log = table.is_tracker and table.tracking != "tracker" and not table.says_held
-    if (
-        "application_ref" in fields
-        and of_a_hold - {"amount_held"}
-        and not (is_a_log and of_a_hold == {"payment_state"})
-    ):
+    if "application_ref" in fields and of_a_hold - {"amount_held"}:
         item_per_reason = "reasons" in fields and bool(fields & {"last_verified", "evidence_received"})
         return (
             "register"
@@ -98,7 +99,7 @@ def _kind(table: Clues) -> TableKind | None:
             else "holds"
         )
     is_a_report = has_amount and (table.says_held or "amount_held" in fields)
-    if table.is_tracker and (has_payee or (is_a_log and table.has_captions)) and not is_a_report:
+    if table.is_tracker and (has_payee or (table.is_a_log and table.has_captions)) and not is_a_report:
         return table.tracking
     is_a_list = names_items and (has_payee or table.has_captions) and "hold_set_on" not in fields
     if is_a_list and (has_checks or "evidence_received" in fields):

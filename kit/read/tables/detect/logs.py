@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kit.domain.facts import TableKind
 from kit.read.options import ReadOptions
+from kit.read.tables.detect import content
 from kit.read.tables.detect.choice import Chosen
 from kit.read.tables.detect.columns import Candidate
 from kit.read.tables.detect.headings import read_heading, requirement_in
@@ -32,11 +33,11 @@ class Tracking(NamedTuple):
 
 def find_tracking(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> Tracking:
     """The columns for requirements, and the kind of table that they make."""
-    _find_period(columns, context, options)
+    _settle_bare_thru(columns, context, options)
     of = {column.field: column for column in reversed(columns)}
     period, supplier = of.get("period"), of.get("supplier")
     if period and _WEEK.search(period.name):
-        context = [*context[:1], PAYROLL] if not requirement_in(context[:1], options) else context
+        context = [*context[:1], PAYROLL]  # unless its tab says otherwise, what is weekly is payroll
     elif supplier and period:
         context = [WAIVER]
     tracked = find_tracked(columns, context, options)
@@ -52,12 +53,12 @@ def find_tracking(columns: Sequence[Candidate], context: Sequence[str], options:
     is_draws = period or of.keys() & {"application_ref", "draw_number", "paid_on"}
     if is_draws and any(is_a(one.requirement, WAIVER, options) and not one.period for one in tracked):
         return Tracking("waiver_log", tracked)
-    if period and tracked and any(is_a(one.requirement, PAYROLL, options) for one in tracked):
+    if period and any(is_a(one.requirement, PAYROLL, options) for one in tracked):
         return Tracking("payroll_log", tracked)
     return Tracking("tracker", tracked)
 
 
-def _find_period(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> None:
+def _settle_bare_thru(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> None:
     """A bare "Thru" ends the policy on its left. With no such column there, it is the row's period."""
     subject = options.requirements.find(requirement_in(context, options) or "")
     seen = subject is not None and options.requirements.expires(subject)
@@ -103,10 +104,14 @@ def naming_columns(columns: Sequence[Candidate], options: ReadOptions) -> Chosen
     if not naming or naming[0].is_mapped:
         return {}
     described = [c for c in naming[1:] if "description" in options.words.fields_named(c.name)]
+    unknown = (c for c in columns if c.is_spare and not options.words.is_ignored(c.name))
+    described += [c for c in unknown if content.looks_like("item_class", c.cells, options)]
     first, *broader = sorted((c for c in naming if c not in described), key=lambda c: -len(set(c.cells)))
     chosen: Chosen = {"item_class": first}
     if described:
         chosen["description"] = described[0]
+        if described[0].is_spare:
+            described[0].take_for("description", obvious=False)
     if broader:
         chosen["item_type"] = broader[0]
     return chosen

@@ -14,7 +14,7 @@ from kit.read.tables.detect.headers import find_headers
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.detect.inferred import Known
 from kit.read.tables.detect.kinds import kinds_of
-from kit.read.tables.fields import AMOUNTS, JOB, LABELS, PAYEE, WIDE, Field
+from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, LABELS, PAYEE, WIDE, Field
 from kit.read.tables.reshape.captions import values_of
 
 _TAB_OF_NOTES = re.compile(r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\btips")
@@ -46,9 +46,7 @@ def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detecte
         if kind is None:
             _report_unread(draft, table, known_files, options)
         elif kind == "holds" and draft.clues.is_tracker:  # one sheet is both the report and the tracker
-            is_of_suppliers = draft.clues.tracking == "suppliers"
-            part: TableKind = "suppliers" if is_of_suppliers else "tracker"
-            found.append(draft.read_as(part, f"{draft.source} (requirements)", given))
+            found.append(draft.read_as(draft.clues.tracking, f"{draft.source} (requirements)", given))
     return found
 
 
@@ -88,7 +86,7 @@ def _report_unread(draft: Draft, table: Detected, known_files: set[str], options
     is_minor = len(table.layout.columns) < 3 or is_summary or fields.isdisjoint((*PAYEE, "application_ref"))
     if (beside_others and is_minor) or (known_files and _is_harmless(draft, options)):
         message = "This sheet was not read: it lists no holds and no paperwork."
-        is_about_us = beside_others or draft.clues.has_known_payees
+        is_about_us = beside_others or draft.clues.has_known_payees or not fields.isdisjoint(JOB)
         table.remarks.on_header("warning" if is_about_us else "error", "sheet_unread", message)
         return
     found = ", ".join(
@@ -105,14 +103,15 @@ def _report_unread(draft: Draft, table: Detected, known_files: set[str], options
 
 def _is_harmless(draft: Draft, options: ReadOptions) -> bool:
     """Whether it is a list of bills with no hold on them, or has no cell that could be a status."""
-    if draft.fields.issuperset({"application_ref"}) and not draft.fields.isdisjoint(AMOUNTS):
-        return not draft.fields.isdisjoint(PAYEE)
+    if "application_ref" in draft.fields and not draft.fields.isdisjoint(AMOUNTS):
+        may_be_held = draft.clues.says_held or draft.fields & HOLD_SIGNS or draft.clues.is_tracker
+        return not draft.fields.isdisjoint(PAYEE) or not may_be_held
     telling = (
         column.cells
         for column in draft.columns
         if column.field not in (*PAYEE, *JOB, "paid_on")
         and not options.words.is_ignored(column.name)
-        and read_heading(column.name, options).role != "ignored"
+        and read_heading(column.name, options).role not in ("ignored", "policy_number")
     )
     return (
         not any(

@@ -23,7 +23,7 @@ from kit.read.tables.fields import (
     Role,
 )
 from kit.read.tables.layout import Tracked
-from kit.read.tables.names import PAYROLL, is_a
+from kit.read.tables.names import LOWER_TIER, PAYROLL, is_a
 
 # If a tracker has just one column for one of these, it is about the payee and not about one requirement.
 _WHOLE_ROW_FIELDS: set[Field | None] = {"flag_status", "complied", "overall_status", "last_verified"}
@@ -40,6 +40,7 @@ _NO_PAPERWORK: set[Field] = {
 }
 _OF_THE_PAPER: set[HeaderWord | None] = {"policy_number", "ignored", "aside"}
 _NO_WORK = re.compile(r"(?i)(?:no.?work(?: week| performed)?|np|non.?perf\w*)\W*(?:\(?y/n\)?)?")
+_SUPPLIERS = re.compile(r"(?i)(?:suppliers?|(?:2nd|second|lower|sub).?tiers?)\W*")
 _ENDS = re.compile(r"(?i)\b(?:exp\w*|until|thru|through|ends?)\b")
 
 
@@ -61,10 +62,11 @@ def find_tracked(columns: Sequence[Candidate], context: Sequence[str], options: 
     naming = [column for column in columns if column.field in ("item_class", "item_ref")]
     if any(column.is_mapped or content.fits("item_class", column.cells, options) for column in naming):
         return []  # it has a row for each item
+    of_a_draw = {"payment_state"} if "period" in fields else set()  # a waiver log has a status too
     groups = _Grouper(
         [column for column in columns if column.name], [] if naming else context, options
     ).groups
-    if naming or ("application_ref" in fields and fields & HOLD_SIGNS):
+    if naming or ("application_ref" in fields and fields & HOLD_SIGNS - of_a_draw):
         # Among the columns of another kind of table, only those count that are plainly a tracker's.
         groups = [group for group in groups if group.requirement and _has_own_marks(group, options)]
     if naming and len(groups) < 2:
@@ -114,7 +116,9 @@ class _Grouper:
         words = self._options.words
         # As in "GL Code" and "Subcontract Date". But a "License #" belongs to the licence.
         is_aside = heading.requirements and words.is_ignored(column.name)
-        if column.field in (*OWNER, "period", "supplier") or (is_aside and heading.role not in _OF_THE_PAPER):
+        if column.field in (*OWNER, "period", "supplier", "paid_on") or (
+            is_aside and heading.role not in _OF_THE_PAPER
+        ):
             self._to_the_left = []
         elif column.field in _NO_PAPERWORK and column.name.lower() not in ("date", "type"):
             return
@@ -124,8 +128,14 @@ class _Grouper:
             names = heading.requirements or (self._subject or self._name_of_sheet,)
             self._to_the_left = [self._place(column, name, heading.period, heading.role) for name in names]
         elif heading.unknown and not column.field:
-            if heading.role != "ignored" and not words.is_ignored(column.label.parts[-1]):
+            is_of_the_draw = self._is_a_log and heading.unknown.lower().endswith("status")
+            if (
+                heading.role != "ignored"
+                and not is_of_the_draw
+                and not words.is_ignored(column.label.parts[-1])
+            ):
                 name = self._subject if self._is_subjects_date(column, heading) else None
+                name = LOWER_TIER if _SUPPLIERS.fullmatch(heading.unknown) else name
                 self._to_the_left = [
                     self._place(column, name or heading.unknown, heading.period, heading.role)
                 ]
@@ -135,9 +145,12 @@ class _Grouper:
     def _is_subjects_date(self, column: Candidate, heading: Heading) -> bool:
         """On a sheet about one policy, whatever heads its only dates, they are that policy's."""
         subject = self._known.find(self._subject or "")
-        is_paper = self._options.words.paperwork_words.intersection(heading.unknown.lower().split())
+        is_paper = self._is_paper(heading.unknown)
         is_first = subject and self._known.expires(subject) and not self._names_any and not self._all
         return bool(is_first) and not is_paper and content.mostly(column.cells, content.is_date)
+
+    def _is_paper(self, name: str) -> bool:
+        return not self._options.words.paperwork_words.isdisjoint(name.lower().split())
 
     def _place(self, column: Candidate, name: str, period: str | None, word: HeaderWord | None) -> _Group:
         """Adds the column to its requirement's group. A second column in the same role starts a new group."""
@@ -213,7 +226,8 @@ class _Grouper:
             readable = [
                 role for role, column in valued.items() if content.are_marks(column.cells, self._options)
             ]
-            if readable:
+            is_empty = not any(column.cells for column in valued.values())
+            if readable or (is_empty and self._is_paper(group.name)):
                 marked.add(group.name)
                 if "value" in valued and "value" not in readable and valued["value"].cells:
                     del group.columns["value"]  # a carrier or a licence number, beside the dates

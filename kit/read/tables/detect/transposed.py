@@ -26,7 +26,8 @@ def transposed(sheet: Sheet, options: ReadOptions) -> Sheet | None:
     if top is None or any(filled(row) > 2 for row in rows[:top]):
         return None
     below = [at for at in range(top + 1, len(rows)) if rows[at][0] and not _is_a_band(rows, at, options)]
-    tracked = [rows[at] for at in below if read_heading(rows[at][0], options).requirements]
+    headings = {at: read_heading(rows[at][0], options) for at in below}
+    tracked = [rows[at] for at, heading in headings.items() if heading.requirements or heading.period]
     cells = [cell for row in tracked for cell in row[1:] if cell]
     if len(tracked) < 2 or not content.are_marks(cells, options):
         return None
@@ -48,7 +49,7 @@ def _names_payees(row: Row, options: ReadOptions) -> bool:
     """Whether the row has a corner cell such as "Requirement", followed by names instead of headings."""
     corner, *fields = fields_in(row, options)
     names = [cell for cell in row[1:] if cell]
-    if any(fields) or (row[0] and corner not in (*PAYEE, "item_class", "item_ref")):
+    if any(fields) or (row[0] and corner not in (*PAYEE, "item_class", "item_ref", "period")):
         return False
 
     def is_a_name(cell: str) -> bool:

@@ -45,26 +45,27 @@ def net_cents(table: Table) -> Ints:
     field = next((name for name in (*AMOUNTS, "amount_paid") if name in table), None)
     if field is None:
         return missing(table)
-    cents = _cents(table, table.columns[field])
+    cents = _parse(table, table.columns[field])[0]
     has_retainage = field == "amount_gross" and "retainage" in table
-    return _minus(cents, _cents(table, table.columns["retainage"])) if has_retainage else cents
+    return _minus(cents, _parse(table, table.columns["retainage"])[0]) if has_retainage else cents
 
 
 def _read_cells(table: Table, column: Column) -> tuple[Ints, Column]:
-    """Each cell's cents, and the currency of its sign."""
-    amounts = _cents(table, column)
+    """As `_parse`, and reports what is no amount."""
+    amounts, signs = _parse(table, column)
     table.report_cells(column, amounts == UNKNOWN, "error", "not_an_amount", why_not_money)
-    signs = [money.currency or "" if money else "" for money in map(parse_money, column.texts)]
-    return np.where(table.misaligned, UNKNOWN, amounts), column.replaced(signs)
+    return np.where(table.misaligned, UNKNOWN, amounts), signs
 
 
-def _cents(table: Table, column: Column) -> Ints:
-    def cents(text: str) -> int:
-        if money := parse_money(text):
-            return int(money.amount * 100)
+def _parse(table: Table, column: Column) -> tuple[Ints, Column]:
+    """Each cell's cents, and the currency of its sign."""
+
+    def no_amount(text: str) -> int:
         return BLANK if not text else ABSENT if table.options.words.is_absent(text.strip("$€£ ")) else UNKNOWN
 
-    return column.per_row([cents(text) for text in column.texts])
+    found = [(text, parse_money(text)) for text in column.texts]
+    cents = [int(money.amount * 100) if money else no_amount(text) for text, money in found]
+    return column.per_row(cents), column.replaced([(money and money.currency) or "" for _, money in found])
 
 
 def _minus(cents: Ints, deduction: Ints) -> Ints:

@@ -88,7 +88,11 @@ def _unpaid(table: Table) -> Mask:
 
 def are_paid(table: Table) -> Mask:
     """The rows with a paid date, a check number or a yes."""
-    answers = table.options.words.answers
-    return values.read_names(table, "paid_on").where(
-        lambda text: text and not _UNPAID.search(text) and answers.get(status_key(text)) != "no"
-    )
+    words = table.options.words
+
+    def says_paid(text: str) -> bool:
+        return not (
+            words.is_absent(text) or _UNPAID.search(text) or words.answers.get(status_key(text)) == "no"
+        )
+
+    return values.read_names(table, "paid_on").where(lambda cells: any(map(says_paid, cells.split("; "))))

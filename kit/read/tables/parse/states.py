@@ -102,7 +102,7 @@ def _in_a_report(holds: Groups, by_dates: Ints, held_on: Ints, released_on: Ints
         rest = flagged
     else:
         is_dated = (held_on == UNKNOWN) & ("hold_set_on" in table)
-        listed = any_in(holds.of_row, rows_held(table, has_hold_dates=bool(stated(held_on).any()))) | is_dated
+        listed = any_in(holds.of_row, rows_held(table)) | is_dated
         rest = np.where(by_dates == ABSENT, np.where(listed, HELD, NOT_HELD), by_dates)
     is_flagged = (flagged == HELD) & (said == BLANK)
     return np.where(is_flagged, HELD, np.where(said == BLANK, rest, said))

@@ -3,7 +3,6 @@
 import re
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from kit.domain.records import CLEARED_FLAGS
@@ -31,7 +30,7 @@ _NEEDED = re.compile(r"(?i)^(?:needs?|missing|no|waiting on)\b(?: (?:waivers?|re
 _OWED = re.compile(r"(?i)\b(?:need\w*|missing|no|not|none|owe[sd]?|pending|requested|waiting|due)\b|\?")
 _THROUGH = re.compile(rf"(?:(?P<lead>thru|through)\s)?(?P<period>{PERIOD.pattern})", PERIOD.flags)
 _NOTICE = re.compile(r"(?i)\b(?:prelim\w*|nto|notice)\b[^,;)]*")
-_NOBODY = re.compile(r"(?i)self|same|own|direct|labor only|no(?:ne)?(?: suppliers?)?(?: .*)?|n|tbd")
+_NOBODY = re.compile(r"(?i)self|same|own|direct|labor only|no?|tbd|(?:none|no suppliers?)\b.*")
 
 
 class Mention(NamedTuple):
@@ -47,41 +46,33 @@ class Mention(NamedTuple):
 def read_suppliers(table: Table) -> Column:
     """Each row's cell, blank where it says that there is none or names the payee itself."""
     column = values.read_names(table, "supplier")
-    column = column.without(
-        [
-            text
-            for text in column.texts
-            if (_NOBODY.fullmatch(text) and not _NEEDED.match(text)) or text.lower().startswith("no supp")
-        ]
-    )
-    rows = np.arange(len(table))
-    pairs = zip(column.texts_at(rows), values.read_names(table, "payee_name").texts_at(rows), strict=True)
-    return Column.of_texts(
-        ["" if loose_key(one) == loose_key(payee) else one for one, payee in pairs], column.header
-    )
+    column = column.without([text for text in column.texts if _NOBODY.fullmatch(text)])
+    payees = values.read_names(table, "payee_name").rewritten(loose_key).strings()
+    is_own = column.rewritten(loose_key).strings() == payees
+    return Column.of_texts(column.strings().mask(is_own).fillna("").tolist(), column.header)
 
 
 def with_suppliers(table: Table, items: pd.DataFrame, marks: Marks) -> pd.DataFrame:
     """A tracker's items, with the lower-tier waivers given to each row's suppliers."""
     options, known = table.options, table.options.requirements
-    names = pd.Series(items["requirement"].unique())
+    names, lower_tier = items["requirement"].unique(), known.find(LOWER_TIER)
     is_lower = items["requirement"].isin(
-        [n for n in names if known.find(n) and known.find(n) == known.find(LOWER_TIER)]
+        [name for name in names if lower_tier and known.find(name) == lower_tier]
     )
-    named = _mentions(table, marks)
-    has_supplier = items["row"].isin(named["row"])
-    if table.layout.row_is_suppliers:
-        is_waiver = items["requirement"].isin([name for name in names if is_a(name, WAIVER, options)])
-        is_lower |= is_waiver & has_supplier
     # With no supplier named, a blank cell for a supplier's waiver means that there is none.
-    is_optional = is_lower | (table.layout.kind == "suppliers")
-    own = items[~(is_lower & has_supplier) & ~(is_optional & items["blank"])]
-    waivers = _strictest(table, items[is_lower & has_supplier]).drop(columns=["supplier", "joint_check"])
+    is_idle = items["blank"] & (is_lower | (table.layout.kind == "suppliers"))
+    if "supplier" not in table:
+        return items[~is_idle]
+    named = _mentions(table, marks)
+    if table.layout.row_is_suppliers:
+        is_lower |= items["requirement"].isin([name for name in names if is_a(name, WAIVER, options)])
+    is_theirs = is_lower & items["row"].isin(named["row"])
+    waivers = _strictest(table, items[is_theirs]).drop(columns=["supplier", "joint_check"])
     # What the cell says of one supplier outranks a column that speaks for them all.
     is_told = named["flag"].notna() | ~named["row"].isin(waivers["row"])
     by_column = waivers.merge(named.loc[~is_told, ["row", "supplier", "joint_check"]], on="row")
     theirs = pd.concat([by_column, _as_items(named[is_told])]).assign(requirement=LOWER_TIER)
-    return pd.concat([own, theirs], ignore_index=True)
+    return pd.concat([items[~is_theirs & ~is_idle], theirs], ignore_index=True).astype(items.dtypes.to_dict())
 
 
 def _strictest(table: Table, waivers: pd.DataFrame) -> pd.DataFrame:

@@ -45,7 +45,7 @@ def read_tracker(table: Table) -> Facts:
     reader = _Reader(table, named)
     parts = [reader.items_of(tracked) for tracked in table.layout.tracked]
     items = pd.concat(parts or [pd.DataFrame(columns=[*_ITEM_TYPES])], ignore_index=True).astype(_ITEM_TYPES)
-    items = with_suppliers(table, items, reader.marks).astype(_ITEM_TYPES)
+    items = with_suppliers(table, items, reader.marks)
     if table.layout.kind == "waiver_log":
         items = draws.with_final_waivers(table, items)
     items = items[items["row"].isin(rows)].sort_values("row", kind="stable", ignore_index=True)
@@ -142,6 +142,8 @@ class _Reader:
 
     def _given_once_for_all_jobs(self, as_above: Mask) -> Mask:
         """Where a payee has a row for each job, and fills this cell only in the first."""
+        if self._table.layout.kind != "tracker":
+            return np.zeros(len(as_above), bool)
         payee = nearest_above(self._named)
         return np.asarray((any_in(payee, as_above) & ~any_in(payee, ~self._named & ~as_above))[payee])
 

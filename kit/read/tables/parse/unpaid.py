@@ -26,7 +26,7 @@ def rows_marked_held(table: Table) -> Mask:
     )
 
 
-def rows_held(table: Table, *, has_hold_dates: bool) -> Mask:
+def rows_held(table: Table) -> Mask:
     """Of the rows with no hold date."""
     layout, marked = table.layout, rows_marked_held(table)
     has_reason = _rows_with_a_reason(table)
@@ -35,16 +35,16 @@ def rows_held(table: Table, *, has_hold_dates: bool) -> Mask:
         return np.asarray(marked | has_reason | table.columns["amount_held"].matches("[1-9]"))
     if layout.listing == "holds" or (layout.listing == "holds_by_name" and "hold_set_on" not in table):
         return np.asarray(marked | has_reason | every)
-    if has_hold_dates or table.columns.keys() & {"hold_set_on", "hold_code"}:
+    if "hold_set_on" in table or ("hold_code" in table and layout.memos_are_reasons):
         return np.asarray(marked | has_reason)
     if layout.memos_are_reasons:
         is_a_hold_report = layout.listing != "unpaid" and 2 * has_reason.sum() >= len(table)
         return np.asarray(marked | has_reason | (every & is_a_hold_report))
     # One memo that happens to say "hold" does not make the other reasons idle.
-    if marked.any() and marked.sum() >= (has_reason & ~marked).sum():
+    if "hold_code" in layout.columns or marked.sum() >= max((has_reason & ~marked).sum(), 1):
         message = (
-            'This memo may give a reason, but others say "hold" and it does not, so the bill was taken as '
-            "not held. If it is held, say so in the memo."
+            "This memo may give a reason, but nothing marks the bill as held, so it was taken as not held. "
+            'If it is held, add "HOLD" to the memo.'
         )
         table.report(has_reason & ~marked & every, "warning", "not_marked_held", message)
         return marked

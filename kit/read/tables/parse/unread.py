@@ -99,7 +99,8 @@ def _report_remarks(table: Table, column: Column, says_open: Mask) -> None:
 def _may_be_a_requirement(table: Table, column: Column) -> bool:
     """It has marks under a header that is not understood, or a requirement's only dates."""
     options, header = table.options, column.header
-    if "supplier" in table and NOTICE.search(header):
+    is_of_the_draw = "period" in table and header.lower().endswith("status")
+    if is_of_the_draw or ("supplier" in table and NOTICE.search(header)):
         return False
     cells = [text for text in column.texts[:200] if text and not text.isdecimal()]
     heading = read_heading(header, options)

@@ -33,8 +33,8 @@ _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNOREC
 def reshape(found: Detected, options: ReadOptions) -> Table:
     layout, start = found.layout, found.header.body.start
     columns = {field: _column(found, header, field) for field, header in layout.columns.items()}
-    for header in layout.more_reasons:
-        columns["reasons"] = columns["reasons"].joined(_column(found, header, "reasons"), "; ")
+    for header, field in layout.further.items():
+        columns[field] = columns[field].joined(_column(found, header, field), "; ")
     tracked = {header: _column(found, header) for header in layout.tracked_headers}
     body = _sort_rows(found, columns, list(tracked.values()), options)
     rows = np.flatnonzero(body.is_record)
