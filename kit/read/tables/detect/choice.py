@@ -99,7 +99,7 @@ def report_guesses(
     guessed = [
         field
         for field, column in chosen.items()
-        if is_a_guess(column) and (field not in MONEY or column.is_inferred)
+        if is_a_guess(column) and (field not in (*MONEY, *_HARMLESS) or column.is_inferred)
     ]
     taken = ", ".join(f"{quoted(chosen[field].name)} for the {LABELS[field]}" for field in guessed)
     message = f"Read as a {KIND_LABELS[kind]}, taking {taken}."

@@ -28,7 +28,7 @@ _HELD = re.compile(
 _NO_HOLD = re.compile(
     r"(?i)\b(?:no|not on|off|was on|(?:released?|removed?|lifted)(?: from| the)?) hold\b"
     r"|\bhold[ -](?:released|removed|lifted|harmless|downs?|backs?)\b|\bholding tank"
-    r"|\bret(?:ainage|ention)?\.? held\b|\bheld ret\w*"
+    r"|\b(?:not|never|no longer) (?:held|blocked)\b|\bret(?:ainage|ention)?\.? held\b|\bheld ret\w*"
 )
 _RETAINAGE = re.compile(r"(?i)\b(?:retainage|retention|ret)\b(?: release)?")
 _EMAIL = re.compile(r"\w@\w")
@@ -68,7 +68,7 @@ def fits(field: Field, cells: Cells, options: ReadOptions) -> bool:
         case "pay_type":
             return mostly(stated, _PAY_TYPE.search)
         case "payment_state":
-            return any(status_key(cell) in states for cell in stated)
+            return any(status_key(cell) in states for cell in stated) or _has_held_states(stated, options)
         case "flag_status":
             return mostly(stated, lambda cell: status_key(cell) in words.marks)
         case "item_class":
@@ -100,7 +100,8 @@ def looks_like(field: Field, cells: Cells, options: ReadOptions) -> bool:
         case "item_class":
             return 4 * how_many(stated, lambda cell: name_in(cell, options).requirement) >= len(stated) > 0
         case "payment_state":
-            return any(options.words.table_states.get(status_key(cell)) == "held" for cell in stated)
+            is_held = any(options.words.table_states.get(status_key(cell)) == "held" for cell in stated)
+            return is_held or _has_held_states(stated, options)
         case "draw_number":
             return mostly(stated, lambda cell: any(map(str.isdigit, cell)) and not is_date(cell))
         case "joint_check":
@@ -108,6 +109,12 @@ def looks_like(field: Field, cells: Cells, options: ReadOptions) -> bool:
         case "period":
             return mostly(stated, PERIOD.search)
     return mostly(stated, is_money) if field in MONEY else fits(field, cells, options)
+
+
+def _has_held_states(cells: Cells, options: ReadOptions) -> bool:
+    """Whether words such as "Hold - insurance" stand among others such as "Open"."""
+    is_a_status = any(status_key(cell) in options.words.unpaid_states for cell in cells)
+    return is_a_status and any(map(says_held, cells))
 
 
 def is_worded(cell: str) -> bool:

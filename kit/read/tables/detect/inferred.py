@@ -142,7 +142,7 @@ def tell_supplier_from_payee(
         stated = [cell for cell in column.cells if not options.words.is_absent(cell)]
         is_marked = content.are_marks(stated, options) or content.are_periods(stated)
         has_names = content.mostly(stated, content.is_worded) and not is_marked
-        is_empty = not stated and not column.is_spare
+        is_empty = not stated and not requirement_in([column.name], options)
         if read_heading(column.name, options).period or _gives(set(columns) - {column}, "supplier"):
             column.meaning = None
         elif has_names or is_empty or any(content.is_a_firm(cell.title()) for cell in stated):

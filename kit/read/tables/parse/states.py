@@ -121,11 +121,8 @@ def _by_state(holds: Groups) -> Ints:
         known = {"closed": "released"} | dict.fromkeys(() if says_held else _LIVE, "held") | known
     elif table.layout.kind == "holds":
         unsaid = words.unpaid_states - answers_on(table, "states").keys()
-        known = (
-            {"closed": "not_held"}
-            | known
-            | {status_key(text): "held" for text in column.texts if content.says_held(text)}
-        )
+        worded = {status_key(text): "held" for text in column.texts if content.says_held(text)}
+        known = {"closed": "not_held"} | worded | known
         column = column.without([text for text in column.texts if status_key(text) in unsaid])
     states = holds.agreed(
         "payment_state", read_words(table, "payment_state", column, "states", known, STATES)

@@ -15,6 +15,7 @@ from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, any_in, nearest_a
 from kit.read.tables.column import Column
 from kit.read.tables.fields import JOB, VALUE_ROLES, Role
 from kit.read.tables.layout import Tracked
+from kit.read.tables.names import LOWER_TIER
 from kit.read.tables.parse import draws, values
 from kit.read.tables.parse.marks import (
     NOT_RECEIVED,
@@ -86,6 +87,8 @@ class _Reader:
         is_a_log = table.layout.kind in ("waiver_log", "payroll_log")
         periodic = bool(tracked.period) or (known.is_periodic(found.item_class) if found else is_a_log)
         columns = {role: table.tracked[name] for role, name in tracked.columns.items() if role in VALUE_ROLES}
+        if found and found == known.find(LOWER_TIER):  # "none" may be no supplier as well as no waiver
+            columns = {role: column.without(column.matching("^none$")) for role, column in columns.items()}
         periods, is_through = self._period(tracked, periodic), np.zeros(len(table), bool)
         role = next((role for role in ("through", "value") if role in columns), None)
         if periodic and role and not tracked.period:

@@ -41,7 +41,8 @@ def rows_held(table: Table) -> Mask:
         is_a_hold_report = layout.listing != "unpaid" and 2 * has_reason.sum() >= len(table)
         return np.asarray(marked | has_reason | (every & is_a_hold_report))
     # One memo that happens to say "hold" does not make the other reasons idle.
-    if "hold_code" in layout.columns or marked.sum() >= max((has_reason & ~marked).sum(), 1):
+    others = 0 if layout.listing == "unpaid" else (has_reason & ~marked).sum()
+    if "hold_code" in layout.columns or marked.sum() > others:
         message = (
             "This memo may give a reason, but nothing marks the bill as held, so it was taken as not held. "
             'If it is held, add "HOLD" to the memo.'
