@@ -43,6 +43,11 @@ def test_the_day_of_a_notice_is_no_waiver(name, header):
     )
 
 
+def test_a_suppliers_release_is_not_the_payees_wherever_its_column_stands():
+    read = Read("Released Thru,Prelim Date,Supplier,Sub\n10/31/26,6/19/26,Keel Lumber,Ash\n")
+    assert read.items("requirement", "supplier") == [("lower_tier", "Keel Lumber")]
+
+
 def test_a_column_for_each_month():
     read = Read("Sub,Supplier,Oct,Nov\nAsh,Keel Lumber,x,\n", "Prelims.csv")
     assert [(period, blank) for _, _, period, _, blank in waivers(read)] == [("Oct", False), ("Nov", True)]

@@ -107,7 +107,7 @@ def looks_like(field: Field, cells: Cells, options: ReadOptions) -> bool:
         case "joint_check":
             return fits("on_hold", stated, options)
         case "period":
-            return mostly(stated, PERIOD.search)
+            return mostly(stated, lambda cell: PERIOD.search(cell) or any(parse_date(cell)))
     return mostly(stated, is_money) if field in MONEY else fits(field, cells, options)
 
 

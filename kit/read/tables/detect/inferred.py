@@ -123,7 +123,7 @@ def tell_supplier_from_payee(
     columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions
 ) -> None:
     """A "Supplier" is the payee, unless another column is. Then it is the payee's supplier."""
-    payees = [c for c in columns if c.field == "payee_name" and content.mostly(c.cells, content.is_worded)]
+    payees = [c for c in columns if c.field == "payee_name" and any(map(content.is_worded, c.cells))]
     words = _SUPPLIER if any(map(_OF_SUPPLIERS.search, context)) else {"supplier", "suppliers"}
     subs = [c for c in payees if c.is_mapped or words.isdisjoint(words_of(c.name)[:1])]
     subs = [c for c in subs if c.meaning and (c.meaning.obvious or c.name.lower() != "company")]

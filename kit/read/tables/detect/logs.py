@@ -85,7 +85,8 @@ def _of_suppliers(
     waivers = [one for one in own if is_a(one.requirement, WAIVER, options)]
     expiring = any((found := known.find(one.requirement)) and known.expires(found) for one in own)
     on_the_left = any(place[header] < supplier.at for one in waivers for header in one.columns.values())
-    if expiring or on_the_left or (waivers and len(own) < len(named)):
+    has_notices = any(NOTICE.search(column.name) for column in columns)  # which only a supplier sends
+    if expiring or (on_the_left and not has_notices) or (waivers and len(own) < len(named)):
         return None
     fields = {column.field for column in columns}
     if "application_ref" in fields and fields & HOLD_SIGNS:
