@@ -61,7 +61,7 @@ def test_an_unread_cell_that_says_open_puts_its_row_in_doubt_until_the_column_is
 
 
 def test_a_paper_is_a_requirement_whatever_else_its_header_says():
-    assert with_column("Union Letter", "", "X").tracked["Ash Grading LLC"][-1] == "Union Letter not_received"
+    assert with_column("Union Letter", "", "X").items("requirement", "blank")[2] == ("Union Letter", True)
 
 
 def test_a_note_that_names_a_payee():

@@ -19,6 +19,9 @@ class Label(NamedTuple):
     def text(self) -> str:
         return " ".join(self.parts)
 
+    def renamed(self, names: Mapping[str, str]) -> "Label":
+        return Label(*(tuple(names.get(part, part) for part in parts) for parts in self))
+
 
 def labels_of(rows: Sequence[Row], merged: Mapping[tuple[int, int], int], words: Vocabulary) -> list[Label]:
     """`merged` goes from a merged cell's row and first column to its last column."""

@@ -94,7 +94,10 @@ class _Grouper:
         self._latest: dict[tuple[Requirement | str, str | None], _Group] = {}
         self._to_the_left: list[_Group] = []
         self._no_work: Candidate | None = None
-        headings = [read_label(column.label, self._subject, options) for column in columns]
+        labels = [column.label for column in columns]
+        if "up" in self._uses:  # beside "UP", a "CP" is a conditional progress waiver, and no payroll
+            labels = [label.renamed({"CP": "Conditional", "UP": "Unconditional"}) for label in labels]
+        headings = [read_label(label, self._subject, options) for label in labels]
         # A log's "Payroll #" only counts its rows.
         self._is_a_log = any(column.field == "period" for column in columns)
         counters = [h for h in headings if self._is_a_log and h.role in ("policy_number", "ignored")]
