@@ -90,8 +90,8 @@ REASONS: Schema = {
     "may_be_unread": "bool",  # the item may be in a part of the source that was not read
     "memo": "category",
     "code": "category",
-    "cites": "category",  # a letter's reason, in the words of a mapping's `reasons` with "; " between them
-    "cites_by_model": "category",  # likewise, what a model found in a memo beyond the rules' reading
+    "cite": "category",  # one thing that a letter's words ask for, as a mapping's `reasons` would have it
+    "cites_by_model": "category",  # what a model found in a memo beyond the rules, stored with "; " between
 }
 ITEMS: Schema = {
     **PLACE,

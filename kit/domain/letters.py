@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from kit.domain.records import Payment
+from kit.domain.records import LetterReason, Payment
 
 ReadBy = Literal["rules", "model", "person"]
-OTHER = "other"  # what a reason cites if it is no requirement
 
 
 class Quote(NamedTuple):
@@ -19,17 +18,8 @@ class Quote(NamedTuple):
     line: int
 
 
-class LetterReason(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    words: str
-    line: int | None = None
-    # As a mapping's `reasons` would have it, such as "conditional 2026-10". Empty if it was not understood.
-    cites: tuple[str, ...] = ()
-
-
 class LetterHold(BaseModel):
-    """What a letter says of one invoice. A value that it does not give is None."""
+    """What a letter says of one invoice, as a mapping stores it. A value that it does not give is None."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -75,3 +65,19 @@ class Letter(BaseModel):
 
     def read_as(self, reading: LetterReading) -> "Letter":
         return self.model_copy(update={"reading": reading})
+
+    def payment(self, hold: LetterHold) -> Payment:
+        """One of its holds. Only a date and a reason are unknown where they are not given."""
+        lines = {name: quote.line for name, quote in hold.quotes.items()}
+        if hold.reasons and (line := hold.reasons[0].line):
+            lines["hold_cited_refs"] = line
+        given = {"hold_set_on": hold.hold_set_on, "hold_cited_refs": hold.reasons}
+        return Payment(
+            **{name: value for name, value in hold if name not in ("released", "quotes")},
+            payment_state="released" if hold.released else "held",
+            unknown=frozenset(name for name, value in given.items() if not value),
+            source=self.source,
+            line=1,
+            last_line=len(self.lines),
+            lines=lines,
+        )

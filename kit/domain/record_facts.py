@@ -1,13 +1,22 @@
 """The records that are read from hold files and letters, as `Facts`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from kit.domain import tables
 from kit.domain.facts import HOLD_MAY_BE_ABSENT, HOLDS, ITEM_MAY_BE_ABSENT, ITEMS, REASONS, Facts
 from kit.domain.records import ITEM_VALUES, PAYMENT_VALUES, Item, Payment
+
+
+class _ReasonCells(NamedTuple):
+    hold: int
+    line: int | None
+    reference: str | None = None
+    may_be_unread: bool = False
+    memo: str | None = None
+    cite: str | None = None
 
 
 def facts_of(payments: Sequence[Payment], **others: Any) -> Facts:
@@ -23,18 +32,22 @@ def facts_of(payments: Sequence[Payment], **others: Any) -> Facts:
     items["hold"] = [hold for hold, payment in enumerate(payments) for _ in payment.items]
     items["requirement"] = [item.item_class for item in own]
 
-    reasons = {
-        "hold": [hold for hold, p in enumerate(payments) for _ in p.hold_cited_refs],
-        "line": [p.lines.get("hold_cited_refs", p.line) for p in payments for _ in p.hold_cited_refs],
-        "reference": [reference for p in payments for reference in p.hold_cited_refs],
-        "may_be_unread": [reference in p.unplaced_refs for p in payments for reference in p.hold_cited_refs],
-    }
+    reasons = [row for hold, payment in enumerate(payments) for row in _reasons(payment, hold)]
     return Facts(
         holds=tables.table(HOLDS, holds),
         items=tables.table(ITEMS, items),
-        reasons=tables.table(REASONS, reasons),
+        reasons=tables.of_named_rows(REASONS, reasons),
         **others,
     )
+
+
+def _reasons(payment: Payment, hold: int) -> Iterator[_ReasonCells]:
+    line = payment.lines.get("hold_cited_refs", payment.line)
+    for reference in payment.hold_cited_refs:
+        yield _ReasonCells(hold, line, reference, reference in payment.unplaced_refs)
+    for reason in payment.reasons:
+        for cite in reason.cites or [None]:
+            yield _ReasonCells(hold, reason.line, memo=reason.words, cite=cite)
 
 
 def _columns(

@@ -9,6 +9,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Literal, Self
 
+from pydantic import BaseModel, ConfigDict
+
 Flag = Literal["satisfied", "waived", "deficient", "expired", "not_received", "open", "awaiting_review"]
 State = Literal["held", "released", "not_held"]
 Scope = Literal["payment", "subcontract", "payee", "project"]
@@ -57,6 +59,15 @@ class Item:
         return replace(self, **values, unknown=frozenset(ITEM_VALUES))
 
 
+class LetterReason(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    words: str
+    line: int | None = None
+    # As a mapping's `reasons` would have it, such as "conditional 2026-10". Empty if it was not understood.
+    cites: tuple[str, ...] = ()
+
+
 @dataclass(slots=True, kw_only=True)
 class Payment:
     """A pay application. A regime that the policy lacks is kept as written."""
@@ -64,6 +75,7 @@ class Payment:
     application_ref: str | None = None
     payee_name: str | None = None
     project: str | None = None
+    project_number: str | None = None
     subcontract: str | None = None
     drawn_on: date | None = None
     verification_regime: str | None = None
@@ -74,6 +86,7 @@ class Payment:
     amount_held: Decimal | None = None
     amount_currency: str | None = None
     hold_cited_refs: tuple[str, ...] = ()
+    reasons: tuple[LetterReason, ...] = ()  # given in words, and not by an item's reference
     items: tuple[Item, ...] = ()
     unknown: frozenset[str] = NO_NAMES
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from kit.domain.letters import LetterHold, LetterReading, LetterReason
+from kit.domain.letters import LetterHold, LetterReading
 from kit.domain.problems import quoted
-from kit.domain.records import Item, Payment
+from kit.domain.records import Item, LetterReason, Payment
 from kit.errors import OptionError
 from kit.read.options import ReadOptions
 from kit.reasons.reader import ReasonReader

@@ -27,7 +27,7 @@ class ReasonRow(NamedTuple):
     may_be_unread: bool
     memo: str | None
     code: str | None
-    cites: str | None
+    cite: str | None
     cites_by_model: str | None
 
 
@@ -57,8 +57,8 @@ class TypedReasons:
 
     def read(self, row: ReasonRow, source: str, background: Background) -> Reason:
         """Whatever a person should confirm or explain is reported."""
-        if row.cites:  # from a letter, whose doubts are reported for the whole letter
-            return self._as_meant(row.memo or "", row.cites.split("; "), background)
+        if row.cite:  # from a letter, whose doubts are reported for the whole letter
+            return self._as_meant(row.memo or "", [row.cite], background)
         reading = self._reading(row.memo, row.code, background._replace(names=()))
         if reading.reason.unknown_words:
             reading = self._reading(row.memo, row.code, background)

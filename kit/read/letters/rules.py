@@ -6,8 +6,9 @@ from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
 
-from kit.domain.letters import OTHER, LetterHold, LetterReading, LetterReason, Quote
-from kit.domain.reason import EVERYTHING
+from kit.domain.letters import LetterHold, LetterReading, Quote
+from kit.domain.reason import EVERYTHING, OTHER
+from kit.domain.records import LetterReason
 from kit.domain.requirement import Period, Requirement
 from kit.read.letters import wording
 from kit.read.letters.invoices import amounts_in

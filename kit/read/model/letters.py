@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from kit.domain.letters import LetterHold, LetterReading, LetterReason, Quote
+from kit.domain.letters import LetterHold, LetterReading, Quote
 from kit.domain.names import invoice_key, name_key
 from kit.domain.problems import Problem
+from kit.domain.records import LetterReason
 from kit.llm.calls import Call, Prompt
 from kit.read.letters.invoices import amounts_in, invoices_in
 from kit.read.letters.rules import RulesResult, order_of_dates

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import date
 
 from kit import resources
-from kit.domain.letters import OTHER
+from kit.domain.reason import OTHER
 from kit.domain.requirement import Requirement
 from kit.read.model.prompt import Schema, object_schema
 from kit.read.model.reply import ReplyShape, Value

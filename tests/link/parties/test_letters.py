@@ -4,8 +4,9 @@ from decimal import Decimal
 import pytest
 
 import kit
+from kit.link.parties.jobs import Jobs
 from tests.read.letters.cases import CASES
-from tests.read.letters.reviewing import CONTRACTOR, HEADER, LETTER, cited, codes, reviewed
+from tests.read.letters.reviewing import CONTRACTOR, HEADER, LETTER, cited, codes, reviewed, taken_in
 
 RELEASE = "November 19, 2026\nOsprey Paving\nThe hold on invoice 6120 has been lifted.\n"
 
@@ -91,3 +92,43 @@ def test_a_letters_dollar_sign_is_no_second_currency_beside_bare_numbers(amount,
     report = f"{HEADER}Kestrel Masonry,24-101,77,{amount},2026-11-10,W-9\n"
     payments = reviewed({"holds.csv": report, "letter.txt": LETTER}).payments
     assert (len(payments), payments["amount_currency"].nunique(dropna=False)) == (2, currencies)
+
+
+@pytest.mark.parametrize(
+    ("row", "payments"),
+    [
+        ("Ospray Paving,24-101,6120,900", 1),
+        ("Ospray Paving,24-101,6120,950", 2),
+        ("Osprey,24-101,6120,950", 1),
+        ("Osprey Paving,24-101,,900", 1),
+        ("Osprey Paving,24-101,,950", 2),
+    ],
+)
+def test_an_equal_amount_makes_up_for_a_misspelt_name_or_a_missing_number(row, payments):
+    other = "Kestrel Masonry,24-101,77,10,2026-11-13,W-9\n"
+    review = reviewed({"holds.csv": f"{HEADER}{other}{row},2026-11-13,Bond rider\n", "letter.txt": LETTER})
+    assert len(review.payments) == 1 + payments
+
+
+@pytest.mark.parametrize(
+    "about", ["invoice 6120 ($900.00)", "invoice 6120 ($100.00)", "invoice 6120", "$100.00"]
+)
+def test_a_letter_joins_the_progress_line_and_never_the_retainage(about):
+    report = (
+        f"{HEADER}Osprey Paving,24-101,6120,100,2026-11-13,Retainage\n"
+        "Osprey Paving,24-101,6120,900,2026-11-13,Bond rider\n"
+    )
+    review = reviewed({"holds.csv": report, "letter.txt": LETTER.replace("invoice 6120 ($900.00)", about)})
+    reasons = dict(review.payments[["amount_held", "reason_text"]].to_numpy().tolist())
+    assert reasons.keys() == {100, 900}
+    assert reasons[100] == "Retainage"
+    assert "W-9" in reasons[900]
+
+
+def test_a_letters_hold_is_compared_only_with_those_that_it_may_be(monkeypatch):
+    compared = []
+    monkeypatch.setattr(Jobs, "is_job", lambda *jobs: compared.append(jobs))
+    rows = [f"Osprey Paving,24-101,{7000 + at},900,2026-11-13,W-9\n" for at in range(20)]
+    letters = {f"{at}.txt": LETTER.replace("6120", str(7000 + at)) for at in range(20)}
+    portfolio = taken_in({"holds.csv": HEADER + "".join(rows), **letters}).portfolio
+    assert len(portfolio.payments) == len(compared) == 20
