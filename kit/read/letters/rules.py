@@ -22,6 +22,7 @@ from kit.reasons.reader import ReasonReader
 from kit.reasons.requirements import Requirements
 from kit.text.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, parse_date
 from kit.text.masking import mask
+from kit.text.periods import parse_period
 from kit.text.threads import only_points
 
 _SIGNED = re.compile(r"\b[^\W\d]\w+$")  # the "Dana" of "See below. Dana"
@@ -275,6 +276,12 @@ class _MessageReader:
         self, asked: Requirement, everything: Sequence[Requirement], phrases: Sequence[Phrase]
     ) -> bool:
         """Whether it repeats another with less detail, as "please send the certificate" does."""
+        day, order = self._background.day, self._background.order
+        periods = (text for phrase in phrases for text in phrase.periods)
+        if self._reasons.requirements.is_periodic(asked.item_class) and not all(
+            parse_period(text, day, order) for text in periods
+        ):
+            return False  # it stands for a period that is either of two days
         has_own_fault = any(
             phrase.named == [asked.kind] and re.search("(?i)expired|lapsed", phrase.text)
             for phrase in phrases
