@@ -57,7 +57,7 @@ def payment_details(
 def item_details(
     portfolio: Portfolio, policy: Policy, checks: pd.DataFrame, verdicts: pd.DataFrame
 ) -> pd.DataFrame:
-    """A row for each payment and each needed line of its checklist, as the item stands on the judging date."""
+    """A row for each needed line of each checklist, as the item stands on the judging date."""
     needed = portfolio.needed
     day = verdicts["judged_on"].to_numpy().take(portfolio.needed_values.payment)
     items = portfolio.items.assign(item_class=class_keys(portfolio.items, policy))

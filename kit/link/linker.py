@@ -60,7 +60,7 @@ def link(
     kept = tables.only(reasons, reasons["payment"].notna())
     of_payee = entries_by_payee(facts.entries, payments, owners, context)
     periods = corrected_periods(of_payee, withdrawn(facts.entries), payments, owners, context)
-    holding = find_holding(payments, found, kept, periods, context)
+    holding = find_holding(payments, found, kept, periods, owners.jobs, context)
     payments, items, lines, citations = holding[:4]
     needed = lines[lines["is_needed"]]
     payments = with_contacts(payments, facts.items, owners)

@@ -5,10 +5,9 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from kit.domain.names import name_key
 from kit.domain.requirement import SUPPLIERS_WAIVER, Period, Requirement
 from kit.reasons.phrases import Phrase
-from kit.reasons.requirements import WORD, Requirements
+from kit.reasons.requirements import Requirements
 from kit.reasons.tokens import Token
 from kit.text.dates import DateOrder
 from kit.text.firms import TRADE
@@ -24,13 +23,7 @@ class Background(NamedTuple):
     day: date  # a period with no year is the one nearest to this
     order: DateOrder | None = None
     suppliers: tuple[str, ...] = ()  # on file for the payee and job
-    names: tuple[str, ...] = ()  # of the payee and the job, whose words are no reason
-
-
-def drop_known_names(phrases: Sequence[Phrase], names: Sequence[str]) -> None:
-    known = {name_key(word) for name in names for word in WORD.findall(name)}
-    for phrase in phrases:
-        phrase.unknown = [token for token in phrase.unknown if name_key(token.text) not in known]
+    payee: str | None = None
 
 
 def name_paperwork(phrases: Sequence[Phrase], requirements: Requirements, tracked: Sequence[str]) -> None:
@@ -77,7 +70,8 @@ def asked_for(
 def describes_the_work(phrase: Phrase) -> bool:
     """Whether it says what was billed, as "Nov framing" and "pay app 4" do, and asks for nothing."""
     is_plain = not (phrase.names_something or phrase.having("open") or phrase.having("supplier"))
-    return is_plain and (phrase.has("billing") or bool(phrase.having("date") and phrase.unknown))
+    is_of_something = phrase.unknown or phrase.having("name")
+    return is_plain and (phrase.has("billing") or bool(phrase.having("date") and is_of_something))
 
 
 def _periods_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) -> dict[Phrase, list[str]]:

@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from kit.domain.names import name_key, with_hyphens
 from kit.domain.reason import Reason
 from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement
-from kit.reasons.asking import Background, asked_for, describes_the_work, drop_known_names, name_paperwork
+from kit.reasons.asking import Background, asked_for, describes_the_work, name_paperwork
 from kit.reasons.phrases import Phrase, Status, apply_follow_ups, phrases_in
-from kit.reasons.requirements import Requirements, without_whole_classes
+from kit.reasons.requirements import WORD, Requirements, without_whole_classes
 from kit.reasons.tokens import Token, tokens_in
+from kit.text.firms import name_words
 from kit.text.periods import PERIOD, month_in
 
 LONGEST = 2_000  # characters; a longer text is not parsed, and the user is asked what it cites
@@ -32,6 +33,16 @@ _NOT_FINAL = re.compile(
 )
 
 
+class OfficeWords(NamedTuple):
+    """Names that one office's files add to the trade's words."""
+
+    paperwork: Sequence[str] = ()  # that it tracks, and the policy lacks
+    jobs: Sequence[str] = ()
+
+
+NO_OFFICE = OfficeWords()
+
+
 def _is_no_reference(_text: str) -> bool:
     return False
 
@@ -41,11 +52,12 @@ class ReasonReader:
         self,
         requirements: Requirements,
         is_reference: Callable[[str], bool] = _is_no_reference,
-        paperwork: Sequence[str] = (),
+        office: OfficeWords = NO_OFFICE,
     ) -> None:
-        """`is_reference` knows the items on file. `paperwork` is what the office tracks beside the policy."""
-        self.requirements, self._is_reference, self._paperwork = requirements, is_reference, paperwork
-        self._paperwork_names = {name_key(name): Requirement(name) for name in paperwork}
+        """`is_reference` knows the items on file."""
+        self.requirements, self._is_reference, self._paperwork = requirements, is_reference, office.paperwork
+        self._paperwork_names = {name_key(name): Requirement(name) for name in office.paperwork}
+        self._job_words = {name_key(word) for name in office.jobs for word in WORD.findall(name)}
 
     def read(self, text: str, background: Background | None = None) -> Reason:
         if len(text) > LONGEST:
@@ -108,9 +120,10 @@ class ReasonReader:
         for found in holding.finditer(sentence) if holding else ():
             for token in (one for one in tokens if found.start() <= one.start < found.end()):
                 _restate_the_hold(token)
-        phrases = phrases_in(sentence, tokens, self.requirements)
-        drop_known_names(phrases, background.names)
-        return phrases
+        for token in (one for one in tokens if one.kind == "unknown"):
+            if (key := name_key(token.text)) in self._job_words or key in name_words(background.payee or ""):
+                token.kind = "name"
+        return phrases_in(sentence, tokens, self.requirements)
 
     def statuses(self, text: str) -> set[Status | None]:
         """Whether its phrases ask for something, say that something is in order, or neither."""
@@ -138,7 +151,11 @@ class ReasonReader:
         other = [phrase.run for phrase in phrases if _is_another_reason(phrase, named.names_something)]
         everything = not named.names_something and any(phrase.having("everything") for phrase in phrases)
         work = _about_the_work(phrases)
-        unread = [phrase for phrase in phrases if phrase.unknown and not other and phrase not in work]
+        unread = [
+            one
+            for one in phrases
+            if (one.unknown or _points_elsewhere(one)) and not other and one not in work
+        ]
         unplaced = [phrase.text for phrase in unread if not (phrase.named or _is_a_chase(phrase))]
         if not (named.names_something or other or everything):
             unplaced = [phrase.run for phrase in phrases if phrase not in work and not _only_holds(phrase)]
@@ -163,17 +180,24 @@ def _is_another_reason(phrase: Phrase, asks_for_paperwork: bool) -> bool:
 def _about_the_work(phrases: Sequence[Phrase]) -> list[Phrase]:
     """A bookkeeper's one memo may describe the bill too, before its "HOLD" or beside its month."""
     marker = next((at for at, one in enumerate(phrases) if "hold" in one.tokens[0].roles), 0)
-    before = [one for one in phrases[:marker] if not (one.names_something or one.having("open"))]
+    before = [one for one in phrases[:marker] if not (one.named or one.having("open"))]
     return [one for one in phrases if one in before or describes_the_work(one)]
 
 
 def _is_a_chase(phrase: Phrase) -> bool:
     """It tells only who was asked: "left msg with Dana"."""
-    return bool(phrase.having("person")) and "see" not in phrase.text.lower() and not phrase.having("open")
+    return bool(phrase.having("person")) and not (_points_elsewhere(phrase) or phrase.having("open"))
+
+
+def _points_elsewhere(phrase: Phrase) -> bool:
+    """As "see letter" does."""
+    return "see" in map(str.lower, phrase.having("person"))
 
 
 def _only_holds(phrase: Phrase) -> bool:
-    return phrase.has("hold") and all(token.kind in ("filler", "date", "number") for token in phrase.tokens)
+    return phrase.has("hold") and all(
+        token.kind in ("filler", "date", "number", "name") for token in phrase.tokens
+    )
 
 
 def _restate_the_hold(token: Token) -> None:

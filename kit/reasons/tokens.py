@@ -9,14 +9,16 @@ from kit.domain.names import name_key
 from kit.domain.requirement import Requirement
 from kit.reasons.requirements import WORD, Requirements, phrase_key
 from kit.reasons.trade_words import MemoWord, Role
+from kit.text.firms import abbreviates
 from kit.text.periods import PERIOD
 
 Kind = (
-    MemoWord | Literal["requirement", "reference", "supplier", "date", "number", "join", "opener", "unknown"]
+    MemoWord
+    | Literal["requirement", "reference", "supplier", "name", "date", "number", "join", "opener", "unknown"]
 )
 
 _TOKEN = re.compile(
-    rf"\b(?-i:P?CO)\ ?\#?\d+\b(?!/)|{PERIOD.pattern}|\$?\d+(?:,\d{{3}})+|{WORD.pattern}"
+    rf"\b(?-i:P?CO)\ ?\#?\d+\b(?!/)|{PERIOD.pattern}|\$?\d+(?:,\d{{3}})+|\bw/|{WORD.pattern}"
     r"|\(\w\)|[,;|•\n/&+():]|\s-+|-+\s|\.(?=\s)",
     PERIOD.flags,
 )
@@ -90,7 +92,7 @@ def _kind(written: str, meaning: MemoWord | None, *, opens: bool) -> Kind:
         return "other"
     if written != "may" and PERIOD.fullmatch(written):
         return "date"
-    return meaning or ("opener" if opens else "number" if re.search(r"\d", written) else "unknown")
+    return meaning or ("opener" if opens else "number" if re.search(r"\d|^.$", written) else "unknown")
 
 
 def _references(text: str, is_reference: Callable[[str], bool]) -> Iterator[Token]:
@@ -114,7 +116,6 @@ def _suppliers(text: str, suppliers: Collection[str], requirements: Requirements
 def _words_in_common(typed: Sequence[re.Match[str]], name: Sequence[str]) -> int:
     for at, (ours, theirs) in enumerate(zip(typed, map(name_key, name), strict=False)):
         word = name_key(ours[0].removesuffix("'s"))
-        is_short_for = at > 0 and len(word) > 1 and re.match(".*".join(map(re.escape, word)), theirs)
-        if word != theirs and not is_short_for:
+        if word != theirs and not (at and abbreviates(word, theirs)):
             return at
     return min(len(typed), len(name))

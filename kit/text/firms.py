@@ -32,6 +32,7 @@ TRADE = re.compile(
     re.IGNORECASE,
 )
 
+_SHORTEST_STEM = 3  # letters
 _ENDINGS = re.compile(rf"(?:[\s,](?:(?:and|&) )?{ENDING}\.?,?){{1,3}}[\s.]*$", re.IGNORECASE)
 _THE_OR_AND = re.compile(r"^the\s|\sand\s|, ?the$")
 _BETWEEN_NAMES = re.compile(rf"[\s,(]{{1,3}}{DBA}[\s:]+", re.IGNORECASE)
@@ -53,10 +54,36 @@ def loose_key(name: str) -> str:
 
 
 def is_short_for(one: str, other: str) -> bool:
-    """Whether two names are the same, or one is the other's first words: "Keel" and "Keel Lumber, Inc."."""
-    shorter, longer = sorted((one, other), key=lambda name: len(loose_key(name)))
-    words = longer.split()
-    return any(loose_key(" ".join(words[:count])) == loose_key(shorter) for count in range(1, len(words) + 1))
+    """Whether two names are alike but for endings, initials, later words left out and words cut short.
+
+    "Quintero", "J. Quintero Mech." and "Quintero Mechanical Services, Inc." are all alike.
+    """
+    ours, theirs = name_words(one), name_words(other)
+    rest = zip(ours[1:], theirs[1:], strict=False)
+    return bool(ours) and ours[:1] == theirs[:1] and all(_is_cut_short(*pair) for pair in rest)
+
+
+@lru_cache(maxsize=1 << 16)
+def name_words(name: str) -> tuple[str, ...]:
+    """The keys of the words that tell a firm apart."""
+    words = [name_key(word) for word in _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold())).split()]
+    words = [word for word in words if word]
+    has_initial = len(words) > 2 and len(words[0]) == 1 and len(words[1]) > 1
+    return tuple(words[has_initial:])
+
+
+def abbreviates(short: str, word: str) -> bool:
+    """Whether one key is some of the other's letters, in order, from its first: "ctr" and "center"."""
+    letters = iter(word)
+    return (
+        len(short) > 1 and short.isalpha() and short[0] == word[:1] and all(one in letters for one in short)
+    )
+
+
+def _is_cut_short(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    stem = shorter.removesuffix("e")  # "Landscape" and "Landscaping"
+    return shorter == longer or (len(stem) >= _SHORTEST_STEM and stem.isalpha() and longer.startswith(stem))
 
 
 def trading_names(name: str) -> list[str]:

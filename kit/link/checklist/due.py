@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kit.domain.names import invoice_key
-from kit.domain.requirement import SERVED_BY, Period, Requirement
+from kit.domain.requirement import SERVED_BY, WAIVER, Period, Requirement
 from kit.link.checklist.invoices import Invoice
 from kit.link.checklist.listed_items import OnFile
 from kit.link.checklist.rows import ItemRow
@@ -24,6 +24,7 @@ class ChecklistLine(NamedTuple):
     item: ItemRow | None = None  # None if the files have nothing for it
     served_by: ItemRow | None = None  # a later or stronger waiver that is in hand
     seen_at: ItemRow | None = None  # with no item: the cell whose through date falls short
+    only_if_named: bool = False  # the tracker has no column for this month, so the office does not ask for it
 
 
 class StillHeld(NamedTuple):
@@ -49,6 +50,10 @@ class Due:
 
     @cached_property
     def lines(self) -> list[ChecklistLine]:
+        return [line for line in self.lines_if_named if not line.only_if_named]
+
+    @cached_property
+    def lines_if_named(self) -> list[ChecklistLine]:
         lines = [line for kind, items in self.by_kind.items() for line in self._by_rule(kind, items)]
         return [*lines, *self._tracked_elsewhere()]
 
@@ -71,8 +76,8 @@ class Due:
             return [ChecklistLine(reaching[0].requirement, reaching[0])]
         if own:
             return [self._served(ChecklistLine(item.requirement, item), period) for item in own]
-        if blank := [item for item in items if item.is_through and item.period is None]:
-            return [self._served(ChecklistLine(wanted, item), period) for item in blank]
+        if undated := [item for item in items if item.is_through and item.period is None]:
+            return [self._served(ChecklistLine(wanted, item), period) for item in undated]
         seen_at = next((item for item in items if item.is_through), None)
         return [self._served(ChecklistLine(wanted, seen_at=seen_at), period)]
 
@@ -113,16 +118,18 @@ class Due:
         own = [item for item in listed if invoice.place_of(item) == "this"]
         if invoice.period is None:
             return [ChecklistLine(item.requirement, item) for item in listed if self._has_come(item)]
-        if own or has_own or not listed:
+        # A payment that names no job may be on any of its payee's.
+        is_logged = own and {item.job for item in listed} - {None} <= {item.job for item in own}
+        if is_logged or has_own or not listed:
             return [self._served(ChecklistLine(item.requirement, item), invoice.month) for item in own]
-        return [self._missing(kind)]
+        return [*(ChecklistLine(item.requirement, item) for item in own), self._missing(kind, listed)]
 
     def _each_period(self, kind: Requirement, listed: Sequence[ItemRow]) -> list[ChecklistLine]:
         invoice = self.invoice
         lines = [ChecklistLine(item.requirement, item) for item in listed if self._has_come(item)]
         is_logged = any(item.period and item.period.month == invoice.month for item in listed)
         if listed and invoice.period and not (is_logged or invoice.is_final):
-            return [*lines, ChecklistLine(kind.for_period(invoice.month))]
+            return [*lines, self._missing(kind, listed)]
         return lines
 
     def _tracked_elsewhere(self) -> Iterator[ChecklistLine]:
@@ -136,8 +143,15 @@ class Due:
         if not (self.invoice.is_final and self._tracks_finals(kinds[0])):
             yield self._missing(kinds[0])
 
-    def _missing(self, kind: Requirement) -> ChecklistLine:
-        return self._served(ChecklistLine(kind.for_period(self.invoice.month)), self.invoice.month)
+    def _missing(self, kind: Requirement, listed: Sequence[ItemRow] = ()) -> ChecklistLine:
+        """Some trackers go only up to the month before the one that is billed."""
+        month = self.invoice.month
+        last = max((item.period.month.end for item in listed if item.period), default=None)
+        lags = last == month.month_before.end and all(item.is_column for item in listed)
+        is_complete = not any(
+            one.is_flagged and one.period and one.period.month.end == last for one in listed
+        )
+        return self._served(ChecklistLine(kind.for_period(month), only_if_named=lags and is_complete), month)
 
     def _needed_period(self, kind: Requirement) -> Period:
         rule, month = self._requirements.due(kind), self.invoice.month
@@ -217,6 +231,8 @@ class Due:
             item and item.flag_status not in ("not_received", "open")
         ):
             return line
+        if len({one.job for one in self._own_waivers} - {None}) > 1:
+            return line  # it is not known which job the invoice is for
         if requirements.is_suppliers(kind):
             later = (one for one in self.by_kind.get(kind, ()) if one.period and one.period.end > period.end)
             return line._replace(served_by=next((one for one in later if one.is_in_hand), None))
@@ -227,9 +243,10 @@ class Due:
         )
 
     def _serves(self, waiver: ItemRow, kind: Requirement, period: Period) -> bool:
+        wanted, given = (self._requirements.trade_name(one) for one in (kind, waiver.requirement))
+        if given not in SERVED_BY.get(wanted, {given}) and (wanted, given) != ("conditional", WAIVER):
+            return False
         if waiver.period is None:
-            return (
-                waiver.is_in_hand and self._requirements.trade_name(waiver.requirement) in SERVED_BY["final"]
-            )
+            return waiver.is_in_hand and given in SERVED_BY["final"]
         is_earlier = period.month == self.invoice.month and self.invoice.place_of(waiver) == "earlier"
         return self._reaches(waiver, kind.for_period(period)) and not is_earlier

@@ -27,8 +27,10 @@ from kit.link.checklist.reasons import ReasonRow, TypedReasons
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
 from kit.link.items.copies import Items
+from kit.link.parties.jobs import Jobs
 from kit.link.portfolio import CITATIONS, LINES, OF_INVOICE
 from kit.reasons.asking import Background
+from kit.reasons.reader import OfficeWords
 
 _NOT_LISTED = (
     "This hold gives no reason, and no table of requirements has the payee {}, so it cannot be judged. Add "
@@ -68,6 +70,7 @@ def find_holding(
     found: Items,
     reasons: pd.DataFrame,
     periods: Mapping[int, Period],
+    jobs: Jobs,
     context: Context,
 ) -> Holding:
     """A register marks what holds each payment. Any other reason is matched to items, a payment at a time.
@@ -82,7 +85,8 @@ def find_holding(
         | payments["cites_open_items"]
         | context.comes_from(payments, "holds")
     )
-    matcher = _Checklists(named_rows(payments[to_match], PaymentRow), found, context)
+    matched = [_with_job(one, rows_of[one.id], jobs) for one in named_rows(payments[to_match], PaymentRow)]
+    matcher = _Checklists(matched, found, jobs, context)
     holds = matcher.holds(rows_of, periods)
     dues = matcher.cite(holds)
     lines = [line for hold, due in zip(holds, dues, strict=True) for line in matcher.lines(hold, due)]
@@ -114,7 +118,7 @@ class _LineRow(NamedTuple):
 
 
 class _Checklists:
-    def __init__(self, payments: Sequence[PaymentRow], found: Items, context: Context) -> None:
+    def __init__(self, payments: Sequence[PaymentRow], found: Items, jobs: Jobs, context: Context) -> None:
         self._payments, self._context, self._hold_tables = payments, context, context.sources("holds")
         self.implied = ImpliedItems(len(found.rows), context)
         self.narrowed: defaultdict[tuple[int, int], list[Requirement]] = defaultdict(list)
@@ -126,7 +130,7 @@ class _Checklists:
             self._own[payment].append(items[item])
         self._listed = ListedItems([items[at] for at in found.rows.index[listed]], payments, context)
         self._itemised = set(found.rows["payee"][context.comes_from(found.rows, "items")].tolist())
-        self._typed = _typed_reasons(found.rows, context)
+        self._typed = _typed_reasons(found.rows, jobs, context)
         self._invoices = Invoices(self._typed.reader, context)
 
     def holds(self, rows_of: Mapping[int, Sequence[ReasonRow]], periods: Mapping[int, Period]) -> list[_Hold]:
@@ -135,9 +139,11 @@ class _Checklists:
             is_listed = payment.source in self._hold_tables
             on_file = self._listed.on_file(payment) if is_listed else OnFile(self._own[payment.id])
             limits.LINKED_ITEMS.check(links := links + len(on_file.items))
-            names = tuple(filter(None, (payment.payee_name, payment.project)))
             background = Background(
-                self._invoices.day_of(payment), self._context.mapping.date_order, on_file.suppliers, names
+                self._invoices.day_of(payment),
+                self._context.mapping.date_order,
+                on_file.suppliers,
+                payment.payee_name,
             )
             reasons = [
                 (row, None if row.reference else self._typed.read(row, payment.source, background))
@@ -210,7 +216,11 @@ class _Checklists:
     def _ask_if_period_is_unread(self, line: ChecklistLine, invoice: Invoice) -> None:
         """A tick under "Draw 3" may or may not be for this invoice."""
         item, rule = line.item, self._context.requirements.due(line.wanted)
-        if item and item.period_unread and item.id not in invoice.own_waivers and rule == "billing_period":
+        if item is None or not item.period_unread or item.id in invoice.own_waivers:
+            return
+        if (rule == "billing_period" or item.is_through) and not self._typed.reader.says_final(
+            item.period_written or ""
+        ):
             self._context.ask_about_period(item.period_written or "", item.source, item.line, invoice.day)
 
     def _report_if_not_on_file(self, payment: PaymentRow, on_file: OnFile) -> bool:
@@ -225,13 +235,24 @@ class _Checklists:
         return True
 
 
+def _with_job(payment: PaymentRow, reasons: Sequence[ReasonRow], jobs: Jobs) -> PaymentRow:
+    """A report with no column for the job may name it in the memo."""
+    if payment.job:
+        return payment
+    texts = filter(None, (payment.description, *(row.memo for row in reasons)))
+    return payment._replace(job=jobs.mentioned_in(" ".join(texts)))
+
+
 def _item_rows(items: pd.DataFrame, context: Context) -> dict[int, ItemRow]:
     keys = per_combination(items[["item_class", "part", "period", "supplier"]], context.requirement, object)
-    rows = named_rows(items.assign(id=items.index, requirement=keys), ItemRow)
+    rows = named_rows(
+        items.assign(id=items.index, requirement=keys, is_column=context.comes_from(items, "tracker")),
+        ItemRow,
+    )
     return {item.id: item for item in rows}
 
 
-def _typed_reasons(items: pd.DataFrame, context: Context) -> TypedReasons:
+def _typed_reasons(items: pd.DataFrame, jobs: Jobs, context: Context) -> TypedReasons:
     def classes(chosen: "pd.Series[bool]") -> list[str]:
         return [
             name
@@ -240,7 +261,8 @@ def _typed_reasons(items: pd.DataFrame, context: Context) -> TypedReasons:
         ]
 
     references = set(items["ref"][items["has_reference"]].unique())
-    return TypedReasons(references, classes(~items["is_paperwork"]), classes(items["is_paperwork"]), context)
+    unknown, paperwork = classes(~items["is_paperwork"]), classes(items["is_paperwork"])
+    return TypedReasons(references, unknown, OfficeWords(paperwork, jobs.names), context)
 
 
 def _citation_rows(hold: _Hold) -> list[dict[str, Any]]:

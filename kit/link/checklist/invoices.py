@@ -75,7 +75,11 @@ class Invoices:
         near, order = payment.invoice_date or day, self._context.mapping.date_order
         own = self._own_waivers(payment, items)
         in_column = self._context.period(payment.period, near) if payment.period else None
-        if payment.period and payment.may_be_held and not (in_column or corrected):
+        if (
+            payment.period
+            and payment.may_be_held
+            and not (in_column or corrected or self._says_final(payment.period))
+        ):
             self._context.ask_about_period(payment.period, payment.source, payment.line, near)
         described = month_in(payment.description, near, order) if payment.description else None
         found: dict[PeriodFrom, Period | None] = {
@@ -87,7 +91,7 @@ class Invoices:
         }
         origin = next((name for name, period in found.items() if period), None)
         is_final = any(one.is_final for one in reasons) or any(
-            self._says_final(text) for text in (payment.description, payment.pay_type) if text
+            self._says_final(text) for text in (payment.description, payment.pay_type, payment.period) if text
         )
         is_final &= not payment.is_retainage  # that line only waits for the final invoice
         period = found[origin] if origin else None

@@ -31,14 +31,14 @@ def named_lines(asked: Requirement, due: Due, requirements: Requirements) -> lis
         return [line for kind in kinds for line in _of_kind(kind, asked, due)] or None
     if "final" in name and name != "unconditional_final":
         # A log's one column for waivers has the final one, on the final draw's row.
-        own = [line for line in due.lines if line.item and line.item.id in due.invoice.own_waivers]
+        own = [line for line in due.lines_if_named if line.item and line.item.id in due.invoice.own_waivers]
         return own or None
     return None
 
 
 def _all_waivers(asked: Requirement, due: Due, requirements: Requirements) -> list[ChecklistLine]:
     """Plain "waivers" are all that are due, as long as one of them is the payee's own."""
-    lines = [line for line in due.lines if requirements.is_waiver(line.wanted.item_class)]
+    lines = [line for line in due.lines_if_named if requirements.is_waiver(line.wanted.item_class)]
     own = [line for line in lines if not requirements.is_suppliers(line.wanted)]
     if period := asked.period:
         dated = [line for line in own if line.item is None or line.item.period]
@@ -57,7 +57,7 @@ def _first_tracked(name: str, asked: Requirement, due: Due, requirements: Requir
 def _of_kind(kind: Requirement, asked: Requirement, due: Due) -> list[ChecklistLine]:
     items = due.by_kind[kind]
     has_periods = any(item.period or item.is_through or item.id in due.invoice.own_waivers for item in items)
-    lines = [line for line in due.lines if line.wanted.for_period(None) == kind]
+    lines = [line for line in due.lines_if_named if line.wanted.for_period(None) == kind]
     if asked.period:
         if not has_periods:
             return [] if kind.supplier is None else lines

@@ -11,7 +11,7 @@ from kit.domain.problems import Question, quoted
 from kit.domain.reason import Reason
 from kit.link.context import Context
 from kit.reasons.asking import Background
-from kit.reasons.reader import ReasonReader
+from kit.reasons.reader import OfficeWords, ReasonReader
 
 _DIGITS = re.compile(r"\d+")
 _UNCONFIRMED = "This reason was read from its words, so the verdict is provisional."
@@ -44,14 +44,14 @@ class TypedReasons:
         self,
         references: Collection[str],
         classes: Collection[str],
-        paperwork: Sequence[str],
+        office: OfficeWords,
         context: Context,
     ) -> None:
-        """On file are these item `references`, `classes` that the policy lacks, and other `paperwork`."""
+        """On file are these item `references`, and these `classes` that the policy lacks."""
         self._context, self._answers = context, context.mapping.meanings("reasons")
         self._references, self._classes = references, set(map(name_key, classes))
         self._reference_patterns = {_DIGITS.sub("0", key) for key in references if _DIGITS.search(key)}
-        self.reader = ReasonReader(context.requirements, self._names_an_item, paperwork)
+        self.reader = ReasonReader(context.requirements, self._names_an_item, office)
         self._reading = cache(self._read)
         self._asked: set[_TypedReason] = set()
 
@@ -59,8 +59,8 @@ class TypedReasons:
         """Whatever a person should confirm or explain is reported."""
         if row.cite:  # from a letter, whose doubts are reported for the whole letter
             return self._as_meant(row.memo or "", [row.cite], background)
-        reading = self._reading(row.memo, row.code, background._replace(names=()))
-        if reading.reason.unknown_words:
+        reading = self._reading(row.memo, row.code, background._replace(payee=None))
+        if reading.reason.unknown_words or any(one.supplier for one in reading.reason.asks):
             reading = self._reading(row.memo, row.code, background)
         if row.cites_by_model and not reading.confirmed:
             reading = self._with_model_reading(reading, row.cites_by_model.split("; "), background)

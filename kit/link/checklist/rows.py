@@ -51,6 +51,7 @@ class ItemRow(NamedTuple):
     project_number: str | None = None
     expires_on: date | None = None
     blank: bool = False
+    is_column: bool = False  # of a tracker, and not a row of a log or list
     period_written: str | None = None
     is_through: bool = False
     draw_invoice: str | None = None  # the `invoice_key` of the draw that it was given for

@@ -17,11 +17,12 @@ from kit.link.parties.owners import KEYS, Owners, reference_keys
 from kit.link.parties.payments import Payments
 
 WIDEST_FIRST = ["payee", "project", "subcontract", "payment"]
+_ENOUGH_PAYEES = 4  # with fewer, a table may have none of the held invoices by chance
 
 
 def link_items(items: pd.DataFrame, payments: Payments, owners: Owners, context: Context) -> Items:
     items = items.assign(payment=values_at(payments.of_hold, items["hold"]))
-    items = _with_draws(_with_classes(items, context), context)
+    items = _with_draws(_with_classes(_without_own_numbers(items, payments.rows), context), context)
     items = with_periods(_with_owners(items, payments.rows, owners), context)
     items = latest_cover(items.assign(scope=_scopes(items)), context.requirements)
     items = _named(items)
@@ -73,6 +74,21 @@ def with_periods(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
         return str(period) if period else context.period_names.setdefault(number_key(text), text)
 
     return rows.assign(period=per_value(rows["period"], spelt, "category"), period_written=rows["period"])
+
+
+def _without_own_numbers(items: pd.DataFrame, payments: pd.DataFrame) -> pd.DataFrame:
+    """A table may number invoices its own way, as vouchers. Its rows then go by their periods alone."""
+    dated = items[items["hold"].isna()].dropna(subset=["application_ref", "period"])
+    if dated.empty or payments["payee"].nunique() < _ENOUGH_PAYEES:
+        return items
+    is_listed = per_value(dated["application_ref"], invoice_key).isin(
+        per_value(payments["invoice"], invoice_key)
+    )
+    by_source = dated.assign(is_listed=is_listed).groupby("source", observed=True)
+    is_own = ~by_source["is_listed"].transform("any") & (
+        by_source["payee_name"].transform("nunique") >= _ENOUGH_PAYEES
+    )
+    return items.assign(application_ref=items["application_ref"].mask(items.index.isin(dated.index[is_own])))
 
 
 def _with_draws(items: pd.DataFrame, context: Context) -> pd.DataFrame:

@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from kit.domain.names import name_key, number_key, word_key
+from kit.text.firms import abbreviates
 
 _LONGEST_NAME = 200  # the patterns are slow on a cell that holds a whole letter
 _NUMBER = r"(?:job |project )?(?:no\.? ?|# ?)?(?P<number>[a-z]{0,3}-?\d[\w.-]*)"
+_NUMBER_IN_TEXT = re.compile(r"(?<![\w/$.,-])\d\d-?\d{2,4}(?![\w/,-]|\.\d)")
+_SHORTEST_MENTION = 5  # letters
 _NUMBER_ALONE = re.compile(_NUMBER, re.IGNORECASE)
 _NUMBER_AND_NAME = [
     re.compile(rf"{_NUMBER}[\s:–—|/,-]+(?P<name>[^\W\d].*)", re.IGNORECASE),
@@ -39,14 +43,12 @@ class Jobs:
     """Gives each job one key, whether a row has its number, its name, or both in one cell."""
 
     def __init__(
-        self, written: Iterable[Written], aliases: Mapping[str, str | None], listed: Iterable[Written] = ()
+        self, written: Iterable[Written], aliases: Mapping[str, str | None], listed: Sequence[Written] = ()
     ) -> None:
         """`listed` are the rows of the office's list of jobs. A number's key starts with "#"."""
-        listed = list(listed)
-        self._listed = {_words(name): (name, number) for name, number in listed if name}
         self._keys: dict[str, str] = {}
         self._aliases = {word_key(name): other for name, other in aliases.items() if other}
-        pairs = {*written, *listed}
+        pairs = self._pairs = {*written, *listed}
         stated = {(name, number) for name, number in pairs if number}
         split = {found for name, number in pairs if name and not number and (found := _split(name))}
         # A number that goes with two names is not a job number: "1200 Main Street", "1200 Oak Street".
@@ -58,6 +60,8 @@ class Jobs:
             for spelling in (name, f"{number} {name}", f"{name} {number}") if name else ():
                 numbers_of.setdefault(word_key(spelling), set()).add(f"#{number_key(number)}")
         self._shared_names = {name for name, numbers in numbers_of.items() if len(numbers) > 1}
+        # Any table that gives both a job's number and its name serves as a list of jobs too.
+        self._listed = {_words(name): (name, number) for name, number in (*known, *listed) if name}
         self._keys |= {name: numbers.pop() for name, numbers in numbers_of.items() if len(numbers) == 1}
         self._known = {self.key(name, number) for name, number in pairs} - self._shared_names
 
@@ -66,6 +70,34 @@ class Jobs:
         if other := next((self._aliases[key] for key in written if key in self._aliases), None):
             return self._own_key(other)
         return f"#{number_key(number)}" if number else self._own_key(project) if project else None
+
+    def mentioned_in(self, text: str) -> str | None:
+        """The key of the one job that a memo names, by its number or by its first words."""
+        words, found = _words(text[:_LONGEST_NAME]), set()
+        for at, word in enumerate(words):
+            names = self._by_first_word.get(word, {})
+            lengths = {name: _words_in_common(words[at:], name) for name in names}
+            longest = max(lengths.values(), default=0)
+            keys = {names[name] for name, length in lengths.items() if length == longest}
+            if len(keys) == 1 and len("".join(words[at : at + longest])) >= _SHORTEST_MENTION:
+                found |= keys
+        for number in _NUMBER_IN_TEXT.findall(text[:_LONGEST_NAME]):
+            if (key := f"#{number_key(number)}") in self._known:
+                found.add(key)
+        return found.pop() if len(found) == 1 else None
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [name for name, _ in self._pairs if name]
+
+    @cached_property
+    def _by_first_word(self) -> dict[str, dict[tuple[str, ...], str]]:
+        index: dict[str, dict[tuple[str, ...], str]] = {}
+        for name, number in self._pairs:
+            words = _words(_name_and_number(name or "", number).name or "")
+            if words and (key := self.key(name, number)):
+                index.setdefault(words[0], {})[words] = key
+        return index
 
     def is_job(self, printed: str, project: str | None, number: str | None) -> bool | None:
         """Whether the job that is printed on a document is a payment's. None where that cannot be told."""
@@ -94,16 +126,24 @@ class Jobs:
         numbered = split and self._keys.get(f"#{number_key(split[1])}")
         return numbered or self._listed_key(text) or word_key(text)
 
+    @cached_property
+    def _listed_by_first_word(self) -> dict[str, list[tuple[str, ...]]]:
+        index: dict[str, list[tuple[str, ...]]] = {}
+        for words in filter(None, self._listed):
+            index.setdefault(words[0], []).append(words)
+        return index
+
     def _listed_key(self, text: str) -> str | None:
         """A listed job's name followed by its town or street is that job. So is a short name for just one."""
         words = _words(text.rpartition(":")[2])  # QuickBooks writes "Customer:Job"
-        found = [name for name in self._listed if name == words] or [
+        alike = self._listed_by_first_word.get(words[0], []) if words else []
+        found = [name for name in alike if name == words] or [
             name
-            for name in self._listed
-            if name[: len(words)] == words
-            or (words[: len(name)] == name and not _ANOTHER_JOB.search(" ".join(words[len(name) :])))
+            for name in alike
+            if _begins(words, name)
+            or (_begins(name, words) and not _ANOTHER_JOB.search(" ".join(words[len(name) :])))
         ]
-        if len(found) != 1 or not words:
+        if len(found) != 1:
             return None
         name, number = self._listed[found[0]]
         return f"#{number_key(number)}" if number else self._keys.get(word_key(name), word_key(name))
@@ -122,8 +162,24 @@ def are_near_names(one: str, other: str) -> bool:
     return fuzz.partial_ratio(name_key(one), name_key(other)) >= 90
 
 
+def _begins(start: Sequence[str], name: Sequence[str]) -> bool:
+    """Whether a name begins with these words. Either may abbreviate any word but the first: "Ctr"."""
+    return 0 < len(start) <= len(name) and all(
+        one == other or (at and (abbreviates(one, other) or abbreviates(other, one)))
+        for at, (one, other) in enumerate(zip(start, name, strict=False))
+    )
+
+
+def _words_in_common(words: Sequence[str], name: Sequence[str]) -> int:
+    return max(
+        length for length in range(1, len(name) + 1) if _begins(words[:length], name) and length <= len(words)
+    )
+
+
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(name_key, re.split(r"[\s/-]+", name))))
+    return tuple(
+        key for word in re.split(r"[\s/,(-]+", name) if (key := name_key(word)) not in ("", "no", "the")
+    )
 
 
 def _is_same_name(one: str | None, other: str | None) -> bool:

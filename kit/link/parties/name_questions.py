@@ -24,6 +24,8 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
     """For each held payee: a similar name that was kept apart, or a very different one that was joined."""
     if not context.sources(*TRACKING, "documents"):
         return
+    for ours, theirs in payees.shortened:
+        context.questions.append(Question("payees", theirs.name or "", theirs.table, None, ours.name))
     with_payments = set(payments["payee"].dropna().tolist())
     spellings_of: defaultdict[int, list[Spelling]] = defaultdict(list)
     unmatched: defaultdict[str, list[Spelling]] = defaultdict(list)  # by name: those that have no payment

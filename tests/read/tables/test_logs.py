@@ -78,11 +78,6 @@ def test_through_dates_that_a_spreadsheet_left_as_numbers():
     assert Read("Sub,Thru,Cond,Uncond\nAsh,46326,x,x\n").items("period") == ["2026-10-31"] * 2
 
 
-def test_a_period_that_is_not_understood_is_pointed_out_with_a_guess():
-    problem = Read("Sub,Period,Cond,Uncond\nAsh,mid Oct maybe,x,x\n").problem("unknown_cell")
-    assert (problem.line, problem.doubt, 'may mean "Oct"' in problem.message) == (2, "unsure", True)
-
-
 def test_a_row_for_each_waiver():
     read = Read(
         "Sub,Type,Through,Amount,Received\nAsh,Cond,11/30/26,900.00,12/2/26\nAsh,Uncond,10/31/26,800.00,\n"

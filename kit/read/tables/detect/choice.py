@@ -78,8 +78,9 @@ def billing_period(columns: Sequence[Candidate], chosen: Chosen) -> Candidate | 
         (c for c in columns if c.field == "period"), key=lambda c: name_key(c.name) in _A_MONTH
     ):
         is_worded = content.mostly(column.cells, lambda cell: cell[0].isalpha() or DATE_IN_TEXT.search(cell))
+        is_a_period = "billing" in name_key(column.name) or content.mostly(column.cells, PERIOD.search)
         may_be_posting = name_key(column.name) in _A_MONTH and "invoice_date" in chosen and not is_worded
-        if column.is_mapped or (content.mostly(column.cells, PERIOD.search) and not may_be_posting):
+        if column.is_mapped or (is_a_period and not may_be_posting):
             return column
     return None
 

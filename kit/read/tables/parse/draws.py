@@ -41,7 +41,6 @@ def draw_periods(table: Table) -> Column:
 
     periods = values.read_periods(table)
     periods = periods.without(periods.matching(_FINAL))
-    values.report_unread_periods(table, periods)
     for name in ("description", "draw_number"):
         periods = periods.filled_from(values.read_names(table, name).rewritten(month_named))
     if table.columns.get("invoice_date", periods).header.lower() == "date":

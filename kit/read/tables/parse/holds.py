@@ -120,9 +120,7 @@ def _details(payments: Groups) -> dict[str, Any]:
 def _billing_periods(table: Table) -> Column:
     if table.layout.kind != "holds":
         return Column.blanks(len(table))  # a register's periods are those of its items
-    periods = values.read_periods(table)
-    values.report_unread_periods(table, periods)
-    return periods
+    return values.read_periods(table)
 
 
 def _gives_no_reasons(table: Table) -> bool:

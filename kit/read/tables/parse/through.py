@@ -37,7 +37,6 @@ def read_through(table: Table, column: Column, marks: Marks, *, is_headed: bool)
     found = [_period(text, marks, is_headed) for text in column.texts]
     plain = [text if period is None else "on file" for text, period in zip(column.texts, found, strict=True)]
     periods = values.periods_in(table, column.replaced([period or "" for period in found]))
-    values.report_unread_periods(table, periods)
     return Through(column.replaced(plain), periods, column.per_row([one is not None for one in found]) > 0)
 
 

@@ -20,7 +20,7 @@ from kit.read.tables.fields import LABELS, Field
 from kit.read.tables.table import Table
 from kit.read.vocabulary import status_key
 from kit.text.dates import parse_date, why_unread
-from kit.text.periods import PERIOD, parse_period
+from kit.text.periods import PERIOD
 
 FLAGS: tuple[str, ...] = get_args(Flag)
 STATES: tuple[str, ...] = get_args(State)
@@ -31,7 +31,6 @@ _RANGE = re.compile(
 )
 _DAY_AND_MONTH = re.compile(r"(?<![\d/])(\d\d?)/(0?[1-9]|1[0-2])$")
 _WEEKLY = re.compile(r"(?i)\b(?:w/?e|week|wk)\b")
-_NO_PERIOD = re.compile(r"(?i)\b(?:final|ret\w*)\b|^(?:[a-z .]*#? ?)\d\d?$")  # a draw, by its name or number
 _EPOCH = date(1970, 1, 1).toordinal()
 _SECONDS_A_DAY = 86_400
 _NEAR = 80  # of 100, for a word to be proposed
@@ -150,19 +149,6 @@ def day_first(table: Table, period: str) -> str:
     if table.date_order != "dmy":
         return period
     return _DAY_AND_MONTH.sub(lambda at: f"{at[1]} {month_abbr[int(at[2])]}", period)
-
-
-def report_unread_periods(table: Table, periods: Column) -> None:
-    def is_unread(text: str) -> bool:
-        return (
-            bool(text) and not _NO_PERIOD.search(text) and not parse_period(text, table.about or date.today())
-        )
-
-    def why(text: str) -> str:
-        proposed = f", though it may mean {quoted(found[0])}" if (found := PERIOD.search(text)) else ""
-        return f"{quoted(text)} is not a month or a date{proposed}. Write it like 2027-03-31."
-
-    table.report_cells(periods, periods.where(is_unread), "warning", "unknown_cell", why)
 
 
 def _end_of_range(text: str) -> str:
