@@ -34,6 +34,7 @@ USUALLY_DUE: dict[str, DueRule] = {
     "unconditional_final": "when_named",
     "lower_tier": "period_before",
     "certified_payroll": "each_period",
+    "sworn_statement": "billing_period",
     "closeout": "final_invoice",
 }
 

@@ -1,13 +1,13 @@
 """From phrases to the requirements that they ask for, each with its periods and suppliers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from kit.domain.requirement import SUPPLIERS_WAIVER, Period, Requirement
 from kit.reasons.phrases import Phrase
-from kit.reasons.requirements import Requirements
+from kit.reasons.requirements import Requirements, phrase_key, without_whole_classes
 from kit.reasons.tokens import Token
 from kit.text.dates import DateOrder
 from kit.text.firms import TRADE
@@ -26,20 +26,33 @@ class Background(NamedTuple):
     payee: str | None = None
 
 
+def name_by_short_names(phrases: Sequence[Phrase], requirements: Requirements) -> None:
+    """A bare "comp" is workers' comp. A bare "cert" is insurance, unless something else was named."""
+    is_alone = not any(phrase.names_something for phrase in phrases)
+    for phrase in (one for one in phrases if not (one.named or one.unknown)):
+        found = filter(
+            None, (requirements.short_names.get(phrase_key(token.text)) for token in phrase.tokens)
+        )
+        phrase.named = without_whole_classes([one for one in found if one.part or is_alone])
+
+
 def name_paperwork(phrases: Sequence[Phrase], requirements: Requirements, tracked: Sequence[str]) -> None:
     """Other paperwork is what the office `tracked` under like words, or else "need asbestos affidavit"."""
     for phrase in phrases:
         if phrase.names_something or not phrase.unknown or phrase.having("person"):
             continue
         unknown = " ".join(token.text for token in phrase.unknown)
-        if found := requirements.closest(unknown, tracked) or _paper_in(phrase):
+        if found := requirements.closest(unknown, tracked) or _paper_in(phrase, requirements):
             phrase.named, phrase.unknown = [found], []
 
 
-def _paper_in(phrase: Phrase) -> Requirement | None:
+def _paper_in(phrase: Phrase, requirements: Requirements) -> Requirement | None:
     """From the first unknown word to the kind of paper: "asbestos affidavit", or "letter of intent"."""
     papers = [token for token in phrase.tokens if "document" in token.roles]
     if not papers or len(phrase.unknown) > _LONGEST_NAME:
+        return None
+    is_named_first = phrase.unknown[0].start < papers[-1].start or " of " in phrase.text
+    if not is_named_first or any(requirements.is_misspelt(token.text) for token in phrase.unknown):
         return None
     start, end = min(papers[0].start, phrase.unknown[0].start), max(papers[-1].end, phrase.unknown[-1].end)
     own = [token for token in phrase.tokens if start <= token.start < end]
@@ -69,9 +82,14 @@ def asked_for(
 
 def describes_the_work(phrase: Phrase) -> bool:
     """Whether it says what was billed, as "Nov framing" and "pay app 4" do, and asks for nothing."""
-    is_plain = not (phrase.names_something or phrase.having("open") or phrase.having("supplier"))
+    is_plain = not (
+        phrase.has("release") or phrase.names_something or phrase.having("open") or phrase.having("supplier")
+    )
     is_of_something = phrase.unknown or phrase.having("name")
-    return is_plain and (phrase.has("billing") or bool(phrase.having("date") and is_of_something))
+    is_dated = phrase.having("date") and is_of_something and not phrase.having("period")
+    # The other words may be a job's name, but not a remark on the work.
+    are_names = all(token.text.istitle() for token in phrase.unknown)
+    return is_plain and are_names and (phrase.has("billing") or bool(is_dated))
 
 
 def _periods_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) -> dict[Phrase, list[str]]:
@@ -136,30 +154,29 @@ def _speaks_of_suppliers(phrase: Phrase, requirements: Requirements) -> bool:
 
 
 def _unlisted(phrase: Phrase, asks_for_waiver: bool, is_about_suppliers: bool) -> list[str]:
-    """A firm that is not on file: a name with a trade in it, or the name in "need Keel waiver"."""
-    name = list(_first_name(phrase.unknown))
-    written = " ".join(token.text for token in name)
-    if not name or len(name) > _LONGEST_NAME:
+    """A firm that is not on file: "Keel Lumber", or the name in "need Keel waiver" or "the mill's waiver"."""
+    if not phrase.unknown:
         return []
-    at = phrase.tokens.index(name[0])
-    beside = [*phrase.tokens[max(at - 1, 0) : at], *phrase.tokens[at + len(name) :][:1]]
-    is_whose = asks_for_waiver and any(
-        token.text.lower() == "from" or (token.kind == "requirement" and token.start > name[0].start)
-        for token in beside
+    tokens, first = phrase.tokens, phrase.unknown[0]
+    start = tokens.index(next((one for one in phrase.unknown if one.text[0].isupper()), first))
+    name = list(takewhile(_may_be_in_a_name, tokens[start : start + _LONGEST_NAME]))
+    if not name:
+        return []
+    written, after = " ".join(token.text for token in name), tokens[start + len(name) :][:1]
+    is_before_waiver = asks_for_waiver and any(
+        one.kind == "requirement" or "release" in one.roles for one in after
     )
+    if not written[0].isupper():
+        return [written.removesuffix("'s")] * (is_before_waiver and written.endswith("'s"))
+    is_from = asks_for_waiver and start > 0 and tokens[start - 1].text.lower() == "from"
+    is_whose = (is_before_waiver or is_from) and not phrase.text.isupper()
     is_firm = len(name) > 1 and bool(TRADE.search(written))
-    return [written] if is_firm or is_about_suppliers or (is_whose and not phrase.text.isupper()) else []
+    return [written.removesuffix("'s")] * (is_firm or is_about_suppliers or is_whose)
 
 
-def _first_name(unknown: Sequence[Token]) -> Iterator[Token]:
-    """The first run of unknown words that begin with a capital."""
-    end = None
-    for token in unknown:
-        if token.text[0].isupper() and (end is None or token.start - end <= len(" & ")):
-            end = token.end
-            yield token
-        elif end is not None:
-            return
+def _may_be_in_a_name(token: Token) -> bool:
+    is_trade = token.kind in ("filler", "name") and (token.text.istitle() or bool(TRADE.match(token.text)))
+    return token.kind == "unknown" or (is_trade and "release" not in token.roles)
 
 
 def _with_suppliers(

@@ -154,12 +154,9 @@ def _is_a_noun(tokens: Sequence[Token], at: int) -> bool:
         return all(token.kind in ("open", "date", "period", "supplier") for token in tokens[1:2])
     before, is_of = tokens[at - 1], any(token.text == "of" for token in tokens[at + 1 : at + 2])
     is_wanted = before.text.lower() in {*_BEFORE_A_PERIOD, "awaiting", "waiting on", "their", "signed"}
-    is_whose = before.kind in ("date", "supplier") or "supplier" in before.roles or _is_a_name(before)
+    is_a_name = before.text.istitle() and (before.kind == "unknown" or "billing" in before.roles)
+    is_whose = before.kind in ("date", "supplier") or "supplier" in before.roles or is_a_name
     return (is_wanted or is_whose or before.kind == "requirement") and not is_of
-
-
-def _is_a_name(token: Token) -> bool:
-    return token.kind == "unknown" and token.text[0].isupper()
 
 
 def _set_periods(phrase: Phrase) -> None:
@@ -193,8 +190,8 @@ def _set_unknown(phrase: Phrase) -> None:
         is_person = token.kind == "person" and token.text.lower() != "see"
         names_left = _NAMES_OF_A_PERSON if is_person else max(names_left - 1, 0) * (token.kind == "unknown")
     words = [token for token in phrase.tokens if token.kind not in ("date", "number")]
-    if phrase.join in ("-", "(", "/") and len(words) == 1 and len(words[0].text) == 2:
-        phrase.unknown = []
+    if phrase.unknown and phrase.unknown[-1] is words[-1] and len(words[-1].text) == 2:
+        phrase.unknown = phrase.unknown[:-1] if len(words) > 1 or phrase.opener != "" else phrase.unknown
 
 
 def _set_status(phrase: Phrase) -> None:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from kit.domain.names import name_key, with_hyphens
 from kit.domain.reason import Reason
 from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement
-from kit.reasons.asking import Background, asked_for, describes_the_work, name_paperwork
+from kit.reasons.asking import Background, asked_for, describes_the_work, name_by_short_names, name_paperwork
 from kit.reasons.phrases import Phrase, Status, apply_follow_ups, phrases_in
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
 from kit.reasons.tokens import Token, tokens_in
@@ -27,6 +28,7 @@ _LIST_MARKS = re.compile(r"^(?:[-* ]|\d\d?[.)] |and )++")
 _MORE_DAYS = re.compile(
     r"\b([A-Z][a-z]{2,8}\.?) (\d\d?(?:st|nd|rd|th)?)(,? and|,| &) (\d\d?(?:st|nd|rd|th)?)\b(?![/:])"
 )
+_BEFORE_A_SETTING = {"for", "on", "before", "with"}
 _WEEKS_IN_A_MONTH = 5
 _NOT_FINAL = re.compile(
     r"\b(?:less|net of|after|excl\w*|w/o|%) ?(?:\S+ )?ret\w*|\bfinal (?!pay|bill|inv|app|draw|ret)\w", re.I
@@ -73,6 +75,7 @@ class ReasonReader:
                 asks += filter(None, (self._named(one) for one in pieces if not self._is_reference(one)))
             else:
                 phrases += self.phrases(_LIST_MARKS.sub("", clause), background)
+        name_by_short_names(phrases, self.requirements)
         apply_follow_ups(phrases, self.requirements)
         name_paperwork(phrases, self.requirements, self._paperwork)
         asks += asked_for(phrases, self.requirements, background)
@@ -173,8 +176,16 @@ class ReasonReader:
 
 
 def _is_another_reason(phrase: Phrase, asks_for_paperwork: bool) -> bool:
-    others = (token for token in phrase.tokens if token.kind == "other")
-    return any(not (asks_for_paperwork and "setting" in token.roles) for token in others)
+    """Beside paperwork, "retention" is only background. So is the change order in "bond rider for CO 4"."""
+    for before, token in pairwise([None, *phrase.tokens]):
+        is_what_for = phrase.named and before and before.text.lower() in _BEFORE_A_SETTING
+        if (
+            token
+            and token.kind == "other"
+            and not (is_what_for or (asks_for_paperwork and "setting" in token.roles))
+        ):
+            return True
+    return False
 
 
 def _about_the_work(phrases: Sequence[Phrase]) -> list[Phrase]:
@@ -196,7 +207,7 @@ def _points_elsewhere(phrase: Phrase) -> bool:
 
 def _only_holds(phrase: Phrase) -> bool:
     return phrase.has("hold") and all(
-        token.kind in ("filler", "date", "number", "name") for token in phrase.tokens
+        token.kind in ("filler", "date", "number", "name", "period") for token in phrase.tokens
     )
 
 

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
+from rapidfuzz import fuzz, process
+
 from kit.domain.names import name_key
 from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement
 from kit.policy import Policy
@@ -16,6 +18,7 @@ WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 Meaning = Requirement | MemoWord | None
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|s)$")
+_NEAR = 82  # of 100
 _SHORTEST_STEM = 3  # letters, for "orient" to stand for "orientation"
 
 
@@ -26,9 +29,10 @@ class Requirements:
         self.policy = policy
         self.names: dict[str, Requirement] = {}  # by `name_key`
         self.codes: dict[str, Requirement | MemoWord] = {}
-        self.memo_words: dict[str, MemoWord] = {}  # by `phrase_key`, as are the next two
+        self.memo_words: dict[str, MemoWord] = {}  # by `phrase_key`, as are the next three
         self.roles: defaultdict[str, set[Role]] = defaultdict(set)
         self.topics: dict[str, Requirement] = {}
+        self.short_names: dict[str, Requirement] = {}
         self._words: dict[str, ClassWords] = {}
         self._trade_names: dict[Requirement, str] = {}
         own = {name: Requirement(key) for name, key in policy.class_names().items()}
@@ -36,7 +40,7 @@ class Requirements:
             for name, of_class in words.classes.items():
                 self._add_class(name, of_class, own)
             self._add_memo_words(words)
-        for phrase in (*self.roles, *self.topics):
+        for phrase in (*self.roles, *self.topics, *self.short_names):
             self.memo_words.setdefault(phrase, "filler")
         self.names |= own
         for word, meant in (answers or {}).items():
@@ -77,6 +81,12 @@ class Requirements:
         """Whether it is a word that adds nothing, in any of its forms: "paying", "updates"."""
         stem = _ENDING.sub("", name_key(word))
         return any(self.memo_words.get(form) == "filler" for form in (stem, f"{stem}e", f"{stem}ed"))
+
+    def is_misspelt(self, word: str) -> bool:
+        """Whether it is nearly a requirement's name, as "insurnace" is."""
+        return bool(
+            process.extractOne(name_key(word), list(self.names), scorer=fuzz.ratio, score_cutoff=_NEAR)
+        )
 
     def closest(self, words: str, paperwork: Iterable[str]) -> Requirement | None:
         """Of the office's own paperwork, the one that these words shorten or spell out."""
@@ -189,6 +199,9 @@ class Requirements:
                 run_together = map(name_key, phrases if kind == "other" else ())  # "punchlist"
                 keys = [*map(phrase_key, phrases), *run_together]
                 self.memo_words = dict.fromkeys(keys, kind) | self.memo_words
+        for name, phrases in words.short_names.items():
+            if found := self.exactly(name):
+                self.short_names |= dict.fromkeys(map(phrase_key, phrases), found)
         for role, phrases in words.roles.items():
             for phrase in phrases:
                 self.roles[phrase_key(phrase)].add(role)

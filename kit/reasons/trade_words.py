@@ -51,6 +51,7 @@ class TradeWords(BaseModel):
     classes: dict[str, ClassWords] = {}
     part_labels: dict[str, str] = {}
     memo: dict[MemoWord | Literal["other_codes", "everything_codes"], tuple[str, ...]] = {}
+    short_names: dict[str, tuple[str, ...]] = {}  # that name a requirement only in a reason, and alone
     roles: dict[Role, tuple[str, ...]] = {}
 
 
