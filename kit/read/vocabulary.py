@@ -150,6 +150,10 @@ class Vocabulary:
         said = set(words_of(header))
         return [field for field, words in self.column_words if said & words.any and not said & words.none]
 
+    def rules_out(self, field: Field, header: str) -> bool:
+        """Whether a word of the header speaks against the field, as "Agent" does against the payee's."""
+        return any(one == field and words.none & {*words_of(header)} for one, words in self.column_words)
+
     def field_labelled(self, label: str) -> Field | None:
         """The field that a label before a colon gives."""
         name = self.column_name(label)

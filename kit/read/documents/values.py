@@ -21,6 +21,7 @@ FIRM = rf"(?!{_GOES_ON}){NAME}(?= \(|,? {_GOES_ON}|, (?-i:[a-z])|{_FULL_STOP})"
 
 _RANGE = re.compile(r" ?(?:[-–—]|to|through|thru) ?", re.IGNORECASE)
 _REMARK = re.compile(r" ?\((?:[a-z][^()]*|[^()]*\b(?:[Nn]ame|NAME|[Ss]eal|SEAL)\b[^()]*)\)?$")
+_ADDRESS_FOLLOWS = re.compile(r"(?:,| [-–—|]) (?=\d+[A-Z]? [A-Z\d]\w*\.? \w|P\.? ?O\.? Box)")
 _STREET = re.compile(
     r"P\.? ?O\.? Box|\d+ .*\b(?:st|street|ave|avenue|rd|road|blvd|dr|drive|ln|lane|way|hwy|suite|ste)\b"
     r"\.?(?:,|$| \d| #)"
@@ -71,7 +72,8 @@ def name(text: str) -> Found[str] | None:
 
 
 def party(text: str) -> Found[str] | None:
-    """A firm's or person's name."""
+    """A firm's or person's name, without an address that follows it."""
+    text = _ADDRESS_FOLLOWS.split(text)[0]
     found = name(text)
     is_party = found and sum(map(str.isalpha, text)) > 1 and not _STREET.match(text) and "•" not in text
     return found if is_party and not DATE_ON_A_FORM.search(text) else None

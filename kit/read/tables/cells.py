@@ -29,8 +29,11 @@ _WHO = re.compile(r"(?:per|by) \S+(?: \S+)?|[A-Z]{2}")
 _RESERVATION = re.compile(
     r"\?|\b(?:but|if|until|pending|need\w*|request\w*|missing|expired|verify|confirm|check)\b", re.I
 )
+_NOT_BILLED = re.compile(
+    r"(?i)\b(?:no|not|nothing|did ?n[o'’]t) (?:bill|invoice|draw|pay app|on site|started)"
+)
 _LEGEND = re.compile(
-    r"""(?:^|[\s,;|(])["']?([^\s"'=]{1,12})["']? ?= ?([^=,;|.()]+?)(?=\s+\S+ ?=|\s*[,;|.()]|\s*$)"""
+    r"""(?:^|[\s,;|(])["']?([^\s"'=]{1,12})["']?(?: ?= ?| means )([^=,;|.()]+?)(?=\s+\S+ ?=|\s*[,;|.()]|\s*$)"""
 )
 
 
@@ -82,7 +85,8 @@ def legend_in(rows: Iterable[Sequence[str]], marks: Marks) -> dict[str, str]:
         cells = [cell[:500] for cell in row if cell]
         pairs += [pair for cell in cells for pair in _LEGEND.findall(cell)]
         pairs += [cells] if len(cells) == 2 and len(cells[0]) < 4 else []
-    return {status_key(mark): flag for mark, meaning in pairs if (flag := _flag(meaning, marks))}
+    flags = {mark: "waived" if _NOT_BILLED.search(said) else _flag(said, marks) for mark, said in pairs}
+    return {status_key(mark): flag for mark, flag in flags.items() if flag}
 
 
 def _dated(text: str) -> tuple[Cell | None, str]:

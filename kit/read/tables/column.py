@@ -51,6 +51,10 @@ class Column:
         """The column with the other's cells in its blanks."""
         return self._of_cells(pc.if_else(self.blank, other._cells, self._cells))
 
+    def only(self, rows: Mask) -> Self:
+        """The column, blank in the other rows."""
+        return self._of_cells(pc.if_else(rows, self._cells, ""))
+
     def joined(self, other: Self, separator: str) -> Self:
         """Each cell followed by the other column's, unless that is blank or the same."""
         same = np.asarray(pc.equal(self._cells, other._cells), bool)

@@ -20,6 +20,7 @@ from kit.read.tables.parse.tracker import read_tracker
 from kit.read.tables.parse.unread import report_unread
 from kit.read.tables.reshape.records import reshape
 from kit.read.tables.table import ShownRows, Table
+from kit.read.tables.vouchers import use_invoice_numbers
 
 __all__ = ["Registers", "is_header", "read_registers"]
 
@@ -47,6 +48,7 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
     for found in detected:
         of_file[found.sheet.file].append(found)
     needs_date_order = settle_date_order(list(of_file.values()), tables, options)
+    use_invoice_numbers(tables)
     about = latest_day(tables.values())
     for together in of_file.values():
         read = {found: tables[found] for found in together if found in tables}

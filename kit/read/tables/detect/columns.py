@@ -29,6 +29,7 @@ class Candidate:
     name: str
     label: Label
     cells: Cells
+    by_row: Cells  # with its blanks, so that the columns line up
     meaning: ColumnName | None = None
     is_mapped: bool = False  # to a field, or to none
 
@@ -52,8 +53,9 @@ class Candidate:
 def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[Candidate]:
     mapped = options.mapping.columns_for(header.names)
     columns = []
-    for at, cells in enumerate(_samples(sheet, header)):
-        column = Candidate(at, header.names[at], header.labels[at], cells)
+    for at, by_row in enumerate(_samples(sheet, header)):
+        cells = [cell for cell in by_row if cell == "-" or cell.strip("-=_ ")]
+        column = Candidate(at, header.names[at], header.labels[at], cells, by_row)
         keys = map(word_key, (column.name, *column.label.parts[1:][-1:]))
         if answered := next((key for key in keys if key in mapped), None):
             field = mapped[answered]
@@ -85,9 +87,8 @@ def _samples(sheet: Sheet, header: Header) -> Iterator[Cells]:
     most = max(map(filled, rows), default=0)
     full = [row for row in rows if filled(row) > min(most // 2, 3)]
     for at in range(len(header.names)):
-        again = {"", *(row[at] for row in header.rows)}
-        cells = (row[at][:300] for row in full if row[at] not in again)
-        yield [cell for cell in cells if cell == "-" or cell.strip("-=_ ")]
+        again = {row[at] for row in header.rows}
+        yield ["" if row[at] in again else row[at][:300] for row in full]
 
 
 def _read_name(column: Candidate, options: ReadOptions) -> None:
@@ -106,16 +107,22 @@ def _read_name(column: Candidate, options: ReadOptions) -> None:
             column.take_for(fitting)
         if column.meaning or choices:
             break
-    if column.field == "subcontract" and content.are_marks(column.cells, options):
-        column.meaning = None  # it says whether the subcontract is signed
-    if (
-        column.field == "contact"
-        and column.cells
-        and not content.looks_like("contact", column.cells, options)
-    ):
+    if column.cells and _cells_belie_name(column, options):
         column.meaning = None
-    if column.field == "retainage" and any(cell.endswith("%") for cell in column.cells):
-        column.meaning = None
+
+
+def _cells_belie_name(column: Candidate, options: ReadOptions) -> bool:
+    cells = column.cells
+    match column.field:
+        case "subcontract":
+            return content.are_marks(cells, options)  # it says whether the subcontract is signed
+        case "contact":
+            return not content.looks_like("contact", cells, options)
+        case "retainage":
+            return any(cell.endswith("%") for cell in cells)
+        case "item_class" if column.meaning and not column.meaning.obvious:
+            return len(set(cells)) == 1 and cells[0].isdecimal()  # a "Comp Code" may be the company's
+    return False
 
 
 def _settle_state_columns(columns: list[Candidate], options: ReadOptions) -> None:

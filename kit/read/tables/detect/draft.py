@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from kit.domain.facts import TableKind
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
-from kit.read.tables.detect import choice, content, inferred, logs
+from kit.read.tables.detect import choice, content, inferred, logs, sums
 from kit.read.tables.detect.columns import Candidate, find_candidates
 from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.kinds import Clues
@@ -19,7 +19,10 @@ from kit.read.tables.layout import Layout, Listing
 from kit.read.tables.remarks import Remarks
 from kit.read.tables.reshape.captions import read_caption, values_of
 
-_SAYS_HELD = re.compile(r"(?i)(?<![a-z])(?:holds?|held|withheld|blocked|stop pay|do not pay|dnp)(?![a-z])")
+_SAYS_HELD = re.compile(
+    r"(?i)(?<![a-z])(?:holds?|held|withheld|blocked|stop pay|do ?n[o'’]?t (?:pay|release)|dnp|no.pay"
+    r"|(?:^|(?<=are )|(?<=re ))holding|sitting on|not paying)(?![a-z])"
+)
 # A report's settings, such as "Include invoices on hold: Yes", do not say what all its rows are.
 _A_SETTING = re.compile(
     r"(?i)\b(?:includ|incl\b|exclud|show)|\b(?:holds?|held)[\w ]*[:=] ?(?:all|both|no?)\b|="
@@ -72,8 +75,11 @@ class Draft:
         options, listing = self._options, self._listing()
         inferred.infer_from_cells(self.columns, known, self.source, options)
         inferred.tell_supplier_from_payee(self.columns, self._context, options)
-        if self.fields & HOLD_SIGNS or listing in ("holds", "holds_by_name"):
-            inferred.infer_in_a_report(self.columns, options)
+        is_all_held = listing in ("holds", "holds_by_name")
+        if self.fields & {*HOLD_SIGNS, "application_ref", "draw_number"} or is_all_held:
+            sums.infer_amounts(self.columns, options)
+        if self.fields & HOLD_SIGNS or is_all_held:
+            inferred.infer_in_a_report(self.columns, options, is_all_held=is_all_held)
         self.tracking = tracking = logs.find_tracking(self.columns, self._context, options)
         may_track = bool(tracking.tracked) and not self.fields & HOLD_SIGNS
         placed = any(options.requirements.find(one.requirement) or one.period for one in tracking.tracked)

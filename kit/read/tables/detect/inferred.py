@@ -28,6 +28,10 @@ _BESIDE: dict[Field, Field] = {
     "draw_number": "period",
     **dict.fromkeys(("expires_on", "evidence_received", "complied", "flag_status"), "item_class"),
 }
+_CHECK_DATE = ("checkdate", "dateofcheck")
+_NUMBER = ("number", "id", "code")
+_PUT_ON_HOLD = {"since", "pulled", "flagged", "stopped", "frozen", "parked"}
+_PUT_ON_A_LIST = {"added", "listed", "logged", "noted", "placed"}
 _SUPPLIER = {"supplier", "suppliers", "vendor", "vendors"}
 _OF_SUPPLIERS = re.compile(r"(?i)supplier|tier|prelim|notice|\bntos?\b|joint")
 
@@ -72,19 +76,15 @@ def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None
     """Takes a column for a field that the table lacks, if a word of its header and its cells agree."""
     hinted = {column: options.words.fields_hinted(column.name) for column in _unknown(columns, options)}
     for field, _ in options.words.column_words:
-        if (
-            field == "supplier"
-            or _gives(columns, field)
-            or (field in _BESIDE and not _gives(columns, _BESIDE[field]))
-        ):
+        is_alone = field in _BESIDE and not _gives(columns, _BESIDE[field])
+        if field == "supplier" or is_alone or _gives(columns, field):
             continue
         free = (column for column, fields in hinted.items() if field in fields and column.is_spare)
         fitting = (column for column in free if content.looks_like(field, column.cells, options))
         _take_first([column for column in fitting if not _is_a_papers(column, field, options)], field)
-    if _gives(columns, "paid_on", *AMOUNTS):  # elsewhere, a "Check Date" is the day of a compliance check
-        for column in columns:
-            if column.is_spare and header_key(column.label.parts[-1]) in ("checkdate", "dateofcheck"):
-                column.take_for("paid_on")
+    for column in (c for c in columns if c.is_spare and header_key(c.label.parts[-1]) in _CHECK_DATE):
+        if _gives(columns, "paid_on", *AMOUNTS) or _is_only_beside_invoices(column, columns):
+            column.take_for("paid_on")  # elsewhere it is the day of a compliance check
     tell_numbers_from_names(columns, options)
     settle_description(columns, options)
 
@@ -93,7 +93,7 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
     """Takes a column for what its cells are: another table's payees, jobs or invoices, or plainly firms."""
     for field in _KEYS:
         if not _gives(columns, field):
-            free = [c for c in columns if c.is_spare or (c.field == "description" and not c.is_mapped)]
+            free = [c for c in columns if c.is_spare or _is_loosely_named(c)]
             _take_first([column for column in free if known.has(field, column.cells, source)], field)
     if not _gives(columns, *PAYEE, "item_class") and _gives(columns, *JOB, "application_ref", *HOLD_SIGNS):
         firms = [c for c in _unknown(columns, options) if content.mostly(c.cells, content.is_a_firm)]
@@ -101,10 +101,30 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
     if not _gives(columns, "item_class", "item_ref", "application_ref", *HOLD_SIGNS):
         unknown = (c for c in _unknown(columns, options) if not _names_paperwork(c, options))
         _take_first([c for c in unknown if content.fits("item_class", c.cells, options)], "item_class")
+    if _gives(columns, "project") and not _gives(columns, "project_number", *PAYEE, *AMOUNTS, *HOLD_SIGNS):
+        _take_first(
+            [c for c in columns if not c.is_mapped and header_key(c.name) in _NUMBER], "project_number"
+        )
+    if not _gives(columns, "contact"):
+        theirs = (c for c in columns if c.is_spare and not options.words.rules_out("contact", c.name))
+        _take_first([c for c in theirs if content.looks_like("contact", c.cells[:20], options)], "contact")
     infer_from_words(columns, options)
 
 
-def infer_in_a_report(columns: Sequence[Candidate], options: ReadOptions) -> None:
+def _is_only_beside_invoices(column: Candidate, columns: Sequence[Candidate]) -> bool:
+    """In a list of which only some rows are for an invoice."""
+    invoices = next((c.by_row for c in columns if c.field == "application_ref"), None)
+    if not invoices or all(invoices):
+        return False
+    return all(invoice for invoice, cell in zip(invoices, column.by_row, strict=True) if cell)
+
+
+def _is_loosely_named(column: Candidate) -> bool:
+    """Offices keep their jobs under "Description" and "Class" too."""
+    return not column.is_mapped and (column.field == "description" or header_key(column.name) == "class")
+
+
+def infer_in_a_report(columns: Sequence[Candidate], options: ReadOptions, *, is_all_held: bool) -> None:
     """A table about holds has an amount and an invoice number, so a lone column that looks like one is."""
     wanted: dict[Field, Sequence[Field]] = {"amount_due": AMOUNTS, "application_ref": ["application_ref"]}
     for field, alike in wanted.items():
@@ -113,7 +133,8 @@ def infer_in_a_report(columns: Sequence[Candidate], options: ReadOptions) -> Non
         if len(found) == 1 and not _gives(columns, *alike):
             found[0].take_for(field, obvious=False)
     if not _gives(columns, "hold_set_on"):
-        since = (column for column in _unknown(columns, options) if name_key(column.name) == "since")
+        words = _PUT_ON_HOLD | _PUT_ON_A_LIST if is_all_held else _PUT_ON_HOLD
+        since = (c for c in columns if c.is_spare and words & {*words_of(c.name)})
         _take_first(
             [column for column in since if content.mostly(column.cells, content.is_date)], "hold_set_on"
         )

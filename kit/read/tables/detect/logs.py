@@ -12,7 +12,7 @@ from kit.read.tables.detect.choice import Chosen
 from kit.read.tables.detect.columns import Candidate
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.detect.tracked import find_tracked
-from kit.read.tables.fields import HOLD_SIGNS
+from kit.read.tables.fields import HOLD_SIGNS, Field
 from kit.read.tables.layout import Tracked
 from kit.read.tables.names import LOWER_TIER, PAYROLL, WAIVER, is_a
 
@@ -105,17 +105,24 @@ def naming_columns(columns: Sequence[Candidate], options: ReadOptions) -> Chosen
     if not naming or naming[0].is_mapped:
         return {}
     described = [c for c in naming[1:] if "description" in options.words.fields_named(c.name)]
-    unknown = (c for c in columns if c.is_spare and not options.words.is_ignored(c.name))
-    described += [c for c in unknown if content.looks_like("item_class", c.cells, options)]
-    first, *broader = sorted((c for c in naming if c not in described), key=lambda c: -len(set(c.cells)))
-    chosen: Chosen = {"item_class": first}
-    if described:
-        chosen["description"] = described[0]
-        if described[0].is_spare:
-            described[0].take_for("description", obvious=False)
-    if broader:
-        chosen["item_type"] = broader[0]
+    others = [c for c in columns if c.field == "description"]
+    others += _narrowest_first([c for c in columns if c.is_spare and not options.words.is_ignored(c.name)])
+    described += [c for c in others if content.looks_like("item_class", c.cells, options)]
+    first, *broader = _narrowest_first([c for c in naming if c not in described] + described[1:])
+    found: dict[Field, list[Candidate]] = {
+        "item_class": [first],
+        "description": described,
+        "item_type": broader,
+    }
+    chosen = {field: some[0] for field, some in found.items() if some}
+    for field, column in chosen.items():
+        if column.is_spare:
+            column.take_for(field, obvious=False)
     return chosen
+
+
+def _narrowest_first(columns: Sequence[Candidate]) -> list[Candidate]:
+    return sorted(columns, key=lambda column: -len(set(column.cells)))
 
 
 def public_works_column(columns: Sequence[Candidate], options: ReadOptions) -> Chosen:

@@ -102,6 +102,7 @@ class _Grouper:
         self._is_a_log = any(column.field == "period" for column in columns)
         counters = [h for h in headings if self._is_a_log and h.role in ("policy_number", "ignored")]
         self._subject = self._subject or next((h.requirements[0] for h in counters if h.requirements), None)
+        self._has_receipts = any(h.role in ("received", "value") and not h.unknown for h in headings)
         self._names_any = any(
             (heading.requirements or heading.period) and heading not in counters and not column.field
             for column, heading in zip(columns, headings, strict=True)
@@ -146,11 +147,13 @@ class _Grouper:
             self._add_unnamed(column, heading.role)
 
     def _is_subjects_date(self, column: Candidate, heading: Heading) -> bool:
-        """On a sheet about one policy, whatever heads its only dates, they are that policy's."""
+        """On a sheet about one policy, or a log of one paper, its only dates are that one's."""
         subject = self._known.find(self._subject or "")
-        is_paper = self._is_paper(heading.unknown)
-        is_first = subject and self._known.expires(subject) and not self._names_any and not self._all
-        return bool(is_first) and not is_paper and content.mostly(column.cells, content.is_date)
+        if not subject or self._names_any or any(group.columns for group in self._all):
+            return False
+        if self._known.expires(subject):
+            return not self._is_paper(heading.unknown) and content.mostly(column.cells, content.is_date)
+        return self._is_a_log and not self._has_receipts and content.are_marks(column.cells, self._options)
 
     def _is_paper(self, name: str) -> bool:
         return not self._options.words.paperwork_words.isdisjoint(name.lower().split())

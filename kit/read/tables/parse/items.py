@@ -13,7 +13,7 @@ from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, stated
 from kit.read.tables.fields import ITEM
 from kit.read.tables.parse import values
 from kit.read.tables.parse.grouped import Groups
-from kit.read.tables.parse.listed import read_requirements
+from kit.read.tables.parse.listed import names_of_rows, read_requirements, with_end_dates_sorted
 from kit.read.tables.parse.marks import NOT_RECEIVED, SATISFIED, WAIVED, combined, marks_of, read_marks
 from kit.read.tables.parse.owners import owner_columns, read_listed_owners, read_references
 from kit.read.tables.table import Table
@@ -33,7 +33,9 @@ def read_own_items(payments: Groups, holding: Ints, citing: Mask) -> pd.DataFram
 
 def read_listed_items(table: Table) -> Facts:
     owners, rows = read_listed_owners(table)
-    of_row = read_requirements(table)
+    names = names_of_rows(table)
+    table = with_end_dates_sorted(table, names)
+    of_row = read_requirements(table, names)
     of_row["contact"] = values.read_names(table, "contact").categorical()
     columns = owner_columns(owners, rows) | _item_columns(table, rows, of_row["requirement"])
     return Facts(items=tables.table(facts.ITEMS, columns | {name: one[rows] for name, one in of_row.items()}))

@@ -1,13 +1,17 @@
 """The requirement, period and supplier of each row of a compliance list."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from kit.read.options import ReadOptions
+from kit.read.tables.arrays import Mask
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
+from kit.read.tables.fields import Field
 from kit.read.tables.names import LOWER_TIER, WAIVER, Name, is_a, name_in
 from kit.read.tables.parse import values
 from kit.read.tables.parse.draws import draw_columns, draw_periods
@@ -15,15 +19,37 @@ from kit.read.tables.parse.suppliers import read_suppliers
 from kit.read.tables.table import Table
 
 
-def read_requirements(table: Table) -> dict[str, Any]:
-    """These columns of the items, for each row."""
-    options, rows = table.options, np.arange(len(table))
+def names_of_rows(table: Table) -> list[Name]:
+    """What each row is about."""
+    rows = np.arange(len(table))
     cells = [
         values.read_names(table, field).texts_at(rows) for field in ("item_class", "description", "item_type")
     ]
     triples = list(zip(*cells, strict=True))
-    chosen = {triple: _most_specific(triple, options) for triple in set(triples)}
-    names = [chosen[triple] for triple in triples]
+    chosen = {triple: _most_specific(triple, table.options) for triple in set(triples)}
+    return [chosen[triple] for triple in triples]
+
+
+def with_end_dates_sorted(table: Table, names: Sequence[Name]) -> Table:
+    """A list's one "End Date" or "Thru Date" is a policy's expiry, and a waiver's or a payroll's period."""
+    ends = [table.columns[field] for field in ("expires_on", "period") if field in table]
+    if len(ends) != 1 or "exp" in ends[0].header.lower():
+        return table
+    known, column = table.options.requirements, ends[0]
+    found = [name.requirement for name in names]
+    if "period" in table:
+        is_dated = column.where(content.is_date)
+        expires = np.array([one is not None and known.expires(one) for one in found], bool) & is_dated
+    else:
+        expires = np.array([one is None or not known.is_periodic(one.item_class) for one in found], bool)
+    sorted_out: dict[Field, Mask] = {"expires_on": expires, "period": ~expires}
+    columns = {field: column.only(rows) for field, rows in sorted_out.items() if field in table or rows.any()}
+    return replace(table, columns=table.columns | columns)
+
+
+def read_requirements(table: Table, names: Sequence[Name]) -> dict[str, Any]:
+    """These columns of the items, for each row."""
+    options = table.options
     lower_tier = options.requirements.find(LOWER_TIER)
     beside = [
         name.aside

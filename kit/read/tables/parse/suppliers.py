@@ -48,8 +48,7 @@ def read_suppliers(table: Table) -> Column:
     column = values.read_names(table, "supplier")
     column = column.without([text for text in column.texts if _NOBODY.fullmatch(text)])
     payees = values.read_names(table, "payee_name").rewritten(loose_key).strings()
-    is_own = column.rewritten(loose_key).strings() == payees
-    return Column.of_texts(column.strings().mask(is_own).fillna("").tolist(), column.header)
+    return column.only((column.rewritten(loose_key).strings() != payees).to_numpy())
 
 
 def with_suppliers(table: Table, items: pd.DataFrame, marks: Marks) -> pd.DataFrame:

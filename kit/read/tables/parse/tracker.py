@@ -28,6 +28,7 @@ from kit.read.tables.parse.owners import owner_columns, read_listed_owners
 from kit.read.tables.parse.suppliers import with_suppliers
 from kit.read.tables.parse.through import read_through, runs_through
 from kit.read.tables.table import Table
+from kit.read.vocabulary import status_key
 from kit.text.dates import parse_date
 
 _SAYS_NOTHING_IF_BLANK: set[Role] = {"required", "exempt", "exempt_until", "lacking", "no_work"}
@@ -106,6 +107,7 @@ class _Reader:
         is_optional = columns.keys() <= _SAYS_NOTHING_IF_BLANK or all(
             _EXEMPTION.search(column.header) for column in columns.values()
         )
+        is_idle = blank & (is_optional | self._left_unticked(columns.get("required")))
         as_above = blank & ~self._named & (not periodic)
         items = {
             "row": np.arange(len(table)),
@@ -123,7 +125,14 @@ class _Reader:
             "received": reading.received,
             "last_verified": np.where((own := self._dates(tracked, "check")) == BLANK, self._checks, own),
         }
-        return pd.DataFrame(items).iloc[np.flatnonzero(~(blank & is_optional) & ~as_above)]
+        return pd.DataFrame(items).iloc[np.flatnonzero(~is_idle & ~as_above)]
+
+    def _left_unticked(self, required: Column | None) -> Mask:
+        """Where a column ticks what is required of each payee, and never says no."""
+        if required is None:
+            return np.zeros(len(self._table), bool)
+        answers = {self._table.options.words.answers.get(status_key(text)) for text in required.texts if text}
+        return required.blank & (answers == {"yes"})
 
     def _dates_are(self, role: Role, column: Column, found: Requirement | None) -> Role:
         """The role in which to read a column, which says what a bare date in it is."""

@@ -130,7 +130,9 @@ def _is_a_caption(body: Body, line: Line, below: int, payees_recur: bool) -> boo
         return not body.has(below, JOB)
     if not body.has(below, PAYEE):
         return not given & JOB
-    if body.columns.keys() & JOB or len(line.texts) > 2:
+    if jobs := [body.columns[name].text(below) for name in body.columns.keys() & JOB]:
+        return len(line.texts) == 1 and any(job and job in first for job in jobs)
+    if len(line.texts) > 2:
         return False
     if SURELY_A_JOB.match(first) or (A_JOB.match(first) and "payee_number" not in given):
         return True

@@ -11,6 +11,9 @@ from kit.text.firms import has_ending
 from kit.text.periods import PERIOD
 
 _BY_MANAGER = re.compile(r"(?i)\bby (?:pm|project manager|manager)\b")
+_AN_AGE = re.compile(
+    r"(?i)current|not (?:yet )?due|(?:over|past) ?due|(?:>|over) ?\d+|(?:1|31|61|91) ?- ?(?:30|60|90|120)|.*\d.* days\b.*"
+)
 _BY_PAYEE = re.compile(r"(?i)\bby (?:vendor|subcontractor|sub|supplier|payee)\b")
 
 
@@ -26,6 +29,8 @@ def read_bare_captions(body: Body) -> None:
         lacks_payee, lacks_job = (_lacks(body, line, names) for names in (PAYEE, JOB))
         is_outermost = line.at in outer or not outer
         name: Field
+        if _AN_AGE.fullmatch(text):
+            continue
         if (
             is_outermost
             and _BY_MANAGER.search(title)
