@@ -24,7 +24,16 @@ from kit.domain.tables import Schema
 # "register" has payments with their items. "items" has a row for each item, and "tracker" a row for
 # each payee with a column for each requirement. "documents" is a log of the documents received.
 TableKind = Literal[
-    "register", "holds", "items", "tracker", "waiver_log", "payroll_log", "suppliers", "jobs", "documents"
+    "register",
+    "holds",
+    "items",
+    "tracker",
+    "waiver_log",
+    "payroll_log",
+    "suppliers",
+    "jobs",
+    "documents",
+    "contacts",
 ]
 LISTING_PAYMENTS: tuple[TableKind, ...] = ("register", "holds")
 # The tables in which an office keeps its payees' paperwork, apart from any payment.
@@ -140,6 +149,8 @@ JOBS: Schema = {
     "manager": "category",
     "verification_regime": "category",  # a name in the policy, or else as written
 }
+# The rows of a list of e-mail addresses.
+CONTACTS: Schema = {**PLACE, **OWNER, "contact": "category"}
 TABLES = {
     "holds": HOLDS,
     "hold_rows": HOLD_ROWS,
@@ -147,6 +158,7 @@ TABLES = {
     "items": ITEMS,
     "receipts": RECEIPTS,
     "jobs": JOBS,
+    "contacts": CONTACTS,
 }
 
 
@@ -171,6 +183,7 @@ class Facts:
     items: pd.DataFrame = field(default_factory=lambda: tables.empty(ITEMS))
     receipts: pd.DataFrame = field(default_factory=lambda: tables.empty(RECEIPTS))
     jobs: pd.DataFrame = field(default_factory=lambda: tables.empty(JOBS))
+    contacts: pd.DataFrame = field(default_factory=lambda: tables.empty(CONTACTS))
     documents: tuple[Document, ...] = ()
     letters: tuple[Letter, ...] = ()
     imported_at: Mapping[str, datetime] = field(default_factory=dict)  # in a workspace, by document

@@ -50,7 +50,7 @@ def link(
     mapping, source_tables = mapping or Mapping.empty(), facts.source_tables
     facts, joined = with_letters(facts, policy, mapping) if facts.letters else (facts, {})
     context = Context(policy, mapping, facts.source_tables, _usual_day(facts), [*facts.problems])
-    owners = Owners([facts.holds, facts.items, facts.receipts], facts.jobs, context)
+    owners = Owners([facts.holds, facts.items, facts.receipts, facts.contacts], facts.jobs, context)
     holds = plausibility.plausible_holds(owners.with_keys(facts.holds), context)
     payments, of_hold = merged = link_payments(facts, holds, owners, context)
     found = link_items(plausibility.plausible_items(facts.items, holds, context), merged, owners, context)
@@ -63,7 +63,7 @@ def link(
     holding = find_holding(payments, found, kept, periods, owners.jobs, context)
     payments, items, lines, citations = holding[:4]
     needed = lines[lines["is_needed"]]
-    payments = with_contacts(payments, facts.items, owners)
+    payments = with_contacts(payments, facts, owners)
     plausibility.warn_of_unlikely_years(items, payments, needed, context)
     bad_status = items["payee_not_compliant"] & marked(needed["item"], len(items))
     context.report_rows(items, bad_status, "warning", "overall_status", _BAD_STATUS)

@@ -65,7 +65,8 @@ def upgrade_imports(connection: sqlite3.Connection) -> None:
     for (import_id,) in connection.execute("SELECT id FROM imports").fetchall():
         remarks = json.loads(snapshot.checked_parts(connection, import_id, ["remarks"])["remarks"])
         remarks["problems"] = [_taken_apart(one) if "message" in one else one for one in remarks["problems"]]
-        parts = {"remarks": json.dumps(remarks).encode(), "jobs": snapshot.parquet_of(Facts().jobs)}
+        parts = {name: snapshot.parquet_of(getattr(Facts(), name)) for name in ("jobs", "contacts")}
+        parts["remarks"] = json.dumps(remarks).encode()
         snapshot.store_parts(connection, import_id, parts)
         listings.add(connection, import_id, snapshot.load(connection, import_id).holds)
 

@@ -27,6 +27,7 @@ _NEW_NAMES: dict[TableKind, str] = {
     "suppliers": "suppliers",
     "jobs": "jobs",
     "documents": "document log",
+    "contacts": "contacts",
 }
 _PERIOD = re.compile(rf"(?i)\d+(?:st|nd|rd|th)?|(?<![a-z])(?:{'|'.join(MONTHS)})(?![a-z])")
 

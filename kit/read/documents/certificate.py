@@ -76,7 +76,7 @@ def _name_in_box(form: Form, label: Word) -> Value | None:
         if not (_UNFINISHED.search(name.text) or _STARTS_TRADE_NAME.match(line.text)):
             break
         name = joined([name, line])
-    return Value(name.text.rstrip(",;"), name, form)
+    return Value(values.without_address(name.text).rstrip(",;"), name, form)
 
 
 def _without_label(line: Word, label: Word) -> Word:

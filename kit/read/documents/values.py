@@ -73,10 +73,14 @@ def name(text: str) -> Found[str] | None:
 
 def party(text: str) -> Found[str] | None:
     """A firm's or person's name, without an address that follows it."""
-    text = _ADDRESS_FOLLOWS.split(text)[0]
+    text = without_address(text)
     found = name(text)
     is_party = found and sum(map(str.isalpha, text)) > 1 and not _STREET.match(text) and "•" not in text
     return found if is_party and not DATE_ON_A_FORM.search(text) else None
+
+
+def without_address(text: str) -> str:
+    return _ADDRESS_FOLLOWS.split(text)[0]
 
 
 def customer(text: str) -> Found[str] | None:

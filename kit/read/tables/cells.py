@@ -33,7 +33,8 @@ _NOT_BILLED = re.compile(
     r"(?i)\b(?:no|not|nothing|did ?n[o'’]t) (?:bill|invoice|draw|pay app|on site|started)"
 )
 _LEGEND = re.compile(
-    r"""(?:^|[\s,;|(])["']?([^\s"'=]{1,12})["']?(?: ?= ?| means )([^=,;|.()]+?)(?=\s+\S+ ?=|\s*[,;|.()]|\s*$)"""
+    r"""(?:^|[\s,;|(])["']?([^\s"'=]{1,12})["']?(?: ?= ?| means )([^=,;|.()]+?)"""
+    r"""(?=\s+\S+ ?=|\s*[,;|.()]|\s*$)"""
 )
 
 

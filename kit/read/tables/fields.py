@@ -160,6 +160,7 @@ KIND_LABELS: dict[TableKind, str] = {
     "suppliers": "list of suppliers",
     "jobs": "list of jobs",
     "documents": "document log",
+    "contacts": "list of contacts",
 }
 
 PAYEE: tuple[Field, ...] = ("payee_name", "payee_number")
@@ -233,4 +234,5 @@ READ_IN: dict[TableKind, tuple[Field, ...]] = {
     "suppliers": (*OWNER, "period", "last_verified", *SUPPLIER),
     "jobs": (*JOB, "manager", "verification_regime", "public_works"),
     "documents": (*OWNER, *ITEM_NAME, "evidence_received"),
+    "contacts": (*PAYEE, "contact"),
 }

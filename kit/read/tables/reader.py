@@ -13,6 +13,7 @@ from kit.read.tables.detect.header_rows import is_header
 from kit.read.tables.detect.tables import detect_tables
 from kit.read.tables.fields import WIDE
 from kit.read.tables.layout import Layout
+from kit.read.tables.parse.contacts import read_contacts
 from kit.read.tables.parse.holds import read_holds
 from kit.read.tables.parse.items import read_listed_items, read_receipts
 from kit.read.tables.parse.jobs import read_jobs
@@ -31,6 +32,7 @@ _PARSERS: dict[TableKind, Callable[[Table], Facts]] = {
     **dict.fromkeys(WIDE, read_tracker),
     "jobs": read_jobs,
     "documents": read_receipts,
+    "contacts": read_contacts,
 }
 
 
@@ -52,9 +54,10 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
     about = latest_day(tables.values())
     for together in of_file.values():
         read = {found: tables[found] for found in together if found in tables}
+        unread_tabs = [tab for tab in together if tab.layout.kind in (None, "contacts")]
         for found, table in read.items():
             table.about = about
-            report_unread(found, table, [tab for tab in together if tab not in read])
+            report_unread(found, table, unread_tabs)
     facts = Facts.join([_parse(found, tables.get(found)) for found in detected])
     cut_short = {
         found.sheet.file for found in tables if any(p.code == "cut_short" for p in found.remarks.problems)

@@ -1,5 +1,6 @@
 import pytest
 
+import kit
 from tests.read.intake.reading import LINKED, Read, one_row, rows_of
 from tests.read.intake.writers import as_xlsx
 
@@ -189,3 +190,9 @@ def test_items_alone_are_unread():
 def test_an_unreadable_log_leaves_the_verdicts_provisional():
     read = Read(LINKED | {"documents.csv": b"\0\1\2"}, regime="standard")
     assert [payment["provisional"] for payment in read.payments] == [True] * 3
+
+
+def test_a_list_of_contacts_gives_the_address(tmp_path):
+    (tmp_path / "holds.csv").write_text("Vendor,Invoice,Amount,Hold Reason\nAsh Grading LLC,7,5.00,W-9")
+    (tmp_path / "contacts.csv").write_text("Sub,Contact,Phone,Email\nAsh Grading,Al,555-0100,al@ash.example")
+    assert kit.load(tmp_path).payments["contact"].tolist() == ["al@ash.example"]

@@ -85,6 +85,10 @@ def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None
     for column in (c for c in columns if c.is_spare and header_key(c.label.parts[-1]) in _CHECK_DATE):
         if _gives(columns, "paid_on", *AMOUNTS) or _is_only_beside_invoices(column, columns):
             column.take_for("paid_on")  # elsewhere it is the day of a compliance check
+    is_of_jobs = any(c.field == "project" and len(set(c.cells)) == len(c.by_row) for c in columns)
+    if is_of_jobs and not _gives(columns, "project_number", *PAYEE, *AMOUNTS, *HOLD_SIGNS):
+        numbers = [c for c in columns if not c.is_mapped and header_key(c.name) in _NUMBER]
+        _take_first(numbers, "project_number")
     tell_numbers_from_names(columns, options)
     settle_description(columns, options)
 
@@ -101,10 +105,6 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
     if not _gives(columns, "item_class", "item_ref", "application_ref", *HOLD_SIGNS):
         unknown = (c for c in _unknown(columns, options) if not _names_paperwork(c, options))
         _take_first([c for c in unknown if content.fits("item_class", c.cells, options)], "item_class")
-    if _gives(columns, "project") and not _gives(columns, "project_number", *PAYEE, *AMOUNTS, *HOLD_SIGNS):
-        _take_first(
-            [c for c in columns if not c.is_mapped and header_key(c.name) in _NUMBER], "project_number"
-        )
     if not _gives(columns, "contact"):
         theirs = (c for c in columns if c.is_spare and not options.words.rules_out("contact", c.name))
         _take_first([c for c in theirs if content.looks_like("contact", c.cells[:20], options)], "contact")

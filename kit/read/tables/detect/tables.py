@@ -35,6 +35,7 @@ def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detecte
     for draft in drafts:
         draft.settle(known)
     kinds = kinds_of([draft.clues for draft in drafts])
+    kinds = [kind or _of_contacts(draft, options) for draft, kind in zip(drafts, kinds, strict=True)]
     known_files = {draft.sheet.file for draft, kind in zip(drafts, kinds, strict=True) if kind}
     tabs = Counter((draft.sheet.file, *draft.header.names[:3]) for draft in drafts)
     found = []
@@ -48,6 +49,11 @@ def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detecte
         elif kind == "holds" and draft.clues.is_tracker:  # one sheet is both the report and the tracker
             found.append(draft.read_as(draft.clues.tracking, f"{draft.source} (requirements)", given))
     return found
+
+
+def _of_contacts(draft: Draft, options: ReadOptions) -> TableKind | None:
+    has_addresses = "contact" in draft.fields and not draft.fields.isdisjoint(PAYEE)
+    return "contacts" if has_addresses and _is_harmless(draft, options) else None
 
 
 def _owner_above(

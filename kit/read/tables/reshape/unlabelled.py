@@ -12,7 +12,8 @@ from kit.text.periods import PERIOD
 
 _BY_MANAGER = re.compile(r"(?i)\bby (?:pm|project manager|manager)\b")
 _AN_AGE = re.compile(
-    r"(?i)current|not (?:yet )?due|(?:over|past) ?due|(?:>|over) ?\d+|(?:1|31|61|91) ?- ?(?:30|60|90|120)|.*\d.* days\b.*"
+    r"(?i)current|not (?:yet )?due|(?:over|past) ?due|(?:>|over) ?\d+"
+    r"|(?:1|31|61|91) ?- ?(?:30|60|90|120)|.*\d.* days\b.*"
 )
 _BY_PAYEE = re.compile(r"(?i)\bby (?:vendor|subcontractor|sub|supplier|payee)\b")
 
