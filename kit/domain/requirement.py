@@ -1,8 +1,8 @@
 """The key of a requirement: what is owed, for which period, and by which supplier."""
 
 import calendar
-from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cache, cached_property
 from typing import NamedTuple, final
 
 from kit.domain.formatting import day
@@ -19,23 +19,31 @@ WAIVER = "lien_waiver_prior_cycle"
 SUPPLIERS_WAIVER = "lower_tier"
 
 
-@final
-@dataclass(frozen=True, slots=True)
-class Period:
-    """A month, or else a week or a draw by its last day."""
-
+class _Span(NamedTuple):
     end: date
     is_month: bool
-    written: str = field(default="", compare=False)  # as a file or a person wrote it
 
-    @classmethod
-    def month_of(cls, when: date) -> "Period":
-        return cls(when.replace(day=calendar.monthrange(when.year, when.month)[1]), is_month=True)
+
+@final
+class Period(_Span):
+    """A month, or else a week or a draw by its last day."""
+
+    written = ""  # as a file or a person wrote it; no part of what makes two periods equal
+
+    @staticmethod
+    @cache
+    def month_of(when: date) -> "Period":
+        return Period(when.replace(day=calendar.monthrange(when.year, when.month)[1]), is_month=True)
+
+    def as_written(self, text: str) -> "Period":
+        period = Period(*self)
+        period.written = text
+        return period
 
     def __str__(self) -> str:
         return f"{self.end:%Y-%m}" if self.is_month else self.end.isoformat()
 
-    @property
+    @cached_property
     def month(self) -> "Period":
         return self.month_of(self.end)
 
@@ -91,7 +99,7 @@ class Requirement(NamedTuple):
         }
 
     def for_period(self, period: Period | None) -> "Requirement":
-        return self._replace(period=period)
+        return Requirement(self.item_class, self.part, period, self.supplier)
 
 
 def reference_of(item_class: str | None, *within: str | None) -> str:

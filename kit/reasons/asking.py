@@ -28,12 +28,13 @@ class Background(NamedTuple):
 
 def name_by_short_names(phrases: Sequence[Phrase], requirements: Requirements) -> None:
     """A bare "comp" is workers' comp. A bare "cert" is insurance, unless something else was named."""
-    is_alone = not any(phrase.names_something for phrase in phrases)
+    is_alone = not any(one.names_something for one in phrases)
     for phrase in (one for one in phrases if not (one.named or one.unknown)):
+        is_short = len(phrase.tokens) <= _LONGEST_NAME  # as in "certs expired"
         found = filter(
             None, (requirements.short_names.get(phrase_key(token.text)) for token in phrase.tokens)
         )
-        phrase.named = without_whole_classes([one for one in found if one.part or is_alone])
+        phrase.named = without_whole_classes([one for one in found if one.part or (is_alone and is_short)])
 
 
 def name_paperwork(phrases: Sequence[Phrase], requirements: Requirements, tracked: Sequence[str]) -> None:

@@ -34,7 +34,7 @@ class Requirements:
         self.topics: dict[str, Requirement] = {}
         self.short_names: dict[str, Requirement] = {}
         self._words: dict[str, ClassWords] = {}
-        self._trade_names: dict[Requirement, str] = {}
+        self._trade_names: dict[tuple[str, str | None], str] = {}
         own = {name: Requirement(key) for name, key in policy.class_names().items()}
         for words in trade_words():
             for name, of_class in words.classes.items():
@@ -96,16 +96,16 @@ class Requirements:
 
     def trade_name(self, requirement: Requirement) -> str:
         """Its key among the trade's words, whatever the policy calls it. Other paperwork has its own."""
-        return self._trade_names.get(requirement.kind, requirement.key)
+        return self._trade_names.get(requirement[:2], requirement.key)
 
     def due(self, requirement: Requirement) -> DueRule:
         """A part with no rule of its own follows its class."""
         rules = self._due_rules
-        return rules.get(requirement.kind) or rules.get(Requirement(requirement.item_class), "always")
+        return rules.get(requirement[:2]) or rules.get((requirement.item_class, None), "always")
 
     @cached_property
-    def _due_rules(self) -> dict[Requirement, DueRule]:
-        return {self.exactly(name) or Requirement(name): rule for name, rule in self.policy.due.items()}
+    def _due_rules(self) -> dict[tuple[str, str | None], DueRule]:
+        return {(self.exactly(name) or Requirement(name))[:2]: rule for name, rule in self.policy.due.items()}
 
     def expires(self, requirement: Requirement) -> bool:
         """Whether a bare date under it in a tracker is the day on which it expires."""
@@ -187,7 +187,7 @@ class Requirements:
 
     def _add(self, found: Requirement, trade_name: str, names: Sequence[str], words: ClassWords) -> None:
         self._words.setdefault(found.item_class, words)
-        self._trade_names.setdefault(found, trade_name)
+        self._trade_names.setdefault(found[:2], trade_name)
         self.names |= dict.fromkeys(map(name_key, names), found)
 
     def _add_memo_words(self, words: TradeWords) -> None:

@@ -2,8 +2,8 @@
 
 import calendar
 import re
-from dataclasses import replace
 from datetime import date, timedelta
+from functools import lru_cache
 
 from kit.domain.names import with_hyphens
 from kit.domain.requirement import Period
@@ -36,12 +36,14 @@ _DAYS = [
 ]
 
 
+@lru_cache(maxsize=4096)
 def parse_period(text: str, near: date, order: DateOrder | None = None) -> Period | None:
     """A whole text as a period. One with no year takes the year that brings it nearest to `near`."""
     period = _period(text, near, order)
-    return period and replace(period, written=text)
+    return period and period.as_written(text)
 
 
+@lru_cache(maxsize=4096)
 def month_in(text: str, near: date, order: DateOrder | None = None) -> Period | None:
     """The billing month that a description of work names: the last one, in "10/26 - 11/25 progress"."""
     written = [one for one in PERIOD.findall(text) if one != "may" and not _FRACTION.fullmatch(one)]

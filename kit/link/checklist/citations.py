@@ -8,9 +8,10 @@ from kit.domain.names import name_key, ref_key
 from kit.domain.problems import quoted
 from kit.domain.reason import EVERYTHING, Reason
 from kit.domain.requirement import Requirement
-from kit.link.checklist.due import ChecklistLine, Due
+from kit.link.checklist.due import Due
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.named import named_lines
+from kit.link.checklist.on_file import ChecklistLine
 from kit.link.checklist.rows import ItemRow
 from kit.link.context import Context
 
@@ -61,12 +62,12 @@ class Citer:
         for asked in reason.asks:
             yield from (one._replace(is_said_missing=True) for one in self._by_requirement(asked, line))
         if reason.everything:
-            everything = list(map(self._of_line, self._due.lines))
+            everything = list(map(self._of_line, self._due.everything))
             yield from everything or [self._undetermined(line, EVERYTHING, "payee_not_listed")]
         yield from (self._undetermined(line, words, "no_requirement") for words in reason.unplaced)
 
     def every_open_item(self) -> list[Citation]:
-        return _while_open(list(map(self._of_line, self._due.lines)))
+        return _while_open(list(map(self._of_line, self._due.everything)))
 
     def _of_line(self, line: ChecklistLine) -> Citation:
         if line.served_by:
@@ -93,11 +94,19 @@ class Citer:
                 return list(map(self._of_line, lines))
             wanted = asked.for_period(asked.period or due.usual_period(asked))
             undated = [item for item in of_class if item.period is None and not item.is_through]
+            if exact := [
+                item
+                for item in undated
+                if item in self._on_file.standing
+                and asked in (item.requirement, Requirement(asked.item_class))
+            ]:
+                return list(map(Citation, exact))  # the policy has it always due
             broader = [] if requirements.is_suppliers(asked) else _as_broad(undated, asked)
             return self._not_on_file(wanted, broader, line, is_tracked=len(undated) < len(of_class))
         exact = [item for item in of_class if asked.part in (None, item.requirement.part)]
         if exact:
-            due_items = {one.item.id for one in due.lines if one.item}
+            is_dated = any(item.period for item in exact)
+            due_items = {one.item.id for one in due.everything if one.item} if is_dated else ()
             return list(map(Citation, [item for item in exact if item.id in due_items] or exact))
         return self._not_on_file(asked, _as_broad(of_class, asked), line)
 

@@ -1,30 +1,18 @@
 """What is due for one invoice, by the policy's rule for each kind of requirement."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
-from functools import cached_property
 from typing import NamedTuple
 
 from kit.domain.names import invoice_key
 from kit.domain.requirement import SERVED_BY, WAIVER, Period, Requirement
 from kit.link.checklist.invoices import Invoice
-from kit.link.checklist.listed_items import OnFile
+from kit.link.checklist.on_file import ChecklistLine, OnFile, Series
 from kit.link.checklist.rows import ItemRow
 from kit.reasons.requirements import Requirements
 
 _REST_OF_A_WEEK = timedelta(6)
 _SAME_WEEK = timedelta(3)  # a memo's Saturday and a log's Sunday
-
-
-class ChecklistLine(NamedTuple):
-    """One thing that an invoice needs."""
-
-    wanted: Requirement  # may be narrower than the item: November's waiver, of one that has no period
-    item: ItemRow | None = None  # None if the files have nothing for it
-    served_by: ItemRow | None = None  # a later or stronger waiver that is in hand
-    seen_at: ItemRow | None = None  # with no item: the cell whose through date falls short
-    only_if_named: bool = False  # the tracker has no column for this month, so the office does not ask for it
 
 
 class StillHeld(NamedTuple):
@@ -40,26 +28,26 @@ class StillHeld(NamedTuple):
 
 
 class Due:
+    """The lines that go by the invoice. What is always due is `OnFile.standing`."""
+
     def __init__(
         self, invoice: Invoice, on_file: OnFile, held: StillHeld, requirements: Requirements
     ) -> None:
         self.invoice, self.on_file, self._held, self._requirements = invoice, on_file, held, requirements
-        self.by_kind: defaultdict[Requirement, list[ItemRow]] = defaultdict(list)
-        for item in on_file.items:
-            self.by_kind[item.requirement.for_period(None)].append(item)
+        self.lines_if_named = [line for series in on_file.series.values() for line in self._by_rule(series)]
+        # A payee who gives a waiver for other jobs or invoices owes one for this invoice too.
+        if (kind := on_file.waiver_elsewhere) and invoice.period and not self._final_stands_for(kind):
+            self.lines_if_named.append(self._missing(kind))
+        self.lines = [line for line in self.lines_if_named if not line.only_if_named]
 
-    @cached_property
-    def lines(self) -> list[ChecklistLine]:
-        return [line for line in self.lines_if_named if not line.only_if_named]
-
-    @cached_property
-    def lines_if_named(self) -> list[ChecklistLine]:
-        lines = [line for kind, items in self.by_kind.items() for line in self._by_rule(kind, items)]
-        return [*lines, *self._tracked_elsewhere()]
+    @property
+    def everything(self) -> list[ChecklistLine]:
+        return [*map(_line, self.on_file.standing), *self.lines]
 
     def is_due(self, item: ItemRow) -> bool:
         """For an item that is not among those on file."""
-        return any(line.item for line in self._by_rule(item.requirement.for_period(None), [item]))
+        series = Series(item.requirement.for_period(None), [item], self._requirements)
+        return any(line.item for line in self._by_rule(series))
 
     def usual_period(self, kind: Requirement) -> Period | None:
         """The period that this invoice needs it for, where the files do not list periods."""
@@ -68,90 +56,84 @@ class Due:
             return None
         return self._needed_period(kind)
 
-    def for_period(self, kind: Requirement, period: Period) -> list[ChecklistLine]:
+    def for_period(self, series: Series, period: Period) -> list[ChecklistLine]:
         """The lines that show whether the payee has sent this for that period, due or not."""
-        items, wanted = self.by_kind.get(kind, []), kind.for_period(period)
-        own = [item for item in items if self._is_for(item, wanted)]
-        if reaching := [item for item in items if item.is_through and self._reaches(item, wanted)]:
-            return [ChecklistLine(reaching[0].requirement, reaching[0])]
-        if own:
-            return [self._served(ChecklistLine(item.requirement, item), period) for item in own]
-        if undated := [item for item in items if item.is_through and item.period is None]:
+        wanted = series.kind.for_period(period)
+        if reaching := [item for item in series.through if self._reaches(item, wanted)]:
+            return [_line(reaching[0])]
+        if own := [item for item in series.items if self._is_for(item, wanted)]:
+            return [self._served(_line(item), period) for item in own]
+        if undated := [item for item in series.through if item.period is None]:
             return [self._served(ChecklistLine(wanted, item), period) for item in undated]
-        seen_at = next((item for item in items if item.is_through), None)
-        return [self._served(ChecklistLine(wanted, seen_at=seen_at), period)]
+        return [self._served(ChecklistLine(wanted, seen_at=next(iter(series.through), None)), period)]
 
-    def _by_rule(self, kind: Requirement, items: Sequence[ItemRow]) -> list[ChecklistLine]:
-        rule, invoice = self._requirements.due(kind), self.invoice
-        if rule == "when_named" or (rule == "final_invoice" and not invoice.is_final):
+    def _by_rule(self, series: Series) -> list[ChecklistLine]:
+        kind, rule = series.kind, series.rule
+        if rule == "when_named" or (rule == "billing_period" and self._final_stands_for(kind)):
             return []
-        if rule == "billing_period" and invoice.is_final and self._tracks_finals(kind):
-            return []
-        if rule in ("always", "final_invoice"):
-            return [
-                ChecklistLine(item.requirement, item)
-                for item in items
-                if rule != "always" or self._has_come(item)
-            ]
-        undated = [item for item in items if item.period is None and not item.is_through]
-        listed = [item for item in items if item.period and not item.is_through]
+        if rule == "final_invoice":
+            return list(map(_line, series.items)) if self.invoice.is_final else []
+        if rule == "always":
+            return [*map(_line, series.undated), *map(_line, series.through), *self._come(series)]
         lines = [
-            ChecklistLine(
-                item.requirement if item.period_unread else kind.for_period(self.usual_period(kind)), item
-            )
-            for item in undated
+            _line(item)
+            if item.period_unread
+            else ChecklistLine(kind.for_period(self.usual_period(kind)), item)
+            for item in series.undated
             if rule != "paid_periods" or self._was_paid(item)
         ]
-        if rule == "period_before" or any(item.is_through for item in items):
-            is_dated = len(undated) < len(items) and not any(item.scope == "payment" for item in undated)
-            return lines + self.for_period(kind, self._needed_period(kind)) * is_dated
-        if rule == "billing_period":
-            return lines + self._billing_period(kind, listed, has_own=bool(lines))
+        if rule == "period_before" or series.through:
+            is_dated = (series.dated or series.through) and all(
+                one.scope != "payment" for one in series.undated
+            )
+            return lines + self.for_period(series, self._needed_period(kind)) if is_dated else lines
         if rule == "paid_periods":
-            return lines + [ChecklistLine(item.requirement, item) for item in listed if self._was_paid(item)]
-        return lines + self._each_period(kind, listed)
+            return lines + [line for line in self._come(series) if line.item and self._was_paid(line.item)]
+        if self.invoice.period is None or not series.dated:
+            return lines + self._come(series)
+        if rule == "billing_period":
+            return lines + self._billing_period(series, has_own=bool(lines))
+        is_logged = self.invoice.month in series.months or self.invoice.is_final
+        return lines + self._come(series) + ([] if is_logged else [self._missing(kind, series)])
 
-    def _billing_period(
-        self, kind: Requirement, listed: Sequence[ItemRow], *, has_own: bool
-    ) -> list[ChecklistLine]:
+    def _billing_period(self, series: Series, *, has_own: bool) -> list[ChecklistLine]:
         invoice = self.invoice
-        own = [item for item in listed if invoice.place_of(item) == "this"]
-        if invoice.period is None:
-            return [ChecklistLine(item.requirement, item) for item in listed if self._has_come(item)]
+        own = [item for _, item in series.dated if invoice.place_of(item) == "this"]
         # A payment that names no job may be on any of its payee's.
-        is_logged = own and {item.job for item in listed} - {None} <= {item.job for item in own}
-        if is_logged or has_own or not listed:
-            return [self._served(ChecklistLine(item.requirement, item), invoice.month) for item in own]
-        return [*(ChecklistLine(item.requirement, item) for item in own), self._missing(kind, listed)]
+        jobs = set() if invoice.payment.job else {item.job for _, item in series.dated if item.job}
+        if has_own or (own and jobs <= {item.job for item in own}):
+            return [self._served(_line(item), invoice.month) for item in own]
+        return [*map(_line, own), self._missing(series.kind, series)]
 
-    def _each_period(self, kind: Requirement, listed: Sequence[ItemRow]) -> list[ChecklistLine]:
-        invoice = self.invoice
-        lines = [ChecklistLine(item.requirement, item) for item in listed if self._has_come(item)]
-        is_logged = any(item.period and item.period.month == invoice.month for item in listed)
-        if listed and invoice.period and not (is_logged or invoice.is_final):
-            return [*lines, self._missing(kind, listed)]
-        return lines
+    def _come(self, series: Series) -> list[ChecklistLine]:
+        """The periods that end by this invoice's. If that is unknown, a blank goes by the hold date."""
+        ours, own = self.invoice.period, self.invoice.own_waivers
+        if ours is None:
+            day = self.invoice.day
+            return [
+                _line(item)
+                for period, item in series.dated
+                if not item.blank or period.end <= day or item.id in own
+            ]
+        ends = {True: ours.month.end, False: ours.end}
+        return [
+            _line(item)
+            for period, item in series.dated
+            if period.end <= ends[period.is_month] or item.id in own
+        ]
 
-    def _tracked_elsewhere(self) -> Iterator[ChecklistLine]:
-        """A payee who gives a waiver for other jobs or invoices owes one for this invoice too."""
-        due = self._requirements.due
-        elsewhere = {*self.on_file.for_other_jobs, *self.on_file.for_other_invoices}
-        kinds = sorted((kind for kind in elsewhere if due(kind) == "billing_period"), key=str)
-        is_tracked_here = any(due(kind) == "billing_period" for kind in self.by_kind)
-        if not kinds or self.invoice.period is None or is_tracked_here:
-            return
-        if not (self.invoice.is_final and self._tracks_finals(kinds[0])):
-            yield self._missing(kinds[0])
-
-    def _missing(self, kind: Requirement, listed: Sequence[ItemRow] = ()) -> ChecklistLine:
+    def _missing(self, kind: Requirement, series: Series | None = None) -> ChecklistLine:
         """Some trackers go only up to the month before the one that is billed."""
         month = self.invoice.month
-        last = max((item.period.month.end for item in listed if item.period), default=None)
-        lags = last == month.month_before.end and all(item.is_column for item in listed)
-        is_complete = not any(
-            one.is_flagged and one.period and one.period.month.end == last for one in listed
+        lags = (
+            series is not None
+            and max(series.months) == month.month_before
+            and all(
+                item.is_column and not (item.is_flagged and period.month == month.month_before)
+                for period, item in series.dated
+            )
         )
-        return self._served(ChecklistLine(kind.for_period(month), only_if_named=lags and is_complete), month)
+        return self._served(ChecklistLine(kind.for_period(month), only_if_named=lags), month)
 
     def _needed_period(self, kind: Requirement) -> Period:
         rule, month = self._requirements.due(kind), self.invoice.month
@@ -162,14 +144,6 @@ class Due:
             month = month.month_before
         return month
 
-    def _has_come(self, item: ItemRow) -> bool:
-        """Whether its period ends by this invoice's. If that is unknown, a blank goes by the hold date."""
-        if item.period is None or item.id in self.invoice.own_waivers:
-            return True
-        if (ours := self.invoice.period) is None:
-            return not item.blank or item.period.end <= self.invoice.day
-        return item.period.end <= (ours.month if item.period.is_month else ours).end
-
     def _was_paid(self, item: ItemRow) -> bool:
         place = self.invoice.place_of(item)
         if item.unpaid or place in ("this", "later") or item.draw_invoice in self._held.numbers:
@@ -177,33 +151,27 @@ class Due:
         if item.period is None:
             return True
         is_held = item.period.month in self._held.months and not item.draw_invoice
-        return self._has_come(item) and not is_held and not self._was_not_billed(item, item.period)
+        return not is_held and not self._was_not_billed(item, item.period)
 
     def _was_not_billed(self, item: ItemRow, period: Period) -> bool:
         """A month with no waiver of any kind, followed by one that was paid, had no invoice."""
         if not item.blank or item.draw_cents:
             return False
-        alike = [one for one in self._own_waivers if one.period and one.period.month == period.month]
-        later = (one for one in self.by_kind.get(item.requirement.for_period(None), ()) if one.is_in_hand)
+        alike = [one for one in self.on_file.own_waivers if one.period and one.period.month == period.month]
+        later = (one for one in self._alike(item.requirement) if one.is_in_hand)
         is_followed = any(one.period and one.period.end > period.end for one in later)
         return len(alike) > 1 and all(one.blank for one in alike) and is_followed
 
-    def _tracks_finals(self, kind: Requirement) -> bool:
-        """Whether a final waiver is on the checklist, to stand for the last progress waiver."""
-        finals = (
-            one for one in self._own_waivers if self._requirements.due(one.requirement) == "final_invoice"
-        )
-        return self._requirements.is_waiver(kind.item_class) and any(finals)
+    def _final_stands_for(self, kind: Requirement) -> bool:
+        """Whether a final waiver is on the checklist, in place of the last progress waiver."""
+        known = self._requirements
+        if not (self.invoice.is_final and known.is_waiver(kind.item_class)):
+            return False
+        return any(known.due(one.requirement) == "final_invoice" for one in self.on_file.own_waivers)
 
-    @cached_property
-    def _own_waivers(self) -> list[ItemRow]:
-        is_waiver = self._requirements.is_waiver
-        return [
-            item
-            for item in self.on_file.items
-            if is_waiver(item.requirement.item_class)
-            and not self._requirements.is_suppliers(item.requirement)
-        ]
+    def _alike(self, requirement: Requirement) -> Sequence[ItemRow]:
+        series = self.on_file.series.get(requirement.for_period(None))
+        return series.items if series else ()
 
     def _is_for(self, item: ItemRow, wanted: Requirement) -> bool:
         ours, theirs = wanted.period, item.period
@@ -226,20 +194,20 @@ class Due:
 
     def _served(self, line: ChecklistLine, period: Period) -> ChecklistLine:
         """A later waiver serves for a conditional one or a supplier's, and so does a stronger one."""
-        item, kind, requirements = line.item, line.wanted.for_period(None), self._requirements
-        if not requirements.is_waiver(kind.item_class) or (
-            item and item.flag_status not in ("not_received", "open")
-        ):
+        if line.item and line.item.flag_status not in ("not_received", "open"):
             return line
-        if len({one.job for one in self._own_waivers} - {None}) > 1:
+        kind, requirements = line.wanted.for_period(None), self._requirements
+        if not requirements.is_waiver(kind.item_class):
+            return line
+        if len({one.job for one in self.on_file.own_waivers} - {None}) > 1:
             return line  # it is not known which job the invoice is for
         if requirements.is_suppliers(kind):
-            later = (one for one in self.by_kind.get(kind, ()) if one.period and one.period.end > period.end)
+            later = (one for one in self._alike(kind) if one.period and one.period.end > period.end)
             return line._replace(served_by=next((one for one in later if one.is_in_hand), None))
         if requirements.due(kind) != "billing_period":
             return line
         return line._replace(
-            served_by=next((one for one in self._own_waivers if self._serves(one, kind, period)), None)
+            served_by=next((one for one in self.on_file.own_waivers if self._serves(one, kind, period)), None)
         )
 
     def _serves(self, waiver: ItemRow, kind: Requirement, period: Period) -> bool:
@@ -250,3 +218,7 @@ class Due:
             return waiver.is_in_hand and given in SERVED_BY["final"]
         is_earlier = period.month == self.invoice.month and self.invoice.place_of(waiver) == "earlier"
         return self._reaches(waiver, kind.for_period(period)) and not is_earlier
+
+
+def _line(item: ItemRow) -> ChecklistLine:
+    return ChecklistLine(item.requirement, item)

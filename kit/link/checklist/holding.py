@@ -19,10 +19,12 @@ from kit.domain.reason import Reason
 from kit.domain.requirement import Period, Requirement
 from kit.formats import limits
 from kit.link.checklist.citations import Citation, Citer
-from kit.link.checklist.due import ChecklistLine, Due, StillHeld
+from kit.link.checklist.due import Due, StillHeld
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.invoices import Invoice, Invoices
-from kit.link.checklist.listed_items import ListedItems, OnFile
+from kit.link.checklist.lines import Lines, Narrowed
+from kit.link.checklist.listed_items import ListedItems
+from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.reasons import ReasonRow, TypedReasons
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
@@ -40,9 +42,6 @@ _NO_SUBCONTRACT = (
     "This payment names no subcontract, so which of its payee's requirements hold it is not known. Add it."
 )
 _RETAINAGE = "Retainage"
-
-# By payment and item: what is wanted of an item that is broader, as "insurance" is than workers' comp.
-Narrowed = Mapping[tuple[int, int], Sequence[Requirement]]
 
 
 class Holding(NamedTuple):
@@ -89,7 +88,9 @@ def find_holding(
     matcher = _Checklists(matched, found, jobs, context)
     holds = matcher.holds(rows_of, periods)
     dues = matcher.cite(holds)
-    lines = [line for hold, due in zip(holds, dues, strict=True) for line in matcher.lines(hold, due)]
+    lines = Lines(matcher.implied)
+    for hold, due in zip(holds, dues, strict=True):
+        lines.add(due, hold.citations, is_listed=hold.invoice.payment.source in context.sources("holds"))
 
     own = found.own.assign(is_needed=True)
     marks = own[
@@ -102,26 +103,17 @@ def find_holding(
     return Holding(
         _with_reasons(payments, holds),
         items,
-        _by_payment(LINES, [own, tables.of_named_rows(LINES, lines)]),
+        _by_payment(LINES, [own, lines.table(items)]),
         citations.assign(item_ref=names),
-        matcher.narrowed,
+        lines.narrowed,
         {hold.invoice.payment.id: hold.invoice for hold in holds},
     )
-
-
-class _LineRow(NamedTuple):
-    payment: int
-    item: int
-    is_needed: bool
-    served_by: int | None
-    period: str | None
 
 
 class _Checklists:
     def __init__(self, payments: Sequence[PaymentRow], found: Items, jobs: Jobs, context: Context) -> None:
         self._payments, self._context, self._hold_tables = payments, context, context.sources("holds")
         self.implied = ImpliedItems(len(found.rows), context)
-        self.narrowed: defaultdict[tuple[int, int], list[Requirement]] = defaultdict(list)
         own = found.own[found.own["payment"].isin([payment.id for payment in payments])]
         listed = found.rows["hold"].isna()
         items = _item_rows(found.rows[listed | found.rows.index.isin(own["item"])], context)
@@ -137,10 +129,14 @@ class _Checklists:
         found, links = [], 0
         for payment in self._payments:
             is_listed = payment.source in self._hold_tables
-            on_file = self._listed.on_file(payment) if is_listed else OnFile(self._own[payment.id])
+            on_file = (
+                self._listed.on_file(payment)
+                if is_listed
+                else OnFile(self._own[payment.id], self._context.requirements)
+            )
             limits.LINKED_ITEMS.check(links := links + len(on_file.items))
             background = Background(
-                self._invoices.day_of(payment),
+                self._invoices.day_of(payment).replace(day=15),  # a memo is then read once for each month
                 self._context.mapping.date_order,
                 on_file.suppliers,
                 payment.payee_name,
@@ -150,7 +146,7 @@ class _Checklists:
                 for row in rows_of.get(payment.id, ())
             ]
             read = [reason for _, reason in reasons if reason]
-            invoice = self._invoices.of(payment, on_file.items, read, periods.get(payment.id))
+            invoice = self._invoices.of(payment, on_file, read, periods.get(payment.id))
             found.append(_Hold(invoice, on_file, reasons))
         return found
 
@@ -166,39 +162,10 @@ class _Checklists:
             others = unpaid.get((payment.payee, payment.job), StillHeld())
             dues.append(Due(hold.invoice, hold.on_file, others, self._context.requirements))
             hold.citations = list(self._citations(hold, dues[-1]))
+            for line in dues[-1].lines if payment.source in self._hold_tables else ():
+                if line.item and line.item.period is None and line.item.period_written:
+                    self._ask_about_period(line.item, line.item.period_written, hold.invoice)
         return dues
-
-    def lines(self, hold: _Hold, due: Due) -> Iterator[_LineRow]:
-        """A hold file's or a register's own items are all due, and are not among these."""
-        payment, cited = hold.invoice.payment, {one.item.id: one.item for one in hold.citations if one.item}
-        wanted = {one.item.id: one.wanted for one in hold.citations if one.item and one.wanted}
-        for one in hold.citations:
-            if one.item and one.wanted and one.wanted != one.item.requirement:
-                self.narrowed[payment.id, one.item.id].append(one.wanted)
-        served = {one.in_place_of.id: one.item.id for one in hold.citations if one.in_place_of and one.item}
-        own = {item.id for item in self._own[payment.id]}
-        items, needed = {item.id: item for item in hold.on_file.items} | cited, set(cited)
-        if payment.source in self._hold_tables:
-            for line in due.lines:
-                self._ask_if_period_is_unread(line, hold.invoice)
-                item = line.served_by or self.implied.for_line(payment, hold.on_file, line)
-                items[item.id] = item
-                needed.add(item.id)
-                if line.served_by and line.item:
-                    served[line.item.id] = item.id
-                elif not line.served_by and line.wanted != item.requirement and item.id not in wanted:
-                    wanted[item.id] = line.wanted
-                    self.narrowed[payment.id, item.id].append(line.wanted)
-            for item in filter(due.is_due, self.implied.named_by_memos(payment)):
-                items[item.id] = item
-                needed.add(item.id)
-        for at, item in sorted(items.items()):
-            if at not in own:
-                is_settled = not (item.is_flagged or item.expires_on)
-                period = wanted[at].period if at in wanted and item.period is None else None
-                yield _LineRow(
-                    payment.id, at, at in needed or is_settled, served.get(at), period and str(period)
-                )
 
     def _citations(self, hold: _Hold, due: Due) -> Iterator[Citation]:
         payment = hold.invoice.payment
@@ -213,15 +180,11 @@ class _Checklists:
             yield from citer.every_open_item()
             hold.reasons_unknown = self._report_if_not_on_file(payment, hold.on_file)
 
-    def _ask_if_period_is_unread(self, line: ChecklistLine, invoice: Invoice) -> None:
+    def _ask_about_period(self, item: ItemRow, written: str, invoice: Invoice) -> None:
         """A tick under "Draw 3" may or may not be for this invoice."""
-        item, rule = line.item, self._context.requirements.due(line.wanted)
-        if item is None or not item.period_unread or item.id in invoice.own_waivers:
-            return
-        if (rule == "billing_period" or item.is_through) and not self._typed.reader.says_final(
-            item.period_written or ""
-        ):
-            self._context.ask_about_period(item.period_written or "", item.source, item.line, invoice.day)
+        matters = item.is_through or self._context.requirements.due(item.requirement) == "billing_period"
+        if matters and item.id not in invoice.own_waivers and not self._typed.reader.says_final(written):
+            self._context.ask_about_period(written, item.source, item.line, invoice.day)
 
     def _report_if_not_on_file(self, payment: PaymentRow, on_file: OnFile) -> bool:
         """For a hold that gives no reason: whether its items could not be found."""
@@ -246,7 +209,12 @@ def _with_job(payment: PaymentRow, reasons: Sequence[ReasonRow], jobs: Jobs) -> 
 def _item_rows(items: pd.DataFrame, context: Context) -> dict[int, ItemRow]:
     keys = per_combination(items[["item_class", "part", "period", "supplier"]], context.requirement, object)
     rows = named_rows(
-        items.assign(id=items.index, requirement=keys, is_column=context.comes_from(items, "tracker")),
+        items.assign(
+            id=items.index,
+            requirement=keys,
+            period=pd.Series([key.period for key in keys], items.index, object),
+            is_column=context.comes_from(items, "tracker"),
+        ),
         ItemRow,
     )
     return {item.id: item for item in rows}

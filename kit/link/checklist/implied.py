@@ -8,8 +8,7 @@ from datetime import date
 from typing import Any
 
 from kit.domain.requirement import Requirement
-from kit.link.checklist.due import ChecklistLine
-from kit.link.checklist.listed_items import OnFile
+from kit.link.checklist.on_file import ChecklistLine, OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
 
@@ -26,8 +25,10 @@ class ImpliedItems:
 
     def for_line(self, payment: PaymentRow, on_file: OnFile, line: ChecklistLine) -> ItemRow:
         """The line's item, made now if the files have none."""
+        if line.item:
+            return line.item
         place = (line.seen_at.source, line.seen_at.line) if line.seen_at else (payment.source, payment.line)
-        return line.item or self._item(payment, on_file, line.wanted, None, place)
+        return self._item(payment, on_file, line.wanted, None, place)
 
     def for_memo(
         self, payment: PaymentRow, on_file: OnFile, wanted: Requirement, until: date | None, line: int | None
@@ -89,6 +90,7 @@ class ImpliedItems:
                 scope=scope,
                 flag_status="open",
                 payee=payment.payee,
+                period=wanted.period,
                 job=payment.job if scope == "project" else None,
             )
         return self._made[key]

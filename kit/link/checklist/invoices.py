@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from kit.domain.names import invoice_key
 from kit.domain.reason import Reason
 from kit.domain.requirement import Period
+from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
 from kit.reasons.reader import ReasonReader
@@ -30,7 +31,7 @@ class Invoice:
     is_final: bool = False
     own_waivers: Collection[int] = ()  # the items that were logged against this very invoice
 
-    @property
+    @cached_property
     def month(self) -> Period:
         """With no billing period, the last month that had ended by the hold stands in."""
         return self.period.month if self.period else Period.month_of(self.day + timedelta(1)).month_before
@@ -67,13 +68,13 @@ class Invoices:
     def of(
         self,
         payment: PaymentRow,
-        items: Sequence[ItemRow],
+        on_file: OnFile,
         reasons: Sequence[Reason],
         corrected: Period | None,
     ) -> Invoice:
         day = self.day_of(payment)
-        near, order = payment.invoice_date or day, self._context.mapping.date_order
-        own = self._own_waivers(payment, items)
+        near, order = (payment.invoice_date or day).replace(day=15), self._context.mapping.date_order
+        own = self._own_waivers(payment, on_file.for_an_invoice) if on_file.for_an_invoice else []
         in_column = self._context.period(payment.period, near) if payment.period else None
         if (
             payment.period
@@ -99,14 +100,9 @@ class Invoices:
             own = [item for item in own if not item.period or item.period.month == corrected]
         return Invoice(payment, day, period, origin, is_final, {item.id for item in own})
 
-    def _own_waivers(self, payment: PaymentRow, items: Sequence[ItemRow]) -> list[ItemRow]:
+    def _own_waivers(self, payment: PaymentRow, waivers: Sequence[ItemRow]) -> list[ItemRow]:
         """The payee's waivers that have this invoice's number, or else the one draw that has its amount."""
-        requirements, number = self._context.requirements, invoice_key(payment.invoice or "")
-        waivers = [
-            item
-            for item in items
-            if requirements.is_waiver(item.requirement.item_class) and not item.requirement.supplier
-        ]
+        number = invoice_key(payment.invoice or "")
         # A compliance list may file last month's unconditional waiver under this month's invoice.
         if numbered := [
             item

@@ -1,30 +1,17 @@
 """Which items of a tracker, log or list apply to each payment of a hold report."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 from kit.domain.names import invoice_key, word_key
 from kit.domain.problems import Question, quoted
 from kit.domain.requirement import Requirement
+from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
 from kit.link.parties.jobs import may_be_one_job
-
-
-class OnFile(NamedTuple):
-    """What is on file for one payment."""
-
-    items: Sequence[ItemRow]
-    for_other_jobs: Collection[Requirement] = ()  # the kinds that its payee has for other jobs
-    for_other_invoices: Collection[Requirement] = ()
-    unmatched: Sequence[ItemRow] = ()  # the payee's items under subcontracts, where the payment names none
-
-    @property
-    def suppliers(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(filter(None, (item.requirement.supplier for item in self.items))))
 
 
 @dataclass
@@ -45,8 +32,10 @@ class _OfPayee:
 
     @cached_property
     def kinds(self) -> dict[str, set[Requirement]]:
-        scopes = ("project", "subcontract", "payment")
-        return {scope: {item.requirement.kind for item in self.all_of(scope)} for scope in scopes}
+        scopes = {
+            scope: {item.requirement[:2] for item in self.all_of(scope)} for scope in ("project", "payment")
+        }
+        return {scope: {Requirement(*kind) for kind in kinds} for scope, kinds in scopes.items()}
 
 
 class ListedItems:
@@ -61,35 +50,44 @@ class ListedItems:
             self._of_payee[item.payee].add(item)
             if item.scope == "project" and item.job and item.job not in jobs_of_payments:
                 self._strays[item.payee].setdefault(item.job, item)
+        self._on_file: dict[tuple[object, ...], OnFile] = {}
         self._answered = context.mapping.meanings("jobs")
 
     def on_file(self, payment: PaymentRow) -> OnFile:
         listed = self._of_payee[payment.payee]
-        scopes, contract = listed.by_scope, payment.contract or self._only_contract(payment, listed)
-        for_invoice = scopes["payment"].get(invoice_key(payment.invoice or ""), ())
-        items = [
-            *listed.all_of("payee"),
-            *(scopes["project"].get(payment.job, ()) if payment.job else listed.all_of("project")),
-            *scopes["subcontract"].get(contract, ()),
-            *(
-                item
-                for item in for_invoice
-                if item.job in (None, payment.job) or item.invoice == payment.invoice
-            ),
-        ]
+        contract = payment.contract or self._only_contract(payment, listed)
+        invoice = invoice_key(payment.invoice or "") if listed.by_scope["payment"] else None
         if payment.job and payment.job not in self._jobs_of_items:
             for item in self._strays[payment.payee].values():
                 self._ask_about_job(payment, item)
+        key = payment.payee, payment.job, contract, invoice and payment.invoice
+        if key not in self._on_file:
+            self._on_file[key] = self._applying(payment, listed, contract, invoice)
+        return self._on_file[key]
+
+    def _applying(
+        self, payment: PaymentRow, listed: _OfPayee, contract: str | None, invoice: str | None
+    ) -> OnFile:
+        scopes, job = listed.by_scope, payment.job
+        for_invoice = scopes["payment"].get(invoice, ())
+        items = [
+            *listed.all_of("payee"),
+            *(scopes["project"].get(job, ()) if job else listed.all_of("project")),
+            *scopes["subcontract"].get(contract, ()),
+            *(item for item in for_invoice if item.job in (None, job) or item.invoice == payment.invoice),
+        ]
         return OnFile(
-            sorted(items, key=lambda item: item.id),
-            listed.kinds["project"] if payment.job else (),
+            sorted(items),
+            self._context.requirements,
+            listed.kinds["project"] if job else (),
             listed.kinds["payment"],
             listed.all_of("subcontract") if contract is None else (),
         )
 
     def _only_contract(self, payment: PaymentRow, listed: _OfPayee) -> str | None:
         """For a payment that names no subcontract: the payee's only one on that job, or its only one."""
-        narrow = listed.all_of("subcontract")
+        if not (narrow := listed.all_of("subcontract")):
+            return None
         on_job = {item.contract for item in narrow if item.job and item.job == payment.job}
         contracts = on_job or {item.contract for item in narrow}
         if len(contracts) != 1:

@@ -3,7 +3,8 @@
 from datetime import date
 
 from kit.domain.requirement import WAIVER, Requirement
-from kit.link.checklist.due import ChecklistLine, Due
+from kit.link.checklist.due import Due
+from kit.link.checklist.on_file import ChecklistLine
 from kit.reasons.requirements import Requirements
 
 # What a hold may mean by each kind of waiver. The first that the office tracks is taken.
@@ -19,7 +20,7 @@ def named_lines(asked: Requirement, due: Due, requirements: Requirements) -> lis
     """None if the files have nothing of this kind that goes by periods, invoices or suppliers."""
     name = requirements.trade_name(asked)
     if requirements.is_suppliers(asked):
-        kinds = [kind for kind in due.by_kind if requirements.is_suppliers(kind)]
+        kinds = [kind for kind in due.on_file.series if requirements.is_suppliers(kind)]
         kinds = [kind for kind in kinds if asked.supplier in (None, kind.supplier)] or [
             kind for kind in kinds if kind.supplier is None
         ]
@@ -51,17 +52,21 @@ def _first_tracked(name: str, asked: Requirement, due: Due, requirements: Requir
     if due.invoice.is_final and name in ("conditional", "unconditional") and asked.period is None:
         names = (*_MAY_MEAN["final"][:2], *names) if name == "conditional" else ()
     meant = [*filter(None, map(requirements.exactly, names)), asked.kind]
-    return [kind for kind in meant if kind in due.by_kind][:1]
+    return [kind for kind in meant if kind in due.on_file.series][:1]
 
 
 def _of_kind(kind: Requirement, asked: Requirement, due: Due) -> list[ChecklistLine]:
-    items = due.by_kind[kind]
+    items = due.on_file.series[kind].items
     has_periods = any(item.period or item.is_through or item.id in due.invoice.own_waivers for item in items)
-    lines = [line for line in due.lines_if_named if line.wanted.for_period(None) == kind]
+    lines = [
+        line
+        for line in due.lines_if_named
+        if line.wanted[:2] == kind[:2] and line.wanted.supplier == kind.supplier
+    ]
     if asked.period:
         if not has_periods:
             return [] if kind.supplier is None else lines
-        found = due.for_period(kind, asked.period)
+        found = due.for_period(due.on_file.series[kind], asked.period)
         # "November's payrolls" are those that this invoice needs, if its period ends within November.
         return [line for line in found if line in lines] or found
     if lines:

@@ -45,6 +45,7 @@ class ItemRow(NamedTuple):
     flag_status: str | None
     payee: int | None
     job: str | None
+    period: Period | None  # the requirement's
     contract: str | None = None
     invoice: str | None = None
     project: str | None = None
@@ -57,10 +58,6 @@ class ItemRow(NamedTuple):
     draw_invoice: str | None = None  # the `invoice_key` of the draw that it was given for
     draw_cents: int | None = None
     unpaid: bool = False
-
-    @property
-    def period(self) -> Period | None:
-        return self.requirement.period
 
     @property
     def period_unread(self) -> bool:
