@@ -79,13 +79,19 @@ def read_cell(text: str, marks: Marks) -> Cell | None:
     return cell._replace(flag=flag) if flag else None
 
 
-def legend_in(rows: Iterable[Sequence[str]], marks: Marks) -> dict[str, str]:
-    """The marks that a legend defines, as "P = pending" or with the mark and its meaning in two cells."""
+def pairs_in(rows: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
+    """What a legend defines, as "P = pending" or with the mark and its meaning in two cells."""
     pairs = []
     for row in rows:
         cells = [cell[:500] for cell in row if cell]
         pairs += [pair for cell in cells for pair in _LEGEND.findall(cell)]
-        pairs += [cells] if len(cells) == 2 and len(cells[0]) < 4 else []
+        pairs += [(cells[0], cells[1])] if len(cells) == 2 and len(cells[0]) < 5 else []
+    return pairs
+
+
+def legend_in(rows: Iterable[Sequence[str]], marks: Marks) -> dict[str, str]:
+    """The flag of each mark that a legend defines."""
+    pairs = pairs_in(rows)
     flags = {mark: "waived" if _NOT_BILLED.search(said) else _flag(said, marks) for mark, said in pairs}
     return {status_key(mark): flag for mark, flag in flags.items() if flag}
 

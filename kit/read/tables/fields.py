@@ -67,6 +67,7 @@ Role = Literal[
     "exempt_until",
     "lacking",
     "no_work",
+    "paid",
 ]
 # What a header's other words mean, as "Exp" in "GL Exp". If it has two, the one listed first here wins.
 HeaderWord = Literal[
@@ -149,6 +150,7 @@ ROLE_LABELS: dict[Role, str] = {
     "exempt_until": "end of the exemption",
     "lacking": "missing (yes or no)",
     "no_work": "no work (yes or no)",
+    "paid": "paid date or check",
 }
 KIND_LABELS: dict[TableKind, str] = {
     "register": "register of payments and requirements",

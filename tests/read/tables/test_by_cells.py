@@ -101,3 +101,83 @@ def test_a_caption_that_repeats_the_job_is_no_payee():
 def test_addresses_are_the_payees_unless_the_header_says_whose(header, found):
     read = Read(f"Sub,GL Exp,{header}\nAsh,3/31/27,a@ash.example")
     assert read.items("contact") == [found]
+
+
+def test_status_codes_are_read_by_the_key_below_the_report():
+    read = Read("""
+Vendor,Invoice,Open Amount,P S,Remark
+Ash,1,5.00,A,DIESEL
+Birch,2,6.00,1,NOV PROGRESS
+
+A,Approved for Payment
+1,Held - Insurance
+""")
+    assert read.holds("payment_state") == ["not_held", "held"]
+    assert read.facts.reasons["code"].tolist() == ["Insurance"]
+
+
+def test_notes_below_an_invoice_are_its_reasons_and_its_description_is_not():
+    read = Read("""
+Invoice,Vendor,Description,Status,Net Due
+1,Ash,Nov ductwork,2-Review,5.00
+Notes:,need W9
+2,Birch,Backcharge work,1-Open,6.00
+3,Cole,Nov slabs,3-Dispute,7.00
+""")
+    assert read.holds("payment_state") == ["held", "not_held", "held"]
+    assert (read.memos[0], read.holds("description")[0]) == (["need W9"], "Nov ductwork")
+
+
+def test_a_column_that_names_the_payee_or_another_firm_names_who_signed():
+    read = Read("""
+Sub,Period To,Paper Of,Tier,Compliance Item,Status
+Ash Grading,10/31/26,Ash Grading,Subcontractor,Conditional Progress,Received
+Ash Grading,10/31/26,Keel Lumber,Sub-tier,Unconditional Progress,Received
+""")
+    assert read.items("requirement", "supplier") == [
+        ("Conditional Progress", None),
+        ("lower_tier", "Keel Lumber"),
+    ]
+
+
+def test_a_lienors_customer_is_known_by_the_other_tables():
+    read = Read(
+        "Lienor,Sold Via,Released Thru,Release Rec'd\nKeel Lumber,Ash Grading,10/31/26,12/9/26", beside=HOLDS
+    )
+    assert read.items("payee_name", "supplier", "period") == [("Ash Grading", "Keel Lumber", "2026-10-31")]
+
+
+def test_a_paid_column_under_each_month_is_no_requirement():
+    read = Read("""
+,October,,November,
+Sub,Uncond,Pd,Uncond,Pd
+Ash,,11/20/26,,
+""")
+    assert read.items("period", "unpaid") == [("October", False), ("November", True)]
+
+
+def test_a_column_of_partial_and_final_says_which_draw_is_final():
+    read = Read("""
+Sub,Thru Date,Partial / Final,Release In
+Ash,10/31/26,Partial,11/5/26
+Ash,11/30/26,Final,
+""")
+    assert read.tracked["Ash"] == [
+        "lien_waiver_prior_cycle 2026-10-31 satisfied",
+        "final 2026-11-30 not_received",
+    ]
+
+
+def test_a_caption_that_is_another_tables_job_is_one():
+    read = Read("Sub,W-9,GL Exp\nSTONEWALL CROSSING\nAsh,x,3/31/27", beside=HOLDS)
+    assert set(read.items("payee_name", "project")) == {("Ash", "STONEWALL CROSSING")}
+
+
+def test_a_job_is_read_without_its_customer():
+    read = Read("Vendor,Num,Customer:Job,Amount,Hold Reason\nAsh,1,Dr. Amaro:Amaro Dental,5.00,COI")
+    assert read.holds("project") == ["Amaro Dental"]
+
+
+@pytest.mark.parametrize(("header", "flag"), [("Bond", "waived"), ("Nov waiver", None)])
+def test_n_r_is_not_required_only_where_it_can_hardly_be_not_received(header, flag):
+    assert Read(f"Sub,{header},W-9\nAsh,n/r,").items("flag_status")[0] == flag

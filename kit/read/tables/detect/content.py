@@ -68,7 +68,7 @@ def fits(field: Field, cells: Cells, options: ReadOptions) -> bool:
         case "pay_type":
             return mostly(stated, _PAY_TYPE.search)
         case "payment_state":
-            return any(status_key(cell) in states for cell in stated) or _has_held_states(stated, options)
+            return any(status_key(cell) in states for cell in stated) or are_states(stated, options)
         case "flag_status":
             return mostly(stated, lambda cell: status_key(cell) in words.marks)
         case "item_class":
@@ -101,7 +101,7 @@ def looks_like(field: Field, cells: Cells, options: ReadOptions) -> bool:
             return 4 * how_many(stated, lambda cell: name_in(cell, options).requirement) >= len(stated) > 0
         case "payment_state":
             is_held = any(options.words.table_states.get(status_key(cell)) == "held" for cell in stated)
-            return is_held or _has_held_states(stated, options)
+            return is_held or are_states(stated, options)
         case "draw_number":
             return mostly(stated, lambda cell: any(map(str.isdigit, cell)) and not is_date(cell))
         case "joint_check":
@@ -111,10 +111,15 @@ def looks_like(field: Field, cells: Cells, options: ReadOptions) -> bool:
     return mostly(stated, is_money) if field in MONEY else fits(field, cells, options)
 
 
-def _has_held_states(cells: Cells, options: ReadOptions) -> bool:
-    """Whether words such as "Hold - insurance" stand among others such as "Open"."""
-    is_a_status = any(status_key(cell) in options.words.unpaid_states for cell in cells)
-    return is_a_status and any(map(says_held, cells))
+def are_states(cells: Cells, options: ReadOptions) -> bool:
+    """Whether words such as "Hold - insurance" stand among others such as "Open", and little else does."""
+    words = options.words
+
+    def is_a_state(cell: str) -> bool:
+        return status_key(cell) in words.unpaid_states or status_key(cell) in words.table_states
+
+    has_both = any(map(is_a_state, set(cells))) and any(map(says_held, set(cells)))
+    return has_both and mostly(cells, lambda cell: is_a_state(cell) or says_held(cell))
 
 
 def is_worded(cell: str) -> bool:

@@ -1,14 +1,15 @@
 """A table whose kind is not settled yet, and how its columns are read as each kind."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePosixPath
 
 from kit.domain.facts import TableKind
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
-from kit.read.tables.detect import choice, content, inferred, logs, sums
+from kit.read.tables.detect import choice, content, inferred, logs, sums, suppliers
 from kit.read.tables.detect.columns import Candidate, find_candidates
 from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.kinds import Clues
@@ -32,6 +33,9 @@ _SAYS_TRACKER = re.compile(r"(?i)complian|track|prequal|checklist")
 _UNNAMED_TAB = re.compile(r"(?i)(?:sheet|table) ?\d*|")
 _ROWS_SEARCHED = 200  # for captions
 
+# The job of another table that a title or a caption names.
+JobFinder = Callable[[str], tuple[Field, str] | None]
+
 
 @dataclass(frozen=True, eq=False)
 class Detected:
@@ -39,6 +43,7 @@ class Detected:
     header: Header
     layout: Layout
     remarks: Remarks
+    job_in: JobFinder
 
 
 class Draft:
@@ -46,6 +51,7 @@ class Draft:
 
     clues: Clues
     tracking: logs.Tracking
+    job_in: JobFinder
 
     def __init__(self, sheet: Sheet, header: Header, source: str, options: ReadOptions) -> None:
         self.sheet, self.source, self.header, self._options = sheet, source, header, options
@@ -55,7 +61,7 @@ class Draft:
         self._context = [*self.titles, PurePosixPath(sheet.file).stem]
         self.columns = find_candidates(sheet, header, options)
         inferred.infer_from_words(self.columns, options)
-        inferred.tell_supplier_from_payee(self.columns, self._context, options)
+        suppliers.tell_from_payee(self.columns, self._context, options)
 
     @property
     def fields(self) -> set[Field]:
@@ -73,8 +79,10 @@ class Draft:
 
     def settle(self, known: inferred.Known) -> None:
         options, listing = self._options, self._listing()
+        self.job_in = partial(known.job_in, source=self.source)
         inferred.infer_from_cells(self.columns, known, self.source, options)
-        inferred.tell_supplier_from_payee(self.columns, self._context, options)
+        suppliers.tell_from_payee(self.columns, self._context, options)
+        suppliers.take_for_payee_if_alone(self.columns, options)
         is_all_held = listing in ("holds", "holds_by_name")
         if self.fields & {*HOLD_SIGNS, "application_ref", "draw_number"} or is_all_held:
             sums.infer_amounts(self.columns, options)
@@ -142,7 +150,7 @@ class Draft:
             others = [column.name for column in columns if column.field == "paid_on" and column is not paid]
             layout = replace(layout, further=layout.further | dict.fromkeys(others, "paid_on"))
         layout = replace(layout, columns={field: column.name for field, column in chosen.items()})
-        return Detected(self.sheet, self.header, layout, remarks)
+        return Detected(self.sheet, self.header, layout, remarks, self.job_in)
 
     def _listing(self) -> Listing | None:
         if any(_SAYS_HELD.search(title) and not _A_SETTING.search(title) for title in self.titles):

@@ -23,7 +23,10 @@ _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _LISTED = re.compile(r"[/&,+]| and ", re.IGNORECASE)
 _YEAR_OR_STATE = re.compile(r"20\d\d|[A-Z]{2}")
 # On their own, these may be about a hold. In a tracker's tab or in "Released Thru", they are lien releases.
-_RELEASES = re.compile(r"(?i)\breleases\b|\b(?:released?|waived|rel)\b(?=.* (?:thru|through)\b)")
+_RELEASES = re.compile(
+    r"(?i)\breleases\b|\b(?:released?|waived|rel)\b(?=.* (?:thru|through)\b)"
+    r"|^release(?= (?:in\b|rec|rcv|signed|returned|back|on file))"
+)
 _WEEK_ENDING = re.compile(r"(?i)\b(?:w/e|w(?:ee)?k\.? end(?:ing|ed)?)(?: date)?$")
 _FROM_A_BAND: set[HeaderWord | None] = {"expiry", "start", "received", "check", "lacking"}
 _LONGEST = 120  # characters; anything longer is a note

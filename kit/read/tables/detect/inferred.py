@@ -32,8 +32,7 @@ _CHECK_DATE = ("checkdate", "dateofcheck")
 _NUMBER = ("number", "id", "code")
 _PUT_ON_HOLD = {"since", "pulled", "flagged", "stopped", "frozen", "parked"}
 _PUT_ON_A_LIST = {"added", "listed", "logged", "noted", "placed"}
-_SUPPLIER = {"supplier", "suppliers", "vendor", "vendors"}
-_OF_SUPPLIERS = re.compile(r"(?i)supplier|tier|prelim|notice|\bntos?\b|joint")
+_PAY_TYPE = re.compile(r"(?i)partial|progress|prog|interim|final|retainage|retention|ret")
 
 
 class Known:
@@ -56,20 +55,26 @@ class Known:
         shared = sum(any(other != source for other in self._sources.get((field, key), ())) for key in own)
         return 2 * shared >= min(len(own), len(self._texts[field])) > 0
 
-    def job_in(self, title: str) -> tuple[Field, str] | None:
-        """The one job that a title or a tab names, by its number or its name."""
-        numbers, key = self._texts["project_number"], name_key(title)
+    def job_in(self, title: str, source: str) -> tuple[Field, str] | None:
+        """The one job of another table that a title or a tab names, by its number or its name."""
+        numbers, names = (
+            {key: text for key, text in self._texts[field].items() if self._sources[field, key] != {source}}
+            for field in ("project_number", "project")
+        )
         words = (number_key(word) for word in title.split() if not PERIOD.fullmatch(word))
         numbered = {numbers[word] for word in words if word in numbers}
-        named = {name for job, name in self._texts["project"].items() if _names_job(job, key)}
+        named = {name for job, name in names.items() if _names_job(job, title)}
         if len(numbered) == 1:
             return "project_number", numbered.pop()
         return ("project", named.pop()) if len(named) == 1 else None
 
 
 def _names_job(job: str, title: str) -> bool:
-    """Whether the title has the job's name in it, or is the start of that name. Both are keys."""
-    return min(len(job), len(title)) > 4 and (job in title or job.startswith(title))
+    """Whether the title has the job's name in it, or starts that name, or has two words of it."""
+    key, pieces = name_key(title), re.split(" [-–—] ", title)
+    if any(" " in piece and len(piece) > 8 and name_key(piece) in job for piece in pieces):
+        return True
+    return min(len(job), len(key)) > 4 and (job in key or job.startswith(key))
 
 
 def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None:
@@ -97,7 +102,7 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
     """Takes a column for what its cells are: another table's payees, jobs or invoices, or plainly firms."""
     for field in _KEYS:
         if not _gives(columns, field):
-            free = [c for c in columns if c.is_spare or _is_loosely_named(c)]
+            free = [c for c in columns if c.is_spare or _is_loosely_named(c, columns)]
             _take_first([column for column in free if known.has(field, column.cells, source)], field)
     if not _gives(columns, *PAYEE, "item_class") and _gives(columns, *JOB, "application_ref", *HOLD_SIGNS):
         firms = [c for c in _unknown(columns, options) if content.mostly(c.cells, content.is_a_firm)]
@@ -105,6 +110,17 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
     if not _gives(columns, "item_class", "item_ref", "application_ref", *HOLD_SIGNS):
         unknown = (c for c in _unknown(columns, options) if not _names_paperwork(c, options))
         _take_first([c for c in unknown if content.fits("item_class", c.cells, options)], "item_class")
+    if not _gives(columns, "item_class", *HOLD_SIGNS):
+        items = (c for c in columns if c.field == "item_ref" and not c.is_mapped)
+        _take_first([c for c in items if content.fits("item_class", c.cells, options)], "item_class")
+    if not _gives(columns, "pay_type"):
+        types = [c for c in columns if c.is_spare and content.mostly(c.cells, _PAY_TYPE.fullmatch)]
+        _take_first([c for c in types if not {*c.cells} <= {"final", "Final"}], "pay_type")
+    if _gives(columns, "application_ref") and not _gives(columns, "payment_state", "on_hold", "item_class"):
+        states = (
+            c for c in _unknown(columns, options) if not options.words.rules_out("payment_state", c.name)
+        )
+        _take_first([c for c in states if content.are_states(c.cells, options)], "payment_state")
     if not _gives(columns, "contact"):
         theirs = (c for c in columns if c.is_spare and not options.words.rules_out("contact", c.name))
         _take_first([c for c in theirs if content.looks_like("contact", c.cells[:20], options)], "contact")
@@ -119,8 +135,10 @@ def _is_only_beside_invoices(column: Candidate, columns: Sequence[Candidate]) ->
     return all(invoice for invoice, cell in zip(invoices, column.by_row, strict=True) if cell)
 
 
-def _is_loosely_named(column: Candidate) -> bool:
-    """Offices keep their jobs under "Description" and "Class" too."""
+def _is_loosely_named(column: Candidate, columns: Sequence[Candidate]) -> bool:
+    """Offices keep anything under "Description" and "Class", and under a "Reference" beside the invoice."""
+    if column.field == "application_ref" and column.meaning and not column.meaning.obvious:
+        return any(c.field == column.field and c.meaning and c.meaning.obvious for c in columns)
     return not column.is_mapped and (column.field == "description" or header_key(column.name) == "class")
 
 
@@ -138,42 +156,6 @@ def infer_in_a_report(columns: Sequence[Candidate], options: ReadOptions, *, is_
         _take_first(
             [column for column in since if content.mostly(column.cells, content.is_date)], "hold_set_on"
         )
-
-
-def tell_supplier_from_payee(
-    columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions
-) -> None:
-    """A "Supplier" is the payee, unless another column is. Then it is the payee's supplier."""
-    payees = [c for c in columns if c.field == "payee_name" and any(map(content.is_worded, c.cells))]
-    words = _SUPPLIER if any(map(_OF_SUPPLIERS.search, context)) else {"supplier", "suppliers"}
-    subs = [c for c in payees if c.is_mapped or words.isdisjoint(words_of(c.name)[:1])]
-    subs = [c for c in subs if c.meaning and (c.meaning.obvious or c.name.lower() != "company")]
-    subs = subs or [c for c in payees if not _says_supplier(c, options) and c.meaning and c.meaning.obvious]
-    if not subs:
-        numbered = any(c.field == "payee_number" and not _says_supplier(c, options) for c in columns)
-        for column in (c for c in columns if c.field == "supplier" and not c.is_mapped):
-            if not payees and not numbered:
-                column.take_for("payee_name")  # a "Claimant" with no customer beside it
-        return
-    for column in columns:
-        is_rival = column.field == "payee_name" and not words.isdisjoint(words_of(column.name)[:1])
-        may_be = column.field == "supplier" or (column.is_spare and _says_supplier(column, options))
-        if column in subs or column.is_mapped or not (is_rival or may_be):
-            continue
-        stated = [cell for cell in column.cells if not options.words.is_absent(cell)]
-        is_marked = content.are_marks(stated, options) or content.are_periods(stated)
-        has_names = content.mostly(stated, content.is_worded) and not is_marked
-        is_empty = not stated and not requirement_in([column.name], options)
-        if read_heading(column.name, options).period or _gives(set(columns) - {column}, "supplier"):
-            column.meaning = None
-        elif has_names or is_empty or any(content.is_a_firm(cell.title()) for cell in stated):
-            column.take_for("supplier")
-        else:
-            column.meaning = None
-
-
-def _says_supplier(column: Candidate, options: ReadOptions) -> bool:
-    return "supplier" in options.words.fields_hinted(column.name)
 
 
 def _unknown(columns: Sequence[Candidate], options: ReadOptions) -> list[Candidate]:

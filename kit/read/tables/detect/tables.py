@@ -9,6 +9,7 @@ from kit.domain.problems import quoted
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import content, transposed
+from kit.read.tables.detect.codes import with_codes_spelt_out
 from kit.read.tables.detect.draft import Detected, Draft
 from kit.read.tables.detect.headers import find_headers
 from kit.read.tables.detect.headings import read_heading, requirement_in
@@ -26,8 +27,9 @@ _AGE = re.compile(r"\d+ ?(?:-|to) ?\d+(?: days)?", re.IGNORECASE)
 
 def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detected]:
     upright = {sheet: transposed.transposed(sheet, options) for sheet in sheets}
+    turned = {sheet.name for sheet in upright.values() if sheet}
     drafts = [
-        Draft(sheet, header, sheet.name + (f" (table {number})" if number > 1 else ""), options)
+        Draft(with_codes_spelt_out(sheet, header, options), header, _source(sheet, number), options)
         for sheet in (upright[sheet] or sheet for sheet in sheets)
         for number, header in enumerate(find_headers(sheet, options), 1)
     ]
@@ -42,13 +44,17 @@ def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detecte
     for draft, kind in zip(drafts, kinds, strict=True):
         given = _owner_above(draft, kind, known, tabs[draft.sheet.file, *draft.header.names[:3]] > 1, options)
         found.append(table := draft.read_as(kind, draft.source, given))
-        if draft.sheet not in upright:  # it is a transposed copy
+        if draft.sheet.name in turned:
             table.remarks.notes.append(transposed.NOTE)
         if kind is None:
             _report_unread(draft, table, known_files, options)
         elif kind == "holds" and draft.clues.is_tracker:  # one sheet is both the report and the tracker
             found.append(draft.read_as(draft.clues.tracking, f"{draft.source} (requirements)", given))
     return found
+
+
+def _source(sheet: Sheet, number: int) -> str:
+    return sheet.name + (f" (table {number})" if number > 1 else "")
 
 
 def _of_contacts(draft: Draft, options: ReadOptions) -> TableKind | None:
@@ -69,7 +75,7 @@ def _owner_above(
         )
         if payee:
             return {"payee_name": payee}
-    if lacks_job and (job := next(filter(None, map(known.job_in, draft.titles)), None)):
+    if lacks_job and (job := next(filter(None, map(draft.job_in, draft.titles)), None)):
         return dict([job])
     is_a_name = not (
         _NO_JOB.fullmatch(tab) or requirement_in([tab], options) or read_heading(tab, options).period

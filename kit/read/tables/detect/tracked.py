@@ -23,7 +23,7 @@ from kit.read.tables.fields import (
     Role,
 )
 from kit.read.tables.layout import Tracked
-from kit.read.tables.names import LOWER_TIER, PAYROLL, is_a
+from kit.read.tables.names import LOWER_TIER, PAYROLL, WAIVER, is_a
 
 # If a tracker has just one column for one of these, it is about the payee and not about one requirement.
 _WHOLE_ROW_FIELDS: set[Field | None] = {"flag_status", "complied", "overall_status", "last_verified"}
@@ -41,6 +41,7 @@ _NO_PAPERWORK: set[Field] = {
 _OF_THE_PAPER: set[HeaderWord | None] = {"policy_number", "ignored", "aside"}
 _NO_WORK = re.compile(r"(?i)(?:no.?work(?: week| performed)?|np|non.?perf\w*)\W*(?:\(?y/n\)?)?")
 _SUPPLIERS = re.compile(r"(?i)(?:suppliers?|(?:2nd|second|lower|sub).?tiers?)\W*")
+_PAID = re.compile(r"(?i)(?:date )?(?:pd|paid|ck|chk|check)\.?(?: ?(?:#|no\.?|date|on))?\??")
 _ENDS = re.compile(r"(?i)\b(?:exp\w*|until|thru|through|ends?)\b")
 
 
@@ -94,6 +95,7 @@ class _Grouper:
         self._latest: dict[tuple[Requirement | str, str | None], _Group] = {}
         self._to_the_left: list[_Group] = []
         self._no_work: Candidate | None = None
+        self._paid: dict[str | None, Candidate] = {}  # by period
         labels = [column.label for column in columns]
         if "up" in self._uses:  # beside "UP", a "CP" is a conditional progress waiver, and no payroll
             labels = [label.renamed({"CP": "Conditional", "UP": "Unconditional"}) for label in labels]
@@ -114,13 +116,17 @@ class _Grouper:
         for group in self.groups:
             if self._no_work and is_a(group.name, PAYROLL, options):
                 group.add("no_work", self._no_work)
+            if group.period in self._paid and is_a(group.name, WAIVER, options):
+                group.add("paid", self._paid[group.period])
         self._share_checks()
 
     def _add(self, column: Candidate, heading: Heading) -> None:
         words = self._options.words
         # As in "GL Code" and "Subcontract Date". But a "License #" belongs to the licence.
         is_aside = heading.requirements and words.is_ignored(column.name)
-        if column.field in (*OWNER, "period", "supplier", "paid_on") or (
+        if heading.period and _PAID.fullmatch(column.name.replace(heading.period, "").strip()):
+            self._paid[heading.period] = column
+        elif column.field in (*OWNER, "period", "supplier", "paid_on") or (
             is_aside and heading.role not in _OF_THE_PAPER
         ):
             self._to_the_left = []

@@ -1,7 +1,6 @@
 """What a waiver log's row says about its draw: the amount, the period, and whether it is paid or final."""
 
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,10 +23,9 @@ _AS_FINAL = {"conditional": "conditional_final", "unconditional": "unconditional
 _NAMING: tuple[Field, ...] = ("draw_number", "application_ref", "description", "pay_type", "period")
 
 
-def draw_columns(table: Table) -> dict[str, Any]:
-    """For each row."""
+def draw_cents(table: Table) -> pd.arrays.IntegerArray:
     cents = net_cents(table)
-    return {"draw_cents": pd.arrays.IntegerArray(cents, ~stated(cents)), "unpaid": _unpaid(table)}
+    return pd.arrays.IntegerArray(cents, ~stated(cents))
 
 
 def draw_periods(table: Table) -> Column:
@@ -77,7 +75,7 @@ def _is_final(table: Table) -> Mask:
     return is_final
 
 
-def _unpaid(table: Table) -> Mask:
+def are_unpaid(table: Table) -> Mask:
     if "paid_on" in table:
         return ~are_paid(table)
     if "amount_paid" in table:
@@ -85,7 +83,7 @@ def _unpaid(table: Table) -> Mask:
     return np.zeros(len(table), bool)
 
 
-def are_paid(table: Table) -> Mask:
+def are_paid(table: Table, column: Column | None = None) -> Mask:
     """The rows with a paid date, a check number or a yes."""
     words = table.options.words
 
@@ -94,4 +92,5 @@ def are_paid(table: Table) -> Mask:
             words.is_absent(text) or _UNPAID.search(text) or words.answers.get(status_key(text)) == "no"
         )
 
-    return values.read_names(table, "paid_on").where(lambda cells: any(map(says_paid, cells.split("; "))))
+    column = column or values.read_names(table, "paid_on")
+    return column.where(lambda cells: any(map(says_paid, cells.split("; "))))

@@ -1,5 +1,6 @@
 """Reads the payments of a hold report or register. A payment may have several rows."""
 
+import re
 from collections import defaultdict
 from decimal import Decimal
 from typing import Any
@@ -16,6 +17,7 @@ from kit.domain.plain_values import cents_to_decimal, python_values
 from kit.domain.problems import quoted
 from kit.read.tables.arrays import UNKNOWN, Ints, Mask, any_in, stated
 from kit.read.tables.column import Column
+from kit.read.tables.detect.content import is_reason
 from kit.read.tables.fields import AMOUNTS
 from kit.read.tables.parse import values
 from kit.read.tables.parse.amounts import read_amounts
@@ -24,6 +26,8 @@ from kit.read.tables.parse.items import read_own_items
 from kit.read.tables.parse.owners import Owners, owner_columns, read_owners
 from kit.read.tables.parse.states import NOT_HELD, read_states
 from kit.read.tables.table import Table
+
+_HELD_FOR = re.compile(r"(?i)^(?:on )?h[eo]ld(?: for)?\W+|\W+h[eo]ld$")
 
 
 def read_holds(table: Table) -> Facts:
@@ -153,7 +157,14 @@ def _hold_rows(payments: Groups) -> pd.DataFrame:
 
 
 def _reasons(table: Table, of_row: Ints, citing: Mask) -> pd.DataFrame:
+    def reason_in_state(text: str) -> str:
+        """As in "Held - Insurance"."""
+        reason = _HELD_FOR.sub("", text)
+        is_given = reason != text and table.layout.kind == "holds" and is_reason(reason, table.options)
+        return reason if is_given else ""
+
     memos, codes = values.read_names(table, "reasons"), values.read_names(table, "hold_code")
+    codes = codes.filled_from(values.read_names(table, "payment_state").rewritten(reason_in_state))
     rows = np.flatnonzero(citing & ~(memos.blank & codes.blank))
     rows = rows[first_rows(group_numbers(of_row[rows], memos.codes[rows], codes.codes[rows]))]
     columns = {"hold": of_row[rows], "line": table.lines[rows]}

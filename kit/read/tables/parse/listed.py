@@ -14,7 +14,7 @@ from kit.read.tables.detect import content
 from kit.read.tables.fields import Field
 from kit.read.tables.names import LOWER_TIER, WAIVER, Name, is_a, name_in
 from kit.read.tables.parse import values
-from kit.read.tables.parse.draws import draw_columns, draw_periods
+from kit.read.tables.parse.draws import are_unpaid, draw_cents, draw_periods
 from kit.read.tables.parse.suppliers import read_suppliers
 from kit.read.tables.table import Table
 
@@ -68,12 +68,9 @@ def read_requirements(table: Table, names: Sequence[Name]) -> dict[str, Any]:
     named = values.periods_in(table, Column.of_texts([name.period or "" for name in names]))
     # An invoice's month is the period of a waiver, and not of the insurance that is listed beside it.
     periods = values.read_periods(table).filled_from(named).strings()
-    draw = draw_columns(table)
     return {
-        "draw_cents": pd.Series(draw["draw_cents"])
-        .where(is_waiver)
-        .array,  # elsewhere it is a policy's limit
-        "unpaid": draw["unpaid"] & is_waiver,
+        "draw_cents": pd.Series(draw_cents(table)).where(is_waiver).array,  # elsewhere it is a limit
+        "unpaid": are_unpaid(table) & is_waiver,
         "requirement": pd.Categorical(requirements),
         "period": pd.Categorical(periods.fillna(draw_periods(table).strings().where(is_waiver))),
         "supplier": suppliers.categorical(),

@@ -20,6 +20,7 @@ _ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "NaN", "nan"]
 # As in "10010 - Alder Creek" and "Alder Creek (10010)". A space is not enough: "84 Lumber" is a name.
 _NUMBER = r"(?P<number>[A-Z]{0,8}-?\d[\dA-Z]*(?:[-.]\d+)*)"
 _NUMBERED = (rf"^#?{_NUMBER}(?: [-–—|] |: )(?P<name>.*\pL.*)$", rf"^(?P<name>.*\pL.*) [(\[]#?{_NUMBER}[)\]]$")
+_UNDER_A_CUSTOMER = r"^[^:]*\pL[^:]*:([^\s:][^:]*)$"  # as in "Ames Holdings:Ames Plaza"
 _NUMBERED_JOB = r"^(?P<number>\d{2,4}-\d{2,5}) (?P<name>\pL.*)$"
 
 
@@ -31,6 +32,8 @@ def read_owners(table: Table) -> Owners:
     owners["payee_number"] = _without_thousands(owners["payee_number"])
     for field in ("project", "project_number", "subcontract"):
         owners[field] = owners[field].without(owners[field].matching(_EVERY_JOB))
+    jobs = owners["project"]
+    owners["project"] = jobs.reworded(pc.replace_substring_regex(jobs.words, _UNDER_A_CUSTOMER, r"\1"))
     if "payee_number" not in table:
         owners["payee_number"], owners["payee_name"] = _number_and_name(owners["payee_name"])
     if "project_number" not in table:

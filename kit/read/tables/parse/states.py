@@ -120,8 +120,10 @@ def _by_state(holds: Groups) -> Ints:
         says_held = any(known.get(status_key(text)) == "held" for text in column.texts)
         known = {"closed": "released"} | dict.fromkeys(() if says_held else _LIVE, "held") | known
     elif table.layout.kind == "holds":
-        unsaid = words.unpaid_states - answers_on(table, "states").keys()
         worded = {status_key(text): "held" for text in column.texts if content.says_held(text)}
+        if "dispute" in map(status_key, column.texts):
+            worded["review"] = "held"  # the system that has both pays neither
+        unsaid = words.unpaid_states - answers_on(table, "states").keys() - worded.keys()
         known = {"closed": "not_held"} | worded | known
         column = column.without([text for text in column.texts if status_key(text) in unsaid])
     states = holds.agreed(

@@ -137,5 +137,5 @@ def _as_items(named: pd.DataFrame) -> pd.DataFrame:
     flags: Any = named["flag"].fillna("not_received").map(values.FLAGS.index)
     dates = dict.fromkeys(("starts", "expires", "received", "last_verified"), BLANK)
     return named.assign(
-        flag=flags, blank=named["flag"].isna(), for_every_job=False, policy_number=None, **dates
+        flag=flags, blank=named["flag"].isna(), for_every_job=False, unpaid=False, policy_number=None, **dates
     )

@@ -36,7 +36,7 @@ _EXEMPTION = re.compile(r"(?i)exempt|\bif (?:any|applicable|req\w*)\b")
 _PLAINLY_AHEAD = 60  # days after the latest invoice or hold
 _ITEM_TYPES = {
     **dict.fromkeys(("row", "flag", "starts", "expires", "received", "last_verified"), "int64"),
-    **dict.fromkeys(("blank", "is_through", "joint_check", "for_every_job"), "bool"),
+    **dict.fromkeys(("blank", "is_through", "joint_check", "for_every_job", "unpaid"), "bool"),
     **dict.fromkeys(("requirement", "period", "policy_number", "supplier"), "str"),
 }
 
@@ -61,7 +61,8 @@ def read_tracker(table: Table) -> Facts:
         **table.places(of_item),
         **owned,
         **{name: items[name] for name in copied},
-        **{name: of_row[of_item] for name, of_row in draws.draw_columns(table).items()},
+        "draw_cents": draws.draw_cents(table)[of_item],
+        "unpaid": items["unpaid"] | draws.are_unpaid(table)[of_item],
         "flag_status": values.as_words(items["flag"].to_numpy(), values.FLAGS),
         "effective_on": values.as_dates(items["starts"].to_numpy()),
         **values.date_columns("expires_on", items["expires"].to_numpy()),
@@ -79,6 +80,7 @@ class _Reader:
         self._table, self._named, self.marks = table, named, marks_of(table)
         self._periods = draws.draw_periods(table)
         self._checks = values.read_dates(table, "last_verified")
+        self._has_blanks = any("" in column.texts for column in table.tracked.values())
         # Cached, so that a column which serves several requirements reports its problems once.
         self._read = cache(lambda column, role: read_marks(table, column, role, self.marks))
 
@@ -90,6 +92,10 @@ class _Reader:
         columns = {role: table.tracked[name] for role, name in tracked.columns.items() if role in VALUE_ROLES}
         if found and found == known.find(LOWER_TIER):  # "none" may be no supplier as well as no waiver
             columns = {role: column.without(column.matching("^none$")) for role, column in columns.items()}
+        if not periodic and self._has_blanks:  # then a blank is "not received", and N/R "not required"
+            columns |= {
+                role: one.rewritten(_spelt_out) for role, one in columns.items() if one.matching("^n/r$")
+            }
         periods, is_through = self._period(tracked, periodic), np.zeros(len(table), bool)
         role = next((role for role in ("through", "value") if role in columns), None)
         if periodic and role and not tracked.period:
@@ -109,6 +115,7 @@ class _Reader:
         )
         is_idle = blank & (is_optional | self._left_unticked(columns.get("required")))
         as_above = blank & ~self._named & (not periodic)
+        paid = table.tracked.get(tracked.columns.get("paid", ""))
         items = {
             "row": np.arange(len(table)),
             "for_every_job": self._given_once_for_all_jobs(as_above),
@@ -117,6 +124,7 @@ class _Reader:
             "is_through": is_through,
             "supplier": None,
             "joint_check": False,
+            "unpaid": bool(paid) and ~draws.are_paid(table, paid),
             "policy_number": self._policy_numbers(tracked),
             "flag": np.where(blank, NOT_RECEIVED, reading.flag),
             "blank": blank,
@@ -183,6 +191,10 @@ class _Reader:
         return values.without_absent(
             self._table, self._table.tracked[tracked.columns["policy_number"]]
         ).strings()
+
+
+def _spelt_out(mark: str) -> str:
+    return "not required" if mark.lower() == "n/r" else mark
 
 
 def _not_compliant(table: Table) -> Mask:

@@ -12,6 +12,7 @@ from kit.domain.names import word_key
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import Ints, nearest_above
 from kit.read.tables.column import Column
+from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.fields import AMOUNTS, DEDUCTIONS, JOB, LABELS, PAYEE, READ_IN, Field
 from kit.read.tables.reshape.alignment import find_misaligned
@@ -26,6 +27,7 @@ from kit.text.tax_numbers import masked_hint, masked_text
 
 _NUMBERS: set[Field] = {"application_ref", "subcontract", "item_ref", "payee_number", "project_number"}
 _FREE_TEXT: set[Field] = {"reasons", "description", "supplier"}
+_AS_WORK: dict[Field, Field] = {"reasons": "description"}
 _AMOUNT_IN_TEXT = re.compile(r"\$? ?[\d,]{1,20}\.\d\d\b|\$ ?[\d,]{1,20}")
 _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNORECASE)
 
@@ -42,6 +44,11 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
     tracked = {header: column.take(rows) for header, column in tracked.items()}
     columns |= {field: columns[field].without_point_zero() for field in columns.keys() & _NUMBERS}
     totals = [_total(line, rows, start, columns) for line in sorted(body.totals, key=lambda line: line.at)]
+    if _has_memos_below(body, columns):
+        columns["description"] = columns.pop("reasons")
+        layout = replace(
+            layout, columns={_AS_WORK.get(name, name): at for name, at in layout.columns.items()}
+        )
     continued = _add_lines(columns, rows, body)
     _repeat_names(found, columns, rows + start + 1, has_subtotals=len(totals) > 1)
     captioned = _add_captions(columns, rows, body.captions, READ_IN[layout.kind or "holds"])
@@ -96,6 +103,15 @@ def _column(found: Detected, header: str, field: Field | None = None) -> Column:
     body = found.header.body
     cells = found.sheet.columns[found.layout.headers.index(header)][body.start : body.stop]
     return Column.of(header, cells, "; " if field in ("reasons", "supplier") else " ")
+
+
+def _has_memos_below(body: Body, columns: dict[Field, Column]) -> bool:
+    """Whether lines such as "Notes: ..." give the reasons, and the column taken for them is of the work."""
+    if "description" in columns or "reasons" not in columns or body.found.layout.memos_are_reasons:
+        return False
+    has_lines = any("reasons" in values and body.texts[at].is_labelled for at, values in body.additions)
+    texts = columns["reasons"].texts
+    return has_lines and not content.mostly(texts, lambda text: content.reads_as_a_reason(text, body.options))
 
 
 def _add_lines(columns: dict[Field, Column], rows: Ints, body: Body) -> list[tuple[int, int]]:

@@ -134,6 +134,8 @@ def _is_a_caption(body: Body, line: Line, below: int, payees_recur: bool) -> boo
         return len(line.texts) == 1 and any(job and job in first for job in jobs)
     if len(line.texts) > 2:
         return False
+    if (job := body.found.job_in(first)) and not has_ending(first) and job[0] == "project":
+        return True
     if SURELY_A_JOB.match(first) or (A_JOB.match(first) and "payee_number" not in given):
         return True
     return body.first_caption_is_bare and len(line.texts) == 1 and payees_recur

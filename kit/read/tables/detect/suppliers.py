@@ -1,0 +1,70 @@
+"""Tells the column for a payee's suppliers from the payee's own."""
+
+import re
+from collections.abc import Sequence
+
+from kit.read.options import ReadOptions
+from kit.read.tables.detect import content
+from kit.read.tables.detect.columns import Candidate
+from kit.read.tables.detect.headings import read_heading, requirement_in
+from kit.read.vocabulary import words_of
+from kit.text.firms import loose_key
+
+_SUPPLIER = {"supplier", "suppliers", "vendor", "vendors"}
+_OF_SUPPLIERS = re.compile(r"(?i)supplier|tier|prelim|notice|\bntos?\b|joint")
+_A_TIER = re.compile(
+    r"(?i)(?:(?:sub|contractor|supplier|vendor|prime|tier|lower|first|second|\d\w{0,2})\W*)+"
+)
+
+
+def tell_from_payee(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> None:
+    """A "Supplier" is the payee, unless another column is. Then it is the payee's supplier."""
+    payees = _payees(columns)
+    words = _SUPPLIER if any(map(_OF_SUPPLIERS.search, context)) else {"supplier", "suppliers"}
+    subs = [c for c in payees if c.is_mapped or words.isdisjoint(words_of(c.name)[:1])]
+    subs = [c for c in subs if c.meaning and (c.meaning.obvious or c.name.lower() != "company")]
+    subs = subs or [c for c in payees if not _says_supplier(c, options) and c.meaning and c.meaning.obvious]
+    is_of_waivers = any(column.field in ("item_class", "period") for column in columns)
+    for column in (c for c in columns if subs and c not in subs and not c.is_mapped):
+        is_rival = column.field == "payee_name" and not words.isdisjoint(words_of(column.name)[:1])
+        may_be = column.is_spare and (
+            _says_supplier(column, options) or (is_of_waivers and _names_signers(column, subs[0]))
+        )
+        if is_rival or may_be or column.field == "supplier":
+            is_taken = any(other.field == "supplier" for other in columns if other is not column)
+            column.meaning = None
+            if not is_taken and _has_suppliers(column, options):
+                column.take_for("supplier")
+
+
+def take_for_payee_if_alone(columns: Sequence[Candidate], options: ReadOptions) -> None:
+    """A "Claimant" with no customer beside it is the payee."""
+    is_numbered = any(c.field == "payee_number" and not _says_supplier(c, options) for c in columns)
+    if not _payees(columns) and not is_numbered:
+        for column in (c for c in columns if c.field == "supplier" and not c.is_mapped):
+            column.take_for("payee_name")
+
+
+def _payees(columns: Sequence[Candidate]) -> list[Candidate]:
+    return [c for c in columns if c.field == "payee_name" and any(map(content.is_worded, c.cells))]
+
+
+def _says_supplier(column: Candidate, options: ReadOptions) -> bool:
+    return "supplier" in options.words.fields_hinted(column.name)
+
+
+def _names_signers(column: Candidate, payees: Candidate) -> bool:
+    """Whether it names a payee on some of that payee's rows, and another firm on others."""
+    pairs = {(loose_key(a), loose_key(b)) for a, b in set(zip(payees.by_row, column.by_row, strict=True))}
+    return any(payee != signer and signer and payee and (payee, payee) in pairs for payee, signer in pairs)
+
+
+def _has_suppliers(column: Candidate, options: ReadOptions) -> bool:
+    stated = [cell for cell in column.cells if not options.words.is_absent(cell)]
+    if read_heading(column.name, options).period or content.mostly(stated, _A_TIER.fullmatch):
+        return False
+    if not stated:
+        return not requirement_in([column.name], options)
+    is_marked = content.are_marks(stated, options) or content.are_periods(stated)
+    has_names = content.mostly(stated, content.is_worded) and not is_marked
+    return has_names or any(content.is_a_firm(cell.title()) for cell in stated)
