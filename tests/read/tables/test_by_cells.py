@@ -181,3 +181,8 @@ def test_a_job_is_read_without_its_customer():
 @pytest.mark.parametrize(("header", "flag"), [("Bond", "waived"), ("Nov waiver", None)])
 def test_n_r_is_not_required_only_where_it_can_hardly_be_not_received(header, flag):
     assert Read(f"Sub,{header},W-9\nAsh,n/r,").items("flag_status")[0] == flag
+
+
+def test_hold_codes_with_no_key_stay_as_they_are():
+    read = Read("Vendor,Invoice,Amount,Hold Code\nAsh,1,5.00,LW")
+    assert read.facts.reasons["code"].tolist() == ["LW"]

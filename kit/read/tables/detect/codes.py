@@ -31,7 +31,7 @@ def with_codes_spelt_out(sheet: Sheet, header: Header, options: ReadOptions) -> 
         codes = {row[at] for row in rows} - {"", *(row[at] for row in header.rows)}
         is_of_holds = fields[at] == "hold_code" or any(content.says_held(key.get(code, "")) for code in codes)
         is_named = fields[at] or not all(map(str.isdecimal, codes))  # any column may count 1, 2, 3
-        if is_of_holds and is_named and codes <= key.keys():
+        if codes and is_of_holds and is_named and codes <= key.keys():
             place = pc.index_in(pc.utf8_trim_whitespace(sheet.columns[at]), pa.array([*key]))
             spelt_out[at] = pc.coalesce(pc.take(pa.array([*key.values()]), place), sheet.columns[at])
     if not spelt_out:
