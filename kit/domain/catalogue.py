@@ -30,6 +30,7 @@ def _kind(command: str, app: str, doubt: Doubt = "none") -> ProblemKind:
 
 _COLUMNS = "under Columns on Your data"
 _ANSWER = "Answer the question about it on Your data"
+_CONFIRM_NAMES = "Confirm it, or part them, on Your data."
 
 _ADD_COLUMN = Remedy("Add one, or name it in a mapping.", f"Add one, or choose one {_COLUMNS}.")
 _ADD_HOLD_DATE = Remedy("Add the date, or give --as-of.", "Add the date to the file.")
@@ -128,6 +129,9 @@ CATALOGUE: dict[str, ProblemKind] = {
     "unread_remark.column": ProblemKind(remedy=_IGNORE_COLUMN),
     # From linking payees, jobs and requirements.
     "assumed_subcontract": ProblemKind("provisional"),
+    "names_joined": ProblemKind("provisional"),
+    "names_joined.jobs": _kind('Confirm it, or part them, under "jobs" in a mapping.', _CONFIRM_NAMES),
+    "names_joined.payees": _kind('Confirm it, or part them, under "payees" in a mapping.', _CONFIRM_NAMES),
     "near_job": _kind(
         'Say so under "jobs" in a mapping, or name the job alike in both tables.',
         f"{_ANSWER}, or name the job alike in both tables.",

@@ -6,7 +6,7 @@ from kit.domain.requirement import Period, Requirement
 
 EVERYTHING, OTHER = "compliance", "other"  # how a mapping's `reasons` says these two
 
-_STRAY_WORDS = 2
+_STRAY_WORDS = 1
 
 
 @dataclass(frozen=True)

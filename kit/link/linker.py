@@ -30,7 +30,7 @@ from kit.link.log.logged import with_entries
 from kit.link.log.problems import dated_too_late, report_still_listed, report_unmatched
 from kit.link.parties.contacts import with_contacts
 from kit.link.parties.letters import with_letters
-from kit.link.parties.name_questions import ask_about_names
+from kit.link.parties.name_questions import ask_about_names, report_alike
 from kit.link.parties.owners import Owners
 from kit.link.parties.payments import link_payments
 from kit.link.portfolio import CITATIONS, ITEMS, PAYMENTS, Portfolio
@@ -50,11 +50,12 @@ def link(
     mapping, source_tables = mapping or Mapping.empty(), facts.source_tables
     facts, joined = with_letters(facts, policy, mapping) if facts.letters else (facts, {})
     context = Context(policy, mapping, facts.source_tables, _usual_day(facts), [*facts.problems])
-    owners = Owners([facts.holds, facts.items, facts.receipts, facts.contacts], facts.jobs, context)
+    owners = Owners(facts, context)
     holds = plausibility.plausible_holds(owners.with_keys(facts.holds), context)
     payments, of_hold = merged = link_payments(facts, holds, owners, context)
     found = link_items(plausibility.plausible_items(facts.items, holds, context), merged, owners, context)
     ask_about_names(payments, owners.payees, context)
+    report_alike(payments, owners, context)
 
     reasons = facts.reasons.assign(payment=values_at(of_hold, facts.reasons["hold"]))
     kept = tables.only(reasons, reasons["payment"].notna())

@@ -1,5 +1,6 @@
 """From phrases to the requirements that they ask for, each with its periods and suppliers."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from itertools import pairwise, takewhile
@@ -11,9 +12,10 @@ from kit.reasons.requirements import Requirements, phrase_key, without_whole_cla
 from kit.reasons.tokens import Token
 from kit.text.dates import DateOrder
 from kit.text.firms import TRADE
-from kit.text.periods import parse_period
+from kit.text.periods import is_a_month, parse_period
 
 _PRELIMINARY_NOTICE = "preliminary_notice_ack"
+_VERB = re.compile(r"\b(?:is|are|was|were|has|had|looks?|says?|said|called|went|got)\b", re.IGNORECASE)
 _LONGEST_NAME = 4  # words, of other paperwork or of a supplier that is not on file
 
 
@@ -81,16 +83,18 @@ def asked_for(
     return list(dict.fromkeys(found))
 
 
-def describes_the_work(phrase: Phrase) -> bool:
+def describes_the_work(phrase: Phrase, requirements: Requirements) -> bool:
     """Whether it says what was billed, as "Nov framing" and "pay app 4" do, and asks for nothing."""
     is_plain = not (
         phrase.has("release") or phrase.names_something or phrase.having("open") or phrase.having("supplier")
     )
-    is_of_something = phrase.unknown or phrase.having("name")
-    is_dated = phrase.having("date") and is_of_something and not phrase.having("period")
+    if not is_plain or phrase.having("period") or _VERB.search(phrase.text):
+        return False
+    if any(map(is_a_month, phrase.having("date"))) and (phrase.unknown or phrase.having("name")):
+        words = [token.text for token in phrase.unknown]
+        return len(words) <= _LONGEST_NAME and not any(map(requirements.is_misspelt, words))
     # The other words may be a job's name, but not a remark on the work.
-    are_names = all(token.text.istitle() for token in phrase.unknown)
-    return is_plain and are_names and (phrase.has("billing") or bool(is_dated))
+    return phrase.has("billing") and all(token.text.istitle() for token in phrase.unknown)
 
 
 def _periods_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) -> dict[Phrase, list[str]]:
@@ -102,7 +106,7 @@ def _periods_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) ->
     periods = {phrase: list(phrase.periods) for phrase in phrases}
     owed = [at for at, phrase in enumerate(phrases) if periodic(phrase)]
     for at, phrase in enumerate(phrases):
-        is_bare = not (phrase.named or phrase.has("hold") or describes_the_work(phrase))
+        is_bare = not (phrase.named or phrase.has("hold") or describes_the_work(phrase, requirements))
         if owed and phrase.periods and is_bare:
             before = [phrases[other] for other in owed if other < at]
             after = [phrases[other] for other in owed if other > at]

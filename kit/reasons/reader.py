@@ -14,7 +14,6 @@ from kit.reasons.asking import Background, asked_for, describes_the_work, name_b
 from kit.reasons.phrases import Phrase, Status, apply_follow_ups, phrases_in
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
 from kit.reasons.tokens import Token, tokens_in
-from kit.text.firms import name_words
 from kit.text.periods import PERIOD, month_in
 
 LONGEST = 2_000  # characters; a longer text is not parsed, and the user is asked what it cites
@@ -123,8 +122,9 @@ class ReasonReader:
         for found in holding.finditer(sentence) if holding else ():
             for token in (one for one in tokens if found.start() <= one.start < found.end()):
                 _restate_the_hold(token)
+        payee_words = set(map(name_key, WORD.findall(background.payee or "")))
         for token in (one for one in tokens if one.kind == "unknown"):
-            if (key := name_key(token.text)) in self._job_words or key in name_words(background.payee or ""):
+            if (key := name_key(token.text)) in self._job_words or key in payee_words:
                 token.kind = "name"
         return phrases_in(sentence, tokens, self.requirements)
 
@@ -153,13 +153,17 @@ class ReasonReader:
     def _sum_up(self, text: str, named: Reason, phrases: Sequence[Phrase], background: Background) -> Reason:
         other = [phrase.run for phrase in phrases if _is_another_reason(phrase, named.names_something)]
         everything = not named.names_something and any(phrase.having("everything") for phrase in phrases)
-        work = _about_the_work(phrases)
+        work = _about_the_work(phrases, self.requirements)
         unread = [
             one
             for one in phrases
             if (one.unknown or _points_elsewhere(one)) and not other and one not in work
         ]
-        unplaced = [phrase.text for phrase in unread if not (phrase.named or _is_a_chase(phrase))]
+        unplaced = [
+            phrase.text
+            for phrase in unread
+            if not (phrase.named or phrase.having("everything") or _is_a_chase(phrase))
+        ]
         if not (named.names_something or other or everything):
             unplaced = [phrase.run for phrase in phrases if phrase not in work and not _only_holds(phrase)]
         is_final_waiver = any("final" in self.requirements.trade_name(one) for one in named.asks)
@@ -188,11 +192,11 @@ def _is_another_reason(phrase: Phrase, asks_for_paperwork: bool) -> bool:
     return False
 
 
-def _about_the_work(phrases: Sequence[Phrase]) -> list[Phrase]:
+def _about_the_work(phrases: Sequence[Phrase], requirements: Requirements) -> list[Phrase]:
     """A bookkeeper's one memo may describe the bill too, before its "HOLD" or beside its month."""
     marker = next((at for at, one in enumerate(phrases) if "hold" in one.tokens[0].roles), 0)
     before = [one for one in phrases[:marker] if not (one.named or one.having("open"))]
-    return [one for one in phrases if one in before or describes_the_work(one)]
+    return [one for one in phrases if one in before or describes_the_work(one, requirements)]
 
 
 def _is_a_chase(phrase: Phrase) -> bool:

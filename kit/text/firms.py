@@ -32,7 +32,53 @@ TRADE = re.compile(
     re.IGNORECASE,
 )
 
-_SHORTEST_STEM = 3  # letters
+_USUAL_ABBREVIATIONS = frozenset(
+    [
+        "assoc",
+        "bldrs",
+        "bros",
+        "conc",
+        "const",
+        "constr",
+        "contr",
+        "demo",
+        "elec",
+        "elect",
+        "ent",
+        "excav",
+        "fab",
+        "htg",
+        "ind",
+        "insul",
+        "mech",
+        "mfg",
+        "plbg",
+        "plumb",
+        "prot",
+        "svc",
+        "svcs",
+        "sys",
+    ]
+)
+_ANOTHER_FIRM = frozenset(
+    [
+        "supply",
+        "wholesale",
+        "materials",
+        "rental",
+        "rentals",
+        "equipment",
+        "distributors",
+        "holdings",
+        "north",
+        "south",
+        "east",
+        "west",
+        "ii",
+        "of",
+    ]
+)
+_FORM = re.compile(r"(?<=\w{4})(?:e|s|al|ing|ion|ions|ors|ers)$")
 _ENDINGS = re.compile(rf"(?:[\s,](?:(?:and|&) )?{ENDING}\.?,?){{1,3}}[\s.]*$", re.IGNORECASE)
 _THE_OR_AND = re.compile(r"^the\s|\sand\s|, ?the$")
 _BETWEEN_NAMES = re.compile(rf"[\s,(]{{1,3}}{DBA}[\s:]+", re.IGNORECASE)
@@ -54,21 +100,28 @@ def loose_key(name: str) -> str:
 
 
 def is_short_for(one: str, other: str) -> bool:
-    """Whether two names are alike but for endings, initials, later words left out and words cut short.
+    """Whether two names are alike but for endings, initials, later words left out and usual abbreviations.
 
-    "Quintero", "J. Quintero Mech." and "Quintero Mechanical Services, Inc." are all alike.
+    "Quintero", "J. Quintero Mech." and "Quintero Mechanical Services, Inc." are all alike. "Quintero Supply"
+    is another firm.
     """
-    ours, theirs = name_words(one), name_words(other)
-    rest = zip(ours[1:], theirs[1:], strict=False)
-    return bool(ours) and ours[:1] == theirs[:1] and all(_is_cut_short(*pair) for pair in rest)
+    shorter, longer = sorted((name_words(one), name_words(other)), key=len)
+    rest = zip(shorter[1:], longer[1:], strict=False)
+    is_same_trade = _ANOTHER_FIRM.isdisjoint(longer[max(len(shorter), 2) :])
+    return (
+        bool(shorter)
+        and shorter[0] == longer[0]
+        and is_same_trade
+        and all(_are_one_word(*pair) for pair in rest)
+    )
 
 
 @lru_cache(maxsize=1 << 16)
 def name_words(name: str) -> tuple[str, ...]:
-    """The keys of the words that tell a firm apart."""
-    words = [name_key(word) for word in _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold())).split()]
-    words = [word for word in words if word]
-    has_initial = len(words) > 2 and len(words[0]) == 1 and len(words[1]) > 1
+    """The keys of the words that tell a firm apart. An abbreviation keeps its full stop."""
+    plain = _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold())).replace("a/c", "air conditioning")
+    words = [key + "." * word.endswith(".") for word in plain.split() if (key := name_key(word))]
+    has_initial = len(words) > 2 and len(words[0].rstrip(".")) == 1 and len(words[1].rstrip(".")) > 1
     return tuple(words[has_initial:])
 
 
@@ -80,10 +133,11 @@ def abbreviates(short: str, word: str) -> bool:
     )
 
 
-def _is_cut_short(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    stem = shorter.removesuffix("e")  # "Landscape" and "Landscaping"
-    return shorter == longer or (len(stem) >= _SHORTEST_STEM and stem.isalpha() and longer.startswith(stem))
+def _are_one_word(one: str, other: str) -> bool:
+    short, word = sorted((one.rstrip("."), other.rstrip(".")), key=len)
+    is_abbreviation = short in _USUAL_ABBREVIATIONS or f"{short}." in (one, other)
+    is_another_form = _FORM.sub("", short) == _FORM.sub("", word)  # "Landscape" and "Landscaping"
+    return is_another_form or (is_abbreviation and abbreviates(short, word))
 
 
 def trading_names(name: str) -> list[str]:

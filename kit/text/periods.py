@@ -43,6 +43,10 @@ def parse_period(text: str, near: date, order: DateOrder | None = None) -> Perio
     return period and period.as_written(text)
 
 
+def is_a_month(text: str) -> bool:
+    return any(pattern.fullmatch(text.lower()) for pattern in _MONTHS)
+
+
 @lru_cache(maxsize=4096)
 def month_in(text: str, near: date, order: DateOrder | None = None) -> Period | None:
     """The billing month that a description of work names: the last one, in "10/26 - 11/25 progress"."""

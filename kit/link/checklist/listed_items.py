@@ -42,14 +42,14 @@ class ListedItems:
     def __init__(self, items: Sequence[ItemRow], payments: Sequence[PaymentRow], context: Context) -> None:
         self._context = context
         self._of_payee: defaultdict[int | None, _OfPayee] = defaultdict(_OfPayee)
-        self._jobs_of_items = {item.job for item in items}
+        self._jobs_in = {(item.source, item.job) for item in items}
         jobs_of_payments = {payment.job for payment in payments}
         # For each payee, an item on each job that no payment has. It may be a payment's, by another name.
-        self._strays: defaultdict[int | None, dict[str, ItemRow]] = defaultdict(dict)
+        self._strays: defaultdict[int | None, dict[tuple[str, str], ItemRow]] = defaultdict(dict)
         for item in items:
             self._of_payee[item.payee].add(item)
-            if item.scope == "project" and item.job and item.job not in jobs_of_payments:
-                self._strays[item.payee].setdefault(item.job, item)
+            if item.job and item.scope != "subcontract" and item.job not in jobs_of_payments:
+                self._strays[item.payee].setdefault((item.source, item.job), item)
         self._on_file: dict[tuple[object, ...], OnFile] = {}
         self._answered = context.mapping.meanings("jobs")
 
@@ -57,8 +57,8 @@ class ListedItems:
         listed = self._of_payee[payment.payee]
         contract = payment.contract or self._only_contract(payment, listed)
         invoice = invoice_key(payment.invoice or "") if listed.by_scope["payment"] else None
-        if payment.job and payment.job not in self._jobs_of_items:
-            for item in self._strays[payment.payee].values():
+        for item in self._strays[payment.payee].values() if payment.job else ():
+            if (item.source, payment.job) not in self._jobs_in:
                 self._ask_about_job(payment, item)
         key = payment.payee, payment.job, contract, invoice and payment.invoice
         if key not in self._on_file:

@@ -10,6 +10,7 @@ from kit.domain.names import word_key
 from kit.domain.plain_values import chosen_rows
 from kit.domain.problems import Problem, Question, quoted
 from kit.link.context import Context
+from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames, Payees, Spelling, are_unlike
 
 _MESSAGES = {
@@ -24,8 +25,6 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
     """For each held payee: a similar name that was kept apart, or a very different one that was joined."""
     if not context.sources(*TRACKING, "documents"):
         return
-    for ours, theirs in payees.shortened:
-        context.questions.append(Question("payees", theirs.name or "", theirs.table, None, ours.name))
     with_payments = set(payments["payee"].dropna().tolist())
     spellings_of: defaultdict[int, list[Spelling]] = defaultdict(list)
     unmatched: defaultdict[str, list[Spelling]] = defaultdict(list)  # by name: those that have no payment
@@ -56,6 +55,20 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
                 said = _MESSAGES[code].format(quoted(name), quoted(other_name), table)
                 touched = tuple(ids[rows_of[payee]].tolist())
                 context.problems.append(Problem(source, line, "warning", said, code, payments=touched))
+
+
+def report_alike(payments: pd.DataFrame, owners: Owners, context: Context) -> None:
+    """Names that were taken for one are shown, so that the user can part them."""
+    for topic, alike in owners.alike.items():
+        rows_of = payments.groupby(topic.removesuffix("s"), observed=True).indices if alike else {}
+        for written, held_as, table in alike.values():
+            key = owners.payees.find(held_as) if topic == "payees" else owners.jobs.key(held_as)
+            said = f"{quoted(written)} was taken for {quoted(held_as)}, so the verdict is provisional."
+            touched = tuple(map(int, rows_of.get(key, ())))
+            context.questions.append(Question(topic, written, table, None, held_as))
+            context.problems.append(
+                Problem(table, None, "warning", said, f"names_joined.{topic}", payments=touched)
+            )
 
 
 def _settled_tables(own: Sequence[Spelling], kinds: Mapping[str, TableKind]) -> set[str]:

@@ -1,17 +1,18 @@
 """Whom each row is about: its payee, job, subcontract and invoice, as keys that tables can be joined on."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import pandas as pd
 
-from kit.domain.facts import TRACKING
+from kit.domain.facts import TRACKING, Facts
 from kit.domain.grouping import per_combination, per_value
 from kit.domain.names import number_key, ref_key
 from kit.domain.plain_values import python_tuples
+from kit.domain.problems import Topic
 from kit.link.context import Context
+from kit.link.parties.alike import Alike, Mention, renamed_jobs, shortened_payees
 from kit.link.parties.jobs import Jobs
-from kit.link.parties.payees import Payees, Written
+from kit.link.parties.payees import Payees
 
 KEYS = ["payee", "job", "contract", "invoice"]
 
@@ -19,20 +20,52 @@ _PROJECT = ["project", "project_number"]
 
 
 class Owners:
-    def __init__(self, frames: Sequence[pd.DataFrame], listed_jobs: pd.DataFrame, context: Context) -> None:
-        self._context = context
-        rows = [
+    def __init__(self, facts: Facts, context: Context) -> None:
+        self._context, self._listed = context, list(python_tuples(facts.jobs[_PROJECT]))
+        self._rows = [
             row
-            for frame in frames
+            for frame in (facts.holds, facts.items, facts.receipts)
             for row in python_tuples(self._spellings(frame).join(frame[_PROJECT]).drop_duplicates())
         ]
-        listed = list(python_tuples(listed_jobs[_PROJECT]))
-        self.jobs = Jobs((row[3:] for row in rows), context.mapping.jobs, listed)
-        keys = {written: self.jobs.key(*written) for written in {row[3:] for row in rows}}
-        jobs_of: defaultdict[Written, set[str]] = defaultdict(set)
-        for row in rows:
-            jobs_of[row[:3]].update(filter(None, [keys[row[3:]]]))
-        self.payees = Payees(jobs_of, context.mapping.payees, jobs_of if context.sources(*TRACKING) else None)
+        self.alike: dict[Topic, dict[str, Alike]] = {"payees": {}, "jobs": {}}
+        self._number()
+        if context.sources(*TRACKING):
+            # Payees bear out a job, and that job may bear out more payees.
+            self._take("payees", shortened_payees)
+            if self._take("jobs", renamed_jobs):
+                self._take("payees", shortened_payees)
+
+    def _take(
+        self, topic: Topic, find: Callable[[Sequence[Mention], Collection[str]], Iterable[Alike]]
+    ) -> bool:
+        """Joins the names that are alike, unless the user has answered for them."""
+        found = {one.written: one for one in find(self._mentions, self._context.mapping.meanings(topic))}
+        if found:
+            self.alike[topic] |= found
+            self._number()
+        return bool(found)
+
+    def _number(self) -> None:
+        def aliases(topic: Topic) -> dict[str, str | None]:
+            taken = {written: one.held_as for written, one in self.alike[topic].items()}
+            return {**taken, **getattr(self._context.mapping, topic)}
+
+        projects, reports = {row[3:] for row in self._rows}, self._context.sources("holds")
+        self.jobs = Jobs(projects, aliases("jobs"), self._listed)
+        self.payees = Payees((row[:3] for row in self._rows), aliases("payees"))
+        jobs, payees = {written: self.jobs.key(*written) for written in projects}, self.payees.of_spelling
+        self._mentions = [
+            Mention(
+                table,
+                table in reports,
+                name,
+                number,
+                payees.get((table, name, number)),
+                job_number or project,
+                jobs[project, job_number],
+            )
+            for table, name, number, project, job_number in (self._rows if reports else ())
+        ]
 
     def with_keys(self, frame: pd.DataFrame) -> pd.DataFrame:
         known = self.payees.of_spelling

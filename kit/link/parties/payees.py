@@ -2,20 +2,19 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import combinations, count
+from itertools import count
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
 from kit.domain.names import number_key, word_key
-from kit.text.firms import is_short_for, loose_key, name_words, trading_names
+from kit.text.firms import loose_key, trading_names
 
 _VENDOR_CODE = re.compile(r"[A-Za-z]{0,6}+[-.]?\d+")
 _DIGITS = re.compile(r"\d+")
 _NEAR = 85  # of 100, by rapidfuzz's ratio
-_MOST_NAMESAKES = 40  # spellings with one first word, beyond which a short name tells nothing
 _SHORTEST_START = 5  # letters that a cut-off name must keep
 
 Written = tuple[str, str | None, str | None]  # a `Spelling`, or its three values
@@ -37,13 +36,8 @@ def are_unlike(one: str, other: str) -> bool:
 class Payees:
     """Numbers the payees. Spellings are joined by vendor number, by name, and by the user's answers."""
 
-    def __init__(
-        self,
-        spellings: Iterable[Written],
-        aliases: Mapping[str, str | None],
-        jobs: Mapping[Written, Collection[str]] | None = None,
-    ) -> None:
-        """A spelling with no name and no number is nobody's. `jobs` are those that each one has rows on."""
+    def __init__(self, spellings: Iterable[Written], aliases: Mapping[str, str | None]) -> None:
+        """A spelling with no name and no number is nobody's."""
         self._spellings = [one for one in dict.fromkeys(spellings) if one[1] or one[2]]
         self._tables = [one[0] for one in self._spellings]
         self._names = [one[1] for one in self._spellings]
@@ -63,8 +57,6 @@ class Payees:
                     self._join_by_name(alike)
         for name, other in aliases.items():
             self._join([*self._spelt(name), *self._spelt(other)] if other else [])
-        # Each pair of a name and its shorter form that were taken for one payee, for the user to confirm.
-        self.shortened = self._join_shortened(jobs, {word_key(name) for name in aliases}) if jobs else []
         self.of_spelling = dict(zip(self._spellings, count()))
         self.of_spelling |= {self._spellings[at]: self._payee(at) for at in self._leader}
 
@@ -109,31 +101,6 @@ class Payees:
         """Two vendor numbers are two payees, whatever their names."""
         numbered = {self._payee(at) for at in alike if self._numbers[at]}
         self._join(alike if len(numbered) < 2 else [at for at in alike if self._payee(at) not in numbered])
-
-    def _join_shortened(
-        self, jobs: Mapping[Written, Collection[str]], answered: Collection[str]
-    ) -> list[tuple[Spelling, Spelling]]:
-        """On one job, "Ansgar Elec" in one table is another's "Ansgar Electric", if no other name fits."""
-        by_first_word = _index(name and next(iter(name_words(name)), None) for name in self._names)
-        joined = []
-        for alike in by_first_word.values():
-            if len(alike) > _MOST_NAMESAKES:
-                continue
-            for one, other in combinations(alike, 2):
-                ours, theirs = Spelling(*self._spellings[one]), Spelling(*self._spellings[other])
-                is_open = self._payee(one) != self._payee(other) and not (ours.number and theirs.number)
-                if not (is_open and set(jobs.get(ours, ())).intersection(jobs.get(theirs, ()))):
-                    continue
-                fitting = [at for at in alike if any(self._is_short_for(at, own) for own in (one, other))]
-                is_sure = all(self._is_short_for(*pair) for pair in combinations(fitting, 2))
-                is_answered = any(self._name_keys[at] in answered for at in (one, other))
-                if is_sure and not is_answered and not self._two_in_one_table(fitting):
-                    self._join_by_name([one, other])
-                    joined.append((ours, theirs))
-        return joined
-
-    def _is_short_for(self, one: int, other: int) -> bool:
-        return is_short_for(self._names[one] or "", self._names[other] or "")
 
     def _join(self, alike: list[int]) -> None:
         payees = sorted({self._payee(at) for at in alike})

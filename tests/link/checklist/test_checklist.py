@@ -250,3 +250,31 @@ def test_a_list_of_jobs_joins_names_to_numbers_and_gives_the_manager_and_type():
 def test_a_name_that_is_cut_short_is_the_payee_only_on_the_same_job(name, job, nothing_open):
     log = waivers().replace("Orrell Glazing", name).replace("24-101", job)
     assert review(bills({}), log).only["nothing_open"] is nothing_open
+
+
+FIRMS = ["Ash Paving", "Birch Steel", "Cedar Tile", "Dune Roofing", "Elm Masonry"]
+
+
+@pytest.mark.parametrize(
+    ("names", "nothing_open"),
+    [
+        (["Fir Mech"], True),
+        (["Fir Mechanical Services"], True),
+        (["Fir Mechanical Supply"], False),
+        (["Fir Mechanical Services", "Fir Mechanical Contractors"], False),
+    ],
+)
+def test_a_table_with_all_the_other_payees_bears_out_a_shorter_name(names, nothing_open):
+    report = bills(*({"Vendor": name, "Invoice": name[0]} for name in [*FIRMS, "Fir Mechanical"]))
+    tracker = "Subcontractor,GL Exp\n" + "".join(f"{name},2027-06-01\n" for name in [*FIRMS, *names])
+    read = judged(report, tracker)
+    assert (read["F"]["nothing_open"], "names_joined" in read.codes) == (nothing_open, nothing_open)
+    assert judged(report, tracker, mapping={"payees": {names[0]: None}})["F"]["nothing_open"] is False
+
+
+@pytest.mark.parametrize(("payees", "nothing_open"), [(2, [True, False]), (1, [None])])
+def test_a_named_job_is_the_numbered_one_with_the_same_payees(payees, nothing_open):
+    report = bills(*({"Vendor": name, "Invoice": name[0]} for name in FIRMS[:payees]))
+    insurance = "Subcontractor,Job,GL Exp\n" + "".join(f"{name},24-101,2027-06-01\n" for name in FIRMS)
+    log = "Subcontractor,Job,Oct-26 Uncond\nAsh Paving,Kell School,X\nBirch Steel,Kell School,\n"
+    assert [one["nothing_open"] for one in judged(report, insurance, log).payments] == nothing_open
