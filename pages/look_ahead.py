@@ -9,8 +9,8 @@ import streamlit as st
 from kit.domain.formatting import count
 from kit.domain.plain_values import python_values
 from kit.views import words
-from kit.views.case import cited_names, item_names
 from kit.views.look_ahead import HORIZONS, LookAhead, look_ahead
+from kit.views.names import cited_names, item_names
 from pages.parts.review import charts
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.shell.remembered import from_address, remember, remembered

@@ -6,13 +6,15 @@ from kit.app.actions.exporting import cards_html
 from kit.views import words
 from kit.views.case import cases, problems_about, source_lines
 from pages.parts.documents.buttons import document_buttons
-from pages.parts.review.payment_facts import not_cited, verdict_and_facts
+from pages.parts.review.checklist import checklist
+from pages.parts.review.doubts import doubts, letter_in_doubt, second_reading
+from pages.parts.review.payment_facts import verdict_and_facts
 from pages.parts.review.payment_picker import pick_payment
 from pages.parts.review.review_log import SAMPLE_NOTICE, log_table, record_form
 from pages.parts.review.source_view import source_view
 from pages.parts.review.timeline import timeline_chart
 from pages.parts.shell import safe
-from pages.parts.shell.problems import problem_list, read_with_model
+from pages.parts.shell.problems import problem_list
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.upload.keep import link_to_import
 from pages.parts.week.release import release_box
@@ -23,10 +25,14 @@ data, position = view.data, pick_payment(view)
 one = view.review.take([position])
 (case,) = cases(one)
 payment = case.payment
-lines = source_lines(one)
+lines, problems = source_lines(one), problems_about(one)
+letter = letter_in_doubt(data, case, problems)
 
 verdict_and_facts(one, case)
-
+with st.container():
+    doubts(data, position, case, problems)
+    if letter:
+        second_reading(data, letter)
 document_buttons(one)
 release_box(view, position)
 
@@ -40,16 +46,14 @@ for reason in payment["other_reasons"]:
         f"Another reason, which is no requirement: {reason}", words.GROUP["held_for_another_reason"].colour
     )
 
-if case.uncited:
-    st.subheader("On file, but not cited", anchor=False)
-    not_cited(case)
+checklist(data, position, case)
 
 if case.file_notes:
     st.subheader("Notes on file (not verified)", anchor=False)
     st.caption("The payee may have written these. They change no verdict.")
     safe.callout(case.file_notes, words.FRESHNESS[None].colour)
 
-if problems := problems_about(one):
+if problems:
     st.subheader("Problems", anchor=False)
     problem_list(problems, "payment_problems", data)
 
@@ -68,12 +72,5 @@ history_box(view, position)
 
 st.subheader("Source", anchor=False)
 source_view(lines)
-title = (
-    "Check or correct the letter's reading"
-    if data.letter(payment["source"])
-    else "Read this file with a model"
-)
-second_reading = st.expander(title, key="payment_model", on_change="rerun")
-if second_reading.open:
-    with second_reading:
-        read_with_model(data, payment["source"])
+if not letter:
+    second_reading(data, payment["source"])

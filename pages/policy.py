@@ -1,12 +1,13 @@
-"""The re-check windows, the six checks, and what another window would do."""
+"""The re-check windows, what is due, the six checks, and what another window would do."""
 
 import pandas as pd
 import streamlit as st
 
 from kit.views import words
+from kit.views.names import other_paperwork
 from kit.views.what_if import window_curve
 from pages.parts.review import charts
-from pages.parts.review.policy_editor import policy_editor, save_button
+from pages.parts.review.policy_editor import due_editor, policy_editor, save_button
 from pages.parts.shell import safe, session
 from pages.parts.shell.sidebar import review_frame, window_scope
 from pages.parts.shell.tables import tinted
@@ -22,6 +23,7 @@ with st.container():
     if policy.notice:
         safe.callout(policy.notice, words.AMBER)
 policy_editor(policy)
+due_editor(policy, other_paperwork(view.portfolio))
 
 st.subheader("The six checks", anchor=False)
 st.caption(

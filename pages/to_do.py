@@ -6,6 +6,7 @@ import streamlit as st
 
 from kit.domain.formatting import count
 from kit.views import words
+from kit.views.doubts import missing_dates
 from kit.views.tasks import TaskOrder, ToDo
 from pages.parts.shell import safe
 from pages.parts.shell.remembered import from_address, remembered
@@ -18,7 +19,7 @@ WHY = {
     "review_document": "The paperwork is already here. Read it, then record what you found.",
     "verify_flag": "Nobody has looked lately, or ever. Check whether it is still open.",
     "fix_record": "Something is missing or unreadable in the file, so it cannot be judged.",
-    "chase_payee": "It was still open at a recent check: the next move is the payee's.",
+    "chase_payee": "It is still owed: the next move is the payee's.",
 }
 ORDERS: dict[TaskOrder, str] = {
     "money": "Money held",
@@ -41,6 +42,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "A requirement that holds several payments is one task. A payment may wait on several tasks, so "
         "these sums do not add up to the money held. Click a task to open its payments or its document."
     )
+
+if said := missing_dates(view.shown):
+    safe.caption(said)
 
 pending = [action for action in words.ACTION if action and to_do.count(action)]
 if not pending:
@@ -67,7 +71,9 @@ for action in pending:
         "Days held": [task.held_since and (view.as_of - task.held_since).days for task in tasks],
         "Due": [task.due_on for task in tasks],
     }
-    columns |= {name: cells for name, cells in further.items() if any(cells)}
+    columns |= {
+        name: cells for name, cells in further.items() if any(cell not in (None, "") for cell in cells)
+    }
     documents = {name: [task.document for task in tasks] for name in columns if name != "Payments"}
     with above_pager:
         payment_table(

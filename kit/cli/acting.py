@@ -29,15 +29,17 @@ def release(
     note: flags.Note = None,
     payee: flags.WhichPayee = None,
     project: flags.WhichProject = None,
+    retainage: flags.Retainage = False,
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Record that a person decided to release a payment. It warns of anything open, and pays nothing."""
     from kit.app.actions.acting import release_entry
-    from kit.app.actions.recording import find_payment
+    from kit.app.actions.finding import find_payment
 
     kept = open_workspace(workspace)
     result = _review_today(kept)
-    entry = release_entry(result, find_payment(result.portfolio, payment, payee, project), by=by, note=note)
+    position = find_payment(result.portfolio, payment, payee, project, retainage=retainage)
+    entry = release_entry(result, position, by=by, note=note)
     print_entry(kept.append(entry))
     if entry.still_open:
         said = f"warning: {entry.still_open} If the release is a slip, withdraw the entry."

@@ -40,6 +40,9 @@ WhichPayee = Annotated[
 WhichProject = Annotated[
     str | None, Option("--project", metavar="NAME", help="Where the reference fits several.")
 ]
+Retainage = Annotated[
+    bool, Option("--retainage", help="The invoice's retainage line, and not its progress line.")
+]
 KnownOn = Annotated[
     str | None,
     Option(metavar="DATE", help="Use only the imports dated, and the entries made, by that day."),

@@ -43,6 +43,7 @@ def case(
     known_on: flags.KnownOn = None,
     payee: flags.WhichPayee = None,
     project: flags.WhichProject = None,
+    retainage: flags.Retainage = False,
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Write one printable page with a payment's whole history, even if it is no longer listed."""
@@ -53,5 +54,7 @@ def case(
 
     kept = open_workspace(workspace)
     check_output(output, [kept.path])
-    found = story(History(kept), Sought(payment, payee, project), parse_day("--known-on", known_on))
+    found = story(
+        History(kept), Sought(payment, payee, project, retainage), parse_day("--known-on", known_on)
+    )
     streams.write_result([case_file(found)], output)

@@ -89,6 +89,9 @@ def correct(
     document: Name,
     by: flags.By,
     payee: Annotated[str | None, _option("NAME", "Whose it is, by name or vendor number.")] = None,
+    customer: Annotated[
+        str | None, _option("NAME", "On a supplier's waiver, the payee that it supplied.")
+    ] = None,
     project: Annotated[str | None, _option("NAME", "Its job, by name or number.")] = None,
     item: Annotated[
         str | None, _option("NAME", "The requirement that it is for; of a certificate, the coverage meant.")
@@ -109,9 +112,11 @@ def correct(
     from kit.app.actions.documents import correction, find_document
     from kit.decide.review import review
     from kit.views.documents import queued
+    from kit.views.names import other_paperwork
 
     own = _given(
         party=("--payee", payee, _text),
+        customer=("--customer", customer, _text),
         project=("--project", project, _text),
         dated=("--dated", dated, parse_day),
         received_on=("--received", received, parse_day),
@@ -126,8 +131,8 @@ def correct(
     kept = open_workspace(workspace)
     portfolio = kept.portfolio()
     found = find_document(portfolio, document)
-    assigner, corrected = Assigner(portfolio.policy), found.document.model_copy(update=own)
-    corrected = assigner.with_item(corrected, item, of_cover)
+    assigner = Assigner(portfolio.policy, other_paperwork(portfolio))
+    corrected = assigner.with_item(found.document.model_copy(update=own), item, of_cover)
     for name in without or ():
         corrected = assigner.without_item(corrected, name)
     print_entry(kept.append(correction(found, corrected, by=by, note=note)))
@@ -171,7 +176,7 @@ def _table(listed: list[Queued], portfolio: Portfolio) -> Table:
             one.held.money if one.payments else None,
             ", ".join(references(portfolio, one.payments)),
             one.payee,
-            one.title,
+            ". ".join(filter(None, [one.title, one.parties])),
             one.document.source,
             " ".join(filter(None, [f"{one.summary.removesuffix('.')}.", shortfall, one.document.fault])),
         )

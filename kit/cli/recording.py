@@ -23,7 +23,7 @@ def record(
         list[str] | None,
         typer.Argument(
             metavar="[ITEM]...",
-            help="Each by its reference or its name. With none, a note on the payment.",
+            help="Each by its reference, name or supplier. With none, a note on the payment.",
         ),
     ] = None,
     also: Annotated[
@@ -40,17 +40,29 @@ def record(
         str | None, typer.Option(metavar="DATE", help="The new expiry date that the check found.")
     ] = None,
     received: Annotated[str | None, typer.Option(metavar="DATE", help="When a document came in.")] = None,
+    billing_period: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM", help="Correct the month that the invoice is for.")
+    ] = None,
     note: flags.Note = None,
     payee: flags.WhichPayee = None,
     project: flags.WhichProject = None,
+    retainage: flags.Retainage = False,
     workspace: flags.WorkspaceFile = None,
 ) -> None:
-    """Add a check, a document received or a note to the review log. It releases nothing."""
-    from kit.app.actions.recording import expiry_warning, find_payment, review_entry
+    """Add a check, a document received, a billing period or a note to the review log. It releases nothing."""
+    from kit.app.actions.finding import find_payment
+    from kit.app.actions.recording import expiry_warning, period_entry, review_entry
 
     kept = open_workspace(workspace)
     portfolio = kept.portfolio()
-    position = find_payment(portfolio, payment, payee, project)
+    position = find_payment(portfolio, payment, payee, project, retainage=retainage)
+    if billing_period is not None:
+        if any((items, also, verified, flag, expires, received)):
+            raise OptionError(
+                "--billing-period is about the whole invoice. Record any check or document apart."
+            )
+        print_entry(kept.append(period_entry(portfolio, position, billing_period, by=by, note=note)))
+        return
     chosen: list[tuple[int, str | None]] = [(position, item) for item in items or ()] or [(position, None)]
     for other in also or ():
         reference, _, item = other.rpartition("=")

@@ -39,7 +39,9 @@ def warn_if_in_future(entry: Entry) -> None:
 
 
 def print_entry(entry: Entry, remark: str = "") -> None:
-    about = " · ".join(filter(None, [entry.application_ref, entry.payee_name, entry.item_ref]))
+    from kit.views.names import payment_name
+
+    about = " · ".join(filter(None, [payment_name(entry.model_dump()), entry.payee_name, entry.item_ref]))
     when = moment(entry.recorded_at)
     line = (
         f"Entry {entry.id}{remark}, {when}, {entry.recorded_by}: {about}{'. ' if about else ''}{entry.what}"

@@ -88,7 +88,7 @@ def draft(chase: Chase, wording: Wording, sender: str) -> EmailMessage:
 
 def _invoice(payment: Outstanding) -> str:
     amount = None if payment.amount is None else money(payment.amount, payment.amount_currency)
-    return ", ".join(filter(None, [payment.application_ref, payment.project, amount]))
+    return ", ".join(filter(None, [payment.name, payment.project, amount]))
 
 
 def _one_line(text: str) -> str:

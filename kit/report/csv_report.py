@@ -44,6 +44,7 @@ _ADDED = [
     "manager",
     "due_on",
 ]
+_OF_INVOICE = ["billing_period", "is_final"]
 
 
 def csv_parts(review: Review) -> Iterator[bytes]:
@@ -69,7 +70,7 @@ def _columns(review: Review) -> dict[str, pa.Array]:
             return _cells(rows[name], row)
         return _cells(payments[name], first_rows if name == "amount_held" else payment)
 
-    names = [*_PAYMENT, *rows.columns.drop(_OF_ROW_ADDED), "policy", *_ADDED, *_OF_ROW_ADDED]
+    names = [*_PAYMENT, *rows.columns.drop(_OF_ROW_ADDED), "policy", *_ADDED, *_OF_ROW_ADDED, *_OF_INVOICE]
     return {name: column(name) for name in names}
 
 

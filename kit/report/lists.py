@@ -16,6 +16,7 @@ from kit.report.file_names import named_files
 from kit.report.workbook import Columns, Sheet, new_workbook
 from kit.views import words
 from kit.views.chase import total_held
+from kit.views.names import payment_name
 from kit.views.outstanding import Outstanding
 
 NO_MANAGER = "No manager"
@@ -68,9 +69,15 @@ def manager_lists(payments: Sequence[Outstanding], today: date) -> dict[str, byt
 def manager_list(manager: str, payments: Sequence[Outstanding], today: date) -> bytes:
     rows: list[Sequence[object]] = [
         [
-            *(one.project, one.payee_name, one.application_ref, one.amount, one.amount_currency),
+            *(one.project, one.payee_name, one.name, one.amount, one.amount_currency),
             *(one.days_held, one.due_on, next_step(one, today)),
-            "; ".join([*map(str, one.open_items), *one.other_reasons]),
+            "; ".join(
+                [
+                    *map(str, one.open_items),
+                    *(f"{name} (unknown)" for name in one.unknown_items),
+                    *one.other_reasons,
+                ]
+            ),
             *(one.chased_on, one.promised_by),
         ]
         for one in sorted(payments, key=lambda one: (one.project or "", -(one.amount or 0)))
@@ -103,7 +110,7 @@ def releases_workbook(log: Sequence[Entry]) -> bytes:
 
 def _release(entry: Entry) -> list[object]:
     return [
-        *(entry.id, entry.recorded_at.date(), entry.recorded_by, entry.application_ref),
+        *(entry.id, entry.recorded_at.date(), entry.recorded_by, payment_name(entry.model_dump())),
         *(entry.payee_name, entry.payee_number, entry.project, entry.project_number),
         None if entry.amount_cents is None else cents_to_decimal(entry.amount_cents),
         *(entry.amount_currency, entry.still_open, entry.note),

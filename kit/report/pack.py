@@ -10,6 +10,8 @@ from kit.domain import formatting
 from kit.domain.formatting import printable
 from kit.views import words
 from kit.views.case import Case, cases
+from kit.views.doubts import missing_dates
+from kit.views.names import payment_name
 from kit.views.worklist import in_order, summarise
 
 MAX_IN_FULL = 1_000  # a browser can neither show nor print many more drawings
@@ -21,6 +23,8 @@ def to_pack(review: Review) -> bytes:
     return page.render(
         review=review,
         summary=summarise(review),
+        missing_dates=missing_dates(review),
+        payment_name=payment_name,
         cases=cases(review.take(order[:MAX_IN_FULL])),
         left_out=max(len(order) - MAX_IN_FULL, 0),
     ).encode()
@@ -29,6 +33,10 @@ def to_pack(review: Review) -> bytes:
 def item_cards(case: Case) -> str:
     """The cited items as HTML. The app shows the same cards as the pack."""
     return templates().get_template("items.html.jinja").render(case=case)
+
+
+def checklist_table(case: Case) -> str:
+    return templates().get_template("checklist.html.jinja").render(case=case)
 
 
 def card_styles() -> str:

@@ -9,12 +9,14 @@ from rich.text import Text
 
 from kit.decide.review import AsOf, Review
 from kit.domain.columns import Ints
-from kit.domain.formatting import count, day
+from kit.domain.formatting import count, day, first_few
 from kit.domain.masks import is_true, marked
 from kit.domain.plain_values import python_rows
 from kit.report.plain import plain
 from kit.views import words
 from kit.views.case import Case, cases
+from kit.views.doubts import missing_dates, to_confirm
+from kit.views.names import payment_name
 from kit.views.worklist import Summary, in_order, summarise
 
 # A screenful.
@@ -36,6 +38,8 @@ def print_review(result: Review, now: AsOf, console: Console, limit: int | None 
     summary, order = summarise(result), in_order(result)
     listed, unlisted = order[: limit or PAYMENTS_LISTED], order[limit or PAYMENTS_LISTED :]
     _print_headline(summary, console)
+    if said := missing_dates(result):
+        console.print(plain(said, "dim"))
     for part in _parts(result, listed):
         console.print(_worklist(part, now, summary))
     legend = f"Now is {words.judged(now)}."
@@ -48,6 +52,7 @@ def print_review(result: Review, now: AsOf, console: Console, limit: int | None 
         for part in _parts(result, explained):
             for case in cases(part):
                 _print_reasons(case, console)
+                _print_checklist(case, console)
     all_given = bool(limit) or _print_first_reasons(result, explained, console)
     if len(unlisted) or not all_given:
         console.print(plain(f"\n{_how_to_get_the_rest(result, unlisted)}"))
@@ -61,6 +66,7 @@ def _parts(result: Review, positions: Ints) -> Iterator[Review]:
 def _with_reasons(result: Review, positions: Ints) -> Ints:
     verdicts, payments = result.verdicts, result.portfolio.payments
     has_any = marked(result.checks["payment"], len(verdicts)) | (payments["other_reasons"].str.len() > 0)
+    has_any |= verdicts["uncited_open_item"]
     matters = verdicts["group"].notna() | (len(verdicts) <= _FEW)
     return positions[is_true(matters & has_any).take(positions)]
 
@@ -105,11 +111,14 @@ def _print_headline(summary: Summary, console: Console) -> None:
 
 def _worklist(listed: Review, now: AsOf, summary: Summary) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for header in ("Payment", "Payee", "Held", "At the hold date", "Now"):
+    stored = listed.portfolio.payments
+    start = "When first listed" if stored["no_hold_date"].all() else "At the hold date"
+    for header in ("Payment", "Payee", "Held", start, "Now"):
         table.add_column(header, justify="right" if header == "Held" else "left", overflow="fold")
     then, today = words.verdicts(listed, "hold"), words.verdicts(listed, now)
     section: object = ""
-    for payment, *dated in zip(python_rows(listed.payments), then, today, strict=True):
+    payments = listed.payments.assign(is_retainage=stored["is_retainage"], to_confirm=to_confirm(listed))
+    for payment, *dated in zip(python_rows(payments), then, today, strict=True):
         if (look := words.section(payment)) != section:
             table.add_section()
             if section := look:
@@ -117,11 +126,9 @@ def _worklist(listed: Review, now: AsOf, summary: Summary) -> Table:
                 table.add_row("", Text(look.words, f"bold {look.colour}"), plain(held.money, "bold"))
             else:
                 table.add_row("", Text("Not held now", "bold"))
-        marks = (
-            " ⚠" * ("uncited_open_item" in payment["findings"]) + " (provisional)" * payment["provisional"]
-        )
+        marks = " ⚠" * ("uncited_open_item" in payment["findings"]) + " (provisional)" * payment["to_confirm"]
         table.add_row(
-            plain((payment["application_ref"] or payment["source"]) + marks),
+            plain((payment_name(payment) or payment["source"]) + marks),
             plain(payment["payee_name"] or "Unknown payee"),
             plain(words.amount(payment)),
             *(Text(look.words, look.colour) for look in dated),
@@ -146,9 +153,26 @@ def _print_reasons(case: Case, console: Console, most: int | None = None) -> Non
             for what, column in (("check", "last_verified_entry"), ("document", "evidence_received_entry"))
             if row[column]
         ]
-        table.add_row(plain(case.name(row)), said + "\n" + plain(" ".join([row["reason"], *notes]), "dim"))
+        table.add_row(plain(row["name"]), said + "\n" + plain(" ".join([row["reason"], *notes]), "dim"))
     if most and len(case.rows) > most:
         table.add_row("…", f"and {count(len(case.rows) - most, 'more cited item')}")
     for reason in case.payment["other_reasons"]:
         table.add_row("Another reason", plain(reason))
+    if most and case.open_item_warning:  # with no limit, the whole checklist follows
+        table.add_row(
+            "⚠ Not cited", plain(first_few([line.name for line in case.checklist.uncited_open], most))
+        )
+    console.print(table)
+
+
+def _print_checklist(case: Case, console: Console) -> None:
+    table = Table(box=None, show_header=False)
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    table.add_row("Checklist", plain(case.billing))
+    for line in case.checklist.open:
+        name = plain(f"{line.name}, {'cited' if line.cited else 'not cited'}")
+        table.add_row(_marked(line.look), name + "\n" + plain(line.evidence, "dim"))
+    for heading, lines in case.checklist.settled.items():
+        table.add_row(Text(heading, "dim"), plain("; ".join(line.name for line in lines), "dim"))
     console.print(table)

@@ -1,4 +1,4 @@
-"""The review as a formatted workbook: payments, cited items, problems, and the policy used."""
+"""The review as a formatted workbook: payments, cited items, problems, the policy used, and checklists."""
 
 import io
 import tempfile
@@ -11,13 +11,15 @@ from typing import Any
 import pandas as pd
 import xlsxwriter
 
+from kit.decide.checklist import LINE_KEYS
 from kit.decide.details import unknown_values
 from kit.decide.review import Review
 from kit.domain.columns import values_at
 from kit.domain.formatting import printable, spelt_out
 from kit.domain.grouping import per_combination, per_value
-from kit.domain.plain_values import python_values
+from kit.domain.plain_values import python_rows, python_values
 from kit.views import words
+from kit.views.names import item_name, payment_name
 from kit.views.worklist import in_order, next_actions, row_actions, summarise
 
 Columns = dict[str, int]  # header and width
@@ -45,6 +47,8 @@ _PAYMENTS = {
     "Payee number": 12,
     "Manager": 18,
     "Due": 13,
+    "Billing period": 12,
+    "Final invoice": 10,
 }
 _ROWS = {
     **_WHO,
@@ -65,6 +69,15 @@ _ROWS = {
     "Period": 12,
     "Expires": 13,
 }
+_LINES = {
+    **_WHO,
+    "Requirement": 44,
+    "Period": 12,
+    "Supplier": 26,
+    "State": 18,
+    "Cited": 8,
+    "Evidence": 80,
+}
 _PROBLEMS = {"Source": 28, "Line": 8, "Severity": 10, "Message": 130, "Code": 22}
 _POLICY = {"Requirement": 36, "Hold-critical": 14, "Re-check every (days)": 12}
 _TOTALS = {"Verdict": 34, "Payments": 10, "Amount held": 16, "Currency": 10}
@@ -76,14 +89,16 @@ def to_workbook(review: Review) -> bytes:
     content = io.BytesIO()
     with new_workbook(content) as book:
         payments, items = Sheet(book, "Payments", _PAYMENTS), Sheet(book, "Cited items", _ROWS)
-        for part in review.take(in_order(review)).parts():
-            payments.add(zip(*_payment_columns(part), strict=True))
-            items.add(zip(*_row_columns(part), strict=True))
         Sheet(book, "Problems", _PROBLEMS).add(
             list(problem.published.values()) for problem in review.problems
         )
         Sheet(book, "Policy", _POLICY | regimes).add(_policy(review))
         Sheet(book, "Totals", _TOTALS).add(_totals(review))
+        lines = Sheet(book, "Checklist", _LINES)
+        for part in review.take(in_order(review)).parts():
+            payments.add(zip(*_payment_columns(part), strict=True))
+            items.add(zip(*_row_columns(part), strict=True))
+            lines.add(_checklist(part))
     return content.getvalue()
 
 
@@ -105,7 +120,11 @@ def _payment_columns(review: Review) -> list[list[Any]]:
     payments = review.payments
     unknown = payments["unknown"].tolist()
     return [
-        *_values(payments, "application_ref", "payee_name", "project"),
+        [
+            payment_name(row)
+            for row in python_rows(review.portfolio.payments[["application_ref", "is_retainage"]])
+        ],
+        *_values(payments, "payee_name", "project"),
         _worded(payments["payment_state"].fillna("unknown"), words.STATE),
         _stated(payments, "amount_held", unknown),
         *_values(payments, "amount_currency"),
@@ -119,7 +138,8 @@ def _payment_columns(review: Review) -> list[list[Any]]:
         *_values(payments, "source"),
         python_values(per_combination(payments[["nothing_open", "group"]], _nothing_open)),
         list(map("; ".join, payments["other_reasons"])),
-        *_values(payments, "reason_text", "payee_number", "manager", "due_on"),
+        *_values(payments, "reason_text", "payee_number", "manager", "due_on", "billing_period"),
+        _worded(payments["is_final"], _YES),
     ]
 
 
@@ -145,6 +165,20 @@ def _row_columns(review: Review) -> list[list[Any]]:
         *_values(rows, "period"),
         _stated(rows, "expires_on", unknown),
     ]
+
+
+def _checklist(review: Review) -> Iterator[Sequence[object]]:
+    """In the order of `_LINES`."""
+    payments = python_rows(
+        review.portfolio.payments[["application_ref", "is_retainage", "payee_name", "project"]]
+    )
+    for line in python_rows(review.checklist[["payment", *LINE_KEYS]]):
+        payment = payments[line["payment"]]
+        yield [
+            *(payment_name(payment), payment["payee_name"], payment["project"]),
+            *(item_name(review.policy, line), line["period"], line["supplier"]),
+            *(words.LINE[line["state"]].words, _YES[line["cited"]], line["evidence"]),
+        ]
 
 
 def _values(frame: pd.DataFrame, *names: str) -> list[list[Any]]:

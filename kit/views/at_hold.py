@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from kit.decide.review import Review, review
+from kit.views.doubts import held_since
 
 
 def at_hold(one: Review) -> Review:
     """For a review of one payment. What came later is left out, and a status set later is unknown."""
     portfolio = one.portfolio
     items, matches = portfolio.items, portfolio.matches
-    held_on, flag = portfolio.payments["hold_set_on"].iloc[0], items["flag_status"]
+    held_on, flag = held_since(one).iloc[0], items["flag_status"]
     came_later = items["evidence_received"] > held_on
     checked_later = items["last_verified"] > held_on
     had_expired = items["expires_on"] < held_on  # that much is known, whenever it was checked

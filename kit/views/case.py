@@ -1,33 +1,30 @@
 """Everything about one payment, as plain values for a page, the terminal or the review pack."""
 
-import re
 from dataclasses import dataclass
-from datetime import date
-from functools import partial
 from typing import Any, NamedTuple
 
 from kit.decide.details import item_details, unknown_values
 from kit.decide.review import Review
-from kit.decide.windows import policy_keys
 from kit.domain.columns import values_at
-from kit.domain.formatting import day
+from kit.domain.formatting import first_few
 from kit.domain.plain_values import python_rows, python_values
 from kit.domain.problems import Problem
 from kit.domain.records import ITEM_VALUES
-from kit.link.portfolio import Positions
 from kit.policy import Policy
-from kit.reasons.trade_words import part_labels
-from kit.text.periods import parse_period
+from kit.views.checklist import Checklist, ChecklistLine
+from kit.views.doubts import held_since, to_confirm
+from kit.views.names import cited_names
 from kit.views.timeline import Lane, Timeline
-from kit.views.words import verdict_sentence
+from kit.views.words import OPEN_ITEM, billing, verdict_sentence
 from kit.views.worklist import release_recorded, row_actions
 
 Values = dict[str, Any]
 
+_NAMED = 5
 _DECIDING = ("verification_regime", "payment_state", "hold_set_on", "hold_cited_refs")
 _OF_ITEM = ["unknown", "scope", "from_memo", "last_verified_entry", "evidence_received_entry"]
 _OF_CHECK = ["checked_on", "checked_at_hold", "lapsed_on", "document_on", "shortfall"]
-_NAMED_BY_CLASS = re.compile(r"(?: \((?P<within>.+?)\))?(?P<rest>(?:-\d+)?(?: \(.*\))?)")
+_OF_INVOICE = ["billing_period_from", "is_retainage", "no_hold_date"]
 
 
 class SourceLine(NamedTuple):
@@ -39,9 +36,11 @@ class SourceLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Case:
-    payment: Values  # a row of `Review.payments`
-    rows: list[Values]  # its rows of `Review.rows`, each with its item's `unknown`, scope and log entries
-    uncited: list[Values]  # its items that the hold does not cite
+    payment: Values  # a row of `Review.payments`, with `_OF_INVOICE`, `held_since` and `to_confirm`
+    rows: list[
+        Values
+    ]  # its rows of `Review.rows`, each with its item's name, `unknown`, scope and log entries
+    checklist: Checklist
     file_notes: str | None
     policy: Policy
     release_recorded: bool
@@ -51,17 +50,23 @@ class Case:
         freshness = [row["currency"] for row in self.rows]
         return verdict_sentence(self.payment, freshness, release_recorded=self.release_recorded)
 
-    def label(self, item: Values) -> str:
-        return self.policy.class_label(item["item_class"]) if item["item_class"] else ""
+    @property
+    def billing(self) -> str:
+        return billing(self.payment)
 
-    def name(self, item: Values) -> str:
-        return item_name(self.policy, item["item_ref"], item["item_class"])
+    @property
+    def open_item_warning(self) -> str:
+        """Names what the ⚠ is for. Empty if there is none."""
+        if "uncited_open_item" not in self.payment["findings"]:
+            return ""
+        names = first_few([line.name for line in self.checklist.uncited_open], _NAMED)
+        return f"{OPEN_ITEM} See: {names}." if names else OPEN_ITEM
 
     @property
     def timeline(self) -> Timeline:
         lanes = [
             Lane(
-                name=self.name(row),
+                name=row["name"],
                 freshness=row["currency"],
                 window_days=row["window_days"],
                 checked=row["checked_on"],
@@ -75,25 +80,30 @@ class Case:
             )
             for row in self.rows
         ]
-        return Timeline(lanes, self.payment["hold_set_on"], self.payment["judged_on"])
+        payment = self.payment
+        return Timeline(lanes, payment["held_since"], payment["judged_on"], payment["no_hold_date"])
 
 
 def cases(review: Review) -> list[Case]:
     """A case for each payment. This is slow on a large review, so call `Review.take` first."""
     portfolio = review.portfolio
     notes, released = python_values(portfolio.payments["file_notes"]), release_recorded(portfolio).tolist()
+    payments = review.payments.join(portfolio.payments[_OF_INVOICE]).assign(
+        held_since=held_since(review), to_confirm=to_confirm(review)
+    )
     found = [
-        Case(payment, [], [], note, review.policy, is_released)
-        for payment, note, is_released in zip(python_rows(review.payments), notes, released, strict=True)
+        Case(payment, [], Checklist([]), note, review.policy, is_released)
+        for payment, note, is_released in zip(python_rows(payments), notes, released, strict=True)
     ]
-    details = item_details(portfolio, review.policy, review.checks, review.verdicts)
-    for item in python_rows(details[~details["cited"]]):
-        found[item["payment"]].uncited.append(item)
+    checked = values_at(portfolio.items["last_verified"], review.checklist["item"].astype("Int64"))
+    for line in python_rows(review.checklist.assign(last_verified=checked)):
+        found[line["payment"]].checklist.lines.append(ChecklistLine.of(line, review.policy))
     items = portfolio.items.assign(unknown=unknown_values(portfolio.items))
     rows = review.rows.join(review.checks[_OF_CHECK]).assign(
         **{name: values_at(items[name], review.checks["item"]) for name in _OF_ITEM},
         on_file=review.checks["item"].notna(),
         action=row_actions(review),
+        name=cited_names(review, range(len(review.checks))),
     )
     accepted = {
         one.decision.id: one.document.received_on
@@ -105,37 +115,6 @@ def cases(review: Review) -> list[Case]:
         row["document_on"] = row["document_on"] or accepted.get(row["last_verified_entry"])
         found[row["payment"]].rows.append(row | {"unknown": row["unknown"] or []})
     return found
-
-
-def item_name(policy: Policy, reference: str, item_class: str | None = None) -> str:
-    """An item in words: "reference · class", or just the class where the item has no reference of its own."""
-    for key in policy.classes:
-        if reference.startswith(key) and (named := _NAMED_BY_CLASS.fullmatch(reference.removeprefix(key))):
-            part, _, period = (named["within"] or "").partition(", ")
-            if part not in part_labels():
-                part, period = "", named["within"]
-            label = part_labels()[part] if part else policy.class_label(key)
-            return label + (f" ({period_name(period)})" if period else "") + named["rest"]
-    return f"{reference} · {policy.class_label(item_class)}" if item_class else reference
-
-
-def period_name(period: str) -> str:
-    """A month as "Oct 2026", and a day as "to" that day. A period with no year stays as written."""
-    has_year = period[:4].isdecimal() or re.fullmatch(r"[A-Za-z]+-\d\d", period)  # "Oct-26" looks like a day
-    found = parse_period(period, date.today()) if has_year else None
-    return period if found is None else f"{found.end:%b %Y}" if found.is_month else f"to {day(found.end)}"
-
-
-def cited_names(review: Review, rows: Positions) -> list[str]:
-    cited, policy = review.checks.take(rows), review.policy
-    classes = values_at(
-        policy_keys(review.portfolio.items["item_class"], policy.class_names()), cited["item"]
-    )
-    return list(map(partial(item_name, policy), cited["item_ref"].tolist(), python_values(classes)))
-
-
-def item_names(review: Review, items: Positions) -> list[str]:
-    return [item_name(review.policy, name) for name in review.portfolio.items["item_ref"].take(items)]
 
 
 def source_lines(one: Review) -> list[SourceLine]:

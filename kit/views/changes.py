@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from kit.link.parties.identity import entry_payments, same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping
 from kit.views import words
-from kit.views.case import cited_names, item_name
+from kit.views.names import NAMED_BY, cited_names, item_name
 from kit.views.tally import Held
 from kit.views.worklist import Filters, select
 
@@ -235,12 +235,13 @@ def _documents_logged(
             is_later = item.received and item.received > (was.received or date.min) and not was.unknown
             if is_later or (item.awaits_review and not was.awaits_review):
                 when = f", received {day(item.received)}" if is_later else ", awaits review"
-                yield now[item.payment]._replace(detail=item_name(new.policy, item.ref) + when)
+                yield now[item.payment]._replace(detail=item_name(new.policy, item.values) + when)
 
 
 class _Evidence(NamedTuple):
     payment: int
     ref: str
+    values: dict[str, Any]
     received: date | None
     unknown: bool
     awaits_review: bool
@@ -248,9 +249,12 @@ class _Evidence(NamedTuple):
 
 def _evidence(portfolio: Portfolio) -> Iterator[_Evidence]:
     items = portfolio.items.assign(awaits=portfolio.items["flag_status"] == "awaiting_review")
-    rows = python_rows(items[["item_ref", "evidence_received", "evidence_received_unknown", "awaits"]])
+    rows = [
+        (row["item_ref"], row, row["evidence_received"], row["evidence_received_unknown"], row["awaits"])
+        for row in python_rows(items[[*NAMED_BY, "evidence_received", "evidence_received_unknown", "awaits"]])
+    ]
     for payment, item in zip(*(portfolio.needed[name].tolist() for name in ("payment", "item")), strict=True):
-        yield _Evidence(payment, *rows[item].values())
+        yield _Evidence(payment, *rows[item])
 
 
 def _lapses(new: Portfolio, now: Sequence[Line], since: date, until: date) -> Iterator[Line]:
@@ -258,10 +262,10 @@ def _lapses(new: Portfolio, now: Sequence[Line], since: date, until: date) -> It
     items, held = new.items, _held(new)
     ended = items["expires_on"].between(np.datetime64(since), np.datetime64(until), inclusive="left")
     lines = new.needed[(ended & (items["flag_status"] != "waived")).to_numpy()[new.needed["item"]]]
-    lapsed = python_rows(items[["item_ref", "expires_on"]].take(lines["item"].to_numpy()))
+    lapsed = python_rows(items[[*NAMED_BY, "expires_on"]].take(lines["item"].to_numpy()))
     for payment, item in zip(lines["payment"].tolist(), lapsed, strict=True):
         if payment in held:
-            name = item_name(new.policy, item["item_ref"])
+            name = item_name(new.policy, item)
             yield now[payment]._replace(detail=f"{name} expired on {day(item['expires_on'])}")
 
 

@@ -44,8 +44,8 @@ class Chase:
         sentences = []
         for payment in self.payments:
             for item in payment.needed:
-                job = f" for {payment.project}" if item.for_job and payment.project else ""
-                said = f"{item.name}{job}."
+                job = f" ({payment.project})" if item.for_job and payment.project else ""
+                said = f"{item.asked_as}{job}".removesuffix(".") + "."
                 if item.lapsed_on:
                     said += f" The cover that we have on file expired on {day(item.lapsed_on)}."
                 if item.shortfall:

@@ -7,6 +7,7 @@ from kit.reasons.trade_words import part_labels
 
 LABELS = {
     "party": "Payee",
+    "customer": "Customer",
     "project": "Job",
     "dated": "Dated",
     "received_on": "Received",
@@ -24,16 +25,19 @@ def values_read(document: Document) -> list[tuple[str, str]]:
     unread = "not read" if document.kind != "other" else None
     values = {
         "party": document.party or unread,
+        "customer": document.customer,
         "project": document.project or (unread if KINDS[document.kind].is_for_a_job else None),
         "dated": day(document.dated, ""),
         "received_on": day(document.received_on, ""),
         "amount": None if document.amount is None else money(document.amount, "USD"),
     }
+    # A waiver that names its customer may be from a supplier, who is no payee.
+    labels = LABELS | ({"party": "Claimant"} if document.customer else {})
     terms: dict[str, list[str]] = {}
     for cover in document.covers:
         terms.setdefault(cover_name(cover), []).append(_terms(cover, document))
     return [
-        *((LABELS[name], value) for name, value in values.items() if value),
+        *((labels[name], value) for name, value in values.items() if value),
         *((name, "; ".join(own)) for name, own in terms.items() if any(own)),
     ]
 

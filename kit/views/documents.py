@@ -15,9 +15,9 @@ from kit.domain.formatting import day
 from kit.domain.masks import differ, is_true
 from kit.domain.plain_values import python_rows, python_values
 from kit.link.portfolio import Received
-from kit.views.case import item_name
 from kit.views.document_values import cover_name, requirement_name
 from kit.views.item_effects import Effect, ItemEffect, item_effects
+from kit.views.names import item_name
 from kit.views.tally import Held, references, tally
 
 VERBS: dict[Effect, str] = {
@@ -63,6 +63,12 @@ class Queued:
         return name if self.received.payee_is_certain else self.document.party or (name and f"{name}?")
 
     @property
+    def parties(self) -> str | None:
+        """Who gave a waiver to whom. A supplier's is matched to the payee that is its customer."""
+        document = self.document
+        return f"From {document.party or 'someone'} to {document.customer}" if document.customer else None
+
+    @property
     def summary(self) -> str:
         """What it does, in a line."""
         if decision := self.received.decision:
@@ -98,7 +104,7 @@ class Queued:
             return f"Not assigned to a requirement{mention}"
         if not self.received.payee_is_certain:
             return "Its payee is not among those on file" if self.document.party else "Its payee was not read"
-        return "It has none of the things that are open on held payments"
+        return "No held payment is waiting for this"
 
 
 class AcceptanceOutcome(NamedTuple):
@@ -153,7 +159,7 @@ def outcome(before: Review, after: Review, accepted: Entry) -> AcceptanceOutcome
     changed = (was["flag_status"] != "satisfied").to_numpy() | differ(was["expires_on"], now["expires_on"])
     changed |= (was["expires_on"].notna() & now["expires_on"].isna()).to_numpy()
     cleared = python_rows(now[changed & is_true(now["last_verified_entry"] == accepted.id)])
-    names = (item_name(after.policy, item["item_ref"], item["item_class"]) for item in cleared)
+    names = (item_name(after.policy, item) for item in cleared)
     freed = is_true(after.verdicts["nothing_open"]) & ~is_true(before.verdicts["nothing_open"])
     why_not = "" if cleared else queued(before, accepted.document).why_it_clears_nothing
     return AcceptanceOutcome(

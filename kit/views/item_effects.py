@@ -11,7 +11,7 @@ from kit.decide.review import Review
 from kit.domain.columns import values_at
 from kit.domain.formatting import day
 from kit.domain.plain_values import python_rows
-from kit.views.case import item_name
+from kit.views.names import NAMED_BY, item_name
 
 Effect = Literal["covers", "unclear", "falls_short", "renews"]  # "renews" an item that is still in order
 
@@ -29,7 +29,7 @@ def item_effects(review: Review) -> dict[str, list[ItemEffect]]:
     alike: defaultdict[tuple[str, str, Effect, str, bool], set[int]] = defaultdict(set)
     for match in python_rows(_matches(review)) if len(review.portfolio.matches) else ():
         if effect := _effect(match):
-            name = item_name(review.policy, match["item_ref"], match["item_class"])
+            name = item_name(review.policy, match)
             alike[match["document"], name, *effect].add(match["payment"])
     found: defaultdict[str, list[ItemEffect]] = defaultdict(list)
     for (key, item, kind, sentence, clears), payments in alike.items():
@@ -51,8 +51,7 @@ def _matches(review: Review) -> pd.DataFrame:
     exists = item_exists(portfolio.needed_values, day_of_line)
     rows = portfolio.matches.merge(lines[exists]).merge(cited, how="left")
     rows = rows.assign(
-        item_ref=values_at(items["item_ref"], rows["item"]),
-        item_class=values_at(items["item_class"], rows["item"]),
+        **{name: values_at(items[name], rows["item"]) for name in NAMED_BY},
         item_expires_on=values_at(items["expires_on"], rows["item"]),
         checked=rows["checked_on"].fillna(values_at(items["last_verified"], rows["item"])),
         cited=rows["cited"].eq(True),

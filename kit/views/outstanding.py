@@ -1,26 +1,24 @@
 """For each held payment: what is still open, and what people have done about it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-import pandas as pd
-
 from kit.decide.review import Review, review
 from kit.decide.terms import Action
-from kit.domain import tables
 from kit.domain.columns import values_at
 from kit.domain.entries import Entry, standing
 from kit.domain.formatting import day
 from kit.domain.plain_values import cents_to_decimal, python_rows
-from kit.link.portfolio import CITATIONS, Portfolio
-from kit.views.case import item_name
+from kit.reasons.requirements import Requirements
+from kit.views.doubts import held_since
+from kit.views.names import item_name, name_for_payee, payment_name
 from kit.views.worklist import in_order, next_actions
 
 _AS_STORED = [
-    "application_ref",
+    "is_retainage",
     "payee_name",
     "payee_number",
     "project",
@@ -29,14 +27,14 @@ _AS_STORED = [
     "amount_currency",
     "due_on",
 ]
-_ALSO_READ = ["id", "payment_state", "amount_cents", "hold_set_on", "other_reasons"]
-_OF_ITEM = ["item_class", "flag_status"]
+_ALSO_READ = ["id", "application_ref", "payment_state", "amount_cents", "other_reasons"]
 
 
 class OpenItem(NamedTuple):
     position: int  # among the items
     reference: str
     name: str
+    asked_as: str  # its name in a message to the payee
     lapsed_on: date | None
     shortfall: str | None  # why the document that came for it fell short
     on_file: bool  # a document for it is here, so it is not asked for again
@@ -49,7 +47,8 @@ class OpenItem(NamedTuple):
 @dataclass(frozen=True)
 class Outstanding:
     position: int
-    application_ref: str | None
+    name: str  # its reference, if it has one
+    is_retainage: bool
     payee_name: str | None
     payee_number: str | None
     project: str | None
@@ -63,18 +62,23 @@ class Outstanding:
     nothing_open: bool | None
     other_reasons: list[str]
     open_items: list[OpenItem]
+    unknown_items: list[str]  # the names of the lines whose state is not known
     release: Entry | None
     chased_on: date | None
     promised_by: date | None
 
     @property
     def title(self) -> str:
-        return " · ".join(filter(None, [self.application_ref, self.payee_name]))
+        return " · ".join(filter(None, [self.name, self.payee_name]))
 
     @property
     def needed(self) -> list[OpenItem]:
-        """What the payee has still to send. Nothing, once a release is recorded."""
-        return [] if self.release else [item for item in self.open_items if not item.on_file]
+        """What the payee has still to send. Nothing for retainage, or once a release is recorded."""
+        return (
+            []
+            if self.release or self.is_retainage
+            else [item for item in self.open_items if not item.on_file]
+        )
 
     def is_overdue(self, today: date) -> bool:
         return bool(self.needed and self.promised_by and self.promised_by < today)
@@ -86,10 +90,13 @@ def outstanding(result: Review) -> list[Outstanding]:
     today = result.as_of if isinstance(result.as_of, date) else result.today
     rows = python_rows(
         portfolio.payments[[*_AS_STORED, *_ALSO_READ]].assign(
-            action=next_actions(result), nothing_open=result.verdicts["nothing_open"]
+            action=next_actions(result),
+            nothing_open=result.verdicts["nothing_open"],
+            held_since=held_since(result),
         )
     )
-    open_items, found = _open_items(result, today), []
+    now = result if result.as_of == today else review(portfolio, result.policy, today)
+    open_items, unknown_items, found = _open_items(now), _unknown_items(now), []
     for position in in_order(result).tolist():
         row = rows[position]
         if row["payment_state"] != "held":
@@ -99,12 +106,14 @@ def outstanding(result: Review) -> list[Outstanding]:
         found.append(
             Outstanding(
                 position=position,
+                name=payment_name(row),
                 **{name: row[name] for name in (*_AS_STORED, "action")},
                 amount=None if row["amount_cents"] is None else cents_to_decimal(row["amount_cents"]),
-                days_held=row["hold_set_on"] and (today - row["hold_set_on"]).days,
+                days_held=row["held_since"] and (today - row["held_since"]).days,
                 nothing_open=row["nothing_open"],
                 other_reasons=(row["other_reasons"] or "").splitlines(),
                 open_items=open_items[position],
+                unknown_items=unknown_items[position],
                 release=next((entry for entry in entries if entry.kind == "release"), None),
                 chased_on=max((entry.chased_on for entry in chases if entry.chased_on), default=None),
                 promised_by=next((entry.promised_by for entry in chases[::-1] if entry.promised_by), None),
@@ -113,35 +122,34 @@ def outstanding(result: Review) -> list[Outstanding]:
     return found
 
 
-def _open_items(result: Review, today: date) -> defaultdict[int, list[OpenItem]]:
-    portfolio, policy = _citing_everything(result.portfolio), result.policy
-    checks = review(portfolio, policy, today).checks
+def _open_items(result: Review) -> defaultdict[int, list[OpenItem]]:
+    portfolio, policy, lines = result.portfolio, result.policy, result.checklist
     # A document that covers some item is not called short for another: week 1's payroll is not week 2's.
-    of_use = checks["document"].isin(checks.loc[checks["shortfall"].isna(), "document"].dropna())
-    checks = checks.assign(shortfall=checks["shortfall"].mask(of_use))[checks["is_open"]]
-    rows = checks[["payment", "item", "item_ref", "freshness", "lapsed_on", "shortfall"]].assign(
-        **{name: values_at(portfolio.items[name], checks["item"]) for name in (*_OF_ITEM, "scope")}
-    )
+    of_use = lines["document"].isin(lines.loc[lines["shortfall"].isna(), "document"].dropna())
+    lines = lines.assign(shortfall=lines["shortfall"].mask(of_use))
+    lines = lines[lines["state"].isin(["owed", "document_waiting"])].astype({"item": "Int64"})
     unclear = portfolio.matches[portfolio.matches["unread"].notna()]
     may_be_here = set(zip(unclear["payment"].tolist(), unclear["item"].tolist(), strict=True))
+    requirements = Requirements(policy)
     found: defaultdict[int, list[OpenItem]] = defaultdict(list)
-    for row in python_rows(rows):
-        on_file = (
-            row["freshness"] == "superseded_by_evidence"
-            or row["flag_status"] == "awaiting_review"
-            or (row["payment"], row["item"]) in may_be_here
-        )
-        name = item_name(policy, row["item_ref"], row["item_class"])
-        for_job = row["scope"] != "payee"
+    for row in python_rows(lines.assign(scope=values_at(portfolio.items["scope"], lines["item"]))):
         found[row["payment"]].append(
-            OpenItem(row["item"], row["item_ref"], name, row["lapsed_on"], row["shortfall"], on_file, for_job)
+            OpenItem(
+                position=row["item"],
+                reference=row["item_ref"],
+                name=item_name(policy, row),
+                asked_as=name_for_payee(policy, row, is_waiver=requirements.is_waiver(row["item_class"])),
+                lapsed_on=row["lapsed_on"],
+                shortfall=row["shortfall"],
+                on_file=row["state"] == "document_waiting" or (row["payment"], row["item"]) in may_be_here,
+                for_job=row["scope"] != "payee",
+            )
         )
     return found
 
 
-def _citing_everything(portfolio: Portfolio) -> Portfolio:
-    """The portfolio as if each hold cited all of its items, so that the rule judges the uncited ones too."""
-    needed = portfolio.needed
-    references = values_at(portfolio.items["item_ref"], needed["item"])
-    cited: pd.DataFrame = needed[["payment", "item"]].assign(item_ref=references)
-    return replace(portfolio, citations=tables.conformed(CITATIONS, cited))
+def _unknown_items(result: Review) -> defaultdict[int, list[str]]:
+    found: defaultdict[int, list[str]] = defaultdict(list)
+    for row in python_rows(result.checklist[result.checklist["state"] == "unknown"]):
+        found[row["payment"]].append(item_name(result.policy, row))
+    return found

@@ -12,8 +12,9 @@ import pandas as pd
 from kit.domain import formatting
 from kit.domain.columns import Bools, Ints
 from kit.domain.formatting import Totals
-from kit.domain.plain_values import cents_to_decimal
+from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.link.portfolio import Portfolio, Positions
+from kit.views.names import payment_name
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ class Held:
 
 def references(portfolio: Portfolio, positions: Positions) -> list[str]:
     """The references of these payments, to show in a list."""
-    return portfolio.payments["application_ref"].take(positions).fillna("no reference").tolist()
+    rows = python_rows(portfolio.payments[["application_ref", "is_retainage"]].take(positions))
+    return [payment_name(row) or "no reference" for row in rows]
 
 
 def tally(portfolio: Portfolio, chosen: "Bools | Positions | pd.Series[bool]") -> Held:

@@ -12,15 +12,16 @@ from kit.decide.review import Review
 from kit.decide.terms import ACTIONS, Action
 from kit.domain.columns import DATE, Bools, Ints
 from kit.domain.masks import marked
-from kit.domain.plain_values import python_values
-from kit.views.case import cited_names
+from kit.domain.plain_values import python_rows, python_values
+from kit.views.doubts import held_since
+from kit.views.names import cited_names, item_name
 from kit.views.tally import Held, references, tally
-from kit.views.worklist import next_actions, release_recorded, row_actions
+from kit.views.worklist import next_actions, release_recorded, row_actions, uncited_actions
 
 TaskOrder = Literal["money", "age", "due", "project", "manager"]
 
 _NAMED = 8
-_SORTED_BY = {"age": "hold_set_on", "due": "due_on", "project": "project", "manager": "manager"}
+_SORTED_BY = {"age": "held_since", "due": "due_on", "project": "project", "manager": "manager"}
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class Task:
 class ToDo:
     def __init__(self, review: Review) -> None:
         self._review, self._portfolio = review, review.portfolio
-        links = pd.concat([_item_links(review), _hold_links(review)], ignore_index=True)
+        self._payments = review.portfolio.payments.assign(held_since=held_since(review))
+        links = pd.concat([_cited_links(review), _uncited_links(review)], ignore_index=True)
+        links = pd.concat([links, _hold_links(review, links["payment"].to_numpy())], ignore_index=True)
         links = links[~release_recorded(review.portfolio)[links["payment"]]]
         cents = review.portfolio.payments["amount_cents"].to_numpy(np.float64, na_value=0)
         by_task = links.assign(cents=cents[links["payment"]]).groupby("task")
@@ -61,28 +64,38 @@ class ToDo:
         """The tasks of one action, in that order and then by the money that they hold."""
         links = self._of(action).sort_values(["weight", "task", "action"], ascending=[False, True, True])
         if column := _SORTED_BY.get(order):
-            values = self._portfolio.payments[column].take(links["payment"].to_numpy()).set_axis(links.index)
+            values = self._payments[column].take(links["payment"].to_numpy()).set_axis(links.index)
             ranks = (values if values.dtype == DATE else values.astype("str").str.casefold()).rank()
             links = links.loc[ranks.groupby(links["task"]).transform("min").sort_values(kind="stable").index]
         links = links[links["task"].isin(links["task"].unique()[start:stop])]
         return [self._task(action, own) for _, own in links.groupby("task", sort=False)]
 
     def _task(self, action: Action, links: pd.DataFrame) -> Task:
-        payments, row = links["payment"].unique().tolist(), links["row"].iloc[0]
-        own = self._portfolio.payments.take(payments)
-        has_document = action == "review_document" and row >= 0
+        payments = links["payment"].unique().tolist()
+        own = self._payments.take(payments)
+        item, document = self._subject(links["row"].iloc[0], links["line"].iloc[0])
         return Task(
             action=action,
             payments=payments,
             references=references(self._portfolio, payments[:_NAMED]),
-            item=cited_names(self._review, [row])[0] if row >= 0 else None,
+            item=item,
             held=tally(self._portfolio, payments),
-            document=python_values(self._review.checks["document"].take([row]))[0] if has_document else None,
+            document=document if action == "review_document" else None,
             projects=own["project"].dropna().unique().tolist()[:_NAMED],
             managers=own["manager"].dropna().unique().tolist()[:_NAMED],
-            held_since=min(filter(None, python_values(own["hold_set_on"])), default=None),
+            held_since=min(filter(None, python_values(own["held_since"])), default=None),
             due_on=min(filter(None, python_values(own["due_on"])), default=None),
         )
+
+    def _subject(self, row: int, line: int) -> tuple[str | None, str | None]:
+        """The name of a task's item, and the key of any document for it."""
+        review = self._review
+        if row >= 0:
+            return cited_names(review, [row])[0], python_values(review.checks["document"].take([row]))[0]
+        if line >= 0:
+            (uncited,) = python_rows(review.checklist.take([line]))
+            return f"{item_name(review.policy, uncited)}, not cited", uncited["document"]
+        return None, None
 
     def _of(self, action: Action) -> pd.DataFrame:
         return self._links[self._links["task_action"] == ACTIONS.index(action)]
@@ -94,26 +107,33 @@ def _about_an_item(review: Review) -> Bools:
     return np.asarray(pd.notna(action) & (action != "revisit_hold"))
 
 
-def _item_links(review: Review) -> pd.DataFrame:
+def _cited_links(review: Review) -> pd.DataFrame:
     action = row_actions(review).codes
     rows = np.flatnonzero(_about_an_item(review))
     without_item = pd.Series(len(review.portfolio.items) + review.checks.index)  # each is a task of its own
     task = review.checks["item"].fillna(without_item).to_numpy(np.int64)
-    return _links(task[rows], review.checks["payment"].to_numpy()[rows], rows, action[rows])
+    return _links(task[rows], review.checks["payment"].to_numpy()[rows], action[rows], row=rows)
 
 
-def _hold_links(review: Review) -> pd.DataFrame:
-    """A hold is a task of its own where it cites nothing that is open."""
+def _uncited_links(review: Review) -> pd.DataFrame:
+    lines = uncited_actions(review)
+    action = pd.Categorical(lines["action"], ACTIONS).codes
+    return _links(lines["item"].to_numpy(), lines["payment"].to_numpy(), action, line=lines.index.to_numpy())
+
+
+def _hold_links(review: Review, with_tasks: Ints) -> pd.DataFrame:
+    """A hold is a task of its own where no line of its checklist is."""
     action = next_actions(review).codes
-    has_task = marked(review.checks["payment"].to_numpy()[_about_an_item(review)], len(action))
-    payments = np.flatnonzero((action >= 0) & ~has_task)
-    return _links(-1 - payments, payments, np.full(len(payments), -1), action[payments])
+    payments = np.flatnonzero((action >= 0) & ~marked(with_tasks, len(action)))
+    return _links(-1 - payments, payments, action[payments])
 
 
-def _links(task: Ints, payment: Ints, row: Ints, action: Ints) -> pd.DataFrame:
+def _links(
+    task: Ints, payment: Ints, action: Ints, row: Ints | int = -1, line: Ints | int = -1
+) -> pd.DataFrame:
     """Pairs of a task and a payment that waits on it.
 
-    `task` is a number that is the same for one task. `row` is a position in `Review.checks`, or -1 for a
-    task about the hold itself. `action` is a position in `ACTIONS`.
+    `task` is a number that is the same for one task, and `action` a position in `ACTIONS`. `row` is a
+    position in `Review.checks`, or else `line` is one in `Review.checklist`. The hold itself has neither.
     """
-    return pd.DataFrame({"task": task, "payment": payment, "row": row, "action": action})
+    return pd.DataFrame({"task": task, "payment": payment, "action": action, "row": row, "line": line})

@@ -44,6 +44,9 @@ class Timeline:
     lanes: list[Lane]
     hold_set_on: date | None
     judged_on: date | None
+    is_first_listing: bool = (
+        False  # the report has no hold date, so `hold_set_on` is when it was first listed
+    )
 
     def superseded(self, lane: Lane) -> Span | None:
         """From the document to the judging date; or, if it came after that, to the end of the timeline."""
@@ -61,11 +64,10 @@ class Timeline:
 
     @property
     def lines(self) -> list[tuple[str, date]]:
+        start = "First listed" if self.is_first_listing else "Hold set"
         if self.hold_set_on and self.hold_set_on == self.judged_on:
-            return [("Hold set and judged", self.hold_set_on)]
-        return [
-            (name, day) for name, day in (("Hold set", self.hold_set_on), ("Judged", self.judged_on)) if day
-        ]
+            return [(f"{start} and judged", self.hold_set_on)]
+        return [(name, day) for name, day in ((start, self.hold_set_on), ("Judged", self.judged_on)) if day]
 
     @property
     def scale(self) -> "Scale":

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from kit.decide.review import Review
 from kit.domain.columns import Bools
+from kit.views.doubts import held_since
 from kit.views.sections import SECTIONS, sections
 from kit.views.tally import tally
 
@@ -51,7 +52,7 @@ def day_figures(review: Review, day: date) -> DayFigures:
         ]
 
     section = sections(review)
-    age = (pd.Timestamp(day) - portfolio.payments["hold_set_on"]).dt.days.to_numpy()
+    age = (pd.Timestamp(day) - held_since(review)).dt.days.to_numpy()
     band = np.searchsorted(list(AGES.values()), age)  # NaN sorts last, into `NO_HOLD_DATE`
     return DayFigures(
         day=day,

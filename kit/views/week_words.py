@@ -7,8 +7,8 @@ from kit.domain.documents import Document
 from kit.domain.formatting import day, moment, money
 from kit.domain.imports import Import
 from kit.views import words
-from kit.views.case import item_name
 from kit.views.changes import MOVES, OUTFLOWS, Changes, Event, Figure
+from kit.views.names import item_name
 from kit.views.story import Step, Story
 from kit.views.trends import AGES, NO_HOLD_DATE
 
@@ -81,13 +81,14 @@ def step_details(step: Step, story: Story) -> list[str]:
             if step.case is None:
                 return ["It no longer lists this payment.", f"{made}."]
             payment = step.case.payment
-            state, held_on = words.STATE[payment["payment_state"] or "unknown"], payment["hold_set_on"]
-            figures = f"{state}: {words.amount(payment)}" + f", on hold since {day(held_on)}" * bool(held_on)
+            state, held_on = words.STATE[payment["payment_state"] or "unknown"], payment["held_since"]
+            since = "first listed on" if payment["no_hold_date"] else "on hold since"
+            figures = f"{state}: {words.amount(payment)}" + f", {since} {day(held_on)}" * bool(held_on)
             reason = [f"Reason given: {payment['reason_text']}"] if payment["reason_text"] else []
             return [f"{figures}.", *reason, f"From {payment['source']}. {made}."]
         case Document():
             return [f"{event.source}, received {day(event.received_on)}.", f"SHA-256 {event.sha256}"]
-    about = f"{item_name(story.latest.policy, event.item_ref)}: " if event.item_ref else ""
+    about = f"{item_name(story.latest.policy, event.model_dump())}: " if event.item_ref else ""
     return [about + event.what, f"Recorded {moment(event.recorded_at)}."]
 
 
@@ -96,14 +97,14 @@ def step_verdict(step: Step) -> tuple[words.Badge, list[str]]:
     if step.case is None:
         return words.Badge("Not listed", words.GREY, "–"), []
     case = step.case
-    rows = [f"{case.name(row)}: {row['reason']}" for row in case.rows]
+    rows = [f"{row['name']}: {row['reason']}" for row in case.rows]
     others = [f"Another reason: {reason}" for reason in case.payment["other_reasons"]]
-    warnings = [words.OPEN_ITEM] * ("uncited_open_item" in case.payment["findings"])
+    warnings = [case.open_item_warning] if case.open_item_warning else []
     return words.verdict(case.payment), [
         *rows,
         *others,
         *warnings,
-        *["Provisional."] * case.payment["provisional"],
+        *["Provisional."] * case.payment["to_confirm"],
     ]
 
 

@@ -12,7 +12,7 @@ from kit.domain.columns import Ints, values_at
 from kit.domain.masks import is_true, marked
 from kit.domain.plain_values import python_rows
 from kit.policy import MAX_WINDOW_DAYS
-from kit.views.case import cited_names
+from kit.views.names import cited_names
 from kit.views.sections import sections
 from kit.views.tally import Held, tally
 from kit.views.worklist import in_order

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from kit.decide.review import AsOf, Review, review
-from kit.decide.terms import GROUPS, Action, Freshness, Group
+from kit.decide.terms import GROUPS, Action, Freshness, Group, LineState
 from kit.domain.formatting import DASH, Totals, count, day, money, spelt_out
 from kit.domain.plain_values import python_rows
+from kit.link.checklist.invoices import PeriodFrom
 from kit.policy import Policy
+from kit.policy.model import DueRule
+from kit.views.names import payment_name, period_of
 from kit.views.sections import Section
 from kit.views.worklist import Filters, Listing, Order
 
@@ -49,6 +52,30 @@ SECTION: dict[Section, Badge] = {
 GROUP: dict[Group, Badge] = {group: SECTION[group] for group in GROUPS}
 NO_CURRENT_REASON = Badge("Reason needs another look", RED, "✕")
 EXPIRY = Badge("Cover expires", PINK, "▼")
+LINE: dict[LineState, Badge] = {
+    "owed": Badge("Owed", RED, "●"),
+    "document_waiting": Badge("Document waiting", ORANGE, "◆"),
+    "unknown": Badge("Unknown", GREY, "?"),
+    "met": Badge("Met", TEAL, "✓"),
+    "waived": Badge("Waived", BLUE, "■"),
+    "not_due": Badge("Not due", GREY, "○"),
+}
+PERIOD_FROM: dict[PeriodFrom, str] = {
+    "person": "as corrected in the review log",
+    "column": "from the report's period column",
+    "description": "from the invoice's description",
+    "waiver_log": "from the invoice's waivers",
+    "invoice_date": "from the invoice's date",
+}
+DUE: dict[DueRule, str] = {
+    "always": "Always",
+    "billing_period": "For the billing period",
+    "each_period": "For each logged week or month, to the end of the billing period",
+    "paid_periods": "For earlier periods that were paid",
+    "period_before": "Through the end of the period before",
+    "final_invoice": "Only for a final invoice",
+    "when_named": "Only if the hold asks for it",
+}
 # In the order of the To do page.
 ACTION: dict[Action | None, str] = {
     "revisit_hold": "Revisit the hold",
@@ -82,6 +109,8 @@ NOTE = {
     "not_started": "The next cover has not started yet.",
     "renewed": "See that the renewal is right, and correct the status.",
     "checked_at_hold": "No check date is on file, so the hold date stands in for it.",
+    "first_listed": "No check date or hold date is on file, so the day that the hold was first listed "
+    "stands in.",
     "held_after_check": "The hold was set after the last check, so whoever set it may know more.",
     "document_on_file": "Nobody has confirmed the document's reading yet.",
     "document_falls_short": "Ask the payee for the right one.",
@@ -154,6 +183,26 @@ def verdict_sentence(payment: Values, freshness: list[Freshness | None], *, rele
     return f"{what} is held with no current reason{on}. Of {cited}: {left}."
 
 
+def billing(payment: Values) -> str:
+    """What an invoice is for, and how that is known."""
+    month, origin = period_of(payment["billing_period"]), payment["billing_period_from"]
+    period = (
+        f"Billing period: {month.in_words}, {PERIOD_FROM[origin]}."
+        if month
+        else "No billing period is known."
+    )
+    if payment["is_retainage"]:
+        return f"{period} This is the invoice's retainage line."
+    return f"{period} It is {'the' if payment['is_final'] else 'not a'} final invoice."
+
+
+def hold_start(payment: Values) -> tuple[str, str]:
+    """A label, and the day on which a case's hold began."""
+    if payment["no_hold_date"]:
+        return "First listed", day(payment["held_since"])
+    return "Hold set", stated_day(payment, "hold_set_on", "never")
+
+
 def section(payment: Values) -> Badge | None:
     """The heading that a held payment is listed under."""
     return NOTHING_OPEN if payment["nothing_open"] else GROUP[payment["group"]] if payment["group"] else None
@@ -197,7 +246,7 @@ def amount(payment: Values) -> str:
 
 
 def title(payment: Values) -> str:
-    return f"{payment['application_ref'] or payment['source']} · {payment['payee_name'] or 'Unknown payee'}"
+    return f"{payment_name(payment) or payment['source']} · {payment['payee_name'] or 'Unknown payee'}"
 
 
 def flag(item: Values) -> str:

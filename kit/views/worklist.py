@@ -8,17 +8,26 @@ import numpy as np
 import pandas as pd
 
 from kit.decide.review import Review
-from kit.decide.terms import ACTIONS, GROUPS, Action
+from kit.decide.terms import ACTIONS, GROUPS, Action, LineState
 from kit.decide.windows import policy_keys
+from kit.domain import tables
 from kit.domain.columns import Bools, Ints, values_at
 from kit.domain.entries import standing
 from kit.domain.masks import is_true, marked
 from kit.link.portfolio import Portfolio
+from kit.views.doubts import held_since
 from kit.views.search import citing, matching
 from kit.views.sections import SECTIONS, Section, sections
 from kit.views.tally import Held, tally
 
 UNKNOWN_STATE = "unknown"
+
+_FOR_STATE: dict[LineState, Action] = {
+    "owed": "chase_payee",
+    "document_waiting": "review_document",
+    "unknown": "fix_record",
+}
+_UNCITED: tables.Schema = {"payment": "int64", "item": "int64", "action": "str"}
 
 # What the worklist can list. "held" includes the payments that may be held.
 Listing = Literal["held", "no_current_reason", "released", "not_held", "all"] | Section
@@ -95,9 +104,8 @@ def in_order(review: Review, order: Order = "urgency") -> Ints:
     by_amount = review.portfolio.by_amount_and_age
     if order == "amount":
         return by_amount
-    held_since = review.portfolio.payments["hold_set_on"].to_numpy()
     # As an unsigned number the code for no section, -1, sorts last.
-    rank = held_since if order == "age" else sections(review).codes.astype(np.uint8)
+    rank = held_since(review).to_numpy() if order == "age" else sections(review).codes.astype(np.uint8)
     return by_amount[np.argsort(rank[by_amount], kind="stable")]
 
 
@@ -134,6 +142,8 @@ def select(review: Review, filters: Filters) -> Ints:
         keep &= citing(review, values_at(classes, review.checks["item"]).isin(filters.classes).to_numpy())
     if filters.actions:
         by_row = citing(review, row_actions(review).isin(list(filters.actions)))
+        lines = uncited_actions(review)
+        by_row |= marked(lines.loc[lines["action"].isin(filters.actions), "payment"], len(keep))
         keep &= by_row | next_actions(review).isin(list(filters.actions))
     order = in_order(review)
     return order[keep[order]]
@@ -144,18 +154,47 @@ def row_actions(review: Review) -> pd.Categorical:
     checks, verdicts = review.checks, review.verdicts
     still_held = ~verdicts["no_current_reason"].to_numpy() | is_true(~verdicts["nothing_open"])
     still_held |= marked(checks.loc[checks["is_open"], "payment"], len(verdicts))
+    still_held |= marked(uncited_actions(review)["payment"], len(verdicts))
     return pd.Categorical(
         checks["action"].mask((checks["action"] == "revisit_hold") & still_held[checks["payment"]])
+    )
+
+
+def uncited_actions(review: Review) -> pd.DataFrame:
+    """The `payment`, `item` and `action` of each line that needs work although the hold does not cite it.
+
+    The index is that of `Review.checklist`. An unknown line counts where nothing else holds its payment.
+    """
+    verdicts, is_retainage = review.verdicts, review.portfolio.payments["is_retainage"].to_numpy()
+    has_open = verdicts["uncited_open_item"].to_numpy() & ~is_retainage
+    in_doubt = (verdicts["group"] == "held_for_no_reason").to_numpy() & verdicts[
+        "nothing_open"
+    ].isna().to_numpy()
+    if not (has_open | in_doubt).any():
+        return tables.empty(_UNCITED)
+    lines = review.checklist
+    of_line = lines["payment"].to_numpy()
+    matters = np.where(lines["state"] == "unknown", in_doubt[of_line], has_open[of_line])
+    lines = lines[matters & ~lines["cited"] & lines["state"].isin(list(_FOR_STATE))]
+    return (
+        lines[["payment", "item"]]
+        .assign(action=lines["state"].astype("str").map(_FOR_STATE))
+        .astype(_UNCITED)
     )
 
 
 def next_actions(review: Review) -> "pd.Categorical[str]":
     """Each payment's most pressing action. It has none if it is not held, or held only for another reason."""
     verdicts, of_row = review.verdicts, row_actions(review).codes
-    group, open_item = verdicts["group"], verdicts["uncited_open_item"].to_numpy()
+    group, lines = verdicts["group"], uncited_actions(review)
+
+    def of_a_line(action: Action) -> Bools:
+        return marked(lines.loc[lines["action"] == action, "payment"], len(verdicts))
+
     without_rows: dict[Action, Bools] = {
-        "fix_record": (group == "undetermined").to_numpy(),
-        "chase_payee": open_item
+        "review_document": of_a_line("review_document"),
+        "fix_record": (group == "undetermined").to_numpy() | of_a_line("fix_record"),
+        "chase_payee": of_a_line("chase_payee")
         | ((group == "held_for_no_reason").to_numpy() & is_true(~verdicts["nothing_open"])),
         "revisit_hold": verdicts["held_without_reason"].to_numpy(),
     }

@@ -94,7 +94,7 @@ class Trace:
     def _position(self, portfolio: Portfolio, moment: Moment) -> int | None:
         earlier = [one for one in self.listed if one.moment <= moment] or [self.last]
         row = self.listed[max(earlier, key=lambda one: one.moment)]
-        alike = portfolio.find(row["application_ref"].iloc[0])
+        alike = portfolio.find(row["application_ref"].iloc[0], retainage=bool(row["is_retainage"].iloc[0]))
         found = same_payments(portfolio.payments.take(alike), row, self._mapping)
         return next((alike[at] for at in found), None)
 
@@ -104,6 +104,8 @@ class Trace:
         fitting = [one for one in payments if any(_fits(row, sought) for row in one.values())]
         current = set(in_force(self._imports, self._end))
         fitting = [one for one in fitting if not current.isdisjoint(one)] or fitting
+        if sought.is_retainage and fitting and not any(map(_is_retainage, fitting)):
+            raise WorkspaceError(f'"{sought.reference}" has no retainage line. Ask for the invoice itself.')
         if len({_invoice(one) for one in fitting}) == 1:  # its progress line, and its retainage line
             fitting = [one for one in fitting if _is_retainage(one) == sought.is_retainage] or fitting
         if len(fitting) == 1:

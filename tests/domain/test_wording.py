@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.app.session.remedies import on_screen
 from kit.domain.catalogue import CATALOGUE
 from tests.holds import FIXTURES, hold, item
 from tests.pages.driving import WEEK_1, files
@@ -48,7 +47,7 @@ def test_problems_are_plain_in_the_command_and_name_no_flag_in_the_app():
     assert any("--date-order" in problem.message for problem in problems)
     unquoted = [re.sub(r'"[^"]*"', "", one.message) for one in problems]  # a file's own words stay
     assert [text for text in unquoted if OLD_WORDS.search(text)] == []
-    told = [on_screen(problem, kit.Policy.load()) for problem in problems]
+    told = [problem.message_in_app for problem in problems]
     assert [text for text in told if FOR_THE_COMMAND.search(text) or "last_verified" in text] == []
 
 

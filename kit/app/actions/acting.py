@@ -11,6 +11,7 @@ from kit.domain.records import Flag
 from kit.link.portfolio import Portfolio, is_called
 from kit.text.firms import loose_key
 from kit.views.chase import Chase
+from kit.views.names import payment_name
 from kit.views.outstanding import OpenItem, Outstanding, outstanding
 from kit.workspace.database import WorkspaceError
 
@@ -21,11 +22,11 @@ def release_entry(result: Review, position: int, *, by: str, note: str | None = 
     found = outstanding(result.take([position]))
     if not found:
         raise WorkspaceError(
-            f"{about['application_ref']} is not known to be held, so there is nothing to release."
+            f"{payment_name(about)} is not known to be held, so there is nothing to release."
         )
     if earlier := found[0].release:
         raise WorkspaceError(
-            f"The release of {about['application_ref']} is already recorded: entry {earlier.id}, by "
+            f"The release of {payment_name(about)} is already recorded: entry {earlier.id}, by "
             f"{earlier.recorded_by} on {day(earlier.recorded_at)}."
         )
     return Entry(
@@ -44,9 +45,11 @@ def still_open(payment: Outstanding) -> str | None:
         f"{item}, whose document is not yet reviewed" if item.on_file else str(item)
         for item in payment.open_items
     ]
-    if reasons := [*items, *payment.other_reasons]:
-        return f"Still open: {'; '.join(reasons)}."
-    return None if payment.nothing_open else "There is not enough information to say that nothing is open."
+    reasons, unknown = "; ".join([*items, *payment.other_reasons]), "; ".join(payment.unknown_items)
+    said = [f"Still open: {reasons}."] if reasons else []
+    if not (reasons or payment.nothing_open):
+        said.append("There is not enough information to say that nothing is open.")
+    return " ".join([*said, *[f"Not known: {unknown}."] * bool(unknown)]) or None
 
 
 def check_entries(
@@ -100,7 +103,7 @@ def chase_entries(
         )
     if promised_by and promised_by < chased_on:
         raise WorkspaceError("The promised date is before the chase. Check both dates.")
-    payments = [one for one in chase.payments if one.application_ref] or chase.payments
+    payments = [one for one in chase.payments if one.name] or chase.payments
     return [
         Entry(
             kind="chase",

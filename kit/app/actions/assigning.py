@@ -21,13 +21,13 @@ _KIND_FOR: dict[str, DocumentKind] = {
 
 
 class Assigner:
-    """Knows a blank `Coverage`, with no dates, for each requirement and coverage of a policy."""
+    """Knows a blank `Coverage`, with no dates, for each requirement, coverage and kind of other paperwork."""
 
-    def __init__(self, policy: Policy) -> None:
-        self._policy, self._requirements = policy, Requirements(policy)
+    def __init__(self, policy: Policy, paperwork: Sequence[str] = ()) -> None:
+        self._policy, self._requirements, self._paperwork = policy, Requirements(policy), paperwork
         blanks = [
             *(Coverage(item_class=name, part=part) for name in _KIND_FOR for part in (None, *_parts(name))),
-            *(Coverage(item_class=key) for key in policy.classes),
+            *(Coverage(item_class=key) for key in (*policy.classes, *paperwork)),
         ]
         self._blanks: dict[Requirement, Coverage] = {}
         for cover in blanks:
@@ -78,13 +78,17 @@ class Assigner:
         return with_covers(document, kept)
 
     def _blank(self, name: str) -> Coverage:
-        requirement = self._requirements.find(name)
+        requirement = self._requirements.find(name) or self._requirements.closest(name, self._paperwork)
         if requirement is None or requirement not in self._blanks:
             listed = ", ".join(one.key for one in self._blanks)
-            raise OptionError(f'"{name}" is no requirement of the policy. Use one of: {listed}.')
+            raise OptionError(
+                f'"{name}" is no requirement of the policy or your files. Use one of: {listed}.'
+            )
         return self._blanks[requirement]
 
     def _requirement(self, cover: Coverage) -> Requirement | None:
+        if cover.item_class in self._paperwork and not cover.part:
+            return Requirement(cover.item_class)
         return self._requirements.exactly(cover.part or cover.item_class)
 
     def _label(self, requirement: Requirement) -> str:

@@ -9,7 +9,7 @@ from kit.domain.formatting import day, money
 from kit.errors import OptionError
 from kit.views.document_values import LABELS, cover_name
 
-_OF_A_DOCUMENT = ("party", "project", "dated", "received_on", "amount")
+_OF_A_DOCUMENT = ("party", "customer", "project", "dated", "received_on", "amount")
 _OF_A_COVER = ("effective_on", "expires_on", "through", "limit")
 
 

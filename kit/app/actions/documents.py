@@ -55,7 +55,10 @@ def correction(received: Received, corrected: Document, *, by: str, note: str | 
         raise WorkspaceError("There is nothing to correct: the document is already read so.")
     check_values(corrected)
     document = corrected.model_copy(update={"boxes": boxes_kept(received.document, corrected)})
-    is_same_payee = document.party == received.document.party
+    is_same_payee = (document.party, document.customer) == (
+        received.document.party,
+        received.document.customer,
+    )
     payee = received.payee_name if is_same_payee else document.party
     said = " ".join(filter(None, [f"{'; '.join(changes)}.", note]))
     return _entry("correction", received._replace(document=document, payee_name=payee), by, said)

@@ -9,7 +9,7 @@ from kit.app.session.view import View
 from kit.policy import Policy
 from kit.read.tables.template import register_template
 from kit.report.exports import EXPORTS, Export
-from kit.report.pack import card_styles, item_cards
+from kit.report.pack import card_styles, checklist_table, item_cards
 from kit.views import words
 from kit.views.case import Case
 from kit.views.worklist import Listing, listed
@@ -53,3 +53,7 @@ def template_download(policy: Policy) -> Download:
 def cards_html(case: Case) -> str:
     """The review pack's cards of the cited items, with their styles, for the Payment page."""
     return f"<style>{card_styles()}</style>{item_cards(case)}"
+
+
+def checklist_html(case: Case) -> str:
+    return f"<style>{card_styles()}</style>{checklist_table(case)}"

@@ -1,19 +1,76 @@
 """Edits to a policy. An invalid edit raises `PolicyError`, as it would in a policy file."""
 
-from collections.abc import Mapping
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
+from kit.domain.requirement import Requirement
 from kit.errors import PolicyError
 from kit.policy import Policy
+from kit.policy.model import USUALLY_DUE, DueRule
+from kit.reasons.requirements import Requirements
 from kit.text.money import parse_money
+from kit.views.names import requirement_label
 
 Table = Literal["classes", "regimes"]
 
 NEW_WINDOW_DAYS = 30
 LIMITS_EXAMPLE = "GL = 1,000,000; auto = 500,000"
 _OVERRIDE = "days under "
+# The requirements that are usually due for only some invoices. Those under one label share a rule.
+_BY_INVOICE = {
+    "Conditional or plain progress waiver": ("conditional", "lien_waiver_prior_cycle"),
+    "Unconditional progress waiver": ("unconditional",),
+    "Final waiver and closeout documents": ("final", "conditional_final", "closeout"),
+    "Unconditional final waiver": ("unconditional_final",),
+    "Certified payroll": ("certified_payroll",),
+    "A supplier's waiver": ("lower_tier",),
+}
+
+
+class DueChoice(NamedTuple):
+    label: str
+    names: Sequence[str]  # in the policy's `due`
+    rule: DueRule
+
+
+def due_choices(policy: Policy, paperwork: Sequence[str]) -> tuple[list[DueChoice], list[DueChoice]]:
+    """Those for waivers, payroll and closeout; and one for each other requirement and kind of paperwork."""
+    known = Requirements(policy)
+
+    def meant(name: str) -> Requirement:
+        return known.exactly(name) or Requirement(name)
+
+    by_invoice = [
+        DueChoice(label, names, known.due(meant(names[0])))
+        for label, names in _BY_INVOICE.items()
+        if known.exactly(names[0])
+    ]
+    listed, others = set(map(meant, USUALLY_DUE)), []
+    for name in (*policy.classes, *paperwork, *policy.due):
+        if (one := meant(name)) not in listed:
+            listed.add(one)
+            # A policy's file may have a rule for it under another spelling.
+            names = [own for own in policy.due if meant(own) == one] or [name]
+            label = requirement_label(policy, one.item_class, one.part, None)
+            others.append(DueChoice(label, names, known.due(one)))
+    return by_invoice, others
+
+
+def with_due(policy: Policy, choice: DueChoice, rule: DueRule) -> Policy:
+    """Going back to "always" leaves no trace, since that is the rule for whatever has none."""
+    due = policy.due | dict.fromkeys(choice.names, rule)
+    kept = {
+        name: own
+        for name, own in due.items()
+        if own != "always" or name in USUALLY_DUE or name not in choice.names
+    }
+    return Policy.from_dict(policy.model_dump() | {"due": kept})
+
+
+def with_paperwork_window(policy: Policy, days: int) -> Policy:
+    return Policy.from_dict(policy.model_dump() | {"paperwork_window_days": days})
 
 
 def override_column(regime: str) -> str:

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any, Protocol
 
+from kit.app.actions.finding import OWNER, find_item
 from kit.domain.entries import Entry, withdrawn
 from kit.domain.formatting import printable
-from kit.domain.names import name_key, ref_key
 from kit.domain.plain_values import python_rows
 from kit.domain.records import Flag
 from kit.link.portfolio import Portfolio
-from kit.reasons.requirements import Requirements
 from kit.report.csv_report import csv_bytes
-from kit.views.case import item_name
+from kit.text.periods import parse_period
+from kit.views.names import NAMED_BY, item_name
 from kit.workspace.database import WorkspaceError
-from kit.workspace.tracing import not_one_payment
 
-_OWNER = ["payee_name", "payee_number", "project", "project_number", "subcontract", "application_ref"]
-_OF_PAYMENT = [*_OWNER, "amount_cents", "amount_currency", "hold_set_on", "is_retainage"]
+_YEARS_FROM_THE_INVOICE = 10
+_OF_PAYMENT = [*OWNER, "amount_cents", "amount_currency", "hold_set_on", "is_retainage"]
 # These follow "withdrawn" in the export, since they were added after the first release.
 _ADDED_LATER = [
     *("payee_number", "part", "period", "expires_on", "document", "project_number"),
@@ -60,16 +59,6 @@ class TrialLog:
         return [self.append(entry) for entry in entries]
 
 
-def find_payment(portfolio: Portfolio, reference: str, payee: str | None, project: str | None) -> int:
-    found = portfolio.find(reference, payee, project)
-    if len(found) == 1:
-        return found[0]
-    candidates = python_rows(portfolio.payments[_OWNER].take(found or portfolio.find(reference)))
-    if not candidates:
-        raise WorkspaceError(f'The latest import has no payment "{reference}". Check the reference.')
-    raise not_one_payment(reference, candidates, several=bool(found))
-
-
 def review_entry(
     portfolio: Portfolio,
     position: int,
@@ -90,11 +79,7 @@ def review_entry(
     if not (verified or received or tidy_note(note)):
         raise WorkspaceError("There is nothing to record. Give a check, a document received, or a note.")
     payment = about_payment(portfolio, position)
-    item = (
-        _find_item(portfolio.take([position]), payment["application_ref"], requirement)
-        if requirement
-        else None
-    )
+    item = find_item(portfolio.take([position]), requirement) if requirement else None
     if item is None and (verified or received):
         raise WorkspaceError(
             "A check or a document needs a requirement that is on file. Add it to the source and import "
@@ -115,13 +100,36 @@ def review_entry(
     )
 
 
+def period_entry(
+    portfolio: Portfolio, position: int, month: str, *, by: str, note: str | None = None
+) -> Entry:
+    """A correction of an invoice's billing period. Not yet appended."""
+    (dates,) = python_rows(
+        portfolio.payments[["invoice_date", "hold_set_on", "first_listed"]].take([position])
+    )
+    near = next(filter(None, dates.values()), date.today())
+    period = parse_period(month, near)
+    if period is None or not period.is_month:
+        raise WorkspaceError(f'The billing period "{month}" is not a month. Write it like {near:%Y-%m}.')
+    if abs(period.end.year - near.year) > _YEARS_FROM_THE_INVOICE:
+        raise WorkspaceError(f'The billing period "{month}" is years away from this invoice. Check the year.')
+    return Entry(
+        kind="period",
+        recorded_by=person(by),
+        scope="payment",
+        period=str(period),
+        note=tidy_note(note),
+        **about_payment(portfolio, position),
+    )
+
+
 def expiry_warning(portfolio: Portfolio, position: int, entry: Entry) -> str | None:
     """For a check that clears lapsed cover and gives no new date, which leaves nothing to lapse again."""
     if entry.flag != "satisfied" or entry.expires_on or not entry.verified:
         return None
-    for item in python_rows(portfolio.take([position]).items[["item_ref", "expires_on"]]):
+    for item in python_rows(portfolio.take([position]).items[[*NAMED_BY, "expires_on"]]):
         if item["item_ref"] == entry.item_ref and (item["expires_on"] or date.max) < entry.verified:
-            name = item_name(portfolio.policy, item["item_ref"])
+            name = item_name(portfolio.policy, item)
             return f"{name} now has no expiry date, so no lapse will show. Record the new date."
     return None
 
@@ -163,7 +171,7 @@ def withdrawal(entries: Sequence[Entry], entry_id: int, *, by: str, note: str | 
 
 def log_csv(entries: Sequence[Entry]) -> bytes:
     first = [name for name in Entry.model_fields if name not in (*_NOT_EXPORTED, *_ADDED_LATER, "supplier")]
-    names, gone = [*first, "withdrawn", *_ADDED_LATER, "file", "supplier"], withdrawn(entries)
+    names, gone = [*first, "withdrawn", *_ADDED_LATER, "file", "supplier", "is_retainage"], withdrawn(entries)
     rows = (
         entry.model_dump(mode="json") | {"withdrawn": entry.id in gone, "file": entry.file}
         for entry in entries
@@ -179,24 +187,3 @@ def person(name: str) -> str:
 
 def tidy_note(note: str | None) -> str | None:
     return printable(note or "").strip() or None
-
-
-def _find_item(one: Portfolio, reference: str, name: str) -> dict[str, Any] | None:
-    """An item of a portfolio of one payment; or None for a reference that is cited but not on file."""
-    items, cited = python_rows(one.items), set(one.citations["item_ref"].tolist())
-    wanted = Requirements(one.policy).find(name)
-    found = [item for item in items if ref_key(item["item_ref"]) == ref_key(name)] or [
-        item
-        for item in items
-        if name_key(item["item_class"] or "") == name_key(wanted.item_class if wanted else name)
-        and (wanted is None or wanted.part in (None, item["part"]))
-    ]
-    if len(found) > 1 and any(item["part"] or item["period"] for item in found):
-        found = [item for item in found if item["item_ref"] in cited] or found
-    if len(found) == 1:
-        return found[0]
-    if not found and ref_key(name) in map(ref_key, cited):
-        return None
-    listed = ", ".join(item["item_ref"] for item in found or items) or "it has none"
-    fault = "has several requirements that fit" if found else "has no requirement"
-    raise WorkspaceError(f'{reference} {fault} "{name}". Name one of these: {listed}.')

@@ -3,20 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
 from functools import cached_property, lru_cache
 from typing import get_args
 
 import numpy as np
 
 from kit.app.session.data import Data
+from kit.domain.facts import TRACKING
 from kit.domain.formatting import spelt_out
 from kit.domain.names import word_key
+from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, Question, Topic, quoted
 from kit.domain.records import Flag, State
-from kit.domain.requirement import Period
 from kit.read.mapping import Mapping
+from kit.reasons.reader import ReasonReader
 from kit.reasons.trade_words import part_labels
+from kit.views.names import months_around, other_paperwork, requirement_label
 from kit.views.tally import Held, tally
 
 Answer = str | tuple[str, ...] | None
@@ -49,7 +51,7 @@ _NEEDS_THE_FILES: tuple[Topic, ...] = (
     "statuses",
     "states",
 )  # these apply as files are read, so not to a workspace
-GENERAL_REASONS = {"compliance": "Whatever is open", "other": "Another reason"}
+_GENERAL_REASONS = {"compliance": "Whatever is open", "other": "Another reason"}
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class Asked:
 
     @cached_property
     def choices(self) -> dict[str, str]:
-        policy, requirements = self.data.policy, requirement_labels(self.data)
+        policy = self.data.policy
         match self.question.topic:
             case "statuses" | "states" as topic:
                 return {key: spelt_out(key) for key in get_args(Flag if topic == "statuses" else State)}
@@ -95,13 +97,11 @@ class Asked:
             case "payees" | "jobs":
                 return {_SAME: "Yes, the same", _OTHER: "No, another one"}
             case "periods":
-                return _months_around(str(self.question.proposed))
+                return months_around(str(self.question.proposed))
             case "requirements":
-                return requirements
+                return requirement_labels(self.data)
             case "reasons":
-                labels = requirements | GENERAL_REASONS
-                read = [*(self.proposed or ()), *(self.answer or ())]
-                return {one: _with_period(one, labels) for one in read} | labels
+                return reason_labels(self.data, [*(self.proposed or ()), *(self.answer or ())])
 
     def in_words(self, answer: Answer) -> str:
         keys = [answer] if isinstance(answer, str) else answer or ()
@@ -122,6 +122,7 @@ class Questions:
     pressing: list[Asked]  # unanswered, and able to change a verdict
     readings: list[Asked]  # typed reasons that were read, and are not yet confirmed
     projects: list[Asked]  # one answer about the project type serves for all of them
+    paperwork: list[Asked]  # tracked beside the policy's requirements, which needs no answer
     others: list[Asked]  # answered, or of no effect on a held payment
     without_project_type: Held
     needs_date_order: bool
@@ -130,6 +131,10 @@ class Questions:
     def needed(self) -> int:
         single = (self.readings, self.without_project_type.payments, self.needs_date_order)
         return len(self.pressing) + sum(map(bool, single))
+
+    def about(self, payment: int) -> list[Asked]:
+        """Those that are unanswered, and can change this payment's verdict."""
+        return [one for one in (*self.pressing, *self.readings) if payment in one.payments]
 
     def with_readings_confirmed(self, mapping: Mapping) -> Mapping:
         return readings_confirmed([one.question for one in self.readings], mapping)
@@ -140,6 +145,23 @@ def requirement_labels(data: Data) -> dict[str, str]:
     policy, known = data.policy, data.options.requirements
     labels = {key: policy.class_label(key) for key in policy.classes}
     return labels | {part: label for part, label in part_labels().items() if known.exactly(part)}
+
+
+def reason_labels(data: Data, stored: Sequence[str]) -> dict[str, str]:
+    """What a reason may ask for, with its label. These stored answers come first."""
+    paperwork = other_paperwork(data.portfolio)
+    labels = requirement_labels(data) | {name: name for name in paperwork} | _GENERAL_REASONS
+    reader = ReasonReader(data.options.requirements, paperwork=paperwork)
+
+    def in_words(answer: str) -> str:
+        said = (
+            requirement_label(data.policy, one.item_class, one.part, one.supplier)
+            + (f" ({one.period.written or one.period.label})" if one.period else "")
+            for one in reader.read_answer([answer]).asks
+        )
+        return "; ".join(said) or answer
+
+    return {answer: labels.get(answer) or in_words(answer) for answer in stored} | labels
 
 
 def readings_confirmed(asked: Sequence[Question], mapping: Mapping) -> Mapping:
@@ -155,9 +177,12 @@ def questions(data: Data) -> Questions:
     readings: list[Asked] = []
     projects: list[Asked] = []
     others: list[Asked] = []
+    paperwork = {word_key(one.word): one for one in _about_paperwork(data)}
     for one in sorted(_asked(data), key=lambda one: -cents[list(one.payments)].sum()):
         if one.question.topic == "projects":
             projects.append(one)
+        elif one.question.topic == "requirements" and word_key(one.question.word) in paperwork:
+            continue
         elif one.answer or not one.payments:
             others.append(one)
         else:
@@ -170,6 +195,7 @@ def questions(data: Data) -> Questions:
         pressing,
         readings,
         projects,
+        [Asked(question, None, None, (), data) for question in paperwork.values()],
         others,
         tally(portfolio, sorted(without_type & _held(data))),
         has_unclear_dates and data.intake is not None,
@@ -211,6 +237,17 @@ def _asked(data: Data) -> Iterator[Asked]:
         yield Asked(question, answer, proposed, sorted(affected.by(question) & held), data)
 
 
+def _about_paperwork(data: Data) -> Iterator[Question]:
+    """A question for each thing that a tracker has and the policy lacks, in case it is a known one."""
+    items, known = data.facts.items, data.options.requirements
+    trackers = [table.source for table in data.facts.source_tables if table.kind in TRACKING]
+    tracked = items.loc[items["source"].isin(trackers), ["requirement", "source"]].dropna()
+    for row in python_rows(tracked.drop_duplicates("requirement")):
+        found = known.find(row["requirement"]) or known.named_in(row["requirement"])[0]
+        if not found or found.item_class not in data.policy.classes:
+            yield Question("requirements", row["requirement"], row["source"], None)
+
+
 class _AffectedPayments:
     """Finds a question's payments: by its problem's place, or for a typed reason by its text."""
 
@@ -240,16 +277,3 @@ def _held(data: Data) -> set[int]:
     """The positions of the payments that are held, or may be."""
     states = data.portfolio.payments["payment_state"]
     return set(np.flatnonzero(~states.isin(["released", "not_held"])).tolist())
-
-
-def _months_around(proposed: str) -> dict[str, str]:
-    """The year up to three months after the proposed month, the latest first."""
-    months = [Period.month_of(date.fromisoformat(f"{proposed}-01") + timedelta(93))]
-    while len(months) < 12:
-        months.append(months[-1].month_before)
-    return {str(month): month.in_words for month in months}
-
-
-def _with_period(cited: str, labels: dict[str, str]) -> str:
-    key, _, period = cited.partition(" ")
-    return f"{labels[key]} ({period})" if period and key in labels else labels.get(cited, cited)

@@ -98,7 +98,7 @@ class Data:
         return next(iter(self.named_days.values()))
 
     def portfolio_for(self, policy: Policy, day: date) -> Portfolio:
-        """Linked again only if the policy has other names or limits, or log entries lie after today."""
+        """Linked again only if the policy differs in what linking uses, or log entries lie after today."""
         has_later_entries = day == self.today and any(entry.dated_after(day) for entry in self.facts.entries)
         names = _what_linking_uses(policy)
         if not has_later_entries and names == _what_linking_uses(self.policy):
@@ -154,4 +154,4 @@ class Data:
 
 def _what_linking_uses(policy: Policy) -> object:
     limits = [entry.minimum_limits for entry in policy.classes.values()]
-    return policy.class_names(), policy.regime_names(), limits
+    return policy.class_names(), policy.regime_names(), limits, policy.due

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from kit.app.files.questions import GENERAL_REASONS, requirement_labels
+from kit.app.files.questions import reason_labels
 from kit.app.session.data import Data
 from kit.app.session.visit import Visit
 from kit.decide.review import Review, review
 from kit.domain.letters import Letter, LetterReading
 from kit.link.linker import link
-from kit.text.periods import parse_period
 
 
 def verdicts(data: Data, letter: Letter) -> Review:
@@ -44,11 +43,4 @@ def keep_reading(visit: Visit, data: Data, letter: Letter) -> None:
 
 def reason_choices(data: Data, reading: LetterReading) -> dict[str, str]:
     """What a hold may cite, with its label. Those that the reading cites come first."""
-    labels = requirement_labels(data) | GENERAL_REASONS
-
-    def label(cite: str) -> str:
-        key, _, written = cite.partition(" ")
-        period = parse_period(written, reading.dated or data.now)
-        return f"{labels.get(key, key)}, for {period.in_words}" if period else labels.get(cite, cite)
-
-    return {cite: label(cite) for hold in reading.holds for cite in hold.cites} | labels
+    return reason_labels(data, [cite for hold in reading.holds for cite in hold.cites])

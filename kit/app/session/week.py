@@ -28,6 +28,7 @@ from kit.report.exports import EXPORTS
 from kit.report.file_names import file_stem, zipped
 from kit.views.changes import Changes
 from kit.views.chase import Chase
+from kit.views.names import payment_name
 from kit.views.outstanding import outstanding
 from kit.views.story import Sought, Story
 from kit.views.trends import DayFigures, day_figures
@@ -116,7 +117,7 @@ def changes_downloads(changes: Changes) -> list[Download]:
 
 
 def story_download(found: Story) -> Download:
-    name = file_stem("History of", found.latest.payment["application_ref"])
+    name = file_stem("History of", payment_name(found.latest.payment))
     return Download("Download the history", partial(case_file, found), f"{name}.html", "text/html")
 
 

@@ -65,7 +65,9 @@ def _covers_about(document: Document, need: Need, requirements: Requirements) ->
 
 
 def _requirement(cover: Coverage, requirements: Requirements) -> Requirement | None:
-    return requirements.exactly(cover.part or cover.item_class)
+    """Other paperwork goes by the office's own words."""
+    name = cover.part or cover.item_class
+    return requirements.exactly(name) or Requirement(name)
 
 
 def _is_endorsement(cover: Coverage, requirements: Requirements) -> bool:

@@ -10,9 +10,11 @@ import streamlit as st
 from kit import Portfolio
 from kit.app.actions.assigning import Assigner, values_of, with_covers
 from kit.app.session.choices import FIRST_DAY, LAST_DAY
+from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Coverage, Document
 from kit.views.document_values import LABELS
 from kit.views.documents import Queued
+from kit.views.names import other_paperwork
 from pages.parts.shell.forms import your_name
 
 _MOST_OPTIONS = 2_000
@@ -33,7 +35,7 @@ def correction_form(chosen: Queued, portfolio: Portfolio, key: str) -> Corrected
         with st.container(horizontal=True):
             party = _name("party", document.party or payee, [payee, *_known(portfolio, "payee_name")], key)
             project = _name("project", document.project, _known(portfolio, "project"), key)
-        assigner = Assigner(portfolio.policy)
+        assigner = Assigner(portfolio.policy, other_paperwork(portfolio))
         choices, proposed = assigner.choices, assigner.proposed(chosen.received)
         picked = st.multiselect("It is for", list(choices), list(proposed), key=f"correct_for_{key}")
         covers = [
@@ -41,6 +43,10 @@ def correction_form(chosen: Queued, portfolio: Portfolio, key: str) -> Corrected
             for name in picked
             for at, cover in enumerate(proposed.get(name) or [choices[name]])
         ]
+        customer = document.customer
+        if any(KINDS["lien_waiver"].item_class == cover.item_class for cover in covers):
+            customer = _name("customer", customer, _known(portfolio, "payee_name"), key)
+            st.caption("For a supplier's waiver, give the supplier as Payee, and your payee as Customer.")
         with st.container(horizontal=True):
             own = {
                 name: _field(name, getattr(document, name), key)
@@ -52,7 +58,7 @@ def correction_form(chosen: Queued, portfolio: Portfolio, key: str) -> Corrected
             accepts = st.button("Save and accept", key=f"correct_accept_{key}")
     if not (saves or accepts):
         return None
-    corrected = document.model_copy(update={"party": party, "project": project, **own})
+    corrected = document.model_copy(update={"party": party, "customer": customer, "project": project, **own})
     return Corrected(with_covers(corrected, covers), by, accepts)
 
 

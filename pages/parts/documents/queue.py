@@ -63,7 +63,7 @@ def _table(listed: Sequence[Queued], chosen: Queued | None) -> None:
             "Open": ["▶" * (one is chosen) for one in shown],
             "Held": [Amount.of(one.held) if one.payments else Amount("") for one in shown],
             "Payee": [one.payee or "" for one in shown],
-            "Document": [one.title for one in shown],
+            "Document": [". ".join(filter(None, [one.title, one.parties])) for one in shown],
             "What it does": [one.summary for one in shown],
             "File": [file_name(one.document) for one in shown],
         }

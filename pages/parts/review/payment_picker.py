@@ -70,7 +70,11 @@ def _others_of_the_task(here: dict[str, str]) -> None:
     addresses = recall("payments_of_task", [])
     if len(addresses) < 2 or here not in addresses:
         return
-    names = [" · ".join(filter(None, map(one.get, ("payment", "project", "source")))) for one in addresses]
+    names = [
+        " · ".join(filter(None, map(one.get, ("payment", "project", "source"))))
+        + " (retainage)" * ("retainage" in one)
+        for one in addresses
+    ]
     st.session_state["of_task"] = addresses.index(here)
     st.pills(
         f"The task that you opened is on {len(addresses)} payments",

@@ -1,6 +1,6 @@
 """Editing the policy. Every change is a preview until the visitor clicks Save."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -8,10 +8,10 @@ from streamlit import column_config
 
 from kit import Policy
 from kit.app.actions import policy_editing as editing
-from kit.app.actions.policy_editing import Table
+from kit.app.actions.policy_editing import DueChoice, Table
 from kit.app.session.view import View
 from kit.errors import HoldReasonError, PolicyError
-from kit.views.words import RED
+from kit.views.words import DUE, RED
 from pages.parts.shell import safe, session
 from pages.parts.shell.forms import your_name
 
@@ -61,10 +61,45 @@ def policy_editor(policy: Policy) -> None:
         ),
     }
     _table(policy, "classes", days | others)
+    window = _key("paperwork")
+    st.number_input(
+        "Re-check other paperwork every (days)",
+        0,
+        policy.LONGEST_WINDOW,
+        policy.paperwork_window_days,
+        key=window,
+        help="For anything else that you track or that a hold asks for, such as a joint-check agreement.",
+        on_change=_edit(lambda: editing.with_paperwork_window(policy, st.session_state[window])),
+        width=280,
+    )
     with st.expander("Project types"):
         _table(policy, "regimes", {})
     with st.expander("The policy's name, and its file"):
         _wording_and_file(policy)
+
+
+def due_editor(policy: Policy, paperwork: Sequence[str]) -> None:
+    st.subheader("What is due for an invoice", anchor=False)
+    st.caption(
+        "A requirement is due only where you track it. Whatever a hold names is due in any case. A line that "
+        "is not due blocks nothing, and is in no chase draft."
+    )
+    by_invoice, others = editing.due_choices(policy, paperwork)
+    _due_pickers(policy, by_invoice)
+    with st.expander("Insurance, licences and every other requirement"):
+        _due_pickers(policy, others)
+
+
+def _due_pickers(policy: Policy, choices: Sequence[DueChoice]) -> None:
+    def picker(choice: DueChoice) -> None:
+        key = _key(f"due_{choice.names[0]}")
+        change = _edit(lambda: editing.with_due(policy, choice, st.session_state[key]))
+        label, index = safe.label(choice.label), list(DUE).index(choice.rule)
+        st.selectbox(label, list(DUE), index, DUE.__getitem__, key=key, on_change=change, width=440)
+
+    with st.container(horizontal=True):
+        for choice in choices:
+            picker(choice)
 
 
 def _table(policy: Policy, table: Table, config: dict[str, Any]) -> None:

@@ -13,7 +13,8 @@ from kit.domain.entries import Entry, withdrawn
 from kit.domain.formatting import moment, spelt_out
 from kit.domain.records import Flag
 from kit.errors import HoldReasonError
-from kit.views.case import Case, item_name
+from kit.views.case import Case
+from kit.views.names import item_name, payment_name
 from pages.parts.shell import safe
 from pages.parts.shell.forms import submit_row, your_name
 from pages.parts.shell.tables import page_of
@@ -23,7 +24,11 @@ SAMPLE_NOTICE = "This is a sample: entries last until the page is reloaded, and 
 
 
 def record_form(data: Data, log: Log, position: int, case: Case) -> None:
-    items = {item["item_ref"]: case.name(item) for item in (*case.rows, *case.uncited)}
+    items = {row["item_ref"]: row["name"] for row in case.rows}
+    items |= {
+        line.reference: line.name + ", not due" * (line.state == "not_due")
+        for line in case.checklist.in_order
+    }
     kind = st.segmented_control("Record", [_CHECK, _DOCUMENT, _NOTE], default=_CHECK, required=True)
     if kind == _NOTE:
         items = {"": "The whole payment"} | items
@@ -104,8 +109,9 @@ def _line(entry: Entry, policy: Policy, is_withdrawn: bool, name_payment: bool) 
 
 
 def _subject(entry: Entry, policy: Policy, name_payment: bool) -> str:
-    payment = [entry.application_ref, entry.payee_name] * name_payment
-    return " · ".join(filter(None, [*payment, item_name(policy, entry.item_ref or "")]))
+    values = entry.model_dump()
+    payment = [payment_name(values), entry.payee_name] * name_payment
+    return " · ".join(filter(None, [*payment, item_name(policy, values)]))
 
 
 def _withdraw_form(log: Log, standing: dict[int, str]) -> None:

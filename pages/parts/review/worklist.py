@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from kit.views import words
+from kit.views.doubts import missing_dates
 from kit.views.tally import tally
 from kit.views.worklist import listed, summarise
 from pages.parts.review import worklist_table
@@ -31,6 +32,9 @@ def worklist() -> None:
             worklist_table.downloads(view, listing)
         summary = summarise(view.shown)
         headline(summary, listing, partial(remember, key))
+        with st.container():
+            if said := missing_dates(view.shown):
+                safe.caption(said)
 
         with st.container(horizontal=True, vertical_alignment="center"):
             listings, orders = words.LISTING, words.ORDER
@@ -58,7 +62,7 @@ def worklist() -> None:
             shown = positions[page_of(len(positions), f"worklist_{listing}_{order}")]
             with above_pager:
                 worklist_table.table(view, shown)
-            st.caption(f"⚠ {words.OPEN_ITEM}  \n≈ {words.PROVISIONAL}")
+            st.caption(f"⚠ {words.OPEN_ITEM}  \n≈ {words.PROVISIONAL} Open the payment to settle it.")
         else:
             st.info("No payment fits. Choose another list above, or clear the filter.")
     elif not view.portfolio.unread:

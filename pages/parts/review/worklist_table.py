@@ -10,6 +10,7 @@ from kit.domain.columns import Ints
 from kit.domain.plain_values import python_values
 from kit.views import words
 from kit.views.documents import documents_to_review
+from kit.views.doubts import held_since
 from kit.views.worklist import Listing, next_actions, release_recorded
 from pages.parts.shell.tables import marks, payment_columns, payment_table
 
@@ -25,7 +26,7 @@ def downloads(view: View, listing: Listing) -> None:
 
 def table(view: View, positions: Ints) -> None:
     shown = view.shown.take(positions)
-    payments = shown.portfolio.payments
+    payments = shown.portfolio.payments.assign(held_since=held_since(shown))
     columns: dict[str, Sequence[object]] = {
         **payment_columns(payments),
         "⚠": marks(view.shown, positions),
@@ -39,7 +40,9 @@ def table(view: View, positions: Ints) -> None:
             )
         ),
     }
-    for label, name in (("Hold set", "hold_set_on"), ("Manager", "manager"), ("Reason", "reason_text")):
+    undated = payments["no_hold_date"]
+    start = "First listed" if undated.all() else "Hold set or first listed" if undated.any() else "Hold set"
+    for label, name in ((start, "held_since"), ("Manager", "manager"), ("Reason", "reason_text")):
         if payments[name].notna().any():
             columns[label] = python_values(payments[name])
     config = {name: st.column_config.Column(width=width) for name, width in _WIDTHS.items()}

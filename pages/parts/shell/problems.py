@@ -25,7 +25,7 @@ def unread_files(data: Data) -> None:
         f"{count(len(unread), 'file')} could not be read, and {'is' if len(unread) == 1 else 'are'} in no "
         "figure here."
     ]
-    lines += [f"{problem.place}: {on_screen(problem, data.policy)}" for problem in first[:_IN_FULL]]
+    lines += [f"{problem.place}: {on_screen(problem, data.portfolio)}" for problem in first[:_IN_FULL]]
     lines += ["The rest are under Problems, below."] if len(unread) > _IN_FULL else []
     safe.callout("\n".join(lines), words.NO_CURRENT_REASON.colour)
     panel = st.expander("Read one of them with a model", key="unread_model", on_change="rerun")
@@ -46,7 +46,7 @@ def problem_list(problems: Sequence[Problem], key: str, data: Data) -> None:
     rows = [
         f'<li><strong class="{problem.severity}">{problem.severity.capitalize()}</strong>'
         f"<span><strong>{safe.escaped(problem.place)}</strong> "
-        f"{safe.escaped(on_screen(problem, data.policy))}</span></li>"
+        f"{safe.escaped(on_screen(problem, data.portfolio))}</span></li>"
         for problem in problems[page_of(len(problems), key, _PAGE_PROBLEMS)]
     ]
     st.html(f'<ul class="problems">{"".join(rows)}</ul>')

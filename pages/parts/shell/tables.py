@@ -15,6 +15,8 @@ from kit.domain.columns import Ints
 from kit.domain.names import name_key
 from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.views import words
+from kit.views.doubts import to_confirm
+from kit.views.names import payment_name
 from kit.views.tally import Held
 from pages.parts.shell.links import address, open_document, open_payment
 from pages.parts.shell.remembered import recall, remember
@@ -69,11 +71,11 @@ def searchable_options(label: str, names: Sequence[str], key: str) -> Sequence[s
 def payment_columns(payments: pd.DataFrame) -> dict[str, list[str]]:
     """The Payment, Payee, Project and Held columns for these rows of a portfolio's payments."""
     names = ["application_ref", "source", "payee_name", "project", "amount_cents", "amount_currency"]
-    rows = python_rows(payments[names])
+    rows = python_rows(payments[[*names, "is_retainage"]])
     for row in rows:
         row["amount_held"] = None if row["amount_cents"] is None else cents_to_decimal(row["amount_cents"])
     return {
-        "Payment": [row["application_ref"] or row["source"] for row in rows],
+        "Payment": [payment_name(row) or row["source"] for row in rows],
         "Payee": [row["payee_name"] or "Unknown" for row in rows],
         "Project": [row["project"] or "Unknown" for row in rows],
         "Held": [Amount(words.amount(row), row["amount_held"]) for row in rows],
@@ -82,8 +84,10 @@ def payment_columns(payments: pd.DataFrame) -> dict[str, list[str]]:
 
 def marks(review: Review, positions: Positions) -> list[str]:
     """The "⚠" column, for every table that can say that a payment has no current reason."""
-    verdicts = python_rows(review.verdicts[["uncited_open_item", "provisional"]].take(positions))
-    return ["⚠" * row["uncited_open_item"] + "≈" * row["provisional"] for row in verdicts]
+    verdicts = python_rows(
+        review.verdicts[["uncited_open_item"]].assign(doubt=to_confirm(review)).take(positions)
+    )
+    return ["⚠" * row["uncited_open_item"] + "≈" * row["doubt"] for row in verdicts]
 
 
 def payment_table(
@@ -104,7 +108,9 @@ def payment_table(
     """
     table, formats = sortable({_SPACER: [""] * len(positions), **columns}, coloured)
     # A selection is a row number. Keying on the rows' ids resets it, so it never points at another payee.
-    ids = portfolio.payments[["application_ref", "payee_name", "project", "source"]].take(positions)
+    ids = portfolio.payments[["application_ref", "payee_name", "project", "source", "is_retainage"]].take(
+        positions
+    )
     event = st.dataframe(
         table,
         height="content" if len(positions) <= _ROWS_IN_VIEW else 545,

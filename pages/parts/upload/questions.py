@@ -29,7 +29,7 @@ def ask_questions(data: Data, asked: Questions) -> None:
                 "Are dates written with the month or the day first?", "The file does not show which."
             )
             date_order_picker(data)
-    _listed(data, asked.pressing, "pressing")
+    question_list(data, asked.pressing, "pressing")
     if asked.readings:
         with st.container(border=True, gap="xsmall"):
             _readings(data, asked)
@@ -38,6 +38,7 @@ def ask_questions(data: Data, asked: Questions) -> None:
 def other_questions(data: Data, asked: Questions) -> None:
     for label, key, own in (
         ("The type of each project", "projects", asked.projects),
+        ("Other paperwork that you track", "paperwork", asked.paperwork),
         ("Your answers, and questions that change no verdict", "others", asked.others),
     ):
         if (
@@ -45,7 +46,9 @@ def other_questions(data: Data, asked: Questions) -> None:
             and (panel := st.expander(f"{label} ({len(own):,})", key=f"open_{key}", on_change="rerun")).open
         ):
             with panel:
-                _listed(data, own, key)
+                if key == "paperwork":
+                    st.caption("Each is on the checklist under its own name, and needs no answer.")
+                question_list(data, own, key)
 
 
 def _project_type(data: Data, asked: Questions) -> None:
@@ -61,7 +64,7 @@ def _project_type(data: Data, asked: Questions) -> None:
         st.button(label, "usual_regime", on_click=answer, args=(data, partial(with_setting, "regime", first)))
 
 
-def _listed(data: Data, own: Sequence[Asked], key: str) -> None:
+def question_list(data: Data, own: Sequence[Asked], key: str) -> None:
     above_pager = st.container()
     for one in own[page_of(len(own), key, _AT_ONCE)]:
         with above_pager.container(border=True, gap="xsmall"):

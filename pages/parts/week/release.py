@@ -9,6 +9,7 @@ from kit.app.session.week import releases_download, to_act_on
 from kit.domain.entries import releases
 from kit.domain.formatting import count, day, money
 from kit.views import words
+from kit.views.doubts import to_confirm
 from kit.views.outstanding import outstanding
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download, form_key, record, submit_row, tick_boxes
@@ -45,7 +46,7 @@ def release_list(view: View, log: Log) -> None:
     safe.caption("Recording a release pays nothing. Any other payment can be released on its own page.")
     if ready:
         key, page = form_key("release_list", log), page_of(len(ready), "release_list", 25)
-        unconfirmed = result.verdicts["provisional"].tolist()
+        unconfirmed = to_confirm(result).tolist()
         options = [
             (
                 one.position,

@@ -30,8 +30,9 @@ def find_history(data: Data) -> None:
         reference = st.text_input("Payment", placeholder="Its invoice number", key="traced")
         payee = st.text_input("Payee", placeholder="If several have that number", key="traced_payee")
         project = st.text_input("Project", placeholder="Likewise", key="traced_project")
+    retainage = st.checkbox("Its retainage line", key="traced_retainage")
     if reference.strip():
-        show_history(data, Sought(reference, payee.strip() or None, project.strip() or None))
+        show_history(data, Sought(reference, payee.strip() or None, project.strip() or None, retainage))
 
 
 def show_history(data: Data, sought: Sought) -> None:
