@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 from datetime import datetime
+from typing import get_args
 
 import pytest
 import time_machine
@@ -11,6 +12,10 @@ import typer
 
 from kit import resources
 from kit.cli import app
+from kit.decide.terms import LINE_STATES
+from kit.domain.documents import Document
+from kit.domain.facts import TableKind
+from kit.views.words import NOTE
 from tests.holds import SAMPLE, report
 
 PAGES = [resources.ROOT / "README.md", *sorted((resources.ROOT / "docs").glob("*.md"))]
@@ -30,6 +35,7 @@ def test_each_json_key_is_listed():
     found = report(SAMPLE, "")
     payment = found["payments"][0]
     keys = {*found, *payment, *payment["items"][0], *payment["rows"][0], *found["problems"][0]}
+    keys |= {*payment["checklist"][0], *LINE_STATES, *get_args(TableKind), *NOTE, *Document.model_fields}
     assert [key for key in keys if f"`{key}`" not in REFERENCE] == []
 
 

@@ -147,7 +147,7 @@ def _print_reasons(case: Case, console: Console, most: int | None = None) -> Non
             said.append(f" (since {day(row['stopped_on'])})")
         if row["action"]:
             said.append(f" → {words.ACTION[row['action']]}", "bold")
-        notes = [words.NOTE[note] for note in row["notes"]]
+        notes = words.row_notes(row)
         notes += [
             f"The {what} is from review log entry {row[column]}."
             for what, column in (("check", "last_verified_entry"), ("document", "evidence_received_entry"))

@@ -47,7 +47,7 @@ class Chase:
                 job = f" ({payment.project})" if item.for_job and payment.project else ""
                 said = f"{item.asked_as}{job}".removesuffix(".") + "."
                 if item.lapsed_on:
-                    said += f" The cover that we have on file expired on {day(item.lapsed_on)}."
+                    said += f" The one that we have on file expired on {day(item.lapsed_on)}."
                 if item.shortfall:
                     said += f" What we received does not meet this. {item.shortfall}"
                 sentences.append(said)

@@ -31,6 +31,8 @@ def item_name(policy: Policy, item: Values) -> str:
 def name_for_payee(policy: Policy, item: Values, *, is_waiver: bool) -> str:
     """As in "Waiver from Keel Lumber, through October 2026"."""
     label, period = _label(policy, item), period_of(item["period"])
+    if item["part"] and not is_waiver:  # a coverage alone does not say what to send
+        label = f"{policy.class_label(item['item_class'])}: {label}"
     if period and is_waiver:
         label += f", through {period.in_words if period.is_month else day(period.end)}"
     elif item["period"]:

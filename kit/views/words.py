@@ -262,6 +262,12 @@ def row_verdict(row: Values) -> str:
     return f"Still {flag(row).lower()} when checked on {day(row['last_verified'])}"
 
 
+def row_notes(row: Values) -> list[str]:
+    """What stands in for a check date does not matter to a row that is cleared."""
+    idle = ("checked_at_hold", "first_listed") if row["currency"] == "not_a_hold_reason" else ()
+    return [NOTE[note] for note in row["notes"] if note not in idle]
+
+
 def stated_day(values: Values, name: str, absent: str) -> str:
     """The date; or `absent`, where the source says that there is none; or "unknown"."""
     return "unknown" if name in values["unknown"] else day(values[name], absent)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import kit
+from kit.app.session.remedies import on_screen
 from kit.domain.catalogue import CATALOGUE
 from tests.holds import FIXTURES, hold, item
 from tests.pages.driving import WEEK_1, files
@@ -40,14 +41,13 @@ def test_no_reader_words_a_remedy_for_the_command_by_itself_or_uses_the_codes_wo
 def test_problems_are_plain_in_the_command_and_name_no_flag_in_the_app():
     tables = [*sorted((FIXTURES / "faults").glob("*.csv")), FIXTURES / "linked", FIXTURES / "letter.txt"]
     damaged = files(hold(item(verified="03/04/2027"), item("CI-2", "Paper"), regime=None))
-    problems = [
-        problem for paths in (WEEK_1, damaged, *tables) for problem in kit.review(kit.load(paths)).problems
-    ]
+    reviews = [kit.review(kit.load(paths)) for paths in (WEEK_1, damaged, *tables)]
+    problems = [problem for one in reviews for problem in one.problems]
     assert any("--regime" in problem.message for problem in problems)
     assert any("--date-order" in problem.message for problem in problems)
     unquoted = [re.sub(r'"[^"]*"', "", one.message) for one in problems]  # a file's own words stay
     assert [text for text in unquoted if OLD_WORDS.search(text)] == []
-    told = [problem.message_in_app for problem in problems]
+    told = [on_screen(problem, one.portfolio) for one in reviews for problem in one.problems]
     assert [text for text in told if FOR_THE_COMMAND.search(text) or "last_verified" in text] == []
 
 
