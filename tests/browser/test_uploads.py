@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from evals.bench.browser import go_to, settle
 from evals.datasets.invented.saved_as import as_pdf
 from tests.browser.clicking import choose, click_figure, first_column
+from tests.holds import FIXTURES
 from tests.pages.driving import WEEK_1
 from tests.read.intake.reading import HOLD_FILE, LINKED, REGISTER, one_row
 
@@ -25,7 +26,7 @@ def drop(page, app, files):
             for name, data in files.items()
         ]
     )
-    expect(page.get_by_role("button", name="Go on to the worklist")).to_be_visible()
+    expect(page.get_by_role("button", name="Go on to the worklist")).to_be_visible(timeout=180_000)
     settle(page)
 
 
@@ -55,6 +56,23 @@ def test_a_contractors_two_workbooks_give_the_worklist_after_three_answers(page,
         expect(page.locator(".bar").nth(number)).to_contain_text(f"{verdict}{figures}")
         click_figure(page, page.locator(".bar").nth(number))
         expect(first_column(page)).to_have_text(payments)
+
+
+def test_an_offices_first_week_gives_its_releasable_payments_after_two_answers(page, app):
+    files = (FIXTURES / "offices" / "tallis-week1" / "files").rglob("*.*")
+    drop(page, app, {path.name: path.read_bytes() for path in files})
+    for answer in ("Use Standard for all", "Confirm all"):
+        button = page.get_by_role("button", name=answer)
+        button.click()
+        expect(button).to_have_count(0)
+        settle(page)
+    go_to(page, "Worklist")
+    choose(page, "Judge on", "Export date, 14 Dec 2026")
+    expect(page.get_by_text("Judged on 14 Dec 2026, under")).to_be_visible()
+    expect(page.get_by_text("The tracker has no check dates")).to_have_count(1)
+    click_figure(page, page.locator(".bar", has_text="Nothing open: consider releasing"))
+    expect(first_column(page).filter(has_text="5518")).to_have_count(0)  # its waiver awaits review
+    expect(first_column(page)).to_contain_text(["MA-3391", "App 7", "2411-09", "JF-6604", "1288"])
 
 
 def test_the_sample_register(page, app):

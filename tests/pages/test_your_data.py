@@ -190,28 +190,50 @@ def test_a_reading_can_be_corrected(app):
     assert app.session_state["visit"].data().portfolio.items["part"].tolist() == ["auto"]
 
 
-@pytest.mark.parametrize(
-    ("button", "is_clear"), [("Add as a new requirement", False), ("Ignore the column", True)]
-)
-def test_an_unknown_column_becomes_a_requirement_or_is_ignored(app, button, is_clear):
+def with_paperwork(app, column="Drug Test"):
+    tracker = TRACKER.replace("Drug Test", column)
     drop(
-        app, {"holds.csv": HOLDS + "Orrell Glazing,1,10.00,2026-03-02,standard,COI\n", "tracker.csv": TRACKER}
+        app, {"holds.csv": HOLDS + "Orrell Glazing,1,10.00,2026-03-02,standard,COI\n", "tracker.csv": tracker}
     )
-    assert 'Which requirement is "Drug Test"?' in said(app)
-    assert heading(press(app, button)) == "No answer is needed"
-    data = app.session_state["visit"].data()
-    assert ("drug_test" in data.policy.classes) != is_clear
-    assert kit.review(data.portfolio).verdicts["nothing_open"].tolist() == [is_clear]
+    assert heading(app) == "No answer is needed"
+    assert f'"{column}"' not in said(app)
+    app.session_state["open_paperwork"] = True
+    return ran(app)
+
+
+def owed(app):
+    lines = kit.review(app.session_state["visit"].data().portfolio).checklist
+    return lines.loc[lines["state"] == "owed", "item_class"].tolist()
+
+
+@pytest.mark.parametrize(("column", "name"), [("Drug Test", "Drug testing"), ("Gate Pass", "Gate Pass")])
+def test_an_unknown_column_is_other_paperwork_until_it_is_said_to_be_a_known_requirement(app, column, name):
+    assert owed(with_paperwork(app, column)) == [name]
+    app.session_state["open_paperwork"] = True
+    pick(app, f"requirements_{column.replace(' ', '').lower()}", "Safety orientation record")
+    assert owed(app) == ["safety_orientation_record"]
+
+
+def test_other_paperwork_can_become_a_requirement_of_the_policy(app):
+    press(with_paperwork(app), "Add as a new requirement")
+    assert owed(app) == ["drug_test"]
 
 
 def test_an_ignored_column_can_be_read_again(app):
-    drop(
-        app, {"holds.csv": HOLDS + "Orrell Glazing,1,10.00,2026-03-02,standard,COI\n", "tracker.csv": TRACKER}
-    )
-    pick(press(app, "Ignore the column"), "table", "tracker.csv")
+    pick(press(with_paperwork(app), "Ignore the column"), "table", "tracker.csv")
+    assert owed(app) == []
     pick(app, "column_drugtest", "A requirement")
-    assert app.selectbox("column_drugtest").value == "Drug Test: date or status"
-    assert 'Which requirement is "Drug Test"?' in said(app)
+    assert app.selectbox("column_drugtest").value.endswith(": date or status")
+    assert owed(app) == ["Drug testing"]
+
+
+def test_a_period_that_is_no_month_is_asked_about(app):
+    holds = "Vendor,Invoice,Amount Held,Hold Date,Regime,Billing Period,Reason for Hold\n"
+    drop(app, {"holds.csv": holds + "Orrell Glazing,1,10.00,2026-03-02,standard,Draw 4,COI\n"})
+    assert 'Which month is "Draw 4"?' in said(app)
+    pick(app, "periods_draw4", "January 2026")
+    assert heading(app) == "No answer is needed"
+    assert app.session_state["visit"].data().portfolio.payments["billing_period"].tolist() == ["2026-01"]
 
 
 def test_the_hold_date_is_offered_where_a_table_of_items_has_no_check_date(app):

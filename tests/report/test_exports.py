@@ -45,7 +45,7 @@ def test_a_payment_that_cites_nothing_has_empty_item_cells():
 
 def test_the_workbook_has_real_dates_and_numbers_and_states_its_policy():
     book = workbook(SAMPLE, b"")
-    assert book.sheetnames == ["Payments", "Cited items", "Problems", "Policy", "Totals"]
+    assert book.sheetnames == ["Payments", "Cited items", "Problems", "Policy", "Totals", "Checklist"]
     first = dict(zip(*book["Payments"].values, strict=True))
     assert (first["Amount held"], first["Judged on"]) == (48250, datetime(2027, 3, 10))
     assert (book["Cited items"].max_row, book["Problems"].max_row) == (6, 2)

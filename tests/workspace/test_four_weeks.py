@@ -93,6 +93,7 @@ def test_a_paid_invoice_tells_its_story(command, clock):
         0,
         {"BRIGHTWATER", "DUNMORE", "FENNICK", "GARROW", "IRONVALE", "JUNIPER"},
     )
-    assert "DS-882" not in bodies["DUNMORE"]
+    assert "October 2026 (Lakeview" not in bodies["DUNMORE"]  # that waiver is here
+    assert "Conditional waiver, through November 2026 (Lakeview" in bodies["DUNMORE"]
     assert "runs through 30 Sep 2026, and one through 31 Oct 2026 is needed" in bodies["DUNMORE"]
     assert "39,915.45" in bodies["BRIGHTWATER"]

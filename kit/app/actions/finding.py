@@ -48,6 +48,8 @@ def find_item(one: Portfolio, name: str) -> Item | None:
         due = set(one.items["item_ref"].take(one.needed["item"].to_numpy()))
         for preferred in (due, cited):
             found = [item for item in found if item["item_ref"] in preferred] or found
+    if len({item["period"] for item in found}) > 1:  # a period that is in hand needs no entry
+        found = [item for item in found if item["flag_status"] not in ("satisfied", "waived")] or found
     if len(found) == 1:
         return found[0]
     if not found and ref_key(name) in map(ref_key, cited):

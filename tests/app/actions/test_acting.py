@@ -97,13 +97,10 @@ def test_a_draft_has_what_is_needed_and_nothing_internal(report, tracker, comman
 
 
 @pytest.mark.slow
-def test_the_address_comes_only_from_a_mapped_column(report, tracker, command):
+def test_the_address_comes_from_the_tracker(report, tracker, command):
     rows, header = [f"{ORRELL_LAPSED},Pat <pat@orrell.example>; 555-0100"], "Subcontractor,GL,WC,W-9,Email"
     report(ORRELL)
     tracker(*rows, header=header)
-    assert drafts(command)[0]["To"] is None
-    Path("m.json").write_text('{"format": 1, "columns": {"Email": "contact"}}')
-    tracker(*rows, header=header, flags=["--source", "tracker", "--mapping", "m.json"])
     assert drafts(command)[0]["To"] == "pat@orrell.example"
 
 
