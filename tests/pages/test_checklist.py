@@ -55,7 +55,7 @@ def test_only_a_doubt_that_can_be_settled_is_marked_and_its_page_settles_it():
 
     assert said(visit()).count("The tracker has no check dates") == 1
     assert (marks()["71"], marks()["82"]) == ("⚠≈", "")
-    assert "≈" not in said(press(payment("71"), "Proposed: General liability"))
+    assert "≈" not in said(ran(payment("71").button("propose_reasons_glexpired").click()))
     assert marks()["71"] == "⚠"
 
 

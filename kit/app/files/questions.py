@@ -16,7 +16,7 @@ from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, Question, Topic, quoted
 from kit.domain.records import Flag, State
 from kit.read.mapping import Mapping
-from kit.reasons.reader import ReasonReader
+from kit.reasons.reader import OfficeWords, ReasonReader
 from kit.reasons.trade_words import part_labels
 from kit.views.names import months_around, other_paperwork, requirement_label
 from kit.views.tally import Held, tally
@@ -151,7 +151,7 @@ def reason_labels(data: Data, stored: Sequence[str]) -> dict[str, str]:
     """What a reason may ask for, with its label. These stored answers come first."""
     paperwork = other_paperwork(data.portfolio)
     labels = requirement_labels(data) | {name: name for name in paperwork} | _GENERAL_REASONS
-    reader = ReasonReader(data.options.requirements, paperwork=paperwork)
+    reader = ReasonReader(data.options.requirements, office=OfficeWords(paperwork=paperwork))
 
     def in_words(answer: str) -> str:
         said = (
