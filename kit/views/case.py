@@ -23,7 +23,7 @@ Values = dict[str, Any]
 _NAMED = 5
 _DECIDING = ("verification_regime", "payment_state", "hold_set_on", "hold_cited_refs")
 _OF_ITEM = ["unknown", "scope", "from_memo", "last_verified_entry", "evidence_received_entry"]
-_OF_CHECK = ["checked_on", "checked_at_hold", "lapsed_on", "document_on", "shortfall"]
+_OF_CHECK = ["checked_on", "checked_at_hold", "first_listed", "lapsed_on", "document_on", "shortfall"]
 _OF_INVOICE = ["billing_period_from", "is_retainage", "no_hold_date"]
 
 
@@ -77,6 +77,7 @@ class Case:
                 expiry=row["lapsed_on"] or row["expires_on"],
                 has_lapsed=row["lapsed_on"] is not None,
                 document_falls_short=bool(row["shortfall"] and row["document_on"]),
+                check_stands_in=row["checked_at_hold"] or row["first_listed"],
             )
             for row in self.rows
         ]

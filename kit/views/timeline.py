@@ -27,6 +27,7 @@ class Lane(NamedTuple):
     expiry: date | None = None  # the last covered day
     has_lapsed: bool = False
     document_falls_short: bool = False
+    check_stands_in: bool = False  # `checked` is only the start of the hold, so no check is drawn
 
     @property
     def window_start(self) -> date | None:

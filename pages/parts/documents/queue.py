@@ -58,13 +58,15 @@ def _list_picker(waiting: Sequence[Queued], decided: Sequence[Queued], chosen: Q
 def _table(listed: Sequence[Queued], chosen: Queued | None) -> None:
     above_pager = st.container()
     shown = listed[page_of(len(listed), "documents")]
+    customers = [one.document.customer or "" for one in shown]
     table, formats = sortable(
         {
             "Open": ["▶" * (one is chosen) for one in shown],
             "Held": [Amount.of(one.held) if one.payments else Amount("") for one in shown],
             "Payee": [one.payee or "" for one in shown],
-            "Document": [". ".join(filter(None, [one.title, one.parties])) for one in shown],
+            "Document": [one.title for one in shown],
             "What it does": [one.summary for one in shown],
+            **({"Customer": customers} if any(customers) else {}),
             "File": [file_name(one.document) for one in shown],
         }
     )

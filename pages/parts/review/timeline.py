@@ -172,7 +172,11 @@ def _events(timeline: Timeline) -> list[alt.Chart]:
         }
 
     lanes = timeline.lanes
-    checks = [event(lane, "Checked", lane.checked, lane.check_from_log) for lane in lanes if lane.checked]
+    checks = [
+        event(lane, "Checked", lane.checked, lane.check_from_log)
+        for lane in lanes
+        if lane.checked and not lane.check_stands_in
+    ]
     documents = [
         event(lane, "Received", lane.document, lane.document_from_log)
         | ({"colour": "transparent"} if lane.document_falls_short else {})
