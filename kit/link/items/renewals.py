@@ -24,7 +24,7 @@ def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFram
     is_vague = dated["part"].isna() & is_true(
         per_value(dated["item_class"], requirements.has_parts, "boolean")
     )
-    policy = per_value(dated["policy_number"], number_key).where(is_vague)
+    policy = per_value(dated["policy_number"], number_key).where(dated["part"].isna())
     dated = dated.assign(
         cover=group_numbers(
             dated["owner"], dated["item_class"], dated["part"], dated["period"], dated["supplier"], policy

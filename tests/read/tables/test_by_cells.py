@@ -186,3 +186,57 @@ def test_n_r_is_not_required_only_where_it_can_hardly_be_not_received(header, fl
 def test_hold_codes_with_no_key_stay_as_they_are():
     read = Read("Vendor,Invoice,Amount,Hold Code\nAsh,1,5.00,LW")
     assert read.facts.reasons["code"].tolist() == ["LW"]
+
+
+@pytest.mark.parametrize(
+    ("jobs", "numbers"),
+    [
+        (("Ames : 2604 Ames Lofts", "Cole : 2611 Cole Gym"), ["2604", "2611"]),
+        (("412 Elm St", "900 Oak Ln"), [None, None]),
+    ],
+)
+def test_a_number_before_every_name_is_set_apart(jobs, numbers):
+    rows = "V1021 Ash,1,{},5.00,COI\nV1048 Birch,2,{},6.00,COI".format(*jobs)
+    read = Read(f"Vendor,Num,Job,Amount,Hold Reason\n{rows}")
+    assert read.holds("payee_number", "payee_name") == [("V1021", "Ash"), ("V1048", "Birch")]
+    assert read.holds("project_number") == numbers
+
+
+def test_bills_with_a_waiver_column_are_payments_where_memos_hold_them():
+    read = Read("""
+Bill #,Pay To,Bill Amount,Invoice Date,Lien Waiver,Internal Notes
+1,Ash,5.00,11/20/26,Signed,HOLD - comp expired
+2,Birch,6.00,11/20/26,Sent,hold for waiver
+3,Cole,7.00,11/20/26,,
+""")
+    assert read.holds("payment_state") == ["held", "held", "not_held"]
+    assert read.items("flag_status") == ["satisfied", "open", "not_received"]
+
+
+def test_a_supplier_under_a_vendors_caption_is_a_lower_tier_and_a_memo_may_be_the_period():
+    read = Read("""
+Comp Code,Description,Verify,Complied,Supplier,Memo
+Vendor: 11024 Ash Grading
+W9,W-9,Y,Y,,12/3/26
+LWU,Uncond Lien Waiver,Y,Y,,Oct
+LW2,Uncond Lien Waiver,Y,Y,Keel Lumber,thru 10/31/26
+""")
+    assert read.items("payee_name", "supplier", "period") == [
+        ("Ash Grading", None, None),
+        ("Ash Grading", None, "Oct"),
+        ("Ash Grading", "Keel Lumber", "thru 10/31/26"),
+    ]
+
+
+def test_a_sheet_of_one_paper_names_it_and_tells_a_payees_rows_apart():
+    letters = "Sub,Local,Letter Dated,Good Thru\nAsh Grading,Masons 8,12/1/26,1/15/27\nAsh Grading,Laborers 4,11/1/26,12/15/26"
+    read = Read(letters, "Union Letters.csv", beside=HOLDS)
+    assert read.items("requirement", "policy_number") == [
+        ("Union Letters", "Masons 8"),
+        ("Union Letters", "Laborers 4"),
+    ]
+
+
+def test_a_payment_date_on_every_held_bill_is_only_planned():
+    read = Read("Vendor,Invoice,Amount,Payment Date\nAsh,1,5.00,12/25/26", "on hold.csv")
+    assert read.holds("payment_state") == ["held"]

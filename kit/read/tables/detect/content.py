@@ -31,6 +31,7 @@ _NO_HOLD = re.compile(
     r"|\b(?:not|never|no longer) (?:held|blocked)\b|\bret(?:ainage|ention)?\.? held\b|\bheld ret\w*"
 )
 _RETAINAGE = re.compile(r"(?i)\b(?:retainage|retention|ret)\b(?: release)?")
+_A_PERIOD = re.compile(rf"(?P<lead>(?:thru|through|w/?e|p/?e)\ )? {PERIOD.pattern}", PERIOD.flags)
 _EMAIL = re.compile(r"\w@\w")
 _REFERENCE = re.compile(r"(?:[A-Za-z]{1,8}[ .#]{1,3}){0,2}\S{0,14}\d\S{0,14}")
 _PAY_TYPE = re.compile(r"(?i)\b(?:progress|prog|final|retainage|retention|ret)\b")
@@ -156,6 +157,12 @@ def is_date(cell: str) -> bool:
 
 def is_amount(cell: str) -> bool:
     return parse_money(cell) is not None and not is_date(cell)
+
+
+def is_a_period(cell: str) -> bool:
+    """Whether it is a month, or a day that a word such as "thru" shows to end a period."""
+    found = _A_PERIOD.fullmatch(cell)
+    return bool(found and (found["lead"] or not any(map(str.isdigit, cell[:-4]))) and cell[0].isalpha())
 
 
 def are_periods(cells: Cells) -> bool:

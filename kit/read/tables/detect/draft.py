@@ -4,21 +4,24 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import repeat
 from pathlib import PurePosixPath
 
 from kit.domain.facts import TableKind
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
+from kit.read.tables.column import Column
 from kit.read.tables.detect import choice, content, inferred, logs, sums, suppliers
 from kit.read.tables.detect.columns import Candidate, find_candidates
 from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.kinds import Clues
 from kit.read.tables.detect.reasons import find_reasons
-from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, PAYEE, WIDE, Field
+from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, OWNER, PAYEE, WIDE, Field
 from kit.read.tables.grid import filled, tidy_rows
 from kit.read.tables.layout import Layout, Listing
+from kit.read.tables.numbered import numbers_and_names, without_customers
 from kit.read.tables.remarks import Remarks
-from kit.read.tables.reshape.captions import read_caption, values_of
+from kit.read.tables.reshape.captions import Caption, read_caption, values_of
 
 _SAYS_HELD = re.compile(
     r"(?i)(?<![a-z])(?:holds?|held|withheld|blocked|stop pay|do ?n[o'’]?t (?:pay|release)|dnp|no.pay"
@@ -58,7 +61,8 @@ class Draft:
         titles = [cell for row in reversed(header.titles) for cell in row if cell]
         tab = [] if _UNNAMED_TAB.fullmatch(sheet.title) else [sheet.title]
         self.titles = [*tab, *titles] if source == sheet.name else [*titles, *tab]
-        self._context = [*self.titles, PurePosixPath(sheet.file).stem]
+        subjects = [title for title in self.titles if "=" not in title]  # and not a legend
+        self._context = [*subjects, PurePosixPath(sheet.file).stem]
         self.columns = find_candidates(sheet, header, options)
         inferred.infer_from_words(self.columns, options)
         suppliers.tell_from_payee(self.columns, self._context, options)
@@ -69,20 +73,29 @@ class Draft:
 
     def values(self) -> Iterator[tuple[Field, str]]:
         """Some of the values in its columns and captions, each with its field."""
-        yield from ((c.field, cell) for c in self.columns if c.field for cell in set(c.cells))
+        for column in self.columns:
+            if column.field == "project":
+                jobs = numbers_and_names(without_customers(Column.of_texts(column.cells)), of_jobs=True)
+                yield from zip(repeat("project_number"), jobs[0].texts)
+                yield from zip(repeat("project"), jobs[1].texts)
+            elif column.field in OWNER:
+                yield from zip(repeat(column.field), set(column.cells))
         lacking = [names[0] for names in (PAYEE, JOB) if self.fields.isdisjoint(names)]
-        body = self.header.body[: _ROWS_SEARCHED * bool(lacking)]
-        for row in (row for row in tidy_rows(self.sheet, body.start, body.stop) if 0 < filled(row) <= 2):
-            caption = read_caption([cell for cell in row if cell], self._options.words)
+        for caption in self._captions() if lacking else ():
             is_a_name = len(lacking) == 1 and caption.bare and "total" not in caption.bare.lower()
             yield from (values_of(lacking[0], caption.bare) if is_a_name else caption.values).items()
+
+    def _captions(self) -> Iterator[Caption]:
+        body = self.header.body[:_ROWS_SEARCHED]
+        for row in (row for row in tidy_rows(self.sheet, body.start, body.stop) if 0 < filled(row) <= 2):
+            yield read_caption([cell for cell in row if cell], self._options.words)
 
     def settle(self, known: inferred.Known) -> None:
         options, listing = self._options, self._listing()
         self.job_in = partial(known.job_in, source=self.source)
         inferred.infer_from_cells(self.columns, known, self.source, options)
         suppliers.tell_from_payee(self.columns, self._context, options)
-        suppliers.take_for_payee_if_alone(self.columns, options)
+        suppliers.settle_if_alone(self.columns, self._captions(), options)
         is_all_held = listing in ("holds", "holds_by_name")
         if self.fields & {*HOLD_SIGNS, "application_ref", "draw_number"} or is_all_held:
             sums.infer_amounts(self.columns, options)
@@ -94,6 +107,8 @@ class Draft:
         body = self.header.body
         first = [row for row in tidy_rows(self.sheet, body.start, min(body.start + 3, body.stop)) if any(row)]
         most = max(len(column.cells) for column in self.columns)
+        remarks = [c for c in self.columns if options.words.is_remark(c.name)]
+        memos = {cell for c in remarks for cell in c.cells} if "application_ref" in self.fields else set()
         self.clues = Clues(
             file=self.sheet.file,
             fields=self.fields,
@@ -114,12 +129,8 @@ class Draft:
                 c.field == "payment_state" and content.looks_like("payment_state", c.cells, options)
                 for c in self.columns
             ),
-            has_memos=any(
-                content.says_held(cell) or content.is_reason(cell, options)
-                for column in self.columns
-                if options.words.is_remark(column.name) and "application_ref" in self.fields
-                for cell in set(column.cells)
-            ),
+            has_memos=any(content.says_held(memo) or content.is_reason(memo, options) for memo in memos),
+            has_held_memos=sum(map(content.says_held, memos)) > 1,
         )
 
     def read_as(self, kind: TableKind | None, source: str, given: dict[Field, str]) -> Detected:
@@ -137,6 +148,7 @@ class Draft:
         elif kind == "holds":
             layout = self._as_holds(layout, columns, chosen, remarks)
         elif kind == "items":
+            chosen = logs.periods_in_memos(columns, self._options) | chosen
             chosen |= logs.naming_columns(columns, self._options)
         elif kind == "jobs":
             chosen = logs.public_works_column(self.columns, self._options) | chosen

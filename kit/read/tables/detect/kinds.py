@@ -26,6 +26,7 @@ class Clues(NamedTuple):
     is_all_invoices: bool  # most rows have an invoice number
     has_held_rows: bool  # a status column says "On Hold" or the like
     has_memos: bool  # a column reads as reasons
+    has_held_memos: bool  # several say "HOLD" or the like
 
     @property
     def says_held(self) -> bool:
@@ -98,7 +99,7 @@ def _kind(table: Clues) -> TableKind | None:
             if has_checks and (names_items or item_per_reason) and not table.is_tracker
             else "holds"
         )
-    is_a_report = has_amount and (table.says_held or "amount_held" in fields)
+    is_a_report = has_amount and (table.says_held or "amount_held" in fields or table.has_held_memos)
     if table.is_tracker and (has_payee or (table.is_a_log and table.has_captions)) and not is_a_report:
         return table.tracking
     is_a_list = names_items and (has_payee or table.has_captions) and "hold_set_on" not in fields

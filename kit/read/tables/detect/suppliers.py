@@ -1,12 +1,13 @@
 """Tells the column for a payee's suppliers from the payee's own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import content
 from kit.read.tables.detect.columns import Candidate
 from kit.read.tables.detect.headings import read_heading, requirement_in
+from kit.read.tables.reshape.captions import Caption
 from kit.read.vocabulary import words_of
 from kit.text.firms import loose_key
 
@@ -19,7 +20,7 @@ _A_TIER = re.compile(
 
 def tell_from_payee(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> None:
     """A "Supplier" is the payee, unless another column is. Then it is the payee's supplier."""
-    payees = _payees(columns)
+    payees = [c for c in columns if c.field == "payee_name" and any(map(content.is_worded, c.cells))]
     words = _SUPPLIER if any(map(_OF_SUPPLIERS.search, context)) else {"supplier", "suppliers"}
     subs = [c for c in payees if c.is_mapped or words.isdisjoint(words_of(c.name)[:1])]
     subs = [c for c in subs if c.meaning and (c.meaning.obvious or c.name.lower() != "company")]
@@ -37,16 +38,18 @@ def tell_from_payee(columns: Sequence[Candidate], context: Sequence[str], option
                 column.take_for("supplier")
 
 
-def take_for_payee_if_alone(columns: Sequence[Candidate], options: ReadOptions) -> None:
-    """A "Claimant" with no customer beside it is the payee."""
-    is_numbered = any(c.field == "payee_number" and not _says_supplier(c, options) for c in columns)
-    if not _payees(columns) and not is_numbered:
-        for column in (c for c in columns if c.field == "supplier" and not c.is_mapped):
-            column.take_for("payee_name")
-
-
-def _payees(columns: Sequence[Candidate]) -> list[Candidate]:
-    return [c for c in columns if c.field == "payee_name" and any(map(content.is_worded, c.cells))]
+def settle_if_alone(columns: Sequence[Candidate], captions: Iterable[Caption], options: ReadOptions) -> None:
+    """A "Supplier" or "Claimant" with no other firm beside it is the payee, unless captions name those."""
+    firms = [c for c in columns if c.field in ("payee_name", "supplier")]
+    if len(firms) != 1 or (column := firms[0]).is_mapped:
+        return
+    is_sparse = 2 * len(column.cells) < len(column.by_row) and _says_supplier(column, options)
+    if is_sparse and any("payee_name" in caption.values for caption in captions):
+        column.take_for("supplier")
+    elif column.field == "supplier" and all(
+        _says_supplier(c, options) for c in columns if c.field == "payee_number"
+    ):
+        column.take_for("payee_name")
 
 
 def _says_supplier(column: Candidate, options: ReadOptions) -> bool:

@@ -102,6 +102,7 @@ class _Grouper:
         headings = [read_label(label, self._subject, options) for label in labels]
         # A log's "Payroll #" only counts its rows.
         self._is_a_log = any(column.field == "period" for column in columns)
+        self._has_draws = self._is_a_log or any(column.field == "application_ref" for column in columns)
         counters = [h for h in headings if self._is_a_log and h.role in ("policy_number", "ignored")]
         self._subject = self._subject or next((h.requirements[0] for h in counters if h.requirements), None)
         self._has_receipts = any(h.role in ("received", "value") and not h.unknown for h in headings)
@@ -119,6 +120,22 @@ class _Grouper:
             if group.period in self._paid and is_a(group.name, WAIVER, options):
                 group.add("paid", self._paid[group.period])
         self._share_checks()
+        if len(self.groups) == 1 and not self.groups[0].period and not self._is_a_log:
+            self._describe_lone_paper(self.groups[0], columns, context)
+
+    def _describe_lone_paper(
+        self, group: _Group, columns: Sequence[Candidate], context: Sequence[str]
+    ) -> None:
+        """On a sheet of "Union Letters", a "Letter" is one of those, and a payee may owe one for each local."""
+        if group.requirement is None and len(group.name.split()) == 1:
+            titles = [title for title in context if group.name.lower() in title.lower() and len(title) < 60]
+            group.name = min(titles, key=len, default=group.name)
+        payees = next((column.by_row for column in columns if column.field == "payee_name"), ())
+        for column in columns if len(set(payees)) < len(payees) else ():
+            is_free = column.is_spare and column not in group.columns.values()
+            is_named = is_free and not self._options.words.is_ignored(column.name)
+            if is_named and len(set(zip(payees, column.by_row, strict=True))) == len(payees):
+                group.add("policy_number", column)
 
     def _add(self, column: Candidate, heading: Heading) -> None:
         words = self._options.words
@@ -138,7 +155,7 @@ class _Grouper:
             names = heading.requirements or (self._subject or self._name_of_sheet,)
             self._to_the_left = [self._place(column, name, heading.period, heading.role) for name in names]
         elif heading.unknown and not column.field:
-            is_of_the_draw = self._is_a_log and heading.unknown.lower().endswith("status")
+            is_of_the_draw = self._has_draws and heading.unknown.lower().endswith("status")
             if (
                 heading.role != "ignored"
                 and not is_of_the_draw

@@ -32,16 +32,20 @@ def names_of_rows(table: Table) -> list[Name]:
 
 def with_end_dates_sorted(table: Table, names: Sequence[Name]) -> Table:
     """A list's one "End Date" or "Thru Date" is a policy's expiry, and a waiver's or a payroll's period."""
+    known, found = table.options.requirements, [name.requirement for name in names]
+    is_periodic = np.array([one is not None and known.is_periodic(one.item_class) for one in found], bool)
+    if (memos := table.columns.get("period")) and table.options.words.is_remark(memos.header):
+        periods = memos.only(memos.where(content.is_a_period) & is_periodic)
+        return replace(table, columns=table.columns | {"period": periods})
     ends = [table.columns[field] for field in ("expires_on", "period") if field in table]
     if len(ends) != 1 or "exp" in ends[0].header.lower():
         return table
-    known, column = table.options.requirements, ends[0]
-    found = [name.requirement for name in names]
+    column = ends[0]
     if "period" in table:
         is_dated = column.where(content.is_date)
         expires = np.array([one is not None and known.expires(one) for one in found], bool) & is_dated
     else:
-        expires = np.array([one is None or not known.is_periodic(one.item_class) for one in found], bool)
+        expires = ~is_periodic
     sorted_out: dict[Field, Mask] = {"expires_on": expires, "period": ~expires}
     columns = {field: column.only(rows) for field, rows in sorted_out.items() if field in table or rows.any()}
     return replace(table, columns=table.columns | columns)

@@ -3,13 +3,13 @@
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from kit.domain.problems import quoted
 from kit.read.tables.arrays import Ints, nearest_above
 from kit.read.tables.column import Column
 from kit.read.tables.fields import LABELS, OWNER, Field
+from kit.read.tables.numbered import numbers_and_names, without_customers
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
 
@@ -17,11 +17,6 @@ Owners = dict[Field, Column]  # for every field of OWNER
 
 _EVERY_JOB = r"^(all|all (jobs|projects|contracts|subcontracts)|blanket|master|various|company[- ]?wide)$"
 _ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "NaN", "nan"]
-# As in "10010 - Alder Creek" and "Alder Creek (10010)". A space is not enough: "84 Lumber" is a name.
-_NUMBER = r"(?P<number>[A-Z]{0,8}-?\d[\dA-Z]*(?:[-.]\d+)*)"
-_NUMBERED = (rf"^#?{_NUMBER}(?: [-–—|] |: )(?P<name>.*\pL.*)$", rf"^(?P<name>.*\pL.*) [(\[]#?{_NUMBER}[)\]]$")
-_UNDER_A_CUSTOMER = r"^[^:]*\pL[^:]*:([^\s:][^:]*)$"  # as in "Ames Holdings:Ames Plaza"
-_NUMBERED_JOB = r"^(?P<number>\d{2,4}-\d{2,5}) (?P<name>\pL.*)$"
 
 
 def read_owners(table: Table) -> Owners:
@@ -32,12 +27,11 @@ def read_owners(table: Table) -> Owners:
     owners["payee_number"] = _without_thousands(owners["payee_number"])
     for field in ("project", "project_number", "subcontract"):
         owners[field] = owners[field].without(owners[field].matching(_EVERY_JOB))
-    jobs = owners["project"]
-    owners["project"] = jobs.reworded(pc.replace_substring_regex(jobs.words, _UNDER_A_CUSTOMER, r"\1"))
+    owners["project"] = without_customers(owners["project"])
     if "payee_number" not in table:
-        owners["payee_number"], owners["payee_name"] = _number_and_name(owners["payee_name"])
+        owners["payee_number"], owners["payee_name"] = numbers_and_names(owners["payee_name"], of_jobs=False)
     if "project_number" not in table:
-        owners["project_number"], owners["project"] = _number_and_name(owners["project"], _NUMBERED_JOB)
+        owners["project_number"], owners["project"] = numbers_and_names(owners["project"], of_jobs=True)
     return owners
 
 
@@ -97,12 +91,3 @@ def _read_owner_names(table: Table, field: Field) -> Column:
 def _without_thousands(numbers: Column) -> Column:
     """A spreadsheet may have written vendor 10010 as 10,010."""
     return numbers.reworded(pc.replace_substring_regex(numbers.words, r"^(\d{1,3})[, ](\d{3})$", r"\1\2"))
-
-
-def _number_and_name(column: Column, *patterns: str) -> tuple[Column, Column]:
-    numbers, names = pa.repeat("", len(column.words)), column.words
-    for pattern in (*_NUMBERED, *patterns):
-        parts = pc.extract_regex(names, pattern)
-        numbers = pc.coalesce(pc.struct_field(parts, "number"), numbers)
-        names = pc.coalesce(pc.struct_field(parts, "name"), names)
-    return column.reworded(numbers), column.reworded(names)

@@ -30,7 +30,8 @@ def rows_held(table: Table) -> Mask:
     """Of the rows with no hold date."""
     layout, marked = table.layout, rows_marked_held(table)
     has_reason = _rows_with_a_reason(table)
-    every = ~are_paid(table)
+    is_paid = are_paid(table)
+    every = ~is_paid | (is_paid.all() and layout.listing is not None)  # then it is the day planned for paying
     if "amount_held" in table:
         return np.asarray(marked | has_reason | table.columns["amount_held"].matches("[1-9]"))
     if layout.listing == "holds" or (layout.listing == "holds_by_name" and "hold_set_on" not in table):
