@@ -24,7 +24,7 @@ class Owners:
         self._context, self._listed = context, list(python_tuples(facts.jobs[_PROJECT]))
         self._rows = [
             row
-            for frame in (facts.holds, facts.items, facts.receipts)
+            for frame in (facts.holds, facts.items, facts.receipts, facts.contacts)
             for row in python_tuples(self._spellings(frame).join(frame[_PROJECT]).drop_duplicates())
         ]
         self.alike: dict[Topic, dict[str, Alike]] = {"payees": {}, "jobs": {}}

@@ -229,14 +229,23 @@ LW2,Uncond Lien Waiver,Y,Y,Keel Lumber,thru 10/31/26
 
 
 def test_a_sheet_of_one_paper_names_it_and_tells_a_payees_rows_apart():
-    letters = "Sub,Local,Letter Dated,Good Thru\nAsh Grading,Masons 8,12/1/26,1/15/27\nAsh Grading,Laborers 4,11/1/26,12/15/26"
+    letters = """
+Sub,Local,Letter Dated,Good Thru
+Ash Grading,Masons 8,12/1/26,1/15/27
+Ash Grading,Laborers 4,11/1/26,12/15/26
+"""
     read = Read(letters, "Union Letters.csv", beside=HOLDS)
     assert read.items("requirement", "policy_number") == [
-        ("Union Letters", "Masons 8"),
-        ("Union Letters", "Laborers 4"),
+        ("Union Letter", "Masons 8"),
+        ("Union Letter", "Laborers 4"),
     ]
 
 
 def test_a_payment_date_on_every_held_bill_is_only_planned():
     read = Read("Vendor,Invoice,Amount,Payment Date\nAsh,1,5.00,12/25/26", "on hold.csv")
     assert read.holds("payment_state") == ["held"]
+
+
+def test_a_bare_word_names_a_requirement_over_a_trackers_marks():
+    read = Read("Sub,GL,Comp good thru,Contract back\nAsh,3/31/27,4/30/27,x")
+    assert read.items("requirement") == ["GL", "Workers comp", "Signed subcontract"]

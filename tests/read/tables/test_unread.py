@@ -28,7 +28,7 @@ def with_column(*cells, **options):
         ("WC $", "2026-11-01", "2027-06-30"),
         ("WC Carrier / Exp", "2026-11-01", "2027-06-30"),
         ("WC Exp - updated monthly", "2026-11-01", "2027-06-30"),
-        ("Crane Lift Plan", "not yet", "see Bob", "X"),
+        ("Crane Lift Plan", "maybe", "see Bob", "X"),
     ],
 )
 def test_a_column_that_may_be_a_requirement_puts_the_whole_tracker_in_doubt(cells):

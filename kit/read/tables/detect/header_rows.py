@@ -79,7 +79,8 @@ def continues_header(above: Row, row: Row, options: ReadOptions) -> bool:
         return False
     may_be_periods = all(fields[at] in (None, "period") for at, cell in cells.items() if cell[0].isdigit())
     labels = sum(_is_label(cell, options, dates=may_be_periods) for cell in fresh)
-    return 2 * labels >= len(fresh) > sum(name_key(cell) in options.words.marks for cell in fresh)
+    marks = [key for key in map(name_key, fresh) if key in options.words.marks and key != "sent"]
+    return 2 * labels >= len(fresh) > len(marks)
 
 
 def is_band(row: Row, below: Row, options: ReadOptions) -> bool:

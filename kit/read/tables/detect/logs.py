@@ -124,7 +124,8 @@ def naming_columns(columns: Sequence[Candidate], options: ReadOptions) -> Chosen
 def periods_in_memos(columns: Sequence[Candidate], options: ReadOptions) -> Chosen:
     """A list with no column for the period may have it typed as a memo: "Oct", or "thru 10/31"."""
     memos = (c for c in columns if c.is_spare and options.words.is_remark(c.name))
-    return {"period": column for column in memos if any(map(content.is_a_period, column.cells))}
+    found = next((column for column in memos if any(map(content.is_a_period, column.cells))), None)
+    return {"period": found} if found else {}
 
 
 def _narrowest_first(columns: Sequence[Candidate]) -> list[Candidate]:

@@ -40,7 +40,16 @@ _NO_PAPERWORK: set[Field] = {
 }
 _OF_THE_PAPER: set[HeaderWord | None] = {"policy_number", "ignored", "aside"}
 _NO_WORK = re.compile(r"(?i)(?:no.?work(?: week| performed)?|np|non.?perf\w*)\W*(?:\(?y/n\)?)?")
-_SUPPLIERS = re.compile(r"(?i)(?:suppliers?|(?:2nd|second|lower|sub).?tiers?)\W*")
+# Words that name a requirement only over a tracker's marks.
+_BARE = (
+    (re.compile(r"(?i)(?:suppliers?|(?:2nd|second|lower|sub).?tiers?)\W*"), LOWER_TIER),
+    (re.compile(r"(?i)comp(?: (?:good|ins|cert|on file))?\W*"), "Workers comp"),
+    (
+        re.compile(r"(?i)(?:signed )?(?:contract|agreement|subk|sub agm?t)(?: on file)?\W*"),
+        "Signed subcontract",
+    ),
+    (re.compile(r"(?i)release\W*"), WAIVER),
+)
 _PAID = re.compile(r"(?i)(?:date )?(?:pd|paid|ck|chk|check)\.?(?: ?(?:#|no\.?|date|on))?\??")
 _ENDS = re.compile(r"(?i)\b(?:exp\w*|until|thru|through|ends?)\b")
 
@@ -126,10 +135,10 @@ class _Grouper:
     def _describe_lone_paper(
         self, group: _Group, columns: Sequence[Candidate], context: Sequence[str]
     ) -> None:
-        """On a sheet of "Union Letters", a "Letter" is one of those, and a payee may owe one for each local."""
-        if group.requirement is None and len(group.name.split()) == 1:
+        """On a sheet of "Union Letters", a "Letter" is one, and a payee may owe one for each local."""
+        if group.requirement is None and group.name.lower() in self._options.words.paperwork_words:
             titles = [title for title in context if group.name.lower() in title.lower() and len(title) < 60]
-            group.name = min(titles, key=len, default=group.name)
+            group.name = min(titles, key=len, default=group.name).rstrip("sS")
         payees = next((column.by_row for column in columns if column.field == "payee_name"), ())
         for column in columns if len(set(payees)) < len(payees) else ():
             is_free = column.is_spare and column not in group.columns.values()
@@ -162,7 +171,7 @@ class _Grouper:
                 and not words.is_ignored(column.label.parts[-1])
             ):
                 name = self._subject if self._is_subjects_date(column, heading) else None
-                name = LOWER_TIER if _SUPPLIERS.fullmatch(heading.unknown) else name
+                name = next((meant for said, meant in _BARE if said.fullmatch(heading.unknown)), name)
                 self._to_the_left = [
                     self._place(column, name or heading.unknown, heading.period, heading.role)
                 ]
