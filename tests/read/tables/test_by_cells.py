@@ -249,3 +249,16 @@ def test_a_payment_date_on_every_held_bill_is_only_planned():
 def test_a_bare_word_names_a_requirement_over_a_trackers_marks():
     read = Read("Sub,GL,Comp good thru,Contract back\nAsh,3/31/27,4/30/27,x")
     assert read.items("requirement") == ["GL", "Workers comp", "Signed subcontract"]
+
+
+@pytest.mark.parametrize(
+    ("header", "meant"),
+    [("GL runs out", "general_liability"), ("Cert exp", "certificate_of_insurance"), ("Truck ins", "auto")],
+)
+def test_an_expiry_in_everyday_words(header, meant):
+    assert Read(f"Sub,W-9,{header}\nAsh,x,3/31/27").tracked["Ash"][1] == f"{meant} satisfied 2027-03-31"
+
+
+def test_a_contact_may_be_the_payee_and_a_reference_the_memo():
+    read = Read("Contact,Invoice Number,Reference,Total\nAsh Grading LLC,1,HOLD need COI,5.00")
+    assert (read.holds("payee_name"), read.memos) == (["Ash Grading LLC"], [["HOLD need COI"]])

@@ -63,6 +63,7 @@ def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[
         elif column.name:
             _read_name(column, options)
         columns.append(column)
+    _free_spare_references(columns)
     _settle_state_columns(columns, options)
     tell_numbers_from_names(columns, options)
     settle_description(columns, options)
@@ -123,6 +124,14 @@ def _cells_belie_name(column: Candidate, options: ReadOptions) -> bool:
         case "item_class" if column.meaning and not column.meaning.obvious:
             return len(set(cells)) == 1 and cells[0].isdecimal()  # a "Comp Code" may be the company's
     return False
+
+
+def _free_spare_references(columns: Sequence[Candidate]) -> None:
+    """Beside the invoice's own column, a "Reference" may have anything: the subcontract, or a memo."""
+    references = {c: c.meaning.obvious for c in columns if c.meaning and c.field == "application_ref"}
+    for column in references if any(references.values()) else ():
+        if not references[column] and name_key(column.name).startswith("ref"):
+            column.meaning = None
 
 
 def _settle_state_columns(columns: list[Candidate], options: ReadOptions) -> None:

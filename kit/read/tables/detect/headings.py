@@ -27,6 +27,7 @@ _RELEASES = re.compile(
     r"(?i)\breleases\b|\b(?:released?|waived|rel)\b(?=.* (?:thru|through)\b)"
     r"|^release(?= (?:in\b|rec|rcv|signed|returned|back|on file))"
 )
+_RUNS_OUT = re.compile(r"(?i)\bruns? out\b")
 _WEEK_ENDING = re.compile(r"(?i)\b(?:w/e|w(?:ee)?k\.? end(?:ing|ed)?)(?: date)?$")
 _FROM_A_BAND: set[HeaderWord | None] = {"expiry", "start", "received", "check", "lacking"}
 _LONGEST = 120  # characters; anything longer is a note
@@ -73,6 +74,7 @@ def read_heading(text: str, options: ReadOptions) -> Heading:
     period = _PERIOD.search(text.replace("_", " "))
     if period:
         text = f"{text[: period.start()]} {text[period.end() :]}"
+    text = _RUNS_OUT.sub("expires", text)
     heading = _read(text, options)
     if not heading.requirements and _RELEASES.search(text):
         heading = _read(_RELEASES.sub("lien waiver", text, count=1), options)

@@ -102,10 +102,11 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
     """Takes a column for what its cells are: another table's payees, jobs or invoices, or plainly firms."""
     for field in _KEYS:
         if not _gives(columns, field):
-            free = [c for c in columns if c.is_spare or _is_loosely_named(c, columns)]
+            free = [c for c in columns if c.is_spare or _is_loosely_named(c)]
             _take_first([column for column in free if known.has(field, column.cells, source)], field)
     if not _gives(columns, *PAYEE, "item_class") and _gives(columns, *JOB, "application_ref", *HOLD_SIGNS):
-        firms = [c for c in _unknown(columns, options) if content.mostly(c.cells, content.is_a_firm)]
+        free = _unknown(columns, options) + [c for c in columns if c.is_spare and c.name.lower() == "contact"]
+        firms = [column for column in free if content.mostly(column.cells, content.is_a_firm)]
         _take_first(firms, "payee_name")
     if not _gives(columns, "item_class", "item_ref", "application_ref", *HOLD_SIGNS):
         unknown = (c for c in _unknown(columns, options) if not _names_paperwork(c, options))
@@ -135,10 +136,8 @@ def _is_only_beside_invoices(column: Candidate, columns: Sequence[Candidate]) ->
     return all(invoice for invoice, cell in zip(invoices, column.by_row, strict=True) if cell)
 
 
-def _is_loosely_named(column: Candidate, columns: Sequence[Candidate]) -> bool:
-    """Offices keep anything under "Description" and "Class", and under a "Reference" beside the invoice."""
-    if column.field == "application_ref" and column.meaning and not column.meaning.obvious:
-        return any(c.field == column.field and c.meaning and c.meaning.obvious for c in columns)
+def _is_loosely_named(column: Candidate) -> bool:
+    """Offices keep their jobs under "Description" and "Class" too."""
     return not column.is_mapped and (column.field == "description" or header_key(column.name) == "class")
 
 

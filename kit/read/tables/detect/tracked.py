@@ -45,12 +45,14 @@ _BARE = (
     (re.compile(r"(?i)(?:suppliers?|(?:2nd|second|lower|sub).?tiers?)\W*"), LOWER_TIER),
     (re.compile(r"(?i)comp(?: (?:good|ins|cert|on file))?\W*"), "Workers comp"),
     (
-        re.compile(r"(?i)(?:signed )?(?:contract|agreement|subk|sub agm?t)(?: on file)?\W*"),
+        re.compile(r"(?i)(?:signed )?(?:(?:sub)?contract|agreement|subk|sub agm?t)(?: on file)?\W*"),
         "Signed subcontract",
     ),
-    (re.compile(r"(?i)release\W*"), WAIVER),
+    (re.compile(r"(?i)(?:vehicles?|trucks?)(?: ins\w*)?\W*"), "Auto"),
+    (re.compile(r"(?i)rel(?:ease)?\.?"), WAIVER),
 )
 _PAID = re.compile(r"(?i)(?:date )?(?:pd|paid|ck|chk|check)\.?(?: ?(?:#|no\.?|date|on))?\??")
+_OF_A_POLICY = re.compile(r"(?i)cert|policy")
 _ENDS = re.compile(r"(?i)\b(?:exp\w*|until|thru|through|ends?)\b")
 
 
@@ -214,14 +216,19 @@ class _Grouper:
             if not (self._is_a_log and len(self._all) == 1 and column.field != "last_verified"):
                 return
             groups, word = self._all, "value"  # the status of the log's one requirement
+        if word == "expiry" and _OF_A_POLICY.match(column.name) and not any(map(self._expires, self._all)):
+            self._to_the_left = [self._place(column, "Insurance", None, word)]
+            return
         if word == "expiry" and not any(map(self._lacks_expiry, groups)):
             groups = [group for group in self._all if self._lacks_expiry(group)][-1:] or groups
         for group in groups if word else ():
             group.add(self._role(column, group.requirement, word), column)
 
+    def _expires(self, group: _Group) -> bool:
+        return group.requirement is None or self._known.expires(group.requirement)
+
     def _lacks_expiry(self, group: _Group) -> bool:
-        may_expire = group.requirement is None or self._known.expires(group.requirement)
-        return may_expire and "expiry" not in group.columns
+        return self._expires(group) and "expiry" not in group.columns
 
     def _role(
         self, column: Candidate, requirement: Requirement | None, word: HeaderWord | None
