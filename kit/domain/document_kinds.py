@@ -10,6 +10,8 @@ DocumentKind = Literal[
     "licence",
     "bond",
     "endorsement",
+    "cancellation",
+    "reinstatement",
     "other",
 ]
 CoverageValue = Literal["effective_on", "expires_on", "through", "limit"]
@@ -52,6 +54,10 @@ KINDS: dict[DocumentKind, KindRules] = {
     ),
     "bond": KindRules("Bond", "bond_rider", _TERM, what_expires="bond"),
     "endorsement": KindRules("Endorsement", "certificate_of_insurance", _TERM, what_expires="endorsement"),
+    # Each of their coverages names its own requirement, and `effective_on` is the day of the change.
+    "cancellation": KindRules("Cancellation", None, ("effective_on",)),
+    "reinstatement": KindRules("Reinstatement", None, _TERM),
     "other": KindRules("Not recognised", None, _TERM),
 }
+NOTICE_KINDS: tuple[DocumentKind, ...] = ("cancellation", "reinstatement")
 PRIVATE_KINDS = tuple(kind for kind, rules in KINDS.items() if rules.is_private)

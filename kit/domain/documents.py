@@ -57,6 +57,11 @@ class Document(BaseModel):
     received_on: date | None = None
     project: str | None = None
     amount: Decimal | None = None
+    signed: bool | None = None  # false for a blank line; None for a typed name, or a place that was not found
+    holder: str | None = None  # a certificate's holder, or the party that an endorsement schedules
+    forms: tuple[str, ...] | None = None  # the endorsement forms that it is or cites, such as "CG 20 37"
+    amends: str | None = None  # the policy that an endorsement changes, as a part: "workers_comp"
+    exceptions: str | None = None  # what a waiver's claimant added under exceptions, or reserved
     read_by: ReadBy = "text"
     covers: tuple[Coverage, ...] = ()
     pages: tuple[int, ...] = ()  # empty for a file that has no pages, such as an e-mail

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kit.domain.document_kinds import KINDS
+from kit.domain.document_kinds import KINDS, NOTICE_KINDS
 from kit.domain.documents import Document
 from kit.formats.pages import joined
+from kit.read.documents import cancellations
 from kit.read.documents.certificate import certificate_date, insured
 from kit.read.documents.coverages import CoverageTable
 from kit.read.documents.fields import find_values
@@ -67,6 +68,10 @@ def _read(part: Part, certificates: list[Form]) -> tuple[Values, list[Values]]:
     found = find_values(forms, wording().kinds[part.kind].values)
     own: Values = {name: found.get(name) for name in _DOCUMENT_VALUES}
     cover: Values = {name: found.get(name) for name in _COVER_VALUES}
+    if part.kind in NOTICE_KINDS:
+        own["party"] = own["party"] or cancellations.whose(first)
+        changes = cancellations.changes(first, part.kind, found.get("effective_on"))
+        return own, [{**thing._asdict(), "effective_on": day} for thing, day in changes.items()]
     if part.kind == "w9":
         own["party"] = _with_trade_name(found.get("party"), found.get("trade_name"))
     elif part.kind == "lien_waiver":

@@ -4,14 +4,27 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from kit.domain.document_kinds import DocumentKind
+from kit.domain.document_kinds import NOTICE_KINDS, DocumentKind
 from kit.formats.pages import laid_out
 from kit.formats.text import PAGE_BREAK
+from kit.read.documents.cancellations import is_only_a_clause, statements
 from kit.read.documents.form import Form, LinePart
 from kit.read.documents.values import is_sentence
 from kit.read.documents.wording import KindWording, wording
 
 _ABOUT_SOMETHING = re.compile(r"\s*(?:[-•*]|\d[.)]|(?:re|fwd?|subject|class|requirement|attached) ?:)", re.I)
+_A_LETTER = re.compile(r"\b(?:Dear|Sincerely|Regards|To [Ww]hom|R[Ee]:|Subject:)")
+_HOLDS = re.compile(
+    r"\b(?:hold(?:ing)?(?! harmless)|held(?! by)|withh[oe]ld\w*|releas(?:e|ed|ing)"
+    r"|(?:not|n['’]t) pay(?! the|ing))\b",
+    re.I,
+)
+_AN_INVOICE = re.compile(
+    r"(?<!premium )\b(?:inv(?:oice)?s?|pay app\w*|draw)\b\W{0,3}(?:no\W+)?[\w-]*\d", re.I
+)
+_AN_INSURER = re.compile(
+    r"\b(?:Agency|Insurance (?:Services|Co|Group|Broker)|Mutual|Casualty|Surety|Underwrit)"
+)
 _BESIDE_A_TITLE = 60  # characters
 _MARKS_IN_A_LETTER = 4
 _MARKS_OF_AN_APPLICATION = 4
@@ -37,11 +50,35 @@ def split(forms: Sequence[Form]) -> list[Part]:
 
 
 def kind_of(form: Form) -> DocumentKind:
+    kind = _kind_by_title(form)
+    if kind == "other":
+        return kind_of_letter(form) if _A_LETTER.search(form.prose) else kind
+    if kind in (*NOTICE_KINDS, "endorsement", "licence", "bond") and (said := statements(form)):
+        is_settled = kind == "cancellation" and not any(titles(form, wording().kinds["reinstatement"]))
+        is_rescinded = said[0].kind == "reinstatement"
+        return kind if (is_settled or kind == "reinstatement") and not is_rescinded else said[0].kind
+    return kind
+
+
+def kind_of_letter(form: Form) -> DocumentKind:
+    """A letter is a document only if it tells of a cancellation or reinstatement, and is no hold letter."""
+    if not (said := statements(form)):
+        return "other"
+    holds = is_about_a_hold(form) or _HOLDS.search(form.prose)
+    is_hold_letter = _AN_INVOICE.search(form.prose) or (holds and not _AN_INSURER.search(form.prose))
+    return "other" if is_hold_letter else said[0].kind
+
+
+def _kind_by_title(form: Form) -> DocumentKind:
     """A page needs a kind's title and some of its printed phrases: a hold notice names documents too."""
     for kind, words in wording().kinds.items():
         marks = form.count(words.marks)
         if marks < words.marks_needed or not any(titles(form, words)):
             continue
+        if kind in NOTICE_KINDS:
+            if is_about_a_hold(form) or is_only_a_clause(form):
+                continue
+            return kind
         is_letter = marks < _MARKS_IN_A_LETTER and form.says(wording().request_phrases)
         return "other" if is_letter or is_about_a_hold(form) else kind
     return "other"

@@ -12,16 +12,15 @@ from kit.errors import UnreadableError
 from kit.formats import limits, signatures
 from kit.formats.containers import UnpackedFile, unpack
 from kit.formats.damage import ENCRYPTED, reporting_damage
-from kit.formats.pages import Progress, laid_out
-from kit.formats.tax_numbers import masked_page
+from kit.formats.pages import Progress
 from kit.formats.text import storable
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
 from kit.read.documents.kinds import is_about_a_hold
+from kit.read.documents.messages import form_of_text, notice_in
 from kit.text.tax_numbers import masked_hint
 
 _HINT_LENGTH = 400
-_TEXT_LENGTH = 20_000  # about five pages; no form is longer, but a contract may end with a blank one
 _TYPED_WORDS = 300  # the most that the values of a filled form come to
 _NAMES = {"party": "the name", "through": "the period's end", "expires_on": "an expiry date"}
 
@@ -63,7 +62,7 @@ def forms_of(data: bytes, document: Document) -> list[Form]:
     from kit.formats.word import word_text
 
     if not document.pages:
-        return [_form_of_text(word_text(data, lambda _: None))]
+        return [form_of_text(word_text(data, lambda _: None))]
     pages = read_pages(data)
     if document.read_by == "ocr":
         pages = with_ocr(data, pages, [at for at in document.pages if not pages[at - 1].is_scan])
@@ -89,8 +88,7 @@ def _read(
             text = word_text(
                 data, lambda why: problems.append(Problem(file.name, None, "warning", why, "left_out"))
             )
-        documents = _documents([_form_of_text(text)], blank)
-        return [document.model_copy(update={"pages": (), "boxes": {}}) for document in documents]
+        return _without_pages(form_of_text(text), blank)
     if why := _why_unread(file):
         raise UnreadableError(why)
     return [blank]
@@ -138,16 +136,18 @@ def _mail(data: bytes, blank: Document) -> list[Document]:
     limits.MAIL_BYTES.check(len(data))
     message = mail.parse_mail(data)
     subject, text = str(message["Subject"] or ""), mail.mail_text(data, lambda _: None)
-    if any(mail.attachments(message)) and not is_about_a_hold(_form_of_text(f"{subject}\n{text}")):
-        return []
+    sent_on, has_attachments = mail.sent_on(message), any(mail.attachments(message))
     hint = _hint(subject, str(message["From"] or ""), text)
-    return [
-        blank.model_copy(update={"hint": hint, "received_on": blank.received_on or mail.sent_on(message)})
-    ]
+    blank = blank.model_copy(update={"hint": hint, "received_on": blank.received_on or sent_on})
+    if notice := notice_in(subject, text, has_attachments=has_attachments):
+        return [
+            one.model_copy(update={"dated": one.dated or sent_on}) for one in _without_pages(notice, blank)
+        ]
+    return [] if has_attachments and not is_about_a_hold(form_of_text(f"{subject}\n{text}")) else [blank]
 
 
-def _form_of_text(text: str) -> Form:
-    return Form(masked_page(laid_out(text[:_TEXT_LENGTH])))
+def _without_pages(form: Form, blank: Document) -> list[Document]:
+    return [document.model_copy(update={"pages": (), "boxes": {}}) for document in _documents([form], blank)]
 
 
 def _why_unread(file: UnpackedFile) -> str | None:

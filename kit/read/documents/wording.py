@@ -74,6 +74,7 @@ class FormWording(_Strict):
     not_names: Phrases
     role_words: frozenset[str]  # a name made only of these is the form's own: "the General Contractor"
     other_labels: Phrases  # not read, but never taken for a value
+    policies: dict[str, str]  # by part: a regular expression for its names
     kinds: dict[DocumentKind, KindWording]
     waiver: WaiverWording
     certificate: CertificateWording

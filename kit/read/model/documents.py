@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from kit import resources
-from kit.domain.document_kinds import KINDS, PRIVATE_KINDS
+from kit.domain.document_kinds import KINDS, NOTICE_KINDS, PRIVATE_KINDS
 from kit.domain.documents import Box, Coverage, Document
 from kit.domain.problems import Problem
 from kit.llm.calls import Call, Prompt
@@ -71,7 +71,7 @@ class _DocumentReply(ReplyShape):
 
 def gaps_of(document: Document, data: bytes) -> Gaps | None:
     """None for a document that is not to be sent: one that was read in full, a W-9 or a payroll."""
-    if document.kind in ("other", *PRIVATE_KINDS) or not _has_gap(document):
+    if document.kind in ("other", *NOTICE_KINDS, *PRIVATE_KINDS) or not _has_gap(document):
         return None
     forms = forms_of(data, document)
     sent = [form for form, is_private in zip(forms, are_private(forms), strict=True) if not is_private]
