@@ -79,7 +79,7 @@ def test_a_window_typed_into_the_policy_is_previewed_and_then_saved(page, app):
     settle(page)
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("Preview, not saved")).to_have_count(0)
-    expect(page.get_by_test_id("stNumberInputField")).to_have_value("60")
+    expect(page.get_by_label("Re-check every (days)", exact=True)).to_have_value("60")
 
 
 def test_a_phone_shows_the_bars_and_the_timeline_whole(page, app):
