@@ -10,7 +10,7 @@ from kit.read.options import ReadOptions
 from kit.read.tables.detect.headings import read_heading
 
 # Names that every policy with such a class knows.
-WAIVER, LOWER_TIER, PAYROLL = "lien waiver", "lower_tier", "certified payroll"
+WAIVER, LOWER_TIER, PAYROLL, CLOSEOUT = "lien waiver", "lower_tier", "certified payroll", "closeout"
 
 _ASIDE = re.compile(r" [-–—] |: | ?[()] ?")
 _LEAD_IN = re.compile(r"(?i)[\s,:(-]*(?:\b(?:for|thru|through|period|ending|p/?e)\b[\s.:]*)*$")

@@ -262,3 +262,13 @@ def test_an_expiry_in_everyday_words(header, meant):
 def test_a_contact_may_be_the_payee_and_a_reference_the_memo():
     read = Read("Contact,Invoice Number,Reference,Total\nAsh Grading LLC,1,HOLD need COI,5.00")
     assert (read.holds("payee_name"), read.memos) == (["Ash Grading LLC"], [["HOLD need COI"]])
+
+
+def test_a_draw_that_is_named_by_its_month_describes_the_invoice():
+    read = Read("Sub,Inv #,Draw,Net Ck Amt,Waiting On\nAsh,887,Oct,5.10,COI\nBirch,662,Final,-0.29,W-9")
+    assert read.holds("description", "amount_cents") == [("Oct", 510), ("Final", -29)]
+
+
+def test_a_monthly_papers_final_column_is_part_of_the_closeout():
+    read = Read(",OCTOBER,,FINAL,\nSub,Waiver,Sworn Stmt,Waiver,Sworn Stmt\nAsh,x,x,,")
+    assert read.items("requirement")[1::2] == ["Sworn Stmt", "closeout"]

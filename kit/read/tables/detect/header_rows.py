@@ -17,6 +17,7 @@ from kit.text.dates import DATE_IN_TEXT
 from kit.text.periods import PERIOD
 
 _TITLE_TEXT = re.compile(r"(?i)\bpage \d|\b(?:updated|as of|printed|revised|run date)\b|\w: |:$")
+_A_NUMBER = re.compile(r"\d[\d,./:T-]*")
 _A_MARK = re.compile(r"(?i)[xyn✓]|yes|n/a")
 _A_VALUE = re.compile(r"(?i)(?!20\d\d$|1099$)[-$(]*[\d,.]+\)?|x|yes|n/a|✓")
 
@@ -35,11 +36,13 @@ def is_header(cells: Row, words: Vocabulary) -> bool:
 
 def fields_in(row: Row, options: ReadOptions) -> list[Field | None]:
     """The likeliest field for each cell. A cell like "Job:" labels a value, unless all end in colons."""
-    mapped = options.mapping.columns_for(numbered(row))
+    mapped = options.mapping.columns_for(numbered(row) if options.mapping.tables else ())
     all_have_colons = all(cell.endswith(":") for cell in row if cell)
 
     def field(cell: str) -> Field | None:
         if not cell or (cell.endswith(":") and not all_have_colons):
+            return None
+        if not mapped and _A_NUMBER.fullmatch(cell):
             return None
         return mapped.get(word_key(cell)) or next(iter(options.words.fields_named(cell)), None)
 

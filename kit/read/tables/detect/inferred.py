@@ -28,6 +28,7 @@ _BESIDE: dict[Field, Field] = {
     "draw_number": "period",
     **dict.fromkeys(("expires_on", "evidence_received", "complied", "flag_status"), "item_class"),
 }
+_MOST_COMPARED = 40  # of a column's distinct values
 _CHECK_DATE = ("checkdate", "dateofcheck")
 _NUMBER = ("number", "id", "code")
 _PUT_ON_HOLD = {"since", "pulled", "flagged", "stopped", "frozen", "parked"}
@@ -42,7 +43,7 @@ class Known:
         """Each value is a source, a field and a text."""
         self._texts: defaultdict[Field, dict[str, str]] = defaultdict(dict)  # by key
         self._sources: defaultdict[tuple[Field, str], set[str]] = defaultdict(set)
-        for source, given, text in values:
+        for source, given, text in dict.fromkeys(values):
             field: Field = "project_number" if given == "project" and content.is_reference(text) else given
             if field in _KEYS and len(text) > 2:  # any column may count 1, 2, 3
                 key = _KEYS[field](text)
@@ -51,7 +52,9 @@ class Known:
 
     def has(self, field: Field, cells: content.Cells, source: str) -> bool:
         """Whether other tables have half of these values, or half of all their values are among them."""
-        own = set(map(_KEYS[field], cells))
+        if not self._texts[field]:
+            return False
+        own = set(map(_KEYS[field], [*dict.fromkeys(cells)][:_MOST_COMPARED]))
         shared = sum(any(other != source for other in self._sources.get((field, key), ())) for key in own)
         return 2 * shared >= min(len(own), len(self._texts[field])) > 0
 
@@ -100,9 +103,10 @@ def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None
 
 def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, options: ReadOptions) -> None:
     """Takes a column for what its cells are: another table's payees, jobs or invoices, or plainly firms."""
+    undated = [column for column in columns if not content.mostly(column.cells[:9], content.is_date)]
     for field in _KEYS:
         if not _gives(columns, field):
-            free = [c for c in columns if c.is_spare or _is_loosely_named(c)]
+            free = [c for c in undated if c.is_spare or _is_loosely_named(c)]
             _take_first([column for column in free if known.has(field, column.cells, source)], field)
     if not _gives(columns, *PAYEE, "item_class") and _gives(columns, *JOB, "application_ref", *HOLD_SIGNS):
         free = _unknown(columns, options) + [c for c in columns if c.is_spare and c.name.lower() == "contact"]

@@ -55,7 +55,7 @@ def find_reasons(columns: Sequence[Candidate], options: ReadOptions) -> ReasonCo
         code, *memos = memos
     if memos or code:
         memos += [column for column in spare if column not in memos and _gives_more_reasons(column, options)]
-    work = [*described, *either, *filter(_describes_work, [*remarks, *unknown])]
+    work = [*described, *either, *filter(_describes_work, [*remarks, *unknown, *of("application_ref")[1:]])]
     description = next((column for column in work if column not in memos), None)
     asked = (
         []

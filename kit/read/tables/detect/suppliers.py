@@ -58,6 +58,8 @@ def _says_supplier(column: Candidate, options: ReadOptions) -> bool:
 
 def _names_signers(column: Candidate, payees: Candidate) -> bool:
     """Whether it names a payee on some of that payee's rows, and another firm on others."""
+    if not content.mostly(column.cells[:9], content.is_worded):
+        return False
     pairs = {(loose_key(a), loose_key(b)) for a, b in set(zip(payees.by_row, column.by_row, strict=True))}
     return any(payee != signer and signer and payee and (payee, payee) in pairs for payee, signer in pairs)
 

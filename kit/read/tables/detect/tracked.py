@@ -15,6 +15,7 @@ from kit.read.tables.fields import (
     BILLING,
     HOLD,
     HOLD_SIGNS,
+    JOB,
     MONEY,
     OWNER,
     VALUE_ROLES,
@@ -23,7 +24,7 @@ from kit.read.tables.fields import (
     Role,
 )
 from kit.read.tables.layout import Tracked
-from kit.read.tables.names import LOWER_TIER, PAYROLL, WAIVER, is_a
+from kit.read.tables.names import CLOSEOUT, LOWER_TIER, PAYROLL, WAIVER, is_a
 
 # If a tracker has just one column for one of these, it is about the payee and not about one requirement.
 _WHOLE_ROW_FIELDS: set[Field | None] = {"flag_status", "complied", "overall_status", "last_verified"}
@@ -125,14 +126,19 @@ class _Grouper:
             if not (column.is_mapped and column.field in (None, *OWNER, *HOLD)):
                 self._add(column, heading)
         self.groups: list[_Group] = self._usable_groups()
+        monthly = {group.name for group in self.groups if group.period}
         for group in self.groups:
+            is_last = group.name in monthly and not group.period and not is_a(group.name, WAIVER, options)
+            if is_last and any("final" in column.name.lower() for column in group.columns.values()):
+                group.name = CLOSEOUT  # a monthly paper's "Final" column, which only a final invoice needs
             if self._no_work and is_a(group.name, PAYROLL, options):
                 group.add("no_work", self._no_work)
             if group.period in self._paid and is_a(group.name, WAIVER, options):
                 group.add("paid", self._paid[group.period])
         self._share_checks()
-        if len(self.groups) == 1 and not self.groups[0].period and not self._is_a_log:
-            self._describe_lone_paper(self.groups[0], columns, context)
+        has_own_rows = self._has_draws or any(column.field in ("supplier", *JOB) for column in columns)
+        if len(self.groups) == 1 and not self.groups[0].period:
+            self._describe_lone_paper(self.groups[0], () if has_own_rows else columns, context)
 
     def _describe_lone_paper(
         self, group: _Group, columns: Sequence[Candidate], context: Sequence[str]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from kit.domain.grouping import first_rows, group_numbers
 from kit.domain.problems import quoted
@@ -17,6 +19,7 @@ from kit.read.tables.parse.values import missing, read_names
 from kit.read.tables.table import Table
 from kit.text.money import parse_money, why_not_money
 
+_PLAIN = r"^-?[0-9]{1,12}(\.[0-9][0-9]?)?$"
 _CURRENCY_HINT = re.compile(r"[(\[]([A-Z]{3}|[$€£])[)\]]$")
 
 
@@ -63,9 +66,15 @@ def _parse(table: Table, column: Column) -> tuple[Ints, Column]:
     def no_amount(text: str) -> int:
         return BLANK if not text else ABSENT if table.options.words.is_absent(text.strip("$€£ ")) else UNKNOWN
 
-    found = [(text, parse_money(text)) for text in column.texts]
-    cents = [int(money.amount * 100) if money else no_amount(text) for text, money in found]
-    return column.per_row(cents), column.replaced([(money and money.currency) or "" for _, money in found])
+    # A spreadsheet's plain numbers are read all at once.
+    is_plain = pc.match_substring_regex(column.words, _PLAIN)
+    plain = pc.if_else(is_plain, column.words, "0").cast(pa.float64()).to_numpy()
+    cents, signs = np.rint(plain * 100).astype(np.int64), [""] * len(plain)
+    for at in np.flatnonzero(~np.asarray(is_plain, bool)).tolist():
+        money = parse_money(column.texts[at])
+        cents[at] = int(money.amount * 100) if money else no_amount(column.texts[at])
+        signs[at] = (money and money.currency) or ""
+    return column.per_row(cents), column.replaced(signs)
 
 
 def _minus(cents: Ints, deduction: Ints) -> Ints:

@@ -94,7 +94,9 @@ class _Reader:
             columns = {role: column.without(column.matching("^none$")) for role, column in columns.items()}
         if not periodic and self._has_blanks:  # then a blank is "not received", and N/R "not required"
             columns |= {
-                role: one.rewritten(_spelt_out) for role, one in columns.items() if one.matching("^n/r$")
+                role: one.rewritten(_spelt_out)
+                for role, one in columns.items()
+                if {"n/r", "N/R"} & {*one.texts}
             }
         periods, is_through = self._period(tracked, periodic), np.zeros(len(table), bool)
         role = next((role for role in ("through", "value") if role in columns), None)

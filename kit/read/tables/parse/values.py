@@ -46,7 +46,8 @@ def read_names(table: Table, field: Field) -> Column:
 
 
 def without_absent(table: Table, column: Column) -> Column:
-    return column.without([text for text in column.texts if table.options.words.is_absent(text)])
+    absent = list(filter(table.options.words.is_absent, column.matching(r"^\D+$")))
+    return column.without(absent) if absent else column
 
 
 def read_words(
