@@ -49,6 +49,7 @@ class Layout:
     memos_are_reasons: bool = False  # their header says so, where a plain "Memo" may say anything
     aside: frozenset[str] = frozenset()  # columns that are understood, and of no use in this kind of table
     row_is_suppliers: bool = False  # the waivers on a row that names a supplier are that supplier's
+    own_firm: str | None = None  # where this is the payee, the row's supplier is the real one
     given: dict[Field, str] = field(default_factory=dict)  # by the tab's name or a title, for every row
     captioned: frozenset[Field] = frozenset()  # given by captions, and not by a column
 

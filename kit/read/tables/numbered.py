@@ -15,7 +15,10 @@ _A_STREET = r"\b(st|street|ave|avenue|rd|road|ln|lane|dr|drive|ct|court|way|blvd
 _UNDER_A_CUSTOMER = r"^[^:]*\pL[^:]*(?: : |:)([^\s:][^:]*)$"  # as in "Ames Holdings:Ames Plaza"
 
 
-def without_customers(jobs: Column) -> Column:
+def jobs_alone(jobs: Column) -> Column:
+    """Without the customer before a job, or the part of the work after it."""
+    if "wbs" in jobs.header.lower():
+        return jobs.reworded(pc.replace_substring_regex(jobs.words, r"^([^.]*\d{3}[^.]*)\..*", r"\1"))
     is_numbered = pc.match_substring_regex(jobs.words, rf"^{_NUMBER} ?:")
     bare = pc.replace_substring_regex(jobs.words, _UNDER_A_CUSTOMER, r"\1")
     return jobs.reworded(pc.if_else(is_numbered, jobs.words, bare))

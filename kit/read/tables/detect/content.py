@@ -36,6 +36,7 @@ _EMAIL = re.compile(r"\w@\w")
 _REFERENCE = re.compile(r"(?:[A-Za-z]{1,8}[ .#]{1,3}){0,2}\S{0,14}\d\S{0,14}")
 _PAY_TYPE = re.compile(r"(?i)\b(?:progress|prog|final|retainage|retention|ret)\b")
 _BILLING = re.compile(r"(?i)\b(?:pay ?app\w*|app|draw|billing|req|requisition|work|labor|materials?)\b")
+_A_STAGE = re.compile(r"(?i)(?:course of|under|in|pre|post|new)\W+construction")
 _TRADE = re.compile(
     r"(?i)\b(?:electric|plumbing|mechanical|roofing|concrete|masonry|drywall|paving|painting|steel|glass"
     r"|supply|lumber|materials|rentals?|ready.?mix|construction|contracting|builders|excavating|flooring)"
@@ -137,7 +138,8 @@ def is_money(cell: str) -> bool:
 
 
 def is_a_firm(cell: str) -> bool:
-    return (has_ending(cell) or bool(_TRADE.search(cell))) and len(cell.split()) > 1 and cell[0].isupper()
+    is_a_trade = bool(_TRADE.search(cell)) and not _A_STAGE.fullmatch(cell)
+    return (has_ending(cell) or is_a_trade) and len(cell.split()) > 1 and cell[0].isupper()
 
 
 def describes_work(cell: str) -> bool:

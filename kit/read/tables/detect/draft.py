@@ -19,7 +19,7 @@ from kit.read.tables.detect.reasons import find_reasons
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, OWNER, PAYEE, WIDE, Field
 from kit.read.tables.grid import filled, tidy_rows
 from kit.read.tables.layout import Layout, Listing
-from kit.read.tables.numbered import numbers_and_names, without_customers
+from kit.read.tables.numbered import numbers_and_names, jobs_alone
 from kit.read.tables.remarks import Remarks
 from kit.read.tables.reshape.captions import Caption, read_caption, values_of
 
@@ -55,6 +55,7 @@ class Draft:
     clues: Clues
     tracking: logs.Tracking
     job_in: JobFinder
+    _own_firm: str | None = None
 
     def __init__(self, sheet: Sheet, header: Header, source: str, options: ReadOptions) -> None:
         self.sheet, self.source, self.header, self._options = sheet, source, header, options
@@ -75,7 +76,7 @@ class Draft:
         """Some of the values in its columns and captions, each with its field."""
         for column in self.columns:
             if column.field == "project":
-                jobs = numbers_and_names(without_customers(Column.of_texts(column.cells)), of_jobs=True)
+                jobs = numbers_and_names(jobs_alone(Column.of_texts(column.cells, column.name)), of_jobs=True)
                 yield from zip(repeat("project_number"), jobs[0].texts)
                 yield from zip(repeat("project"), jobs[1].texts)
             elif column.field in OWNER:
@@ -96,6 +97,9 @@ class Draft:
         inferred.infer_from_cells(self.columns, known, self.source, options)
         suppliers.tell_from_payee(self.columns, self._context, options)
         suppliers.settle_if_alone(self.columns, self._captions(), options)
+        if self.fields & {"item_class", "period"} and self.fields.isdisjoint(HOLD_SIGNS):
+            are_payees = partial(known.has, "payee_name", source=self.source)
+            self._own_firm = suppliers.find_own_firm(self.columns, are_payees)
         is_all_held = listing in ("holds", "holds_by_name")
         if self.fields & {*HOLD_SIGNS, "application_ref", "draw_number"} or is_all_held:
             sums.infer_amounts(self.columns, options)
@@ -137,7 +141,7 @@ class Draft:
         """`given` is what its tab or title gives for every row."""
         remarks = Remarks(source, self.header.body.start)
         layout = Layout(
-            self.sheet.file, source, kind, remarks.header_line, self.header.names, {}, given=given
+            self.sheet.file, source, kind, remarks.header_line, self.header.names, {}, given=given, own_firm=self._own_firm
         )
         wide = replace(layout, tracked=self.tracking.tracked, row_is_suppliers=self.tracking.row_is_suppliers)
         taken = set(wide.tracked_headers if kind in WIDE or self.clues.is_tracker else ())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from kit.domain.facts import TableKind
@@ -11,6 +12,7 @@ from kit.read.tables.detect import content
 from kit.read.tables.detect.choice import Chosen
 from kit.read.tables.detect.columns import Candidate
 from kit.read.tables.detect.headings import read_heading, requirement_in
+from kit.read.tables.detect.labels import Label
 from kit.read.tables.detect.tracked import find_tracked
 from kit.read.tables.fields import HOLD_SIGNS, Field
 from kit.read.tables.layout import Tracked
@@ -18,10 +20,12 @@ from kit.read.tables.names import LOWER_TIER, PAYROLL, WAIVER, is_a
 
 NOTICE = re.compile(r"(?i)prelim|pre-?lien|notice|\bnt[oc]\b|\bnof\b|served|20.day")
 PUBLIC = re.compile(
-    r"(?i)(?<!non.)(?<!not )(?<!non)\b(?:public|pw|p\.w|prev(?:ailing|\.)? wage|davis|federal|dba)\b"
+    r"(?i)(?<!non.)(?<!not )(?<!non)\b(?:public|pw|p\.w|prev(?:ailing|\.)? wage|davis|federal|dba|rate job)\b"
 )
 
 _WEEK = re.compile(r"(?i)\b(?:w/?e|weeks?|wk)\b")
+_OF_A_SUPPLIER = re.compile(rf"{NOTICE.pattern}|supplier|tier|their")
+_SUPPLIERS_THRU = ("Supplier waiver thru",)
 _RELEASE = re.compile(r"(?i)releas|waiv|\brls\b")
 
 
@@ -33,6 +37,7 @@ class Tracking(NamedTuple):
 
 def find_tracking(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> Tracking:
     """The columns for requirements, and the kind of table that they make."""
+    _settle_suppliers_thru(columns, options)
     _settle_bare_thru(columns, context, options)
     of = {column.field: column for column in reversed(columns)}
     period, supplier = of.get("period"), of.get("supplier")
@@ -56,6 +61,19 @@ def find_tracking(columns: Sequence[Candidate], context: Sequence[str], options:
     if period and any(is_a(one.requirement, PAYROLL, options) for one in tracked):
         return Tracking("payroll_log", tracked)
     return Tracking("tracker", tracked)
+
+
+def _settle_suppliers_thru(columns: Sequence[Candidate], options: ReadOptions) -> None:
+    """On a payee's own row, an "NTO thru" or "Supplier signed thru" is about the firms named on its left."""
+    for firms, column in pairwise(column for column in columns if column.name):
+        heading = read_heading(column.label.parts[-1], options)
+        if column.is_mapped or heading.role != "through" or not _OF_A_SUPPLIER.search(column.name):
+            continue
+        is_alone = all(other.field != "supplier" for other in columns)
+        if is_alone and firms.is_spare and content.how_many(firms.cells, content.is_a_firm):
+            firms.take_for("supplier", obvious=False)
+        if firms.field == "supplier":
+            column.meaning, column.label = None, Label(_SUPPLIERS_THRU, _SUPPLIERS_THRU)
 
 
 def _settle_bare_thru(columns: Sequence[Candidate], context: Sequence[str], options: ReadOptions) -> None:

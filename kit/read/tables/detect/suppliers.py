@@ -1,7 +1,9 @@
 """Tells the column for a payee's suppliers from the payee's own."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import permutations
+from statistics import mode
 
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import content
@@ -50,6 +52,30 @@ def settle_if_alone(columns: Sequence[Candidate], captions: Iterable[Caption], o
         _says_supplier(c, options) for c in columns if c.field == "payee_number"
     ):
         column.take_for("payee_name")
+
+
+def find_own_firm(columns: Sequence[Candidate], are_payees: Callable[[content.Cells], bool]) -> str | None:
+    """The office's own name, in a log that says who signed each waiver and who hired them.
+
+    Whoever it hired is a payee, and whoever a payee hired is a supplier.
+    """
+    firms = [
+        column
+        for column in columns
+        if (column.is_spare or (column.field in ("payee_name", "supplier") and not column.is_mapped))
+        and content.mostly(column.cells[:9], content.is_a_firm if column.is_spare else content.is_worded)
+    ]
+    for hirer, signer in permutations(firms, 2):
+        ours = mode(hirer.cells)
+        others = [cell for cell in hirer.cells if cell != ours]
+        hired = {firm for by, firm in zip(hirer.by_row, signer.by_row, strict=True) if by == ours}
+        is_read = are_payees(others) if others else hirer.field == "payee_name" != signer.field
+        is_ours = len(others) < len(hirer.cells) / 2 and len(hired) > 1 and not are_payees([ours])
+        if is_ours and is_read and are_payees([*hired]):
+            hirer.take_for("payee_name")
+            signer.take_for("supplier")
+            return ours
+    return None
 
 
 def _says_supplier(column: Candidate, options: ReadOptions) -> bool:

@@ -49,7 +49,9 @@ _BARE = (
         re.compile(r"(?i)(?:signed )?(?:(?:sub)?contract|agreement|subk|sub agm?t)(?: on file)?\W*"),
         "Signed subcontract",
     ),
-    (re.compile(r"(?i)(?:vehicles?|trucks?)(?: ins\w*)?\W*"), "Auto"),
+    (re.compile(r"(?i)(?:vehicles?|trucks?)(?: ins\w*)?(?: good)?\W*"), "Auto"),
+    (re.compile(r"(?i)(?:w/|with) ?(?:bill|inv\w*|pay ?app|draw|req)"), "Conditional"),
+    (re.compile(r"(?i)after (?:pd|paid|pay\w*|pmt|ck|check)"), "Unconditional"),
     (re.compile(r"(?i)rel(?:ease)?\.?"), WAIVER),
 )
 _PAID = re.compile(r"(?i)(?:date )?(?:pd|paid|ck|chk|check)\.?(?: ?(?:#|no\.?|date|on))?\??")

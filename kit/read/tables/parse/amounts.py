@@ -35,6 +35,9 @@ def read_amounts(payments: Groups, counts: Mask) -> tuple[Ints, pd.Categorical]:
     cents = printed
     for name in deductions:
         cents = _minus(cents, _read_cells(table, table.columns[name])[0])
+    if (stated(cents) & (cents < 0)).sum() > max(4 * (cents > 0).sum(), 2):
+        cents = np.where(stated(cents), -cents, cents)
+        table.remarks.notes.append("This report prints what is owed with a minus sign, which was dropped.")
     adds_up = check_totals(payments, field, printed) & stated(cents) & (table.layout.kind == "holds")
     amounts = _amount_per_payment(payments, field, cents, counts, adds_up)
     currencies, mixed = _currencies(payments, table.columns[field].header, signs)

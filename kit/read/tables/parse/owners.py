@@ -9,7 +9,7 @@ from kit.domain.problems import quoted
 from kit.read.tables.arrays import Ints, nearest_above
 from kit.read.tables.column import Column
 from kit.read.tables.fields import LABELS, OWNER, Field
-from kit.read.tables.numbered import numbers_and_names, without_customers
+from kit.read.tables.numbered import numbers_and_names, jobs_alone
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
 
@@ -27,7 +27,7 @@ def read_owners(table: Table) -> Owners:
     owners["payee_number"] = _without_thousands(owners["payee_number"])
     for field in ("project", "project_number", "subcontract"):
         owners[field] = owners[field].without(owners[field].matching(_EVERY_JOB))
-    owners["project"] = without_customers(owners["project"])
+    owners["project"] = jobs_alone(owners["project"])
     if "payee_number" not in table:
         owners["payee_number"], owners["payee_name"] = numbers_and_names(owners["payee_name"], of_jobs=False)
     if "project_number" not in table:

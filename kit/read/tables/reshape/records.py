@@ -43,6 +43,9 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
     columns = {field: column.take(rows) for field, column in columns.items()}
     tracked = {header: column.take(rows) for header, column in tracked.items()}
     columns |= {field: columns[field].without_point_zero() for field in columns.keys() & _NUMBERS}
+    if layout.own_firm and columns.keys() >= {"payee_name", "supplier"}:
+        hirers = columns["payee_name"].without([layout.own_firm])
+        columns["payee_name"] = hirers.filled_from(columns["supplier"])  # who is no supplier to itself
     totals = [_total(line, rows, start, columns) for line in sorted(body.totals, key=lambda line: line.at)]
     if _has_memos_below(body, columns):
         columns["description"] = columns.pop("reasons")

@@ -1,0 +1,52 @@
+"""Ways in which ledgers, portals and notebooks differ from a plain table. All the data is invented."""
+
+import pytest
+
+from tests.read.tables.sheets import HOLDS, Read
+
+
+def test_a_ledger_that_prints_debts_as_credits_and_totals_each_account():
+    read = Read("""
+Vendor,Name 1,Reference,Payment Block,Amount,WBS element,Text
+300114,Ash,A-1,I,-5.00,C-2604.05,COI
+Account 300114,,,,-5.00,,
+300127,Birch,B-1,I,-6.00,C-2611.26,W-9
+300127,Birch,B-2,I,-7.00,C-2611.26,W-9
+Account 300127,,,,-13.00,,
+""")
+    assert read.holds("amount_cents", "project") == [(500, "C-2604"), (600, "C-2611"), (700, "C-2611")]
+
+
+def test_a_credit_among_bills_keeps_its_sign():
+    read = Read("Vendor,Invoice,Amount,Hold Reason\nAsh,1,-5.00,COI\nAsh,2,6.00,COI")
+    assert read.holds("amount_cents") == [-500, 600]
+
+
+@pytest.mark.parametrize("headers", ["Signing Company,Hired By", "Claimant,Customer", "Company,Customer"])
+def test_whoever_the_office_hired_is_a_payee_and_whoever_they_hired_a_supplier(headers):
+    log = f"""
+{headers},Document Type,Through Date,Status
+Ash Grading LLC,Oak Builders Inc,Conditional Progress,10/31/26,Signed
+Birch Electric Inc,Oak Builders Inc,Conditional Progress,10/31/26,Signed
+Keel Lumber Co,Ash Grading LLC,Unconditional Progress,10/31/26,Requested
+"""
+    assert Read(log, beside=HOLDS).items("payee_name", "supplier") == [
+        ("Ash Grading LLC", None),
+        ("Birch Electric Inc", None),
+        ("Ash Grading LLC", "Keel Lumber Co"),
+    ]
+
+
+@pytest.mark.parametrize("headers", ["NTO from,NTO rel. thru", "Gets it at,Supplier signed thru"])
+def test_a_through_date_beside_a_payees_suppliers_is_theirs(headers):
+    read = Read(f"Sub,GL Exp,Oct w/ bill,Oct after pd,{headers}\nAsh,3/31/27,x,,Keel Lumber,10/31/26")
+    assert read.tracked["Ash"][1:] == [
+        "conditional Oct satisfied",
+        "unconditional Oct not_received",
+        "lower_tier 2026-10-31 satisfied",
+    ]
+
+
+def test_a_jobs_stage_is_no_payee():
+    read = Read("Project Number,Name,Stage\n25-118,Egret Landing,Course of Construction")
+    assert read.kinds == ["jobs"]
