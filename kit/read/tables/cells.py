@@ -32,6 +32,7 @@ _RESERVATION = re.compile(
 _NOT_BILLED = re.compile(
     r"(?i)\b(?:no|not|nothing|did ?n[o'’]t) (?:bill|invoice|draw|pay app|on site|started)"
 )
+_NO_WORK = re.compile(r"(?i)(?:no.work|non.perf)(?!.*\b(?:need|missing|not|owed|due))")
 _LEGEND = re.compile(
     r"""(?:^|[\s,;|(])["']?([^\s"'=]{1,12})["']?(?: ?= ?| means )([^=,;|.()]+?)"""
     r"""(?=\s+\S+ ?=|\s*[,;|.()]|\s*$)"""
@@ -91,9 +92,14 @@ def pairs_in(rows: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
 
 def legend_in(rows: Iterable[Sequence[str]], marks: Marks) -> dict[str, str]:
     """The flag of each mark that a legend defines."""
-    pairs = pairs_in(rows)
-    flags = {mark: "waived" if _NOT_BILLED.search(said) else _flag(said, marks) for mark, said in pairs}
+    flags = {mark: _meaning(said, marks) for mark, said in pairs_in(rows)}
     return {status_key(mark): flag for mark, flag in flags.items() if flag}
+
+
+def _meaning(said: str, marks: Marks) -> str | None:
+    if _NO_WORK.match(said):
+        return "satisfied"
+    return "waived" if _NOT_BILLED.search(said) else _flag(said, marks)
 
 
 def _dated(text: str) -> tuple[Cell | None, str]:

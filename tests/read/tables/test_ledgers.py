@@ -50,3 +50,8 @@ def test_a_through_date_beside_a_payees_suppliers_is_theirs(headers):
 def test_a_jobs_stage_is_no_payee():
     read = Read("Project Number,Name,Stage\n25-118,Egret Landing,Course of Construction")
     assert read.kinds == ["jobs"]
+
+
+def test_a_legends_no_work_report_is_a_report_received():
+    read = Read("Certified payroll\nNW = no-work report rec'd\nSub,W/E 11/7,W/E 11/14\nAsh,NW,")
+    assert read.items("flag_status") == ["satisfied", "not_received"]

@@ -19,7 +19,7 @@ from kit.read.tables.detect.reasons import find_reasons
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, OWNER, PAYEE, WIDE, Field
 from kit.read.tables.grid import filled, tidy_rows
 from kit.read.tables.layout import Layout, Listing
-from kit.read.tables.numbered import numbers_and_names, jobs_alone
+from kit.read.tables.numbered import jobs_alone, numbers_and_names
 from kit.read.tables.remarks import Remarks
 from kit.read.tables.reshape.captions import Caption, read_caption, values_of
 
@@ -141,7 +141,14 @@ class Draft:
         """`given` is what its tab or title gives for every row."""
         remarks = Remarks(source, self.header.body.start)
         layout = Layout(
-            self.sheet.file, source, kind, remarks.header_line, self.header.names, {}, given=given, own_firm=self._own_firm
+            self.sheet.file,
+            source,
+            kind,
+            remarks.header_line,
+            self.header.names,
+            {},
+            given=given,
+            own_firm=self._own_firm,
         )
         wide = replace(layout, tracked=self.tracking.tracked, row_is_suppliers=self.tracking.row_is_suppliers)
         taken = set(wide.tracked_headers if kind in WIDE or self.clues.is_tracker else ())

@@ -93,7 +93,9 @@ def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None
     for column in (c for c in columns if c.is_spare and header_key(c.label.parts[-1]) in _CHECK_DATE):
         if _gives(columns, "paid_on", *AMOUNTS) or _is_only_beside_invoices(column, columns):
             column.take_for("paid_on")  # elsewhere it is the day of a compliance check
-    if _has_a_row_for_each_job(columns) and not _gives(columns, "project_number", *PAYEE, *AMOUNTS, *HOLD_SIGNS):
+    if _has_a_row_for_each_job(columns) and not _gives(
+        columns, "project_number", *PAYEE, *AMOUNTS, *HOLD_SIGNS
+    ):
         numbers = [c for c in columns if not c.is_mapped and header_key(c.name) in _NUMBER]
         _take_first(numbers, "project_number")
     tell_numbers_from_names(columns, options)
@@ -108,7 +110,9 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
             free = [c for c in undated if c.is_spare or _is_loosely_named(c)]
             _take_first([column for column in free if known.has(field, column.cells, source)], field)
     has_jobs = _gives(columns, *JOB) and not (_has_a_row_for_each_job(columns) and _gives(columns, "manager"))
-    if not _gives(columns, *PAYEE, "item_class") and (has_jobs or _gives(columns, "application_ref", *HOLD_SIGNS)):
+    if not _gives(columns, *PAYEE, "item_class") and (
+        has_jobs or _gives(columns, "application_ref", *HOLD_SIGNS)
+    ):
         free = _unknown(columns, options) + [c for c in columns if c.is_spare and c.name.lower() == "contact"]
         firms = [column for column in free if content.mostly(column.cells, content.is_a_firm)]
         _take_first(firms, "payee_name")

@@ -63,7 +63,7 @@ def find_own_firm(columns: Sequence[Candidate], are_payees: Callable[[content.Ce
         column
         for column in columns
         if (column.is_spare or (column.field in ("payee_name", "supplier") and not column.is_mapped))
-        and content.mostly(column.cells[:9], content.is_a_firm if column.is_spare else content.is_worded)
+        and content.mostly(column.cells[:9], content.is_worded)
     ]
     for hirer, signer in permutations(firms, 2):
         ours = mode(hirer.cells)

@@ -9,7 +9,7 @@ from kit.domain.problems import quoted
 from kit.read.tables.arrays import Ints, nearest_above
 from kit.read.tables.column import Column
 from kit.read.tables.fields import LABELS, OWNER, Field
-from kit.read.tables.numbered import numbers_and_names, jobs_alone
+from kit.read.tables.numbered import jobs_alone, numbers_and_names
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
 

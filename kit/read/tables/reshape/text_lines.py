@@ -93,7 +93,8 @@ def _named_amount(body: Body, line: Line) -> None:
     names = {name: text for name, text in line.values.items() if name in _GROUP_FIELDS}
     captions = [caption.caption.bare for caption in body.bare_captions[-2:]]
     if above is not None and all(
-        text in captions or f" {text}".endswith(f" {body.last_given(name, above)}") for name, text in names.items()
+        text in captions or f" {text}".endswith(f" {body.last_given(name, above)}")
+        for name, text in names.items()
     ):
         body.totals.append(line)
     elif below is not None and not body.has(below, names):
