@@ -1,17 +1,21 @@
 """What the words of a hold ask for, whether they come from a memo, a hold code or a letter."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from kit.domain.requirement import Period, Requirement
 
 EVERYTHING, OTHER = "compliance", "other"  # how a mapping's `reasons` says these two
 
-_STRAY_WORDS = 1
+Fault = Literal["missing", "unsigned", "deficient", "cancelled"]  # "missing" is "expired" too
 
 
 @dataclass(frozen=True)
 class Reason:
     asks: tuple[Requirement, ...] = ()
+    faults: tuple[
+        tuple[Requirement | None, Fault], ...
+    ] = ()  # beyond "missing"; under None, of all that it asks
     references: tuple[str, ...] = ()  # items that it names by their own reference, such as "CI-4"
     everything: bool = False  # it says only "compliance"
     other_reasons: tuple[str, ...] = ()
@@ -21,10 +25,14 @@ class Reason:
     is_final: bool = False  # it speaks of retention or of a final payment
     billed_for: Period | None = None  # where it also describes the work: "Nov framing - HOLD, no COI"
 
-    @property
-    def stray_words(self) -> bool:
-        """Whether enough words are unknown that they may be a further reason."""
-        return self.unknown_words > _STRAY_WORDS
+    def fault_of(self, asked: Requirement) -> Fault:
+        """The gravest that it finds with this."""
+        found = (
+            fault
+            for about, fault in self.faults
+            if about is None or (about.item_class == asked.item_class and about.part in (None, asked.part))
+        )
+        return max(found, key=get_args(Fault).index, default="missing")
 
     @property
     def names_something(self) -> bool:

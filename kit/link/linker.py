@@ -25,6 +25,7 @@ from kit.link.doubts import with_doubts, with_payments
 from kit.link.items import plausibility
 from kit.link.items.naming import link_items
 from kit.link.items.receipts import with_receipts
+from kit.link.log.answers import still_answering
 from kit.link.log.entries import Placed, corrected_periods, entries_by_payee, place_entries
 from kit.link.log.logged import with_entries
 from kit.link.log.problems import dated_too_late, report_still_listed, report_unmatched
@@ -85,6 +86,7 @@ def link(
         documents = link_documents(facts, standing, checks, needs, senders, owners.jobs, context)
     for item, cleared in documents.cleared.items():
         checks[item] = [*checks.get(item, ()), *cleared.checks]
+    checks = still_answering(checks, payments, items, citations)
     items = with_start_dates(with_entries(_as_on_file(items), checks), items, documents.cleared)
 
     unusable = _without_holds(facts)

@@ -1,11 +1,12 @@
 """From phrases to the requirements that they ask for, each with its periods and suppliers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from kit.domain.reason import Fault
 from kit.domain.requirement import SUPPLIERS_WAIVER, Period, Requirement
 from kit.reasons.phrases import Phrase
 from kit.reasons.requirements import Requirements, phrase_key, without_whole_classes
@@ -16,6 +17,8 @@ from kit.text.periods import is_a_month, parse_period
 
 _PRELIMINARY_NOTICE = "preliminary_notice_ack"
 _VERB = re.compile(r"\b(?:is|are|was|were|has|had|looks?|says?|said|called|went|got)\b", re.IGNORECASE)
+_LIMIT = re.compile(r"\$?\d+(?:mm?|k|mil|,000,000|00,000)", re.IGNORECASE)
+_ONLY_WITH = {"without", "w/o", "need", "needs", "nd", "only", "must", "get", "first"}
 _LONGEST_NAME = 4  # words, of other paperwork or of a supplier that is not on file
 
 
@@ -36,7 +39,14 @@ def name_by_short_names(phrases: Sequence[Phrase], requirements: Requirements) -
         found = filter(
             None, (requirements.short_names.get(phrase_key(token.text)) for token in phrase.tokens)
         )
-        phrase.named = without_whole_classes([one for one in found if one.part or (is_alone and is_short)])
+        phrase.named = without_whole_classes(
+            [
+                one
+                for one in found
+                if one.part
+                or (is_alone and (phrase.periods if requirements.is_periodic(one.item_class) else is_short))
+            ]
+        )
 
 
 def name_paperwork(phrases: Sequence[Phrase], requirements: Requirements, tracked: Sequence[str]) -> None:
@@ -81,6 +91,34 @@ def asked_for(
             own: Sequence[Period | None] = parsed if requirements.is_periodic(one.item_class) else ()
             found += [one.for_period(period) for period in own] or [one]
     return list(dict.fromkeys(found))
+
+
+def faults_in(phrases: Sequence[Phrase]) -> Iterator[tuple[Requirement | None, Fault]]:
+    """A fault in a phrase of its own is about what was last named: "COI in, limits too low"."""
+    about: Sequence[Requirement | None] = [None]
+    for phrase in phrases:
+        about = phrase.named or about
+        words = [token for token in phrase.tokens if token.kind != "cleared"]
+        is_a_limit = any(_LIMIT.fullmatch(token.text) for token in words) and any(
+            one and one.part for one in about
+        )
+        is_unsigned = any("signature" in token.roles and token.kind == "open" for token in words)
+        found: dict[Fault, bool] = {
+            "cancelled": phrase.has("cancelled"),
+            "deficient": phrase.has("deficient") or is_a_limit,
+            "unsigned": is_unsigned,
+        }
+        if phrase.status != "cleared":
+            yield from ((one, fault) for fault, is_found in found.items() if is_found for one in about)
+
+
+def is_an_instruction(phrase: Phrase) -> bool:
+    """It adds a person or a condition to the hold: "not without Tom's OK", "until after the 15th"."""
+    if phrase.named or phrase.having("everything"):
+        return False
+    is_a_condition = phrase.is_a_condition or any(token.text.lower() in _ONLY_WITH for token in phrase.tokens)
+    is_until_a_day = phrase.is_a_condition and bool(phrase.having("date") or phrase.having("number"))
+    return (is_a_condition and phrase.has("consent")) or (is_until_a_day and not phrase.having("cleared"))
 
 
 def describes_the_work(phrase: Phrase, requirements: Requirements) -> bool:

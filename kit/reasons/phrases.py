@@ -56,6 +56,10 @@ class Phrase:
         return self.join in _LISTING
 
     @property
+    def is_a_condition(self) -> bool:
+        return self.opener in _CONDITIONS
+
+    @property
     def names_something(self) -> bool:
         return bool(self.named or self.having("other") or self.having("reference"))
 
@@ -208,7 +212,7 @@ def _set_status(phrase: Phrase) -> None:
         elif "request" in token.roles:
             said[at] = "open"
     statuses = set(said.values())
-    is_wanted = (phrase.opener or "").startswith(_EXCEPTIONS) or phrase.opener in _CONDITIONS
+    is_wanted = (phrase.opener or "").startswith(_EXCEPTIONS) or phrase.is_a_condition
     if _is_not_wanted(tokens):
         phrase.status = "cleared"
     elif is_wanted or "open" in statuses or ("adjective" in statuses and "cleared" not in statuses):

@@ -10,7 +10,15 @@ from typing import NamedTuple, TypeVar
 from kit.domain.names import name_key, with_hyphens
 from kit.domain.reason import Reason
 from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement
-from kit.reasons.asking import Background, asked_for, describes_the_work, name_by_short_names, name_paperwork
+from kit.reasons.asking import (
+    Background,
+    asked_for,
+    describes_the_work,
+    faults_in,
+    is_an_instruction,
+    name_by_short_names,
+    name_paperwork,
+)
 from kit.reasons.phrases import Phrase, Status, apply_follow_ups, phrases_in
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
 from kit.reasons.tokens import Token, tokens_in
@@ -151,7 +159,11 @@ class ReasonReader:
         return [piece for cut in marks[0].split(text) for piece in self._pieces(cut, marks[1:])]
 
     def _sum_up(self, text: str, named: Reason, phrases: Sequence[Phrase], background: Background) -> Reason:
-        other = [phrase.run for phrase in phrases if _is_another_reason(phrase, named.names_something)]
+        other = [
+            phrase.run
+            for phrase in phrases
+            if _is_another_reason(phrase, named.names_something) or is_an_instruction(phrase)
+        ]
         everything = not named.names_something and any(phrase.having("everything") for phrase in phrases)
         work = _about_the_work(phrases, self.requirements)
         unread = [
@@ -169,10 +181,11 @@ class ReasonReader:
         is_final_waiver = any("final" in self.requirements.trade_name(one) for one in named.asks)
         return replace(
             named,
+            faults=_once(list(faults_in(phrases))),
             everything=everything,
             other_reasons=_once(other),
             unplaced=_once(unplaced),
-            unknown_words=sum(len(phrase.unknown) for phrase in unread),
+            unknown_words=sum(map(_unread_words, unread)),
             plain=not phrases,
             is_final=is_final_waiver or (any(one.has("final") for one in phrases) and self.says_final(text)),
             billed_for=month_in(" ".join(one.text for one in work), background.day, background.order),
@@ -197,6 +210,12 @@ def _about_the_work(phrases: Sequence[Phrase], requirements: Requirements) -> li
     marker = next((at for at, one in enumerate(phrases) if "hold" in one.tokens[0].roles), 0)
     before = [one for one in phrases[:marker] if not (one.named or one.having("open"))]
     return [one for one in phrases if one in before or describes_the_work(one, requirements)]
+
+
+def _unread_words(phrase: Phrase) -> int:
+    """One name among words that are understood, such as a carrier's, hides no reason."""
+    is_a_name = len(phrase.unknown) == 1 and phrase.unknown[0].text.istitle() and phrase.unknown[0].start > 0
+    return 0 if is_a_name and phrase.named and not phrase.has("hold") else len(phrase.unknown)
 
 
 def _is_a_chase(phrase: Phrase) -> bool:

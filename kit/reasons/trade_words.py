@@ -25,6 +25,9 @@ Role = Literal[
     "document",  # a kind of paper: "letter", "affidavit"
     "signature",
     "event",  # a date after it is no period: "since"
+    "cancelled",  # a fault that no expiry date answers, as is the next
+    "deficient",
+    "consent",  # somebody must agree: "not without Tom's OK"
     "request",
     "negation",
     "need",  # after a negation, it says that all is well: "no longer required"

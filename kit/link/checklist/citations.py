@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kit.domain.names import name_key, ref_key
 from kit.domain.problems import quoted
-from kit.domain.reason import EVERYTHING, Reason
+from kit.domain.reason import EVERYTHING, Fault, Reason
 from kit.domain.requirement import Requirement
 from kit.link.checklist.due import Due
 from kit.link.checklist.implied import ImpliedItems
@@ -40,7 +40,7 @@ class Citation(NamedTuple):
     record_unknown: bool = False
     only_after: date | None = None  # it counts only after this day, when the item has expired
     in_place_of: ItemRow | None = None  # the waiver that this one serves for
-    is_said_missing: bool = False  # the hold names it, and not only "compliance"
+    fault: Fault | None = None  # where the hold names it, and not only "compliance"
 
 
 class Citer:
@@ -60,7 +60,9 @@ class Citer:
         for name in reason.references:
             yield from self._by_name(name, line)
         for asked in reason.asks:
-            yield from (one._replace(is_said_missing=True) for one in self._by_requirement(asked, line))
+            yield from (
+                one._replace(fault=reason.fault_of(asked)) for one in self._by_requirement(asked, line)
+            )
         if reason.everything:
             everything = list(map(self._of_line, self._due.everything))
             yield from everything or [self._undetermined(line, EVERYTHING, "payee_not_listed")]

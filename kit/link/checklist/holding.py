@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from kit.domain import tables
 from kit.domain.columns import NO_DATE, Bools, values_at
-from kit.domain.facts import TRACKING
 from kit.domain.grouping import per_combination
 from kit.domain.masks import marked
 from kit.domain.names import ref_key
@@ -20,6 +20,7 @@ from kit.domain.requirement import Period, Requirement
 from kit.formats import limits
 from kit.link.checklist.citations import Citation, Citer
 from kit.link.checklist.due import Due, StillHeld
+from kit.link.checklist.faults import Complaint, with_complaints
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.invoices import Invoice, Invoices
 from kit.link.checklist.lines import Lines, Narrowed
@@ -98,7 +99,7 @@ def find_holding(
     ]
     cited = tables.of_rows(CITATIONS, [row for hold in holds for row in _citation_rows(hold)])
     citations = _by_payment(CITATIONS, [marks, cited])
-    items = _with_implied(_said_missing(found.rows, holds, context), matcher.implied.rows())
+    items = with_complaints(_with_implied(found.rows, matcher.implied.rows()), _complaints(holds), context)
     names = values_at(items["item_ref"], citations["item"]).fillna(citations["item_ref"])
     return Holding(
         _with_reasons(payments, holds),
@@ -283,19 +284,13 @@ def _with_reasons(payments: pd.DataFrame, holds: Sequence[_Hold]) -> pd.DataFram
     )
 
 
-def _said_missing(items: pd.DataFrame, holds: Sequence[_Hold], context: Context) -> pd.DataFrame:
-    """What a hold says is missing stays owed while its cell is not understood."""
-    named = [
-        one.item.id
-        for hold in holds
-        for one in hold.citations
-        if one.is_said_missing
-        and one.item
-        and one.item.flag_status is None
-        and hold.invoice.payment.may_be_held
-    ]
-    chosen = marked(named, len(items)) & context.comes_from(items, *TRACKING)
-    return items.assign(flag_status=items["flag_status"].mask(chosen, "open"))
+def _complaints(holds: Sequence[_Hold]) -> Iterator[Complaint]:
+    for hold in holds:
+        payment = hold.invoice.payment
+        for one in hold.citations if payment.may_be_held else ():
+            if one.item and one.fault and (one.fault != "missing" or one.item.flag_status is None):
+                said_on = payment.hold_set_on or payment.first_listed or date.today()
+                yield Complaint(one.item.id, one.fault, said_on, payment.hold_set_on is not None)
 
 
 def _by_payment(schema: tables.Schema, parts: list[pd.DataFrame]) -> pd.DataFrame:

@@ -88,7 +88,7 @@ class TypedReasons:
             )
         if reading.by_model:
             warn("reason_by_model", _BY_MODEL)
-        elif reading.reason.stray_words and not reading.reason.unplaced:
+        elif reading.reason.unknown_words and not reading.reason.unplaced:
             said = (
                 f"The reason {quoted(reading.text)} has words that are not known, and may be another reason."
             )
@@ -111,6 +111,7 @@ class TypedReasons:
                 other_reasons=others,
                 unknown_words=0 if others else memo.unknown_words,
                 billed_for=memo.billed_for,
+                faults=memo.faults,
             )
             return _TypedReason(by_code, both, confirmed=of_code.plain and not text)
         # "H" and "Manual hold" say only that there is a hold.
@@ -134,6 +135,7 @@ class TypedReasons:
             plain=True,
             is_final=meant.is_final or typed.is_final,
             billed_for=typed.billed_for,
+            faults=typed.faults,
         )
 
     def _with_model_reading(

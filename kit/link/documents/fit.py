@@ -39,6 +39,8 @@ def fits(
             yield cover, _payroll(cover, need.wanted.period)
         elif _is_endorsement(cover, requirements):
             yield cover, Fit()
+        elif _lacks_main_coverage(document, cover, need, requirements):
+            yield cover, Fit("This certificate shows no general liability.")
         elif cover.expires_on is None and _must_show_expiry(document, need):
             yield cover, Fit(unread="expiry date")
         else:
@@ -54,14 +56,29 @@ def _covers_about(document: Document, need: Need, requirements: Requirements) ->
         return exact
     if need.wanted.part:
         return []
-    # Plain "insurance" is answered by general liability, or else by whichever coverage ends first.
     parts = [
         cover
         for cover, found in given
         if found and found.item_class == need.wanted.item_class and not _is_endorsement(cover, requirements)
     ]
-    main = [cover for cover in parts if cover.part == MAIN_COVERAGE]
-    return main or sorted(parts, key=lambda cover: (cover.expires_on is None, cover.expires_on))[:1]
+    # Plain "insurance" is general liability, for as long as every coverage on the certificate lasts.
+    main = next((cover for cover in parts if cover.part == MAIN_COVERAGE), None)
+    last_days = {
+        part: max((one.expires_on for one in parts if one.part == part and one.expires_on), default=None)
+        for part in {one.part for one in parts}
+    }
+    if main is None or main.expires_on is None:
+        return [main] if main else parts[:1]
+    return [main.model_copy(update={"expires_on": min(filter(None, last_days.values()))})]
+
+
+def _lacks_main_coverage(document: Document, cover: Coverage, need: Need, requirements: Requirements) -> bool:
+    is_plain = (
+        need.wanted.kind
+        == requirements.exactly(document.kind)
+        == requirements.exactly("certificate_of_insurance")
+    )
+    return is_plain and cover.part not in (None, MAIN_COVERAGE)
 
 
 def _requirement(cover: Coverage, requirements: Requirements) -> Requirement | None:

@@ -8,6 +8,7 @@ from kit.domain.facts import TRACKING
 from kit.domain.grouping import group_numbers, per_combination, per_value
 from kit.domain.masks import is_true
 from kit.domain.names import invoice_key, name_key, number_key
+from kit.domain.records import CLEARED_FLAGS
 from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement, reference_of
 from kit.domain.tables import only
 from kit.link.context import Context
@@ -24,6 +25,7 @@ def link_items(items: pd.DataFrame, payments: Payments, owners: Owners, context:
     items = items.assign(payment=values_at(payments.of_hold, items["hold"]))
     items = _with_draws(_with_classes(_without_own_numbers(items, payments.rows), context), context)
     items = with_periods(_with_owners(items, payments.rows, owners), context)
+    items = _for_each_job(items, payments.rows, context)
     items = latest_cover(items.assign(scope=_scopes(items)), context.requirements)
     items = _named(items)
     items = items.assign(ref=as_category(reference_keys(items["item_ref"])))
@@ -89,6 +91,23 @@ def _without_own_numbers(items: pd.DataFrame, payments: pd.DataFrame) -> pd.Data
         by_source["payee_name"].transform("nunique") >= _ENOUGH_PAYEES
     )
     return items.assign(application_ref=items["application_ref"].mask(items.index.isin(dated.index[is_own])))
+
+
+def _for_each_job(items: pd.DataFrame, payments: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """A waiver or a payroll is for one job. An open one with no job is open on each of its payee's jobs."""
+    jobs = payments[["payee", "job"]].dropna().drop_duplicates()
+    jobs = jobs[jobs["payee"].duplicated(keep=False)]
+    is_shared = items[["job", "contract", "invoice", "hold", "item_ref"]].isna().all(axis=1) & items[
+        "payee"
+    ].isin(jobs["payee"])
+    is_shared &= ~items["flag_status"].isin(CLEARED_FLAGS)
+    is_shared &= is_true(per_value(items["item_class"], context.requirements.is_periodic, "boolean"))
+    if not is_shared.any():
+        return items
+    copies = items[is_shared].drop(columns="job").merge(jobs, on="payee")
+    copies["owner"] = items["owner"].max() + 1 + group_numbers(copies["payee"], copies["job"])
+    both = pd.concat([items[~is_shared], copies], ignore_index=True)
+    return both.assign(job=as_category(both["job"]))
 
 
 def _with_draws(items: pd.DataFrame, context: Context) -> pd.DataFrame:

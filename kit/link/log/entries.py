@@ -180,7 +180,8 @@ def _fits(entry: Entry, item: Values, owner: Values, owners: Owners, context: Co
         return _made_on(entry, owner, owners)
     if entry.scope == "subcontract":
         return bool(_contract(entry) == owner["contract"])
-    return entry.scope == "payee" or _is_on_job(entry, owner, owners)
+    is_for_one_job = context.requirements.is_periodic(item["item_class"] or "") and not item["has_reference"]
+    return (entry.scope == "payee" and not is_for_one_job) or _is_on_job(entry, owner, owners)
 
 
 def _made_on(entry: Entry, owner: Values, owners: Owners) -> bool:

@@ -34,7 +34,7 @@ class MemoQuestion(NamedTuple):
         """False for "on hold per PM": every word is known, and there is no reason in it to find."""
         memo = self._by_rules
         says_something = memo.unknown_words or "open" in ReasonReader(self.requirements).statuses(self.text)
-        return len(self.text) <= LONGEST and bool(says_something and (memo.unplaced or memo.stray_words))
+        return len(self.text) <= LONGEST and bool(says_something and (memo.unplaced or memo.unknown_words))
 
     @property
     def prompt(self) -> Prompt:
