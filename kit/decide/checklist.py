@@ -77,11 +77,13 @@ def _lines_on_file(portfolio: Portfolio, policy: Policy, judged_on: Dates, today
         name: as_text(values_at(items[name], lines["item"]))
         for name in ("item_ref", "part", "period", "supplier")
     }
+    cancelled_by = values_at(items["cancelled_by"], lines["item"]).where(lines["lapsed_on"].notna())
     return lines.assign(
+        is_cancelled=cancelled_by.notna(),
         **own | {"period": own["period"].fillna(as_text(lines["period"]))},
         item_class=as_text(values_at(class_keys(items, policy), lines["item"])),
         state=pd.Categorical(lines["state"], LINE_STATES),
-        evidence=_evidence(portfolio, lines),
+        evidence=cancelled_by.where(lines["state"] == "owed").fillna(_evidence(portfolio, lines)),
     )
 
 

@@ -86,7 +86,9 @@ def row_details(
     items = portfolio.items.assign(item_class=class_keys(portfolio.items, policy))
     rows = checks.rename(columns={"freshness": "currency"}).assign(
         **{name: values_at(payments[name], checks["payment"]) for name in payments.columns},
-        **{name: values_at(items[name], checks["item"]) for name in (*ITEM_VALUES, *_OF_ITEM)},
+        **{
+            name: values_at(items[name], checks["item"]) for name in (*ITEM_VALUES, *_OF_ITEM, "cancelled_by")
+        },
     )
     rows["flag_status"] = _flag_on_the_day(
         rows["flag_status"], rows["lapsed_on"].notna(), rows["not_started"]

@@ -88,7 +88,7 @@ def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, pa.DictionaryArray
         "judged": worded(day, "judged_on"),
         "arrived": worded(day, "evidence_received"),
         "expiry": worded(day, "expires_on"),
-        "lapsed": dated("lapsed_on", "It expired on {}. "),
+        "lapsed": worded(_lapsed, "lapsed_on", "cancelled_by"),
         "in_force": dated("in_force_to", " and runs to {}"),
         "since": dated("document_on", " since {}"),
         "after_check": dated("really_checked_on", ", after the last check on {}"),
@@ -102,6 +102,12 @@ def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, pa.DictionaryArray
             lambda why: f" A document came, and falls short. {why}" if why else "", "shortfall"
         ),
     }
+
+
+def _lapsed(last_day: date | None, cancelled_by: str | None) -> str:
+    if last_day is None:
+        return ""
+    return f"It {'was cancelled, and ended' if cancelled_by else 'expired'} on {day(last_day)}. "
 
 
 def _last_check(checked_on: date | None, at_hold: bool, is_first_listing: bool) -> str:

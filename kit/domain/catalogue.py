@@ -166,6 +166,7 @@ CATALOGUE: dict[str, ProblemKind] = {
         "Say which requirement that is on Your data, or add it on Policy.",
     ),
     # From letters and documents.
+    "cancellation_unplaced": ProblemKind("unsure"),
     "document_unclear": ProblemKind("provisional"),
     "document_unclear.payee": _kind(
         'Say so under "payees" in a mapping, or correct the document.',

@@ -15,6 +15,14 @@ Flag = Literal["satisfied", "waived", "deficient", "expired", "not_received", "o
 State = Literal["held", "released", "not_held"]
 Scope = Literal["payment", "subcontract", "payee", "project"]
 
+WORST_FIRST: tuple[Flag, ...] = (
+    "deficient",
+    "expired",
+    "not_received",
+    "open",
+    "awaiting_review",
+    "satisfied",
+)
 CLEARED_FLAGS = ("satisfied", "waived")
 NO_NAMES: frozenset[str] = frozenset()  # one object for the many records that have nothing unknown
 

@@ -18,7 +18,8 @@ from kit.domain.records import Payment
 from kit.link.checklist.holding import find_holding
 from kit.link.context import Context
 from kit.link.documents.acceptance import with_start_dates
-from kit.link.documents.linking import LinkedDocuments, link_documents
+from kit.link.documents.cancellations import with_cancellations
+from kit.link.documents.linking import LinkedDocuments, cancellations, link_documents
 from kit.link.documents.needs import Needs
 from kit.link.documents.senders import Senders
 from kit.link.doubts import with_doubts, with_payments
@@ -81,8 +82,11 @@ def link(
     checks = {item: [entry for entry in own if entry.id not in gone] for item, own in placed.on_item.items()}
     documents = LinkedDocuments()
     if facts.documents:
-        needs = Needs(holding, context)
         senders = Senders(owners.payees, payments, context.mapping)
+        items = with_cancellations(
+            items, cancellations(facts.documents, standing), payments, senders, context
+        )
+        needs = Needs(holding._replace(items=items), context)
         documents = link_documents(facts, standing, checks, needs, senders, owners.jobs, context)
     for item, cleared in documents.cleared.items():
         checks[item] = [*checks.get(item, ()), *cleared.checks]

@@ -71,6 +71,7 @@ ITEMS: Schema = {
     "is_implied": "bool",  # no table lists it: a memo names it, or a log has not reached its period
     "from_memo": "bool",
     "stands_until": DATE,  # a memo's item ends here, when a broader item expires and is cited instead
+    "cancelled_by": "str",  # the notice that brought its expiry date forward, in words
     "no_check_date": "bool",
     "checked_at_hold": "bool",  # with no check date, each payment's hold date is used instead
     "no_evidence_log": "bool",

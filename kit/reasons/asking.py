@@ -102,7 +102,7 @@ def faults_in(phrases: Sequence[Phrase]) -> Iterator[tuple[Requirement | None, F
         is_a_limit = any(_LIMIT.fullmatch(token.text) for token in words) and any(
             one and one.part for one in about
         )
-        is_unsigned = any("signature" in token.roles and token.kind == "open" for token in words)
+        is_unsigned = phrase.has("signature") and bool(phrase.having("open"))
         found: dict[Fault, bool] = {
             "cancelled": phrase.has("cancelled"),
             "deficient": phrase.has("deficient") or is_a_limit,

@@ -7,6 +7,7 @@ from kit.app.actions.corrections import boxes_kept, check_values, differences
 from kit.app.actions.recording import person, tidy_note
 from kit.domain.documents import Document
 from kit.domain.entries import Entry, EntryKind
+from kit.domain.records import WORST_FIRST
 from kit.link.portfolio import Portfolio, Received
 from kit.workspace.database import WorkspaceError
 
@@ -36,10 +37,10 @@ def acceptance(
 ) -> Entry:
     """A check, made `on` that day, of each item that the document covers. It is not yet appended."""
     items = portfolio.matches.loc[portfolio.matches["document"] == received.document.key, "item"]
-    # Record any deficiency on file now, so that accepting does not clear one that is found later.
-    flags = portfolio.items[["flag_status", "flag_on_file"]].take(items.to_numpy())
-    is_deficient = flags.isin(["deficient"]).any(axis=None)
-    flag = "deficient" if is_deficient else None
+    # Record the worst status on file now, so that accepting does not clear one that turns worse later.
+    flags = portfolio.items["flag_on_file"].take(items.to_numpy()).tolist()
+    flags += ["deficient"] * ("deficient" in portfolio.items["flag_status"].take(items.to_numpy()).tolist())
+    flag = next((one for one in WORST_FIRST if one in flags), "satisfied")
     return _entry("acceptance", received, by, note, verified=on or date.today(), flag_on_file=flag)
 
 

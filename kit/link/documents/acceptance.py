@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from kit.domain.entries import Entry
+from kit.domain.records import Flag
 from kit.domain.requirement import Requirement
 from kit.link.documents.fit import MAIN_COVERAGE
 from kit.link.documents.matching import Match
@@ -76,14 +77,22 @@ def _counts(accepted: Accepted) -> bool:
     if not match.satisfies or match.fit.also_needs or (match.cover.expires_on or day) < day:
         return False
     need = match.need
-    if need.flag_status == "deficient" and entry.flag_on_file != "deficient":
-        return False  # the fault was found after the document was accepted
+    if _has_turned_bad(need, entry.flag_on_file):
+        return False
     is_in_force = need.flag_status == "satisfied" and (need.expires_on or date.min) >= day
     if is_in_force and need.is_whole_class and match.cover.part not in (None, MAIN_COVERAGE):
         return False  # a later date for one lesser coverage does not put off the expiry of the rest
     # October's waiver must not answer a hold that asks for "the waiver" in January.
     asked_on = [need.last_verified, *(one.hold_set_on for one in match.needs_of_item if one.cited)]
     return not (need.wants_a_newer_copy and any(later and later > day for later in asked_on))
+
+
+def _has_turned_bad(need: Need, when_accepted: Flag | None) -> bool:
+    """The newest word wins. An old date that runs out in a tracker that nobody has updated is no news."""
+    if need.flag_status == "deficient":
+        return when_accepted != "deficient"
+    is_news = need.flag_status == "expired" and need.expires_on is None
+    return is_news and when_accepted not in (None, "deficient", "expired")
 
 
 def _unmet(needs: Sequence[Need], matches: Sequence[Match]) -> list[Need]:

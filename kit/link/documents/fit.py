@@ -4,6 +4,7 @@ Whether it is in force depends on the judging date, so `kit.decide` checks that.
 """
 
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from kit.domain.document_kinds import KINDS
@@ -27,6 +28,9 @@ def fits(
     document: Document, need: Need, requirements: Requirements, *, from_supplier: bool = False
 ) -> Iterator[tuple[Coverage, Fit]]:
     """Each of the document's covers that is for this need's requirement and part, with how well it fits."""
+    if document.kind in ("cancellation", "reinstatement"):
+        yield from _reinstated(document, need, requirements) if document.kind == "reinstatement" else ()
+        return
     if document.kind == "lien_waiver":
         found = [
             (cover, _runs_through(cover, need) if from_supplier else _waiver(cover, need, requirements))
@@ -39,12 +43,37 @@ def fits(
             yield cover, _payroll(cover, need.wanted.period)
         elif _is_endorsement(cover, requirements):
             yield cover, Fit()
+        elif (too_old := _before_cancellation(document, need)).shortfall:
+            yield cover, too_old
         elif _lacks_main_coverage(document, cover, need, requirements):
             yield cover, Fit("This certificate shows no general liability.")
         elif cover.expires_on is None and _must_show_expiry(document, need):
             yield cover, Fit(unread="expiry date")
         else:
             yield cover, _limit(cover, requirements)
+
+
+def _reinstated(document: Document, need: Need, requirements: Requirements) -> Iterator[tuple[Coverage, Fit]]:
+    """A reinstatement restores cover that was cancelled, to the day on which it was to expire."""
+    wanted = need.wanted
+    if not (need.cancelled_on or need.flag_status == "deficient") or requirements.is_endorsement(wanted):
+        return
+    for cover in document.covers:
+        found = _requirement(cover, requirements)
+        if (
+            found
+            and found.item_class == wanted.item_class
+            and (None in (found.part, wanted.part) or found == wanted)
+        ):
+            restored = cover.model_copy(update={"expires_on": cover.expires_on or need.expiry_on_file})
+            yield restored, _before_cancellation(document, need)
+
+
+def _before_cancellation(document: Document, need: Need) -> Fit:
+    written_on = document.dated or document.received_on or date.min
+    if need.cancelled_on and written_on < need.cancelled_on:
+        return Fit(f"This is from before the notice of cancellation of {day(need.cancelled_on)}.")
+    return Fit()
 
 
 def _covers_about(document: Document, need: Need, requirements: Requirements) -> list[Coverage]:

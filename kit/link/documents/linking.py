@@ -85,6 +85,16 @@ def link_documents(
     return LinkedDocuments([one.received for one in matched], waiting, acceptances.clearances(), on_payment)
 
 
+def cancellations(documents: Sequence[Document], standing: Sequence[Entry]) -> list[Document]:
+    """Those that nobody has rejected."""
+    decided = _as_decided(documents, standing)
+    return [
+        one
+        for one, decision in decided
+        if one.kind == "cancellation" and not (decision and decision.kind == "rejection")
+    ]
+
+
 def _as_decided(
     documents: Sequence[Document], entries: Sequence[Entry]
 ) -> Iterable[tuple[Document, Entry | None]]:

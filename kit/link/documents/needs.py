@@ -17,7 +17,7 @@ from kit.link.portfolio import REQUIREMENT
 
 _PAIR = ["payment", "item"]
 _OF_PAYMENT = ["payee", "job", "project", "project_number", "hold_set_on"]
-_OF_ITEM = [*REQUIREMENT, "flag_status", "expires_on", "last_verified"]
+_OF_ITEM = [*REQUIREMENT, "flag_status", "expires_on", "last_verified", "cancelled_on", "expiry_on_file"]
 
 
 class Need(NamedTuple):
@@ -36,6 +36,8 @@ class Need(NamedTuple):
     flag_status: Flag | None
     expires_on: date | None
     last_verified: date | None
+    cancelled_on: date | None
+    expiry_on_file: date | None  # before any cancellation
 
     @property
     def one_document(self) -> tuple[Requirement, str | None]:
