@@ -13,10 +13,8 @@ Fault = Literal["missing", "unsigned", "deficient", "cancelled"]  # "missing" is
 @dataclass(frozen=True)
 class Reason:
     asks: tuple[Requirement, ...] = ()
-    faults: tuple[
-        tuple[Requirement | None, Fault], ...
-    ] = ()  # beyond "missing"; under None, of all that it asks
     references: tuple[str, ...] = ()  # items that it names by their own reference, such as "CI-4"
+    faults: tuple[tuple[Requirement | None, Fault], ...] = ()  # under None, of all that it asks
     everything: bool = False  # it says only "compliance"
     other_reasons: tuple[str, ...] = ()
     unplaced: tuple[str, ...] = ()  # the clauses that were not understood

@@ -52,7 +52,7 @@ def with_complaints(items: pd.DataFrame, complaints: Iterable[Complaint], contex
     overruled = having(stands)
     return items.assign(
         flag_status=flags,
-        faulted_on=faulted_on.astype(DATE),
+        faulted_on=pd.Series(faulted_on, dtype=DATE),
         last_verified=items["last_verified"].mask(overruled),
         **{
             name: items[name] | overruled

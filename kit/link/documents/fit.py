@@ -156,9 +156,8 @@ def _waiver(cover: Coverage, need: Need, requirements: Requirements) -> Fit | No
 
 def _runs_through(cover: Coverage, need: Need) -> Fit:
     if need.through and cover.through and cover.through < need.through:
-        return Fit(
-            f"This waiver runs through {day(cover.through)}, and one through {day(need.through)} is needed."
-        )
+        asked = need.wanted.period.end if need.wanted.period else need.through
+        return Fit(f"This waiver runs through {day(cover.through)}, and one through {day(asked)} is needed.")
     is_final = cover.part in SERVED_BY["final"]  # a final waiver has no through date
     return Fit(unread="through date") if need.through and not (cover.through or is_final) else Fit()
 

@@ -85,12 +85,10 @@ def test_accepting_clears_nothing(case):
     assert (office.queue[0].clears, office.accept().nothing_open) == ([], [])
 
 
-def test_one_jobs_waiver_does_not_clear_an_item_that_two_jobs_share():
+def test_one_jobs_waiver_clears_a_shared_item_for_that_job_alone():
     other_job = hold("Lien waiver", "1182", job=SCHOOL, number="24-102")
     office = Office(hold("Lien waiver"), other_job, item("Lien waiver"), waiver(), waiver(job=SCHOOL))
-    assert {one.effects[0].sentence for one in office.queue} >= {f"Clearing it also takes one for {SCHOOL}."}
-    assert office.accept(0).nothing_open == []
-    assert office.queue[0].clears
+    assert office.accept(0).nothing_open == ["1181"]
     assert office.accept(1).nothing_open == ["1181", "1182"]
 
 

@@ -66,4 +66,4 @@ def test_a_waiver_for_a_payment_that_is_no_longer_held_is_no_error():
         hold("Need Oct uncond waiver", job=SCHOOL, number="24-102"), waiver(job=f"24-101 {DEPOT}")
     )
     assert (office.effects, office.asked, office.review.complete) == ([None], [], True)
-    assert office.queue[0].summary == "It has none of the things that are open on held payments"
+    assert office.queue[0].summary == "No held payment is waiting for this"
