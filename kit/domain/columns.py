@@ -1,6 +1,7 @@
 """Typed columns: making them, converting them, and picking from them."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,13 @@ def typed(values: Any, dtype: Any) -> Any:
 
 def nulls(length: int, dtype: Any) -> Any:
     """A column that is null throughout, or False."""
-    return typed([None], dtype).repeat(length)
+    return _null(dtype, repr(dtype)).repeat(length)
+
+
+@cache
+def _null(dtype: Any, _: str) -> Any:
+    """The text tells apart types that compare equal, as categories in another order do."""
+    return typed([None], dtype)
 
 
 def categories(names: Sequence[str]) -> pd.CategoricalDtype:

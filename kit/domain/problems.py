@@ -9,7 +9,16 @@ from kit.domain.catalogue import Doubt, code_of, doubt_of, remedy_of
 Severity = Literal["error", "warning"]
 # The parts of a mapping that answer a question about a word.
 Topic = Literal[
-    "statuses", "states", "requirements", "regimes", "projects", "payees", "jobs", "reasons", "periods"
+    "statuses",
+    "states",
+    "requirements",
+    "regimes",
+    "projects",
+    "payees",
+    "jobs",
+    "reasons",
+    "periods",
+    "columns",
 ]
 
 _ROWS_NAMED = 10

@@ -16,6 +16,7 @@ from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, Question, Topic, quoted
 from kit.domain.records import Flag, State
 from kit.read.mapping import Mapping
+from kit.read.tables.fields import LABELS, MONEY
 from kit.reasons.reader import OfficeWords, ReasonReader
 from kit.reasons.trade_words import part_labels
 from kit.views.names import months_around, other_paperwork, requirement_label
@@ -34,6 +35,7 @@ _WORDING: dict[Topic, str] = {
     "jobs": "Is {word} the same project as {proposed}?",
     "periods": "Which month is {word}?",
     "reasons": "What does the reason {word} ask for?",
+    "columns": "What is in the column {word}?",
 }
 # The problems that are reported until a question on each topic is answered.
 _PROBLEM_CODES: dict[Topic, tuple[str, ...]] = {
@@ -46,11 +48,10 @@ _PROBLEM_CODES: dict[Topic, tuple[str, ...]] = {
     "jobs": ("near_job",),
     "periods": ("period_unread",),
     "reasons": ("reason_unconfirmed", "reason_partly_read", "reason_by_model"),
+    "columns": ("unknown_column", "no_amount", "unread_amount"),
 }
-_NEEDS_THE_FILES: tuple[Topic, ...] = (
-    "statuses",
-    "states",
-)  # these apply as files are read, so not to a workspace
+# These apply as files are read, so not to a workspace.
+_NEEDS_THE_FILES: tuple[Topic, ...] = ("statuses", "states", "columns")
 _GENERAL_REASONS = {"compliance": "Whatever is open", "other": "Another reason"}
 
 
@@ -96,6 +97,10 @@ class Asked:
                 return {key: policy.regime_label(key) for key in policy.regimes}
             case "payees" | "jobs":
                 return {_SAME: "Yes, the same", _OTHER: "No, another one"}
+            case "columns":
+                return {field: LABELS[field].capitalize() for field in ("reasons", *MONEY)} | {
+                    _OTHER: "Not read"
+                }
             case "periods":
                 return months_around(str(self.question.proposed))
             case "requirements":
@@ -114,7 +119,7 @@ class Asked:
             return mapping.with_answer(topic, word, None)
         if topic in ("payees", "jobs"):
             return mapping.with_answers(topic, {word: self.question.proposed if answer == _SAME else None})
-        return mapping.with_answers(topic, {word: answer})
+        return mapping.with_answers(topic, {word: None if (topic, answer) == ("columns", _OTHER) else answer})
 
 
 @dataclass(frozen=True)

@@ -145,7 +145,11 @@ class Column:
 
     def categorical(self) -> "pd.Categorical[Any]":
         """Null where it is blank."""
-        return pd.Categorical(self.strings())
+        order = pc.sort_indices(self.words).to_numpy()
+        order = order[np.isin(order, self.codes[~self.blank])]
+        places = np.full(len(self.words), -1)
+        places[order] = np.arange(len(order))
+        return pd.Categorical.from_codes(places[self.codes], pd.Index(self.words.take(order), dtype="str"))
 
     def strings(self) -> "pd.Series[str]":
         return pd.Series(self.words.take(pa.array(self.codes, mask=self.blank)), dtype="str")

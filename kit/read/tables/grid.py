@@ -18,8 +18,9 @@ def rows_at(sheet: Sheet, positions: Sequence[int]) -> list[Row]:
 
 
 def tidy_rows(sheet: Sheet, start: int, stop: int) -> list[Row]:
-    rows = zip(*(column[start:stop].to_pylist() for column in sheet.columns), strict=True)
-    return [[" ".join(cell[:2_000].split()) for cell in row] for row in rows]
+    columns = [column[start:stop].to_pylist() for column in sheet.columns]
+    tidied = {cell: " ".join(cell[:2_000].split()) for cell in set().union(*columns)}
+    return [*map(list, zip(*(map(tidied.__getitem__, cells) for cells in columns), strict=True))]
 
 
 def filled(row: Row) -> int:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from kit.app.files.questions import Asked
 from tests.read.tables.sheets import HOLDS, Read
 
 
@@ -55,3 +56,14 @@ def test_a_jobs_stage_is_no_payee():
 def test_a_legends_no_work_report_is_a_report_received():
     read = Read("Certified payroll\nNW = no-work report rec'd\nSub,W/E 11/7,W/E 11/14\nAsh,NW,")
     assert read.items("flag_status") == ["satisfied", "not_received"]
+
+
+@pytest.mark.parametrize(("answer", "cents"), [("retainage", 8700), ("other", 10000)])
+def test_a_column_that_may_be_a_deduction_is_asked_about(answer, cents):
+    report = "Vendor,Invoice,Gross,Less kept,Hold Reason\nAsh,1,100.00,13.00,COI"
+    read = Read(report)
+    (question,) = read.facts.questions
+    assert (question.word, question.proposed) == ("Less kept", "retainage")
+    mapping = Asked(question, None, None, (), None).answered(answer, read.options.mapping)
+    answered = Read(report, mapping={"columns": mapping.columns})
+    assert (answered.holds("amount_cents"), answered.facts.questions) == ([cents], ())

@@ -127,6 +127,7 @@ def report_unread_money(columns: Sequence[Candidate], remarks: Remarks) -> None:
     if column := next((column for column in spare if content.mostly(column.cells, content.is_amount)), None):
         message = f"No column is known to give the amount, though {quoted(column.name)} may."
         remarks.on_header("warning", "no_amount", message)
+        remarks.ask("columns", column.name, remarks.header_line, "amount_held")
 
 
 def report_unread_deductions(columns: Sequence[Candidate], remarks: Remarks) -> None:
@@ -136,6 +137,13 @@ def report_unread_deductions(columns: Sequence[Candidate], remarks: Remarks) -> 
         if may_deduct and is_money and not re.search("(?i)%|pct|percent|rate", column.name):
             message = f"{quoted(column.name)} was not read, so the amounts held may be too high."
             remarks.on_header("warning", "unread_amount", message, everywhere=True)
+            remarks.ask("columns", column.name, remarks.header_line, _deduction_in(column.name))
+
+
+def _deduction_in(header: str) -> Field:
+    if re.search(r"(?i)\b(?:net|bal)", header):
+        return "amount_due"
+    return "amount_paid" if re.search(r"(?i)\bp", header) else "retainage"
 
 
 def _field_in(kind: TableKind | None, column: Candidate) -> Field | None:

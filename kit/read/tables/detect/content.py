@@ -19,6 +19,7 @@ from kit.text.periods import PERIOD
 
 Cells = Sequence[str]  # some of a column's filled cells
 
+_ENOUGH = 50  # cells, to tell a column of marks
 _CODE = re.compile(r"[^a-z\s]{1,15}|\S{0,14}\d\S{0,14}|[\d ]+")
 _LIMIT = re.compile(r"\$.*|[\d,.]*000|[\d.]+ ?(?:k|mm?|mil)\b.*", re.IGNORECASE)
 
@@ -189,7 +190,8 @@ def are_marks(cells: Cells, options: ReadOptions) -> bool:
             not cell.isdecimal() and read_cell(cell, options.words.marks) is not None
         )
 
-    return 2 * how_many(cells, is_mark) >= len(cells) > 0
+    some = cells[:: 1 + len(cells) // _ENOUGH]
+    return 2 * how_many(some, is_mark) >= len(some) > 0
 
 
 def is_category(text: str, options: ReadOptions) -> bool:

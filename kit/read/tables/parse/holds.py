@@ -136,6 +136,7 @@ def _gives_no_reasons(table: Table) -> bool:
     if header := table.layout.possible_reasons:
         message = f"Column {quoted(header)} may give the reasons for the holds, so what they cite is unknown."
         table.remarks.on_header("error", "unknown_column.reasons", message, everywhere=True)
+        table.remarks.ask("columns", header, table.layout.header_line, "reasons")
         return False
     if table.columns.keys() & {"holding", "reasons", "hold_code"}:
         return False
