@@ -100,20 +100,17 @@ def loose_key(name: str) -> str:
 
 
 def is_short_for(one: str, other: str) -> bool:
-    """Whether two names are alike but for endings, initials, later words left out and usual abbreviations.
+    """Whether two names are alike but for endings, initials, words left out and usual abbreviations.
 
     "Quintero", "J. Quintero Mech." and "Quintero Mechanical Services, Inc." are all alike. "Quintero Supply"
     is another firm.
     """
     shorter, longer = sorted((name_words(one), name_words(other)), key=len)
-    rest = zip(shorter[1:], longer[1:], strict=False)
-    is_same_trade = _ANOTHER_FIRM.isdisjoint(longer[max(len(shorter), 2) :])
-    return (
-        bool(shorter)
-        and shorter[0] == longer[0]
-        and is_same_trade
-        and all(_are_one_word(*pair) for pair in rest)
-    )
+    if not shorter or shorter[0] != longer[0]:
+        return False
+    rest = iter(longer[1:])
+    is_same_trade = _ANOTHER_FIRM.isdisjoint(set(longer[1 if shorter[1:] else 2 :]) - set(shorter))
+    return is_same_trade and all(any(_are_one_word(word, other) for other in rest) for word in shorter[1:])
 
 
 @lru_cache(maxsize=1 << 16)

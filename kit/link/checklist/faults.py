@@ -34,7 +34,7 @@ def with_complaints(items: pd.DataFrame, complaints: Iterable[Complaint], contex
     said = said[
         context.comes_from(items, *TRACKING)[said["item"]] | items["is_implied"].to_numpy()[said["item"]]
     ]
-    item = items.take(said["item"]).set_axis(said.index)
+    item = items.iloc[said["item"].to_numpy()].set_axis(said.index)
     is_grave = said["fault"].isin(["cancelled", "deficient"]) | (
         (said["fault"] == "unsigned") & item["expires_on"].notna()
     )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kit.domain.names import name_key, ref_key, word_key
 from kit.domain.problems import Question, quoted
 from kit.domain.reason import Reason
+from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.reasons.asking import Background
 from kit.reasons.reader import OfficeWords, ReasonReader
@@ -102,24 +103,36 @@ class TypedReasons:
         of_code = Reason(plain=True)
         if code:
             of_code = self._answered(code, background) or self.reader.read_code(code, background)
+        if of_code.unplaced and not text and _says_only_held(code, of_code):
+            return _TypedReason(Reason(), both, confirmed=False)
         of_both = self._answered(both, background)
         memo = of_both or self._answered(text, background) or self.reader.read(text or "", background)
         if not (memo.names_something or (text and memo.plain)) and (of_code.names_something or not text):
             others = (text,) if text and of_code.other_reasons else of_code.other_reasons
             by_code = replace(
                 of_code,
+                asks=self._with_periods(of_code.asks, text, background),
                 other_reasons=others,
                 unknown_words=0 if others else memo.unknown_words,
                 billed_for=memo.billed_for,
                 faults=memo.faults,
             )
             return _TypedReason(by_code, both, confirmed=of_code.plain and not text)
-        # "H" and "Manual hold" say only that there is a hold.
-        is_vague = len(code or "") < 2 or not (of_code.unknown_words or (code or "").isdecimal())
-        code_is_unknown = text and of_code.unplaced and not is_vague and not memo.other_reasons
-        code_is_unknown = code_is_unknown and not _is_short_for(code, memo)
+        code_is_unknown = text and of_code.unplaced and not memo.other_reasons
+        code_is_unknown = code_is_unknown and not (
+            _says_only_held(code, of_code) or _is_short_for(code, memo)
+        )
         called = both if of_both else text or both
         return _TypedReason(_added_up(memo, of_code), called, memo.plain, code if code_is_unknown else None)
+
+    def _with_periods(
+        self, asks: tuple[Requirement, ...], text: str | None, background: Background
+    ) -> tuple[Requirement, ...]:
+        """The code "CPR" with the memo "missing w/e 11/14" asks for that week alone."""
+        if not text or len(asks) != 1:
+            return asks
+        together = self.reader.read(f"{asks[0].answer} {text}", background).asks
+        return together if {one.for_period(None) for one in together} == set(asks) else asks
 
     def _answered(self, text: str | None, background: Background) -> Reason | None:
         if not text or (answer := self._answers.get(word_key(text))) is None:
@@ -172,6 +185,11 @@ def _added_up(memo: Reason, code: Reason) -> Reason:
         other_reasons=memo.other_reasons or (() if is_background else code.other_reasons),
         is_final=memo.is_final or code.is_final,
     )
+
+
+def _says_only_held(code: str | None, read: Reason) -> bool:
+    """As "H" and "Manual" do."""
+    return len(code or "") < 2 or not (read.unknown_words or (code or "").isdecimal())
 
 
 def _is_short_for(code: str | None, memo: Reason) -> bool:

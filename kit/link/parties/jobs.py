@@ -159,7 +159,7 @@ def may_be_one_job(one: str, other: str) -> bool:
 
 
 def are_near_names(one: str, other: str) -> bool:
-    return fuzz.partial_ratio(name_key(one), name_key(other)) >= 90
+    return _words(one)[:2] == _words(other)[:2] or fuzz.partial_ratio(name_key(one), name_key(other)) >= 90
 
 
 def _begins(start: Sequence[str], name: Sequence[str]) -> bool:
@@ -183,7 +183,10 @@ def _words(name: str) -> tuple[str, ...]:
 
 
 def _is_same_name(one: str | None, other: str | None) -> bool:
-    return bool(one and other and name_key(one) == name_key(other))
+    if not (one and other):
+        return False
+    ours, theirs = _words(one), _words(other)
+    return name_key(one) == name_key(other) or (len(ours) == len(theirs) and _begins(ours, theirs))
 
 
 def _name_and_number(text: str, number: str | None = None) -> _NameAndNumber:

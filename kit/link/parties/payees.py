@@ -10,11 +10,12 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from kit.domain.names import number_key, word_key
-from kit.text.firms import loose_key, trading_names
+from kit.text.firms import TRADE, is_short_for, loose_key, name_words, trading_names
 
 _VENDOR_CODE = re.compile(r"[A-Za-z]{0,6}+[-.]?\d+")
 _DIGITS = re.compile(r"\d+")
 _NEAR = 85  # of 100, by rapidfuzz's ratio
+_MOST_NAMESAKES = 5  # names with one telling word, beyond which it tells nothing
 _SHORTEST_START = 5  # letters that a cut-off name must keep
 
 Written = tuple[str, str | None, str | None]  # a `Spelling`, or its three values
@@ -118,7 +119,9 @@ class NearNames:
 
     def __init__(self, names: Iterable[str]) -> None:
         self._alike: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        self._by_word: defaultdict[str, list[str]] = defaultdict(list)
         for name in names:
+            self._by_word[_telling_word(name)].append(name)
             for key in map(loose_key, trading_names(name)):
                 for block in _blocks(key):
                     self._alike[block][key].append(name)
@@ -131,7 +134,21 @@ class NearNames:
                 close = process.extract(key, list(names), scorer=fuzz.ratio, score_cutoff=_NEAR)
                 keys = [other for other, _, _ in close] + [other for other in names if _cut_off(key, other)]
                 found += [spelling for other in keys for spelling in names[other]]
+        namesakes = self._by_word[_telling_word(name)]
+        if len(namesakes) <= _MOST_NAMESAKES:
+            found += (other for other in namesakes if _may_be_one_firm(name, other))
         return list(dict.fromkeys(found))
+
+
+def _telling_word(name: str) -> str:
+    """The first word that is neither an initial nor a trade."""
+    words = (word.rstrip(".") for word in name_words(name))
+    return next((word for word in words if len(word) > 1 and not TRADE.fullmatch(word)), name)
+
+
+def _may_be_one_firm(one: str, other: str) -> bool:
+    """Of two names with the same telling word: whether one is short for the other, or they share another."""
+    return is_short_for(one, other) or len(set(name_words(one)) & set(name_words(other))) > 1
 
 
 def _blocks(key: str) -> Iterator[str]:
