@@ -67,3 +67,9 @@ def test_a_column_that_may_be_a_deduction_is_asked_about(answer, cents):
     mapping = Asked(question, None, None, (), None).answered(answer, read.options.mapping)
     answered = Read(report, mapping={"columns": mapping.columns})
     assert (answered.holds("amount_cents"), answered.facts.questions) == ([cents], ())
+
+
+def test_one_unreadable_gross_amount_does_not_hide_the_net():
+    rows = "Ash,1,#REF!,5,95,COI\nBirch,2,200,10,190,COI\nCole,3,300,15,285,COI"
+    read = Read(f"Vendor,Invoice,Billed,Kept back,Cut for,Hold Reason\n{rows}")
+    assert read.holds("amount_cents") == [9500, 19000, 28500]

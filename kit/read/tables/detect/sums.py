@@ -30,7 +30,7 @@ def infer_amounts(columns: Sequence[Candidate], options: ReadOptions) -> None:
 
     def agree(rule: Callable[..., Decimal], *some: Candidate) -> bool:
         """Whether the rule gives nothing on nearly every row, and half the rows have all its amounts."""
-        rows = [row for row in zip(*(amounts[column] for column in some), strict=True) if any(row)]
+        rows = [row for row in zip(*(amounts[column] for column in some), strict=True) if row[0]]
         right = [row for row in rows if abs(rule(*row)) <= _CENT]
         return 5 * len(right) >= 4 * len(rows) and 2 * sum(map(all, right)) >= len(rows) > 1
 
