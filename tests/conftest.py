@@ -63,4 +63,4 @@ def _ocr_folder(tmp_path_factory):
 @pytest.fixture
 def shared_ocr_cache(_ocr_folder, monkeypatch):
     """Tests that use this share what OCR has read, so that a scan is read once in a run."""
-    monkeypatch.setattr("kit.formats.scans.cache_folder", lambda: _ocr_folder)
+    monkeypatch.setattr("kit.formats.cache.cache_folder", lambda: _ocr_folder)

@@ -11,7 +11,7 @@ from PIL import Image
 from evals.bench.forms import GRID, Policy, Text, as_form, certificate, drawn, scanned
 from evals.bench.timing import Figure, side_by_side
 from kit.formats import ocr
-from kit.formats.scans import cache_folder
+from kit.formats.cache import cache_folder
 from kit.read.documents import read_documents
 
 DOCUMENTS, SCANS_AMONG_THEM = 1_000, 20

@@ -12,6 +12,7 @@ DocumentKind = Literal[
     "endorsement",
     "cancellation",
     "reinstatement",
+    "pay_application",
     "other",
 ]
 CoverageValue = Literal["effective_on", "expires_on", "through", "limit"]
@@ -26,6 +27,7 @@ class KindRules(NamedTuple):
     must_show: CoverageValue | None = None  # the date without which it cannot be judged
     what_expires: str = "one"  # as in "This is the policy that expired"
     is_for_a_job: bool = False
+    is_signed: bool = False
     is_private: bool = False  # it is never sent to a model
 
 
@@ -38,15 +40,21 @@ KINDS: dict[DocumentKind, KindRules] = {
         what_expires="policy",
     ),
     "lien_waiver": KindRules(
-        "Lien waiver", "lien_waiver_prior_cycle", ("through",), must_show="through", is_for_a_job=True
+        "Lien waiver",
+        "lien_waiver_prior_cycle",
+        ("through",),
+        must_show="through",
+        is_for_a_job=True,
+        is_signed=True,
     ),
-    "w9": KindRules("W-9", "w9_tax_form", is_private=True),
+    "w9": KindRules("W-9", "w9_tax_form", is_signed=True, is_private=True),
     "certified_payroll": KindRules(
         "Certified payroll",
         "certified_payroll",
         ("through",),
         must_show="through",
         is_for_a_job=True,
+        is_signed=True,
         is_private=True,
     ),
     "licence": KindRules(
@@ -57,6 +65,7 @@ KINDS: dict[DocumentKind, KindRules] = {
     # Each of their coverages names its own requirement, and `effective_on` is the day of the change.
     "cancellation": KindRules("Cancellation", None, ("effective_on",)),
     "reinstatement": KindRules("Reinstatement", None, _TERM),
+    "pay_application": KindRules("Pay application", None),
     "other": KindRules("Not recognised", None, _TERM),
 }
 NOTICE_KINDS: tuple[DocumentKind, ...] = ("cancellation", "reinstatement")

@@ -62,6 +62,7 @@ class Document(BaseModel):
     forms: tuple[str, ...] | None = None  # the endorsement forms that it is or cites, such as "CG 20 37"
     amends: str | None = None  # the policy that an endorsement changes, as a part: "workers_comp"
     exceptions: str | None = None  # what a waiver's claimant added under exceptions, or reserved
+    other_rows: tuple[str, ...] = ()  # a certificate's dated rows that are no known coverage, as named there
     read_by: ReadBy = "text"
     covers: tuple[Coverage, ...] = ()
     pages: tuple[int, ...] = ()  # empty for a file that has no pages, such as an e-mail
@@ -72,7 +73,7 @@ class Document(BaseModel):
     @property
     def unread(self) -> list[str]:
         """The values that a person must supply before it can count. A final waiver has no through date."""
-        if self.kind == "other":
+        if self.kind in ("other", "pay_application"):
             return []
         names = [] if self.party else ["party"]
         if needed := KINDS[self.kind].must_show:

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -51,12 +51,13 @@ def pages_on_pictures(data: bytes, numbers: list[int]) -> list[int]:
     return found
 
 
-def pdf_picture(data: bytes, number: int, longest_side: int) -> "Image":
+def pdf_picture(data: bytes, number: int, longest_side: int, cut: Sequence[float] = (0, 0, 0, 0)) -> "Image":
+    """`cut` is how many points to leave off the left, bottom, right and top."""
     with _opened(data) as pdf, closing(pdf[number - 1]) as page:
         scale = min(longest_side / max(page.get_size()), _FINEST_SCALE)
         if pdf.formenv:
             pypdfium2.raw.FPDF_RemoveFormFieldHighlight(pdf.formenv)
-        with closing(page.render(scale=scale)) as bitmap:
+        with closing(page.render(scale=scale, crop=cut)) as bitmap:
             picture: Image = bitmap.to_pil().convert("RGB")
     return picture
 

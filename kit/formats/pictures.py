@@ -6,6 +6,7 @@ import warnings
 from PIL import Image, ImageOps
 
 from kit.formats import limits
+from kit.formats.pages import Page, Word
 from kit.formats.pdf import pdf_picture
 from kit.formats.signatures import is_pdf
 
@@ -31,6 +32,20 @@ def picture_of(data: bytes, number: int, longest_side: int = LONGEST_SIDE) -> Im
         picture = picture.resize((picture.width, round(picture.height * across / down)))
     picture.thumbnail((longest_side, longest_side))
     return picture
+
+
+def part_of_page(data: bytes, page: Page, part: Word, scale: int) -> Image.Image:
+    """A part of the upright page in grey, with `scale` pixels to the point."""
+    longest_side = round(scale * max(page.width, page.height))
+    size = round(scale * (part.right - part.left)), round(scale * part.height)
+    if is_pdf(data) and not page.is_scan and not page.turn:  # the rest need not be drawn
+        cut = (part.left, page.height - part.bottom, page.width - part.right, part.top)
+        return pdf_picture(data, page.number, longest_side, cut).convert("L").resize(size)
+    whole = turned(picture_of(data, page.number, longest_side), page.turn).convert("L")
+    left, top, right, bottom = (
+        edge * whole.width / page.width for edge in (part.left, part.top, part.right, part.bottom)
+    )
+    return whole.crop((left, top, right, bottom)).resize(size)
 
 
 def turned(picture: Image.Image, degrees: float) -> Image.Image:

@@ -16,9 +16,6 @@ from kit.read.documents.wording import wording
 from kit.text.dates import dates_on_a_form
 from kit.text.firms import ENDING, TRADE
 
-_SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\bNo)(?<!\bBros)[.!] (?=\W?[A-Z])|(?<=\?) |; |,? (?:but|however),? "
-)
 _CHANGE = re.compile(
     r"\b(?:(?P<reinstatement>reinstated|back in (?:force|effect|good standing)"
     r"|(?:cancell?ation|suspension|non-?renewal)\b.{0,80}?\b(?:rescinded|withdrawn|lifted)"
@@ -38,6 +35,8 @@ _SUPPOSED = re.compile(
     re.IGNORECASE,
 )
 _PROMISED = re.compile(r"\b(?:will|expect\w*|hop\w+|should|to be|trying|working)\b[^,]*$", re.IGNORECASE)
+# A payee's word that its own cover is back is no proof.
+_ITS_OWN = re.compile(r"\b(?:our|my) (?!client|insured|records|mutual|notice)", re.IGNORECASE)
 _A_CLAUSE = re.compile(
     r"\b(?:If|Should|In the event)\b[^.]{0,80}\bcancel"
     r"|(?i:\bdays\W{0,2} (?:\w+ ){0,2}notice\b|number of days)"
@@ -92,7 +91,7 @@ class Thing(NamedTuple):
 
 def statements(form: Form) -> list[Statement]:
     """Those that are of the same kind as the last, since "cancelled, and now reinstated" is one story."""
-    found = list(_statements(form.prose)) if _CHANGE.search(form.prose) else []
+    found = list(_statements(form)) if _CHANGE.search(form.prose) else []
     return [one for one in found if one.kind == found[-1].kind]
 
 
@@ -105,7 +104,7 @@ def is_only_a_clause(form: Form) -> bool:
 def changes(form: Form, kind: DocumentKind, labelled_day: Value | None) -> dict[Thing, Value | None]:
     """Each thing that is cancelled or reinstated, with the day from which it is."""
     prose, found = form.prose, dict[Thing, Value | None]()
-    affected = " ".join(text for a, z in _sentences(prose) if not _STILL_GOOD.search(text := prose[a:z]))
+    affected = " ".join(text for a, z in form.sentences if not _STILL_GOOD.search(text := prose[a:z]))
     in_general = _things(affected) or _things(prose) or [Thing("certificate_of_insurance", None)]
     for one in statements(form):
         if one.kind == kind:
@@ -129,24 +128,17 @@ def whose(form: Form) -> Value | None:
     return None
 
 
-def _sentences(prose: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for stop in _SENTENCE_END.finditer(prose):
-        yield start, stop.start()
-        start = stop.end()
-    yield start, len(prose)
-
-
-def _statements(prose: str) -> Iterator[Statement]:
-    if not _things(prose):
+def _statements(form: Form) -> Iterator[Statement]:
+    if not _things(prose := form.prose):
         return
-    for start, end in _sentences(prose):
+    for start, end in form.sentences:
         sentence = prose[start:end]
         if sentence.endswith("?") or (_A_CLAUSE.search(sentence) and not any(dates_on_a_form(sentence))):
             continue
         for verb in _CHANGE.finditer(prose, start, end):
             before = prose[max(start, verb.start() - 120) : verb.start()]
-            is_doubtful = _SUPPOSED.search(before) or (verb["reinstatement"] and _PROMISED.search(before))
+            is_hearsay = verb["reinstatement"] and (_PROMISED.search(before) or _ITS_OWN.search(before))
+            is_doubtful = is_hearsay or _SUPPOSED.search(before)
             other = _SOMETHING_ELSE.search(before)
             if not (is_doubtful or (other and not _things(before[: other.start()]))):
                 yield Statement(

@@ -1,7 +1,7 @@
-"""The head of an insurance certificate: its date, and who is insured."""
+"""The head of an insurance certificate: its date, who is insured, and who holds it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
@@ -18,8 +18,9 @@ from kit.text.firms import DBA, ENDING
 _STARTS_TRADE_NAME = re.compile(rf"\(?{DBA}(?![a-z])|{ENDING}\.?(?:$|,? {DBA})", re.I)
 _UNFINISHED = re.compile(rf"(?:\b{DBA}:?|&|\band|\bof)$", re.IGNORECASE)
 _AGENCY_CODE = re.compile(r"[A-Z&]*[\d-][A-Z\d&-]*|(?i:licen[sc]e ?#.*|.* ID ?[:#].*)")
+_ASIDE = re.compile(r"^\([^()]*\)|\([^()]*\)$")
 _WIDEST_INDENT = 0.35  # of the page
-_BOX_LINES = 7  # the height of the insured's box, in heights of its label
+_INSURED_LINES, _HOLDER_LINES = 7, 10  # the heights of their boxes, in heights of the label
 
 
 def certificate_date(form: Form, table_top: float) -> Value | None:
@@ -41,12 +42,27 @@ def insured(form: Form) -> Value | None:
     return next(filter(None, (_name_in_box(form, label) for label in _labels(form))), None)
 
 
+def holder(forms: Sequence[Form]) -> Value | None:
+    """The first name in the box headed CERTIFICATE HOLDER. The form's sentences use those words too."""
+    for form in forms:
+        for match in form.find(wording().certificate.holder):
+            line = form.lines[match.line]
+            is_heading = (
+                match.start < 2
+                and re.match(r"\)?$| ?:", line.text[match.end :])
+                and line.text[match.start].isupper()
+            )
+            if is_heading and (name := _name_in_box(form, form.part(match), _HOLDER_LINES)):
+                return name._replace(value=re.sub(r", \d+ .*", "", str(name.value)))
+    return None
+
+
 def _labels(form: Form) -> Iterator[Word]:
     labels = wording().kinds["certificate_of_insurance"].values["party"].labels
     for match in form.find(labels):
         text, label = form.lines[match.line].text, form.part(match)
         starts_line = not re.search(r"[A-Za-z]{2}", text[: match.start])
-        if starts_line and not label.text.islower() and not values.is_sentence(text):
+        if starts_line and not label.text.islower() and not values.is_sentence(_ASIDE.sub("", text)):
             yield label
     if form.page.read_by == "ocr":  # the label touches the box's border, so OCR may lose a letter
         for line in form.lines:
@@ -55,8 +71,8 @@ def _labels(form: Form) -> Iterator[Word]:
                 yield line
 
 
-def _name_in_box(form: Form, label: Word) -> Value | None:
-    top, bottom = label.top - 0.3 * label.height, label.top + _BOX_LINES * label.height
+def _name_in_box(form: Form, label: Word, lines_high: int = _INSURED_LINES) -> Value | None:
+    top, bottom = label.top - 0.3 * label.height, label.top + lines_high * label.height
     neighbours = [
         form.part(match) for match in form.find(wording().certificate.beside_insured, whole_words=False)
     ]
@@ -69,7 +85,11 @@ def _name_in_box(form: Form, label: Word) -> Value | None:
     names = [
         row[0] for row in rows(line for line in lines if line.text and not _AGENCY_CODE.fullmatch(line.text))
     ]
-    if not names or names[0].text in ("COVERAGES", "TYPE OF INSURANCE") or not values.party(names[0].text):
+    if (
+        not names
+        or names[0].text in ("COVERAGES", "TYPE OF INSURANCE", "CANCELLATION")
+        or not values.party(names[0].text)
+    ):
         return None
     name = names[0]
     for line in names[1:3]:
@@ -82,4 +102,7 @@ def _name_in_box(form: Form, label: Word) -> Value | None:
 def _without_label(line: Word, label: Word) -> Word:
     if label.text not in line.text or not line.top <= label.middle <= line.bottom:
         return line
-    return line._replace(text=line.text.partition(label.text)[2].lstrip(": "), left=label.right)
+    rest = line.text.partition(label.text)[2].lstrip("): ")
+    return line._replace(
+        text=_ASIDE.sub("", rest).lstrip(": ") if rest[:1] == "(" else rest, left=label.right
+    )

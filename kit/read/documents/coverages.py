@@ -11,8 +11,11 @@ from decimal import Decimal
 from math import inf
 from typing import NamedTuple
 
+from rapidfuzz.fuzz import partial_ratio
+
 from kit.formats.pages import Word, rows
 from kit.read.documents.form import Form, LinePart, is_level, search_key, topmost
+from kit.read.documents.policies import policies_in
 from kit.read.documents.values import Value
 from kit.read.documents.wording import wording
 from kit.text.dates import dates_on_a_form
@@ -54,15 +57,26 @@ class CoverageTable:
         self._bottom = self._end.top if self._end else inf
         self._effective, self._expiry = self._column(words.effective), self._column(words.expiry)
         self._bands = self._printed_bands()
+        self.other_rows: list[
+            str
+        ] = []  # filled by `coverages`: the names on dated rows that it does not know
 
-    def coverages(self) -> list[CoverageRow]:
+    @property
+    def is_standard(self) -> bool:
+        """Whether it is laid out as ACORD's is, and not as on a carrier's own form."""
+        return self._form.count(self._words.table_starts) > 2 or self._form.says(["ACORD", "Insurer B"])
+
+    def coverages(self, more_remarks: str = "") -> list[CoverageRow]:
         found: list[CoverageRow] = []
         filled: set[_Band] = set()
         date_rows = list(self._date_rows())
         for dates, after in zip(date_rows, [*date_rows[1:], None], strict=False):
             level = dates.place.middle + 0.15 * dates.place.height
             band = next((band for band in self._bands if band.top < level <= band.bottom), None)
-            typed = self._typed_parts(dates.place, band) if band is None or band in filled else []
+            name = self._typed_name(dates.place, band) if band is None or band in filled else ""
+            typed = self._typed_parts(name)
+            if not band and not typed:
+                self.other_rows.append(name or "a row with no name")
             if band and not typed:
                 limit = self._limit(band.top, band.bottom) if band not in filled else None
                 found.append(CoverageRow(band.part, dates.effective_on, dates.expires_on, limit))
@@ -73,7 +87,9 @@ class CoverageTable:
                 found.append(CoverageRow(part, dates.effective_on, dates.expires_on, limit))
         found = [coverage for coverage in found if coverage.part != _NOT_A_PART]
         general = next((coverage for coverage in found if coverage.part == "general_liability"), None)
-        if general and (self._is_ticked_as_additional() or self._remarks_say_additional()):
+        if general and (
+            self._is_ticked_as_additional() or _says_additional(f"{self._remarks()}. {more_remarks}")
+        ):
             found.append(CoverageRow("additional_insured", general.effective_on, general.expires_on))
         return found
 
@@ -116,6 +132,16 @@ class CoverageTable:
                 starts["general_liability"] = limit
             elif "umbrella" in starts and 0 < starts["umbrella"].top - limit.top < 2.5 * limit.height:
                 starts["umbrella"] = limit
+            elif {"auto", "workers_comp"} <= starts.keys() and starts["auto"].top < limit.top < starts[
+                "workers_comp"
+            ].top:
+                starts.setdefault("umbrella", limit)
+        if "umbrella" in starts and "workers_comp" in starts:  # whose own heading OCR may have missed
+            last = topmost(
+                self._headings(["Retention"], starts["umbrella"].bottom, starts["workers_comp"].top)
+            )
+            if last and starts["workers_comp"].top - last.bottom > last.height:
+                starts["workers_comp"] = starts["workers_comp"]._replace(top=last.bottom + last.height / 2)
         ordered = sorted(starts.items(), key=lambda start: start[1].top)
         if not ordered:
             return []
@@ -164,7 +190,7 @@ class CoverageTable:
         pitch = abs(self._expiry.left - self._effective.left)
         return self._effective.left - 0.3 * pitch < place.centre < self._expiry.left + pitch
 
-    def _typed_parts(self, dates: Word, band: _Band | None) -> list[str]:
+    def _typed_name(self, dates: Word, band: _Band | None) -> str:
         """What the agent typed to the left of these dates, or on the line over them."""
         lines = self._form.lines
         floor = (
@@ -176,11 +202,15 @@ class CoverageTable:
         names = [
             lines[at] for at in near if lines[at].left < dates.left * 0.55 and _is_a_name(lines[at].text)
         ]
-        text = " ".join(line.text for line in [line for line in names if is_level(line, dates)] or names)
+        nearest = min(names, key=lambda line: abs(line.middle - dates.middle), default=dates)
+        level = [line for line in names if is_level(line, dates) and is_level(line, nearest)]
+        return " ".join(line.text for line in level or names)
+
+    def _typed_parts(self, text: str) -> list[str]:
         parts = [
             part
             for part, phrases in self._words.typed_coverages.items()
-            if any(re.search(rf"(?i)(?<![a-z]){_loosely(phrase)}", text) for phrase in phrases)
+            if any(_names(text, phrase) for phrase in phrases)
         ]
         # One policy often gives both of these. "Excess Professional" is no umbrella.
         return [part for part in parts if part in ("professional", "pollution")] or parts[:1]
@@ -216,14 +246,28 @@ class CoverageTable:
                         return True
         return False
 
-    def _remarks_say_additional(self) -> bool:
+    def _remarks(self) -> str:
         if self._end is None:
-            return False
+            return ""
         holder = _first(self._box_titles(phrase, self._end.top - 1) for phrase in self._words.remarks_end)
         bottom = holder.top if holder else self._end.top + 12 * self._end.height
-        remarks = " ".join(self._form.lines[at].text for at in self._form.between(self._end.bottom, bottom))
-        sentences = (s for s in remarks.split(". ") if not re.search(r"(?i)\b(?:not|no|excluded)\b", s))
-        return any(re.search(self._words.additional_insured, sentence, re.I) for sentence in sentences)
+        return " ".join(self._form.lines[at].text for at in self._form.between(self._end.bottom, bottom))
+
+
+def _says_additional(remarks: str) -> bool:
+    """Whether the remarks make the holder an additional insured on general liability, and do so already."""
+    words = wording().certificate
+    for sentence in re.split(r"(?<!Inc)(?<!Co)\. ", remarks):
+        policies = policies_in(sentence)
+        is_elsewhere = (
+            policies
+            and "general_liability" not in policies
+            and not re.search(r"(?i)\bexcept|\ball\b|\bCG ?\d|\bgeneral\b", sentence)
+        )
+        is_denied = re.search(rf"(?i)\b(?:not|no|excluded|lessor)\b|{words.not_yet}", sentence)
+        if re.search(words.additional_insured, sentence, re.I) and not (is_elsewhere or is_denied):
+            return True
+    return False
 
 
 def _level_rows(places: Iterable[Word]) -> list[list[Word]]:
@@ -246,6 +290,8 @@ def _is_a_name(text: str) -> bool:
     return sum(map(str.isalpha, text)) > 1 and text != "OTHER"
 
 
-def _loosely(phrase: str) -> str:
-    """A pattern for the phrase that allows spaces or punctuation between any of its letters."""
-    return r"\W*".join(map(re.escape, phrase.replace(" ", "")))
+def _names(text: str, phrase: str) -> bool:
+    """Spaces or punctuation may come between its letters, and a poor scan may lose one from a long phrase."""
+    letters, key = r"\W*".join(map(re.escape, phrase.replace(" ", ""))), search_key(phrase)
+    is_near = len(search_key(text)) >= len(key) - 1 >= 11 and partial_ratio(key, search_key(text)) >= 90
+    return is_near or bool(re.search(rf"(?i)(?<![a-z]){letters}", text))

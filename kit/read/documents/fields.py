@@ -184,8 +184,11 @@ def _by_caption(form: Form, where: ValueWording, parse: Parser) -> Iterator[Valu
 def _in_sentence(form: Form, where: ValueWording, parse: Parser) -> Iterator[Value]:
     for sentence in where.sentences:
         for found in _pattern(sentence).finditer(form.prose):
+            start = found.start("value")
+            lead_in = re.split(r"[.;] ", form.prose[max(found.start() - 40, 0) : start])[-1]
+            if where.never_after and re.search(where.never_after, lead_in, re.IGNORECASE):
+                continue
             if span := parse(found["value"]):
-                start = found.start("value")
                 yield Value(span.value, form.in_prose(start + span.start, start + span.end), form)
 
 

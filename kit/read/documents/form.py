@@ -18,6 +18,9 @@ _TICKS = {TICK, *"☑✓✔√"}
 _BOXES = {*_TICKS, *"☐□"}
 _LETTER = re.compile(r"[^\W_]")
 _CAPTIONS = re.compile(r"(?:\([A-Za-z][^()\d]*\) ?)+")
+_SENTENCE_END = re.compile(
+    r"(?<!\b[A-Z])(?<!\bNo)(?<!\bBros)[.!] (?=\W?[A-Z])|(?<=\?) |; |,? (?:but|however),? "
+)
 _LONG = 12  # letters; in a phrase this long, OCR may have one wrong or lose the spaces around it
 _NEAR = 90  # of 100: how similar such a phrase must be
 
@@ -122,6 +125,16 @@ class Form:
     def prose(self) -> str:
         """The page as running text, without the captions that stand under its blanks."""
         return " ".join([word.text for word in self._prose_words])
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, int]]:
+        """Where each starts and ends in `prose`. A semicolon or a "but" ends one too."""
+        edges = [
+            0,
+            *(edge for stop in _SENTENCE_END.finditer(self.prose) for edge in stop.span()),
+            len(self.prose),
+        ]
+        return list(zip(edges[::2], edges[1::2], strict=True))
 
     def in_prose(self, start: int, end: int) -> Word:
         """A slice of `prose`, with its box."""

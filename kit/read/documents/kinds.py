@@ -27,7 +27,6 @@ _AN_INSURER = re.compile(
 )
 _BESIDE_A_TITLE = 60  # characters
 _MARKS_IN_A_LETTER = 4
-_MARKS_OF_AN_APPLICATION = 4
 
 
 class Part(NamedTuple):
@@ -50,6 +49,8 @@ def split(forms: Sequence[Form]) -> list[Part]:
 
 
 def kind_of(form: Form) -> DocumentKind:
+    if is_remarks_page(form):
+        return "other"  # it repeats the title of the certificate that it continues
     kind = _kind_by_title(form)
     if kind == "other":
         return kind_of_letter(form) if _A_LETTER.search(form.prose) else kind
@@ -73,7 +74,7 @@ def _kind_by_title(form: Form) -> DocumentKind:
     """A page needs a kind's title and some of its printed phrases: a hold notice names documents too."""
     for kind, words in wording().kinds.items():
         marks = form.count(words.marks)
-        if marks < words.marks_needed or not any(titles(form, words)):
+        if marks < words.marks_needed or (words.titles and not any(titles(form, words))):
             continue
         if kind in NOTICE_KINDS:
             if is_about_a_hold(form) or is_only_a_clause(form):
@@ -85,14 +86,14 @@ def _kind_by_title(form: Form) -> DocumentKind:
 
 
 def without_forms(text: str) -> str:
-    """The text with the pages of any document or pay application blanked, keeping its line numbers.
+    """The text with the pages of any document blanked, keeping its line numbers.
 
     A waiver's printed words, such as "if you have not been paid", would read as a hold.
     """
     pages = text.split(PAGE_BREAK)
     forms = [Form(laid_out(page)) for page in pages]
     hidden = [form for part in split(forms) if part.kind != "other" for form in part.forms]
-    return blanked(pages, (form in hidden or _is_a_pay_application(form) for form in forms))
+    return blanked(pages, (form in hidden for form in forms))
 
 
 def blanked(pages: Sequence[str], hidden: Iterable[bool]) -> str:
@@ -100,9 +101,10 @@ def blanked(pages: Sequence[str], hidden: Iterable[bool]) -> str:
     return PAGE_BREAK.join(kept)
 
 
-def _is_a_pay_application(form: Form) -> bool:
-    return form.count(wording().pay_application_marks) >= _MARKS_OF_AN_APPLICATION and not is_about_a_hold(
-        form
+def is_remarks_page(form: Form) -> bool:
+    headings = (form.lines[match.line] for match in form.find(wording().certificate.remarks_page))
+    return any(
+        line.top < form.page.height / 4 and "(" not in line.text and "," not in line.text for line in headings
     )
 
 

@@ -1,13 +1,16 @@
 """The insurance policies that a passage names, and the numbers of the endorsement forms that it cites."""
 
 import re
+from collections.abc import Sequence
 
+from kit.read.documents.form import Form
+from kit.read.documents.values import Value
 from kit.read.documents.wording import wording
 
 # "CG 20 37 04 13" ends with its edition, and a workers' comp form's number has a third pair of digits.
 FORM_NUMBER = re.compile(
     r"(?<![A-Za-z\d])(?:(C[GAUX])[ -]?(\d\d) ?(\d\d)|(WC) ?(\d\d) ?(03) ?(\d\d))"
-    r"(?=(?: ?\d\d ?\d\d)?(?![\d-]))"
+    r"(?=(?: ?\d\d ?\d\d)?(?!\d|-\d))"
 )
 
 
@@ -17,5 +20,18 @@ def policies_in(text: str) -> list[str]:
     return [part for _, part in sorted((match.start(), part) for part, match in found.items() if match)]
 
 
-def form_number(match: re.Match[str]) -> str:
-    return " ".join(filter(None, match.groups()))
+def form_numbers(forms: Sequence[Form]) -> list[Value]:
+    """Each once, without its edition, and spaced as "CG 20 37" is."""
+    found: dict[str, Value] = {}
+    for form in forms:
+        for match in FORM_NUMBER.finditer(form.prose):
+            number = " ".join(filter(None, match.groups()))
+            if not _is_only_promised(form, match.start()):
+                found.setdefault(number, Value(number, form.in_prose(*match.span()), form))
+    return list(found.values())
+
+
+def _is_only_promised(form: Form, at: int) -> bool:
+    start, end = next((span for span in form.sentences if at < span[1]), (at, at))
+    near = form.prose[max(start, at - 40) : min(end, at + 50)]
+    return bool(re.search(wording().certificate.not_yet, near, re.IGNORECASE))

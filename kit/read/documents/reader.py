@@ -101,14 +101,14 @@ def _on_pages(data: bytes, blank: Document, progress: Progress | None) -> list[D
     with reporting_damage("PDF" if signatures.is_pdf(data) else "picture"):
         pages = read_pages(data, progress)
     forms = [Form(page) for page in pages]
-    documents = _documents(forms, blank)
+    documents = _documents(forms, blank, data)
     starts = {document.pages[0]: document for document in documents if document.kind != "other"}
     doubted = [form.page.number for form in forms if _may_need_ocr(form, starts.get(form.page.number))]
     with reporting_damage("PDF"):
         if not doubted or not (numbers := pages_on_pictures(data, doubted)):
             return documents
         pages = with_ocr(data, pages, numbers, progress)
-    return _documents([Form(page) for page in pages], blank)
+    return _documents([Form(page) for page in pages], blank, data)
 
 
 def _may_need_ocr(form: Form, document: Document | None) -> bool:
@@ -126,8 +126,8 @@ def _may_need_ocr(form: Form, document: Document | None) -> bool:
     )
 
 
-def _documents(forms: Sequence[Form], blank: Document) -> list[Document]:
-    return [_with_opening_words(document, forms) for document in extract(forms, blank)]
+def _documents(forms: Sequence[Form], blank: Document, data: bytes | None = None) -> list[Document]:
+    return [_with_opening_words(document, forms) for document in extract(forms, blank, data)]
 
 
 def _mail(data: bytes, blank: Document) -> list[Document]:
@@ -181,11 +181,13 @@ def _hint(*texts: str) -> str:
 
 
 def unread_values(document: Document) -> list[Problem]:
-    """A warning for what a person must supply before the document can count."""
-    if not (unread := document.unread):
-        return []
+    """A warning for what a person must supply before the document can count, and for rows passed over."""
     page = f"On page {document.pages[0]}" if document.pages else "In this document"
-    message = (
-        f"{page}, {' and '.join(_NAMES[name] for name in unread)} could not be read. Check the original."
-    )
-    return [Problem(document.source, None, "warning", message, "value_unread")]
+    problems = []
+    if unread := " and ".join(_NAMES[name] for name in document.unread):
+        message = f"{page}, {unread} could not be read. Check the original."
+        problems.append(Problem(document.source, None, "warning", message, "value_unread"))
+    if rows := "; ".join(document.other_rows):
+        message = f"{page}, these rows have dates but are no known coverage: {rows}. Check the original."
+        problems.append(Problem(document.source, None, "warning", message, "left_out"))
+    return problems

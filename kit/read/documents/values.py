@@ -66,6 +66,7 @@ def name(text: str) -> Found[str] | None:
         and len(kept.split()) <= 16
         and not _reads_as_prose(kept)
         and search_key(kept) not in map(search_key, wording().not_names)
+        and not re.search(wording().printed_words, kept, re.IGNORECASE)
         and not DATE_ON_A_FORM.fullmatch(kept)
     )
     return Found(kept, 0, len(kept)) if is_name else None

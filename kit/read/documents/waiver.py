@@ -8,9 +8,11 @@ from kit.read.documents.kinds import titles
 from kit.read.documents.values import is_sentence
 from kit.read.documents.wording import wording
 
+_THIRD_LINE = re.compile(r"(?:up)?on \w+ payment", re.IGNORECASE)  # of a long title
+
 
 def waiver_part(form: Form) -> str | None:
-    """From the title, or else from the wording. A form that offers several types must have one ticked."""
+    """From the title, unless its words set a condition. A form that offers several must have one ticked."""
     found = sorted({match.line for match in titles(form, wording().kinds["lien_waiver"])})
     lines = [form.lines[at] for at in found]
     # An unconditional waiver's notice tells the unpaid to use "a conditional waiver and release form".
@@ -22,11 +24,12 @@ def waiver_part(form: Form) -> str | None:
     title = headings[0].text if ticked else _with_wrapped_lines(headings[0], form)
     if len({_condition(word) for word in re.split(r"[ /]", title)} - {None}) > 1:
         return None
+    words = wording().waiver
     condition = _condition(title) or _condition(" ".join(line.text for line in headings)) or _by_wording(form)
-    if condition is None:
-        return None
-    is_final = re.search(rf"(?i)\b(?:{'|'.join(wording().waiver.final)})\b|finalpayment", title)
-    return f"{condition}_final" if is_final else condition
+    if not ticked and re.search(words.made_conditional, form.prose, re.IGNORECASE):
+        condition = "conditional"  # a form with types to tick prints the words of each
+    is_final = re.search(rf"(?i)\b(?:{'|'.join(words.final)})\b|finalpayment", title)
+    return "_".join(filter(None, [condition, is_final and "final"])) or None
 
 
 def _condition(text: str) -> str | None:
@@ -43,10 +46,9 @@ def _is_ticked(line: Word, form: Form) -> bool:
 
 
 def _with_wrapped_lines(title: Word, form: Form) -> str:
-    near = (
-        form.lines[at]
-        for at in form.between(title.top - 1.3 * title.height, title.bottom + 1.3 * title.height)
-    )
+    top, bottom = title.top - 1.3 * title.height, title.bottom + 1.3 * title.height
+    lines = (form.lines[at] for at in form.between(top, bottom + 1.5 * title.height))
+    near = (line for line in lines if line.middle < bottom or _THIRD_LINE.fullmatch(line.text))
     return " ".join(
         line.text
         for line in near

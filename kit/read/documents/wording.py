@@ -33,10 +33,11 @@ class ValueWording(_Strict):
     labels: Phrases = ()  # the value is beside or under one
     captions: Phrases = ()  # the value is over or before one, as with "(Company name)"
     sentences: Phrases = ()  # regular expressions, with {name}, {firm}, {date} or {money} for the value
+    never_after: str = ""  # a regular expression for words that give a sentence's value another meaning
 
 
 class KindWording(_Strict):
-    titles: Phrases
+    titles: Phrases  # with none, the marks are enough
     marks: Phrases  # phrases printed on the form, which a letter about it would not use
     marks_needed: int = 2
     continued_by: Phrases  # an untitled page with one of these belongs to the document before it
@@ -45,8 +46,20 @@ class KindWording(_Strict):
 
 class WaiverWording(_Strict):
     final: Phrases  # in the title
+    made_conditional: str  # a regular expression for words that outrank the title
     conditional: Phrases  # in the text, where the title does not say
     unconditional: Phrases
+    to_date: Phrases  # it runs through the day on which it is dated
+    printed_exceptions: frozenset[str]  # the words of the exceptions that forms print
+    reserves: str  # a regular expression for keeping a claim
+    excepts: str  # another, which counts only with a figure after it
+
+
+class EndorsementWording(_Strict):
+    gives: dict[str, Phrases]  # by part: words in the title
+    schedule: Phrases  # headings of the party that it is for
+    for_others: str  # a regular expression, for the title of one that is for no contractor
+    withheld: str  # another, for words that put off or remove an additional insured
 
 
 class CertificateWording(_Strict):
@@ -63,20 +76,25 @@ class CertificateWording(_Strict):
     limits: Phrases
     additional_insured_column: Phrases
     additional_insured: str  # a regular expression, for the description of operations
+    not_yet: str  # another, for what is only promised there
+    remarks_page: Phrases
+    holder: Phrases
+    own_form: dict[ValueName, ValueWording]  # the amount is the limit
 
 
 class FormWording(_Strict):
     format: Literal[1]
     hold_phrases: Phrases  # a page with one is never a document
     request_phrases: Phrases  # a page with one needs more marks
-    pay_application_marks: Phrases  # printed on one, which is neither a document nor a letter
     sentence_words: frozenset[str]  # never in a name or a title
     not_names: Phrases
+    printed_words: str  # a regular expression for what forms print, and no name has
     role_words: frozenset[str]  # a name made only of these is the form's own: "the General Contractor"
     other_labels: Phrases  # not read, but never taken for a value
     policies: dict[str, str]  # by part: a regular expression for its names
     kinds: dict[DocumentKind, KindWording]
     waiver: WaiverWording
+    endorsement: EndorsementWording
     certificate: CertificateWording
 
     @cached_property

@@ -103,8 +103,7 @@ def test_a_second_review_runs_no_ocr(tmp_path, monkeypatch):
 
 
 def test_an_uploaded_scan_reports_its_progress(monkeypatch):
-    monkeypatch.setattr("kit.formats.scans._load", lambda _: None)
-    monkeypatch.setattr("kit.formats.scans._store", lambda *_: None)
+    monkeypatch.setattr("kit.formats.scans.remembered", lambda _key, _shape, work_out: work_out())
     monkeypatch.setattr("kit.formats.ocr.recognise", lambda *_: laid_out("Lunch"))
     visit, steps = Visit(), []
     visit.add_uploads([("scan.pdf", (CONTRACTOR / "week1/received/SKM_C36826111914.pdf").read_bytes())])

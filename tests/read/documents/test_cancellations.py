@@ -151,6 +151,7 @@ def test_an_agents_mail_is_a_document(subject, body, kind, days):
         "The GL policy for Alder Tile has not been cancelled.",
         "Was the GL policy for Alder Tile cancelled?",
         "Tuesday's meeting about the insurance is cancelled.",
+        "Our license was reinstated on 3/2/2027.",
         "We will tell you if the policy is cancelled.",
         "We are holding invoice 4471 for Alder Tile, since their GL was cancelled on 3/2/2027.",
         "Do not pay Alder Tile. Their GL was cancelled on 3/2/2027.",

@@ -12,9 +12,10 @@ from PIL import Image
 from evals.bench.forms import Policy, Text, as_form, certificate, drawn, scanned
 from evals.datasets.invented.saved_as import as_pdf, pdf_of, text_page
 from kit.formats import ocr
+from kit.formats.cache import cache_folder
 from kit.formats.pages import laid_out
 from kit.formats.pdf import pdf_pages
-from kit.formats.scans import cache_folder, read_pages
+from kit.formats.scans import read_pages
 from kit.read.documents import page_picture, read_documents
 from kit.resources import ROOT
 from tests.read.documents.drawing import covers, pdf, read_one

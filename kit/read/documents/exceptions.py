@@ -1,0 +1,68 @@
+"""What a waiver's claimant holds back: words added under its exceptions, or a claim that it reserves."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from kit.read.documents.form import Form
+from kit.read.documents.values import Value
+from kit.read.documents.wording import wording
+
+_HEADING = re.compile(r"\b(?:Exceptions|EXCEPTIONS|Exclusions|EXCLUSIONS)\b:? ?")
+_END = re.compile(
+    r"\b(?:(?:Claimant['’]s |Authorized )?Signature|SIGNATURE|By:"
+    r"|Dated?:|DATED?\b|Signed\b|Company(?: Name)?:)|$"
+)
+_NUMBERING = re.compile(r"\(\w\)|(?<!\S)\d[.)](?!\d)")
+_ITEM = re.compile(r"[^.\s](?:[^.]|\.(?! ))+")
+_NONE = re.compile(r"\W*(?:none|n/a)\b", re.IGNORECASE)
+_DISPUTED = re.compile(
+    r"(?i)(?:amount of )?disputed (?:claim|amount|extra|work)[^.$]{0,60}\$ ?0*[1-9][\d,]*(?:\.\d\d)?"
+)
+_FIGURE = re.compile(r"\$ ?0*[1-9]|(?i:change orders?|\bCOs?|invoices?|claims?) (?:No\.? |#)?\d")
+_RETAINAGE = re.compile(r"retainage|retention", re.IGNORECASE)
+_A_CLAIM = re.compile(r"change order|\bclaims?\b|\bextras?\b|delay|disput|back.?charge", re.IGNORECASE)
+_LONGEST = 400  # characters
+
+
+def exceptions(forms: Sequence[Form]) -> Value | None:
+    """The printed exceptions, such as retainage and unpaid extras in general, are none."""
+    for form in forms:
+        spans: list[tuple[int, int]] = []
+        for start, end in sorted([*_added(form.prose), *_reserved(form)]):
+            if spans and start < spans[-1][1]:
+                start, before = spans.pop()
+                end = max(end, before)
+            spans.append((start, end))
+        if spans:
+            words = " ".join(form.prose[start:end].strip() for start, end in spans)
+            return Value(words[:_LONGEST], form.in_prose(spans[0][0], spans[-1][1]), form)
+    return None
+
+
+def _added(prose: str) -> Iterator[tuple[int, int]]:
+    if not (heading := _HEADING.search(prose)) or not (end := _END.search(prose, heading.end())):
+        return
+    items = _NUMBERING.sub(lambda found: ".".ljust(len(found[0])), prose)
+    for item in _ITEM.finditer(items, heading.end(), end.start()):
+        text = item[0].rstrip(". ")
+        if _NONE.match(text):
+            return
+        typed = text.rpartition(":")[2]  # what stands before a colon is a label
+        unknown = set(re.findall(r"[a-z]{3,}", typed.lower())) - wording().waiver.printed_exceptions
+        if re.search("[1-9]", text) or (len(unknown) > 1 and not _NONE.match(typed)):
+            yield item.start(), item.start() + len(text)
+
+
+def _reserved(form: Form) -> Iterator[tuple[int, int]]:
+    words = wording().waiver
+    yield from (found.span() for found in _DISPUTED.finditer(form.prose))
+    for start, end in form.sentences:
+        text = form.prose[start:end]
+        if re.search(words.reserves, text, re.IGNORECASE):
+            is_claim = _A_CLAIM.search(text) or not _RETAINAGE.search(text)
+            if is_claim and not ("$" in text and not _FIGURE.search(text) and not _A_CLAIM.search(text)):
+                yield start, end
+        elif (found := re.search(words.excepts, text, re.IGNORECASE)) and _FIGURE.search(text, found.end()):
+            rest = text[found.start() :]
+            if (_A_CLAIM.search(rest) or not _RETAINAGE.search(rest)) and not _DISPUTED.search(rest):
+                yield start + found.start(), end
