@@ -13,7 +13,7 @@ SERVED_BY = {
     "unconditional": {"unconditional", "unconditional_final"},
     "conditional_final": {"conditional_final", "unconditional_final"},
     "unconditional_final": {"unconditional_final"},
-    "final": {"conditional_final", "unconditional_final"},
+    "final": {"final", "conditional_final", "unconditional_final"},
 }
 WAIVER = "lien_waiver_prior_cycle"
 SUPPLIERS_WAIVER = "lower_tier"

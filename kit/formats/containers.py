@@ -12,10 +12,11 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from kit.errors import UnreadableError
 from kit.formats import limits
 from kit.formats.damage import reporting_damage
-from kit.formats.signatures import is_archive, is_clutter, is_mail, is_mailbox
+from kit.formats.signatures import MESSAGE_START, is_archive, is_clutter, is_mail, is_mailbox, is_winmail
 from kit.formats.text import storable
 
-_MESSAGE_START = re.compile(rb"^From \S+ [^\n]*\d\d:\d\d[^\n]*\n(?=[\w-]+:)", re.MULTILINE)
+_MESSAGE_START = re.compile(b"^" + MESSAGE_START, re.MULTILINE)
+_NO_FILES_IN_WINMAIL = "This is Outlook's winmail.dat, with no file in it. Ask for any attachment again."
 
 
 class UnpackedFile(NamedTuple):
@@ -49,6 +50,8 @@ class _Unpacker:
             inside = []
         elif is_archive(file.name, file.data):
             inside = self._zipped(file)
+        elif is_winmail(file.data):
+            inside = self._wrapped(file)
         elif is_mailbox(file.name, file.data):
             inside = self._messages(file)
         elif is_mail(file.name, file.data):
@@ -81,6 +84,18 @@ class _Unpacker:
             return [file._replace(fault="This zip file has no files in it. Ask for it again.")]
         self._count([member.file_size for member in members])
         return [_extracted(archive, member, file) for member in members]
+
+    def _wrapped(self, file: UnpackedFile) -> list[UnpackedFile]:
+        from kit.formats.winmail import wrapped_files
+
+        try:
+            limits.MAIL_BYTES.check(len(file.data))
+            with reporting_damage("Outlook attachment (winmail.dat)"):
+                files = [_inside(file, name, data) for name, data in wrapped_files(file.data)]
+        except UnreadableError as error:
+            return [file._replace(fault=str(error))]
+        self._count([len(one.data) for one in files])
+        return files or [file._replace(fault=_NO_FILES_IN_WINMAIL)]
 
     def _messages(self, file: UnpackedFile) -> list[UnpackedFile]:
         messages = _MESSAGE_START.split(file.data.removeprefix(b"\xef\xbb\xbf"))[1:]

@@ -6,6 +6,7 @@ import email.policy
 import mimetypes
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date
 from email.message import EmailMessage, MIMEPart
 from functools import lru_cache
@@ -13,9 +14,9 @@ from typing import cast
 
 from kit.errors import UnreadableError
 from kit.formats import limits
-from kit.formats.damage import ENCRYPTED_MAIL
+from kit.formats.damage import ENCRYPTED_MAIL, reporting_damage
 from kit.formats.html import html_text
-from kit.formats.signatures import is_outlook_message
+from kit.formats.signatures import is_outlook_message, is_winmail
 from kit.formats.text import decode, split_lines, storable
 from kit.text.tax_numbers import masked_text
 
@@ -31,14 +32,41 @@ def parse_mail(data: bytes) -> EmailMessage:
     if is_outlook_message(data):
         from kit.formats.outlook import as_email
 
-        return as_email(data)
+        return _unsealed(as_email(data), 1)
+    return _unsealed(_parsed(data.removeprefix(b"\xef\xbb\xbf")), 1)
+
+
+def _parsed(data: bytes) -> EmailMessage:
     try:
-        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
+        return email.message_from_bytes(data, policy=email.policy.default)
     except RecursionError:
         raise limits.NESTING.error() from None
-    if "encrypted" in message.get_content_type() or "pkcs7-mime" in message.get_content_type():
+
+
+def _unsealed(message: EmailMessage, depth: int) -> EmailMessage:
+    """A signed message may hold its text and attachments inside the signature, which is not checked."""
+    if "encrypted" in message.get_content_type():
         raise UnreadableError(ENCRYPTED_MAIL)
-    return message
+    if "pkcs7-mime" not in message.get_content_type():
+        return message
+    limits.NESTING.check(depth)
+    inner = _parsed(_signed_content(_content(message)))
+    for name in ("From", "To", "Subject", "Date"):
+        if name in message and name not in inner:
+            inner[name] = message[name]
+    return _unsealed(inner, depth + 1)
+
+
+def _signed_content(data: bytes) -> bytes:
+    """Outlook keeps a message that was signed in the clear under the same name, as plain MIME."""
+    from asn1crypto.cms import ContentInfo
+
+    if re.match(rb"[\w-]+:", data):
+        return data
+    with suppress(ValueError, TypeError):
+        if (sealed := ContentInfo.load(data))["content_type"].native == "signed_data":
+            return bytes(sealed["content"]["encap_content_info"]["content"].native)
+    raise UnreadableError(ENCRYPTED_MAIL)
 
 
 def mail_text(data: bytes, warn: Callable[[str], None]) -> str:
@@ -70,8 +98,20 @@ def attachments(message: EmailMessage) -> Iterator[tuple[str, bytes]]:
         elif not _is_body(part) and part.get_content_type() not in _SIGNATURES:
             data = _content(part)
             is_shown = part["Content-ID"] and not part.is_attachment()
-            if not (is_shown and part.get_content_maintype() == "image" and len(data) < _LOGO_BYTES):
+            is_logo = is_shown and part.get_content_maintype() == "image" and len(data) < _LOGO_BYTES
+            if not (is_logo or _is_only_formatting(data)):
                 yield name or f"attachment{mimetypes.guess_extension(part.get_content_type()) or ''}", data
+
+
+def _is_only_formatting(data: bytes) -> bool:
+    """Outlook sends a winmail.dat even with no attachments. A damaged one is reported when it is unpacked."""
+    if not is_winmail(data):
+        return False
+    from kit.formats.winmail import wrapped_files
+
+    with suppress(UnreadableError), reporting_damage("winmail.dat"):
+        return not wrapped_files(data)
+    return False
 
 
 def _parts(part: MIMEPart, *, every_version: bool = False) -> Iterator[MIMEPart]:

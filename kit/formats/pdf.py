@@ -1,5 +1,6 @@
 """A PDF's pages, as placed words or as pictures."""
 
+import hashlib
 import logging
 import threading
 from collections.abc import Iterator, Sequence
@@ -32,10 +33,10 @@ def pdf_pages(data: bytes) -> tuple[Page, ...]:
     """Each page's words, from its text layer and form fields. No OCR is run."""
     with _opened(data) as pdf:
         limits.DOCUMENT_PAGES.check(len(pdf))
-        pages, words = [], 0
+        pages, words, digest = [], 0, hashlib.sha256(data).hexdigest()
         for number in range(1, len(pdf) + 1):
             with closing(pdf[number - 1]) as page:
-                pages.append(masked_page(read_page(page, number)))
+                pages.append(masked_page(read_page(page, number, digest)))
             words += len(pages[-1].words)
             limits.DOCUMENT_WORDS.check(words)
     return tuple(pages)

@@ -9,8 +9,11 @@ from statistics import mode
 from typing import Any, Literal
 
 import pypdfium2.raw as pdfium
+from pydantic import TypeAdapter
 
+from kit.formats.cache import remembered
 from kit.formats.pages import TICK, Page, Word
+from kit.formats.pdf_unseen import suspects, unseen
 
 Handle = Any  # pypdfium2 has no type annotations
 Placer = Callable[[str, Handle, Handle], Word]
@@ -25,22 +28,30 @@ _TICKED = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPE_SIZE = 10  # points; a field does not say where its letters fall
 _SAMPLES = 12  # letters that are sampled for the text's direction
 _STAMP_WORDS = 60  # a scan may carry this much real text, such as a fax header or a stamp
+_STARTS = TypeAdapter(list[int])
 _OUTLINES = 150  # with this many shapes and little text, the letters are drawn as outlines
 
 
-def read_page(page: Handle, number: int) -> Page:
+def read_page(page: Handle, number: int, digest: str) -> Page:
+    """`digest` is the file's hash."""
     text_page = page.get_textpage()
     text = _characters(text_page)
     letters = [at for at in range(0, len(text), len(text) // _SAMPLES + 1) if not text[at].isspace()]
     angle = _writing_angle(text_page.raw, letters) if letters else page.get_rotation()
     left, bottom, right, top = frame = page.get_bbox()
     place = _placer(frame, angle)
-    words = _printed_words(text_page.raw, text, place, sideways=bool(angle % 180))
+    read_by: Literal["text", "ocr"] = "ocr" if letters and _is_invisible(text_page.raw, letters) else "text"
+    spans = [found.span() for found in _WORD.finditer(text)]
+    if read_by == "text" and (doubted := suspects(page)):
+        hidden = set(
+            remembered(f"{digest}-{number}-unseen", _STARTS, lambda: unseen(page, text_page, doubted, spans))
+        )
+        spans = [span for span in spans if span[0] not in hidden]
+    words = _printed_words(text_page.raw, text, spans, place, sideways=bool(angle % 180))
     is_garbled = len(_UNMAPPED.findall(text)) > 0.2 * len(text)
     is_scan = is_garbled or (len(words) <= _STAMP_WORDS and _is_picture(page, len(words)))
     words += _typed_words(page, place)
     width, height = (top - bottom, right - left) if angle % 180 else (right - left, top - bottom)
-    read_by: Literal["text", "ocr"] = "ocr" if letters and _is_invisible(text_page.raw, letters) else "text"
     return Page(number, width, height, words, read_by, is_scan, turn=(page.get_rotation() - angle) % 360)
 
 
@@ -78,12 +89,13 @@ def _placer(frame: tuple[float, float, float, float], angle: int) -> Placer:
     return placers[angle]
 
 
-def _printed_words(text_page: Handle, text: str, place: Placer, *, sideways: bool) -> list[Word]:
+def _printed_words(
+    text_page: Handle, text: str, spans: list[tuple[int, int]], place: Placer, *, sideways: bool
+) -> list[Word]:
     """The text layer's words, without diagonal watermarks or vertical text, which would break up lines."""
     words, first, last = [], pdfium.FS_RECTF(), pdfium.FS_RECTF()
     box_of, shown = pdfium.FPDFText_GetLooseCharBox, text.replace("\x02", "-").replace("\ufffe", "-")
-    for found in _WORD.finditer(text):
-        start, end = found.span()
+    for start, end in spans:
         box_of(text_page, start, first)
         box_of(text_page, end - 1, last)
         word = place(shown[start:end], first, last)

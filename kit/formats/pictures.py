@@ -1,4 +1,4 @@
-"""The picture of a page, from a PDF or from a PNG, JPEG or TIFF file."""
+"""The picture of a page, from a PDF or from a PNG, JPEG, TIFF or HEIC file."""
 
 import io
 import warnings
@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 from kit.formats import limits
 from kit.formats.pages import Page, Word
 from kit.formats.pdf import pdf_picture
-from kit.formats.signatures import is_pdf
+from kit.formats.signatures import is_heic, is_pdf
 
 LONGEST_SIDE = 2400  # pixels: about 220 to the inch, enough for the small print of a certificate
 
@@ -56,9 +56,15 @@ def turned(picture: Image.Image, degrees: float) -> Image.Image:
 
 
 def _open(data: bytes) -> Image.Image:
+    if is_heic(data):
+        from pi_heif import register_heif_opener
+
+        register_heif_opener()
     with warnings.catch_warnings(action="ignore"):  # Pillow warns of large pictures, which our limit refuses
         try:
-            return Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "TIFF"])
+            return Image.open(
+                io.BytesIO(data), formats=["HEIF"] if is_heic(data) else ["PNG", "JPEG", "TIFF"]
+            )
         except Image.DecompressionBombError:
             raise limits.PICTURE_PIXELS.error() from None
 

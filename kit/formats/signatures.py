@@ -6,13 +6,17 @@ from zipfile import BadZipFile, ZipFile
 
 _PDF = re.compile(rb"\W{0,1000}%PDF-")
 _PICTURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
+_HEIC = re.compile(rb"(?s).{4}ftyp(?:hei[cxms]|hev[cx]|mif1)")
+_WINMAIL = b"\x78\x9f\x3e\x22"
 ZIP = b"PK\x03\x04"
 _ZIPS = (ZIP, b"PK\x05\x06")  # the second starts an empty zip file
 COMPOUND = (
     b"\xd0\xcf\x11\xe0"  # Microsoft's container for .xls, .doc and .msg, and for encrypted Office files
 )
 _OUTLOOK_STREAM = "__properties_version1.0".encode("utf-16-le")
-_MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?From \S+ [^\n]*\d\d:\d\d[^\n]*\n[\w-]+:")
+# Before each message of a mailbox: "From ", then a sender and a time, a sender alone, or nothing.
+MESSAGE_START = rb"From (?:\S+ [^\n]*\d\d:\d\d[^\n]*|(?:-|\S+@\S+|MAILER-DAEMON)? *\r?)\n(?=[\w-]+:)"
+_MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?" + MESSAGE_START)
 
 
 def is_clutter(name: str) -> bool:
@@ -25,12 +29,20 @@ def is_pdf(data: bytes) -> bool:
 
 
 def is_picture(data: bytes) -> bool:
-    return data.startswith(_PICTURES)
+    return data.startswith(_PICTURES) or is_heic(data)
+
+
+def is_heic(data: bytes) -> bool:
+    return bool(_HEIC.match(data))
+
+
+def is_winmail(data: bytes) -> bool:
+    return data.startswith(_WINMAIL)
 
 
 def is_binary(data: bytes) -> bool:
     """A PDF, a picture, a zip file or an Office file."""
-    return data.startswith((*_PICTURES, *_ZIPS, COMPOUND)) or is_pdf(data)
+    return data.startswith((*_ZIPS, COMPOUND)) or is_picture(data) or is_pdf(data)
 
 
 def is_outlook_message(data: bytes) -> bool:

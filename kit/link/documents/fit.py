@@ -147,7 +147,7 @@ def _waiver(cover: Coverage, need: Need, requirements: Requirements) -> Fit | No
         return None
     if (in_time := _runs_through(cover, need)).shortfall:
         return in_time
-    if wanted and cover.part is None:
+    if wanted and cover.part in (None, "final") and cover.part != wanted:
         return Fit(unread="kind of waiver")
     if wanted and cover.part and cover.part not in SERVED_BY[wanted]:
         return Fit(f"This waiver is {_spelt(cover.part)}, and it needs to be {_spelt(wanted)}.")

@@ -35,8 +35,6 @@ _SUPPOSED = re.compile(
     re.IGNORECASE,
 )
 _PROMISED = re.compile(r"\b(?:will|expect\w*|hop\w+|should|to be|trying|working)\b[^,]*$", re.IGNORECASE)
-# A payee's word that its own cover is back is no proof.
-_ITS_OWN = re.compile(r"\b(?:our|my) (?!client|insured|records|mutual|notice)", re.IGNORECASE)
 _A_CLAUSE = re.compile(
     r"\b(?:If|Should|In the event)\b[^.]{0,80}\bcancel"
     r"|(?i:\bdays\W{0,2} (?:\w+ ){0,2}notice\b|number of days)"
@@ -137,8 +135,7 @@ def _statements(form: Form) -> Iterator[Statement]:
             continue
         for verb in _CHANGE.finditer(prose, start, end):
             before = prose[max(start, verb.start() - 120) : verb.start()]
-            is_hearsay = verb["reinstatement"] and (_PROMISED.search(before) or _ITS_OWN.search(before))
-            is_doubtful = is_hearsay or _SUPPOSED.search(before)
+            is_doubtful = _SUPPOSED.search(before) or (verb["reinstatement"] and _PROMISED.search(before))
             other = _SOMETHING_ELSE.search(before)
             if not (is_doubtful or (other and not _things(before[: other.start()]))):
                 yield Statement(

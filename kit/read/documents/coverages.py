@@ -85,6 +85,10 @@ class CoverageTable:
                 bottom = after.place.top if after else min(self._bottom, level + 3 * dates.place.height)
                 limit = self._limit(dates.place.top, bottom)
                 found.append(CoverageRow(part, dates.effective_on, dates.expires_on, limit))
+        for band in self._bands:  # with a limit filled in, it is a policy whose dates could not be read
+            is_listed = any(coverage.part == band.part for coverage in found)
+            if not is_listed and band not in filled and (limit := self._limit(band.top, band.bottom)):
+                found.append(CoverageRow(band.part, None, None, limit))
         found = [coverage for coverage in found if coverage.part != _NOT_A_PART]
         general = next((coverage for coverage in found if coverage.part == "general_liability"), None)
         if general and (

@@ -25,6 +25,7 @@ _AN_INVOICE = re.compile(
 _AN_INSURER = re.compile(
     r"\b(?:Agency|Insurance (?:Services|Co|Group|Broker)|Mutual|Casualty|Surety|Underwrit)"
 )
+_THE_WRITERS_OWN = re.compile(r"\b(?:our|my) (?:\S+ ){0,2}(?:licen[cs]e|policy|insurance|bond|GL|WC) ", re.I)
 _BESIDE_A_TITLE = 60  # characters
 _MARKS_IN_A_LETTER = 4
 
@@ -65,6 +66,8 @@ def kind_of_letter(form: Form) -> DocumentKind:
     """A letter is a document only if it tells of a cancellation or reinstatement, and is no hold letter."""
     if not (said := statements(form)):
         return "other"
+    if said[0].kind == "reinstatement" and _THE_WRITERS_OWN.search(form.prose):
+        return "other"  # a payee's word that its own cover is back is no proof
     holds = is_about_a_hold(form) or _HOLDS.search(form.prose)
     is_hold_letter = _AN_INVOICE.search(form.prose) or (holds and not _AN_INSURER.search(form.prose))
     return "other" if is_hold_letter else said[0].kind

@@ -157,11 +157,11 @@ def _why_unread(file: UnpackedFile) -> str | None:
         return unpack(file.name, file.data)[0].fault or "This holds other files. Unpack it, and use those."
     if "EncryptedPackage".encode("utf-16-le") in file.data:
         return ENCRYPTED
-    if ending in ("heic", "heif", "webp", "gif", "bmp"):
+    if ending in ("webp", "gif", "bmp"):
         return "This kind of picture is not read. Save it as JPEG, PNG or PDF."
     if ending in ("doc", "rtf", "odt", "pages", "xps"):
         return "This kind of document is not read. Save it as PDF or .docx."
-    if ending in ("pdf", "png", "jpg", "jpeg", "tif", "tiff", "docx", "msg", "zip"):
+    if ending in ("pdf", "png", "jpg", "jpeg", "tif", "tiff", "heic", "heif", "docx", "msg", "zip"):
         return f"This is not a .{ending} file, or it is damaged. Save or download it again."
     return None
 

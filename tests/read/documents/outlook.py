@@ -5,7 +5,7 @@ import struct
 _END, _FREE, _TABLE = 0xFFFFFFFE, 0xFFFFFFFF, 0xFFFFFFFD
 
 
-def message(subject, body, attachments=(), sent="", header=32):
+def message(subject, body, attachments=(), sent="", header=32, more=None):
     """An attachment is a name and bytes, or a name and another message made with `header=24`."""
     texts = {
         0x0037: subject,
@@ -13,10 +13,10 @@ def message(subject, body, attachments=(), sent="", header=32):
         0x001A: "IPM.Note",
         0x007D: f"From: al@example.com\nDate: {sent}\n",
     }
-    storage = _properties(texts, header)
+    storage = _properties(texts | (more or {}), header)
     for at, (name, content) in enumerate(attachments):
         is_message = isinstance(content, dict)
-        attached = _properties({0x3707: name} | ({} if is_message else {0x3701: content}), 8)
+        attached = _properties({0x3707: name, 0x3712: name} | ({} if is_message else {0x3701: content}), 8)
         storage[f"__attach_version1.0_#{at:08X}"] = (
             attached | {"__substg1.0_3701000D": content} if is_message else attached
         )
