@@ -63,7 +63,7 @@ def unseen(
         with closing(page.render(scale=_SCALE, grayscale=True)) as bitmap:
             return bitmap.to_pil().convert("L")
 
-    change = ImageChops.difference(picture(with_them=False), picture(with_them=True))
+    change: Any = ImageChops.difference(picture(with_them=False), picture(with_them=True))
     addresses, found = {ctypes.addressof(drawn.contents) for drawn in objects}, []
     to_pixels = pypdfium2.PdfPosConv(page, (0, 0, *change.size, 0)).to_bitmap
     for start, end in words:

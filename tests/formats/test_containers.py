@@ -1,6 +1,7 @@
 import io
 import zipfile
 from datetime import date
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -8,6 +9,7 @@ from PIL import Image
 from evals.datasets.invented.saved_as import as_mail, pdf_of, text_page
 from kit.formats import limits
 from kit.formats.opening import open_file
+from kit.formats.pictures import picture_of
 from kit.read.documents import read_file, unpack
 from tests.read.documents.drawing import pdf
 from tests.read.documents.outlook import as_msg, message
@@ -152,3 +154,8 @@ def test_too_many_files():
 def test_mail_that_is_nested_too_deep(depth):
     (file,) = unpack("a.eml", b"Content-Type: message/rfc822\n\n" * depth + b"Subject: x\n\nHello")
     assert "8 levels" in file.fault
+
+
+def test_a_phones_heic_photograph_opens():
+    picture = picture_of(Path(__file__).with_name("half-black.heic").read_bytes(), 1).convert("L")
+    assert picture.getpixel((8, 8)) < 30 < 220 < picture.getpixel((56, 8))

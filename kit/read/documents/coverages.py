@@ -85,9 +85,13 @@ class CoverageTable:
                 bottom = after.place.top if after else min(self._bottom, level + 3 * dates.place.height)
                 limit = self._limit(dates.place.top, bottom)
                 found.append(CoverageRow(part, dates.effective_on, dates.expires_on, limit))
-        for band in self._bands:  # with a limit filled in, it is a policy whose dates could not be read
+        for band in self._bands:  # with a number and a limit, it is a policy whose dates were not read
             is_listed = any(coverage.part == band.part for coverage in found)
-            if not is_listed and band not in filled and (limit := self._limit(band.top, band.bottom)):
+            limit = None if is_listed or band in filled else self._limit(band.top, band.bottom)
+            words = self._form.words_between(band.top, band.bottom) if limit else []
+            if limit and any(
+                word.right < limit.place.left and re.search(r"\d{3}", word.text) for word in words
+            ):
                 found.append(CoverageRow(band.part, None, None, limit))
         found = [coverage for coverage in found if coverage.part != _NOT_A_PART]
         general = next((coverage for coverage in found if coverage.part == "general_liability"), None)
