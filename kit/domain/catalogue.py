@@ -138,6 +138,11 @@ CATALOGUE: dict[str, ProblemKind] = {
         "unsure",
     ),
     "near_name": ProblemKind("unsure", _SAME_PAYEE),
+    "payees_unmatched": _kind(
+        "Name its payee column in a mapping, or leave the table out.",
+        f"Choose its payee column {_COLUMNS}, or leave the table out.",
+        "unsure",
+    ),
     "no_holds": _kind(
         "If it does list payments, name their reference and hold date in a mapping.",
         f"If it does list payments, choose their reference and hold date {_COLUMNS}.",

@@ -32,7 +32,7 @@ from kit.link.log.logged import with_entries
 from kit.link.log.problems import dated_too_late, report_still_listed, report_unmatched
 from kit.link.parties.contacts import with_contacts
 from kit.link.parties.letters import with_letters
-from kit.link.parties.name_questions import ask_about_names, report_alike
+from kit.link.parties.name_questions import ask_about_names, report_alike, report_strangers
 from kit.link.parties.owners import Owners
 from kit.link.parties.payments import link_payments
 from kit.link.portfolio import CITATIONS, ITEMS, PAYMENTS, Portfolio
@@ -58,6 +58,7 @@ def link(
     found = link_items(plausibility.plausible_items(facts.items, holds, context), merged, owners, context)
     ask_about_names(payments, owners.payees, context)
     report_alike(payments, owners, context)
+    report_strangers(payments, owners.payees, context)
 
     reasons = facts.reasons.assign(payment=values_at(of_hold, facts.reasons["hold"]))
     kept = tables.only(reasons, reasons["payment"].notna())

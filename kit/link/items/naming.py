@@ -16,6 +16,8 @@ from kit.link.items.copies import Items, shared_once, without_repeats
 from kit.link.items.renewals import latest_cover
 from kit.link.parties.owners import KEYS, Owners, reference_keys
 from kit.link.parties.payments import Payments
+from kit.text.dates import DATE_IN_TEXT, date_order, parse_date
+from kit.text.periods import parse_period
 
 WIDEST_FIRST = ["payee", "project", "subcontract", "payment"]
 _ENOUGH_PAYEES = 4  # with fewer, a table may have none of the held invoices by chance
@@ -70,9 +72,14 @@ def with_requirements(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
 
 def with_periods(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
     """With `period` in one spelling. One that is no month or day stays as written."""
+    # "W/E 11/28/26" shows how to read "W/E 12/05/26".
+    days = (day for text in rows["period"].dropna().unique() for day in DATE_IN_TEXT.findall(text))
+    shown = date_order(map(parse_date, days), None)
 
     def spelt(text: str) -> str:
         period = context.period(text, context.usual_day)
+        if not period and shown in ("mdy", "dmy"):
+            period = parse_period(text, context.usual_day, shown)
         return str(period) if period else context.period_names.setdefault(number_key(text), text)
 
     return rows.assign(period=per_value(rows["period"], spelt, "category"), period_written=rows["period"])

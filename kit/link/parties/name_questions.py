@@ -13,6 +13,7 @@ from kit.link.context import Context
 from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames, Payees, Spelling, are_unlike
 
+_MANY_PAYEES = 5
 _MESSAGES = {
     "near_name": "Is {} the same payee as {} in {}? They were kept apart.",
     "number_with_other_name": (
@@ -55,6 +56,22 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
                 said = _MESSAGES[code].format(quoted(name), quoted(other_name), table)
                 touched = tuple(ids[rows_of[payee]].tolist())
                 context.problems.append(Problem(source, line, "warning", said, code, payments=touched))
+
+
+def report_strangers(payments: pd.DataFrame, payees: Payees, context: Context) -> None:
+    """A tracking table that shares no payee with any other was misread, and may hide what is open."""
+    tables_of, payees_in = defaultdict(set), defaultdict(set)
+    for spelling, payee in payees.spellings():
+        tables_of[payee].add(spelling.table)
+        payees_in[spelling.table].add(payee)
+    for table in sorted(context.sources(*TRACKING)) if context.sources("holds") else ():
+        own = payees_in[table]
+        if len(own) >= _MANY_PAYEES and all(len(tables_of[payee]) == 1 for payee in own):
+            touched = tuple(payments["id"][context.comes_from(payments, "holds")].tolist())
+            said = "None of the payees in this table is in any other, so what it says reached no payment."
+            context.problems.append(
+                Problem(table, None, "warning", said, "payees_unmatched", payments=touched)
+            )
 
 
 def report_alike(payments: pd.DataFrame, owners: Owners, context: Context) -> None:

@@ -1,0 +1,152 @@
+"""Evidence must answer the reason. Every name is invented."""
+
+import pytest
+
+from kit.domain.documents import Coverage
+from tests.link.documents.cases import (
+    SCHOOL,
+    Office,
+    certificate,
+    coverage,
+    document,
+    hold,
+    item,
+    lapsed,
+)
+from tests.link.tables import holds, judged, tracker
+
+CHECKED_BEFORE, CHECKED_AFTER = {"Last Checked": "2026-11-18"}, {"Last Checked": "2026-11-25"}
+
+
+def is_released(*tables):
+    return judged(*tables).only["nothing_open"] is True
+
+
+@pytest.mark.parametrize(
+    "memo",
+    [
+        "GL cancelled 11/19 non-payment",
+        "GL non-renewed",
+        "GL limits too low",
+        "GL cert has wrong holder",
+        "need GL at $2M",
+    ],
+)
+def test_a_grave_fault_takes_a_check_from_after_the_hold(memo):
+    assert not is_released(holds(memo), tracker(CHECKED_BEFORE))
+    assert not is_released(holds(memo), tracker({"Last Checked": None}))
+    assert is_released(holds(memo), tracker(CHECKED_AFTER))
+
+
+@pytest.mark.parametrize(
+    "memo",
+    [
+        "GL exp, need signed sub",
+        "GL expired - do not release without Tom OK",
+        "GL expired, hold until Dana says",
+        "GL expired, zoning thing",
+    ],
+)
+def test_no_check_of_the_cover_answers_the_rest_of_the_memo(memo):
+    assert not is_released(holds(memo), tracker(CHECKED_AFTER))
+
+
+@pytest.mark.parametrize(
+    "memo",
+    ["GL", "GL ran out", "no GL cert - do not pay", "GL exp 11/15 JM", "draw 3 HOLD GL", "W-9 not signed"],
+)
+def test_a_good_date_or_a_tick_answers_missing_and_expired(memo):
+    assert is_released(holds(memo), tracker(CHECKED_BEFORE))
+
+
+@pytest.mark.parametrize(
+    ("code", "memo", "cited"),
+    [
+        ("INS,LW", "GL", ["general_liability", "lien_waiver_prior_cycle"]),
+        ("INS", "GL", ["general_liability"]),
+        ("INS", "no W-9", ["general_liability", "w9_tax_form", "workers_comp"]),
+    ],
+)
+def test_codes_and_memo_add_up(code, memo, cited):
+    payment = judged(holds({"Hold Code": code, "Memo": memo}), tracker({"WC Exp": "2027-06-01"})).only
+    assert sorted(one["part"] or one["item_class"] for one in payment["checklist"] if one["cited"]) == cited
+
+
+def test_a_memos_period_narrows_its_code():
+    months = {"Sep-26 Waiver": "X", "Oct-26 Waiver": "X"}
+    payment = judged(holds({"Hold Code": "LW", "Memo": "missing Sep"}), tracker(months)).only
+    assert [one["period"] for one in payment["checklist"] if one["cited"]] == ["2026-09"]
+
+
+def test_a_code_that_says_only_that_there_is_a_hold_is_no_reason():
+    payment = judged(holds({"Hold Code": "H"}), tracker()).only
+    assert (payment["group"], payment["nothing_open"]) == ("held_for_no_reason", None)
+
+
+@pytest.mark.parametrize(("memo", "name"), [("need lien waiver", "lien waiver"), ("GL expired", "GL")])
+def test_a_check_answers_no_hold_that_was_set_after_it(memo, name):
+    office = Office(hold(memo)).record(name, "satisfied")
+    assert office.nothing_open == ["1181"]
+    assert office.export(hold(memo, "1190", held="2026-01-28"), as_of="2026-02-01").nothing_open == []
+
+
+@pytest.mark.parametrize(("memo", "released"), [("GL expired", ["1190"]), ("GL cancelled", [])])
+def test_an_accepted_expiry_date_answers_a_later_hold_only_for_expiry(memo, released):
+    office = Office(hold("GL"), lapsed(), certificate()).accept()
+    later = hold(memo, "1190", held="2026-01-28")
+    assert office.export(later, lapsed(), as_of="2026-02-01").nothing_open == released
+
+
+def test_a_status_that_turns_bad_after_an_acceptance_reopens_it():
+    office = Office(hold("GL"), lapsed(), certificate()).accept()
+    assert office.nothing_open == ["1181"]
+    assert office.export(hold("GL"), item("GL", "Cancelled"), as_of="2025-12-08").nothing_open == []
+
+
+def test_a_check_of_a_waiver_is_for_one_job():
+    memo = "need Oct uncond waiver"
+    office = Office(hold(memo), hold(memo, "1182", job=SCHOOL, number="24-102"), item("Unconditional waiver"))
+    assert office.record("unconditional", "satisfied").nothing_open == ["1181"]
+
+
+@pytest.mark.parametrize(
+    ("covers", "released"),
+    [
+        ([coverage(), coverage("workers_comp")], ["1181"]),
+        ([coverage("auto")], []),
+        ([coverage(), coverage("workers_comp", "2024-11-25", "2025-11-25")], []),
+    ],
+)
+def test_plain_insurance_takes_general_liability_and_no_ended_coverage(covers, released):
+    assert (
+        Office(hold("COI expired"), lapsed("Insurance"), certificate(*covers)).accept().nothing_open
+        == released
+    )
+
+
+def notice(kind, on, dated):
+    cover = Coverage(item_class="certificate_of_insurance", part="general_liability", effective_on=on)
+    return document(kind, cover, dated=dated, received=dated)
+
+
+RENEWED = hold("GL expired"), item("GL", "Compliant", "2026-11-15", checked="2025-11-21")
+
+
+def test_a_cancellation_ends_cover_from_its_date_with_no_acceptance():
+    office = Office(*RENEWED, notice("cancellation", "2025-12-05", "2025-11-25"))
+    assert office.nothing_open == ["1181"]
+    assert office.on("2025-12-05").nothing_open == []
+    assert office.reject(reason="It is for another firm.").nothing_open == ["1181"]
+
+
+def test_a_reinstatement_awaits_review():
+    cancelled = notice("cancellation", "2025-11-24", "2025-11-22")
+    office = Office(*RENEWED, cancelled, notice("reinstatement", "2025-11-24", "2025-11-28"))
+    assert (office.payment["group"], office.nothing_open) == ("document_awaits_review", [])
+    assert office.accept(1).nothing_open == ["1181"]
+
+
+def test_a_certificate_from_before_a_cancellation_does_not_restore_the_cover():
+    earlier = certificate(dated="2025-11-16", received="2025-11-16")
+    office = Office(*RENEWED, notice("cancellation", "2025-11-24", "2025-11-22"), earlier)
+    assert office.effects == ["This is from before the notice of cancellation of 22 Nov 2025."]
