@@ -1,0 +1,138 @@
+"""The words of a note about a payee, each with its sense: data/notes.json, over the tokens of a reason."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from kit import resources
+from kit.domain.requirement import Requirement
+from kit.errors import OptionError
+from kit.formats.jsonfile import read_json_file
+from kit.reasons.requirements import WORD, Requirements, phrase_key
+from kit.reasons.tokens import Token, tokens_in
+
+Listed = Literal[
+    "good",
+    "received",
+    "renewal",
+    "asked",  # for paperwork: "requested"
+    "called",  # a name may follow, even in small letters: "emailed dana"
+    "naming",  # a name may follow: "carrier"
+    "praise",
+    "rates",  # an amount may stand beside it
+    "facts",
+    "neutral",  # it says nothing by itself
+    "before_a_name",
+    "first_names",
+    "missing",
+    "expired",
+    "expires",
+    "through",
+]
+# "stop" ends a clause. "warning" is a word that cannot be anybody's name.
+Sense = Listed | Literal["requirement", "date", "number", "amount", "stop", "warning", "name", "unknown"]
+
+_LONGEST_PHRASE = 4  # words
+_STOPS = {",", ";", ".", "|", "•", "\n", "-", "--", "(", ")"}
+_AMOUNT = re.compile(r"\$\S+|\d+(?:,\d{3})+|\d+k", re.IGNORECASE)
+_MILLIONS = re.compile(r"\$?\d+mm?|\$?\d+,000,000", re.IGNORECASE)
+
+
+class NoteWords(BaseModel):
+    """In the lists below `senses`, a star stands for any ending."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1]
+    senses: dict[Listed, tuple[str, ...]]
+    # These three plainly say that something is wrong, even in a column of contacts.
+    holding: tuple[str, ...]
+    warnings: tuple[str, ...]
+    about_the_firm: tuple[str, ...]  # and so about all its jobs
+    fact_headers: frozenset[str]
+    remark_headers: frozenset[str]
+    approval_headers: frozenset[str]  # "No" is bad news under them
+    setting_headers: frozenset[str]  # in a compliance list, they say what a lapse would do
+    bills: tuple[str, ...]  # the titles of papers that say nothing of compliance
+
+    @cached_property
+    def sense_of(self) -> dict[str, Listed]:
+        return {phrase_key(phrase): sense for sense, phrases in self.senses.items() for phrase in phrases}
+
+    @cached_property
+    def trouble(self) -> re.Pattern[str]:
+        """Anything plainly wrong, apart from a hold."""
+        return any_of((*self.warnings, *self.about_the_firm))
+
+    @cached_property
+    def trouble_or_hold(self) -> re.Pattern[str]:
+        return any_of((*self.holding, *self.warnings, *self.about_the_firm))
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    sense: Sense
+    requirement: Requirement | None = None
+
+
+@cache
+def note_words() -> NoteWords:
+    return read_json_file(resources.DATA / "notes.json", NoteWords, OptionError)
+
+
+@cache
+def any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
+    spellings = (one.replace(" ", "[ -]").replace("'", "['’]").replace("*", r"\w*") for one in phrases)
+    return re.compile(rf"(?i)\b(?:{'|'.join(spellings)})\b")
+
+
+def words_in(text: str, requirements: Requirements) -> list[Word]:
+    """The longest listed phrase wins, so "no issues" is good news although "no" is not."""
+    words = [
+        word
+        for token in tokens_in(text, requirements, (), lambda _: False)
+        for word in _apart(token, text[token.start - 1 : token.start])
+    ]
+    found, at = [], 0
+    while at < len(words):
+        length, sense = _listed(words[at : at + _LONGEST_PHRASE])
+        written = " ".join(word.text for word in words[at : at + length])
+        named = next((word.requirement for word in words[at : at + length] if word.requirement), None)
+        found.append(Word(written, sense, named if sense in ("requirement", "renewal") else None))
+        at += length
+    return found
+
+
+def _apart(token: Token, before: str) -> Iterator[Word]:
+    text = token.text
+    if token.kind == "requirement":
+        yield Word(text, "requirement", token.requirement)
+    elif token.kind == "date":
+        yield Word(text, "date")
+    elif text in _STOPS:
+        yield Word(text, "stop")
+    elif token.kind == "number" and any(map(str.isdigit, text)):
+        is_amount = (before == "$" or _AMOUNT.fullmatch(text)) and not _MILLIONS.fullmatch(text)
+        yield Word(text, "amount" if is_amount else "number")
+    else:
+        is_a_reason = token.kind in ("other", "everything", "open", "opener") or "hold" in token.roles
+        sense: Sense = "warning" if is_a_reason else "facts" if "billing" in token.roles else "unknown"
+        for word in WORD.findall(text):
+            yield Word(word, "warning" if note_words().trouble_or_hold.search(word) else sense)
+
+
+def _listed(words: Sequence[Word]) -> tuple[int, Sense]:
+    sense_of = note_words().sense_of
+    for length in range(len(words), 0, -1):
+        run = words[:length]
+        if any(word.sense == "stop" for word in run) or (length == 1 and run[0].requirement):
+            continue
+        key = phrase_key(" ".join(word.text for word in run))
+        if sense := sense_of.get(key) or (len(key) > 3 and sense_of.get(key.removesuffix("s"))):
+            return length, sense
+    return 1, words[0].sense

@@ -1,0 +1,230 @@
+"""Judges a note about a payee. It is harmless only if every word of it is understood as harmless.
+
+A note may also make a claim, as "WC expired 12/30" does. It is then harmless only if the records answer that.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from functools import cache
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from kit.domain.names import with_hyphens
+from kit.domain.requirement import Period, Requirement
+from kit.reasons.note_words import Sense, Word, any_of, note_words, words_in
+from kit.reasons.reader import LONGEST
+from kit.reasons.requirements import WORD, Requirements, without_whole_classes
+from kit.text.dates import DateOrder
+from kit.text.periods import parse_period
+
+BLANK = "(blank)"  # the text of an empty cell under a requirement, on a tab that was not read
+
+_NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "praise", "rates", "facts"}
+_CLAIMS: set[Sense] = {"missing", "expired", "expires", "through"}
+_BEFORE_A_NAME: set[Sense] = {"called", "naming", "before_a_name", "first_names", "name"}
+_MARK = re.compile(r"[?✗✘☒☐❌⚠🚫⛔🛑🚩🔴]|^[\s!*]+$")
+_NO = re.compile(r"(?i)no?|false|none|n/?a|[-–—]+|\$? ?0+(?:\.0+)?|\(blank\)")
+_YES = re.compile(r"(?i)y(?:es)?|x|true|1|[✓✔☑]")
+_A_VERB = re.compile(r"(?i)\w{3}(?:ed|ing)$")
+_INITIALS = re.compile(r"[A-Za-z]{1,2}|[A-Z][^AEIOU\W\d][A-Z]")
+_SAME_DAY = timedelta(3)
+_SOON = timedelta(30)
+_FIRST_PART = "general_liability"  # what a column for plain "insurance" stands for
+
+
+class Claim(NamedTuple):
+    """That a requirement is wanted or has an end. With no requirement, it may be any."""
+
+    says: Literal["asked", "missing", "expired", "expires"]
+    requirement: Requirement | None
+    when: Period | None
+    is_followed_up: bool  # the note also tells of a renewal, or of a request for one
+
+
+class Reading(NamedTuple):
+    is_understood: bool
+    claims: tuple[Claim, ...] = ()
+
+
+class OnRecord(NamedTuple):
+    """What the records have for one line of a payment's checklist."""
+
+    requirement: Requirement
+    was_open: bool  # in the office's own files, before any check or accepted document
+    expires_on: date | None
+    checked_on: date | None
+    received_on: date | None
+    is_cited: bool
+
+
+_NOT_UNDERSTOOD, _HARMLESS = Reading(False), Reading(True)
+
+
+class NoteJudge:
+    def __init__(self, requirements: Requirements, near: date, order: DateOrder | None = None) -> None:
+        """A date with no year is taken to be the one closest to `near`."""
+        self._requirements, self._near, self._order = requirements, near, order
+        self.read = cache(self._read)
+        self._words = cache(lambda text: words_in(with_hyphens(text), requirements))
+
+    def _read(self, header: str, text: str) -> Reading:
+        if len(text) > LONGEST or _MARK.search(text):
+            return _NOT_UNDERSTOOD
+        above: list[Word] = self._words(header[:LONGEST])
+        if (answer := self._under_a_question(header, above, text)) is not None:
+            return answer
+        words = _with_names(self._words(text))
+        senses = {word.sense for word in words}
+        if senses & {"unknown", "warning"} or ("amount" in senses and "rates" not in senses):
+            return _NOT_UNDERSTOOD
+        if senses & {"before_a_name", "first_names"} and not senses & (_NEWS | _CLAIMS | {"requirement"}):
+            return _NOT_UNDERSTOOD  # "per Tom" is somebody's instruction
+        return Reading(True, tuple(self._claims(words, above)))
+
+    def _under_a_question(self, header: str, above: Sequence[Word], text: str) -> Reading | None:
+        """A bare yes, no or date means what its header makes it mean."""
+        words, named = note_words(), _named(above)
+        is_no, days = _NO.fullmatch(text), [w for w in self._words(text) if w.sense == "date"]
+        is_bare = not any(map(str.isalpha, text)) or _YES.fullmatch(text) or is_no
+        if not is_bare and [day.text for day in days] != [text]:
+            return None
+        senses = {word.sense for word in above}
+        if named and days and senses.isdisjoint({"received", "asked", "good", "warning", "missing"}):
+            is_expiry = "expires" in senses or self._requirements.expires(named[0])
+            return Reading(True, (Claim("expires", named[0], self._when(days), False),) * is_expiry)
+        if any(word.sense == "warning" and words.trouble_or_hold.search(word.text) for word in above) or (
+            not named and words.trouble_or_hold.search(header)
+        ):
+            return Reading(bool(is_no))
+        if not is_no:
+            return Reading(not senses & {"missing", "expired"})
+        if "a" in text.lower().replace("false", "").replace("blank", "") or senses & {"missing", "expired"}:
+            return _HARMLESS  # "n/a", or no under "WC Missing"
+        if named:
+            return Reading(True, (Claim("missing", named[0], self._when(above), False),))
+        return Reading(words.approval_headers.isdisjoint(WORD.findall(header.lower())))
+
+    def _claims(self, words: Sequence[Word], above: Sequence[Word]) -> Iterator[Claim]:
+        clauses = [list(run) for is_stop, run in groupby(words, lambda w: w.sense == "stop") if not is_stop]
+        is_followed_up = any(word.sense in ("renewal", "asked", "called") for word in words)
+        named, says = _named(above), None
+        for at, clause in enumerate(clauses):
+            own = _named(clause)
+            named, says = own or named, self._says(clause, own or named, says)
+            if says and not any(_answers(later, named) for later in clauses[at + 1 :]):
+                starts = next((n for n, word in enumerate(clause) if word.sense in _CLAIMS), 0)
+                when = self._when(clause[starts:]) or self._when(clause) or self._when(above)
+                subjects: Sequence[Requirement | None] = named or [None] * (says != "asked")
+                yield from (Claim(says, one, when, is_followed_up) for one in subjects)
+
+    def _says(
+        self, clause: Sequence[Word], named: Sequence[Requirement], before: str | None
+    ) -> Literal["asked", "missing", "expired", "expires"] | None:
+        senses = {word.sense for word in clause}
+        if "expired" in senses:
+            return "expired"
+        if "missing" in senses:
+            return "missing"
+        is_periodic = any(self._requirements.is_periodic(one.item_class) for one in named)
+        says_only_a_period = senses <= {"through", "date"} and not named
+        if "expires" in senses or ("through" in senses and not (is_periodic or says_only_a_period)):
+            return "expires"
+        if "requirement" in senses and not senses & (_NEWS | _CLAIMS):
+            return "missing" if before == "missing" else "asked"  # "need W-9, bond"
+        return "asked" if senses & {"asked", "called"} and "requirement" in senses else None
+
+    def _when(self, words: Sequence[Word]) -> Period | None:
+        days = (parse_period(word.text, self._near, self._order) for word in words if word.sense == "date")
+        return next(filter(None, days), None)
+
+    def is_answered(self, claim: Claim, lines: Sequence[OnRecord], today: date) -> bool:
+        """Whether the checklist already shows what the note claims, or has moved on since it was written."""
+        if claim.says == "expires" and claim.when and claim.when.end > today + _SOON:
+            return True
+        if claim.requirement:
+            lines = [line for line in lines if self._is_about(claim, claim.requirement, line.requirement)]
+        elif len(lines) > 1:
+            lines = [line._replace(was_open=False) for line in lines if line.expires_on]
+        return any(_is_answered_by(claim, line) for line in lines)
+
+    def _is_about(self, claim: Claim, named: Requirement, line: Requirement) -> bool:
+        if named.item_class != line.item_class:
+            return False
+        is_periodic = self._requirements.is_periodic(named.item_class)
+        is_another_period = claim.when and line.period and claim.when.month != line.period.month
+        if is_periodic and claim.says == "missing" and is_another_period:
+            return False
+        return named.part in (None, line.part) or (not line.part and named.part == _FIRST_PART)
+
+
+def is_a_bill(opening: str) -> bool:
+    """Whether a document's first lines show a pay application or the like, and nothing plainly wrong."""
+    words = note_words()
+    return bool(any_of(words.bills).search(opening)) and not words.trouble_or_hold.search(opening)
+
+
+def is_about_the_firm(text: str) -> bool:
+    """A levy reaches all of a payee's jobs, on whichever row it is noted."""
+    return bool(any_of(note_words().about_the_firm).search(text))
+
+
+def _is_answered_by(claim: Claim, line: OnRecord) -> bool:
+    if claim.says == "asked" or line.was_open:
+        return True
+    if claim.says == "missing" and not line.expires_on:
+        return bool(claim.requirement and (line.is_cited or line.received_on))
+    if not line.expires_on:
+        return False
+    if claim.says == "missing" or not claim.when:
+        return claim.is_followed_up
+    ended, seen = claim.when.end, max(filter(None, (line.checked_on, line.received_on)), default=None)
+    days_off = (line.expires_on - ended).days % 365
+    is_same_day_of_year = min(days_off, 365 - days_off) <= (31 if claim.when.is_month else _SAME_DAY.days)
+    if abs(line.expires_on - ended) <= _SAME_DAY or (is_same_day_of_year and claim.says == "expires"):
+        return True
+    return line.expires_on > ended and (seen >= ended if seen else is_same_day_of_year)
+
+
+def _answers(clause: Sequence[Word], named: Sequence[Requirement]) -> bool:
+    """Whether it says no more than that the thing came in: "GL exp 11/15, renewal rcvd 12/3"."""
+    plain = {"received", "renewal", "date", "name", "requirement"}
+    return (
+        any(word.sense == "received" for word in clause)
+        and all(word.sense in plain or word.text.lower() == "it" for word in clause)
+        and set(_named(clause)) <= set(named)
+        and len(named) < 2
+    )
+
+
+def _named(words: Sequence[Word]) -> list[Requirement]:
+    return without_whole_classes([word.requirement for word in words if word.requirement])
+
+
+def _with_names(words: Sequence[Word]) -> list[Word]:
+    """Takes an unknown word for a name or for initials, only where one of those would stand."""
+    found: list[Word] = []
+    for at, word in enumerate(words):
+        is_a_name = word.sense == "unknown" and _is_a_name(word.text, found, words[at + 1 :])
+        found.append(Word(word.text, "name") if is_a_name else word)
+    return found
+
+
+def _is_a_name(text: str, before: Sequence[Word], after: Sequence[Word]) -> bool:
+    last = before[-1].sense if before else None
+    signs_off = all(word.sense in ("date", "stop") for word in after)
+    if len(text) == 1 or (_INITIALS.fullmatch(text) and _stands_apart(last, after, signs_off=signs_off)):
+        return True
+    if _A_VERB.search(text):
+        return False
+    if not text[0].isupper() or text.isupper():
+        return last == "called" or (last == "first_names" and text.isupper())
+    leads = next((word.sense for word in reversed(before) if word.sense != "neutral"), None)
+    follows = next((word.sense for word in after if word.sense not in ("neutral", "unknown")), None)
+    return leads in _BEFORE_A_NAME or (leads in (None, "stop") and follows in ("naming", "called"))
+
+
+def _stands_apart(last: Sense | None, after: Sequence[Word], *, signs_off: bool) -> bool:
+    """Initials begin or end a note, beside a date or a dash."""
+    beside = {last, after[0].sense if after else None}
+    return (signs_off or last is None) and bool(beside & {"date", "stop", "before_a_name"})
