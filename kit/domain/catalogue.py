@@ -127,6 +127,10 @@ CATALOGUE: dict[str, ProblemKind] = {
     "unknown_word.status": ProblemKind(remedy=_EXPLAIN_STATUS),
     "unread_remark": ProblemKind("unsure"),
     "unread_remark.column": ProblemKind(remedy=_IGNORE_COLUMN),
+    "unread_remark.note": _kind(
+        "Read it, and record that in a workspace with hold-reason record --read-notes.",
+        "Read it on the payment's page, and press I have read this.",
+    ),
     # From linking payees, jobs and requirements.
     "assumed_subcontract": ProblemKind("provisional"),
     "names_joined": ProblemKind("provisional"),

@@ -12,9 +12,12 @@ from kit.domain.moments import Moment
 from kit.domain.records import Flag, Scope
 
 # "review" is a check, a document received or a note. "undo" is about an import.
-# "period" corrects an invoice's billing period.
+# "period" corrects an invoice's billing period. "notes" says that somebody has read a payee's notes.
 DocumentDecision = Literal["acceptance", "rejection", "correction"]
-EntryKind = Literal["review", "withdrawal", "policy", "release", "chase", "undo", "period"] | DocumentDecision
+EntryKind = (
+    Literal["review", "withdrawal", "policy", "release", "chase", "undo", "period", "notes"]
+    | DocumentDecision
+)
 
 _DONE = {"acceptance": "Accepted", "rejection": "Rejected", "correction": "Corrected the reading of"}
 
@@ -68,6 +71,7 @@ class Entry(BaseModel):
     chased_on: date | None = None
     promised_by: date | None = None
     undoes: int | None = None
+    notes_read: str | None = None  # the `wording` of each, one to a line
 
     @property
     def moment(self) -> Moment:
@@ -97,6 +101,7 @@ class Entry(BaseModel):
             self.received and f"Document received on {day(self.received)}.",
             self.kind == "release" and "Release recorded.",
             self.kind == "period" and f"Billing period corrected to {self.period}.",
+            self.notes_read and f"Read: {' | '.join(self.notes_read.splitlines())}",
             self.still_open,
             self.chased_on and f"Chased on {day(self.chased_on)}.",
             self.promised_by and f"Promised by {day(self.promised_by)}.",

@@ -151,6 +151,8 @@ JOBS: Schema = {
 }
 # The rows of a list of e-mail addresses.
 CONTACTS: Schema = {**PLACE, **OWNER, "contact": "category"}
+# Whatever else is written about a payee: a cell that is not read, a comment, a colour's meaning.
+NOTES: Schema = {**PLACE, **OWNER, "header": "category", "text": "category"}
 TABLES = {
     "holds": HOLDS,
     "hold_rows": HOLD_ROWS,
@@ -159,6 +161,7 @@ TABLES = {
     "receipts": RECEIPTS,
     "jobs": JOBS,
     "contacts": CONTACTS,
+    "notes": NOTES,
 }
 
 
@@ -184,6 +187,7 @@ class Facts:
     receipts: pd.DataFrame = field(default_factory=lambda: tables.empty(RECEIPTS))
     jobs: pd.DataFrame = field(default_factory=lambda: tables.empty(JOBS))
     contacts: pd.DataFrame = field(default_factory=lambda: tables.empty(CONTACTS))
+    notes: pd.DataFrame = field(default_factory=lambda: tables.empty(NOTES))
     documents: tuple[Document, ...] = ()
     letters: tuple[Letter, ...] = ()
     imported_at: Mapping[str, datetime] = field(default_factory=dict)  # in a workspace, by document

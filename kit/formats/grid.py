@@ -1,5 +1,6 @@
 """Applies a workbook's formatting to its stored values, to give the sheet as a person sees it."""
 
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,13 +17,17 @@ import pyarrow.compute as pc
 from kit.domain.problems import quoted
 from kit.formats import limits
 from kit.formats.fills import marked_by_fill
+from kit.formats.legends import Painted, explained, legend_of
 from kit.formats.looks import PLAIN, Look, symbol
-from kit.formats.sheet import Sheet, to_columns
+from kit.formats.sheet import Annotation, Sheet, to_columns
 
 Mask = npt.NDArray[np.bool_]
 
 NO_RESULT = "#FORMULA (no saved result)"
 _NUMBER = r"^-?\d+(\.\d+)?$"
+_AUTHOR = re.compile(
+    r"\A[A-Z][a-z.'-]+,? [A-Z][a-z][\w.'-]*:\r?\n|\A(?:Author|Owner|User|Admin):\r?\n"
+)  # Excel adds it
 _ROWS_NAMED = 10
 
 
@@ -49,6 +54,7 @@ class Grid:
     merges: list[Merge] = field(default_factory=list)
     hidden_rows: set[int] = field(default_factory=set)
     struck_rows: set[int] = field(default_factory=set)  # where text has been left out
+    comments: list[tuple[int, int, str]] = field(default_factory=list)  # by row and column
 
     def format_cell(self, row: int, column: int, look: Look, across: int = 1, down: int = 1) -> None:
         if look != PLAIN:
@@ -86,17 +92,25 @@ def cell_text(value: object) -> str:
 
 def to_sheets(file: str, grids: Iterable[Grid], warn: Callable[[str], None]) -> list[Sheet]:
     """The visible grids as sheets. One with no date order of its own takes that of the others."""
-    sheets = []
-    for grid in grids:
-        if grid.columns and not grid.visible:
+    seen = [(grid, *_as_seen(file, grid)) for grid in grids if grid.columns]
+    legend = legend_of([painted for _, _, painted in seen])
+    sheets, hidden = [], []
+    for grid, sheet, painted in seen:
+        fills = (
+            Annotation(*at, f"{name.title()} fill", text) for at, name, text in explained(painted, legend)
+        )
+        annotated = replace(sheet, annotations=(*sheet.annotations, *fills))
+        if not grid.visible:
+            hidden.append(replace(annotated, tab=f"{grid.title}, hidden"))
             warn(
                 f"The hidden sheet {quoted(grid.title)} was not read. "
                 "Unhide it if it belongs to the register."
             )
-        elif grid.columns:
-            sheets.append(_as_seen(file, grid))
-            if grid.struck_rows:
-                warn(_struck_out(grid))
+            continue
+        sheets.append(annotated)
+        if grid.struck_rows:
+            warn(_struck_out(grid))
+    sheets[:1] = [replace(first, hidden_tabs=hidden) for first in sheets[:1]]
     orders = {sheet.date_order for sheet in sheets} - {None}
     shared_order = orders.pop() if len(orders) == 1 else None
     return [
@@ -119,7 +133,7 @@ def _every_row(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Sequence[s
             height = max(height, position) + 1
 
 
-def _as_seen(file: str, grid: Grid) -> Sheet:
+def _as_seen(file: str, grid: Grid) -> tuple[Sheet, Painted]:
     """The grid with its errors, strike-outs, symbol fonts, currency formats and merges applied."""
     columns, height = grid.columns, len(grid.columns[0])
     for at, texts in grid.texts.items():
@@ -150,7 +164,7 @@ def _as_seen(file: str, grid: Grid) -> Sheet:
     ]
     _merge(columns, merges, stored, fills)
     margin = int(stored.any(axis=1).argmax())  # empty columns left of the table
-    return Sheet(
+    sheet = Sheet(
         file,
         columns[margin:],
         title=grid.title,
@@ -163,7 +177,14 @@ def _as_seen(file: str, grid: Grid) -> Sheet:
             if margin <= left < right
             for row in range(top, bottom + 1)
         ),
+        annotations=[
+            Annotation(row, column - margin, "Comment", said)
+            for row, column, text in grid.comments
+            if (said := " ".join(_AUTHOR.sub("", text).split()))
+        ],
     )
+    # A legend's sample may stand in the margin.
+    return sheet, Painted(grid.title, columns, stored, fills, list(colours), margin)
 
 
 def _shown(cells: pa.ChunkedArray, look: Look) -> pa.Array | list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -13,6 +13,15 @@ DateOrder = Literal["mdy", "dmy"]
 IsHeader = Callable[[Sequence[str]], bool]  # whether a row of cells names the columns of a table
 
 _BATCH_ROWS = 500
+
+
+class Annotation(NamedTuple):
+    """A cell's comment, or what a legend says of its colour."""
+
+    row: int
+    column: int
+    what: str  # "Comment", "Red fill"
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +38,8 @@ class Sheet:
     coloured: frozenset[tuple[int, int]] = frozenset()  # (row, column) of empty cells marked by a fill alone
     merged: frozenset[tuple[int, int, int]] = frozenset()  # (row, first column, last column), merged across
     printed: bool = False  # cut from printed lines, where a long cell wraps onto the next
+    annotations: Sequence[Annotation] = ()
+    hidden_tabs: Sequence["Sheet"] = ()  # a file's first sheet carries them, to be searched for notes
 
     @property
     def name(self) -> str:

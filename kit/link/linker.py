@@ -30,6 +30,7 @@ from kit.link.log.answers import still_answering
 from kit.link.log.entries import Placed, corrected_periods, entries_by_payee, place_entries
 from kit.link.log.logged import with_entries
 from kit.link.log.problems import dated_too_late, report_still_listed, report_unmatched
+from kit.link.notes import Checklists, NoteLinker
 from kit.link.parties.contacts import with_contacts
 from kit.link.parties.letters import with_letters
 from kit.link.parties.name_questions import ask_about_names, report_alike, report_strangers
@@ -92,7 +93,11 @@ def link(
     for item, cleared in documents.cleared.items():
         checks[item] = [*checks.get(item, ()), *cleared.checks]
     checks = still_answering(checks, payments, items, citations)
+    on_file = items
     items = with_start_dates(with_entries(_as_on_file(items), checks), items, documents.cleared)
+    notes = NoteLinker(payments, owners, context, today).link(
+        facts.notes, documents.received, Checklists(on_file, items, lines, citations), of_payee, gone
+    )
 
     unusable = _without_holds(facts)
     problems = with_payments([*context.all_problems()], facts, of_hold, items, lines)
@@ -108,6 +113,7 @@ def link(
         documents=tuple(documents.received),
         entries=_entries_by_payment(facts.entries, placed, documents),
         documents_on=documents.on_payment,
+        notes=notes,
         joined={key: of_hold.take(rows).dropna().tolist() for key, rows in joined.items()},
         source_tables=source_tables,
         reading_problems=tuple(problems),

@@ -23,6 +23,7 @@ from kit.domain.entries import Entry
 from kit.domain.facts import FLAG, HOLDS, ITEM_MAY_BE_ABSENT, PLACE, SourceTable
 from kit.domain.formatting import count
 from kit.domain.names import number_key, ref_key, word_key
+from kit.domain.notes import Note
 from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, Question
 from kit.domain.records import ITEM_VALUES, Scope
@@ -139,6 +140,7 @@ class Portfolio:
     documents: tuple[Received, ...] = ()
     entries: Mapping[int, Sequence[Entry]] = field(default_factory=dict)  # of the review log, by payment `id`
     documents_on: Mapping[int, set[str]] = field(default_factory=dict)  # their keys, likewise
+    notes: Mapping[int, Sequence[Note]] = field(default_factory=dict)  # likewise
     joined: Mapping[str, Sequence[int]] = field(default_factory=dict)  # payment ids, by letter key
     source_tables: tuple[SourceTable, ...] = ()
     reading_problems: tuple[Problem, ...] = ()

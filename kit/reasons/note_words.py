@@ -28,6 +28,7 @@ Listed = Literal[
     "neutral",  # it says nothing by itself
     "before_a_name",
     "first_names",
+    "wanted",
     "missing",
     "expired",
     "expires",
@@ -43,7 +44,7 @@ _MILLIONS = re.compile(r"\$?\d+mm?|\$?\d+,000,000", re.IGNORECASE)
 
 
 class NoteWords(BaseModel):
-    """In the lists below `senses`, a star stands for any ending."""
+    """In the lists below `senses`, "*" stands for any ending, and "$" for the end of the text."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -116,7 +117,7 @@ def _apart(token: Token, before: str) -> Iterator[Word]:
         yield Word(text, "date")
     elif text in _STOPS:
         yield Word(text, "stop")
-    elif token.kind == "number" and any(map(str.isdigit, text)):
+    elif token.kind != "other" and any(map(str.isdigit, text)) and " " not in text:
         is_amount = (before == "$" or _AMOUNT.fullmatch(text)) and not _MILLIONS.fullmatch(text)
         yield Word(text, "amount" if is_amount else "number")
     else:

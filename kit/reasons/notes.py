@@ -20,8 +20,10 @@ from kit.text.periods import parse_period
 
 BLANK = "(blank)"  # the text of an empty cell under a requirement, on a tab that was not read
 
+Says = Literal["asked", "missing", "expired", "expires", "through"]
+
 _NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "praise", "rates", "facts"}
-_CLAIMS: set[Sense] = {"missing", "expired", "expires", "through"}
+_CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
 _BEFORE_A_NAME: set[Sense] = {"called", "naming", "before_a_name", "first_names", "name"}
 _MARK = re.compile(r"[?✗✘☒☐❌⚠🚫⛔🛑🚩🔴]|^[\s!*]+$")
 _NO = re.compile(r"(?i)no?|false|none|n/?a|[-–—]+|\$? ?0+(?:\.0+)?|\(blank\)")
@@ -36,7 +38,7 @@ _FIRST_PART = "general_liability"  # what a column for plain "insurance" stands 
 class Claim(NamedTuple):
     """That a requirement is wanted or has an end. With no requirement, it may be any."""
 
-    says: Literal["asked", "missing", "expired", "expires"]
+    says: Says
     requirement: Requirement | None
     when: Period | None
     is_followed_up: bool  # the note also tells of a renewal, or of a request for one
@@ -93,13 +95,11 @@ class NoteJudge:
         if named and days and senses.isdisjoint({"received", "asked", "good", "warning", "missing"}):
             is_expiry = "expires" in senses or self._requirements.expires(named[0])
             return Reading(True, (Claim("expires", named[0], self._when(days), False),) * is_expiry)
-        if any(word.sense == "warning" and words.trouble_or_hold.search(word.text) for word in above) or (
-            not named and words.trouble_or_hold.search(header)
-        ):
+        if words.trouble_or_hold.search(" ".join(word.text for word in above if not word.requirement)):
             return Reading(bool(is_no))
         if not is_no:
-            return Reading(not senses & {"missing", "expired"})
-        if "a" in text.lower().replace("false", "").replace("blank", "") or senses & {"missing", "expired"}:
+            return None if text.startswith("$") else Reading("missing" not in senses)
+        if text.lower() in ("n/a", "na") or "missing" in senses:
             return _HARMLESS  # "n/a", or no under "WC Missing"
         if named:
             return Reading(True, (Claim("missing", named[0], self._when(above), False),))
@@ -118,18 +118,18 @@ class NoteJudge:
                 subjects: Sequence[Requirement | None] = named or [None] * (says != "asked")
                 yield from (Claim(says, one, when, is_followed_up) for one in subjects)
 
-    def _says(
-        self, clause: Sequence[Word], named: Sequence[Requirement], before: str | None
-    ) -> Literal["asked", "missing", "expired", "expires"] | None:
+    def _says(self, clause: Sequence[Word], named: Sequence[Requirement], before: str | None) -> Says | None:
         senses = {word.sense for word in clause}
-        if "expired" in senses:
+        if "expired" in senses or {"wanted", "renewal"} <= senses:
             return "expired"
-        if "missing" in senses:
+        if senses & {"missing", "wanted"}:
             return "missing"
         is_periodic = any(self._requirements.is_periodic(one.item_class) for one in named)
         says_only_a_period = senses <= {"through", "date"} and not named
         if "expires" in senses or ("through" in senses and not (is_periodic or says_only_a_period)):
-            return "expires"
+            return "expires" if "expires" in senses else "through"
+        if senses == {"requirement", "number"}:
+            return None  # its policy or licence number
         if "requirement" in senses and not senses & (_NEWS | _CLAIMS):
             return "missing" if before == "missing" else "asked"  # "need W-9, bond"
         return "asked" if senses & {"asked", "called"} and "requirement" in senses else None
@@ -140,7 +140,7 @@ class NoteJudge:
 
     def is_answered(self, claim: Claim, lines: Sequence[OnRecord], today: date) -> bool:
         """Whether the checklist already shows what the note claims, or has moved on since it was written."""
-        if claim.says == "expires" and claim.when and claim.when.end > today + _SOON:
+        if claim.says in ("expires", "through") and claim.when and claim.when.end > today + _SOON:
             return True
         if claim.requirement:
             lines = [line for line in lines if self._is_about(claim, claim.requirement, line.requirement)]
@@ -172,17 +172,19 @@ def is_about_the_firm(text: str) -> bool:
 def _is_answered_by(claim: Claim, line: OnRecord) -> bool:
     if claim.says == "asked" or line.was_open:
         return True
-    if claim.says == "missing" and not line.expires_on:
-        return bool(claim.requirement and (line.is_cited or line.received_on))
+    if claim.says == "missing":
+        return bool(claim.requirement and not line.expires_on and (line.is_cited or line.received_on))
     if not line.expires_on:
         return False
-    if claim.says == "missing" or not claim.when:
+    if not claim.when:
         return claim.is_followed_up
     ended, seen = claim.when.end, max(filter(None, (line.checked_on, line.received_on)), default=None)
     days_off = (line.expires_on - ended).days % 365
     is_same_day_of_year = min(days_off, 365 - days_off) <= (31 if claim.when.is_month else _SAME_DAY.days)
-    if abs(line.expires_on - ended) <= _SAME_DAY or (is_same_day_of_year and claim.says == "expires"):
+    if abs(line.expires_on - ended) <= _SAME_DAY or (is_same_day_of_year and claim.says != "expired"):
         return True
+    if claim.says == "through":
+        return False
     return line.expires_on > ended and (seen >= ended if seen else is_same_day_of_year)
 
 

@@ -82,6 +82,7 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         "ALTER TABLE listed ADD COLUMN is_held INTEGER",
         "ALTER TABLE log ADD COLUMN supplier TEXT",
         "ALTER TABLE log ADD COLUMN is_retainage INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE log ADD COLUMN notes_read TEXT",
         upgrade_imports,
         "DELETE FROM figures",  # the trends are worked out again, from each invoice's checklist
     ),

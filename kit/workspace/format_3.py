@@ -1,7 +1,7 @@
 """Migrating a workspace of format 3.
 
 It kept each problem as one text, with the command's remedy inside. That is taken apart, so that the app can
-give its own remedy. Each import also gains an empty list of jobs, and is indexed again.
+give its own remedy. Each import also gains empty lists of jobs, contacts and notes, and is indexed again.
 """
 
 import json
@@ -65,7 +65,7 @@ def upgrade_imports(connection: sqlite3.Connection) -> None:
     for (import_id,) in connection.execute("SELECT id FROM imports").fetchall():
         remarks = json.loads(snapshot.checked_parts(connection, import_id, ["remarks"])["remarks"])
         remarks["problems"] = [_taken_apart(one) if "message" in one else one for one in remarks["problems"]]
-        parts = {name: snapshot.parquet_of(getattr(Facts(), name)) for name in ("jobs", "contacts")}
+        parts = {name: snapshot.parquet_of(getattr(Facts(), name)) for name in ("jobs", "contacts", "notes")}
         parts["remarks"] = json.dumps(remarks).encode()
         snapshot.store_parts(connection, import_id, parts)
         listings.add(connection, import_id, snapshot.load(connection, import_id).holds)

@@ -84,7 +84,7 @@ def _sorted_hashes(facts: Facts) -> list[npt.NDArray[np.uint64]]:
     )
     return [
         np.sort(np.asarray(rows, np.uint64))
-        for rows in (holds, *map(hashes, (*under_holds, facts.receipts, facts.jobs)))
+        for rows in (holds, *map(hashes, (*under_holds, facts.receipts, facts.jobs, facts.notes)))
     ]
 
 

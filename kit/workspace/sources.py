@@ -20,7 +20,7 @@ def of_files(facts: Facts, is_wanted: Callable[[str], bool]) -> Facts:
     """What some of the files say. `is_wanted` is asked about each file or sheet by its name in the facts."""
     kept = facts.without_holds_of([name for name in facts.holds["source"].unique() if not is_wanted(name)])
     frames: dict[str, Any] = {name: getattr(kept, name) for name in TABLES}
-    for name in ("items", "receipts", "jobs", "contacts"):
+    for name in ("items", "receipts", "jobs", "contacts", "notes"):
         wanted = is_true(per_value(frames[name]["source"], is_wanted, "boolean"))
         frames[name] = frames[name][wanted].reset_index(drop=True)
     for name in ("source_tables", "problems", "questions"):
@@ -69,7 +69,7 @@ def _renamed(facts: Facts, names: Mapping[str, str]) -> Facts:
         return names.get(name, name)
 
     changed: dict[str, Any] = {}
-    for table in ("holds", "items", "receipts", "jobs", "contacts"):
+    for table in ("holds", "items", "receipts", "jobs", "contacts", "notes"):
         frame = getattr(facts, table)
         changed[table] = frame.assign(source=per_value(frame["source"], new, "category"))
     for kind in ("source_tables", "problems", "questions"):

@@ -130,6 +130,9 @@ class _OdsTable:
             own_style = given.get(f"{_TABLE}style-name") or row.get(f"{_TABLE}default-cell-style-name")
             text, in_spans = self._text(cell, given, own_style or self._column_styles.get(left), rows[0])
             put(cells, left, text, times)
+            if (comment := cell.find(f"{_OFFICE}annotation")) is not None:
+                lines = ("".join(line.itertext()) for line in comment.iterfind("{*}p"))
+                self.grid.comments.append((rows[0], left, "\n".join(lines)))
             for column in range(left, left + (times if text else min(times, _MOST_STYLED))):
                 look = self._styles.look(own_style or self._column_styles.get(column))
                 if look != PLAIN:

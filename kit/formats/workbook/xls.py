@@ -26,6 +26,7 @@ def read_xls(data: bytes) -> Iterator[Grid]:
         grid.hidden_rows = {row for row, info in sheet.rowinfo_map.items() if info.hidden}
         grid.merges = [Merge(top, left, end - 1, right - 1) for top, end, left, right in sheet.merged_cells]
         grid.fill((row, _cells(sheet, row, grid, looks)) for row in range(sheet.nrows))
+        grid.comments = [(*cell, note.text) for cell, note in sheet.cell_note_map.items()]
         book.unload_sheet(number)  # so that only one is in memory
         yield grid
 
@@ -53,7 +54,8 @@ def _looks(book: xlrd.Book) -> Iterator[Look]:
     codes = {number: found.format_str or "" for number, found in book.format_map.items()}
     for style in book.xf_list:
         font, colour = book.font_list[style.font_index], style.background.pattern_colour_index
-        fill = str(colour) if style.background.fill_pattern and colour not in _WHITE else ""
+        written = bytes(book.colour_map.get(colour) or ()).hex() or str(colour)
+        fill = written if style.background.fill_pattern and colour not in _WHITE else ""
         yield look_of(number_format(style.format_key, codes), font.name, fill, bool(font.struck_out))
 
 

@@ -12,10 +12,11 @@ from zipfile import ZipFile
 from kit.formats.grid import Grid, Merge, check_size
 from kit.formats.looks import PLAIN, Look, look_of
 from kit.formats.workbook.codes import error_text, number_format
-from kit.formats.workbook.xlsx import linked_parts
+from kit.formats.workbook.xlsx import comment_parts, linked_parts
 
 _ROW, _BLANK, _SHEET, _MERGE = 0, 1, 156, 176
 _FONT, _FORMAT, _FILL, _STYLE, _CELL_STYLES_BEGIN = 43, 44, 45, 47, 617
+_COMMENT, _COMMENT_TEXT = 635, 637
 _CELLS, _ERRORS = range(1, 12), (3, 11)
 
 
@@ -23,7 +24,20 @@ def scan_xlsb(archive: ZipFile) -> list[Grid]:
     """A grid for each sheet, without its values. A sheet that is too large is refused."""
     parts, looks = linked_parts(archive, "xl/_rels/workbook.bin.rels"), _looks(archive)
     links = [_text(record, 8) for kind, record in _records(archive, "xl/workbook.bin") if kind == _SHEET]
-    return [_scan_sheet(_records(archive, parts[link]), looks) for link in links]
+    grids = [_scan_sheet(_records(archive, parts[link]), looks) for link in links]
+    for grid, link in zip(grids, links, strict=True):
+        binary = (part for part in comment_parts(archive, parts[link]) if part.endswith(".bin"))
+        grid.comments = [comment for part in binary for comment in _comments(_records(archive, part))]
+    return grids
+
+
+def _comments(records: Iterator[tuple[int, bytes]]) -> Iterator[tuple[int, int, str]]:
+    row = column = 0
+    for kind, record in records:
+        if kind == _COMMENT:
+            row, _, column = unpack_from("<3I", record, 4)
+        elif kind == _COMMENT_TEXT:
+            yield row, column, _text(record, 1)
 
 
 def _records(archive: ZipFile, part: str) -> Iterator[tuple[int, bytes]]:

@@ -1,6 +1,7 @@
 """What calamine leaves out of an .xlsx workbook: its size, errors such as #N/A, formats and hidden rows."""
 
 import posixpath
+import re
 from array import array
 from collections import defaultdict
 from functools import cache
@@ -15,6 +16,7 @@ from kit.formats.workbook.xlsx_styles import Run, cell_looks, runs, shared_runs,
 from kit.formats.xml import Element, attributes, read_part
 
 _DIGITS = "0123456789"
+_CELL = re.compile(r"([A-Z]{1,3})(\d{1,7})")
 
 
 def scan_xlsx(archive: ZipFile) -> list[Grid]:
@@ -22,16 +24,37 @@ def scan_xlsx(archive: ZipFile) -> list[Grid]:
     parts = linked_parts(archive, "xl/_rels/workbook.xml.rels")
     looks, shared, grids = cell_looks(archive), shared_runs(archive), []
     for sheet in read_part(archive, "xl/workbook.xml").iterfind("{*}sheets/{*}sheet"):
-        with archive.open(parts[attributes(sheet)["id"]]) as file:
+        part = parts[attributes(sheet)["id"]]
+        with archive.open(part) as file:
             grids.append(_Scan(looks, shared).read(file))
+        grids[-1].comments = comments_in(archive, comment_parts(archive, part))
     return grids
 
 
 def linked_parts(archive: ZipFile, links: str) -> dict[str, str]:
+    folder = posixpath.dirname(posixpath.dirname(links))
     return {
-        link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.get("Target", ""))).lstrip("/")
+        link.get("Id"): posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/")
         for link in read_part(archive, links)
     }
+
+
+def comment_parts(archive: ZipFile, sheet: str) -> list[str]:
+    folder, name = posixpath.split(sheet)
+    linked = linked_parts(archive, f"{folder}/_rels/{name}.rels").values()
+    return [part for part in linked if "comment" in part.lower() and part.endswith((".xml", ".bin"))]
+
+
+def comments_in(archive: ZipFile, parts: list[str]) -> list[tuple[int, int, str]]:
+    """A thread of comments also has a plain copy for older programs, which is left out."""
+    plain, threads = {}, defaultdict(list)
+    for part in (read_part(archive, name) for name in parts if name.endswith(".xml")):
+        for comment in part.iter("{*}comment"):
+            plain[comment.get("ref")] = ["".join(text.text or "" for text in comment.iter("{*}t"))]
+        for comment in part.iter("{*}threadedComment"):
+            threads[comment.get("ref")].append(comment.findtext("{*}text", ""))
+    cells = ((_CELL.match(cell or ""), texts) for cell, texts in (plain | threads).items())
+    return [(int(cell[2]) - 1, _column(cell[1]), "; ".join(texts)) for cell, texts in cells if cell]
 
 
 class _Scan:

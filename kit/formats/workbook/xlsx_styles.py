@@ -3,12 +3,15 @@
 from typing import NamedTuple
 from zipfile import ZipFile
 
+from xlrd.formatting import excel_default_palette_b8
+
 from kit.formats.looks import Look, look_of, symbol
 from kit.formats.workbook.codes import number_format
 from kit.formats.xml import Element, attributes, is_on, read_part, stream
 
 _STRINGS = "xl/sharedStrings.xml"
 _WHITE = ({"theme": "0"}, {"indexed": "1"}, {"indexed": "9"}, {"indexed": "64"}, {"indexed": "65"})
+_INDEXED = {str(at): bytes(colour).hex() for at, colour in enumerate(excel_default_palette_b8, 8)}
 
 
 class Run(NamedTuple):
@@ -25,7 +28,8 @@ def cell_looks(archive: ZipFile) -> list[Look]:
         int(code.get("numFmtId")): code.get("formatCode", "") for code in styles.iterfind("{*}numFmts/*")
     }
     fonts = dict(enumerate(map(_font, styles.iterfind("{*}fonts/*"))))
-    fills = dict(enumerate(map(_fill, styles.iterfind("{*}fills/*"))))
+    theme = _theme_colours(archive)
+    fills = {at: _fill(fill, theme) for at, fill in enumerate(styles.iterfind("{*}fills/*"))}
     looks = []
     for style in styles.iterfind("{*}cellXfs/*"):
         font = fonts.get(int(style.get("fontId", 0)), Look())
@@ -63,11 +67,23 @@ def _font(font: Element) -> Look:
     return look_of(font=name.get("val", ""), struck=is_on(font.find("{*}strike")))
 
 
-def _fill(fill: Element) -> str:
+def _theme_colours(archive: ZipFile) -> dict[str, str]:
+    """By number. Styles count the first two pairs in the other order."""
+    scheme = read_part(archive, "xl/theme/theme1.xml").iterfind(".//{*}clrScheme/*/*")
+    return {
+        str(at ^ 1 if at < 4 else at): colour.get("lastClr") or colour.get("val", "")
+        for at, colour in enumerate(scheme)
+    }
+
+
+def _fill(fill: Element, theme: dict[str, str]) -> str:
     pattern = attributes(fill.find("{*}patternFill")).get("patternType", "none")
     if fill.find("{*}gradientFill") is not None:
         return "gradient"
     if pattern != "solid":
         return pattern
     colour = attributes(fill.find("*/{*}fgColor"))
-    return "" if colour in _WHITE else colour.get("rgb", "")[-6:] or " ".join(colour.values())
+    if colour in _WHITE:
+        return ""
+    known = theme.get(colour.get("theme", "")) or _INDEXED.get(colour.get("indexed", ""), "")
+    return colour.get("rgb", "")[-6:] or " ".join([known, *colour.values()]).strip()  # with its tint

@@ -59,6 +59,8 @@ class _Worksheet:
             self.grid.format_cell(row, column, look, across, down)
             data = next(cell.iterchildren("{*}Data"), None)
             put(cells, column, NO_RESULT * ("Formula" in given) if data is None else self._text(data, row))
+            if (comment := cell.find("{*}Comment")) is not None:
+                self.grid.comments.append((row, column, "".join(comment.itertext()).strip()))
             column += across
         return cells
 

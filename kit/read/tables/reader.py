@@ -1,15 +1,19 @@
 """Sheets to facts: each table is detected, reshaped and parsed. No row is matched with another table's."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from kit.domain.facts import Facts, SourceTable, TableKind
+import pandas as pd
+
+from kit.domain.facts import NOTES, Facts, SourceTable, TableKind
+from kit.domain.tables import stack
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.dates import latest_day, report_date, settle_date_order
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.header_rows import is_header
+from kit.read.tables.detect.headers import find_headers
 from kit.read.tables.detect.tables import detect_tables
 from kit.read.tables.fields import WIDE
 from kit.read.tables.layout import Layout
@@ -17,11 +21,14 @@ from kit.read.tables.parse.contacts import read_contacts
 from kit.read.tables.parse.holds import read_holds
 from kit.read.tables.parse.items import read_listed_items, read_receipts
 from kit.read.tables.parse.jobs import read_jobs
+from kit.read.tables.parse.notes import read_notes
 from kit.read.tables.parse.tracker import read_tracker
-from kit.read.tables.parse.unread import report_unread
+from kit.read.tables.parse.unread import report_unknown_columns
+from kit.read.tables.parse.unread_tabs import read_unread_tab
 from kit.read.tables.reshape.records import reshape
 from kit.read.tables.table import ShownRows, Table
 from kit.read.tables.vouchers import use_invoice_numbers
+from kit.text.mentions import Mentions
 
 __all__ = ["Registers", "is_header", "read_registers"]
 
@@ -52,13 +59,11 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
     needs_date_order = settle_date_order(list(of_file.values()), tables, options)
     use_invoice_numbers(tables)
     about = latest_day(tables.values())
-    for together in of_file.values():
-        read = {found: tables[found] for found in together if found in tables}
-        unread_tabs = [tab for tab in together if tab.layout.kind in (None, "contacts")]
-        for found, table in read.items():
-            table.about = about
-            report_unread(found, table, unread_tabs)
+    for found, table in tables.items():
+        table.about = about
+        report_unknown_columns(found, table)
     facts = Facts.join([_parse(found, tables.get(found)) for found in detected])
+    facts = replace(facts, notes=stack(NOTES, list(_notes(detected, tables, facts, options))))
     cut_short = {
         found.sheet.file for found in tables if any(p.code == "cut_short" for p in found.remarks.problems)
     }
@@ -66,6 +71,24 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
     unread = tuple(dict.fromkeys(sheet.file for sheet in sheets if sheet.file not in whole))
     layouts = [tables.get(found, found).layout for found in detected]
     return Registers(replace(facts, unread=unread), layouts, needs_date_order)
+
+
+def _notes(
+    detected: Sequence[Detected], tables: Mapping[Detected, Table], facts: Facts, options: ReadOptions
+) -> Iterator[pd.DataFrame]:
+    named = (rows["payee_name"].dropna().unique() for rows in (facts.holds, facts.items))
+    payees = Mentions(name for names in named for name in names)
+    with_holds = {found.sheet.file for found in tables if found.layout.has_payments}
+    readings = defaultdict(list)
+    for found, table in tables.items():
+        readings[found.header].append(table)
+    for found, table in tables.items():
+        if table is readings[found.header][0]:
+            yield read_notes(found, table, readings[found.header][1:], payees)
+    unread = [(found.sheet, found.header) for found in detected if found not in tables]
+    hidden = dict.fromkeys(tab for found in detected for tab in found.sheet.hidden_tabs)
+    for sheet, header in (*unread, *((tab, one) for tab in hidden for one in find_headers(tab, options))):
+        yield read_unread_tab(sheet, header, payees, options, beside_holds=sheet.file in with_holds)
 
 
 def _parse(found: Detected, table: Table | None) -> Facts:

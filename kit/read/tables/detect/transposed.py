@@ -39,6 +39,11 @@ def transposed(sheet: Sheet, options: ReadOptions) -> Sheet | None:
         columns=to_columns(zip(*columns, strict=True)),
         title="  ".join(filter(None, [*(cell for row in rows[:top] for cell in row), sheet.title])),
         coloured=frozenset((payee, column_of[row]) for row, payee in sheet.coloured if row in column_of),
+        annotations=[
+            one._replace(row=one.column, column=column_of.get(one.row, 0))
+            for one in sheet.annotations
+            if one.row == top or one.row in column_of
+        ],
         widths=None,
         hidden_rows=frozenset(),
         merged=frozenset(),

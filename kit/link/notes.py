@@ -1,0 +1,176 @@
+"""Puts what is written about a payee on its payments. An unread note keeps them off "nothing open"."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from kit.domain.names import word_key
+from kit.domain.notes import Note
+from kit.domain.plain_values import python_tuples
+from kit.domain.problems import Problem, capped_with_summary, quoted
+from kit.domain.requirement import Requirement
+from kit.link.context import Context
+from kit.link.documents.senders import Senders
+from kit.link.log.entries import ByPayee
+from kit.link.parties.owners import Owners
+from kit.link.parties.payees import NearNames
+from kit.link.portfolio import REQUIREMENT, Received
+from kit.reasons.notes import NoteJudge, OnRecord, is_a_bill, is_about_the_firm
+from kit.text.mentions import Mentions
+
+_OWNER = ["payee_name", "payee_number", "project", "project_number"]
+
+
+class Checklists(NamedTuple):
+    on_file: pd.DataFrame  # the items as the office's files have them
+    items: pd.DataFrame  # and after the review log
+    lines: pd.DataFrame
+    citations: pd.DataFrame
+
+
+class _Written(NamedTuple):
+    note: Note  # harmless only if that is already known
+    job: str | None
+    words: str | None  # to judge: its text without the payee's name
+
+
+class NoteLinker:
+    def __init__(self, payments: pd.DataFrame, owners: Owners, context: Context, today: date | None) -> None:
+        self._payments, self._owners, self._context = payments, owners, context
+        self._today = today or max(date.today(), context.usual_day)
+        self._judge = NoteJudge(context.requirements, context.usual_day, context.mapping.date_order)
+
+    def link(
+        self,
+        notes: pd.DataFrame,
+        documents: Sequence[Received],
+        checklists: Checklists,
+        entries: ByPayee,
+        gone: Collection[int | None],
+    ) -> dict[int, tuple[Note, ...]]:
+        """By payment. Those that are unread are reported too."""
+        of_payee: defaultdict[int, list[_Written]] = defaultdict(list)
+        for payee, written in (*self._in_tables(notes), *self._in_documents(documents)):
+            of_payee[payee].append(written)
+        concerned = self._payments[self._payments["payee"].isin(list(of_payee))]
+        records = _Records(checklists, self._context)
+        linked = {}
+        for payment, payee, job in python_tuples(concerned[["id", "payee", "job"]]):
+            standing = (entry for entry in entries.get(payee, ()) if entry.id not in gone)
+            read = {wording for entry in standing for wording in (entry.notes_read or "").splitlines()}
+            own = (one for one in of_payee[payee] if not (one.job and job) or one.job == job)
+            found = (self._judged(one, payment, records, read) for one in own)
+            distinct = {(note.wording, note.status): note for note in reversed(list(found))}
+            linked[payment] = tuple(reversed(distinct.values()))
+        self._report(linked)
+        return linked
+
+    def _judged(self, written: _Written, payment: int, records: "_Records", read: Collection[str]) -> Note:
+        note = written.note
+        if written.words is not None:
+            reading = self._judge.read(note.header, written.words)
+            if reading.is_understood and all(
+                self._judge.is_answered(claim, records.beside(note, payment, claim.requirement), self._today)
+                for claim in reading.claims
+            ):
+                return note._replace(status="harmless")
+        return note._replace(status="read") if note.status == "unread" and note.wording in read else note
+
+    def _in_tables(self, notes: pd.DataFrame) -> Iterator[tuple[int, _Written]]:
+        if notes.empty:
+            return
+        payees, answered = self._owners.payees, self._context.mapping.meanings("payees")
+        held = self._payments.dropna(subset=["payee", "payee_name"]).drop_duplicates("payee")
+        by_name = dict(python_tuples(held[["payee_name", "payee"]]))
+        with_payments, near = set(self._payments["payee"].dropna().tolist()), NearNames(by_name)
+
+        @cache
+        def whose(source: str, name: str | None, number: str | None) -> list[int]:
+            """A note under a near name counts too, until somebody says that it is another firm's."""
+            payee = payees.of_spelling.get((source, name, number), payees.find(name, number))
+            if payee is not None and payee in with_payments:
+                return [payee]
+            is_another = not name or word_key(name) in answered or (number and payee is not None)
+            return [] if is_another else [by_name[other] for other in near.near(name or "")]
+
+        job_key, mentions = cache(self._owners.jobs.key), cache(lambda name: Mentions([name]))
+        rows = python_tuples(notes[["source", "line", "header", "text", *_OWNER]])
+        for source, line, header, text, name, number, *project in rows:
+            for payee in whose(source, name, number):
+                job = None if is_about_the_firm(text) else job_key(*project)
+                words = mentions(name).without_names(text).strip() if name else text
+                yield payee, _Written(Note(source, line, header or "", text, "unread"), job, words)
+
+    def _in_documents(self, documents: Sequence[Received]) -> Iterator[tuple[int, _Written]]:
+        """Those that were not recognised, and that nobody has dealt with."""
+        strange = [one.document for one in documents if one.document.is_unassigned and not one.decision]
+        if not strange:
+            return
+        senders = Senders(self._owners.payees, self._payments, self._context.mapping)
+        for document in strange:
+            header, text = f"Document {document.key}", " ".join(document.hint.split())
+            note = Note(document.source, None, header, text, "harmless" if is_a_bill(text) else "unread")
+            named = senders.named(document.party).payees or senders.mentioned_in(document.hint).payees
+            yield from ((payee, _Written(note, None, None)) for payee in named)
+
+    def _report(self, linked: dict[int, tuple[Note, ...]]) -> None:
+        held = set(self._payments.loc[self._payments["payment_state"] == "held", "id"].tolist())
+        touched: defaultdict[Note, list[int]] = defaultdict(list)
+        for payment, notes in linked.items():
+            for note in (note for note in notes if note.status == "unread" and payment in held):
+                touched[note].append(payment)
+        by_source = defaultdict(list)
+        for note, payments in touched.items():
+            said = f"A note on this payee has not been read: {quoted(note.wording, 120)}."
+            by_source[note.source].append(
+                Problem(
+                    note.source, note.line, "warning", said, "unread_remark.note", payments=tuple(payments)
+                )
+            )
+        for problems in by_source.values():
+            self._context.problems += capped_with_summary(problems)
+
+
+class _Records:
+    """Each payment's checklist, as a note's claim is compared with it. Few notes make one."""
+
+    def __init__(self, checklists: Checklists, context: Context) -> None:
+        self._checklists, self._context = checklists, context
+
+    def beside(self, note: Note, payment: int, named: Requirement | None) -> list[OnRecord]:
+        """A note that names no requirement is about those on its own row, if there are any."""
+        lines = [
+            (self._items[at][0], self._items[at][1]._replace(is_cited=(payment, at) in self._cited))
+            for at in self._on_checklist.get(payment, ())
+        ]
+        on_its_row = [line for place, line in lines if place == (note.source, note.line) and not named]
+        return on_its_row or [line for _, line in lines]
+
+    @cached_property
+    def _on_checklist(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for payment, item in python_tuples(self._checklists.lines[["payment", "item"]]):
+            found[payment].append(item)
+        return found
+
+    @cached_property
+    def _cited(self) -> set[tuple[int, ...]]:
+        return set(python_tuples(self._checklists.citations[["payment", "item"]]))
+
+    @cached_property
+    def _items(self) -> list[tuple[tuple[str, int], OnRecord]]:
+        on_file, items = self._checklists[:2]
+        requirement, since = cache(self._context.requirement), self._context.usual_day
+        before = python_tuples(on_file[["flag_status", "expires_on"]])
+        now = python_tuples(items[["source", "line", "expires_on", "last_verified", "evidence_received"]])
+        found = []
+        for key, (flag, ended), row in zip(python_tuples(items[[*REQUIREMENT]]), before, now, strict=True):
+            was_open = flag not in ("satisfied", "waived") or (ended or date.max) < since
+            found.append(
+                ((row[0], row[1]), OnRecord(requirement(*key), was_open, row[2], row[3], row[4], False))
+            )
+        return found

@@ -1,0 +1,210 @@
+"""Whatever a table has written about a payee that is not read as something else. Linking judges it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from kit.domain import facts, tables
+from kit.formats.legends import colours_explained
+from kit.read.options import ReadOptions
+from kit.read.tables.arrays import nearest_above
+from kit.read.tables.column import Column
+from kit.read.tables.detect import content
+from kit.read.tables.detect.draft import Detected
+from kit.read.tables.fields import PAYEE
+from kit.read.tables.grid import rows_at
+from kit.read.tables.parse.owners import owner_columns, read_owners
+from kit.read.tables.parse.unread import unread_columns
+from kit.read.tables.remarks import Remarks
+from kit.read.tables.table import Table
+from kit.read.vocabulary import words_of
+from kit.reasons.note_words import any_of, note_words
+from kit.text.masking import mask
+from kit.text.mentions import Mentions
+from kit.text.tax_numbers import masked_hint
+
+_FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
+_LONGEST = 2_500  # characters kept, which is more than can be judged harmless
+
+
+class Written(NamedTuple):
+    row: int  # the record that it is about
+    line: int
+    header: str
+    text: str
+
+
+def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Mentions) -> pd.DataFrame:
+    """`twins` are other readings of the same rows, where one sheet is both a hold report and a tracker."""
+    if not len(table) or table.layout.kind == "jobs":
+        return tables.empty(facts.NOTES)
+    lines = list(_lines_between(found, table))
+    written = [
+        *_in_columns(found, table, twins),
+        *_on_cells(found, table),
+        *_in_captions(found, table),
+        *_in_names(table),
+        *_near_records(table, [line for line in lines if not payees.named_in(line.text)]),
+    ]
+    mentions = [
+        loose_note(table.source, line.line, name, "", line.text)
+        for line in lines
+        for name in payees.named_in(line.text)
+    ]
+    return tables.stack(facts.NOTES, [_of_records(table, written), tables.of_rows(facts.NOTES, mentions)])
+
+
+def loose_note(source: str, line: int, payee: str, header: str, text: str) -> dict[str, object]:
+    return {"source": source, "line": line, "payee_name": payee, "header": header, "text": _masked(text)}
+
+
+def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> list[str]:
+    """A column's notes. Contacts, carriers and the like are left where they are, unless a cell warns."""
+    words, header = note_words(), column.header
+    trouble = words.trouble if in_report else words.trouble_or_hold
+    if trouble.search(header) and not (options.words.fields_named(header) or options.words.is_ignored(header)):
+        return [text for text in column.texts if text]
+    if _holds_facts(column, options, in_report=in_report):
+        return column.matching(trouble.pattern)
+    # In a hold report, a mere "Hold" or "Yes" says nothing new.
+    restates = re.compile(rf"{any_of((*words.holding, 'on hold', 'yes', 'y', 'x', 'no', 'n')).pattern}\W*")
+    return [
+        text
+        for text in column.matching(r"[^\d\s.,:/$%#()–—-]")
+        if not (content.is_date(text) or (in_report and restates.fullmatch(text)) or colours_explained(text))
+    ]
+
+
+def _holds_facts(column: Column, options: ReadOptions, *, in_report: bool) -> bool:
+    words, said = note_words(), set(words_of(column.header))
+    is_full = len(column.blank) >= _FEWEST_FACTS and column.blank.mean() < 0.2
+    if options.words.is_remark(column.header):
+        return in_report and is_full and "memo" in said  # it describes each bill
+    if not said or said & (words.remark_headers | words.approval_headers):
+        return in_report and "status" in said  # of the invoice: "Open", "Posted"
+    return is_full or options.words.is_ignored(column.header) or not said.isdisjoint(words.fact_headers)
+
+
+def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterator[Written]:
+    layout = table.layout
+    for number, column in unread_columns(found, table):
+        is_read = column.header and any(column.header not in twin.layout.unused for twin in twins)
+        is_a_setting = layout.kind == "items" and column.header.lower() in note_words().setting_headers
+        if is_read or is_a_setting or column.header == layout.possible_reasons:
+            continue
+        texts = telling_texts(column, table.options, in_report=layout.has_payments)
+        rows = np.flatnonzero(column.is_any(texts) & ~table.misaligned)
+        for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
+            yield Written(row, int(table.lines[row]), column.header or f"Column {number}", text)
+
+
+def _on_cells(found: Detected, table: Table) -> Iterator[Written]:
+    """Comments and colours. A row that is filled all the way across has one note."""
+    if not found.sheet.annotations:
+        return
+    records = {line: [row] for row, line in enumerate(table.lines.tolist())}
+    for row, line in zip(*(side.tolist() for side in table.other_lines), strict=True):
+        records.setdefault(line, []).append(row)
+    headers, seen = table.layout.headers, set()
+    for at, column, what, text in found.sheet.annotations:
+        header = headers[column] if 0 <= column < len(headers) else ""
+        if (key := (at, text, what if what != "Comment" else header)) not in seen:
+            seen.add(key)
+            named = f"{what} on {header}" if header else what
+            yield from (Written(row, at + 1, named, text) for row in records.get(at + 1, ()))
+
+
+def _in_captions(found: Detected, table: Table) -> Iterator[Written]:
+    """What a caption has besides its values: "Alder Roofing   *** LEVY ***"."""
+    pairs = list(zip(*(side.tolist() for side in table.other_lines), strict=True))
+    lines = sorted({line for _, line in pairs})
+    cells_at = dict(zip(lines, rows_at(found.sheet, [line - 1 for line in lines]), strict=True))
+    words = note_words()
+    trouble = words.trouble if table.layout.has_payments else words.trouble_or_hold
+    instruction = any_of(tuple(one for one in words.holding if " " in one))
+    marked = {
+        line: [
+            (header, cell)
+            for at, (header, cell) in enumerate(zip(table.layout.headers, cells, strict=False))
+            if trouble.search(cell) or instruction.search(cell) or (at and cell and header in table.tracked)
+        ]
+        for line, cells in cells_at.items()
+    }
+    for row, line in pairs:
+        for header, cell in marked[line]:
+            read = [text for column in table.columns.values() if (text := column.text(row))]
+            rest = " ".join(cell.split())
+            for text in sorted(
+                (piece for whole in read for piece in whole.split("; ")), key=len, reverse=True
+            ):
+                rest = "" if rest.partition(": ")[2] == text or rest in text else rest.replace(text, "")
+            if header in table.tracked and rest == cell:
+                yield Written(row, line, header, cell)
+            elif trouble.search(rest) or instruction.search(rest):
+                yield Written(row, line, "Caption", " ".join(cell.split()))
+
+
+def _in_names(table: Table) -> Iterator[Written]:
+    """As in "Alder Roofing - DO NOT USE"."""
+    if names := table.columns.get("payee_name"):
+        rows = np.flatnonzero(names.matches(rf"[(*\[–—-] ?{note_words().trouble_or_hold.pattern[4:]}"))
+        for row, name in zip(rows.tolist(), names.texts_at(rows), strict=True):
+            yield Written(row, int(table.lines[row]), names.header, name)
+
+
+def _lines_between(found: Detected, table: Table) -> Iterator[Written]:
+    """The titles, footnotes and headings. Each comes with the record above it, or -1."""
+    header = found.header
+    read = [*table.lines, *table.other_lines[1], *(total.line for total in table.totals)]
+    titles = range(header.start, header.start + len(header.titles))
+    unread = [*titles, *np.setdiff1d(header.body, np.array(read) - 1).tolist()]
+    for at, cells in zip(unread, rows_at(found.sheet, unread), strict=True):
+        text = " ".join(" ".join(cells).split())
+        is_a_sum = table.layout.has_payments and not note_words().trouble.search(text)
+        if text and not (colours_explained(text) or (is_a_sum and any(map(content.is_amount, cells)))):
+            row = int(np.searchsorted(table.lines, at + 1)) - 1
+            yield Written(row, at + 1, "" if cells[0] else "Below", text)
+
+
+def _near_records(table: Table, lines: Sequence[Written]) -> Iterator[Written]:
+    """A line that names nobody goes on from the record above it, or is a heading such as "DO NOT PAY"."""
+    words = note_words()
+    trouble = words.trouble if table.layout.has_payments else words.trouble_or_hold
+    headings = []
+    for line in lines:
+        adjoins = line.row >= 0 and table.lines[line.row] == line.line - 1
+        if "=" in line.text or line.line <= table.layout.header_line:
+            continue
+        if adjoins and line.header and (not table.layout.has_payments or trouble.search(line.text)):
+            yield line._replace(header="Below its row")
+        else:
+            headings.append((line.row + 1, line.line, line.text))
+    if table.tracked and (names := table.columns.get("payee_name")):  # it passes for a payee with no papers
+        bare = np.flatnonzero(np.all([column.blank for column in table.tracked.values()], axis=0))
+        headings += [(row + 1, int(table.lines[row]), names.text(row)) for row in bare.tolist()]
+    headings.sort()
+    ends = [*(first for first, _, _ in headings[1:]), len(table)]
+    for (first, number, text), end in zip(headings, ends, strict=False):
+        if trouble.search(text):
+            yield from (Written(row, number, "Heading", text) for row in range(first, end))
+
+
+def _of_records(table: Table, written: Sequence[Written]) -> pd.DataFrame:
+    if not written:
+        return tables.empty(facts.NOTES)
+    rows, lines, headers, texts = zip(*written, strict=True)
+    owners = read_owners(replace(table, remarks=Remarks(table.source, 0)))  # its faults are reported once
+    named = ~(owners["payee_name"].blank & owners["payee_number"].blank)
+    owners |= {field: owners[field].take(nearest_above(named)) for field in PAYEE}
+    masked = {text: _masked(text) for text in set(texts)}
+    columns = {"source": [table.source] * len(rows), "line": list(lines), "header": list(headers)}
+    columns |= owner_columns(owners, np.array(rows)) | {"text": [masked[text] for text in texts]}
+    return tables.table(facts.NOTES, columns)
+
+
+def _masked(text: str) -> str:
+    return mask(masked_hint(text[:_LONGEST]))

@@ -1,0 +1,71 @@
+"""The rows that name a payee on a hidden sheet, or in a table that was not recognised."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from kit.domain import facts, tables
+from kit.domain.names import word_key
+from kit.formats.sheet import Sheet
+from kit.read.options import ReadOptions
+from kit.read.tables.column import Column
+from kit.read.tables.detect import content
+from kit.read.tables.detect.headers import Header
+from kit.read.tables.detect.headings import read_heading, requirement_in
+from kit.read.tables.fields import JOB, PAYEE
+from kit.read.tables.grid import tidy_rows
+from kit.read.tables.parse.notes import loose_note, telling_texts
+from kit.reasons.note_words import note_words
+from kit.reasons.notes import BLANK
+from kit.text.mentions import Mentions
+
+
+def read_unread_tab(
+    sheet: Sheet, header: Header, payees: Mentions, options: ReadOptions, *, beside_holds: bool
+) -> pd.DataFrame:
+    """`beside_holds`: its file has the hold report, so it may well be a summary that speaks of holds."""
+    rows = dict(enumerate(tidy_rows(sheet, header.start, header.body.stop), header.start))
+    named = {at: found for at, row in rows.items() if (found := _payees_in(row, payees))}
+    if not named:
+        return tables.empty(facts.NOTES)
+    has_header = named.keys().isdisjoint(range(header.start + len(header.titles), header.body.start))
+    headers = header.names if has_header else [""] * len(sheet.columns)
+    trouble = note_words().trouble if beside_holds else note_words().trouble_or_hold
+    above = [" ".join(filter(None, rows[at])) for at in rows if at < header.body.start and at not in named]
+    titles = [sheet.title, *above[: len(header.titles)]]
+    written = [(at, "Listed under", title) for title in titles if trouble.search(title) for at in named]
+    subject = requirement_in(titles, options)
+    for number, name in enumerate(headers):
+        column = Column.of_texts([rows[at][number] for at in named], name)
+        notes = _notes_in(column, subject, payees, options, beside_holds=beside_holds)
+        written += [(at, *notes[text]) for row, at in enumerate(named) if (text := column.text(row)) in notes]
+    written += [(at, what, text) for at, _, what, text in sheet.annotations if at in named]
+    placed = [loose_note(sheet.name, at + 1, payee, *note) for at, *note in written for payee in named[at]]
+    return tables.of_rows(facts.NOTES, placed)
+
+
+def _payees_in(row: Sequence[str], payees: Mentions) -> list[str]:
+    return list(dict.fromkeys(name for cell in row if cell for name in payees.named_in(cell)))
+
+
+def _notes_in(
+    column: Column, subject: str | None, payees: Mentions, options: ReadOptions, *, beside_holds: bool
+) -> dict[str, tuple[str, str]]:
+    """From a cell's text to the header and text of its note. `subject` is what the whole tab is about."""
+    header, heading = column.header, read_heading(column.header, options)
+    if word_key(header) in options.mapping.columns_for([header]):
+        return {}
+    if not {*PAYEE, *JOB}.isdisjoint(options.words.fields_named(header)[:1]):
+        texts = column.matching(note_words().trouble_or_hold.pattern)
+    elif heading.role not in ("ignored", "policy_number", "start", "check") and (
+        heading.requirements or heading.role == "expiry" or (subject and _has_marks(column, options))
+    ):
+        about = header if heading.requirements or not subject else f"{subject} {header}"
+        return {text: (about, text or BLANK) for text in column.texts}
+    else:
+        texts = telling_texts(column, options, in_report=beside_holds)
+    return {text: (header, text) for text in texts if not payees.is_only_a_name(text)}
+
+
+def _has_marks(column: Column, options: ReadOptions) -> bool:
+    return content.are_marks([text for text in column.texts if text], options)

@@ -1,0 +1,62 @@
+"""Finds the payees that a text names. People shorten a name to its first word or two, and abbreviate."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+
+from kit.domain.names import name_key
+from kit.text.firms import abbreviates, is_ending, name_words, trading_names
+
+_SHORTEST_FIRST_WORD = 4
+_PIECE = re.compile(r"[^\s,;:()/]+")
+
+
+class Mentions:
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = names
+        self.named_in = cache(self._named_in)
+
+    @cached_property
+    def _by_first_word(self) -> dict[str, list[tuple[tuple[str, ...], str]]]:
+        index = defaultdict(list)
+        for name in dict.fromkeys(self._names):
+            for side in trading_names(name):
+                if words := tuple(word.rstrip(".") for word in name_words(side)):
+                    index[words[0]].append((words, name))
+        return index
+
+    def _named_in(self, text: str) -> list[str]:
+        return list(dict.fromkeys(name for _, _, name in self._found(text)))
+
+    def is_only_a_name(self, text: str) -> bool:
+        return bool(self.named_in(text)) and not name_key(self.without_names(text))
+
+    def without_names(self, text: str) -> str:
+        for start, end in sorted({found[:2] for found in self._found(text)}, reverse=True):
+            text = text[:start] + text[end:]
+        return text
+
+    def _found(self, text: str) -> Iterator[tuple[int, int, str]]:
+        pieces = [one for one in _PIECE.finditer(text) if name_key(one[0]) not in ("", "and")]
+        keys = [name_key(re.sub("['’]s$", "", one[0])) for one in pieces]
+        for at, piece in enumerate(pieces):
+            namesakes = self._by_first_word.get(keys[at]) or self._by_first_word.get(name_key(piece[0]), [])
+            lengths = [(_in_common(keys[at + 1 :], words[1:]) + 1, name) for words, name in namesakes]
+            longest = max((length for length, _ in lengths), default=0)
+            # "Alder is late" names Alder Roofing, and "Alder Street School" does not.
+            goes_on = re.match(r" [A-Z][a-z]", text[piece.end() :])
+            is_whole = any(len(words) == 1 for words, _ in namesakes)
+            may_be_short = len(keys[at]) >= _SHORTEST_FIRST_WORD and piece[0][0].isupper() and not goes_on
+            if longest > 1 or (longest and (is_whole or may_be_short)):
+                last = at + longest - 1
+                last += last + 1 < len(pieces) and is_ending(pieces[last + 1][0])
+                span = piece.start(), pieces[last].end()
+                yield from ((*span, name) for length, name in lengths if length == longest)
+
+
+def _in_common(typed: list[str], name: tuple[str, ...]) -> int:
+    for at, (ours, theirs) in enumerate(zip(typed, name, strict=False)):
+        if ours != theirs and not (abbreviates(ours, theirs) or abbreviates(theirs, ours)):
+            return at
+    return min(len(typed), len(name))
