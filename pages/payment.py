@@ -8,6 +8,7 @@ from kit.views.case import cases, problems_about, source_lines
 from pages.parts.documents.buttons import document_buttons
 from pages.parts.review.checklist import checklist
 from pages.parts.review.doubts import doubts, letter_in_doubt, second_reading
+from pages.parts.review.notes import notes_box
 from pages.parts.review.payment_facts import verdict_and_facts
 from pages.parts.review.payment_picker import pick_payment
 from pages.parts.review.review_log import SAMPLE_NOTICE, log_table, record_form
@@ -34,6 +35,7 @@ with st.container():
     if letter:
         second_reading(data, letter)
 document_buttons(one)
+notes_box(data, position, case.notes)
 release_box(view, position)
 
 if case.rows:

@@ -41,6 +41,8 @@ def release(
     position = find_payment(result.portfolio, payment, payee, project, retainage=retainage)
     entry = release_entry(result, position, by=by, note=note)
     print_entry(kept.append(entry))
+    for written in result.portfolio.notes_by_position[position]:
+        streams.results().print(plain(str(written)))
     if entry.still_open:
         said = f"warning: {entry.still_open} If the release is a slip, withdraw the entry."
         streams.errors().print(plain(said, "yellow"))

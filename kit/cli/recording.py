@@ -43,6 +43,9 @@ def record(
     billing_period: Annotated[
         str | None, typer.Option(metavar="YYYY-MM", help="Correct the month that the invoice is for.")
     ] = None,
+    read_notes: Annotated[
+        bool, typer.Option("--read-notes", help="Say that you have read the notes on its payee.")
+    ] = False,
     note: flags.Note = None,
     payee: flags.WhichPayee = None,
     project: flags.WhichProject = None,
@@ -51,11 +54,16 @@ def record(
 ) -> None:
     """Add a check, a document received, a billing period or a note to the review log. It releases nothing."""
     from kit.app.actions.finding import find_payment
-    from kit.app.actions.recording import expiry_warning, period_entry, review_entry
+    from kit.app.actions.recording import expiry_warning, notes_entry, period_entry, review_entry
 
     kept = open_workspace(workspace)
     portfolio = kept.portfolio()
     position = find_payment(portfolio, payment, payee, project, retainage=retainage)
+    if read_notes:
+        if any((items, also, verified, flag, expires, received, billing_period)):
+            raise OptionError("--read-notes is about the whole payee. Record anything else apart.")
+        print_entry(kept.append(notes_entry(portfolio, position, by=by, note=note)))
+        return
     if billing_period is not None:
         if any((items, also, verified, flag, expires, received)):
             raise OptionError(

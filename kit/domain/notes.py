@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 NoteStatus = Literal["harmless", "unread", "read"]
 
+_LABELS = {"harmless": "Note", "unread": "Unread note", "read": "Note that was read"}
+
 
 class Note(NamedTuple):
     source: str
@@ -20,3 +22,6 @@ class Note(NamedTuple):
     def wording(self) -> str:
         """On one line. The log keeps this, so a note is read for as long as it stays the same."""
         return " ".join(f"{self.header}: {self.text}".removeprefix(": ").split())
+
+    def __str__(self) -> str:
+        return f"{_LABELS[self.status]}: {self.wording} ({self.place})"

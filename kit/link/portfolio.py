@@ -170,6 +170,10 @@ class Portfolio:
             *policy_gaps(self.payments, self.items, self.needed, self.citations, policy),
         ]
 
+    @cached_property
+    def notes_by_position(self) -> list[Sequence[Note]]:
+        return [self.notes.get(payment, ()) for payment in self.payments["id"].tolist()]
+
     def take(self, positions: Positions) -> Self:
         """Only these payments, in this order, with their items."""
         chosen = np.asarray(positions, dtype=np.int64)

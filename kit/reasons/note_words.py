@@ -26,6 +26,8 @@ Listed = Literal[
     "rates",  # an amount may stand beside it
     "facts",
     "neutral",  # it says nothing by itself
+    "only",  # harmless in "e-mail only", and not in "GL only"
+    "warning",  # it cannot be anybody's name
     "before_a_name",
     "first_names",
     "wanted",
@@ -34,8 +36,8 @@ Listed = Literal[
     "expires",
     "through",
 ]
-# "stop" ends a clause. "warning" is a word that cannot be anybody's name.
-Sense = Listed | Literal["requirement", "date", "number", "amount", "stop", "warning", "name", "unknown"]
+# "stop" ends a clause.
+Sense = Listed | Literal["requirement", "date", "number", "amount", "stop", "name", "unknown"]
 
 _LONGEST_PHRASE = 4  # words
 _STOPS = {",", ";", ".", "|", "•", "\n", "-", "--", "(", ")"}

@@ -1,6 +1,6 @@
 """Judges a note about a payee. It is harmless only if every word of it is understood as harmless.
 
-A note may also make a claim, as "WC expired 12/30" does. It is then harmless only if the records answer that.
+A note may also make a claim, as "WC expired 12/30" does. The records must then answer it.
 """
 
 import re
@@ -24,6 +24,7 @@ Says = Literal["asked", "missing", "expired", "expires", "through"]
 
 _NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "praise", "rates", "facts"}
 _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
+_SAY_NOTHING: set[Sense] = {"neutral", "before_a_name", "first_names"}
 _BEFORE_A_NAME: set[Sense] = {"called", "naming", "before_a_name", "first_names", "name"}
 _MARK = re.compile(r"[?✗✘☒☐❌⚠🚫⛔🛑🚩🔴]|^[\s!*]+$")
 _NO = re.compile(r"(?i)no?|false|none|n/?a|[-–—]+|\$? ?0+(?:\.0+)?|\(blank\)")
@@ -80,8 +81,10 @@ class NoteJudge:
         senses = {word.sense for word in words}
         if senses & {"unknown", "warning"} or ("amount" in senses and "rates" not in senses):
             return _NOT_UNDERSTOOD
-        if senses & {"before_a_name", "first_names"} and not senses & (_NEWS | _CLAIMS | {"requirement"}):
-            return _NOT_UNDERSTOOD  # "per Tom" is somebody's instruction
+        if "only" in senses and ("facts" not in senses or senses & {"requirement", "good", "received"}):
+            return _NOT_UNDERSTOOD
+        if senses & _SAY_NOTHING and not senses & (_NEWS | _CLAIMS | {"requirement", "renewal"}):
+            return _NOT_UNDERSTOOD  # "per Tom" and "this one" hint at something that is not said
         return Reading(True, tuple(self._claims(words, above)))
 
     def _under_a_question(self, header: str, above: Sequence[Word], text: str) -> Reading | None:
@@ -130,6 +133,8 @@ class NoteJudge:
             return "expires" if "expires" in senses else "through"
         if senses == {"requirement", "number"}:
             return None  # its policy or licence number
+        if senses == {"requirement", "date"} and not any(map(self._requirements.expires, named)):
+            return None  # the day it came in
         if "requirement" in senses and not senses & (_NEWS | _CLAIMS):
             return "missing" if before == "missing" else "asked"  # "need W-9, bond"
         return "asked" if senses & {"asked", "called"} and "requirement" in senses else None

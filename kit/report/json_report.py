@@ -54,8 +54,15 @@ def _payments(review: Review) -> list[dict[str, Any]]:
     )
     rows = _by_payment(review.rows[["payment", *_ROW]])
     lines = _by_payment(review.checklist[["payment", *LINE_KEYS]])
+    notes = [[note._asdict() for note in own] for own in review.portfolio.notes_by_position]
     return [
-        payment | {"items": items[position], "rows": rows[position], "checklist": lines[position]}
+        payment
+        | {
+            "items": items[position],
+            "rows": rows[position],
+            "checklist": lines[position],
+            "notes": notes[position],
+        }
         for position, payment in enumerate(python_rows(review.payments))
     ]
 

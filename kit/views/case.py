@@ -1,5 +1,6 @@
 """Everything about one payment, as plain values for a page, the terminal or the review pack."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ from kit.decide.details import item_details, unknown_values
 from kit.decide.review import Review
 from kit.domain.columns import values_at
 from kit.domain.formatting import first_few
+from kit.domain.notes import Note
 from kit.domain.plain_values import python_rows, python_values
 from kit.domain.problems import Problem
 from kit.domain.records import ITEM_VALUES
@@ -44,6 +46,7 @@ class Case:
     file_notes: str | None
     policy: Policy
     release_recorded: bool
+    notes: Sequence[Note] = ()  # on its payee
 
     @property
     def sentence(self) -> str:
@@ -93,8 +96,10 @@ def cases(review: Review) -> list[Case]:
         held_since=held_since(review), to_confirm=to_confirm(review)
     )
     found = [
-        Case(payment, [], Checklist([]), note, review.policy, is_released)
-        for payment, note, is_released in zip(python_rows(payments), notes, released, strict=True)
+        Case(payment, [], Checklist([]), note, review.policy, is_released, written)
+        for payment, note, is_released, written in zip(
+            python_rows(payments), notes, released, portfolio.notes_by_position, strict=True
+        )
     ]
     checked = values_at(portfolio.items["last_verified"], review.checklist["item"].astype("Int64"))
     for line in python_rows(review.checklist.assign(last_verified=checked)):

@@ -31,7 +31,17 @@ _NOT_EXPORTED = [
     "hold_set_on",
     "is_retainage",
 ]
-WITHDRAWABLE = ("review", "acceptance", "rejection", "correction", "release", "chase", "undo", "period")
+WITHDRAWABLE = (
+    "review",
+    "acceptance",
+    "rejection",
+    "correction",
+    "release",
+    "chase",
+    "undo",
+    "period",
+    "notes",
+)
 
 
 class Log(Protocol):
@@ -123,6 +133,21 @@ def period_entry(
     )
 
 
+def notes_entry(portfolio: Portfolio, position: int, *, by: str, note: str | None = None) -> Entry:
+    """That a person has read the payment's unread notes. Not yet appended."""
+    unread = [one.wording for one in portfolio.notes_by_position[position] if one.status == "unread"]
+    if not unread:
+        raise WorkspaceError("This payment has no unread note, so there is nothing to record.")
+    return Entry(
+        kind="notes",
+        recorded_by=person(by),
+        scope="payment",
+        notes_read="\n".join(unread),
+        note=tidy_note(note),
+        **about_payment(portfolio, position),
+    )
+
+
 def expiry_warning(portfolio: Portfolio, position: int, entry: Entry) -> str | None:
     """For a check that clears lapsed cover and gives no new date, which leaves nothing to lapse again."""
     if entry.flag != "satisfied" or entry.expires_on or not entry.verified:
@@ -170,8 +195,15 @@ def withdrawal(entries: Sequence[Entry], entry_id: int, *, by: str, note: str | 
 
 
 def log_csv(entries: Sequence[Entry]) -> bytes:
-    first = [name for name in Entry.model_fields if name not in (*_NOT_EXPORTED, *_ADDED_LATER, "supplier")]
-    names, gone = [*first, "withdrawn", *_ADDED_LATER, "file", "supplier", "is_retainage"], withdrawn(entries)
+    first = [
+        name
+        for name in Entry.model_fields
+        if name not in (*_NOT_EXPORTED, *_ADDED_LATER, "supplier", "notes_read")
+    ]
+    names, gone = (
+        [*first, "withdrawn", *_ADDED_LATER, "file", "supplier", "is_retainage", "notes_read"],
+        withdrawn(entries),
+    )
     rows = (
         entry.model_dump(mode="json") | {"withdrawn": entry.id in gone, "file": entry.file}
         for entry in entries

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from kit.domain.names import number_key, word_key
-from kit.text.firms import TRADE, is_short_for, loose_key, name_words, trading_names
+from kit.text.firms import TRADE, abbreviates, is_short_for, loose_key, name_words, trading_names
 
 _VENDOR_CODE = re.compile(r"[A-Za-z]{0,6}+[-.]?\d+")
 _DIGITS = re.compile(r"\d+")
@@ -148,7 +148,10 @@ def _telling_word(name: str) -> str:
 
 def _may_be_one_firm(one: str, other: str) -> bool:
     """Of two names with the same telling word: whether one is short for the other, or they share another."""
-    return is_short_for(one, other) or len(set(name_words(one)) & set(name_words(other))) > 1
+    ours, theirs = ([word.rstrip(".") for word in name_words(name)] for name in (one, other))
+    pairs = [sorted(pair, key=len) for pair in zip(ours[1:], theirs[1:], strict=False)]
+    is_abbreviated = any(abbreviates(*pair) for pair in pairs[:1])  # "Thistle Rfg"
+    return is_short_for(one, other) or is_abbreviated or len(set(ours) & set(theirs)) > 1
 
 
 def _blocks(key: str) -> Iterator[str]:

@@ -11,6 +11,7 @@ from kit.domain.formatting import count, day, money
 from kit.views import words
 from kit.views.doubts import to_confirm
 from kit.views.outstanding import outstanding
+from pages.parts.review.notes import note_lines
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download, form_key, record, submit_row, tick_boxes
 from pages.parts.shell.tables import page_of
@@ -33,6 +34,7 @@ def release_box(view: View, position: int) -> None:
     with box, st.form(key, border=False):
         if warning := still_open(held[0]):
             safe.callout(warning, words.RED)
+        note_lines(one.portfolio.notes_by_position[0])
         st.caption("This records your decision. It pays nothing.")
         note, by, sent = submit_row(key, "Record the release")
     if sent:
@@ -57,6 +59,8 @@ def release_list(view: View, log: Log) -> None:
         ]
         with st.form(key):
             ticked = tick_boxes(options, key)
+            for one in ready[page]:
+                note_lines(result.portfolio.notes_by_position[one.position], f"{one.title} · ")
             note, by, sent = submit_row(key, "Record the releases")
         if sent:
             record(log, lambda: [release_entry(result, at, by=by, note=note) for at in ticked], _RECORDED)

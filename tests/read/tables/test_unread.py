@@ -51,42 +51,8 @@ def test_a_harmless_column_gives_no_warning(cells):
     assert with_column(*cells).codes == []
 
 
-@pytest.mark.parametrize(
-    "cells", [("WC Alert", "Missing", "OK"), ("Hold?", "Yes", "No"), ("Notes", "WC cancelled 12/10", "fine")]
-)
-def test_an_unread_cell_that_says_open_puts_its_row_in_doubt_until_the_column_is_left_out(cells):
-    problem = with_column(*cells).problem("unread_remark")
-    assert (problem.lines, problem.doubt) == ((2,), "unsure")
-    assert with_column(*cells, mapping={"columns": {cells[0]: None}}).codes == []
-
-
 def test_a_paper_is_a_requirement_whatever_else_its_header_says():
     assert with_column("Union Letter", "", "X").items("requirement", "blank")[2] == ("Union Letter", True)
-
-
-def test_a_note_that_names_a_payee():
-    assert Read(PLAIN + "\nNotes:\nAsh Grading WC has lapsed per the agent\n").problem(
-        "unread_remark"
-    ).lines == (2,)
-    assert Read(PLAIN + "\nNotes:\nAsh Grading moved to a new office in May\n").codes == []
-
-
-def test_a_heading_among_the_payees():
-    assert Read(PLAIN.replace("Birch", "DO NOT PAY,,\nBirch")).problem("unread_remark").lines == (4,)
-
-
-@pytest.mark.parametrize(
-    ("tab", "rows", "in_doubt"),
-    [
-        ("List", [["Who", "Problem"], ["Ash Grading", "WC cancelled"]], True),
-        ("Do not pay", [["Ash Grading", "per Dana"]], True),
-        ("Contacts", [["Vendor", "Phone", "Date Added"], ["Ash Grading", "555-0101", "2026-01-05"]], False),
-    ],
-)
-def test_an_unread_tab_that_names_a_payee(tab, rows, in_doubt):
-    problems = Read(workbook({"Subs": TRACKER, tab: rows}), "t.xlsx").facts.problems
-    found = [(problem.source, problem.lines) for problem in problems if problem.doubt == "unsure"]
-    assert found == [("t.xlsx [Subs]", (2,))] * in_doubt
 
 
 @pytest.mark.parametrize("header", ["Good til", "Runs out"])
@@ -103,11 +69,6 @@ def test_a_payee_whose_name_ends_in_total():
 
 def test_a_second_column_of_reasons_is_read():
     assert Read(REPORT.format("Hold Reason 2", "backcharge")).memos == [["GL; backcharge"]]
-
-
-@pytest.mark.parametrize("cells", [("PM Says", "backcharge dispute"), ("", "also need WC")])
-def test_a_reason_in_a_reports_unread_column(cells):
-    assert Read(REPORT.format(*cells)).problem("unread_remark").lines == (2,)
 
 
 @pytest.mark.parametrize("header", ["Pd Amt", "Pymts", "Rtng", "Ret 10%", "Retention W/H", "Pd to Date"])

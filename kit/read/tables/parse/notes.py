@@ -66,7 +66,9 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
     """A column's notes. Contacts, carriers and the like are left where they are, unless a cell warns."""
     words, header = note_words(), column.header
     trouble = words.trouble if in_report else words.trouble_or_hold
-    if trouble.search(header) and not (options.words.fields_named(header) or options.words.is_ignored(header)):
+    if trouble.search(header) and not (
+        options.words.fields_named(header) or options.words.is_ignored(header)
+    ):
         return [text for text in column.texts if text]
     if _holds_facts(column, options, in_report=in_report):
         return column.matching(trouble.pattern)
