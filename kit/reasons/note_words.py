@@ -99,7 +99,7 @@ def words_in(text: str, requirements: Requirements) -> list[Word]:
     words = [
         word
         for token in tokens_in(text, requirements, (), lambda _: False)
-        for word in _apart(token, text[token.start - 1 : token.start])
+        for word in _apart(token, text[token.start - 1 : token.start], requirements)
     ]
     found, at = [], 0
     while at < len(words):
@@ -111,10 +111,13 @@ def words_in(text: str, requirements: Requirements) -> list[Word]:
     return found
 
 
-def _apart(token: Token, before: str) -> Iterator[Word]:
+def _apart(token: Token, before: str, requirements: Requirements) -> Iterator[Word]:
     text = token.text
+    short = requirements.short_names.get(phrase_key(text))
     if token.kind == "requirement":
         yield Word(text, "requirement", token.requirement)
+    elif short and requirements.expires(short) and len(text) > 3:  # "comp"
+        yield Word(text, "requirement", short)
     elif token.kind == "date":
         yield Word(text, "date")
     elif text in _STOPS:

@@ -219,7 +219,7 @@ def test_a_comment_in_an_opendocument_sheet():
     rows = "".join(f"<table-row>{''.join(map(cell, row))}</table-row>" for row in ROWS)
     office = "urn:oasis:names:tc:opendocument:xmlns:office:1.0"
     with ZipFile(content := io.BytesIO(), "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("content.xml", f'<o:document xmlns:o="{office}"><table>{rows}</table></o:document>')
     assert released(with_tracker(content.getvalue(), "t.ods")) == {"Kell"}
 
@@ -247,9 +247,9 @@ def test_a_fill_that_a_legend_explains(colour, legend, blocks, tab):
 
 @pytest.mark.parametrize("sample", ["A6", "B6"])
 def test_a_legend_that_shows_its_colour(sample):
-    made = book()
-    made["Subs"]["B6"] = "Carrier sent notice"
-    made["Subs"][sample].fill = made["Subs"]["A2"].fill = PatternFill("solid", fgColor="7030A0")
+    made = book(Key=[["Colours"]])
+    made["Key"]["B6"] = "Carrier sent notice"
+    made["Key"][sample].fill = made["Subs"]["A2"].fill = PatternFill("solid", fgColor="7030A0")
     assert released(with_tracker(made)) == {"Kell"}
 
 

@@ -9,7 +9,8 @@ def test_one_click_settles_a_note(command, tmp_path):
     (tmp_path / "t.csv").write_text(tracker({"GL Exp": "2036-06-01", "Notes": "see <b>Tom"}))
     command("import", tmp_path / "h.csv", tmp_path / "t.csv", "--regime", "standard")
     app = visit("pages/payment.py", {"payment": "7"})
-    assert "Unread note: Notes: see &lt;b&gt;Tom" in said(app)
+    assert "Unread note: Notes: see <b>Tom" in said(app)
+    assert not any("<b>Tom" in element.proto.body for element in app.get("html"))
     next(box for box in app.text_input if box.key.startswith("notes") and box.label == "Your name").input(
         "Dana"
     )
