@@ -14,7 +14,7 @@ from kit.decide.windows import class_keys, not_in_policy
 from kit.domain import tables
 from kit.domain.columns import Bools, Dates, as_text, values_at
 from kit.domain.formatting import day
-from kit.domain.grouping import per_combination
+from kit.domain.grouping import per_combination, per_value
 from kit.domain.masks import first_true, is_true
 from kit.link.portfolio import CITATIONS, REQUIREMENT, Portfolio
 from kit.policy import Policy
@@ -100,42 +100,42 @@ def _evidence(portfolio: Portfolio, lines: pd.DataFrame) -> "pd.Series[str]":
     }
     tables_read = {table.source for table in portfolio.source_tables}
 
-    def in_words(
-        source: str,
-        line: int | None,
-        entry: int | None,
-        gap: str | None,
-        flag: str | None,
-        expires_on: date | None,
-        received: date | None,
-        document: str | None,
-        is_served: bool,
-    ) -> str:
-        if document:
-            return f"{files[document]} awaits review"
-        place = f"{source}, {'row' if source in tables_read else 'line'} {line}" if line else source
-        place = f"{accepted.get(entry, 'Review log')}, entry {entry}" if entry else place
-        said = [(flag or "not understood").replace("_", " ").replace("satisfied", "in hand")]
-        said = [gap] if gap and not entry else ["a later or stronger waiver serves"] * is_served or said
-        said += [f"received {day(received)}"] * bool(received) + [f"runs to {day(expires_on)}"] * bool(
-            expires_on
-        )
-        return f"{place}: {', '.join(said)}"
+    def place(source: str, line: int | None, entry: int | None) -> str:
+        if entry:
+            return f"{accepted.get(entry, 'Review log')}, entry {entry}"
+        return f"{source}, {'row' if source in tables_read else 'line'} {line}" if line else source
 
     gap = pd.Series("nothing on file for this period", item.index).mask(
         item["from_memo"], "named by the hold"
     )
-    return per_combination(
-        pd.DataFrame(
-            {
-                "source": item["source"],
-                "line": lines["line"].fillna(item["flag_status_line"]).fillna(item["line"]),
-                "entry": item["last_verified_entry"],
-                "gap": gap.where(item["is_implied"]),
-                **{name: item[name] for name in ("flag_status", "expires_on", "evidence_received")},
-                "document": lines["document"].where(is_true(lines["state"] == "document_waiting")),
-                "is_served": lines["served_by"].notna(),
-            }
-        ),
-        in_words,
+    item = item.assign(
+        line=lines["line"].fillna(item["flag_status_line"]).fillna(item["line"]),
+        gap=gap.where(item["is_implied"] & item["last_verified_entry"].isna()),
+        lapsed_on=lines["lapsed_on"],
+        is_served=lines["served_by"].notna(),
     )
+    places = per_combination(item[["source", "line", "last_verified_entry"]], place)
+    said = per_combination(
+        item[["gap", "flag_status", "evidence_received", "expires_on", "lapsed_on", "is_served"]], _standing
+    )
+    waiting = lines["document"].where(is_true(lines["state"] == "document_waiting"))
+    return per_value(waiting, lambda key: f"{files[key]} awaits review").fillna(places + ": " + said)
+
+
+def _standing(
+    gap: str | None,
+    flag: str | None,
+    received: date | None,
+    expires_on: date | None,
+    lapsed_on: date | None,
+    is_served: bool,
+) -> str:
+    if lapsed_on:
+        return f"expired on {day(lapsed_on)}"
+    status = "in hand" if flag == "satisfied" else (flag or "not understood").replace("_", " ")
+    said = [
+        gap or ("a later or stronger waiver serves" if is_served else status),
+        received and f"received {day(received)}",
+        expires_on and f"runs to {day(expires_on)}",
+    ]
+    return ", ".join(filter(None, said))

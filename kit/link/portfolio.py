@@ -241,7 +241,7 @@ class Portfolio:
     def by_amount_and_age(self) -> npt.NDArray[np.intp]:
         """The payments' positions: larger amount first, then older hold. What is not stated comes last."""
         amounts = self.payments["amount_cents"]
-        held_since = self.payments["hold_set_on"].to_numpy()
+        held_since = self.payments["hold_set_on"].fillna(self.payments["first_listed"]).to_numpy()
         return np.lexsort((held_since, -amounts.to_numpy(np.int64, na_value=0), amounts.isna().to_numpy()))
 
     @cached_property

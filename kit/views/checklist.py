@@ -24,7 +24,6 @@ class ChecklistLine(NamedTuple):
     def of(cls, row: Mapping[str, Any], policy: Policy) -> Self:
         """From a row of `Review.checklist`, with its item's `last_verified`."""
         evidence = [
-            row["lapsed_on"] and f"Expired on {day(row['lapsed_on'])}.",
             f"{row['evidence']}." if row["evidence"] else "No record of it was found.",
             row["last_verified"] and f"Last checked on {day(row['last_verified'])}.",
         ]
