@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from unittest.mock import patch
 
+import pypdfium2
 from PIL import Image
 
 from evals.bench.forms import GRID, Policy, Text, as_form, certificate, drawn, scanned
@@ -15,8 +16,27 @@ from kit.formats.cache import cache_folder
 from kit.read.documents import read_documents
 
 DOCUMENTS, SCANS_AMONG_THEM = 1_000, 20
+TEXT_PDFS = 100
 
 _BANDS = ("general_liability", "auto", "umbrella", "workers_comp")
+
+
+def text(_scratch: Path) -> Figure:
+    files = [_certificate(number) for number in range(TEXT_PDFS // 2)]
+    files += [_unsigned_waiver(number) for number in range(TEXT_PDFS // 2)]
+
+    def extract_and_draw() -> None:
+        for data in files:
+            with pypdfium2.PdfDocument(data) as pdf:
+                pdf[0].get_textpage().get_text_range()
+                pdf[0].render(scale=2).to_pil()
+
+    def read_afresh() -> None:
+        shutil.rmtree(cache_folder(), ignore_errors=True)
+        _read(files)
+
+    ours, theirs = side_by_side(read_afresh, extract_and_draw)
+    return Figure(f"Read {TEXT_PDFS} PDFs with text", ours, "PDFium's text and picture", theirs, 2)
 
 
 def scan(_scratch: Path) -> Figure:
@@ -48,7 +68,9 @@ def second_reading(_scratch: Path) -> Figure:
 def _read(files: Sequence[bytes]) -> None:
     for data in files:
         (document,), problems = read_documents("document", data)
-        if problems or len(document.covers) != (1 if document.kind == "w9" else len(_BANDS)):
+        if problems or len(document.covers) != (
+            len(_BANDS) if document.kind == "certificate_of_insurance" else 1
+        ):
             raise RuntimeError("A document was not read whole, so its time means nothing.")
 
 
@@ -57,6 +79,17 @@ def _certificate(number: int) -> bytes:
     return as_form(
         drawn(certificate([f"Alder Creek Electric {number}"], dict.fromkeys(_BANDS, policy)), GRID)
     )
+
+
+def _unsigned_waiver(number: int) -> bytes:
+    lines = (
+        "CONDITIONAL WAIVER AND RELEASE ON PROGRESS PAYMENT",
+        f"Name of Claimant: Dunmore Steel {number}",
+        "Through Date: 10/31/2026",
+        "The claimant waives its lien rights for labor on this job.",
+        f"Signature: {'_' * 30}",
+    )
+    return as_form(drawn([Text(40, 60 + 30 * at, line, 11) for at, line in enumerate(lines)]))
 
 
 def _scanned_w9(number: int) -> bytes:

@@ -29,6 +29,7 @@ ROWS: dict[str, Callable[[Path], Figure]] = {
     "weeks/review": weeks.review,
     "weeks/known-on": weeks.review_known_on,
     "weeks/import": weeks.next_import,  # last of these, since it adds weeks
+    "documents/text": documents.text,
     "documents/scan": documents.scan,
     "documents/second-reading": documents.second_reading,
     "browser": measures.browser,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kit.domain.document_kinds import KINDS, DocumentKind
+from kit.domain.document_kinds import KINDS, NOTICE_KINDS, DocumentKind
 from kit.domain.documents import Coverage, Document
 from kit.domain.requirement import Requirement
 from kit.errors import OptionError
@@ -100,6 +100,8 @@ def with_covers(document: Document, covers: Sequence[Coverage]) -> Document:
     """Also sets the document's kind from the covers. With none, it is unassigned."""
     if tuple(covers) == document.covers:
         return document
+    if covers and document.kind in NOTICE_KINDS:  # correcting a cancellation must not make it a certificate
+        return document.model_copy(update={"covers": tuple(covers)})
     kinds = set(map(_kind, covers)) or {"other"}
     if kinds == {_INSURANCE, "endorsement"}:  # a certificate may show its endorsements
         kinds = {_INSURANCE}

@@ -20,8 +20,10 @@ _CHANGE = re.compile(
     r"\b(?:(?P<reinstatement>reinstated|back in (?:force|effect|good standing)"
     r"|(?:cancell?ation|suspension|non-?renewal)\b.{0,80}?\b(?:rescinded|withdrawn|lifted)"
     r"|(?:rescinded|withdrawn|withdrew|lifted) (?:the|its|our|their) (?:notice|cancell?ation|suspension))"
-    r"|cancell?ed|cancels|(?:will|hereby|to) cancel|cancell?ing"
-    r"|non-?renew(?:ed|ing)|suspended|revoked|terminated"
+    r"|cancell?ed|cancels|cancell?ing|no longer in (?:force|effect)"
+    r"|(?:will|hereby|(?:set|scheduled|going|due|about|intends?|intent) to) cancel"
+    r"|pending cancell?ation|cancell?ation (?:is|was|will be) effective|cancell?ation takes effect"
+    r"|non-?renew(?:ed|ing)|suspended(?! ceiling)|revoked|terminated"
     r"|(?:not|n['’]t) (?:be |being )?renewing|(?:will not|won['’]t|not being|not to) (?:be )?renew(?:ed)?"
     r"|(?:issued|sent|mailed|received) (?:a |the )?(?:notice of cancell?ation|cancell?ation notice))\b",
     re.IGNORECASE,
@@ -40,10 +42,15 @@ _A_CLAUSE = re.compile(
     r"|(?i:\bdays\W{0,2} (?:\w+ ){0,2}notice\b|number of days)"
 )
 _SOMETHING_ELSE = re.compile(
-    r"\b(?:meeting|call|order|check|invoice|delivery|inspection|pour|work|job|project|contract|audit|appointment)s?"
+    r"\b(?:meeting|call|order|check|invoice|delivery|inspection|pour|work|job|project|contract|audit|payment)s?"
     r"(?: (?:about|on) (?:the )?\w+)?(?: (?:is|are|was|were|has|have|been|will|be))* $",
     re.IGNORECASE,
 )
+_IT = re.compile(
+    r"\b(?:it|they|this|both)(?:['’]\w+)?(?: (?:is|are|was|were|has|have|been|will|be|now))* $", re.I
+)
+_ITS_OBJECT = re.compile(r" (?:the|their|our|an?)(?: [^\s,]+){1,4}")
+_REPLACED = re.compile(r" (?:and|&) (?:re-?written|replaced)", re.IGNORECASE)
 _THINGS = {
     "subcontractor_licence": re.compile(r"\b(?:licen[cs]e|registration)\b", re.IGNORECASE),
     "bond_rider": re.compile(r"\bbonds?\b", re.IGNORECASE),
@@ -54,7 +61,8 @@ _STILL_GOOD = re.compile(
     r"\b(?:remains?|still|unaffected|not affected|(?:is|are) (?:fine|active|in force))\b"
 )
 _BEFORE_ITS_DAY = re.compile(
-    r"(?:\b(?:effective|eff|as of|on|from|after)\b[.:]?(?: date| on| the| at| [\d:]+ ?[ap]\.?m\.?)*|^) ?$",
+    r"(?:\b(?:effective|eff|as of|on|from|after|since)\b[.:]?"
+    r"(?: date| on| the| at| [\d:]+ ?[ap]\.?m\.?)*|^) ?$",
     re.I,
 )
 _NAME = rf"[A-Z][\w&'’-]*\.?(?:(?: (?:&|and))? (?!GL\b|WC\b)[A-Z][\w&'’-]*|,? (?i:{ENDING})\.?)*"
@@ -136,11 +144,20 @@ def _statements(form: Form) -> Iterator[Statement]:
         for verb in _CHANGE.finditer(prose, start, end):
             before = prose[max(start, verb.start() - 120) : verb.start()]
             is_doubtful = _SUPPOSED.search(before) or (verb["reinstatement"] and _PROMISED.search(before))
-            other = _SOMETHING_ELSE.search(before)
-            if not (is_doubtful or (other and not _things(before[: other.start()]))):
+            if not is_doubtful and _is_about_cover(before, verb[0], prose[verb.end() : end]):
                 yield Statement(
                     "reinstatement" if verb["reinstatement"] else "cancellation", start, end, verb.end()
                 )
+
+
+def _is_about_cover(before: str, verb: str, after: str) -> bool:
+    """Whether what is cancelled is a policy, licence or bond, and not a meeting or a crane."""
+    other, its_object = _SOMETHING_ELSE.search(before), _ITS_OBJECT.match(after)
+    if _REPLACED.match(after) or (other and not _things(before[: other.start()])):
+        return False
+    if its_object:
+        return bool(_things(f"{before} {its_object[0]}"))
+    return bool(_things(f"{before} {after}") or _IT.search(before) or re.search("ation|suspension", verb))
 
 
 def _things(text: str) -> list[Thing]:

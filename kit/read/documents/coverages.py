@@ -15,7 +15,7 @@ from rapidfuzz.fuzz import partial_ratio
 
 from kit.formats.pages import Word, rows
 from kit.read.documents.form import Form, LinePart, is_level, search_key, topmost
-from kit.read.documents.policies import policies_in
+from kit.read.documents.policies import says_additional
 from kit.read.documents.values import Value
 from kit.read.documents.wording import wording
 from kit.text.dates import dates_on_a_form
@@ -96,7 +96,7 @@ class CoverageTable:
         found = [coverage for coverage in found if coverage.part != _NOT_A_PART]
         general = next((coverage for coverage in found if coverage.part == "general_liability"), None)
         if general and (
-            self._is_ticked_as_additional() or _says_additional(f"{self._remarks()}. {more_remarks}")
+            self._is_ticked_as_additional() or says_additional(f"{self._remarks()}. {more_remarks}")
         ):
             found.append(CoverageRow("additional_insured", general.effective_on, general.expires_on))
         return found
@@ -260,22 +260,6 @@ class CoverageTable:
         holder = _first(self._box_titles(phrase, self._end.top - 1) for phrase in self._words.remarks_end)
         bottom = holder.top if holder else self._end.top + 12 * self._end.height
         return " ".join(self._form.lines[at].text for at in self._form.between(self._end.bottom, bottom))
-
-
-def _says_additional(remarks: str) -> bool:
-    """Whether the remarks make the holder an additional insured on general liability, and do so already."""
-    words = wording().certificate
-    for sentence in re.split(r"(?<!Inc)(?<!Co)\. ", remarks):
-        policies = policies_in(sentence)
-        is_elsewhere = (
-            policies
-            and "general_liability" not in policies
-            and not re.search(r"(?i)\bexcept|\ball\b|\bCG ?\d|\bgeneral\b", sentence)
-        )
-        is_denied = re.search(rf"(?i)\b(?:not|no|excluded|lessor)\b|{words.not_yet}", sentence)
-        if re.search(words.additional_insured, sentence, re.I) and not (is_elsewhere or is_denied):
-            return True
-    return False
 
 
 def _level_rows(places: Iterable[Word]) -> list[list[Word]]:

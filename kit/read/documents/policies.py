@@ -1,4 +1,4 @@
-"""The insurance policies that a passage names, and the numbers of the endorsement forms that it cites."""
+"""What a passage says of insurance: the policies, an additional insured, and endorsement forms."""
 
 import re
 from collections.abc import Sequence
@@ -18,6 +18,22 @@ def policies_in(text: str) -> list[str]:
     """As parts of the insurance requirement, such as "workers_comp", in the order in which they are named."""
     found = {part: re.search(rf"\b(?:{names})\b", text, re.I) for part, names in wording().policies.items()}
     return [part for _, part in sorted((match.start(), part) for part, match in found.items() if match)]
+
+
+def says_additional(remarks: str) -> bool:
+    """Whether the remarks make the holder an additional insured on general liability, and do so already."""
+    words = wording().certificate
+    for sentence in re.split(r"(?<!Inc)(?<!Co)\. ", remarks):
+        policies = policies_in(sentence)
+        is_elsewhere = (
+            policies
+            and "general_liability" not in policies
+            and not re.search(r"(?i)\bexcept|\ball\b|\bCG ?\d|\bgeneral\b", sentence)
+        )
+        is_denied = re.search(rf"(?i)\b(?:not|no|excluded|lessor)\b|{words.not_yet}", sentence)
+        if re.search(words.additional_insured, sentence, re.I) and not (is_elsewhere or is_denied):
+            return True
+    return False
 
 
 def form_numbers(forms: Sequence[Form]) -> list[Value]:

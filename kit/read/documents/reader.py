@@ -14,10 +14,12 @@ from kit.formats.containers import UnpackedFile, unpack
 from kit.formats.damage import ENCRYPTED, reporting_damage
 from kit.formats.pages import Progress
 from kit.formats.text import storable
+from kit.read.documents import values
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
 from kit.read.documents.kinds import is_about_a_hold
 from kit.read.documents.messages import form_of_text, notice_in
+from kit.text.firms import TRADE
 from kit.text.tax_numbers import masked_hint
 
 _HINT_LENGTH = 400
@@ -127,7 +129,7 @@ def _may_need_ocr(form: Form, document: Document | None) -> bool:
 
 
 def _documents(forms: Sequence[Form], blank: Document, data: bytes | None = None) -> list[Document]:
-    return [_with_opening_words(document, forms) for document in extract(forms, blank, data)]
+    return [_with_clues(document, forms) for document in extract(forms, blank, data)]
 
 
 def _mail(data: bytes, blank: Document) -> list[Document]:
@@ -166,13 +168,24 @@ def _why_unread(file: UnpackedFile) -> str | None:
     return None
 
 
-def _with_opening_words(document: Document, forms: Sequence[Form]) -> Document:
-    """Adds an unrecognised page's first lines to its hint. Not a hold file's, which may be private."""
+def _with_clues(document: Document, forms: Sequence[Form]) -> Document:
+    """Adds words to its hint in which a known payee can be looked for, where no party was read.
+
+    They are an unrecognised page's first lines, or a form's lines that name a firm. A hold file gives none,
+    as it may be private.
+    """
     first = forms[document.pages[0] - 1]
-    if document.kind != "other" or is_about_a_hold(first):
+    if document.party or is_about_a_hold(first):
         return document
-    opening = " ".join(line.text for line in first.lines[:12])
-    return document.model_copy(update={"hint": _hint(*document.hint.split("\n"), opening)})
+    lines = [line.text for line in first.lines]
+    others = [name for name in (document.customer, document.holder) if name]
+    firms = (text for text in lines if _is_a_firm(text) and not any(name in text for name in others))
+    clues = " ".join(lines[:12] if document.kind == "other" else firms)
+    return document.model_copy(update={"hint": _hint(*document.hint.split("\n"), clues)})
+
+
+def _is_a_firm(text: str) -> bool:
+    return bool(TRADE.search(text) and values.party(text))
 
 
 def _hint(*texts: str) -> str:

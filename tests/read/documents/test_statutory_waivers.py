@@ -156,3 +156,9 @@ def test_only_what_the_claimant_added_is_an_exception(in_the_text, under_excepti
     waiver = read_one(pdf(UNCONDITIONAL.format(in_the_text, under_exceptions)))
     assert shown in waiver.exceptions if shown else waiver.exceptions is None
     assert ("exceptions" in waiver.boxes, waiver.amount) == (bool(shown), 9100)
+
+
+def test_a_firm_with_no_label_is_kept_as_a_hint_to_the_payee():
+    layout = "Alder Tile LLC\nCONDITIONAL WAIVER\nCustomer: Birch Builders\nThe undersigned waives its lien."
+    waiver = read_one(pdf(layout))
+    assert (waiver.party, waiver.hint) == (None, "a.pdf\nAlder Tile LLC")
