@@ -198,8 +198,12 @@ def _by_source(intake: Intake, names: Names, imports: list[Import]) -> dict[str,
     of_table = {layout.source: of_file[layout.file] for layout in intake.layouts if layout.file in of_file}
     rest = of_file.get("", next(iter(of_file.values()), DEFAULT_SOURCE))
 
+    def source_of(place: str) -> str:
+        file = place if place in of_file else place.rpartition(" [")[0]  # a hidden sheet is no table
+        return of_table.get(place, of_file.get(file, rest))
+
     def part(name: str) -> Facts:
-        return of_files(facts, lambda place: of_table.get(place, of_file.get(place, rest)) == name)
+        return of_files(facts, lambda place: source_of(place) == name)
 
     return {name: part(name) for name in dict.fromkeys(of_file.values())}
 
