@@ -57,7 +57,7 @@ def turned(picture: Image.Image, degrees: float) -> Image.Image:
 
 def _open(data: bytes) -> Image.Image:
     if is_heic(data):
-        from pi_heif import register_heif_opener
+        from pillow_heif import register_heif_opener
 
         register_heif_opener()
     with warnings.catch_warnings(action="ignore"):  # Pillow warns of large pictures, which our limit refuses
