@@ -135,7 +135,7 @@ def _standing(
     status = "in hand" if flag == "satisfied" else (flag or "not understood").replace("_", " ")
     said = [
         gap or ("a later or stronger waiver serves" if is_served else status),
-        received and f"received {day(received)}",
-        expires_on and f"runs to {day(expires_on)}",
+        f"received {day(received)}" if received else None,
+        f"runs to {day(expires_on)}" if expires_on else None,
     ]
     return ", ".join(filter(None, said))

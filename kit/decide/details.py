@@ -16,7 +16,6 @@ from kit.decide.expiry import item_exists, standing
 from kit.decide.reasons import notes, reasons
 from kit.decide.verdicts import FINDINGS, uncited
 from kit.decide.windows import class_keys, policy_keys
-from kit.domain import tables
 from kit.domain.columns import as_text, values_at
 from kit.domain.grouping import per_combination, per_value
 from kit.domain.plain_values import cents_to_decimal
@@ -72,7 +71,7 @@ def item_details(
         is_open=now.open,
         cited=~uncited(portfolio, checks),
     )
-    return tables.only(rows, item_exists(portfolio.needed_values, day))
+    return rows[item_exists(portfolio.needed_values, day)]
 
 
 def row_details(

@@ -40,10 +40,6 @@ def group_count(group: Ints) -> int:
     return int(group.max(initial=-1)) + 1
 
 
-def distinct_rows(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.drop_duplicates()
-
-
 def first_rows(group: Ints) -> Ints:
     """The first row of each group, for groups numbered by `group_numbers`."""
     return np.unique(group, return_index=True)[1]

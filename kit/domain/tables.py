@@ -1,4 +1,4 @@
-"""Typed tables: making them from a schema, stacking them and filtering them."""
+"""Typed tables: making them from a schema, and stacking them."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from kit.domain.columns import Bools, nulls, typed
+from kit.domain.columns import nulls, typed
 
 Schema = Mapping[str, Any]  # from each column's name to its type
 
@@ -51,10 +51,6 @@ def stack(schema: Schema, tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     if len(filled) < 2:
         return filled[0] if filled else empty(schema)
     return conformed(schema, pd.concat(filled, ignore_index=True))
-
-
-def only(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]") -> pd.DataFrame:
-    return frame[chosen]
 
 
 @cache

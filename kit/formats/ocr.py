@@ -34,8 +34,10 @@ _VOTERS = 24  # lines that vote on whether the page is upside down
 def engine() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or onnxruntime, once imported, reports its use to Microsoft
     try:
+        import onnxruntime
         from rapidocr import RapidOCR
 
+        onnxruntime.disable_telemetry_events()  # Windows has a second kind, which ignores that setting
         return RapidOCR(params={"Global.log_level": "critical", "Global.return_word_box": True})
     except ImportError as error:
         raise UnreadableError(

@@ -62,7 +62,7 @@ def link(
     report_strangers(payments, owners.payees, context)
 
     reasons = facts.reasons.assign(payment=values_at(of_hold, facts.reasons["hold"]))
-    kept = tables.only(reasons, reasons["payment"].notna())
+    kept = reasons.dropna(subset="payment")
     of_payee = entries_by_payee(facts.entries, payments, owners, context)
     periods = corrected_periods(of_payee, withdrawn(facts.entries), payments, owners, context)
     holding = find_holding(payments, found, kept, periods, owners.jobs, context)

@@ -10,7 +10,6 @@ from kit.domain.columns import Ints, values_at
 from kit.domain.grouping import first_rows, group_count, group_numbers
 from kit.domain.masks import is_true, marked
 from kit.domain.records import ITEM_VALUES
-from kit.domain.tables import only
 from kit.link.context import Context
 
 _VALUES = [*ITEM_VALUES, "expires_on"]
@@ -66,5 +65,5 @@ def shared_once(items: pd.DataFrame, context: Context) -> Items:
 
 
 def _own(copies: pd.DataFrame, item: Ints) -> pd.DataFrame:
-    own = only(copies[["payment", "line", "holding"]].assign(item=item), copies["hold"].notna())
+    own = copies[["payment", "line", "holding"]].assign(item=item)[copies["hold"].notna()]
     return own.assign(payment=own["payment"].to_numpy(np.int64))

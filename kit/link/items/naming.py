@@ -10,7 +10,6 @@ from kit.domain.masks import is_true
 from kit.domain.names import invoice_key, name_key, number_key
 from kit.domain.records import CLEARED_FLAGS
 from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement, reference_of
-from kit.domain.tables import only
 from kit.link.context import Context
 from kit.link.items.copies import Items, shared_once, without_repeats
 from kit.link.items.renewals import latest_cover
@@ -144,7 +143,7 @@ def _with_owners(items: pd.DataFrame, payments: pd.DataFrame, owners: Owners) ->
         contract = listed["contract"].where(listed["invoice"].isna())
         owner = group_numbers(listed["payee"], listed["job"], contract, listed["invoice"])
     items = items.assign(**keys, owner=group_numbers(items["hold"], np.where(is_own, 0, owner)))
-    return only(items, items["payment"].notna() | (~is_own & keys["payee"].notna()))
+    return items[items["payment"].notna() | (~is_own & keys["payee"].notna())]
 
 
 def _with_classes(items: pd.DataFrame, context: Context) -> pd.DataFrame:
@@ -191,7 +190,7 @@ def _named(items: pd.DataFrame) -> pd.DataFrame:
     """Names an item with no reference by its class. Repeats become "bond", "bond-2", widest scope first."""
     if items["item_ref"].notna().all():
         return items.assign(has_reference=True, has_namesake=False)
-    unnamed = only(items, items["item_ref"].isna())
+    unnamed = items[items["item_ref"].isna()]
     period = unnamed["period_written"].groupby(unnamed["period"]).transform("first")
     named_by = unnamed[["item_class", "part"]].assign(period=period, supplier=unnamed["supplier"])
     names = per_combination(named_by, reference_of)

@@ -148,6 +148,8 @@ def _telling_word(name: str) -> str:
 
 def _may_be_one_firm(one: str, other: str) -> bool:
     """Of two names with the same telling word: whether one is short for the other, or they share another."""
+    if _DIGITS.findall(one) != _DIGITS.findall(other):
+        return False
     ours, theirs = ([word.rstrip(".") for word in name_words(name)] for name in (one, other))
     pairs = [sorted(pair, key=len) for pair in zip(ours[1:], theirs[1:], strict=False)]
     is_abbreviated = any(abbreviates(*pair) for pair in pairs[:1])  # "Thistle Rfg"

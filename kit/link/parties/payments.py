@@ -9,12 +9,11 @@ import pandas as pd
 from kit.domain.agreement import merge_copies
 from kit.domain.columns import DATE, Ints, as_category, as_text
 from kit.domain.facts import Facts
-from kit.domain.grouping import distinct_rows, group_count, group_numbers, per_combination, per_value
+from kit.domain.grouping import group_count, group_numbers, per_combination, per_value
 from kit.domain.names import name_key, word_key
 from kit.domain.plain_values import python_rows, python_tuples
 from kit.domain.problems import Problem, Severity
 from kit.domain.records import ITEM_VALUES
-from kit.domain.tables import only
 from kit.link.context import Context
 from kit.link.parties.owners import Owners, reference_keys
 
@@ -153,7 +152,7 @@ def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> 
     if not context.tables:
         return holds
     in_table = context.comes_from(holds)
-    named = list(python_tuples(distinct_rows(only(holds[["job", "project"]], in_table))))
+    named = list(python_tuples(holds.loc[in_table, ["job", "project"]].drop_duplicates()))
     jobs = {job: name for job, name in reversed(named) if job and name}
 
     def usual(names: Mapping[Any, str], *columns: str) -> "pd.Series[str]":

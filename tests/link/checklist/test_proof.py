@@ -4,12 +4,13 @@ import random
 
 import pytest
 
-from tests.link.tables import judged
-from tests.read.intake.reading import as_csv
+from tests.read.intake.reading import Read, as_csv
 
 NAMES = ["Orrell Glazing", "Ashgill Roofing", "Tarn Paving", "Quince Tile", "Rook Steel", "Vesk Framing"]
 MEMOS = ["GL expired", "need Nov cond", "Oct uncond", "cert payroll", "no W-9", "COI", "supplier release"]
 BAD_CELLS = ["Cancelled", "Rejected", "Suspended", "Expired", "No", "pending", "see Dana", "??"]
+ADVERSE_NOTES = ["IRS levy received", "HOLD", "agent says policy is void", "ask Dana first", "went under?"]
+HARMLESS_NOTES = ["renewal rcvd 12/3", "sole owner", "called twice", "good crew"]
 SEEDS = range(3)
 
 # For each table, what is due for a November invoice, and then what is not.
@@ -56,15 +57,14 @@ class Office:
             row[column] = text if name == self.payee else row.get(column, "")
         return self
 
-    def released(self):
+    def released(self, documents=()):
         """The files and their rows come in a new order each time."""
-        files = []
-        for table in self._shuffled(self.tables.values()):
+        files = dict(documents)
+        for at, table in enumerate(self._shuffled(self.tables.values())):
             rows = self._shuffled(table.values())
-            files.append(as_csv([list(rows[0]), *(row.values() for row in rows)]))
-        return {
-            one["payee_name"] for one in judged(*files, as_of="2026-12-14").payments if one["nothing_open"]
-        }
+            files[f"{at}.csv"] = as_csv([list(rows[0]), *(row.values() for row in rows)])
+        read = Read(files, as_of="2026-12-14", regime="standard")
+        return {one["payee_name"] for one in read.payments if one["nothing_open"]}
 
     @property
     def the_others(self):
@@ -100,6 +100,38 @@ def test_more_words_in_a_memo_stop_that_payment(words):
     office = Office(words)
     office.set("holds", "Hold Reason", f"{office.tables['holds'][office.payee]['Hold Reason']}; {words}")
     assert office.released() == office.the_others
+
+
+@pytest.mark.parametrize("table", DUE)
+def test_an_adverse_note_in_any_table_stops_that_payment(table):
+    office = Office(table)
+    office.set(table, "Notes", office.dice.choice(ADVERSE_NOTES))
+    assert office.released() == office.the_others
+
+
+@pytest.mark.parametrize("table", DUE)
+def test_a_harmless_note_stops_nothing(table):
+    office = Office(table)
+    assert office.set(table, "Notes", office.dice.choice(HARMLESS_NOTES)).released() == set(NAMES)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nothing_adverse_releases_a_payment_that_was_stopped(seed):
+    office = Office(seed)
+    office.set(*office.dice.choice(DUE_CELLS), "")
+    for _ in range(3):
+        office.set(office.dice.choice(list(DUE)), "Notes", office.dice.choice(ADVERSE_NOTES))
+        office.set(*office.dice.choice(DUE_CELLS), office.dice.choice(BAD_CELLS))
+        assert office.payee not in office.released()
+
+
+def test_an_agents_word_of_cancellation_stops_that_payment():
+    office = Office(0)
+    mail = (
+        "From: desk@agency.example\nDate: Mon, 07 Dec 2026 09:00:00 -0800\nSubject: Notice\n\n"
+        f"The general liability policy of {office.payee} was cancelled effective 12/07/2026.\n"
+    )
+    assert office.released({"notice.eml": mail}) == office.the_others
 
 
 @pytest.mark.parametrize("table", DUE)
