@@ -15,7 +15,7 @@ from kit.views.changes import EVENTS, MOVES, Changes, Event, Figure
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.review.review_log import SAMPLE_NOTICE, log_table
 from pages.parts.shell import safe, session
-from pages.parts.shell.forms import download
+from pages.parts.shell.forms import download, tell_if_overtaken
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.remembered import remembered
 from pages.parts.shell.sidebar import review_frame
@@ -120,3 +120,4 @@ if data.log:
         st.download_button(
             "Download the log", lambda: log_csv(entries), "review-log.csv", "text/csv", on_click="ignore"
         )
+tell_if_overtaken(data.log)

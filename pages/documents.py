@@ -10,6 +10,7 @@ from pages.parts.documents.reading import original, what_it_does, what_was_read
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.review.review_log import SAMPLE_NOTICE
 from pages.parts.shell import safe
+from pages.parts.shell.forms import stop, tell_if_overtaken
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.upload.keep import link_to_import
@@ -32,7 +33,7 @@ with st.container():
     last_decision()
 chosen = pick_document(documents, passing)
 if chosen is None:
-    st.stop()
+    stop(data.log)
 
 left, right = st.columns([6, 5], gap="medium")
 with left:
@@ -52,3 +53,4 @@ with right:
         decision_form(view, data.log, chosen)
     if data.log and data.is_sample:
         st.caption(SAMPLE_NOTICE)
+tell_if_overtaken(data.log)

@@ -5,6 +5,7 @@ import streamlit as st
 from kit.app.actions.exporting import cards_html
 from kit.views import words
 from kit.views.case import cases, problems_about, source_lines
+from kit.views.holds import of_earlier_holds
 from pages.parts.documents.buttons import document_buttons
 from pages.parts.review.checklist import checklist
 from pages.parts.review.doubts import doubts, letter_in_doubt, second_reading
@@ -15,6 +16,7 @@ from pages.parts.review.review_log import SAMPLE_NOTICE, log_table, record_form
 from pages.parts.review.source_view import source_view
 from pages.parts.review.timeline import timeline_chart
 from pages.parts.shell import safe
+from pages.parts.shell.forms import tell_if_overtaken
 from pages.parts.shell.problems import problem_list
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.upload.keep import link_to_import
@@ -65,7 +67,13 @@ if data.log:
         st.caption(SAMPLE_NOTICE)
     with st.container(border=True):
         record_form(data, data.log, position, case)
-    log_table(data.log, view.policy, view.portfolio.entries.get(position, ()), name_payments=False)
+    log_table(
+        data.log,
+        view.policy,
+        view.portfolio.entries.get(position, ()),
+        name_payments=False,
+        earlier=of_earlier_holds(one.portfolio),
+    )
 else:
     st.caption("Checks, documents and notes are recorded in a workspace, where they outlast the next export.")
     if data.intake:
@@ -76,3 +84,4 @@ st.subheader("Source", anchor=False)
 source_view(lines)
 if not letter:
     second_reading(data, payment["source"])
+tell_if_overtaken(data.log)

@@ -9,6 +9,7 @@ from kit.views import words
 from kit.views.doubts import missing_dates
 from kit.views.tasks import TaskOrder, ToDo
 from pages.parts.shell import safe
+from pages.parts.shell.forms import stop
 from pages.parts.shell.remembered import from_address, remembered
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.shell.tables import Amount, page_of, payment_columns, payment_table
@@ -33,7 +34,7 @@ PAGE_TASKS = 30
 view = review_frame("To do")
 from_address("order", "task_order", ORDERS)
 if not shows_tasks(view):
-    st.stop()
+    stop(view.data.log)
 portfolio, to_do = view.shown.portfolio, ToDo(view.shown)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     kept = remembered("task_order", "money", ORDERS)

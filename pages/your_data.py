@@ -6,6 +6,7 @@ from kit.app.files.questions import questions, unasked_problems
 from kit.domain.formatting import count
 from kit.errors import HoldReasonError
 from pages.parts.shell import safe, session
+from pages.parts.shell.forms import tell_if_overtaken
 from pages.parts.shell.frame import frame
 from pages.parts.shell.links import keep_in_address
 from pages.parts.shell.problems import problem_list
@@ -55,3 +56,4 @@ settings.choose_columns(data)
 if problems := unasked_problems(data, asked):
     st.subheader(f"Problems ({len(problems):,})", anchor=False)
     problem_list(problems, "reading", data)
+tell_if_overtaken(data.log)

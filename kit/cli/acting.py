@@ -48,14 +48,22 @@ def release(
         streams.errors().print(plain(said, "yellow"))
 
 
-def releases(output: flags.Output = None, workspace: flags.WorkspaceFile = None) -> None:
-    """List the recorded releases for accounting: as CSV, or as a workbook if --output ends in .xlsx."""
+def releases(
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also those of holds that are no longer listed.")
+    ] = False,
+    output: flags.Output = None,
+    workspace: flags.WorkspaceFile = None,
+) -> None:
+    """List the releases for accounting, each with its status: as CSV, or a workbook if --output is .xlsx."""
+    from kit.app.actions.acting import handing_over
     from kit.report.lists import releases_csv, releases_workbook
 
     kept = open_workspace(workspace)
     check_output(output, [kept.path])
     write = releases_workbook if output and output.suffix.lower() == ".xlsx" else releases_csv
-    streams.write_result([write(kept.entries())], output)
+    with handing_over(_review_today(kept), kept, everything=everything) as rows:
+        streams.write_result([write(rows)], output)
 
 
 def chase(

@@ -10,7 +10,7 @@ import typer
 from rich.table import Table
 
 from kit.cli import flags, streams
-from kit.cli.shared import open_workspace, parse_day, print_entry, warn_if_in_future
+from kit.cli.shared import open_workspace, parse_day, print_entry
 from kit.domain.formatting import printable
 from kit.errors import OptionError
 from kit.report.plain import plain
@@ -57,7 +57,7 @@ def accept(
     """Accept a document: record the check, clear the items that it covers, and take their new expiry."""
     from kit.app.actions.documents import acceptance, find_document
     from kit.decide.review import review
-    from kit.views.documents import outcome
+    from kit.views.documents import CANCELLATION_STANDS, outcome
 
     kept, day = open_workspace(workspace), parse_day("--verified", verified) or date.today()
     before = review(kept.portfolio(), as_of=day)
@@ -65,11 +65,12 @@ def accept(
     entry = kept.append(acceptance(before.portfolio, received, by=by, on=day, note=note))
     print_entry(entry)
     done = outcome(before, review(kept.portfolio(), as_of=day), entry)
-    if done.cleared:
+    if received.document.kind == "cancellation":
+        streams.results().print(CANCELLATION_STANDS)
+    elif done.cleared:
         streams.results().print(plain(str(done)), soft_wrap=True)
     else:
         streams.errors().print(plain(f"warning: {done} If that was a slip, withdraw entry {entry.id}."))
-    warn_if_in_future(entry)
 
 
 def reject(
@@ -78,11 +79,15 @@ def reject(
     reason: Annotated[str, _option("TEXT", "What is wrong with it.")],
     workspace: flags.WorkspaceFile = None,
 ) -> None:
-    """Reject a document, or dismiss one that is of no use. Its items stay as they are."""
+    """Reject a document, or dismiss one that is of no use. A rejected cancellation stops counting."""
     from kit.app.actions.documents import find_document, rejection
+    from kit.views.documents import CANCELLATION_REJECTED
 
     kept = open_workspace(workspace)
-    print_entry(kept.append(rejection(find_document(kept.portfolio(), document), by=by, reason=reason)))
+    received = find_document(kept.portfolio(), document)
+    print_entry(kept.append(rejection(received, by=by, reason=reason)))
+    if received.document.kind == "cancellation":
+        streams.errors().print(plain(f"warning: {CANCELLATION_REJECTED}", "yellow"))
 
 
 def correct(

@@ -8,9 +8,8 @@ import typer
 
 from kit.app.actions.saving import check_output
 from kit.cli import flags, streams
-from kit.cli.shared import open_workspace, parse_day, print_entry, warn_if_in_future
+from kit.cli.shared import open_workspace, parse_day, print_entry
 from kit.errors import OptionError
-from kit.report.plain import plain
 
 if TYPE_CHECKING:
     from kit.domain.records import Flag
@@ -37,7 +36,8 @@ def record(
         str | None, typer.Option("--flag", metavar="FLAG", help="The status that was found.")
     ] = None,
     expires: Annotated[
-        str | None, typer.Option(metavar="DATE", help="The new expiry date that the check found.")
+        str | None,
+        typer.Option(metavar="DATE|none", help="The new expiry date. Clearing lapsed cover needs it."),
     ] = None,
     received: Annotated[str | None, typer.Option(metavar="DATE", help="When a document came in.")] = None,
     billing_period: Annotated[
@@ -54,7 +54,7 @@ def record(
 ) -> None:
     """Add a check, a document received, a billing period or a note to the review log. It releases nothing."""
     from kit.app.actions.finding import find_payment
-    from kit.app.actions.recording import expiry_warning, notes_entry, period_entry, review_entry
+    from kit.app.actions.recording import Expiry, ExpiryNeededError, notes_entry, period_entry, review_entry
 
     kept = open_workspace(workspace)
     portfolio = kept.portfolio()
@@ -79,25 +79,26 @@ def record(
         whose = (payee, project) if len(portfolio.find(reference)) > 1 else (None, None)
         chosen.append((find_payment(portfolio, reference, *whose), item))
     chosen = list(dict.fromkeys(chosen))
-    entries = [
-        review_entry(
-            portfolio,
-            at,
-            item,
-            by=by,
-            verified=parse_day("--verified", verified),
-            flag=_flag(flag),
-            expires_on=parse_day("--expires", expires),
-            received=parse_day("--received", received),
-            note=note,
-        )
-        for at, item in chosen
-    ]
-    for (at, _), entry in zip(chosen, kept.extend(entries), strict=True):
+    expiry: Expiry = "none" if (expires or "").lower() == "none" else parse_day("--expires", expires)
+    try:
+        entries = [
+            review_entry(
+                portfolio,
+                at,
+                item,
+                by=by,
+                verified=parse_day("--verified", verified),
+                flag=_flag(flag),
+                expires_on=expiry,
+                received=parse_day("--received", received),
+                note=note,
+            )
+            for at, item in chosen
+        ]
+    except ExpiryNeededError as error:
+        raise OptionError(f"{error} Add --expires DATE, or --expires none if it has none.") from None
+    for entry in kept.extend(entries):
         print_entry(entry)
-        if warning := expiry_warning(portfolio, at, entry):
-            streams.errors().print(plain(f"warning: {warning}"))
-    warn_if_in_future(entries[0])
 
 
 def withdraw(

@@ -33,11 +33,6 @@ def parse_day(flag: str, text: str | None) -> date | None:
     return found
 
 
-def warn_if_in_future(entry: Entry) -> None:
-    if entry.in_the_future:
-        streams.errors().print("warning: that date is after today. If it is a slip, withdraw the entry.")
-
-
 def print_entry(entry: Entry, remark: str = "") -> None:
     from kit.views.names import payment_name
 

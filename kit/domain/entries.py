@@ -1,8 +1,8 @@
 """The entries of the review log. They are never edited: a later entry withdraws a mistaken one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -57,6 +57,7 @@ class Entry(BaseModel):
     period: str | None = None
     supplier: str | None = None
     expires_on: date | None = None  # the new expiry that a check found
+    no_expiry: bool | None = None  # the checker's word that it has none; None where that was never asked
     document: str | None = None  # the `key` of a document that was read
     reading: str | None = None  # the whole document as it was corrected or decided on, as JSON
 
@@ -66,6 +67,11 @@ class Entry(BaseModel):
     amount_currency: str | None = None
     hold_set_on: date | None = None
     is_retainage: bool = False
+
+    # With the amount and the hold date, these tell one hold of an invoice from the next.
+    first_listed: date | None = None
+    hold_reason: str | None = None
+    hold_cites: str | None = None  # one to a line
 
     still_open: str | None = None  # the warning that was shown, if a release was recorded despite one
     chased_on: date | None = None
@@ -98,6 +104,7 @@ class Entry(BaseModel):
             and self.flag
             and f"Checked on {day(self.verified)}: {self.flag.replace('_', ' ')}.",
             self.expires_on and f"Expires on {day(self.expires_on)}.",
+            self.no_expiry and "It has no expiry date.",
             self.received and f"Document received on {day(self.received)}.",
             self.kind == "release" and "Release recorded.",
             self.kind == "period" and f"Billing period corrected to {self.period}.",
@@ -111,9 +118,17 @@ class Entry(BaseModel):
         ]
         return " ".join(part for part in parts if isinstance(part, str))
 
-    @property
-    def in_the_future(self) -> bool:
-        return self.dated_after(self.recorded_at.date())
+    def is_about(self, payment: Mapping[str, Any]) -> bool:
+        """Whether its invoice's hold still has the amount and the date that it had at this entry."""
+        amounts = {self.amount_cents, payment["amount_cents"]} - {None}
+        return len(amounts) < 2 and not self.predates(payment)
+
+    def predates(self, payment: Mapping[str, Any]) -> bool:
+        """Whether its invoice's hold has another date than it had at this entry."""
+        if self.hold_set_on and payment["hold_set_on"]:
+            return bool(self.hold_set_on != payment["hold_set_on"])
+        since = payment["hold_set_on"] or payment["first_listed"] or date.min
+        return since > (self.first_listed or self.recorded_at.date())
 
     def dated_after(self, today: date) -> bool:
         return any(when and when > today for when in (self.verified, self.received))

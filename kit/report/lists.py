@@ -7,7 +7,6 @@ from datetime import date
 from textwrap import wrap
 from typing import Any
 
-from kit.domain.entries import Entry, releases
 from kit.domain.formatting import day
 from kit.domain.names import word_key
 from kit.domain.plain_values import cents_to_decimal
@@ -18,6 +17,7 @@ from kit.views import words
 from kit.views.chase import total_held
 from kit.views.names import payment_name
 from kit.views.outstanding import Outstanding
+from kit.views.releases import ForAccounting
 
 NO_MANAGER = "No manager"
 _WRAPPED_FROM = 30  # characters
@@ -93,27 +93,28 @@ def manager_list(manager: str, payments: Sequence[Outstanding], today: date) -> 
 
 def next_step(payment: Outstanding, today: date) -> str:
     if payment.release:
-        return "Release recorded"
+        return words.STOP_RELEASE if payment.reopened else "Release recorded"
     if payment.is_overdue(today):
         return "Chase again: overdue"
     action = words.next_action(payment.action, payment.nothing_open)
     return action or words.GROUP["held_for_another_reason"].words
 
 
-def releases_csv(log: Sequence[Entry]) -> bytes:
-    return csv_bytes(list(_RELEASES), map(_release, releases(log)))
+def releases_csv(rows: Sequence[ForAccounting]) -> bytes:
+    return csv_bytes([*_RELEASES, "Status"], ([*_release(row), row.status] for row in rows))
 
 
-def releases_workbook(log: Sequence[Entry]) -> bytes:
-    return _workbook("Releases", _RELEASES, map(_release, releases(log)))
+def releases_workbook(rows: Sequence[ForAccounting]) -> bytes:
+    return _workbook("Releases", {"Status": 30} | _RELEASES, ([row.status, *_release(row)] for row in rows))
 
 
-def _release(entry: Entry) -> list[object]:
+def _release(row: ForAccounting) -> list[object]:
+    entry = row.entry
     return [
         *(entry.id, entry.recorded_at.date(), entry.recorded_by, payment_name(entry.model_dump())),
         *(entry.payee_name, entry.payee_number, entry.project, entry.project_number),
         None if entry.amount_cents is None else cents_to_decimal(entry.amount_cents),
-        *(entry.amount_currency, entry.still_open, entry.note),
+        *(entry.amount_currency, row.warning, entry.note),
     ]
 
 

@@ -12,6 +12,7 @@ from kit.views import words
 from kit.views.case import Case, cases
 from kit.views.doubts import missing_dates
 from kit.views.names import payment_name
+from kit.views.releases import stopped_releases
 from kit.views.worklist import in_order, summarise
 
 MAX_IN_FULL = 1_000  # a browser can neither show nor print many more drawings
@@ -23,6 +24,7 @@ def to_pack(review: Review) -> bytes:
     return page.render(
         review=review,
         summary=summarise(review),
+        stopped=stopped_releases(review),
         missing_dates=missing_dates(review),
         payment_name=payment_name,
         cases=cases(review.take(order[:MAX_IN_FULL])),

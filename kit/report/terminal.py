@@ -17,6 +17,7 @@ from kit.views import words
 from kit.views.case import Case, cases
 from kit.views.doubts import missing_dates, to_confirm
 from kit.views.names import payment_name
+from kit.views.releases import stopped_releases
 from kit.views.worklist import Summary, in_order, summarise
 
 # A screenful.
@@ -37,6 +38,8 @@ def print_review(result: Review, now: AsOf, console: Console, limit: int | None 
         return
     summary, order = summarise(result), in_order(result)
     listed, unlisted = order[: limit or PAYMENTS_LISTED], order[limit or PAYMENTS_LISTED :]
+    for stopped in stopped_releases(result):
+        console.print(plain(f"\n{stopped}", "bold red"))
     _print_headline(summary, console)
     if said := missing_dates(result):
         console.print(plain(said, "dim"))

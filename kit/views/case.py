@@ -15,10 +15,11 @@ from kit.domain.records import ITEM_VALUES
 from kit.policy import Policy
 from kit.views.checklist import Checklist, ChecklistLine
 from kit.views.doubts import held_since, to_confirm
+from kit.views.holds import release_recorded
 from kit.views.names import cited_names
 from kit.views.timeline import Lane, Timeline
 from kit.views.words import OPEN_ITEM, billing, verdict_sentence
-from kit.views.worklist import release_recorded, row_actions
+from kit.views.worklist import row_actions
 
 Values = dict[str, Any]
 

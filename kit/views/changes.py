@@ -18,7 +18,8 @@ from kit.link.parties.identity import entry_payments, same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping
 from kit.views import words
-from kit.views.names import NAMED_BY, cited_names, item_name
+from kit.views.holds import of_earlier_holds
+from kit.views.names import NAMED_BY, cited_names, item_name, lapse
 from kit.views.tally import Held
 from kit.views.worklist import Filters, select
 
@@ -107,6 +108,10 @@ def changes(
     old, new = before.portfolio, after.portfolio
     now_at = same_payments(old.payments, new.payments, mapping)
     recorded = releases(log)
+    released, held_again = _releases(old, recorded, mapping), of_earlier_holds(new)
+    # A hold that was released is over, though its invoice may be held again.
+    ended = {at for at, entry in released.items() if entry.id in held_again and entry.is_about(_row(old, at))}
+    now_at = {at: later for at, later in now_at.items() if at not in ended}
     was, now, held_then, held_now = _lines(old), _lines(new), _held(old), _held(new)
     lines: dict[Figure | Event, list[Line]] = {figure: [] for figure in FIGURES}
     lines |= _newly_answered(before, after, now, now_at)
@@ -127,7 +132,7 @@ def changes(
         held_now &= passes
         shown = after.narrowed(sorted(passes), selection)
 
-    released, unread = _releases(old, recorded, mapping), _still_unread(old, new)
+    unread = _still_unread(old, new)
     for at in sorted(held_then):
         later = now_at.get(at)
         line = was[at]._replace(position=later)
@@ -262,16 +267,24 @@ def _lapses(new: Portfolio, now: Sequence[Line], since: date, until: date) -> It
     items, held = new.items, _held(new)
     ended = items["expires_on"].between(np.datetime64(since), np.datetime64(until), inclusive="left")
     lines = new.needed[(ended & (items["flag_status"] != "waived")).to_numpy()[new.needed["item"]]]
-    lapsed = python_rows(items[[*NAMED_BY, "expires_on"]].take(lines["item"].to_numpy()))
+    lapsed = python_rows(items[[*NAMED_BY, "expires_on", "cancelled_by"]].take(lines["item"].to_numpy()))
     for payment, item in zip(lines["payment"].tolist(), lapsed, strict=True):
         if payment in held:
             name = item_name(new.policy, item)
-            yield now[payment]._replace(detail=f"{name} expired on {day(item['expires_on'])}")
+            yield now[payment]._replace(
+                detail=f"{name} {lapse(item['expires_on'], bool(item['cancelled_by']))}"
+            )
 
 
 def _releases(portfolio: Portfolio, recorded: Sequence[Entry], mapping: Mapping) -> dict[int, Entry]:
+    earlier = of_earlier_holds(portfolio)
+    recorded = [entry for entry in reversed(recorded) if entry.id not in earlier]
     pairs = same_payments(portfolio.payments, entry_payments(recorded), mapping) if recorded else {}
     return {payment: recorded[at] for payment, at in pairs.items()}
+
+
+def _row(portfolio: Portfolio, at: int) -> dict[str, Any]:
+    return python_rows(portfolio.payments[["amount_cents", "hold_set_on", "first_listed"]].take([at]))[0]
 
 
 def _released(entry: Entry) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from kit.domain.formatting import day
 from kit.domain.names import number_key, word_key
 from kit.views.outstanding import Outstanding
 from kit.views.tally import Held
@@ -46,8 +45,10 @@ class Chase:
             for item in payment.needed:
                 job = f" ({payment.project})" if item.for_job and payment.project else ""
                 said = f"{item.asked_as}{job}".removesuffix(".") + "."
-                if item.lapsed_on:
-                    said += f" The one that we have on file expired on {day(item.lapsed_on)}."
+                if item.lapse:
+                    said += (
+                        f" The one that we have on file {item.lapse.replace('cancelled', 'was cancelled')}."
+                    )
                 if item.shortfall:
                     said += f" What we received does not meet this. {item.shortfall}"
                 sentences.append(said)

@@ -21,11 +21,15 @@ from kit.views.names import item_name
 from kit.views.tally import Held, references, tally
 
 VERBS: dict[Effect, str] = {
+    "cancels": "Cancels",
+    "reinstates": "Would reinstate",
     "covers": "Covers",
     "unclear": "May cover",
     "falls_short": "Falls short of",
     "renews": "Renews",
 }
+CANCELLATION_STANDS = "The cancellation stands until a reinstatement or a new certificate is accepted."
+CANCELLATION_REJECTED = "The cancellation no longer counts, so the cover is as the files have it."
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,10 @@ class Queued:
     @property
     def is_unassigned(self) -> bool:
         return self.document.is_unassigned
+
+    @property
+    def is_cancellation(self) -> bool:
+        return self.document.kind == "cancellation"
 
     @property
     def title(self) -> str:
@@ -104,6 +112,10 @@ class Queued:
             return f"Not assigned to a requirement{mention}"
         if not self.received.payee_is_certain:
             return "Its payee is not among those on file" if self.document.party else "Its payee was not read"
+        if self.is_cancellation:
+            return "It ends no cover that a held payment needs"
+        if self.document.kind == "reinstatement":
+            return "No held payment waits on cover that was cancelled"
         return "No held payment is waiting for this"
 
 
@@ -168,6 +180,6 @@ def outcome(before: Review, after: Review, accepted: Entry) -> AcceptanceOutcome
 
 
 def _rank(one: Queued) -> tuple[bool, Decimal, int, bool, str]:
-    covers = any(on_item.effect == "covers" for on_item in one.effects)
+    covers = any(on_item.effect in ("covers", "reinstates") for on_item in one.effects)
     most = max(one.held.totals.values(), default=Decimal(0))
     return not one.is_waiting, -most, -one.held.payments, not covers, one.document.source

@@ -1,6 +1,8 @@
 """What each waiting document does for each of its items on the judging date, such as cover or renew it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import repeat
 from typing import Any, Literal, NamedTuple, get_args
 
 import pandas as pd
@@ -10,10 +12,12 @@ from kit.decide.expiry import item_exists, standing
 from kit.decide.review import Review
 from kit.domain.columns import values_at
 from kit.domain.formatting import day
+from kit.domain.masks import is_true
 from kit.domain.plain_values import python_rows
-from kit.views.names import NAMED_BY, item_name
+from kit.views.names import NAMED_BY, item_name, lapse
 
-Effect = Literal["covers", "unclear", "falls_short", "renews"]  # "renews" an item that is still in order
+# A document "renews" an item that is still in order, and "reinstates" one that was cancelled.
+Effect = Literal["cancels", "reinstates", "covers", "unclear", "falls_short", "renews"]
 
 
 class ItemEffect(NamedTuple):
@@ -31,12 +35,26 @@ def item_effects(review: Review) -> dict[str, list[ItemEffect]]:
         if effect := _effect(match):
             name = item_name(review.policy, match)
             alike[match["document"], name, *effect].add(match["payment"])
+    for key, item, payment in _cancelled(review):
+        said = f"It is {lapse(item['expires_on'], True)}. This counts already, with no acceptance."
+        alike[key, item_name(review.policy, item), "cancels", said, False].add(payment)
     found: defaultdict[str, list[ItemEffect]] = defaultdict(list)
     for (key, item, kind, sentence, clears), payments in alike.items():
         found[key].append(ItemEffect(item, kind, sentence, clears, sorted(payments)))
     return {
         key: sorted(own, key=lambda one: get_args(Effect).index(one.effect)) for key, own in found.items()
     }
+
+
+def _cancelled(review: Review) -> Iterator[tuple[str, dict[str, Any], int]]:
+    """Each cancellation's key, with each item whose cover it ends and each payment that needs the item."""
+    portfolio, items = review.portfolio, review.portfolio.items
+    for one in portfolio.documents:
+        if one.document.kind == "cancellation":
+            is_ended = is_true(items["cancelled_by"].str.startswith(f"{one.document.source}: "))
+            lines = portfolio.needed[is_ended[portfolio.needed["item"]]]
+            ended = python_rows(items[[*NAMED_BY, "expires_on"]].take(lines["item"].to_numpy()))
+            yield from zip(repeat(one.document.key), ended, lines["payment"].tolist())
 
 
 def _matches(review: Review) -> pd.DataFrame:
@@ -72,10 +90,13 @@ def _effect(match: dict[str, Any]) -> tuple[Effect, str, bool] | None:
         return None if has_expired else ("unclear", f"Its {match['unread']} is not clear.", False)
     if match["why_short"]:
         return "falls_short", match["why_short"], clears
+    is_reinstatement = match["kind"] == "reinstatement"
     remarks = [
+        is_reinstatement and "The cover stays cancelled until this is accepted.",
         expires_on and f"It runs to {day(expires_on)}.",
         match["also_needs"] and f"Clearing it also takes {match['also_needs']}.",
         not match["cited"] and "The hold does not cite this requirement, but it is open.",
         match["checked_since"] and "A check was recorded after it was imported, so it changes no verdict.",
     ]
-    return "covers", " ".join(remark for remark in remarks if isinstance(remark, str)), clears
+    said = " ".join(remark for remark in remarks if isinstance(remark, str))
+    return "reinstates" if is_reinstatement else "covers", said, clears

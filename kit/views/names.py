@@ -107,3 +107,7 @@ def _with_reference(item: Values, label: str) -> str:
     if first == item_class or first.startswith(f"{item_class} ("):
         return f"{label}-{number}" if number else label
     return f"{reference} · {label}"
+
+
+def lapse(last_day: date, is_cancelled: bool) -> str:
+    return f"cancelled from {day(last_day + timedelta(1))}" if is_cancelled else f"expired on {day(last_day)}"

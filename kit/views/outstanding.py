@@ -1,5 +1,6 @@
 """For each held payment: what is still open, and what people have done about it."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -10,11 +11,11 @@ from kit.decide.review import Review, review
 from kit.decide.terms import Action
 from kit.domain.columns import values_at
 from kit.domain.entries import Entry, standing
-from kit.domain.formatting import day
 from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.reasons.requirements import Requirements
 from kit.views.doubts import held_since
-from kit.views.names import item_name, name_for_payee, payment_name
+from kit.views.holds import standing_releases
+from kit.views.names import item_name, lapse, name_for_payee, payment_name
 from kit.views.worklist import in_order, next_actions
 
 _AS_STORED = [
@@ -28,6 +29,8 @@ _AS_STORED = [
     "due_on",
 ]
 _ALSO_READ = ["id", "application_ref", "payment_state", "amount_cents", "other_reasons"]
+_ALSO_READ += ["hold_set_on", "first_listed"]
+_NOT_ENOUGH = "There is not enough information to say that nothing is open"
 
 
 class OpenItem(NamedTuple):
@@ -35,13 +38,13 @@ class OpenItem(NamedTuple):
     reference: str
     name: str
     asked_as: str  # its name in a message to the payee
-    lapsed_on: date | None
+    lapse: str | None  # how its cover ended: "expired on …" or "cancelled from …"
     shortfall: str | None  # why the document that came for it fell short
     on_file: bool  # a document for it is here, so it is not asked for again
     for_job: bool  # it is owed for each job, as a waiver is
 
     def __str__(self) -> str:
-        return f"{self.name} (expired on {day(self.lapsed_on)})" if self.lapsed_on else self.name
+        return f"{self.name} ({self.lapse})" if self.lapse else self.name
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Outstanding:
     other_reasons: list[str]
     open_items: list[OpenItem]
     unknown_items: list[str]  # the names of the lines whose state is not known
+    unread_notes: list[str]
     release: Entry | None
     chased_on: date | None
     promised_by: date | None
@@ -73,12 +77,44 @@ class Outstanding:
 
     @property
     def needed(self) -> list[OpenItem]:
-        """What the payee has still to send. Nothing for retainage, or once a release is recorded."""
-        return (
-            []
-            if self.release or self.is_retainage
-            else [item for item in self.open_items if not item.on_file]
-        )
+        """What the payee has still to send. Nothing for retainage, or while a release stands."""
+        if self.is_retainage or (self.release and not self.reopened):
+            return []
+        return [item for item in self.open_items if not item.on_file]
+
+    @property
+    def still_open(self) -> str | None:
+        """Why a person should think again before releasing; None only where nothing is open."""
+        reasons, unknown = "; ".join(self._open), "; ".join(self.unknown_items)
+        said = [f"Still open: {reasons}."] if reasons else []
+        said += [f"{_NOT_ENOUGH}."] * (not reasons and not self.nothing_open)
+        said += [f"Not known: {unknown}."] * bool(unknown)
+        return " ".join([*said, *(f'Unread note: "{note}".' for note in self.unread_notes)]) or None
+
+    @property
+    def reopened(self) -> list[str]:
+        """What is open that whoever recorded its release was not warned of."""
+        if not self.release or self.nothing_open:
+            return []
+        warned = self.release.still_open or ""
+
+        def is_new(words: str, ends: str = "[;.]") -> bool:
+            return not re.search(rf"[:;] {re.escape(words)}{ends}", warned)
+
+        # A document that has come for a known gap is good news. One that was waiting, and is gone, is not.
+        items = [
+            one for one in self.open_items if is_new(*([one.name, r"\W"] if one.on_file else [str(one)]))
+        ]
+        found = [f"{one} {'awaits review' if one.on_file else 'is open'}" for one in items]
+        found += filter(is_new, self.other_reasons)
+        found += [f"{name} is not known" for name in self.unknown_items if is_new(name, r"\W")]
+        found += [f'a note says "{note}"' for note in self.unread_notes if f'"{note}"' not in warned]
+        return found or [_NOT_ENOUGH.lower()] * (not warned)
+
+    @property
+    def _open(self) -> list[str]:
+        items = (f"{one}{', whose document is not yet reviewed' * one.on_file}" for one in self.open_items)
+        return [*items, *self.other_reasons]
 
     def is_overdue(self, today: date) -> bool:
         return bool(self.needed and self.promised_by and self.promised_by < today)
@@ -97,12 +133,13 @@ def outstanding(result: Review) -> list[Outstanding]:
     )
     now = result if result.as_of == today else review(portfolio, result.policy, today)
     open_items, unknown_items, found = _open_items(now), _unknown_items(now), []
+    released = standing_releases(portfolio)
     for position in in_order(result).tolist():
         row = rows[position]
         if row["payment_state"] != "held":
             continue
         entries = standing(portfolio.entries.get(row["id"], ()))
-        chases = [entry for entry in entries if entry.kind == "chase"]
+        chases = [entry for entry in entries if entry.kind == "chase" and not entry.predates(row)]
         found.append(
             Outstanding(
                 position=position,
@@ -114,7 +151,10 @@ def outstanding(result: Review) -> list[Outstanding]:
                 other_reasons=(row["other_reasons"] or "").splitlines(),
                 open_items=open_items[position],
                 unknown_items=unknown_items[position],
-                release=next((entry for entry in entries if entry.kind == "release"), None),
+                unread_notes=[
+                    one.wording for one in portfolio.notes_by_position[position] if one.status == "unread"
+                ],
+                release=released.get(position),
                 chased_on=max((entry.chased_on for entry in chases if entry.chased_on), default=None),
                 promised_by=next((entry.promised_by for entry in chases[::-1] if entry.promised_by), None),
             )
@@ -139,7 +179,7 @@ def _open_items(result: Review) -> defaultdict[int, list[OpenItem]]:
                 reference=row["item_ref"],
                 name=item_name(policy, row),
                 asked_as=name_for_payee(policy, row, is_waiver=requirements.is_waiver(row["item_class"])),
-                lapsed_on=row["lapsed_on"],
+                lapse=row["lapsed_on"] and lapse(row["lapsed_on"], row["is_cancelled"]),
                 shortfall=row["shortfall"],
                 on_file=row["state"] == "document_waiting" or (row["payment"], row["item"]) in may_be_here,
                 for_job=row["scope"] != "payee",

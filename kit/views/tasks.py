@@ -15,8 +15,9 @@ from kit.domain.masks import marked
 from kit.domain.plain_values import python_rows, python_values
 from kit.views.doubts import held_since
 from kit.views.names import cited_names, item_name
+from kit.views.releases import settled
 from kit.views.tally import Held, references, tally
-from kit.views.worklist import next_actions, release_recorded, row_actions, uncited_actions
+from kit.views.worklist import next_actions, row_actions, uncited_actions
 
 TaskOrder = Literal["money", "age", "due", "project", "manager"]
 
@@ -44,7 +45,7 @@ class ToDo:
         self._payments = review.portfolio.payments.assign(held_since=held_since(review))
         links = pd.concat([_cited_links(review), _uncited_links(review)], ignore_index=True)
         links = pd.concat([links, _hold_links(review, links["payment"].to_numpy())], ignore_index=True)
-        links = links[~release_recorded(review.portfolio)[links["payment"]]]
+        links = links[~settled(review)[links["payment"]]]
         cents = review.portfolio.payments["amount_cents"].to_numpy(np.float64, na_value=0)
         by_task = links.assign(cents=cents[links["payment"]]).groupby("task")
         # One item can need different actions under two project types. Its task takes the more urgent one.

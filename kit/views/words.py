@@ -208,6 +208,9 @@ def section(payment: Values) -> Badge | None:
     return NOTHING_OPEN if payment["nothing_open"] else GROUP[payment["group"]] if payment["group"] else None
 
 
+STOP_RELEASE = "Stop the release"
+
+
 def next_action(action: Action | None, nothing_open: bool | None, release_recorded: bool = False) -> str:
     if release_recorded:
         return "Release recorded"

@@ -12,10 +12,10 @@ from kit.decide.terms import ACTIONS, GROUPS, Action, LineState
 from kit.decide.windows import policy_keys
 from kit.domain import tables
 from kit.domain.columns import Bools, Ints, values_at
-from kit.domain.entries import standing
 from kit.domain.masks import is_true, marked
 from kit.link.portfolio import Portfolio
 from kit.views.doubts import held_since
+from kit.views.holds import release_recorded
 from kit.views.search import citing, matching
 from kit.views.sections import SECTIONS, Section, sections
 from kit.views.tally import Held, tally
@@ -90,13 +90,6 @@ def summarise(review: Review) -> Summary:
 
 def held_in_all(portfolio: Portfolio) -> Held:
     return tally(portfolio, portfolio.payments["payment_state"] == "held")
-
-
-def release_recorded(portfolio: Portfolio) -> Bools:
-    """The payments whose release is recorded. They stay held until a report drops them."""
-    entries, payments = portfolio.entries, portfolio.payments
-    ids = [id_ for id_, own in entries.items() if any(entry.kind == "release" for entry in standing(own))]
-    return (payments["id"].isin(ids) & (payments["payment_state"] == "held")).to_numpy()
 
 
 def in_order(review: Review, order: Order = "urgency") -> Ints:

@@ -83,6 +83,12 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         "ALTER TABLE log ADD COLUMN supplier TEXT",
         "ALTER TABLE log ADD COLUMN is_retainage INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE log ADD COLUMN notes_read TEXT",
+        *(
+            f"ALTER TABLE log ADD COLUMN {column}"
+            for column in ("no_expiry INTEGER", "first_listed TEXT", "hold_reason TEXT", "hold_cites TEXT")
+        ),
+        # When each release was first on a list for accounting.
+        "CREATE TABLE handovers (entry INTEGER PRIMARY KEY REFERENCES log, made_at TEXT NOT NULL)",
         upgrade_imports,
         "DELETE FROM figures",  # the trends are worked out again, from each invoice's checklist
     ),

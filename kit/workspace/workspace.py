@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections import abc
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 from kit.policy.changes import describe_changes
 from kit.read.mapping import Mapping
-from kit.workspace import listings, snapshot, sources, stored
+from kit.workspace import conflicts, listings, snapshot, sources, stored
 from kit.workspace.database import WorkspaceError, prepare, start, transaction
 from kit.workspace.letters import KeptLetter, add_letters, current_letters, kept_letters
 from kit.workspace.texts import StoredTexts
@@ -173,9 +173,21 @@ class Workspace:
         return self.extend([entry])[0]
 
     def extend(self, entries: abc.Sequence[Entry]) -> list[Entry]:
-        """All of the entries, or none."""
+        """All of the entries, or none. They are refused if another writer has just decided the same thing."""
         with transaction(self.path, write=True) as connection:
+            conflicts.check_against(stored.entries(connection), entries)
             return [stored.append(connection, entry) for entry in entries]
+
+    def handed_over(self) -> dict[int | None, datetime]:
+        """By entry: when each release was first on a list for accounting."""
+        with transaction(self.path) as connection:
+            rows = connection.execute("SELECT entry, made_at FROM handovers")
+            return {entry: datetime.fromisoformat(made_at) for entry, made_at in rows}
+
+    def hand_over(self, releases: abc.Sequence[Entry]) -> None:
+        with transaction(self.path, write=True) as connection:
+            rows = ((entry.id, now().isoformat()) for entry in releases)
+            connection.executemany("INSERT OR IGNORE INTO handovers VALUES (?, ?)", rows)
 
     def set_policy(self, policy: Policy, by: str) -> None:
         with transaction(self.path, write=True) as connection:

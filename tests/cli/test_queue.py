@@ -171,9 +171,10 @@ def test_a_hold_notice_with_a_document_bound_in_gives_both(command):
     assert "PA-7" in command("review", "week", "--regime", "standard").out
 
 
-def test_a_document_waits_until_the_day_of_its_acceptance(command):
+def test_an_acceptance_dated_after_today_is_refused(command):
     command("import", folder("week", export() | {"cert.pdf": certificate_pdf()}))
-    command("accept", "cert.pdf", "--verified", days_on(3), *BY)
+    ran = command("accept", "cert.pdf", "--verified", days_on(3), *BY)
+    assert (ran.code, "after today" in ran.err) == (2, True)
     for today in ("today", "Today", days_on(0)):
         assert len(waiting(command, "--as-of", today)) == 1
-    assert waiting(command, "--as-of", days_on(3)) == []
+    assert len(waiting(command, "--as-of", days_on(3))) == 1

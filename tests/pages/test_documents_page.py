@@ -96,3 +96,13 @@ def test_a_payment_still_shows_when_its_accepted_document_came(page_with):
     press(app, "Accept")
     shown = said(visit("pages/payment.py"))
     assert f"<dt>Document received</dt><dd>{day(received.document.received_on)}" in shown
+
+
+@pytest.mark.slow
+def test_a_tab_that_rejects_what_another_has_accepted_is_told(page_with, home):
+    first, second = page_with(cert_pdf=certificate_pdf()), visit(PAGE)
+    press(first, "Accept")
+    labelled(second.text_input, "Note, or why it is rejected").set_value("Forged")
+    (told,) = press(second, "Reject").toast
+    assert ("Nothing was recorded" in told.value, "Accepted" in told.value) == (True, True)
+    assert log(home) == ["acceptance"]

@@ -42,7 +42,7 @@ def test_to_do_releases_chases_and_records_many_checks(path):
     assert table_with(app, "Needed")["Payee"].tolist() == ["Ashgill Roofing", "Kell Paving"]
     labelled(app.date_input, "Promised by").set_value(date(2026, 12, 10))
     app = part(press(app, "Record the chase"), "Record checks")
-    for box in app.checkbox:
+    for box in app.checkbox[:-1]:  # the last says that there is no expiry date
         box.check()
     labelled(app.selectbox, "Status found").set_value("satisfied")
     assert "Nothing is open" in press(app, "Record the checks").success[0].value
@@ -92,11 +92,14 @@ def test_a_tracker_alone_is_previewed_beside_the_report_and_an_import_is_undone(
 def test_lapsed_cover_is_not_cleared_in_bulk_without_its_new_date(tracker, path):
     tracker(ORRELL_LAPSED, ASHGILL_NO_W9)
     app = part(visit("pages/to_do.py"), "Record checks")
-    for box in app.checkbox:
+    for box in app.checkbox[:-1]:
         box.check()
     labelled(app.selectbox, "Status found").set_value("satisfied")
     app = press(app, "Record the checks")
-    assert "General liability (expired on 20 Nov 2026) needs its new expiry date" in said(app)
+    assert "General liability of Orrell Glazing has lapsed, so clearing it needs" in said(app)
+    labelled(app.date_input, "New expiry date").set_value(date(2027, 11, 20))
+    assert "Tick one payee at a time" in said(press(app, "Record the checks"))
+    labelled(app.date_input, "New expiry date").set_value(None)
     assert Workspace(path).entries() == []
     labelled(app.selectbox, "Status found").set_value("expired")
     press(app, "Record the checks")
@@ -123,3 +126,43 @@ def test_a_letter_is_flagged_and_its_sum_is_explained_before_and_after_the_impor
     press(app, "Import into my workspace")
     assert "add a Currency column" in said(visit("pages/your_data.py"))
     assert "added up apart. The bars count payments" in said(visit())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("meanwhile", "is_recorded"),
+    [
+        (["release", "101"], False),
+        (["record", "101", "WC", "--verified", "today", "--flag", "deficient"], False),
+        (["record", "202", "--note", "Called"], True),
+    ],
+)
+def test_a_release_is_refused_aloud_if_its_payment_changed_meanwhile(command, path, meanwhile, is_recorded):
+    app = visit("pages/payment.py", {"payment": "101"})
+    command(*meanwhile, *BY)
+    labelled(app.text_input, "Your name").set_value("Dana")
+    (told,) = press(app, "Record the release").toast
+    assert ("Nothing was recorded" not in told.value) == is_recorded
+    assert [one.recorded_by for one in Workspace(path).entries()[1:]] == ["Dana"] * is_recorded
+
+
+@pytest.mark.slow
+def test_a_reopened_release_is_flagged_on_each_page(command):
+    command("release", "101", *BY)
+    command("record", "101", "WC", "--verified", "today", "--flag", "deficient", *BY)
+    to_do = ran(visit("pages/to_do.py").segmented_control(key="to_do_part").set_value("Release"))
+    for app in (visit(), visit("pages/payment.py", {"payment": "101"}), to_do):
+        assert "Stop the release of 101 · Orrell Glazing" in said(app)
+
+
+@pytest.mark.slow
+def test_the_payments_page_clears_lapsed_cover_only_with_a_word_on_its_expiry(tracker, path):
+    tracker(ORRELL_LAPSED, ASHGILL_NO_W9)
+    app = visit("pages/payment.py", {"payment": "101"})
+    for box in (box for box in app.text_input if box.label == "Your name"):
+        box.set_value("Dana")
+    labelled(app.selectbox, "Status found").set_value("satisfied")
+    assert "needs its new expiry date" in said(press(app, "Record"))
+    labelled(app.checkbox, "It has no expiry date").check()
+    press(app, "Record")
+    assert [one.no_expiry for one in Workspace(path).entries()] == [True]

@@ -3,9 +3,11 @@ import io
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 import pytest
+import time_machine
 
 from kit.workspace.history import History
 from kit.workspace.workspace import Workspace
@@ -18,6 +20,12 @@ NO_CHECK_DATES = (
     "Pay App,Vendor,Regime,Hold Date,Requirement,Status,Evidence Received,Holding Payment\n"
     "PA-1,Orrell,standard,2027-03-10,COI,{},{},Yes\n"
 )
+
+
+@pytest.fixture(autouse=True)
+def _after_the_checks():
+    with time_machine.travel(datetime(2027, 3, 20, 9).astimezone().timestamp()):
+        yield
 
 
 def currency(payment):
@@ -42,7 +50,9 @@ def test_a_recorded_document_supersedes(bring, command, judged):
 
 def test_recording_never_releases_a_payment(bring, command, judged):
     bring(STALE)
-    command("record", "PA-1", "CI-1", "--verified", "2027-03-15", "--flag", "satisfied", *BY)
+    command(
+        "record", "PA-1", "CI-1", "--verified", "2027-03-15", "--flag", "satisfied", "--expires", "none", *BY
+    )
     found = judged()["PA-1"]
     assert (found["payment_state"], currency(found), found["escalate"]) == ("held", "not_a_hold_reason", True)
 
@@ -109,6 +119,8 @@ def test_an_ambiguous_payment_is_refused_with_its_candidates(bring, command, pat
         (["PA-1", "CI-1", *CHECK[:2], *BY], "Give both"),
         (["PA-1", "CI-1", *CHECK[:3], "fine", *BY], "not a status"),
         (["PA-1", "CI-1", "--received", "03/04/2027", *BY], "not one clear date"),
+        (["PA-1", "CI-1", "--received", "2027-03-21", *BY], "after today"),
+        (["PA-1", "CI-1", "--verified", "2027-03-21", "--flag", "expired", *BY], "after today"),
         (["PA-1", "CI-1", *CHECK, "--by", " "], "Give your name"),
     ],
 )

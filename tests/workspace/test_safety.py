@@ -64,7 +64,7 @@ def python(script, *arguments):
 @pytest.mark.slow
 def test_a_process_killed_during_an_import_loses_nothing(bring, command, judged, path):
     bring(SAMPLE)
-    command("record", "PA-2027-0412", "CI-81001", "--received", "2027-03-19", "--by", "Site office")
+    command("record", "PA-2027-0412", "CI-81001", "--received", "today", "--by", "Site office")
     before, content = judged(), path.read_bytes()
     with python(STALLED, "import", resources.SAMPLE_CORPUS, DOCUMENTS, "--workspace", path) as importer:
         assert "written\n" in importer.stdout

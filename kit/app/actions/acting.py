@@ -1,18 +1,29 @@
 """Recording what people decide and do about a hold: a release, and a chase. Nothing is paid or sent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
+from typing import Any
 
-from kit.app.actions.recording import about_payment, person, review_entry, tidy_note
+from kit.app.actions.recording import (
+    Expiry,
+    Log,
+    about_payment,
+    check_not_future,
+    person,
+    review_entry,
+    tidy_note,
+)
 from kit.decide.review import Review
 from kit.domain.entries import Entry
 from kit.domain.formatting import day, first_few
-from kit.domain.records import Flag
 from kit.link.portfolio import Portfolio, is_called
 from kit.text.firms import loose_key
 from kit.views.chase import Chase
+from kit.views.holds import hold_reasons
 from kit.views.names import payment_name
 from kit.views.outstanding import OpenItem, Outstanding, outstanding
+from kit.views.releases import ForAccounting, for_accounting
 from kit.workspace.database import WorkspaceError
 
 
@@ -33,43 +44,38 @@ def release_entry(result: Review, position: int, *, by: str, note: str | None = 
         kind="release",
         recorded_by=person(by),
         scope="payment",
-        still_open=still_open(found[0]),
+        still_open=found[0].still_open,
         note=tidy_note(note),
         **about,
+        **hold_reasons(result.portfolio, [position])[position],
     )
 
 
-def still_open(payment: Outstanding) -> str | None:
-    """Why a person should think again before releasing; None only where nothing is open."""
-    items = [
-        f"{item}, whose document is not yet reviewed" if item.on_file else str(item)
-        for item in payment.open_items
-    ]
-    reasons, unknown = "; ".join([*items, *payment.other_reasons]), "; ".join(payment.unknown_items)
-    said = [f"Still open: {reasons}."] if reasons else []
-    if not (reasons or payment.nothing_open):
-        said.append("There is not enough information to say that nothing is open.")
-    return " ".join([*said, *[f"Not known: {unknown}."] * bool(unknown)]) or None
+def accounting_list(result: Review, log: Log, *, everything: bool = False) -> list[ForAccounting]:
+    return for_accounting(result, log.entries(), log.handed_over(), everything=everything)
+
+
+@contextmanager
+def handing_over(result: Review, log: Log, *, everything: bool = False) -> Iterator[list[ForAccounting]]:
+    """The list for accounting. Once it is written, its new releases are marked on every later list."""
+    rows = accounting_list(result, log, everything=everything)
+    yield rows
+    if new := [row.entry for row in rows if row.is_new]:
+        log.hand_over(new)
 
 
 def check_entries(
     portfolio: Portfolio,
     checked: Sequence[tuple[Outstanding, OpenItem]],
     *,
-    by: str,
-    verified: date,
-    flag: Flag | None,
-    note: str | None = None,
+    expires_on: Expiry = None,
+    **found: Any,
 ) -> list[Entry]:
-    """One check on many items. Lapsed cover is not cleared, since it would be left with no expiry."""
-    for payment, item in checked:
-        if flag == "satisfied" and item.lapsed_on and item.lapsed_on < verified:
-            raise WorkspaceError(
-                f"Nothing was recorded: {item} needs its new expiry date. Untick it, and record it on the "
-                f"Payment page of {payment.title}."
-            )
+    """One check on many items, with what was `found` as `review_entry` takes it."""
+    if isinstance(expires_on, date) and len({one.payee_name for one, _ in checked}) > 1:
+        raise WorkspaceError("Nothing was recorded: an expiry date is one payee's. Tick one payee at a time.")
     return [
-        review_entry(portfolio, one.position, item.reference, by=by, verified=verified, flag=flag, note=note)
+        review_entry(portfolio, one.position, item.reference, expires_on=expires_on, **found)
         for one, item in checked
     ]
 
@@ -97,10 +103,7 @@ def chase_entries(
     note: str | None = None,
 ) -> list[Entry]:
     """One entry for each of the payee's payments, so that the chase shows in each one's history."""
-    if chased_on > today:
-        raise WorkspaceError(
-            f"A chase cannot be dated {day(chased_on)}, which is after today. Check the date."
-        )
+    check_not_future(chased_on, today, "A chase")
     if promised_by and promised_by < chased_on:
         raise WorkspaceError("The promised date is before the chase. Check both dates.")
     payments = [one for one in chase.payments if one.name] or chase.payments

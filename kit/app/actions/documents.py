@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from kit.app.actions.corrections import boxes_kept, check_values, differences
-from kit.app.actions.recording import person, tidy_note
+from kit.app.actions.recording import check_not_future, person, tidy_note
 from kit.domain.documents import Document
 from kit.domain.entries import Entry, EntryKind
 from kit.domain.records import WORST_FIRST
@@ -33,9 +33,16 @@ def find_document(portfolio: Portfolio, name: str) -> Received:
 
 
 def acceptance(
-    portfolio: Portfolio, received: Received, *, by: str, on: date | None = None, note: str | None = None
+    portfolio: Portfolio,
+    received: Received,
+    *,
+    by: str,
+    on: date | None = None,
+    note: str | None = None,
+    today: date | None = None,
 ) -> Entry:
     """A check, made `on` that day, of each item that the document covers. It is not yet appended."""
+    check_not_future(on, today, "A check")
     items = portfolio.matches.loc[portfolio.matches["document"] == received.document.key, "item"]
     # Record the worst status on file now, so that accepting does not clear one that turns worse later.
     flags = portfolio.items["flag_on_file"].take(items.to_numpy()).tolist()
@@ -55,6 +62,8 @@ def correction(received: Received, corrected: Document, *, by: str, note: str | 
     if not changes:
         raise WorkspaceError("There is nothing to correct: the document is already read so.")
     check_values(corrected)
+    if corrected.received_on != received.document.received_on:
+        check_not_future(corrected.received_on, None, "A document's receipt")
     document = corrected.model_copy(update={"boxes": boxes_kept(received.document, corrected)})
     is_same_payee = (document.party, document.customer) == (
         received.document.party,

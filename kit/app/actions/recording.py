@@ -1,22 +1,23 @@
 """Making entries for the review log, and exporting it."""
 
 from collections.abc import Sequence
-from datetime import date
-from typing import Any, Protocol
+from datetime import date, datetime
+from typing import Any, Literal, Protocol
 
-from kit.app.actions.finding import OWNER, find_item
-from kit.domain.entries import Entry, withdrawn
-from kit.domain.formatting import printable
+from kit.app.actions.finding import OWNER, Item, find_item
+from kit.domain.entries import Entry, now, withdrawn
+from kit.domain.formatting import day, printable
 from kit.domain.plain_values import python_rows
 from kit.domain.records import Flag
 from kit.link.portfolio import Portfolio
 from kit.report.csv_report import csv_bytes
 from kit.text.periods import parse_period
-from kit.views.names import NAMED_BY, item_name
+from kit.text.tax_numbers import masked_text
+from kit.views.names import item_name
 from kit.workspace.database import WorkspaceError
 
 _YEARS_FROM_THE_INVOICE = 10
-_OF_PAYMENT = [*OWNER, "amount_cents", "amount_currency", "hold_set_on", "is_retainage"]
+_OF_PAYMENT = [*OWNER, "amount_cents", "amount_currency", "hold_set_on", "first_listed", "is_retainage"]
 # These follow "withdrawn" in the export, since they were added after the first release.
 _ADDED_LATER = [
     *("payee_number", "part", "period", "expires_on", "document", "project_number"),
@@ -30,6 +31,7 @@ _NOT_EXPORTED = [
     "amount_currency",
     "hold_set_on",
     "is_retainage",
+    *("first_listed", "hold_reason", "hold_cites", "no_expiry"),
 ]
 WITHDRAWABLE = (
     "review",
@@ -43,6 +45,12 @@ WITHDRAWABLE = (
     "notes",
 )
 
+Expiry = date | Literal["none"] | None  # "none" is the checker's word that there is no expiry date
+
+
+class ExpiryNeededError(WorkspaceError):
+    """Each front end adds how to give the date."""
+
 
 class Log(Protocol):
     def entries(self) -> list[Entry]: ...
@@ -51,12 +59,17 @@ class Log(Protocol):
 
     def extend(self, entries: Sequence[Entry]) -> list[Entry]: ...
 
+    def handed_over(self) -> dict[int | None, datetime]: ...
+
+    def hand_over(self, releases: Sequence[Entry]) -> None: ...
+
 
 class TrialLog:
     """A log that is kept in memory alone, for trying things on the sample."""
 
     def __init__(self) -> None:
         self._entries: list[Entry] = []
+        self._handed_over: dict[int | None, datetime] = {}
 
     def entries(self) -> list[Entry]:
         return list(self._entries)
@@ -68,6 +81,12 @@ class TrialLog:
     def extend(self, entries: Sequence[Entry]) -> list[Entry]:
         return [self.append(entry) for entry in entries]
 
+    def handed_over(self) -> dict[int | None, datetime]:
+        return dict(self._handed_over)
+
+    def hand_over(self, releases: Sequence[Entry]) -> None:
+        self._handed_over |= {entry.id: now() for entry in releases}
+
 
 def review_entry(
     portfolio: Portfolio,
@@ -77,9 +96,10 @@ def review_entry(
     by: str,
     verified: date | None = None,
     flag: Flag | None = None,
-    expires_on: date | None = None,
+    expires_on: Expiry = None,
     received: date | None = None,
     note: str | None = None,
+    today: date | None = None,
 ) -> Entry:
     """A check, a document or a note, for an item named by its reference, class or part. Not yet appended."""
     if (verified is None) != (flag is None):
@@ -88,12 +108,20 @@ def review_entry(
         raise WorkspaceError("A new expiry date is part of a check. Give the check's date and status too.")
     if not (verified or received or tidy_note(note)):
         raise WorkspaceError("There is nothing to record. Give a check, a document received, or a note.")
+    check_not_future(verified, today, "A check")
+    check_not_future(received, today, "A document's receipt")
     payment = about_payment(portfolio, position)
     item = find_item(portfolio.take([position]), requirement) if requirement else None
     if item is None and (verified or received):
         raise WorkspaceError(
             "A check or a document needs a requirement that is on file. Add it to the source and import "
             "that again, or record a note."
+        )
+    has_lapsed = bool(item and verified and flag == "satisfied" and _has_lapsed(item, verified))
+    if item and has_lapsed and not expires_on:
+        what = " of ".join(filter(None, [item_name(portfolio.policy, item), payment["payee_name"]]))
+        raise ExpiryNeededError(
+            f"Nothing was recorded: {what} has lapsed, so clearing it needs its new expiry date."
         )
     names = ("item_ref", "item_class", "part", "period", "supplier", "scope", "flag_on_file", "namesake")
     about = {name: item[name] for name in names} if item else {"item_ref": requirement, "scope": "payment"}
@@ -104,7 +132,8 @@ def review_entry(
         **about,
         verified=verified,
         flag=flag,
-        expires_on=expires_on,
+        expires_on=None if expires_on == "none" else expires_on,
+        no_expiry=expires_on == "none" and (has_lapsed or not (item and item["expires_on"])),
         received=received,
         note=tidy_note(note),
     )
@@ -148,15 +177,16 @@ def notes_entry(portfolio: Portfolio, position: int, *, by: str, note: str | Non
     )
 
 
-def expiry_warning(portfolio: Portfolio, position: int, entry: Entry) -> str | None:
-    """For a check that clears lapsed cover and gives no new date, which leaves nothing to lapse again."""
-    if entry.flag != "satisfied" or entry.expires_on or not entry.verified:
-        return None
-    for item in python_rows(portfolio.take([position]).items[[*NAMED_BY, "expires_on"]]):
-        if item["item_ref"] == entry.item_ref and (item["expires_on"] or date.max) < entry.verified:
-            name = item_name(portfolio.policy, item)
-            return f"{name} now has no expiry date, so no lapse will show. Record the new date."
-    return None
+def check_not_future(day_given: date | None, today: date | None, what: str) -> None:
+    if day_given and day_given > (today or date.today()):
+        raise WorkspaceError(
+            f"{what} cannot be dated {day(day_given)}, which is after today. Check the date."
+        )
+
+
+def _has_lapsed(item: Item, checked_on: date) -> bool:
+    expires_on = item["expires_on"]
+    return bool(expires_on < checked_on if expires_on else item["flag_status"] == "expired")
 
 
 def about_payment(portfolio: Portfolio, position: int) -> dict[str, Any]:
@@ -201,7 +231,7 @@ def log_csv(entries: Sequence[Entry]) -> bytes:
         if name not in (*_NOT_EXPORTED, *_ADDED_LATER, "supplier", "notes_read")
     ]
     names, gone = (
-        [*first, "withdrawn", *_ADDED_LATER, "file", "supplier", "is_retainage", "notes_read"],
+        [*first, "withdrawn", *_ADDED_LATER, "file", "supplier", "is_retainage", "notes_read", "no_expiry"],
         withdrawn(entries),
     )
     rows = (
@@ -214,8 +244,8 @@ def log_csv(entries: Sequence[Entry]) -> bytes:
 def person(name: str) -> str:
     if not name.strip():
         raise WorkspaceError("Every entry says who made it. Give your name.")
-    return printable(name).strip()
+    return masked_text(printable(name)).strip()
 
 
 def tidy_note(note: str | None) -> str | None:
-    return printable(note or "").strip() or None
+    return masked_text(printable(note or "")).strip() or None

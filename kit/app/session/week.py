@@ -9,12 +9,13 @@ from weakref import WeakKeyDictionary
 
 from cachetools import LRUCache, cached
 
+from kit.app.actions.acting import handing_over
 from kit.app.actions.exporting import Download
+from kit.app.actions.recording import Log
 from kit.app.actions.saving import save
 from kit.app.session.data import Data
 from kit.app.session.view import View
 from kit.decide.review import Review
-from kit.domain.entries import Entry
 from kit.domain.imports import in_force
 from kit.domain.moments import Moment
 from kit.domain.plain_values import python_rows
@@ -121,8 +122,13 @@ def story_download(found: Story) -> Download:
     return Download("Download the history", partial(case_file, found), f"{name}.html", "text/html")
 
 
-def releases_download(log: Sequence[Entry], today: date) -> Download:
-    content = partial(lists.releases_workbook, log)
+def releases_download(view: View, log: Log) -> Download:
+    today = view.data.now
+
+    def content() -> bytes:
+        with handing_over(view.baseline, log) as rows:
+            return lists.releases_workbook(rows)
+
     return Download("Download the releases for accounting", content, f"releases-{today}.xlsx", _XLSX)
 
 

@@ -54,8 +54,9 @@ def _take_check(item: Values, entries: Sequence[Entry]) -> None:
     expiry = max(
         (day for day in (item["expires_on"], *(one.expires_on for one in checks)) if day), default=None
     )
-    # Whoever found it in order after its expiry saw a renewal, though they gave no new date.
+    # Only the checker's word takes an expiry date away. Older entries were made without the question.
     outdated = check.flag == "satisfied" and expiry is not None and expiry < logged and not check.expires_on
+    outdated &= check.no_expiry is not False
     item.update(
         flag_status=check.flag,
         last_verified=max(logged, item["last_verified"] or logged),

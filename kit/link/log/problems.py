@@ -24,9 +24,9 @@ def report_still_listed(
     releases = {entry.id for entry in entries if entry.kind == "release"}
     for at, own in placed.on_payment.items() if releases else ():
         for entry in (entry for entry in own if entry.id in releases):
-            (payment,) = python_rows(payments[["source", "line", "payment_state"]].take([at]))
+            (payment,) = python_rows(payments.take([at]))
             is_later = listed_at.get(payment["source"], entry.recorded_at) > entry.recorded_at
-            if is_later and payment["payment_state"] == "held":
+            if is_later and payment["payment_state"] == "held" and entry.is_about(payment):
                 said = (
                     f"{entry.recorded_by} recorded the release of {entry.application_ref} on "
                     f"{day(entry.recorded_at)}, and a report imported since still lists it as held. "

@@ -15,7 +15,7 @@ from kit.domain.documents import Coverage, Document
 from kit.views.document_values import LABELS
 from kit.views.documents import Queued
 from kit.views.names import other_paperwork
-from pages.parts.shell.forms import your_name
+from pages.parts.shell.forms import note_click, was_clicked, your_name
 
 _MOST_OPTIONS = 2_000
 
@@ -54,8 +54,8 @@ def correction_form(chosen: Queued, portfolio: Portfolio, key: str) -> Corrected
             }
         with st.container(horizontal=True, vertical_alignment="bottom"):
             by = your_name(f"correct_by_{key}")
-            saves = st.button("Save", key=f"correct_save_{key}")
-            accepts = st.button("Save and accept", key=f"correct_accept_{key}")
+            saves = was_clicked(st.button("Save", f"correct_save_{key}", on_click=note_click))
+            accepts = was_clicked(st.button("Save and accept", f"correct_accept_{key}", on_click=note_click))
     if not (saves or accepts):
         return None
     corrected = document.model_copy(update={"party": party, "customer": customer, "project": project, **own})

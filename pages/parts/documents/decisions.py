@@ -9,37 +9,40 @@ from kit.app.session.view import View
 from kit.domain.documents import Document
 from kit.errors import HoldReasonError
 from kit.views import words
-from kit.views.documents import Queued, outcome
+from kit.views.documents import CANCELLATION_REJECTED, CANCELLATION_STANDS, Queued, outcome
 from pages.parts.documents.correction import correction_form
 from pages.parts.shell import safe, session
-from pages.parts.shell.forms import your_name
+from pages.parts.shell.forms import clear_forms, form_key, submit, your_name
 from pages.parts.shell.links import keep_in_address
+
+_ABOUT_A_CANCELLATION = (
+    "A cancellation needs no acceptance: accepting only takes it off this list. "
+    "Reject it only if it is a mistake, since the cover then counts again."
+)
 
 
 def decision_form(view: View, log: Log, chosen: Queued) -> None:
-    key = f"{chosen.document.key}_{len(view.data.facts.entries)}"  # a new entry clears the forms
+    key = form_key(chosen.document.key, chosen.document, chosen.clears)
     with st.form(f"decide_{key}", enter_to_submit=False):
         clears = "; ".join(chosen.clears)
-        safe.caption(
-            f"Accepting records a check of: {clears}." if clears else "Accepting it would clear nothing."
-        )
+        said = f"Accepting records a check of: {clears}." if clears else "Accepting it would clear nothing."
+        safe.caption(_ABOUT_A_CANCELLATION if chosen.is_cancellation else said)
         with st.container(horizontal=True):
             by = your_name(f"decide_by_{key}")
             note = st.text_input(
                 "Note, or why it is rejected", chosen.for_the_payee or "", key=f"decide_note_{key}"
             )
         with st.container(horizontal=True):
-            accepts = st.form_submit_button(
-                "Accept", type="primary" if clears else "secondary", icon=":material/check:"
-            )
-            rejects = st.form_submit_button("Reject", icon=":material/close:")
+            accepts = submit("Accept", type="primary" if clears else "secondary", icon=":material/check:")
+            rejects = submit("Reject", icon=":material/close:")
     faults = st.container()
     try:
         if accepts:
             _accept(view, log, chosen.document, by, None if note == chosen.for_the_payee else note)
         if rejects:
             log.append(rejection(chosen.received, by=by, reason=note))
-            _finish(f"Rejected {chosen.document.source}.", words.GREY)
+            effect = f" {CANCELLATION_REJECTED}" * chosen.is_cancellation
+            _finish(f"Rejected {chosen.document.source}.{effect}", words.AMBER if effect else words.GREY)
         if corrected := correction_form(chosen, view.portfolio, key):
             if not corrected.accepts or differences(chosen.document, corrected.document):
                 log.append(correction(chosen.received, corrected.document, by=corrected.by))
@@ -57,7 +60,7 @@ def what_was_decided(log: Log, chosen: Queued) -> None:
     assert decision.id
     with st.form(f"undo_{decision.id}"), st.container(horizontal=True, vertical_alignment="bottom"):
         by = your_name(f"undo_by_{decision.id}")
-        if not st.form_submit_button(f"Withdraw the {decision.kind}", icon=":material/undo:"):
+        if not submit(f"Withdraw the {decision.kind}", icon=":material/undo:"):
             return
     try:
         log.append(withdrawal(log.entries(), decision.id, by=by))
@@ -74,7 +77,11 @@ def last_decision() -> None:
 
 def _accept(view: View, log: Log, document: Document, by: str, note: str | None) -> None:
     received = find_document(view.portfolio, document.key)
-    entry = log.append(acceptance(view.portfolio, received, by=by, on=view.data.today, note=note))
+    entry = log.append(
+        acceptance(view.portfolio, received, by=by, on=view.data.today, today=view.data.today, note=note)
+    )
+    if document.kind == "cancellation":
+        _finish(f"Accepted {document.source}. {CANCELLATION_STANDS}", words.GREY)
     done = outcome(view.review, _fresh_view().review, entry)
     _finish(f"Accepted {document.source}. {done}", words.TEAL if done.cleared else words.AMBER)
 
@@ -85,6 +92,7 @@ def _fresh_view() -> View:
 
 def _finish(said: str, colour: str, document: Document | None = None) -> None:
     """Shows the message, and opens this document, or else the next that is waiting."""
+    clear_forms()
     st.session_state["last_decision"] = said, colour
     keep_in_address({"document": document.key} if document else {})
     st.rerun()

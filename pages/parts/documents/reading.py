@@ -21,6 +21,8 @@ _READ_BY = {
     "model": "Partly read by a model. Its values are on the page: check that they are the right ones.",
 }
 _LOOKS: dict[Effect, tuple[str, str]] = {
+    "cancels": ("✕", words.RED),
+    "reinstates": ("↻", words.GREEN),
     "covers": ("✓", words.GREEN),
     "unclear": ("?", words.AMBER),
     "falls_short": ("✕", words.RED),

@@ -8,6 +8,7 @@ from kit.app.session.data import Data
 from kit.views.case import Case
 from kit.views.names import months_around
 from pages.parts.shell.forms import form_key, record, submit_row
+from pages.parts.shell.links import address
 
 
 def checklist(data: Data, position: int, case: Case) -> None:
@@ -18,7 +19,7 @@ def checklist(data: Data, position: int, case: Case) -> None:
 
 
 def _period_form(data: Data, log: Log, position: int, present: str | None) -> None:
-    key = form_key(f"period_{data.kind}_{position}", log)
+    key = form_key(f"period_{data.kind}", address(data.portfolio, position), present)
     months = months_around(present or f"{data.now:%Y-%m}")
     with st.expander("Correct the billing period"), st.form(key, border=False):
         month = st.selectbox(

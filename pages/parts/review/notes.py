@@ -20,7 +20,7 @@ def notes_box(data: Data, position: int, notes: Sequence[Note]) -> None:
     unread = tuple(note.wording for note in notes if note.status == "unread")
     if unread and data.log:
         # The key changes with the text, so a click never settles a note that was not on the screen.
-        key = form_key(f"notes_{data.kind}_{position}_{hash(unread)}", data.log)
+        key = form_key(f"notes_{data.kind}_{position}", unread)
         with st.form(key, border=False):
             remark, by, sent = submit_row(key, "I have read this")
         if sent:

@@ -7,6 +7,7 @@ from kit.app.session.view import View
 from kit.views import words
 from kit.views.worklist import Filters, select
 from pages.parts.shell import safe
+from pages.parts.shell.forms import stop
 from pages.parts.shell.links import address, keep_in_address, link_button
 from pages.parts.shell.remembered import recall
 from pages.parts.shell.tables import payment_columns
@@ -56,7 +57,7 @@ def pick_payment(view: View) -> int:
             else f'The payment "{name}" is unknown here.'
         )
         safe.callout(f"{why if name else 'Nothing matches.'} Choose one above.", words.FRESHNESS[None].colour)
-        st.stop()
+        stop(view.data.log)
 
     here = st.session_state["last_payment"] = address(portfolio, position)
     keep_in_address(here)

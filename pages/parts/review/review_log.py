@@ -1,22 +1,22 @@
 """Recording in the review log, and showing it."""
 
-from collections.abc import Sequence
-from typing import get_args
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Any, get_args
 
 import streamlit as st
 
 from kit import Policy
-from kit.app.actions.recording import WITHDRAWABLE, Log, expiry_warning, review_entry, withdrawal
-from kit.app.session.choices import LAST_DAY
+from kit.app.actions.recording import WITHDRAWABLE, Log, review_entry, withdrawal
 from kit.app.session.data import Data
 from kit.domain.entries import Entry, withdrawn
 from kit.domain.formatting import moment, spelt_out
 from kit.domain.records import Flag
-from kit.errors import HoldReasonError
 from kit.views.case import Case
 from kit.views.names import item_name, payment_name
 from pages.parts.shell import safe
-from pages.parts.shell.forms import submit_row, your_name
+from pages.parts.shell.forms import expiry_fields, form_key, record, submit, submit_row, your_name
+from pages.parts.shell.links import address
 from pages.parts.shell.tables import page_of
 
 _CHECK, _DOCUMENT, _NOTE = "A check", "A document received", "A note"
@@ -32,16 +32,16 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
     kind = st.segmented_control("Record", [_CHECK, _DOCUMENT, _NOTE], default=_CHECK, required=True)
     if kind == _NOTE:
         items = {"": "The whole payment"} | items
-    key = f"record_{data.kind}_{position}_{len(log.entries())}"  # a new entry clears the form
+    key = form_key(f"record_{data.kind}", address(data.portfolio, position))
     with st.form(key, border=False):
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             item = st.selectbox("Requirement", list(items), format_func=items.__getitem__, key=f"{key}_item")
             when = (
                 None
                 if kind == _NOTE
                 else st.date_input("Date", data.today, max_value=data.today, key=f"{key}_date", width=140)
             )
-            flag = expires = None
+            flag, expires = None, None
             if kind == _CHECK:
                 flag = st.selectbox(
                     "Status found",
@@ -51,43 +51,39 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
                     key=f"{key}_flag",
                     width=190,
                 )
-                expires = st.date_input(
-                    "New expiry date", None, max_value=LAST_DAY, key=f"{key}_expiry", width=140
-                )
+                expires = expiry_fields(key)
         note, by, submitted = submit_row(key, "Record")
     if submitted:
         verified, received = (when if kind == wanted else None for wanted in (_CHECK, _DOCUMENT))
-        try:
-            entry = log.append(
-                review_entry(
-                    data.portfolio,
-                    position,
-                    item or None,
-                    by=by,
-                    verified=verified,
-                    flag=flag,
-                    expires_on=expires,
-                    received=received,
-                    note=note,
-                )
-            )
-        except HoldReasonError as error:
-            safe.show_error(error)
-        else:
-            st.toast("Recorded. Nothing was released, and no source file changed.")
-            if warning := expiry_warning(data.portfolio, position, entry):
-                st.toast(safe.label(warning), icon=":material/warning:", duration="infinite")
-            st.rerun()
+        found: dict[str, Any] = {
+            "verified": verified,
+            "flag": flag,
+            "expires_on": expires,
+            "received": received,
+            "note": note,
+        }
+        entry = partial(
+            review_entry, data.portfolio, position, item or None, by=by, today=data.today, **found
+        )
+        record(log, lambda: [entry()], "Recorded. Nothing was released, and no source file changed.")
 
 
-def log_table(log: Log, policy: Policy, entries: Sequence[Entry], *, name_payments: bool) -> None:
-    """Newest first, with a way to withdraw a mistake."""
+def log_table(
+    log: Log,
+    policy: Policy,
+    entries: Sequence[Entry],
+    *,
+    name_payments: bool,
+    earlier: Collection[int | None] = (),
+) -> None:
+    """Newest first, with a way to withdraw a mistake. `earlier` are the releases of an earlier hold."""
     if not entries:
         st.caption("Nothing has been recorded yet.")
         return
     gone = withdrawn(log.entries())
     shown = entries[::-1][page_of(len(entries), "log")]
-    lines = "".join(_line(entry, policy, entry.id in gone, name_payments) for entry in shown)
+    remarks = dict.fromkeys(earlier, "(Of an earlier hold) ") | dict.fromkeys(gone, "(Withdrawn) ")
+    lines = "".join(_line(entry, policy, remarks.get(entry.id, ""), name_payments) for entry in shown)
     st.html(f'<ul class="log">{lines}</ul>')
     if standing := {
         entry.id: f"{entry.id} · {_subject(entry, policy, True)} · {entry.what}"
@@ -98,10 +94,10 @@ def log_table(log: Log, policy: Policy, entries: Sequence[Entry], *, name_paymen
             _withdraw_form(log, standing)
 
 
-def _line(entry: Entry, policy: Policy, is_withdrawn: bool, name_payment: bool) -> str:
+def _line(entry: Entry, policy: Policy, remark: str, name_payment: bool) -> str:
     """A list, since a table would clip a long note."""
     made = f"{entry.id} · {moment(entry.recorded_at)} · {entry.recorded_by}"
-    what = "(Withdrawn) " * is_withdrawn + entry.what
+    what = remark + entry.what
     return (
         f"<li><small>{safe.escaped(made)}</small>"
         f"<span><b>{safe.escaped(_subject(entry, policy, name_payment))}</b> {safe.escaped(what)}</span></li>"
@@ -119,13 +115,8 @@ def _withdraw_form(log: Log, standing: dict[int, str]) -> None:
     with form, st.container(horizontal=True, vertical_alignment="bottom"):
         entry_id = st.selectbox("Entry", list(standing), None, standing.__getitem__, placeholder="Choose one")
         why, by = st.text_input("Why"), your_name(f"withdraw_by_{max(standing)}")
-        submitted = st.form_submit_button("Withdraw")
+        submitted = submit("Withdraw")
     if submitted and entry_id is None:
         st.warning("Choose the entry to withdraw.")
     elif submitted and entry_id:
-        try:
-            log.append(withdrawal(log.entries(), entry_id, by=by, note=why))
-        except HoldReasonError as error:
-            safe.show_error(error)
-        else:
-            st.rerun()
+        record(log, lambda: [withdrawal(log.entries(), entry_id, by=by, note=why)], "The entry is withdrawn.")

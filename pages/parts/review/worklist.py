@@ -17,10 +17,13 @@ from pages.parts.shell.problems import problem_list, unread_files
 from pages.parts.shell.remembered import from_address, remember, remembered
 from pages.parts.shell.sidebar import no_payments, review_frame
 from pages.parts.shell.tables import page_of
+from pages.parts.week.release import releases_to_stop
 
 
 def worklist() -> None:
     view = review_frame("Worklist", needs_payments=False)
+    if view.data.facts.entries:
+        releases_to_stop(view.baseline if view.preview_changes else view.review)
     welcome(view.data)
     unread_files(view.data)
 

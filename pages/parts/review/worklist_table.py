@@ -11,7 +11,8 @@ from kit.domain.plain_values import python_values
 from kit.views import words
 from kit.views.documents import documents_to_review
 from kit.views.doubts import held_since
-from kit.views.worklist import Listing, next_actions, release_recorded
+from kit.views.releases import settled
+from kit.views.worklist import Listing, next_actions
 from pages.parts.shell.tables import marks, payment_columns, payment_table
 
 _WIDTHS = {"Payment": 100, "Payee": 165, "Project": 180, "Held": 95, "Verdict": 212, "Next action": 140}
@@ -36,7 +37,7 @@ def table(view: View, positions: Ints) -> None:
                 words.next_action,
                 python_values(next_actions(shown)),
                 python_values(shown.verdicts["nothing_open"]),
-                release_recorded(shown.portfolio).tolist(),
+                settled(shown).tolist(),
             )
         ),
     }

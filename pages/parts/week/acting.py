@@ -13,7 +13,7 @@ from kit.domain.records import Flag
 from kit.views.outstanding import outstanding
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.shell import safe
-from pages.parts.shell.forms import download, form_key, record, submit_row, tick_boxes
+from pages.parts.shell.forms import download, expiry_fields, form_key, record, submit_row, tick_boxes
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.remembered import from_address, remembered
 from pages.parts.shell.tables import page_of
@@ -61,16 +61,26 @@ def _record_checks(view: View, log: Log) -> None:
         )
         for one, item in found[page_of(len(found), "checks", 25)]
     ]
-    key = form_key("checks", log)
+    key = form_key("checks", [text for _, text in options])
     with st.form(key):
         ticked = tick_boxes(options, key)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             when = st.date_input("Checked on", today, max_value=today, key=f"{key}_date", width=160)
             flag = st.selectbox("Status found", get_args(Flag), None, spelt_out, key=f"{key}_flag", width=190)
+            expires = expiry_fields(key)
         note, by, sent = submit_row(key, "Record the checks")
     if sent:
         record(
             log,
-            lambda: check_entries(result.portfolio, ticked, by=by, verified=when, flag=flag, note=note),
+            lambda: check_entries(
+                result.portfolio,
+                ticked,
+                by=by,
+                verified=when,
+                flag=flag,
+                expires_on=expires,
+                note=note,
+                today=today,
+            ),
             "Recorded. Nothing was released, and no source file changed.",
         )

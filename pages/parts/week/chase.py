@@ -69,7 +69,7 @@ def chase_list(view: View) -> None:
 
 
 def _chased_form(result: Review, chase: Chase, log: Log, today: date) -> None:
-    key = form_key(f"chased_{chase.payee}", log)
+    key = form_key("chased", chase.payee)
     with st.form(key):
         st.text(f"Once you have chased {chase.payee}, record it here.")
         with st.container(horizontal=True):

@@ -99,7 +99,7 @@ def import_list(data: Data) -> None:
         )
         st.dataframe(table, hide_index=True, column_config=formats, placeholder="", alt="Imports")
         standing = {week_words.import_name(one): one.id for one in shown if not one.undone_on}
-        key = form_key("undo", log)
+        key = form_key("undo", list(standing))
         with st.form(key, border=False):
             why = "The source goes back to its import before. Documents, answers and the log stay."
             chosen = st.selectbox("Import to undo", list(standing), None, help=why, key=f"{key}_import")

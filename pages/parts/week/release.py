@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from kit.app.actions.acting import release_entry, still_open
+from kit import Review
+from kit.app.actions.acting import accounting_list, release_entry
 from kit.app.actions.recording import Log
 from kit.app.session.view import View
 from kit.app.session.week import releases_download, to_act_on
-from kit.domain.entries import releases
 from kit.domain.formatting import count, day, money
 from kit.views import words
 from kit.views.doubts import to_confirm
 from kit.views.outstanding import outstanding
+from kit.views.releases import stopped_releases
 from pages.parts.review.notes import note_lines
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download, form_key, record, submit_row, tick_boxes
@@ -19,20 +20,30 @@ from pages.parts.shell.tables import page_of
 _RECORDED = "Release recorded. Nothing was paid: tell accounting."
 
 
+def releases_to_stop(result: Review) -> None:
+    for stopped in stopped_releases(result):
+        safe.callout(str(stopped), words.RED)
+
+
 def release_box(view: View, position: int) -> None:
     """On a payment's page."""
     one, log = view.baseline.take([position]), view.data.log
     held = outstanding(one)
     if not (log and held):
         return
+    releases_to_stop(one)
+    if held[0].reopened:
+        return
     if done := held[0].release:
         said = f"{done.recorded_by} recorded its release on {day(done.recorded_at)}."
         safe.callout(f"{said} It stays listed until a hold report drops it.", words.TEAL)
         return
-    key = form_key(f"release_{view.data.kind}_{position}", log)
+    key = form_key(
+        f"release_{view.data.kind}", held[0].title, held[0].project, held[0].amount, held[0].still_open
+    )
     box = st.expander("Record its release", bool(held[0].nothing_open), icon=":material/lock_open:")
     with box, st.form(key, border=False):
-        if warning := still_open(held[0]):
+        if warning := held[0].still_open:
             safe.callout(warning, words.RED)
         note_lines(one.portfolio.notes_by_position[0])
         st.caption("This records your decision. It pays nothing.")
@@ -43,11 +54,12 @@ def release_box(view: View, position: int) -> None:
 
 def release_list(view: View, log: Log) -> None:
     result = to_act_on(view)
+    releases_to_stop(view.baseline)
     ready = [one for one in outstanding(result) if one.nothing_open and not one.release]
     st.subheader(words.NOTHING_OPEN.words, anchor=False)
     safe.caption("Recording a release pays nothing. Any other payment can be released on its own page.")
     if ready:
-        key, page = form_key("release_list", log), page_of(len(ready), "release_list", 25)
+        page = page_of(len(ready), "release_list", 25)
         unconfirmed = to_confirm(result).tolist()
         options = [
             (
@@ -57,6 +69,7 @@ def release_list(view: View, log: Log) -> None:
             )
             for one in ready[page]
         ]
+        key = form_key("release_list", [text for _, text in options])
         with st.form(key):
             ticked = tick_boxes(options, key)
             for one in ready[page]:
@@ -66,6 +79,9 @@ def release_list(view: View, log: Log) -> None:
             record(log, lambda: [release_entry(result, at, by=by, note=note) for at in ticked], _RECORDED)
     else:
         st.info("No payment with nothing open is waiting for a decision.")
-    if recorded := releases(log.entries()):
-        st.text(f"{count(len(recorded), 'release')} recorded in all.")
-        download(releases_download(recorded, view.data.now))
+    if rows := accounting_list(view.baseline, log):
+        new = sum(row.is_new for row in rows)
+        st.text(
+            f"The list for accounting has {count(len(rows), 'release')}: {new:,} new since the last list."
+        )
+        download(releases_download(view, log))

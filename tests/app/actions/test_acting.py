@@ -144,7 +144,19 @@ def test_each_manager_gets_only_their_own_payments(report, command):
 def test_many_checks_are_recorded_together_or_not_at_all(report, tracker, command, path):
     tracker(ORRELL_LAPSED, ASHGILL_NO_W9)
     report(ORRELL, ASHGILL)
-    check = "record", "101", "GL", "WC", "--verified", "today", "--flag", "satisfied", *BY
+    check = (
+        "record",
+        "101",
+        "GL",
+        "WC",
+        "--verified",
+        "today",
+        "--flag",
+        "satisfied",
+        "--expires",
+        "none",
+        *BY,
+    )
     assert (command(*check, "--also", "202=bond").code, Workspace(path).entries()) == (2, [])
     assert command(*check, "--also", "202=W-9").code == 0
     assert [entry.application_ref for entry in Workspace(path).entries()] == ["101", "101", "202"]
@@ -196,16 +208,43 @@ def test_the_weeks_exports_are_not_read_back_as_input(report, command, path):
     assert command("case", "101", "--output", path).code == 2
 
 
+@pytest.mark.parametrize("row", [ORRELL_LAPSED, "Orrell Glazing,Expired,2027-06-30,X"])
+def test_lapsed_cover_is_not_cleared_without_its_new_date(command, report, tracker, path, row):
+    tracker(row)
+    report(ORRELL)
+    done = command("record", "101", "WC", "GL", "--verified", "today", *BY, "--flag", "satisfied")
+    assert (done.code, Workspace(path).entries()) == (2, [])
+    assert "General liability of Orrell Glazing has lapsed" in done.err
+    assert "--expires none" in done.err
+
+
 @pytest.mark.parametrize(
-    ("found", "warns"),
-    [(["satisfied"], True), (["satisfied", "--expires", "2027-11-20"], False), (["expired"], False)],
+    ("found", "expiry", "nothing_open"),
+    [
+        (["satisfied", "--expires", "2027-11-20"], "2027-11-20", True),
+        (["satisfied", "--expires", "None"], None, True),
+        (["expired"], "2026-11-20", False),
+    ],
 )
-def test_clearing_lapsed_cover_without_a_new_date_gives_a_warning(command, report, tracker, found, warns):
+def test_a_check_of_lapsed_cover_gives_its_date_or_says_that_it_has_none(
+    command, report, tracker, judged, found, expiry, nothing_open
+):
     tracker(ORRELL_LAPSED)
     report(ORRELL)
-    done = command("record", "101", "GL", "WC", "--verified", "today", *BY, "--flag", *found)
-    assert (done.code, done.err.count("warning")) == (0, warns)
-    assert ("General liability now has no expiry date" in done.err) == warns
+    done = command("record", "101", "GL", "--verified", "today", *BY, "--flag", *found)
+    payment = judged("today")["101"]
+    assert (payment["items"][0]["expires_on"], payment["nothing_open"]) == (expiry, nothing_open)
+    assert ("It has no expiry date." in done.out) == (expiry is None)
+
+
+def test_a_check_with_no_date_does_not_clear_a_lapse_that_a_later_import_shows(
+    command, report, tracker, judged
+):
+    tracker("Orrell Glazing,,2027-06-30,X")
+    report(ORRELL)
+    assert command("record", "101", "GL", "--verified", "today", *BY, "--flag", "satisfied").code == 0
+    tracker(ORRELL_LAPSED)
+    assert judged("today")["101"]["nothing_open"] is False
 
 
 def test_no_report_suggests_a_release_that_is_recorded(command, report, tracker, path):

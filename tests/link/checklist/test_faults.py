@@ -3,6 +3,9 @@
 import pytest
 
 from kit.domain.documents import Coverage
+from kit.views.chase import chases
+from kit.views.documents import queue
+from kit.views.outstanding import outstanding
 from tests.link.documents.cases import (
     SCHOOL,
     Office,
@@ -137,6 +140,24 @@ def test_a_cancellation_ends_cover_from_its_date_with_no_acceptance():
     assert office.nothing_open == ["1181"]
     assert office.on("2025-12-05").nothing_open == []
     assert office.reject(reason="It is for another firm.").nothing_open == ["1181"]
+
+
+def test_the_queue_and_the_chase_say_that_cover_was_cancelled():
+    cancelled = notice("cancellation", "2025-11-24", "2025-11-22")
+    review = Office(*RENEWED, cancelled).review
+    (one,), (chase,) = queue(review), chases(outstanding(review), review.today)
+    assert (one.summary, one.payments) == ("Cancels General liability", [0])
+    assert (
+        one.effects[0].sentence
+        == "It is cancelled from 24 Nov 2025. This counts already, with no acceptance."
+    )
+    assert chase.needed[0].endswith("The one that we have on file was cancelled from 24 Nov 2025.")
+    assert chase.payments[0].still_open == "Still open: General liability (cancelled from 24 Nov 2025)."
+    both = Office(*RENEWED, cancelled, notice("reinstatement", "2025-11-24", "2025-11-28")).review
+    assert {one.summary for one in queue(both)} == {
+        "Cancels General liability",
+        "Would reinstate General liability",
+    }
 
 
 def test_a_reinstatement_awaits_review():

@@ -144,7 +144,16 @@ class Office:
     def record(self, name, flag=None, note=None):
         verified = flag and date.fromisoformat(self.as_of)
         return self._recorded(
-            review_entry(self.portfolio, 0, name, by="Dana", verified=verified, flag=flag, note=note)
+            review_entry(
+                self.portfolio,
+                0,
+                name,
+                by="Dana",
+                verified=verified,
+                flag=flag,
+                expires_on=flag and "none",
+                note=note,
+            )
         )
 
     def withdraw(self, entry=None):
