@@ -93,13 +93,15 @@ def cell_text(value: object) -> str:
 def to_sheets(file: str, grids: Iterable[Grid], warn: Callable[[str], None]) -> list[Sheet]:
     """The visible grids as sheets. One with no date order of its own takes that of the others."""
     seen = [(grid, *_as_seen(file, grid)) for grid in grids if grid.columns]
-    legend = legend_of([painted for _, _, painted in seen])
+    legends = {what: legend_of([painted[what] for _, _, painted in seen]) for what in ("fill", "text")}
     sheets, hidden = [], []
     for grid, sheet, painted in seen:
-        fills = (
-            Annotation(*at, f"{name.title()} fill", text) for at, name, text in explained(painted, legend)
+        colours = (
+            Annotation(*at, f"{name.title()} {what}", text)
+            for what, legend in legends.items()
+            for at, name, text in explained(painted[what], legend)
         )
-        annotated = replace(sheet, annotations=(*sheet.annotations, *fills))
+        annotated = replace(sheet, annotations=(*sheet.annotations, *colours))
         if not grid.visible:
             hidden.append(replace(annotated, tab=f"{grid.title}, hidden"))
             warn(
@@ -133,7 +135,7 @@ def _every_row(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Sequence[s
             height = max(height, position) + 1
 
 
-def _as_seen(file: str, grid: Grid) -> tuple[Sheet, Painted]:
+def _as_seen(file: str, grid: Grid) -> tuple[Sheet, dict[str, Painted]]:
     """The grid with its errors, strike-outs, symbol fonts, currency formats and merges applied."""
     columns, height = grid.columns, len(grid.columns[0])
     for at, texts in grid.texts.items():
@@ -143,6 +145,7 @@ def _as_seen(file: str, grid: Grid) -> tuple[Sheet, Painted]:
     stored = np.array([pc.not_equal(pc.utf8_trim_whitespace(column), "") for column in columns], bool)
     filled, orders = stored.copy(), set()
     fills, colours = np.zeros(stored.shape, np.int16), {"": 0}
+    inks, ink_colours = fills.copy(), {"": 0}
     for (look, at), listed in grid.looks.items():
         if at >= len(columns):
             continue
@@ -150,6 +153,7 @@ def _as_seen(file: str, grid: Grid) -> tuple[Sheet, Painted]:
         styled = styled[styled < height]
         fills[at, styled] = colours.setdefault(look.fill, len(colours))
         styled = styled[stored[at, styled]]
+        inks[at, styled] = ink_colours.setdefault(look.ink, len(ink_colours))
         if look.struck:
             grid.struck_rows.update(styled.tolist())
             filled[at, styled] = False
@@ -184,7 +188,8 @@ def _as_seen(file: str, grid: Grid) -> tuple[Sheet, Painted]:
         ],
     )
     # A legend's sample may stand in the margin.
-    return sheet, Painted(grid.title, columns, stored, fills, list(colours), margin)
+    filled_in = Painted(grid.title, columns, stored, fills, list(colours), margin)
+    return sheet, {"fill": filled_in, "text": filled_in._replace(fills=inks, colours=list(ink_colours))}
 
 
 def _shown(cells: pa.ChunkedArray, look: Look) -> pa.Array | list[str]:

@@ -136,6 +136,7 @@ def _read_cell(page: WebPage, cell: Element, row: Element, struck: bool, rows_le
         fill=_fill(page, cell) or _fill(page, row),
         font=_font(page, cell),
         struck=struck,
+        ink=page.style(cell).get("color") or page.style(row).get("color", ""),
     )
     # The text already includes any currency sign.
     return _HtmlCell(page.text(cell).strip(), look._replace(currency=""), across, down)

@@ -1,4 +1,4 @@
-"""What a workbook's legend says of its filled cells: "Red = cancelled", or a sample of the colour."""
+"""What a workbook's legend says of its colours: "Red = cancelled", or a sample of the colour."""
 
 import colorsys
 import re
@@ -35,11 +35,12 @@ _HUES = ((15, "red"), (43, "orange"), (70, "yellow"), (170, "green"), (255, "blu
 _HUES_OF_PINK = (300, 345)
 _COLOUR = "|".join(_NAMES)
 _MEANS = (
-    r"(?: (?:cells?|rows?|fill|dates?|names?|subs?|vendors?|highlight\w*|shading|background))*"
+    r"(?: (?:cells?|rows?|fill|text|font|type|ink|dates?|names?|subs?|vendors?"
+    r"|highlight\w*|shading|background))*"
     r"(?: ?(?:=|:|->|→) ?| [-–—] | (?:means?|indicates?|is|are) )"
 )
-_ENTRY = re.compile(rf"(?i)(?:\b(?:light|dark|in) )?\b({_COLOUR})\b{_MEANS}")
-_LEAD_IN = re.compile(r"(?i)\W*(?:(?:colou?r )?(?:legend|key|note|code)s?\W*)?(?:[\w' ]+ in )?|.*=.*")
+_ENTRY = re.compile(rf"(?i)(?:\b(?:light|dark) )?\b({_COLOUR})\b{_MEANS}")
+_LEAD_IN = re.compile(r"(?i)\W*(?:(?:colou?r )?(?:legend|key|note|code)s?\W*)?(?:[\w' ]*\bin )?|.*=.*")
 _SAYS_LEGEND = r"^\W*(colou?r )?(legend|key|colou?rs?|colou?r codes?)\W*$"
 _ROWS_OF_A_LEGEND = 10
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from kit.formats.legends import colour_name
 from kit.formats.sheet import DateOrder
 
 _SYMBOL_FONTS = {
@@ -29,21 +30,25 @@ class Look(NamedTuple):
     font: str = ""  # only a font of symbols
     currency: str = ""  # as it goes before a number
     date_order: DateOrder | None = None
+    ink: str = ""  # the text's colour, unless that is black, grey or white
 
 
 PLAIN = Look()
 
 
 @lru_cache(maxsize=1024)
-def look_of(number_format: str = "", font: str = "", fill: str = "", struck: bool = False) -> Look:
+def look_of(
+    number_format: str = "", font: str = "", fill: str = "", struck: bool = False, ink: str = ""
+) -> Look:
     """`number_format` is a code as Excel writes it, such as m/d/yy."""
-    font, fill = font.lower(), fill.lower().removeprefix("#")
+    font, fill, ink = font.lower(), fill.lower().removeprefix("#"), ink.lower().removeprefix("#")
     return Look(
         struck,
         "" if fill in ("ffffff", "fff", "white", "transparent", "none") else fill,
         font if font in _SYMBOL_FONTS else "",
         _currency(number_format),
         _date_order(number_format),
+        "" if colour_name(ink) in (None, "black", "grey") else ink,
     )
 
 

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 from openpyxl.comments import Comment
-from openpyxl.styles import Color, PatternFill
+from openpyxl.styles import Color, Font, PatternFill
 
 from tests.link.tables import AS_OF, holds, judged, tracker
 from tests.read.intake.reading import Read
@@ -242,6 +242,21 @@ def test_a_fill_that_a_legend_explains(colour, legend, blocks, tab):
     made = book(Legend=[["About this book"]])
     made[tab]["A6"] = legend
     made["Subs"]["B2"].fill = PatternFill("solid", fgColor=colour)
+    assert released(with_tracker(made)) == {"Kell", *["Orrell"] * (not blocks)}
+
+
+@pytest.mark.parametrize(
+    ("colour", "legend", "blocks"),
+    [
+        ("FF0000", "Names in red = do not pay", True),
+        ("C00000", "Red text - carrier sent notice", True),
+        ("0000FF", "Red text - carrier sent notice", False),
+        ("FF0000", None, False),
+    ],
+)
+def test_a_text_colour_that_a_legend_explains(colour, legend, blocks):
+    made = book()
+    made["Subs"]["A6"], made["Subs"]["A2"].font = legend, Font(color=colour)
     assert released(with_tracker(made)) == {"Kell", *["Orrell"] * (not blocks)}
 
 

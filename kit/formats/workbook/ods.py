@@ -56,6 +56,7 @@ class _OdsStyles:
             style.get("font-name", ""),
             style.get("background-color", ""),
             (style.get("text-line-through-style") or style.get("text-line-through-type", "none")) != "none",
+            style.get("color", ""),
         )
 
 

@@ -56,7 +56,8 @@ def _looks(book: xlrd.Book) -> Iterator[Look]:
         font, colour = book.font_list[style.font_index], style.background.pattern_colour_index
         written = bytes(book.colour_map.get(colour) or ()).hex() or str(colour)
         fill = written if style.background.fill_pattern and colour not in _WHITE else ""
-        yield look_of(number_format(style.format_key, codes), font.name, fill, bool(font.struck_out))
+        ink = bytes(book.colour_map.get(font.colour_index) or ()).hex()
+        yield look_of(number_format(style.format_key, codes), font.name, fill, bool(font.struck_out), ink)
 
 
 def _cells(sheet: xlrd.sheet.Sheet, row: int, grid: Grid, looks: dict[int, Look]) -> list[str]:

@@ -65,13 +65,13 @@ def _text(record: bytes, at: int) -> str:
 
 
 def _looks(archive: ZipFile) -> dict[int, Look]:
-    fonts: dict[int, tuple[str, bool]] = {}
+    fonts: dict[int, tuple[str, bool, str]] = {}
     fills: dict[int, str] = {}
     codes: dict[int, str] = {}
     looks: dict[int, Look] = {}
     for kind, record in _records(archive, "xl/styles.bin"):
         if kind == _FONT:
-            fonts[len(fonts)] = _text(record, 21), bool(record[2] & 0x08)
+            fonts[len(fonts)] = _text(record, 21), bool(record[2] & 0x08), record[16:19].hex()
         elif kind == _FILL:
             fills[len(fills)] = record[8:11].hex() if record[0] else ""
         elif kind == _FORMAT:
@@ -80,8 +80,8 @@ def _looks(archive: ZipFile) -> dict[int, Look]:
             looks.clear()
         elif kind == _STYLE:
             number, font, fill = unpack_from("<HHH", record, 2)
-            name, struck = fonts.get(font, ("", False))
-            looks[len(looks)] = look_of(number_format(number, codes), name, fills.get(fill, ""), struck)
+            name, struck, ink = fonts.get(font, ("", False, ""))
+            looks[len(looks)] = look_of(number_format(number, codes), name, fills.get(fill, ""), struck, ink)
     return looks
 
 

@@ -136,7 +136,7 @@ class _Scan:
             look = self._looks.get(cell.get("s", "0"), PLAIN)
             if look != PLAIN:  # the runs' own fonts outrank the cell's
                 self._styled[cell.get("s", "0")][self._column].pop()
-                self._grid.format_cell(self._row, self._column, Look(fill=look.fill))
+                self._grid.format_cell(self._row, self._column, Look(fill=look.fill, ink=look.ink))
             texts[self._row], struck = text_of(parts, look)
             if struck:
                 self._grid.struck_rows.add(self._row)

@@ -27,14 +27,18 @@ def cell_looks(archive: ZipFile) -> list[Look]:
     codes = {
         int(code.get("numFmtId")): code.get("formatCode", "") for code in styles.iterfind("{*}numFmts/*")
     }
-    fonts = dict(enumerate(map(_font, styles.iterfind("{*}fonts/*"))))
     theme = _theme_colours(archive)
+    fonts = {
+        at: _font(font)._replace(ink=_colour(attributes(font.find("{*}color")), theme))
+        for at, font in enumerate(styles.iterfind("{*}fonts/*"))
+    }
     fills = {at: _fill(fill, theme) for at, fill in enumerate(styles.iterfind("{*}fills/*"))}
     looks = []
     for style in styles.iterfind("{*}cellXfs/*"):
         font = fonts.get(int(style.get("fontId", 0)), Look())
         code = number_format(int(style.get("numFmtId", 0)), codes)
-        looks.append(look_of(code, font.font, fills.get(int(style.get("fillId", 0)), ""), font.struck))
+        fill = fills.get(int(style.get("fillId", 0)), "")
+        looks.append(look_of(code, font.font, fill, font.struck, font.ink))
     return looks
 
 
@@ -82,7 +86,10 @@ def _fill(fill: Element, theme: dict[str, str]) -> str:
         return "gradient"
     if pattern != "solid":
         return pattern
-    colour = attributes(fill.find("*/{*}fgColor"))
+    return _colour(attributes(fill.find("*/{*}fgColor")), theme)
+
+
+def _colour(colour: dict[str, str], theme: dict[str, str]) -> str:
     if colour in _WHITE:
         return ""
     known = theme.get(colour.get("theme", "")) or _INDEXED.get(colour.get("indexed", ""), "")

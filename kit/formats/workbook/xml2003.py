@@ -93,5 +93,6 @@ def _looks(styles: Element) -> dict[str, Look]:
             font.get("FontName", ""),
             groups.get("Interior", {}).get("Color", ""),
             font.get("StrikeThrough") == "1",
+            font.get("Color", ""),
         )
     return looks
