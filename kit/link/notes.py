@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from kit.domain.documents import Coverage, Document
 from kit.domain.names import word_key
-from kit.domain.notes import Note
+from kit.domain.notes import Note, NoteStatus
 from kit.domain.plain_values import python_tuples
 from kit.domain.problems import Problem, capped_with_summary, quoted
 from kit.domain.requirement import Requirement
@@ -20,6 +21,7 @@ from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames
 from kit.link.portfolio import REQUIREMENT, Received
 from kit.reasons.notes import NoteJudge, OnRecord, is_a_bill, is_about_the_firm
+from kit.reasons.trade_words import part_labels
 from kit.text.mentions import Mentions
 
 _OWNER = ["payee_name", "payee_number", "project", "project_number"]
@@ -106,16 +108,14 @@ class NoteLinker:
                 yield payee, _Written(Note(source, line, header or "", text, "unread"), job, words)
 
     def _in_documents(self, documents: Sequence[Received]) -> Iterator[tuple[int, _Written]]:
-        """Those that were not recognised, and that nobody has dealt with."""
-        strange = [one.document for one in documents if one.document.is_unassigned and not one.decision]
-        if not strange:
+        """Those that nobody has dealt with, if they were not recognised or may belie the tracker."""
+        if not (waiting := [one.document for one in documents if not one.decision]):
             return
         senders = Senders(self._owners.payees, self._payments, self._context.mapping)
-        for document in strange:
-            header, text = f"Document {document.key}", " ".join(document.hint.split())
-            note = Note(document.source, None, header, text, "harmless" if is_a_bill(text) else "unread")
-            named = senders.named(document.party).payees or senders.mentioned_in(document.hint).payees
-            yield from ((payee, _Written(note, None, None)) for payee in named)
+        for document in waiting:
+            if said := list(_said_by(document, senders)):
+                named = senders.named(document.party).payees or senders.mentioned_in(document.hint).payees
+                yield from ((payee, written) for payee in named for written in said)
 
     def _report(self, linked: dict[int, tuple[Note, ...]]) -> None:
         held = set(self._payments.loc[self._payments["payment_state"] == "held", "id"].tolist())
@@ -133,6 +133,29 @@ class NoteLinker:
             )
         for problems in by_source.values():
             self._context.problems += capped_with_summary(problems)
+
+
+def _said_by(document: Document, senders: Senders) -> Iterator[_Written]:
+    def written(text: str, *, is_a_claim: bool = False) -> _Written:
+        status: NoteStatus = "harmless" if document.is_unassigned and is_a_bill(text) else "unread"
+        note = Note(document.source, None, f"Document {document.key}", text, status)
+        return _Written(note, None, text if is_a_claim else None)
+
+    if document.is_unassigned:
+        yield written(" ".join(document.hint.split()))
+    if document.kind != "certificate_of_insurance":
+        return
+    if document.party and not senders.named(document.party).payees:
+        yield written(f"The insured is {document.party}")  # it counts if the file's name has a payee's
+    # An agent who lists cover that has already ended knows of no renewal.
+    last_days = {one.part: one.expires_on for one in sorted(document.covers, key=_last_day)}
+    for part, last_day in last_days.items():
+        if part and last_day and document.dated and last_day < document.dated:
+            yield written(f"{part_labels().get(part, part)} expired {last_day}", is_a_claim=True)
+
+
+def _last_day(cover: Coverage) -> date:
+    return cover.expires_on or date.max
 
 
 class _Records:

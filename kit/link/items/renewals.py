@@ -41,5 +41,9 @@ def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFram
     latest_start = starts.drop_duplicates("cover", keep="last").set_index("cover")
     for name in ("covered_from", "previous_expiry"):
         items.loc[dated.index, name] = latest_start.loc[dated["cover"], name].to_numpy()
-    # The row of a cover that has run out was rightly "expired", and says nothing about its renewal.
-    return items.drop(dated.index[dated["expires_on"] < expiries.transform("max")])
+    # The row of a cover that has run out was rightly "expired", and says nothing about its renewal. But
+    # one that was checked later corrects the other, unless that shows when its own cover starts.
+    latest = dated.drop_duplicates("cover", keep="last").set_index("cover").loc[dated["cover"]]
+    latest = latest.set_axis(dated.index)
+    corrects = (dated["last_verified"] > latest["last_verified"]) & latest["effective_on"].isna()
+    return items.drop(dated.index[(dated["expires_on"] < latest["expires_on"]) & ~corrects])

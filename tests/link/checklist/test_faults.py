@@ -171,3 +171,23 @@ def test_a_certificate_from_before_a_cancellation_does_not_restore_the_cover():
     earlier = certificate(dated="2025-11-16", received="2025-11-16")
     office = Office(*RENEWED, notice("cancellation", "2025-11-24", "2025-11-22"), earlier)
     assert office.effects == ["This is from before the notice of cancellation of 22 Nov 2025."]
+
+
+@pytest.mark.parametrize(
+    ("paper", "released"),
+    [
+        (certificate(dated="2025-11-24"), ["1181"]),
+        (certificate(coverage(), coverage("workers_comp", None, "2025-11-01"), dated="2025-11-24"), []),
+        (certificate(coverage(starts=None, expires="2025-11-15"), dated="2024-11-20"), ["1181"]),
+        (certificate(party="Tarn Property Holdings", hint="Tarn Glass COI.pdf"), []),
+        (certificate(party="Vesk Framing", hint="Vesk COI.pdf"), ["1181"]),
+    ],
+)
+def test_a_certificate_that_belies_the_tracker_must_be_read(paper, released):
+    assert Office(*RENEWED, paper).nothing_open == released
+
+
+@pytest.mark.parametrize(("checked", "released"), [("2026-11-28", False), ("2026-11-10", True)])
+def test_a_second_row_that_was_checked_later_corrects_the_first(checked, released):
+    second = {"GL Exp": "2026-11-26", "Last Checked": checked}
+    assert is_released(holds("GL"), tracker({}, second)) == released
