@@ -81,6 +81,15 @@ class Document(BaseModel):
             names += [] if shown and all(shown) else [needed]
         return names
 
+    def place_of(self, cover: Coverage, value: str) -> str | None:
+        """The name of the box that has this value of a cover."""
+        alike = (
+            at
+            for at, own in enumerate(self.covers)
+            if own.is_same_requirement(cover) and getattr(own, value) == getattr(cover, value)
+        )
+        return next((f"covers.{at}.{value}" for at in alike), None)
+
     @property
     def is_unassigned(self) -> bool:
         """It was not recognised, and nobody has said what it is for."""

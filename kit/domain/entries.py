@@ -13,13 +13,18 @@ from kit.domain.records import Flag, Scope
 
 # "review" is a check, a document received or a note. "undo" is about an import.
 # "period" corrects an invoice's billing period. "notes" says that somebody has read a payee's notes.
-DocumentDecision = Literal["acceptance", "rejection", "correction"]
+DocumentDecision = Literal["acceptance", "rejection", "correction", "overruling"]
 EntryKind = (
     Literal["review", "withdrawal", "policy", "release", "chase", "undo", "period", "notes"]
     | DocumentDecision
 )
 
-_DONE = {"acceptance": "Accepted", "rejection": "Rejected", "correction": "Corrected the reading of"}
+_DONE = {
+    "acceptance": "Accepted",
+    "rejection": "Rejected",
+    "correction": "Corrected the reading of",
+    "overruling": "Overruled a check of",
+}
 
 
 def now() -> datetime:
@@ -73,7 +78,7 @@ class Entry(BaseModel):
     hold_reason: str | None = None
     hold_cites: str | None = None  # one to a line
 
-    still_open: str | None = None  # the warning that was shown, if a release was recorded despite one
+    still_open: str | None = None  # the warning that a release went against, or the check that was overruled
     chased_on: date | None = None
     promised_by: date | None = None
     undoes: int | None = None

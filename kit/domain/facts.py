@@ -176,6 +176,10 @@ class SourceTable:
     dated: date | None = None  # as printed above a report or tracker
     notes: tuple[str, ...] = ()  # not problems: which amount was used, that the totals agree
     headers: tuple[tuple[str, str], ...] = ()  # each field that a column gives, with that column's header
+    firm: str | None = None  # the company in its title
+    minimums: tuple[
+        tuple[str, int], ...
+    ] = ()  # each requirement whose header gives a limit, as "Umb ($5M)" does
 
 
 @dataclass(frozen=True, eq=False, repr=False)

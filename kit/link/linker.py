@@ -111,6 +111,7 @@ def link(
         matches=documents.matches.sort_values("payment", kind="stable", ignore_index=True),
         policy=policy,
         documents=tuple(documents.received),
+        company=documents.company,
         entries=_entries_by_payment(facts.entries, placed, documents),
         documents_on=documents.on_payment,
         notes=notes,

@@ -18,6 +18,7 @@ import pandas as pd
 
 from kit.domain.catalogue import Doubt
 from kit.domain.columns import DATE, LINE, Ints, values_at
+from kit.domain.document_checks import DocumentCheck
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
 from kit.domain.facts import FLAG, HOLDS, ITEM_MAY_BE_ABSENT, PLACE, SourceTable
@@ -29,6 +30,7 @@ from kit.domain.problems import Problem, Question
 from kit.domain.records import ITEM_VALUES, Scope
 from kit.domain.requirement import Requirement
 from kit.domain.tables import Schema
+from kit.link.documents.company import Company
 from kit.link.items.policy_gaps import policy_gaps
 from kit.link.items.values import ItemValues
 from kit.link.parties.owners import reference_keys
@@ -108,6 +110,7 @@ MATCHES: Schema = {
     "received_on": DATE,
     "effective_on": DATE,
     "expires_on": DATE,
+    "checks": "object",  # a tuple of `DocumentCheck`
     "shortfall": "str",  # why the document is not enough, in a sentence for the payee
     "unread": "str",  # the value that could not be read, such as "expiry date"
     "also_needs": "str",  # what the item would still lack if the document were accepted
@@ -125,6 +128,7 @@ class Received(NamedTuple):
     payee_name: str | None  # the payee that it belongs to, or seems to
     mentions: Requirement | None  # for a document that was not recognised
     payee_is_certain: bool = False
+    checks: tuple[DocumentCheck, ...] = ()  # those that depend on no payment
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +142,7 @@ class Portfolio:
     matches: pd.DataFrame
     policy: Policy  # whose names for classes and regimes were used
     documents: tuple[Received, ...] = ()
+    company: Company | None = None  # looked for only if there are documents
     entries: Mapping[int, Sequence[Entry]] = field(default_factory=dict)  # of the review log, by payment `id`
     documents_on: Mapping[int, set[str]] = field(default_factory=dict)  # their keys, likewise
     notes: Mapping[int, Sequence[Note]] = field(default_factory=dict)  # likewise

@@ -67,6 +67,7 @@ class Mapping(BaseModel):
     letters: dict[str, LetterReading] = {}  # by a letter's `key`: what a model or a person read in it
     # Whether the hold date stands in for a missing check date. By default it does only for trackers.
     checked_at_hold: bool | None = None
+    company: str | None = None  # the user's own, which certificates and waivers must name
     regime: str | None = None
     date_order: DateOrder | None = None
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
@@ -122,7 +123,7 @@ class Mapping(BaseModel):
             mapping = mapping.with_columns(table.columns, table.headers)
         for topic in get_args(Topic):
             mapping = mapping.with_answers(topic, getattr(newer, topic))
-        settings = {"checked_at_hold", "regime", "date_order", "timezone"}
+        settings = {"checked_at_hold", "company", "regime", "date_order", "timezone"}
         return mapping.with_settings(**newer.model_dump(include=settings, exclude_none=True))
 
     def with_columns(self, columns: dict[str, Field | None], only_for: Sequence[str] = ()) -> Self:

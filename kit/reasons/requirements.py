@@ -125,6 +125,12 @@ class Requirements:
     def is_endorsement(self, requirement: Requirement) -> bool:
         return any(requirement.part in words.endorsements for words in self._words.values())
 
+    def is_coverage(self, requirement: Requirement) -> bool:
+        """Whether it is one kind of insurance, such as auto."""
+        words = self._words.get(requirement.item_class)
+        is_a_part = words is not None and self.trade_name(requirement) in words.parts
+        return is_a_part and self.expires(requirement) and not self.is_endorsement(requirement)
+
     def has_parts(self, item_class: str) -> bool:
         return any(found.part for found in self.names.values() if found.item_class == item_class)
 

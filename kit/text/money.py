@@ -33,6 +33,12 @@ _IN_TEXT = re.compile(
     r"|(?<![\w.,/-])\d{1,3}(?:(?:,\d{3})+(?:\.\d\d)?|\d*\.\d\d(?= ?(?:\||$|USD|dollars)))(?![\w%]|[.,]\d)"
 )
 _LEADING = re.compile(rf"{WITH_CURRENCY}|{_DIGITS}(?!-)")
+_LIMIT = re.compile(
+    r"(?<![\w.,])\$? ?(?:(?P<round>\d{1,3}(?:\.\d\d?)?) ?(?P<unit>k|mm?|mil|million)\b"
+    r"|(?P<whole>\d{1,3}(?:,\d{3})?,000)(?:\.00)?(?![.,]?\d))",
+    re.IGNORECASE,
+)
+_LIMIT_STEP = 50_000  # limits are round figures, of at least twice this
 
 
 class Money(NamedTuple):
@@ -66,6 +72,15 @@ def leading_money(text: str) -> Found[Money] | None:
     found = _LEADING.match(text)
     money = found and parse_money(found[0])
     return Found(money, *found.span()) if found and money else None
+
+
+def limits_in(text: str) -> Iterator[Found[int]]:
+    """Insurance limits, in whole dollars: "$5M", "500k", "2 million", "1,000,000"."""
+    for found in _LIMIT.finditer(text):
+        times = 1 if found["whole"] else 1_000 if found["unit"] in "kK" else 1_000_000
+        dollars = int(Decimal(found["round"] or found["whole"].replace(",", "")) * times)
+        if dollars > _LIMIT_STEP and dollars % _LIMIT_STEP == 0:
+            yield Found(dollars, *found.span())
 
 
 def why_not_money(text: str) -> str:

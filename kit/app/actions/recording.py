@@ -38,6 +38,7 @@ WITHDRAWABLE = (
     "acceptance",
     "rejection",
     "correction",
+    "overruling",
     "release",
     "chase",
     "undo",

@@ -10,9 +10,8 @@ import pandas as pd
 from kit.domain.entries import Entry
 from kit.domain.records import Flag
 from kit.domain.requirement import Requirement
-from kit.link.documents.fit import MAIN_COVERAGE
 from kit.link.documents.matching import Match
-from kit.link.documents.needs import Need
+from kit.link.documents.needs import MAIN_COVERAGE, Need, OneDocument
 from kit.reasons.trade_words import part_labels
 
 
@@ -102,7 +101,7 @@ def _unmet(needs: Sequence[Need], matches: Sequence[Match]) -> list[Need]:
 
 
 def _is_vague(need: Need) -> bool:
-    return need.one_document == (Requirement(need.wanted.item_class), None)
+    return need.one_document == OneDocument(Requirement(need.wanted.item_class))
 
 
 def _clearance(accepted: Sequence[Accepted]) -> Clearance:
@@ -133,6 +132,8 @@ def _in_words(need: Need) -> str:
     job = (need.project or need.project_number) if need.is_periodic else None
     _, part, period, supplier = need.wanted
     what = part_labels().get(part, part).lower() if part and not need.is_periodic else "one"
+    invoice, policy = need.one_document.invoice, need.policy and part_labels()[need.policy].lower()
+    what = f"{supplier}'s" if supplier else need.form or what
     return " for ".join(
-        filter(None, [f"{supplier}'s" if supplier else what, period and period.in_words, job])
+        filter(None, [what, policy, period and period.in_words, job, invoice and f"invoice {invoice}"])
     )

@@ -1,27 +1,30 @@
-"""Whether a document is of the kind, period and limit that an item needs.
-
-Whether it is in force depends on the judging date, so `kit.decide` checks that.
-"""
+"""Which of a document's covers are for what an item needs, and which checks each must pass."""
 
 from collections.abc import Iterator
-from datetime import date
 from typing import NamedTuple
 
+from kit.domain.document_checks import DocumentCheck, failed, is_another_document, not_clear
 from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Coverage, Document
-from kit.domain.formatting import day
-from kit.domain.requirement import SERVED_BY, Period, Requirement
-from kit.link.documents.needs import Need
+from kit.domain.requirement import SERVED_BY, Requirement
+from kit.link.documents import checks
+from kit.link.documents.needs import MAIN_COVERAGE, Need
 from kit.reasons.requirements import Requirements
-from kit.reasons.trade_words import part_labels
-
-MAIN_COVERAGE = "general_liability"
 
 
 class Fit(NamedTuple):
-    shortfall: str | None = None  # why it falls short, in a sentence that can be sent to the payee
-    unread: str | None = None  # the value that could not be read, such as "expiry date"
+    checks: tuple[DocumentCheck, ...] = ()
     also_needs: str | None = None  # what else it takes to clear the item
+
+    @property
+    def shortfall(self) -> str | None:
+        """Why it falls short, in words that can be sent to the payee."""
+        return " ".join(one.sentence for one in self.checks if one.stops_it) or None
+
+    @property
+    def unread(self) -> str | None:
+        """The value that could not be read, such as "expiry date". Moot if it falls short."""
+        return None if self.shortfall else next(filter(None, (one.unread for one in self.checks)), None)
 
 
 def fits(
@@ -32,25 +35,53 @@ def fits(
         yield from _reinstated(document, need, requirements) if document.kind == "reinstatement" else ()
         return
     if document.kind == "lien_waiver":
-        found = [
-            (cover, _runs_through(cover, need) if from_supplier else _waiver(cover, need, requirements))
-            for cover in document.covers
-        ]
-        yield from ((cover, fit) for cover, fit in found if fit is not None)
+        for cover in document.covers:
+            if from_supplier:
+                yield cover, Fit(tuple(checks.through_date(document, cover, need)))
+            elif (fit := _waiver(document, cover, need, requirements)) is not None:
+                yield cover, fit
         return
+    period = need.wanted.period
     for cover in _covers_about(document, need, requirements):
         if document.kind == "certified_payroll":
-            yield cover, _payroll(cover, need.wanted.period)
-        elif _is_endorsement(cover, requirements):
-            yield cover, Fit()
-        elif (too_old := _before_cancellation(document, need)).shortfall:
-            yield cover, too_old
-        elif _lacks_main_coverage(document, cover, need, requirements):
-            yield cover, Fit("This certificate shows no general liability.")
-        elif cover.expires_on is None and _must_show_expiry(document, need):
-            yield cover, Fit(unread="expiry date")
+            others = f"the other weeks of {period.in_words}" if period and period.is_month else None
+            yield cover, Fit(tuple(checks.payroll_week(document, cover, period)), others)
         else:
-            yield cover, _limit(cover, requirements)
+            yield cover, Fit(tuple(_cover_checks(document, cover, need, requirements)))
+
+
+def _waiver(waiver: Document, cover: Coverage, need: Need, requirements: Requirements) -> Fit | None:
+    asked = need.wanted.kind
+    wanted = name if (name := requirements.trade_name(asked)) in SERVED_BY else None
+    is_own_waiver = cover.part in (None, *SERVED_BY)  # and not a supplier's
+    any_will_do = asked == requirements.exactly(cover.item_class)
+    if not (is_own_waiver and (wanted or any_will_do)) and asked != _requirement(cover, requirements):
+        return None
+    found = (*checks.through_date(waiver, cover, need), *checks.waiver_kind(cover, wanted))
+    if is_own_waiver and not is_another_document(found):
+        found += tuple(checks.waiver_amount(waiver, cover, need, wanted))
+    return Fit(found)
+
+
+def _cover_checks(
+    document: Document, cover: Coverage, need: Need, requirements: Requirements
+) -> checks.Checks:
+    if _is_endorsement(cover, requirements):
+        yield from checks.endorsement_form(document, need.form)
+        yield from checks.endorsed_policy(document, need.policy)
+        return
+    yield from checks.after_cancellation(document, need)
+    is_plain = _is_plain_insurance(document, need, requirements)
+    if is_plain and cover.part not in (None, MAIN_COVERAGE):
+        yield failed("kind", "This certificate shows no general liability.")
+        return
+    if cover.expires_on is None and _must_show_expiry(document, need):
+        yield not_clear("dates", "expiry date")
+    is_faulted = need.faults_a_limit and "limit" in KINDS[document.kind].values
+    others = [one for one in document.covers if is_plain and one.part != cover.part]
+    for one in (cover, *others):
+        minimum = need.minimums.get(one.part or one.item_class)
+        yield from checks.limit(document, one, minimum, is_faulted=is_faulted and one is cover)
 
 
 def _reinstated(document: Document, need: Need, requirements: Requirements) -> Iterator[tuple[Coverage, Fit]]:
@@ -66,14 +97,7 @@ def _reinstated(document: Document, need: Need, requirements: Requirements) -> I
             and (None in (found.part, wanted.part) or found == wanted)
         ):
             restored = cover.model_copy(update={"expires_on": cover.expires_on or need.expiry_on_file})
-            yield restored, _before_cancellation(document, need)
-
-
-def _before_cancellation(document: Document, need: Need) -> Fit:
-    written_on = document.dated or document.received_on or date.min
-    if need.cancelled_on and written_on < need.cancelled_on:
-        return Fit(f"This is from before the notice of cancellation of {day(need.cancelled_on)}.")
-    return Fit()
+            yield restored, Fit(tuple(checks.after_cancellation(document, need)))
 
 
 def _covers_about(document: Document, need: Need, requirements: Requirements) -> list[Coverage]:
@@ -101,13 +125,10 @@ def _covers_about(document: Document, need: Need, requirements: Requirements) ->
     return [main.model_copy(update={"expires_on": min(filter(None, last_days.values()))})]
 
 
-def _lacks_main_coverage(document: Document, cover: Coverage, need: Need, requirements: Requirements) -> bool:
-    is_plain = (
-        need.wanted.kind
-        == requirements.exactly(document.kind)
-        == requirements.exactly("certificate_of_insurance")
+def _is_plain_insurance(document: Document, need: Need, requirements: Requirements) -> bool:
+    return document.kind == "certificate_of_insurance" and need.wanted.kind == requirements.exactly(
+        document.kind
     )
-    return is_plain and cover.part not in (None, MAIN_COVERAGE)
 
 
 def _requirement(cover: Coverage, requirements: Requirements) -> Requirement | None:
@@ -123,54 +144,3 @@ def _is_endorsement(cover: Coverage, requirements: Requirements) -> bool:
 def _must_show_expiry(document: Document, need: Need) -> bool:
     always = KINDS[document.kind].must_show == "expires_on"
     return always or need.expires_on is not None or need.flag_status == "expired"
-
-
-def _limit(cover: Coverage, requirements: Requirements) -> Fit:
-    given = _requirement(cover, requirements)
-    minimum = requirements.minimum_limits.get(given) if given else None
-    if not minimum:
-        return Fit()
-    if cover.limit is None:
-        return Fit(unread="limit")
-    if cover.limit < minimum:
-        what = f"{part_labels().get(cover.part, cover.part).lower()} " if cover.part else ""
-        return Fit(f"The {what}limit is ${cover.limit:,.0f}, and at least ${minimum:,} is required.")
-    return Fit()
-
-
-def _waiver(cover: Coverage, need: Need, requirements: Requirements) -> Fit | None:
-    asked = need.wanted.kind
-    wanted = name if (name := requirements.trade_name(asked)) in SERVED_BY else None
-    is_own_waiver = cover.part in (None, *SERVED_BY)  # and not a supplier's
-    any_will_do = asked == requirements.exactly(cover.item_class)
-    if not (is_own_waiver and (wanted or any_will_do)) and asked != _requirement(cover, requirements):
-        return None
-    if (in_time := _runs_through(cover, need)).shortfall:
-        return in_time
-    if wanted and cover.part in (None, "final") and cover.part != wanted:
-        return Fit(unread="kind of waiver")
-    if wanted and cover.part and cover.part not in SERVED_BY[wanted]:
-        return Fit(f"This waiver is {_spelt(cover.part)}, and it needs to be {_spelt(wanted)}.")
-    return in_time
-
-
-def _runs_through(cover: Coverage, need: Need) -> Fit:
-    if need.through and cover.through and cover.through < need.through:
-        asked = need.wanted.period.end if need.wanted.period else need.through
-        return Fit(f"This waiver runs through {day(cover.through)}, and one through {day(asked)} is needed.")
-    is_final = cover.part in SERVED_BY["final"]  # a final waiver has no through date
-    return Fit(unread="through date") if need.through and not (cover.through or is_final) else Fit()
-
-
-def _payroll(cover: Coverage, period: Period | None) -> Fit:
-    if period is None:
-        return Fit()
-    if cover.through is None:
-        return Fit(unread="week")
-    if period.overlaps(Period(cover.through, is_month=False)):
-        return Fit(also_needs=f"the other weeks of {period.in_words}" if period.is_month else None)
-    return Fit(f"This payroll is for the week ending {day(cover.through)}, and {period.in_words} is needed.")
-
-
-def _spelt(part: str) -> str:
-    return part.replace("_", " ")

@@ -16,6 +16,7 @@ from kit.domain.problems import Problem, Question, quoted
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.link.documents.acceptance import Acceptances, Accepted, Clearance
+from kit.link.documents.company import Company, find_company
 from kit.link.documents.matching import DocumentMatcher, Match
 from kit.link.documents.needs import Needs
 from kit.link.documents.senders import Senders
@@ -33,6 +34,7 @@ class LinkedDocuments:
     matches: pd.DataFrame = field(default_factory=lambda: tables.empty(MATCHES))  # waiting documents only
     cleared: dict[int, Clearance] = field(default_factory=dict)  # by item
     on_payment: Mapping[int, set[str]] = field(default_factory=dict)  # document keys, by payment
+    company: Company | None = None
 
 
 class _ReceivedMatches(NamedTuple):
@@ -50,14 +52,23 @@ def link_documents(
     context: Context,
 ) -> LinkedDocuments:
     """`standing` are the log's entries that count, and `checks` those of them that are on each item."""
-    matched, matcher = [], DocumentMatcher(needs, senders, jobs, context.requirements)
-    for document, decision in _as_decided(facts.documents, standing):
-        sender, matches = matcher.match(document)
+    decided = list(_as_decided(facts.documents, standing))
+    believed = [one for one, decision in decided if not (decision and decision.kind == "rejection")]
+    company = find_company(context.mapping.company, facts.source_tables, believed, senders)
+    overruled = {
+        (entry.document, entry.still_open): f"{entry.recorded_by}: {entry.note}"
+        for entry in standing
+        if entry.kind == "overruling"
+    }
+    matched, matcher = [], DocumentMatcher(needs, senders, jobs, context.requirements, company, overruled)
+    as_read = {(one.key, one.kind) for one in facts.documents}
+    for document, decision in decided:
+        sender, own, matches = matcher.match(document, was_read=(document.key, document.kind) in as_read)
         payees = sender.payees if document.party else senders.mentioned_in(document.hint).payees
         name = senders.names.get(payees[0]) if len(payees) == 1 else None
         status = _STATUS[decision.kind] if decision else "waiting"
         received = Received(
-            document, status, decision, name, _mentioned(document, context), sender.is_certain
+            document, status, decision, name, _mentioned(document, context), sender.is_certain, own
         )
         matched.append(_ReceivedMatches(received, matches))
 
@@ -82,7 +93,9 @@ def link_documents(
             ]
     _report_unknown_minimums(context)
     waiting = tables.of_rows(MATCHES, rows).drop_duplicates()
-    return LinkedDocuments([one.received for one in matched], waiting, acceptances.clearances(), on_payment)
+    return LinkedDocuments(
+        [one.received for one in matched], waiting, acceptances.clearances(), on_payment, company
+    )
 
 
 def cancellations(documents: Sequence[Document], standing: Sequence[Entry]) -> list[Document]:
@@ -130,6 +143,7 @@ def _row(document: Document, match: Match, checked_since: bool, also_needs: str 
         "received_on": document.received_on or document.dated,
         "effective_on": match.cover.effective_on,
         "expires_on": match.cover.expires_on,
+        "checks": match.fit.checks,
         "shortfall": match.fit.shortfall,
         "unread": match.fit.unread,
         "also_needs": also_needs,

@@ -1,23 +1,47 @@
 """What each held payment needs of each item on its checklist. Documents are compared with these."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from functools import cache
+from decimal import Decimal
+from functools import cache, cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from kit.domain.columns import values_at
-from kit.domain.plain_values import python_rows
+from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.domain.records import Flag
-from kit.domain.requirement import Requirement
+from kit.domain.requirement import Period, Requirement
 from kit.link.checklist.holding import Holding
 from kit.link.context import Context
 from kit.link.portfolio import REQUIREMENT
+from kit.reasons.conditions import conditions_in
+from kit.reasons.reader import ReasonReader
 
 _PAIR = ["payment", "item"]
-_OF_PAYMENT = ["payee", "job", "project", "project_number", "hold_set_on"]
-_OF_ITEM = [*REQUIREMENT, "flag_status", "expires_on", "last_verified", "cancelled_on", "expiry_on_file"]
+_OF_PAYMENT = [
+    *("payee", "job", "project", "project_number", "hold_set_on", "payment_state"),
+    *("application_ref", "amount_cents", "is_retainage", "reason_text"),
+]
+_OF_ITEM = [
+    *(*REQUIREMENT, "source", "flag_status", "expires_on", "last_verified"),
+    *("cancelled_on", "expiry_on_file", "draw_cents"),
+]
+
+
+MAIN_COVERAGE = "general_liability"
+
+
+class OneDocument(NamedTuple):
+    """Tells apart the documents that one item needs: two coverages, two months, or a waiver per job."""
+
+    wanted: Requirement
+    job: str | None = None
+    invoice: str | None = None
+    form: str | None = None
+    policy: str | None = None
 
 
 class Need(NamedTuple):
@@ -38,11 +62,22 @@ class Need(NamedTuple):
     last_verified: date | None
     cancelled_on: date | None
     expiry_on_file: date | None  # before any cancellation
+    application_ref: str | None
+    # Of a waiver:
+    amount: Decimal | None = None  # the invoice's, if the waiver is for its own period
+    billed: tuple[Decimal, ...] = ()  # that, with the period's other invoices that need the same waiver
+    drawn: Decimal | None = None  # what the files say was drawn or paid for the period
+    # Of insurance:
+    minimums: Mapping[str, int] = {}  # by coverage
+    faults_a_limit: bool = False
+    form: str | None = None  # the endorsement form that the hold names
+    policy: str | None = None  # the policy that the hold wants endorsed
 
     @property
-    def one_document(self) -> tuple[Requirement, str | None]:
-        """Tells apart the documents that one item needs: two coverages, two months, or a waiver per job."""
-        return self.wanted, self.job if self.is_periodic else None
+    def one_document(self) -> OneDocument:
+        job = self.job if self.is_periodic else None
+        invoice = self.application_ref if len(self.billed) > 1 else None
+        return OneDocument(self.wanted, job, invoice, self.form, self.policy)
 
     @property
     def wants_a_newer_copy(self) -> bool:
@@ -60,7 +95,7 @@ class Needs:
             citations[_PAIR].dropna().assign(cited=True), how="left"
         )
         rows = rows.assign(
-            **{name: values_at(payments[name], rows["payment"]) for name in (*_OF_PAYMENT, "payment_state")},
+            **{name: values_at(payments[name], rows["payment"]) for name in _OF_PAYMENT},
             **{name: values_at(items[name], rows["item"]) for name in _OF_ITEM},
             cited=rows["cited"].eq(True),
         )
@@ -69,6 +104,8 @@ class Needs:
         self._positions = self._rows.groupby("payee").indices
         self.of_payee, self.cited = cache(self._of_payee), cache(self._cited)
         self.of_suppliers = cache(self._of_suppliers)
+        reader = ReasonReader(context.requirements)
+        self._conditions = cache(lambda reason: conditions_in(reason, reader))
 
     def _of_payee(self, payee: int) -> Sequence[Need]:
         return self._needs(self._rows.iloc[self._positions.get(payee, [])])
@@ -80,7 +117,15 @@ class Needs:
         return self._needs(self._rows.dropna(subset="supplier"))
 
     def _needs(self, rows: pd.DataFrame) -> list[Need]:
-        return [need for row in python_rows(rows) for need in self._needs_in(row)]
+        needs = [need for row in python_rows(rows) for need in self._needs_in(row)]
+        billed = defaultdict(list)
+        for need in needs:
+            if need.amount is not None:
+                billed[need.item, need.one_document].append(need.amount)
+        return [
+            one if one.amount is None else one._replace(billed=tuple(billed[one.item, one.one_document]))
+            for one in needs
+        ]
 
     def _needs_in(self, row: dict[str, Any]) -> Iterator[Need]:
         own = self._context.requirement(*(row[name] for name in REQUIREMENT))
@@ -94,4 +139,62 @@ class Needs:
                 "is_whole_class": own.part is None,
                 "is_periodic": self._context.requirements.is_periodic(own.item_class),
             }
-            yield Need(*(values[name] for name in Need._fields))
+            need = Need(**{name: values[name] for name in Need._fields if name not in Need._field_defaults})
+            if self._context.requirements.is_waiver(own.item_class):
+                yield self._of_a_waiver(need, row)
+            else:
+                yield from self._with_conditions(need, row)
+
+    def _of_a_waiver(self, need: Need, row: dict[str, Any]) -> Need:
+        invoice, period = self._holding.invoices.get(need.payment), need.wanted.period
+        if invoice is None or need.wanted.supplier:
+            return need
+        is_final = "final" in self._context.requirements.trade_name(need.wanted)
+        is_for_the_invoice = need.item in invoice.own_waivers or (
+            invoice.is_final
+            if is_final
+            else bool(period and invoice.period and period.month == invoice.month)
+        )
+        billed = row["amount_cents"] if is_for_the_invoice and not row["is_retainage"] else None
+        drawn = row["draw_cents"] or (period and self._paid[need.payee, need.job, period.month])
+        amount, paid = (cents_to_decimal(cents) if cents and cents > 0 else None for cents in (billed, drawn))
+        return need._replace(amount=amount, drawn=paid)
+
+    def _with_conditions(self, need: Need, row: dict[str, Any]) -> Iterator[Need]:
+        """Each form and each policy that a hold names takes a document of its own."""
+        asked = self._conditions(row["reason_text"] or "" if need.cited else "")
+        minimums = dict(self._minimums[row["source"]])
+        minimums |= {part: max(least, minimums.get(part, 0)) for part, least in asked.minimums.items()}
+        need = need._replace(minimums=minimums, faults_a_limit=asked.faults_a_limit)
+        part = self._context.requirements.trade_name(need.wanted)
+        for form, policy in product(asked.forms.get(part, [None]), asked.policies.get(part, [None])):
+            yield need._replace(form=form, policy=policy)
+
+    @cached_property
+    def _paid(self) -> Counter[tuple[int | None, str | None, Period]]:
+        """Cents that were released, by payee, job and billing month."""
+        paid: Counter[tuple[int | None, str | None, Period]] = Counter()
+        for invoice in self._holding.invoices.values():
+            if (
+                (one := invoice.payment).payment_state == "released"
+                and invoice.period
+                and not one.is_retainage
+            ):
+                paid[one.payee, one.job, invoice.month] += one.amount_cents or 0
+        return paid
+
+    @cached_property
+    def _minimums(self) -> defaultdict[str, dict[str, int]]:
+        """By table: the policy's minimum limits, raised by those in the table's headers."""
+        requirements = self._context.requirements
+        of_policy = {
+            requirements.trade_name(one): least for one, least in requirements.minimum_limits.items()
+        }
+        of_table: defaultdict[str, dict[str, int]] = defaultdict(of_policy.copy)
+        for table in self._context.tables:
+            for name, least in table.minimums:
+                if found := requirements.find(name) or requirements.named_in(name)[0]:
+                    part = requirements.trade_name(found)
+                    part = MAIN_COVERAGE if part == "certificate_of_insurance" else part
+                    of_table[table.source][part] = max(least, of_policy.get(part, 0))
+        return of_table

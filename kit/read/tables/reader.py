@@ -16,6 +16,7 @@ from kit.read.tables.detect.header_rows import is_header
 from kit.read.tables.detect.headers import find_headers
 from kit.read.tables.detect.tables import detect_tables
 from kit.read.tables.fields import WIDE
+from kit.read.tables.headings import firm_in_title, minimum_limits
 from kit.read.tables.layout import Layout
 from kit.read.tables.parse.contacts import read_contacts
 from kit.read.tables.parse.holds import read_holds
@@ -107,6 +108,8 @@ def _parse(found: Detected, table: Table | None) -> Facts:
             dated,
             notes,
             tuple(layout.columns.items()),
+            firm_in_title(found.header.titles),
+            tuple(minimum_limits(layout)),
         )
         facts = replace(facts, source_tables=(described,), texts={layout.source: ShownRows(table)})
     problems = sorted(dict.fromkeys(remarks.problems), key=lambda problem: problem.line or 0)
