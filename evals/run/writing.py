@@ -14,11 +14,12 @@ from evals.datasets.gold import Gold
 from evals.errors import RunError
 from evals.run.record import FileRecord, Header
 from evals.run.store import FILES, GOLD, HEADER
+from kit.formats.environment import make_folder
 
 
 def create(folder: Path, header: Header, gold: Iterable[Gold]) -> None:
     """Creates the folder atomically, and never over one that has files."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(folder.parent)
     with TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
         draft = Path(scratch) / "run"
         draft.mkdir()

@@ -13,7 +13,7 @@ from evals.errors import DatasetError
 from evals.run.guards import graders_digest, prompts_digest, reader_code_digest
 from evals.seal.manifest import Seal
 from kit import resources
-from kit.formats.environment import user_home
+from kit.formats.environment import make_folder, user_home
 
 LOG_FILE = "looks.jsonl"  # kept beside the seal, but not sealed
 
@@ -46,7 +46,7 @@ def log_evaluation(dataset_dir: Path, split: str | None, run_id: str, file_ids: 
     beside_seal, in_user_folder = _logs(dataset_dir, seal)
     read_only = resources.is_installed(dataset_dir) or not os.access(dataset_dir, os.W_OK)
     log = in_user_folder if read_only else beside_seal
-    log.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(log.parent)
     with log.open("ab") as file:
         file.write(entry.model_dump_json().encode() + b"\n")
 

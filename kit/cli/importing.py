@@ -90,7 +90,8 @@ def import_files(
         imported = importing.keep(previewed, by or getpass.getuser())
         console.print(plain(str(imported)), soft_wrap=True)
         if imported.has_changes_to_show:
-            print_changes(imported.history.changes(), console)
+            with importing.already_kept():
+                print_changes(imported.history.changes(), console)
         if imported.imports or imported.documents or imported.letters:
             undo = f'; to take it back: hold-reason undo --by NAME --workspace "{path}"' * bool(
                 previewed.cautions

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from kit.formats.environment import user_home
+from kit.formats.environment import make_folder, user_home
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ def remembered(key: str, shape: TypeAdapter[T], work_out: Callable[[], T]) -> T:
 def _store(path: Path, content: bytes) -> None:
     """Writes atomically, readable by the owner only. If that fails, the work is just done again next time."""
     with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(path.parent)
         handle, draft = tempfile.mkstemp(dir=path.parent)
         with os.fdopen(handle, "wb") as file:
             file.write(content)

@@ -14,6 +14,7 @@ from kit.formats import limits
 from kit.formats.damage import reporting_damage
 from kit.formats.signatures import MESSAGE_START, is_archive, is_clutter, is_mail, is_mailbox, is_winmail
 from kit.formats.text import storable
+from kit.text.tax_numbers import masked_name
 
 _MESSAGE_START = re.compile(b"^" + MESSAGE_START, re.MULTILINE)
 _NO_FILES_IN_WINMAIL = "This is Outlook's winmail.dat, with no file in it. Ask for any attachment again."
@@ -122,7 +123,8 @@ class _Unpacker:
 
 
 def _inside(container: UnpackedFile, name: str, data: bytes) -> UnpackedFile:
-    return container._replace(name=f"{container.name} > {' '.join(storable(name).split())}", data=data)
+    name = masked_name(" ".join(storable(name).split()))
+    return container._replace(name=f"{container.name} > {name}", data=data)
 
 
 def _is_skipped(member: ZipInfo) -> bool:

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import date, datetime
 
 from kit.errors import HoldReasonError
-from kit.formats.environment import user_home
+from kit.formats.environment import make_folder, user_home
 from kit.llm.calls import Attempt, Usage
 
 FORMAT = 1
@@ -61,7 +61,7 @@ class Ledger:
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            make_folder(self.path.parent)
             with _LOCK, closing(sqlite3.connect(self.path, timeout=30)) as ledger, ledger:
                 ledger.execute("BEGIN IMMEDIATE")
                 self._prepare(ledger)

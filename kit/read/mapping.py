@@ -116,9 +116,13 @@ class Mapping(BaseModel):
     def with_letters(self, readings: dict[str, LetterReading]) -> Self:
         return self.model_copy(update={"letters": self.letters | readings})
 
+    def gives_way_to(self, key: str, reading: LetterReading) -> bool:
+        return reading.read_by == "person" or key not in self.letters or self.letters[key].read_by != "person"
+
     def updated_by(self, newer: Self) -> Self:
-        """A copy with a newer mapping's answers laid over its own."""
-        mapping = self.with_columns(newer.columns).with_letters(newer.letters)
+        """A copy with a newer mapping's answers laid over its own. No model's reading replaces a person's."""
+        letters = {key: one for key, one in newer.letters.items() if self.gives_way_to(key, one)}
+        mapping = self.with_columns(newer.columns).with_letters(letters)
         for table in newer.tables:
             mapping = mapping.with_columns(table.columns, table.headers)
         for topic in get_args(Topic):

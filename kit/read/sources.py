@@ -11,6 +11,7 @@ from kit.errors import OptionError, UnreadableError
 from kit.formats.limits import size_limit
 from kit.formats.signatures import is_clutter
 from kit.formats.text import storable
+from kit.text.tax_numbers import masked_name
 
 PathLike = str | os.PathLike[str]
 
@@ -48,18 +49,24 @@ def find_sources(paths: Iterable[PathLike]) -> list[Source]:
             names.setdefault(str(path.resolve()), path.name)
         else:
             raise OptionError(f"{given}: no such file or folder. Check the path.")
-    return [Source(storable(name), path) for path, name in _with_unique_names(names).items()]
+    return _numbered((storable(name), path) for path, name in _with_unique_names(names).items())
 
 
-def uploaded_sources(uploads: Iterable[tuple[str, bytes]]) -> list[Source]:
-    """Each upload once. Different files with one name are numbered."""
-    sources: dict[str, bytes] = {}
-    for name, data in uploads:
-        path, free, copies = PurePosixPath(name), name, 1
-        while sources.setdefault(free, data) != data:
+def uploaded_sources(uploads: Iterable[tuple[str, bytes]], beside: Iterable[Source] = ()) -> list[Source]:
+    """Each upload once. One is numbered if another file, here or `beside` them, has its name."""
+    return _numbered(uploads, beside)
+
+
+def _numbered(files: Iterable[tuple[str, str | bytes]], beside: Iterable[Source] = ()) -> list[Source]:
+    taken, sources = {one.name: one.content for one in beside}, {}
+    for name, content in files:
+        free, copies = masked_name(name), 1
+        path = PurePosixPath(free)
+        while taken.setdefault(free, content) != content:
             copies += 1
-            free = f"{path.stem} ({copies}){path.suffix}"
-    return [Source(name, data) for name, data in sources.items()]
+            free = str(path.with_name(f"{path.stem} ({copies}){path.suffix}"))
+        sources[free] = Source(free, content)
+    return list(sources.values())
 
 
 def _walk(folder: str, prefix: str) -> Iterator[tuple[str, str]]:

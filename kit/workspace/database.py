@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from pydantic import ValidationError
 
 from kit.errors import HoldReasonError
+from kit.formats.environment import make_folder
 from kit.workspace.format_1 import convert_imports, convert_settings
 from kit.workspace.format_3 import upgrade_imports
 from kit.workspace.snapshot import ChecksumError
@@ -117,9 +118,10 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_ERROR:  # a table or column is gone
             raise damaged(path, error) from None
+        failed = f"cannot be written ({error}). Nothing was changed" if write else f"cannot be read ({error})"
         raise WorkspaceError(
-            f"{path}: the workspace cannot be used ({error}). Nothing was changed. Check that the disk has "
-            "room, that you may write there, and that no other program holds the file."
+            f"{path}: the workspace {failed}. Check that the disk has room, that you may write there, and "
+            "that no other program holds the file."
         ) from None
     except (sqlite3.DatabaseError, ChecksumError) as error:
         raise damaged(path, error) from None
@@ -133,7 +135,7 @@ def start(path: Path) -> None:
     So no workspace is ever seen half made, and a file of no bytes is always one that was damaged.
     """
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         with TemporaryDirectory(dir=path.parent, prefix=".hold-reason-") as folder:
             new = Path(folder, path.name)
             _migrate(new)
@@ -172,6 +174,7 @@ def _migrate(path: Path) -> None:
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
     with suppress(OSError):  # another account's file, or a disk without permissions
+        make_folder(path.parent)  # an earlier release left the data folder open to others
         path.chmod(0o600)  # it will hold documents, and some have tax numbers
 
 

@@ -81,10 +81,16 @@ def documents(connection: Connection) -> list[KeptDocument]:
     return [KeptDocument(Document.model_validate_json(row["reading"]), _moment(row)) for row in rows]
 
 
-def new_documents(connection: Connection, found: Sequence[Document]) -> list[Document]:
-    """Those that are not stored yet. Of several files with one key, the first is kept."""
-    known = {key for (key,) in connection.execute("SELECT key FROM documents")}
-    return list({one.key: one for one in reversed(found) if one.key not in known}.values())[::-1]
+def new_documents(kept: Sequence[KeptDocument], found: Sequence[Document]) -> list[Document]:
+    """Those that are not stored yet, or that a model has now read. Of several with one key, the first."""
+    known = {one.document.key: one.document for one in kept}
+    new = []
+    for key, one in reversed({one.key: one for one in reversed(found)}.items()):
+        if (old := known.get(key)) is None:
+            new.append(one)
+        elif one.read_by == "model" != old.read_by:
+            new.append(one.model_copy(update={"source": old.source, "received_on": old.received_on}))
+    return new
 
 
 def add_documents(
@@ -93,7 +99,11 @@ def add_documents(
     """Stores each reading, and the original file once, however many documents it holds."""
     for document in new:
         reading = as_received(document, moment.day).model_dump_json()
-        _insert(connection, "documents", {"key": document.key, "reading": reading, **_columns(moment)})
+        connection.execute(
+            "INSERT INTO documents VALUES (:key, :dated, :made_at, :reading)"
+            " ON CONFLICT DO UPDATE SET reading = :reading",
+            {"key": document.key, "reading": reading, **_columns(moment)},
+        )
         if content := originals.get(document.sha256):
             connection.execute("INSERT OR IGNORE INTO originals VALUES (?, ?)", (document.sha256, content))
 

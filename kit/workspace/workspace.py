@@ -150,14 +150,18 @@ class Workspace:
             since = Moment(min(delivery.dated, made_at.date()) if is_latest else made_at.date(), made_at)
             self._set_policy(connection, delivery.policy or self._policy(connection), delivery.by, since)
             answers = self._mapping(connection).updated_by(delivery.answers)
+            letters = [
+                one if answers.gives_way_to(one.key, one.reading) else one.read_as(answers.letters[one.key])
+                for one in delivery.letters
+            ]
             answers = answers.with_letters(
-                {one.key: one.reading for one in delivery.letters if one.reading.read_by != "rules"}
+                {one.key: one.reading for one in letters if one.reading.read_by != "rules"}
             )
             stored.change_setting(connection, "mapping", answers.to_json(), since)
 
-            documents = stored.new_documents(connection, delivery.documents)
+            documents = stored.new_documents(stored.documents(connection), delivery.documents)
             stored.add_documents(connection, documents, delivery.originals, Moment(delivery.dated, made_at))
-            add_letters(connection, delivery.letters, Moment(delivery.dated, made_at))
+            add_letters(connection, letters, Moment(delivery.dated, made_at))
             kept = []
             for new, facts in delivery.exports:
                 made = replace(new, imported_at=made_at, imported_by=delivery.by)
@@ -193,8 +197,10 @@ class Workspace:
         with transaction(self.path, write=True) as connection:
             self._set_policy(connection, policy, by, Moment(date.today(), now()))
 
-    def set_mapping(self, mapping: Mapping) -> None:
+    def change_mapping(self, change: abc.Callable[[Mapping], Mapping]) -> None:
+        """Read and written in one transaction, so that no other writer's answer is lost."""
         with transaction(self.path, write=True) as connection:
+            mapping = change(self._mapping(connection))
             stored.change_setting(connection, "mapping", mapping.to_json(), Moment(date.today(), now()))
 
     def _set_policy(self, connection: sqlite3.Connection, policy: Policy, by: str, since: Moment) -> None:

@@ -10,6 +10,7 @@ from kit.app.session.visit import Visit
 from kit.errors import PolicyError
 from kit.workspace.workspace import Workspace
 from tests.holds import hold, item
+from tests.link.documents.files import certificate_pdf
 from tests.pages.driving import WORKLIST, files, go, labelled, press, ran, recent_hold, said, visit
 
 OWN_POLICY = b'{"format": 1, "classes": {"coi": {"window_days": 2}}, "regimes": {"standard": {}}}'
@@ -173,7 +174,7 @@ def test_an_edit_is_validated_like_the_file(edit, words):
 
 
 def test_a_small_mapping_adds_to_the_remembered_answers(workspace):
-    workspace.set_mapping(workspace.mapping().with_answer("statuses", "Chasing", "open"))
+    workspace.change_mapping(lambda mapping: mapping.with_answer("statuses", "Chasing", "open"))
     own = Visit(Launch())
     assert own.add_uploads([("m.json", b'{"format": 1, "statuses": {"Binned": "waived"}}')]) == []
     assert own.draft.mapping.statuses == {"Chasing": "open", "Binned": "waived"}
@@ -187,3 +188,15 @@ def test_the_lists_page_and_choices_are_kept_on_the_way_back_from_a_payment():
     assert go(go(app, "pages/payment.py"), WORKLIST).dataframe[0].value["Held"].tolist() == [
         *range(9, -1, -1)
     ]
+
+
+def test_a_second_file_of_one_name_is_kept_beside_the_first():
+    app = visit("pages/your_data.py")
+    own, drops = app.session_state["visit"], [certificate_pdf(name) for name in ("Tarn Glass", "Kell Paving")]
+    for content in (*drops, *drops):
+        own.add_uploads([("COI.pdf", content)])
+    assert {one.source: one.party for one in own.uploads().facts.documents} == {
+        "COI.pdf": "Tarn Glass",
+        "COI (2).pdf": "Kell Paving",
+    }
+    assert "both are kept: COI (2).pdf" in said(ran(app))

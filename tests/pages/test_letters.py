@@ -7,7 +7,7 @@ import pytest
 from kit.app.actions.importing import import_files
 from kit.app.files.model_call import CANCELLED
 from kit.workspace.workspace import Workspace
-from tests.fake_provider import HANG, says
+from tests.fake_provider import HANG, fails, says
 from tests.pages.driving import files, labelled, ran, said, visit
 from tests.read.letters.reviewing import HEADER, LETTER, ODD_LETTER, ODD_REPLY, taken_in
 from tests.read.model import samples
@@ -119,3 +119,43 @@ def test_a_call_that_hangs_ends_at_its_limit(serve, monkeypatch):
     page = Page(paths=files(ODD_LETTER))
     assert "did not answer within 0.3 s" in page.ask_the_model()
     assert labelled(page.app.button, "Try again")
+
+
+@pytest.mark.slow
+def test_a_failed_retry_leaves_the_reading_that_was_paid_for(serve):
+    serve(says(ODD_REPLY), fails(402))
+    page = Page(paths=files(ODD_LETTER))
+    page.ask_the_model()
+    shown = page.ask_the_model("Try again")
+    assert ("credit" in shown, "6120 · Osprey Paving" in shown) == (True, True)
+
+
+@pytest.mark.slow
+def test_an_import_keeps_the_reading_that_was_paid_for(serve, path):
+    serve(says(ODD_REPLY))
+    page = Page()
+    report = f"{HEADER}Kestrel Masonry,24-101,77,500,2026-11-13,W-9\n"
+    page.app.session_state["visit"].add_uploads(
+        [("holds.csv", report.encode()), ("odd.txt", ODD_LETTER.encode())]
+    )
+    page.run()
+    assert "An import also keeps the model's reading" in page.ask_the_model()
+    ran(labelled(page.app.button, "Import into my workspace").click())
+    assert Workspace(path).portfolio().payments["application_ref"].tolist() == ["77", "6120"]
+
+
+@pytest.mark.slow
+def test_a_second_reading_replaces_confirmed_values_only_when_asked(serve, workspace):
+    serve(*[says(ODD_REPLY)] * 3)
+    page = Page(workspace=workspace)
+    page.ask_the_model()
+    next(box for box in page.app.text_input if box.value == "900.00").set_value("950.00")
+    page.press("Confirm these values")
+    assert "they stay in force" in page.ask_the_model()
+    page.press("Confirm these values")
+    assert Workspace(workspace).portfolio().payments["amount_cents"].tolist()[1] == 95_000
+    page.ask_the_model()
+    labelled(page.app.checkbox, "Show the model's reading, which replaces them if I keep it").check()
+    page.run()
+    page.press("Keep it unconfirmed")
+    assert Workspace(workspace).portfolio().payments["amount_cents"].tolist()[1] == 90_000

@@ -3,6 +3,8 @@ from datetime import date
 import pytest
 
 from kit.app.actions.importing import import_files, settings_for_import
+from kit.app.actions.letter_corrections import confirmed
+from kit.read.mapping import Mapping
 from kit.workspace.workspace import Workspace
 from tests.read.letters.reviewing import HEADER, LETTER, ODD_LETTER, ODD_REPLY, Model, taken_in
 
@@ -37,3 +39,24 @@ def test_a_models_reading_is_paid_for_once(tmp_path):
         _, mapping = settings_for_import(path, None, None)
         import_files(path, taken_in({name: ODD_LETTER}, model, mapping=mapping), "Pat")
     assert (invoices(path), len(model.sent)) == (["6120"], 1)
+
+
+def test_an_import_with_a_models_reading_leaves_confirmed_values(tmp_path):
+    path, by_model = tmp_path / "w.sqlite", taken_in({"a.txt": ODD_LETTER}, Model(ODD_REPLY))
+    (letter,) = by_model.facts.letters
+    hold = letter.reading.holds[0].model_copy(update={"application_ref": "6121"})
+    answers = Mapping.empty().with_letters({letter.key: confirmed(letter.reading, [hold], None)})
+    import_files(path, taken_in({"a.txt": ODD_LETTER}, mapping=answers), "Pat")
+    stale = Mapping.empty().with_letters({letter.key: letter.reading})
+    for intake in (by_model, taken_in({"a.txt": ODD_LETTER}, mapping=stale)):
+        import_files(path, intake, "Pat")
+        assert (invoices(path), Workspace(path).mapping().letters) == (["6121"], answers.letters)
+
+
+def test_a_memo_that_a_model_read_keeps_its_reading_in_the_next_import(tmp_path):
+    path, memo = tmp_path / "w.sqlite", "the paper for injured staff is stale"
+    model = Model({"reasons": [{"quote": "paper for injured staff", "kind": "workers_comp"}]})
+    for day, reader in ((17, model), (24, None)):
+        report = {"holds.csv": REPORT["holds.csv"].replace("W-9", memo)}
+        import_files(path, taken_in(report, reader), "Pat", dated=date(2026, 11, day))
+        assert Workspace(path).portfolio().items["part"].tolist() == ["workers_comp"]

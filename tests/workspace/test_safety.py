@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import closing
 from datetime import date
+from functools import partial
 
 import pytest
 
@@ -20,6 +21,7 @@ from kit.workspace.history import History
 from kit.workspace.snapshot import frame_of
 from kit.workspace.workspace import Workspace
 from tests.holds import FIXTURES, SAMPLE
+from tests.rows import ASHGILL, ORRELL, dated
 
 VERSION_1 = FIXTURES / "workspace-format-1.sqlite"
 DOCUMENTS = FIXTURES / "contractor/week2/received"
@@ -229,3 +231,29 @@ def test_a_migration_keeps_the_policy_of_each_day(path):
     workspace = Workspace(path)
     assert workspace.state(Moment(date(2020, 1, 6))).policy == kit.Policy.load()
     assert workspace.policy().window("bond_rider") == 75
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fails_from", range(5))
+def test_the_message_is_true_whenever_the_disk_fills(report, command, path, monkeypatch, fails_from):
+    """The disk fails from the import's own transaction on, or from one of those after it."""
+    report(ORRELL, flags=dated(1))
+    begun = []
+
+    class Failing(sqlite3.Connection):
+        def execute(self, statement, *values):
+            if statement == "BEGIN IMMEDIATE" or (begun and statement == "BEGIN"):
+                begun.append(statement)
+            if statement == "COMMIT" and len(begun) > fails_from**2:
+                error = sqlite3.OperationalError("database or disk is full")
+                error.sqlite_errorcode = sqlite3.SQLITE_FULL
+                raise error
+            return super().execute(statement, *values)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Failing))
+        ran = report(ORRELL, ASHGILL, flags=dated(8))
+    is_kept = len(Workspace(path).imports()) == 2
+    assert is_kept == (fails_from > 0)
+    assert ("Nothing was changed" in ran.err) != is_kept
+    assert ("was kept" in ran.err or "Imported" in ran.out) == is_kept

@@ -60,8 +60,11 @@ def handing_over(result: Review, log: Log, *, everything: bool = False) -> Itera
     """The list for accounting. Once it is written, its new releases are marked on every later list."""
     rows = accounting_list(result, log, everything=everything)
     yield rows
-    if new := [row.entry for row in rows if row.is_new]:
-        log.hand_over(new)
+    try:
+        if new := [row.entry for row in rows if row.is_new]:
+            log.hand_over(new)
+    except WorkspaceError as error:
+        raise WorkspaceError(f"The next list will call these releases new again. {error}") from None
 
 
 def check_entries(

@@ -9,6 +9,7 @@ from kit.domain.documents import Document
 from kit.domain.entries import Entry, EntryKind
 from kit.domain.records import WORST_FIRST
 from kit.link.portfolio import Portfolio, Received
+from kit.text.tax_numbers import masked_name, masked_text
 from kit.workspace.database import WorkspaceError
 
 _SHORTEST_KEY = 4
@@ -19,7 +20,7 @@ def find_document(portfolio: Portfolio, name: str) -> Received:
     wanted = name.strip().casefold()
     tests = (
         lambda document: document.key == wanted,
-        lambda document: wanted in _file_names(document),
+        lambda document: not _file_names(document).isdisjoint([wanted, masked_name(wanted)]),
         lambda document: len(wanted) >= _SHORTEST_KEY and document.key.startswith(wanted),
     )
     for test in tests:
@@ -58,6 +59,10 @@ def rejection(received: Received, *, by: str, reason: str) -> Entry:
 
 
 def correction(received: Received, corrected: Document, *, by: str, note: str | None = None) -> Entry:
+    typed = {name: getattr(corrected, name) for name in ("party", "customer", "project")}
+    corrected = corrected.model_copy(
+        update={name: text and masked_text(text) for name, text in typed.items()}
+    )
     changes = differences(received.document, corrected)
     if not changes:
         raise WorkspaceError("There is nothing to correct: the document is already read so.")

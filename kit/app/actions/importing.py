@@ -1,5 +1,7 @@
 """Importing files into a workspace, and undoing an import."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -80,10 +82,20 @@ def keep(previewed: Preview, by: str) -> Imported:
     )
     workspace = previewed.known or Workspace(previewed.path, create=True)
     imports, documents = workspace.add(delivery)
-    history = History(workspace)
-    if imports:  # a little each week, so that drawing the trends never has to read every import
-        history.trends(history.report_days()[-2:])
+    with already_kept():
+        history = History(workspace)
+        if imports:  # a little each week, so that drawing the trends never has to read every import
+            history.trends(history.report_days()[-2:])
     return Imported(history, imports, documents, len(delivery.letters))
+
+
+@contextmanager
+def already_kept() -> Iterator[None]:
+    """For what follows an import's transaction, so that a failure there is not taken for the import's."""
+    try:
+        yield
+    except (WorkspaceError, OSError) as error:
+        raise WorkspaceError(f"The import was kept, but what it changed cannot be shown. {error}") from None
 
 
 def undo_entries(

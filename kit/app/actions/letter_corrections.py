@@ -11,6 +11,7 @@ from kit.errors import OptionError
 from kit.read.options import ReadOptions
 from kit.reasons.reader import ReasonReader
 from kit.text.money import parse_money, why_not_money
+from kit.text.tax_numbers import masked_text
 
 Typed = Mapping[str, Any]  # a form's values, by field name
 
@@ -62,7 +63,7 @@ def corrected_item(item: Item, typed: Typed) -> Item:
 
 def _values(typed: Typed, currency: str | None) -> dict[str, Any]:
     values = {
-        name: " ".join(value.split()) or None if isinstance(value, str) else value
+        name: masked_text(" ".join(value.split())) or None if isinstance(value, str) else value
         for name, value in typed.items()
     }
     if written := values["amount_held"]:

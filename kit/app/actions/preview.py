@@ -11,6 +11,7 @@ import pandas as pd
 
 from kit.app.actions.sources import duplicate_tables, is_copy, refreshes, shapes_of, source_name
 from kit.app.files.intake import Intake
+from kit.app.files.memos import with_earlier_readings
 from kit.decide.review import review
 from kit.domain.documents import Document
 from kit.domain.entries import now
@@ -63,8 +64,7 @@ class Preview:
 
     @cached_property
     def new_documents(self) -> list[Document]:
-        kept = {one.document.key for one in self.present.documents}
-        return list({one.key: one for one in self.intake.facts.documents if one.key not in kept}.values())
+        return stored.new_documents(self.present.documents, self.intake.facts.documents)
 
     @cached_property
     def new_letters(self) -> list[Letter]:
@@ -85,7 +85,7 @@ class Preview:
         ]
         return self.present._replace(
             imported={export.new: export.facts for export in self.exports} | others,
-            documents=[*self.present.documents, *added],
+            documents=list({one.document.key: one for one in [*self.present.documents, *added]}.values()),
             letters=[*self.present.letters, *(KeptLetter(one, moment) for one in self.new_letters)],
             policy=self.intake.options.policy,
             mapping=self.intake.options.answers,
@@ -172,7 +172,8 @@ def preview(path: Path, intake: Intake, source: Names = None, dated: date | None
     present = known.state() if known else State({}, [], [], options.policy, options.answers, [], {})
     imports = known.imports() if known else []
     exports, days = [], []
-    for name, facts in _by_source(intake, source, imports).items():
+    for name, read in _by_source(intake, source, imports).items():
+        facts = with_earlier_readings(read, present.imported.values())
         new = _new_import(name, facts, intake, dated)
         own_day = new.dated
         if not (dated or new.is_hold_report or _printed_date(facts)):

@@ -2,9 +2,9 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from uuid import uuid4
 
 from kit.errors import OptionError
 from kit.formats.own_output import DATABASE, is_own_output
@@ -41,15 +41,18 @@ def save(parts: Iterable[bytes], output: Path) -> None:
                 stream.writelines(parts)
             return
         target = output.resolve()
-        with tempfile.TemporaryDirectory(prefix=".saving-", dir=target.parent) as folder:
-            draft = Path(folder, "export")
-            with draft.open("wb") as file:
+        # Made beside its target, since on Windows a file keeps the access list of the folder it was made in.
+        draft = target.with_name(f".saving-{uuid4().hex}")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
                 file.writelines(parts)
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
             draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         raise _cannot_write(output, error) from None
 

@@ -6,6 +6,7 @@ import time
 import weakref
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
@@ -16,7 +17,7 @@ from kit.app.actions.importing import import_files
 from kit.app.actions.saving import save
 from kit.app.files.loading import read_sources
 from kit.app.files.questions import readings_confirmed
-from kit.formats.environment import user_home
+from kit.formats.environment import make_folder, user_home
 from kit.formats.pages import Progress
 from kit.read.mapping import Mapping
 from kit.read.options import ReadOptions
@@ -41,7 +42,7 @@ class ContractorSample:
 
     def open(self, progress: Progress) -> Path:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            make_folder(self.path.parent)
             self.path.parent.touch()  # marks it as in use
             if not self.path.exists():
                 with _lock:
@@ -95,5 +96,5 @@ def _import_weeks(path: Path, progress: Progress) -> None:
         options = ReadOptions(mapping=Mapping.empty().with_settings(regime="standard"))
         intake = read_sources(find_sources([folder]), options)
         workspace = import_files(path, intake, _BY, dated=_FIRST_WEEK + timedelta(weeks=number)).workspace
-        workspace.set_mapping(readings_confirmed(intake.portfolio.questions, workspace.mapping()))
+        workspace.change_mapping(partial(readings_confirmed, intake.portfolio.questions))
     History(Workspace(path)).trends()  # cached in the workspace, so no visitor waits for them

@@ -1,11 +1,13 @@
 """The files that a visitor has uploaded, and their answers, before they are imported."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from kit.app.files.intake import take_in
 from kit.app.session.data import Data
+from kit.domain.letters import LetterReading
 from kit.formats.pages import Progress
 from kit.policy import Policy
 from kit.read.intake import Arrival, open_sources
@@ -13,18 +15,31 @@ from kit.read.mapping import Mapping
 from kit.read.options import ReadOptions
 from kit.read.sources import Source
 
+_COPY = re.compile(r" \(\d+\)(?=(?:\.\w+)?$)")
+
 
 @dataclass
 class Draft:
     mapping: Mapping
+    letters_kept: dict[str, LetterReading] = field(default_factory=dict)  # as the workspace last had them
     sources: dict[str, Source] = field(default_factory=dict)
     _opened: dict[str, list[Arrival]] = field(default_factory=dict)
     _read: Data | None = None
 
     def add(self, source: Source) -> None:
-        """A file replaces an earlier one of its name."""
-        self.remove([source.name])
-        self.sources[source.name] = source
+        self.sources[source.name], self._read = source, None
+
+    @property
+    def namesakes(self) -> list[str]:
+        """The files that were numbered, since another of their name is here."""
+        return [
+            name for name in self.sources if (first := _COPY.sub("", name)) != name and first in self.sources
+        ]
+
+    def follow(self, kept: Mapping) -> None:
+        """Takes over the readings of letters that the workspace has gained, so none is written over."""
+        newer = {key: one for key, one in kept.letters.items() if self.letters_kept.get(key) != one}
+        self.mapping, self.letters_kept = self.mapping.with_letters(newer), kept.letters
 
     def remove(self, names: Iterable[str]) -> None:
         for name in list(names):

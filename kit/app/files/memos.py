@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kit.domain.facts import Facts
 from kit.domain.grouping import per_value
 from kit.domain.names import word_key
+from kit.domain.plain_values import python_tuples
 from kit.domain.problems import Question
 from kit.link.portfolio import Portfolio
 from kit.read.options import ReadOptions
@@ -43,3 +45,13 @@ def with_memos_read(facts: Facts, memos: dict[Question, MemoQuestion], options: 
     by_model = per_value(facts.reasons["memo"], lambda memo: cites.get(word_key(memo)), "category")
     reasons = facts.reasons.assign(cites_by_model=by_model)
     return replace(facts, reasons=reasons, problems=(*facts.problems, *problems))
+
+
+def with_earlier_readings(facts: Facts, earlier: Iterable[Facts]) -> Facts:
+    """A memo that a model read for an earlier import keeps that reading, though this one uses no model."""
+    read = [one.reasons[["memo", "cites_by_model"]].dropna() for one in (*earlier, facts)]
+    cites = {word_key(memo): found for rows in read for memo, found in python_tuples(rows)}
+    if not cites:
+        return facts
+    by_model = per_value(facts.reasons["memo"], lambda memo: cites.get(word_key(memo)), "category")
+    return replace(facts, reasons=facts.reasons.assign(cites_by_model=by_model))

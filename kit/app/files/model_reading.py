@@ -96,6 +96,13 @@ class LetterOutcome(NamedTuple):
     messages: list[str]
 
 
+def is_usable(result: Comparison | LetterOutcome | str) -> bool:
+    """A text is why a call was stopped."""
+    if isinstance(result, Comparison):
+        return result.extraction.payment is not None
+    return isinstance(result, LetterOutcome) and result.letter is not None
+
+
 class ModelReading:
     """Creating one sends nothing. It raises `HoldReasonError` if the model's settings are wrong."""
 
@@ -127,7 +134,7 @@ class ModelReading:
         if self._question:
             (answer,) = read_letters_with_model([self._question], options)
             reading, problems = answer.reading, answer.problems(self.letter.source)
-            is_usable = not (answer.outcome.failure or reading.is_empty)
+            is_read = not (answer.outcome.failure or reading.is_empty)
         else:
             # A letter's lines are numbered from its headers, if it is an e-mail.
             whole = SourceText(self._document.name, self._document.headers + self._document.text)
@@ -135,6 +142,6 @@ class ModelReading:
             if self._is_comparison:
                 return Comparison(extraction, self._options)
             reading = LetterReading(read_by="model", itemised=extraction.payment)
-            problems, is_usable = list(extraction.problems), not reading.is_empty
+            problems, is_read = list(extraction.problems), not reading.is_empty
         messages = [problem.message_in_app for problem in problems]
-        return LetterOutcome(self.letter.read_as(reading) if is_usable else None, messages)
+        return LetterOutcome(self.letter.read_as(reading) if is_read else None, messages)

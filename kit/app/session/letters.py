@@ -1,5 +1,6 @@
 """A letter in the app: its verdict on a given reading, and keeping that reading."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -39,6 +40,14 @@ def keep_reading(visit: Visit, data: Data, letter: Letter) -> None:
             one.sha256 for one in data.facts.documents if (one.source, one.kind) == (letter.source, "other")
         )
         data.workspace.add_letter(letter.model_copy(update={"document": next(was, letter.document)}))
+
+
+def to_import_with(data: Data, read_by_model: Iterable[Letter]) -> list[Letter]:
+    """Those of a model's readings that are of these files, and would replace nothing that was confirmed."""
+    names, answers = set(data.letters_and_unread), data.options.answers
+    return [
+        one for one in read_by_model if one.source in names and answers.gives_way_to(one.key, one.reading)
+    ]
 
 
 def reason_choices(data: Data, reading: LetterReading) -> dict[str, str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kit.app.actions.saving import save
 from kit.errors import HoldReasonError
-from kit.formats.environment import user_home
+from kit.formats.environment import make_folder, user_home
 from kit.policy import Policy
 
 _KEPT = 100
@@ -23,7 +23,7 @@ def store_policy(policy: Policy | None) -> list[str]:
     key = hashlib.sha256(content).hexdigest()[:16]
     with suppress(OSError, HoldReasonError):
         if not (path := _path(key)).exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
+            make_folder(path.parent)
             save([content], path)
             for old in sorted(path.parent.glob("*.json"), key=lambda one: one.stat().st_mtime)[:-_KEPT]:
                 old.unlink()

@@ -146,7 +146,7 @@ class Visit:
         if data.kind == "launch":
             self._launch_answers = change(self._launch_mapping)
         elif data.workspace:
-            data.workspace.set_mapping(change(data.workspace.mapping()))
+            data.workspace.change_mapping(change)
             if self._draft:
                 self._draft.mapping = change(self._draft.mapping)
         else:
@@ -159,7 +159,9 @@ class Visit:
         """It starts from the answers that the command's `import` would use."""
         if self._draft is None:
             kept = self.workspace.mapping() if self.workspace else Mapping.empty()
-            self._draft = Draft(self._with_flags(kept.updated_by(Mapping.load(self.launch.mapping))))
+            self._draft = Draft(
+                self._with_flags(kept.updated_by(Mapping.load(self.launch.mapping))), kept.letters
+            )
         return self._draft
 
     @property
@@ -168,12 +170,14 @@ class Visit:
         return self.workspace.policy() if self.workspace else self._policy_for_files
 
     def uploads(self, progress: Progress = silent) -> Data:
+        if self.workspace:
+            self.draft.follow(self.workspace.mapping())
         return self.draft.read(self.policy_for_uploads, progress)
 
     def add_uploads(self, uploads: Iterable[tuple[str, bytes]]) -> list[HoldReasonError]:
         """Take in files, policies and mappings, and return what was wrong with them."""
         draft, faults = self.draft, []
-        for source in uploaded_sources(uploads):
+        for source in uploaded_sources(uploads, draft.sources.values()):
             try:
                 match settings_in(source):
                     case Policy() as policy:

@@ -19,7 +19,7 @@ from kit.decide.review import Review
 from kit.domain.imports import in_force
 from kit.domain.moments import Moment
 from kit.domain.plain_values import python_rows
-from kit.formats.environment import user_home
+from kit.formats.environment import make_folder, user_home
 from kit.formats.pages import Progress
 from kit.report import lists
 from kit.report.case_file import case_file
@@ -156,7 +156,7 @@ def chase_wording() -> str:
 
 def save_chase_wording(text: str) -> None:
     Wording.from_bytes(text.encode(), "The wording")
-    user_home().mkdir(parents=True, exist_ok=True)
+    make_folder(user_home())
     save([text.encode()], user_home() / TEMPLATE_FILE)
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from kit.app.files.model_call import ModelCall
-from kit.app.files.model_reading import Comparison, LetterOutcome, ModelReading
+from kit.app.files.model_reading import Comparison, LetterOutcome, ModelReading, is_usable
 from kit.app.session.data import Data
 from kit.domain.letters import Letter
 from kit.errors import HoldReasonError
@@ -27,7 +27,12 @@ def reading_panel(data: Data, name: str) -> None:
         st.error("The model's settings are wrong. Nothing was called.")
         st.text(str(error))
     else:
-        letter = model_panel(reading) or letter or (reading.letter if reading.is_plain_letter else None)
+        by_model = model_panel(reading)
+        if by_model and letter and letter.reading.read_by == "person":
+            st.info("A person has confirmed this letter's values, so they stay in force.")
+            if not st.checkbox("Show the model's reading, which replaces them if I keep it"):
+                by_model = None
+        letter = by_model or letter or (reading.letter if reading.is_plain_letter else None)
     if letter:
         letter_panel(data, letter, on_kept=lambda: _calls().pop(letter.key, None))
 
@@ -36,11 +41,12 @@ def model_panel(reading: ModelReading) -> Letter | None:
     """A rerun during a call waits for that call. The button's key changes, so one click is one call."""
     _what_is_sent(reading)
     calls = _calls().setdefault(reading.letter.key, [])
-    letter: Letter | None = None
     if calls and not calls[-1].ends_within(_QUICK):
         _waiting(calls[-1])
         return None
-    match calls[-1].result() if calls else None:
+    results = [call.result() for call in calls]
+    good = next(filter(is_usable, reversed(results)), None)
+    match results[-1] if results else None:
         case str(stopped):
             st.warning(stopped)
         case LetterOutcome(letter, messages):
@@ -50,13 +56,24 @@ def model_panel(reading: ModelReading) -> Letter | None:
                 st.text(message)
         case Comparison() as answer:
             _comparison(answer)
+    if good and good is not results[-1]:
+        st.text("The earlier reading is shown instead.")
+        if isinstance(good, Comparison):
+            _comparison(good)
     if st.button("Try again" if calls else "Read with the model", key=f"model-{reading.key}-{len(calls)}"):
         if reading.why_unavailable:
             st.info(reading.why_unavailable)
         else:
             calls.append(reading.start())
             st.rerun()
-    return letter
+    return good.letter if isinstance(good, LetterOutcome) else None
+
+
+def unkept_readings() -> list[Letter]:
+    """The latest usable reading of each letter that a model has read in this visit, and nobody has kept."""
+    ended = (call.result() for calls in _calls().values() for call in calls if call.ends_within(0))
+    letters = (one.letter for one in ended if isinstance(one, LetterOutcome) and one.letter)
+    return list({letter.key: letter for letter in letters}.values())
 
 
 def _calls() -> dict[str, list[ModelCall[Comparison | LetterOutcome]]]:

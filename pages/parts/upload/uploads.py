@@ -12,12 +12,13 @@ from kit.app.files.file_summary import file_summaries
 from kit.app.session.data import Data
 from kit.app.session.remedies import note_on_screen
 from kit.app.session.visit import NAMES
+from kit.domain.formatting import first_few
 from kit.views import words
 from kit.views.worklist import held_in_all
 from pages.parts.shell import safe, session
 from pages.parts.shell.frame import POLICY, WORKLIST, link
 from pages.parts.shell.tables import page_of, searchable_options
-from pages.parts.upload.keep import import_button
+from pages.parts.upload.keep import import_button, readings_notice
 
 _NOTES_SHOWN = 12
 
@@ -58,6 +59,11 @@ def what_was_read(data: Data) -> None:
     st.subheader("What was read" if data.kind == "uploads" else NAMES[data.kind], anchor=False)
     if data.kind == "uploads":
         st.caption("These files and your answers are not kept until you import them: a reload loses them.")
+        if copies := session.visit().draft.namesakes:
+            said = f"Another file has the same name, so both are kept: {first_few(copies, 5)}."
+            safe.callout(
+                f"{said} If one replaces the other, take the old one out under Remove files.", words.AMBER
+            )
     if data.intake:
         summaries = file_summaries(data.intake)
         table = pd.DataFrame(
@@ -85,9 +91,11 @@ def what_was_read(data: Data) -> None:
 
 def next_steps(data: Data, previewed: Preview | None) -> None:
     visit = session.visit()
+    if previewed:
+        readings_notice(data)
     with st.container(horizontal=True):
         if previewed:
-            import_button(previewed)
+            import_button(data, previewed)
         kind: Literal["primary", "secondary"] = "secondary" if previewed else "primary"
         if st.button("Go on to the worklist", type=kind, icon=":material/arrow_forward:"):
             visit.chosen = data.kind

@@ -73,3 +73,20 @@ def test_totals_do_not_overflow():
     rows = ({"Pay_App": f"PA-{number}", "Amount_Held": "9999999999999.99"} for number in range(10_000))
     review = kit.review(load_sources([Source("a.csv", register(*rows).encode())], read_options()))
     assert summarise(review).held.money == "99,999,999,999,999,900.00"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="reads Unix permissions")
+def test_an_export_is_written_beside_its_target_and_keeps_its_permissions(tmp_path):
+    def parts():
+        assert [path.is_file() for path in tmp_path.iterdir()] == [True, True]
+        yield b"new"
+
+    target = tmp_path / "out.csv"
+    target.write_text("earlier")
+    target.chmod(0o640)
+    save(parts(), target)
+    assert (list(tmp_path.iterdir()), target.read_text(), target.stat().st_mode & 0o777) == (
+        [target],
+        "new",
+        0o640,
+    )

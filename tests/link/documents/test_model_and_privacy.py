@@ -15,6 +15,7 @@ from kit.app.files.loading import read_options, read_sources
 from kit.app.files.model_reading import ModelReading
 from kit.app.session.data import Data
 from kit.read.sources import find_sources
+from kit.workspace.workspace import Workspace
 from tests.cli.test_queue import NOTICE
 from tests.fake_provider import fails, says
 from tests.holds import SAMPLE
@@ -172,3 +173,11 @@ def test_tax_numbers_are_kept_only_in_the_originals(command, home):
             )
     assert b"Need W-9" in found["review.json"]
     assert [name for name, content in found.items() if TAX_NUMBER.search(content)] == ["originals"]
+
+
+def test_a_models_reading_of_a_stored_document_is_kept_through_later_imports(serve, command, path):
+    serve(reply())
+    files = folder("in", {"licence.pdf": pdf(LICENCE)})
+    for reader, party in (("rules", None), ("auto", TARN), ("rules", TARN)):
+        command("import", files, "--reader", reader)
+        assert [one.document.party for one in Workspace(path).portfolio().documents] == [party]

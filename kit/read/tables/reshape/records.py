@@ -26,7 +26,8 @@ from kit.text.dates import parse_date
 from kit.text.tax_numbers import masked_hint, masked_text
 
 _NUMBERS: set[Field] = {"application_ref", "subcontract", "item_ref", "payee_number", "project_number"}
-_FREE_TEXT: set[Field] = {"reasons", "description", "supplier"}
+# Masking one of these would make two payments, payees or jobs look like one.
+_REFERENCES: set[Field] = {"application_ref", "item_ref", "payee_number", "project_number", "subcontract"}
 _AS_WORK: dict[Field, Field] = {"reasons": "description"}
 _AMOUNT_IN_TEXT = re.compile(r"\$? ?[\d,]{1,20}\.\d\d\b|\$ ?[\d,]{1,20}")
 _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNORECASE)
@@ -59,7 +60,7 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
     others = others[others[:, 1] > 0]
     if "reasons" in columns.keys() - layout.columns.keys():
         layout = replace(layout, possible_reasons=None)
-    columns |= {field: _without_tax_numbers(columns[field]) for field in columns.keys() & _FREE_TEXT}
+    columns |= {field: _without_tax_numbers(columns[field]) for field in columns.keys() - _REFERENCES}
     tracked = {header: _without_tax_numbers(column, header) for header, column in tracked.items()}
     return Table(
         layout=replace(layout, captioned=frozenset(columns.keys() - layout.columns.keys())),
