@@ -35,9 +35,9 @@ def item_effects(review: Review) -> dict[str, list[ItemEffect]]:
         if effect := _effect(match):
             name = item_name(review.policy, match)
             alike[match["document"], name, *effect].add(match["payment"])
-    for key, item, payment in _cancelled(review):
-        said = f"It is {lapse(item['expires_on'], True)}. This counts already, with no acceptance."
-        alike[key, item_name(review.policy, item), "cancels", said, False].add(payment)
+    for key, ended, payment in _cancelled(review):
+        said = f"It is {lapse(ended['expires_on'], True)}. This counts already, with no acceptance."
+        alike[key, item_name(review.policy, ended), "cancels", said, False].add(payment)
     found: defaultdict[str, list[ItemEffect]] = defaultdict(list)
     for (key, item, kind, sentence, clears), payments in alike.items():
         found[key].append(ItemEffect(item, kind, sentence, clears, sorted(payments)))
