@@ -32,53 +32,15 @@ TRADE = re.compile(
     re.IGNORECASE,
 )
 
-_USUAL_ABBREVIATIONS = frozenset(
-    [
-        "assoc",
-        "bldrs",
-        "bros",
-        "conc",
-        "const",
-        "constr",
-        "contr",
-        "demo",
-        "elec",
-        "elect",
-        "ent",
-        "excav",
-        "fab",
-        "htg",
-        "ind",
-        "insul",
-        "mech",
-        "mfg",
-        "plbg",
-        "plumb",
-        "prot",
-        "svc",
-        "svcs",
-        "sys",
-    ]
+_USUAL_ABBREVIATION = re.compile(
+    r"[^aeiouy]{2,5}|assoc|bros|conc|const|constr|contr|demo|dev|elec|elect|ent|excav|fab|ind|insul|mech|"
+    r"plumb|prot"
 )
-_ANOTHER_FIRM = frozenset(
-    [
-        "supply",
-        "wholesale",
-        "materials",
-        "rental",
-        "rentals",
-        "equipment",
-        "distributors",
-        "holdings",
-        "north",
-        "south",
-        "east",
-        "west",
-        "ii",
-        "of",
-    ]
+_ANOTHER_FIRM = re.compile(
+    r"supply|wholesale|materials|rentals?|equipment|distributors|holdings|north|south|east|west|ii|of"
 )
-_FORM = re.compile(r"(?<=\w{4})(?:e|s|al|ing|ion|ions|ors|ers)$")
+_SPELT_OUT = {"a/c": "air conditioning", "p&h": "plumbing heating", "hvac": "heating air"}
+_FORM = re.compile(r"(?<=\w{4})(?:es?|s|al|ing|ion|ions|ors|ers)$")
 _ENDINGS = re.compile(rf"(?:[\s,](?:(?:and|&) )?{ENDING}\.?,?){{1,3}}[\s.]*$", re.IGNORECASE)
 _THE_OR_AND = re.compile(r"^the\s|\sand\s|, ?the$")
 _BETWEEN_NAMES = re.compile(rf"[\s,(]{{1,3}}{DBA}[\s:]+", re.IGNORECASE)
@@ -109,15 +71,18 @@ def is_short_for(one: str, other: str) -> bool:
     if not shorter or shorter[0] != longer[0]:
         return False
     rest = iter(longer[1:])
-    is_same_trade = _ANOTHER_FIRM.isdisjoint(set(longer[1 if shorter[1:] else 2 :]) - set(shorter))
+    left_out = set(longer[1 if shorter[1:] else 2 :]) - set(shorter)
+    is_same_trade = not any(map(_ANOTHER_FIRM.fullmatch, left_out))
     return is_same_trade and all(any(_are_one_word(word, other) for other in rest) for word in shorter[1:])
 
 
 @lru_cache(maxsize=1 << 16)
 def name_words(name: str) -> tuple[str, ...]:
     """The keys of the words that tell a firm apart. An abbreviation keeps its full stop."""
-    plain = _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold())).replace("a/c", "air conditioning")
-    words = [key + "." * word.endswith(".") for word in plain.split() if (key := name_key(word))]
+    plain = _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold()))
+    first, *rest = plain.split() or [""]
+    spelt = " ".join([first, *(_SPELT_OUT.get(word, word) for word in rest)])
+    words = [key + "." * word.endswith(".") for word in spelt.split() if (key := name_key(word))]
     has_initial = len(words) > 2 and len(words[0].rstrip(".")) == 1 and len(words[1].rstrip(".")) > 1
     return tuple(words[has_initial:])
 
@@ -132,7 +97,7 @@ def abbreviates(short: str, word: str) -> bool:
 
 def _are_one_word(one: str, other: str) -> bool:
     short, word = sorted((one.rstrip("."), other.rstrip(".")), key=len)
-    is_abbreviation = short in _USUAL_ABBREVIATIONS or f"{short}." in (one, other)
+    is_abbreviation = bool(_USUAL_ABBREVIATION.fullmatch(short)) or f"{short}." in (one, other)
     is_another_form = _FORM.sub("", short) == _FORM.sub("", word)  # "Landscape" and "Landscaping"
     return is_another_form or (is_abbreviation and abbreviates(short, word))
 

@@ -16,3 +16,25 @@ def test_an_ending_is_a_whole_word(name):
 
 def test_both_sides_of_a_dba_are_names():
     assert trading_names("Ruiz LLC d/b/a Ace Tile") == ["Ruiz LLC", "Ace Tile"]
+"""Firms' names. Every one is invented."""
+
+import pytest
+
+from kit.text.firms import is_short_for
+
+
+@pytest.mark.parametrize(
+    ("short", "full", "is_short"),
+    [
+        ("Quintero Mech.", "J. Quintero Mechanical Services, Inc.", True),
+        ("Quintero Ptg", "Quintero Painting", True),
+        ("Quintero P&H", "Quintero Plumbing & Heating", True),
+        ("Quintero HVAC", "Quintero Heating & Air", True),
+        ("Quintero Piping", "Quintero Process Piping", True),
+        ("Quintero Landscape", "Quintero Landscapes", True),
+        ("Quintero Roofing", "Quintero Roofing Supply", False),
+        ("Quintero Rfg", "Quintero Painting", False),
+    ],
+)
+def test_a_shortened_name(short, full, is_short):
+    assert is_short_for(short, full) == is_short
