@@ -272,3 +272,49 @@ def test_a_draw_that_is_named_by_its_month_describes_the_invoice():
 def test_a_monthly_papers_final_column_is_part_of_the_closeout():
     read = Read(",OCTOBER,,FINAL,\nSub,Waiver,Sworn Stmt,Waiver,Sworn Stmt\nAsh,x,x,,")
     assert read.items("requirement")[1::2] == ["Sworn Stmt", "closeout"]
+
+
+@pytest.mark.parametrize(
+    ("header", "october", "is_paid_date"),
+    [
+        ("Funded to Sub", "11/13/26", True),
+        ("Money out", "11/13/26", True),
+        ("Funded to Sub", "", False),  # the unconditional waiver came without it
+        ("Owner funded", "11/13/26", False),
+        ("Safety Plan", "11/13/26", False),
+        ("Requested", "11/13/26", False),
+    ],
+)
+def test_the_date_between_a_draws_two_waivers_is_the_day_it_was_paid(header, october, is_paid_date):
+    log = f"""
+Month,Vendor,Conditional,{header},Unconditional
+Sep 2026,Ash Grading,09/28/26,10/13/26,10/20/26
+Oct 2026,Ash Grading,10/28/26,{october},11/20/26
+Nov 2026,Ash Grading,11/28/26,,
+"""
+    assert ("paid_on" in Read(log, beside=HOLDS).registers.layouts[0].columns) == is_paid_date
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "is_of_jobs"),
+    [
+        ("a.csv", "2611,Stonewall Crossing,Ayer,no\n2604,Mill Street School,Lee,yes", True),
+        ("a.csv", "2611,The Crossing,Ayer,no\n2604,MSS,Lee,yes", True),
+        ("Job list.csv", "11,The Crossing,Ayer,no\n12,MSS,Lee,yes", True),
+        ("Jobs.csv", "2611,Ash Grading LLC,Ayer,no\n2604,Birch Electric Inc,Lee,yes", False),
+    ],
+)
+def test_a_table_with_a_row_for_each_job_is_a_list_of_jobs(name, rows, is_of_jobs):
+    read = Read(f"No.,Name,Town,Public bid?\n{rows}", name, beside=HOLDS)
+    assert (read.kinds[0] == "jobs") == is_of_jobs
+    assert read.jobs("verification_regime") == ([None, "public_works"] if is_of_jobs else [])
+
+
+def test_a_remark_that_only_describes_the_bill_is_no_note():
+    report = """
+Vendor,Invoice,Amount,Remarks,Hold Reason
+Ash,1,5.00,NOV PROGRESS,COI
+Birch,2,6.00,RETENTION RELEASE,COI
+Cedar,3,7.00,NOV PROGRESS - SEE DANA,COI
+"""
+    assert list(Read(report).facts.notes["text"]) == ["NOV PROGRESS - SEE DANA"]

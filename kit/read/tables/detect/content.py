@@ -148,6 +148,13 @@ def describes_work(cell: str) -> bool:
     return bool(_PAY_TYPE.search(cell) or _BILLING.search(cell) or PERIOD.match(cell))
 
 
+def only_describes_work(cell: str) -> bool:
+    """Whether it says nothing else, unlike "Nov progress, see Dana"."""
+    for words in (_RETAINAGE, _PAY_TYPE, _BILLING, PERIOD):
+        cell = words.sub("", cell)
+    return not any(map(str.isalpha, cell))
+
+
 def says_held(memo: str) -> bool:
     """Whether a memo says that its bill is on hold."""
     return bool(_HELD.search(_NO_HOLD.sub("", memo)))

@@ -94,6 +94,7 @@ class Draft:
     def settle(self, known: inferred.Known) -> None:
         options, listing = self._options, self._listing()
         self.job_in = partial(known.job_in, source=self.source)
+        inferred.infer_list_of_jobs(self.columns, known, self.source, self._context)
         inferred.infer_from_cells(self.columns, known, self.source, options)
         suppliers.tell_from_payee(self.columns, self._context, options)
         suppliers.settle_if_alone(self.columns, self._captions(), options)

@@ -11,7 +11,7 @@ from kit.read.tables.detect.columns import Candidate, settle_description, tell_n
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, PAYEE, Field
 from kit.read.vocabulary import header_key, words_of
-from kit.text.firms import loose_key
+from kit.text.firms import has_ending, loose_key
 from kit.text.periods import PERIOD
 
 _KEYS: dict[Field, Callable[[str], str]] = {
@@ -33,6 +33,7 @@ _CHECK_DATE = ("checkdate", "dateofcheck")
 _NUMBER = ("number", "id", "code")
 _PUT_ON_HOLD = {"since", "pulled", "flagged", "stopped", "frozen", "parked"}
 _PUT_ON_A_LIST = {"added", "listed", "logged", "noted", "placed"}
+_OF_JOBS = re.compile(r"(?i)(?:(?:active|open|current|our|list of) )?(?:job|project)s?[ _-]?(?:list|master)?")
 _PAY_TYPE = re.compile(r"(?i)partial|progress|prog|interim|final|retainage|retention|ret")
 
 
@@ -93,6 +94,8 @@ def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None
     for column in (c for c in columns if c.is_spare and header_key(c.label.parts[-1]) in _CHECK_DATE):
         if _gives(columns, "paid_on", *AMOUNTS) or _is_only_beside_invoices(column, columns):
             column.take_for("paid_on")  # elsewhere it is the day of a compliance check
+    if not _gives(columns, "paid_on"):
+        _take_first(_between_the_waivers(columns, options), "paid_on")
     if _has_a_row_for_each_job(columns) and not _gives(
         columns, "project_number", *PAYEE, *AMOUNTS, *HOLD_SIGNS
     ):
@@ -134,6 +137,43 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
         theirs = (c for c in columns if c.is_spare and not options.words.rules_out("contact", c.name))
         _take_first([c for c in theirs if content.looks_like("contact", c.cells[:20], options)], "contact")
     infer_from_words(columns, options)
+
+
+def infer_list_of_jobs(
+    columns: Sequence[Candidate], known: Known, source: str, context: Sequence[str]
+) -> None:
+    """A bare "Name" is a job's, in a table that has a row for each job or calls itself a list of them."""
+    each = [c for c in columns if len(set(c.cells)) == len(c.by_row) and not c.is_mapped]
+    names = next((column for column in each if header_key(column.name) == "name"), None)
+    if not names or _gives(columns, "project", "item_class", *AMOUNTS, *HOLD_SIGNS):
+        return
+    has_jobs = any(known.has(field, column.cells, source) for column in each for field in JOB)
+    has_payees = known.has("payee_name", names.cells, source) or content.mostly(names.cells, has_ending)
+    if (has_jobs or any(map(_OF_JOBS.fullmatch, context))) and not has_payees:
+        names.take_for("project", obvious=False)
+        _take_first([column for column in each if header_key(column.name) in _NUMBER], "project_number")
+
+
+def _between_the_waivers(columns: Sequence[Candidate], options: ReadOptions) -> list[Candidate]:
+    """The dates between a draw's conditional waiver and its unconditional, which never comes without one."""
+
+    def part(column: Candidate) -> str | None:
+        found = options.requirements.find(requirement_in([column.name], options) or "")
+        return found.part if found else None
+
+    return [
+        column
+        for left, column, right in zip(columns, columns[1:], columns[2:], strict=False)
+        if column.is_spare
+        and content.mostly(column.cells[:9], content.is_date)
+        and (part(left), part(right)) == ("conditional", "unconditional")
+        and column in _unknown(columns, options)
+        and read_heading(column.name, options).role not in ("ignored", "due", "check")
+        and not (_names_paperwork(column, options) or options.words.rules_out("paid_on", column.name))
+        and all(
+            day or not content.is_date(came) for day, came in zip(column.by_row, right.by_row, strict=True)
+        )
+    ]
 
 
 def _has_a_row_for_each_job(columns: Sequence[Candidate]) -> bool:

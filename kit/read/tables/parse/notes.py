@@ -99,6 +99,8 @@ def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterat
         if is_read or is_a_setting or column.header == layout.possible_reasons:
             continue
         texts = telling_texts(column, table.options, in_report=layout.has_payments)
+        if column.header == layout.columns.get("description"):
+            texts = [text for text in texts if not content.only_describes_work(text)]
         rows = np.flatnonzero(column.is_any(texts) & ~table.misaligned)
         for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
             yield Written(row, int(table.lines[row]), column.header or f"Column {number}", text)
