@@ -31,6 +31,7 @@ class DocumentCheck(NamedTuple):
     place: str | None = None  # the name of its box among the document's
     unread: str | None = None  # a value without which the document cannot be matched, such as "expiry date"
     overruled: str | None = None  # who overruled a failure, and why
+    is_a_warning: bool = False  # something is there to look at, and not only unread
 
     @property
     def stops_it(self) -> bool:
@@ -47,6 +48,10 @@ def failed(name: CheckName, sentence: str, place: str | None = None) -> Document
 
 def look(name: CheckName, sentence: str, place: str | None = None) -> DocumentCheck:
     return DocumentCheck(name, "look_at_this", sentence, place)
+
+
+def warned(name: CheckName, sentence: str, place: str | None = None) -> DocumentCheck:
+    return DocumentCheck(name, "look_at_this", sentence, place, is_a_warning=True)
 
 
 def not_clear(name: CheckName, value: str) -> DocumentCheck:

@@ -1,27 +1,27 @@
 """Puts what is written about a payee on its payments. An unread note keeps them off "nothing open"."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from datetime import date
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import pandas as pd
 
-from kit.domain.documents import Coverage, Document
 from kit.domain.names import word_key
-from kit.domain.notes import Note, NoteStatus
+from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
 from kit.domain.problems import Problem, capped_with_summary, quoted
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
+from kit.link.documents.linking import LinkedDocuments
+from kit.link.documents.remarks import remarks
 from kit.link.documents.senders import Senders
 from kit.link.log.entries import ByPayee
 from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames
-from kit.link.portfolio import REQUIREMENT, Received
-from kit.reasons.notes import NoteJudge, OnRecord, is_a_bill, is_about_the_firm
-from kit.reasons.trade_words import part_labels
+from kit.link.portfolio import REQUIREMENT
+from kit.reasons.notes import NoteJudge, OnRecord, is_about_the_firm
 from kit.text.mentions import Mentions
 
 _OWNER = ["payee_name", "payee_number", "project", "project_number"]
@@ -38,6 +38,7 @@ class _Written(NamedTuple):
     note: Note  # harmless only if that is already known
     job: str | None
     words: str | None  # to judge: its text without the payee's name
+    payment: int | None = None  # where it is about one alone
 
 
 class NoteLinker:
@@ -49,14 +50,14 @@ class NoteLinker:
     def link(
         self,
         notes: pd.DataFrame,
-        documents: Sequence[Received],
+        documents: LinkedDocuments,
         checklists: Checklists,
         entries: ByPayee,
         gone: Collection[int | None],
     ) -> dict[int, tuple[Note, ...]]:
         """By payment. Those that are unread are reported too."""
         of_payee: defaultdict[int, list[_Written]] = defaultdict(list)
-        for payee, written in (*self._in_tables(notes), *self._in_documents(documents)):
+        for payee, written in (*self._in_tables(notes), *self._in_documents(documents, checklists.items)):
             of_payee[payee].append(written)
         concerned = self._payments[self._payments["payee"].isin(list(of_payee))]
         records = _Records(checklists, self._context)
@@ -65,7 +66,9 @@ class NoteLinker:
             standing = (entry for entry in entries.get(payee, ()) if entry.id not in gone)
             read = {wording for entry in standing for wording in (entry.notes_read or "").splitlines()}
             own = (one for one in of_payee[payee] if not (one.job and job) or one.job == job)
-            found = (self._judged(one, payment, records, read) for one in own)
+            found = (
+                self._judged(one, payment, records, read) for one in own if one.payment in (None, payment)
+            )
             distinct = {(note.wording, note.status): note for note in reversed(list(found))}
             linked[payment] = tuple(reversed(distinct.values()))
         self._report(linked)
@@ -107,15 +110,13 @@ class NoteLinker:
                 words = mentions(name).without_names(text).strip() if name else text
                 yield payee, _Written(Note(source, line, header or "", text, "unread"), job, words)
 
-    def _in_documents(self, documents: Sequence[Received]) -> Iterator[tuple[int, _Written]]:
-        """Those that nobody has dealt with, if they were not recognised or may belie the tracker."""
-        if not (waiting := [one.document for one in documents if not one.decision]):
-            return
-        senders = Senders(self._owners.payees, self._payments, self._context.mapping)
-        for document in waiting:
-            if said := list(_said_by(document, senders)):
-                named = senders.named(document.party).payees or senders.mentioned_in(document.hint).payees
-                yield from ((payee, written) for payee in named for written in said)
+    def _in_documents(
+        self, documents: LinkedDocuments, items: pd.DataFrame
+    ) -> Iterator[tuple[int, _Written]]:
+        if documents.received:
+            senders = Senders(self._owners.payees, self._payments, self._context.mapping)
+            for note, payee, payment, is_a_claim in remarks(documents, self._payments, items, senders):
+                yield payee, _Written(note, None, note.text if is_a_claim else None, payment)
 
     def _report(self, linked: dict[int, tuple[Note, ...]]) -> None:
         held = set(self._payments.loc[self._payments["payment_state"] == "held", "id"].tolist())
@@ -133,29 +134,6 @@ class NoteLinker:
             )
         for problems in by_source.values():
             self._context.problems += capped_with_summary(problems)
-
-
-def _said_by(document: Document, senders: Senders) -> Iterator[_Written]:
-    def written(text: str, *, is_a_claim: bool = False) -> _Written:
-        status: NoteStatus = "harmless" if document.is_unassigned and is_a_bill(text) else "unread"
-        note = Note(document.source, None, f"Document {document.key}", text, status)
-        return _Written(note, None, text if is_a_claim else None)
-
-    if document.is_unassigned:
-        yield written(" ".join(document.hint.split()))
-    if document.kind != "certificate_of_insurance":
-        return
-    if document.party and not senders.named(document.party).payees:
-        yield written(f"The insured is {document.party}")  # it counts if the file's name has a payee's
-    # An agent who lists cover that has already ended knows of no renewal.
-    last_days = {one.part: one.expires_on for one in sorted(document.covers, key=_last_day)}
-    for part, last_day in last_days.items():
-        if part and last_day and document.dated and last_day < document.dated:
-            yield written(f"{part_labels().get(part, part)} expired {last_day}", is_a_claim=True)
-
-
-def _last_day(cover: Coverage) -> date:
-    return cover.expires_on or date.max
 
 
 class _Records:

@@ -20,17 +20,21 @@ from kit.text.periods import parse_period
 
 BLANK = "(blank)"  # the text of an empty cell under a requirement, on a tab that was not read
 
-Says = Literal["asked", "missing", "expired", "expires", "through"]
+Says = Literal["asked", "missing", "expired", "expires", "through", "starts"]
 
 _NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "praise", "rates", "facts"}
 _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
 _SAY_NOTHING: set[Sense] = {"neutral", "before_a_name", "first_names"}
 _BEFORE_A_NAME: set[Sense] = {"called", "naming", "before_a_name", "first_names", "name"}
+_ADDRESS = re.compile(
+    r"\b\d+ (?:[A-Z]\w*\.? ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Dr|Drive|Ln|Lane|Way|Ct|Hwy)\b"
+)
 _MARK = re.compile(r"[?✗✘☒☐❌⚠🚫⛔🛑🚩🔴]|^[\s!*]+$")
 _NO = re.compile(r"(?i)no?|false|none|n/?a|[-–—]+|\$? ?0+(?:\.0+)?|\(blank\)")
 _YES = re.compile(r"(?i)y(?:es)?|x|true|1|[✓✔☑]")
 _A_VERB = re.compile(r"(?i)\w{3}(?:ed|ing)$")
 _INITIALS = re.compile(r"[A-Za-z]{1,2}|[A-Z][^AEIOU\W\d][A-Z]")
+_STARTS = re.compile(r"(?i)starts?|starting|start date|begins?|eff|effective")
 _SAME_DAY = timedelta(3)
 _SOON = timedelta(30)
 _FIRST_PART = "general_liability"  # what a column for plain "insurance" stands for
@@ -69,7 +73,7 @@ class NoteJudge:
         """A date with no year is taken to be the one closest to `near`."""
         self._requirements, self._near, self._order = requirements, near, order
         self.read = cache(self._read)
-        self._words = cache(lambda text: words_in(with_hyphens(text), requirements))
+        self._words = cache(lambda text: words_in(_ADDRESS.sub("address", with_hyphens(text)), requirements))
 
     def _read(self, header: str, text: str) -> Reading:
         if len(text) > LONGEST or _MARK.search(text):
@@ -127,6 +131,11 @@ class NoteJudge:
             return "expired"
         if senses & {"missing", "wanted"}:
             return "missing"
+        is_of_cover = senses & {"renewal", "requirement"} or any(
+            word.text.lower() == "policy" for word in clause
+        )
+        if is_of_cover and "date" in senses and any(_STARTS.fullmatch(word.text) for word in clause):
+            return "starts"
         is_periodic = any(self._requirements.is_periodic(one.item_class) for one in named)
         says_only_a_period = senses <= {"through", "date"} and not named
         if "expires" in senses or ("through" in senses and not (is_periodic or says_only_a_period)):
@@ -145,6 +154,8 @@ class NoteJudge:
 
     def is_answered(self, claim: Claim, lines: Sequence[OnRecord], today: date) -> bool:
         """Whether the checklist already shows what the note claims, or has moved on since it was written."""
+        if claim.says == "starts":
+            return bool(claim.when and claim.when.end <= today)
         if claim.says in ("expires", "through") and claim.when and claim.when.end > today + _SOON:
             return True
         if claim.requirement:

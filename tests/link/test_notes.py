@@ -277,3 +277,13 @@ def test_a_document_that_was_not_recognised(subject, free):
         f"From: a@b.example\nTo: c@d.example\nSubject: {subject}\nDate: 27 Nov 2026 09:12 -0800\n\nHello.\n"
     )
     assert released(with_tracker(book(), **{"m.eml": mail})) == free
+
+
+@pytest.mark.parametrize(
+    ("footnote", "free"),
+    [("* per phone call, certificate not seen", {"Kell"}), ("* renewal rcvd", {"Kell", "Orrell"})],
+)
+def test_a_footnote_belongs_to_the_cells_with_its_mark(footnote, free):
+    made = book()
+    made["Subs"]["B2"], made["Subs"]["A6"] = "2027-06-01*", footnote
+    assert released(with_tracker(made)) == free

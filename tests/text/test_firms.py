@@ -1,6 +1,6 @@
 import pytest
 
-from kit.text.firms import has_ending, loose_key, trading_names
+from kit.text.firms import has_ending, is_short_for, loose_key, trading_names
 
 
 @pytest.mark.parametrize("ending", [", Inc.", " LLC", " L.L.C.", " Co., Ltd.", " and Company", " PLLC"])
@@ -16,11 +16,6 @@ def test_an_ending_is_a_whole_word(name):
 
 def test_both_sides_of_a_dba_are_names():
     assert trading_names("Ruiz LLC d/b/a Ace Tile") == ["Ruiz LLC", "Ace Tile"]
-"""Firms' names. Every one is invented."""
-
-import pytest
-
-from kit.text.firms import is_short_for
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,7 @@ class TypedReasons:
                 of_code,
                 asks=self._with_periods(of_code.asks, text, background),
                 other_reasons=others,
-                unknown_words=0 if others else memo.unknown_words,
+                unknown_words=0 if others else memo.unknown_words + (text or "").count("?"),
                 billed_for=memo.billed_for,
                 faults=memo.faults,
             )

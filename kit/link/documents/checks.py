@@ -6,7 +6,7 @@ Whether a document is in force depends on the judging date, so `kit.decide` chec
 from collections.abc import Iterator
 from decimal import Decimal
 
-from kit.domain.document_checks import CheckName, DocumentCheck, failed, look, not_clear, passed
+from kit.domain.document_checks import CheckName, DocumentCheck, failed, look, not_clear, passed, warned
 from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Coverage, Document
 from kit.domain.formatting import day
@@ -55,7 +55,7 @@ def _signature(document: Document) -> DocumentCheck:
 
 def _exceptions(waiver: Document, was_read: bool) -> DocumentCheck:
     if waiver.exceptions:
-        return look("exceptions", f"It holds something back: {waiver.exceptions}", "exceptions")
+        return warned("exceptions", f"It holds something back: {waiver.exceptions}", "exceptions")
     if not was_read:
         return look("exceptions", "Its words were not read. See that it reserves no claim.")
     return passed("exceptions", "No added exception or reserved claim was found.")
@@ -72,7 +72,7 @@ def _addressee(name: CheckName, what: str, printed: str | None, company: Company
         return passed(name, made_out, name)
     if is_ours is None or not company.is_confirmed:
         verb = "is" if company.is_confirmed else "seems to be"
-        return look(name, f"{made_out} Your company {verb} {_ended(company.name)}", name)
+        return warned(name, f"{made_out} Your company {verb} {_ended(company.name)}", name)
     return failed(
         name, f"This {what} is made out to {printed}, and it needs to name {_ended(company.name)}", name
     )

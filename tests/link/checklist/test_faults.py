@@ -15,6 +15,7 @@ from tests.link.documents.cases import (
     hold,
     item,
     lapsed,
+    waiver,
 )
 from tests.link.tables import holds, judged, tracker
 
@@ -191,3 +192,21 @@ def test_a_certificate_that_belies_the_tracker_must_be_read(paper, released):
 def test_a_second_row_that_was_checked_later_corrects_the_first(checked, released):
     second = {"GL Exp": "2026-11-26", "Last Checked": checked}
     assert is_released(holds("GL"), tracker({}, second)) == released
+
+
+@pytest.mark.parametrize(
+    ("papers", "released"),
+    [
+        ([waiver(signed=True)], ["1181"]),
+        ([waiver(signed=False)], []),
+        ([waiver(signed=False), waiver(signed=True)], ["1181"]),
+        ([waiver(signed=True, exceptions="Invoice 1181")], []),
+        ([waiver(through="2025-09-30", name="Sep waiver.pdf")], ["1181"]),
+        ([waiver(through="2025-09-30", name="Oct waiver.pdf")], []),
+        ([waiver(job=SCHOOL, amount="640")], ["1181"]),
+        ([waiver(job=SCHOOL, amount="1000")], []),
+    ],
+)
+def test_a_waiver_that_belies_its_tick_must_be_read(papers, released):
+    ticked = item("Unconditional waiver", "Compliant", period="Oct 2025")
+    assert Office(hold("need Oct uncond waiver"), ticked, *papers).nothing_open == released

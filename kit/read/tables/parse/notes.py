@@ -17,6 +17,7 @@ from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.fields import PAYEE
 from kit.read.tables.grid import rows_at
+from kit.read.tables.parse.footnotes import footnotes
 from kit.read.tables.parse.owners import owner_columns, read_owners
 from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.remarks import Remarks
@@ -107,14 +108,14 @@ def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterat
 
 
 def _on_cells(found: Detected, table: Table) -> Iterator[Written]:
-    """Comments and colours. A row that is filled all the way across has one note."""
-    if not found.sheet.annotations:
+    """Comments, colours and footnotes. A row that is filled all the way across has one note."""
+    if not (annotations := [*found.sheet.annotations, *footnotes(found.sheet)]):
         return
     records = {line: [row] for row, line in enumerate(table.lines.tolist())}
     for row, line in zip(*(side.tolist() for side in table.other_lines), strict=True):
         records.setdefault(line, []).append(row)
     headers, seen = table.layout.headers, set()
-    for at, column, what, text in found.sheet.annotations:
+    for at, column, what, text in annotations:
         header = headers[column] if 0 <= column < len(headers) else ""
         if (key := (at, text, what if what != "Comment" else header)) not in seen:
             seen.add(key)

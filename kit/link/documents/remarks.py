@@ -1,0 +1,108 @@
+"""What a person should know of the documents that nobody has reviewed, before releasing a payment.
+
+Such a document was not recognised, or it belies a tracker that has the requirement in hand.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+import pandas as pd
+
+from kit.domain.columns import values_at
+from kit.domain.document_checks import is_another_document
+from kit.domain.documents import Coverage, Document
+from kit.domain.notes import Note, NoteStatus
+from kit.domain.plain_values import python_tuples
+from kit.link.documents.linking import LinkedDocuments
+from kit.link.documents.senders import Senders
+from kit.reasons.notes import is_a_bill
+from kit.reasons.requirements import WORD
+from kit.reasons.trade_words import part_labels
+from kit.text.dates import MONTHS
+
+
+class Remark(NamedTuple):
+    note: Note
+    payee: int
+    payment: int | None = None  # where it is not about all of the payee's
+    is_a_claim: bool = False  # the records may answer it, as they may a tracker's note
+
+
+def remarks(
+    linked: LinkedDocuments, payments: pd.DataFrame, items: pd.DataFrame, senders: Senders
+) -> Iterator[Remark]:
+    """`items` are as the review log leaves them."""
+    waiting = {one.document.key: one.document for one in linked.received if not one.decision}
+    for document in waiting.values():
+        named = senders.named(document.party).payees
+        for payee in named or senders.mentioned_in(document.hint).payees:
+            yield from _of_itself(document, payee, is_its_party=bool(named))
+        if document.kind == "lien_waiver" and document.amount and document.project:
+            own = payments[
+                payments["payee"].isin(named) & (payments["amount_cents"] == document.amount * 100)
+            ]
+            yield from _for_another_job(document, own, linked)
+    yield from _with_a_fault(waiting, linked.matches, payments, items)
+
+
+def _note(document: Document, text: str, status: NoteStatus = "unread") -> Note:
+    return Note(document.source, None, f"Document {document.key}", text, status)
+
+
+def _of_itself(document: Document, payee: int, *, is_its_party: bool) -> Iterator[Remark]:
+    if document.is_unassigned:
+        text = " ".join(document.hint.split())
+        yield Remark(_note(document, text, "harmless" if is_a_bill(text) else "unread"), payee)
+    elif document.kind == "certificate_of_insurance":
+        if document.party and not is_its_party:
+            yield Remark(_note(document, f"The insured is {document.party}"), payee)
+        # An agent who lists cover that has already ended knows of no renewal.
+        last_days = {one.part: one.expires_on for one in sorted(document.covers, key=_last_day)}
+        for part, last_day in last_days.items():
+            if part and last_day and document.dated and last_day < document.dated:
+                said = f"{part_labels().get(part, part)} expired {last_day}"
+                yield Remark(_note(document, said), payee, is_a_claim=True)
+
+
+def _last_day(cover: Coverage) -> date:
+    return cover.expires_on or date.max
+
+
+def _for_another_job(
+    waiver: Document, same_amount: pd.DataFrame, linked: LinkedDocuments
+) -> Iterator[Remark]:
+    invoices = list(python_tuples(same_amount[["id", "payee"]]))
+    if not any(waiver.key in linked.on_payment.get(payment, ()) for payment, _ in invoices):
+        note = _note(waiver, f"This waiver has the invoice's amount, and is for {waiver.project}")
+        yield from (Remark(note, payee, payment) for payment, payee in invoices)
+
+
+def _with_a_fault(
+    waiting: dict[str, Document], matches: pd.DataFrame, payments: pd.DataFrame, items: pd.DataFrame
+) -> Iterator[Remark]:
+    """Where the tracker has a tick, and every document that it may stand for has something wrong."""
+    item = items.take(matches["item"].to_numpy()).set_axis(matches.index)
+    is_ticked = (item["flag_status"] == "satisfied") & item["last_verified_entry"].isna()
+    is_older = matches["expires_on"] < item["expires_on"]
+    rows = matches.assign(payee=values_at(payments["payee"], matches["payment"]), period=item["period"])
+    rows = rows[is_ticked & ~is_older & (matches["unread"] != "payee")].dropna(subset="payee")
+    faults: defaultdict[tuple[int, int, int], list[Note | None]] = defaultdict(list)
+    names = ["payee", "payment", "item", "document", "checks", "period"]
+    for payee, payment, line, key, checks, period in python_tuples(rows[names]):
+        if is_another_document(checks) and not _is_misnamed(waiting[key], period):
+            continue
+        said = " ".join(one.sentence for one in checks if one.stops_it or one.is_a_warning)
+        faults[payee, payment, line].append(_note(waiting[key], said) if said else None)
+    for (payee, payment, _), notes in faults.items():
+        if all(notes):
+            yield from (Remark(note, payee, payment) for note in filter(None, notes))
+
+
+def _is_misnamed(document: Document, period: str | None) -> bool:
+    """Whether its file is named for the month of this period, which it does not reach."""
+    words = WORD.findall(document.source.rpartition("/")[2].lower())
+    named = {f"{MONTHS[word]:02}" for word in words if word in MONTHS}
+    reached = {f"{cover.through:%m}" for cover in document.covers if cover.through}
+    return bool(reached) and (period or "")[5:7] in named - reached
