@@ -13,7 +13,7 @@ from kit.formats.environment import make_folder, user_home
 
 T = TypeVar("T")
 
-_VERSION = 2  # raise it after a change to OCR or masking, so that every page is read again
+_VERSION = 3  # raise it after a change to OCR or masking, so that every page is read again
 
 
 def cache_folder() -> Path:

@@ -92,11 +92,11 @@ def manager_list(manager: str, payments: Sequence[Outstanding], today: date) -> 
 
 
 def next_step(payment: Outstanding, today: date) -> str:
-    if payment.release:
-        return words.STOP_RELEASE if payment.reopened else "Release recorded"
-    if payment.is_overdue(today):
+    if payment.is_overdue(today) and not payment.release:
         return "Chase again: overdue"
-    action = words.next_action(payment.action, payment.nothing_open)
+    action = words.next_action(
+        payment.action, payment.nothing_open, bool(payment.release), bool(payment.reopened)
+    )
     return action or words.GROUP["held_for_another_reason"].words
 
 

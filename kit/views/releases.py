@@ -10,7 +10,7 @@ from kit.domain.columns import Bools
 from kit.domain.entries import Entry, releases
 from kit.domain.formatting import day, moment
 from kit.domain.masks import marked
-from kit.views.holds import Recorded, recorded_releases, release_recorded
+from kit.views.holds import Recorded, recorded_releases
 from kit.views.outstanding import Outstanding, outstanding
 
 HandedOver = Mapping[int | None, datetime]  # by entry: when it was first on a list for accounting
@@ -53,10 +53,8 @@ def stopped_releases(result: Review) -> list[Stopped]:
     return found
 
 
-def settled(result: Review) -> Bools:
-    """The payments whose release is recorded, and that have not reopened."""
-    reopened = marked([one.position for one in stopped_releases(result)], len(result.portfolio))
-    return release_recorded(result.portfolio) & ~reopened
+def reopened(result: Review) -> Bools:
+    return marked([one.position for one in stopped_releases(result)], len(result.portfolio))
 
 
 def for_accounting(

@@ -1,9 +1,10 @@
 """The worklist by next action. An item that holds several payments is one task."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from decimal import Decimal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,15 +13,19 @@ from kit.decide.review import Review
 from kit.decide.terms import ACTIONS, Action
 from kit.domain.columns import DATE, Bools, Ints
 from kit.domain.masks import marked
-from kit.domain.plain_values import python_rows, python_values
+from kit.domain.plain_values import cents_to_decimal, python_rows, python_values
 from kit.views.doubts import held_since
-from kit.views.names import cited_names, item_name
-from kit.views.releases import settled
-from kit.views.tally import Held, references, tally
+from kit.views.holds import release_recorded
+from kit.views.names import Values, cited_names, item_name, payment_name
+from kit.views.releases import reopened
+from kit.views.tally import Held, tally
 from kit.views.worklist import next_actions, row_actions, uncited_actions
 
 TaskOrder = Literal["money", "age", "due", "project", "manager"]
+Subject = tuple[str | None, str | None]  # the name of a task's item, and the key of any document for it
 
+_OF_PAYMENT = ["application_ref", "is_retainage", "project", "manager", "due_on"]
+_OF_PAYMENT += ["amount_cents", "amount_currency"]
 _NAMED = 8
 _SORTED_BY = {"age": "held_since", "due": "due_on", "project": "project", "manager": "manager"}
 
@@ -42,10 +47,11 @@ class Task:
 class ToDo:
     def __init__(self, review: Review) -> None:
         self._review, self._portfolio = review, review.portfolio
-        self._payments = review.portfolio.payments.assign(held_since=held_since(review))
+        self._payments = review.portfolio.payments[_OF_PAYMENT].assign(held_since=held_since(review))
         links = pd.concat([_cited_links(review), _uncited_links(review)], ignore_index=True)
         links = pd.concat([links, _hold_links(review, links["payment"].to_numpy())], ignore_index=True)
-        links = links[~settled(review)[links["payment"]]]
+        to_act_on = ~release_recorded(review.portfolio) | reopened(review)
+        links = links[to_act_on[links["payment"]]]
         cents = review.portfolio.payments["amount_cents"].to_numpy(np.float64, na_value=0)
         by_task = links.assign(cents=cents[links["payment"]]).groupby("task")
         # One item can need different actions under two project types. Its task takes the more urgent one.
@@ -69,37 +75,57 @@ class ToDo:
             ranks = (values if values.dtype == DATE else values.astype("str").str.casefold()).rank()
             links = links.loc[ranks.groupby(links["task"]).transform("min").sort_values(kind="stable").index]
         links = links[links["task"].isin(links["task"].unique()[start:stop])]
-        return [self._task(action, own) for _, own in links.groupby("task", sort=False)]
+        waiting = links.groupby("task", sort=False)["payment"].unique()
+        # The page's rows are fetched at once, since a look-up in a table for each task is slow.
+        positions = links["payment"].unique()
+        row_at = dict(zip(positions.tolist(), python_rows(self._payments.take(positions)), strict=True))
+        subjects = self._subjects(links.drop_duplicates("task"))
+        return [
+            _task(action, {at: row_at[at] for at in own.tolist()}, *subject)
+            for own, subject in zip(waiting, subjects, strict=True)
+        ]
 
-    def _task(self, action: Action, links: pd.DataFrame) -> Task:
-        payments = links["payment"].unique().tolist()
-        own = self._payments.take(payments)
-        item, document = self._subject(links["row"].iloc[0], links["line"].iloc[0])
-        return Task(
-            action=action,
-            payments=payments,
-            references=references(self._portfolio, payments[:_NAMED]),
-            item=item,
-            held=tally(self._portfolio, payments),
-            document=document if action == "review_document" else None,
-            projects=own["project"].dropna().unique().tolist()[:_NAMED],
-            managers=own["manager"].dropna().unique().tolist()[:_NAMED],
-            held_since=min(filter(None, python_values(own["held_since"])), default=None),
-            due_on=min(filter(None, python_values(own["due_on"])), default=None),
-        )
-
-    def _subject(self, row: int, line: int) -> tuple[str | None, str | None]:
-        """The name of a task's item, and the key of any document for it."""
-        review = self._review
-        if row >= 0:
-            return cited_names(review, [row])[0], python_values(review.checks["document"].take([row]))[0]
-        if line >= 0:
-            (uncited,) = python_rows(review.checklist.take([line]))
-            return f"{item_name(review.policy, uncited)}, not cited", uncited["document"]
-        return None, None
+    def _subjects(self, links: pd.DataFrame) -> list[Subject]:
+        review, rows, lines = self._review, links["row"].tolist(), links["line"].tolist()
+        cited, uncited = ([at for at in positions if at >= 0] for positions in (rows, lines))
+        documents = python_values(review.checks["document"].take(cited))
+        of_row = dict(zip(cited, zip(cited_names(review, cited), documents, strict=True), strict=True))
+        of_line = {
+            at: (f"{item_name(review.policy, line)}, not cited", line["document"])
+            for at, line in zip(
+                uncited, python_rows(review.checklist.take(uncited)) if uncited else (), strict=True
+            )
+        }
+        return [
+            of_row.get(row) or of_line.get(line, (None, None)) for row, line in zip(rows, lines, strict=True)
+        ]
 
     def _of(self, action: Action) -> pd.DataFrame:
         return self._links[self._links["task_action"] == ACTIONS.index(action)]
+
+
+def _task(action: Action, payments: Mapping[int, Values], item: str | None, document: str | None) -> Task:
+    rows = list(payments.values())
+
+    def stated(name: str) -> list[Any]:
+        return list(dict.fromkeys(row[name] for row in rows if row[name] is not None))
+
+    return Task(
+        action=action,
+        payments=list(payments),
+        references=[payment_name(row) or "no reference" for row in rows[:_NAMED]],
+        item=item,
+        held=Held.of((_amount(row["amount_cents"]), row["amount_currency"]) for row in rows),
+        document=document if action == "review_document" else None,
+        projects=stated("project")[:_NAMED],
+        managers=stated("manager")[:_NAMED],
+        held_since=min(stated("held_since"), default=None),
+        due_on=min(stated("due_on"), default=None),
+    )
+
+
+def _amount(cents: int | None) -> Decimal | None:
+    return None if cents is None else cents_to_decimal(cents)
 
 
 def _about_an_item(review: Review) -> Bools:

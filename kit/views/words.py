@@ -208,12 +208,11 @@ def section(payment: Values) -> Badge | None:
     return NOTHING_OPEN if payment["nothing_open"] else GROUP[payment["group"]] if payment["group"] else None
 
 
-STOP_RELEASE = "Stop the release"
-
-
-def next_action(action: Action | None, nothing_open: bool | None, release_recorded: bool = False) -> str:
-    if release_recorded:
-        return "Release recorded"
+def next_action(
+    action: Action | None, nothing_open: bool | None, release_recorded: bool = False, reopened: bool = False
+) -> str:
+    if reopened or release_recorded:
+        return "Stop the release" if reopened else "Release recorded"
     return "Consider releasing" if nothing_open else ACTION[action]
 
 

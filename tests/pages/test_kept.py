@@ -4,6 +4,7 @@ import pytest
 
 import kit
 from kit import resources
+from kit.app.actions.letter_corrections import confirmed
 from kit.app.actions.policy_editing import with_added, with_cells, with_renamed, without
 from kit.app.session.launch import Launch
 from kit.app.session.visit import Visit
@@ -12,6 +13,8 @@ from kit.workspace.workspace import Workspace
 from tests.holds import hold, item
 from tests.link.documents.files import certificate_pdf
 from tests.pages.driving import WORKLIST, files, go, labelled, press, ran, recent_hold, said, visit
+from tests.read.letters.reviewing import LETTER
+from tests.rows import ORRELL
 
 OWN_POLICY = b'{"format": 1, "classes": {"coi": {"window_days": 2}}, "regimes": {"standard": {}}}'
 
@@ -200,3 +203,13 @@ def test_a_second_file_of_one_name_is_kept_beside_the_first():
         "COI (2).pdf": "Kell Paving",
     }
     assert "both are kept: COI (2).pdf" in said(ran(app))
+
+
+def test_an_upload_takes_a_letters_reading_that_was_confirmed_in_another_tab(report, path):
+    report(ORRELL)
+    own = Visit()
+    own.add_uploads([("letter.txt", LETTER.encode())])
+    (letter,) = own.uploads().facts.letters
+    readings = {letter.key: confirmed(letter.reading, letter.reading.holds, None)}
+    Workspace(path).change_mapping(lambda mapping: mapping.with_letters(readings))
+    assert [one.reading.read_by for one in own.uploads().facts.letters] == ["person"]

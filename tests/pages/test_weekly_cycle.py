@@ -153,6 +153,7 @@ def test_a_reopened_release_is_flagged_on_each_page(command):
     to_do = ran(visit("pages/to_do.py").segmented_control(key="to_do_part").set_value("Release"))
     for app in (visit(), visit("pages/payment.py", {"payment": "101"}), to_do):
         assert "Stop the release of 101 · Orrell Glazing" in said(app)
+    assert "Stop the release" in table_with(visit(), "Next action")["Next action"].tolist()
 
 
 @pytest.mark.slow

@@ -11,6 +11,8 @@ import kit
 from kit.app.actions.acting import release_entry
 from kit.app.actions.documents import acceptance, correction, rejection
 from kit.app.actions.importing import undo_entries
+from kit.app.session.visit import Visit
+from kit.app.session.week import releases_download
 from kit.views.tasks import ToDo
 from kit.workspace.database import WorkspaceError
 from kit.workspace.workspace import Workspace
@@ -207,3 +209,12 @@ def test_the_second_of_two_writers_who_read_the_same_state_is_told(waiting, path
             with pytest.raises(WorkspaceError, match=f"{said}: entry \\d, by Ann"):
                 kept.append(entry)
     assert len(kept.entries()) == 3
+
+
+def test_a_page_that_was_left_open_downloads_the_list_as_it_is_now(report, command):
+    report(ORRELL)
+    command("release", "101", *BY)
+    data = Visit().data()
+    download = releases_download(Visit().view(data), data.log)
+    command("record", "101", "WC", "--verified", "today", "--flag", "deficient", *BY)
+    assert openpyxl.load_workbook(io.BytesIO(download.content())).active["A2"].value == "Do not pay: reopened"

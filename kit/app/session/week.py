@@ -1,6 +1,7 @@
 """The weekly cycle for the app: what its pages show and offer for download."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from threading import Lock
@@ -13,6 +14,7 @@ from kit.app.actions.acting import handing_over
 from kit.app.actions.exporting import Download
 from kit.app.actions.recording import Log
 from kit.app.actions.saving import save
+from kit.app.files.cache import workspace_data
 from kit.app.session.data import Data
 from kit.app.session.view import View
 from kit.decide.review import Review
@@ -126,7 +128,9 @@ def releases_download(view: View, log: Log) -> Download:
     today = view.data.now
 
     def content() -> bytes:
-        with handing_over(view.baseline, log) as rows:
+        # The page may have been open for hours, so the list is made from the workspace as it is now.
+        data = workspace_data(view.data.workspace.path, view.data.kind) if view.data.workspace else view.data
+        with handing_over(replace(view, data=data).baseline, log) as rows:
             return lists.releases_workbook(rows)
 
     return Download("Download the releases for accounting", content, f"releases-{today}.xlsx", _XLSX)

@@ -11,7 +11,8 @@ from kit.domain.plain_values import python_values
 from kit.views import words
 from kit.views.documents import documents_to_review
 from kit.views.doubts import held_since
-from kit.views.releases import settled
+from kit.views.holds import release_recorded
+from kit.views.releases import reopened
 from kit.views.worklist import Listing, next_actions
 from pages.parts.shell.tables import marks, payment_columns, payment_table
 
@@ -37,7 +38,8 @@ def table(view: View, positions: Ints) -> None:
                 words.next_action,
                 python_values(next_actions(shown)),
                 python_values(shown.verdicts["nothing_open"]),
-                settled(shown).tolist(),
+                release_recorded(shown.portfolio).tolist(),
+                reopened(shown).tolist(),
             )
         ),
     }
