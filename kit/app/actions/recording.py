@@ -1,13 +1,15 @@
 """Making entries for the review log, and exporting it."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Any, Literal, Protocol
 
 from kit.app.actions.finding import OWNER, Item, find_item
+from kit.domain.document_kinds import KINDS
 from kit.domain.entries import Entry, now, withdrawn
 from kit.domain.formatting import day, printable
-from kit.domain.plain_values import python_rows
+from kit.domain.plain_values import python_rows, python_values
 from kit.domain.records import Flag
 from kit.link.portfolio import Portfolio
 from kit.report.csv_report import csv_bytes
@@ -16,22 +18,18 @@ from kit.text.tax_numbers import masked_text
 from kit.views.names import item_name
 from kit.workspace.database import WorkspaceError
 
+_RAN_OUT = re.compile(r"\b(?:exp|laps|cancel|ran out)", re.IGNORECASE)
 _YEARS_FROM_THE_INVOICE = 10
 _OF_PAYMENT = [*OWNER, "amount_cents", "amount_currency", "hold_set_on", "first_listed", "is_retainage"]
 # These follow "withdrawn" in the export, since they were added after the first release.
 _ADDED_LATER = [
     *("payee_number", "part", "period", "expires_on", "document", "project_number"),
     *("still_open", "chased_on", "promised_by", "undoes"),
+    *("file", "supplier", "is_retainage", "notes_read", "no_expiry"),
 ]
 _NOT_EXPORTED = [
-    "policy",
-    "namesake",
-    "reading",
-    "amount_cents",
-    "amount_currency",
-    "hold_set_on",
-    "is_retainage",
-    *("first_listed", "hold_reason", "hold_cites", "no_expiry"),
+    *("policy", "namesake", "reading", "amount_cents", "amount_currency"),
+    *("hold_set_on", "first_listed", "hold_reason", "hold_cites"),
 ]
 WITHDRAWABLE = (
     "review",
@@ -118,7 +116,9 @@ def review_entry(
             "A check or a document needs a requirement that is on file. Add it to the source and import "
             "that again, or record a note."
         )
-    has_lapsed = bool(item and verified and flag == "satisfied" and _has_lapsed(item, verified))
+    has_lapsed = bool(
+        item and verified and flag == "satisfied" and _has_lapsed(item, verified, portfolio, position)
+    )
     if item and has_lapsed and not expires_on:
         what = " of ".join(filter(None, [item_name(portfolio.policy, item), payment["payee_name"]]))
         raise ExpiryNeededError(
@@ -185,9 +185,20 @@ def check_not_future(day_given: date | None, today: date | None, what: str) -> N
         )
 
 
-def _has_lapsed(item: Item, checked_on: date) -> bool:
-    expires_on = item["expires_on"]
-    return bool(expires_on < checked_on if expires_on else item["flag_status"] == "expired")
+def _has_lapsed(item: Item, checked_on: date, portfolio: Portfolio, position: int) -> bool:
+    if item["expires_on"] or not item["from_memo"]:
+        return bool(
+            item["expires_on"] < checked_on if item["expires_on"] else item["flag_status"] == "expired"
+        )
+    # No table has it, so only the hold's own words say that it ran out.
+    (reason,) = python_values(portfolio.payments["reason_text"].take([position]))
+    is_unchecked = item["last_verified_entry"] is None
+    is_cover = item["item_class"] in {
+        kind.item_class for kind in KINDS.values() if kind.must_show == "expires_on"
+    }
+    return item["flag_status"] == "expired" or bool(
+        is_unchecked and is_cover and _RAN_OUT.search(reason or "")
+    )
 
 
 def about_payment(portfolio: Portfolio, position: int) -> dict[str, Any]:
@@ -226,15 +237,8 @@ def withdrawal(entries: Sequence[Entry], entry_id: int, *, by: str, note: str | 
 
 
 def log_csv(entries: Sequence[Entry]) -> bytes:
-    first = [
-        name
-        for name in Entry.model_fields
-        if name not in (*_NOT_EXPORTED, *_ADDED_LATER, "supplier", "notes_read")
-    ]
-    names, gone = (
-        [*first, "withdrawn", *_ADDED_LATER, "file", "supplier", "is_retainage", "notes_read", "no_expiry"],
-        withdrawn(entries),
-    )
+    first = [name for name in Entry.model_fields if name not in (*_NOT_EXPORTED, *_ADDED_LATER)]
+    names, gone = [*first, "withdrawn", *_ADDED_LATER], withdrawn(entries)
     rows = (
         entry.model_dump(mode="json") | {"withdrawn": entry.id in gone, "file": entry.file}
         for entry in entries

@@ -218,6 +218,12 @@ def test_lapsed_cover_is_not_cleared_without_its_new_date(command, report, track
     assert "--expires none" in done.err
 
 
+def test_cover_that_only_the_memo_calls_expired_needs_its_new_date_too(command, report):
+    report(f"{ORRELL} expired; need W-9")
+    check = "--verified", "today", "--flag", "satisfied", *BY
+    assert [command("record", "101", name, *check).code for name in ("GL", "W-9")] == [2, 0]
+
+
 @pytest.mark.parametrize(
     ("found", "expiry", "nothing_open"),
     [
