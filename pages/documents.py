@@ -4,9 +4,11 @@ import streamlit as st
 
 from kit.domain.formatting import count
 from kit.views.documents import queue, queue_for
+from pages.parts.documents.checks import company_form
 from pages.parts.documents.decisions import decision_form, last_decision, what_was_decided
 from pages.parts.documents.queue import pick_document
 from pages.parts.documents.reading import original, what_it_does, what_was_read
+from pages.parts.documents.together import offer_together, review_together
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.review.review_log import SAMPLE_NOTICE
 from pages.parts.shell import safe
@@ -31,13 +33,20 @@ with st.container():
     if left_out := len(documents) - len(passing):
         safe.caption(f"The filter leaves out {count(left_out, 'document')}.")
     last_decision()
+passed = [one for one in passing if one.passed_everything]
+if data.log and passed and st.query_params.get("together"):
+    review_together(view, data.log, passed)
+    stop(data.log)
+company_form(view)
+if data.log:
+    offer_together(passed)
 chosen = pick_document(documents, passing)
 if chosen is None:
     stop(data.log)
 
 left, right = st.columns([6, 5], gap="medium")
 with left:
-    original(data, chosen.document)
+    original(data, chosen)
 with right:
     what_was_read(chosen)
     what_it_does(chosen, view.portfolio)

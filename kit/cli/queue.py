@@ -1,4 +1,4 @@
-"""hold-reason queue, accept, reject and correct"""
+"""hold-reason queue, accept, reject, overrule and correct"""
 
 from __future__ import annotations
 
@@ -12,12 +12,14 @@ from rich.table import Table
 from kit.cli import flags, streams
 from kit.cli.shared import open_workspace, parse_day, print_entry
 from kit.domain.formatting import printable
+from kit.domain.names import name_key
 from kit.errors import OptionError
 from kit.report.plain import plain
 
 if TYPE_CHECKING:
     from kit.link.portfolio import Portfolio
     from kit.views.documents import Queued
+    from kit.workspace.workspace import Workspace
 
 Name = Annotated[str, typer.Argument(metavar="DOCUMENT", help="Its key in the queue, or its file's name.")]
 
@@ -42,9 +44,30 @@ def queue(
     found = documents.queue(review(portfolio, as_of=when))
     listed = [one for one in found if everything or one.is_waiting]
     if report_format == "json":
-        streams.write_json({"format": 1, "documents": [_published(one, portfolio) for one in listed]})
+        ours = portfolio.company and {
+            "name": portfolio.company.name,
+            "is_confirmed": portfolio.company.is_confirmed,
+        }
+        streams.write_json(
+            {"format": 1, "company": ours, "documents": [_published(one, portfolio) for one in listed]}
+        )
     else:
         streams.results().print(_table(listed, portfolio) if listed else "No document waits for review.")
+        if listed and portfolio.company and not portfolio.company.is_confirmed:
+            said = f'note: To confirm your company: hold-reason company "{portfolio.company.name}"'
+            streams.errors().print(plain(said), soft_wrap=True)
+
+
+def company(
+    name: Annotated[str, typer.Argument(metavar="NAME", help='As documents should name it. "" forgets it.')],
+    workspace: flags.WorkspaceFile = None,
+) -> None:
+    """Give your company's name. A certificate or a waiver that is made out to another then falls short."""
+    kept, name = open_workspace(workspace), _text("NAME", name)
+    kept.set_mapping(kept.mapping().with_settings(company=name or None))
+    streams.results().print(
+        plain(f"Documents must name {name}" if name else "Your company's name is forgotten.")
+    )
 
 
 def accept(
@@ -90,6 +113,29 @@ def reject(
         streams.errors().print(plain(f"warning: {CANCELLATION_REJECTED}", "yellow"))
 
 
+def overrule(
+    document: Name,
+    by: flags.By,
+    check: Annotated[str, _option("NAME", "The failed check, such as amount or signature.")],
+    note: Annotated[str, _option("TEXT", "Why the document will do.")],
+    workspace: flags.WorkspaceFile = None,
+) -> None:
+    """Overrule a document's failed check, so that it covers. It still has to be accepted."""
+    from kit.app.actions.documents import check_undecided, find_document, overrulings
+
+    kept = open_workspace(workspace)
+    found = _today(kept, find_document(kept.portfolio(), document).document.key)
+    check_undecided(found.received)
+    named = [one for one in found.failures if name_key(one.name) == name_key(check)]
+    if not named:
+        others = ", ".join(dict.fromkeys(one.name for one in found.failures))
+        remedy = f"Name one that it has: {others}." if others else "It has failed none."
+        raise OptionError(f'{found.document.source} has not failed a check called "{check}". {remedy}')
+    for entry in kept.extend(overrulings(found.received, named, by=by, note=note)):
+        print_entry(entry)
+    streams.results().print(plain(f"{_today(kept, found.document.key).summary}."), soft_wrap=True)
+
+
 def correct(
     document: Name,
     by: flags.By,
@@ -109,16 +155,23 @@ def correct(
     amount: Annotated[str | None, _option("AMOUNT", "A waiver's or a bond's amount.")] = None,
     dated: Annotated[str | None, _option("DATE", "The document's own date.")] = None,
     received: Annotated[str | None, _option("DATE", "When it came in.")] = None,
+    signed: Annotated[str | None, _option("yes|no", "Whether it is signed.")] = None,
+    holder: Annotated[str | None, _option("NAME", "Whom a certificate or an endorsement names.")] = None,
+    forms: Annotated[str | None, _option("LIST", 'Its endorsement forms: "CG 20 10, CG 20 37".')] = None,
+    amends: Annotated[str | None, _option("NAME", "The policy that an endorsement changes.")] = None,
+    exceptions: Annotated[str | None, _option("TEXT", "What a waiver holds back.")] = None,
     note: flags.Note = None,
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Correct what was read from a document, or assign one that was not recognised. "" empties a value."""
     from kit.app.actions.assigning import Assigner
+    from kit.app.actions.corrections import form_numbers
     from kit.app.actions.documents import correction, find_document
-    from kit.decide.review import review
-    from kit.views.documents import queued
     from kit.views.names import other_paperwork
 
+    kept = open_workspace(workspace)
+    portfolio = kept.portfolio()
+    assigner = Assigner(portfolio.policy, other_paperwork(portfolio))
     own = _given(
         party=("--payee", payee, _text),
         customer=("--customer", customer, _text),
@@ -126,6 +179,11 @@ def correct(
         dated=("--dated", dated, parse_day),
         received_on=("--received", received, parse_day),
         amount=("--amount", amount, _amount),
+        signed=("--signed", signed, _yes_or_no),
+        holder=("--holder", holder, _text),
+        forms=("--forms", forms, lambda _, text: form_numbers(printable(text))),
+        amends=("--amends", amends, lambda _, text: assigner.coverage(text)),
+        exceptions=("--exceptions", exceptions, _text),
     )
     of_cover = _given(
         effective_on=("--effective", effective, parse_day),
@@ -133,16 +191,19 @@ def correct(
         through=("--through", through, parse_day),
         limit=("--limit", limit, _amount),
     )
-    kept = open_workspace(workspace)
-    portfolio = kept.portfolio()
     found = find_document(portfolio, document)
-    assigner = Assigner(portfolio.policy, other_paperwork(portfolio))
     corrected = assigner.with_item(found.document.model_copy(update=own), item, of_cover)
     for name in without or ():
         corrected = assigner.without_item(corrected, name)
     print_entry(kept.append(correction(found, corrected, by=by, note=note)))
-    now = queued(review(kept.portfolio(date.today()), as_of="today"), corrected.key)
-    streams.results().print(plain(f"{now.summary}."), soft_wrap=True)
+    streams.results().print(plain(f"{_today(kept, corrected.key).summary}."), soft_wrap=True)
+
+
+def _today(kept: Workspace, key: str) -> Queued:
+    from kit.decide.review import review
+    from kit.views.documents import queued
+
+    return queued(review(kept.portfolio(date.today()), as_of="today"), key)
 
 
 def _given(**options: tuple[str, str | None, Any]) -> dict[str, Any]:
@@ -156,6 +217,12 @@ def _given(**options: tuple[str, str | None, Any]) -> dict[str, Any]:
 
 def _text(_flag: str, text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def _yes_or_no(flag: str, text: str) -> bool:
+    if (answer := {"yes": True, "true": True, "no": False, "false": False}.get(text.strip().lower())) is None:
+        raise OptionError(f'{flag} "{text}" is not understood. Write yes or no, or "" if it cannot be told.')
+    return answer
 
 
 def _amount(flag: str, text: str) -> Decimal:
@@ -175,7 +242,11 @@ def _table(listed: list[Queued], portfolio: Portfolio) -> Table:
     for heading in ("Payments", "Payee", "Document", "File", "What it does"):
         table.add_column(heading, overflow="fold")
     for one in listed:
-        shortfall = one.for_the_payee if one.is_waiting else None
+        checks = [
+            f"{'Failed' if check.stops_it else 'Look at'} {check.label.lower()}: {check.sentence}"
+            for check in one.checks
+            if one.is_waiting and (check.stops_it or check.state == "look_at_this")
+        ]
         cells = (
             one.document.key,
             one.held.money if one.payments else None,
@@ -183,7 +254,7 @@ def _table(listed: list[Queued], portfolio: Portfolio) -> Table:
             one.payee,
             ". ".join(filter(None, [one.title, one.parties])),
             one.document.source,
-            " ".join(filter(None, [f"{one.summary.removesuffix('.')}.", shortfall, one.document.fault])),
+            "\n".join(filter(None, [f"{one.summary.removesuffix('.')}.", *checks, one.document.fault])),
         )
         table.add_row(*(plain(cell or "") for cell in cells))
     return table
@@ -212,6 +283,16 @@ def _published(one: Queued, portfolio: Portfolio) -> dict[str, object]:
                 "payments": references(portfolio, on_item.payments),
             }
             for on_item in one.effects
+        ],
+        "checks": [
+            {
+                "name": check.name,
+                "state": check.state,
+                "sentence": check.sentence,
+                "box": check.place if check.place in one.document.boxes else None,
+                "overruled": check.overruled,
+            }
+            for check in one.checks
         ],
         **one.document.model_dump(mode="json"),
     }

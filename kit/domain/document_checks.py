@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from kit.domain.formatting import spelt_out
+
 CheckName = Literal[
     "payee",
     "job",
     "kind",
     "period",
+    "invoice",
     "dates",
+    "in_force",  # on the judging date
     "signature",
     "amount",
     "exceptions",
@@ -21,7 +25,7 @@ CheckName = Literal[
 CheckState = Literal["failed", "look_at_this", "passed"]
 
 # To fail one of these is to be another document than the one wanted, and not a faulty one.
-IDENTIFYING: tuple[CheckName, ...] = ("kind", "period", "form", "policy")
+IDENTIFYING: tuple[CheckName, ...] = ("kind", "period", "invoice", "form", "policy")
 
 
 class DocumentCheck(NamedTuple):
@@ -36,6 +40,15 @@ class DocumentCheck(NamedTuple):
     @property
     def stops_it(self) -> bool:
         return self.state == "failed" and not self.overruled
+
+    @property
+    def may_be_overruled(self) -> bool:
+        """Nobody's word puts an expired policy in force. If its date was misread, that is corrected."""
+        return self.stops_it and self.name != "in_force"
+
+    @property
+    def label(self) -> str:
+        return spelt_out(self.name)
 
 
 def passed(name: CheckName, sentence: str, place: str | None = None) -> DocumentCheck:

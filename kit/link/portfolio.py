@@ -110,6 +110,7 @@ MATCHES: Schema = {
     "received_on": DATE,
     "effective_on": DATE,
     "expires_on": DATE,
+    "expiry_place": "str",  # the name of its box
     "checks": "object",  # a tuple of `DocumentCheck`
     "shortfall": "str",  # why the document is not enough, in a sentence for the payee
     "unread": "str",  # the value that could not be read, such as "expiry date"

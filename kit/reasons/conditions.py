@@ -13,12 +13,12 @@ from kit.text.money import limits_in
 
 _CLAUSE_END = re.compile(r"[;|\n]|,(?!\d{3})|\. | [-–—] |\bbut\b|(?=\b(?:need|nd)s?\b)", re.IGNORECASE)
 _FORM = re.compile(
-    r"\bCG[ -]?(2\d)[ -]?(\d\d)|(?<![\w/.$#-])(20) ?(10|37|38)\b(?![/,.-]\d)"
+    r"\bCG[ -]?(2\d)[ -]?(\d\d)|(?<![\w/.$#-])(?<!inv )(?<!invoice )(?<!job )(20) ?(10|37|38)\b(?![/,.-]\d)"
     r"|\b(?P<completed>comp(?:leted|l)?\.? op)|\b(?P<ongoing>on-?going op)",
     re.IGNORECASE,
 )
 _FORM_FOR = {"completed": "CG 20 37", "ongoing": "CG 20 10"}
-_ON_FILE = re.compile(r"(?i)\b(?:only|ha(?:s|ve)|shows?|carr(?:y|ies)|sent|is|at|now)\b")
+_ON_FILE = re.compile(r"(?i)\b(?:only|ha(?:s|ve)|shows?|carr(?:y|ies)|sent|is|at|now|too low)\b")
 _WANTED = re.compile(
     r"(?i)\b(?:need\w*|nd|req\w*|min\w*|must|should|s/b|least|missing|no|not|below|under|wants?|to)\b"
 )

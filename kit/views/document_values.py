@@ -12,6 +12,11 @@ LABELS = {
     "dated": "Dated",
     "received_on": "Received",
     "amount": "Amount",
+    "signed": "Signed",
+    "holder": "Holder",
+    "forms": "Forms",
+    "amends": "Policy",
+    "exceptions": "Exceptions",
     "effective_on": "From",
     "expires_on": "Expires",
     "through": "Through",
@@ -30,6 +35,9 @@ def values_read(document: Document) -> list[tuple[str, str]]:
         "dated": day(document.dated, ""),
         "received_on": day(document.received_on, ""),
         "amount": None if document.amount is None else money(document.amount, "USD"),
+        "holder": document.holder,
+        "forms": ", ".join(document.forms or ()),
+        "amends": document.amends and requirement_name(document.amends),
     }
     # A waiver that names its customer may be from a supplier, who is no payee.
     labels = LABELS | ({"party": "Claimant"} if document.customer else {})

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from kit.decide.review import Review
+from kit.domain.document_checks import CheckState, DocumentCheck
 from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
@@ -16,7 +17,7 @@ from kit.domain.masks import differ, is_true
 from kit.domain.plain_values import python_rows, python_values
 from kit.link.portfolio import Received
 from kit.views.document_values import cover_name, requirement_name
-from kit.views.item_effects import Effect, ItemEffect, item_effects
+from kit.views.item_effects import Effect, ItemEffect, bearing
 from kit.views.names import item_name
 from kit.views.tally import Held, references, tally
 
@@ -40,6 +41,7 @@ class Queued:
     effects: Sequence[ItemEffect]
     payments: list[int]  # those that wait on it; for one that is not assigned yet, its likely payee's
     held: Held
+    checks: Sequence[DocumentCheck]  # the worst first
 
     @property
     def document(self) -> Document:
@@ -93,8 +95,25 @@ class Queued:
         """Why it falls short or was rejected, ready to send."""
         if self.received.status == "rejected" and self.received.decision:
             return self.received.decision.note
-        sentences = (one.sentence for one in self.effects if one.effect == "falls_short")
-        return " ".join(dict.fromkeys(sentences)) or None
+        return " ".join(one.sentence for one in self.failures) or None
+
+    @property
+    def failures(self) -> list[DocumentCheck]:
+        return [check for check in self.checks if check.stops_it]
+
+    @property
+    def passed_everything(self) -> bool:
+        """Whether it may be accepted together with others: it is of use, and no check is in doubt."""
+        is_of_use = any(one.effect in ("covers", "renews") for one in self.effects)
+        return is_of_use and {check.state for check in self.checks} == {"passed"}
+
+    @property
+    def checks_in_brief(self) -> str:
+        to_look_at = sum(check.state == "look_at_this" for check in self.checks)
+        overruled = sum(bool(check.overruled) for check in self.checks)
+        counts = {"failed": len(self.failures), "to look at": to_look_at, "overruled": overruled}
+        said = ", ".join(f"{number} {what}" for what, number in counts.items() if number)
+        return said or "All passed" * bool(self.checks)
 
     @property
     def clears(self) -> list[str]:
@@ -135,7 +154,7 @@ class AcceptanceOutcome(NamedTuple):
 
 def queue(review: Review) -> list[Queued]:
     """Every document: those that wait first, and among them the most held money first."""
-    portfolio, of_document = review.portfolio, item_effects(review)
+    portfolio, (of_document, checks) = review.portfolio, bearing(review)
     held = portfolio.payments.loc[portfolio.payments["payment_state"] == "held", "payee_name"]
     found = []
     for received in portfolio.documents:
@@ -143,7 +162,9 @@ def queue(review: Review) -> list[Queued]:
         payments = sorted({at for one in own if one.effect != "renews" for at in one.payments})
         if received.status == "waiting" and received.document.is_unassigned and received.payee_name:
             payments = held.index[held == received.payee_name].tolist()
-        found.append(Queued(received, own, payments, tally(portfolio, payments)))
+        made = dict.fromkeys([*received.checks, *checks.get(received.document.key, ())])
+        worst_first = sorted(made, key=lambda check: get_args(CheckState).index(check.state))
+        found.append(Queued(received, own, payments, tally(portfolio, payments), worst_first))
     return sorted(found, key=_rank)
 
 
@@ -165,15 +186,17 @@ def documents_to_review(review: Review) -> list[str | None]:
     return python_values(covered.set_index("payment")["document"].reindex(review.verdicts.index))
 
 
-def outcome(before: Review, after: Review, accepted: Entry) -> AcceptanceOutcome:
-    """Two reviews of one import, without the acceptance and with it."""
+def outcome(before: Review, after: Review, *accepted: Entry) -> AcceptanceOutcome:
+    """Two reviews of one import, without the acceptances and with them."""
     was, now = before.portfolio.items, after.portfolio.items
     changed = (was["flag_status"] != "satisfied").to_numpy() | differ(was["expires_on"], now["expires_on"])
     changed |= (was["expires_on"].notna() & now["expires_on"].isna()).to_numpy()
-    cleared = python_rows(now[changed & is_true(now["last_verified_entry"] == accepted.id)])
+    cleared = python_rows(
+        now[changed & is_true(now["last_verified_entry"].isin([one.id for one in accepted]))]
+    )
     names = (item_name(after.policy, item) for item in cleared)
     freed = is_true(after.verdicts["nothing_open"]) & ~is_true(before.verdicts["nothing_open"])
-    why_not = "" if cleared else queued(before, accepted.document).why_it_clears_nothing
+    why_not = "" if cleared else queued(before, accepted[0].document).why_it_clears_nothing
     return AcceptanceOutcome(
         list(dict.fromkeys(names)), references(after.portfolio, np.flatnonzero(freed)), why_not
     )

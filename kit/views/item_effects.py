@@ -1,7 +1,7 @@
 """What each waiting document does for each of its items on the judging date, such as cover or renew it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -11,6 +11,7 @@ from kit.decide.documents import shortfalls
 from kit.decide.expiry import item_exists, standing
 from kit.decide.review import Review
 from kit.domain.columns import values_at
+from kit.domain.document_checks import DocumentCheck, failed, is_another_document, passed
 from kit.domain.formatting import day
 from kit.domain.masks import is_true
 from kit.domain.plain_values import python_rows
@@ -18,6 +19,7 @@ from kit.views.names import NAMED_BY, item_name, lapse
 
 # A document "renews" an item that is still in order, and "reinstates" one that was cancelled.
 Effect = Literal["cancels", "reinstates", "covers", "unclear", "falls_short", "renews"]
+Match = dict[str, Any]  # a row of the portfolio's matches, with how its item stands
 
 
 class ItemEffect(NamedTuple):
@@ -28,10 +30,42 @@ class ItemEffect(NamedTuple):
     payments: list[int]  # positions
 
 
-def item_effects(review: Review) -> dict[str, list[ItemEffect]]:
-    """By the document's key."""
-    alike: defaultdict[tuple[str, str, Effect, str, bool], set[int]] = defaultdict(set)
+class Bearing(NamedTuple):
+    """By the documents' keys."""
+
+    effects: dict[str, list[ItemEffect]]
+    checks: dict[str, list[DocumentCheck]]  # of each against the items that it is meant for
+
+
+def bearing(review: Review) -> Bearing:
+    of_document = defaultdict(list)
     for match in python_rows(_matches(review)) if len(review.portfolio.matches) else ():
+        if not match["in_order"] or _is_a_renewal(match):
+            of_document[match["document"]].append(match)
+    meant = {key: _meant_for(matches) for key, matches in of_document.items()}
+    checks = {key: [check for match in own for check in _checks(match)] for key, own in meant.items()}
+    return Bearing(_effects(review, [match for own in meant.values() for match in own]), checks)
+
+
+def _meant_for(matches: Sequence[Match]) -> Sequence[Match]:
+    """October's waiver is not short for failing to be November's. One that suits nothing is short."""
+    suited = [one for one in matches if not is_another_document(one["checks"])]
+    is_wanted = any(not one["in_order"] for one in suited)
+    return suited if is_wanted else [one for one in matches if one["cited"] or one in suited] or matches
+
+
+def _checks(match: Match) -> Iterator[DocumentCheck]:
+    yield from match["checks"]
+    ends = match["expires_on"]
+    if match["untimely"] and not match["in_order"]:  # a renewal may well come before it starts
+        yield failed("in_force", match["untimely"], match["expiry_place"])
+    elif ends:
+        yield passed("in_force", f"It runs to {day(ends)}.", match["expiry_place"])
+
+
+def _effects(review: Review, matches: Sequence[Match]) -> dict[str, list[ItemEffect]]:
+    alike: defaultdict[tuple[str, str, Effect, str, bool], set[int]] = defaultdict(set)
+    for match in matches:
         if effect := _effect(match):
             name = item_name(review.policy, match)
             alike[match["document"], name, *effect].add(match["payment"])
@@ -39,8 +73,8 @@ def item_effects(review: Review) -> dict[str, list[ItemEffect]]:
         said = f"It is {lapse(ended['expires_on'], True)}. This counts already, with no acceptance."
         alike[key, item_name(review.policy, ended), "cancels", said, False].add(payment)
     found: defaultdict[str, list[ItemEffect]] = defaultdict(list)
-    for (key, item, kind, sentence, clears), payments in alike.items():
-        found[key].append(ItemEffect(item, kind, sentence, clears, sorted(payments)))
+    for (key, name, kind, sentence, clears), payments in alike.items():
+        found[key].append(ItemEffect(name, kind, sentence, clears, sorted(payments)))
     return {
         key: sorted(own, key=lambda one: get_args(Effect).index(one.effect)) for key, own in found.items()
     }
@@ -74,18 +108,26 @@ def _matches(review: Review) -> pd.DataFrame:
         checked=rows["checked_on"].fillna(values_at(items["last_verified"], rows["item"])),
         cited=rows["cited"].eq(True),
     )
-    return rows.assign(why_short=shortfalls(rows))
+    return rows.assign(why_short=shortfalls(rows), untimely=shortfalls(rows.assign(shortfall=None)))
 
 
-def _effect(match: dict[str, Any]) -> tuple[Effect, str, bool] | None:
+def _has_expired(match: Match) -> bool:
+    return bool(match["expires_on"] and match["expires_on"] < match["judged_on"])
+
+
+def _is_a_renewal(match: Match) -> bool:
+    expires_on, until = match["expires_on"], match["item_expires_on"]
+    return bool(expires_on and until and expires_on > until)
+
+
+def _effect(match: Match) -> tuple[Effect, str, bool] | None:
     """The effect, its sentence, and whether accepting would clear the item. None if it has no effect."""
     expires_on, until = match["expires_on"], match["item_expires_on"]
-    has_expired = bool(expires_on and expires_on < match["judged_on"])
+    has_expired = _has_expired(match)
     clears = not (match["shortfall"] or match["unread"] or match["also_needs"] or has_expired)
     if match["in_order"]:
-        if clears and expires_on and until and expires_on > until:
-            return "renews", f"It moves the expiry from {day(until)} to {day(expires_on)}.", True
-        return None
+        said = f"It moves the expiry from {day(until)} to {day(expires_on)}."
+        return ("renews", said, True) if clears else None
     if match["unread"]:
         return None if has_expired else ("unclear", f"Its {match['unread']} is not clear.", False)
     if match["why_short"]:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from kit.decide.review import Review, review
 from kit.decide.terms import Action
 from kit.domain.columns import values_at
+from kit.domain.document_checks import is_another_document
 from kit.domain.entries import Entry, standing
-from kit.domain.plain_values import cents_to_decimal, python_rows
+from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
 from kit.reasons.requirements import Requirements
 from kit.views.doubts import held_since
 from kit.views.holds import standing_releases
@@ -166,7 +167,9 @@ def _open_items(result: Review) -> defaultdict[int, list[OpenItem]]:
     portfolio, policy, lines = result.portfolio, result.policy, result.checklist
     # A document that covers some item is not called short for another: week 1's payroll is not week 2's.
     of_use = lines["document"].isin(lines.loc[lines["shortfall"].isna(), "document"].dropna())
-    lines = lines.assign(shortfall=lines["shortfall"].mask(of_use))
+    short = python_tuples(portfolio.matches[["shortfall", "checks"]])
+    faulty = {said for said, checks in short if said and not is_another_document(checks)}
+    lines = lines.assign(shortfall=lines["shortfall"].mask(of_use & ~lines["shortfall"].isin(faulty)))
     lines = lines[lines["state"].isin(["owed", "document_waiting"])].astype({"item": "Int64"})
     unclear = portfolio.matches[portfolio.matches["unread"].notna()]
     may_be_here = set(zip(unclear["payment"].tolist(), unclear["item"].tolist(), strict=True))

@@ -25,7 +25,7 @@ def _conflict(earlier: Entry, entry: Entry) -> str | None:
     if earlier.kind == entry.kind == "release":
         is_same = all(getattr(earlier, name) == getattr(entry, name) for name in _OF_HOLD)
         return f"The release of {entry.application_ref} is already recorded" if is_same else None
-    if earlier.kind in _DECIDED and entry.kind in (*_DECIDED, "correction"):
+    if earlier.kind in _DECIDED and entry.kind in (*_DECIDED, "correction", "overruling"):
         return (
             f"{entry.file} is already {_DECIDED[earlier.kind]}"
             if earlier.document == entry.document

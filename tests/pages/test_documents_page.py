@@ -3,7 +3,15 @@ import pytest
 from kit.domain.formatting import day
 from kit.workspace.workspace import Workspace
 from tests.holds import ODD_NAMES
-from tests.link.documents.files import certificate_pdf, days_on, email, export, folder
+from tests.link.documents.files import (
+    certificate_pdf,
+    days_on,
+    email,
+    export,
+    folder,
+    waiver_pdf,
+    waivers_export,
+)
 from tests.pages.driving import labelled, ran, said, visit
 
 PAGE = "pages/documents.py"
@@ -106,3 +114,26 @@ def test_a_tab_that_rejects_what_another_has_accepted_is_told(page_with, home):
     (told,) = press(second, "Reject").toast
     assert ("Nothing was recorded" in told.value, "Accepted" in told.value) == (True, True)
     assert log(home) == ["acceptance"]
+
+
+@pytest.mark.slow
+def test_a_failed_check_is_overruled_with_a_note_and_then_accepted(command, home):
+    short = {"short.pdf": waiver_pdf("Tarn Glass", amount="900.00")}
+    command("import", folder("week", waivers_export("Tarn Glass") | short))
+    app = visit(PAGE)
+    assert "This waiver is for $900.00, and the invoice is $1,000.00." in said(app)
+    assert "overruled with a note" in said(press(app, "Overrule"))
+    labelled(app.text_input, "Why it will do").set_value("We agreed a credit of $100.")
+    assert "Overruled by Dana: We agreed a credit of $100." in said(press(app, "Overrule"))
+    assert "Nothing is open now for: 700" in said(press(app, "Accept"))
+    assert log(home) == ["overruling", "acceptance"]
+
+
+@pytest.mark.slow
+def test_a_signature_that_was_missed_is_corrected(command, home):
+    blank = {"blank.pdf": waiver_pdf("Tarn Glass", signature=None)}
+    command("import", folder("week", waivers_export("Tarn Glass") | blank))
+    app = visit(PAGE)
+    labelled(app.selectbox, "Signed").set_value("Yes")
+    assert "Nothing is open now for: 700" in said(press(app, "Save and accept"))
+    assert Workspace(home / "workspace.sqlite").entries()[0].note == "Signed: no → yes."

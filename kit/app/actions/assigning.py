@@ -39,6 +39,17 @@ class Assigner:
         """The blank covers, by their labels."""
         return {self._label(requirement): cover for requirement, cover in self._blanks.items()}
 
+    @property
+    def coverages(self) -> dict[str, str]:
+        """The policies that an endorsement may change: each one's part, by its label."""
+        covers = self.choices.items()
+        return {label: one.part for label, one in covers if one.part and _kind(one) == _INSURANCE}
+
+    def coverage(self, name: str) -> str:
+        if (part := self._blank(name).part) is None or part not in self.coverages.values():
+            raise OptionError(f'"{name}" is no policy. Use one of: {", ".join(self.coverages.values())}.')
+        return part
+
     def proposed(self, received: Received) -> dict[str, list[Coverage]]:
         """A document's covers by label. For an unassigned one, the requirement that it mentions."""
         if received.mentions in self._blanks:

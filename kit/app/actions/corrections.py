@@ -7,9 +7,22 @@ from decimal import Decimal
 from kit.domain.documents import Box, Coverage, Document
 from kit.domain.formatting import day, money
 from kit.errors import OptionError
+from kit.read.documents.policies import FORM_NUMBER
 from kit.views.document_values import LABELS, cover_name
 
-_OF_A_DOCUMENT = ("party", "customer", "project", "dated", "received_on", "amount")
+_OF_A_DOCUMENT = (
+    "party",
+    "customer",
+    "project",
+    "dated",
+    "received_on",
+    "amount",
+    "signed",
+    "holder",
+    "forms",
+    "amends",
+    "exceptions",
+)
 _OF_A_COVER = ("effective_on", "expires_on", "through", "limit")
 
 
@@ -21,9 +34,20 @@ def check_values(document: Document) -> None:
         raise OptionError("An amount or a limit cannot be negative. Check it.")
 
 
+def form_numbers(text: str) -> tuple[str, ...]:
+    """As they are read: "cg2037 0413" is "CG 20 37". Commas part them, and a carrier's own stays as typed."""
+    typed = filter(None, (" ".join(one.upper().split()) for one in text.split(",")))
+    found = (
+        [" ".join(filter(None, match.groups())) for match in FORM_NUMBER.finditer(one)] or [one]
+        for one in typed
+    )
+    return tuple(dict.fromkeys(number for own in found for number in own))
+
+
 def boxes_kept(before: Document, after: Document) -> dict[str, Box]:
     """A value that a person changed is no longer marked on the page."""
     was_called = {name: name for name in _OF_A_DOCUMENT if getattr(before, name) == getattr(after, name)}
+    was_called |= {name: name for name in before.boxes if name.startswith("forms.") and "forms" in was_called}
     for at, cover, was_at in _paired(before, after):
         if was_at is not None:
             same = (
@@ -64,7 +88,11 @@ def _changes(before: object, after: object, names: tuple[str, ...]) -> Iterator[
             yield name, f"{_shown(was)} → {_shown(now)}"
 
 
-def _shown(value: str | date | Decimal | None) -> str:
+def _shown(value: str | date | Decimal | bool | tuple[str, ...] | None) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return ", ".join(value) or "none"
     if isinstance(value, Decimal):
         return money(value, "USD")
     return day(value) if isinstance(value, date) else value or "none"

@@ -1,10 +1,12 @@
 """Accepting, rejecting and correcting the documents that came in. Each is an entry of the review log."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
 from kit.app.actions.corrections import boxes_kept, check_values, differences
 from kit.app.actions.recording import check_not_future, person, tidy_note
+from kit.domain.document_checks import DocumentCheck
 from kit.domain.documents import Document
 from kit.domain.entries import Entry, EntryKind
 from kit.domain.records import WORST_FIRST
@@ -58,6 +60,19 @@ def rejection(received: Received, *, by: str, reason: str) -> Entry:
     return _entry("rejection", received, by, reason)
 
 
+def overrulings(
+    received: Received, checks: Sequence[DocumentCheck], *, by: str, note: str | None
+) -> list[Entry]:
+    """One for each of these failed checks. The document still has to be accepted."""
+    if not tidy_note(note):
+        raise WorkspaceError("A check is overruled with a note. Say why the document will do.")
+    if stands := [check for check in checks if not check.may_be_overruled]:
+        raise WorkspaceError(
+            f"{stands[0].sentence} That cannot be overruled. If a date was misread, correct the reading."
+        )
+    return [_entry("overruling", received, by, note, still_open=check.sentence) for check in checks]
+
+
 def correction(received: Received, corrected: Document, *, by: str, note: str | None = None) -> Entry:
     typed = {name: getattr(corrected, name) for name in ("party", "customer", "project")}
     corrected = corrected.model_copy(
@@ -79,12 +94,17 @@ def correction(received: Received, corrected: Document, *, by: str, note: str | 
     return _entry("correction", received._replace(document=document, payee_name=payee), by, said)
 
 
-def _entry(kind: EntryKind, received: Received, by: str, note: str | None, **values: Any) -> Entry:
+def check_undecided(received: Received) -> None:
     document, decision = received.document, received.decision
     if decision:
         raise WorkspaceError(
             f"{document.source} is already {received.status}, by entry {decision.id}. Withdraw that first."
         )
+
+
+def _entry(kind: EntryKind, received: Received, by: str, note: str | None, **values: Any) -> Entry:
+    check_undecided(received)
+    document = received.document
     return Entry(
         kind=kind,
         recorded_by=person(by),

@@ -113,9 +113,13 @@ def waiver_amount(waiver: Document, cover: Coverage, need: Need, wanted: str | N
     due, what = need.drawn, "the amount paid" if is_unconditional else "that period's draw"
     if billed and not (is_unconditional and due):
         # Each of a period's invoices may have a waiver of its own, unless two are for the same amount.
-        is_its_own = len(billed) == 1 or (amount == need.amount and billed.count(amount) == 1)
-        due = need.amount if is_its_own else sum(billed, Decimal(0))
-        what = "the invoice" if is_its_own else f"the total of the period's {len(billed)} invoices"
+        is_for_one = len(billed) == 1 or billed.count(amount) == 1
+        due = need.amount if is_for_one else sum(billed, Decimal(0))
+        what = "the invoice" if is_for_one else f"the total of the period's {len(billed)} invoices"
+        if is_for_one and billed[1:] and amount != due:
+            said = f"This waiver has another invoice's amount, and one for ${due:,.2f} is needed too."
+            yield failed("invoice", said, "amount")
+            return
     if due is None:
         if not is_unconditional:
             yield look("amount", "No invoice for its period is on file to compare its amount with.", "amount")

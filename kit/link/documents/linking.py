@@ -143,6 +143,7 @@ def _row(document: Document, match: Match, checked_since: bool, also_needs: str 
         "received_on": document.received_on or document.dated,
         "effective_on": match.cover.effective_on,
         "expires_on": match.cover.expires_on,
+        "expiry_place": document.place_of(match.cover, "expires_on"),
         "checks": match.fit.checks,
         "shortfall": match.fit.shortfall,
         "unread": match.fit.unread,

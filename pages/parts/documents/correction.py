@@ -1,6 +1,6 @@
 """The form that corrects a document's reading, or assigns one that was not recognised."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -9,8 +9,9 @@ import streamlit as st
 
 from kit import Portfolio
 from kit.app.actions.assigning import Assigner, values_of, with_covers
+from kit.app.actions.corrections import form_numbers
 from kit.app.session.choices import FIRST_DAY, LAST_DAY
-from kit.domain.document_kinds import KINDS
+from kit.domain.document_kinds import KINDS, NOTICE_KINDS
 from kit.domain.documents import Coverage, Document
 from kit.views.document_values import LABELS
 from kit.views.documents import Queued
@@ -52,6 +53,7 @@ def correction_form(chosen: Queued, portfolio: Portfolio, key: str) -> Corrected
                 name: _field(name, getattr(document, name), key)
                 for name in ("dated", "received_on", "amount")
             }
+        own |= _checked_values(document, covers, assigner, key)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             by = your_name(f"correct_by_{key}")
             saves = was_clicked(st.button("Save", f"correct_save_{key}", on_click=note_click))
@@ -60,6 +62,38 @@ def correction_form(chosen: Queued, portfolio: Portfolio, key: str) -> Corrected
         return None
     corrected = document.model_copy(update={"party": party, "customer": customer, "project": project, **own})
     return Corrected(with_covers(corrected, covers), by, accepts)
+
+
+def _checked_values(
+    document: Document, covers: Sequence[Coverage], assigner: Assigner, key: str
+) -> dict[str, Any]:
+    """The values that the checks look at, for the kinds of document that have them."""
+    kinds = {
+        kind for kind, rules in KINDS.items() for cover in covers if rules.item_class == cover.item_class
+    }
+    values: dict[str, Any] = {}
+    with st.container(horizontal=True):
+        if any(KINDS[kind].is_signed for kind in kinds):
+            values["signed"] = _choice("signed", document.signed, {"Yes": True, "No": False}, key)
+        if "lien_waiver" in kinds:
+            values["exceptions"] = _typed("exceptions", document.exceptions, key)
+        if "certificate_of_insurance" in kinds and document.kind not in NOTICE_KINDS:
+            values["holder"] = _typed("holder", document.holder, key)
+            forms = form_numbers(_typed("forms", ", ".join(document.forms or ()), key) or "")
+            values["forms"] = forms if forms or document.forms else document.forms
+        if document.kind == "endorsement":
+            values["amends"] = _choice("amends", document.amends, assigner.coverages, key)
+    return values
+
+
+def _choice(name: str, value: object, choices: Mapping[str, object], key: str) -> object:
+    options = {"Cannot tell": None, **choices}
+    at = next((at for at, one in enumerate(options.values()) if one == value), 0)
+    return options[st.selectbox(LABELS[name], list(options), at, key=f"correct_{name}_{key}")]
+
+
+def _typed(name: str, value: str | None, key: str) -> str | None:
+    return st.text_input(LABELS[name], value or "", key=f"correct_{name}_{key}").strip() or None
 
 
 def _known(portfolio: Portfolio, column: str) -> list[str]:

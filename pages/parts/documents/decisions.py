@@ -1,18 +1,21 @@
 """Accepting or rejecting a document, and taking that back."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from kit.app.actions.corrections import differences
-from kit.app.actions.documents import acceptance, correction, find_document, rejection
+from kit.app.actions.documents import acceptance, correction, find_document, overrulings, rejection
 from kit.app.actions.recording import Log, withdrawal
 from kit.app.session.view import View
 from kit.domain.documents import Document
+from kit.domain.formatting import count
 from kit.errors import HoldReasonError
 from kit.views import words
 from kit.views.documents import CANCELLATION_REJECTED, CANCELLATION_STANDS, Queued, outcome
 from pages.parts.documents.correction import correction_form
 from pages.parts.shell import safe, session
-from pages.parts.shell.forms import clear_forms, form_key, submit, your_name
+from pages.parts.shell.forms import clear_forms, form_key, submit, tick_boxes, your_name
 from pages.parts.shell.links import keep_in_address
 
 _ABOUT_A_CANCELLATION = (
@@ -22,7 +25,7 @@ _ABOUT_A_CANCELLATION = (
 
 
 def decision_form(view: View, log: Log, chosen: Queued) -> None:
-    key = form_key(chosen.document.key, chosen.document, chosen.clears)
+    key = form_key(chosen.document.key, chosen.document, chosen.clears, chosen.checks)
     with st.form(f"decide_{key}", enter_to_submit=False):
         clears = "; ".join(chosen.clears)
         said = f"Accepting records a check of: {clears}." if clears else "Accepting it would clear nothing."
@@ -33,10 +36,14 @@ def decision_form(view: View, log: Log, chosen: Queued) -> None:
                 "Note, or why it is rejected", chosen.for_the_payee or "", key=f"decide_note_{key}"
             )
         with st.container(horizontal=True):
-            accepts = submit("Accept", type="primary" if clears else "secondary", icon=":material/check:")
-            rejects = submit("Reject", icon=":material/close:")
+            main = "Reject" if chosen.failures else "Accept" if clears else None
+            accepts, rejects = (
+                submit(label, type="primary" if label == main else "secondary", icon=icon)
+                for label, icon in (("Accept", ":material/check:"), ("Reject", ":material/close:"))
+            )
     faults = st.container()
     try:
+        _overruling_form(log, chosen, key)
         if accepts:
             _accept(view, log, chosen.document, by, None if note == chosen.for_the_payee else note)
         if rejects:
@@ -52,6 +59,34 @@ def decision_form(view: View, log: Log, chosen: Queued) -> None:
     except HoldReasonError as error:
         with faults:
             safe.show_error(error)
+
+
+def _overruling_form(log: Log, chosen: Queued, key: str) -> None:
+    options = [(check, check.sentence) for check in chosen.checks if check.may_be_overruled]
+    if not options:
+        return
+    with st.expander("Overrule a failed check"), st.form(f"overrule_{key}", border=False):
+        ticked = tick_boxes(options, f"overrule_{key}") if options[1:] else [options[0][0]]
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            by = your_name(f"overrule_by_{key}")
+            note = st.text_input("Why it will do", key=f"overrule_note_{key}")
+            if not submit("Overrule"):
+                return
+    if log.extend(overrulings(chosen.received, ticked, by=by, note=note)):
+        _finish(f"Overruled. {chosen.document.source} still has to be accepted.", words.GREY, chosen.document)
+    st.warning("Tick at least one.")
+
+
+def accept_together(view: View, log: Log, ticked: Sequence[Queued], by: str) -> None:
+    """All of them, or none."""
+    today = view.data.today
+    entries = log.extend(
+        [acceptance(view.portfolio, one.received, by=by, on=today, today=today) for one in ticked]
+    )
+    done = outcome(view.review, _fresh_view().review, *entries)
+    _finish(
+        f"Accepted {count(len(entries), 'document')}. {done}", words.TEAL if done.cleared else words.AMBER
+    )
 
 
 def what_was_decided(log: Log, chosen: Queued) -> None:

@@ -12,7 +12,7 @@ from pages.parts.shell.links import keep_in_address
 from pages.parts.shell.tables import Amount, page_of, sortable
 
 _ROWS_IN_VIEW = 6
-_WIDTHS = {"Open": 34, "Held": 100, "Payee": 180, "Document": 145, "What it does": 290}
+_WIDTHS = {"Open": 34, "Held": 100, "Payee": 180, "Document": 145, "Checks": 130, "What it does": 290}
 
 
 def pick_document(documents: Sequence[Queued], passing: Sequence[Queued]) -> Queued | None:
@@ -65,6 +65,7 @@ def _table(listed: Sequence[Queued], chosen: Queued | None) -> None:
             "Held": [Amount.of(one.held) if one.payments else Amount("") for one in shown],
             "Payee": [one.payee or "" for one in shown],
             "Document": [one.title for one in shown],
+            "Checks": [one.checks_in_brief for one in shown],
             "What it does": [one.summary for one in shown],
             **({"Customer": customers} if any(customers) else {}),
             "File": [file_name(one.document) for one in shown],

@@ -5,12 +5,12 @@ import streamlit as st
 from kit import Portfolio
 from kit.app.files.originals import file_name, picture
 from kit.app.session.data import Data
-from kit.domain.documents import Document
 from kit.errors import HoldReasonError
 from kit.views import words
 from kit.views.document_values import values_read
 from kit.views.documents import VERBS, Queued
 from kit.views.item_effects import Effect
+from pages.parts.documents.checks import check_list
 from pages.parts.shell import safe
 from pages.parts.shell.links import address, open_payment
 from pages.parts.shell.tables import payment_columns
@@ -31,7 +31,8 @@ _LOOKS: dict[Effect, tuple[str, str]] = {
 _PAYMENTS_SHOWN = 8
 
 
-def original(data: Data, document: Document) -> None:
+def original(data: Data, chosen: Queued) -> None:
+    document = chosen.document
     content = data.original(document.sha256)
     with st.container(horizontal=True, vertical_alignment="center"):
         safe.caption(document.source)
@@ -51,6 +52,7 @@ def original(data: Data, document: Document) -> None:
                 "Download the original",
                 content,
                 file_name(document),
+                key=f"original_{document.key}",
                 on_click="ignore",
                 icon=":material/download:",
             )
@@ -60,7 +62,7 @@ def original(data: Data, document: Document) -> None:
         try:
             with st.container(border=True):
                 st.image(
-                    picture(content, document, page),
+                    picture(content, document, page, chosen.checks),
                     width="stretch",
                     alt=f"Page {page}, with the values that were read marked",
                 )
@@ -76,14 +78,21 @@ def what_was_read(chosen: Queued) -> None:
     safe.heading(chosen.title)
     safe.facts(dict(values_read(document)))
     if document.kind != "other":
-        unchecked = " Its amount is not compared with any payment." if document.amount else ""
+        is_compared = any(check.name == "amount" for check in chosen.checks)
+        unchecked = (
+            " Its amount is not compared with any payment." if document.amount and not is_compared else ""
+        )
         safe.caption(_READ_BY[document.read_by] + unchecked)
+    check_list(chosen.checks)
 
 
 def what_it_does(chosen: Queued, portfolio: Portfolio) -> None:
     for on_item in chosen.effects:
         mark, colour = _LOOKS[on_item.effect]
-        safe.callout(f"{mark} {VERBS[on_item.effect]}: {on_item.item}\n{on_item.sentence}".strip(), colour)
+        said = "" if on_item.effect == "falls_short" else on_item.sentence  # the failed checks say why
+        if on_item.effect == "covers" and any(check.state == "look_at_this" for check in chosen.checks):
+            colour, said = words.AMBER, f"{said} Look at the checks above first.".strip()
+        safe.callout(f"{mark} {VERBS[on_item.effect]}: {on_item.item}\n{said}".strip(), colour)
     if not chosen.effects:
         safe.callout(f"{chosen.summary.removesuffix('.')}.", words.GREY)
     payments = sorted({*chosen.payments, *(at for on_item in chosen.effects for at in on_item.payments)})

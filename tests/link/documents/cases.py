@@ -17,7 +17,7 @@ from kit.link.linker import link
 from kit.read.mapping import Mapping
 from kit.read.sources import Source
 from kit.read.tables.reader import read_registers
-from kit.views.documents import queue
+from kit.views.documents import queue, queued
 from tests.read.intake.reading import as_csv
 
 TARN, DEPOT, SCHOOL = "Tarn Glass", "Tamsin Road Depot", "Kell Street School"
@@ -135,6 +135,11 @@ class Office:
     def reject(self, at=0, reason="It is not signed."):
         return self._recorded(deciding.rejection(self._received(at), by="Dana", reason=reason))
 
+    def overrule(self, name, at=0, note="Agreed with Ivo."):
+        checks = [check for check in self.queued(at).failures if check.name == name]
+        self.log.extend(deciding.overrulings(self._received(at), checks, by="Dana", note=note))
+        return self._changed()
+
     def correct(self, at=0, item=None, cover=None, **values):
         received = self._received(at)
         corrected = received.document.model_copy(update=values)
@@ -200,6 +205,9 @@ class Office:
     @property
     def queue(self):
         return queue(self.review)
+
+    def queued(self, at=0):
+        return queued(self.review, self.documents[at].key)
 
     def _received(self, at):
         return deciding.find_document(self.portfolio, self.documents[at].key)

@@ -5,7 +5,7 @@ from email.message import EmailMessage
 from pathlib import Path
 
 from evals.bench import forms
-from tests.link.documents.cases import TARN, hold, lapsed, table
+from tests.link.documents.cases import DEPOT, TARN, hold, item, lapsed, table
 from tests.read.documents.drawing import pdf
 
 
@@ -18,6 +18,30 @@ def certificate_pdf(insured=TARN, starts=-10, expires=355):
     cover = forms.Policy(*(f"{days_on(days):%m/%d/%Y}" for days in (starts, expires)))
     texts = forms.certificate([insured], {"general_liability": cover}, f"{days_on(-3):%m/%d/%Y}")
     return pdf(texts)
+
+
+def waiver_pdf(claimant, *, signature="/s/ Ivo Tarn", amount="1,000.00", customer="Marlow Ridge Builders"):
+    """A conditional waiver that runs past the end of this month."""
+    return pdf(f"""CONDITIONAL WAIVER AND RELEASE ON PROGRESS PAYMENT
+Name of Claimant: {claimant}
+Name of Customer: {customer}
+Job Location: {DEPOT}
+Through Date: {days_on(31):%m/%d/%Y}
+Amount of Check: ${amount}
+The claimant waives its lien rights for labor on this job, once the check is paid.
+
+
+Claimant's Signature: {signature or "_" * 32}
+Title: {"_" * 32}""")
+
+
+def waivers_export(*payees):
+    """For each payee, this month's invoice for $1,000, held for its conditional waiver."""
+    dated = {"held": str(days_on(0)), "Invoice Date": str(days_on(0)), "Regime": "Standard"}
+    holds = [hold("Need conditional waiver", f"70{at}", payee, **dated) for at, payee in enumerate(payees)]
+    month = f"{days_on(0):%Y-%m}"
+    owed = [item("Conditional waiver", checked=str(days_on(0)), payee=one, period=month) for one in payees]
+    return {"holds.csv": table(holds), "items.csv": table(owed)}
 
 
 def email(text, subject="Paperwork", **attachments):
