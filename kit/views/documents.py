@@ -95,7 +95,7 @@ class Queued:
         """Why it falls short or was rejected, ready to send."""
         if self.received.status == "rejected" and self.received.decision:
             return self.received.decision.note
-        return " ".join(one.sentence for one in self.failures) or None
+        return " ".join(dict.fromkeys(one.sentence for one in self.failures)) or None
 
     @property
     def failures(self) -> list[DocumentCheck]:

@@ -15,6 +15,7 @@ from kit.domain.document_checks import DocumentCheck, failed, is_another_documen
 from kit.domain.formatting import day
 from kit.domain.masks import is_true
 from kit.domain.plain_values import python_rows
+from kit.policy import Policy
 from kit.views.names import NAMED_BY, item_name, lapse
 
 # A document "renews" an item that is still in order, and "reinstates" one that was cancelled.
@@ -43,7 +44,9 @@ def bearing(review: Review) -> Bearing:
         if not match["in_order"] or _is_a_renewal(match):
             of_document[match["document"]].append(match)
     meant = {key: _meant_for(matches) for key, matches in of_document.items()}
-    checks = {key: [check for match in own for check in _checks(match)] for key, own in meant.items()}
+    checks = {
+        key: [check for match in own for check in _checks(match, review.policy)] for key, own in meant.items()
+    }
     return Bearing(_effects(review, [match for own in meant.values() for match in own]), checks)
 
 
@@ -54,13 +57,13 @@ def _meant_for(matches: Sequence[Match]) -> Sequence[Match]:
     return suited if is_wanted else [one for one in matches if one["cited"] or one in suited] or matches
 
 
-def _checks(match: Match) -> Iterator[DocumentCheck]:
+def _checks(match: Match, policy: Policy) -> Iterator[DocumentCheck]:
     yield from match["checks"]
     ends = match["expires_on"]
     if match["untimely"] and not match["in_order"]:  # a renewal may well come before it starts
         yield failed("in_force", match["untimely"], match["expiry_place"])
     elif ends:
-        yield passed("in_force", f"It runs to {day(ends)}.", match["expiry_place"])
+        yield passed("in_force", f"{item_name(policy, match)} runs to {day(ends)}.", match["expiry_place"])
 
 
 def _effects(review: Review, matches: Sequence[Match]) -> dict[str, list[ItemEffect]]:

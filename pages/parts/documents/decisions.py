@@ -36,7 +36,10 @@ def decision_form(view: View, log: Log, chosen: Queued) -> None:
                 "Note, or why it is rejected", chosen.for_the_payee or "", key=f"decide_note_{key}"
             )
         with st.container(horizontal=True):
-            main = "Reject" if chosen.failures else "Accept" if clears else None
+            # With a failed check, one that still clears something takes a person's judgment.
+            main = {(True, False): "Accept", (False, True): "Reject"}.get(
+                (bool(clears), bool(chosen.failures))
+            )
             accepts, rejects = (
                 submit(label, type="primary" if label == main else "secondary", icon=icon)
                 for label, icon in (("Accept", ":material/check:"), ("Reject", ":material/close:"))

@@ -86,14 +86,16 @@ def test_week_4_brings_the_other_jobs_waiver():
 
 
 @pytest.mark.slow
-def test_each_week_imports_as_it_is_and_keeps_its_documents(command):
+def test_each_week_imports_as_it_is_and_keeps_its_documents(command, home):
     for number in DAYS:
         assert command("import", CONTRACTOR / f"week{number}", "--regime", "standard").code == 0
     assert len(command("queue", "--format", "json").json["documents"]) == 10
     accepted = command("accept", "Dunmore uncond Oct Orchard.pdf", "--by", "Dana", "--verified", DAYS[4])
     assert accepted.out.endswith("Cleared: Unconditional waiver (Oct 2026).\n")
     # It is November's invoice, and the tracker has no waiver for November.
-    report = command("review", "--as-of", DAYS[4], "--format", "json").json
+    report = command(
+        "review", "--workspace", home / "workspace.sqlite", "--as-of", DAYS[4], "--format", "json"
+    ).json
     (payment,) = (one for one in report["payments"] if one["application_ref"] == "DS-883")
     owed = [(line["part"], line["period"]) for line in payment["checklist"] if line["state"] == "owed"]
     assert (owed, payment["nothing_open"]) == ([("conditional", "2026-11")], False)
