@@ -37,9 +37,10 @@ passed = [one for one in passing if one.passed_everything]
 if data.log and passed and st.query_params.get("together"):
     review_together(view, data.log, passed)
     stop(data.log)
-company_form(view)
-if data.log:
-    offer_together(passed)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    company_form(view)
+    if data.log:
+        offer_together(passed)
 chosen = pick_document(documents, passing)
 if chosen is None:
     stop(data.log)

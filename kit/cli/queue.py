@@ -64,7 +64,7 @@ def company(
 ) -> None:
     """Give your company's name. A certificate or a waiver that is made out to another then falls short."""
     kept, name = open_workspace(workspace), _text("NAME", name)
-    kept.set_mapping(kept.mapping().with_settings(company=name or None))
+    kept.change_mapping(lambda mapping: mapping.with_settings(company=name or None))
     streams.results().print(
         plain(f"Documents must name {name}" if name else "Your company's name is forgotten.")
     )

@@ -108,6 +108,12 @@ class Queued:
         return is_of_use and {check.state for check in self.checks} == {"passed"}
 
     @property
+    def page_to_look_at(self) -> int:
+        """Of a document that has pages: that of its worst check, or else its first."""
+        boxes = (self.document.boxes.get(one.place or "") for one in self.checks if one.state != "passed")
+        return next((box.page for box in boxes if box), self.document.pages[0])
+
+    @property
     def checks_in_brief(self) -> str:
         to_look_at = sum(check.state == "look_at_this" for check in self.checks)
         overruled = sum(bool(check.overruled) for check in self.checks)

@@ -60,7 +60,7 @@ def test_an_unsigned_waiver_is_rejected_and_the_good_ones_are_accepted_together(
         expect(page.get_by_role("button", name="Accept 3 documents")).to_be_visible()
         settle(page)
         expect(page.get_by_role("img", name="with the values that were read marked")).to_have_count(3)
-        page.get_by_text("Lien waiver from Quarry Electric").click()
+        page.get_by_text("Include this from Quarry Electric").click()
         page.get_by_role("button", name="Accept 2 documents").click()
         expect(page.get_by_text("Nothing is open now for: 701, 702.")).to_be_visible()
     listed = command("queue", "--all", "--format", "json").json["documents"]

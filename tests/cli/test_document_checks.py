@@ -66,7 +66,13 @@ def test_the_company_is_proposed_and_then_kept(command):
 
 @pytest.mark.parametrize(
     ("header", "state"),
-    [("GL ($2M)", "failed"), ("GL 1M/2M", "passed"), ("GL Exp ($2,000,000)", "failed"), ("GL", None)],
+    [
+        ("GL ($2M)", "failed"),
+        ("GL 1M/2M", "passed"),
+        ("GL Exp ($2,000,000)", "failed"),
+        ("GL min $2M", "failed"),
+        ("GL", None),
+    ],
 )
 def test_a_trackers_header_sets_a_minimum_and_a_title_names_the_company(command, header, state):
     holds = table([hold("GL", held=str(days_on(-9)), Regime="Standard")])

@@ -33,7 +33,7 @@ def company_form(view: View) -> None:
         return
     setting = safe.label(f"Your company: {company.name}")
     place = st.popover(setting, type="tertiary") if company.is_confirmed else st.container()
-    with place, st.form("company"), st.container(horizontal=True, vertical_alignment="bottom"):
+    with place, st.form("company", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         label = "Your company, which certificates and waivers must name"
         name = printable(st.text_input(label, company.name, key=f"company_{company.name}")).strip()
         if not st.form_submit_button("Change the name" if company.is_confirmed else "Confirm the name"):

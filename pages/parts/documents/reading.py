@@ -42,6 +42,7 @@ def original(data: Data, chosen: Queued) -> None:
             page = st.selectbox(
                 "Page",
                 document.pages,
+                document.pages.index(chosen.page_to_look_at),
                 format_func="Page {}".format,
                 key=key,
                 width=120,

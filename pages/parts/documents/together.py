@@ -9,9 +9,8 @@ from kit.app.session.view import View
 from kit.domain.formatting import count
 from kit.errors import HoldReasonError
 from kit.views.documents import Queued
-from pages.parts.documents.checks import check_list
 from pages.parts.documents.decisions import accept_together
-from pages.parts.documents.reading import original
+from pages.parts.documents.reading import original, what_was_read
 from pages.parts.shell import safe
 from pages.parts.shell.forms import form_key, note_click, was_clicked, your_name
 from pages.parts.shell.links import keep_in_address
@@ -61,8 +60,8 @@ def _card(view: View, one: Queued) -> bool:
         with left:
             original(view.data, one)
         with right:
-            label = safe.label(f"{one.title} from {one.document.party}")
+            what_was_read(one)
+            label = safe.label(f"Include this from {one.document.party}")
             is_ticked = st.checkbox(label, True, key=f"together_{one.document.key}")
             safe.caption(f"{one.summary}. Held: {one.held.money}." if one.payments else f"{one.summary}.")
-            check_list(one.checks)
     return is_ticked

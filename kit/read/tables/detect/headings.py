@@ -11,6 +11,7 @@ from kit.read.tables.detect.labels import Label
 from kit.read.tables.fields import HeaderWord
 from kit.read.vocabulary import spaced
 from kit.reasons.requirements import WORD
+from kit.text.money import limits_in
 from kit.text.periods import PERIOD
 
 _PERIOD = re.compile(
@@ -20,6 +21,7 @@ _PERIOD = re.compile(
     PERIOD.flags,
 )
 _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_AROUND_A_LIMIT = re.compile(r"(?i)\bmin(?:imum)?\b\.?|\(\W*\)|(?<= )/")
 _LISTED = re.compile(r"[/&,+]| and ", re.IGNORECASE)
 _YEAR_OR_STATE = re.compile(r"20\d\d|[A-Z]{2}")
 # On their own, these may be about a hold. In a tracker's tab or in "Released Thru", they are lien releases.
@@ -71,6 +73,10 @@ def read_heading(text: str, options: ReadOptions) -> Heading:
         return Heading(role="ignored")
     if options.requirements.exactly(text) and not re.search("[#%$]", text):
         return Heading((text,))
+    if limit := next(limits_in(text), None):  # "Umb min $5M" is the umbrella's column
+        rest = _AROUND_A_LIMIT.sub(" ", f"{text[: limit.start]} {text[limit.end :]}")
+        if (bare := read_heading(" ".join(rest.split()), options)).requirements:
+            return bare
     period = _PERIOD.search(text.replace("_", " "))
     if period:
         text = f"{text[: period.start()]} {text[period.end() :]}"
