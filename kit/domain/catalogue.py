@@ -114,9 +114,11 @@ CATALOGUE: dict[str, ProblemKind] = {
         "provisional",
     ),
     # From reading its rows.
+    "decimal_mark": ProblemKind("provisional"),
     "formula_error": ProblemKind("unsure"),
     "hidden_rows": ProblemKind("provisional"),
     "no_hold_date.row": ProblemKind(remedy=_ADD_HOLD_DATE),
+    "repeated_amount": ProblemKind("provisional"),
     "short_row": ProblemKind("provisional"),
     "totals_differ": ProblemKind("provisional"),
     "unknown_cell": ProblemKind("unsure"),

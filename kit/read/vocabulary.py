@@ -92,6 +92,7 @@ class _FieldsFile(BaseModel):
     paperwork_words: list[str] = []
     remark_columns: list[str] = []
     ignored_columns: list[str] = []
+    line_columns: list[str] = []
     header_words: dict[HeaderWord, list[str]] = {}
     short_names: dict[str, list[str]] = {}
     overall_statuses: dict[Flag, list[str]] = {}
@@ -130,6 +131,7 @@ class Vocabulary:
     beside_numbers: dict[str, list[Field]]  # such as "Name", to the right of a vendor or job number
     remark_columns: frozenset[str]  # in a hold report with no column for reasons, these give them
     ignored_columns: frozenset[str]
+    line_columns: frozenset[str]  # they tell the lines of one invoice apart
 
     def column_name(self, header: str) -> ColumnName | None:
         return self.columns.get(header_key(header)) or self.columns.get(header_key(header.replace("#", "")))
@@ -225,6 +227,7 @@ def _vocabulary(paths_and_times: tuple[tuple[Path, int], ...]) -> Vocabulary:
         beside_numbers=by_header("columns_beside_numbers"),
         remark_columns=frozenset(header_key(name) for file in files for name in file.remark_columns),
         ignored_columns=frozenset(header_key(name) for file in files for name in file.ignored_columns),
+        line_columns=frozenset(header_key(name) for file in files for name in file.line_columns),
         misleading_columns=table("misleading_columns", own_name=False),
     )
 

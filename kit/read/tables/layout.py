@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from kit.domain.facts import TableKind
 from kit.domain.names import word_key
+from kit.domain.records import State
 from kit.read.mapping import Mapping
 from kit.read.tables.fields import KIND_LABELS, PAYEE, Field, Role
 
@@ -46,6 +47,9 @@ class Layout:
     further: dict[str, Field] = field(default_factory=dict)  # by header: read with that field's own column
     possible_reasons: str | None = None  # a column that is not recognised, and may give the reasons
     listing: Listing | None = None  # what its title, tab or file's name says that its rows are
+    ended: State | None = None  # they say that every row is paid, or released
+    line_columns: Sequence[str] = ()  # they tell an invoice's lines apart, and are not read otherwise
+    other_amounts: Sequence[str] = ()  # they may show whether an amount is a line's or the whole invoice's
     memos_are_reasons: bool = False  # their header says so, where a plain "Memo" may say anything
     aside: frozenset[str] = frozenset()  # columns that are understood, and of no use in this kind of table
     row_is_suppliers: bool = False  # the waivers on a row that names a supplier are that supplier's

@@ -19,6 +19,7 @@ from kit.read.tables.fields import WIDE
 from kit.read.tables.headings import firm_in_title, minimum_limits
 from kit.read.tables.layout import Layout
 from kit.read.tables.parse.contacts import read_contacts
+from kit.read.tables.parse.decimals import settle_decimals
 from kit.read.tables.parse.holds import read_holds
 from kit.read.tables.parse.items import read_listed_items, read_receipts
 from kit.read.tables.parse.jobs import read_jobs
@@ -59,6 +60,8 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
         of_file[found.sheet.file].append(found)
     needs_date_order = settle_date_order(list(of_file.values()), tables, options)
     use_invoice_numbers(tables)
+    for table in tables.values():
+        settle_decimals(table)
     about = latest_day(tables.values())
     for found, table in tables.items():
         table.about = about

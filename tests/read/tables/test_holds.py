@@ -19,7 +19,7 @@ def one(**cells):
         ({"Invoice_Amount": "200", "Paid": "150", "Balance_Due": "50"}, 5000, 'is "Balance Due".'),
         ({"Amount": "100", "Retention": "-10", "Paid": "25"}, 6500, '"Amount" less "Retention" and "Paid"'),
         ({"Amount": "(100)", "Retainage": "(10)"}, -9000, 'less "Retainage"'),
-        ({"Amount": "100", "Retainage": "10%", "Paid": "No"}, 10000, 'is "Amount".'),
+        ({"Amount": "100", "Retainage": "10%", "Paid": "No"}, 9000, 'less "Retainage"'),
         ({"Amount": "100", "Retainage": "see PM"}, None, 'less "Retainage"'),
     ],
 )

@@ -20,7 +20,6 @@ Chosen = dict[Field, Candidate]
 Alike = Callable[[Candidate, Candidate], bool]  # whether two columns have the same cells
 
 _SEVERAL_JOBS = re.compile(r"\d\s?(?:[,;/&+]|and)\s?[A-Z]{0,3}-?\d{2}")
-_DEDUCTION = re.compile(r"(?i)\b(?:ret|rtn|paid|pd\b|pa?y?me?n?t|less\b|net\b|bal)")
 # A wrong guess at one of these changes a verdict, so the user is warned of it.
 _DECISIVE: set[Field] = {"hold_set_on", "released_on", "drawn_on", "last_verified", "evidence_received"}
 # Of two columns for one of these, the first will do.
@@ -123,27 +122,11 @@ def report_unread_release(
 
 
 def report_unread_money(columns: Sequence[Candidate], remarks: Remarks) -> None:
-    spare = (column for column in columns if not column.meaning and not column.is_mapped)
+    spare = (column for column in columns if column.is_spare)
     if column := next((column for column in spare if content.mostly(column.cells, content.is_amount)), None):
         message = f"No column is known to give the amount, though {quoted(column.name)} may."
         remarks.on_header("warning", "no_amount", message)
         remarks.ask("columns", column.name, remarks.header_line, "amount_held")
-
-
-def report_unread_deductions(columns: Sequence[Candidate], remarks: Remarks) -> None:
-    for column in columns:
-        may_deduct = not column.meaning and not column.is_mapped and _DEDUCTION.search(column.name)
-        is_money = content.mostly(column.cells, lambda cell: "." in cell and content.is_amount(cell))
-        if may_deduct and is_money and not re.search("(?i)%|pct|percent|rate", column.name):
-            message = f"{quoted(column.name)} was not read, so the amounts held may be too high."
-            remarks.on_header("warning", "unread_amount", message, everywhere=True)
-            remarks.ask("columns", column.name, remarks.header_line, _deduction_in(column.name))
-
-
-def _deduction_in(header: str) -> Field:
-    if re.search(r"(?i)\b(?:net|bal)", header):
-        return "amount_due"
-    return "amount_paid" if re.search(r"(?i)\bp", header) else "retainage"
 
 
 def _field_in(kind: TableKind | None, column: Candidate) -> Field | None:

@@ -32,6 +32,7 @@ class Candidate:
     by_row: Cells  # with its blanks, so that the columns line up
     meaning: ColumnName | None = None
     is_mapped: bool = False  # to a field, or to none
+    is_aside: bool = False  # its cells show that it gives no field, whatever its header says
 
     @property
     def field(self) -> Field | None:
@@ -39,7 +40,7 @@ class Candidate:
 
     @property
     def is_spare(self) -> bool:
-        return bool(self.name) and not self.meaning and not self.is_mapped
+        return bool(self.name) and not (self.meaning or self.is_mapped or self.is_aside)
 
     @property
     def is_inferred(self) -> bool:
@@ -48,6 +49,9 @@ class Candidate:
 
     def take_for(self, field: Field, *, obvious: bool = True) -> None:
         self.meaning = ColumnName(field, _BY_CELLS + self.at, obvious)
+
+    def set_aside(self) -> None:
+        self.meaning, self.is_aside = None, True
 
 
 def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[Candidate]:
@@ -119,8 +123,6 @@ def _cells_belie_name(column: Candidate, options: ReadOptions) -> bool:
             return content.are_marks(cells, options)  # it says whether the subcontract is signed
         case "contact":
             return not content.looks_like("contact", cells, options)
-        case "retainage":
-            return any(cell.endswith("%") for cell in cells)
         case "item_class" if column.meaning and not column.meaning.obvious:
             return len(set(cells)) == 1 and cells[0].isdecimal()  # a "Comp Code" may be the company's
     return False

@@ -15,23 +15,16 @@ from kit.read.tables.detect import choice, content, inferred, logs, sums, suppli
 from kit.read.tables.detect.columns import Candidate, find_candidates
 from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.kinds import Clues
+from kit.read.tables.detect.listing import ended_state, listing_of
 from kit.read.tables.detect.reasons import find_reasons
-from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, OWNER, PAYEE, WIDE, Field
+from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, MONEY, OWNER, PAYEE, WIDE, Field
 from kit.read.tables.grid import filled, tidy_rows
-from kit.read.tables.layout import Layout, Listing
+from kit.read.tables.layout import Layout
 from kit.read.tables.numbered import jobs_alone, numbers_and_names
 from kit.read.tables.remarks import Remarks
 from kit.read.tables.reshape.captions import Caption, read_caption, values_of
+from kit.read.vocabulary import header_key
 
-_SAYS_HELD = re.compile(
-    r"(?i)(?<![a-z])(?:holds?|held|withheld|blocked|stop pay|do ?n[o'’]?t (?:pay|release)|dnp|no.pay"
-    r"|(?:^|(?<=are )|(?<=re ))holding|sitting on|not paying)(?![a-z])"
-)
-# A report's settings, such as "Include invoices on hold: Yes", do not say what all its rows are.
-_A_SETTING = re.compile(
-    r"(?i)\b(?:includ|incl\b|exclud|show)|\b(?:holds?|held)[\w ]*[:=] ?(?:all|both|no?)\b|="
-)
-_SAYS_UNPAID = re.compile(r"(?i)(?<![a-z])(?:open|unpaid|age?ing|aged|outstanding)(?![a-z])")
 _SAYS_TRACKER = re.compile(r"(?i)complian|track|prequal|checklist")
 _UNNAMED_TAB = re.compile(r"(?i)(?:sheet|table) ?\d*|")
 _ROWS_SEARCHED = 200  # for captions
@@ -67,6 +60,7 @@ class Draft:
         self.columns = find_candidates(sheet, header, options)
         inferred.infer_from_words(self.columns, options)
         suppliers.tell_from_payee(self.columns, self._context, options)
+        self._sums = sums.Sums(self.columns, options)
 
     @property
     def fields(self) -> set[Field]:
@@ -92,7 +86,7 @@ class Draft:
             yield read_caption([cell for cell in row if cell], self._options.words)
 
     def settle(self, known: inferred.Known) -> None:
-        options, listing = self._options, self._listing()
+        options, listing = self._options, listing_of(self.titles, self._context[-1])
         self.job_in = partial(known.job_in, source=self.source)
         inferred.infer_list_of_jobs(self.columns, known, self.source, self._context)
         inferred.infer_from_cells(self.columns, known, self.source, options)
@@ -103,7 +97,7 @@ class Draft:
             self._own_firm = suppliers.find_own_firm(self.columns, are_payees)
         is_all_held = listing in ("holds", "holds_by_name")
         if self.fields & {*HOLD_SIGNS, "application_ref", "draw_number"} or is_all_held:
-            sums.infer_amounts(self.columns, options)
+            self._sums.infer()
         if self.fields & HOLD_SIGNS or is_all_held:
             inferred.infer_in_a_report(self.columns, options, is_all_held=is_all_held)
         self.tracking = tracking = logs.find_tracking(self.columns, self._context, options)
@@ -124,6 +118,7 @@ class Draft:
                 0 < filled(row) <= 2 or ":" in row[0] for row in [*self.header.titles[-1:], *first[:1]]
             ),
             listing=listing,
+            ended=ended_state(self.sheet, self.header),
             has_known_payees=any(
                 c.field in PAYEE and known.has(c.field, c.cells, self.source) for c in self.columns
             ),
@@ -150,6 +145,7 @@ class Draft:
             {},
             given=given,
             own_firm=self._own_firm,
+            ended=self.clues.ended,
         )
         wide = replace(layout, tracked=self.tracking.tracked, row_is_suppliers=self.tracking.row_is_suppliers)
         taken = set(wide.tracked_headers if kind in WIDE or self.clues.is_tracker else ())
@@ -176,13 +172,6 @@ class Draft:
         layout = replace(layout, columns={field: column.name for field, column in chosen.items()})
         return Detected(self.sheet, self.header, layout, remarks, self.job_in)
 
-    def _listing(self) -> Listing | None:
-        if any(_SAYS_HELD.search(title) and not _A_SETTING.search(title) for title in self.titles):
-            return "holds"
-        if _SAYS_HELD.search(self._context[-1]) and not any(map(_SAYS_UNPAID.search, self.titles)):
-            return "holds_by_name"
-        return "unpaid" if self._says(_SAYS_UNPAID) else None
-
     def _says(self, pattern: re.Pattern[str]) -> bool:
         return any(map(pattern.search, self._context))
 
@@ -205,12 +194,17 @@ class Draft:
             chosen |= {field: column} if column else {}
         if chosen.keys().isdisjoint(AMOUNTS):
             choice.report_unread_money(columns, remarks)
-        elif chosen.keys() & AMOUNTS == {"amount_gross"}:
-            choice.report_unread_deductions(columns, remarks)
+        self._sums.report_doubts(chosen, remarks)
+        words = self._options.words
+        unread = [c for c in columns if not c.is_mapped and c.field in (None, *MONEY)]
+        lines = [column for column in unread if header_key(column.name) in words.line_columns]
+        amounts = [c for c in unread if c not in lines and content.mostly(c.cells[:9], content.is_amount)]
         return replace(
             layout,
             further={column.name: "reasons" for column in found.memos[1:]},
             possible_reasons=found.possible.name if found.possible else None,
             listing=self.clues.listing,
             memos_are_reasons=found.are_reasons,
+            line_columns=[column.name for column in lines],
+            other_amounts=[column.name for column in amounts if column.name],
         )

@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from kit.domain.facts import TRACKING, TableKind
+from kit.domain.records import State
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, MONEY, PAYEE, Field
 from kit.read.tables.layout import Listing
 
@@ -22,6 +23,7 @@ class Clues(NamedTuple):
     may_be_tracker: bool  # it has columns of ticks or dates
     has_captions: bool  # they may name the payees, if no column does
     listing: Listing | None
+    ended: State | None  # its tab or title says that all its rows are paid or released
     has_known_payees: bool  # another table names them too
     is_all_invoices: bool  # most rows have an invoice number
     has_held_rows: bool  # a status column says "On Hold" or the like
@@ -46,7 +48,9 @@ def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
     reports = [table for kind, table in alone if kind == "holds"]
     itemised = {table.file for table in reports if "application_ref" in table.fields}
     has_plain_report = any(not table.is_tracker for table in reports)
-    has_hold_report = any(_is_about_holds(table) and not table.is_tracker for table in reports)
+    has_hold_report = any(
+        _is_about_holds(table) and not (table.is_tracker or table.ended) for table in reports
+    )
     trackers = {table.file for kind, table in alone if kind in TRACKING and kind != "items"}
 
     def among_others(kind: TableKind | None, table: Clues) -> TableKind | None:

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from kit.domain.grouping import first_rows, group_numbers
 from kit.domain.problems import quoted
@@ -14,16 +12,19 @@ from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, any_in, s
 from kit.read.tables.column import Column
 from kit.read.tables.fields import AMOUNTS, DEDUCTIONS, Field
 from kit.read.tables.parse.grouped import Groups
+from kit.read.tables.parse.invoice_lines import report_repeats, with_whole_amounts_once
 from kit.read.tables.parse.totals import check_totals
-from kit.read.tables.parse.values import missing, read_names
+from kit.read.tables.parse.values import missing, read_cents, read_names
 from kit.read.tables.table import Table
 from kit.text.money import parse_money, why_not_money
 
-_PLAIN = r"^-?[0-9]{1,12}(\.[0-9][0-9]?)?$"
+_RATE = re.compile(r"(\d\d?(?:[.,]\d{1,4})?) ?%?")
+_OF_A_RATE = re.compile(r"(?i)(?<![\d ]) ?%|pct|percent|\brate")  # but not "Retainage 10%"
+_HIGHEST_RATE = 15_00  # read as cents
 _CURRENCY_HINT = re.compile(r"[(\[]([A-Z]{3}|[$€£])[)\]]$")
 
 
-def read_amounts(payments: Groups, counts: Mask) -> tuple[Ints, pd.Categorical]:
+def read_amounts(payments: Groups, invoice_lines: Ints, counts: Mask) -> tuple[Ints, pd.Categorical]:
     """Each payment's cents and currency. `counts` is `States.counts`: the rows to take them from."""
     table = payments.table
     field = next((name for name in AMOUNTS if name in table), None)
@@ -34,12 +35,14 @@ def read_amounts(payments: Groups, counts: Mask) -> tuple[Ints, pd.Categorical]:
     _note_choice(table, field, deductions)
     cents = printed
     for name in deductions:
-        cents = _minus(cents, _read_cells(table, table.columns[name])[0])
+        cents = _minus(cents, _checked(table, name, _deduction(table, name, printed), printed))
     if (stated(cents) & (cents < 0)).sum() > max(4 * (cents > 0).sum(), 2):
         cents = np.where(stated(cents), -cents, cents)
         table.remarks.notes.append("This report prints what is owed with a minus sign, which was dropped.")
-    adds_up = check_totals(payments, field, printed) & stated(cents) & (table.layout.kind == "holds")
-    amounts = _amount_per_payment(payments, field, cents, counts, adds_up)
+    lines = group_numbers(payments.of_row, invoice_lines).astype(np.int64)
+    lines = with_whole_amounts_once(payments, lines, field, printed)
+    adds_up = check_totals(payments, lines, field, printed) & stated(cents) & (table.layout.kind == "holds")
+    amounts = _amount_per_payment(payments, lines, field, cents, counts, adds_up)
     currencies, mixed = _currencies(payments, table.columns[field].header, signs)
     message = "This payment has two currencies, so its amount is unknown. Keep one."
     payments.report(mixed, "error", "two_currencies", message)
@@ -51,40 +54,58 @@ def net_cents(table: Table) -> Ints:
     field = next((name for name in (*AMOUNTS, "amount_paid") if name in table), None)
     if field is None:
         return missing(table)
-    cents = _parse(table, table.columns[field])[0]
+    cents = read_cents(table, table.columns[field])[0]
     has_retainage = field == "amount_gross" and "retainage" in table
-    return _minus(cents, _parse(table, table.columns["retainage"])[0]) if has_retainage else cents
+    return _minus(cents, _deduction(table, "retainage", cents)) if has_retainage else cents
 
 
 def _read_cells(table: Table, column: Column) -> tuple[Ints, Column]:
-    """As `_parse`, and reports what is no amount."""
-    amounts, signs = _parse(table, column)
+    """As `read_cents`, and reports what is no amount."""
+    amounts, signs = read_cents(table, column)
     table.report_cells(column, amounts == UNKNOWN, "error", "not_an_amount", why_not_money)
     return np.where(table.misaligned, UNKNOWN, amounts), signs
 
 
-def _parse(table: Table, column: Column) -> tuple[Ints, Column]:
-    """Each cell's cents, and the currency of its sign."""
+def _deduction(table: Table, name: Field, gross: Ints) -> Ints:
+    """In cents. Retainage may be given as a rate: "10%", or a 10 or 0.1 that is too small to be money."""
+    column = table.columns[name]
+    is_rate = np.zeros(len(table), bool)
+    if name == "retainage":
+        cents = read_cents(table, column)[0]
+        is_tiny = (cents <= _HIGHEST_RATE) & (cents < np.abs(np.where(stated(gross), gross, 0)) // 50)
+        are_rates = _OF_A_RATE.search(column.header) or (is_tiny | (cents <= 0) | (gross <= 0)).all()
+        is_rate = column.where(lambda text: _RATE.fullmatch(text) and (are_rates or text.endswith("%")))
+    if not is_rate.any():
+        return read_cents(table, column)[0]
+    parts = np.floor(
+        np.abs(np.where(stated(gross), gross, 0)) * column.per_row([*map(_rate, column.texts)]) / 1e6 + 0.5
+    )
+    return np.where(is_rate, parts.astype(np.int64), read_cents(table, column)[0])
 
-    def no_amount(text: str) -> int:
-        return BLANK if not text else ABSENT if table.options.words.is_absent(text.strip("$€£ ")) else UNKNOWN
 
-    # A spreadsheet's plain numbers are read all at once.
-    is_plain = pc.match_substring_regex(column.words, _PLAIN)
-    plain = pc.if_else(is_plain, column.words, "0").cast(pa.float64()).to_numpy()
-    cents, signs = np.rint(plain * 100).astype(np.int64), [""] * len(plain)
-    for at in np.flatnonzero(~np.asarray(is_plain, bool)).tolist():
-        money = parse_money(column.texts[at])
-        cents[at] = int(money.amount * 100) if money else no_amount(column.texts[at])
-        signs[at] = (money and money.currency) or ""
-    return column.per_row(cents), column.replaced(signs)
+def _rate(text: str) -> int:
+    """In millionths."""
+    number = float(found[1].replace(",", ".")) if (found := _RATE.fullmatch(text)) else 0
+    return round(number * (1e6 if number < 0.5 and not text.endswith("%") else 1e4))
 
 
 def _minus(cents: Ints, deduction: Ints) -> Ints:
-    """Reports print a deduction with either sign. It always brings the amount nearer to zero."""
+    """Reports print a deduction with either sign. It brings the amount nearer to zero, and never past it."""
     both = stated(cents) & stated(deduction)
-    net = cents - np.sign(cents) * np.abs(np.where(both, deduction, 0))
-    return np.where(deduction == UNKNOWN, UNKNOWN, net)
+    net = np.sign(cents) * np.maximum(np.abs(cents) - np.abs(deduction), 0)
+    return np.select([deduction == UNKNOWN, both], [UNKNOWN, net], cents)
+
+
+def _checked(table: Table, name: Field, deduction: Ints, gross: Ints) -> Ints:
+    """Reports what is no amount, and what is more than the invoice: that may be the whole subcontract's."""
+    table.report_cells(table.columns[name], deduction == UNKNOWN, "error", "not_an_amount", why_not_money)
+    is_more = stated(deduction) & (gross > 0) & (np.abs(deduction) > gross)
+    message = (
+        f"Column {quoted(table.columns[name].header)}: this is more than the invoice's amount, so what is "
+        'held is unknown. Correct it, or add an "Amount Held" column.'
+    )
+    table.report(is_more, "error", "rows_disagree", message)
+    return np.where(is_more, UNKNOWN, deduction)
 
 
 def _note_choice(table: Table, field: Field, deductions: Sequence[Field]) -> None:
@@ -92,15 +113,26 @@ def _note_choice(table: Table, field: Field, deductions: Sequence[Field]) -> Non
     table.remarks.notes.append(f"The amount held is {first}{' less ' * bool(less)}{' and '.join(less)}.")
 
 
-def _amount_per_payment(payments: Groups, field: Field, cents: Ints, counts: Mask, adds_up: Mask) -> Ints:
-    """The sum of a payment's rows where a printed total adds them up, and otherwise what they agree on."""
+def _amount_per_payment(
+    payments: Groups, lines: Ints, field: Field, cents: Ints, counts: Mask, adds_up: Mask
+) -> Ints:
+    """The sum of its lines, each of whose rows must agree. A printed total overrules that."""
     payment = payments.of_row
     # The amount may be printed only once, on the row of a hold that has been lifted.
     counts = counts | ~any_in(payment, counts & (cents != BLANK))[payment]
-    summed = (any_in(payment, adds_up & counts) & ~any_in(payment, cents == UNKNOWN))[payment]
+    is_totalled = (any_in(payment, adds_up & counts) & ~any_in(payment, cents == UNKNOWN))[payment]
+    report_repeats(payments, lines, cents, counts & ~is_totalled)
+    each = Groups(payments.table, lines)
+    of_lines = each.agreed(field, np.where(counts & ~is_totalled, cents, BLANK))
+    parts = np.where(is_totalled & adds_up & counts, cents, BLANK)
+    rows = each.rows_giving(counts & (cents != BLANK))
+    parts[rows] = np.where(is_totalled[rows], parts[rows], of_lines)
     sums = np.zeros(len(payments), np.int64)
-    np.add.at(sums, payment[adds_up & counts], cents[adds_up & counts])
-    return payments.agreed(field, np.where(summed, sums[payment], np.where(counts, cents, BLANK)))
+    np.add.at(sums, payment, np.where(stated(parts), parts, 0))
+    found = np.select(
+        [any_in(payment, parts == UNKNOWN), any_in(payment, stated(parts))], [UNKNOWN, sums], ABSENT
+    )
+    return payments.agreed(field, np.where(parts == BLANK, BLANK, found[payment]))
 
 
 def _currencies(payments: Groups, header: str, signs: Column) -> tuple[pd.Categorical, Mask]:

@@ -90,11 +90,11 @@ def group_payments(table: Table, owners: Owners) -> Groups:
         references = own[nearest_above(named | _starts_another(table, owners))]
     payments = Groups(table, group_numbers(references).astype(np.int64, copy=False))
     for name, key in _IDENTITY.items():
-        payments = _split(payments, owners[name], key)
+        payments = split(payments, owners[name], key)
     return payments
 
 
-def with_retainage_apart(invoices: Groups) -> tuple[Groups, Mask]:
+def with_retainage_apart(invoices: Groups, lines: Ints) -> tuple[Groups, Mask]:
     """Makes a payment of each retainage line whose invoice has another line too, and says which those are."""
     table, invoice = invoices.table, invoices.of_row
     amount = next((table.columns[name] for name in AMOUNTS if name in table), None)
@@ -103,8 +103,8 @@ def with_retainage_apart(invoices: Groups) -> tuple[Groups, Mask]:
     is_line = np.zeros(len(table), bool)
     for name in table.columns.keys() & {"pay_type", "hold_code", "description", "reasons"}:
         is_line |= table.columns[name].matches(_RETAINAGE)
-    # A row that repeats the amount, or has none, is one more hold on the same money.
-    is_progress, same_amount = ~is_line & ~amount.blank, group_numbers(invoice, amount.codes).astype(np.int64)
+    # A row that repeats its line's amount, or has none, is one more hold on the same money.
+    is_progress, same_amount = ~is_line & ~amount.blank, group_numbers(lines, amount.codes).astype(np.int64)
     is_line &= (
         ~amount.blank & any_in(invoice, is_progress)[invoice] & ~any_in(same_amount, is_progress)[same_amount]
     )
@@ -125,7 +125,7 @@ def _starts_another(table: Table, owners: Owners) -> Mask:
     return starts
 
 
-def _split(groups: Groups, column: Column, key: Callable[[str], str]) -> Groups:
+def split(groups: Groups, column: Column, key: Callable[[str], str]) -> Groups:
     """The groups, cut where their rows name different things. A blank goes with the row before it."""
     given, group = ~column.blank, groups.of_row
     keys = pd.Series(column.keys(key)).where(given).groupby(group).ffill().groupby(group).bfill()

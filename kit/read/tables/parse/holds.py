@@ -22,6 +22,7 @@ from kit.read.tables.fields import AMOUNTS
 from kit.read.tables.parse import values
 from kit.read.tables.parse.amounts import read_amounts
 from kit.read.tables.parse.grouped import Groups, group_payments, with_retainage_apart
+from kit.read.tables.parse.invoice_lines import lines_of
 from kit.read.tables.parse.items import read_own_items
 from kit.read.tables.parse.owners import Owners, owner_columns, read_owners
 from kit.read.tables.parse.states import NOT_HELD, read_states
@@ -32,9 +33,11 @@ _HELD_FOR = re.compile(r"(?i)^(?:on )?h[eo]ld(?: for)?\W+|\W+h[eo]ld$")
 
 def read_holds(table: Table) -> Facts:
     owners = read_owners(table)
-    payments, is_retainage = with_retainage_apart(group_payments(table, owners))
+    invoices = group_payments(table, owners)
+    invoice_lines = lines_of(invoices)
+    payments, is_retainage = with_retainage_apart(invoices, invoice_lines)
     states = read_states(payments)
-    cents, currencies = read_amounts(payments, states.counts)
+    cents, currencies = read_amounts(payments, invoice_lines, states.counts)
     _report_hidden(payments, cents, currencies)
     # Reasons left over on a payment that was never held are no citations.
     citing = states.counts & (states.state != NOT_HELD)[payments.of_row]

@@ -1,5 +1,6 @@
 """Whether each payment is held, and since when: from its state, a yes-or-no column, or else its dates."""
 
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,17 @@ from kit.read.tables.detect import content
 from kit.read.tables.fields import Field
 from kit.read.tables.parse.grouped import Groups
 from kit.read.tables.parse.unpaid import rows_filled, rows_held, rows_marked_held
-from kit.read.tables.parse.values import NO, STATES, YES, answers_on, read_answers, read_dates, read_words
+from kit.read.tables.parse.values import (
+    NO,
+    STATES,
+    YES,
+    answers_on,
+    day_number,
+    read_answers,
+    read_dates,
+    read_words,
+)
+from kit.read.tables.table import Table
 from kit.read.vocabulary import status_key
 
 HELD, RELEASED, NOT_HELD = map(STATES.index, ("held", "released", "not_held"))
@@ -56,7 +67,7 @@ def _each_hold(payments: Groups) -> Groups:
 
 def _read(holds: Groups) -> States:
     table = holds.table
-    set_on, lifted_on = read_dates(table, "hold_set_on", otherwise=UNKNOWN), read_dates(table, "released_on")
+    set_on, lifted_on = read_dates(table, "hold_set_on", otherwise=UNKNOWN), _releases(table)
     # A row with its own hold date and no release says that its hold stands, whatever another row says.
     lifted_on[(lifted_on == BLANK) & stated(set_on)] = ABSENT
     held_on, released_on = holds.agreed("hold_set_on", set_on), holds.agreed("released_on", lifted_on)
@@ -74,6 +85,9 @@ def _read(holds: Groups) -> States:
         states = _by_flag(holds, released_on)
     else:
         states = np.where(by_dates == ABSENT, _without_a_date(holds, held_on), by_dates)
+    if table.layout.ended:
+        table.remarks.notes.append("Its tab, title or name says that these payments are no longer held.")
+        states = np.where(np.isin(states, (RELEASED, NOT_HELD)), states, STATES.index(table.layout.ended))
     contradicted = (states == HELD) & ended & stated(held_on)
     holds.report(
         np.isin(states, (BLANK, ABSENT)),
@@ -85,6 +99,17 @@ def _read(holds: Groups) -> States:
     holds.report(contradicted, "error", "state_unknown", message)
     states = np.where(stated(states) & ~contradicted, states, UNKNOWN)
     return States(states, held_on, released_on, np.ones(len(table), bool))
+
+
+def _releases(table: Table) -> Ints:
+    """Each row's release date. One after today is only planned, unless the whole file is from later on."""
+    days, today = read_dates(table, "released_on"), date.today()
+    if "released_on" not in table or (table.about or today) > today:
+        return days
+    is_planned = days > np.maximum(day_number(today), read_dates(table, "drawn_on").max(initial=BLANK))
+    message = "This release date is after today, so it was taken as planned, and the hold as standing."
+    table.report(is_planned, "warning", "planned_release", message)
+    return np.where(is_planned, ABSENT, days)
 
 
 def _in_a_report(holds: Groups, by_dates: Ints, held_on: Ints, released_on: Ints) -> Ints:

@@ -23,16 +23,19 @@ class _Total(NamedTuple):
     cents: int
 
 
-def check_totals(payments: Groups, field: Field, cents: Ints) -> Mask:
+def check_totals(payments: Groups, lines: Ints, field: Field, cents: Ints) -> Mask:
     """Reports whether the totals agree. Returns the rows that a matching total counts as separate amounts."""
     table = payments.table
     adds_up = np.zeros(len(table), bool)
     totals = list(_printed(table, field))
     if not totals or not len(table) or (cents == UNKNOWN).any():
         return adds_up
-    # A total may count an amount that is repeated on one payment once, or each time.
-    distinct = np.isin(np.arange(len(table)), first_rows(group_numbers(payments.of_row, cents)))
-    readings = [_RunningSum(cents, rows) for rows in (distinct, np.ones(len(table), bool))]
+    # A total may count a repeated amount once for each line, once for each payment, or each time.
+    every = np.arange(len(table))
+    readings = [
+        _RunningSum(cents, np.isin(every, first_rows(group_numbers(within, cents))))
+        for within in (lines, payments.of_row, every)
+    ]
     group_starts = iter(sorted({0, *table.group_starts, *(total.rows_above for total in totals)}))
     start, settled, agreed, differing = next(group_starts), np.zeros(len(table), bool), 0, []
     for total in totals:

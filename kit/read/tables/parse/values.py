@@ -8,6 +8,8 @@ from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 
 from kit.domain.columns import DATE, Dates
@@ -20,6 +22,7 @@ from kit.read.tables.fields import LABELS, Field
 from kit.read.tables.table import Table
 from kit.read.vocabulary import status_key
 from kit.text.dates import parse_date, why_unread
+from kit.text.money import parse_money
 from kit.text.periods import PERIOD
 
 FLAGS: tuple[str, ...] = get_args(Flag)
@@ -30,6 +33,7 @@ _RANGE = re.compile(
     rf"(?:{PERIOD.pattern}) \ ?(?:[-–—] | to | thru | through)\ ? (?P<end>{PERIOD.pattern})", PERIOD.flags
 )
 _DAY_AND_MONTH = re.compile(r"(?<![\d/])(\d\d?)/(0?[1-9]|1[0-2])$")
+_PLAIN = r"^-?[0-9]{1,12}(\.[0-9][0-9]?)?$"
 _WEEKLY = re.compile(r"(?i)\b(?:w/?e|week|wk)\b")
 _EPOCH = date(1970, 1, 1).toordinal()
 _SECONDS_A_DAY = 86_400
@@ -125,6 +129,23 @@ def dates_in(table: Table, column: Column, severity: Severity = "error") -> Ints
             message = f"Column {quoted(column.header)}: {why(column.text(rows[0]))}"
             table.report(rows, severity, "date_order", message)
     return np.where(table.misaligned, UNKNOWN, days)
+
+
+def read_cents(table: Table, column: Column) -> tuple[Ints, Column]:
+    """Each cell's cents, and the currency of its sign."""
+
+    def no_amount(text: str) -> int:
+        return BLANK if not text else ABSENT if table.options.words.is_absent(text.strip("$€£ ")) else UNKNOWN
+
+    # A spreadsheet's plain numbers are read all at once.
+    is_plain = pc.match_substring_regex(column.words, _PLAIN)
+    plain = pc.if_else(is_plain, column.words, "0").cast(pa.float64()).to_numpy()
+    cents, signs = np.rint(plain * 100).astype(np.int64), [""] * len(plain)
+    for at in np.flatnonzero(~np.asarray(is_plain, bool)).tolist():
+        money = parse_money(column.texts[at])
+        cents[at] = int(money.amount * 100) if money else no_amount(column.texts[at])
+        signs[at] = (money and money.currency) or ""
+    return column.per_row(cents), column.replaced(signs)
 
 
 def read_periods(table: Table) -> Column:

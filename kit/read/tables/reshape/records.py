@@ -74,6 +74,7 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
         group_starts=np.searchsorted(rows, [caption.at for caption in body.captions]).tolist(),
         other_lines=(others[:, 0], others[:, 1]),
         legend=[*found.header.titles, *(line.texts for line in body.notes)],
+        under=lambda header: _column(found, header).take(rows),
         options=options,
         remarks=found.remarks,
     )
