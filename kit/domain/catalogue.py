@@ -135,6 +135,7 @@ CATALOGUE: dict[str, ProblemKind] = {
     ),
     # From linking payees, jobs and requirements.
     "assumed_subcontract": ProblemKind("provisional"),
+    "maybe_repeated": ProblemKind("provisional"),
     "names_joined": ProblemKind("provisional"),
     "names_joined.jobs": _kind('Confirm it, or part them, under "jobs" in a mapping.', _CONFIRM_NAMES),
     "names_joined.payees": _kind('Confirm it, or part them, under "payees" in a mapping.', _CONFIRM_NAMES),
@@ -186,6 +187,7 @@ CATALOGUE: dict[str, ProblemKind] = {
     "letter_by_model": ProblemKind("unsure"),
     "letter_differs": ProblemKind("provisional"),
     "letter_partly_read": ProblemKind("unsure"),
+    "letter_unplaced": ProblemKind("unsure"),
     "letter_unconfirmed": ProblemKind("provisional"),
     # From the rule.
     "undetermined.no_hold_date": ProblemKind(remedy=_ADD_HOLD_DATE),

@@ -112,7 +112,9 @@ def changes(
     # A hold that was released is over, though its invoice may be held again.
     ended = {at for at, entry in released.items() if entry.id in held_again and entry.is_about(_row(old, at))}
     now_at = {at: later for at, later in now_at.items() if at not in ended}
-    was, now, held_then, held_now = _lines(old), _lines(new), _held(old), _held(new)
+    # One week's "$" and another's bare numbers are one currency.
+    bare = "USD" if any((one.payments["amount_currency"] == "USD").any() for one in (old, new)) else None
+    was, now, held_then, held_now = _lines(old, bare), _lines(new, bare), _held(old), _held(new)
     lines: dict[Figure | Event, list[Line]] = {figure: [] for figure in FIGURES}
     lines |= _newly_answered(before, after, now, now_at)
     lines["documents_arrived"] = [*_documents_read(old, new, now), *_documents_logged(old, new, now, now_at)]
@@ -291,13 +293,13 @@ def _released(entry: Entry) -> str:
     return f"Release recorded by {entry.recorded_by} on {day(entry.recorded_at)}"
 
 
-def _lines(portfolio: Portfolio) -> list[Line]:
+def _lines(portfolio: Portfolio, bare: str | None) -> list[Line]:
     names = ["application_ref", "payee_name", "project", "amount_cents", "amount_currency"]
     rows = (row.values() for row in python_rows(portfolio.payments[names]))
     return [
-        Line(
-            reference, payee, project, None if cents is None else cents_to_decimal(cents), currency, None, at
-        )
+        Line(reference, payee, project, None, currency, None, at)
+        if cents is None
+        else Line(reference, payee, project, cents_to_decimal(cents), currency or bare, None, at)
         for at, (reference, payee, project, cents, currency) in enumerate(rows)
     ]
 

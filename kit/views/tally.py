@@ -29,10 +29,11 @@ class Held:
     def of(cls, amounts: Iterable[tuple[Decimal | None, str | None]]) -> Self:
         """From each payment's amount and currency."""
         payments = list(amounts)
+        bare = "USD" if any(currency == "USD" for _, currency in payments) else None
         totals: defaultdict[str | None, Decimal] = defaultdict(Decimal)
         for amount, currency in payments:
             if amount is not None:
-                totals[currency] += amount
+                totals[currency or bare] += amount
         return cls(len(payments), dict(totals), sum(amount is None for amount, _ in payments))
 
     @property

@@ -40,6 +40,20 @@ class DayFigures(BaseModel):
         return median(self.waits) if self.waits else None
 
 
+def in_one_dollar(days: list[DayFigures]) -> list[DayFigures]:
+    """One week's "$" and another's bare numbers are one currency."""
+    if not any(share.currency == "USD" for one in days for share in one.by_section):
+        return days
+
+    def in_dollars(shares: list[Share]) -> list[Share]:
+        return [share.model_copy(update={"currency": share.currency or "USD"}) for share in shares]
+
+    return [
+        one.model_copy(update={"by_section": in_dollars(one.by_section), "by_age": in_dollars(one.by_age)})
+        for one in days
+    ]
+
+
 def day_figures(review: Review, day: date) -> DayFigures:
     portfolio = review.portfolio
     held = (portfolio.payments["payment_state"] == "held").to_numpy()

@@ -15,7 +15,7 @@ from kit.domain.moments import PRESENT, Moment
 from kit.link.linker import link
 from kit.link.portfolio import Portfolio
 from kit.views.changes import Changes, changes
-from kit.views.trends import DayFigures, day_figures
+from kit.views.trends import DayFigures, day_figures, in_one_dollar
 from kit.views.worklist import Filters
 from kit.workspace import stored
 from kit.workspace.database import WorkspaceError, transaction
@@ -77,7 +77,7 @@ class History:
         if new:  # a workspace that cannot be written to still shows its trends
             with suppress(WorkspaceError), transaction(self.workspace.path, write=True) as connection:
                 connection.executemany("REPLACE INTO figures VALUES (?, ?, ?)", new)
-        return found
+        return in_one_dollar(found)
 
     def _state_key(self, moment: Moment) -> str:
         """A cache key for the state at a moment: the imports in force, and the number of other changes.

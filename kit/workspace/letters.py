@@ -1,7 +1,8 @@
 """The letters that a workspace keeps. As with documents, an import adds to them and replaces none."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -31,20 +32,24 @@ def add_letters(connection: sqlite3.Connection, letters: Iterable[Letter], momen
     connection.executemany("INSERT INTO letters (dated, made_at, reading) VALUES (?, ?, ?)", rows)
 
 
-def current_letters(
-    kept: Sequence[KeptLetter], in_force: Iterable[Import], taken: Iterable[str] = ()
-) -> list[Letter]:
-    """The letters that still count, each in its latest reading. A later hold report supersedes a letter.
+def latest_readings(kept: Sequence[KeptLetter]) -> list[Letter]:
+    return list({one.letter.key: one.letter for one in kept}.values())
 
-    One whose file name is in `taken`, or is another letter's, gets a number: "hold.eml (2)".
-    """
-    since = max((one.dated for one in in_force if one.is_hold_report), default=date.min)
-    names, letters = set(taken), []
-    for letter in {one.letter.key: one.letter for one in kept if one.moment.day >= since}.values():
+
+def reports_after(kept: Sequence[KeptLetter], imports: Iterable[Import]) -> dict[str, date]:
+    """By a letter's key, the date of the first hold report after the day that it was last imported."""
+    days = sorted(one.dated for one in imports if one.is_hold_report)
+    places = {one.letter.key: bisect_right(days, one.moment.day) for one in kept}
+    return {key: days[at] for key, at in places.items() if at < len(days)}
+
+
+def named_apart(letters: Sequence[Letter], taken: Iterable[str]) -> Iterator[Letter]:
+    """A letter whose file name is in `taken`, or is another letter's, gets a number: "hold.eml (2)"."""
+    names = set(taken)
+    for letter in letters:
         name, copies = letter.source, 1
         while name in names:
             copies += 1
             name = f"{letter.source} ({copies})"
         names.add(name)
-        letters.append(letter.model_copy(update={"source": name}))
-    return letters
+        yield letter.model_copy(update={"source": name})

@@ -17,13 +17,21 @@ from kit.domain.letters import Letter
 from kit.domain.moments import PRESENT, Moment
 from kit.formats.environment import user_home
 from kit.link.linker import link
+from kit.link.parties.letters import lasting
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 from kit.policy.changes import describe_changes
 from kit.read.mapping import Mapping
 from kit.workspace import conflicts, listings, snapshot, sources, stored
 from kit.workspace.database import WorkspaceError, prepare, start, transaction
-from kit.workspace.letters import KeptLetter, add_letters, current_letters, kept_letters
+from kit.workspace.letters import (
+    KeptLetter,
+    add_letters,
+    kept_letters,
+    latest_readings,
+    named_apart,
+    reports_after,
+)
 from kit.workspace.texts import StoredTexts
 
 
@@ -43,9 +51,11 @@ class State(NamedTuple):
         facts = sources.joined({kept: self._with_first_listed(kept) for kept in self.imported})
         # A file that was later read as a letter no longer counts as a document.
         read_as_letters = {one.letter.document for one in self.letters}
+        reported_on = reports_after(self.letters, [*self.imported, *self.held_in])
+        letters = lasting(latest_readings(self.letters), reported_on, facts.holds, self.mapping)
         return replace(
             facts,
-            letters=tuple(current_letters(self.letters, self.imported, facts.texts if self.letters else ())),
+            letters=tuple(named_apart(letters, facts.texts if letters else ())),
             documents=tuple(
                 one.document for one in self.documents if one.document.sha256 not in read_as_letters
             ),

@@ -146,5 +146,13 @@ def test_the_money_adds_up_in_each_currency_whatever_the_reports_say(before, aft
 def test_a_payment_whose_currency_changed_counts_once(clock, report, path):
     clock(8)
     report(ORRELL, flags=dated(1))
-    report(ORRELL.replace("1000.00", "$1000.00"))
+    report(ORRELL.replace("1000.00", "€1000.00"))
     assert History(Workspace(path)).changes().held("changed").payments == 1
+
+
+def test_a_dollar_sign_that_comes_or_goes_is_no_change(report, path):
+    report(ORRELL.replace("1000.00", "$1000.00"), flags=dated(1))
+    report(ORRELL)
+    history = History(Workspace(path))
+    assert (history.changes().held("changed").payments, len(history.changes().bridge)) == (0, 1)
+    assert {share.currency for one in history.trends() for share in one.by_section} == {"USD"}

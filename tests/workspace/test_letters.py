@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+import kit
 from kit.app.actions.importing import import_files, settings_for_import
 from kit.app.actions.letter_corrections import confirmed
 from kit.read.mapping import Mapping
@@ -60,3 +61,27 @@ def test_a_memo_that_a_model_read_keeps_its_reading_in_the_next_import(tmp_path)
         report = {"holds.csv": REPORT["holds.csv"].replace("W-9", memo)}
         import_files(path, taken_in(report, reader), "Pat", dated=date(2026, 11, day))
         assert Workspace(path).portfolio().items["part"].tolist() == ["workers_comp"]
+
+
+BACKCHARGE = "November 17, 2026\n\nTo: Kestrel Masonry\n\nWe are holding invoice 77 because of a backcharge."
+RELEASE = "November 25, 2026\n\nTo: Kestrel Masonry\n\nWe have released invoice 77."
+OTHER = {"holds.csv": REPORT["holds.csv"].replace(",77,", ",78,")}
+HELD_AGAIN = {"holds.csv": REPORT["holds.csv"].replace("11-13", "11-30")}
+
+
+@pytest.mark.parametrize(
+    ("weeks", "stands"),
+    [
+        ([REPORT, REPORT], True),
+        ([HELD_AGAIN, HELD_AGAIN], True),
+        ([REPORT | {"b.txt": RELEASE}, REPORT], False),
+        ([OTHER, HELD_AGAIN], False),
+    ],
+)
+def test_a_letters_reason_lasts_while_its_invoice_is_listed_or_until_it_is_lifted(tmp_path, weeks, stands):
+    path = tmp_path / "w.sqlite"
+    import_files(path, taken_in(REPORT | {"a.txt": BACKCHARGE}), "Pat", dated=date(2026, 11, 17))
+    for files, day in zip(weeks, (date(2026, 11, 25), date(2026, 12, 1)), strict=True):
+        import_files(path, taken_in(files), "Pat", dated=day)
+    (reasons,) = kit.review(Workspace(path).portfolio()).payments["other_reasons"]
+    assert bool(reasons) == stands

@@ -26,7 +26,7 @@ from kit.link.portfolio import Portfolio
 from kit.read.tables.fields import KIND_LABELS
 from kit.workspace import snapshot, stored
 from kit.workspace.database import WorkspaceError
-from kit.workspace.letters import KeptLetter, current_letters
+from kit.workspace.letters import KeptLetter, latest_readings, reports_after
 from kit.workspace.sources import of_files
 from kit.workspace.workspace import State, Workspace
 
@@ -70,7 +70,10 @@ class Preview:
     def new_letters(self) -> list[Letter]:
         """Includes an old letter that comes again with a later hold report, so that it still counts."""
         imports = [*self.present.imported, *(export.new for export in self.exports)]
-        kept = {one.key: one.reading for one in current_letters(self.present.letters, imports)}
+        followed = reports_after(self.present.letters, imports)
+        kept = {
+            one.key: one.reading for one in latest_readings(self.present.letters) if one.key not in followed
+        }
         distinct = {one.key: one for one in self.intake.facts.letters}
         return [one for key, one in distinct.items() if kept.get(key) != one.reading]
 

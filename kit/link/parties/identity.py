@@ -23,6 +23,7 @@ from kit.text.firms import loose_key
 
 # The columns that a payment is recognised by.
 IDENTITY_COLUMNS = [*OWNER, "amount_cents", "hold_set_on", "is_retainage"]
+_NET_SHARES = (0.9, 0.95)  # of a gross amount, after the usual retainage
 _ANY = object()  # in a key: whatever the value is, even a missing one
 
 
@@ -129,6 +130,7 @@ class InvoiceIndex:
                 (_ANY, invoice, cents),
                 (payee, _ANY, cents),
                 (payee, invoice, _ANY),
+                (payee, _ANY, _ANY),
             ):
                 self._filed[key].append(line)
 
@@ -136,6 +138,12 @@ class InvoiceIndex:
         """The holds that were added and fit this one, in order."""
         found = {other for key in self._tests(at) for other in self._filed.get(key, ())}
         return sorted(other for other in found if not self._on_two_jobs(at, other))
+
+    def of_payee(self, at: int) -> list[int]:
+        """For a hold with no invoice number, the others of its payee that it could be."""
+        payee, _, _, invoice, *_ = self._holds[at]
+        found = () if invoice or payee is None else self._filed.get((payee, _ANY, _ANY), ())
+        return sorted({other for other in found if not self._on_two_jobs(at, other)})
 
     def _tests(self, at: int) -> Iterator[tuple[object, ...]]:
         """Each payee, invoice and amount that would make another hold this one."""
@@ -150,7 +158,7 @@ class InvoiceIndex:
         elif invoice:
             yield _ANY, invoice, cents
         elif payee is not None:
-            yield payee, _ANY, cents
+            yield from ((payee, _ANY, net) for net in (cents, *(round(cents * kept) for kept in _NET_SHARES)))
 
     def _on_two_jobs(self, at: int, other: int) -> bool:
         (project, number), theirs = self._projects[at], self._projects[other]

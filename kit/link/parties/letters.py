@@ -47,13 +47,12 @@ class _ReportRow(NamedTuple):
 
 def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
     """Of several letters about an invoice the latest counts. A report's row for it keeps its own values."""
-    letters = list({letter.key: letter for letter in facts.letters}.values())
-    letters.sort(key=lambda letter: letter.reading.dated or date.min, reverse=True)
+    letters = _latest_first(facts.letters)
     on_rows: list[tuple[_LetterInvoice, int]] = []
     unlisted: list[_LetterInvoice] = []
     joined: defaultdict[str, list[int]] = defaultdict(list)
     notes: list[Problem] = []
-    for one, later, rows in _matches(letters, facts.holds, mapping):
+    for one, later, rows, possible in _matches(letters, facts.holds, mapping):
         if later:
             notes.append(_note(one, f"So is {later.source}, which is used in its place."))
         elif len(rows) == 1:
@@ -67,16 +66,49 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
             notes.append(_note(one, "It tells of a release, so it gives no hold."))
         else:
             unlisted.append(one)
+            notes += _may_be_listed(one, facts.holds.iloc[possible])
     reader = ReasonReader(Requirements(policy, mapping.requirements))
     facts = _with_reasons(replace(facts, problems=(*facts.problems, *notes)), on_rows, reader)
-    parts = [facts, _as_a_report(unlisted, letters, facts.holds), _itemised(letters)]
+    parts = [facts, _as_a_report(unlisted, letters), _itemised(letters)]
     return WithLetters(Facts.join(parts), dict(joined))
+
+
+def lasting(
+    letters: Sequence[Letter], reported_on: dict[str, date], listed: pd.DataFrame, mapping: Mapping
+) -> list[Letter]:
+    """The letters, of which those that a report has followed keep only the holds that are still listed.
+
+    `reported_on` has the date of that report, by the letter's key. A hold that was set and first listed after
+    it is a new one.
+    """
+    if not reported_on:
+        return list(letters)
+    is_held = python_values(~listed["payment_state"].isin(["released", "not_held"]))
+    since = python_values(listed[["hold_set_on", "first_listed"]].min(axis=1))
+    standing = defaultdict(list)
+    for (letter, hold), later, rows, _ in _matches(_latest_first(letters), listed, mapping):
+        day = reported_on.get(letter.key, date.max)
+        is_listed = any(is_held[row] and (since[row] or day) <= day for row in rows)
+        if is_listed and not later and not hold.released:
+            standing[letter.key].append(hold)
+    return [
+        one.read_as(one.reading.model_copy(update={"holds": tuple(standing[one.key])}))
+        if one.key in reported_on
+        else one
+        for one in letters
+        if one.key in standing or one.key not in reported_on
+    ]
+
+
+def _latest_first(letters: Sequence[Letter]) -> list[Letter]:
+    distinct = {letter.key: letter for letter in letters}.values()
+    return sorted(distinct, key=lambda letter: letter.reading.dated or date.min, reverse=True)
 
 
 def _matches(
     letters: Sequence[Letter], listed: pd.DataFrame, mapping: Mapping
-) -> Iterator[tuple[_LetterInvoice, Letter | None, list[int]]]:
-    """Each letter's invoice, with any later letter about it and the listed holds that it fits best."""
+) -> Iterator[tuple[_LetterInvoice, Letter | None, list[int], list[int]]]:
+    """Each letter's invoice, any later letter about it, and the listed holds that it fits or may be."""
     invoices = [_LetterInvoice(letter, hold) for letter in letters for hold in letter.reading.holds]
     holds = tables.stack(HOLDS, [listed, facts_of([one.payment for one in invoices]).holds])
     written = dict(enumerate(invoices, len(listed)))
@@ -90,7 +122,8 @@ def _matches(
         if later is None:
             index.add(at)
         rows = [other for other in alike if other not in written]
-        yield one, later, [row for row in rows if cents[row] == cents[at]] or rows
+        possible = [other for other in index.of_payee(at) if other not in written]
+        yield one, later, [row for row in rows if cents[row] == cents[at]] or rows, possible
 
 
 def _note(invoice: _LetterInvoice, message: str) -> Problem:
@@ -98,6 +131,16 @@ def _note(invoice: _LetterInvoice, message: str) -> Problem:
     return Problem(
         invoice.letter.source, 1, "warning", f"This letter is about {name}. {message}", "letter_unused"
     )
+
+
+def _may_be_listed(invoice: _LetterInvoice, listed: pd.DataFrame) -> Iterator[Problem]:
+    message = (
+        f"The letter {invoice.letter.source} holds a payment to this payee and names no invoice. If it is "
+        "this one, the money is counted twice. Add the invoice number to the letter."
+    )
+    for row in named_rows(listed, _ReportRow):
+        if row.payment_state == "held":
+            yield Problem(row.source, row.line, "warning", message, "letter_unplaced")
 
 
 def _with_reasons(facts: Facts, on_rows: Sequence[tuple[_LetterInvoice, int]], reader: ReasonReader) -> Facts:
@@ -155,27 +198,18 @@ def _problems_on_row(letter: Letter, payment: Payment, row: _ReportRow) -> Itera
             yield Problem(row.source, row.line, "warning", message, doubt.code)
 
 
-def _as_a_report(
-    unlisted: Sequence[_LetterInvoice], letters: Sequence[Letter], listed: pd.DataFrame
-) -> Facts:
+def _as_a_report(unlisted: Sequence[_LetterInvoice], letters: Sequence[Letter]) -> Facts:
     """The holds that no report lists. Each letter becomes a small table of holds."""
     holds_of = defaultdict(list)
     for one in unlisted:
         holds_of[one.letter.key].append(one.hold)
     holding = [letter for letter in letters if letter.key in holds_of]
-    currencies = python_values(listed["amount_currency"][listed["amount_cents"].notna()].unique())
     return facts_of(
-        [_in_currency(one.payment, currencies) for one in unlisted],
+        [one.payment for one in unlisted],
         source_tables=tuple(SourceTable(one.source, one.source, "holds", 1) for one in holding),
         problems=tuple(doubt for one in holding for doubt in doubts_about(one, holds_of[one.key])),
         texts={letter.source: letter.lines for letter in letters},
     )
-
-
-def _in_currency(payment: Payment, listed: Sequence[str | None]) -> Payment:
-    """A letter's "$" beside a report's bare numbers, or the reverse, is one currency and one total."""
-    is_one_currency = len(listed) == 1 and {*listed, payment.amount_currency} <= {"USD", None}
-    return replace(payment, amount_currency=listed[0]) if is_one_currency else payment
 
 
 def _itemised(letters: Sequence[Letter]) -> Facts:

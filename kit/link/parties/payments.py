@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from kit.domain.agreement import merge_copies
-from kit.domain.columns import DATE, Ints, as_category, as_text
+from kit.domain.columns import DATE, Bools, Ints, as_category, as_text
 from kit.domain.facts import Facts
 from kit.domain.grouping import group_count, group_numbers, per_combination, per_value
+from kit.domain.masks import marked
 from kit.domain.names import name_key, word_key
 from kit.domain.plain_values import python_rows, python_tuples
 from kit.domain.problems import Problem, Severity
@@ -28,6 +29,7 @@ _COMPARED = [
     "hold_cited_refs",
     "items",
 ]
+_DETAILS = ["manager", "contact", "description", "period", "pay_type", "invoice_date", "due_on"]
 
 
 class Payments(NamedTuple):
@@ -37,6 +39,7 @@ class Payments(NamedTuple):
 
 def link_payments(facts: Facts, holds: pd.DataFrame, owners: Owners, context: Context) -> Payments:
     """`holds` is `facts.holds` with the keys from `Owners.with_keys`."""
+    holds = _in_one_dollar(_with_jobs_of_copies(holds, context))
     holds = _with_usual_names(_with_listed_jobs(holds, facts.jobs, owners, context), owners, context)
     holds = _with_first_listing(_with_regimes(holds, context), context)
     group = _same_payment(holds)
@@ -44,6 +47,40 @@ def link_payments(facts: Facts, holds: pd.DataFrame, owners: Owners, context: Co
     if group_count(group) < len(holds):
         payments = _merged(facts, holds, group, context)
     return payments._replace(rows=payments.rows.assign(id=np.arange(len(payments.rows))))
+
+
+def _in_one_dollar(holds: pd.DataFrame) -> pd.DataFrame:
+    """Beside amounts in "$", a bare number is in dollars too."""
+    currency = holds["amount_currency"]
+    if not (currency == "USD").any():
+        return holds
+    return holds.assign(amount_currency=currency.mask(currency.isna() & holds["amount_cents"].notna(), "USD"))
+
+
+def _with_jobs_of_copies(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
+    """A hold with no job takes that of its copy in another table: the same payee, invoice and amount."""
+    lacks_job = holds["job"].isna()
+    if lacks_job.all() or not lacks_job.any():
+        return holds
+    keys = ["payee", "invoice", "is_retainage"]
+    named = holds.assign(at=np.arange(len(holds))).dropna(subset=keys)[
+        [*keys, "at", "job", "source", "amount_cents"]
+    ]
+    pairs = named[named["job"].isna()].merge(named.dropna(subset="job"), on=keys, suffixes=("", "_copy"))
+    pairs = pairs[pairs["source"] != pairs["source_copy"]]
+    alike = pairs[(pairs["amount_cents"] == pairs["amount_cents_copy"]).fillna(True)]
+    alike = alike[alike.groupby("at")["job_copy"].transform("nunique") == 1]
+    message = (
+        "Another table lists this invoice under a job, with another amount. If they are one, it is counted "
+        "twice. Keep one, or fill in the job."
+    )
+    in_doubt = marked(np.setdiff1d(pairs["at"], alike["at"]), len(holds))
+    context.report_rows(holds, in_doubt, "warning", "maybe_repeated", message)
+    origin = np.arange(len(holds))
+    origin[alike["at"]] = alike["at_copy"]
+    return holds.assign(
+        **{name: holds[name].array.take(origin) for name in ("job", "project", "project_number")}
+    )
 
 
 def _same_payment(holds: pd.DataFrame) -> Ints:
@@ -68,8 +105,10 @@ def _merged(facts: Facts, holds: pd.DataFrame, group: Ints, context: Context) ->
         copies["source"].transform("nunique") == count
     )
     kept = ~(dated & (holds["drawn_on"] < copies["drawn_on"].transform("max"))).to_numpy()
+    kept &= ~_ended_before(holds, group)
     of_kept = group_numbers(group[kept])
-    rows, conflicts = merge_copies(_with_contents(facts, holds)[kept], of_kept, _COMPARED)
+    filled = _with_gaps_filled(_with_contents(facts, holds)[kept], of_kept, context)
+    rows, conflicts = merge_copies(filled, of_kept, _COMPARED)
     provisional = holds["provisional"][kept].groupby(of_kept).any().to_numpy()
     rows = rows.assign(copies=np.bincount(of_kept), provisional=provisional)
     payment = pd.Series(of_kept, group[kept]).groupby(level=0).first().to_numpy()[group]
@@ -85,11 +124,7 @@ def _merged(facts: Facts, holds: pd.DataFrame, group: Ints, context: Context) ->
         if differing := ", ".join(np.array(_COMPARED)[in_conflict]).replace("amount_cents", "amount_held"):
             said += f"Neither is known to be later, so what differs is unknown: {differing}. Keep one."
         else:
-            said += (
-                "This one was exported later, and is used."
-                if row["copies"] == 1
-                else "They agree, and count once."
-            )
+            said += "This one is later, and is used." if row["copies"] == 1 else "They agree, and count once."
         severity: Severity = "error" if differing else "warning"
         context.problems.append(
             Problem(row["source"], row["line"], severity, said, "repeated_payment", payments=(at,))
@@ -97,6 +132,32 @@ def _merged(facts: Facts, holds: pd.DataFrame, group: Ints, context: Context) ->
     return Payments(
         rows.drop(columns=["hold_cited_refs", "items"]), pd.Series(payment, dtype="Int64").where(kept)
     )
+
+
+def _ended_before(holds: pd.DataFrame, group: Ints) -> Bools:
+    """The released copies of an invoice that was held again since."""
+    is_held = holds["payment_state"] == "held"
+    held_on = holds["hold_set_on"].where(is_held).groupby(group).transform("max")
+    last_day = holds["released_on"].fillna(holds["hold_set_on"])
+    is_ended = holds["payment_state"].isin(["released", "not_held"]) & holds["drawn_on"].isna()
+    return (is_ended & (last_day < held_on)).to_numpy()
+
+
+def _with_gaps_filled(copies: pd.DataFrame, group: Ints, context: Context) -> pd.DataFrame:
+    """A report with no column for a value does not disagree with another that has one."""
+    in_a_report = context.comes_from(copies, "holds")
+    for lacks, names in (
+        (copies["no_hold_date"], ["hold_set_on", "hold_set_on_unknown", "no_hold_date", "first_listed"]),
+        (copies["cites_open_items"], ["hold_cited_refs", "hold_cited_refs_unknown", "cites_open_items"]),
+        (copies["amount_cents"].isna() & ~copies["amount_held_unknown"], ["amount_cents", "amount_currency"]),
+        *((copies[name].isna(), [name]) for name in _DETAILS),
+    ):
+        is_gap, own = np.asarray(lacks & in_a_report), pd.Series(np.arange(len(copies)))
+        giver = (
+            own.mask(is_gap).groupby(group).transform("first").where(is_gap).fillna(own).to_numpy(np.int64)
+        )
+        copies = copies.assign(**{name: copies[name].array.take(giver) for name in names})
+    return copies
 
 
 def _with_contents(facts: Facts, holds: pd.DataFrame) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from kit.domain.letters import Quote
 from kit.domain.names import with_hyphens
 from kit.read.letters import wording
+from kit.text.money import money_in
 from kit.text.periods import PERIOD
 from kit.text.threads import HEADER_NAME, header_name, introduces_earlier_message, is_quoted, unquoted
 
@@ -156,13 +157,15 @@ def _blocks(lines: Sequence[Quote]) -> list[tuple[StatementKind, list[Quote]]]:
     previous, in_list = "", False
     for text, number in lines:
         cells = _CELL_GAP.split(text.strip("| "))
+        if len(cells) == 1:
+            cells = _with_gaps_restored(text, columns)
         if _DIVIDER.fullmatch(text):
             text = ""
-        elif heading := wording.column_roles(text.split(": ") if len(cells) == 1 else cells):
+        elif heading := wording.column_roles(cells):
             columns, text = heading, ""
         elif bullet := _BULLET.match(text):
             blocks.append(("item", [Quote(text[bullet.end() :], number)]))
-        elif columns and len(cells := text.split(": ") if len(cells) == 1 else cells) > 1 and _is_row(text):
+        elif columns and len(cells) > 1 and _is_row(text):
             blocks.append(("item", [Quote(_row(cells, columns), number)]))
         elif blocks and _continues_line(previous, text, in_list):
             blocks[-1][1].append(Quote(text, number))
@@ -179,6 +182,21 @@ def _blocks(lines: Sequence[Quote]) -> list[tuple[StatementKind, list[Quote]]]:
             in_list = False
         previous = text
     return _with_listed_periods(blocks)
+
+
+def _with_gaps_restored(text: str, columns: Sequence[str | None]) -> list[str]:
+    """A line's cells, where only a colon or a single space stands between them."""
+    if ": " in text:
+        return text.split(": ")
+    if not (columns and any(money_in(text))) or text.endswith("."):
+        return wording.headers_run_together(text)
+    words = text.replace("$ ", "$").split()
+    spare = len(words) - len(columns)
+    worded = [at for at, role in enumerate(columns) if role in ("Job", "Payee", "", None)]
+    if spare > 0 and len(worded) == 1:
+        at = worded[0]
+        words[at : at + spare + 1] = [" ".join(words[at : at + spare + 1])]
+    return words if len(words) == len(columns) else [text]
 
 
 def _is_row(text: str) -> bool:
@@ -201,10 +219,12 @@ def _row(cells: Sequence[str], columns: Sequence[str | None]) -> str:
     """A table row as labelled values: "Invoice: 4471 | Amount: $500 | W-9 missing"."""
     if len(cells) != len(columns):  # a cell is empty, or two have run together
         return " ".join([f"{columns[0]}:" if columns[0] == "Invoice" else "", *cells]).strip()
+    amounts = [role for role in columns if role and wording.MONEY_COLUMN.search(role)]
+    taken_off = [role for role in amounts if len(amounts) > 1 and wording.DEDUCTION.search(role)]
     named = (
         f"{role}: {cell}" if role else cell
         for role, cell in zip(columns, cells, strict=True)
-        if role != "Date"
+        if role not in ("Date", *taken_off)
     )
     return " | ".join(named)
 

@@ -141,7 +141,15 @@ _COLUMNS = {
         "reasons?|needed|need|missing|status|items?|requirements?|documents?|why|issue|notes?|outstanding"
     ),
 }
-_MONEY_COLUMN = _any_of("amount|amt|held|withheld|net|balance|total|gross|value|retainage|retention")
+MONEY_COLUMN = _any_of("amount|amt|held|withheld|net|balance|total|gross|value|retainage|retention|paid")
+DEDUCTION = _any_of("retainage|retention|paid")
+_A_HEADER = re.compile(
+    r"(?:(?:invoice|inv\.?|due|hold) date|date"
+    r"|(?:invoice|inv\.?|pay app|app|draw|job|project)(?: ?#| no\.?| number)?"
+    r"|vendor|subcontractor|description|reason|(?:less )?(?:retainage|retention|paid)"
+    r"|(?:gross|net|total|balance|amount)(?: amount)?(?: due| held| withheld| payable)?) ",
+    re.IGNORECASE,
+)
 _ABOUT_A_PAYMENT = re.compile(
     rf"(?<!\w){INVOICE_LABEL}\W*(?:no\W*)?[A-Z-]*\d|\$ ?\d|^(?:job|project)\b", re.I
 )
@@ -160,9 +168,15 @@ def column_roles(cells: Sequence[str]) -> list[str | None] | None:
     return roles if len(known) > 1 and ("Invoice" in known or len(cells) > 2 or known == ["", ""]) else None
 
 
+def headers_run_together(line: str) -> list[str]:
+    """The cells of a header such as "Invoice Gross Net Due", whose gaps a PDF has lost. Else the line."""
+    cells = [cell.strip() for cell in _A_HEADER.findall(f"{line} ")]
+    return cells if " ".join(cells) == line and any(map(MONEY_COLUMN.search, cells)) else [line]
+
+
 def _role(header: str) -> str | None:
     if re.search(r"\bdate|\bsince", header, re.IGNORECASE):
         return "Date"
-    if _MONEY_COLUMN.search(header) and not re.search(r"\b(?:for|why|reason)\b", header, re.IGNORECASE):
+    if MONEY_COLUMN.search(header) and not re.search(r"\b(?:for|why|reason)\b", header, re.IGNORECASE):
         return header if re.search("amount|amt", header, re.IGNORECASE) else f"{header} amount"
     return next((role for role, names in _COLUMNS.items() if names.search(header)), None)

@@ -11,13 +11,15 @@ from kit.text.dates import DATE_IN_TEXT, parse_date
 Marks = Mapping[str, str]  # from a word's `status_key` to a flag
 
 _LONGEST_MARK = 5  # words
-_EXPIRES = r"exp(?:ires|iring|iry|iration|ired|'d)?|thru|through|until|till|to"
+_EXPIRES = r"exp(?:ires|iring|iry|iration|ired|'d)?|ends|ending|ended|thru|through|until|till?|to"
 _RECEIVED = r"rcv'?d|rec'?v?d|received|renewed|signed|submitted|uploaded|dated"
 _LEAD_IN = re.compile(
     rf"\b(?:(?P<expires>{_EXPIRES})|(?P<received>{_RECEIVED}))\b(?: on)?[ .:(-]*$", re.IGNORECASE
 )
 _ONLY_LEADS_IN = re.compile(
-    r"\b(?:exp(?:ires|iry|iration)?|thru|through|until|till|to|dated|on)\b[ .:]*$", re.I
+    r"\b(?:exp(?:ires|iry|iration)?|end(?:s|ing|ed)"
+    r"|(?:good |valid )?(?:thru|through|until|till?|to)|dated|on)\b[ .:]*$",
+    re.I,
 )
 _RANGE = re.compile(r" ?(?:[-–—]|to|thru|through) ?", re.IGNORECASE)
 _DAY_WITHOUT_YEAR = re.compile(r"(?<![\d/])(?:1[0-2]|0?[1-9])/(?:3[01]|[12]\d|0?[1-9])(?![\d/])")
@@ -28,6 +30,9 @@ _SOME_OF = re.compile(r"(\d+) of (\d+)(?: received| in)?", re.IGNORECASE)
 _WHO = re.compile(r"(?:per|by) \S+(?: \S+)?|[A-Z]{2}")
 _RESERVATION = re.compile(
     r"\?|\b(?:but|if|until|pending|need\w*|request\w*|missing|expired|verify|confirm|check)\b", re.I
+)
+_AN_END = re.compile(
+    r"(?i)\b(?:exp\w*|end(?:s|ed|ing)|thru|through|till?|temp\w*|for now|(?:for|to) \w* ?20\d\d)\b"
 )
 _NOT_BILLED = re.compile(
     r"(?i)\b(?:no|not|nothing|did ?n[o'’]t) (?:bill|invoice|draw|pay app|on site|started)"
@@ -75,9 +80,16 @@ def read_cell(text: str, marks: Marks) -> Cell | None:
     if not words.strip(" ,.;:()*-–—"):
         return cell if cell.dates else Cell(has_no_year=True) if yearless else None
     flag = _flag(words, marks)
-    if flag not in ("satisfied", "expired"):
+    if flag == "waived" and not cell.dates and _AN_END.search(words):
+        return None  # it ends on a day that cannot be read
+    if flag not in ("satisfied", "expired") and not (flag == "waived" and is_an_exemption(words)):
         cell = cell._replace(date="")  # the day on which it was asked for, or waived
     return cell._replace(flag=flag) if flag else None
+
+
+def is_an_exemption(words: str) -> bool:
+    """Unlike a waiver that someone here gave, it is a paper with an expiry date of its own."""
+    return status_key(words.strip(" ,")) in ("exempt", "exempted")
 
 
 def pairs_in(rows: Iterable[Sequence[str]]) -> list[tuple[str, str]]:

@@ -66,6 +66,7 @@ Role = Literal[
     "exempt",
     "exempt_until",
     "lacking",
+    "adverse",
     "no_work",
     "paid",
 ]
@@ -73,6 +74,7 @@ Role = Literal[
 HeaderWord = Literal[
     "ignored",
     "check",
+    "adverse",  # yes is bad news, and no says nothing
     "lacking",
     "exempt",
     "required",
@@ -149,6 +151,7 @@ ROLE_LABELS: dict[Role, str] = {
     "exempt": "exempt (yes or no)",
     "exempt_until": "end of the exemption",
     "lacking": "missing (yes or no)",
+    "adverse": "at fault (yes or no)",
     "no_work": "no work (yes or no)",
     "paid": "paid date or check",
 }
@@ -219,6 +222,7 @@ VALUE_ROLES: tuple[Role, ...] = (
     "exempt",
     "exempt_until",
     "lacking",
+    "adverse",
     "no_work",
 )
 

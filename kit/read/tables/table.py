@@ -32,6 +32,7 @@ class Table:
     lines: Ints  # each record's row number in the sheet
     misaligned: Mask  # CSV rows with the wrong number of cells, all of whose values are unknown
     hidden: Mask
+    listed_as: Column  # the state that a tab, title or heading such as "Paid" gives each record
     coloured: Mapping[str, Sequence[int]]  # by header, the lines of cells that have only a colour
     totals: Sequence[PrintedTotal]
     group_starts: Sequence[int]  # the first record under each caption

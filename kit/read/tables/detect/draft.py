@@ -118,7 +118,7 @@ class Draft:
                 0 < filled(row) <= 2 or ":" in row[0] for row in [*self.header.titles[-1:], *first[:1]]
             ),
             listing=listing,
-            ended=ended_state(self.sheet, self.header),
+            ended=ended_state(self.sheet, self.header.titles),
             has_known_payees=any(
                 c.field in PAYEE and known.has(c.field, c.cells, self.source) for c in self.columns
             ),

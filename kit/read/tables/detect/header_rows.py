@@ -8,6 +8,7 @@ from functools import cache
 from kit.domain.names import name_key, word_key
 from kit.read.options import ReadOptions
 from kit.read.tables.detect.headings import read_heading
+from kit.read.tables.detect.listing import state_named
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, OWNER, PAYEE, Field
 from kit.read.tables.grid import Row, filled
 from kit.read.vocabulary import Vocabulary
@@ -91,6 +92,8 @@ def is_band(row: Row, below: Row, options: ReadOptions) -> bool:
     cells = {at: cell for at, cell in enumerate(row) if cell}
     leftmost = next((at for at, cell in enumerate(below) if cell), 0)
     if all(at <= leftmost and not options.words.fields_named(cell) for at, cell in cells.items()):
+        return False
+    if cells.keys() == {leftmost} and state_named(cells[leftmost]):
         return False
     fresh = [cell for at, cell in cells.items() if cell != below[at]]
     if any(_TITLE_TEXT.search(cell) or _A_VALUE.fullmatch(cell) for cell in fresh):

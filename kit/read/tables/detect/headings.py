@@ -24,6 +24,24 @@ _REMARK = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _AROUND_A_LIMIT = re.compile(r"(?i)\bmin(?:imum)?\b\.?|\(\W*\)|(?<= )/")
 _LISTED = re.compile(r"[/&,+]| and ", re.IGNORECASE)
 _YEAR_OR_STATE = re.compile(r"20\d\d|[A-Z]{2}")
+_A_STATE = re.compile(
+    r"(?i)\b(?:alabama|alaska|arizona|arkansas|calif(?:ornia)?|colorado|connecticut|delaware|florida|georgia"
+    r"|hawaii|idaho|illinois|indiana|iowa|kansas|kentucky|louisiana|maine|maryland|massachusetts|michigan"
+    r"|minnesota|mississippi|missouri|montana|nebraska|nevada|new (?:hampshire|jersey|mexico|york)|ohio"
+    r"|(?:north|south) (?:carolina|dakota)|oklahoma|oregon|pennsylvania|rhode island|tennessee|texas|utah"
+    r"|vermont|(?:west )?virginia|washington|wisconsin|wyoming)\b"
+)
+_STATE_FUND = re.compile(r"(?i)\b(?:bwc|l ?& ?i|lni|wsi|saif|state fund)\b")
+# Phrases that turn a header round, each with the plain word that says the same.
+_NEGATED = (
+    (re.compile(r"(?i)\b(?:not|no)[ -](?:req\w*|need\w*|applicable)\b"), "exempt"),
+    (re.compile(r"(?i)\bexemption(?= (?:exp|end|thru|through|until))"), "exempt"),
+    (re.compile(r"(?i)\b(?:do ?n[o'’]?t|no|stop) pay(?:ment)?\b|\bdnp\b"), "suspended"),
+    (re.compile(r"(?i)\b(?:not (?:expired|lapsed))\b"), "current"),
+    (re.compile(r"(?i)\b(?:non|not|out of)[ -]?(?:in )?complian\w+|\bnon-renewed|\bpast due"), "deficient"),
+    (re.compile(r"(?i)^(?:no|without|w/o) (?!work|loss|claim|of\b)|\b(?:not|never)(?: yet)?\b"), "missing "),
+)
+_HOLD = re.compile(r"(?i)\b(?:on )?(?:hold|held|blocked)\b")
 # On their own, these may be about a hold. In a tracker's tab or in "Released Thru", they are lien releases.
 _RELEASES = re.compile(
     r"(?i)\breleases\b|\b(?:released?|waived|rel)\b(?=.* (?:thru|through)\b)"
@@ -31,7 +49,7 @@ _RELEASES = re.compile(
 )
 _RUNS_OUT = re.compile(r"(?i)\bruns? out\b")
 _WEEK_ENDING = re.compile(r"(?i)\b(?:w/e|w(?:ee)?k\.? end(?:ing|ed)?)(?: date)?$")
-_FROM_A_BAND: set[HeaderWord | None] = {"expiry", "start", "received", "check", "lacking"}
+_FROM_A_BAND: set[HeaderWord | None] = {"expiry", "start", "received", "check", "lacking", "adverse"}
 _LONGEST = 120  # characters; anything longer is a note
 
 
@@ -81,7 +99,13 @@ def read_heading(text: str, options: ReadOptions) -> Heading:
     if period:
         text = f"{text[: period.start()]} {text[period.end() :]}"
     text = _RUNS_OUT.sub("expires", text)
+    for said, meant in _NEGATED:
+        text = said.sub(meant, text)
     heading = _read(text, options)
+    if heading.requirements and heading.role in (None, "aside", "value") and _HOLD.search(text):
+        heading = heading._replace(role="adverse")
+    if not heading.requirements:
+        heading = _in_any_state(text, options) or heading
     if not heading.requirements and _RELEASES.search(text):
         heading = _read(_RELEASES.sub("lien waiver", text, count=1), options)
     if _WEEK_ENDING.search(text) and (weekly := _read(_WEEK_ENDING.sub("thru", text), options)).requirements:
@@ -90,6 +114,15 @@ def read_heading(text: str, options: ReadOptions) -> Heading:
         bare = _read(_REMARK.sub(" ", text), options)  # as in "GL ($1M min)"
         heading = bare if bare.requirements else heading
     return heading._replace(period=period[0] if period else None)
+
+
+def _in_any_state(text: str, options: ReadOptions) -> Heading | None:
+    """A state's name adds nothing to a requirement, and a state's fund stands for workers' comp."""
+    plain = _A_STATE.sub(" ", text)
+    for bare in dict.fromkeys((plain, _STATE_FUND.sub(" ", plain), _STATE_FUND.sub("WC", plain))):
+        if bare != text and (heading := _read(bare, options)).requirements:
+            return heading
+    return None
 
 
 def requirement_in(texts: Sequence[str], options: ReadOptions) -> str | None:

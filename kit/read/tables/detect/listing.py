@@ -6,8 +6,7 @@ from pathlib import PurePosixPath
 
 from kit.domain.records import State
 from kit.formats.sheet import Sheet
-from kit.read.tables.detect.headers import Header
-from kit.read.tables.grid import filled
+from kit.read.tables.grid import Row, filled
 from kit.read.tables.layout import Listing
 from kit.read.vocabulary import words_of
 from kit.text.periods import PERIOD
@@ -40,14 +39,14 @@ def listing_of(titles: Sequence[str], file_name: str) -> Listing | None:
     return "unpaid" if any(map(_SAYS_UNPAID.search, (*titles, file_name))) else None
 
 
-def ended_state(sheet: Sheet, header: Header) -> State | None:
+def ended_state(sheet: Sheet, above: Sequence[Row]) -> State | None:
     """The state of every row, on a tab such as "Paid" or under a title such as "Released holds"."""
     if state := state_named(sheet.title):
         return state
-    titles = [cell for row in header.titles for cell in row if cell and not state_named(cell)]
+    titles = [cell for row in above for cell in row if cell and not state_named(cell)]
     if any(map(_says_held, titles)):
         return None  # then a lone "Paid" is the key to a colour
-    names = ["".join(row) for row in header.titles if filled(row) == 1]
+    names = ["".join(row) for row in above if filled(row) == 1]
     names += [] if _says_held(sheet.title) else [PurePosixPath(sheet.file).stem.rpartition(" - ")[2]]
     return next(filter(None, map(state_named, names)), None)
 

@@ -84,7 +84,8 @@ class Sums:
         gross, due = self._giving("amount_gross"), self._giving("amount_due")
         if not gross or not due or due.is_mapped:
             return
-        cells = zip(*map(self._amounts, (gross, due, *self._columns)), strict=True)
+        beside = (column for column in self._columns if column not in (gross, due))
+        cells = zip(*map(self._amounts, (gross, due, *beside)), strict=True)
         rows = [(left - billed, others) for billed, left, *others in cells if billed and left]
         above = sum(gap > _CENT and not _can_make(gap, others) for gap, others in rows)
         if above:

@@ -173,6 +173,10 @@ class _Grouper:
         elif heading.requirements or (heading.period and not heading.unknown):
             names = heading.requirements or (self._subject or self._name_of_sheet,)
             self._to_the_left = [self._place(column, name, heading.period, heading.role) for name in names]
+        elif heading.role == "adverse" and not column.field:
+            self._place(
+                column, column.name.strip("? "), heading.period, heading.role
+            )  # it is about the payee
         elif heading.unknown and not column.field:
             is_of_the_draw = self._has_draws and heading.unknown.lower().endswith("status")
             if (
@@ -250,6 +254,8 @@ class _Grouper:
                 return None
             case "aside":
                 return "value" if has_marks else None
+            case "due" | "start" if has_marks and content.fits("on_hold", column.cells, self._options):
+                return "adverse"  # yes under "W-9 Due" or "GL Issue"
             case "due":
                 return "expiry" if expires else None
             case "through":

@@ -10,6 +10,7 @@ from kit.domain.facts import Facts
 from kit.domain.names import name_key
 from kit.domain.problems import quoted
 from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, stated
+from kit.read.tables.cells import is_an_exemption
 from kit.read.tables.fields import ITEM
 from kit.read.tables.parse import values
 from kit.read.tables.parse.grouped import Groups
@@ -137,6 +138,10 @@ def _with_expiry(table: Table, flags: Ints) -> tuple[Ints, Ints]:
         table, column.without([t for t in absent if has_status or status_key(t) != "na"]), "expiry", marks
     )
     flags = np.where(flags == ABSENT, BLANK, flags)
+    is_exempt = values.read_names(table, "flag_status").where(is_an_exemption)
+    flags = np.where(
+        (reading.is_limited | is_exempt & stated(reading.expires)) & (flags == WAIVED), SATISFIED, flags
+    )
     both = combined([reading._replace(flag=flags), reading]).flag
     return np.where(stated(flags) & (reading.flag == SATISFIED), flags, both), reading.expires
 

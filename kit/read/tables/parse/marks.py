@@ -1,5 +1,6 @@
 """A column of a tracker's ticks, statuses and dates, as values. What is not understood is asked about."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,12 +19,14 @@ from kit.text.dates import DATE_IN_TEXT
 
 SATISFIED, WAIVED, NOT_RECEIVED = map(values.FLAGS.index, ("satisfied", "waived", "not_received"))
 
+_IN_HAND = re.compile(r"(?i)\W*(?!yes\b|true\b|[xy]\b)[a-z]{2}")  # a word such as "received"
 _TICKS = set("✓✔√☑✅")
 # What yes and no mean under such headers as "Required", "Exempt" and "Missing". None says nothing.
 _ANSWERS: dict[Role, dict[str, str | None]] = {
     "required": {"yes": None, "no": "waived"},
     "exempt": {"yes": "waived", "no": None},
     "lacking": {"yes": "open", "no": "satisfied"},
+    "adverse": {"yes": "open", "no": None},
     "no_work": {"yes": "satisfied", "no": None},
 }
 
@@ -36,6 +39,7 @@ class Reading(NamedTuple):
     expires: Ints
     received: Ints
     excused: Mask  # a column says that it is not required, whatever the others say
+    is_limited: Mask  # it is excused only until the expiry date
 
 
 def marks_of(table: Table) -> Marks:
@@ -48,6 +52,7 @@ def marks_of(table: Table) -> Marks:
 
 def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Reading:
     """Reads a column of marks. `role` says what a date with no label means, such as "expiry"."""
+    is_an_end, role = role == "exempt_until", "expiry" if role == "exempt_until" else role
     cells = [_cell(table, text, role, marks) for text in column.texts]
     unknown = column.per_row([cell is None for cell in cells]).astype(bool)
     _ask(table, column, cells, unknown, marks)
@@ -63,6 +68,10 @@ def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Readin
     flags = column.per_row([_flag(cell) for cell in known])
     if role == "expiry":
         expires[unknown] = UNKNOWN
+    # An exemption with an end is like cover: in order until then.
+    is_excused = (flags == WAIVED) & (role in _ANSWERS)
+    is_limited = (expires != BLANK) & ((flags == WAIVED) | is_an_end | (role == "exempt"))
+    flags[is_limited & (flags == WAIVED)] = SATISFIED
     flags[
         unknown | table.misaligned | _coloured(table, column) | ((expires == UNKNOWN) & (flags == SATISFIED))
     ] = UNKNOWN
@@ -71,13 +80,14 @@ def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Readin
         days([cell.starts for cell in known]),
         expires,
         dates("received", [cell.received for cell in known]),
-        (flags == WAIVED) & (role in _ANSWERS),
+        is_excused,
+        is_limited,
     )
 
 
 def combined(readings: Sequence[Reading]) -> Reading:
     """Merges several columns about one item. An open status wins, then an unknown one, then a good one."""
-    flags, *dates, excused = (np.stack(part) for part in zip(*readings, strict=True))
+    flags, *dates, excused, limited = (np.stack(part) for part in zip(*readings, strict=True))
     weight = np.select(
         [is_open(flags), flags == UNKNOWN, flags == SATISFIED, flags == WAIVED], [4, 3, 2, 1], 0
     )
@@ -85,8 +95,9 @@ def combined(readings: Sequence[Reading]) -> Reading:
     starts, expires, received = (
         np.where((days == UNKNOWN).any(axis=0), UNKNOWN, days.max(axis=0)) for days in dates
     )
-    is_excused = np.asarray(excused.any(axis=0))
-    return Reading(np.where(is_excused, WAIVED, flag), starts, expires, received, is_excused)
+    is_excused, is_limited = np.asarray(excused.any(axis=0)), np.asarray(limited.any(axis=0))
+    flag = np.where(is_excused, np.where(is_limited, SATISFIED, WAIVED), flag)
+    return Reading(flag, starts, expires, received, is_excused, is_limited)
 
 
 def is_open(flags: Ints) -> Mask:
@@ -106,6 +117,8 @@ def _cell(table: Table, text: str, role: Role, marks: Marks) -> Cell | None:
     cell = read_cell(text, marks)
     if cell and role == "expiry" and (cell.has_no_year or (text.isdecimal() and len(text) > 5)):
         return None
+    if cell and role in ("lacking", "adverse") and _flag(cell) == SATISFIED and not _IN_HAND.match(text):
+        return Cell("open")  # a tick or a date says yes to the header
     return cell
 
 

@@ -85,9 +85,10 @@ def _read(holds: Groups) -> States:
         states = _by_flag(holds, released_on)
     else:
         states = np.where(by_dates == ABSENT, _without_a_date(holds, held_on), by_dates)
-    if table.layout.ended:
-        table.remarks.notes.append("Its tab, title or name says that these payments are no longer held.")
-        states = np.where(np.isin(states, (RELEASED, NOT_HELD)), states, STATES.index(table.layout.ended))
+    listed_as = table.listed_as.per_row([*map(STATES.index, table.listed_as.texts)])[holds.first_row]
+    if (listed_as != HELD).any():
+        table.remarks.notes.append('Rows under a name such as "Paid" or "Released" were taken as not held.')
+        states = np.where((listed_as == HELD) | np.isin(states, (RELEASED, NOT_HELD)), states, listed_as)
     contradicted = (states == HELD) & ended & stated(held_on)
     holds.report(
         np.isin(states, (BLANK, ABSENT)),

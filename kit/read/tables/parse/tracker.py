@@ -31,7 +31,7 @@ from kit.read.tables.table import Table
 from kit.read.vocabulary import status_key
 from kit.text.dates import parse_date
 
-_SAYS_NOTHING_IF_BLANK: set[Role] = {"required", "exempt", "exempt_until", "lacking", "no_work"}
+_SAYS_NOTHING_IF_BLANK: set[Role] = {"required", "exempt", "exempt_until", "lacking", "adverse", "no_work"}
 _EXEMPTION = re.compile(r"(?i)exempt|\bif (?:any|applicable|req\w*)\b")
 _PLAINLY_AHEAD = 60  # days after the latest invoice or hold
 _ITEM_TYPES = {
@@ -107,9 +107,10 @@ class _Reader:
             )
             is_through = is_given | (is_headed & periods.blank & columns[role].blank)
             periods = covered.filled_from(periods)
-        reading = combined(
-            [self._read(column, self._dates_are(role, column, found)) for role, column in columns.items()]
-        )
+        roles = {role: self._dates_are(role, column, found) for role, column in columns.items()}
+        if "expiry" in roles.values():
+            roles["lacking"] = "adverse"  # no under "Expired?" does not fill a blank date
+        reading = combined([self._read(column, roles[role]) for role, column in columns.items()])
         blank = reading.flag == BLANK
         # A blank under a heading such as "Bond required" does not mean that anything is missing.
         is_optional = columns.keys() <= _SAYS_NOTHING_IF_BLANK or all(
@@ -147,8 +148,8 @@ class _Reader:
     def _dates_are(self, role: Role, column: Column, found: Requirement | None) -> Role:
         """The role in which to read a column, which says what a bare date in it is."""
         known = self._table.options.requirements
-        if role in ("through", "exempt_until"):
-            return "received" if role == "through" else "expiry"
+        if role == "through":
+            return "received"
         if role not in ("value", "status"):
             return role
         if found and (known.expires(found) or known.is_periodic(found.item_class)):

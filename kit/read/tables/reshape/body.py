@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kit.domain.records import State
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import Ints, Mask, nearest_above
 from kit.read.tables.column import Column
@@ -38,6 +39,7 @@ class Body:
     bare_captions: list[Line] = field(default_factory=list)  # names with no label such as "Job:"
     additions: list[RowValues] = field(default_factory=list)  # lines that continue the record above
     stray: list[Line] = field(default_factory=list)  # skipped, with a warning
+    sections: dict[int, State] = field(default_factory=dict)  # under headings such as "PAID", by position
 
     def __post_init__(self) -> None:
         self.records: Ints = np.flatnonzero(self.is_record)  # as known before `texts` are classified

@@ -69,6 +69,7 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
         lines=rows + start + 1,
         misaligned=find_misaligned(found, rows + start),
         hidden=np.isin(rows + start, list(found.sheet.hidden_rows)),
+        listed_as=_listed_as(body, rows),
         coloured=_coloured(found),
         totals=totals,
         group_starts=np.searchsorted(rows, [caption.at for caption in body.captions]).tolist(),
@@ -102,6 +103,15 @@ def _sort_rows(
         "This row does not fit the columns, and was skipped as a caption. If it is a record, fill it in.",
     )
     return body
+
+
+def _listed_as(body: Body, rows: Ints) -> Column:
+    """A section runs to the next, or else to the next caption, unless captions stand within it."""
+    captions = [caption.at for caption in body.captions if caption.at >= 0]
+    is_outermost = not body.sections or any(at + 1 in captions for at in body.sections)
+    starts = sorted([*body.sections.items(), *((at, "held") for at in captions if not is_outermost)])
+    states = [body.found.layout.ended or "held", *(state for _, state in starts)]
+    return Column.of_texts(states).take(np.searchsorted([at for at, _ in starts], rows))
 
 
 def _column(found: Detected, header: str, field: Field | None = None) -> Column:

@@ -4,7 +4,9 @@ import re
 
 import numpy as np
 
+from kit.domain.records import State
 from kit.read.tables.detect import content
+from kit.read.tables.detect.listing import state_named
 from kit.read.tables.fields import JOB, PAYEE, WIDE, Field
 from kit.read.tables.reshape.body import Body, RowValues
 from kit.read.tables.reshape.captions import A_JOB, SURELY_A_JOB, Values
@@ -14,6 +16,9 @@ from kit.text.firms import has_ending
 _GROUP_FIELDS: set[Field] = {*PAYEE, *JOB, "subcontract", "manager"}
 _HOLD_FIELDS: set[Field] = {"reasons", "hold_code", "hold_set_on"}
 _MONEY = re.compile(r"\(?-?\$? ?[\d,]+\.\d\d\)?|\$ ?[\d,]+")
+_STILL_HELD = re.compile(
+    r"(?i)\W*(?:(?:still|current|currently|active|new) )?(?:on hold|held|holds?|open|unpaid)\W*"
+)
 _LONGEST_NAME = 7  # words
 
 
@@ -30,7 +35,9 @@ def classify_text_lines(body: Body) -> None:
 
 def _in_a_report(body: Body, line: Line) -> None:
     below, caption = body.below(line), line.caption
-    if (more := _continuation(body, line)) is not None:
+    if state := _section_begun(body, line):
+        body.sections[line.at] = state
+    elif (more := _continuation(body, line)) is not None:
         body.additions.append(RowValues(line.at, more))
     elif caption.values.keys() & (_GROUP_FIELDS | _HOLD_FIELDS):
         body.captions.append(RowValues(line.at, caption.values))
@@ -48,6 +55,18 @@ def _in_a_report(body: Body, line: Line) -> None:
         body.stray.append(line)
     else:
         body.notes.append(line)
+
+
+def _section_begun(body: Body, line: Line) -> State | None:
+    """For a heading among the rows, such as "PAID" or "ON HOLD", the state that it gives those below."""
+    text = line.texts[0]
+    may_be_a_memo = body.above(line) is not None and body.adjoins(line)
+    if len(line.texts) > 1 or body.below(line) is None:
+        return None
+    if may_be_a_memo and not (line.cells[0] and text.replace(" ", "").isalpha()):
+        return None
+    follows_one = body.sections or body.found.layout.ended
+    return "held" if follows_one and _STILL_HELD.fullmatch(text) else state_named(text)
 
 
 def _continuation(body: Body, line: Line) -> Values | None:
