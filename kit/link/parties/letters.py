@@ -136,7 +136,7 @@ def _note(invoice: _LetterInvoice, message: str) -> Problem:
 def _may_be_listed(invoice: _LetterInvoice, listed: pd.DataFrame) -> Iterator[Problem]:
     message = (
         f"The letter {invoice.letter.source} holds a payment to this payee and names no invoice. If it is "
-        "this one, the money is counted twice. Add the invoice number to the letter."
+        "this one, the money is counted twice. Add the invoice number to the letter, or to its reading."
     )
     for row in named_rows(listed, _ReportRow):
         if row.payment_state == "held":

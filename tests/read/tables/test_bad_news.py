@@ -120,4 +120,4 @@ def test_yes_under_a_warning_is_never_in_order(header):
     ],
 )
 def test_a_known_requirement_is_known_in_any_state_and_wording(header, item):
-    assert tracked(header, "7/15/2027") == [item]
+    assert tracked(header, "12/15/2026" if "Subcontract" in header else "7/15/2027") == [item]

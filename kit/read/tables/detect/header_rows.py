@@ -82,7 +82,8 @@ def continues_header(above: Row, row: Row, options: ReadOptions) -> bool:
     if len(cells) < 2 or not all(_is_label(cell, options) for cell in owners):
         return False
     may_be_periods = all(fields[at] in (None, "period") for at, cell in cells.items() if cell[0].isdigit())
-    labels = sum(_is_label(cell, options, dates=may_be_periods) for cell in fresh)
+    naming = [cell for cell in fresh if not _is_bad_news(cell, options)]
+    labels = sum(_is_label(cell, options, dates=may_be_periods) for cell in naming)
     marks = [key for key in map(name_key, fresh) if key in options.words.marks and key != "sent"]
     return 2 * labels >= len(fresh) > len(marks)
 
@@ -134,7 +135,18 @@ def _count_labels(row: Row, fields: Sequence[Field | None], options: ReadOptions
     is_a_record = len(set(dates)) < len(dates) or any(map(_A_MARK.fullmatch, row))
     are_periods = not is_a_record and not set(fields).isdisjoint(PAYEE)
     cells = ((cell, field) for cell, field in zip(row, fields, strict=True) if not _A_MARK.fullmatch(cell))
-    return sum(bool(field) or _is_label(cell, options, dates=are_periods) for cell, field in cells)
+    return sum(
+        bool(field) or (_is_label(cell, options, dates=are_periods) and not _is_bad_news(cell, options))
+        for cell, field in cells
+    )
+
+
+def _is_bad_news(cell: str, options: ReadOptions) -> bool:
+    """A status such as "Not received" may head a column, but more often fills one."""
+    return name_key(cell) in options.words.marks and read_heading(cell, options).role in (
+        "adverse",
+        "lacking",
+    )
 
 
 def _is_tracked(cell: str, words: Vocabulary) -> bool:

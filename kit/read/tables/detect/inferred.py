@@ -121,6 +121,8 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
         _take_first(firms, "payee_name")
     if not _gives(columns, "item_class", "item_ref", "application_ref", *HOLD_SIGNS):
         unknown = (c for c in _unknown(columns, options) if not _names_paperwork(c, options))
+        # A column of carriers may name a state's fund.
+        unknown = (c for c in unknown if read_heading(c.name, options).role != "ignored")
         _take_first([c for c in unknown if content.fits("item_class", c.cells, options)], "item_class")
     if not _gives(columns, "item_class", *HOLD_SIGNS):
         items = (c for c in columns if c.field == "item_ref" and not c.is_mapped)
