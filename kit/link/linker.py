@@ -96,7 +96,7 @@ def link(
     on_file = items
     items = with_start_dates(with_entries(_as_on_file(items), checks), items, documents.cleared)
     notes = NoteLinker(payments, owners, context, today).link(
-        facts.notes, documents, Checklists(on_file, items, lines, citations), of_payee, gone
+        facts, documents, Checklists(on_file, items, lines, citations), of_payee, gone
     )
 
     unusable = _without_holds(facts)

@@ -1,13 +1,15 @@
 """Puts what is written about a payee on its payments. An unread note keeps them off "nothing open"."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import pandas as pd
 
+from kit.domain.facts import Facts
+from kit.domain.letters import Letter
 from kit.domain.names import word_key
 from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
@@ -49,7 +51,7 @@ class NoteLinker:
 
     def link(
         self,
-        notes: pd.DataFrame,
+        facts: Facts,
         documents: LinkedDocuments,
         checklists: Checklists,
         entries: ByPayee,
@@ -57,7 +59,11 @@ class NoteLinker:
     ) -> dict[int, tuple[Note, ...]]:
         """By payment. Those that are unread are reported too."""
         of_payee: defaultdict[int, list[_Written]] = defaultdict(list)
-        for payee, written in (*self._in_tables(notes), *self._in_documents(documents, checklists.items)):
+        for payee, written in (
+            *self._in_tables(facts.notes),
+            *self._in_letters(facts.letters),
+            *self._in_documents(documents, checklists.items),
+        ):
             of_payee[payee].append(written)
         concerned = self._payments[self._payments["payee"].isin(list(of_payee))]
         records = _Records(checklists, self._context)
@@ -109,6 +115,19 @@ class NoteLinker:
                 job = None if is_about_the_firm(text) else job_key(*project)
                 words = mentions(name).without_names(text).strip() if name else text
                 yield payee, _Written(Note(source, line, header or "", text, "unread"), job, words)
+
+    def _in_letters(self, letters: Sequence[Letter]) -> Iterator[tuple[int, _Written]]:
+        """A letter that holds one payee's invoice may speak of another payee too."""
+        payees = self._owners.payees
+        named = self._payments.dropna(subset=["payee", "payee_name"]) if letters else self._payments[:0]
+        by_name = dict(python_tuples(named[["payee_name", "payee"]]))
+        mentions = Mentions(by_name)
+        for letter in (one for one in letters if one.reading.holds):
+            own_names = [hold.payee_name for hold in letter.reading.holds if hold.payee_name]
+            own, without_own = set(map(payees.find, own_names)), Mentions(own_names).without_names
+            for number, line in enumerate(letter.lines, 1):
+                for payee in {by_name[name] for name in mentions.named_in(without_own(line))} - own:
+                    yield payee, _Written(Note(letter.source, number, "Letter", line, "unread"), None, None)
 
     def _in_documents(
         self, documents: LinkedDocuments, items: pd.DataFrame

@@ -35,6 +35,7 @@ _YES = re.compile(r"(?i)y(?:es)?|x|true|1|[✓✔☑]")
 _A_VERB = re.compile(r"(?i)\w{3}(?:ed|ing)$")
 _INITIALS = re.compile(r"[A-Za-z]{1,2}|[A-Z][^AEIOU\W\d][A-Z]")
 _STARTS = re.compile(r"(?i)starts?|starting|start date|begins?|eff|effective")
+_TITLE = 100  # characters
 _SAME_DAY = timedelta(3)
 _SOON = timedelta(30)
 _FIRST_PART = "general_liability"  # what a column for plain "insurance" stands for
@@ -73,7 +74,7 @@ class NoteJudge:
         """A date with no year is taken to be the one closest to `near`."""
         self._requirements, self._near, self._order = requirements, near, order
         self.read = cache(self._read)
-        self._words = cache(lambda text: words_in(_ADDRESS.sub("address", with_hyphens(text)), requirements))
+        self._words = cache(lambda text: words_in(_plainly(text), requirements))
 
     def _read(self, header: str, text: str) -> Reading:
         if len(text) > LONGEST or _MARK.search(text):
@@ -174,10 +175,22 @@ class NoteJudge:
         return named.part in (None, line.part) or (not line.part and named.part == _FIRST_PART)
 
 
-def is_a_bill(opening: str) -> bool:
-    """Whether a document's first lines show a pay application or the like, and nothing plainly wrong."""
+def is_a_bill(opening: str, *, is_a_message: bool) -> bool:
+    """Whether a document's title is a pay application's or the like, and it says nothing plainly wrong.
+
+    A message that goes on about an invoice is no bill.
+    """
     words = note_words()
-    return bool(any_of(words.bills).search(opening)) and not words.trouble_or_hold.search(opening)
+    if is_a_message and len(opening) > _TITLE:
+        return False
+    return bool(any_of(words.bills).search(opening[: 2 * _TITLE])) and not words.trouble_or_hold.search(
+        opening
+    )
+
+
+def _plainly(text: str) -> str:
+    """With one known word for a street address or a grade."""
+    return _ADDRESS.sub("address", with_hyphens(text)).replace("A+", "excellent")
 
 
 def is_about_the_firm(text: str) -> bool:
@@ -243,6 +256,8 @@ def _is_a_name(text: str, before: Sequence[Word], after: Sequence[Word]) -> bool
 
 
 def _stands_apart(last: Sense | None, after: Sequence[Word], *, signs_off: bool) -> bool:
-    """Initials begin or end a note, beside a date or a dash."""
+    """Initials are a whole note, or begin or end one beside a date or a dash."""
     beside = {last, after[0].sense if after else None}
-    return (signs_off or last is None) and bool(beside & {"date", "stop", "before_a_name"})
+    return beside == {None} or (
+        (signs_off or last is None) and bool(beside & {"date", "stop", "before_a_name"})
+    )

@@ -23,6 +23,7 @@ _REFERS_BACK = re.compile(r"\b(?:it|they|them|which|that one|this one)\b", re.IG
 _DAY_OF_MONTH = re.compile(
     r"\d[-/.]\d\d?(?!\d)(?<!^\d{4}-\d\d)|[a-z]\.? \d\d?(?!\d)|^\d\d?\w{0,2}[ -][a-z]", re.IGNORECASE
 )
+_ADJECTIVES = {"current", "valid", "good", "active", "acceptable", "approved", "complete"}
 _ARTICLES = {"a", "an", "the", "your", "our", "their"}
 _BEFORE_A_PERIOD = {"missing", "need", "needs", "needed", "no", "nd", "owes"}
 _NAMES_OF_A_PERSON = 2  # the words after "per" or "called"
@@ -205,6 +206,8 @@ def _set_status(phrase: Phrase) -> None:
         if token.kind == "cleared" and article in _ARTICLES:
             # "A current certificate" is what is wanted, and "your renewed certificate" is only its name.
             said[at] = "open" if article in ("a", "an") else ""
+        elif token.kind == "cleared" and _describes_a_paper(tokens, at):
+            said[at] = ""
         elif token.kind == "open" and article in ("the", "our"):
             said[at] = "adjective"  # "we received the missing waiver"
         elif token.kind in ("open", "cleared"):
@@ -221,6 +224,14 @@ def _set_status(phrase: Phrase) -> None:
         phrase.status = "cleared"
     first = min((at for at, status in said.items() if status), default=0)
     phrase.status_first = bool(phrase.status) and all(token.kind != "requirement" for token in tokens[:first])
+
+
+def _describes_a_paper(tokens: Sequence[Token], at: int) -> bool:
+    """As in "current ins cert" and "good standing letter", which are still wanted."""
+    after = tokens[at + 1 : at + 2]
+    return tokens[at].text.lower() in _ADJECTIVES and any(
+        one.kind == "requirement" or one.text.lower() == "standing" for one in after
+    )
 
 
 def _is_not_wanted(tokens: Sequence[Token]) -> bool:

@@ -287,3 +287,34 @@ def test_a_footnote_belongs_to_the_cells_with_its_mark(footnote, free):
     made = book()
     made["Subs"]["B2"], made["Subs"]["A6"] = "2027-06-01*", footnote
     assert released(with_tracker(made)) == free
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "notice.txt",
+            "STOP PAYMENT NOTICE\nTo: Vesk Builders, Inc.\nGoods supplied to Orrell Glazing are unpaid.\n"
+            "You are required to withhold sufficient funds.\n",
+        ),
+        (
+            "letter.txt",
+            "November 27, 2026\nTo: Kell Paving\nWe are holding invoice 8 for $100.00 until we have your GL "
+            "certificate.\nOrrell Glazing is in the same position.\n",
+        ),
+        (
+            "m.eml",
+            "From: a@b.example\nSubject: Orrell Glazing invoice 7\nDate: 27 Nov 2026 09:12 -0800\n\n"
+            "Our bank has changed, so send this invoice's money to the account that I will give you today.\n",
+        ),
+    ],
+)
+def test_a_notice_or_a_message_that_speaks_of_the_payee(name, text):
+    read = with_tracker(book(), **{name: text})
+    assert (len(read.payments), "Orrell" in released(read)) == (2, False)
+
+
+def test_a_second_row_with_a_remark_in_its_name():
+    made = book()
+    made["Subs"].append(["Orrell Glazing (new row)", "Cancelled"])
+    assert released(with_tracker(made)) == {"Kell"}

@@ -54,7 +54,8 @@ def _note(document: Document, text: str, status: NoteStatus = "unread") -> Note:
 def _of_itself(document: Document, payee: int, *, is_its_party: bool) -> Iterator[Remark]:
     if document.is_unassigned:
         text = " ".join(document.hint.split())
-        yield Remark(_note(document, text, "harmless" if is_a_bill(text) else "unread"), payee)
+        is_harmless = is_a_bill(text, is_a_message=not document.pages)
+        yield Remark(_note(document, text, "harmless" if is_harmless else "unread"), payee)
     elif document.kind == "certificate_of_insurance":
         if document.party and not is_its_party:
             yield Remark(_note(document, f"The insured is {document.party}"), payee)

@@ -1,5 +1,6 @@
 """Asks the user about payee names that may have been matched wrongly, or missed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -14,6 +15,7 @@ from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames, Payees, Spelling, are_unlike
 
 _MANY_PAYEES = 5
+_WITH_A_REMARK = re.compile(r"[(*]| [-–—] ")  # "Ace Tile (new)" is a second row, and no second firm
 _MESSAGES = {
     "near_name": "Is {} the same payee as {} in {}? They were kept apart.",
     "number_with_other_name": (
@@ -45,7 +47,10 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
         own = spellings_of[payee]
         settled = _settled_tables(own, kinds)
         near = [
-            one for other in near_names.near(name) for one in unmatched[other] if one.table not in settled
+            one
+            for other in near_names.near(name)
+            for one in unmatched[other]
+            if one.table not in settled or _WITH_A_REMARK.search(other)
         ]
         for code, found in (("near_name", near), ("number_with_other_name", _unlike_names(name, own))):
             if not found:

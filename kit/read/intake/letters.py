@@ -1,5 +1,6 @@
 """The reader for letters and e-mails that hold or release a payment in their own words."""
 
+import re
 from collections.abc import Sequence
 
 from kit.domain.letters import Letter
@@ -11,12 +12,19 @@ from kit.read.intake.arrival import ExaminedFile, Finding
 from kit.read.options import ReadOptions
 
 _LINES_IN_A_LETTER = 60
+# These tell us to withhold money, so whom they address is no payee.
+_SOMEBODY_ELSES_CLAIM = re.compile(
+    r"(?i)\W*(?:(?:bonded )?stop (?:payment )?notice|(?:writ|notice) of garnishment|claim of lien"
+    r"|notice of (?:levy|lien|intent to lien|assignment|non-?payment|claim))\b[^.]{0,40}"
+)
 
 
 def identify(file: ExaminedFile) -> bool:
     """A document or a covering note is a letter only if the rules find a hold in it."""
     text = file.as_letter
-    return text is not None and not (documents.identify(file) and text.letter.reading.is_empty)
+    if text is None or (not text.saved and any(map(_SOMEBODY_ELSES_CLAIM.fullmatch, text.letter.lines[:10]))):
+        return False
+    return not (documents.identify(file) and text.letter.reading.is_empty)
 
 
 def read(files: Sequence[ExaminedFile], options: ReadOptions) -> list[Finding]:

@@ -210,3 +210,8 @@ def test_a_second_row_that_was_checked_later_corrects_the_first(checked, release
 def test_a_waiver_that_belies_its_tick_must_be_read(papers, released):
     ticked = item("Unconditional waiver", "Compliant", period="Oct 2025")
     assert Office(hold("need Oct uncond waiver"), ticked, *papers).nothing_open == released
+
+
+@pytest.mark.parametrize("memo", ["GL + union good standing letter", "GL + current bond pls"])
+def test_a_good_word_in_a_papers_name_does_not_clear_it(memo):
+    assert not is_released(holds(memo), tracker())
