@@ -53,7 +53,9 @@ def with_tracker(content, name="t.xlsx", **files):
 def test_an_office_with_something_unread_has_no_release(folder):
     files = {path.name: path.read_bytes() for path in (FIXTURES / folder).iterdir()}
     read = Read(files, as_of="2027-01-02", regime="standard")
-    assert {payment["nothing_open"] for payment in read.payments} == {None}
+    assert [bool(payment["nothing_open"]) for payment in read.payments] == [False] * max(
+        len(read.payments), 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -301,6 +303,12 @@ def test_a_footnote_belongs_to_the_cells_with_its_mark(footnote, free):
             "letter.txt",
             "November 27, 2026\nTo: Kell Paving\nWe are holding invoice 8 for $100.00 until we have your GL "
             "certificate.\nOrrell Glazing is in the same position.\n",
+        ),
+        (
+            "long.eml",
+            "From: a@b.example\nSubject: A word\nDate: 27 Nov 2026 09:12 -0800\n\n"
+            + "I trust that the week went well. " * 20
+            + "Sadly we no longer act for Orrell Glazing.\n",
         ),
         (
             "m.eml",

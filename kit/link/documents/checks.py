@@ -108,6 +108,9 @@ def through_date(waiver: Document, cover: Coverage, need: Need) -> Checks:
 
 def waiver_amount(waiver: Document, cover: Coverage, need: Need, wanted: str | None) -> Checks:
     """A conditional waiver is for what is about to be paid, and an unconditional one for what was paid."""
+    period = need.wanted.period
+    if period and cover.through and cover.through > period.month.end and not need.billed and not need.cited:
+        return  # a later draw's waiver serves for this one, and has its own amount
     is_unconditional = (wanted or cover.part or "").startswith("unconditional")
     amount, billed = waiver.amount, need.billed
     due, what = need.drawn, "the amount paid" if is_unconditional else "that period's draw"

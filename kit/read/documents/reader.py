@@ -1,7 +1,6 @@
 """From one file to its documents. A file that cannot be read is listed too, with the cause."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
@@ -13,16 +12,14 @@ from kit.formats import limits, signatures
 from kit.formats.containers import UnpackedFile, unpack
 from kit.formats.damage import ENCRYPTED, reporting_damage
 from kit.formats.pages import Progress
-from kit.formats.text import storable
 from kit.read.documents import values
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
+from kit.read.documents.hints import hint_of
 from kit.read.documents.kinds import is_about_a_hold
 from kit.read.documents.messages import form_of_text, notice_in
 from kit.text.firms import TRADE
-from kit.text.tax_numbers import masked_hint
 
-_HINT_LENGTH = 400
 _TYPED_WORDS = 300  # the most that the values of a filled form come to
 _NAMES = {"party": "the name", "through": "the period's end", "expires_on": "an expiry date"}
 
@@ -45,7 +42,7 @@ def read_file(file: UnpackedFile, progress: Progress | None = None) -> DocumentR
         source=file.name,
         sha256=hashlib.sha256(file.data).hexdigest(),
         received_on=file.received_on,
-        hint=_hint(file.name.rpartition(" > ")[2], file.subject),
+        hint=hint_of(file.name.rpartition(" > ")[2], file.subject),
     )
     problems: list[Problem] = []
     try:
@@ -139,7 +136,7 @@ def _mail(data: bytes, blank: Document) -> list[Document]:
     message = mail.parse_mail(data)
     subject, text = str(message["Subject"] or ""), mail.mail_text(data, lambda _: None)
     sent_on, has_attachments = mail.sent_on(message), any(mail.attachments(message))
-    hint = _hint(subject, str(message["From"] or ""), text)
+    hint = hint_of(subject, str(message["From"] or ""), text)
     blank = blank.model_copy(update={"hint": hint, "received_on": blank.received_on or sent_on})
     if notice := notice_in(subject, text, has_attachments=has_attachments):
         return [
@@ -180,17 +177,12 @@ def _with_clues(document: Document, forms: Sequence[Form]) -> Document:
     lines = [line.text for line in first.lines]
     others = [name for name in (document.customer, document.holder) if name]
     firms = (text for text in lines if _is_a_firm(text) and not any(name in text for name in others))
-    clues = " ".join(lines[:12] if document.kind == "other" else firms)
-    return document.model_copy(update={"hint": _hint(*document.hint.split("\n"), clues)})
+    clues = " ".join(lines if document.kind == "other" else firms)
+    return document.model_copy(update={"hint": hint_of(*document.hint.split("\n"), clues)})
 
 
 def _is_a_firm(text: str) -> bool:
     return bool(TRADE.search(text) and values.party(text))
-
-
-def _hint(*texts: str) -> str:
-    lines = (re.sub(r"\s+", " ", text[: 4 * _HINT_LENGTH]).strip() for text in texts)
-    return masked_hint(storable("\n".join(filter(None, lines))))[:_HINT_LENGTH]
 
 
 def unread_values(document: Document) -> list[Problem]:

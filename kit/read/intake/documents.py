@@ -7,7 +7,8 @@ from kit.domain.documents import Document
 from kit.domain.problems import Problem
 from kit.formats import signatures
 from kit.formats.containers import UnpackedFile
-from kit.read.intake.arrival import Arrival, ExaminedFile, Finding, under_code
+from kit.read.documents.hints import hint_of
+from kit.read.intake.arrival import ExaminedFile, Finding, under_code
 from kit.read.options import ReadOptions
 
 _PAGE_UNREAD = "Page {} is no document that is known, and no hold file. Look at it, in case it matters."
@@ -41,13 +42,12 @@ def without_holds(file: ExaminedFile, why: Sequence[Problem] = ()) -> Finding:
         ]
         return Finding([*arrival.document_problems, *others], found)
     problems = under_code([*arrival.opened.problems, *why], "file_unread")
-    return Finding(problems, found or [_unrecognised(arrival)], is_unread=True)
+    return Finding(problems, found or [_unrecognised(file)], is_unread=True)
 
 
-def _unrecognised(arrival: Arrival) -> Document:
-    file = arrival.file
+def _unrecognised(examined: ExaminedFile) -> Document:
+    file, letter = examined.arrival.file, examined.as_letter
     sha256 = hashlib.sha256(file.data or file.name.encode()).hexdigest()
-    fault = next((one.message for one in arrival.opened.problems if one.severity == "error"), None)
-    return Document(
-        source=file.name, sha256=sha256, received_on=file.received_on, hint=file.name, fault=fault
-    )
+    fault = next((one.message for one in examined.arrival.opened.problems if one.severity == "error"), None)
+    hint = hint_of(file.name, " ".join(letter.letter.lines) if letter else "")
+    return Document(source=file.name, sha256=sha256, received_on=file.received_on, hint=hint, fault=fault)
