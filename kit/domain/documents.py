@@ -61,7 +61,7 @@ class Document(BaseModel):
     holder: str | None = None  # a certificate's holder, or the party that an endorsement schedules
     forms: tuple[str, ...] | None = None  # the endorsement forms that it is or cites, such as "CG 20 37"
     amends: str | None = None  # the policy that an endorsement changes, as a part: "workers_comp"
-    exceptions: str | None = None  # what a waiver's claimant added under exceptions, or reserved
+    exceptions: str | None = None  # what a waiver's claimant holds back, or a certificate excludes
     other_rows: tuple[str, ...] = ()  # a certificate's dated rows that are no known coverage, as named there
     read_by: ReadBy = "text"
     covers: tuple[Coverage, ...] = ()

@@ -141,7 +141,7 @@ def _ends_before(phrase: Phrase, token: Token) -> bool:
 
 def _set_named(phrase: Phrase, later: Sequence[Phrase], requirements: Requirements) -> None:
     about_it = [phrase, *takewhile(lambda one: not one.having("requirement"), later)]
-    is_about_signing = any(one.has("signature") for one in about_it)
+    is_about_signing = any(one.has("signature") for one in about_it) or _is_plainly_missing(phrase)
     for at, token in enumerate(phrase.tokens):
         if "release" in token.roles and _is_a_noun(phrase.tokens, at):
             token.requirement, token.kind = requirements.exactly(WAIVER), "requirement"
@@ -151,6 +151,11 @@ def _set_named(phrase: Phrase, later: Sequence[Phrase], requirements: Requiremen
         if token.requirement and token.kind == "requirement":
             phrase.named.append(token.requirement)
     phrase.named = without_whole_classes(phrase.named)
+
+
+def _is_plainly_missing(phrase: Phrase) -> bool:
+    """Two words, as in "subcontract missing"."""
+    return len(phrase.tokens) == 2 and any(one.text.lower() in _BEFORE_A_PERIOD for one in phrase.tokens)
 
 
 def _is_a_noun(tokens: Sequence[Token], at: int) -> bool:

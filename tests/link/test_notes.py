@@ -304,6 +304,7 @@ def test_a_footnote_belongs_to_the_cells_with_its_mark(footnote, free):
             "November 27, 2026\nTo: Kell Paving\nWe are holding invoice 8 for $100.00 until we have your GL "
             "certificate.\nOrrell Glazing is in the same position.\n",
         ),
+        ("note.txt", "I signed off 20417 by mistake. That work is not in place.\n"),
         (
             "long.eml",
             "From: a@b.example\nSubject: A word\nDate: 27 Nov 2026 09:12 -0800\n\n"
@@ -318,7 +319,8 @@ def test_a_footnote_belongs_to_the_cells_with_its_mark(footnote, free):
     ],
 )
 def test_a_notice_or_a_message_that_speaks_of_the_payee(name, text):
-    read = with_tracker(book(), **{name: text})
+    report = BOTH.replace("\n7,", "\n20417,")
+    read = with_tracker(book(), **{name: text, "h.csv": report})
     assert (len(read.payments), "Orrell" in released(read)) == (2, False)
 
 

@@ -39,6 +39,8 @@ def own_checks(
             yield _addressee("customer", "waiver", document.customer, company)
     elif document.kind == "certificate_of_insurance":
         yield _addressee("holder", "certificate", document.holder, company)
+        if document.exceptions:
+            yield _exceptions(document, was_read)
     elif document.kind == "endorsement" and not document.holder:
         yield look("holder", "No name was read in its schedule. See that it is a blanket endorsement.")
     elif document.kind == "endorsement":
@@ -53,9 +55,9 @@ def _signature(document: Document) -> DocumentCheck:
     return failed("signature", f"This {_SIGNED_AS[document.kind]} is not signed.", "signed")
 
 
-def _exceptions(waiver: Document, was_read: bool) -> DocumentCheck:
-    if waiver.exceptions:
-        return warned("exceptions", f"It holds something back: {waiver.exceptions}", "exceptions")
+def _exceptions(document: Document, was_read: bool) -> DocumentCheck:
+    if document.exceptions:
+        return warned("exceptions", f"It holds something back: {document.exceptions}", "exceptions")
     if not was_read:
         return look("exceptions", "Its words were not read. See that it reserves no claim.")
     return passed("exceptions", "No added exception or reserved claim was found.")

@@ -13,6 +13,7 @@ import pandas as pd
 from kit.domain.columns import values_at
 from kit.domain.document_checks import is_another_document
 from kit.domain.documents import Coverage, Document
+from kit.domain.names import ref_key
 from kit.domain.notes import Note, NoteStatus
 from kit.domain.plain_values import python_tuples
 from kit.link.documents.linking import LinkedDocuments
@@ -21,6 +22,8 @@ from kit.reasons.notes import is_a_bill
 from kit.reasons.requirements import WORD
 from kit.reasons.trade_words import part_labels
 from kit.text.dates import MONTHS
+
+_SHORTEST_INVOICE = 4  # a shorter number could be anything
 
 
 class Remark(NamedTuple):
@@ -35,9 +38,13 @@ def remarks(
 ) -> Iterator[Remark]:
     """`items` are as the review log leaves them."""
     waiting = {one.document.key: one.document for one in linked.received if not one.decision}
+    invoices = payments.dropna(subset=["payee", "invoice"])
+    invoices = invoices[invoices["invoice"].str.len() >= _SHORTEST_INVOICE]
     for document in waiting.values():
         named = senders.named(document.party).payees
-        for payee in named or senders.mentioned_in(document.hint).payees:
+        keys = [ref_key(word.strip(".,;:#()")) for word in document.hint.split() if document.is_unassigned]
+        by_invoice = invoices["payee"][invoices["invoice"].isin(keys)].tolist()
+        for payee in dict.fromkeys([*(named or senders.mentioned_in(document.hint).payees), *by_invoice]):
             yield from _of_itself(document, payee, is_its_party=bool(named))
         if document.kind == "lien_waiver" and document.amount and document.project:
             own = payments[

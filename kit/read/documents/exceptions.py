@@ -1,4 +1,4 @@
-"""What a waiver's claimant holds back: words added under its exceptions, or a claim that it reserves."""
+"""What a document holds back: a waiver's added exceptions or reserved claim, or a certificate's exclusion."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,6 +21,10 @@ _DISPUTED = re.compile(
 _FIGURE = re.compile(r"\$ ?0*[1-9]|(?i:change orders?|\bCOs?|invoices?|claims?) (?:No\.? |#)?\d")
 _RETAINAGE = re.compile(r"retainage|retention", re.IGNORECASE)
 _A_CLAIM = re.compile(r"change order|\bclaims?\b|\bextras?\b|delay|disput|back.?charge", re.IGNORECASE)
+_EXCLUSION = re.compile(
+    r"(?i)\b(?:(?:coverage|polic(?:y|ies)) do(?:es)? not (?:apply|cover|extend)|excludes"
+    r"|no coverage (?:for|at)|(?:\w+ )?(?:(?:work|operations) (?:is |are )?excluded|exclusion applies))\b[^.]{0,200}"
+)
 _LONGEST = 400  # characters
 
 
@@ -37,6 +41,12 @@ def exceptions(forms: Sequence[Form]) -> Value | None:
             words = " ".join(form.prose[start:end].strip() for start, end in spans)
             return Value(words[:_LONGEST], form.in_prose(spans[0][0], spans[-1][1]), form)
     return None
+
+
+def exclusion(forms: Sequence[Form]) -> Value | None:
+    """One that an agent typed. A certificate's printed words speak only of exclusions in general."""
+    found = ((form, _EXCLUSION.search(form.prose)) for form in forms)
+    return next((Value(one[0], form.in_prose(*one.span()), form) for form, one in found if one), None)
 
 
 def _added(prose: str) -> Iterator[tuple[int, int]]:

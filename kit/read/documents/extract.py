@@ -10,7 +10,7 @@ from kit.read.documents import cancellations
 from kit.read.documents.certificate import certificate_date, holder, insured
 from kit.read.documents.coverages import CoverageRow, CoverageTable
 from kit.read.documents.endorsement import amended_policy, parts_given, scheduled_party
-from kit.read.documents.exceptions import exceptions
+from kit.read.documents.exceptions import exceptions, exclusion
 from kit.read.documents.fields import find_values
 from kit.read.documents.form import Form, search_key
 from kit.read.documents.kinds import Part, is_remarks_page, split
@@ -108,6 +108,7 @@ def _certificate(forms: Sequence[Form]) -> tuple[Values, list[Values]]:
     own: Values = {
         "party": insured(first),
         "holder": holder(forms),
+        "exceptions": exclusion(forms),
         "dated": certificate_date(first, table.top or first.page.height),
         "other_rows": tuple(table.other_rows),
     }

@@ -82,6 +82,11 @@ def test_a_memos_period_narrows_its_code():
     assert [one["period"] for one in payment["checklist"] if one["cited"]] == ["2026-09"]
 
 
+@pytest.mark.parametrize("memo", ["subcontract missing", "no contract"])
+def test_a_missing_subcontract_is_the_signed_one(memo):
+    assert is_released(holds(memo), tracker({"Signed Subcontract": "X"}))
+
+
 def test_a_code_that_says_only_that_there_is_a_hold_is_no_reason():
     payment = judged(holds({"Hold Code": "H"}), tracker()).only
     assert (payment["group"], payment["nothing_open"]) == ("held_for_no_reason", None)
@@ -181,6 +186,7 @@ def test_a_certificate_from_before_a_cancellation_does_not_restore_the_cover():
         (certificate(coverage(), coverage("workers_comp", None, "2025-11-01"), dated="2025-11-24"), []),
         (certificate(coverage(starts=None, expires="2025-11-15"), dated="2024-11-20"), ["1181"]),
         (certificate(party="Tarn Property Holdings", hint="Tarn Glass COI.pdf"), []),
+        (certificate(exceptions="Coverage does not apply at the depot"), []),
         (certificate(party="Vesk Framing", hint="Vesk COI.pdf"), ["1181"]),
     ],
 )

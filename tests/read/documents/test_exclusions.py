@@ -1,0 +1,18 @@
+import pytest
+
+from kit.read.documents.exceptions import exclusion
+from kit.read.documents.messages import form_of_text
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("Coverage does not apply to work at the depot.", "Coverage does not apply to work at the depot"),
+        ("GL policy excludes roofing.", "excludes roofing"),
+        ("Residential exclusion applies.", "Residential exclusion applies"),
+        ("SUBJECT TO ALL THE TERMS, EXCLUSIONS AND CONDITIONS. OFFICER/MEMBER EXCLUDED? N", None),
+    ],
+)
+def test_an_exclusion_that_an_agent_typed(words, found):
+    value = exclusion([form_of_text(words)])
+    assert (value and value.value) == found
