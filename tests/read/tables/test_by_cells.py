@@ -318,3 +318,41 @@ Birch,2,6.00,RETENTION RELEASE,COI
 Cedar,3,7.00,NOV PROGRESS - SEE DANA,COI
 """
     assert list(Read(report).facts.notes["text"]) == ["NOV PROGRESS - SEE DANA"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "2611,Ash Grading,x\n2604,Birch Electric,",  # the other table's payees
+        "2611,Cedar Tile,x\n2611,Dogwood Paving,",  # two on one job
+    ],
+)
+def test_a_name_beside_a_jobs_number_may_be_the_payees(rows):
+    layout = Read(f"Job #,Name,Nov waiver\n{rows}", beside=HOLDS).registers.layouts[0]
+    assert (layout.kind, layout.columns["payee_name"]) == ("tracker", "Name")
+
+
+def test_paperwork_with_several_rows_for_a_job_is_no_list_of_jobs():
+    read = Read("Job #,Job Name,Nov waiver\n2611,Stonewall,x\n2611,Stonewall,\n2604,Mill,x", beside=HOLDS)
+    assert read.doubts == ["table_unread"]
+
+
+def test_a_waiver_status_beside_a_waiver_type_is_that_rows():
+    log = """
+Company,Invoice #,Period End,Waiver Type,Waiver Status,Signed On
+Ash Grading,1042,11/30/2026,Conditional Progress,Signed,11/25/2026
+Ash Grading,1042,11/30/2026,Unconditional Progress,Not Requested,
+"""
+    layout = Read(log, beside=HOLDS).registers.layouts[0]
+    assert (layout.kind, layout.columns["flag_status"]) == ("items", "Waiver Status")
+
+
+@pytest.mark.parametrize(
+    ("table", "notes"),
+    [
+        ("Sub,Week Ending,CPR Received,Remarks\nAsh Grading,11/29/26,12/04/26,non-performance", []),
+        ("Sub,GL Exp,WC Exp,Remarks\nAsh Grading,11/29/27,12/04/27,non-performance", ["non-performance"]),
+    ],
+)
+def test_non_performance_is_no_complaint_in_a_payroll_log(table, notes):
+    assert list(Read(table, beside=HOLDS).facts.notes["text"]) == notes

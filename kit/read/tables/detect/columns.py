@@ -185,5 +185,7 @@ def tell_numbers_from_names(columns: Sequence[Candidate], options: ReadOptions) 
 
 
 def _names_each(codes: Candidate, names: Candidate) -> bool:
-    """A "Description" beside a job's number is its name only if it varies no more than the number does."""
-    return len(set(names.cells)) <= len(set(codes.cells)) or name_key(names.label.parts[-1]) == "name"
+    """A column beside a job's number is its name only if it varies no more than the number does."""
+    is_a_payees = codes.field not in JOB and name_key(names.label.parts[-1]) == "name"  # in any spelling
+    numbered = {name for code, name in zip(codes.by_row, names.by_row, strict=True) if code and name}
+    return is_a_payees or len(numbered) <= len(set(codes.cells))

@@ -131,6 +131,7 @@ class Draft:
             ),
             has_memos=any(content.says_held(memo) or content.is_reason(memo, options) for memo in memos),
             has_held_memos=sum(map(content.says_held, memos)) > 1,
+            repeats_jobs=any(c.field in JOB and len(set(c.cells)) < len(c.cells) for c in self.columns),
         )
 
     def read_as(self, kind: TableKind | None, source: str, given: dict[Field, str]) -> Detected:

@@ -90,7 +90,8 @@ def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None
             continue
         free = (column for column, fields in hinted.items() if field in fields and column.is_spare)
         fitting = (column for column in free if content.looks_like(field, column.cells, options))
-        _take_first([column for column in fitting if not _is_a_papers(column, field, options)], field)
+        is_the_rows = _BESIDE.get(field) == "item_class" and _has_a_row_for_each_paper(columns, options)
+        _take_first([c for c in fitting if is_the_rows or not _is_a_papers(c, field, options)], field)
     for column in (c for c in columns if c.is_spare and header_key(c.label.parts[-1]) in _CHECK_DATE):
         if _gives(columns, "paid_on", *AMOUNTS) or _is_only_beside_invoices(column, columns):
             column.take_for("paid_on")  # elsewhere it is the day of a compliance check
@@ -182,6 +183,11 @@ def _has_a_row_for_each_job(columns: Sequence[Candidate]) -> bool:
     return any(c.field == "project" and len(set(c.cells)) == len(c.by_row) for c in columns)
 
 
+def _has_a_row_for_each_paper(columns: Sequence[Candidate], options: ReadOptions) -> bool:
+    """There, a "Waiver Status" is about the row's own paper."""
+    return any(c.field == "item_class" and content.fits("item_class", c.cells, options) for c in columns)
+
+
 def _is_only_beside_invoices(column: Candidate, columns: Sequence[Candidate]) -> bool:
     """In a list of which only some rows are for an invoice."""
     invoices = next((c.by_row for c in columns if c.field == "application_ref"), None)
@@ -191,8 +197,10 @@ def _is_only_beside_invoices(column: Candidate, columns: Sequence[Candidate]) ->
 
 
 def _is_loosely_named(column: Candidate) -> bool:
-    """Offices keep their jobs under "Description" and "Class" too."""
-    return not column.is_mapped and (column.field == "description" or header_key(column.name) == "class")
+    """Offices keep their jobs under "Description" and "Class" too, and a "Name" by a job may be a payee's."""
+    key = header_key(column.name)
+    is_loose = column.field == "description" or key == "class" or (column.field, key) == ("project", "name")
+    return is_loose and not column.is_mapped
 
 
 def infer_in_a_report(columns: Sequence[Candidate], options: ReadOptions, *, is_all_held: bool) -> None:

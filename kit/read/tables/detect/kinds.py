@@ -29,6 +29,7 @@ class Clues(NamedTuple):
     has_held_rows: bool  # a status column says "On Hold" or the like
     has_memos: bool  # a column reads as reasons
     has_held_memos: bool  # several say "HOLD" or the like
+    repeats_jobs: bool
 
     @property
     def says_held(self) -> bool:
@@ -112,5 +113,8 @@ def _kind(table: Clues) -> TableKind | None:
     if "application_ref" in fields:
         return "holds" if has_amount and (has_payee or table.has_captions) else None
     if not has_payee and not names_items and not is_a_report and fields & set(JOB):
-        return "jobs" if fields & _OF_A_JOB or fields >= set(JOB) else None
+        is_of_payees = (
+            table.is_tracker and table.repeats_jobs
+        )  # as a list of jobs, it would hide what is owed
+        return "jobs" if (fields & _OF_A_JOB or fields >= set(JOB)) and not is_of_payees else None
     return "holds" if has_payee and has_amount and (of_a_hold or table.says_held) else None

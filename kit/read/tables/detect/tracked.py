@@ -40,7 +40,7 @@ _NO_PAPERWORK: set[Field] = {
     "invoice_date",
 }
 _OF_THE_PAPER: set[HeaderWord | None] = {"policy_number", "ignored", "aside"}
-_NO_WORK = re.compile(r"(?i)(?:no.?work(?: week| performed)?|np|non.?perf\w*)\W*(?:\(?y/n\)?)?")
+NO_WORK = re.compile(r"(?i)(?:no.?work(?: week| performed)?|np|non.?perf\w*)\W*(?:\(?y/n\)?)?")
 # Words that name a requirement only over a tracker's marks.
 _BARE = (
     (re.compile(r"(?i)(?:suppliers?|(?:2nd|second|lower|sub).?tiers?)\W*"), LOWER_TIER),
@@ -168,7 +168,7 @@ class _Grouper:
             self._to_the_left = []
         elif column.field in _NO_PAPERWORK and column.name.lower() not in ("date", "type"):
             return
-        elif _NO_WORK.fullmatch(column.name):
+        elif NO_WORK.fullmatch(column.name):
             self._no_work = column
         elif heading.requirements or (heading.period and not heading.unknown):
             names = heading.requirements or (self._subject or self._name_of_sheet,)

@@ -15,6 +15,7 @@ from kit.read.tables.arrays import nearest_above
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
+from kit.read.tables.detect.tracked import NO_WORK
 from kit.read.tables.fields import PAYEE
 from kit.read.tables.grid import rows_at
 from kit.read.tables.parse.footnotes import footnotes
@@ -102,6 +103,8 @@ def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterat
         texts = telling_texts(column, table.options, in_report=layout.has_payments)
         if column.header == layout.columns.get("description"):
             texts = [text for text in texts if not content.only_describes_work(text)]
+        elif layout.kind == "payroll_log":  # anywhere else, "non-performance" is a complaint
+            texts = [text for text in texts if not NO_WORK.fullmatch(text)]
         rows = np.flatnonzero(column.is_any(texts) & ~table.misaligned)
         for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
             yield Written(row, int(table.lines[row]), column.header or f"Column {number}", text)
