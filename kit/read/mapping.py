@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
+from kit.domain.facts import TableKind
 from kit.domain.letters import LetterReading
 from kit.domain.names import name_key, word_key
 from kit.domain.problems import Topic
@@ -38,6 +39,7 @@ def _known_zone(name: str) -> str:
 
 _ONE_EACH = AfterValidator(_one_meaning_each)
 Columns = Annotated[dict[str, Field | None], _ONE_EACH]  # by header; null leaves the column unread
+Kind = TableKind | Literal["other"]  # "other" leaves the table unread, and its notes too
 
 
 class ColumnsByHeaders(BaseModel):
@@ -46,7 +48,8 @@ class ColumnsByHeaders(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     headers: tuple[str, ...]
-    columns: Columns
+    columns: Columns = {}
+    kind: Kind | None = None
 
 
 class Mapping(BaseModel):
@@ -95,11 +98,17 @@ class Mapping(BaseModel):
 
     def columns_for(self, headers: Sequence[str]) -> dict[str, Field | None]:
         """From the `word_key` of each header that has an answer, in a table with these headers."""
-        own = [table.columns for table in self.tables if _keys(table.headers) == _keys(headers)]
+        own = [table.columns for table in self._tables_with(headers)]
         return {word_key(name): field for part in (self.columns, *own) for name, field in part.items()}
 
+    def kind_of(self, headers: Sequence[str]) -> Kind | None:
+        return next((table.kind for table in self._tables_with(headers) if table.kind), None)
+
     def has_table(self, headers: Sequence[str]) -> bool:
-        return any(_keys(table.headers) == _keys(headers) for table in self.tables)
+        return bool(self._tables_with(headers))
+
+    def _tables_with(self, headers: Sequence[str]) -> list[ColumnsByHeaders]:
+        return [table for table in self.tables if _keys(table.headers) == _keys(headers)]
 
     def with_settings(self, **settings: object) -> Self:
         return validate(self.model_dump() | settings, "mapping", type(self), OptionError)
@@ -125,6 +134,7 @@ class Mapping(BaseModel):
         mapping = self.with_columns(newer.columns).with_letters(letters)
         for table in newer.tables:
             mapping = mapping.with_columns(table.columns, table.headers)
+            mapping = mapping.with_kind(table.headers, table.kind or mapping.kind_of(table.headers))
         for topic in get_args(Topic):
             mapping = mapping.with_answers(topic, getattr(newer, topic))
         settings = {"checked_at_hold", "company", "regime", "date_order", "timezone"}
@@ -134,10 +144,16 @@ class Mapping(BaseModel):
         """A copy with these columns changed: everywhere, or in the table with the headers `only_for`."""
         if not only_for:
             return self.with_settings(columns=_without(self.columns, list(columns)) | columns)
-        others = [table for table in self.tables if _keys(table.headers) != _keys(only_for)]
-        before = next((table.columns for table in self.tables if table not in others), {})
-        table = {"headers": only_for, "columns": _without(before, list(columns)) | columns}
-        return self.with_settings(tables=[*others, table])
+        before = next((table.columns for table in self._tables_with(only_for)), {})
+        return self._with_table(only_for, columns=_without(before, list(columns)) | columns)
+
+    def with_kind(self, headers: Sequence[str], kind: Kind | None) -> Self:
+        return self._with_table(headers, kind=kind)
+
+    def _with_table(self, headers: Sequence[str], **changes: object) -> Self:
+        own = self._tables_with(headers)
+        table = (own[0].model_dump() if own else {}) | {"headers": headers} | changes
+        return self.with_settings(tables=[*(other for other in self.tables if other not in own), table])
 
     def without_column(self, header: str, headers: Sequence[str]) -> Self:
         """A copy with no answer about this column of the table with these headers."""

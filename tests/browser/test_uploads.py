@@ -115,3 +115,24 @@ def test_names_headers_and_words_stay_text(page, app):
     expect(page.get_by_text(f'What does the status "{hostile}" mean?')).to_be_visible()
     assert page.get_by_test_id("stMain").locator('img, b:text-is("x"), .katex').count() == 0
     assert not [url for url in fetched if url.endswith("/b")]
+
+
+def test_a_table_that_is_not_understood_is_asked_about_and_then_read(page, app):
+    holds = "Vendor,Invoice,Amount,Hold Reason\nAsh Grading,1042,900.00,W-9\n"
+    drop(page, app, {"holds.csv": holds, "book.csv": "Outfit,GL Exp,W-9\nZed,04/21/2099,yes\nYew,,no\n"})
+    expect(page.get_by_text('book.csv, row 1, headed "Outfit", "GL Exp", "W-9"')).to_be_visible()
+    page.get_by_role("button", name="Proposed: Compliance tracker").click()
+    expect(page.get_by_text("No column gives the payee. Choose under Columns")).to_be_visible()
+    settle(page)
+    page.get_by_role("combobox", name="Column 1 gives").click()
+    page.get_by_role("option", name="Payee", exact=True).click()
+    expect(page.get_by_text("What is this table?")).to_have_count(0)
+    expect(page.get_by_text("Compliance tracker (CSV)")).to_be_attached()
+
+
+def test_a_doubtful_column_is_asked_about(page, app):
+    holds = "Vendor,Invoice,Invoice Amount,Less Misc,Hold Reason\nAsh Grading,1042,900.00,37.10,W-9\n"
+    drop(page, app, {"holds.csv": holds, "tracker.csv": "Vendor,GL Exp,W-9\nAsh Grading,04/21/2099,yes\n"})
+    expect(page.get_by_text('What is in the column "Less Misc"?')).to_be_visible()
+    page.get_by_role("button", name="Retainage").click()
+    expect(page.get_by_text("Held in all: 1 payment, 862.90")).to_be_visible()

@@ -79,7 +79,17 @@ def test_a_cell_blocks_until_its_column_is_left_out(header, text):
     assert judged(*tables, mapping={"columns": {header: None}}).only["nothing_open"]
 
 
-@pytest.mark.parametrize("text", ["Renewal rcvd 11/3", "expired, asked for renewal", "GL exp 6/1", "OCIP"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Renewal rcvd 11/3",
+        "expired, asked for renewal",
+        "GL exp 6/1",
+        "OCIP",
+        "new this fall",
+        "has a different agent",
+    ],
+)
 def test_a_harmless_note_is_shown_and_blocks_nothing(text):
     payment = judged(holds("GL"), tracker({"Notes": text})).only
     assert (payment["nothing_open"], notes(payment)) == (True, [(text, "harmless")])

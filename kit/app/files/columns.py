@@ -1,4 +1,4 @@
-"""Lets the user say what a table's columns contain, where the reader could not tell or was wrong."""
+"""Lets the user say what a table is and what its columns contain, where the reader failed or was wrong."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,11 +6,16 @@ from typing import cast
 
 from kit.app.files.intake import Intake
 from kit.domain.names import word_key
-from kit.read.mapping import Mapping
+from kit.domain.problems import quoted
+from kit.read.mapping import Kind, Mapping
 from kit.read.tables.fields import KIND_LABELS, LABELS, ROLE_LABELS, WIDE, Field
 from kit.read.tables.layout import Layout
 
 _REQUIREMENT = "a_requirement"  # a choice that is no field: the reader works out which requirement
+_HEADERS_NAMED = 8
+
+KINDS: dict[Kind | None, str] = {None: "As it looks", "other": "Not needed: leave it out"}
+KINDS |= {kind: label.capitalize() for kind, label in KIND_LABELS.items()}
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,16 @@ class TableColumns:
 
     @property
     def lacking(self) -> list[str]:
-        return [LABELS[field] for field in self.layout.lacking]
+        return [*self.layout.needs, *(LABELS[field] for field in self.layout.lacking)]
+
+    @property
+    def place(self) -> str:
+        headers = ", ".join(map(quoted, self.headers[:_HEADERS_NAMED]))
+        more = " and so on" * (len(self.headers) > _HEADERS_NAMED)
+        return f"{self.layout.source}, row {self.layout.header_line}, headed {headers}{more}"
+
+    def said_to_be(self, kind: Kind | None, mapping: Mapping) -> Mapping:
+        return mapping.with_kind(self.layout.headers, kind)
 
     def choices(self, header: str) -> dict[str | None, str]:
         choices: dict[str | None, str] = {None: "Not read"}
@@ -75,5 +89,6 @@ def ignoring(columns: Sequence[tuple[TableColumns, str]], mapping: Mapping) -> M
     return mapping
 
 
-def _urgency(layout: Layout) -> tuple[bool, int]:
-    return bool(layout.kind and not layout.lacking), [None, *KIND_LABELS].index(layout.kind)
+def _urgency(layout: Layout) -> tuple[bool, bool, int]:
+    is_spare = not layout.kind and layout.nearest in (None, "other")
+    return is_spare, bool(layout.kind and not layout.lacking), [None, *KIND_LABELS].index(layout.kind)

@@ -8,6 +8,7 @@ from typing import get_args
 
 import numpy as np
 
+from kit.app.files.columns import TableColumns, tables_in
 from kit.app.session.data import Data
 from kit.domain.facts import TRACKING
 from kit.domain.formatting import spelt_out
@@ -131,11 +132,13 @@ class Questions:
     others: list[Asked]  # answered, or of no effect on a held payment
     without_project_type: Held
     needs_date_order: bool
+    tables: list[TableColumns]  # unread, and may list payments or paperwork
+    spare_tables: list[TableColumns]  # unread, and seemingly of no use, or said to be
 
     @property
     def needed(self) -> int:
         single = (self.readings, self.without_project_type.payments, self.needs_date_order)
-        return len(self.pressing) + sum(map(bool, single))
+        return len(self.tables) + len(self.pressing) + sum(map(bool, single))
 
     def about(self, payment: int) -> list[Asked]:
         """Those that are unanswered, and can change this payment's verdict."""
@@ -196,6 +199,8 @@ def questions(data: Data) -> Questions:
         at for one in portfolio.reading_problems if one.code == "no_regime" for at in one.payments
     }
     has_unclear_dates = any(problem.code == "date_order" for problem in portfolio.reading_problems)
+    unread = [table for table in tables_in(data.intake).values() if table.layout.nearest]
+    failed = {problem.source for problem in data.facts.problems if problem.severity == "error"}
     return Questions(
         pressing,
         readings,
@@ -204,6 +209,8 @@ def questions(data: Data) -> Questions:
         others,
         tally(portfolio, sorted(without_type & _held(data))),
         has_unclear_dates and data.intake is not None,
+        [table for table in unread if table.layout.source in failed],
+        [table for table in unread if table.layout.source not in failed],
     )
 
 

@@ -242,3 +242,18 @@ READ_IN: dict[TableKind, tuple[Field, ...]] = {
     "documents": (*OWNER, *ITEM_NAME, "evidence_received"),
     "contacts": (*PAYEE, "contact"),
 }
+_A_STATUS: tuple[Field, ...] = ("flag_status", "complied", "expires_on", "evidence_received")
+_AN_ITEM: tuple[Field, ...] = ("item_class", "item_ref")
+# To be read as a kind, a table needs one field from each of its groups. A wide one needs requirements too.
+NEEDED_IN: dict[TableKind, tuple[tuple[Field, ...], ...]] = {
+    "holds": (PAYEE, AMOUNTS),
+    "items": (PAYEE, _AN_ITEM, _A_STATUS),
+    "tracker": (PAYEE,),
+    "waiver_log": (PAYEE, ("period", "application_ref", "draw_number")),
+    "payroll_log": (PAYEE, ("period",)),
+    "suppliers": (PAYEE, ("supplier",)),
+    "documents": (PAYEE, _AN_ITEM, ("evidence_received",)),
+    "register": (("application_ref",), _AN_ITEM, _A_STATUS),
+    "contacts": (PAYEE, ("contact",)),
+    "jobs": (JOB,),
+}

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from kit.domain.facts import TableKind
 from kit.domain.names import word_key
 from kit.domain.records import State
-from kit.read.mapping import Mapping
+from kit.read.mapping import Kind, Mapping
 from kit.read.tables.fields import KIND_LABELS, PAYEE, Field, Role
 
 # "holds_by_name" is the weaker sign: only the file's name says so.
@@ -56,10 +56,18 @@ class Layout:
     own_firm: str | None = None  # where this is the payee, the row's supplier is the real one
     given: dict[Field, str] = field(default_factory=dict)  # by the tab's name or a title, for every row
     captioned: frozenset[Field] = frozenset()  # given by captions, and not by a column
+    nearest: Kind | None = None  # for a table that was not read: what it may be, or is said to be
+    needs: Sequence[str] = ()  # what it lacks to be read as that, in words
 
     @property
     def taken_for(self) -> str:
-        return KIND_LABELS[self.kind] if self.kind else "table whose columns are not recognised"
+        if self.kind:
+            return KIND_LABELS[self.kind]
+        return (
+            "table that is not needed"
+            if self.nearest == "other"
+            else "table whose columns are not recognised"
+        )
 
     @property
     def has_payments(self) -> bool:

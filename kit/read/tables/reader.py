@@ -67,18 +67,23 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
         table.about = about
         report_unknown_columns(found, table)
     facts = Facts.join([_parse(found, tables.get(found)) for found in detected])
-    facts = replace(facts, notes=stack(NOTES, list(_notes(detected, tables, facts, options))))
+    left_out = [found for found in detected if options.mapping.kind_of(found.header.names) == "other"]
+    facts = replace(facts, notes=stack(NOTES, list(_notes(detected, left_out, tables, facts, options))))
     cut_short = {
         found.sheet.file for found in tables if any(p.code == "cut_short" for p in found.remarks.problems)
     }
-    whole = {found.sheet.file for found in tables} - cut_short
+    whole = {found.sheet.file for found in (*tables, *left_out)} - cut_short
     unread = tuple(dict.fromkeys(sheet.file for sheet in sheets if sheet.file not in whole))
     layouts = [tables.get(found, found).layout for found in detected]
     return Registers(replace(facts, unread=unread), layouts, needs_date_order)
 
 
 def _notes(
-    detected: Sequence[Detected], tables: Mapping[Detected, Table], facts: Facts, options: ReadOptions
+    detected: Sequence[Detected],
+    left_out: Sequence[Detected],
+    tables: Mapping[Detected, Table],
+    facts: Facts,
+    options: ReadOptions,
 ) -> Iterator[pd.DataFrame]:
     named = (rows["payee_name"].dropna().unique() for rows in (facts.holds, facts.items))
     payees = Mentions(name for names in named for name in names)
@@ -89,7 +94,9 @@ def _notes(
     for found, table in tables.items():
         if table is readings[found.header][0]:
             yield read_notes(found, table, readings[found.header][1:], payees)
-    unread = [(found.sheet, found.header) for found in detected if found not in tables]
+    unread = [
+        (found.sheet, found.header) for found in detected if found not in tables and found not in left_out
+    ]
     hidden = dict.fromkeys(tab for found in detected for tab in found.sheet.hidden_tabs)
     for sheet, header in (*unread, *((tab, one) for tab in hidden for one in find_headers(tab, options))):
         yield read_unread_tab(sheet, header, payees, options, beside_holds=sheet.file in with_holds)

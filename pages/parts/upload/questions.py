@@ -7,19 +7,20 @@ import pandas as pd
 import streamlit as st
 
 from kit.app.actions.policy_editing import NEW_WINDOW_DAYS
-from kit.app.files.columns import columns_of, ignoring
+from kit.app.files.columns import KINDS, TableColumns, columns_of, ignoring
 from kit.app.files.questions import Asked, Questions, with_setting
 from kit.app.session.data import Data
 from kit.domain.formatting import count
 from pages.parts.shell import safe, session
 from pages.parts.shell.tables import page_of, searchable_options
 from pages.parts.upload.answering import answer, attempt, picker
-from pages.parts.upload.settings import date_order_picker, project_type_picker
+from pages.parts.upload.settings import date_order_picker, kind_picker, project_type_picker
 
 _AT_ONCE = 10
 
 
 def ask_questions(data: Data, asked: Questions) -> None:
+    _table_list(data, asked.tables, "tables")
     if asked.without_project_type.payments:
         with st.container(border=True, gap="xsmall"):
             _project_type(data, asked)
@@ -49,6 +50,32 @@ def other_questions(data: Data, asked: Questions) -> None:
                 if key == "paperwork":
                     st.caption("Each is on the checklist under its own name, and needs no answer.")
                 question_list(data, own, key)
+    if asked.spare_tables:
+        with st.expander(f"Tables that were not read ({len(asked.spare_tables):,})", key="open_spare_tables"):
+            _table_list(data, asked.spare_tables, "spare_tables")
+
+
+def _table_list(data: Data, tables: Sequence[TableColumns], key: str) -> None:
+    above_pager = st.container()
+    for table in tables[page_of(len(tables), key, _AT_ONCE)]:
+        layout = table.layout
+        said, own_key = data.options.mapping.kind_of(layout.headers), f"{key}_{tables.index(table)}"
+        with above_pager.container(border=True, gap="xsmall"):
+            safe.question("What is this table?", f"{table.place}. It was not read.")
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                kind_picker(data, table, own_key)
+                if not said:
+                    st.button(
+                        f"Proposed: {KINDS[layout.nearest]}",
+                        f"propose_{own_key}",
+                        on_click=answer,
+                        args=(data, partial(table.said_to_be, layout.nearest)),
+                        icon=":material/check:",
+                    )
+            if said and layout.needs:
+                st.warning(
+                    f"No column gives the {' or the '.join(layout.needs)}. Choose under Columns, below."
+                )
 
 
 def _project_type(data: Data, asked: Questions) -> None:

@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from kit.app.files.columns import tables_in
+from kit.app.files.columns import KINDS, TableColumns, tables_in
 from kit.app.files.questions import Questions, with_setting
 from kit.app.session.data import Data
 from kit.domain.names import word_key
@@ -67,6 +67,7 @@ def choose_columns(data: Data) -> None:
             name = st.selectbox("Table", list(tables), key="table", width=420)
         table = tables[name]
         safe.caption(f"{name} is read as a {table.layout.taken_for}. Under each column is what it gives.")
+        kind_picker(data, table, "table_kind")
         if table.lacking:
             st.warning(f"No column gives the {' or the '.join(table.lacking)}.")
         shown = table.headers[page_of(len(table.headers), "columns")]
@@ -82,6 +83,17 @@ def choose_columns(data: Data) -> None:
                     partial(table.choose, header),
                     hide=True,
                 )
+
+
+def kind_picker(data: Data, table: TableColumns, key: str) -> None:
+    picker(
+        data,
+        "This table is",
+        key,
+        KINDS,
+        data.options.mapping.kind_of(table.layout.headers),
+        table.said_to_be,
+    )
 
 
 def _setting(data: Data, name: str, label: str, choices: dict[str | None, str]) -> None:

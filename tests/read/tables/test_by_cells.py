@@ -324,7 +324,7 @@ Cedar,3,7.00,NOV PROGRESS - SEE DANA,COI
     "rows",
     [
         "2611,Ash Grading,x\n2604,Birch Electric,",  # the other table's payees
-        "2611,Cedar Tile,x\n2611,Dogwood Paving,",  # two on one job
+        "2611,Cedar Roofing,x\n2611,Dogwood Paving,",  # two on one job
     ],
 )
 def test_a_name_beside_a_jobs_number_may_be_the_payees(rows):

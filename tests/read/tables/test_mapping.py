@@ -2,7 +2,9 @@ import pytest
 
 import kit
 from kit.read.mapping import Mapping
+from kit.read.tables.fields import KIND_LABELS
 from tests.read.intake.reading import LINKED, Read, one_row
+from tests.read.tables import sheets
 
 FULL = {
     "columns": {"Chk": "last_verified", "Status": None},
@@ -104,3 +106,54 @@ def test_answers_that_a_new_policy_cannot_honour_are_dropped():
 def test_a_user_adds_column_names_without_code(home):
     (home / "fields.json").write_text('{"format": 1, "columns": {"last_verified": ["Looked At"]}}')
     assert Read(one_row(Last_Verified=None, Looked_At="2027-03-03")).verdicts == {"PA-1": ["current"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "nearest", "needs"),
+    [
+        ("Outfit,GL Exp,W-9\nZed,04/01/27,yes", "tracker", ["payee"]),
+        ("Outfit,Amount,Hold Reason\nZed,5.00,COI", "holds", ["payee"]),
+        ("Vendor,Requirement,Upshot\nZed,GL,so-so\nYew,WC,meh", "items", ["status"]),
+        ("Holiday,Office\nNew Year,shut", "other", []),
+    ],
+)
+def test_an_unread_table_has_a_nearest_kind(text, nearest, needs):
+    layout = sheets.Read(text, beside=sheets.HOLDS).registers.layouts[0]
+    assert (layout.kind, layout.nearest, list(layout.needs)) == (None, nearest, needs)
+
+
+def said_to_be(kind, text, **columns):
+    table = {"headers": text.split("\n")[0].split(","), "kind": kind, "columns": columns}
+    return sheets.Read(text, mapping={"tables": [table]}, beside=sheets.HOLDS)
+
+
+def test_a_table_is_read_as_the_kind_given_once_it_has_the_columns():
+    text = "Outfit,Blue card\nZed,yes\nYew,no"
+    assert "no column gives the payee" in said_to_be("tracker", text).problem("table_unread").message
+    assert said_to_be("tracker", text, Outfit="payee_name").items("payee_name") == ["Zed", "Yew"]
+
+
+def test_a_table_that_is_left_out_raises_no_doubt():
+    read = said_to_be("other", "Vendor,GL Exp,Notes\nAsh Grading LLC,04/01/25,see Dana")
+    assert (read.kinds, read.doubts, read.facts.unread) == ([None, "holds"], [], ())
+    assert read.facts.notes.empty
+
+
+@pytest.mark.parametrize("kind", KIND_LABELS)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Foo,Bar\na,b",
+        "Vendor,Job,Month,Supplier,GL Exp,Amount,Email\nZed,2611,Nov,Yew Supply,04/01/27,5.00,a@b.example",
+        "Vendor,Invoice,Requirement,Status,Date Received\nZed,7,W-9,Missing,11/03/26",
+    ],
+)
+def test_any_table_may_be_said_to_be_of_any_kind(kind, text):
+    read = said_to_be(kind, text)
+    assert read.kinds[0] == kind or "table_unread" in read.doubts
+
+
+def test_a_tables_kind_outlasts_later_answers_about_its_columns():
+    first = Mapping.empty().with_kind(["A", "B"], "tracker")
+    later = first.updated_by(Mapping.empty().with_columns({"A": "payee_name"}, ["A", "B"]))
+    assert Mapping.from_bytes(later.to_json().encode()).kind_of(["b", "a"]) == "tracker"

@@ -117,7 +117,9 @@ def infer_from_cells(columns: Sequence[Candidate], known: Known, source: str, op
     if not _gives(columns, *PAYEE, "item_class") and (
         has_jobs or _gives(columns, "application_ref", *HOLD_SIGNS)
     ):
-        free = _unknown(columns, options) + [c for c in columns if c.is_spare and c.name.lower() == "contact"]
+        free = _unknown(columns, options) + [
+            c for c in columns if c.is_spare and c.name.lower() in ("contact", "name")
+        ]
         firms = [column for column in free if content.mostly(column.cells, content.is_a_firm)]
         _take_first(firms, "payee_name")
     if not _gives(columns, "item_class", "item_ref", "application_ref", *HOLD_SIGNS):

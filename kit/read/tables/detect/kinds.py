@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kit.domain.facts import TRACKING, TableKind
 from kit.domain.records import State
-from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, MONEY, PAYEE, Field
+from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, LABELS, MONEY, NEEDED_IN, PAYEE, WIDE, Field
 from kit.read.tables.layout import Listing
 
 _CHECK_SIGNS: set[Field] = {"flag_status", "complied", "last_verified", "expires_on"}
@@ -80,6 +80,23 @@ def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
         return kind
 
     return [among_others(kind, table) for kind, table in alone]
+
+
+def lacking_as(kind: TableKind, table: Clues) -> list[str]:
+    """What the table lacks to be read as this kind, in words."""
+    lacking = [LABELS[group[0]] for group in NEEDED_IN[kind] if table.fields.isdisjoint(group)]
+    lacks_paperwork = kind in WIDE and kind != "suppliers" and not (table.is_tracker or table.may_be_tracker)
+    return lacking + ["ticks or dates of any paperwork"] * lacks_paperwork
+
+
+def nearest_kind(table: Clues) -> TableKind:
+    """For a table that is of no kind. A list of jobs or contacts needs so little that any would pass."""
+    if table.says_held or table.fields & HOLD_SIGNS:
+        return "holds"
+    if table.is_tracker or (table.may_be_tracker and table.fields.isdisjoint(MONEY)):
+        return table.tracking
+    kinds: tuple[TableKind, ...] = ("items", "documents", "holds")
+    return min(kinds, key=lambda kind: len(lacking_as(kind, table)))
 
 
 def _lists_money_held(table: Clues) -> bool:

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from kit.domain.facts import TableKind
 from kit.domain.problems import quoted
 from kit.formats.sheet import Sheet
+from kit.read.mapping import Kind
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import content, transposed
 from kit.read.tables.detect.codes import with_codes_spelt_out
@@ -14,8 +16,8 @@ from kit.read.tables.detect.draft import Detected, Draft
 from kit.read.tables.detect.headers import find_headers
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.detect.inferred import Known
-from kit.read.tables.detect.kinds import kinds_of
-from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, LABELS, PAYEE, WIDE, Field
+from kit.read.tables.detect.kinds import kinds_of, lacking_as, nearest_kind
+from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, KIND_LABELS, LABELS, PAYEE, WIDE, Field
 from kit.read.tables.reshape.captions import values_of
 
 _TAB_OF_NOTES = re.compile(r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\btips")
@@ -36,8 +38,8 @@ def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detecte
     known = Known((draft.source, *value) for draft in drafts for value in draft.values())
     for draft in drafts:
         draft.settle(known)
-    kinds = kinds_of([draft.clues for draft in drafts])
-    kinds = [kind or _of_contacts(draft, options) for draft, kind in zip(drafts, kinds, strict=True)]
+    seen = kinds_of([draft.clues for draft in drafts])
+    kinds = [_settled(draft, kind, options) for draft, kind in zip(drafts, seen, strict=True)]
     known_files = {draft.sheet.file for draft, kind in zip(drafts, kinds, strict=True) if kind}
     tabs = Counter((draft.sheet.file, *draft.header.names[:3]) for draft in drafts)
     found = []
@@ -47,7 +49,9 @@ def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detecte
         if draft.sheet.name in turned:
             table.remarks.notes.append(transposed.NOTE)
         if kind is None:
-            _report_unread(draft, table, known_files, options)
+            nearest = _report_unread(draft, table, known_files, options)
+            needs = lacking_as(nearest, draft.clues) if nearest and nearest != "other" else ()
+            found[-1] = replace(table, layout=replace(table.layout, nearest=nearest, needs=needs))
         elif kind == "holds" and draft.clues.is_tracker:  # one sheet is both the report and the tracker
             found.append(draft.read_as(draft.clues.tracking, f"{draft.source} (requirements)", given))
     return found
@@ -57,9 +61,12 @@ def _source(sheet: Sheet, number: int) -> str:
     return sheet.name + (f" (table {number})" if number > 1 else "")
 
 
-def _of_contacts(draft: Draft, options: ReadOptions) -> TableKind | None:
-    has_addresses = "contact" in draft.fields and not draft.fields.isdisjoint(PAYEE)
-    return "contacts" if has_addresses and _is_harmless(draft, options) else None
+def _settled(draft: Draft, seen: TableKind | None, options: ReadOptions) -> TableKind | None:
+    """What the user says that the table is, once it has the columns for that. Or else what it looks like."""
+    if (said := options.mapping.kind_of(draft.header.names)) and said != seen:
+        return None if said == "other" or lacking_as(said, draft.clues) else said
+    has_addresses = not lacking_as("contacts", draft.clues)
+    return seen or ("contacts" if has_addresses and _is_harmless(draft, options) else None)
 
 
 def _owner_above(
@@ -85,22 +92,35 @@ def _owner_above(
     return values_of("project", tab) if lacks_job and has_twins and is_a_name and is_for_a_job else {}
 
 
-def _report_unread(draft: Draft, table: Detected, known_files: set[str], options: ReadOptions) -> None:
-    """Only a table that may list payments or paperwork is "table_unread", which puts every hold in doubt."""
+def _report_unread(draft: Draft, table: Detected, known_files: set[str], options: ReadOptions) -> Kind | None:
+    """Says why the table was not read, and gives the nearest answer to what it is.
+
+    Only a table that may list payments or paperwork is "table_unread", which puts every hold in doubt.
+    """
+    if said := options.mapping.kind_of(draft.header.names):
+        if said != "other":
+            lacking = " or the ".join(lacking_as(said, draft.clues))
+            message = f"This {KIND_LABELS[said]} was not read: no column gives the {lacking}."
+            table.remarks.on_header("error", "table_unread.headers", message)
+        return said
     fields, beside_others = draft.fields, draft.sheet.file in known_files
     if beside_others and _TAB_OF_NOTES.fullmatch(table.sheet.title):
-        return
+        return None
     if "application_ref" not in fields and sum(bool(_AGE.fullmatch(name)) for name in table.header.names) > 1:
         message = "This aging summary lists no invoices. Export the detail report instead."
         table.remarks.on_header("warning" if known_files else "error", "table_unread", message)
-        return
+        return "other"
     is_summary = "application_ref" not in fields and not fields.isdisjoint(AMOUNTS)
     is_minor = len(table.layout.columns) < 3 or is_summary or fields.isdisjoint((*PAYEE, "application_ref"))
     if (beside_others and is_minor) or (known_files and _is_harmless(draft, options)):
         message = "This sheet was not read: it lists no holds and no paperwork."
         is_about_us = beside_others or draft.clues.has_known_payees or not fields.isdisjoint(JOB)
         table.remarks.on_header("warning" if is_about_us else "error", "sheet_unread", message)
-        return
+        return (
+            "other"
+            if (is_summary and beside_others) or _is_harmless(draft, options)
+            else nearest_kind(draft.clues)
+        )
     found = ", ".join(
         f"{quoted(name)} for the {LABELS[field]}" for field, name in table.layout.columns.items()
     )
@@ -111,6 +131,7 @@ def _report_unread(draft: Draft, table: Detected, known_files: set[str], options
         "payee, a requirement and a received date."
     )
     table.remarks.on_header("error", "table_unread.headers", message)
+    return nearest_kind(draft.clues)
 
 
 def _is_harmless(draft: Draft, options: ReadOptions) -> bool:
@@ -133,4 +154,5 @@ def _is_harmless(draft: Draft, options: ReadOptions) -> bool:
             for cells in telling
         )
         and not draft.clues.says_held
+        and draft.fields.isdisjoint(HOLD_SIGNS - {"payment_state"})
     )
