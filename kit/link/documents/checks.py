@@ -110,32 +110,32 @@ def through_date(waiver: Document, cover: Coverage, need: Need) -> Checks:
 
 def waiver_amount(waiver: Document, cover: Coverage, need: Need, wanted: str | None) -> Checks:
     """A conditional waiver is for what is about to be paid, and an unconditional one for what was paid."""
-    period = need.wanted.period
-    if period and cover.through and cover.through > period.month.end and not need.billed and not need.cited:
-        return  # a later draw's waiver serves for this one, and has its own amount
-    is_unconditional = (wanted or cover.part or "").startswith("unconditional")
     amount, billed = waiver.amount, need.billed
-    due, what = need.drawn, "the amount paid" if is_unconditional else "that period's draw"
-    if billed and not (is_unconditional and due):
-        # Each of a period's invoices may have a waiver of its own, unless two are for the same amount.
-        is_for_one = len(billed) == 1 or billed.count(amount) == 1
-        due = need.amount if is_for_one else sum(billed, Decimal(0))
-        what = "the invoice" if is_for_one else f"the total of the period's {len(billed)} invoices"
-        if is_for_one and billed[1:] and amount != due:
-            said = f"This waiver has another invoice's amount, and one for ${due:,.2f} is needed too."
-            yield failed("invoice", said, "amount")
-            return
-    if due is None:
-        if not is_unconditional:
-            yield look("amount", "No invoice for its period is on file to compare its amount with.", "amount")
-    elif amount is None:
-        yield look("amount", f"Its amount was not read, and {what} is ${due:,.2f}.", "amount")
-    elif amount >= due:
-        yield passed("amount", f"It is for ${amount:,.2f}, and {what} is ${due:,.2f}.", "amount")
+    if (wanted or cover.part or "").startswith("unconditional"):
+        if need.drawn:
+            yield _at_least(amount, need.drawn, "the amount paid")
+        elif amount and need.amount and amount < need.amount:  # it may be for an earlier payment
+            yield _at_least(amount, need.amount, "the invoice")._replace(state="look_at_this")
+    elif need.amount is None and need.drawn:
+        yield _at_least(amount, need.drawn, "that period's draw")
+    elif need.amount is None:
+        yield look("amount", "No invoice for its period is on file to compare its amount with.", "amount")
+    elif len(billed) == 1:
+        yield _at_least(amount, need.amount, "the invoice")
+    elif billed.count(amount) != 1:
+        yield _at_least(amount, sum(billed, Decimal(0)), f"the total of the period's {len(billed)} invoices")
+    elif amount == need.amount:  # each of a period's invoices may have a waiver of its own
+        yield _at_least(amount, need.amount, "the invoice")
     else:
-        is_unpaid = is_unconditional and not need.drawn  # so it may be for an earlier part payment
-        said = f"This waiver is for ${amount:,.2f}, and {what} is ${due:,.2f}."
-        yield (look if is_unpaid else failed)("amount", said, "amount")
+        said = f"This waiver has another invoice's amount, and one for ${need.amount:,.2f} is needed too."
+        yield failed("invoice", said, "amount")
+
+
+def _at_least(amount: Decimal | None, due: Decimal, what: str) -> DocumentCheck:
+    if amount is None:
+        return look("amount", f"Its amount was not read, and {what} is ${due:,.2f}.", "amount")
+    said = f"This waiver is for ${amount:,.2f}, and {what} is ${due:,.2f}."
+    return (failed if amount < due else passed)("amount", said, "amount")
 
 
 def payroll_week(payroll: Document, cover: Coverage, period: Period | None) -> Checks:

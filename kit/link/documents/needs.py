@@ -149,12 +149,13 @@ class Needs:
         invoice, period = self._holding.invoices.get(need.payment), need.wanted.period
         if invoice is None or need.wanted.supplier:
             return need
-        is_final = "final" in self._context.requirements.trade_name(need.wanted)
-        is_for_the_invoice = need.item in invoice.own_waivers or (
-            invoice.is_final
-            if is_final
-            else bool(period and invoice.period and period.month == invoice.month)
-        )
+        kind = self._context.requirements.trade_name(need.wanted)
+        if need.item in invoice.own_waivers or "final" in kind:
+            is_for_the_invoice = need.item in invoice.own_waivers or invoice.is_final
+        elif period and invoice.period:
+            is_for_the_invoice = period.month == invoice.month
+        else:  # with no periods to go by, a hold that asks for a conditional waiver means its own invoice's
+            is_for_the_invoice = need.cited and kind != "unconditional"
         billed = row["amount_cents"] if is_for_the_invoice and not row["is_retainage"] else None
         drawn = row["draw_cents"] or (period and self._paid[need.payee, need.job, period.month])
         amount, paid = (cents_to_decimal(cents) if cents and cents > 0 else None for cents in (billed, drawn))

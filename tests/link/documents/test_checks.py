@@ -87,6 +87,11 @@ def test_passes_everything(case):
         november(amount=38000),
         "This waiver is for $38,000.00, and the invoice is $48,000.00.",
     ],
+    a_short_waiver_where_the_billing_period_is_unknown=[
+        hold("Need Nov cond waiver"),
+        november(amount=900),
+        "This waiver is for $900.00, and the invoice is $1,000.00.",
+    ],
     one_waiver_for_two_equal_invoices=[
         invoice(),
         invoice(number="1182"),
@@ -146,7 +151,7 @@ def test_fails(case):
 @cases(
     a_typed_name=[invoice(), november(signed=None), "signature"],
     no_amount=[invoice(), november(amount=None), "amount"],
-    no_invoice_for_its_period=[hold("Need Nov cond waiver"), november(), "amount"],
+    no_invoice_for_its_period=[invoice(reason="Need Oct cond waiver"), november(), "amount"],
     a_reserved_claim=[invoice(), november(exceptions="Delay claim of $31,000"), "exceptions"],
     no_customer=[invoice(), november(customer=None), "customer"],
     no_holder=[*GL, certificate(), "holder"],
