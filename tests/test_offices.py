@@ -30,6 +30,6 @@ def test_an_office_gets_its_accountants_answers(office, command):
     wrong = {
         label["invoice"]: (label["expect"], answers(held[amount]))
         for amount, label in labels.items()
-        if not label.get("later") and label["expect"] not in answers(held[amount])
+        if label["expect"] not in answers(held[amount])
     }
     assert wrong == {}

@@ -20,16 +20,21 @@ def with_cancellations(
     senders: Senders,
     context: Context,
 ) -> pd.DataFrame:
-    """`cancelled_on` is the notice's date. Only a check or a document from then on restores the cover."""
+    """`cancelled_on` is the notice's date. Only a check or a document from then on restores the cover.
+
+    A reinstatement shows that there was a cancellation, even if that notice never came in.
+    """
     items = items.assign(cancelled_by=pd.Series(dtype="str"), expiry_on_file=items["expires_on"])
-    for notice in notices:
+    for notice in sorted(notices, key=lambda one: one.kind == "reinstatement"):
         sender = senders.named(notice.party) if notice.party else senders.mentioned_in(notice.hint)
         touched = tuple(
             payments["id"][payments["payee"].isin(sender.payees) | (not notice.party and not sender.payees)]
         )
         own = items["payee"].isin(sender.payees if sender.is_certain else [])
+        if is_reinstatement := notice.kind == "reinstatement":
+            own &= items["cancelled_on"].isna()
         ended = [_end_cover(items, own, notice, cover, context) for cover in notice.covers]
-        if touched and not (ended and all(ended)):
+        if touched and not (is_reinstatement or (ended and all(ended))):
             said = "What this notice cancels was not found on file. Read it, then correct or reject it."
             context.problems.append(
                 Problem(notice.source, None, "warning", said, "cancellation_unplaced", payments=touched)

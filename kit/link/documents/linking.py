@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from kit.domain import tables
+from kit.domain.document_kinds import NOTICE_KINDS
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
 from kit.domain.facts import Facts
@@ -99,12 +100,12 @@ def link_documents(
 
 
 def cancellations(documents: Sequence[Document], standing: Sequence[Entry]) -> list[Document]:
-    """Those that nobody has rejected."""
+    """Those that nobody has rejected, and reinstatements, which tell of one."""
     decided = _as_decided(documents, standing)
     return [
         one
         for one, decision in decided
-        if one.kind == "cancellation" and not (decision and decision.kind == "rejection")
+        if one.kind in NOTICE_KINDS and not (decision and decision.kind == "rejection")
     ]
 
 

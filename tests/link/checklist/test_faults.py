@@ -173,6 +173,12 @@ def test_a_reinstatement_awaits_review():
     assert office.accept(1).nothing_open == ["1181"]
 
 
+def test_a_reinstatement_awaits_review_though_its_cancellation_never_came():
+    office = Office(*RENEWED, notice("reinstatement", "2025-11-24", "2025-11-28"))
+    assert (office.payment["group"], office.nothing_open) == ("document_awaits_review", [])
+    assert office.accept().nothing_open == ["1181"]
+
+
 def test_a_certificate_from_before_a_cancellation_does_not_restore_the_cover():
     earlier = certificate(dated="2025-11-16", received="2025-11-16")
     office = Office(*RENEWED, notice("cancellation", "2025-11-24", "2025-11-22"), earlier)
