@@ -117,13 +117,14 @@ class NoteLinker:
                 yield payee, _Written(Note(source, line, header or "", text, "unread"), job, words)
 
     def _in_letters(self, letters: Sequence[Letter]) -> Iterator[tuple[int, _Written]]:
-        """A letter that holds one payee's invoice may speak of another payee too."""
+        """A letter that holds one payee's invoice may speak of another payee, and one may name no invoice."""
         payees = self._owners.payees
         named = self._payments.dropna(subset=["payee", "payee_name"]) if letters else self._payments[:0]
         by_name = dict(python_tuples(named[["payee_name", "payee"]]))
         mentions = Mentions(by_name)
         for letter in (one for one in letters if one.reading.holds):
-            own_names = [hold.payee_name for hold in letter.reading.holds if hold.payee_name]
+            invoices = (hold for hold in letter.reading.holds if hold.application_ref or hold.amount_held)
+            own_names = [hold.payee_name for hold in invoices if hold.payee_name]
             own, without_own = set(map(payees.find, own_names)), Mentions(own_names).without_names
             for number, line in enumerate(letter.lines, 1):
                 for payee in {by_name[name] for name in mentions.named_in(without_own(line))} - own:

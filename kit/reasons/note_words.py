@@ -56,6 +56,7 @@ class NoteWords(BaseModel):
     holding: tuple[str, ...]
     warnings: tuple[str, ...]
     about_the_firm: tuple[str, ...]  # and so about all its jobs
+    bad_news: tuple[str, ...]  # plain enough to count in a cover note or a description of work
     fact_headers: frozenset[str]
     remark_headers: frozenset[str]
     approval_headers: frozenset[str]  # "No" is bad news under them

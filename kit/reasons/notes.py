@@ -250,7 +250,9 @@ def _is_a_name(text: str, before: Sequence[Word], after: Sequence[Word]) -> bool
         return False
     if not text[0].isupper() or text.isupper():
         return last == "called" or (last == "first_names" and text.isupper())
-    leads = next((word.sense for word in reversed(before) if word.sense != "neutral"), None)
+    leads = next(
+        (word.sense for word in reversed(before) if word.sense != "neutral" and word.text != "("), None
+    )
     follows = next((word.sense for word in after if word.sense not in ("neutral", "unknown")), None)
     return leads in _BEFORE_A_NAME or (leads in (None, "stop") and follows in ("naming", "called"))
 

@@ -154,8 +154,9 @@ def _set_named(phrase: Phrase, later: Sequence[Phrase], requirements: Requiremen
 
 
 def _is_plainly_missing(phrase: Phrase) -> bool:
-    """Two words, as in "subcontract missing"."""
-    return len(phrase.tokens) == 2 and any(one.text.lower() in _BEFORE_A_PERIOD for one in phrase.tokens)
+    """It says no more than "subcontract", or "subcontract missing"."""
+    rest = [one for one in phrase.tokens if one.text.lower() not in _BEFORE_A_PERIOD]
+    return len(rest) == 1 and rest[0].kind != "other"
 
 
 def _is_a_noun(tokens: Sequence[Token], at: int) -> bool:

@@ -1,6 +1,7 @@
 """Whatever is written about a payee blocks its release, until it is understood as harmless or read."""
 
 import io
+from email.message import EmailMessage
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -314,6 +315,7 @@ def test_a_footnote_belongs_to_the_cells_with_its_mark(footnote, free):
             "November 27, 2026\nTo: Kell Paving\nWe are holding invoice 8 for $100.00 until we have your GL "
             "certificate.\nOrrell Glazing is in the same position.\n",
         ),
+        ("carrier.txt", "To the holder: policy GL-185170 is cancelled effective 11/28/2026.\n"),
         ("note.txt", "I signed off 20417 by mistake. That work is not in place.\n"),
         (
             "long.eml",
@@ -334,7 +336,30 @@ def test_a_notice_or_a_message_that_speaks_of_the_payee(name, text):
     assert (len(read.payments), "Orrell" in released(read)) == (2, False)
 
 
-def test_a_second_row_with_a_remark_in_its_name():
+@pytest.mark.parametrize("name", ["Orrell Glazing (new row)", "Orrell Glazing dba Trueline"])
+def test_a_second_row_with_a_remark_in_its_name(name):
     made = book()
-    made["Subs"].append(["Orrell Glazing (new row)", "Cancelled"])
+    made["Subs"].append([name, "Cancelled"])
     assert released(with_tracker(made)) == {"Kell"}
+
+
+def test_a_letter_that_names_no_invoice_speaks_for_all_of_the_payees():
+    mail = (
+        "From: lc@city.example\nSubject: Labor compliance\nDate: 27 Nov 2026 09:12 -0800\n\n"
+        "Our audit of Orrell Glazing is open. Withhold their progress payments until we write again.\n"
+    )
+    assert released(with_tracker(book(), **{"m.eml": mail})) == {"Kell"}
+
+
+@pytest.mark.parametrize(("words", "free"), [("Orrell's comp is off risk.", set()), ("Thanks.", {"Orrell"})])
+def test_bad_news_in_a_cover_note(words, free):
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "a@b.example", "Papers for Orrell Glazing"
+    mail.set_content(words)
+    mail.add_attachment(b"Price list\n", maintype="text", subtype="plain", filename="price list.txt")
+    assert released(with_tracker(book(), **{"m.eml": mail.as_bytes()})) == {"Kell", *free}
+
+
+def test_bad_news_in_a_bills_description():
+    report = holds({"Hold Reason": "GL", "Description": "Nov progress - pd by hand ck 3318"})
+    assert released(with_tracker(book(), **{"h.csv": report})) == set()

@@ -19,6 +19,7 @@ PeriodFrom = Literal["person", "column", "description", "waiver_log", "invoice_d
 Place = Literal["earlier", "this", "later"]
 
 _EARLIEST_CUT_OFF = 20  # many offices close each month's billing on the 20th or the 25th
+_TOO_EARLY = timedelta(70)
 _SAME_DRAW = timedelta(10)  # through dates further apart than this are two draws
 
 
@@ -98,6 +99,9 @@ class Invoices:
         period = found[origin] if origin else None
         if corrected:
             own = [item for item in own if not item.period or item.period.month == corrected]
+        elif period and origin in ("column", "description") and not is_final:
+            # The row with its amount is no proof, if it runs through a day that is months too early.
+            own = [item for item in own if not item.period or period.end - item.period.end < _TOO_EARLY]
         return Invoice(payment, day, period, origin, is_final, {item.id for item in own})
 
     def _own_waivers(self, payment: PaymentRow, waivers: Sequence[ItemRow]) -> list[ItemRow]:

@@ -3,6 +3,7 @@
 Such a document was not recognised, or it belies a tracker that has the requirement in hand.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
@@ -23,6 +24,7 @@ from kit.reasons.requirements import WORD
 from kit.reasons.trade_words import part_labels
 from kit.text.dates import MONTHS
 
+_ENDS_A_POLICY = re.compile(r"(?i)\bpolicy\b[^.]{0,80}\b(?:is|was|been|be) (?:cancel+ed|non-?renewed)")
 _SHORTEST_INVOICE = 4  # a shorter number could be anything
 
 
@@ -44,7 +46,10 @@ def remarks(
         named = senders.named(document.party).payees
         keys = [ref_key(word.strip(".,;:#()")) for word in document.hint.split() if document.is_unassigned]
         by_invoice = invoices["payee"][invoices["invoice"].isin(keys)].tolist()
-        for payee in dict.fromkeys([*(named or senders.mentioned_in(document.hint).payees), *by_invoice]):
+        payees = [*(named or senders.mentioned_in(document.hint).payees), *by_invoice]
+        if not payees and document.is_unassigned and _ENDS_A_POLICY.search(document.hint):
+            payees = payments["payee"].dropna().tolist()  # it may be anybody's, until it is assigned
+        for payee in dict.fromkeys(payees):
             yield from _of_itself(document, payee, is_its_party=bool(named))
         if document.kind == "lien_waiver" and document.amount and document.project:
             own = payments[
@@ -99,7 +104,8 @@ def _with_a_fault(
     faults: defaultdict[tuple[int, int, int], list[Note | None]] = defaultdict(list)
     names = ["payee", "payment", "item", "document", "checks", "period"]
     for payee, payment, line, key, checks, period in python_tuples(rows[names]):
-        if is_another_document(checks) and not _is_misnamed(waiting[key], period):
+        is_of_its_kind = not is_another_document(one for one in checks if one.name != "period")
+        if is_another_document(checks) and not (is_of_its_kind and _passes_for(waiting[key], period)):
             continue
         said = " ".join(one.sentence for one in checks if one.stops_it or one.is_a_warning)
         faults[payee, payment, line].append(_note(waiting[key], said) if said else None)
@@ -108,9 +114,9 @@ def _with_a_fault(
             yield from (Remark(note, payee, payment) for note in filter(None, notes))
 
 
-def _is_misnamed(document: Document, period: str | None) -> bool:
-    """Whether its file is named for the month of this period, which it does not reach."""
+def _passes_for(document: Document, period: str | None) -> bool:
+    """Whether a tick for this period may stand for it: it ends within that month, or is named for it."""
     words = WORD.findall(document.source.rpartition("/")[2].lower())
     named = {f"{MONTHS[word]:02}" for word in words if word in MONTHS}
     reached = {f"{cover.through:%m}" for cover in document.covers if cover.through}
-    return bool(reached) and (period or "")[5:7] in named - reached
+    return document.kind == "lien_waiver" and bool(reached) and (period or "")[5:7] in named | reached

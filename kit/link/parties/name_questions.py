@@ -13,9 +13,11 @@ from kit.domain.problems import Problem, Question, quoted
 from kit.link.context import Context
 from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames, Payees, Spelling, are_unlike
+from kit.text.firms import DBA
 
 _MANY_PAYEES = 5
-_WITH_A_REMARK = re.compile(r"[(*]| [-–—] ")  # "Ace Tile (new)" is a second row, and no second firm
+# "Ace Tile (new)" and "Ace Tile dba Stone Co" are second rows, and no second firms.
+_WITH_A_REMARK = re.compile(rf"(?i)[(*]| [-–—] | {DBA} ")
 _MESSAGES = {
     "near_name": "Is {} the same payee as {} in {}? They were kept apart.",
     "number_with_other_name": (

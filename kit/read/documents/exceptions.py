@@ -23,7 +23,8 @@ _RETAINAGE = re.compile(r"retainage|retention", re.IGNORECASE)
 _A_CLAIM = re.compile(r"change order|\bclaims?\b|\bextras?\b|delay|disput|back.?charge", re.IGNORECASE)
 _EXCLUSION = re.compile(
     r"(?i)\b(?:(?:coverage|polic(?:y|ies)) do(?:es)? not (?:apply|cover|extend)|excludes"
-    r"|no coverage (?:for|at)|(?:\w+ )?(?:(?:work|operations) (?:is |are )?excluded|exclusion applies))\b[^.]{0,200}"
+    r"|no coverage (?:for|at)"
+    r"|(?:\w+ )?(?:(?:work|operations) (?:is |are )?excluded|exclusion applies))\b[^.]{0,200}"
 )
 _LONGEST = 400  # characters
 

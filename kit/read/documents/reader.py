@@ -18,6 +18,7 @@ from kit.read.documents.form import Form
 from kit.read.documents.hints import hint_of
 from kit.read.documents.kinds import is_about_a_hold
 from kit.read.documents.messages import form_of_text, notice_in
+from kit.reasons.note_words import any_of, note_words
 from kit.text.firms import TRADE
 
 _TYPED_WORDS = 300  # the most that the values of a filled form come to
@@ -142,7 +143,10 @@ def _mail(data: bytes, blank: Document) -> list[Document]:
         return [
             one.model_copy(update={"dated": one.dated or sent_on}) for one in _without_pages(notice, blank)
         ]
-    return [] if has_attachments and not is_about_a_hold(form_of_text(f"{subject}\n{text}")) else [blank]
+    matters = any_of(note_words().bad_news).search(text) or is_about_a_hold(
+        form_of_text(f"{subject}\n{text}")
+    )
+    return [] if has_attachments and not matters else [blank]
 
 
 def _without_pages(form: Form, blank: Document) -> list[Document]:

@@ -278,3 +278,8 @@ def test_a_named_job_is_the_numbered_one_with_the_same_payees(payees, nothing_op
     insurance = "Subcontractor,Job,GL Exp\n" + "".join(f"{name},24-101,2027-06-01\n" for name in FIRMS)
     log = "Subcontractor,Job,Oct-26 Uncond\nAsh Paving,Kell School,X\nBirch Steel,Kell School,\n"
     assert [one["nothing_open"] for one in judged(report, insurance, log).payments] == nothing_open
+
+
+def test_a_draw_with_the_invoices_amount_and_a_date_a_year_old_is_no_proof():
+    log = DRAWS + "Orrell Glazing,24-101,1,2025-11-30,100.00,,2026-12-03,\n"
+    assert lines(review(bills("GL"), log).only) == ["conditional 2026-11"]

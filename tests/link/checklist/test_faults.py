@@ -82,7 +82,7 @@ def test_a_memos_period_narrows_its_code():
     assert [one["period"] for one in payment["checklist"] if one["cited"]] == ["2026-09"]
 
 
-@pytest.mark.parametrize("memo", ["subcontract missing", "no contract"])
+@pytest.mark.parametrize("memo", ["subcontract missing", "no contract", "subcontract"])
 def test_a_missing_subcontract_is_the_signed_one(memo):
     assert is_released(holds(memo), tracker({"Signed Subcontract": "X"}))
 
@@ -215,6 +215,7 @@ def test_a_second_row_that_was_checked_later_corrects_the_first(checked, release
         ([waiver(signed=True, exceptions="Invoice 1181")], []),
         ([waiver(through="2025-09-30", name="Sep waiver.pdf")], ["1181"]),
         ([waiver(through="2025-09-30", name="Oct waiver.pdf")], []),
+        ([waiver(through="2025-10-13")], []),
         ([waiver(job=SCHOOL, amount="640")], ["1181"]),
         ([waiver(job=SCHOOL, amount="1000")], []),
     ],

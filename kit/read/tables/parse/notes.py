@@ -16,7 +16,7 @@ from kit.read.tables.column import Column
 from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.tracked import NO_WORK
-from kit.read.tables.fields import PAYEE
+from kit.read.tables.fields import PAYEE, Field
 from kit.read.tables.grid import rows_at
 from kit.read.tables.parse.footnotes import footnotes
 from kit.read.tables.parse.owners import owner_columns, read_owners
@@ -157,11 +157,17 @@ def _in_captions(found: Detected, table: Table) -> Iterator[Written]:
 
 
 def _in_names(table: Table) -> Iterator[Written]:
-    """As in "Alder Roofing - DO NOT USE"."""
-    if names := table.columns.get("payee_name"):
-        rows = np.flatnonzero(names.matches(rf"[(*\[–—-] ?{note_words().trouble_or_hold.pattern[4:]}"))
-        for row, name in zip(rows.tolist(), names.texts_at(rows), strict=True):
-            yield Written(row, int(table.lines[row]), names.header, name)
+    """As in the payee "Alder Roofing - DO NOT USE", and the description "Nov progress, already paid"."""
+    words = note_words()
+    warnings: dict[Field, str] = {
+        "payee_name": rf"[(*\[–—-] ?{words.trouble_or_hold.pattern[4:]}",
+        "description": any_of(words.bad_news).pattern,
+    }
+    for field, pattern in warnings.items():
+        if column := table.columns.get(field):
+            rows = np.flatnonzero(column.matches(pattern))
+            for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
+                yield Written(row, int(table.lines[row]), column.header, text)
 
 
 def _lines_between(found: Detected, table: Table) -> Iterator[Written]:
