@@ -86,9 +86,10 @@ def lasting(
     is_held = python_values(~listed["payment_state"].isin(["released", "not_held"]))
     since = python_values(listed[["hold_set_on", "first_listed"]].min(axis=1))
     standing = defaultdict(list)
-    for (letter, hold), later, rows, _ in _matches(_latest_first(letters), listed, mapping):
+    for (letter, hold), later, rows, possible in _matches(_latest_first(letters), listed, mapping):
         day = reported_on.get(letter.key, date.max)
-        is_listed = any(is_held[row] and (since[row] or day) <= day for row in rows)
+        about = rows if rows or hold.amount_held else possible
+        is_listed = any(is_held[row] and (since[row] or day) <= day for row in about)
         if is_listed and not later and not hold.released:
             standing[letter.key].append(hold)
     return [
@@ -135,8 +136,8 @@ def _note(invoice: _LetterInvoice, message: str) -> Problem:
 
 def _may_be_listed(invoice: _LetterInvoice, listed: pd.DataFrame) -> Iterator[Problem]:
     message = (
-        f"The letter {invoice.letter.source} holds a payment to this payee and names no invoice. If it is "
-        "this one, the money is counted twice. Add the invoice number to the letter, or to its reading."
+        f"The letter {invoice.letter.source} holds a payment to this payee, and names no invoice. It may be "
+        "this one, listed twice. Add the invoice number to the letter, or to its reading."
     )
     for row in named_rows(listed, _ReportRow):
         if row.payment_state == "held":

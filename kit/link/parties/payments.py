@@ -70,6 +70,11 @@ def _with_jobs_of_copies(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
     pairs = pairs[pairs["source"] != pairs["source_copy"]]
     alike = pairs[(pairs["amount_cents"] == pairs["amount_cents_copy"]).fillna(True)]
     alike = alike[alike.groupby("at")["job_copy"].transform("nunique") == 1]
+    # The sum of an invoice's shares on several jobs adds nothing to them.
+    shares = pairs.groupby(["at", "source_copy"], observed=True)["amount_cents_copy"].transform("sum")
+    sums = pairs[(pairs["amount_cents"] == shares).fillna(False) & ~pairs["at"].isin(alike["at"])]
+    holds = holds.assign(amount_cents=holds["amount_cents"].mask(marked(sums["at"], len(holds))))
+    alike = pd.concat([alike, sums])
     message = (
         "Another table lists this invoice under a job, with another amount. If they are one, it is counted "
         "twice. Keep one, or fill in the job."

@@ -151,6 +151,10 @@ class Column:
         places[order] = np.arange(len(order))
         return pd.Categorical.from_codes(places[self.codes], pd.Index(self.words.take(order), dtype="str"))
 
+    def objects(self) -> npt.NDArray[np.object_]:
+        """Each row's text, or None."""
+        return np.array([text or None for text in self.texts], object)[self.codes]
+
     def strings(self) -> "pd.Series[str]":
         return pd.Series(self.words.take(pa.array(self.codes, mask=self.blank)), dtype="str")
 

@@ -15,7 +15,7 @@ from kit.read.tables.column import Column
 from kit.read.tables.fields import DATES, Field
 from kit.read.tables.layout import Layout
 from kit.read.tables.remarks import Remarks
-from kit.text.dates import DATE_IN_TEXT, FileOrder
+from kit.text.dates import DATE_IN_TEXT, FileOrder, parse_date
 
 
 class PrintedTotal(NamedTuple):
@@ -61,6 +61,11 @@ class Table:
         periods = [self.columns["period"]] if "period" in self else []
         for column in (*self.tracked.values(), *periods):
             yield from (day for text in column.texts for day in DATE_IN_TEXT.findall(text))
+
+    def is_planned(self, text: str) -> bool:
+        """Whether it is a date after today. None is in a file whose holds are dated later still."""
+        day, today = parse_date(text).read(self.date_order), date.today()
+        return day is not None and day > today >= (self.about or today)
 
     def places(self, rows: Ints) -> dict[str, Any]:
         return {"source": [self.source] * len(rows), "line": self.lines[rows]}

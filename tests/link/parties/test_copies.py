@@ -54,6 +54,13 @@ def test_one_number_on_two_jobs_or_from_two_payees_is_two_payments():
     assert held(reviewed(book={"One": BY_JOB, "Two": other})) == {None: 2700}
 
 
+def test_an_invoice_split_over_two_jobs_is_not_counted_again_as_a_whole():
+    split = f"{BY_JOB}\nBirch Electric,2021,Orchard,100,12/21/2026,W-9"
+    whole = "Vendor,Invoice,Amount Held\nBirch Electric,2021,1000"
+    result = reviewed(book={"By Vendor": whole, "By Job": split})
+    assert (len(result.payments), held(result)) == (2, {None: 1000})
+
+
 def test_a_copy_with_another_amount_is_pointed_out():
     other = "Vendor,Invoice,Amount Held\nBirch Electric,2021,1000"
     assert "maybe_repeated" in codes(reviewed(book={"By Job": BY_JOB, "By Vendor": other}))

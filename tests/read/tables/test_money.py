@@ -51,6 +51,8 @@ def dollars(read):
         ("Amount,Balance", "201,1000,1000;202,2000,1000;203,500,500", [1000, 1000, 500]),
         ("Amount,Tax,Balance", "201,1000,80,1080;202,2000,160,2160", [1080, 2160]),
         ("Amount,Retainage,Net Due", "201,1000,100,900;202,1000,100,900;203,2000,200,1800", [900, 900, 1800]),
+        ("Balance,Freight", "201,500,0;202,500,0;203,500,0", [500, 500, 500]),
+        ("Amount,Labor", "201,500,500;202,1200,700", [500, 1200]),
         ("Balance", "201,1000;202,3000;203,3500", [1000, 3000, 3500]),
     ],
 )
@@ -137,6 +139,7 @@ def test_a_column_shows_its_decimal_mark(cells, held, doubts):
         ("Amount,Retainage", "201,1000,0.1;202,2000,0.1", [900, 1800]),
         # Neither a net amount nor a rate.
         ("Amount,Retainage", "201,100,10;202,2000,200", [90, 1800]),
+        ("Amount,Retainage", "201,-450,45", [-405]),
         ("Amount,Retainage 10%", "201,100,10;202,900,90", [90, 810]),
         ("Amount,Retainage %,Retainage", "201,1000,10,50", [950]),
         ("Amount,Days Remaining", "201,1000,40", [1000]),
@@ -177,6 +180,12 @@ def test_a_planned_release_is_none(header, days, state):
     held_on, released_on = (date.today() + timedelta(n) for n in (-12, days))
     read = Read(f"Vendor,Invoice,Amount Held,Hold Date,{header}\nBirch,202,500,{held_on},{released_on}")
     assert read.holds("payment_state") == [state]
+
+
+def test_a_planned_payment_is_none():
+    paid, planned = (date.today() + timedelta(days) for days in (-3, 13))
+    text = f"Vendor,Invoice,Amount,Pay Date\nAsh,1,5,{paid}\nBirch,2,6,{planned}\nCole,3,7,"
+    assert Read(text, "holds.csv").holds("payment_state") == ["not_held", "held", "held"]
 
 
 HELD = tab("Vendor,Invoice,Amount Held,Hold Date,Hold Reason\nAlder,99,9000,10/21/2026,GL")

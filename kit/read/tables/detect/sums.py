@@ -57,22 +57,25 @@ class Sums:
 
     def _set_running_totals_aside(self) -> None:
         money = self._money()
-        steps = [*([one] for one in money), *map(list, permutations(money, 2))]
-        for total in (column for column in money if column.field not in DEDUCTIONS and not column.is_mapped):
-            others = (step for step in steps if total not in step and step[0].field not in DEDUCTIONS)
-            if step := next((step for step in others if self._runs(total, *step)), None):
+        deductions = [column for column in money if column.field in DEDUCTIONS]
+        for total, added in permutations((column for column in money if column not in deductions), 2):
+            if total.is_mapped or added.is_aside or (total.field == "amount_gross" and not added.field):
+                continue
+            if any(self._runs(total, added, less) for less in (None, *deductions)):
+                was_the_amount = total.field in AMOUNTS
                 total.set_aside()
-                if step[0].is_spare and not self._giving(*AMOUNTS):
-                    step[0].take_for("amount_gross", obvious=False)
+                if was_the_amount and not self._giving(*AMOUNTS):
+                    added.take_for("amount_gross", obvious=False)
 
-    def _runs(self, total: Candidate, added: Candidate, less: Candidate | None = None) -> bool:
+    def _runs(self, total: Candidate, added: Candidate, less: Candidate | None) -> bool:
         """Whether each row adds its amount to the total beside it, or starts a new one. Either way up."""
         steps = self._signed(added)
         if less:
             steps = [step - off for step, off in zip(steps, self._amounts(less), strict=True)]
         rows = [row for row in zip(self._signed(total), steps, strict=True) if any(row)]
         for ordered in (rows, rows[::-1]):
-            carried = [(before, now - step) for (before, _), (now, step) in pairwise(ordered) if now != step]
+            moved = [(before, now, step) for (before, _), (now, step) in pairwise(ordered) if step]
+            carried = [(before, now - step) for before, now, step in moved if now != step]
             right = sum(before == brought for before, brought in carried)
             is_more = any(abs(now) > abs(step) for now, step in rows)
             if is_more and 3 * right >= 2 * len(carried) > 0:

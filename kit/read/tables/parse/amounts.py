@@ -73,7 +73,7 @@ def _deduction(table: Table, name: Field, gross: Ints) -> Ints:
     if name == "retainage":
         cents = read_cents(table, column)[0]
         is_tiny = (cents <= _HIGHEST_RATE) & (cents < np.abs(np.where(stated(gross), gross, 0)) // 50)
-        are_rates = _OF_A_RATE.search(column.header) or (is_tiny | (cents <= 0) | (gross <= 0)).all()
+        are_rates = _OF_A_RATE.search(column.header) or (is_tiny | (cents <= 0) | ~stated(gross)).all()
         is_rate = column.where(lambda text: _RATE.fullmatch(text) and (are_rates or text.endswith("%")))
     if not is_rate.any():
         return read_cents(table, column)[0]

@@ -1,6 +1,5 @@
 """Whether each payment is held, and since when: from its state, a yes-or-no column, or else its dates."""
 
-from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,6 @@ from kit.read.tables.parse.values import (
     STATES,
     YES,
     answers_on,
-    day_number,
     read_answers,
     read_dates,
     read_words,
@@ -103,11 +101,12 @@ def _read(holds: Groups) -> States:
 
 
 def _releases(table: Table) -> Ints:
-    """Each row's release date. One after today is only planned, unless the whole file is from later on."""
-    days, today = read_dates(table, "released_on"), date.today()
-    if "released_on" not in table or (table.about or today) > today:
+    """Each row's release date. One after today, and after any export date, is only planned."""
+    days = read_dates(table, "released_on")
+    if "released_on" not in table:
         return days
-    is_planned = days > np.maximum(day_number(today), read_dates(table, "drawn_on").max(initial=BLANK))
+    is_planned = table.columns["released_on"].without_times.where(table.is_planned)
+    is_planned &= days > read_dates(table, "drawn_on").max(initial=BLANK)
     message = "This release date is after today, so it was taken as planned, and the hold as standing."
     table.report(is_planned, "warning", "planned_release", message)
     return np.where(is_planned, ABSENT, days)

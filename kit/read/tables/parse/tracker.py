@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from kit.domain import facts, tables
 from kit.domain.facts import Facts
@@ -46,7 +47,12 @@ def read_tracker(table: Table) -> Facts:
     named = ~(values.read_names(table, "payee_name").blank & values.read_names(table, "payee_number").blank)
     reader = _Reader(table, named)
     parts = [reader.items_of(tracked) for tracked in table.layout.tracked]
-    items = pd.concat(parts or [pd.DataFrame(columns=[*_ITEM_TYPES])], ignore_index=True).astype(_ITEM_TYPES)
+    items = pd.DataFrame(
+        {
+            name: pd.Series(np.concatenate([part[name] for part in parts] or [[]]), dtype=dtype)
+            for name, dtype in _ITEM_TYPES.items()
+        }
+    )
     items = with_suppliers(table, items, reader.marks)
     if table.layout.kind == "waiver_log":
         items = draws.with_final_waivers(table, items)
@@ -84,7 +90,7 @@ class _Reader:
         # Cached, so that a column which serves several requirements reports its problems once.
         self._read = cache(lambda column, role: read_marks(table, column, role, self.marks))
 
-    def items_of(self, tracked: Tracked) -> pd.DataFrame:
+    def items_of(self, tracked: Tracked) -> dict[str, NDArray[Any]]:
         table, known = self._table, self._table.options.requirements
         found = known.find(tracked.requirement)
         is_a_log = table.layout.kind in ("waiver_log", "payroll_log")
@@ -122,8 +128,8 @@ class _Reader:
         items = {
             "row": np.arange(len(table)),
             "for_every_job": self._given_once_for_all_jobs(as_above),
-            "requirement": tracked.requirement,
-            "period": periods.strings(),
+            "requirement": np.array(tracked.requirement, object),
+            "period": periods.objects(),
             "is_through": is_through,
             "supplier": None,
             "joint_check": False,
@@ -136,7 +142,8 @@ class _Reader:
             "received": reading.received,
             "last_verified": np.where((own := self._dates(tracked, "check")) == BLANK, self._checks, own),
         }
-        return pd.DataFrame(items).iloc[np.flatnonzero(~is_idle & ~as_above)]
+        rows = np.flatnonzero(~is_idle & ~as_above)
+        return {name: np.broadcast_to(value, len(table))[rows] for name, value in items.items()}
 
     def _left_unticked(self, required: Column | None) -> Mask:
         """Where a column ticks what is required of each payee, and never says no."""
@@ -193,7 +200,7 @@ class _Reader:
             return None
         return values.without_absent(
             self._table, self._table.tracked[tracked.columns["policy_number"]]
-        ).strings()
+        ).objects()
 
 
 def _spelt_out(mark: str) -> str:

@@ -30,7 +30,7 @@ def rows_held(table: Table) -> Mask:
     """Of the rows with no hold date."""
     layout, marked = table.layout, rows_marked_held(table)
     has_reason = _rows_with_a_reason(table)
-    is_paid = are_paid(table)
+    is_paid = are_paid(table) & ~values.read_names(table, "paid_on").where(table.is_planned)
     every = ~is_paid | (is_paid.all() and layout.listing is not None)  # then it is the day planned for paying
     if "amount_held" in table:
         return np.asarray(marked | has_reason | table.columns["amount_held"].matches("[1-9]"))
