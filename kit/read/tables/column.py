@@ -153,7 +153,7 @@ class Column:
 
     def objects(self) -> npt.NDArray[np.object_]:
         """Each row's text, or None."""
-        return np.array([text or None for text in self.texts], object)[self.codes]
+        return np.take(np.array([text or None for text in self.texts], object), self.codes)
 
     def strings(self) -> "pd.Series[str]":
         return pd.Series(self.words.take(pa.array(self.codes, mask=self.blank)), dtype="str")

@@ -228,8 +228,23 @@ Cole,7,70,12/21/2026,GL
 KEY = [("A", "Approved for Payment"), ("H", "Held/Pending Approval"), ("1", "Held - Insurance")]
 
 
-@pytest.mark.parametrize("row", ["{0},{1},,,", "{1},{0},,,", ",{1},{0},,", ",,{0},,{1}", "{1},,{0},,"])
+@pytest.mark.parametrize(
+    "row", ["{0},{1},,,", "{1},{0},,,", ",{1},{0},,", ",,{0},,{1}", "{1},,{0},,", "{1},no,{0},,"]
+)
 def test_a_status_key_makes_no_payment_wherever_its_columns_are(row):
     key = "\n".join(row.format(*pair) for pair in KEY)
     read = Read(f"Vendor,Invoice,Open Amount,P S,Remark\nAsh,11,5.00,A,FUEL\nBirch,12,6.00,1,NOV\n\n{key}")
     assert read.holds("application_ref", "payment_state") == [("11", "not_held"), ("12", "held")]
+
+
+@pytest.mark.parametrize(
+    "key", ["Status,Meaning\nA,Approved\nH,On hold", "Meaning,Pay?,Code\nApproved,Y,A\nOn hold,N,H"]
+)
+def test_a_key_with_a_header_makes_no_payment(key):
+    read = Read(f"Vendor,Invoice,Open Amount,Status\nAsh,11,5.00,A\nBirch,12,6.00,H\n\n{key}")
+    assert read.holds("application_ref", "payment_state") == [("11", "not_held"), ("12", "held")]
+
+
+def test_a_tab_of_hold_codes_makes_no_payment():
+    key = tab("Hold Reason,Ref,Status\nInsurance,1,Held\nWaiver,2,Held")
+    assert Read(workbook({"Holds": HELD, "Hold codes": key}), "a.xlsx").holds("application_ref") == ["99"]

@@ -26,6 +26,7 @@ from kit.read.tables.reshape.captions import Caption, read_caption, values_of
 from kit.read.vocabulary import header_key
 
 _SAYS_TRACKER = re.compile(r"(?i)complian|track|prequal|checklist")
+_SAYS_KEY = re.compile(r"(?i)\b(?:key|legend|codes)\b")
 _UNNAMED_TAB = re.compile(r"(?i)(?:sheet|table) ?\d*|")
 _ROWS_SEARCHED = 200  # for captions
 
@@ -119,6 +120,7 @@ class Draft:
             ),
             listing=listing,
             ended=ended_state(self.sheet, self.header.titles),
+            is_a_key=self._says(_SAYS_KEY),
             has_known_payees=any(
                 c.field in PAYEE and known.has(c.field, c.cells, self.source) for c in self.columns
             ),

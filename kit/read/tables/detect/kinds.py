@@ -24,6 +24,7 @@ class Clues(NamedTuple):
     has_captions: bool  # they may name the payees, if no column does
     listing: Listing | None
     ended: State | None  # its tab or title says that all its rows are paid or released
+    is_a_key: bool  # its name says that it explains codes
     has_known_payees: bool  # another table names them too
     is_all_invoices: bool  # most rows have an invoice number
     has_held_rows: bool  # a status column says "On Hold" or the like
@@ -61,6 +62,8 @@ def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
         if kind == "register" and kinds.intersection(TRACKING) and "last_verified" not in fields:
             # The invoice's own "Status" and "Document Type" describe no item.
             return "holds" if "reasons" in fields else kind
+        if kind == "holds" and len(reports) > 1 and table.is_a_key and fields.isdisjoint((*PAYEE, *AMOUNTS)):
+            return None
         if kind == "holds" and "application_ref" not in fields and table.file in itemised:
             return None  # a summary of the same money
         if kind == "holds" and table.is_a_log and has_plain_report and "hold_set_on" not in fields:

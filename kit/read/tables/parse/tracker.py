@@ -49,7 +49,7 @@ def read_tracker(table: Table) -> Facts:
     parts = [reader.items_of(tracked) for tracked in table.layout.tracked]
     items = pd.DataFrame(
         {
-            name: pd.Series(np.concatenate([part[name] for part in parts] or [[]]), dtype=dtype)
+            name: pd.Series(np.concatenate([part[name] for part in parts] or [np.empty(0)]), dtype=dtype)
             for name, dtype in _ITEM_TYPES.items()
         }
     )
