@@ -247,4 +247,5 @@ def test_a_key_with_a_header_makes_no_payment(key):
 
 def test_a_tab_of_hold_codes_makes_no_payment():
     key = tab("Hold Reason,Ref,Status\nInsurance,1,Held\nWaiver,2,Held")
-    assert Read(workbook({"Holds": HELD, "Hold codes": key}), "a.xlsx").holds("application_ref") == ["99"]
+    read = Read(workbook({"Holds": HELD, "Hold codes": key}), "a.xlsx")
+    assert (read.holds("application_ref"), read.doubts) == (["99"], [])

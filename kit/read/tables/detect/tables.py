@@ -20,7 +20,9 @@ from kit.read.tables.detect.kinds import kinds_of, lacking_as, nearest_kind
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, KIND_LABELS, LABELS, PAYEE, WIDE, Field
 from kit.read.tables.reshape.captions import values_of
 
-_TAB_OF_NOTES = re.compile(r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\btips")
+_TAB_OF_NOTES = re.compile(
+    r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\b(?:tips|key|codes)"
+)
 _NO_JOB = re.compile(
     r"(?i)(?:sheet|table) ?\d*|(?:in)?active|open|closed|old|all|archived?|current|\w ?- ?\w|20\d\d|"
 )
