@@ -41,6 +41,7 @@ _MEANS = (
 )
 _ENTRY = re.compile(rf"(?i)(?:\b(?:light|dark) )?\b({_COLOUR})\b{_MEANS}")
 _LEAD_IN = re.compile(r"(?i)\W*(?:(?:colou?r )?(?:legend|key|note|code)s?\W*)?(?:[\w' ]*\bin )?|.*=.*")
+_ANOTHER_ENTRY = re.compile(r"[.,;|] \S+ ?=.*")  # that is no colour's: "expired. X = on file"
 _SAYS_LEGEND = r"^\W*(colou?r )?(legend|key|colou?rs?|colou?r codes?)\W*$"
 _ROWS_OF_A_LEGEND = 10
 
@@ -100,7 +101,8 @@ def colours_explained(text: str) -> dict[str, str]:
     lead_in, *entries = _ENTRY.split(" ".join(text[:2_000].split()))
     if not _LEAD_IN.fullmatch(lead_in):
         return {}
-    pairs = zip(entries[::2], (meaning.strip(" ,;|/.)") for meaning in entries[1::2]), strict=True)
+    meanings = (_ANOTHER_ENTRY.sub("", meaning).strip(" ,;|/.)") for meaning in entries[1::2])
+    pairs = zip(entries[::2], meanings, strict=True)
     return {_NAMES[colour.lower()]: meaning for colour, meaning in pairs if meaning}
 
 

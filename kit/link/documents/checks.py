@@ -117,7 +117,9 @@ def waiver_amount(waiver: Document, cover: Coverage, need: Need, wanted: str | N
         elif amount and need.amount and amount < need.amount:  # it may be for an earlier payment
             yield _at_least(amount, need.amount, "the invoice")._replace(state="look_at_this")
     elif need.amount is None and need.drawn:
-        yield _at_least(amount, need.drawn, "that period's draw")
+        period = need.wanted.period
+        if not (period and cover.through and cover.through > period.month.end):  # a later draw has its own
+            yield _at_least(amount, need.drawn, "that period's draw")
     elif need.amount is None:
         yield look("amount", "No invoice for its period is on file to compare its amount with.", "amount")
     elif len(billed) == 1:

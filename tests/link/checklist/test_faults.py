@@ -12,9 +12,11 @@ from tests.link.documents.cases import (
     certificate,
     coverage,
     document,
+    facts_in,
     hold,
     item,
     lapsed,
+    table,
     waiver,
 )
 from tests.link.tables import holds, judged, tracker
@@ -228,3 +230,14 @@ def test_a_waiver_that_belies_its_tick_must_be_read(papers, released):
 @pytest.mark.parametrize("memo", ["GL + union good standing letter", "GL + current bond pls"])
 def test_a_good_word_in_a_papers_name_does_not_clear_it(memo):
     assert not is_released(holds(memo), tracker())
+
+
+def test_a_waiver_is_not_held_to_an_earlier_draws_amount():
+    log = (
+        "Subcontractor,Job,Through Date,Amount,Date Paid,Cond Rcvd,Uncond Rcvd\n"
+        "Tarn Glass,Tamsin Road Depot,2025-09-30,9000,2025-10-15,2025-10-02,2025-10-20\n"
+        "Tarn Glass,Tamsin Road Depot,2025-10-31,1000,,2025-11-24,\n"
+    )
+    office = Office(hold("need Oct cond waiver"), waiver("conditional", signed=True, amount="1000"))
+    office.facts = facts_in((("holds.csv", table([hold("need Oct cond waiver")])), ("log.csv", log)))
+    assert office.nothing_open == ["1181"]

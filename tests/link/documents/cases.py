@@ -90,7 +90,7 @@ def table(rows):
 
 
 @cache
-def _facts_in(tables):
+def facts_in(tables):
     return read_registers(
         [read_delimited(name, text.encode()) for name, text in tables], read_options(regime="standard")
     ).facts
@@ -117,7 +117,7 @@ class Office:
         }
         tables = tuple((name, table(own)) for name, own in files.items() if own)
         texts = [Source("hold.txt", thing.encode()) for thing in things if isinstance(thing, str)]
-        self.facts = read_sources(texts, self.options).facts if texts else _facts_in(tables)
+        self.facts = read_sources(texts, self.options).facts if texts else facts_in(tables)
         self.as_of = as_of or self.as_of
         return self._changed()
 
