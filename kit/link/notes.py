@@ -66,7 +66,7 @@ class NoteLinker:
         ):
             of_payee[payee].append(written)
         concerned = self._payments[self._payments["payee"].isin(list(of_payee))]
-        records = _Records(checklists, self._context)
+        records = _Records(checklists, self._context, self._today)
         linked = {}
         for payment, payee, job in python_tuples(concerned[["id", "payee", "job"]]):
             standing = (entry for entry in entries.get(payee, ()) if entry.id not in gone)
@@ -159,8 +159,8 @@ class NoteLinker:
 class _Records:
     """Each payment's checklist, as a note's claim is compared with it. Few notes make one."""
 
-    def __init__(self, checklists: Checklists, context: Context) -> None:
-        self._checklists, self._context = checklists, context
+    def __init__(self, checklists: Checklists, context: Context, today: date) -> None:
+        self._checklists, self._context, self._today = checklists, context, today
 
     def beside(self, note: Note, payment: int, named: Requirement | None) -> list[OnRecord]:
         """A note that names no requirement is about those on its own row, if there are any."""
@@ -185,12 +185,12 @@ class _Records:
     @cached_property
     def _items(self) -> list[tuple[tuple[str, int], OnRecord]]:
         on_file, items = self._checklists[:2]
-        requirement, since = cache(self._context.requirement), self._context.usual_day
+        requirement = cache(self._context.requirement)
         before = python_tuples(on_file[["flag_status", "expires_on"]])
         now = python_tuples(items[["source", "line", "expires_on", "last_verified", "evidence_received"]])
         found = []
         for key, (flag, ended), row in zip(python_tuples(items[[*REQUIREMENT]]), before, now, strict=True):
-            was_open = flag not in ("satisfied", "waived") or (ended or date.max) < since
+            was_open = flag not in ("satisfied", "waived") or (ended or date.max) < self._today
             found.append(
                 ((row[0], row[1]), OnRecord(requirement(*key), was_open, row[2], row[3], row[4], False))
             )

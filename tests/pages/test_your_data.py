@@ -116,13 +116,13 @@ def test_a_choice_in_one_table_leaves_its_namesake_in_another(app):
     assert app.selectbox(key="column_contractnumber").value == "Subcontract"
 
 
-def test_a_file_can_be_replaced_and_removed(app):
+def test_a_second_file_of_one_name_is_kept_and_either_can_be_removed(app):
     drop(app, {"a.csv": one_row(), "b.txt": HOLD_FILE})
     drop(app, {"a.csv": REGISTER})
-    assert taken(app)["a.csv"][1] == 3
-    pick(app, "removed", "b.txt")
+    assert set(taken(app)) == {"a.csv", "a (2).csv", "b.txt"}
+    pick(app, "removed", "a.csv")
     press(app, "Remove it")
-    assert list(taken(app)) == ["a.csv"]
+    assert (set(taken(app)), taken(app)["a (2).csv"][1]) == ({"a (2).csv", "b.txt"}, 3)
     press(app, "Remove all")
     assert [button.label for button in app.button] == []
 
