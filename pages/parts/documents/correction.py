@@ -75,7 +75,7 @@ def _checked_values(
     with st.container(horizontal=True):
         if any(KINDS[kind].is_signed for kind in kinds):
             values["signed"] = _choice("signed", document.signed, {"Yes": True, "No": False}, key)
-        if "lien_waiver" in kinds:
+        if "lien_waiver" in kinds or document.exceptions:
             values["exceptions"] = _typed("exceptions", document.exceptions, key)
         if "certificate_of_insurance" in kinds and document.kind not in NOTICE_KINDS:
             values["holder"] = _typed("holder", document.holder, key)
