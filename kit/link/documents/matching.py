@@ -80,6 +80,11 @@ class DocumentMatcher:
             return _Candidates(sender, [])
         if document.kind == "lien_waiver" and document.party and (found := self._suppliers(document, sender)):
             return found
+        if not document.party and (payee := self.senders.on_its_page(document)) is not None:
+            said = f"No name was read in its place, and {self.senders.names[payee]} stands on the page."
+            return _Candidates(
+                Sender([payee], is_certain=True), self.needs.of_payee(payee), look("payee", said)
+            )
         own = [need for payee in sender.payees for need in self.needs.of_payee(payee)]
         doubt = None if sender.is_certain else not_clear("payee", "payee")
         return _Candidates(sender, own if document.party else self.needs.cited(), doubt)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from kit.domain.documents import Document
 from kit.domain.names import name_key, word_key
 from kit.link.parties.payees import NearNames, Payees
 from kit.read.mapping import Mapping
@@ -64,6 +65,12 @@ class Senders:
             [payee for payee in found if loose_key(self.names[payee]) in whole]
             or [payee for payee in found if len(first_words[payee]) >= _SHORTEST_FIRST_WORD]
         )
+
+    def on_its_page(self, document: Document) -> int | None:
+        """The one payee whose whole name is among the firms on its page. Its file's name does not count."""
+        firms = name_key(document.hint.partition("\n")[2].rpartition("\n")[2]) if document.pages else ""
+        found = [payee for payee, name in self.names.items() if firms and loose_key(name) in firms]
+        return found[0] if len(found) == 1 else None
 
     def _called(self, name: str) -> set[int]:
         payee = self._payees.find(name)

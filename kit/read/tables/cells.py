@@ -38,6 +38,7 @@ _NOT_BILLED = re.compile(
     r"(?i)\b(?:no|not|nothing|did ?n[o'’]t) (?:bill|invoice|draw|pay app|on site|started)"
 )
 _NO_WORK = re.compile(r"(?i)(?:no.work|non.perf)(?!.*\b(?:need|missing|not|owed|due))")
+_A_PAPER = re.compile(r"(?i)^(?:report|waiver|release|cert\w*|form|copy|payroll|doc\w*)s? (?:is |was )?")
 _LEGEND = re.compile(
     r"""(?:^|[\s,;|(])["']?([^\s"'=]{1,12})["']?(?: ?= ?| means )([^=,;|.()]+?)"""
     r"""(?=\s+\S+ ?=|\s*[,;|.()]|\s*$)"""
@@ -111,7 +112,9 @@ def legend_in(rows: Iterable[Sequence[str]], marks: Marks) -> dict[str, str]:
 def _meaning(said: str, marks: Marks) -> str | None:
     if _NO_WORK.match(said):
         return "satisfied"
-    return "waived" if _NOT_BILLED.search(said) else _flag(said, marks)
+    return (
+        "waived" if _NOT_BILLED.search(said) else _flag(said, marks) or _flag(_A_PAPER.sub("", said), marks)
+    )
 
 
 def _dated(text: str) -> tuple[Cell | None, str]:

@@ -67,3 +67,12 @@ def test_a_waiver_for_a_payment_that_is_no_longer_held_is_no_error():
     )
     assert (office.effects, office.asked, office.review.complete) == ([None], [], True)
     assert office.queue[0].summary == "No held payment is waiting for this"
+
+
+@pytest.mark.parametrize(
+    ("hint", "effects"), [("scan.pdf\nTarn Glass LLC", ["covers"]), ("Tarn Glass.pdf", [None])]
+)
+def test_a_known_payee_on_the_page_stands_for_a_name_that_was_not_read(hint, effects):
+    assert (
+        Office(hold("Need Oct uncond waiver"), waiver(party=None, hint=hint, pages=(1,))).effects == effects
+    )

@@ -141,6 +141,16 @@ def test_a_legend_outranks_the_usual_meaning_of_a_mark():
     assert read.items("flag_status") == ["not_received", "satisfied"]
 
 
+def test_a_legend_may_name_the_paper():
+    read = Read("Vendor,COI,W-9\nOrrell,R,M\n,,\nR = cert received   M = form missing,,\n")
+    assert read.items("flag_status") == ["satisfied", "not_received"]
+
+
+def test_a_column_for_a_documents_receipt_may_say_yes_or_no():
+    read = Read("Vendor,Compliance type,Document received\nOrrell,W-9,true\nKell,W-9,false\n")
+    assert [flag == "satisfied" for flag in read.items("flag_status")] == [True, False]
+
+
 def test_an_x_beside_ticks_is_asked_about_where_nothing_else_could_mean_no():
     assert Read("Vendor,COI,W-9\nA,✓,✓\nB,X,✓\n").items("flag_status")[2] is None
     assert Read("Vendor,COI,W-9\nA,✓,\nB,X,✓\n").items("flag_status")[2] == "satisfied"

@@ -66,6 +66,8 @@ def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[
             column.meaning, column.is_mapped = ColumnName(field, _MAPPED, True) if field else None, True
         elif column.name:
             _read_name(column, options)
+            if column.field == "evidence_received" and cells and content.fits("complied", cells, options):
+                column.take_for("complied")  # it says whether, and not when
         columns.append(column)
     _free_spare_references(columns)
     _settle_state_columns(columns, options)
