@@ -33,6 +33,7 @@ def _store(path: Path, content: bytes) -> None:
     """Writes atomically, readable by the owner only. If that fails, the work is just done again next time."""
     with suppress(OSError):
         make_folder(path.parent)
+        path.parent.chmod(0o700)
         handle, draft = tempfile.mkstemp(dir=path.parent)
         with os.fdopen(handle, "wb") as file:
             file.write(content)

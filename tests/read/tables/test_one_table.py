@@ -49,7 +49,7 @@ ORDINARY = {
     "subtotal": as_csv([HEADER, *ROWS[:3], ["", "Orrell Glazing Total", "", "", "", "", "48250"], *ROWS[3:]]),
     "header on each page": as_csv([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
     "columns reversed": as_csv(row[::-1] for row in [HEADER, *ROWS]),
-    "extra columns": as_csv([["", *HEADER, "Notes"], *(["", *row, "one, two\nthree"] for row in ROWS)]),
+    "extra columns": as_csv([["", *HEADER, "Address"], *(["", *row, "one, two\nthree"] for row in ROWS)]),
     "a column twice": as_csv([*row, row[1]] for row in [HEADER, *ROWS]),
     "a separator after each row": as_csv([HEADER, *([*row, ""] for row in ROWS)]),
     "payment cells on the first row": as_csv([HEADER, *grouped(ROWS)]),

@@ -40,8 +40,11 @@ def released_part(now, then):
 
 
 def assert_same_answers(now, then, *, log_reaches_hold_file=False):
-    """But for three corrections, each of which is stated here."""
+    """But for four corrections, each of which is stated here."""
+    has_dollars = any(payment["amount_currency"] == "USD" for payment in then["payments"])
     for payment in then["payments"]:
+        if has_dollars and payment["amount_held"]:  # a bare number beside "$" is no second currency
+            payment["amount_currency"] = payment["amount_currency"] or "USD"
         if payment["application_ref"] in HELD_AFTER_THE_LAST_CHECK:
             payment["provisional"] = True
             payment["rows"][0]["notes"].append("held_after_check")
