@@ -124,7 +124,11 @@ def test_a_table_that_is_not_understood_is_asked_about_and_then_read(page, app):
     page.get_by_role("button", name="Proposed: Compliance tracker").click()
     expect(page.get_by_text("No column gives the payee. Choose under Columns")).to_be_visible()
     settle(page)
-    page.get_by_role("combobox", name="Column 1 gives").click()
+    column = page.get_by_role("combobox", name="Column 1 gives")
+    column.hover()  # scrolling closes an open list, so let it end first
+    page.wait_for_timeout(1_000)
+    column.click()
+    column.fill("Payee")
     page.get_by_role("option", name="Payee", exact=True).click()
     expect(page.get_by_text("What is this table?")).to_have_count(0)
     expect(page.get_by_text("Compliance tracker (CSV)")).to_be_attached()
