@@ -6,7 +6,7 @@ Such a document was not recognised, or it belies a tracker that has the requirem
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 import pandas as pd
@@ -25,6 +25,7 @@ from kit.reasons.trade_words import part_labels
 from kit.text.dates import MONTHS
 
 _ENDS_A_POLICY = re.compile(r"(?i)\bpolicy\b[^.]{0,80}\b(?:is|was|been|be) (?:cancel+ed|non-?renewed)")
+_SAME_EXPIRY = timedelta(3)
 _SHORTEST_INVOICE = 4  # a shorter number could be anything
 
 
@@ -98,25 +99,30 @@ def _with_a_fault(
     """Where the tracker has a tick, and every document that it may stand for has something wrong."""
     item = items.take(matches["item"].to_numpy()).set_axis(matches.index)
     is_ticked = (item["flag_status"] == "satisfied") & item["last_verified_entry"].isna()
-    is_older = matches["expires_on"] < item["expires_on"]
+    is_another_policy = (matches["expires_on"] - item["expires_on"]).abs() > _SAME_EXPIRY
     rows = matches.assign(payee=values_at(payments["payee"], matches["payment"]), period=item["period"])
-    rows = rows[is_ticked & ~is_older & (matches["unread"] != "payee")].dropna(subset="payee")
+    rows = rows[is_ticked & ~is_another_policy & (matches["unread"] != "payee")].dropna(subset="payee")
     faults: defaultdict[tuple[int, int, int], list[Note | None]] = defaultdict(list)
     names = ["payee", "payment", "item", "document", "checks", "period"]
     for payee, payment, line, key, checks, period in python_tuples(rows[names]):
-        is_of_its_kind = not is_another_document(one for one in checks if one.name != "period")
-        if is_another_document(checks) and not (is_of_its_kind and _passes_for(waiting[key], period)):
+        document = waiting[key]
+        is_by_month = (
+            document.kind == "lien_waiver" and period and any(one.through for one in document.covers)
+        )
+        if is_another_document(one for one in checks if not (is_by_month and one.name == "period")):
+            continue
+        if is_by_month and not _passes_for(document, period):
             continue
         said = " ".join(one.sentence for one in checks if one.stops_it or one.is_a_warning)
-        faults[payee, payment, line].append(_note(waiting[key], said) if said else None)
+        faults[payee, payment, line].append(_note(document, said) if said else None)
     for (payee, payment, _), notes in faults.items():
         if all(notes):
             yield from (Remark(note, payee, payment) for note in filter(None, notes))
 
 
-def _passes_for(document: Document, period: str | None) -> bool:
+def _passes_for(document: Document, period: str) -> bool:
     """Whether a tick for this period may stand for it: it ends within that month, or is named for it."""
     words = WORD.findall(document.source.rpartition("/")[2].lower())
     named = {f"{MONTHS[word]:02}" for word in words if word in MONTHS}
     reached = {f"{cover.through:%m}" for cover in document.covers if cover.through}
-    return document.kind == "lien_waiver" and bool(reached) and (period or "")[5:7] in named | reached
+    return period[5:7] in named | reached
