@@ -14,6 +14,7 @@ from kit.domain.requirement import SERVED_BY, Period
 from kit.link.documents.company import Company
 from kit.link.documents.needs import Need
 from kit.reasons.trade_words import part_labels
+from kit.text.money import money_in
 
 Checks = Iterator[DocumentCheck]
 
@@ -110,7 +111,7 @@ def through_date(waiver: Document, cover: Coverage, need: Need) -> Checks:
 
 def waiver_amount(waiver: Document, cover: Coverage, need: Need, wanted: str | None) -> Checks:
     """A conditional waiver is for what is about to be paid, and an unconditional one for what was paid."""
-    amount, billed = waiver.amount, need.billed
+    amount, billed = waiver.amount or _known_on_page(waiver, need), need.billed
     if (wanted or cover.part or "").startswith("unconditional"):
         if need.drawn:
             yield _at_least(amount, need.drawn, "the amount paid")
@@ -131,6 +132,13 @@ def waiver_amount(waiver: Document, cover: Coverage, need: Need, wanted: str | N
     else:
         said = f"This waiver has another invoice's amount, and one for ${need.amount:,.2f} is needed too."
         yield failed("invoice", said, "amount")
+
+
+def _known_on_page(waiver: Document, need: Need) -> Decimal | None:
+    """The invoice's or the draw's amount, if the page has no other and holds nothing back."""
+    found = {one.value.amount for line in waiver.lines for one in money_in(line)}
+    is_known = len(found) == 1 and found <= {need.amount, need.drawn} and not waiver.exceptions
+    return found.pop() if is_known and waiver.amount is None else waiver.amount
 
 
 def _at_least(amount: Decimal | None, due: Decimal, what: str) -> DocumentCheck:

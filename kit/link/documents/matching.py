@@ -142,7 +142,12 @@ class DocumentMatcher:
         if not need.is_periodic or need.job is None:
             return True
         printed = document.project
-        return self.jobs.is_job(printed, need.project, need.project_number) if printed else None
+        if printed and (found := self.jobs.is_job(printed, need.project, need.project_number)) is not None:
+            return found
+        # A name that is only near a known job's, such as its second phase, stays in doubt.
+        others = (line.replace(printed or "", "") for line in document.lines)
+        on_page = set(filter(None, map(self.jobs.mentioned_in, others)))
+        return True if on_page == {need.job} else None
 
 
 def _without_other_forms(matches: Sequence[Match]) -> list[Match]:

@@ -12,6 +12,7 @@ from kit.formats import limits, signatures
 from kit.formats.containers import UnpackedFile, unpack
 from kit.formats.damage import ENCRYPTED, reporting_damage
 from kit.formats.pages import Progress
+from kit.formats.text import storable
 from kit.read.documents import values
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
@@ -20,7 +21,9 @@ from kit.read.documents.kinds import is_about_a_hold
 from kit.read.documents.messages import form_of_text, notice_in
 from kit.reasons.note_words import any_of, note_words
 from kit.text.firms import TRADE
+from kit.text.masking import mask
 
+_MOST_LINES = 60
 _TYPED_WORDS = 300  # the most that the values of a filled form come to
 _NAMES = {"party": "the name", "through": "the period's end", "expires_on": "an expiry date"}
 
@@ -127,7 +130,14 @@ def _may_need_ocr(form: Form, document: Document | None) -> bool:
 
 
 def _documents(forms: Sequence[Form], blank: Document, data: bytes | None = None) -> list[Document]:
-    return [_with_clues(document, forms) for document in extract(forms, blank, data)]
+    return [_with_lines(_with_clues(one, forms), forms) for one in extract(forms, blank, data)]
+
+
+def _with_lines(document: Document, forms: Sequence[Form]) -> Document:
+    if document.kind != "lien_waiver":
+        return document
+    lines = forms[document.pages[0] - 1].lines[:_MOST_LINES]
+    return document.model_copy(update={"lines": tuple(mask(storable(line.text)) for line in lines)})
 
 
 def _mail(data: bytes, blank: Document) -> list[Document]:

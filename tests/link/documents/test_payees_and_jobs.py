@@ -76,3 +76,19 @@ def test_a_known_payee_on_the_page_stands_for_a_name_that_was_not_read(hint, eff
     assert (
         Office(hold("Need Oct uncond waiver"), waiver(party=None, hint=hint, pages=(1,))).effects == effects
     )
+
+
+@pytest.mark.parametrize(
+    ("lines", "effects"), [((f"Work done at {DEPOT}",), ["covers"]), (("Work done on the site",), [None])]
+)
+def test_a_known_job_on_the_page_stands_for_one_that_was_not_read(lines, effects):
+    assert Office(hold("Need Oct uncond waiver"), waiver(job=None, lines=lines)).effects == effects
+
+
+@pytest.mark.parametrize(
+    ("words", "state"), [("Good for $1,000.00", "passed"), ("$1,000.00 less $400.00", "look_at_this")]
+)
+def test_the_invoices_amount_on_the_page_stands_for_one_that_was_not_read(words, state):
+    office = Office(hold("Need Oct cond waiver"), waiver("conditional", lines=(words,)))
+    (checks,) = office.portfolio.matches["checks"]
+    assert [one.state for one in checks if one.name == "amount"] == [state]
