@@ -14,11 +14,11 @@ from kit.domain.names import word_key
 from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
 from kit.domain.problems import Problem, capped_with_summary, quoted
+from kit.domain.records import CLEARED_FLAGS
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.remarks import remarks
-from kit.link.documents.senders import Senders
 from kit.link.log.entries import ByPayee
 from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames
@@ -133,8 +133,7 @@ class NoteLinker:
     def _in_documents(
         self, documents: LinkedDocuments, items: pd.DataFrame
     ) -> Iterator[tuple[int, _Written]]:
-        if documents.received:
-            senders = Senders(self._owners.payees, self._payments, self._context.mapping)
+        if senders := documents.senders:
             for note, payee, payment, is_a_claim in remarks(documents, self._payments, items, senders):
                 yield payee, _Written(note, None, note.text if is_a_claim else None, payment)
 
@@ -190,7 +189,7 @@ class _Records:
         now = python_tuples(items[["source", "line", "expires_on", "last_verified", "evidence_received"]])
         found = []
         for key, (flag, ended), row in zip(python_tuples(items[[*REQUIREMENT]]), before, now, strict=True):
-            was_open = flag not in ("satisfied", "waived") or (ended or date.max) < self._today
+            was_open = flag not in CLEARED_FLAGS or (ended or date.max) < self._today
             found.append(
                 ((row[0], row[1]), OnRecord(requirement(*key), was_open, row[2], row[3], row[4], False))
             )

@@ -36,6 +36,7 @@ class LinkedDocuments:
     cleared: dict[int, Clearance] = field(default_factory=dict)  # by item
     on_payment: Mapping[int, set[str]] = field(default_factory=dict)  # document keys, by payment
     company: Company | None = None
+    senders: Senders | None = None  # None where no document came in
 
 
 class _ReceivedMatches(NamedTuple):
@@ -95,7 +96,7 @@ def link_documents(
     _report_unknown_minimums(context)
     waiting = tables.of_rows(MATCHES, rows).drop_duplicates()
     return LinkedDocuments(
-        [one.received for one in matched], waiting, acceptances.clearances(), on_payment, company
+        [one.received for one in matched], waiting, acceptances.clearances(), on_payment, company, senders
     )
 
 

@@ -45,11 +45,12 @@ def remarks(
     invoices = invoices[invoices["invoice"].str.len() >= _SHORTEST_INVOICE]
     for document in waiting.values():
         named = senders.named(document.party).payees
-        keys = [ref_key(word.strip(".,;:#()")) for word in document.hint.split() if document.is_unassigned]
-        by_invoice = invoices["payee"][invoices["invoice"].isin(keys)].tolist()
-        payees = [*(named or senders.mentioned_in(document.hint).payees), *by_invoice]
-        if not payees and document.is_unassigned and _ENDS_A_POLICY.search(document.hint):
-            payees = payments["payee"].dropna().tolist()  # it may be anybody's, until it is assigned
+        payees = named or senders.mentioned_in(document.hint).payees
+        if document.is_unassigned:
+            keys = [ref_key(word.strip(".,;:#()")) for word in document.hint.split()]
+            payees = [*payees, *invoices["payee"][invoices["invoice"].isin(keys)].tolist()]
+            if not payees and _ENDS_A_POLICY.search(document.hint):
+                payees = payments["payee"].dropna().tolist()  # it may be anybody's, until it is assigned
         for payee in dict.fromkeys(payees):
             yield from _of_itself(document, payee, is_its_party=bool(named))
         if document.kind == "lien_waiver" and document.amount and document.project:
