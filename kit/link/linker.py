@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from kit.domain import tables
 from kit.domain.columns import LINE, values_at
 from kit.domain.entries import Entry, namesake_mark, withdrawn
-from kit.domain.facts import TRACKING, Facts, SourceTable
+from kit.domain.facts import HOLDS, TRACKING, Facts, SourceTable
 from kit.domain.grouping import per_combination
 from kit.domain.masks import marked
 from kit.domain.problems import Problem
@@ -36,6 +37,7 @@ from kit.link.parties.letters import with_letters
 from kit.link.parties.name_questions import ask_about_names, report_alike, report_strangers
 from kit.link.parties.owners import Owners
 from kit.link.parties.payments import link_payments
+from kit.link.parties.stand_ins import stand_in_table, with_stand_ins
 from kit.link.portfolio import CITATIONS, ITEMS, PAYMENTS, Portfolio
 from kit.policy import Policy
 from kit.read.mapping import Mapping
@@ -47,14 +49,28 @@ _BAD_STATUS = (
 
 
 def link(
-    facts: Facts, policy: Policy, mapping: Mapping | None = None, today: date | None = None
+    facts: Facts,
+    policy: Policy,
+    mapping: Mapping | None = None,
+    today: date | None = None,
+    *,
+    stand_ins_on: date | None = None,
 ) -> Portfolio:
-    """Log entries dated after `today` are left out. Too many links raise `UnreadableError`."""
+    """Log entries dated after `today` are left out. Too many links raise `UnreadableError`.
+
+    With `stand_ins_on`, each payee with no held invoice gets the checklist of one that came on that day.
+    """
     mapping, source_tables = mapping or Mapping.empty(), facts.source_tables
     facts, joined = with_letters(facts, policy, mapping) if facts.letters else (facts, {})
-    context = Context(policy, mapping, facts.source_tables, _usual_day(facts), [*facts.problems])
+    usual_day = _usual_day(facts)
+    if stand_ins_on:
+        facts = replace(facts, source_tables=(*facts.source_tables, stand_in_table(stand_ins_on)))
+    context = Context(policy, mapping, facts.source_tables, usual_day, [*facts.problems])
     owners = Owners(facts, context)
     holds = plausibility.plausible_holds(owners.with_keys(facts.holds), context)
+    if stand_ins_on:
+        holds = with_stand_ins(holds, facts, owners, context)
+        facts = replace(facts, holds=tables.conformed(HOLDS, holds))
     payments, of_hold = merged = link_payments(facts, holds, owners, context)
     found = link_items(plausibility.plausible_items(facts.items, holds, context), merged, owners, context)
     ask_about_names(payments, owners.payees, context)

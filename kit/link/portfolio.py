@@ -47,6 +47,7 @@ OF_INVOICE: Schema = {
 }
 PAYMENTS: Schema = {
     "id": "int64",  # its position in the whole portfolio, which `take` does not change
+    "payee": "Int64",  # one number for all of a payee's spellings
     **{
         name: kind
         for name, kind in HOLDS.items()

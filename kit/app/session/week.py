@@ -43,7 +43,7 @@ from kit.workspace.workspace import Workspace
 T = TypeVar("T")
 
 _XLSX, _ZIP = EXPORTS["xlsx"].media_type, "application/zip"
-_CACHE_SIZE = 4
+_CACHE_SIZE = 8
 
 # A workspace gives new `Data` whenever it changes, so these go out of date with it.
 _cache: WeakKeyDictionary[Data, LRUCache[Hashable, Any]] = WeakKeyDictionary()
@@ -68,7 +68,7 @@ def changes_of(view: View, workspace: Workspace, since: date | None) -> Changes:
         until = max([view.as_of, *(one.dated for one in in_force(history.imports))])
         return history.changes_to(view.review, until, since, view.filters)
 
-    return _cached(view.data, (since, view.as_of, view.filtered_by, view.policy.to_json()), compare)
+    return cached_for(view.data, (since, view.as_of, view.filtered_by, view.policy.to_json()), compare)
 
 
 def trends_of(view: View, workspace: Workspace, days: Sequence[date], progress: Progress) -> list[DayFigures]:
@@ -84,11 +84,11 @@ def trends_of(view: View, workspace: Workspace, days: Sequence[date], progress: 
             found.append(day_figures(then.narrowed(select(then, view.filters)), day))
         return found
 
-    return _cached(view.data, (*days, view.filtered_by), figures)
+    return cached_for(view.data, (*days, view.filtered_by), figures)
 
 
 def story_of(data: Data, workspace: Workspace, sought: Sought) -> Story:
-    return _cached(data, sought, lambda: story(History(workspace), sought, today=data.now))
+    return cached_for(data, sought, lambda: story(History(workspace), sought, today=data.now))
 
 
 def sought_at(view: View, position: int) -> Sought | None:
@@ -173,6 +173,6 @@ def manager_lists_download(view: View) -> Download:
     return Download("Lists for the managers", content, f"managers-{today}.zip", _ZIP)
 
 
-def _cached(data: Data, key: Hashable, work: Callable[[], T]) -> T:
+def cached_for(data: Data, key: Hashable, work: Callable[[], T]) -> T:
     own = _cache.setdefault(data, LRUCache(_CACHE_SIZE))
     return cached(own, key=lambda: key, lock=_lock)(work)()
