@@ -38,6 +38,7 @@ def word_key(word: str) -> str:
     return name_key(word) or word
 
 
+@lru_cache(maxsize=1 << 16)
 def number_key(number: str) -> str:
     """A vendor, job or subcontract number. Spreadsheets drop zeros, so "SC 0072" is "sc-72"."""
     return " ".join(_LETTERS_OR_NUMBER.findall(number.upper())) or number

@@ -39,4 +39,4 @@ def chosen_rows(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]", *names: 
 
 def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
     """The rows as named tuples of this kind. Only the columns that are its fields are read."""
-    return [kind(*row) for row in python_tuples(frame[list(kind._fields)])]  # type: ignore[attr-defined]
+    return list(map(kind._make, python_tuples(frame[list(kind._fields)])))  # type: ignore[attr-defined]

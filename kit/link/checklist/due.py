@@ -46,7 +46,7 @@ class Due:
 
     def is_due(self, item: ItemRow) -> bool:
         """For an item that is not among those on file."""
-        series = Series(item.requirement.for_period(None), [item], self._requirements)
+        series = Series(item.series, [item], self._requirements)
         return any(line.item for line in self._by_rule(series))
 
     def usual_period(self, kind: Requirement) -> Period | None:

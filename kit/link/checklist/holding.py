@@ -121,7 +121,7 @@ class _Checklists:
         self._own: defaultdict[int, list[ItemRow]] = defaultdict(list)
         for payment, item in zip(own["payment"].tolist(), own["item"].tolist(), strict=True):
             self._own[payment].append(items[item])
-        self._listed = ListedItems([items[at] for at in found.rows.index[listed]], payments, context)
+        self._listed = ListedItems([items[at] for at in found.rows.index[listed].tolist()], payments, context)
         self._itemised = set(found.rows["payee"][context.comes_from(found.rows, "items")].tolist())
         self._typed = _typed_reasons(found.rows, jobs, context)
         self._invoices = Invoices(self._typed.reader, context)
@@ -208,17 +208,16 @@ def _with_job(payment: PaymentRow, reasons: Sequence[ReasonRow], jobs: Jobs) -> 
 
 
 def _item_rows(items: pd.DataFrame, context: Context) -> dict[int, ItemRow]:
-    keys = per_combination(items[["item_class", "part", "period", "supplier"]], context.requirement, object)
-    rows = named_rows(
-        items.assign(
-            id=items.index,
-            requirement=keys,
-            period=pd.Series([key.period for key in keys], items.index, object),
-            is_column=context.comes_from(items, "tracker"),
-        ),
-        ItemRow,
+    columns = items[["item_class", "part", "period", "supplier"]]
+    keys = per_combination(columns, context.requirement, object)
+    rows = items.assign(
+        id=items.index,
+        requirement=keys,
+        series=per_combination(columns.assign(period=None), context.requirement, object),
+        period=pd.Series([key.period for key in keys], items.index, object),
+        is_column=context.comes_from(items, "tracker"),
     )
-    return {item.id: item for item in rows}
+    return dict(zip(items.index.tolist(), named_rows(rows, ItemRow), strict=True))
 
 
 def _typed_reasons(items: pd.DataFrame, jobs: Jobs, context: Context) -> TypedReasons:

@@ -86,6 +86,7 @@ class ImpliedItems:
                 self._first_id + len(self._made),
                 *place,
                 wanted,
+                wanted.for_period(None),
                 ref=wanted.reference.upper(),
                 scope=scope,
                 flag_status="open",

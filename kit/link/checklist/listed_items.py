@@ -32,10 +32,8 @@ class _OfPayee:
 
     @cached_property
     def kinds(self) -> dict[str, set[Requirement]]:
-        scopes = {
-            scope: {item.requirement[:2] for item in self.all_of(scope)} for scope in ("project", "payment")
-        }
-        return {scope: {Requirement(*kind) for kind in kinds} for scope, kinds in scopes.items()}
+        series = {scope: {item.series for item in self.all_of(scope)} for scope in ("project", "payment")}
+        return {scope: {one.kind for one in found} for scope, found in series.items()}
 
 
 class ListedItems:

@@ -51,10 +51,10 @@ class OnFile:
             if item.period is None and requirements.due(item.requirement) == "always":
                 self.standing.append(item)
             else:
-                of_kind.setdefault(item.requirement.for_period(None), []).append(item)
+                of_kind.setdefault(item.series, []).append(item)
         self.series = {kind: Series(kind, own, requirements) for kind, own in of_kind.items()}
         self.ids = [item.id for item in items]
-        self.suppliers = tuple(dict.fromkeys(filter(None, (item.requirement.supplier for item in items))))
+        self.suppliers = tuple({item.series.supplier: None for item in items if item.series.supplier})
 
     @cached_property
     def own_waivers(self) -> list[ItemRow]:

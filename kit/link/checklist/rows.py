@@ -40,6 +40,7 @@ class ItemRow(NamedTuple):
     source: str
     line: int | None
     requirement: Requirement  # its class is empty if it is unknown
+    series: Requirement  # that requirement, without its period
     ref: str
     scope: str
     flag_status: str | None
