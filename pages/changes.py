@@ -19,12 +19,10 @@ from pages.parts.shell.forms import download, tell_if_overtaken
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.remembered import remembered
 from pages.parts.shell.sidebar import review_frame
-from pages.parts.shell.tables import Amount, page_of, payment_table, sortable
+from pages.parts.shell.tables import Amount, page_of, payment_table
 from pages.parts.week import charts
 from pages.parts.week.importing import source_line
 from pages.parts.week.story import find_history
-
-_ONE_LINE = 70  # characters of a detail
 
 
 def what_changed(view: View, days: list[date]) -> None:
@@ -74,22 +72,7 @@ def listing(changes: Changes, kind: Figure | Event) -> None:
     }
     if any(line.detail for line in lines):
         columns["Detail"] = [line.detail for line in lines]
-    # A grid wraps its text only in tall rows.
-    is_long = any(len(line.detail or "") > _ONE_LINE for line in lines)
-    height, widths = (62, {"Detail": st.column_config.TextColumn(width=380)}) if is_long else (None, {})
-    positions = [line.position for line in lines if line.position is not None]
-    if len(positions) == len(lines):
-        payment_table(columns, changes.after.portfolio, positions, heading, widths, row_height=height)
-    else:
-        table, formats = sortable(columns)
-        st.dataframe(
-            table,
-            hide_index=True,
-            column_config=formats | widths,
-            row_height=height,
-            placeholder="",
-            alt=heading,
-        )
+    payment_table(columns, changes.after.portfolio, [line.position for line in lines], heading)
 
 
 view = review_frame("Changes", needs_payments=False)

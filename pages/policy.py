@@ -1,6 +1,5 @@
 """The re-check windows, what is due, the six checks, and what another window would do."""
 
-import pandas as pd
 import streamlit as st
 
 from kit.views import words
@@ -9,8 +8,8 @@ from kit.views.what_if import window_curve
 from pages.parts.review import charts
 from pages.parts.review.policy_editor import due_editor, policy_editor, save_button
 from pages.parts.shell import safe, session
+from pages.parts.shell.rows import row_table
 from pages.parts.shell.sidebar import review_frame, window_scope
-from pages.parts.shell.tables import tinted
 
 view = review_frame("Policy", needs_payments=False)
 policy = session.visit().choices.unsaved_policy(view.data.policy)
@@ -31,15 +30,12 @@ st.caption(
     "not enough information. A hold's reason needs another look when nothing that it cites reaches the "
     "sixth. Hold-critical changes no verdict."
 )
-checks = [
-    (f"{number}. {when}", str(words.FRESHNESS[freshness]), words.ACTION[action])
-    for number, (freshness, when, action) in enumerate(words.SIX_CHECKS, 1)
-]
-st.dataframe(
-    tinted(pd.DataFrame(checks, columns=["When", "Verdict", "Next action"]), ["Verdict"]),
-    hide_index=True,
-    alt="The six checks",
-)
+checks = {
+    "When": [f"{number}. {when}" for number, (_, when, _) in enumerate(words.SIX_CHECKS, 1)],
+    "Verdict": [words.FRESHNESS[freshness] for freshness, _, _ in words.SIX_CHECKS],
+    "What to do": [words.ACTION[action] for _, _, action in words.SIX_CHECKS],
+}
+row_table(checks, "The six checks", coloured=["Verdict"])
 
 if len(view.portfolio):
     st.subheader("What the length of a window changes", anchor=False)

@@ -82,7 +82,6 @@ for action in pending:
             portfolio,
             firsts,
             words.ACTION[action],
-            {"Days held": st.column_config.NumberColumn(format="%d")},
             all_of=[task.payments for task in tasks],
             documents=documents,
         )

@@ -96,7 +96,13 @@ LISTING: dict[Listing, str] = {
 ORDER: dict[Order, str] = {
     "urgency": "Most pressing first",
     "amount": "Most money first",
+    "least": "Least money first",
     "age": "Oldest hold first",
+    "newest": "Newest hold first",
+    "payee": "By payee",
+    "project": "By project",
+    "manager": "By manager",
+    "reference": "By payment",
 }
 STATE = {"held": "Held", "released": "Released", "not_held": "Never held", "unknown": "State unknown"}
 NOTE = {

@@ -31,7 +31,9 @@ _UNCITED: tables.Schema = {"payment": "int64", "item": "int64", "action": "str"}
 
 # What the worklist can list. "held" includes the payments that may be held.
 Listing = Literal["held", "no_current_reason", "released", "not_held", "all"] | Section
-Order = Literal["urgency", "amount", "age"]
+Order = Literal["urgency", "amount", "least", "age", "newest", "payee", "project", "manager", "reference"]
+
+_BY_NAME = {"payee": "payee_name", "project": "project", "manager": "manager", "reference": "application_ref"}
 
 
 @dataclass(frozen=True)
@@ -97,9 +99,14 @@ def in_order(review: Review, order: Order = "urgency") -> Ints:
     by_amount = review.portfolio.by_amount_and_age
     if order == "amount":
         return by_amount
-    # As an unsigned number the code for no section, -1, sorts last.
-    rank = held_since(review).to_numpy() if order == "age" else sections(review).codes.astype(np.uint8)
-    return by_amount[np.argsort(rank[by_amount], kind="stable")]
+    if order == "urgency":  # as an unsigned number the code for no section, -1, sorts last
+        return by_amount[np.argsort(sections(review).codes.astype(np.uint8)[by_amount], kind="stable")]
+    payments = review.portfolio.payments
+    if order in _BY_NAME:
+        rank = payments[_BY_NAME[order]].astype("str").str.casefold()
+    else:
+        rank = payments["amount_cents"] if order == "least" else held_since(review)
+    return rank.take(by_amount).sort_values(ascending=order != "newest", kind="stable").index.to_numpy()
 
 
 def listed(review: Review, listing: Listing, order: Order = "urgency") -> Ints:

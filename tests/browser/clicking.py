@@ -4,7 +4,7 @@ from evals.bench.browser import settle
 _AT_REST = """() => {
     const isBusy = document.querySelector('[data-testid="stSkeleton"]')
         || !document.querySelector('[data-test-script-state="notRunning"]');
-    const grid = document.querySelector('[data-testid="stDataFrame"]');
+    const grid = document.querySelector('[data-testid="stDataFrame"], table.rows');
     const box = JSON.stringify(grid?.getBoundingClientRect());
     window.rest = !isBusy && window.rest?.box === box ? window.rest : {box, frames: 0};
     if (++window.rest.frames < 30) return false;
@@ -18,20 +18,26 @@ def choose(page, label, option):
     settle(page)
 
 
-def first_column(page):
-    return page.get_by_test_id("stDataFrame").first.locator("canvas tbody td:nth-child(2)")
+def column(page, name="Payment"):
+    return page.locator("table.rows").first.locator(f'[data-column="{name}"]')
 
 
 def at_rest(page):
-    """A grid is drawn after the script ends, and the page moves until its last part is there."""
-    first_column(page).first.wait_for(state="attached")
+    """A table is drawn after the script ends, and the page moves until its last part is there."""
+    page.locator("canvas tbody td, table.rows td").first.wait_for(state="attached")
     page.wait_for_function(_AT_REST)
 
 
-def click_row(page, number, x=150):
-    """Row 0 is the header."""
+def click_row(page, number):
+    """The first row is 1."""
     at_rest(page)
-    page.get_by_test_id("stDataFrame").first.click(position={"x": x, "y": 33 * number + 17})
+    page.locator("table.rows tbody tr").nth(number - 1).locator("span").first.click()
+
+
+def click_cell(page, row, x):
+    """In a grid, whose header is row 0."""
+    at_rest(page)
+    page.get_by_test_id("stDataFrame").first.click(position={"x": x, "y": 33 * row + 17})
 
 
 def click_figure(page, figure):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, running_app, settle
-from tests.browser.clicking import choose, click_figure, click_row, first_column
+from tests.browser.clicking import choose, click_cell, click_figure, click_row, column
 from tests.holds import FIXTURES, ODD_NAMES, hold, item
 
 pytestmark = pytest.mark.browser
@@ -24,7 +24,7 @@ def test_a_cold_deep_link_opens_that_payment(page, app):
 def test_one_click_goes_from_the_worklist_to_a_payment_and_back(page, app):
     page.goto(app)
     settle(page)
-    click_row(page, 3, x=900)
+    click_row(page, 3)
     expect(page.get_by_text("$56,313.75 is held for a current reason")).to_be_visible()
     assert "payment=PA-2027-1034" in page.url
     go_to(page, "Worklist")
@@ -40,11 +40,12 @@ def test_a_tile_lists_its_payments_and_a_header_sorts_money_by_value(page, app):
     page.goto(app)
     settle(page)
     click_figure(page, page.locator(".tile", has_text="Needs a new check"))
-    expect(first_column(page)).to_have_count(11)
-    expect(page.locator("canvas th").nth(3)).to_have_text("Project")
-    click_row(page, 0, x=470)
-    expect(first_column(page).last).to_have_text("PA-2027-1050")
-    click_row(page, 2)  # not the first, which the click on the header must not have opened
+    expect(column(page)).to_have_count(11)
+    page.get_by_role("button", name="Held", exact=True).click()
+    expect(column(page).first).to_have_text("PA-2027-1050")
+    page.get_by_role("button", name="Held ↓").click()
+    expect(column(page).last).to_have_text("PA-2027-1050")
+    click_row(page, 2)
     expect(page.get_by_text("$30,839.50 is held")).to_be_visible()
 
 
@@ -71,7 +72,7 @@ def test_a_window_change_flips_a_verdict_and_survives_a_page_switch_and_a_reload
 def test_a_window_typed_into_the_policy_is_previewed_and_then_saved(page, app):
     page.goto(f"{app}/policy")
     settle(page)
-    click_row(page, 1, x=290)
+    click_cell(page, 1, x=290)
     page.keyboard.press("Enter")
     page.locator("#portal input").fill("60")
     page.keyboard.press("Enter")

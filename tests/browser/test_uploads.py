@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, settle
 from evals.datasets.invented.saved_as import as_pdf
-from tests.browser.clicking import choose, click_figure, first_column
+from tests.browser.clicking import choose, click_figure, column
 from tests.holds import FIXTURES
 from tests.pages.driving import WEEK_1
 from tests.read.intake.reading import HOLD_FILE, LINKED, REGISTER, one_row
@@ -55,7 +55,7 @@ def test_a_contractors_two_workbooks_give_the_worklist_after_three_answers(page,
     ):
         expect(page.locator(".bar").nth(number)).to_contain_text(f"{verdict}{figures}")
         click_figure(page, page.locator(".bar").nth(number))
-        expect(first_column(page)).to_have_text(payments)
+        expect(column(page)).to_have_text(payments)
 
 
 def test_an_offices_first_week_gives_its_releasable_payments_after_two_answers(page, app):
@@ -71,8 +71,8 @@ def test_an_offices_first_week_gives_its_releasable_payments_after_two_answers(p
     expect(page.get_by_text("Judged on 14 Dec 2026, under")).to_be_visible()
     expect(page.get_by_text("The tracker has no check dates")).to_have_count(1)
     click_figure(page, page.locator(".bar", has_text="Nothing open: consider releasing"))
-    expect(first_column(page).filter(has_text="5518")).to_have_count(0)  # its waiver awaits review
-    expect(first_column(page)).to_contain_text(["MA-3391", "App 7", "2411-09", "JF-6604", "1288"])
+    expect(column(page).filter(has_text="5518")).to_have_count(0)  # its waiver awaits review
+    expect(column(page)).to_contain_text(["MA-3391", "App 7", "2411-09", "JF-6604", "1288"])
 
 
 def test_the_sample_register(page, app):

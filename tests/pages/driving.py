@@ -1,11 +1,13 @@
 """Opens the app's pages without a browser, and reads what they show."""
 
 import html
+import json
 import os
 from datetime import date, timedelta
 from pathlib import Path
 from unittest.mock import patch
 
+import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 from kit import resources
@@ -47,8 +49,24 @@ def press(app, label):
     return ran(labelled(app.button, label).click())
 
 
+def tables(app):
+    """The page's grids and tables of rows, in order, with money, numbers and dates as values."""
+    shown = (one for one in app.main if one.type in ("dataframe", "bidi_component"))
+    return [one.value if one.type == "dataframe" else _rows(json.loads(one.proto.json)) for one in shown]
+
+
+def _rows(data):
+    read = {
+        "money": lambda cells: pd.to_numeric(cells.str.replace(r"[^\d.-]", "", regex=True), errors="coerce"),
+        "number": lambda cells: pd.to_numeric(cells, errors="coerce"),
+        "date": lambda cells: pd.to_datetime(cells, format="%d %b %Y").dt.date,
+    }
+    columns = ((one["name"], one["kind"], pd.Series(one["cells"], dtype="str")) for one in data["columns"])
+    return pd.DataFrame({name: read[kind](cells) if kind in read else cells for name, kind, cells in columns})
+
+
 def table_with(app, column):
-    return next(table.value for table in app.dataframe if column in table.value)
+    return next(table for table in tables(app) if column in table)
 
 
 def files(*texts):

@@ -6,7 +6,7 @@ import pytest
 
 from kit.workspace.workspace import Workspace
 from tests import small_office
-from tests.pages.driving import WORKLIST, go, labelled, press, ran, said, table_with, visit
+from tests.pages.driving import WORKLIST, go, labelled, press, ran, said, table_with, tables, visit
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +60,7 @@ def test_only_a_doubt_that_can_be_settled_is_marked_and_its_page_settles_it():
 
 
 def test_each_uncited_line_that_is_owed_is_a_task_to_chase():
-    revisit, chase = (table.value for table in visit("pages/to_do.py").dataframe)
+    revisit, chase = tables(visit("pages/to_do.py"))
     assert revisit["Payments"].tolist() == ["82"]
     assert set(zip(chase["Requirement"], chase["Payments"], chase["Days held"], strict=True)) == {
         ("Gate Pass, not cited", "71", 10),
@@ -91,6 +91,6 @@ def test_what_is_due_is_previewed_and_then_saved(path):
 def test_other_paperwork_has_a_rule_too_and_going_back_leaves_no_change():
     app = visit("pages/policy.py")
     ran(labelled(app.selectbox, "Gate Pass").select("final_invoice"))
-    assert "Gate Pass, not cited" not in go(app, "pages/to_do.py").dataframe[1].value["Requirement"].tolist()
+    assert "Gate Pass, not cited" not in tables(go(app, "pages/to_do.py"))[1]["Requirement"].tolist()
     ran(labelled(go(app, "pages/policy.py").selectbox, "Gate Pass").select("always"))
     assert "Preview" not in said(app)

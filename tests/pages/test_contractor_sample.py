@@ -11,7 +11,7 @@ from kit.app.files import contractor_sample
 from kit.app.files.contractor_sample import ContractorSample
 from kit.read.options import silent
 from kit.workspace.workspace import Workspace
-from tests.pages.driving import go, labelled, press, ran, said, table_with, visit
+from tests.pages.driving import go, labelled, press, ran, said, table_with, tables, visit
 
 SAMPLE = {"data": "contractor"}
 pytestmark = pytest.mark.usefixtures("shared_ocr_cache")
@@ -32,7 +32,7 @@ def test_it_gives_every_page_something_to_show(home):
     assert "8 payments, 188,167.50: the sum of the bars" in said(app)
     assert "This sample is invented" in said(app)
     for page in ("documents", "to_do", "look_ahead", "changes"):
-        assert go(app, f"pages/{page}.py").dataframe
+        assert tables(go(app, f"pages/{page}.py"))
     assert "Sources: hold report, dated 22 Dec 2026" in said(app)
     assert not (home / "workspace.sqlite").exists()
 
@@ -69,7 +69,7 @@ def test_changes_and_documents_follow_the_filter():
     assert f"At the end: {held}." in said(go(app, "pages/changes.py"))
     ran(labelled(app.selectbox, "Since").set_value("1 Dec 2026"))
     assert "Only project Orchard Elementary. Held at the start: 4 payments, 114,187.50." in said(app)
-    assert {name for table in app.dataframe for name in table.value["Project"]} == {"Orchard Elementary"}
+    assert {name for table in tables(app) for name in table["Project"]} == {"Orchard Elementary"}
     files = set(table_with(go(app, "pages/documents.py"), "File")["File"])
     assert "Dunmore uncond Oct Orchard.pdf" in files
     assert "Alder Creek COI 2026-27.pdf" not in files
@@ -81,7 +81,7 @@ def test_changes_ends_on_the_judging_date_and_points_out_a_document_that_was_nev
     app = visit("pages/changes.py", SAMPLE | {"on": "2026-12-08"})
     assert "From 1 Dec 2026 to 8 Dec 2026." in said(app)
     assert "At the end: 9 payments, 205,132.95." in said(app)
-    details = [detail for table in app.dataframe for detail in table.value.get("Detail", ()) if detail]
+    details = [detail for table in tables(app) for detail in table.get("Detail", ()) if detail]
     assert "Workers' comp: document arrived after the last check" in details
     assert [
         detail for detail in details if re.match("It left with 1 document unread: .*Alder Creek", str(detail))

@@ -12,7 +12,7 @@ from kit.errors import PolicyError
 from kit.workspace.workspace import Workspace
 from tests.holds import hold, item
 from tests.link.documents.files import certificate_pdf
-from tests.pages.driving import WORKLIST, files, go, labelled, press, ran, recent_hold, said, visit
+from tests.pages.driving import WORKLIST, files, go, labelled, press, ran, recent_hold, said, tables, visit
 from tests.read.letters.reviewing import LETTER
 from tests.rows import ORRELL
 
@@ -31,7 +31,7 @@ def save(app):
 
 
 def test_a_new_visit_opens_the_workspace_whenever_there_is_one(workspace):
-    assert visit().dataframe[0].value["Payment"].tolist() == ["PA-1"]
+    assert tables(visit())[0]["Payment"].tolist() == ["PA-1"]
 
 
 @pytest.mark.slow
@@ -187,10 +187,8 @@ def test_a_small_mapping_adds_to_the_remembered_answers(workspace):
 def test_the_lists_page_and_choices_are_kept_on_the_way_back_from_a_payment():
     app = visit(paths=files("".join(hold(item(), ref=f"PA-{n}", amount=f"${n}.00") for n in range(60))))
     ran(labelled(app.selectbox, "Order").set_value("amount"))
-    assert len(ran(app.pagination[0].set_value(2)).dataframe[0].value) == 10
-    assert go(go(app, "pages/payment.py"), WORKLIST).dataframe[0].value["Held"].tolist() == [
-        *range(9, -1, -1)
-    ]
+    assert len(tables(ran(app.pagination[0].set_value(2)))[0]) == 10
+    assert tables(go(go(app, "pages/payment.py"), WORKLIST))[0]["Held"].tolist() == [*range(9, -1, -1)]
 
 
 def test_a_second_file_of_one_name_is_kept_beside_the_first():

@@ -27,6 +27,7 @@ from tests.pages.driving import (
     recent_hold,
     said,
     table_with,
+    tables,
     visit,
 )
 
@@ -49,8 +50,7 @@ def test_to_do_and_look_ahead_agree_on_the_holds_whose_last_reason_has_lapsed():
     assert (len(lapsed), str(lapsed["amount_held"].sum())) == (5, "490941.75")
     app = visit("pages/to_do.py")
     tasks = {
-        title.value: set(table.value["Payments"])
-        for title, table in zip(app.subheader, app.dataframe, strict=True)
+        title.value: set(table["Payments"]) for title, table in zip(app.subheader, tables(app), strict=True)
     }
     references = set(lapsed["application_ref"])
     assert references <= tasks["Re-check"]
@@ -69,7 +69,7 @@ def test_each_figure_lists_exactly_its_payments():
     keys = [button.key for button in app.button if button.label.startswith("List: ")]
     assert len(keys) == 11
     for figure, key in zip(figures, keys, strict=True):
-        table = ran(app.button(key).click()).dataframe[0].value
+        table = tables(ran(app.button(key).click()))[0]
         assert re.search(r"(\d+) payment", figure)[1] == str(len(table))
         assert re.search(r"\$[\d,.]+\d", figure)[0] == f"${table['Held'].sum():,.2f}"
 
@@ -79,11 +79,11 @@ def test_each_tile_of_look_ahead_lists_exactly_its_payments():
     tiles = [one.proto.body for one in app.get("html") if one.proto.body.startswith('<div class="tile')]
     assert len(tiles) == 3
     for number, tile in enumerate(tiles):
-        (table,) = (one.value for one in ran(app.button(f"tile_{number}").click()).dataframe)
+        (table,) = tables(ran(app.button(f"tile_{number}").click()))
         payments = table.drop_duplicates(["Payment", "Payee", "Held"])
         assert re.search(r"(\d+) payment", tile)[1] == str(len(payments))
         assert f"{payments['Held'].sum():,.2f}" in tile
-    assert len(press(app, "Show everything").dataframe) == 2
+    assert len(tables(press(app, "Show everything"))) == 2
 
 
 @pytest.mark.slow
@@ -93,7 +93,7 @@ def test_the_table_and_the_list_of_changes_follow_the_date_and_so_does_the_next_
     app = visit(paths=files(recent_hold()))
     ran(labelled(app.selectbox, "Judge on").set_value("Another date…"))
     labelled(app.date_input, "Judging date").set_value(date(2098, 1, 1))
-    assert with_changes_listed(app).dataframe[0].value.loc[0, "Was":"Because of"].tolist() == [
+    assert tables(with_changes_listed(app))[0].loc[0, "Was":"Because of"].tolist() == [
         "● Still waiting on the payee",
         "▲ Needs a new check",
         "CI-1 · Certified payroll: check is out of date",
@@ -105,7 +105,7 @@ def test_the_table_and_the_list_of_changes_follow_the_date_and_so_does_the_next_
 def test_the_count_of_changed_payments_is_the_lists():
     app = visit()
     app.number_input("trial_days").set_value(60)
-    listed = with_changes_listed(app).dataframe[0].value
+    listed = tables(with_changes_listed(app))[0]
     assert listed["Payment"].is_unique
     assert listed["Because of"].str.contains("Certified payroll: still open").all()
     assert app.expander[0].label.startswith(f"{len(listed)} payments change")
@@ -137,7 +137,7 @@ def test_a_link_with_parts_that_make_no_sense_still_opens():
     assert "No payment fits" in said(app)
     for page in ("pages/to_do.py", "pages/look_ahead.py", "pages/policy.py", WORKLIST):
         go(app, page)
-    assert len(press(app, "Clear the filter").dataframe[0].value) == 31
+    assert len(tables(press(app, "Clear the filter"))[0]) == 31
 
 
 def test_figures_and_other_pages_follow_the_filter_and_say_so():
@@ -146,7 +146,7 @@ def test_figures_and_other_pages_follow_the_filter_and_say_so():
     assert "Only manager Priya Nand." in text
     assert "4 payments, 114,187.50: the sum of the bars" in text
     assert "60,570.00" not in text
-    payees = {name for table in go(app, "pages/to_do.py").dataframe for name in table.value["Payee"]}
+    payees = {name for table in tables(go(app, "pages/to_do.py")) for name in table["Payee"]}
     assert {name.split()[0] for name in payees} == {"CASTELLAN", "DUNMORE", "FENNICK", "JUNIPER"}
 
 
@@ -192,14 +192,11 @@ def test_search_finds_a_requirement_by_any_of_its_names(search, found):
 
 def test_money_and_dates_reach_the_table_as_values_and_can_order_the_whole_list():
     app = visit()
-    table = ran(labelled(app.selectbox, "Order").set_value("amount")).dataframe[0].value
+    table = tables(ran(labelled(app.selectbox, "Order").set_value("amount")))[0]
     assert (table["Held"][0], table["Held"].is_monotonic_decreasing) == (226270.5, True)
-    assert (
-        ran(labelled(app.selectbox, "Order").set_value("age"))
-        .dataframe[0]
-        .value["Hold set"]
-        .is_monotonic_increasing
-    )
+    assert tables(ran(labelled(app.selectbox, "Order").set_value("age")))[0][
+        "Hold set"
+    ].is_monotonic_increasing
 
 
 @pytest.mark.slow
@@ -211,6 +208,6 @@ def test_no_screen_or_export_uses_the_codes_words(command):
     texts = [command("review").out, command("review", "--format", "html").out]
     for page in (WORKLIST, "pages/payment.py", "pages/to_do.py", "pages/look_ahead.py", "pages/policy.py"):
         go(app, page)
-        texts += [said(app).split('class="source"')[0], *(table.value.to_csv() for table in app.dataframe)]
+        texts += [said(app).split('class="source"')[0], *(table.to_csv() for table in tables(app))]
         texts += [widget.label for widget in (*app.selectbox, *app.multiselect, *app.button)]
     assert [found for text in texts for found in old.findall(text)] == []

@@ -18,6 +18,7 @@ from tests.pages.driving import (
     recent_hold,
     said,
     table_with,
+    tables,
     visit,
 )
 
@@ -46,12 +47,12 @@ def test_each_page_opens(data):
 @pytest.mark.slow
 def test_the_worklist_starts_with_what_can_be_released():
     app = visit()
-    table, text = app.dataframe[0].value, said(app)
+    table, text = tables(app)[0], said(app)
     assert (len(table), table["Verdict"][0]) == (31, "✓ Nothing open: consider releasing")
     tiles = ["Nothing open", "A document awaits review", "Needs a new check", "Still waiting on the payee"]
     assert sorted(tiles, key=text.index) == tiles
     assert "finds payments that are held" in text
-    assert set(ran(labelled(app.selectbox, "Show").set_value("released")).dataframe[0].value["Verdict"]) == {
+    assert set(tables(ran(labelled(app.selectbox, "Show").set_value("released")))[0]["Verdict"]) == {
         "– Released"
     }
 
@@ -66,20 +67,20 @@ def test_long_work_has_a_progress_bar(monkeypatch):
 def test_undetermined_payments_and_unread_files_are_in_plain_view():
     app = visit(paths=files(hold(item(verified="?")), ""))
     assert "1 file could not be read" in said(app)
-    assert app.dataframe[0].value["Verdict"].tolist() == ["? Not enough information"]
+    assert tables(app)[0]["Verdict"].tolist() == ["? Not enough information"]
 
 
 def test_a_changed_file_is_read_again():
     app = visit(paths=files(hold(item(), amount="$1.00")))
     files(hold(item(), amount="$2.00"))
-    assert ran(app).dataframe[0].value["Held"].tolist() == [2]
+    assert tables(ran(app))[0]["Held"].tolist() == [2]
 
 
 @pytest.mark.slow
 def test_only_one_page_of_a_long_list_is_sent():
     paths = files("".join(hold(item(), ref=f"PA-{n}", payee=f"Firm {n}") for n in range(300)))
     app = visit(paths=paths)
-    assert (len(app.dataframe[0].value), len(labelled(app.multiselect, "Payee").options)) == (50, 200)
+    assert (len(tables(app)[0]), len(labelled(app.multiselect, "Payee").options)) == (50, 200)
     assert len(go(app, "pages/payment.py").selectbox("payment_picker").options) == 100
     labelled(app.text_input, "Find a payment").set_value("PA-299")
     assert "Firm 299" in ran(app).selectbox("payment_picker").options[-1]
@@ -132,7 +133,7 @@ def test_to_do_does_not_revisit_a_hold_that_something_else_holds():
     paths = files(hold(cleared, item("CI-2", "W-9")), hold(cleared, ref="PA-2", payee="Ashgill Roofing"))
     app = visit("pages/to_do.py", paths=paths)
     assert app.subheader[0].value == "Revisit the hold"
-    assert [table.value["Payments"].tolist() for table in app.dataframe] == [["PA-2"], ["PA-1"]]
+    assert [table["Payments"].tolist() for table in tables(app)] == [["PA-2"], ["PA-1"]]
 
 
 @pytest.mark.parametrize(("reference", "words"), [("PA-9", "is unknown here"), ("PA-1", "Several payments")])
@@ -204,7 +205,7 @@ def test_changes_lists_what_the_last_import_changed(command, home):
     command("import", *files(hold(item(), ref="PA-1"), hold(item(), ref="PA-2")))
     command("import", *files(hold(item(), ref="PA-1", state="released")))
     app = visit("pages/changes.py", workspace=home / "workspace.sqlite")
-    assert [table.value["Payment"].tolist() for table in app.dataframe] == [["PA-1"], ["PA-2"]]
+    assert [table["Payment"].tolist() for table in tables(app)] == [["PA-1"], ["PA-2"]]
 
 
 def test_a_damaged_workspace_is_named_and_the_sample_is_one_click_away():

@@ -113,7 +113,7 @@ def test_the_worklist_does_not_suggest_a_release_that_is_recorded(command):
     assert "Release recorded: 1 payment, 1,000.00." in said(app)
     command("withdraw", "1", *BY)
     app = visit()
-    assert table_with(app, "Next action")["Next action"].tolist()[0] == "Consider releasing"
+    assert table_with(app, "Verdict")["Verdict"][0] == "✓ Nothing open: consider releasing"
     assert "Release recorded" not in said(app)
 
 

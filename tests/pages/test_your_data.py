@@ -2,7 +2,7 @@ import pytest
 
 import kit
 from kit.workspace.workspace import Workspace
-from tests.pages.driving import WEEK_1, WORKLIST, go, press, ran, said, table_with, visit
+from tests.pages.driving import WEEK_1, WORKLIST, go, press, ran, said, table_with, tables, visit
 from tests.read.intake.reading import HOLD_FILE, LINKED, REGISTER, one_row
 
 OWN_POLICY = (
@@ -27,7 +27,7 @@ def pick(app, key, choice):
 
 
 def taken(app):
-    (table,) = (table.value for table in app.dataframe if "Taken for" in table.value)
+    (table,) = (table for table in tables(app) if "Taken for" in table)
     return {row["File"]: (row["Taken for"], row["Payments"]) for _, row in table.fillna(0).iterrows()}
 
 
@@ -155,10 +155,10 @@ def test_a_contractors_two_workbooks_need_two_answers_which_every_page_then_foll
         "Unconditional waiver (Oct)",
     ]
     assert heading(app) == "2 answers still needed"
-    assert "? Not enough information" in set(go(app, WORKLIST).dataframe[0].value["Verdict"])
+    assert "? Not enough information" in set(tables(go(app, WORKLIST))[0]["Verdict"])
     press(go(app, "pages/your_data.py"), "Use Standard for all")
     assert heading(press(app, "Confirm all 10 readings")) == "No answer is needed"
-    assert "? Not enough information" not in set(go(app, WORKLIST).dataframe[0].value["Verdict"])
+    assert "? Not enough information" not in set(tables(go(app, WORKLIST))[0]["Verdict"])
     assert not app.code  # no link, since the files are not kept
 
 

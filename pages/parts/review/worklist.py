@@ -64,7 +64,9 @@ def worklist() -> None:
             above_pager = st.container()
             shown = positions[page_of(len(positions), f"worklist_{listing}_{order}")]
             with above_pager:
-                worklist_table.table(view, shown)
+                if asked := worklist_table.table(view, shown, order):
+                    remember("worklist_order", asked)
+                    st.rerun()
             st.caption(f"⚠ {words.OPEN_ITEM}  \n≈ {words.PROVISIONAL} Open the payment to settle it.")
         else:
             st.info("No payment fits. Choose another list above, or clear the filter.")

@@ -11,12 +11,21 @@ from kit.domain.plain_values import python_values
 from kit.views import words
 from kit.views.documents import documents_to_review
 from kit.views.doubts import held_since
+from kit.views.held_for import held_for, still_open
 from kit.views.holds import release_recorded
 from kit.views.releases import reopened
-from kit.views.worklist import Listing, next_actions
+from kit.views.worklist import Listing, Order, next_actions
 from pages.parts.shell.tables import marks, payment_columns, payment_table
 
-_WIDTHS = {"Payment": 100, "Payee": 165, "Project": 180, "Held": 95, "Verdict": 212, "Next action": 140}
+# The orders that a header gives, on a first click and a second.
+_SORTS: dict[str, dict[Order, str]] = {
+    "Payee": {"payee": "↑"},
+    "Project": {"project": "↑"},
+    "Manager": {"manager": "↑"},
+    "Payment": {"reference": "↑"},
+    "Held": {"amount": "↓", "least": "↑"},
+    "Verdict": {"urgency": "↓"},
+}
 
 
 def downloads(view: View, listing: Listing) -> None:
@@ -26,11 +35,15 @@ def downloads(view: View, listing: Listing) -> None:
             st.download_button(*download, on_click="ignore", width="stretch")
 
 
-def table(view: View, positions: Ints) -> None:
+def table(view: View, positions: Ints, order: Order) -> Order | None:
+    """Returns the order that a click on a header asks for."""
     shown = view.shown.take(positions)
     payments = shown.portfolio.payments.assign(held_since=held_since(shown))
+    names = payment_columns(payments)
     columns: dict[str, Sequence[object]] = {
-        **payment_columns(payments),
+        **{name: names[name] for name in ("Payee", "Project", "Payment", "Held")},
+        "Held for": held_for(shown),
+        "Still open": still_open(shown),
         "⚠": marks(view.shown, positions),
         "Verdict": list(map(str, words.verdicts(shown))),
         "Next action": list(
@@ -43,13 +56,23 @@ def table(view: View, positions: Ints) -> None:
             )
         ),
     }
+    columns["Next action"] = [
+        "" if str(action).lower() in str(verdict).lower() else action  # some verdicts say it already
+        for action, verdict in zip(columns["Next action"], columns["Verdict"], strict=True)
+    ]
     undated = payments["no_hold_date"]
     start = "First listed" if undated.all() else "Hold set or first listed" if undated.any() else "Hold set"
-    for label, name in ((start, "held_since"), ("Manager", "manager"), ("Reason", "reason_text")):
+    for label, name in ((start, "held_since"), ("Manager", "manager")):
         if payments[name].notna().any():
             columns[label] = python_values(payments[name])
-    config = {name: st.column_config.Column(width=width) for name, width in _WIDTHS.items()}
-    documents = {"Next action": documents_to_review(shown)}
-    payment_table(
-        columns, view.shown.portfolio, positions, "Worklist", config, ["Verdict"], documents=documents
+    sorts = _SORTS | {start: {"age": "↑", "newest": "↓"}}
+    header = payment_table(
+        columns,
+        view.shown.portfolio,
+        positions,
+        "Worklist",
+        coloured=["Verdict"],
+        documents={"Next action": documents_to_review(shown)},
+        sorts={name: arrows.get(order, "") for name, arrows in sorts.items()},
     )
+    return next((other for other in sorts.get(header or "", ()) if other != order), None)

@@ -3,9 +3,8 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from datetime import date
-from decimal import Decimal
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -17,37 +16,15 @@ from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.views import words
 from kit.views.doubts import to_confirm
 from kit.views.names import payment_name
-from kit.views.tally import Held
 from pages.parts.shell.links import address, open_document, open_payment
 from pages.parts.shell.remembered import recall, remember
+from pages.parts.shell.rows import Amount as Amount
+from pages.parts.shell.rows import Columns, row_table
 
 Positions = Sequence[int] | Ints
 
 PAGE_ROWS = 50
-_ROWS_IN_VIEW = 15
 _MAX_OPTIONS = 200
-# A grid selects its first cell when it gets the focus, so the first column is a blank that opens nothing.
-_SPACER = " "
-_MARKS = st.column_config.TextColumn(width=40, help=f"⚠ {words.OPEN_ITEM} ≈ {words.PROVISIONAL}")
-_COLOURS = {
-    str(look): look.colour
-    for look in (*words.FRESHNESS.values(), *words.SECTION.values(), words.NO_CURRENT_REASON)
-}
-
-
-class Amount(str):
-    """Money as it is shown, which a table sorts by its value."""
-
-    value: float | None
-
-    def __new__(cls, text: str, value: Decimal | None = None) -> Self:
-        amount = super().__new__(cls, text)
-        amount.value = None if value is None else float(value)
-        return amount
-
-    @classmethod
-    def of(cls, held: Held) -> Self:
-        return cls(held.money, max(held.totals.values(), default=None))
 
 
 def page_of(total: int, key: str, size: int = PAGE_ROWS) -> slice:
@@ -91,65 +68,47 @@ def marks(review: Review, positions: Positions) -> list[str]:
 
 
 def payment_table(
-    columns: Mapping[str, Sequence[object]],
+    columns: Columns,
     portfolio: Portfolio,
-    positions: Positions,
+    positions: Sequence[int | None] | Ints,
     name: str,
-    config: Mapping[str, Any] | None = None,
+    *,
     coloured: Sequence[str] = (),
     all_of: Sequence[Sequence[int]] | None = None,
     documents: Mapping[str, Sequence[str | None]] | None = None,
-    row_height: int | None = None,
-) -> None:
-    """A table in which a click on row n opens the payment at `positions[n]`.
+    sorts: Mapping[str, str] | None = None,
+) -> str | None:
+    """A table in which a click on row n opens the payment at `positions[n]`. Returns a clicked header.
 
     `all_of[n]` lists all the payments of a row that has several. `documents` gives, by column, the key of a
     document that a cell opens instead.
     """
-    table, formats = sortable({_SPACER: [""] * len(positions), **columns}, coloured)
-    # A selection is a row number. Keying on the rows' ids resets it, so it never points at another payee.
+    # A click is a row number. Keying on the rows' ids drops a late one, so it never opens another payee.
     ids = portfolio.payments[["application_ref", "payee_name", "project", "source", "is_retainage"]].take(
-        positions
+        [at for at in positions if at is not None]
     )
-    event = st.dataframe(
-        table,
-        height="content" if len(positions) <= _ROWS_IN_VIEW else 545,
-        row_height=row_height,
-        hide_index=True,
-        column_config={
-            **formats,
-            "⚠": _MARKS,
-            _SPACER: st.column_config.TextColumn(width=1, pinned=True),
-            **(config or {}),
-        },
-        key=f"{name}_{hashlib.sha256(repr(python_rows(ids)).encode()).hexdigest()}",
-        on_select="rerun",
-        selection_mode="single-cell",
-        placeholder="",
-        alt=name,
-    )
-    for row, column in event.selection.cells:
-        if column == _SPACER:
-            continue
-        if documents and column in documents and (document := documents[column][row]):
-            open_document(document)
-        row_payments = all_of[row][:PAGE_ROWS] if all_of else ()
-        open_payment(
-            address(portfolio, positions[row]), [address(portfolio, other) for other in row_payments]
-        )
+    key = hashlib.sha256(repr((name, python_rows(ids))).encode()).hexdigest()
+    opens = [at is not None for at in positions]
+    click = row_table(columns, name, key, coloured=coloured, opens=opens, sorts=sorts)
+    if click is None or click.row is None:
+        return click.column if click else None
+    if documents and click.column in documents and (document := documents[click.column][click.row]):
+        open_document(document)
+    if (position := positions[click.row]) is not None:
+        row_payments = all_of[click.row][:PAGE_ROWS] if all_of else ()
+        open_payment(address(portfolio, position), [address(portfolio, other) for other in row_payments])
+    return None
 
 
-def sortable(
-    columns: Mapping[str, Sequence[object]], coloured: Sequence[str] = ()
-) -> tuple[Any, dict[str, Any]]:
-    """A table whose amounts and dates sort by value, and the `column_config` that goes with it."""
+def sortable(columns: Columns) -> tuple[Any, dict[str, Any]]:
+    """For a grid: a table whose amounts and dates sort by value, and its `column_config`."""
     amounts = {
         name: own
         for name, cells in columns.items()
         if (own := [one for one in cells if isinstance(one, Amount)])
     }
     values = {name: pd.Series([one.value for one in own], dtype="float64") for name, own in amounts.items()}
-    table = pd.DataFrame({**columns, **values}).style.map(_tint, subset=list(coloured))
+    table = pd.DataFrame({**columns, **values}).style
     for name, own in amounts.items():
         for row, text in enumerate(own):
             table.format(partial(_text, str(text)), subset=([row], [name]))
@@ -159,12 +118,3 @@ def sortable(
 
 def _text(text: str, _value: object) -> str:
     return text
-
-
-def tinted(table: pd.DataFrame, columns: Sequence[str]) -> Any:
-    """With each verdict in these columns in its colour."""
-    return table.style.map(_tint, subset=list(columns)) if columns else table
-
-
-def _tint(cell: object) -> str:
-    return f"color: {_COLOURS[cell]}" if isinstance(cell, str) and cell in _COLOURS else ""

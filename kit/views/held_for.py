@@ -1,0 +1,54 @@
+"""Why each payment is held, and what it still lacks, in a few words for a row of a list."""
+
+from collections import defaultdict
+from textwrap import shorten
+
+from kit.decide.review import Review
+from kit.decide.terms import LineState
+from kit.domain.plain_values import python_rows
+from kit.views.names import item_name
+
+_NAMED = 2
+_LONGEST_REASON = 80
+_OPEN: dict[LineState, str] = {"owed": "Owed", "document_waiting": "To review", "unknown": "Not known"}
+
+
+def held_for(review: Review) -> list[str]:
+    """The reason as it was typed, or else the requirements that the hold cites."""
+    cited = defaultdict(list)
+    for line in python_rows(review.checklist[review.checklist["cited"]]):
+        cited[line["payment"]].append(_name(review, line))
+    said = []
+    for at, row in enumerate(python_rows(review.payments[["reason_text", "other_reasons"]])):
+        typed = row["reason_text"] or ""
+        names = _few([*cited[at], *row["other_reasons"]])
+        nothing = "No reason given" * bool(review.verdicts["held_without_reason"].array[at])
+        said.append(shorten(typed, _LONGEST_REASON, placeholder=" …") or names or nothing)
+    return said
+
+
+def still_open(review: Review) -> list[str]:
+    """As in "Owed: General liability. To review: W-9." Empty for a payment that is not held."""
+    lines = review.checklist
+    names = defaultdict(list)
+    for line in python_rows(lines[lines["state"].isin(list(_OPEN))]):
+        names[line["payment"], line["state"]].append(_name(review, line))
+    return [
+        " ".join(
+            f"{label}: {_few(names[at, state])}."
+            for state, label in _OPEN.items()
+            if is_listed and names[at, state]
+        )
+        for at, is_listed in enumerate(review.verdicts["group"].notna())
+    ]
+
+
+def _few(names: list[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = len(distinct) - _NAMED
+    return ", ".join(distinct[:_NAMED]) + f" and {more:,} more" * (more > 0)
+
+
+def _name(review: Review, line: dict[str, object]) -> str:
+    """Without the item's own reference, unless that is all that is known of it."""
+    return item_name(review.policy, line | {"item_ref": line["item_class"] or line["item_ref"]})

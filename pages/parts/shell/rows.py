@@ -1,0 +1,99 @@
+"""A table whose cells wrap, and whose rows become cards on a phone. Streamlit's grid does neither."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import streamlit as st
+
+from kit.domain.formatting import day, printable
+from kit.views import words
+from kit.views.tally import Held
+
+Columns = Mapping[str, Sequence[object]]
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+# Each of these is set in small type under the other column, if the table has it.
+_UNDER = {
+    "Project": "Payee",
+    "Manager": "Payee",
+    "Still open": "Held for",
+    "Next action": "Verdict",
+    "Was": "Verdict",
+    **dict.fromkeys(("Hold set", "First listed", "Hold set or first listed"), "Payment"),
+}
+_KINDS = {"Payee": "payee", "Payment": "reference", "⚠": "marks"}
+_HELP = {"⚠": f"⚠ {words.OPEN_ITEM} ≈ {words.PROVISIONAL}"}
+_COLOURS = {
+    str(look): look.colour
+    for look in (*words.FRESHNESS.values(), *words.SECTION.values(), words.NO_CURRENT_REASON)
+}
+
+
+class Amount(str):
+    """Money as it is shown, with its value."""
+
+    value: float | None
+
+    def __new__(cls, text: str, value: Decimal | None = None) -> Self:
+        amount = super().__new__(cls, text)
+        amount.value = None if value is None else float(value)
+        return amount
+
+    @classmethod
+    def of(cls, held: Held) -> Self:
+        return cls(held.money, max(held.totals.values(), default=None))
+
+
+class Click(NamedTuple):
+    row: int | None  # None for a header
+    column: str | None
+
+
+def row_table(
+    columns: Columns,
+    name: str,
+    key: str | None = None,
+    *,
+    coloured: Collection[str] = (),
+    opens: Sequence[bool] | None = None,
+    sorts: Mapping[str, str] | None = None,
+) -> Click | None:
+    """The rows that `opens` marks take a click, as do the headers in `sorts`, which gives each its arrow."""
+    sorts = sorts or {}
+    described = [
+        {
+            "name": column,
+            "cells": list(map(_text, cells)),
+            "kind": "verdict" if column in coloured else _KINDS.get(column) or _kind(cells),
+            "under": _UNDER.get(column) if _UNDER.get(column) in columns else None,
+            "colours": {cell: _COLOURS[cell] for cell in map(str, cells) if cell in _COLOURS}
+            if column in coloured
+            else {},
+            "help": _HELP.get(column, ""),
+            "sorts": column in sorts,
+            "arrow": sorts.get(column),
+        }
+        for column, cells in columns.items()
+    ]
+    opens = opens or [False] * len(next(iter(columns.values())))
+    clicked = st.components.v2.component("rows", js=_SCRIPT, isolate_styles=False)(
+        data={"name": name, "columns": described, "opens": opens},
+        key=key,
+        on_open_change=lambda: None,
+        on_sort_change=lambda: None,
+    )
+    if clicked.get("open"):
+        return Click(*clicked["open"])
+    return Click(None, clicked["sort"]) if clicked.get("sort") else None
+
+
+def _kind(cells: Sequence[object]) -> str:
+    kinds = {Amount: "money", date: "date", int: "number"}
+    return next((kind for cell in cells for own, kind in kinds.items() if isinstance(cell, own)), "text")
+
+
+def _text(cell: object) -> str:
+    return day(cell) if isinstance(cell, date) else "" if cell is None else printable(str(cell))
