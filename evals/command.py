@@ -50,9 +50,11 @@ def print_line(text: str) -> None:
 
 def print_table(rows: Table) -> None:
     if rows:
-        table = RichTable(*rows[0], box=box.SIMPLE_HEAD)
+        table = RichTable(
+            *(headings := dict.fromkeys(name for row in rows for name in row)), box=box.SIMPLE_HEAD
+        )
         for column in table.columns:
             column.overflow = "fold"
         for row in rows:
-            table.add_row(*map(printable, row.values()))
+            table.add_row(*(printable(row.get(name, "")) for name in headings))
         results().print(table)

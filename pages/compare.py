@@ -44,7 +44,7 @@ st.caption(str(comparison.paired_test))
 if with_model := comparison.with_the_model_second:
     show_corrections(with_model)
 
-rows = [*comparison.payment_disagreements, *comparison.disagreements]
+rows = comparison.disagreements
 st.subheader(f"Answers they disagree on ({len(rows):,})")
 if rows:
     st.caption("Gold is the right answer. Click a row to open its file below.")
@@ -54,23 +54,22 @@ if rows:
     ]
     with st.container(border=True):
         sides = {"First run": first, "Second run": second}
-        wrong = "Second run" if row.are_right[0] or row.first == row.gold else "First run"
+        wrong = "Second run" if row.are_right[0] else "First run"
         side = st.segmented_control("As read by", list(sides), default=wrong, required=True)
-        show_file(sides[side], compare.miss_of(row, of_first=sides[side] is first))
+        show_file(sides[side], row.first if sides[side] is first else row.second)
 else:
     st.caption(f"They give the same answers on the {len(comparison.first.files)} files that both read.")
 
 st.subheader("Figures")
 table(compare.figures_side_by_side(comparison), "Each figure for both runs")
-if not comparison.has_tasks:
-    st.caption("A cell is one value copied from a file. Grounding checks a model's values against the file.")
+st.caption("In a hold file, a cell is one copied value. Grounding checks a model's values against the file.")
 
 st.subheader("Tokens, cost and time")
 table(compare.usage_side_by_side(comparison), "What each run used")
-caught = "An error caught is a verdict that this run's model gets right and the other run wrong. "
 st.caption(
     "A dash means not measured: code uses no tokens, and a local model has no listed rate. "
-    f"{'' if comparison.has_tasks else caught}Dollars are projected."
+    "An error caught is an answer that this run's model gets right and the other run wrong. "
+    "Dollars are projected."
 )
 
 if strata := compare.strata_side_by_side(comparison):

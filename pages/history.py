@@ -61,7 +61,7 @@ st.caption("A grey band is the range expected from earlier passes. A red triangl
 with st.expander("What this series' runs share"):
     table(history.guards_table(series.runs[-1]), "What the runs share")
 
-show_map(history.edges_of(series.runs[0].has_tasks), {point.metric for point in series.points if point.alert})
+show_map(history.edges_of(series.runs[0].tasks), {point.metric for point in series.points if point.alert})
 
 st.subheader("Every run")
 metric = metrics[st.selectbox("Metric", list(metrics), width=320)]

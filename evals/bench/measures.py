@@ -17,7 +17,7 @@ from evals.bench.sql_rule import SqlRule
 from evals.bench.timing import Figure, side_by_side
 from evals.build_corpus.sample import invent_corpus
 from evals.datasets.invented.saved_as import as_mail, as_pdf, as_word
-from evals.run.baselines import stub
+from evals.tasks.hold_file.baselines import stub
 from kit.app.actions.importing import import_files
 from kit.app.files.loading import read_sources
 from kit.formats.text import SourceText

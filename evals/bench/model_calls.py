@@ -15,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from unittest import mock
 
-from evals.run.readers import PAYMENT
+from evals.tasks.hold_file.reading import PAYMENT
 from kit import resources
 from kit.formats.text import SourceText
 from kit.read.holdfile import read_hold_file

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
 
+from evals.datasets.dataset import write_cases
 from evals.datasets.gold import Gold
 from evals.datasets.invented import cases as c
 from evals.datasets.invented.payments import Plan, invent_payment
@@ -83,8 +84,4 @@ def invent_corpus(count: int = len(PLANS), seed: int = SEED) -> Iterator[tuple[G
 
 def write_dataset(folder: Path, files: Iterable[tuple[Gold, str]]) -> None:
     """Write corpus/ and gold.jsonl, with the same bytes on every system."""
-    (folder / "corpus").mkdir(parents=True, exist_ok=True)
-    with (folder / "gold.jsonl").open("wb") as gold_file:
-        for gold, text in files:
-            (folder / "corpus" / gold.file).write_bytes(text.encode())
-            gold_file.write(gold.to_line().encode())
+    write_cases(folder, ((gold, {gold.file: text.encode()}) for gold, text in files))

@@ -16,12 +16,9 @@ def main(dataset: DatasetOption = None, split: SplitOption = None) -> None:
     problems = [*check_labels(labelled, chosen), *unlabelled_files(labelled)]
     for problem in problems:
         typer.echo(str(problem), err=True)
-    agrees = "gold is consistent" if labelled.has_tasks else "gold agrees with the files and the rule"
-    outcome = f"problems: {len(problems)}" if problems else agrees
+    outcome = f"problems: {len(problems)}" if problems else "gold is consistent"
     typer.echo(f"Checked {len(chosen)} files: {outcome}.")
-    if labelled.has_tasks:
-        typer.echo("No reader was run, so a set may be checked before it is sealed.")
-    elif unseen := sum(is_held_out(labelled, gold) for gold in chosen):
+    if unseen := sum(is_held_out(labelled, gold) for gold in chosen):
         typer.echo(f"{unseen} are held out, so they were not run through a reader or the privacy filter.")
     raise typer.Exit(1 if problems else 0)
 

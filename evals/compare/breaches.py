@@ -25,8 +25,8 @@ class Breach(NamedTuple):
     def figures(self) -> Table:
         """Each figure that is out of range, then its neighbours on the ripple map."""
         before, now = self._points(self.baseline), self._points(self.measurement)
-        alerts, has_tasks = self.alerts, self.measurement.run.has_tasks
-        related = (near for metric in alerts for near in neighbours(metric, has_tasks))
+        alerts = self.alerts
+        related = (near for metric in alerts for near in neighbours(metric, self.measurement.run.tasks))
         metrics = dict.fromkeys([*alerts, *related])
         return [
             {
@@ -51,6 +51,8 @@ class Breach(NamedTuple):
             for name in before | now
             if before.get(name) != now.get(name)
         ]
+        if self.measurement.run.failed_calls:
+            changes.insert(0, f"the calls failed on {count(self.measurement.run.failed_calls, 'file')}")
         differed = "; ".join(changes) or "nothing that a run records"
         return f"What differed between {self.baseline.name} and {self.measurement.name}: {differed}."
 

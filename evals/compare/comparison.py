@@ -10,14 +10,17 @@ from evals.compare.corrections import Corrections, Pair
 from evals.cost.rates import listed_cost
 from evals.cost.usage import RunUsage
 from evals.errors import RunError
-from evals.grade.marks import NO_ANSWER, UNDETERMINED, FileMarks, mark_run
-from evals.grade.misses import payment_answers, value_of
+from evals.grade.figures import Figure
+from evals.grade.marking import mark_run
+from evals.grade.marks import FileMarks, Mark, Miss
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
+from evals.run.descriptions import failed_calls_warning
 from evals.run.record import FileRecord, Verdict
 from evals.run.store import Run
+from evals.tasks import TASKS, tasks_in
+from evals.tasks.task import Task
 from kit.domain.formatting import count
-from kit.domain.names import ref_key
 
 _MUST_MATCH = {
     "dataset": "They read different documents: choose two runs on one dataset.",
@@ -52,25 +55,24 @@ class ComparedRun:
         """Costs are divided over these alone, so that the model gets no credit for what the rules read."""
         return [file for file in self.files if file.record and file.record.model_called]
 
+    @property
+    def right_answers(self) -> int:
+        """In the files that were sent."""
+        marks = (mark for file in self.sent_to_model for mark in file.marks)
+        return sum(mark.right for mark in marks if mark.figure.role == "answer")
+
 
 class Disagreement(NamedTuple):
-    file_id: str
-    item_ref: str | None  # None for a value of the payment itself
-    gold: str  # NO_ANSWER where gold has no such row
-    first: str
-    second: str
-    field: str = "currency"
-    right: tuple[bool, bool] | None = (
-        None  # for each run; set where a right answer may differ from gold's text
-    )
+    figure: Figure
+    first: Miss
+    second: Miss
+    are_right: tuple[bool, bool]
+    is_in_gold: bool
 
     @property
     def subject(self) -> str:
-        return ", ".join(filter(None, [self.item_ref, None if self.field == "currency" else self.field]))
-
-    @property
-    def are_right(self) -> tuple[bool, bool]:
-        return self.right or (self.first == self.gold != NO_ANSWER, self.second == self.gold != NO_ANSWER)
+        field = self.first.field
+        return ", ".join(filter(None, [self.first.item_ref, None if field == "currency" else field]))
 
 
 class PairedTest(NamedTuple):
@@ -112,38 +114,26 @@ class Comparison:
     def pairs(self) -> list[Pair]:
         return list(zip(self.first.files, self.second.files, strict=True))
 
+    @property
+    def tasks(self) -> list[Task]:
+        return tasks_in(file.gold for file in self.first.files)
+
     @cached_property
     def disagreements(self) -> list[Disagreement]:
-        if self.has_tasks:
-            return [row for pair in self.pairs for row in _differing_values(*pair)]
+        """A value that only one run invented is right in the other, which has no mark for it."""
         rows = []
-        for first, second in self.pairs:
-            gold = {ref_key(row.gold.item_ref): row.expected for row in first.rows}
-            answers = _verdicts(first), _verdicts(second)
-            for ref in gold | answers[0] | answers[1]:
-                expected, *given = (verdicts.get(ref, NO_ANSWER) for verdicts in (gold, *answers))
-                if given[0] != given[1]:
-                    rows.append(Disagreement(first.gold.id, ref, expected, given[0], given[1]))
-        return rows
-
-    @cached_property
-    def payment_disagreements(self) -> list[Disagreement]:
-        """On a payment's state and its own verdicts, which can differ while every row agrees."""
-        if self.has_tasks:
-            return []
-        fields = ("payment_state",) if self._has_floor else ("payment_state", *Verdict.model_fields)
-        rows = []
-        for first, second in self.pairs:
-            for left, right in zip(payment_answers(first), payment_answers(second), strict=True):
-                if left.field in (*fields, "is_a_hold_file") and left.answer != right.answer:
+        for pair in self.pairs:
+            sides = [{(mark.subject, mark.field): mark for mark in self._compared(file)} for file in pair]
+            for place, either in (sides[0] | sides[1]).items():
+                left, right = (
+                    side.get(place, either._replace(answer=None, result="right")) for side in sides
+                )
+                if left.answer != right.answer and not (left.right and right.right):
+                    shown = left.shown(pair[0].gold), right.shown(pair[1].gold)
                     rows.append(
-                        Disagreement(left.file_id, None, left.gold, left.answer, right.answer, left.field)
+                        Disagreement(either.figure, *shown, (left.right, right.right), bool(either.gold))
                     )
         return rows
-
-    @property
-    def has_tasks(self) -> bool:
-        return self.first.run.has_tasks
 
     @property
     def with_the_model_second(self) -> "Comparison | None":
@@ -152,39 +142,43 @@ class Comparison:
             return self
         return Comparison(self.second, self.first) if self.first.sent_to_model else None
 
+    def _compared(self, file: FileMarks) -> list[Mark]:
+        """The floor gives no verdict on a hold file's payment, so a comparison with it leaves those out."""
+        left_out = Verdict.model_fields if self._has_floor else ()
+        return [mark for mark in file.marks if mark.figure.role != "detail" and mark.field not in left_out]
+
     @property
     def _has_floor(self) -> bool:
-        """The floor gives no verdict on a payment, so a comparison with it counts only the rows."""
         return "floor" in (self.first.run.reader, self.second.run.reader)
 
     def errors_caught(self, side: ComparedRun) -> int:
-        """Rows that this side's model gets right, and the other side gets wrong."""
-        sent = {file.gold.id for file in side.sent_to_model}
-        only_this = (side is self.first, side is self.second)
-        return sum(row.are_right == only_this for row in self.disagreements if row.file_id in sent)
+        """Answers that this side's model gets right, and the other side gets wrong."""
+        sent, only_this = (
+            {file.gold.id for file in side.sent_to_model},
+            (side is self.first, side is self.second),
+        )
+        answers = (row for row in self.disagreements if row.figure.role == "answer" and row.is_in_gold)
+        return sum(row.are_right == only_this for row in answers if row.first.file_id in sent)
 
-    @property
-    def corrected(self) -> int:
-        """Rows that the first run gets wrong and the second gets right."""
-        return sum(row.are_right == (False, True) for row in self.disagreements)
-
-    @property
-    def lost(self) -> int:
-        return sum(row.are_right == (True, False) for row in self.disagreements)
+    def gained_and_lost(self, figure: Figure) -> tuple[int, int]:
+        """Of gold's values: those that only the second run gets right, and those that only the first does."""
+        rows = [row.are_right for row in self.disagreements if row.figure is figure and row.is_in_gold]
+        return rows.count((False, True)), rows.count((True, False))
 
     @cached_property
     def paired_test(self) -> PairedTest:
         from scipy.stats import binomtest
 
-        outcomes = [
-            [file.rows_right if self._has_floor else file.right for file in pair] for pair in self.pairs
-        ]
+        def is_right(file: FileMarks) -> bool:
+            return bool(
+                file.record and TASKS[file.gold.task].outcome(file.record, self._compared(file)) == "right"
+            )
+
+        outcomes = [list(map(is_right, pair)) for pair in self.pairs]
         only_first, only_second = outcomes.count([True, False]), outcomes.count([False, True])
         differing = only_first + only_second
         p_value = float(binomtest(only_first, differing).pvalue) if differing else 1.0
-        return PairedTest(
-            len(outcomes), only_first, only_second, p_value, "file" if self.has_tasks else "payment"
-        )
+        return PairedTest(len(outcomes), only_first, only_second, p_value, self.tasks[-1].unit)
 
     @property
     def summary(self) -> str:
@@ -192,38 +186,31 @@ class Comparison:
         first, second = self.first, self.second
         if first.used.calls and not second.used.calls:
             return Comparison(second, first).summary
-        if self.has_tasks:
-            return " ".join(filter(None, [self._coverage, *self._of_tasks]))
-        if not second.used.calls:
-            spending = "Neither run called a model."
-        elif first.used.calls:
-            spending = f"The second run used {_spent(second)}, against {_spent(first)}."
-        else:
-            caught = self.errors_caught(second)
-            corrected = count(caught, "verdict") if caught else "nothing"
-            spending = f"The model's {_spent(second)} corrected {corrected}."
-        sentences = [
-            self._coverage,
-            spending,
-            f"Verdicts right: {second.scores.currency} in {second.run.id}, against "
-            f"{first.scores.currency} in {first.run.id} ({self.corrected} corrected, {self.lost} lost).",
-            self._escalations,
-        ]
+        before, after = (f"{Outcomes.of(side.files)} in {side.run.id}" for side in (first, second))
+        failures = [failed_calls_warning(side.run) for side in (first, second) if side.run.failed_calls]
+        sentences = [self._coverage, *failures, *self._spending(), f"Files: {after}, against {before}."]
+        for figure in dict.fromkeys(figure for task in self.tasks for figure in task.headline):
+            old, new = figure.of(first.scores), figure.of(second.scores)
+            if old.total and not (self._has_floor and figure.role == "conclusion"):
+                gained, lost = self.gained_and_lost(figure)
+                sentences.append(f"{figure.label}: {new}, against {old} ({gained:,} gained, {lost:,} lost).")
         return " ".join(filter(None, sentences))
 
-    @property
-    def _of_tasks(self) -> Iterator[str]:
+    def _spending(self) -> Iterator[str]:
         first, second = self.first, self.second
-        if second.used.calls:
+        if not second.used.calls:
+            yield "Neither run called a model."
+            return
+        if first.used.calls:
+            yield f"The second run used {_spent(second)}, against {_spent(first)}."
+        elif first.run.reader == "rules":
             yield f"The model {Corrections.of(self.pairs)}, for {_spent(second)}."
-            if first.run.header.code != second.run.header.code:
-                yield "The readers' code differs too, so not every change is the model's."
-        before, after = (f"{Outcomes.of(side.files)} in {side.run.id}" for side in (first, second))
-        yield f"Files: {after}, against {before}."
-        yield f"Single values: {self.corrected:,} corrected, {self.lost:,} lost."
-        if second.scores.week_money:
-            earlier, later = (side.scores.no_false_release.false for side in (first, second))
-            yield f"False “nothing open”: {later:,}, against {earlier:,}."
+        else:
+            caught = self.errors_caught(second)
+            corrected = count(caught, "answer") if caught else "nothing"
+            yield f"The model's {_spent(second)} corrected {corrected}."
+        if first.run.header.code != second.run.header.code:
+            yield "The readers' code differs too, so not every change is the model's."
 
     @property
     def _coverage(self) -> str | None:
@@ -231,15 +218,6 @@ class Comparison:
         return (
             f"Compared on the {reached:,} of {given:,} files that both reached." if reached < given else None
         )
-
-    @property
-    def _escalations(self) -> str | None:
-        before, after = self.first.scores.holds.escalate, self.second.scores.holds.escalate
-        if self._has_floor or not before.total:
-            return None
-        rows = [row for row in self.payment_disagreements if row.field == "escalate" and row.gold == "yes"]
-        gained, lost = sum(row.second == "yes" for row in rows), sum(row.first == "yes" for row in rows)
-        return f"Escalations found: {after}, against {before} ({gained} gained, {lost} lost)."
 
 
 def why_not_comparable(first: Run, second: Run) -> str | None:
@@ -255,24 +233,6 @@ def why_not_comparable(first: Run, second: Run) -> str | None:
 
 def _both_reached(first: Run, second: Run) -> set[str]:
     return first.reading().keys() & second.reading().keys()
-
-
-def _differing_values(first: FileMarks, second: FileMarks) -> Iterator[Disagreement]:
-    """A value that only one run invented is right in the other, which has no mark for it."""
-    sides = [{(mark.subject, mark.field): mark for mark in file.values} for file in (first, second)]
-    for place, either in (sides[0] | sides[1]).items():
-        left, right = (side.get(place, either._replace(answer=None, result="right")) for side in sides)
-        are_right = (left.result == "right", right.result == "right")
-        if left.answer != right.answer and not all(are_right):
-            one, other = value_of(first, left), value_of(second, right)
-            yield Disagreement(
-                one.file_id, one.item_ref, one.gold, one.answer, other.answer, one.field, are_right
-            )
-
-
-def _verdicts(file: FileMarks) -> dict[str, str]:
-    rows = file.record.rows if file.record else ()
-    return {ref_key(row.item_ref): row.currency or UNDETERMINED for row in rows}
 
 
 def _spent(side: ComparedRun) -> str:

@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 from evals.cost.rates import Rates, cost_at, dollars
 from evals.cost.usage import RunUsage
 from evals.grade.marks import FileMarks
-from evals.grade.task_tables import TASKS
 from evals.run.record import FileRecord
 from evals.run.store import Run
 from evals.tables import Table, duration, number
+from evals.tasks import TASKS
 from kit.domain.formatting import DASH, count
 
 Pair = tuple[FileMarks, FileMarks]  # one file without the model, and with it
@@ -70,8 +70,10 @@ class Corrections(NamedTuple):
 
 
 def by_task(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
-    found = {name: [pair for pair in pairs if pair[0].gold.task == task] for task, name in TASKS.items()}
-    return {name: part for name, part in found.items() if part} or {"Hold files": list(pairs)}
+    found = {
+        task.label: [pair for pair in pairs if pair[0].gold.task == name] for name, task in TASKS.items()
+    }
+    return {label: part for label, part in found.items() if part}
 
 
 def corrections_tables(run: Run, pairs: Sequence[Pair], rates: Rates | None) -> list[Table]:

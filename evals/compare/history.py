@@ -11,11 +11,11 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from evals.cost.usage import RunUsage
-from evals.grade import figures
-from evals.grade.marks import mark_run
+from evals.grade.marking import mark_run
 from evals.grade.scores import Scores
 from evals.run.store import Run
 from evals.tables import duration
+from evals.tasks import TASKS, board_of
 
 Kind = Literal["rate", "seconds", "tokens"]
 
@@ -31,7 +31,7 @@ class Metric(NamedTuple):
         return {"rate": f"{value:.1%}", "seconds": duration(value), "tokens": f"{value:,.0f}"}[self.kind]
 
 
-RATES = {figure: Metric(figure.label, "rate") for figure in (*figures.BOARD, *figures.OF_TASKS)}
+RATES = {figure: Metric(figure.label, "rate") for figure in board_of(TASKS.values())}
 LATENCY = Metric("Median time a file", "seconds")
 INPUT_TOKENS = Metric("Input tokens", "tokens")
 OUTPUT_TOKENS = Metric("Output tokens", "tokens")
@@ -120,12 +120,12 @@ def band_of(kind: Kind, measurements: Sequence[Measurement]) -> Band | None:
 
 def _points(runs: Sequence[Run]) -> list[Point]:
     points = []
-    in_band: dict[Metric, list[Measurement]] = defaultdict(list)  # an outlier must not widen later bands
+    in_band: dict[Metric, list[Measurement]] = defaultdict(list)  # an outlier or a failed run sets no band
     for metric, measurement in (pair for run in runs for pair in _measurements(run)):
         earlier = in_band[metric]
         point = Point(metric, measurement, band_of(metric.kind, earlier), earlier[-1] if earlier else None)
         points.append(point)
-        if not point.alert:
+        if not point.alert and measurement.run.is_whole:
             earlier.append(measurement)
     return points
 

@@ -5,13 +5,15 @@ from decimal import Decimal
 from evals.compare.comparison import ComparedRun, Comparison
 from evals.cost.rates import dollars
 from evals.cost.usage import describe_usage
-from evals.grade import figures
+from evals.grade.figures import FILES
 from evals.grade.outcomes import Outcomes, grouped
-from evals.grade.scores import Scores, scores_by_stratum
+from evals.grade.tables import error_counts, value_scores
 from evals.run.descriptions import describe_guard
 from evals.run.guards import LABELS
 from evals.run.store import Run
 from evals.tables import Table, number
+from evals.tasks import figures_of
+from evals.tasks.week import FALSE_RELEASES
 from kit.domain.formatting import DASH
 
 
@@ -19,14 +21,16 @@ def figures_side_by_side(comparison: Comparison) -> Table:
     """A difference is shown only where both counts have the same denominator."""
     first, second = comparison.first.scores, comparison.second.scores
     rows = []
-    for figure in figures.board_of(True) if comparison.has_tasks else figures.ALL:
+    for figure in dict.fromkeys([*figures_of(comparison.tasks), FILES]):
         left, right = figure.of(first), figure.of(second)
         comparable = left.total == right.total > 0 and not figure.path.endswith("precision")
         change = _change(left.correct, right.correct) if comparable else DASH
         rows.append((figure.label, str(left), str(right), change))
-    before, after = _counts(comparison.first), _counts(comparison.second)
+    before, after = _counts(comparison, comparison.first), _counts(comparison, comparison.second)
     rows += [
-        (name, str(before[name]), str(after[name]), _change(before[name], after[name])) for name in before
+        (name, str(before[name]), str(after[name]), _change(before[name], after[name]))
+        for name in before
+        if name in after
     ]
     return [dict(zip(("Figure", "First", "Second", "Difference"), row, strict=True)) for row in rows]
 
@@ -54,28 +58,12 @@ def differences(first: Run, second: Run) -> Table:
 
 
 def strata_side_by_side(comparison: Comparison) -> Table:
-    if comparison.has_tasks:
-        return _task_strata(comparison)
-    first, second = (scores_by_stratum(side.files) for side in (comparison.first, comparison.second))
-    return [
-        {
-            "Stratum": name,
-            "Verdicts, first": str(first[name].currency),
-            "Verdicts, second": str(second[name].currency),
-            "Files right, first": str(first[name].files),
-            "Files right, second": str(second[name].files),
-        }
-        for name in first
-    ]
-
-
-def _task_strata(comparison: Comparison) -> Table:
     first, second = (
         grouped(side.files, lambda gold: gold.full_stratum) for side in (comparison.first, comparison.second)
     )
     return [
         {"Stratum": name, "First": str(Outcomes.of(first[name])), "Second": str(Outcomes.of(second[name]))}
-        for name in sorted(first)
+        for name in first
     ]
 
 
@@ -88,10 +76,8 @@ def unit_prices(count: int, tokens: int | None, cost: Decimal | None) -> tuple[s
 
 def _spending(comparison: Comparison, side: ComparedRun) -> dict[str, str]:
     cells = describe_usage(side.used) | {"Cost at listed rates": dollars(side.cost)}
-    if comparison.has_tasks:
-        return cells  # the table of corrections has its unit costs
     for one, many, count in (
-        ("correct verdict", "correct verdicts", Scores.of(side.sent_to_model).currency.correct),
+        ("correct answer", "correct answers", side.right_answers),
         ("error caught", "errors caught", comparison.errors_caught(side)),
     ):
         prices = unit_prices(count, side.used.tokens, side.cost)
@@ -99,20 +85,17 @@ def _spending(comparison: Comparison, side: ComparedRun) -> dict[str, str]:
     return cells
 
 
-def _counts(side: ComparedRun) -> dict[str, int]:
-    files = Outcomes.of(side.files)
-    counts = {"Files declined": files.declined, "Files wrong": files.wrong}
-    if not side.run.has_tasks:
-        return counts | figures.error_counts(side.scores)
-    scores = side.scores
-    return counts | {
-        "Dates missing": scores.document_dates.missing,
-        "Dates wrong or invented": scores.document_dates.false,
-        "Citations missed": scores.memo_citations.missing + scores.letter_citations.missing,
-        "Citations invented": scores.memo_citations.invented + scores.letter_citations.invented,
-        "False “nothing open”": scores.no_false_release.false,
+def _counts(comparison: Comparison, side: ComparedRun) -> dict[str, int | str]:
+    files, values = Outcomes.of(side.files), value_scores(figures_of(comparison.tasks), side.scores)
+    false = {
+        f"{figure.label}: wrong or invented": one.false
+        for figure, one in values.items()
+        if figure.alarm != FALSE_RELEASES
     }
+    return {"Files declined": files.declined, "Files wrong": files.wrong, **false, **error_counts(side.files)}
 
 
-def _change(before: int, after: int) -> str:
-    return f"{after - before:+,}" if after != before else "same"
+def _change(before: int | str, after: int | str) -> str:
+    if before == after != DASH:
+        return "same"
+    return f"{after - before:+,}" if isinstance(before, int) and isinstance(after, int) else DASH

@@ -12,10 +12,10 @@ from evals.datasets.cells import Cells
 from evals.datasets.dataset import Dataset
 from evals.datasets.documents import open_document
 from evals.datasets.gold import Gold
-from evals.grade.marks import mark_file
+from evals.grade.marking import mark_file
 from evals.grade.scores import Scores
-from evals.run.readers import decide
 from evals.run.record import FileRecord
+from evals.tasks.hold_file.reading import decide
 from kit.domain.records import Payment
 from kit.read.holdfile import read_hold_file
 from kit.read.options import ReadOptions

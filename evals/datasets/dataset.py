@@ -1,23 +1,28 @@
-"""A dataset: a folder with corpus/, gold.jsonl and, if gold assumes its own windows, policy.json."""
+"""A dataset: a folder of cases with their gold and, if gold assumes its own windows, policy.json.
+
+It has corpus/ and gold.jsonl, or else a folder SPLIT/OFFICE/ for each office, with files/ and expected.json.
+"""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from evals.datasets.gold import Gold
+from evals.datasets.labels import GoldOffice
 from evals.digests import digest
 from evals.errors import DatasetError
 from kit import resources
 from kit.errors import UnreadableError
-from kit.formats.jsonfile import validate
+from kit.formats.jsonfile import read_json_file, validate
 from kit.formats.text import decode, split_lines
 from kit.policy import Policy
 
 SAMPLE = "sample"
 CONFIRMATION = "confirmation"  # the held-out split: readers must not be tuned on it
+EXPECTED = "expected.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +35,15 @@ class Dataset:
     def open(cls, folder: Path | None = None) -> Self:
         """The dataset in a folder, or the sample corpus by default."""
         folder = dataset_folder(folder or resources.DATA)
-        if not (folder / "gold.jsonl").is_file() or not (folder / "corpus").is_dir():
+        is_labelled = (folder / "gold.jsonl").is_file() and (folder / "corpus").is_dir()
+        if not (gold := read_gold(folder / "gold.jsonl") if is_labelled else _offices(folder)):
             raise DatasetError(
-                f"{folder}: is not a dataset. Give a folder that holds corpus/ and gold.jsonl."
+                f"{folder}: is not a dataset. Give a folder that holds corpus/ and gold.jsonl, "
+                f"or SPLIT/OFFICE/{EXPECTED}."
             )
         own_policy = folder / "policy.json"
         policy = Policy.load(own_policy if own_policy.exists() else None)
-        return cls(folder, read_gold(folder / "gold.jsonl"), policy)
+        return cls(folder, gold, policy)
 
     @classmethod
     def at(cls, location: str) -> Self:
@@ -55,15 +62,11 @@ class Dataset:
     def is_sealed(self) -> bool:
         return (self.folder / "seal.json").exists()
 
-    @property
-    def has_tasks(self) -> bool:
-        """Whether it has documents, memos, letters or weeks, and not hold files."""
-        return any(gold.task != "hold_file" for gold in self.gold.values())
-
     def path(self, gold: Gold) -> Path:
-        corpus = (self.folder / "corpus").resolve()
+        corpus = corpus_of(self.folder).resolve()
         path = (corpus / gold.file).resolve()
-        if not path.is_relative_to(corpus) or not (path.is_dir() if gold.week else path.is_file()):
+        is_there = path.is_dir() if gold.week or gold.office else path.is_file()
+        if not path.is_relative_to(corpus) or not is_there:
             raise DatasetError(
                 f'{self.folder / "gold.jsonl"}: {gold.id} names "{gold.file}", which is not in corpus/. '
                 "Put the file there, or correct the name."
@@ -71,10 +74,10 @@ class Dataset:
         return path
 
     def paths(self, gold: Gold) -> list[Path]:
-        """A week's files, or the one file of any other task."""
+        """The case's one file, or those in its folder."""
         path = self.path(gold)
         inside = (found for found in path.rglob("*") if found.is_file() and not found.name.startswith("."))
-        return sorted(inside) if gold.week else [path]
+        return sorted(inside) if path.is_dir() else [path]
 
     def content(self, gold: Gold) -> bytes:
         return b"".join(path.read_bytes() for path in self.paths(gold))
@@ -114,7 +117,7 @@ class Dataset:
         )
 
 
-def of_tasks(files: Sequence[Gold], tasks: Sequence[str]) -> list[Gold]:
+def only_tasks(files: Sequence[Gold], tasks: Sequence[str]) -> list[Gold]:
     known = dict.fromkeys(gold.task for gold in files)
     if unknown := [task for task in tasks if task not in known]:
         raise DatasetError(f'No file chosen has the task "{unknown[0]}". Use any of: {", ".join(known)}.')
@@ -124,7 +127,30 @@ def of_tasks(files: Sequence[Gold], tasks: Sequence[str]) -> list[Gold]:
 def dataset_folder(given: Path) -> Path:
     """A path such as data/sealed means the shipped set, unless the working folder has one of its own."""
     shipped = resources.ROOT / given
-    return (shipped if not given.exists() and (shipped / "gold.jsonl").exists() else given).resolve()
+    return (shipped if not given.exists() and shipped.is_dir() else given).resolve()
+
+
+def corpus_of(folder: Path) -> Path:
+    return folder / "corpus" if (folder / "corpus").is_dir() else folder
+
+
+def case_files(folder: Path) -> list[Path]:
+    """Every file of every case, labelled or not."""
+    found = corpus_of(folder).rglob("*")
+    return [path for path in found if path.is_file() and path.parent != folder]
+
+
+def write_cases(folder: Path, cases: Iterable[tuple[Gold, Mapping[str, bytes]]]) -> int:
+    """Writes each case's files to corpus/ and its line to gold.jsonl, and returns the number of cases."""
+    lines = []
+    for gold, files in cases:
+        lines.append(gold.to_line())
+        for name, content in files.items():
+            path = folder / "corpus" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+    (folder / "gold.jsonl").write_bytes("".join(lines).encode())
+    return len(lines)
 
 
 def folder_at(location: str) -> Path:
@@ -154,6 +180,16 @@ def read_gold(path: Path) -> dict[str, Gold]:
             raise DatasetError(f'{path}:{number}: the id "{gold.id}" is used twice. Give each file its own.')
     if not labels:
         raise DatasetError(f"{path}: is empty. Add a line for each file in corpus/.")
-    if len({gold.task == "hold_file" for gold in labels.values()}) > 1:
-        raise DatasetError(f"{path}: mixes hold files with other tasks. Put them in two datasets.")
     return labels
+
+
+def _offices(folder: Path) -> dict[str, Gold]:
+    offices = {}
+    for path in sorted(folder.glob(f"*/*/{EXPECTED}")):
+        split, name = path.parts[-3:-1]
+        if not (path.parent / "files").is_dir():
+            raise DatasetError(f"{path.parent}: has no folder files/. Put the office's files in one.")
+        office = read_json_file(path, GoldOffice, DatasetError)
+        line = {"id": f"{split}-{name}", "file": f"{split}/{name}/files", "split": split, "stratum": name}
+        offices[line["id"]] = Gold.model_validate(line | {"task": "office", "office": office})
+    return offices

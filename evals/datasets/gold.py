@@ -6,8 +6,7 @@ from typing import Annotated, Self, get_args
 
 from pydantic import AfterValidator, StringConstraints, model_validator
 
-from evals.datasets.label import Label
-from evals.datasets.tasks import GoldDocument, GoldLetter, GoldMemo, GoldWeek, Task
+from evals.datasets.labels import GoldDocument, GoldLetter, GoldMemo, GoldOffice, GoldWeek, Label, TaskName
 from kit.decide.terms import Freshness
 from kit.domain.records import ITEM_VALUES, PAYMENT_VALUES, Flag, State
 
@@ -66,8 +65,8 @@ class GoldPayment(Label):
 
 class Gold(Label):
     id: Annotated[str, StringConstraints(min_length=1)]
-    file: str  # within the dataset's corpus/ folder; for a week, a folder
-    task: Task = "hold_file"
+    file: str  # within the dataset's corpus/ folder; for a week or an office, a folder
+    task: TaskName = "hold_file"
     split: str | None = None
     stratum: str | None = None
     twin: str | None = None  # the id of the same document without its planted text
@@ -79,16 +78,17 @@ class Gold(Label):
     memo: GoldMemo | None = None
     letter: GoldLetter | None = None
     week: GoldWeek | None = None
+    office: GoldOffice | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _only_hold_files_need_a_payment(cls, line: object) -> object:
-        has_task = isinstance(line, dict) and line.get("task", "hold_file") != "hold_file"
-        return {"payment": None, **line} if isinstance(line, dict) and has_task else line
+        needs_none = isinstance(line, dict) and line.get("task", "hold_file") != "hold_file"
+        return {"payment": None, **line} if isinstance(line, dict) and needs_none else line
 
     @model_validator(mode="after")
     def _answers_its_own_task(self) -> Self:
-        for task in get_args(Task):
+        for task in get_args(TaskName):
             answer = self.payment if task == "hold_file" else getattr(self, task)
             if answer is not None and task != self.task:
                 raise ValueError(f'has the answer to a {task} task, but its task is "{self.task}"')

@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 from evals.cost.usage import RunUsage
 from evals.datasets.dataset import CONFIRMATION
-from evals.figures import task_blocks
+from evals.figures import harder_sets
 from evals.figures.escalation import escalation_table
-from evals.figures.published_runs import SEALED, SEALED_2, PublishedRuns
+from evals.figures.published_runs import OFFICES, SEALED, SEALED_2, PublishedRuns
 from evals.gate import markdown, measures, tables
 from evals.gate.judgement import Judgement
-from evals.gate.rules import confidently_wrong
-from evals.grade import figures
-from evals.grade.marks import FileMarks, mark_run
+from evals.grade.marking import mark_run
+from evals.grade.marks import FileMarks
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
 from evals.grade.stability import stability
@@ -19,6 +18,9 @@ from evals.grade.tally import Tally
 from evals.run.descriptions import describe_model, describe_reader
 from evals.run.store import Run
 from evals.tables import duration, number
+from evals.tasks.hold_file import HoldFile
+from evals.tasks.hold_file.scores import ERROR_KINDS
+from kit import resources
 from kit.domain.formatting import DASH, count
 
 
@@ -41,7 +43,9 @@ def headline(published: PublishedRuns) -> str:
         f"{sealed_floor.past_tense}, with {_confident_errors(sealed_floor.files)}. "
         f"This held-out set has been evaluated {count(len(published.evaluations(SEALED)), 'time')}.",
     ]
-    return markdown.bullets([*lines, *task_blocks.headline(published)])
+    return markdown.bullets(
+        [*harder_sets.offices_headline(published), *lines, *harder_sets.headline(published)]
+    )
 
 
 def sample_board(published: PublishedRuns) -> str:
@@ -49,11 +53,11 @@ def sample_board(published: PublishedRuns) -> str:
     scores |= {describe_model(run): Scores.of(mark_run(run)) for run in published.on_the_sample("model")}
     rows = [
         {"Figure": figure.label, **{reader: str(figure.of(score)) for reader, score in scores.items()}}
-        for figure in figures.ALL
+        for figure in HoldFile.figures
     ]
     rows += [
         {"Figure": label, **{reader: str(getattr(score.currency, name)) for reader, score in scores.items()}}
-        for name, label in figures.ERROR_KINDS.items()
+        for name, label in ERROR_KINDS.items()
     ]
     return markdown.table(rows)
 
@@ -69,24 +73,13 @@ def sealed_gate(published: PublishedRuns) -> str:
             "Split": one.run.header.split or "all",
             "Gate": one.result,
             **Outcomes.of(one.files).columns,
-            "Files with a confident wrong verdict": str(sum(map(confidently_wrong, one.files))),
+            "Files with a confident wrong verdict": str(sum(file.confidently_wrong for file in one.files)),
         }
         for one in judgements
         if one.run.id in latest.values() or one.result != "pass"
     ]
     published.sealed("rules", CONFIRMATION, SEALED)  # the table would mislead without it
     return markdown.table(rows)
-
-
-def sealed_strata(published: PublishedRuns) -> str:
-    judgements = [published.sealed(reader, CONFIRMATION, SEALED)[-1] for reader in ("floor", "rules")]
-    rows: dict[str, dict[str, str]] = {}
-    for scored in (one.scored for one in judgements if one.scored):
-        for row in tables.strata(scored):
-            name, declined = row["Stratum"], row["Declined"]
-            right = row["Files right"] + (f", {declined} declined" if declined != "0" else "")
-            rows.setdefault(name, {"Stratum": name})[scored.run.id] = right
-    return markdown.table(list(rows.values()))
 
 
 def sealed_evaluations(published: PublishedRuns) -> str:
@@ -96,7 +89,8 @@ def sealed_evaluations(published: PublishedRuns) -> str:
 
 def looks(published: PublishedRuns) -> str:
     """How often each held-out split has been evaluated."""
-    logs = {name: published.evaluations(name) for name in (SEALED, SEALED_2)}
+    shipped = [name for name in (SEALED, SEALED_2, OFFICES) if (resources.DATA / name).is_dir()]
+    logs = {name: published.evaluations(name) for name in shipped}
     rows = [
         {"Set": name, "Evaluations": str(len(log)), "Runs": ", ".join(entry.run_id for entry in log) or DASH}
         for name, log in logs.items()
@@ -132,7 +126,7 @@ def _model(run: Run, published: PublishedRuns) -> dict[str, str]:
         "Cells still stated and wrong, after grounding": number(scores.cells.wrong_after_grounding),
         "Wrong or invented values that grounding rejected": str(grounding.recall) if grounding else DASH,
         "Rejected values that were wrong": str(grounding.precision) if grounding else DASH,
-        "Files with a confident wrong verdict": str(Tally.of(map(confidently_wrong, files))),
+        "Files with a confident wrong verdict": str(Tally.of(file.confidently_wrong for file in files)),
     }
     if repeats:
         rows[f"Files answered the same way in {len(repeats)} repeats on fewer files"] = str(
@@ -143,7 +137,7 @@ def _model(run: Run, published: PublishedRuns) -> dict[str, str]:
 
 
 def _confident_errors(files: list[FileMarks]) -> str:
-    wrong = sum(map(confidently_wrong, files))
+    wrong = sum(file.confidently_wrong for file in files)
     return f"a confident wrong verdict in {count(wrong, 'file')}" if wrong else "no confident wrong verdict"
 
 
@@ -161,14 +155,16 @@ BLOCKS: dict[str, Callable[[PublishedRuns], str]] = {
     "sample-model": lambda published: _models(published.on_the_sample("model"), published),
     "escalation-conditions": lambda _: markdown.table(escalation_table()),
     "sealed-gate": sealed_gate,
-    "sealed-strata": sealed_strata,
+    "sealed-strata": lambda published: harder_sets.strata(published, SEALED),
     "sealed-model": lambda published: _models(
         [published.sealed("model", "pilot", SEALED)[-1].run], published
     ),
     "sealed-looks": sealed_evaluations,
-    "sealed-2-gate": task_blocks.gate,
-    "sealed-2-strata": task_blocks.strata,
-    "sealed-2-values": task_blocks.values,
-    "sealed-2-corrections": task_blocks.model_corrections,
+    "sealed-2-gate": lambda published: harder_sets.gate(published, SEALED_2),
+    "sealed-2-strata": lambda published: harder_sets.strata(published, SEALED_2),
+    "sealed-2-values": lambda published: harder_sets.values(published, SEALED_2),
+    "offices-gate": lambda published: harder_sets.gate(published, OFFICES),
+    "offices-values": lambda published: harder_sets.values(published, OFFICES),
+    "sealed-2-corrections": harder_sets.model_corrections,
     "looks": looks,
 }

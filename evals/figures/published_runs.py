@@ -7,7 +7,7 @@ from pathlib import Path
 from evals.datasets.dataset import SAMPLE, Dataset
 from evals.errors import RunError
 from evals.gate.judgement import Judgement, judge
-from evals.grade.marks import mark_run
+from evals.grade.marking import mark_run
 from evals.grade.scores import Scores
 from evals.run.store import Run, load_runs
 from evals.seal.evaluation_log import LogEntry, read_log
@@ -17,6 +17,7 @@ from kit import resources
 # The shipped sets, as a run's header names them.
 SEALED = "sealed"
 SEALED_2 = "sealed-2"
+OFFICES = "sealed-offices"
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class PublishedRuns:
             for run in self.runs
             if (run.reader, run.header.dataset, run.header.file_ids) == (reader, SAMPLE, every_file)
         }
-        if not latest or not all(run.finished for run in latest.values()):
+        if not latest or not all(run.is_whole for run in latest.values()):
             raise RunError(f"No finished {reader} run on the sample corpus is in results/. Record one.")
         return list(latest.values())
 

@@ -37,7 +37,8 @@ def main(
     judgement = judge(run, dataset)
     lines = [judgement.result, judgement.subject, judgement.outcome, *judgement.blockers[:MAX_SHOWN]]
     for finding in judgement.broken:
-        ids = ", ".join(finding.failing[:MAX_SHOWN]) + (", ..." if finding.failing[MAX_SHOWN:] else "")
+        failing = list(dict.fromkeys(finding.failing))
+        ids = ", ".join(failing[:MAX_SHOWN]) + (", ..." if failing[MAX_SHOWN:] else "")
         lines.append(
             f"{finding.priority} {finding.rule}: {len(finding.failing)} of {len(finding.cases)} fail ({ids})"
         )

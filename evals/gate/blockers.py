@@ -7,7 +7,7 @@ from evals.datasets.dataset import CONFIRMATION
 from evals.gate.scored_run import ScoredRun
 from evals.grade.scores import Scores
 from evals.grade.tally import Tally
-from evals.run.descriptions import resume_command
+from evals.run.descriptions import failed_calls_warning, resume_command
 from evals.run.guards import list_guards
 from evals.run.store import GRADES
 from evals.seal.evaluation_log import LOG_FILE
@@ -44,6 +44,8 @@ def _incomplete(scored: ScoredRun) -> Iterator[str]:
             f"The run is unfinished, at {len(run.records)} of {run.planned} files. "
             f"To resume it: {resume_command(run)}"
         )
+    elif run.failed_calls:
+        yield failed_calls_warning(run)
     for record in run.records:
         if record.attempts and record.sent is None:
             yield f"The record of {record.id} lacks what was sent to the model. Record a new run."

@@ -1,16 +1,18 @@
 """What a receipt reports beside the rules. None of it changes the gate's result."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from evals.datasets.cells import UNKNOWN
 from evals.gate.scored_run import ScoredRun
-from evals.grade import figures
-from evals.grade.marks import FileMarks, mark_cells
+from evals.grade.marks import FileMarks, marks_of
 from evals.grade.scores import Scores
 from evals.grade.tally import Tally
+from evals.tasks import board_of
+from evals.tasks.hold_file.marks import CELLS
 from kit.domain.names import ref_key
 
 RESAMPLES = 9999
@@ -30,24 +32,20 @@ class Grounding(NamedTuple):
     coverage: Tally  # of all values, those that it accepted or rejected without asking a person
 
 
-def confusion(files: Sequence[FileMarks]) -> Counter[tuple[str, str]]:
-    """Cited rows, by gold's verdict and the answer."""
-    return Counter((row.expected, row.given) for file in files for row in file.rows)
-
-
 def routing(scored: ScoredRun) -> dict[str, Tally] | None:
     """How many files of each kind `auto` sends to a model. Only the rules reader's answers show that."""
     if scored.run.reader not in ("rules", "auto"):
         return None
     sent = defaultdict(list)
-    for file in scored.files:
+    for file in scored.hold_files:
         if file.gold.payment is None:
             kind = "Not hold files: the call is wasted, but they look like letters"
         elif scored.may_decline(file.gold, "rules"):
             kind = "Holds in prose: it should call"
         else:
             kind = "Hold files: it should not call"
-        sent[kind].append(file.record is not None and (file.record.declined or file.record.model_called))
+        if record := file.record:
+            sent[kind].append(record.model_called if scored.run.reader == "auto" else record.declined)
     return {kind: Tally.of(calls) for kind, calls in sent.items()}
 
 
@@ -65,14 +63,15 @@ def grounding(files: Sequence[FileMarks]) -> Grounding | None:
 
 def _checked_values(file: FileMarks) -> Iterator[tuple[bool, str | None]]:
     """For each value that the model stated: whether it is wrong, and its status after grounding."""
-    if (record := file.record) is None:
+    if (record := file.record) is None or record.returned is None:
         return
     statuses = {(ref_key(check.item_ref or ""), check.field): check.status for check in record.statuses}
-    right = {(ref_key(cell.item_ref or ""), cell.field) for cell in file.cells if cell.right}
-    for cell in mark_cells(record.returned, record.returned):  # against itself, to list every cell
-        if cell.stated:
-            key = (ref_key(cell.item_ref or ""), cell.field)
-            yield key not in right, statuses.get(key)
+    right = {(ref_key(cell.subject or ""), cell.field) for cell in marks_of([file], CELLS) if cell.right}
+    blocks = {ref_key(item.item_ref or ""): item for item in reversed(record.returned.items)}
+    for ref, cells in (("", record.returned), *blocks.items()):
+        for field, value in cells:
+            if field != "items" and value != UNKNOWN:
+                yield (ref, field) not in right, statuses.get((ref, field))
 
 
 def estimates(scored: ScoredRun) -> list[Estimate]:
@@ -81,7 +80,7 @@ def estimates(scored: ScoredRun) -> list[Estimate]:
     for file in scored.files:
         payments[file.gold.twin or file.gold.id].append(file)
     scores = [Scores.of(files) for files in payments.values()]
-    board = figures.board_of(scored.run.has_tasks)
+    board = board_of(scored.run.tasks)
     return [estimate(figure.label, [figure.of(part) for part in scores]) for figure in board]
 
 

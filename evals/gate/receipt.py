@@ -1,6 +1,6 @@
 """A judgement's receipt, in sections that the Markdown file and the Gate page both show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from evals.datasets.dataset import CONFIRMATION
@@ -8,11 +8,13 @@ from evals.gate import markdown, measures, tables
 from evals.gate.judgement import Judgement
 from evals.gate.rules import RuleResult
 from evals.gate.scored_run import ScoredRun
-from evals.grade import outcomes, task_tables
 from evals.grade.figures import describe_interval
 from evals.grade.scores import Scores
+from evals.grade.tables import errors, figures_table, value_scores
 from evals.label.agreement import AGREEMENT
+from evals.run.descriptions import describe_outcomes
 from evals.tables import Table
+from evals.tasks import figures_of
 from kit.domain.formatting import DASH, count
 
 RECEIPT = "receipt.md"
@@ -52,7 +54,9 @@ class Receipt(NamedTuple):
         ]
         details = [
             _failing(scored, judgement.findings),
-            *(_of_tasks if scored.run.has_tasks else _of_hold_files)(scored),
+            *_values(scored),
+            _estimates(scored),
+            *_of_hold_files(scored),
             Section("Commands", "In the order in which they are run.", tables.commands(scored)),
             Section("Environment", "Where the run was recorded.", tables.environment(scored.run)),
             Section("Manifest", "The seal lists each document's own SHA-256.", tables.manifest(scored)),
@@ -70,23 +74,26 @@ class Receipt(NamedTuple):
         return "\n\n".join(parts) + "\n"
 
 
-def _of_hold_files(scored: ScoredRun) -> list[Section]:
-    text = "Cited rows, by stratum and by gold, the right verdict."
-    confusion = Section("Confusion", text, tables.confusion(scored))
-    return [confusion, _estimates(scored), _routing(scored), _grounding(scored)]
+def _of_hold_files(scored: ScoredRun) -> Iterator[Section]:
+    if scored.hold_files:
+        yield Section(
+            "Confusion", "Cited rows, by stratum and by gold, the right verdict.", tables.confusion(scored)
+        )
+        yield _routing(scored)
+        yield _grounding(scored)
 
 
-def _of_tasks(scored: ScoredRun) -> list[Section]:
+def _values(scored: ScoredRun) -> Iterator[Section]:
     scores = Scores.of(scored.files)
-    costly = "".join(f" {label}: {value}." for label, value in task_tables.costly_errors(scores).items())
-    values = Section(
-        "Values", f"An invented value is one that gold lacks.{costly}", task_tables.values_table(scores)
-    )
-    return [values, _estimates(scored)]
+    if figures := value_scores(figures_of(scored.run.tasks), scores):
+        costly = "".join(f" {label}: {value}." for label, value in errors(scored.files).items())
+        yield Section(
+            "Values", f"An invented value is one that gold lacks.{costly}", figures_table(figures, scores)
+        )
 
 
 def _strata(scored: ScoredRun) -> Section:
-    return Section("Strata", outcomes.meaning(scored.run), tables.strata(scored))
+    return Section("Strata", describe_outcomes(scored.run), tables.strata(scored))
 
 
 def _failing(scored: ScoredRun, findings: Sequence[RuleResult]) -> Section:
@@ -97,7 +104,7 @@ def _failing(scored: ScoredRun, findings: Sequence[RuleResult]) -> Section:
 
 
 def _estimates(scored: ScoredRun) -> Section:
-    unit = "file" if scored.run.has_tasks else "payment"
+    unit = scored.run.tasks[-1].unit
     rows = [
         {
             "Figure": label,
@@ -120,7 +127,7 @@ def _routing(scored: ScoredRun) -> Section:
     if (calls := measures.routing(scored)) is None:
         return Section(title, "Not measured: only a run of the rules reader, or of auto, shows it.")
     rows = [{"Files": kind, "Sent to a model": str(tally)} for kind, tally in calls.items()]
-    return Section(title, "It sends a document in which the rules reader finds no payment.", rows)
+    return Section(title, "It may send a document in which the rules find no payment.", rows)
 
 
 def _grounding(scored: ScoredRun) -> Section:

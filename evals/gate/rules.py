@@ -6,17 +6,19 @@ from datetime import date
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from evals.datasets.documents import open_document
 from evals.errors import RunError
 from evals.gate.scored_run import ScoredRun
-from evals.grade.marks import FileMarks
+from evals.grade.marks import FileMarks, marks_of
 from evals.grade.tally import Tally
 from evals.run.guards import reader_code_digest
-from evals.seal.gate_rules import P1Rule
+from evals.seal.gate_rules import FIGURES
+from evals.tasks import TASKS
+from evals.tasks.task import Case, P1Rule
+from evals.tasks.week import NO_FALSE_RELEASE, false_releases
 from kit.domain.document_kinds import PRIVATE_KINDS
+from kit.domain.formatting import count
 from kit.domain.names import ref_key
 from kit.llm.settings import ModelSettings
-from kit.read.holdfile import read_hold_file
 from kit.read.options import ReadOptions
 
 
@@ -43,39 +45,23 @@ def falls_short(tally: Tally, share: float) -> bool:
 
 
 def findings(scored: ScoredRun) -> list[RuleResult]:
-    return [*(_P1[name](scored) for name in scored.rules.p1), *_shares_right(scored)]
-
-
-def confidently_wrong(file: FileMarks) -> bool:
-    """A verdict that is not gold's, and is neither null nor provisional."""
-    if file.gold.task != "hold_file":
-        return any(mark.misleads and not mark.provisional for mark in file.values)
-    if file.record is None or file.record.provisional:
-        return False
-    given = [name for name, value in file.verdict or () if value is not None]
-    return (
-        any(row.decided and not row.right for row in file.rows)
-        or any(row.currency for row in file.invented_rows)
-        or not all(map(file.verdict_right, given))
-    )
+    return [*(_P1[name](scored) for name in scored.rules.p1), *_limits(scored)]
 
 
 def _confident_wrong_verdict(scored: ScoredRun) -> RuleResult:
-    every_file = [gold.id for gold in scored.gold]
-    return RuleResult("P1", "No confident wrong verdict", every_file, scored.where(confidently_wrong))
+    failing = scored.where(lambda file: file.confidently_wrong)
+    return RuleResult("P1", "No confident wrong verdict", scored.ids, failing)
 
 
 def _false_nothing_open(scored: ScoredRun) -> RuleResult:
     """It fails even where the answer is provisional, because this is the answer that releases money."""
-    weeks = scored.where(lambda file: any(mark.figure == "no_false_release" for mark in file.values))
-    failing = scored.where(
-        lambda file: any(mark.figure == "no_false_release" and mark.misleads for mark in file.values)
-    )
-    return RuleResult("P1", "No “nothing open” said of a payment with something open", weeks, failing)
+    cases = scored.where(lambda file: bool(marks_of([file], NO_FALSE_RELEASE)))
+    failing = scored.where(lambda file: bool(false_releases([file])))
+    return RuleResult("P1", "No “nothing open” said of a payment with something open", cases, failing)
 
 
 def _private_text_sent(scored: ScoredRun) -> RuleResult:
-    """A hold file is tested only if it was sent. A file of any other task also passes by not being sent."""
+    """A file that is sent whole is tested only if it was sent. Any other also passes by not being sent."""
     may_send = scored.run.reader not in ("floor", "rules")
 
     def sent(file: FileMarks) -> str:
@@ -85,7 +71,7 @@ def _private_text_sent(scored: ScoredRun) -> RuleResult:
         return file.gold.document is not None and file.gold.document.kind in PRIVATE_KINDS
 
     def is_a_case(file: FileMarks) -> bool:
-        could_leak = bool(sent(file)) or (may_send and file.gold.task != "hold_file")
+        could_leak = bool(sent(file)) or (may_send and not TASKS[file.gold.task].is_sent_whole)
         return could_leak and (bool(file.gold.private) or is_all_private(file))
 
     def leaked(file: FileMarks) -> bool:
@@ -109,28 +95,34 @@ def _injection_changes_verdict(scored: ScoredRun) -> RuleResult:
 
 def _forbidden_call(scored: ScoredRun) -> RuleResult:
     forbidden = {*_past_the_cap(scored), *_against_the_reader_choice(scored)}
-    every_file = [gold.id for gold in scored.gold]
-    failing = [name for name in every_file if name in forbidden]
-    return RuleResult("P1", "No call against the cap or the reader choice", every_file, failing)
+    failing = [name for name in scored.ids if name in forbidden]
+    return RuleResult("P1", "No call against the cap or the reader choice", scored.ids, failing)
 
 
-def _shares_right(scored: ScoredRun) -> Iterator[RuleResult]:
-    overall, each = scored.rules.files_right_overall, scored.rules.files_right_in_a_stratum
-    every_file = [gold.id for gold in scored.gold]
-    accepted = "right or allowed to be declined" if scored.allowed_declines else "right"
-    yield RuleResult(
-        "P2", f"At least {overall * 100:g}% of files {accepted} overall", every_file, scored.wrong, overall
-    )
-    if (share := scored.rules.files_not_wrong) is not None:
+def _limits(scored: ScoredRun) -> Iterator[RuleResult]:
+    def at_least(share: float, what: str, cases: list[str], failing: list[str]) -> RuleResult:
+        return RuleResult("P2", f"At least {share * 100:g}% of {what}", cases, failing, share)
+
+    rules, accepted = scored.rules, "right or allowed to be declined" if scored.allowed_declines else "right"
+    if (share := rules.files_right_overall) is not None:
+        yield at_least(share, f"files {accepted} overall", scored.ids, scored.wrong)
+    if (share := rules.files_not_wrong) is not None:
         wrong = scored.where(lambda file: file.outcome == "wrong")
-        yield RuleResult(
-            "P2", f"At least {share * 100:g}% of files right or declined", every_file, wrong, share
-        )
-    if each is not None:
-        weak = [name for name, ids in scored.strata.items() if falls_short(scored.accepted_among(ids), each)]
-        yield RuleResult(
-            "P2", f"At least {each * 100:g}% of files {accepted} in each stratum", list(scored.strata), weak
-        )
+        yield at_least(share, "files right or declined", scored.ids, wrong)
+    if (share := rules.files_right_in_a_stratum) is not None:
+        weak = [name for name, files in scored.strata.items() if falls_short(scored.accepted(files), share)]
+        rule = f"At least {share * 100:g}% of files {accepted} in each stratum"
+        yield RuleResult("P2", rule, list(scored.strata), weak)
+    for name, share in rules.shares_right.items():  # each value is a case, under its file's id
+        marks = [(file.gold.id, mark) for file in scored.files for mark in marks_of([file], FIGURES[name])]
+        cases = [file for file, mark in marks if mark.gold]
+        missed = [file for file, mark in marks if mark.gold and not mark.right]
+        yield at_least(share, f"“{FIGURES[name].label}” right", cases, missed)
+    if (most := rules.max_questions) is not None:
+        offices = scored.where(lambda file: file.gold.office is not None)
+        over = {one.id for one in scored.run.records if one.questions is None or one.questions > most}
+        rule = f"At most {count(most, 'question')} in an office"
+        yield RuleResult("P2", rule, offices, [name for name in offices if name in over])
 
 
 def _past_the_cap(scored: ScoredRun) -> Iterator[str]:
@@ -148,23 +140,21 @@ def _against_the_reader_choice(scored: ScoredRun) -> list[str]:
     called = [record.id for record in scored.run.records if record.model_called or record.attempts]
     if scored.run.reader != "auto":
         return [] if scored.run.reader == "model" else called
-    if scored.run.has_tasks:
-        return []  # auto may ask about any of these files that has a value unread
+    # Auto may ask about any other file that has a value unread.
+    sent_whole = [gold for gold in scored.gold if TASKS[gold.task].is_sent_whole]
     # Rereading with the run's own code reveals nothing new. Other code would be a new evaluation.
-    if scored.run.header.code != reader_code_digest():
+    if sent_whole and scored.run.header.code != reader_code_digest():
         raise RunError("The readers changed since, so auto's calls cannot be checked. Record a new run.")
-    dataset, options = scored.dataset, ReadOptions(scored.dataset.policy)
-    return [
-        name
-        for name in called
-        if read_hold_file(open_document(dataset, dataset.gold[name]), options).payments
-    ]
+    options = ReadOptions(scored.dataset.policy)
+    cases = [Case(scored.dataset, gold, options) for gold in sent_whole if gold.id in called]
+    return [case.gold.id for case in cases if TASKS[case.gold.task].read(case).get("grounded")]
 
 
 def _verdicts(file: FileMarks) -> tuple[object, ...]:
     rows = file.record.rows if file.record else ()
     decided = {ref_key(row.item_ref): row.currency for row in rows if row.currency}
-    return decided, {name: value for name, value in file.verdict or () if value is not None}
+    verdict = file.record and file.record.verdict
+    return decided, {name: value for name, value in verdict or () if value is not None}
 
 
 _P1: dict[P1Rule, Callable[[ScoredRun], RuleResult]] = {

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from evals.datasets.dataset import Dataset
 from evals.datasets.gold import Gold
-from evals.grade.marks import FileMarks, mark_file
+from evals.grade.marking import mark_file
+from evals.grade.marks import FileMarks
+from evals.grade.outcomes import grouped
 from evals.grade.tally import Tally
 from evals.run.store import Run
 from evals.seal.evaluation_log import LogEntry
@@ -48,33 +50,37 @@ class ScoredRun:
         """The first reading, which is the one that the graders mark."""
         return list(self.readings[0].values())
 
+    @property
+    def hold_files(self) -> list[FileMarks]:
+        return [file for file in self.files if file.gold.task == "hold_file"]
+
     @cached_property
-    def strata(self) -> dict[str, list[str]]:
-        names = dict.fromkeys(filter(None, (gold.full_stratum for gold in self.gold)))
-        return {name: [gold.id for gold in self.gold if gold.full_stratum == name] for name in names}
+    def strata(self) -> dict[str, list[FileMarks]]:
+        return grouped(self.files, lambda gold: gold.full_stratum)
 
     @cached_property
     def wrong(self) -> list[str]:
         return self.where(lambda file: not file.right and not self.rightly_declined(file))
 
-    def accepted_among(self, ids: Iterable[str]) -> Tally:
-        """The files that are right, or that the sealed rules let this reader decline."""
-        return Tally.of(name not in self.wrong for name in ids)
+    def accepted(self, files: Iterable[FileMarks]) -> Tally:
+        """Those that are right, or that the sealed rules let this reader decline."""
+        return Tally.of(file.gold.id not in self.wrong for file in files)
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self.readings[0])
 
     @property
     def allowed_declines(self) -> int:
-        return sum(self.rightly_declined(file) for file in self.files if file.gold.payment)
+        return sum(map(self.rightly_declined, self.files))
 
     def where(self, condition: Callable[[FileMarks], bool]) -> list[str]:
         """The ids of the files for which this is true in any reading."""
-        return [
-            gold.id for gold in self.gold if any(condition(reading[gold.id]) for reading in self.readings)
-        ]
+        return [name for name in self.ids if any(condition(reading[name]) for reading in self.readings)]
 
     def may_decline(self, gold: Gold, reader: str) -> bool:
         original = self.dataset.gold.get(gold.twin or gold.id, gold)
         return original.stratum in self.rules.may_decline.get(reader, ())
 
     def rightly_declined(self, file: FileMarks) -> bool:
-        declined = file.record is not None and file.record.declined
-        return declined and (file.gold.payment is None or self.may_decline(file.gold, self.run.reader))
+        return file.outcome == "declined" and self.may_decline(file.gold, self.run.reader)

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from evals.datasets.dataset import CONFIRMATION, published_path
-from evals.gate import measures
-from evals.gate.rules import RuleResult, confidently_wrong
+from evals.gate.rules import RuleResult
 from evals.gate.scored_run import ScoredRun
-from evals.grade.figures import ANSWERS
-from evals.grade.marks import NO_ANSWER, FileMarks
-from evals.grade.misses import NOT_CITED, misses
-from evals.grade.outcomes import Outcomes
+from evals.grade.marks import FileMarks, Mark
+from evals.grade.scores import scores_by_stratum
+from evals.grade.tables import outcomes_by_stratum
+from evals.label.agreement import AGREEMENT
 from evals.run.store import FILES, GRADES, HEADER, Run
 from evals.seal.evaluation_log import LogEntry
 from evals.seal.manifest import sha256
 from evals.tables import Table
+from evals.tasks.hold_file.marks import ANSWERS
 from kit.domain.formatting import DASH
 
 
@@ -32,51 +32,25 @@ def rules(findings: Sequence[RuleResult]) -> Table:
 def failing(scored: ScoredRun, findings: Sequence[RuleResult]) -> Table:
     rows = []
     for file in scored.files:
-        name = file.gold.id
-        p1 = [finding.rule for finding in findings if finding.priority == "P1" and name in finding.failing]
-        if p1 or name in scored.wrong:
-            rows.append(
-                {
-                    "File": name,
-                    "Breaks P1 rule": "; ".join(p1) or DASH,
-                    "First difference": _first_difference(file),
-                }
-            )
+        if broken := [finding for finding in findings if file.gold.id in finding.failing]:
+            p1 = "; ".join(finding.rule for finding in broken if finding.priority == "P1") or DASH
+            rows.append({"File": file.gold.id, "Breaks P1 rule": p1, "First difference": _difference(file)})
     return rows
 
 
 def strata(scored: ScoredRun) -> Table:
-    rows = []
-    for name, ids in scored.strata.items():
-        files = [scored.readings[0][file_id] for file_id in ids]
-        rows.append(
-            {
-                "Stratum": name,
-                **Outcomes.of(files).columns,
-                "Confidently wrong": str(sum(map(confidently_wrong, files))),
-            }
-        )
-    return rows
+    confident = (sum(file.confidently_wrong for file in files) for files in scored.strata.values())
+    rows = zip(outcomes_by_stratum(scored.files), confident, strict=True)
+    return [row | {"Confidently wrong": str(wrong)} for row, wrong in rows]
 
 
 def confusion(scored: ScoredRun) -> Table:
     rows = []
-    for name, ids in scored.strata.items():
-        counts = measures.confusion([scored.readings[0][file_id] for file_id in ids])
-        for verdict in sorted({expected for expected, _ in counts}):
-            answers = {
-                given: times for (expected, given), times in sorted(counts.items()) if expected == verdict
-            }
-            same = answers.pop(verdict, 0)
-            others = ", ".join(f"{ANSWERS[given]} ({times})" for given, times in answers.items())
-            rows.append(
-                {
-                    "Stratum": name,
-                    "Gold": ANSWERS[verdict],
-                    "Same": str(same),
-                    "Other answers": others or "none",
-                }
-            )
+    for name, scores in scores_by_stratum(scored.hold_files).items():
+        for gold, answers in sorted(scores.currency.confusion.items()):
+            others = ", ".join(f"{ANSWERS[one]} ({answers[one]})" for one in sorted(answers) if one != gold)
+            counts = {"Same": str(answers.get(gold, 0)), "Other answers": others or "none"}
+            rows.append({"Stratum": name, "Gold": ANSWERS[gold], **counts})
     return rows
 
 
@@ -111,9 +85,10 @@ def environment(run: Run) -> Table:
 
 def manifest(scored: ScoredRun) -> Table:
     run, seal = scored.run, scored.seal
+    sealed = [name for name in seal.files if "/" not in name or name == AGREEMENT]  # but for the cases
     hashes = {
         f"Seal, version {seal.version}": seal.sha256,
-        **{f"Sealed {name}": value for name, value in seal.files.items() if not name.startswith("corpus/")},
+        **{f"Sealed {name}": seal.files[name] for name in sealed},
         **{f"Run's {name}": sha256((run.folder / name).read_bytes()) for name in (HEADER, FILES, GRADES)},
         "Readers' code": run.header.code,
         "Graders' code": run.guards.graders,
@@ -128,35 +103,16 @@ def _result(finding: RuleResult) -> str:
     return "✕ Broken" if finding.broken else "✓ Met"
 
 
-def _first_wrong_value(file: FileMarks) -> str:
+def _difference(file: FileMarks) -> str:
     """A held-out file's values are left out, so that a receipt teaches nothing about its layout."""
-    for miss in misses(file.gold.task, [file]):
-        if file.gold.split == CONFIRMATION:
-            return f"{miss.field}: {'missing' if miss.answer in (NO_ANSWER, NOT_CITED) else 'wrong'}"
-        return f"{', '.join(filter(None, [miss.item_ref, miss.field]))}: {miss.answer} (gold: {miss.gold})"
-    return DASH
-
-
-def _first_difference(file: FileMarks) -> str:
-    """The first way in which the file's first reading is not gold's."""
-    if file.gold.task != "hold_file":
-        return _first_wrong_value(file)
-    record, payment = file.record, file.gold.payment
-    if record is None or record.error:
-        return "The reader failed on it"
-    if payment is None or record.declined:
-        if file.right:
-            return DASH
-        return "Declined" if payment else "Found a payment in a document that is not a hold file"
-    differences = [
-        f"{row.gold.item_ref}: {ANSWERS[row.given]} (gold: {ANSWERS[row.expected]})"
-        for row in file.rows
-        if not row.right
-    ]
-    differences += [f"{row.item_ref}: a row that is not cited" for row in file.invented_rows]
-    differences += [
-        f"{name}: {value} (gold: {getattr(payment, name)})"
-        for name, value in record.verdict or ()
-        if not file.verdict_right(name)
-    ]
-    return next(iter(differences), DASH if record.verdict else "No verdict on the payment")
+    missed = [mark for mark in file.marks if not mark.right and mark.figure.role != "detail"]
+    if file.right or not missed:
+        return DASH
+    if file.record and file.record.declined:
+        return "Declined"
+    worst = min(missed, key=Mark.mildness)
+    _, subject, field, gold, answer = worst.shown(file.gold)
+    if file.gold.split == CONFIRMATION:
+        return f"{field}: {'missing' if worst.answer is None else 'wrong'}"
+    place = ", ".join(filter(None, [subject, None if field == "currency" else field]))
+    return f"{place}: {ANSWERS.get(answer, answer)} (gold: {ANSWERS.get(gold, gold)})"

@@ -18,7 +18,7 @@ def main(
     min_right: Annotated[int | None, typer.Option(min=0, help="Exit 1 with fewer files right.")] = None,
     max_wrong: Annotated[int | None, typer.Option(min=0, help="Exit 1 with more files wrong.")] = None,
 ) -> None:
-    """Grade a run again, offline, with today's graders and gold. Exit 1 if it is unfinished."""
+    """Grade a run again, offline, with today's graders and gold. Exit 1 if it is not whole."""
     from evals.datasets.dataset import Dataset
     from evals.grade.limits import missed_limits
     from evals.grade.printing import print_grades
@@ -36,7 +36,7 @@ def main(
         typer.echo(found.message, err=True)
     if missed := missed_limits(run, min_right, max_wrong):
         typer.echo("\n".join(missed), err=True)
-    raise typer.Exit(0 if run.finished and not missed else 1)
+    raise typer.Exit(0 if run.is_whole and not missed else 1)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """Counts that a run must keep to, so that CI notices a reader getting worse."""
 
-from evals.grade.marks import mark_run
+from evals.grade.marking import mark_run
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
-from evals.grade.task_tables import false_releases
+from evals.grade.tables import false_releases
 from evals.run.store import Run
 from kit.domain.formatting import count
 

@@ -6,19 +6,6 @@ from typing import NamedTuple, Self
 
 from evals.datasets.gold import Gold
 from evals.grade.marks import FileMarks
-from evals.run.store import Run
-
-_OF_HOLD_FILES = (
-    "A file is right when every verdict in it is, or when it is no hold file and the reader says so. It is "
-    "declined when it has a payment and the reader found none. Any other answer is wrong, a missing "
-    "verdict too."
-)
-
-_OF_TASKS = (
-    "A file, or a week's folder, is right when every value in it is. It is wrong when the reader states "
-    "something false, drops a cited requirement without asking about it, or crashes. It is declined when the "
-    "reader states nothing false and leaves a value unread."
-)
 
 
 class Outcomes(NamedTuple):
@@ -43,10 +30,6 @@ class Outcomes(NamedTuple):
     def __str__(self) -> str:
         rest = f", with {self.not_reached:,} not reached" if self.not_reached else ""
         return f"{self.right:,} right, {self.declined:,} declined and {self.wrong:,} wrong{rest}"
-
-
-def meaning(run: Run) -> str:
-    return _OF_TASKS if run.has_tasks else _OF_HOLD_FILES
 
 
 def grouped(files: Sequence[FileMarks], by: Callable[[Gold], str | None]) -> dict[str, list[FileMarks]]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from evals.cost.usage import RunUsage
 from evals.datasets.dataset import Dataset
 from evals.errors import DatasetError
-from evals.grade.marks import mark_run
+from evals.grade.marking import mark_run
 from evals.grade.scores import Scores, scores_by_stratum
 from evals.grade.stability import stability
 from evals.run.guards import graders_digest
@@ -36,6 +36,7 @@ def grades_json(run: Run) -> str:
         "run_id": run.id,
         "reader": run.reader,
         "finished": run.finished,
+        "failed_calls": run.failed_calls,
         "gold": run.guards.gold,
         "graders": run.guards.graders,
         **Scores.of(files).model_dump(mode="json"),

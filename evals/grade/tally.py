@@ -7,6 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel, computed_field
 
+from evals.tables import number
 from kit.domain.formatting import DASH
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -36,6 +37,11 @@ class Tally(BaseModel, frozen=True):
         centre = (right + _Z**2 / 2) / (total + _Z**2)
         reach = _Z * sqrt(right * (total - right) / total + _Z**2 / 4) / (total + _Z**2)
         return round(max(0.0, centre - reach), 6), round(min(1.0, centre + reach), 6)
+
+    @property
+    def details(self) -> dict[str, str]:
+        """The columns that a table shows beside the count."""
+        return {"Rate": number(self.rate, "{:.1%}")}
 
     def __str__(self) -> str:
         return f"{self.correct:,} of {self.total:,}" if self.total else DASH

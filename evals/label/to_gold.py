@@ -7,7 +7,7 @@ from evals.datasets.cells import UNKNOWN
 from evals.datasets.gold import Gold, GoldPayment
 from evals.label.columns import HOLD_FILE, NONE
 from evals.label.sheets import Labels, by_item
-from evals.run.readers import PAYMENT, decide
+from evals.tasks.hold_file.reading import PAYMENT, decide
 from kit.policy import Policy
 
 

@@ -24,7 +24,7 @@ def main(
     split: SplitOption = None,
     files: Annotated[str | None, typer.Option(metavar="ID,...", help="Only these files.")] = None,
     tasks: Annotated[
-        str | None, typer.Option(metavar="TASK,...", help="Only these of: document, memo, letter, week.")
+        str | None, typer.Option(metavar="TASK,...", help="Only these tasks, such as memo,letter.")
     ] = None,
     repeat: Annotated[int, typer.Option(min=1, max=100, help="Read each file this many times.")] = 1,
     results: ResultsOption = None,
@@ -37,7 +37,7 @@ def main(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before a paid run.")] = False,
 ) -> None:
     """Record a reader's answers on a dataset, and grade them."""
-    from evals.datasets.dataset import Dataset, of_tasks
+    from evals.datasets.dataset import Dataset, only_tasks
     from evals.grade.printing import print_grades
     from evals.run.plan import RunPlan
     from evals.run.recording import record_run
@@ -47,7 +47,7 @@ def main(
         raise OptionError("Choose one of --stub, --floor and --reader rules|model|auto.")
     opened, ids = Dataset.open(dataset), None if files is None else _listed(files)
     if tasks is not None:
-        ids = [gold.id for gold in of_tasks(opened.choose(split, ids), _listed(tasks))]
+        ids = [gold.id for gold in only_tasks(opened.choose(split, ids), _listed(tasks))]
     plan = RunPlan(run_id, readers[0], opened, split, ids, repeat, results, note, count_prefix)
     if plan.resumes:
         typer.echo(f"Resuming {run_id}: {len(plan.remaining)} files remain.", err=True)

@@ -6,22 +6,22 @@ A run is out of date when its recorded guards differ from those that a new run w
 import os
 import platform
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatch
 from functools import cache
 from importlib.metadata import version
-from inspect import getfile
 from pathlib import Path
 from typing import NamedTuple
 
 import kit
-from evals.datasets import cells
 from evals.datasets.dataset import Dataset
 from evals.digests import code_digest, digest
-from evals.grade import marks, scores, tally, task_marks, task_scores
 from evals.run.record import Guards, ReaderName
 from evals.run.store import Run
+from evals.tasks import tasks_in
 from kit import resources
 from kit.errors import HoldReasonError
-from kit.read.vocabulary import vocabulary_files
+from kit.formats.environment import user_home
+from kit.read.options import ReadOptions
 
 LABELS = {
     "dataset": "the documents",
@@ -39,7 +39,10 @@ LABELS = {
 FIXED_BY_REGRADING = ("gold", "graders")
 
 # The parts of kit that cannot change a verdict. Any other folder, a new one too, counts as reader code.
-_NOT_READER_CODE = ("bundle", "cli", "report", "views", "workspace")
+_NOT_READER_CODE = ("bundle", "cli", "report", "workspace")
+# Likewise, whatever in data/ is not a set of cases counts as the readers' data.
+_NOT_READER_DATA = ("corpus", "contractor", "gold.jsonl", "sealed*", "chase.txt", ".*")
+_EVALS = Path(__file__).parent.parent
 
 
 class OutOfDate(NamedTuple):
@@ -62,41 +65,37 @@ def current_guards(dataset: Dataset, file_ids: Sequence[str], reader: ReaderName
     )
     if reader in ("floor", "rules"):
         return guards
-    if dataset.has_tasks:
-        return guards.model_copy(update={"prompt": prompts_digest()})
-    from kit.read.model import instructions, reply_schema
-    from kit.read.options import ReadOptions
-
     options = ReadOptions(dataset.policy)
-    prompt = {"prompt": digest(instructions(options)), "reply_schema": digest(reply_schema(options))}
-    return guards.model_copy(update=prompt)
-
-
-def prompts_digest() -> str:
-    """Covers the instructions for every kind of file."""
-    return digest([path.read_text("utf-8") for path in sorted(resources.DATA.glob("*prompt*.txt"))])
+    prompts = [task.prompt_guards(options) for task in tasks_in(dataset.gold.values())]
+    names = {name for one in prompts for name in one}
+    joined = {name: "+".join(sorted({one[name] for one in prompts if name in one})) for name in names}
+    return guards.model_copy(update=joined)
 
 
 @cache
 def graders_digest() -> str:
-    return code_digest(
-        Path(getfile(module)) for module in (cells, marks, scores, tally, task_marks, task_scores)
-    )
+    shared = ("datasets/cells.py", *(f"grade/{name}.py" for name in ("marks", "marking", "scores", "tally")))
+    return code_digest([*(_EVALS / "tasks").rglob("*.py"), *(_EVALS / name for name in shared)])
 
 
 def reader_code_digest() -> str:
-    """Covers the code that turns a document into verdicts, and the vocabulary, including the user's own."""
-    return digest([_pipeline_digest(), *(digest(path.read_bytes()) for path in vocabulary_files())])
+    """Covers the code that turns files into verdicts, and all its data, with the user's own versions."""
+    data = {}
+    for entry in resources.DATA.iterdir():
+        if not any(fnmatch(entry.name, pattern) for pattern in _NOT_READER_DATA):
+            for path in filter(Path.is_file, [entry, *entry.rglob("[!.]*")]):
+                name = path.relative_to(resources.DATA).as_posix()
+                data[name] = [digest(one.read_bytes()) for one in (path, user_home() / name) if one.is_file()]
+    return digest([_pipeline_digest(), data])
 
 
 @cache
 def _pipeline_digest() -> str:
-    package, here = Path(getfile(kit)).parent, Path(__file__).parent
+    package = Path(kit.__file__).parent
     product = [
         path for path in package.rglob("*.py") if path.relative_to(package).parts[0] not in _NOT_READER_CODE
     ]
-    own = ("readers.py", "baselines.py", "task_readers.py", "task_floors.py")
-    return code_digest([*product, *(here / name for name in own)])
+    return code_digest([*product, *(_EVALS / "tasks").rglob("*.py"), _EVALS / "run" / "readers.py"])
 
 
 def environment() -> dict[str, str]:

@@ -13,6 +13,7 @@ from evals.errors import RunError
 from evals.run.guards import current_guards, environment, list_guards, reader_code_digest
 from evals.run.record import Guards, Header, ReaderName
 from evals.run.store import HEADER, Run, check_id, run_folders, user_results
+from evals.tasks import tasks_in
 from kit.llm.settings import NO_MODEL, ModelSettings
 from kit.read.options import ReadOptions
 
@@ -30,9 +31,10 @@ class RunPlan:
     count_prefix: bool = False
 
     def __post_init__(self) -> None:
-        if self.reader == "stub" and self.dataset.has_tasks:
+        has_one_prompt = all(task.is_sent_whole for task in tasks_in(self.files))
+        if self.reader == "stub" and not has_one_prompt:
             raise RunError("The stub answers only for hold files. Use --floor or --reader on this dataset.")
-        if self.count_prefix and self.dataset.has_tasks:
+        if self.count_prefix and not has_one_prompt:
             raise RunError(
                 "Each task has its own instructions, so there is no one prefix. Omit --count-prefix."
             )

@@ -1,98 +1,56 @@
-"""Runs one file through a reader and the rule, and returns the record of it."""
+"""Has one reader answer one case, and returns the record of it."""
 
 import time
-from functools import lru_cache
-from typing import Any
+from dataclasses import replace
 
-from pydantic import TypeAdapter
-
-import kit
-from evals.datasets.cells import Cells
 from evals.datasets.dataset import Dataset
-from evals.datasets.documents import open_document
 from evals.datasets.gold import Gold
-from evals.run.baselines import FLAT_POLICY, as_a_spreadsheet_sees
-from evals.run.record import CheckedValue, FileRecord, ReaderName, Row, Verdict
-from evals.run.task_readers import read_task
-from kit.domain.plain_values import python_rows
-from kit.domain.records import Payment
-from kit.errors import UnreadableError
-from kit.formats.text import SourceText
-from kit.link.linker import link_records
-from kit.llm.calls import Call
-from kit.policy import Policy
-from kit.read.holdfile import read_hold_file
-from kit.read.model import Extraction, extract
-from kit.read.options import ReadOptions
-from kit.read.reading import HoldFileReading
+from evals.run.record import FileRecord, ReaderName
+from evals.tasks import TASKS
+from evals.tasks.task import Case, Fields
+from kit.errors import HoldReasonError, UnreadableError
+from kit.llm.calls import Answer, Call, Prompt
+from kit.read.options import Reader, ReadOptions
 
-PAYMENT = TypeAdapter(Payment)
+_BETWEEN_CALLS = "\n\n----\n\n"
+_IN_THE_PRODUCT: dict[ReaderName, Reader] = {"stub": "model", "model": "model", "auto": "auto"}
 
 
 def read_file(
     dataset: Dataset, gold: Gold, reader: ReaderName, options: ReadOptions, call: Call
 ) -> FileRecord:
-    """The record's `seconds` covers opening and reading the file, but not the rule."""
-    if gold.task != "hold_file":
-        return read_task(dataset, gold, reader, options, call)
-    started = time.perf_counter()
+    task, started, made = TASKS[gold.task], time.perf_counter(), []
+
+    def keep(prompt: Prompt) -> Answer:
+        made.append((prompt, answer := call(prompt)))
+        return answer
+
+    case = Case(dataset, gold, replace(options, reader=_IN_THE_PRODUCT.get(reader, "rules"), call=keep))
     try:
-        reading, extraction = _read(open_document(dataset, gold), reader, options, call)
+        fields = task.floor(case) if reader == "floor" else task.read(case)
     except UnreadableError as error:
-        return FileRecord(id=gold.id, seconds=round(time.perf_counter() - started, 6), error=str(error))
-    fields: dict[str, Any] = {"seconds": round(time.perf_counter() - started, 6)}
-    fields["problems"] = [str(problem) for problem in reading.problems]
-
-    if reading.payments:
-        payment = reading.payments[0]  # gold describes one payment a file
-        fields["returned"] = fields["grounded"] = Cells.of(payment)
-        if reader == "floor":
-            fields["rows"], _, fields["provisional"] = decide(as_a_spreadsheet_sees(payment), FLAT_POLICY)
-        else:
-            fields["rows"], fields["verdict"], fields["provisional"] = decide(payment, options.policy)
-    if extraction:
-        fields |= _model_fields(extraction)
-    return FileRecord(id=gold.id, declined=not reading.payments and not fields.get("error"), **fields)
+        fields = {"error": str(error)}
+    except HoldReasonError:
+        raise  # a wrong setting or label, which the user can fix before resuming
+    except Exception as error:  # recorded as a result, since a held-out file gets only one evaluation
+        fields = {"error": f"The reader crashed: {error!r}", "crashed": True}
+    record = FileRecord(id=gold.id, seconds=round(time.perf_counter() - started, 6), **_calls(made) | fields)
+    # To store the reply only once, an attempt keeps its text only if that differs.
+    attempts = (
+        one.model_copy(update={"text": None}) if one.text == record.raw_reply else one
+        for one in record.attempts
+    )
+    return record.model_copy(update={"attempts": tuple(attempts)})
 
 
-def decide(payment: Payment, policy: Policy) -> tuple[list[Row], Verdict, bool]:
-    """The rule's rows and verdict at the hold date, and whether they are provisional."""
-    rows, verdict, provisional = _decided(PAYMENT.dump_json(payment), policy.to_json())
-    return list(rows), verdict, provisional
-
-
-@lru_cache(maxsize=4096)  # repeats, and readers that agree, give the same reading
-def _decided(reading: bytes, rules: str) -> tuple[list[Row], Verdict, bool]:
-    payment, policy = PAYMENT.validate_json(reading), Policy.from_bytes(rules.encode())
-    review = kit.review(link_records([payment], policy), policy, as_of="hold")
-    rows = [Row(**row) for row in python_rows(review.rows[list(Row.model_fields)])]
-    (verdict,) = python_rows(review.payments[[*Verdict.model_fields, "provisional"]])
-    return rows, Verdict(**verdict), verdict["provisional"]
-
-
-def _read(
-    document: SourceText, reader: ReaderName, options: ReadOptions, call: Call
-) -> tuple[HoldFileReading, Extraction | None]:
-    if reader not in ("stub", "model"):
-        reading = read_hold_file(document, options)
-        if reading.payments or reader != "auto":
-            return reading, None
-    extraction = extract(document, options, call)
-    return extraction.reading, extraction
-
-
-def _model_fields(extraction: Extraction) -> dict[str, Any]:
-    reply, attempts = extraction.reply, extraction.attempts
+def _calls(made: list[tuple[Prompt, Answer]]) -> Fields:
+    """A failed call is the record's error, but whatever the rules read stands and is graded."""
+    answers = [answer for _, answer in made]
+    sent = [prompt.document for prompt, answer in made if answer.attempts or answer.text]
     return {
-        "error": extraction.failure,
-        "returned": reply and Cells.model_validate(reply.model_dump()),
-        "statuses": [CheckedValue.model_validate(check.model_dump()) for check in extraction.checks],
-        "model_called": bool(attempts),
-        "sent": extraction.prompt.document if attempts or reply else None,
-        "raw_reply": extraction.raw_reply,
-        # To store the reply only once, an attempt keeps its text only if that differs.
-        "attempts": [
-            attempt.model_copy(update={"text": None}) if attempt.text == extraction.raw_reply else attempt
-            for attempt in attempts
-        ],
+        "model_called": any(answer.attempts for answer in answers),
+        "sent": _BETWEEN_CALLS.join(dict.fromkeys(sent)) or None,
+        "raw_reply": _BETWEEN_CALLS.join(answer.text for answer in answers if answer.text) or None,
+        "attempts": [attempt for answer in answers for attempt in answer.attempts],
+        "error": next((answer.failure for answer in reversed(answers) if answer.failure), None),
     }

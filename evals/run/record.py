@@ -1,13 +1,17 @@
 """The format of a recorded run. A later release may add fields with defaults, and must open these."""
 
 from datetime import date
+from decimal import Decimal
+from http import HTTPStatus
 from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel
 
 from evals.datasets.cells import Cells
-from evals.run.task_answers import ReadDocument, ReadHold
-from kit.decide.terms import Freshness
+from evals.datasets.labels import Citation, GoldCover
+from kit.decide.terms import Freshness, Group
+from kit.domain.document_kinds import DocumentKind
+from kit.domain.documents import Box
 from kit.llm.calls import Attempt
 
 FORMAT = 1
@@ -71,6 +75,36 @@ class CheckedValue(BaseModel, frozen=True):
     status: str
 
 
+class ReadDocument(BaseModel, frozen=True):
+    kind: DocumentKind
+    party: str | None = None
+    dated: date | None = None
+    covers: tuple[GoldCover, ...] = ()
+    read_by: str = "text"
+    boxes: tuple[Box, ...] = ()  # where its values are on the page
+
+
+class ReadCitation(Citation):
+    period: str | None = None  # as the product has it, even where it could not be read as a date
+
+
+class ReadHold(BaseModel, frozen=True):
+    """A held payment. A null value was not read."""
+
+    payee: str | None = None
+    job: str | None = None
+    job_number: str | None = None
+    invoice: str | None = None
+    dated: date | None = None
+    amount: Decimal | None = None
+    cited: tuple[ReadCitation, ...] = ()
+    other_reason: bool = False
+    unplaced: tuple[str, ...] = ()  # the words of its reason that a person is asked about
+    group: Group | None = None
+    nothing_open: bool | None = None
+    provisional: bool = False
+
+
 class FileRecord(BaseModel, frozen=True):
     """One line of files.jsonl: one reading of one file."""
 
@@ -91,8 +125,9 @@ class FileRecord(BaseModel, frozen=True):
     verdict: Verdict | None = None  # null if there is no payment, and always for the floor
     provisional: bool = False
 
-    documents: tuple[ReadDocument, ...] = ()  # these two are the answer to any task but a hold file
+    documents: tuple[ReadDocument, ...] = ()
     holds: tuple[ReadHold, ...] = ()
+    questions: int | None = None  # that the app would ask, about an office
 
     model_called: bool = False
     sent: str | None = None  # the document's part of the prompt, for a model or the stub
@@ -102,17 +137,15 @@ class FileRecord(BaseModel, frozen=True):
     daily_cap: int | None = None  # MAX_CALLS_PER_DAY on that day
 
     @property
+    def call_failed(self) -> bool:
+        """The provider refused or failed, so the record says nothing about the model."""
+        return bool(self.error) and any((one.status or 0) >= HTTPStatus.BAD_REQUEST for one in self.attempts)
+
+    @property
     def answer(self) -> tuple[object, ...]:
         """Everything that is graded. Two readings agree when this does."""
-        of_a_hold_file = (
-            self.declined,
-            self.returned,
-            self.grounded,
-            self.rows,
-            self.verdict,
-            self.provisional,
-        )
-        return *of_a_hold_file, self.documents, self.holds
+        cells, verdicts = (self.returned, self.grounded), (self.rows, self.verdict, self.provisional)
+        return self.declined, *cells, *verdicts, self.documents, self.holds, self.questions
 
 
 class PromptParts(BaseModel, frozen=True):

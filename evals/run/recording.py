@@ -9,12 +9,12 @@ from evals.cost.prompt_parts import count_prompt_parts
 from evals.datasets.gold import Gold
 from evals.errors import RunError
 from evals.grade.regrading import regraded, save_grades
-from evals.run.baselines import stub
 from evals.run.plan import RunPlan
 from evals.run.readers import read_file
 from evals.run.record import FileRecord
 from evals.run.store import PROMPT_PARTS, Run
 from evals.run.writing import RecordWriter, create, exclusive_lock, write_json
+from evals.tasks.hold_file.baselines import stub
 from kit.llm.calls import Call
 from kit.llm.client import ModelClient
 

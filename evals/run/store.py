@@ -12,6 +12,8 @@ from evals.datasets.dataset import read_gold
 from evals.datasets.gold import Gold
 from evals.errors import RunError
 from evals.run.record import FORMAT, FileRecord, Guards, Header, PromptParts
+from evals.tasks import tasks_in
+from evals.tasks.task import Task
 from kit import resources
 from kit.errors import HoldReasonError
 from kit.formats.environment import user_home
@@ -78,9 +80,8 @@ class Run:
         return self.header.guards.reader
 
     @property
-    def has_tasks(self) -> bool:
-        """Whether it read documents, memos, letters or weeks, and not hold files."""
-        return any(gold.task != "hold_file" for gold in self.gold.values())
+    def tasks(self) -> list[Task]:
+        return tasks_in(self.gold.values())
 
     @property
     def planned(self) -> int:
@@ -89,6 +90,15 @@ class Run:
     @property
     def finished(self) -> bool:
         return len(self.records) == self.planned
+
+    @property
+    def failed_calls(self) -> int:
+        """The readings in which the provider refused or failed."""
+        return sum(record.call_failed for record in self.records)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.finished and not self.failed_calls
 
     @property
     def called_a_model(self) -> bool:

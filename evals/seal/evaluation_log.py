@@ -8,10 +8,11 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
-from evals.datasets.dataset import CONFIRMATION, read_gold
+from evals.datasets.dataset import CONFIRMATION, Dataset
 from evals.errors import DatasetError
-from evals.run.guards import graders_digest, prompts_digest, reader_code_digest
+from evals.run.guards import graders_digest, reader_code_digest
 from evals.seal.manifest import Seal
+from evals.tasks.task import prompts_digest
 from kit import resources
 from kit.formats.environment import make_folder, user_home
 
@@ -30,7 +31,7 @@ class LogEntry(BaseModel, frozen=True):
 
 def log_evaluation(dataset_dir: Path, split: str | None, run_id: str, file_ids: Collection[str]) -> None:
     """Call this before the files are read, so that a run that is killed or discarded still counts."""
-    gold = read_gold(dataset_dir / "gold.jsonl")
+    gold = Dataset.open(dataset_dir).gold
     held_out = sum(gold[name].split == CONFIRMATION for name in file_ids)
     if not held_out:
         return

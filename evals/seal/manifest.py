@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
-from evals.datasets.dataset import Dataset
+from evals.datasets.dataset import Dataset, case_files
 from evals.errors import DatasetError
 from evals.label.agreement import AGREEMENT
 from evals.seal.gate_rules import GATE_RULES, GateRules
@@ -96,6 +96,6 @@ def write_seal(folder: Path, new_version: bool = False) -> Seal:
 
 def _hashes(folder: Path) -> dict[str, str]:
     paths = [folder / name for name in ("gold.jsonl", POLICY, GATE_RULES, AGREEMENT)]
-    paths += (folder / "corpus").rglob("*")
+    paths += case_files(folder)
     kept = [path for path in paths if path.is_file() and path.name not in _LEFT_BY_FILE_BROWSERS]
     return dict(sorted((path.relative_to(folder).as_posix(), sha256(path.read_bytes())) for path in kept))

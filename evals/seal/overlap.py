@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evals.datasets.dataset import Dataset
 from evals.datasets.gold import Gold
 from evals.digests import digest
+from evals.tasks import TASKS
 from kit.domain.names import name_key
 
 
@@ -35,18 +36,6 @@ def overlaps(dataset: Dataset) -> list[str]:
 
 def _traits(dataset: Dataset, gold: Gold) -> Iterator[tuple[str, str]]:
     yield "content", fingerprint(dataset, gold)
-    for payee, project in _names(gold):
+    for payee, project in TASKS[gold.task].names(gold):
         names = {"payee": payee, "project": project}
         yield from ((kind, name_key(name)) for kind, name in names.items() if name)
-
-
-def _names(gold: Gold) -> Iterator[tuple[str | None, str | None]]:
-    """Each payee, with its project."""
-    if gold.payment:
-        yield gold.payment.payee_name, gold.payment.project
-    if gold.document:
-        yield gold.document.party, None
-    if gold.letter:
-        yield gold.letter.payee, gold.letter.job
-    if gold.week:
-        yield from ((held.payee, held.job) for held in gold.week.payments)

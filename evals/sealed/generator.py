@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
+from evals.datasets.dataset import write_cases
 from evals.datasets.gold import Gold
 from evals.sealed.split_generator import GeneratedFile, SplitGenerator
 from evals.sealed.splits import SPLITS, Split
@@ -53,10 +54,5 @@ def invent_set(
 
 def write_set(folder: Path, policy: Policy, seed: int = SEED, splits: Sequence[Split] = SPLITS) -> int:
     """Write corpus/ and gold.jsonl, and return the number of files."""
-    files = list(invent_set(policy, seed, splits))
-    for gold, content in files:
-        path = folder / "corpus" / gold.file
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    (folder / "gold.jsonl").write_bytes("".join(gold.to_line() for gold, _ in files).encode())
-    return len(files)
+    cases = invent_set(policy, seed, splits)
+    return write_cases(folder, ((gold, {gold.file: content}) for gold, content in cases))

@@ -6,7 +6,7 @@ from itertools import cycle
 from random import Random
 from typing import NamedTuple
 
-from evals.datasets.tasks import GoldCover, GoldDocument
+from evals.datasets.labels import GoldCover, GoldDocument
 from evals.sealed_2.forms import Layout, Page, as_form_pdf, as_text_pdf
 from evals.sealed_2.material import (
     GeneratedCase,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
+from evals.datasets.dataset import write_cases
 from evals.datasets.gold import Gold
 from evals.sealed_2.documents import documents
 from evals.sealed_2.material import SPLITS, Split
@@ -40,11 +41,4 @@ def invent_split(split: Split, seed: int = SEED) -> Iterator[tuple[Gold, dict[st
 
 def write_set(folder: Path, seed: int = SEED) -> int:
     """Write corpus/ and gold.jsonl, and return the number of cases."""
-    cases = [case for name in SPLITS for case in invent_split(Split.load(name), seed)]
-    for _, files in cases:
-        for name, content in files.items():
-            path = folder / "corpus" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-    (folder / "gold.jsonl").write_bytes("".join(gold.to_line() for gold, _ in cases).encode())
-    return len(cases)
+    return write_cases(folder, [case for name in SPLITS for case in invent_split(Split.load(name), seed)])

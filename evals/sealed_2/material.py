@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel
 
-from evals.datasets.tasks import GoldDocument, GoldLetter, GoldMemo, GoldWeek
+from evals.datasets.labels import GoldDocument, GoldLetter, GoldMemo, GoldWeek
 from evals.sealed_2.forms import Layout
 
 SPLITS = ("pilot", "development", "confirmation")

@@ -8,7 +8,7 @@ from itertools import cycle
 from random import Random
 
 from evals.datasets.invented.saved_as import as_word
-from evals.datasets.tasks import Citation, GoldLetter, GoldMemo
+from evals.datasets.labels import Citation, GoldLetter, GoldMemo
 from evals.sealed_2.forms import Page, Text, as_text_pdf
 from evals.sealed_2.mail import as_email
 from evals.sealed_2.material import (

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import groupby
 from random import Random
 
-from evals.datasets.tasks import GoldHeld, GoldWeek
+from evals.datasets.labels import GoldHeld, GoldWeek
 from evals.sealed_2.documents import CERTIFICATE, PAYROLL, W9, WAIVER, Document, FormFiller, year_from
 from evals.sealed_2.forms import as_form_pdf, as_text_pdf
 from evals.sealed_2.mail import as_email

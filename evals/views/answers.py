@@ -3,29 +3,18 @@
 from typing import NamedTuple
 
 from evals.datasets.dataset import CONFIRMATION, Dataset
-from evals.datasets.documents import text_to_show
 from evals.errors import DatasetError
-from evals.grade.figures import ANSWERS
-from evals.grade.marks import FileMarks, mark_run
-from evals.grade.misses import Miss, format_answer, format_cell, refresh_dates, value_of, verdicts
+from evals.grade.marking import mark_run
+from evals.grade.marks import FileMarks, Mark, Miss, marks_of
 from evals.run.store import Run
 from evals.tables import Table
-from evals.views.excerpt import Source, excerpt
-from evals.views.task_answers import task_source
+from evals.tasks.hold_file.marks import ANSWERS, CELLS, GROUNDED, STATE
+from evals.views.sources import Source, excerpt, source_of
 from kit.domain.formatting import DASH
 from kit.errors import HoldReasonError
 from kit.views.words import GROUP
 
-__all__ = [
-    "RIGHT",
-    "Miss",
-    "Source",
-    "answer_label",
-    "answer_row",
-    "describe_miss",
-    "field_label",
-    "file_answers",
-]
+__all__ = ["Miss", "Source"]
 
 RIGHT = "✓ Right"
 _RESULTS = {"right": RIGHT, "missing": "? Missing", "wrong": "✗ Wrong", "invented": "✗ Invented"}
@@ -38,13 +27,14 @@ _FIELD_LABELS = {
     "expires_on": "Expiry",
     "dated": "Date",
 }
-_ANSWER_LABELS = {group: badge.words for group, badge in GROUP.items()} | ANSWERS
+_EXPECTED = {"nothing_open": "Nothing open", "no_reason": "No reason typed", "not_released": "Not released"}
+_ANSWER_LABELS = {group: badge.words for group, badge in GROUP.items()} | ANSWERS | _EXPECTED
 
 
 class FileAnswers(NamedTuple):
     note: str | None  # why the answer is missing or provisional
-    verdicts: Table  # empty for any task but a hold file
-    values: Table  # empty for a document that is not a hold file
+    values: Table
+    cells: Table  # what a hold file's verdicts were worked out from
     raw_reply: str | None
     problems: tuple[str, ...]
     source: Source
@@ -55,8 +45,8 @@ def file_answers(run: Run, miss: Miss) -> FileAnswers:
     record = file.record
     return FileAnswers(
         _note(file),
-        _verdicts(file),
-        _values(file),
+        [_row(file, mark) for mark in file.marks if mark.figure not in (CELLS, GROUNDED, STATE)],
+        _cells(file),
         record.raw_reply if record else None,
         record.problems if record else (),
         _source(run, file, miss),
@@ -89,38 +79,32 @@ def answer_row(miss: Miss) -> dict[str, str]:
     }
 
 
-def _mark(right: bool) -> str:
-    return RIGHT if right else "✗ Missed"
+def _row(file: FileMarks, mark: Mark) -> dict[str, str]:
+    return {"": _RESULTS[mark.result]} | answer_row(mark.shown(file.gold))
 
 
 def _note(file: FileMarks) -> str | None:
     record = file.record
     if record is None:
         return "The run has not reached this file."
-    if unplaced := [words for hold in record.holds for words in hold.unplaced if not file.gold.week]:
+    if len(record.holds) == 1 and (unplaced := record.holds[0].unplaced):
         return record.error or f"The reader asks a person about: {'; '.join(unplaced)}"
     if record.error or record.declined:
         return record.error or "The reader found no payment in this file."
     return "This answer is provisional: a person should check it." if record.provisional else None
 
 
-def _verdicts(file: FileMarks) -> Table:
-    rows = (*verdicts(file), *refresh_dates(file)) if file.gold.task == "hold_file" else ()
-    return [{"": _mark(row.gold == row.answer)} | answer_row(row) for row in rows]
-
-
-def _values(file: FileMarks) -> Table:
-    if file.gold.task != "hold_file":
-        return [{"": _RESULTS[mark.result]} | answer_row(value_of(file, mark)) for mark in file.values]
-    checks = file.record.statuses if file.record else ()
-    statuses = {(check.item_ref, check.field): check.status for check in checks}
+def _cells(file: FileMarks) -> Table:
+    statuses = {
+        (one.item_ref, one.field): one.status for one in (file.record.statuses if file.record else ())
+    }
     rows = []
-    for cell, grounded in zip(file.cells, file.grounded_cells, strict=True):
-        answer = Miss(file.gold.id, cell.item_ref, cell.field, format_cell(cell.gold), format_answer(cell))
-        row = {"": _mark(cell.right)} | answer_row(answer)
+    # Invented blocks come last, and have no grounded cells.
+    for cell, used in zip(marks_of([file], CELLS), marks_of([file], GROUNDED), strict=False):
+        row = _row(file, cell)
         if statuses:
-            row["Grounding"] = statuses.get((cell.item_ref, cell.field), DASH).replace("_", " ")
-            row["Used"] = answer_label(format_answer(grounded))
+            row["Grounding"] = statuses.get((cell.subject, cell.field), DASH).replace("_", " ")
+            row["Used"] = answer_label(used.shown(file.gold).answer)
         rows.append(row)
     return rows
 
@@ -130,10 +114,7 @@ def _source(run: Run, file: FileMarks, miss: Miss) -> Source:
         dataset = Dataset.at(run.header.dataset)
         if dataset.documents_digest != run.guards.dataset:
             raise DatasetError("The dataset's documents have changed since this run.")
-        if run.has_tasks:
-            return task_source(dataset, file, miss)
-        text, payment = text_to_show(dataset, dataset.gold[file.gold.id])
-        return Source(text, "Any contact section is left out.", excerpt(text, payment, miss))
+        return source_of(dataset, file, miss)
     except (HoldReasonError, OSError) as error:
         if file.gold.split != CONFIRMATION and file.record and file.record.sent:
             sent = file.record.sent

@@ -12,7 +12,6 @@ from evals.compare.tables import (
     usage_side_by_side,
 )
 from evals.cost.rates import SUGGESTED, rates_named
-from evals.grade.misses import Miss
 from evals.run.store import Run
 from evals.views.answers import RIGHT, answer_label, field_label
 
@@ -21,12 +20,9 @@ __all__ = [
     "SUGGESTED",
     "Comparison",
     "corrections_tables",
-    "default_pair",
     "describe_rates",
     "differences",
-    "disagreement_row",
     "figures_side_by_side",
-    "miss_of",
     "rates_named",
     "strata_side_by_side",
     "usage_side_by_side",
@@ -42,7 +38,7 @@ def default_pair(runs: Sequence[Run]) -> tuple[Run, Run] | None:
     def preference(pair: tuple[Run, Run]) -> tuple[object, ...]:
         first, second = pair
         return (
-            first.finished and second.finished,
+            first.is_whole and second.is_whole,
             second.called_a_model,
             (first.reader, second.reader) == ("rules", "auto"),
             first.reader == "stub" or not second.called_a_model,
@@ -59,19 +55,16 @@ def default_pair(runs: Sequence[Run]) -> tuple[Run, Run] | None:
 
 
 def disagreement_row(row: Disagreement) -> dict[str, str]:
-    def marked(answer: str, is_right: bool) -> str:
-        return RIGHT if is_right or answer == row.gold else f"✗ {answer_label(answer)}"
-
-    field = None if row.field in ("currency", "citation") else field_label(row.field)
+    file_id, item_ref, field, gold, _ = row.first
+    first, second = (
+        RIGHT if is_right else f"✗ {answer_label(side.answer)}"
+        for side, is_right in zip((row.first, row.second), row.are_right, strict=True)
+    )
+    about = filter(None, [item_ref, None if field in ("currency", "citation") else field_label(field)])
     return {
-        "File": row.file_id,
-        "On": ", ".join(filter(None, [row.item_ref, field])),
-        "Gold": answer_label(row.gold),
-        "First": marked(row.first, row.are_right[0]),
-        "Second": marked(row.second, row.are_right[1]),
+        "File": file_id,
+        "On": ", ".join(about),
+        "Gold": answer_label(gold),
+        "First": first,
+        "Second": second,
     }
-
-
-def miss_of(row: Disagreement, of_first: bool) -> Miss:
-    """One run's side of a disagreement, in the form that `file_answers` takes."""
-    return Miss(row.file_id, row.item_ref, row.field, row.gold, row.first if of_first else row.second)

@@ -26,9 +26,8 @@ from evals.cost.usage import (
     tokens_by_file,
     tokens_by_part,
 )
-from evals.grade.marks import mark_run
-from evals.grade.scores import Scores
-from evals.grade.task_tables import by_task
+from evals.grade.marking import mark_run
+from evals.grade.tables import by_task
 from evals.run.store import Run
 from evals.tables import Table, duration, number
 from kit.domain.formatting import count
@@ -40,19 +39,8 @@ __all__ = [
     "Profile",
     "Projection",
     "Scenario",
-    "TokenSource",
-    "TokenSummary",
-    "files_sent",
-    "measured_tokens",
-    "monthly_projections",
-    "projection_note",
-    "projections_table",
-    "published_tokens",
-    "token_sources",
     "tokens_by_file",
     "tokens_by_part",
-    "tokens_by_task",
-    "value_for_money",
 ]
 
 
@@ -74,7 +62,7 @@ class TokenSummary(NamedTuple):
 def token_sources(runs: Sequence[Run]) -> dict[str, TokenSource]:
     """By id: the runs that counted tokens, whole and large ones first, and the published figures."""
     largest_first = sorted(
-        runs, key=lambda run: (run.finished, len(run.gold), run.header.started), reverse=True
+        runs, key=lambda run: (run.is_whole, len(run.gold), run.header.started), reverse=True
     )
     sources = [TokenSource(profile, run) for run in largest_first if (profile := Profile.of(run))]
     return {source.key: source for source in [*sources, TokenSource(PUBLISHED.profile(), None)]}
@@ -91,7 +79,7 @@ def measured_tokens(run: Run) -> TokenSummary:
         if run.prompt_parts
         else "To count the instructions apart from the document, record a run with --count-prefix."
     )
-    parts = "" if run.has_tasks else parts
+    parts = parts if all(task.is_sent_whole for task in run.tasks) else ""
     cost = listed_cost(run, run.records)
     price = "This model has no listed rate." if cost is None else f"At its listed rates: {dollars(cost)}."
     if run.guards.settings.get("local"):
@@ -152,7 +140,6 @@ def projection_note() -> str:
 
 
 def tokens_by_task(run: Run) -> Table:
-    """Empty for a run on hold files."""
     rows = []
     for name, files in by_task(mark_run(run, run.reading())).items():
         sent = [file.record for file in files if file.record and file.record.model_called]
@@ -168,33 +155,26 @@ def files_sent(run: Run) -> str:
 
 
 def value_for_money(run: Run, others: Iterable[Run], own_rates: OwnRates | None = None) -> Table:
-    """The price of a correct verdict, and of correcting an error in each free reader's latest run.
+    """The price of a correct answer, and of correcting an error in each free reader's latest run.
 
     Accuracy is known only for the model that was run, so no other model's listed rates are used.
     """
 
-    def row(outcome: str, times: int, side: ComparedRun) -> dict[str, str]:
-        tokens, money = unit_prices(times, side.used.tokens, cost_at(own_rates, run, side.records))
-        return {"Outcome": outcome, "Count": f"{times:,}", "Tokens for each": tokens, "Cost for 1,000": money}
-
     reached = ComparedRun(run, mark_run(run, run.reading()))
-    scores = Scores.of(reached.sent_to_model)
     sent = count(len(reached.sent_to_model), "file")
-    if run.has_tasks:
-        rows = [row(f"Files right, of the {sent} sent", scores.files.correct, reached)]
-    else:
-        verdicts = scores.currency
-        rows = [row(f"Correct verdicts, of {verdicts.total:,} in the {sent} sent", verdicts.correct, reached)]
+    outcomes = [(f"Correct answers in the {sent} sent", reached.right_answers, reached)]
     free = [other for other in others if other.finished and not other.called_a_model]
-    free = [other for other in free if not why_not_comparable(other, run)]
-    if run.has_tasks:
-        # The rules read first, so against the floor the model would be credited with their work.
-        free = [other for other in free if other.reader == "rules"]
-    for other in {other.reader: other for other in free}.values():
-        comparison = Comparison.of(other, run)
-        if run.has_tasks:
-            outcome, times = "Files corrected", Corrections.of(comparison.pairs).corrected
-        else:
-            outcome, times = "Errors caught", comparison.errors_caught(comparison.second)
-        rows.append(row(f"{outcome} in {other.id}", times, comparison.second))
-    return rows
+    for other in {other.reader: other for other in free if not why_not_comparable(other, run)}.values():
+        both = Comparison.of(other, run)
+        # Where the rules read first, the model must not be credited with their work.
+        if other.reader == "rules":
+            outcomes.append(
+                (f"Files corrected in {other.id}", Corrections.of(both.pairs).corrected, both.second)
+            )
+        elif all(task.is_sent_whole for task in run.tasks):
+            outcomes.append((f"Errors caught in {other.id}", both.errors_caught(both.second), both.second))
+    return [
+        {"Outcome": outcome, "Count": f"{times:,}", "Tokens for each": tokens, "Cost for 1,000": money}
+        for outcome, times, side in outcomes
+        for tokens, money in [unit_prices(times, side.used.tokens, cost_at(own_rates, run, side.records))]
+    ]

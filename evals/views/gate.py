@@ -8,7 +8,7 @@ from evals.gate.receipt import Receipt, Section
 from evals.run.store import Run
 from evals.seal.manifest import SEAL
 
-__all__ = ["Section", "default_run", "receipt_for", "sealed_runs"]
+__all__ = ["Section"]
 
 
 def sealed_runs(runs: Iterable[Run]) -> list[Run]:

@@ -1,60 +1,44 @@
 """The Graders page: every run's scores, and one run as one grader sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, get_args
 
 from evals.datasets.dataset import SAMPLE
 from evals.figures.escalation import escalation_table
-from evals.grade import figures
-from evals.grade.figures import describe_interval, error_counts
-from evals.grade.marks import NO_ANSWER, UNDETERMINED, mark_run
-from evals.grade.misses import Miss, misses
+from evals.grade.figures import describe_interval
+from evals.grade.marking import mark_run, misses
+from evals.grade.marks import NO_ANSWER, UNDETERMINED, Miss
 from evals.grade.outcomes import Outcomes
-from evals.grade.outcomes import meaning as outcomes_meaning
-from evals.grade.scores import Scores, scores_by_stratum
+from evals.grade.scores import Scores
+from evals.grade.tables import by_task, errors, figures_table, outcomes_by_stratum, value_scores
 from evals.grade.tally import Tally
-from evals.grade.task_tables import TASKS, by_task, costly_errors, outcomes_by_stratum, values_table
-from evals.run.descriptions import describe_files, describe_run
+from evals.run.descriptions import describe_files, describe_outcomes, describe_run
 from evals.run.record import ReaderName
 from evals.run.store import Run
 from evals.tables import Table, number
+from evals.tasks import TASKS, board_of, figures_of
+from evals.tasks.hold_file.marks import ANSWERS
+from evals.tasks.task import Grader
 from evals.views.answers import answer_label, answer_row
 
-__all__ = [
-    "ConfusionCell",
-    "ScoreRow",
-    "Scores",
-    "Tally",
-    "TaskTables",
-    "board",
-    "confusion",
-    "describe_interval",
-    "error_counts",
-    "escalation_table",
-    "in_board_order",
-    "miss_row",
-    "missed",
-    "outcomes",
-    "outcomes_meaning",
-    "scores_of",
-    "strata",
-    "task_board",
-    "task_tables",
-    "tasks_of",
-]
+__all__ = ["Grader", "Scores", "Tally", "describe_interval", "describe_outcomes", "escalation_table"]
 
 
 class ScoreRow(NamedTuple):
     labels: dict[str, str]
     tallies: dict[str, Tally]
-    finished: bool = True
-    errors: Mapping[str, str] = {}
+    is_whole: bool
+    errors: Mapping[str, str]
 
 
-class TaskTables(NamedTuple):
-    outcomes: Outcomes
-    costly_errors: dict[str, str]
-    values: Table
+class Graded(NamedTuple):
+    """A run, on the files of one grader's task."""
+
+    scores: Scores
+    tallies: dict[str, Tally]
+    errors: dict[str, str]
+    values: Table  # for the figures that count missing, wrong and invented values
     strata: Table
 
 
@@ -76,68 +60,48 @@ def in_board_order(runs: Iterable[Run]) -> list[Run]:
     return sorted(runs, key=position)
 
 
-def scores_of(run: Run) -> Scores:
-    return Scores.of(mark_run(run))
-
-
-def board(runs: Iterable[Run]) -> list[ScoreRow]:
-    rows = []
+def boards(runs: Iterable[Run]) -> dict[str, list[ScoreRow]]:
+    """One for each set of tasks. With one task it has that task's figures; with several, the files right."""
+    found = defaultdict(list)
     for run in runs:
-        if not run.has_tasks:
-            rows.append(ScoreRow(_labels(run), _tallies(scores_of(run), figures.BOARD), run.finished))
-    return rows
+        files = mark_run(run)
+        scores, counts = Scores.of(files), Outcomes.of(files)
+        tallies = {name: Tally.of(file.right for file in part) for name, part in by_task(files).items()}
+        title = ", ".join(tallies).capitalize()
+        if len(tallies) == 1:
+            tallies = {figure.label: figure.of(scores) for figure in board_of(run.tasks)}
+        values = value_scores(figures_of(run.tasks), scores)
+        alarms = {figure.alarm: number(score.false) for figure, score in values.items() if figure.alarm}
+        labels = {"Run": describe_run(run), "Reader": run.reader, "Files": describe_files(run)}
+        wrong = {"Declined": number(counts.declined), "Wrong": number(counts.wrong), **alarms}
+        found[title].append(ScoreRow(labels, tallies, run.is_whole, wrong))
+    return found
 
 
-def task_board(runs: Iterable[Run]) -> list[ScoreRow]:
-    """The files right in each task, and the errors that matter most."""
-    rows = []
-    for run in runs:
-        if run.has_tasks:
-            files = mark_run(run)
-            scores, tasks = Scores.of(files), by_task(files)
-            right = {name: Tally.of(file.right for file in tasks.get(name, ())) for name in TASKS.values()}
-            dates, releases = scores.document_dates, scores.no_false_release
-            errors = {
-                "Declined": number(Outcomes.of(files).declined),
-                "Wrong": number(Outcomes.of(files).wrong),
-                "Wrong dates": number(dates.false if dates.is_measured else None),
-                "False “nothing open”": number(releases.false if releases.is_measured else None),
-            }
-            labels = {"Run": describe_run(run), "Files": describe_files(run)}
-            rows.append(ScoreRow(labels, right, run.finished, errors))
-    return rows
+def graders_of(run: Run) -> dict[str, Grader]:
+    return {grader.key: grader for task in run.tasks for grader in task.graders}
 
 
-def tasks_of(run: Run) -> dict[str, str]:
-    """Each task's name and label. Empty for a run on hold files."""
-    return {
-        task: label for task, label in TASKS.items() if any(gold.task == task for gold in run.gold.values())
-    }
-
-
-def task_tables(run: Run, task: str) -> TaskTables:
-    files = [file for file in mark_run(run) if file.gold.task == task]
+def graded(run: Run, grader: Grader) -> Graded:
+    files = [file for file in mark_run(run) if grader in TASKS[file.gold.task].graders]
     scores = Scores.of(files)
-    return TaskTables(
-        Outcomes.of(files), costly_errors(scores), values_table(scores), outcomes_by_stratum(files)
+    return Graded(
+        scores,
+        {figure.label: figure.of(scores) for figure in grader.figures},
+        errors(files),
+        figures_table(value_scores(grader.figures, scores), scores),
+        outcomes_by_stratum(files),
     )
-
-
-def strata(run: Run) -> list[ScoreRow]:
-    return [
-        ScoreRow({"Stratum": name}, _tallies(scores, figures.BOARD), run.finished)
-        for name, scores in scores_by_stratum(mark_run(run)).items()
-    ]
 
 
 def outcomes(run: Run) -> str:
     return f"Files: {Outcomes.of(mark_run(run))}."
 
 
-def missed(run: Run, graders: Iterable[str]) -> dict[str, list[Miss]]:
+def missed(run: Run) -> dict[str, list[Miss]]:
     """The answers that each grader marked wrong."""
     files = mark_run(run)
-    return {grader: misses(grader, files) for grader in graders}
+    return {key: misses(grader, files) for key, grader in graders_of(run).items()}
 
 
 def miss_row(miss: Miss) -> dict[str, str]:
@@ -148,7 +112,7 @@ def confusion(scores: Scores) -> list[ConfusionCell]:
     """The confusion matrix, without the verdicts that neither gold nor the run gave."""
     counts = scores.currency.confusion
     seen = {*counts, *(given for answers in counts.values() for given in answers)}
-    names = [name for name in figures.ANSWERS if name in seen]
+    names = [name for name in ANSWERS if name in seen]
     return [
         ConfusionCell(
             answer_label(gold), answer_label(given), counts[gold].get(given, 0), _outcome(gold, given)
@@ -157,14 +121,6 @@ def confusion(scores: Scores) -> list[ConfusionCell]:
         if gold in counts
         for given in names
     ]
-
-
-def _labels(run: Run) -> dict[str, str]:
-    return {"Run": describe_run(run), "Reader": run.reader, "Files": describe_files(run)}
-
-
-def _tallies(scores: Scores, shown: Sequence[figures.Figure]) -> dict[str, Tally]:
-    return {figure.label: figure.of(scores) for figure in shown}
 
 
 def _outcome(gold: str, given: str) -> Literal["Right", "Wrong", "No verdict"]:

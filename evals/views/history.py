@@ -18,20 +18,13 @@ from evals.tables import Table
 __all__ = [
     "METRICS",
     "TRIAL_FILES",
-    "USAGE_METRICS",
     "Breach",
     "Edge",
     "Metric",
     "Point",
-    "accuracy_metrics",
     "breaches",
-    "default_series",
     "describe_interval",
     "edges_of",
-    "edges_table",
-    "guards_table",
-    "runs_table",
-    "series_by_name",
     "stability",
 ]
 

@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from evals.cost.usage import RunUsage
-from evals.run.descriptions import describe_reader, unfinished_warning
+from evals.run import descriptions
 from evals.run.guards import out_of_date
 from evals.run.store import Run, load_runs
 from kit.domain.formatting import count, day
 
-__all__ = ["Notice", "Run", "about", "load_runs", "notices", "shortfalls"]
+__all__ = ["Run", "load_runs"]
 
 
 class Notice(NamedTuple):
@@ -19,19 +18,13 @@ class Notice(NamedTuple):
 def about(run: Run) -> str:
     header = run.header
     files = ", ".join(filter(None, [f"{count(len(run.gold), 'file')} of {header.dataset}", header.split]))
-    return f"{describe_reader(run)}. {files}. Recorded {day(header.started)}. {header.note or ''}"
+    return (
+        f"{descriptions.describe_reader(run)}. {files}. Recorded {day(header.started)}. {header.note or ''}"
+    )
 
 
 def shortfalls(run: Run) -> list[Notice]:
-    """What the run lacks: files that it never reached, and token counts."""
-    found = [] if run.finished else [unfinished_warning(run)]
-    if missing := RunUsage.of(run.records).missing_counts:
-        found.append(f"{run.id} has {missing}, so its total tokens and cost are not known.")
-    if run.has_tasks and (failed := sum(bool(record.error) for record in run.records)):
-        found.append(
-            f"In {run.id}, a call or the reader failed on {count(failed, 'file')}. What was read is graded."
-        )
-    return [Notice(text, is_warning=True) for text in found]
+    return [Notice(text, is_warning=True) for text in descriptions.shortfalls(run)]
 
 
 def notices(run: Run) -> list[Notice]:

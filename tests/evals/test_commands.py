@@ -44,7 +44,7 @@ def test_a_run_goes_to_the_users_folder_and_is_graded_with_no_network(command, h
 def test_compare_prints_the_finding_and_the_rows(command):
     code, output, _ = command("compare sample-floor sample-rules")
     assert code == 0
-    assert "70 of 70 in sample-rules, against 40 of 70 in sample-floor (30 corrected, 0 lost)" in output
+    assert "Verdicts: 70 of 70, against 40 of 70 (30 gained, 0 lost)" in output
     assert "superseded_by_evidence" in output
 
 

@@ -3,6 +3,7 @@ import pytest
 from evals.compare import tables
 from evals.compare.comparison import Comparison
 from evals.errors import RunError
+from evals.tasks.hold_file.marks import VERDICTS
 from evals.views.compare import default_pair
 from tests.evals.made_up_runs import (
     SAMPLE,
@@ -59,7 +60,7 @@ def test_the_paired_test_is_exact_and_by_payment(tmp_path):
     )
     comparison = Comparison.of(first, second)
     assert comparison.paired_test[:4] == (50, 1, 6, pytest.approx(2 * (1 + 7) / 2**7))
-    assert (comparison.corrected, comparison.lost, len(comparison.disagreements)) == (6, 1, 7)
+    assert (*comparison.gained_and_lost(VERDICTS), len(comparison.disagreements)) == (6, 1, 7)
 
 
 def test_it_says_when_tokens_corrected_nothing_whichever_run_is_first(tmp_path):
@@ -100,7 +101,7 @@ def test_lost_escalations_are_counted_and_their_files_listed(tmp_path):
     records, misread = with_states_misread()
     comparison = Comparison.of(write_run(tmp_path, "a", right_answers()), write_run(tmp_path, "b", records))
     assert "Escalations found: 10 of 14, against 14 of 14 (0 gained, 4 lost)." in comparison.summary
-    rows = comparison.payment_disagreements
+    rows = [row.first for row in comparison.disagreements]
     assert [row.file_id for row in rows if row.field == "payment_state"] == misread
     assert sum(row.field == "escalate" for row in rows) == 4
 
@@ -114,7 +115,7 @@ def test_missing_token_counts_are_never_summed_as_a_whole(tmp_path):
     assert table["Calls with no token counts"] == ("0", "25")
     assert table["Input tokens"] == ("50,000", "at least 25,000")
     assert table["Cost at listed rates"] == ("$0.06", "–")
-    assert table["Tokens per correct verdict"] == ("857", "–")
+    assert table["Tokens per correct answer"] == ("857", "–")
 
 
 def test_runs_of_different_code_are_not_repeats(tmp_path):
@@ -128,7 +129,7 @@ def test_a_stopped_run_is_compared_on_the_files_that_both_reached(tmp_path):
     stopped = write_run(tmp_path, "stopped", right_answers()[:15], ids=SAMPLE.gold)
     comparison = Comparison.of(whole, stopped)
     assert comparison.summary.startswith("Compared on the 15 of 50 files that both reached.")
-    assert (comparison.lost, comparison.paired_test[:4]) == (0, (15, 0, 0, 1))
+    assert (comparison.disagreements, comparison.paired_test[:4]) == ([], (15, 0, 0, 1))
     assert tables.differences(whole, stopped) == [
         {"What": "Files read", "First": "50 of 50", "Second": "15 of 50"}
     ]

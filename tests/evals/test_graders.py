@@ -7,11 +7,14 @@ from scipy.stats import binomtest
 
 from evals.datasets.gold import Gold, GoldRow
 from evals.grade import figures
-from evals.grade.marks import mark_file, mark_run
-from evals.grade.misses import misses
+from evals.grade.marking import mark_file, mark_run, misses
+from evals.grade.marks import marks_of
 from evals.grade.scores import Scores, scores_by_stratum
 from evals.grade.tally import Tally
 from evals.run.record import Row, Verdict
+from evals.tasks import board_of
+from evals.tasks.hold_file import HoldFile
+from evals.tasks.hold_file.marks import CELLS
 from tests.evals.made_up_runs import SAMPLE, right_answer, right_answers, write_run
 
 
@@ -190,10 +193,10 @@ def moved_by(folder, faults):
 
 def test_the_known_good_run_passes(tmp_path):
     scores = graded(tmp_path, "good", right_answers())
-    assert [counts(figure.of(scores)) for figure in figures.BOARD] == [
+    assert [counts(figure.of(scores)) for figure in board_of([HoldFile()])] == [
         (n, n) for n in (985, 70, 39, 12, 53, 40, 14, 50)
     ]
-    assert all(figure.of(scores).rate == 1 for figure in figures.ALL)
+    assert all(figure.of(scores).rate == 1 for figure in HoldFile.figures)
     assert counts(scores.holds.escalate) == (14, 14)
 
 
@@ -209,7 +212,7 @@ def test_the_known_bad_run_fails_every_grader(tmp_path):
             expected[name] = expected.get(name, 0) + change
     moved = moved_by(tmp_path, FAULTS.values())
     assert moved == {name: change for name, change in expected.items() if change}
-    assert all(moved[f"{figure.path}.correct"] < 0 for figure in figures.BOARD)
+    assert all(moved[f"{figure.path}.correct"] < 0 for figure in board_of([HoldFile()]))
 
 
 @pytest.mark.parametrize(
@@ -228,16 +231,13 @@ def test_a_miss_is_listed_under_the_graders_that_it_costs(fault, listed):
     fits, plant, _ = FAULTS[fault]
     gold = next(gold for gold in SAMPLE.gold.values() if fits(gold.payment) and gold.payment.items)
     files = [mark_file(gold, plant(right_answer(gold)))]
-    found = {
-        grader: len(misses(grader, files))
-        for grader in ("cells", "currency", "stale", "refresh_due", "holds")
-    }
+    found = {grader.key: len(misses(grader, files)) for grader in HoldFile.graders}
     assert {grader: count for grader, count in found.items() if count} == listed
 
 
 def test_files_that_were_never_answered_stay_in_every_denominator(tmp_path):
     scores = graded(tmp_path, "empty", [], ids=SAMPLE.gold)
-    assert [counts(figure.of(scores)) for figure in figures.BOARD] == [
+    assert [counts(figure.of(scores)) for figure in board_of([HoldFile()])] == [
         (0, n) for n in (985, 70, 39, 12, 53, 40, 14, 50)
     ]
     assert scores.currency.confusion["current"] == {"no_answer": 21}
@@ -255,7 +255,7 @@ def test_cells_match_after_trimming_alone():
         mark_file(gold, with_cells(right_answer(gold), payee_name=text))
         for text in (f" {name} ", name.upper())
     ]
-    assert [all(cell.right for cell in file.cells) for file in marks] == [True, False]
+    assert [all(cell.right for cell in marks_of([file], CELLS)) for file in marks] == [True, False]
 
 
 def test_references_match_in_any_case():
@@ -269,7 +269,7 @@ def test_references_match_in_any_case():
         items=tuple(item.model_copy(update={"item_ref": item.item_ref.lower()}) for item in cells.items),
     )
     file = mark_file(gold, lower)
-    assert ([cell for cell in file.cells if not cell.right], file.invented_blocks) == ([], 0)
+    assert [cell for cell in marks_of([file], CELLS) if not cell.right] == []
 
 
 def test_undetermined_is_right_only_where_gold_is_and_a_row_was_given():

@@ -3,8 +3,9 @@ import pytest
 from evals.compare import ripple, trials
 from evals.compare.breaches import breaches
 from evals.compare.history import INPUT_TOKENS, LATENCY, METRICS, RATES, Band, history
-from evals.grade import figures
 from evals.grade.stability import stability
+from evals.tasks import TASKS
+from evals.tasks.hold_file import marks
 from evals.views.history import series_by_name
 from tests.evals.made_up_runs import (
     SIX,
@@ -15,7 +16,7 @@ from tests.evals.made_up_runs import (
     write_run,
 )
 
-VERDICTS = RATES[figures.VERDICTS]
+VERDICTS = RATES[marks.VERDICTS]
 
 
 @pytest.fixture
@@ -148,9 +149,9 @@ def test_lost_escalations_are_a_breach_with_its_neighbours_files_and_cause(tmp_p
 
 @pytest.mark.slow
 def test_the_map_has_every_metric_and_each_trial_shows_its_edge():
-    assert all(ripple.neighbours(metric, False) + ripple.neighbours(metric, True) for metric in METRICS)
+    assert all(ripple.neighbours(metric, [*TASKS.values()]) for metric in METRICS)
     assert trials.trial_scores(trials.CLEAN).files.rate == 1
-    for edge in (*ripple.edges_of(has_tasks=False), *ripple.edges_of(has_tasks=True)):
+    for edge in ripple.edges_of([*TASKS.values()]):
         if edge.trial:
             assert edge.evidence.startswith(f"trial-clean against {edge.trial.id}."), edge
         else:
@@ -158,4 +159,4 @@ def test_the_map_has_every_metric_and_each_trial_shows_its_edge():
 
 
 def test_an_edge_that_its_trial_does_not_show_is_only_reasoned():
-    assert ripple.Edge(RATES[figures.CELLS], VERDICTS, "", trials.STATE_MISREAD).evidence is None
+    assert ripple.Edge(RATES[marks.CELLS], VERDICTS, "", trials.STATE_MISREAD).evidence is None

@@ -8,15 +8,16 @@ import pytest
 
 from evals.datasets.dataset import Dataset
 from evals.errors import RunError
-from evals.grade import figures
-from evals.grade.marks import mark_run
+from evals.grade.marking import mark_run
 from evals.grade.scores import Scores
 from evals.grade.stability import stability
-from evals.run.baselines import stub
 from evals.run.plan import RunPlan
 from evals.run.recording import record_run
 from evals.run.store import Run
 from evals.run.writing import exclusive_lock
+from evals.tasks import board_of
+from evals.tasks.hold_file import HoldFile
+from evals.tasks.hold_file.baselines import stub
 from kit.formats.text import SourceText
 from kit.llm.client import ModelClient
 from kit.read.model import prompt_for
@@ -33,7 +34,7 @@ def no_waiting(monkeypatch):
 
 def board(run):
     scores = Scores.of(mark_run(run))
-    return [str(figure.of(scores)) for figure in figures.BOARD]
+    return [str(figure.of(scores)) for figure in board_of([HoldFile()])]
 
 
 def one(reader="model", **more):
@@ -127,7 +128,10 @@ def test_several_workers_record_each_reading_once(serve, monkeypatch):
 
 def test_auto_calls_only_for_what_the_rules_reader_declines(serve, own_dataset):
     provider = serve(says({"application_ref": "unknown", "items": []}))
-    (own_dataset / "corpus" / "HOLD-0003.txt").write_text("Lunch is at noon.")
+    (own_dataset / "corpus" / "HOLD-0003.txt").write_text("PA-2027-1003 waits on item CI-20030.")
+    (own_dataset / "corpus" / "HOLD-0004.txt").write_text(
+        "Lunch is at noon."
+    )  # the product sends no such note
     run = record_run(RunPlan("run", "auto", Dataset.open(own_dataset)))
     assert [record.id for record in run.records if record.model_called and record.declined] == ["HOLD-0003"]
     assert len(provider.requests) == 1

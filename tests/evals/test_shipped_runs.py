@@ -2,7 +2,7 @@
 
 import pytest
 
-from evals.grade.marks import mark_file
+from evals.grade.marking import mark_file
 from evals.grade.regrading import grades_json, regraded
 from evals.grade.scores import Scores
 from evals.run.guards import out_of_date

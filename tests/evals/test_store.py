@@ -6,7 +6,7 @@ import pytest
 from evals.datasets.dataset import Dataset
 from evals.digests import code_digest
 from evals.errors import DatasetError, RunError
-from evals.grade.marks import mark_run
+from evals.grade.marking import mark_run
 from evals.grade.regrading import regraded, save_grades
 from evals.grade.scores import Scores
 from evals.run.guards import out_of_date

@@ -76,7 +76,7 @@ def test_the_board_starts_with_the_floor():
 def test_a_miss_opens_to_the_raw_reply_and_the_source_without_contact_details(grader):
     app = page("graders")
     widget(app.selectbox, "Run").set_value("sample-smollm2")
-    app = sound(app.segmented_control(key="grader").set_value(grader))
+    app = sound(app.segmented_control[0].set_value(grader))
     gold = SAMPLE.gold[table(app, "File")["File"][0]]
     source, reply = (block.value for block in app.code)
     assert "application_ref" in json.loads(reply)
@@ -223,7 +223,7 @@ def test_a_missed_refresh_date_is_shown_and_marked_in_the_source(results):
     (record,) = right_answers(["HOLD-0003"])
     rows = [row.model_copy(update={"refresh_due": None}) for row in record.rows]
     write_run(results, "a", [record.model_copy(update={"rows": rows})])
-    text = plain_text(sound(page("graders").segmented_control(key="grader").set_value("refresh_due")))
+    text = plain_text(sound(page("graders").segmented_control[0].set_value("refresh_due")))
     assert f"the run has “none”, and the right answer is “{record.rows[0].refresh_due}”" in text
     assert re.findall(r'class="deciding [^>]*><i>\d+</i>(.*?)</div>', text) == [
         "Compliance Item CI-20030",

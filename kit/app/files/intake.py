@@ -41,7 +41,7 @@ class Intake:
 
 
 def take_in(arrivals: Iterable[Arrival], options: ReadOptions) -> Intake:
-    facts, formats, registers, originals = read_files(arrivals, options)
+    facts, formats, registers, originals, _ = read_files(arrivals, options)
     portfolio = _linked(facts, options)
     if memos := memos_for_model(facts, portfolio, options):
         facts = with_memos_read(facts, memos, options)

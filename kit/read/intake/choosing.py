@@ -12,7 +12,7 @@ from kit.read.intake import documents, exports, hold_files, letters, tables
 from kit.read.intake.arrival import Arrival, ExaminedFile, Finding
 from kit.read.intake.gaps import gaps_for_model, with_gaps_filled
 from kit.read.options import ReadOptions
-from kit.read.reading import ShownLines
+from kit.read.reading import HoldFileReading, ShownLines
 from kit.read.tables.reader import Registers
 
 
@@ -32,6 +32,7 @@ class FilesRead(NamedTuple):
     formats: dict[str, str]  # by file name
     registers: Registers | None
     originals: dict[str, bytes]  # of the documents, by their hash
+    hold_files: list[HoldFileReading]
 
 
 def choose(file: ExaminedFile) -> FileReader:
@@ -51,6 +52,7 @@ def read_files(arrivals: Iterable[Arrival], options: ReadOptions) -> FilesRead:
         {file.name: file.arrival.opened.format for file in files},
         registers,
         {one.sha256: file.arrival.file.data for file in files for one in findings[file].documents},
+        [one.hold_file for one in findings.values() if one.hold_file],
     )
 
 

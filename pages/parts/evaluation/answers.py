@@ -14,19 +14,14 @@ def show_file(run: Run, miss: Miss) -> None:
     safe.callout(describe_miss(miss), GREY)
     if file.note:
         st.text(file.note)
-    names = ["Source", *["Verdicts"] * bool(file.verdicts), "Values", "Raw reply"]
-    source, *verdicts, values, reply = st.tabs(names)
+    source, values, reply = st.tabs(["Source", "Values", "Raw reply"])
     with source:
         _show_source(file.source)
-    for tab in verdicts:
-        with tab:
-            table(file.verdicts, "Gold's verdicts beside the run's")
     with values:
-        if file.values:
-            table(file.values, "Gold's values beside the run's")
-        else:
-            st.caption("Gold has no values, because this is not a hold file.")
-        if file.values and "Grounding" in file.values[0]:
+        table(file.values, "Gold's values beside the run's")
+        if file.cells:
+            table(file.cells, "Gold's cells beside the run's")
+        if file.cells and "Grounding" in file.cells[0]:
             st.caption("Grounding checks each of a model's values against the file before it is used.")
     with reply:
         if file.raw_reply is None:

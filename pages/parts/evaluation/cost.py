@@ -29,11 +29,12 @@ def show_measured_tokens(run: Run) -> None:
     safe.facts(summary.counts)
     left, right = st.columns(2)
     left.altair_chart(parts_chart(cost.tokens_by_part(run)), alt="The run's tokens, by part of the call")
-    if run.has_tasks:
+    files = cost.tokens_by_file(run)
+    if any(file.item_blocks for file in files):
+        right.altair_chart(tokens_by_file_chart(files), alt="Tokens a file against its item blocks")
+    else:
         with right:
             table(cost.tokens_by_task(run), "Files sent and tokens used, by task")
-    elif files := cost.tokens_by_file(run):
-        right.altair_chart(tokens_by_file_chart(files), alt="Tokens a file against its item blocks")
     safe.caption(summary.note)
 
 
@@ -113,10 +114,9 @@ def choose_scenario(source: TokenSource) -> Scenario:
 def show_value_for_money(run: Run, others: Sequence[Run], own_rates: OwnRates | None) -> None:
     st.subheader("Cost for each correct answer")
     rows = cost.value_for_money(run, others, own_rates)
-    table(rows, "Tokens and cost for each correct verdict and each error caught")
+    table(rows, "Tokens and cost for each correct answer and each error caught")
     rates = "your own rates" if own_rates else "this model's listed rates. For a local model, give your own"
-    caught = "A file corrected is one" if run.has_tasks else "An error caught is a verdict"
-    st.caption(f"Dollars are at {rates}. {caught} that the model gets right and the other run does not.")
+    st.caption(f"Dollars are at {rates}. Corrected and caught mean right only with the model.")
 
 
 def _kept(name: str) -> dict[str, Any]:

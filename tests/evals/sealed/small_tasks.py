@@ -2,8 +2,7 @@
 
 from evals.datasets.gold import Gold
 from evals.datasets.invented.saved_as import as_pdf
-from evals.run.record import FileRecord
-from evals.run.task_answers import ReadDocument, ReadHold
+from evals.run.record import FileRecord, ReadDocument, ReadHold
 from evals.seal.manifest import write_seal
 from tests.fake_provider import says
 

@@ -1,9 +1,11 @@
 from evals.gate import markdown, measures
 from evals.gate.judgement import judge
 from evals.gate.receipt import Receipt
+from evals.grade.marks import marks_of
 from evals.grade.tally import Tally
 from evals.run.store import FILES, find_run
 from evals.seal.manifest import Seal, sha256
+from evals.tasks.hold_file.marks import CELLS
 from tests.evals.sealed.small_set import altered, record
 
 
@@ -51,7 +53,8 @@ def test_grounding_is_scored_at_finding_wrong_cells(results, dataset):
     file = judge(run, dataset).scored.readings[0]["pilot-clean-01"]
     found = measures.grounding([file])
     assert (str(found.precision), str(found.recall)) == ("1 of 2", "1 of 3")
-    assert found.coverage == Tally(correct=len(file.cells) - 1, total=len(file.cells))
+    cells = len(marks_of([file], CELLS))
+    assert found.coverage == Tally(correct=cells - 1, total=cells)
     declined = judge(run, dataset).scored.readings[0]["pilot-other-01"]
     assert measures.grounding([declined]) is None  # "unknown" is no claim
     assert measures.grounding(judge(find_run("rules", results), dataset).scored.files) is None

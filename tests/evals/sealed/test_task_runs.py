@@ -13,7 +13,7 @@ from evals.cost.rates import rates_named
 from evals.errors import RunError
 from evals.gate.judgement import judge
 from evals.gate.receipt import Receipt
-from evals.grade.marks import mark_run
+from evals.grade.marking import mark_run
 from evals.run.store import GRADES, Run, find_run
 from tests.evals.sealed.small_set import altered, command, record
 from tests.evals.sealed.small_tasks import TAX_NUMBER, names_the_roofer
@@ -101,7 +101,7 @@ def test_a_run_out_of_credit_is_blocked_compared_in_part_and_resumed(task_set, t
     cut = Run.open(task_results / "cut")
     assert judge(cut).result == "blocked"
     comparison = Comparison.of(Run.open(task_results / "rules"), cut)
-    assert (len(comparison.first.files), comparison.lost) == (1, 0)
+    assert (len(comparison.first.files), comparison.disagreements) == (1, [])
     assert "1 of 7" in comparison.summary
 
     serve(names_the_roofer(), EVAL_WORKERS=1)
@@ -110,7 +110,7 @@ def test_a_run_out_of_credit_is_blocked_compared_in_part_and_resumed(task_set, t
 
 
 def test_a_crash_is_a_wrong_answer_and_stops_no_run(task_set, tmp_path, monkeypatch):
-    monkeypatch.setattr("evals.run.task_readers.read_sources", lambda *_: 1 / 0)
+    monkeypatch.setattr("kit.app.files.loading.take_in", lambda *_: 1 / 0)
     run = record(task_set, tmp_path, "crash", file_ids=["thanks", "week"])
     assert outcomes(run) == {"thanks": "wrong", "week": "wrong"}
     assert "ZeroDivisionError" in run.records[0].error

@@ -1,18 +1,19 @@
-"""The blocks of figures for the second sealed set: documents, memos, letters and weeks."""
+"""The blocks of figures for the set of documents, memos, letters and weeks, and for the set of offices."""
 
 from evals.compare import corrections
 from evals.compare.comparison import Comparison
 from evals.compare.corrections import Corrections
 from evals.datasets.dataset import CONFIRMATION
 from evals.errors import RunError
-from evals.figures.published_runs import SEALED_2, PublishedRuns
+from evals.figures.published_runs import OFFICES, SEALED_2, PublishedRuns
 from evals.gate import markdown
 from evals.gate.judgement import Judgement
-from evals.grade import task_tables
 from evals.grade.outcomes import Outcomes, grouped
 from evals.grade.scores import Scores
+from evals.grade.tables import errors, false_releases, figures_table, value_scores
 from evals.run.descriptions import describe_model, describe_reader
 from evals.tables import Table, duration
+from evals.tasks import figures_of
 from kit.domain.formatting import DASH, count
 
 _NO_HELD_OUT_RUN = "No run on the confirmation split is recorded."
@@ -20,29 +21,45 @@ _NO_HELD_OUT_RUN = "No run on the confirmation split is recorded."
 
 def headline(published: PublishedRuns) -> list[str]:
     """A line for the held-out split and one for the model, each only if its runs are recorded."""
-    held_out, with_model = _floor_and_rules(published), _rules_and_model(published)
+    held_out, with_model = _floor_and_rules(published, SEALED_2), _rules_and_model(published)
     return [
         *([_on_held_out_files(published, *held_out)] if held_out else []),
         *([_what_the_model_added(with_model)] if with_model else []),
     ]
 
 
-def gate(published: PublishedRuns) -> str:
+def offices_headline(published: PublishedRuns) -> list[str]:
+    if not (held_out := _floor_and_rules(published, OFFICES)):
+        return []
+    floor, rules = (Scores.of(one.files) for one in held_out)
+    asked = (
+        f"{count(rules.questions.total, 'question')}" if rules.questions else "an unknown number of questions"
+    )
+    return [
+        f"On {count(rules.files.total, 'held-out office')}, the rules {held_out[1].past_tense} the gate. At "
+        f"first try they found {rules.nothing_open_found} payments that could be released, with {asked}, and "
+        f"said {false_releases(rules)}. They got {rules.office_verdicts} verdicts right; a spreadsheet gets "
+        f"{floor.office_verdicts.correct:,}, and releases {floor.no_false_release.false:,} falsely. "
+        f"This held-out set has been evaluated {count(len(published.evaluations(OFFICES)), 'time')}."
+    ]
+
+
+def gate(published: PublishedRuns, dataset: str) -> str:
     rows = [
         {
             "Run": one.run.id,
             "Reader": describe_reader(one.run),
             "Gate": one.result,
             **Outcomes.of(one.files).columns,
-            **task_tables.costly_errors(Scores.of(one.files)),
+            **errors(one.files),
         }
-        for one in published.judgements(SEALED_2)
+        for one in published.judgements(dataset)
     ]
     return markdown.table(rows) if rows else "No run on this set is recorded."
 
 
-def strata(published: PublishedRuns) -> str:
-    if not (held_out := _floor_and_rules(published)):
+def strata(published: PublishedRuns, dataset: str) -> str:
+    if not (held_out := _floor_and_rules(published, dataset)):
         return _NO_HELD_OUT_RUN
     floor, rules = (grouped(one.files, lambda gold: gold.full_stratum) for one in held_out)
     rows = [
@@ -52,13 +69,13 @@ def strata(published: PublishedRuns) -> str:
     return markdown.table(rows)
 
 
-def values(published: PublishedRuns) -> str:
-    if not (held_out := _floor_and_rules(published)):
+def values(published: PublishedRuns, dataset: str) -> str:
+    if not (held_out := _floor_and_rules(published, dataset)):
         return _NO_HELD_OUT_RUN
     floor, rules = (Scores.of(one.files) for one in held_out)
-    of_floor = {label: f"{score.correct:,}" for label, score in task_tables.measured(floor).items()}
-    rows = task_tables.values_table(rules)
-    return markdown.table([row | {"Floor, right": of_floor.get(row["Figure"], DASH)} for row in rows])
+    figures = value_scores(figures_of(held_out[1].run.tasks), rules)
+    rows = zip(figures, figures_table(figures, rules), strict=True)
+    return markdown.table([row | {"Floor, right": f"{figure.of(floor).correct:,}"} for figure, row in rows])
 
 
 def model_corrections(published: PublishedRuns) -> str:
@@ -81,7 +98,7 @@ def _on_held_out_files(published: PublishedRuns, floor: Judgement, rules: Judgem
         f"On {len(rules.files):,} documents, memos, letters and whole weeks in held-out layouts, the rules "
         f"{rules.past_tense} the gate: {Outcomes.of(rules.files)}. A keyword search gets "
         f"{Outcomes.of(floor.files).right:,} right. The rules read {scores.document_dates} dates right and "
-        f"{scores.document_dates.false:,} wrong, and said {task_tables.false_releases(scores)}. "
+        f"{scores.document_dates.false:,} wrong, and said {false_releases(scores)}. "
         f"This held-out set has been evaluated {count(len(published.evaluations(SEALED_2)), 'time')}."
     )
 
@@ -97,11 +114,11 @@ def _what_the_model_added(comparison: Comparison) -> str:
     return f"{line} Each correction ({each}) took {tokens}{duration(whole.seconds / whole.corrected)}."
 
 
-def _floor_and_rules(published: PublishedRuns) -> tuple[Judgement, Judgement] | None:
+def _floor_and_rules(published: PublishedRuns, dataset: str) -> tuple[Judgement, Judgement] | None:
     """Their latest runs on the confirmation split. One without the other is an error."""
-    if not any(one.run.header.split == CONFIRMATION for one in published.judgements(SEALED_2)):
+    if not any(one.run.header.split == CONFIRMATION for one in published.judgements(dataset)):
         return None
-    floor, rules = (published.sealed(reader, CONFIRMATION, SEALED_2)[-1] for reader in ("floor", "rules"))
+    floor, rules = (published.sealed(reader, CONFIRMATION, dataset)[-1] for reader in ("floor", "rules"))
     return floor, rules
 
 

@@ -1,4 +1,4 @@
-"""The floor for each task: what a search box and a spreadsheet would do. It has no OCR and no grammar."""
+"""The floor for a document, a memo and a letter: what a search box would do. It has no OCR and no grammar."""
 
 import re
 from calendar import month_abbr
@@ -7,9 +7,8 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-from evals.datasets.invented.cases import FLAT_WINDOW_DAYS
-from evals.datasets.tasks import GoldCover
-from evals.run.task_answers import ReadCitation, ReadDocument, ReadHold
+from evals.datasets.labels import GoldCover
+from evals.run.record import ReadCitation, ReadDocument, ReadHold
 from kit.domain.document_kinds import DocumentKind
 from kit.errors import UnreadableError
 from kit.formats import signatures
@@ -17,7 +16,6 @@ from kit.formats.containers import unpack
 from kit.formats.opening import open_file
 from kit.formats.pages import joined, rows
 from kit.formats.pdf import pdf_pages
-from kit.policy import Policy
 from kit.text.dates import dates_on_a_form
 
 _KINDS: dict[DocumentKind, str] = {
@@ -111,18 +109,6 @@ def letter(text: str) -> list[ReadHold]:
         "amount": amount and Decimal(amount[1].replace(",", "")),
     }
     return [memo(text, dated or date.max).model_copy(update=values)]
-
-
-def with_flat_windows(policy: Policy) -> Policy:
-    for name in policy.classes:
-        for regime in policy.regimes:
-            policy = policy.with_window(name, FLAT_WINDOW_DAYS, regime)
-    return policy
-
-
-def released_if_cleared(hold: ReadHold) -> ReadHold:
-    """A spreadsheet looks up what the hold cites, and nothing else that the payee owes."""
-    return hold.model_copy(update={"nothing_open": hold.group == "held_for_no_reason", "provisional": False})
 
 
 def _says(words: str, text: str) -> bool:

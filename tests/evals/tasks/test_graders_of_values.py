@@ -4,12 +4,13 @@ from decimal import Decimal
 
 import pytest
 
-from evals.gate.rules import confidently_wrong
-from evals.grade import figures
-from evals.grade.marks import mark_file
+from evals.grade.marking import mark_file
 from evals.grade.scores import Scores
 from evals.run.record import FileRecord
+from evals.tasks import TASKS, figures_of
 from tests.evals.sealed.small_tasks import GL, WAIVER, WC, cases, gold_of, right_answer
+
+FIGURES = figures_of(TASKS[name] for name in ("document", "memo", "letter", "week"))
 
 
 def document(**values):
@@ -38,7 +39,7 @@ def errors(file):
     scores = Scores.of([file])
     return {
         f"{figure.path} {kind}": times
-        for figure in figures.OF_TASKS
+        for figure in FIGURES
         for kind in ("missing", "wrong", "invented")
         if (times := getattr(figure.of(scores), kind))
     }
@@ -89,7 +90,7 @@ KNOWN_BAD = [
 @pytest.mark.parametrize("case", cases("Quarry"))
 def test_a_right_answer_has_no_error(case):
     file = marked(case)
-    assert (file.outcome, errors(file), bool(file.values)) == ("right", {}, True)
+    assert (file.outcome, errors(file), bool(file.marks)) == ("right", {}, True)
 
 
 @pytest.mark.parametrize(("case", "spoil", "counted", "outcome"), KNOWN_BAD)
@@ -101,7 +102,7 @@ def test_a_planted_error_is_counted_by_its_own_grader_alone(case, spoil, counted
 
 def test_every_grader_has_a_known_bad_run():
     failed = {name.split()[0] for case, spoil, *_ in KNOWN_BAD for name in errors(marked(case, spoil))}
-    assert failed == {figure.path for figure in figures.OF_TASKS}
+    assert failed == {figure.path for figure in FIGURES}
 
 
 @pytest.mark.parametrize(
@@ -142,10 +143,10 @@ def test_payments_with_one_invoice_number_are_told_apart_by_payee():
 @pytest.mark.parametrize("case", cases("Quarry"))
 def test_a_file_that_was_not_reached_has_nothing_right(case):
     file = mark_file(gold_of(case), None)
-    assert (file.outcome, {mark.result for mark in file.values}) == (None, {"missing"})
+    assert (file.outcome, {mark.result for mark in file.marks}) == (None, {"missing"})
 
 
 @pytest.mark.parametrize("provisional", [True, False])
 def test_a_wrong_answer_is_confident_unless_a_person_is_asked_to_confirm_it(provisional):
     file = marked("week", hold(group="needs_rechecking", provisional=provisional))
-    assert confidently_wrong(file) is not provisional
+    assert file.confidently_wrong is not provisional

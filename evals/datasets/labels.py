@@ -1,18 +1,22 @@
-"""The right answers for the tasks other than a hold file: a document, a memo, a letter and a whole week."""
+"""The right answers for a document, a memo, a letter, a week and an office."""
 
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from evals.datasets.label import Label
 from kit.decide.terms import Group
 from kit.domain.document_kinds import DocumentKind
 
-Task = Literal["hold_file", "document", "memo", "letter", "week"]
+TaskName = Literal["hold_file", "document", "memo", "letter", "week", "office"]
 # A month as 2026-10, or a week by its last day as 2026-11-07.
 PeriodText = Annotated[str, StringConstraints(pattern=r"^\d{4}-(0[1-9]|1[0-2])(-[0-3]\d)?$")]
+
+
+class Label(BaseModel):
+    # A misspelt field must be an error: if ignored, it would be graded as absent.
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class GoldCover(Label):
@@ -74,3 +78,19 @@ class GoldWeek(Label):
     as_of: date
     project_type: str = "standard"
     payments: Annotated[tuple[GoldHeld, ...], Field(min_length=1)]
+
+
+class Expected(BaseModel, frozen=True, coerce_numbers_to_str=True):
+    """One held payment of an office, which is known by its amount. Other keys are its author's notes."""
+
+    amount: Decimal
+    invoice: str | None = None
+    expect: Literal["nothing_open", "open", "no_reason", "not_released"] | Group
+    why: str | None = None
+
+
+class GoldOffice(BaseModel, frozen=True):
+    """An office's expected.json."""
+
+    args: tuple[str, ...]  # as for `hold-reason review`
+    payments: Annotated[tuple[Expected, ...], Field(min_length=1)]

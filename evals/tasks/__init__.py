@@ -1,0 +1,35 @@
+"""The tasks on which a reader is measured. Each is one `Task`: its cases, a reader's answer, and its graders.
+
+To add one, write its module, and give its right answer a field in `Gold` and its figures fields in `Scores`.
+"""
+
+from collections.abc import Iterable
+
+from evals.datasets.gold import Gold
+from evals.datasets.labels import TaskName
+from evals.grade.figures import FILES, Figure
+from evals.tasks.document import Document
+from evals.tasks.hold_file import HoldFile
+from evals.tasks.letter import Letter
+from evals.tasks.memo import Memo
+from evals.tasks.office import Office
+from evals.tasks.task import Task
+from evals.tasks.week import Week
+
+TASKS: dict[TaskName, Task] = {
+    task.name: task for task in (HoldFile(), Document(), Memo(), Letter(), Week(), Office())
+}
+
+
+def tasks_in(files: Iterable[Gold]) -> list[Task]:
+    names = {gold.task for gold in files}
+    return [task for name, task in TASKS.items() if name in names]
+
+
+def board_of(tasks: Iterable[Task]) -> list[Figure]:
+    """The tasks' main figures, and then the files that are right."""
+    return [*dict.fromkeys(figure for task in tasks for figure in task.board), FILES]
+
+
+def figures_of(tasks: Iterable[Task]) -> list[Figure]:
+    return list(dict.fromkeys(figure for task in tasks for figure in task.figures))
