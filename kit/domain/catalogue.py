@@ -165,6 +165,7 @@ CATALOGUE: dict[str, ProblemKind] = {
     "unknown_requirement": ProblemKind("unsure"),
     # From a hold's reasons.
     "reason_by_model": ProblemKind("unsure", _CONFIRM_REASON),
+    "reason_guessed": ProblemKind("unsure", _CONFIRM_REASON),
     "reason_partly_read": _kind(
         'Say what it cites under "reasons" in a mapping.', "Say what it asks for, on Your data.", "unsure"
     ),

@@ -16,9 +16,11 @@ class Reason:
     references: tuple[str, ...] = ()  # items that it names by their own reference, such as "CI-4"
     faults: tuple[tuple[Requirement | None, Fault], ...] = ()  # under None, of all that it asks
     everything: bool = False  # it says only "compliance"
+    excepted: tuple[Requirement, ...] = ()  # from everything
     other_reasons: tuple[str, ...] = ()
     unplaced: tuple[str, ...] = ()  # the clauses that were not understood
     unknown_words: int = 0
+    is_guess: bool = False  # the learned reader had a hand in it, so it is only a proposal
     plain: bool = False  # it is made of names and references alone, so there is nothing to confirm
     is_final: bool = False  # it speaks of retention or of a final payment
     billed_for: Period | None = None  # where it also describes the work: "Nov framing - HOLD, no COI"
@@ -31,6 +33,11 @@ class Reason:
             if about is None or (about.item_class == asked.item_class and about.part in (None, asked.part))
         )
         return max(found, key=get_args(Fault).index, default="missing")
+
+    def excepts(self, wanted: Requirement) -> bool:
+        return any(
+            one.item_class == wanted.item_class and one.part in (None, wanted.part) for one in self.excepted
+        )
 
     @property
     def names_something(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from datetime import date
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -29,6 +30,7 @@ class Background(NamedTuple):
     order: DateOrder | None = None
     suppliers: tuple[str, ...] = ()  # on file for the payee and job
     payee: str | None = None
+    may_guess: bool = True  # False leaves it to the rules alone
 
 
 def name_by_short_names(phrases: Sequence[Phrase], requirements: Requirements) -> None:
@@ -51,18 +53,26 @@ def name_by_short_names(phrases: Sequence[Phrase], requirements: Requirements) -
 
 def name_paperwork(phrases: Sequence[Phrase], requirements: Requirements, tracked: Sequence[str]) -> None:
     """Other paperwork is what the office `tracked` under like words, or else "need asbestos affidavit"."""
-    for phrase in phrases:
-        if phrase.names_something or not phrase.unknown or phrase.having("person"):
-            continue
-        unknown = " ".join(token.text for token in phrase.unknown)
-        if found := requirements.closest(unknown, tracked) or _paper_in(phrase, requirements):
+    name_tracked(phrases, requirements, tracked)
+    for phrase in filter(_may_be_paperwork, phrases):
+        if found := paper_in(phrase, requirements):
             phrase.named, phrase.unknown = [found], []
 
 
-def _paper_in(phrase: Phrase, requirements: Requirements) -> Requirement | None:
+def name_tracked(phrases: Sequence[Phrase], requirements: Requirements, tracked: Sequence[str]) -> None:
+    for phrase in filter(_may_be_paperwork, phrases if tracked else ()):
+        if found := requirements.closest(" ".join(token.text for token in phrase.unknown), tracked):
+            phrase.named, phrase.unknown = [found], []
+
+
+def _may_be_paperwork(phrase: Phrase) -> bool:
+    return bool(phrase.unknown) and not (phrase.names_something or phrase.having("person"))
+
+
+def paper_in(phrase: Phrase, requirements: Requirements) -> Requirement | None:
     """From the first unknown word to the kind of paper: "asbestos affidavit", or "letter of intent"."""
     papers = [token for token in phrase.tokens if "document" in token.roles]
-    if not papers or len(phrase.unknown) > _LONGEST_NAME:
+    if not (papers and phrase.unknown) or len(phrase.unknown) > _LONGEST_NAME:
         return None
     is_named_first = phrase.unknown[0].start < papers[-1].start or " of " in phrase.text
     if not is_named_first or any(requirements.is_misspelt(token.text) for token in phrase.unknown):
@@ -159,6 +169,15 @@ def _periods_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) ->
             elif not periods[first] and not second.period_first:
                 periods[first] = periods[second]
     return periods
+
+
+def with_suppliers_read(phrases: Sequence[Phrase], requirements: Requirements) -> list[Phrase]:
+    """Those that have unknown words, other than a supplier's name."""
+    if not any(phrase.unknown for phrase in phrases):
+        return []
+    copies = list(map(copy, phrases))
+    _suppliers_by_phrase(copies, requirements)
+    return [phrase for phrase, tried in zip(phrases, copies, strict=True) if tried.unknown]
 
 
 def _suppliers_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) -> dict[Phrase, list[str]]:

@@ -23,6 +23,8 @@ _REFERS_BACK = re.compile(r"\b(?:it|they|them|which|that one|this one)\b", re.IG
 _DAY_OF_MONTH = re.compile(
     r"\d[-/.]\d\d?(?!\d)(?<!^\d{4}-\d\d)|[a-z]\.? \d\d?(?!\d)|^\d\d?\w{0,2}[ -][a-z]", re.IGNORECASE
 )
+_ALL = re.compile(r"everything|all", re.IGNORECASE)
+_IS_IN = re.compile(r"(?:\b(?:is|are|all|both|turned|now)|['’]s) in(?: now| already)?$", re.IGNORECASE)
 _ADJECTIVES = {"current", "valid", "good", "active", "acceptable", "approved", "complete"}
 _ARTICLES = {"a", "an", "the", "your", "our", "their"}
 _BEFORE_A_PERIOD = {"missing", "need", "needs", "needed", "no", "nd", "owes"}
@@ -44,6 +46,7 @@ class Phrase:
     status: Status | None = None
     status_first: bool = False  # "need GL", as against "GL expired"
     period_first: bool = False
+    is_guess: bool = False  # the learned reader gave it its meaning, which a person must confirm
 
     def having(self, kind: Kind) -> list[str]:
         return [token.text for token in self.tokens if token.kind == kind]
@@ -61,6 +64,21 @@ class Phrase:
         return self.opener in _CONDITIONS
 
     @property
+    def is_an_exception(self) -> bool:
+        return (self.opener or "").startswith(_EXCEPTIONS)
+
+    @property
+    def says_which(self) -> bool:
+        """A word of its own says whether it is open or cleared."""
+        is_said = self.having("open") or self.having("cleared") or self.has("request")
+        return bool(is_said or self.is_an_exception or _IS_IN.search(self.text))
+
+    @property
+    def only_holds(self) -> bool:
+        kinds = {token.kind for token in self.tokens}
+        return self.has("hold") and kinds <= {"filler", "date", "number", "name", "period"}
+
+    @property
     def names_something(self) -> bool:
         return bool(self.named or self.having("other") or self.having("reference"))
 
@@ -75,6 +93,11 @@ def phrases_in(text: str, tokens: Sequence[Token], requirements: Requirements) -
     for label, value in pairwise(phrases):
         if value.join in _AFTER_A_LABEL and value.opener is None and not label.status:
             _join_label(label, value)
+    for rule, exception in pairwise(phrases):
+        if exception.is_an_exception and _asks_for_all(rule):
+            exception.status, exception.status_first, exception.is_guess = "cleared", True, not rule.status
+            for token in (one for one in rule.tokens if not rule.named and _ALL.fullmatch(one.text)):
+                token.kind = "everything"
     starts = [at for at, phrase in enumerate(phrases) if phrase.opener is not None]
     for start, end in pairwise([*starts, len(phrases)]):
         _share_status(phrases[start:end])
@@ -96,6 +119,14 @@ def apply_follow_ups(phrases: Sequence[Phrase], requirements: Requirements) -> N
             earlier.status = "open" if follows_on and not is_request else earlier.status
         elif is_contrast and refers_back:
             earlier.status = "cleared"
+
+
+def _asks_for_all(phrase: Phrase) -> bool:
+    """As in "need everything except the W-9", but not "no issues except" or "nothing missing except"."""
+    says_all = any(_ALL.fullmatch(token.text) for token in phrase.tokens) or phrase.having("everything")
+    is_bare = not phrase.status and phrase.tokens[-1].text.lower() not in ("in", "here", "there", "back")
+    is_bare = is_bare and not (phrase.unknown or phrase.has("signature") or len(phrase.tokens) > 3)
+    return bool(says_all) and (is_bare or (phrase.status == "open" and not phrase.has("negation")))
 
 
 def _cut(text: str, tokens: Sequence[Token]) -> Iterator[Phrase]:
@@ -221,12 +252,12 @@ def _set_status(phrase: Phrase) -> None:
         elif "request" in token.roles:
             said[at] = "open"
     statuses = set(said.values())
-    is_wanted = (phrase.opener or "").startswith(_EXCEPTIONS) or phrase.is_a_condition
+    is_wanted = phrase.is_an_exception or phrase.is_a_condition
     if _is_not_wanted(tokens):
         phrase.status = "cleared"
     elif is_wanted or "open" in statuses or ("adjective" in statuses and "cleared" not in statuses):
         phrase.status = "open"
-    elif "cleared" in statuses:
+    elif "cleared" in statuses or _IS_IN.search(phrase.text):
         phrase.status = "cleared"
     first = min((at for at, status in said.items() if status), default=0)
     phrase.status_first = bool(phrase.status) and all(token.kind != "requirement" for token in tokens[:first])

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from kit.domain.names import name_key, with_hyphens
-from kit.domain.reason import Reason
+from kit.domain.reason import EVERYTHING, OTHER, Reason
 from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement
 from kit.reasons.asking import (
     Background,
@@ -18,10 +19,14 @@ from kit.reasons.asking import (
     is_an_instruction,
     name_by_short_names,
     name_paperwork,
+    name_tracked,
 )
+from kit.reasons.confirmed import Confirmed, nearest
+from kit.reasons.guessing import Guesser, mean
 from kit.reasons.phrases import Phrase, Status, apply_follow_ups, phrases_in
+from kit.reasons.planted import without_planted
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
-from kit.reasons.tokens import Token, tokens_in
+from kit.reasons.tokens import Token, respelt, tokens_in
 from kit.text.periods import PERIOD, month_in
 
 LONGEST = 2_000  # characters; a longer text is not parsed, and the user is asked what it cites
@@ -47,6 +52,7 @@ class OfficeWords(NamedTuple):
 
     paperwork: Sequence[str] = ()  # that it tracks, and the policy lacks
     jobs: Sequence[str] = ()
+    confirmed: Confirmed = Confirmed({})
 
 
 NO_OFFICE = OfficeWords()
@@ -67,6 +73,7 @@ class ReasonReader:
         self.requirements, self._is_reference, self._paperwork = requirements, is_reference, office.paperwork
         self._paperwork_names = {name_key(name): Requirement(name) for name in office.paperwork}
         self._job_words = {name_key(word) for name in office.jobs for word in WORD.findall(name)}
+        self._confirmed, self.guesser = office.confirmed, Guesser(requirements)
 
     def read(self, text: str, background: Background | None = None) -> Reason:
         if len(text) > LONGEST:
@@ -75,14 +82,16 @@ class ReasonReader:
         references: list[str] = []
         asks: list[Requirement] = []
         phrases: list[Phrase] = []
-        for clause in _CLAUSE_END.split(with_hyphens(text)):
+        for clause in _CLAUSE_END.split(without_planted(with_hyphens(text))):
             pieces = self._pieces(clause)
             if all(map(self._is_a_name, pieces)):
                 references += filter(self._is_reference, pieces)
                 asks += filter(None, (self._named(one) for one in pieces if not self._is_reference(one)))
             else:
-                phrases += self.phrases(_LIST_MARKS.sub("", clause), background)
+                phrases += self._by_rules(_LIST_MARKS.sub("", clause), background)
         name_by_short_names(phrases, self.requirements)
+        if background.may_guess:
+            self._guess(phrases, asks)
         apply_follow_ups(phrases, self.requirements)
         name_paperwork(phrases, self.requirements, self._paperwork)
         asks += asked_for(phrases, self.requirements, background)
@@ -91,6 +100,7 @@ class ReasonReader:
 
     def read_code(self, code: str, background: Background | None = None) -> Reason:
         """A hold code. Several may share a cell, and one may come with its description."""
+        background = _without_guessing(background)
         meanings = [
             self.requirements.codes.get(name_key(part)) or self.requirements.exactly(part)
             for part in [code, *re.split("[,;/ ]+", code)]
@@ -112,7 +122,7 @@ class ReasonReader:
     def read_answer(self, answer: Sequence[str], background: Background | None = None) -> Reason:
         """A stored reading, as `Reason.answer` gives it or as a person typed it in a mapping."""
         asks: list[Requirement] = []
-        rest = []
+        rest, background = [], _without_guessing(background)
         for words in answer:
             kind, _, supplier = words.partition(" from ")
             found = self.read(kind, background).asks if kind.startswith(SUPPLIERS_WAIVER) and supplier else ()
@@ -125,20 +135,51 @@ class ReasonReader:
         self, sentence: str, background: Background, holding: re.Pattern[str] | None = None
     ) -> list[Phrase]:
         """Words that match `holding` only say that a payment is held, as "cannot release" does."""
-        sentence = _with_months_repeated(sentence)
+        phrases = self._by_rules(without_planted(sentence), background, holding)
+        if background.may_guess and any(one.status == "open" or one.has("hold") for one in phrases):
+            self._guess(phrases)
+        return phrases
+
+    def _by_rules(
+        self, sentence: str, background: Background, holding: re.Pattern[str] | None = None
+    ) -> list[Phrase]:
+        sentence, payee_words = _with_months_repeated(sentence), WORD.findall(background.payee or "")
+        names = self._job_words.union(map(name_key, payee_words)) if payee_words else self._job_words
         tokens = tokens_in(sentence, self.requirements, background.suppliers, self._is_reference)
+        for token in (one for one in tokens if one.kind == "unknown" and name_key(one.text) in names):
+            token.kind = "name"
+        tokens = respelt(tokens, sentence, self.requirements)
         for found in holding.finditer(sentence) if holding else ():
             for token in (one for one in tokens if found.start() <= one.start < found.end()):
                 _restate_the_hold(token)
-        payee_words = set(map(name_key, WORD.findall(background.payee or "")))
-        for token in (one for one in tokens if one.kind == "unknown"):
-            if (key := name_key(token.text)) in self._job_words or key in payee_words:
-                token.kind = "name"
         return phrases_in(sentence, tokens, self.requirements)
+
+    def _guess(self, phrases: Sequence[Phrase], asks: Sequence[Requirement] = ()) -> None:
+        """The office's own words go first, and then those that it has explained."""
+        apply_follow_ups(phrases, self.requirements)
+        name_tracked(phrases, self.requirements, self._paperwork)
+        for phrase in (one for one in phrases if one.unknown and one.status != "cleared"):
+            if self._taught and (alike := nearest(_unknown_words([phrase]), [*self._taught])):
+                mean(phrase, self._taught[alike])
+        self.guesser.fill_in(phrases, asks)
+
+    @cached_property
+    def _taught(self) -> dict[str, list[Requirement | str]]:
+        """By the unknown words of a confirmed reason: what its answer has beyond its other phrases."""
+        taught, background = {}, _without_guessing(None)
+        for text, answer in self._confirmed.answers.items():
+            phrases = self._by_rules(text[:LONGEST], background)
+            if unread := [one for one in phrases if one.unknown]:
+                known = {one for phrase in phrases if not phrase.unknown for one in phrase.named}
+                meant: list[Requirement | str] = [*{one.kind: 0 for one in self.read_answer(answer).asks}]
+                meant += [one for one in (OTHER, EVERYTHING) if one in answer]
+                if new := [one for one in meant if one not in known]:
+                    taught[_unknown_words(unread)] = new
+        return taught
 
     def statuses(self, text: str) -> set[Status | None]:
         """Whether its phrases ask for something, say that something is in order, or neither."""
-        return {phrase.status for phrase in self.phrases(text, Background(date.today()))}
+        return {phrase.status for phrase in self.phrases(text, _without_guessing(None))}
 
     def says_final(self, text: str) -> bool:
         """Whether it speaks of retention or a final payment. "Final cleaning" and "less retainage" do not."""
@@ -177,15 +218,22 @@ class ReasonReader:
             if not (phrase.named or phrase.having("everything") or _is_a_chase(phrase))
         ]
         if not (named.names_something or other or everything):
-            unplaced = [phrase.run for phrase in phrases if phrase not in work and not _only_holds(phrase)]
+            unplaced = [phrase.run for phrase in phrases if phrase not in work and not phrase.only_holds]
         is_final_waiver = any("final" in self.requirements.trade_name(one) for one in named.asks)
         return replace(
             named,
             faults=_once(list(faults_in(phrases))),
             everything=everything,
+            excepted=tuple(
+                one
+                for phrase in phrases
+                if phrase.is_an_exception and phrase.status == "cleared"
+                for one in phrase.named
+            ),
             other_reasons=_once(other),
             unplaced=_once(unplaced),
             unknown_words=sum(map(_unread_words, unread)),
+            is_guess=any(one.is_guess for one in phrases),
             plain=not phrases,
             is_final=is_final_waiver or (any(one.has("final") for one in phrases) and self.says_final(text)),
             billed_for=month_in(" ".join(one.text for one in work), background.day, background.order),
@@ -228,10 +276,12 @@ def _points_elsewhere(phrase: Phrase) -> bool:
     return "see" in map(str.lower, phrase.having("person"))
 
 
-def _only_holds(phrase: Phrase) -> bool:
-    return phrase.has("hold") and all(
-        token.kind in ("filler", "date", "number", "name", "period") for token in phrase.tokens
-    )
+def _without_guessing(background: Background | None) -> Background:
+    return (background or Background(date.today()))._replace(may_guess=False)
+
+
+def _unknown_words(phrases: Sequence[Phrase]) -> str:
+    return " ".join(token.text.lower() for phrase in phrases for token in phrase.unknown)
 
 
 def _restate_the_hold(token: Token) -> None:

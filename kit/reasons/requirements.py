@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from rapidfuzz import fuzz, process
 
@@ -11,7 +12,9 @@ from kit.domain.names import name_key
 from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement
 from kit.policy import Policy
 from kit.policy.model import DueRule
+from kit.reasons.spelling import Speller
 from kit.reasons.trade_words import ClassWords, MemoWord, Role, TradeWords, trade_words
+from kit.text.dates import MONTHS
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 
@@ -87,6 +90,15 @@ class Requirements:
         return bool(
             process.extractOne(name_key(word), list(self.names), scorer=fuzz.ratio, score_cutoff=_NEAR)
         )
+
+    @cached_property
+    def speller(self) -> Speller:
+        """It knows the words of requirements' names, and then those that tell most in a reason."""
+        classes = [of_class for words in trade_words() for of_class in words.classes.values()]
+        names = [name for one in classes for name in chain(one.names, one.topics, *one.parts.values())]
+        kinds: tuple[MemoWord, ...] = ("open", "cleared", "everything", "other", "filler")
+        memo = [phrase for kind in kinds for words in trade_words() for phrase in words.memo.get(kind, ())]
+        return Speller(names, [*(name for name in MONTHS if len(name) > _SHORTEST_STEM), *memo])
 
     def closest(self, words: str, paperwork: Iterable[str]) -> Requirement | None:
         """Of the office's own paperwork, the one that these words shorten or spell out."""

@@ -1,8 +1,9 @@
 """A reason's words, each with what it means: a requirement, a period, a supplier, or a word of the trade."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from kit.domain.names import name_key
@@ -59,16 +60,40 @@ def tokens_in(
     return [*tokens, *_scanned(text, start, len(text), requirements)]
 
 
+def respelt(tokens: list[Token], text: str, requirements: Requirements) -> list[Token]:
+    """With each slip or abbreviation read as its word. The words beside it may then join it in a name."""
+    unknown = (token for token in tokens if token.kind == "unknown")
+    meant = {token.start: word for token in unknown if (word := requirements.speller.meant(token.text))}
+    if not meant:
+        return tokens
+    found: list[Token] = []
+    for is_a_name, run in groupby(tokens, lambda token: token.kind in ("reference", "supplier", "name")):
+        own = list(run)
+        end = own[-1].end + (own[-1].text == ".")  # a full stop is known by the space after it
+        found += own if is_a_name else _scanned(text, own[0].start, end, requirements, meant)
+    return found
+
+
 def _at(token: Token) -> tuple[int, int]:
     return token.start, -token.end
 
 
-def _scanned(text: str, start: int, end: int, requirements: Requirements) -> Iterator[Token]:
+def _scanned(
+    text: str, start: int, end: int, requirements: Requirements, meant: Mapping[int, str] | None = None
+) -> Iterator[Token]:
+    """`meant` has the words that stand for misspelt ones, by where those start."""
     found, at = list(_TOKEN.finditer(text, start, end)), 0
-    for words, meaning in requirements.scan([one[0] for one in found]):
+    spelt = [meant.get(one.start(), one[0]) if meant else one[0] for one in found]
+    for words, meaning in requirements.scan(spelt):
         first, last = found[at], found[at + len(words) - 1]
         at += len(words)
         written = text[first.start() : last.end()].strip(" ")
+        if (
+            meant
+            and (meaning or PERIOD.fullmatch(words[0]))
+            and any(first.start() <= one < last.end() for one in meant)
+        ):
+            written = " ".join(words)
         token = Token(written, first.start(), last.end(), "unknown")
         if isinstance(meaning, Requirement):
             token.kind, token.requirement = "requirement", meaning

@@ -64,7 +64,9 @@ class Citer:
                 one._replace(fault=reason.fault_of(asked)) for one in self._by_requirement(asked, line)
             )
         if reason.everything:
-            everything = list(map(self._of_line, self._due.everything))
+            everything = [
+                self._of_line(one) for one in self._due.everything if not reason.excepts(one.wanted)
+            ]
             yield from everything or [self._undetermined(line, EVERYTHING, "payee_not_listed")]
         yield from (self._undetermined(line, words, "no_requirement") for words in reason.unplaced)
 

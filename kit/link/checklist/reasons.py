@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kit.domain.names import name_key, ref_key, word_key
@@ -12,10 +12,13 @@ from kit.domain.reason import Reason
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.reasons.asking import Background
+from kit.reasons.confirmed import Confirmed
 from kit.reasons.reader import OfficeWords, ReasonReader
+from kit.reasons.requirements import WORD
 
 _DIGITS = re.compile(r"\d+")
 _UNCONFIRMED = "This reason was read from its words, so the verdict is provisional."
+_GUESSED = "The meaning of {} was guessed, so the payment cannot have nothing open until that is confirmed."
 _BY_MODEL = "A model read this reason, so the verdict is provisional."
 
 
@@ -52,6 +55,8 @@ class TypedReasons:
         self._context, self._answers = context, context.mapping.meanings("reasons")
         self._references, self._classes = references, set(map(name_key, classes))
         self._reference_patterns = {_DIGITS.sub("0", key) for key in references if _DIGITS.search(key)}
+        self._confirmed = Confirmed(context.mapping.reasons)
+        office = office._replace(confirmed=self._confirmed)
         self.reader = ReasonReader(context.requirements, self._names_an_item, office)
         self._reading = cache(self._read)
         self._asked: set[_TypedReason] = set()
@@ -60,9 +65,10 @@ class TypedReasons:
         """Whatever a person should confirm or explain is reported."""
         if row.cite:  # from a letter, whose doubts are reported for the whole letter
             return self._as_meant(row.memo or "", [row.cite], background)
-        reading = self._reading(row.memo, row.code, background._replace(payee=None))
-        if reading.reason.unknown_words or any(one.supplier for one in reading.reason.asks):
-            reading = self._reading(row.memo, row.code, background)
+        # Without its payee, one reading serves every payment that has this memo.
+        payee = background.payee if _mentions(row.memo, background.payee) else None
+        background = background._replace(payee=payee, may_guess=not row.cites_by_model)
+        reading = self._reading(row.memo, row.code, background)
         if row.cites_by_model and not reading.confirmed:
             reading = self._with_model_reading(reading, row.cites_by_model.split("; "), background)
         self._ask_about(reading, source, row.line)
@@ -94,6 +100,8 @@ class TypedReasons:
                 f"The reason {quoted(reading.text)} has words that are not known, and may be another reason."
             )
             warn("reason_partly_read", said)
+        elif reading.reason.is_guess and not reading.reason.unplaced:
+            warn("reason_guessed", _GUESSED.format(quoted(reading.text)))
         elif not reading.confirmed and not reading.reason.unplaced:
             warn("reason_unconfirmed", _UNCONFIRMED)
 
@@ -107,6 +115,12 @@ class TypedReasons:
             return _TypedReason(Reason(), both, confirmed=False)
         of_both = self._answered(both, background)
         memo = of_both or self._answered(text, background) or self.reader.read(text or "", background)
+        if (
+            text
+            and not memo.plain
+            and (shared := self._confirmed.shared_by(both) or self._confirmed.shared_by(text))
+        ):
+            memo = self._as_meant(text, shared, background)
         if not (memo.names_something or (text and memo.plain)) and (of_code.names_something or not text):
             others = (text,) if text and of_code.other_reasons else of_code.other_reasons
             by_code = replace(
@@ -114,6 +128,7 @@ class TypedReasons:
                 asks=self._with_periods(of_code.asks, text, background),
                 other_reasons=others,
                 unknown_words=0 if others else memo.unknown_words + (text or "").count("?"),
+                is_guess=memo.is_guess,
                 billed_for=memo.billed_for,
                 faults=memo.faults,
             )
@@ -131,7 +146,7 @@ class TypedReasons:
         """The code "CPR" with the memo "missing w/e 11/14" asks for that week alone."""
         if not text or len(asks) != 1:
             return asks
-        together = self.reader.read(f"{asks[0].answer} {text}", background).asks
+        together = self.reader.read(f"{asks[0].answer} {text}", background._replace(may_guess=False)).asks
         return together if {one.for_period(None) for one in together} == set(asks) else asks
 
     def _answered(self, text: str | None, background: Background) -> Reason | None:
@@ -141,11 +156,13 @@ class TypedReasons:
 
     def _as_meant(self, text: str, answer: Sequence[str], background: Background) -> Reason:
         """What is no requirement keeps the words of `text`, which also says what was billed."""
-        meant, typed = self.reader.read_answer(answer, background), self.reader.read(text, background)
+        meant = self.reader.read_answer(answer, background)
+        typed = self.reader.read(text, background._replace(may_guess=False))
         return replace(
             meant,
             other_reasons=(typed.other_reasons or (text,)) if meant.other_reasons else (),
             plain=True,
+            excepted=typed.excepted,
             is_final=meant.is_final or typed.is_final,
             billed_for=typed.billed_for,
             faults=typed.faults,
@@ -172,6 +189,15 @@ class TypedReasons:
             or _DIGITS.sub("0", key) in self._reference_patterns
             or name_key(text) in self._classes
         )
+
+
+def _mentions(memo: str | None, payee: str | None) -> bool:
+    return not _word_keys(memo or "").isdisjoint(_word_keys(payee or ""))
+
+
+@lru_cache(maxsize=1 << 14)
+def _word_keys(text: str) -> frozenset[str]:
+    return frozenset(map(name_key, WORD.findall(text)))
 
 
 def _added_up(memo: Reason, code: Reason) -> Reason:

@@ -96,7 +96,9 @@ class _MessageReader:
         self._scopes = Scopes(message, requirements, self._names)
         self._date = written_on(message, order)
         self.dated = self._date[0] if self._date else None
-        self._background = Background(self.dated or date.today(), None if order == "disputed" else order)
+        self._background = Background(
+            self.dated or date.today(), None if order == "disputed" else order, may_guess=False
+        )
         self._phrases = phrases_of(self._scopes.statements, self._reasons, self._background)
         self.payee = self._names.payee(message)
         head = [

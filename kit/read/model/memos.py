@@ -51,7 +51,9 @@ class MemoQuestion(NamedTuple):
         if reply is None:
             return MemoAnswer(outcome=outcome)
         memo, passage = self._by_rules, Passage({1: self.text})
-        phrases = ReasonReader(self.requirements).phrases(self.text, Background(date.today()))
+        phrases = ReasonReader(self.requirements).phrases(
+            self.text, Background(date.today(), may_guess=False)
+        )
         settled = {one for phrase in phrases if phrase.status == "cleared" for one in phrase.named}
         settled |= {one.kind for one in memo.asks}
         added = {
@@ -68,7 +70,7 @@ class MemoQuestion(NamedTuple):
 
     @property
     def _by_rules(self) -> Reason:
-        return ReasonReader(self.requirements).read(self.text)
+        return ReasonReader(self.requirements).read(self.text, Background(date.today(), may_guess=False))
 
     def _schema(self, *, bounded: bool) -> Schema:
         return object_schema(reasons=needs.needs_schema(self.requirements, bounded=bounded))

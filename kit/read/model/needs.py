@@ -8,6 +8,7 @@ from kit.domain.reason import OTHER
 from kit.domain.requirement import Requirement
 from kit.read.model.prompt import Schema, object_schema
 from kit.read.model.reply import ReplyShape, Value
+from kit.reasons.asking import Background
 from kit.reasons.reader import ReasonReader
 from kit.reasons.requirements import WORD, Requirements
 from kit.text.periods import PERIOD, parse_period
@@ -54,7 +55,7 @@ def cites_of(
     """
     quote = need.quote or ""
     reader = ReasonReader(requirements)
-    reason, statuses = reader.read(quote), reader.statuses(quote)
+    reason, statuses = reader.read(quote, Background(date.today(), may_guess=False)), reader.statuses(quote)
     asks = reason.asks
     if not any(isinstance(meaning, Requirement) for _, meaning in requirements.scan(WORD.findall(quote))):
         if reason.other_reasons:
