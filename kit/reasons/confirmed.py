@@ -15,7 +15,8 @@ Answer = tuple[str, ...]
 # Not the digits of a name or a code, as in "W-9", "H1", "reason 12" and "40: see memo".
 _VALUE = re.compile(
     rf"(?!(?-i:may)\b){PERIOD.pattern}"
-    r"|(?<![\w-])(?<!code\ )(?<!reason\ )(?<!hold\ )(?<!form\ )(?<!\bw\ )\d++(?:[,.]\d+)*+(?:st|nd|rd|th|k)?(?![\w:])",
+    r"|(?<![\w-])(?<!code\ )(?<!reason\ )(?<!hold\ )(?<!form\ )(?<!\bw\ )"
+    r"\d++(?:[,.]\d+)*+(?:st|nd|rd|th|k)?(?![\w:])",
     PERIOD.flags,
 )
 _LETTER = re.compile(r"[^\W\d_]")

@@ -41,25 +41,16 @@ class Guesser:
         with_unknown_words = with_suppliers_read(phrases, self._requirements)
 
         def is_unread(phrase: Phrase) -> bool:
-            is_a_statement = len(phrase.tokens) >= _A_STATEMENT
+            words = sum(token.kind not in ("date", "period", "number") for token in phrase.tokens)
             if phrase.unknown or phrase.is_guess:
                 return phrase in with_unknown_words
             if phrase.having("other"):
-                return len(phrase.tokens) > 2 and self._speaks_of_paper(phrase)
+                return words > 2 and self._speaks_of_paper(phrase)
             if phrase.named:
-                is_vague = (
-                    not any(one.part for one in phrase.named)
-                    and len(phrase.tokens) - len(phrase.periods) > _A_STATEMENT
-                )
-                return is_vague or (
-                    is_one_of_several
-                    and len(phrase.tokens) - len(phrase.periods) > 2
-                    and not phrase.says_which
-                )
-            says_something = is_a_statement and phrase.having("open") and not phrase.periods
-            return not _gives_a_reason(phrase) and bool(
-                says_something or (is_alone and len(phrase.tokens) > 1)
-            )
+                is_vague = not any(one.part for one in phrase.named) and words > _A_STATEMENT
+                return is_vague or (is_one_of_several and words > 2 and not phrase.says_which)
+            says_something = words >= _A_STATEMENT and phrase.having("open")
+            return not _gives_a_reason(phrase) and bool(says_something or (is_alone and words > 1))
 
         return [
             one
@@ -117,7 +108,7 @@ class Guesser:
         for phrase in sorted(unnamed, key=lambda one: -self._guess(one).share):
             guess = self._guess(phrase)
             least = SURER if phrase.having("open") or guess.label != OTHER else SUREST
-            if guess.share >= least and not self._is_said(guess.label, phrases):
+            if guess.share >= least and len(phrase.tokens) > 1 and not self._is_said(guess.label, phrases):
                 self._set(phrase, guess)
         rest = [one for one in unnamed if not one.is_guess]
         if rest and not _wanted(phrases):
@@ -170,6 +161,8 @@ def mean(phrase: Phrase, meanings: Sequence[Requirement | str]) -> None:
 
 def _is_fine(phrase: Phrase, guess: Guess) -> bool:
     """A listed word such as "missing" or "received" is taken at its word, unless the guess is firm."""
+    if phrase.status == "cleared" and not phrase.unknown:
+        return True
     if phrase.is_a_condition or (phrase.says_which and phrase.status == "open"):
         return False
     return guess.fine > (-FIRM if phrase.status == "cleared" else 0)

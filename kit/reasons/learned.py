@@ -29,6 +29,7 @@ PAPERWORK = "paperwork"  # the label of a paper that data/requirements.json does
 PHRASES = resources.DATA / "phrases"
 WITHOUT_SIGHT = "voices-*.txt"  # the batches whose writer had not seen the reader
 
+_STANDING = "standing"  # the label of words that say only whether a thing is in order
 _HEADING = re.compile(r"\[(\w+)( fine)?\]")
 _WORD = re.compile(r"[^\W_]+|[@$%]")
 _NUMBER = re.compile(r"\d[\d,.]{4,}")
@@ -39,7 +40,7 @@ _SHARPNESS = 5  # turns the margins into shares that are about as large as the c
 
 class Example(NamedTuple):
     text: str
-    label: str  # a class or part in data/requirements.json, "compliance", "other", or one of the three above
+    label: str  # a class or part in data/requirements.json, "compliance", "other", or one of those above
     is_fine: bool = False
 
 
@@ -118,13 +119,15 @@ def fit(phrases: Sequence[Example]) -> Weights:
     starts = np.cumsum([0, *map(len, values)])
     matrix = csr_matrix((np.concatenate(values), np.concatenate(columns), starts))
 
-    model, labels = partial(LinearSVC, tol=0.01, random_state=0), [one.label for one in examples]
+    model = partial(LinearSVC, tol=0.01, random_state=0)
+    labels = {at: one.label for at, one in enumerate(examples) if one.label != _STANDING}
     # Fully balanced, rare requirements would attract every strange clause. Unbalanced, "other" would.
-    topic = model(class_weight={label: 8 / count**0.5 for label, count in Counter(labels).items()}).fit(
-        matrix, labels
-    )
-    judged = [at for at, one in enumerate(phrases) if one.label not in (NOTHING, PLANTED, OTHER)]
-    fine = model(class_weight="balanced").fit(matrix[judged], [phrases[at].is_fine for at in judged])
+    balance = {label: 8 / count**0.5 for label, count in Counter(labels.values()).items()}
+    topic = model(class_weight=balance).fit(matrix[[*labels]], [*labels.values()])
+    are_fine = {
+        at: one.is_fine for at, one in enumerate(phrases) if one.label not in (NOTHING, PLANTED, OTHER)
+    }
+    fine = model(class_weight="balanced").fit(matrix[[*are_fine]], [*are_fine.values()])
     slopes = np.vstack([topic.coef_, fine.coef_]).T.astype(np.float32, order="C")
     intercepts = np.append(topic.intercept_, fine.intercept_).astype(np.float32)
     return Weights(np.array([*rows]), rarity, topic.classes_, slopes, intercepts)

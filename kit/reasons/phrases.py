@@ -23,6 +23,10 @@ _REFERS_BACK = re.compile(r"\b(?:it|they|them|which|that one|this one)\b", re.IG
 _DAY_OF_MONTH = re.compile(
     r"\d[-/.]\d\d?(?!\d)(?<!^\d{4}-\d\d)|[a-z]\.? \d\d?(?!\d)|^\d\d?\w{0,2}[ -][a-z]", re.IGNORECASE
 )
+_DENIAL = re.compile(
+    r"(?i)(?:(?:it|this|that)(?:['’]?s not| is not| isn['’]?t)|not)(?: about| for)?(?: the| their)?"
+)
+_NOT_IN = re.compile(r"(?i)not (?:done|finished|delivered|started|approved(?: yet)?)")
 _ALL = re.compile(r"everything|all", re.IGNORECASE)
 _IS_IN = re.compile(r"(?:\b(?:is|are|all|both|turned|now)|['’]s) in(?: now| already)?$", re.IGNORECASE)
 _ADJECTIVES = {"current", "valid", "good", "active", "acceptable", "approved", "complete"}
@@ -98,6 +102,14 @@ def phrases_in(text: str, tokens: Sequence[Token], requirements: Requirements) -
             exception.status, exception.status_first, exception.is_guess = "cleared", True, not rule.status
             for token in (one for one in rule.tokens if not rule.named and _ALL.fullmatch(one.text)):
                 token.kind = "everything"
+    for before, phrase in pairwise([Phrase(), *phrases]):
+        if (
+            _is_a_denial(phrase)
+            and before.status != "cleared"
+            and phrases[1:]
+            and phrase.opener not in _CONTRASTS
+        ):
+            phrase.status, phrase.is_guess = "cleared", not before.status and bool(before.tokens)
     starts = [at for at, phrase in enumerate(phrases) if phrase.opener is not None]
     for start, end in pairwise([*starts, len(phrases)]):
         _share_status(phrases[start:end])
@@ -127,6 +139,12 @@ def _asks_for_all(phrase: Phrase) -> bool:
     is_bare = not phrase.status and phrase.tokens[-1].text.lower() not in ("in", "here", "there", "back")
     is_bare = is_bare and not (phrase.unknown or phrase.has("signature") or len(phrase.tokens) > 3)
     return bool(says_all) and (is_bare or (phrase.status == "open" and not phrase.has("negation")))
+
+
+def _is_a_denial(phrase: Phrase) -> bool:
+    """As in "it's not the W-9", and "need WC, not GL". After good news, "not GL" asks for it."""
+    *before, last = phrase.tokens
+    return last.kind == "requirement" and bool(_DENIAL.fullmatch(" ".join(one.text for one in before)))
 
 
 def _cut(text: str, tokens: Sequence[Token]) -> Iterator[Phrase]:
@@ -174,6 +192,8 @@ def _set_named(phrase: Phrase, later: Sequence[Phrase], requirements: Requiremen
     about_it = [phrase, *takewhile(lambda one: not one.having("requirement"), later)]
     is_about_signing = any(one.has("signature") for one in about_it) or _is_plainly_missing(phrase)
     for at, token in enumerate(phrase.tokens):
+        if at and phrase.tokens[at - 1].kind == "requirement" and _NOT_IN.fullmatch(token.text):
+            token.kind = "open"  # said of work, it would be another reason
         if "release" in token.roles and _is_a_noun(phrase.tokens, at):
             token.requirement, token.kind = requirements.exactly(WAIVER), "requirement"
         elif token.requirement and is_about_signing and token.kind != "requirement":
