@@ -26,6 +26,13 @@ Folder = Annotated[Path, typer.Option(metavar="FOLDER", help="Write the files he
 def release(
     payment: flags.Payment,
     by: flags.By,
+    amount: Annotated[
+        str | None,
+        typer.Option("--amount", metavar="AMOUNT", help="Release only this much. The rest stays held."),
+    ] = None,
+    joint_payee: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A supplier to name on the check too.")
+    ] = None,
     note: flags.Note = None,
     payee: flags.WhichPayee = None,
     project: flags.WhichProject = None,
@@ -39,7 +46,7 @@ def release(
     kept = open_workspace(workspace)
     result = _review_today(kept)
     position = find_payment(result.portfolio, payment, payee, project, retainage=retainage)
-    entry = release_entry(result, position, by=by, note=note)
+    entry = release_entry(result, position, by=by, note=note, amount=amount, joint_payee=joint_payee)
     print_entry(kept.append(entry))
     for written in result.portfolio.notes_by_position[position]:
         streams.results().print(plain(str(written)))

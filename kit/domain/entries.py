@@ -7,15 +7,17 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from kit.domain.documents import Document
-from kit.domain.formatting import day
+from kit.domain.formatting import day, money
 from kit.domain.moments import Moment
+from kit.domain.plain_values import cents_to_decimal
 from kit.domain.records import Flag, Scope
 
 # "review" is a check, a document received or a note. "undo" is about an import.
 # "period" corrects an invoice's billing period. "notes" says that somebody has read a payee's notes.
+# "address" gives a payee's e-mail address.
 DocumentDecision = Literal["acceptance", "rejection", "correction", "overruling"]
 EntryKind = (
-    Literal["review", "withdrawal", "policy", "release", "chase", "undo", "period", "notes"]
+    Literal["review", "withdrawal", "policy", "release", "chase", "undo", "period", "notes", "address"]
     | DocumentDecision
 )
 
@@ -83,6 +85,17 @@ class Entry(BaseModel):
     promised_by: date | None = None
     undoes: int | None = None
     notes_read: str | None = None  # the `wording` of each, one to a line
+    contact: str | None = None
+    is_for_payee: bool = False  # whoever rejected the document was told that the payee would read the note
+
+    released_cents: int | None = None  # None where all that is listed was released at once
+    left_cents: int | None = None  # what stayed held; likewise
+    joint_payee: str | None = None
+
+    @property
+    def cents_to_pay(self) -> int | None:
+        """Of a release."""
+        return self.amount_cents if self.released_cents is None else self.released_cents
 
     @property
     def moment(self) -> Moment:
@@ -111,7 +124,9 @@ class Entry(BaseModel):
             self.expires_on and f"Expires on {day(self.expires_on)}.",
             self.no_expiry and "It has no expiry date.",
             self.received and f"Document received on {day(self.received)}.",
-            self.kind == "release" and "Release recorded.",
+            self.kind == "release" and self._release,
+            self.joint_payee and f"Joint payee: {self.joint_payee.removesuffix('.')}.",
+            self.contact and f"E-mail address: {self.contact}",
             self.kind == "period" and f"Billing period corrected to {self.period}.",
             self.notes_read and f"Read: {' | '.join(self.notes_read.splitlines())}",
             self.still_open,
@@ -123,10 +138,25 @@ class Entry(BaseModel):
         ]
         return " ".join(part for part in parts if isinstance(part, str))
 
+    @property
+    def _release(self) -> str:
+        if self.released_cents is None:
+            return "Release recorded."
+        part, left = (
+            money(cents_to_decimal(cents or 0), self.amount_currency)
+            for cents in (self.released_cents, self.left_cents)
+        )
+        return f"Release of {part} recorded" + (f", and {left} stays held." if self.left_cents else ".")
+
     def is_about(self, payment: Mapping[str, Any]) -> bool:
         """Whether its invoice's hold still has the amount and the date that it had at this entry."""
-        amounts = {self.amount_cents, payment["amount_cents"]} - {None}
-        return len(amounts) < 2 and not self.predates(payment)
+        return self.is_still_in(payment["amount_cents"]) and not self.predates(payment)
+
+    def is_still_in(self, listed_cents: int | None) -> bool:
+        """Whether a report that lists so much still lists this money. It may have dropped earlier parts."""
+        if listed_cents is None or self.amount_cents is None:
+            return True
+        return (self.cents_to_pay or 0) + (self.left_cents or 0) <= listed_cents <= self.amount_cents
 
     def predates(self, payment: Mapping[str, Any]) -> bool:
         """Whether its invoice's hold has another date than it had at this entry."""

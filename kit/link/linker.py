@@ -159,17 +159,14 @@ def _as_on_file(items: pd.DataFrame) -> pd.DataFrame:
 def _entries_by_payment(
     entries: Sequence[Entry], placed: Placed, documents: LinkedDocuments
 ) -> dict[int, list[Entry]]:
-    ids = defaultdict(set, {at: {entry.id for entry in own} for at, own in placed.on_payment.items()})
-    on_document = defaultdict(set)
+    found = defaultdict(dict, {at: {one.id: one for one in own} for at, own in placed.on_payment.items()})
+    on_document: defaultdict[str | None, dict[int | None, Entry]] = defaultdict(dict)
     for entry in entries:
-        on_document[entry.document].add(entry.id)
+        on_document[entry.document][entry.id] = entry
     for payment, keys in documents.on_payment.items():
         for key in keys & on_document.keys():
-            ids[payment] |= on_document[key]
-    by_id = {entry.id: entry for entry in entries}
-    return {
-        payment: [by_id[one] for one in sorted(own, key=lambda one: one or 0)] for payment, own in ids.items()
-    }
+            found[payment] |= on_document[key]
+    return {payment: sorted(own.values(), key=lambda one: one.id or 0) for payment, own in found.items()}
 
 
 def _without_holds(facts: Facts) -> list[SourceTable]:

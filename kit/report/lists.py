@@ -34,6 +34,7 @@ _HELD = {
     "What is open": 36,
     "Chased": 11,
     "Promised by": 11,
+    "Part already released": 13,
 }
 _RELEASES = {
     "Entry": 6,
@@ -48,7 +49,11 @@ _RELEASES = {
     "Currency": 8,
     "Warning": 32,
     "Note": 30,
+    "Status": 30,
+    "Joint payee": 26,
+    "Stays held": 14,
 }
+_RELEASES_FIRST = ("Status", "Entry", "Recorded", "Released by", "Payment", "Payee", "Joint payee")
 
 
 def by_manager(payments: Sequence[Outstanding]) -> dict[str, list[Outstanding]]:
@@ -78,7 +83,7 @@ def manager_list(manager: str, payments: Sequence[Outstanding], today: date) -> 
                     *one.other_reasons,
                 ]
             ),
-            *(one.chased_on, one.promised_by),
+            *(one.chased_on, one.promised_by, one.part_released),
         ]
         for one in sorted(payments, key=lambda one: (one.project or "", -(one.amount or 0)))
     ]
@@ -101,21 +106,25 @@ def next_step(payment: Outstanding, today: date) -> str:
 
 
 def releases_csv(rows: Sequence[ForAccounting]) -> bytes:
-    return csv_bytes([*_RELEASES, "Status"], ([*_release(row), row.status] for row in rows))
+    return csv_bytes(list(_RELEASES), ([_release(row)[name] for name in _RELEASES] for row in rows))
 
 
 def releases_workbook(rows: Sequence[ForAccounting]) -> bytes:
-    return _workbook("Releases", {"Status": 30} | _RELEASES, ([row.status, *_release(row)] for row in rows))
+    """What decides how a check is made out comes first."""
+    columns = {name: _RELEASES[name] for name in (*_RELEASES_FIRST, *_RELEASES)}
+    return _workbook("Releases", columns, ([_release(row)[name] for name in columns] for row in rows))
 
 
-def _release(row: ForAccounting) -> list[object]:
+def _release(row: ForAccounting) -> dict[str, object]:
     entry = row.entry
-    return [
+    values = [
         *(entry.id, entry.recorded_at.date(), entry.recorded_by, payment_name(entry.model_dump())),
         *(entry.payee_name, entry.payee_number, entry.project, entry.project_number),
-        None if entry.amount_cents is None else cents_to_decimal(entry.amount_cents),
-        *(entry.amount_currency, row.warning, entry.note),
+        None if entry.cents_to_pay is None else cents_to_decimal(entry.cents_to_pay),
+        *(entry.amount_currency, row.warning, entry.note, row.status, entry.joint_payee),
+        cents_to_decimal(entry.left_cents) if entry.left_cents else None,
     ]
+    return dict(zip(_RELEASES, values, strict=True))
 
 
 def _workbook(name: str, columns: Columns, rows: Iterable[Sequence[object]], footer: str = "") -> bytes:

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from kit.domain.columns import Bools
 from kit.domain.entries import Entry, withdrawn
 from kit.domain.masks import marked
 from kit.domain.names import word_key
-from kit.domain.plain_values import python_rows, python_tuples
+from kit.domain.plain_values import python_rows, python_tuples, python_values
 from kit.link.portfolio import Portfolio
 
 _OF_HOLD = ["id", "amount_cents", "hold_set_on", "first_listed", "payment_state"]
@@ -44,10 +46,37 @@ def recorded_releases(portfolio: Portfolio) -> Iterator[Recorded]:
             )
 
 
+def unpaid_releases(portfolio: Portfolio) -> dict[int, list[Entry]]:
+    """By position: the releases, whole or in part, of money that the payment's present hold still lists."""
+    found = defaultdict(list)
+    for one in recorded_releases(portfolio):
+        if one.is_of_this_hold and not one.is_withdrawn:
+            found[one.position].append(one.entry)
+    return dict(found)
+
+
 def standing_releases(portfolio: Portfolio) -> dict[int, Entry]:
-    """By position: the release of the payment's present hold."""
-    found = recorded_releases(portfolio)
-    return {one.position: one.entry for one in found if one.is_of_this_hold and not one.is_withdrawn}
+    """By position: the release that leaves nothing of the payment's present hold."""
+    in_part = part_releases(portfolio)
+    return {at: own[-1] for at, own in unpaid_releases(portfolio).items() if at not in in_part}
+
+
+def part_releases(portfolio: Portfolio) -> dict[int, int]:
+    """By position: the cents that are released of a payment whose rest stays held."""
+    unpaid = unpaid_releases(portfolio)
+    listed = python_values(portfolio.payments["amount_cents"].take(list(unpaid)))
+    return {
+        at: released
+        for (at, own), cents in zip(unpaid.items(), listed, strict=True)
+        if all(one.released_cents for one in own)
+        and (released := sum(one.released_cents or 0 for one in own)) < (cents or 0)
+    }
+
+
+def cents_to_decide(portfolio: Portfolio) -> "pd.Series[int]":
+    """Each payment's amount, less any part of it that is released."""
+    cents = portfolio.payments["amount_cents"]
+    return cents - pd.Series(part_releases(portfolio), dtype="Int64").reindex(cents.index, fill_value=0)
 
 
 def of_earlier_holds(portfolio: Portfolio) -> set[int | None]:
@@ -56,7 +85,7 @@ def of_earlier_holds(portfolio: Portfolio) -> set[int | None]:
 
 
 def release_recorded(portfolio: Portfolio) -> Bools:
-    """The payments whose release is recorded. They stay held until a report drops them."""
+    """The payments whose release is recorded in full. They stay held until a report drops them."""
     is_held = (portfolio.payments["payment_state"] == "held").to_numpy()
     return marked(list(standing_releases(portfolio)), len(portfolio)) & is_held
 

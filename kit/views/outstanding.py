@@ -15,7 +15,7 @@ from kit.domain.entries import Entry, standing
 from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
 from kit.reasons.requirements import Requirements
 from kit.views.doubts import held_since
-from kit.views.holds import standing_releases
+from kit.views.holds import cents_to_decide, part_releases, unpaid_releases
 from kit.views.names import item_name, lapse, name_for_payee, payment_name
 from kit.views.worklist import in_order, next_actions
 
@@ -58,7 +58,8 @@ class Outstanding:
     project: str | None
     manager: str | None
     contact: str | None
-    amount: Decimal | None
+    amount: Decimal | None  # less any part that is released
+    part_released: Decimal | None
     amount_currency: str | None
     days_held: int | None
     due_on: date | None
@@ -68,13 +69,18 @@ class Outstanding:
     open_items: list[OpenItem]
     unknown_items: list[str]  # the names of the lines whose state is not known
     unread_notes: list[str]
-    release: Entry | None
+    releases: list[Entry]
     chased_on: date | None
     promised_by: date | None
 
     @property
     def title(self) -> str:
         return " · ".join(filter(None, [self.name, self.payee_name]))
+
+    @property
+    def release(self) -> Entry | None:
+        """The release that leaves nothing held."""
+        return self.releases[-1] if self.releases and not self.part_released else None
 
     @property
     def needed(self) -> list[OpenItem]:
@@ -95,9 +101,9 @@ class Outstanding:
     @property
     def reopened(self) -> list[str]:
         """What is open that whoever recorded its release was not warned of."""
-        if not self.release or self.nothing_open:
+        if not self.releases or self.nothing_open:
             return []
-        warned = self.release.still_open or ""
+        warned = self.releases[-1].still_open or ""
 
         def is_new(words: str, ends: str = "[;.]") -> bool:
             return not re.search(rf"[:;] {re.escape(words)}{ends}", warned)
@@ -130,11 +136,12 @@ def outstanding(result: Review) -> list[Outstanding]:
             action=next_actions(result),
             nothing_open=result.verdicts["nothing_open"],
             held_since=held_since(result),
+            cents=cents_to_decide(portfolio),
         )
     )
     now = result if result.as_of == today else review(portfolio, result.policy, today)
     open_items, unknown_items, found = _open_items(now), _unknown_items(now), []
-    released = standing_releases(portfolio)
+    released, in_part = unpaid_releases(portfolio), part_releases(portfolio)
     for position in in_order(result).tolist():
         row = rows[position]
         if row["payment_state"] != "held":
@@ -146,7 +153,8 @@ def outstanding(result: Review) -> list[Outstanding]:
                 position=position,
                 name=payment_name(row),
                 **{name: row[name] for name in (*_AS_STORED, "action")},
-                amount=None if row["amount_cents"] is None else cents_to_decimal(row["amount_cents"]),
+                amount=None if row["cents"] is None else cents_to_decimal(row["cents"]),
+                part_released=cents_to_decimal(in_part[position]) if position in in_part else None,
                 days_held=row["held_since"] and (today - row["held_since"]).days,
                 nothing_open=row["nothing_open"],
                 other_reasons=(row["other_reasons"] or "").splitlines(),
@@ -155,7 +163,7 @@ def outstanding(result: Review) -> list[Outstanding]:
                 unread_notes=[
                     one.wording for one in portfolio.notes_by_position[position] if one.status == "unread"
                 ],
-                release=released.get(position),
+                releases=released.get(position, []),
                 chased_on=max((entry.chased_on for entry in chases if entry.chased_on), default=None),
                 promised_by=next((entry.promised_by for entry in chases[::-1] if entry.promised_by), None),
             )

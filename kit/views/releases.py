@@ -1,7 +1,7 @@
 """The releases that must be stopped, and the list for accounting."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from kit.views.holds import Recorded, recorded_releases
 from kit.views.outstanding import Outstanding, outstanding
 
 HandedOver = Mapping[int | None, datetime]  # by entry: when it was first on a list for accounting
+
+_DO_NOT_PAY = "Do not pay"
 
 
 class Stopped(NamedTuple):
@@ -40,16 +42,16 @@ class ForAccounting(NamedTuple):
 
 
 def stopped_releases(result: Review) -> list[Stopped]:
-    latest = {
-        one.position: one
-        for one in recorded_releases(result.portfolio)
-        if one.is_same_money and not one.is_withdrawn
-    }
-    positions, found = list(latest), []
+    unpaid: defaultdict[int, list[Recorded]] = defaultdict(list)
+    for one in recorded_releases(result.portfolio):
+        if one.is_same_money and not one.is_withdrawn:
+            unpaid[one.position].append(one)
+    positions, found = list(unpaid), []
     for payment in outstanding(result.take(positions)) if positions else ():
-        release = latest[positions[payment.position]]
-        if why := _why_to_stop(release, payment):
-            found.append(Stopped(release.position, payment.title, release.entry, why))
+        own = unpaid[positions[payment.position]]
+        if why := _why_to_stop(own[-1], payment):
+            parts = (one for one in own if one.new_reason == own[-1].new_reason)
+            found += [Stopped(one.position, payment.title, one.entry, why) for one in parts]
     return found
 
 
@@ -60,8 +62,8 @@ def reopened(result: Review) -> Bools:
 def for_accounting(
     result: Review, log: Sequence[Entry], handed_over: HandedOver, *, everything: bool = False
 ) -> list[ForAccounting]:
-    """One row for each released payment that is still listed: those to stop, the new ones, then the rest."""
-    stopped = {one.position: one for one in stopped_releases(result)}
+    """One row for each release of money that is still listed: those to stop, the new ones, then the rest."""
+    stopped = {one.entry.id: one.why for one in stopped_releases(result)}
     is_lifted = result.portfolio.payments["payment_state"].isin(["released", "not_held"]).to_numpy()
     of_payment: defaultdict[int, list[Recorded]] = defaultdict(list)
     recorded = list(recorded_releases(result.portfolio))
@@ -69,21 +71,8 @@ def for_accounting(
         if one.is_same_money and not is_lifted[one.position]:
             of_payment[one.position].append(one)
 
-    to_stop, new, repeated = [], [], []
-    for position, own in of_payment.items():
-        listed_at = min(filter(None, (handed_over.get(one.entry.id) for one in own)), default=None)
-        entry = next((one.entry for one in own[::-1] if one.is_of_this_hold and not one.is_withdrawn), None)
-        if stop := stopped.get(position):
-            to_stop.append(ForAccounting(stop.entry, "Do not pay: reopened", stop.why))
-        elif entry and listed_at:
-            repeated.append(
-                ForAccounting(entry, f"Already on the list of {moment(listed_at)}", entry.still_open)
-            )
-        elif entry:
-            new.append(ForAccounting(entry, "New", entry.still_open, is_new=True))
-        elif listed_at:
-            to_stop.append(ForAccounting(own[-1].entry, "Do not pay: withdrawn", None))
-    rows = [*to_stop, *sorted(new, key=_number), *sorted(repeated, key=_number)]
+    rows = [row for own in of_payment.values() for row in _rows(own, stopped, handed_over)]
+    rows.sort(key=lambda row: (not row.status.startswith(_DO_NOT_PAY), not row.is_new, row.entry.id))
     shown, held_again = (
         {row.entry.id for row in rows},
         {one.entry.id for one in recorded if not one.is_of_this_hold},
@@ -103,5 +92,37 @@ def _why_to_stop(release: Recorded, payment: Outstanding) -> str | None:
     return f"Since then: {'; '.join(payment.reopened)}." if payment.reopened else None
 
 
-def _number(row: ForAccounting) -> int:
-    return row.entry.id or 0
+def _rows(
+    own: Sequence[Recorded], stopped: Mapping[int | None, str], handed_over: HandedOver
+) -> Iterator[ForAccounting]:
+    """Of one payment. A release that was withdrawn and then recorded again is not handed over twice."""
+    in_force = {
+        one.entry.id: one.entry
+        for one in own
+        if one.entry.id in stopped or (one.is_of_this_hold and not one.is_withdrawn)
+    }
+    ended = [one for one in own if one.entry.id in handed_over and one.entry.id not in in_force]
+    for number, entry in in_force.items():
+        listed_at = handed_over.get(number)
+        if not listed_at and (same := next((one for one in ended if _pay_alike(one.entry, entry)), None)):
+            ended.remove(same)
+            listed_at = handed_over[same.entry.id]
+        if number in stopped:
+            yield ForAccounting(entry, f"{_DO_NOT_PAY}: reopened", stopped[number])
+        elif listed_at:
+            yield ForAccounting(entry, f"Already on the list of {moment(listed_at)}", entry.still_open)
+        else:
+            yield ForAccounting(entry, "New", _warning(entry, ended), is_new=True)
+    for one in ended:
+        yield ForAccounting(
+            one.entry, f"{_DO_NOT_PAY}: {'withdrawn' if one.is_withdrawn else 'reopened'}", None
+        )
+
+
+def _pay_alike(one: Entry, other: Entry) -> bool:
+    return (one.cents_to_pay, one.joint_payee) == (other.cents_to_pay, other.joint_payee)
+
+
+def _warning(entry: Entry, ended: Sequence[Recorded]) -> str | None:
+    replaces = (f"Entry {one.entry.id} was on an earlier list: see that it was not paid." for one in ended)
+    return " ".join(filter(None, [*replaces, entry.still_open])) or None

@@ -56,11 +56,16 @@ def references(portfolio: Portfolio, positions: Positions) -> list[str]:
     return [payment_name(row) or "no reference" for row in rows]
 
 
-def tally(portfolio: Portfolio, chosen: "Bools | Positions | pd.Series[bool]") -> Held:
-    """`chosen` is a mask over the payments, or their distinct positions."""
+def tally(
+    portfolio: Portfolio, chosen: "Bools | Positions | pd.Series[bool]", money: "pd.Series[int] | None" = None
+) -> Held:
+    """`chosen` is a mask over the payments, or their distinct positions.
+
+    `money` has the cents to count of each payment, if not its whole amount.
+    """
     positions = np.asarray(chosen)
     positions = np.flatnonzero(positions) if positions.dtype == bool else positions.astype(np.int64)
-    amounts = portfolio.payments["amount_cents"].array.take(positions)
+    amounts = (portfolio.payments["amount_cents"] if money is None else money).array.take(positions)
     stated = ~amounts.isna()
     cents = amounts.to_numpy(np.int64, na_value=0)
     currencies = portfolio.payments["amount_currency"].cat

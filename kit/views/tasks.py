@@ -15,7 +15,7 @@ from kit.domain.columns import DATE, Bools, Ints
 from kit.domain.masks import marked
 from kit.domain.plain_values import cents_to_decimal, python_rows, python_values
 from kit.views.doubts import held_since
-from kit.views.holds import release_recorded
+from kit.views.holds import cents_to_decide, release_recorded
 from kit.views.names import Values, cited_names, item_name, payment_name
 from kit.views.releases import reopened
 from kit.views.tally import Held, tally
@@ -47,12 +47,14 @@ class Task:
 class ToDo:
     def __init__(self, review: Review) -> None:
         self._review, self._portfolio = review, review.portfolio
-        self._payments = review.portfolio.payments[_OF_PAYMENT].assign(held_since=held_since(review))
+        self._payments = review.portfolio.payments[_OF_PAYMENT].assign(
+            held_since=held_since(review), amount_cents=cents_to_decide(review.portfolio)
+        )
         links = pd.concat([_cited_links(review), _uncited_links(review)], ignore_index=True)
         links = pd.concat([links, _hold_links(review, links["payment"].to_numpy())], ignore_index=True)
         to_act_on = ~release_recorded(review.portfolio) | reopened(review)
         links = links[to_act_on[links["payment"]]]
-        cents = review.portfolio.payments["amount_cents"].to_numpy(np.float64, na_value=0)
+        cents = self._payments["amount_cents"].to_numpy(np.float64, na_value=0)
         by_task = links.assign(cents=cents[links["payment"]]).groupby("task")
         # One item can need different actions under two project types. Its task takes the more urgent one.
         self._links = links.assign(
@@ -63,7 +65,7 @@ class ToDo:
         return self._of(action)["task"].nunique()
 
     def held(self, action: Action) -> Held:
-        return tally(self._portfolio, self._of(action)["payment"].unique())
+        return tally(self._portfolio, self._of(action)["payment"].unique(), self._payments["amount_cents"])
 
     def tasks(
         self, action: Action, start: int = 0, stop: int | None = None, order: TaskOrder = "money"

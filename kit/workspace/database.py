@@ -88,6 +88,13 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
             f"ALTER TABLE log ADD COLUMN {column}"
             for column in ("no_expiry INTEGER", "first_listed TEXT", "hold_reason TEXT", "hold_cites TEXT")
         ),
+        *(
+            f"ALTER TABLE log ADD COLUMN {column}"
+            for column in (
+                *("released_cents INTEGER", "left_cents INTEGER", "joint_payee TEXT", "contact TEXT"),
+                "is_for_payee INTEGER NOT NULL DEFAULT 0",
+            )
+        ),
         # When each release was first on a list for accounting.
         "CREATE TABLE handovers (entry INTEGER PRIMARY KEY REFERENCES log, made_at TEXT NOT NULL)",
         upgrade_imports,

@@ -16,19 +16,31 @@ from kit.app.actions.recording import (
 )
 from kit.decide.review import Review
 from kit.domain.entries import Entry
-from kit.domain.formatting import day, first_few
+from kit.domain.formatting import day, first_few, money
 from kit.link.portfolio import Portfolio, is_called
 from kit.text.firms import loose_key
+from kit.text.money import parse_money, why_not_money
 from kit.views.chase import Chase
 from kit.views.holds import hold_reasons
 from kit.views.names import payment_name
 from kit.views.outstanding import OpenItem, Outstanding, outstanding
-from kit.views.releases import ForAccounting, for_accounting
+from kit.views.releases import ForAccounting, for_accounting, stopped_releases
 from kit.workspace.database import WorkspaceError
 
 
-def release_entry(result: Review, position: int, *, by: str, note: str | None = None) -> Entry:
-    """`result` must be a review as of today. The entry records whatever was still open."""
+def release_entry(
+    result: Review,
+    position: int,
+    *,
+    by: str,
+    note: str | None = None,
+    amount: str | None = None,
+    joint_payee: str | None = None,
+) -> Entry:
+    """`result` must be a review as of today. The entry records whatever was still open.
+
+    With no `amount`, it releases all that is still held.
+    """
     about = about_payment(result.portfolio, position)
     found = outstanding(result.take([position]))
     if not found:
@@ -40,15 +52,39 @@ def release_entry(result: Review, position: int, *, by: str, note: str | None = 
             f"The release of {payment_name(about)} is already recorded: entry {earlier.id}, by "
             f"{earlier.recorded_by} on {day(earlier.recorded_at)}."
         )
+    if found[0].reopened:  # or this entry's warning would excuse the earlier parts too
+        raise WorkspaceError(f"{stopped_releases(result.take([position]))[0]} Then record this one.")
     return Entry(
         kind="release",
         recorded_by=person(by),
         scope="payment",
         still_open=found[0].still_open,
         note=tidy_note(note),
+        joint_payee=tidy_note(" ".join((joint_payee or "").split())),
         **about,
+        **_part(found[0], (amount or "").strip()),
         **hold_reasons(result.portfolio, [position])[position],
     )
+
+
+def _part(payment: Outstanding, typed: str) -> dict[str, Any]:
+    """An entry's `released_cents` and `left_cents`. It has neither if all of the hold is released at once."""
+    held = part = payment.amount
+    if typed:
+        if (given := parse_money(typed)) is None:
+            raise WorkspaceError(why_not_money(typed))
+        if held is None:
+            raise WorkspaceError(f"{payment.name} has no amount to take a part of. Leave the amount out.")
+        # "$" is what a Canadian office types for its own dollars.
+        is_foreign = given.currency not in (None, payment.amount_currency) and not typed.startswith("$")
+        if not 0 < (part := given.amount) <= held or (is_foreign and payment.amount_currency):
+            raise WorkspaceError(
+                f"{money(*given)} cannot be released: {money(held, payment.amount_currency)} of "
+                f"{payment.name} is held. Give an amount above zero and up to that."
+            )
+    if held is None or part is None or (part == held and not payment.part_released):
+        return {}
+    return {"released_cents": int(part * 100), "left_cents": int((held - part) * 100)}
 
 
 def accounting_list(result: Review, log: Log, *, everything: bool = False) -> list[ForAccounting]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime
+from decimal import Decimal
 from typing import Any, Literal, Protocol
 
 from kit.app.actions.finding import OWNER, Item, find_item
 from kit.domain.document_kinds import KINDS
 from kit.domain.entries import Entry, now, withdrawn
 from kit.domain.formatting import day, printable
-from kit.domain.plain_values import python_rows, python_values
+from kit.domain.plain_values import cents_to_decimal, python_rows, python_values
 from kit.domain.records import Flag
 from kit.link.portfolio import Portfolio
 from kit.report.csv_report import csv_bytes
@@ -26,10 +27,12 @@ _ADDED_LATER = [
     *("payee_number", "part", "period", "expires_on", "document", "project_number"),
     *("still_open", "chased_on", "promised_by", "undoes"),
     *("file", "supplier", "is_retainage", "notes_read", "no_expiry"),
+    *("amount_released", "joint_payee", "contact"),
 ]
 _NOT_EXPORTED = [
     *("policy", "namesake", "reading", "amount_cents", "amount_currency"),
     *("hold_set_on", "first_listed", "hold_reason", "hold_cites"),
+    *("released_cents", "left_cents", "is_for_payee"),
 ]
 WITHDRAWABLE = (
     "review",
@@ -42,6 +45,7 @@ WITHDRAWABLE = (
     "undo",
     "period",
     "notes",
+    "address",
 )
 
 Expiry = date | Literal["none"] | None  # "none" is the checker's word that there is no expiry date
@@ -240,10 +244,16 @@ def log_csv(entries: Sequence[Entry]) -> bytes:
     first = [name for name in Entry.model_fields if name not in (*_NOT_EXPORTED, *_ADDED_LATER)]
     names, gone = [*first, "withdrawn", *_ADDED_LATER], withdrawn(entries)
     rows = (
-        entry.model_dump(mode="json") | {"withdrawn": entry.id in gone, "file": entry.file}
+        entry.model_dump(mode="json")
+        | {"withdrawn": entry.id in gone, "file": entry.file, "amount_released": _released(entry)}
         for entry in entries
     )
     return csv_bytes(names, ([row[name] for name in names] for row in rows))
+
+
+def _released(entry: Entry) -> Decimal | None:
+    cents = entry.cents_to_pay if entry.kind == "release" else None
+    return None if cents is None else cents_to_decimal(cents)
 
 
 def person(name: str) -> str:

@@ -97,10 +97,26 @@ def place_entries(
         for payment, owner in owner_of.items()
     }
     for payment, at in zip(pairs["payment"].tolist(), pairs["item"].tolist(), strict=True):
-        on_payment[payment] |= on_item[at]
+        own = on_payment[payment]
+        own |= {
+            number: _without_note(one)
+            for number, one in on_item[at].items()
+            if number not in own and _is_shared(one, on_item[at])
+        }
     return Placed(
         *({at: list(found.values()) for at, found in by.items() if found} for by in (on_item, on_payment))
     )
+
+
+def _is_shared(entry: Entry, on_item: Mapping[int | None, Entry]) -> bool:
+    """Whether it is a check or a receipt, or withdraws one, and so more than a note."""
+    about = on_item.get(entry.withdraws, entry)
+    return bool(about.verified or about.received)
+
+
+def _without_note(entry: Entry) -> Entry:
+    """A check serves every invoice that needs its item. Its note stays with the invoice that it was made on."""
+    return entry.model_copy(update={"note": None}) if entry.note else entry
 
 
 def entries_by_payee(

@@ -35,7 +35,9 @@ def record_form(data: Data, log: Log, position: int, case: Case) -> None:
     key = form_key(f"record_{data.kind}", address(data.portfolio, position))
     with st.form(key, border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            item = st.selectbox("Requirement", list(items), format_func=items.__getitem__, key=f"{key}_item")
+            # A note has a list of its own, so that it does not keep the requirement of a check.
+            label, chosen = ("About", f"{key}_about") if kind == _NOTE else ("Requirement", f"{key}_item")
+            item = st.selectbox(label, list(items), format_func=items.__getitem__, key=chosen)
             when = (
                 None
                 if kind == _NOTE

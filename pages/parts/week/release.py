@@ -36,8 +36,11 @@ def release_box(view: View, position: int) -> None:
         return
     if done := held[0].release:
         said = f"{done.recorded_by} recorded its release on {day(done.recorded_at)}."
+        said += f" Joint payee: {done.joint_payee.removesuffix('.')}." if done.joint_payee else ""
         safe.callout(f"{said} It stays listed until a hold report drops it.", words.TEAL)
         return
+    for part in held[0].releases:
+        safe.callout(f"{part.recorded_by}, on {day(part.recorded_at)}: {part.what}", words.TEAL)
     key = form_key(
         f"release_{view.data.kind}", held[0].title, held[0].project, held[0].amount, held[0].still_open
     )
@@ -46,10 +49,18 @@ def release_box(view: View, position: int) -> None:
         if warning := held[0].still_open:
             safe.callout(warning, words.RED)
         note_lines(one.portfolio.notes_by_position[0])
-        st.caption("This records your decision. It pays nothing.")
+        with st.container(horizontal=True):
+            everything = f"All of it: {money(held[0].amount, held[0].amount_currency)}"
+            amount = st.text_input("Amount to release", placeholder=everything, key=f"{key}_amount")
+            joint = st.text_input("Joint payee, if any", key=f"{key}_joint")
+        st.caption("This records your decision, and pays nothing. What you do not release stays held.")
         note, by, sent = submit_row(key, "Record the release")
     if sent:
-        record(log, lambda: [release_entry(one, 0, by=by, note=note)], _RECORDED)
+        record(
+            log,
+            lambda: [release_entry(one, 0, by=by, note=note, amount=amount, joint_payee=joint)],
+            _RECORDED,
+        )
 
 
 def release_list(view: View, log: Log) -> None:
@@ -57,7 +68,9 @@ def release_list(view: View, log: Log) -> None:
     releases_to_stop(view.baseline)
     ready = [one for one in outstanding(result) if one.nothing_open and not one.release]
     st.subheader(words.NOTHING_OPEN.words, anchor=False)
-    safe.caption("Recording a release pays nothing. Any other payment can be released on its own page.")
+    safe.caption(
+        "Recording a release pays nothing. To release another payment, or a part, or to name a joint payee, open the payment."
+    )
     if ready:
         page = page_of(len(ready), "release_list", 25)
         unconfirmed = to_confirm(result).tolist()
@@ -65,6 +78,7 @@ def release_list(view: View, log: Log) -> None:
             (
                 one.position,
                 " · ".join(filter(None, [one.title, one.project, money(one.amount, one.amount_currency)]))
+                + " (the rest)" * bool(one.part_released)
                 + " (provisional)" * unconfirmed[one.position],
             )
             for one in ready[page]
