@@ -111,7 +111,12 @@ def changes(
     released, held_again = _releases(old, recorded, mapping), of_earlier_holds(new)
     # A hold that was released is over, though its invoice may be held again.
     ended = {at for at, entry in released.items() if entry.id in held_again and entry.is_about(_row(old, at))}
-    now_at = {at: later for at, later in now_at.items() if at not in ended}
+    part_paid = {
+        at
+        for at, entry in released.items()
+        if at in now_at and _is_rest_of(_row(old, at), _row(new, now_at[at]), entry)
+    }
+    now_at = {at: later for at, later in now_at.items() if at not in ended or at in part_paid}
     # One week's "$" and another's bare numbers are one currency.
     bare = "USD" if any((one.payments["amount_currency"] == "USD").any() for one in (old, new)) else None
     was, now, held_then, held_now = _lines(old, bare), _lines(new, bare), _held(old), _held(new)
@@ -139,16 +144,35 @@ def changes(
         later = now_at.get(at)
         line = was[at]._replace(position=later)
         lines["opening"].append(line)
-        if later in held_now:
+        if later in held_now and at in part_paid:
+            paid = (line.amount or 0) - now[later].size
+            lines["released"].append(line._replace(amount=paid).noting(_released(released[at])))
+        elif later in held_now:
             lines["changed"] += _difference(line, now[later])
         else:
-            figure, line = _departure(line, new, released.get(at))
-            lines[figure].append(line.noting(unread.get(at) if figure in OUTFLOWS else None))
+            for figure, gone_line in _departures(line, new, released.get(at)):
+                lines[figure].append(gone_line.noting(unread.get(at) if figure in OUTFLOWS else None))
     continued = {now_at.get(at) for at in held_then}
     lines["closing"] = [now[at] for at in sorted(held_now)]
     lines["added"] = [line for line in lines["closing"] if line.position not in continued]
     by_money = {kind: sorted(own, key=lambda line: -line.size) for kind, own in lines.items()}
     return Changes(since, until, after, shown, by_money)
+
+
+def _is_rest_of(was: dict[str, Any], now: dict[str, Any], release: Entry) -> bool:
+    """Whether a hold that is released in parts has gone down by no more than those parts."""
+    if release.left_cents is None or release.predates(now):
+        return False
+    return release.left_cents <= (now["amount_cents"] or -1) < (was["amount_cents"] or 0)
+
+
+def _departures(line: Line, new: Portfolio, release: Entry | None) -> Iterator[tuple[Figure, Line]]:
+    """What a part release left held goes its own way."""
+    if release and release.left_cents:
+        rest = min(cents_to_decimal(release.left_cents), line.size)
+        yield _departure(line._replace(amount=rest), new, None)
+        line = line._replace(amount=line.size - rest)
+    yield _departure(line, new, release)
 
 
 def _departure(line: Line, new: Portfolio, release: Entry | None) -> tuple[Figure, Line]:
@@ -290,7 +314,7 @@ def _row(portfolio: Portfolio, at: int) -> dict[str, Any]:
 
 
 def _released(entry: Entry) -> str:
-    return f"Release recorded by {entry.recorded_by} on {day(entry.recorded_at)}"
+    return f"{'Part release' if entry.left_cents else 'Release'} recorded by {entry.recorded_by} on {day(entry.recorded_at)}"
 
 
 def _lines(portfolio: Portfolio, bare: str | None) -> list[Line]:

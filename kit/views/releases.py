@@ -75,7 +75,7 @@ def for_accounting(
     rows.sort(key=lambda row: (not row.status.startswith(_DO_NOT_PAY), not row.is_new, row.entry.id))
     shown, held_again = (
         {row.entry.id for row in rows},
-        {one.entry.id for one in recorded if not one.is_of_this_hold},
+        {one.entry.id for one in recorded if not (one.is_of_this_hold or one.entry.left_cents)},
     )
     return rows + [
         ForAccounting(

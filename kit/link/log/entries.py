@@ -115,7 +115,7 @@ def _is_shared(entry: Entry, on_item: Mapping[int | None, Entry]) -> bool:
 
 
 def _without_note(entry: Entry) -> Entry:
-    """A check serves every invoice that needs its item. Its note stays with the invoice that it was made on."""
+    """A check serves every invoice that needs its item. Its note stays with the one it was made on."""
     return entry.model_copy(update={"note": None}) if entry.note else entry
 
 

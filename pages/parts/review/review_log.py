@@ -84,7 +84,11 @@ def log_table(
         return
     gone = withdrawn(log.entries())
     shown = entries[::-1][page_of(len(entries), "log")]
-    remarks = dict.fromkeys(earlier, "(Of an earlier hold) ") | dict.fromkeys(gone, "(Withdrawn) ")
+    remarks = {
+        one.id: "(No longer listed) " if one.left_cents else "(Of an earlier hold) "
+        for one in shown
+        if one.id in earlier
+    } | dict.fromkeys(gone, "(Withdrawn) ")
     lines = "".join(_line(entry, policy, remarks.get(entry.id, ""), name_payments) for entry in shown)
     st.html(f'<ul class="log">{lines}</ul>')
     if standing := {

@@ -69,7 +69,8 @@ def release_list(view: View, log: Log) -> None:
     ready = [one for one in outstanding(result) if one.nothing_open and not one.release]
     st.subheader(words.NOTHING_OPEN.words, anchor=False)
     safe.caption(
-        "Recording a release pays nothing. To release another payment, or a part, or to name a joint payee, open the payment."
+        "Recording a release pays nothing. To release any other payment or only a part, or to name a joint "
+        "payee, open the payment."
     )
     if ready:
         page = page_of(len(ready), "release_list", 25)
