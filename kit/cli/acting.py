@@ -1,4 +1,4 @@
-"""hold-reason release, releases, chase, chased and handout"""
+"""hold-reason release, releases, chase, remind, address, statement, chased and handout"""
 
 from __future__ import annotations
 
@@ -18,9 +18,16 @@ from kit.report.plain import plain
 
 if TYPE_CHECKING:
     from kit.decide.review import Review
+    from kit.report.chase_drafts import Message
     from kit.workspace.workspace import Workspace
 
 Folder = Annotated[Path, typer.Option(metavar="FOLDER", help="Write the files here. It is made if need be.")]
+Payee = Annotated[str, typer.Argument(metavar="PAYEE", help="By name or vendor number.")]
+Drafts = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="Write an unsent .eml draft for each payee here.")
+]
+Wording = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own wording.")]
+Signer = Annotated[str, typer.Option(metavar="NAME", help="The name that signs the drafts.")]
 
 
 def release(
@@ -74,35 +81,85 @@ def releases(
 
 
 def chase(
-    output: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Write an unsent .eml draft for each payee here.")
-    ] = None,
-    template: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own wording.")] = None,
-    by: Annotated[str, typer.Option(metavar="NAME", help="The name that signs the drafts.")] = "",
-    workspace: flags.WorkspaceFile = None,
+    output: Drafts = None, template: Wording = None, by: Signer = "", workspace: flags.WorkspaceFile = None
 ) -> None:
     """List who must be chased, overdue promises first, and write the drafts. Nothing is sent."""
-    from kit.report.chase_drafts import Wording, drafts
+    from kit.report import chase_drafts
     from kit.views.chase import chases
     from kit.views.outstanding import outstanding
 
-    wording, today, console = Wording.load(template), date.today(), streams.results()
-    found = chases(outstanding(_review_today(open_workspace(workspace))), today)
+    wording, today = chase_drafts.Wording.load(template), date.today()
+    result = _review_today(open_workspace(workspace))
+    found = chases(outstanding(result), today)
     for one in found:
         overdue = ": overdue" if one.is_overdue(today) else ""
         chased = f" Chased on {day(one.chased_on)}." if one.chased_on else ""
         promised = f" Promised by {day(one.promised_by)}{overdue}." if one.promised_by else ""
-        console.print(plain(f"{one.payee}: {one.held}.{chased}{promised}", "bold"))
-        for sentence in one.needed:
-            console.print(plain(f"  {sentence}"), soft_wrap=True)
+        _print_message(f"{one.payee}: {one.held}.{chased}{promised}", one)
     if not found:
-        console.print("No held payment waits for anything from its payee.")
+        streams.results().print("No held payment waits for anything from its payee.")
     elif output:
-        _write_files(drafts(found, wording, by, today), output, "unsent draft")
+        sender = chase_drafts.Sender(by, result.portfolio.our_name)
+        _write_files(chase_drafts.drafts(found, wording, sender, today), output, "unsent draft")
+
+
+def remind(
+    payee: Annotated[str | None, typer.Argument(metavar="[PAYEE]", help="With none, every payee.")] = None,
+    within: Annotated[int, typer.Option(metavar="DAYS", min=0, max=3650, help="How far to look.")] = 30,
+    output: Drafts = None,
+    template: Wording = None,
+    by: Signer = "",
+    workspace: flags.WorkspaceFile = None,
+) -> None:
+    """List whose cover ends soon, held or not, and write the reminders. Nothing is sent."""
+    from kit.app.actions.acting import find_payee
+    from kit.app.session.desk import every_payee
+    from kit.report import chase_drafts
+    from kit.views.payees import payees
+    from kit.views.reminders import reminders
+
+    wording, today = chase_drafts.Wording.load(template, chase_drafts.REMINDER_FILE), date.today()
+    state = open_workspace(workspace).state()
+    result = every_payee(state.facts, state.policy, state.mapping, today)
+    found = reminders([find_payee(payees(result), payee)] if payee else payees(result), within)
+    for one in found:
+        _print_message(one.payee, one)
+    if not found:
+        streams.results().print(f"No renewal has to be asked for within {count(within, 'day')}.")
+    elif output:
+        sender = chase_drafts.Sender(by, result.portfolio.our_name)
+        _write_files(chase_drafts.drafts(found, wording, sender, today), output, "unsent draft")
+
+
+def address(
+    payee: Payee,
+    email: Annotated[str, typer.Argument(metavar="EMAIL", help="One or more, with commas between.")],
+    by: flags.By,
+    workspace: flags.WorkspaceFile = None,
+) -> None:
+    """Give the e-mail address of a payee that has none in your files."""
+    from kit.app.actions.acting import address_entry, find_payee
+    from kit.app.session.desk import stored_payees
+
+    kept = open_workspace(workspace)
+    one = find_payee(stored_payees(kept, date.today()), payee)
+    if one.contact and not one.contact_is_typed:
+        raise OptionError(f"Your files give {one.contact} for {one.name}. Change it there, and import again.")
+    print_entry(kept.append(address_entry(one.name, one.number, email, by=by)))
+
+
+def statement(payee: Payee, output: flags.Output = None, workspace: flags.WorkspaceFile = None) -> None:
+    """Write a printable page for a subcontractor: what is held, since when, and what is needed."""
+    from kit.app.actions.acting import find_held
+    from kit.report.statement import statement as page
+
+    kept = open_workspace(workspace)
+    check_output(output, [kept.path])
+    streams.write_result([page(find_held(_review_today(kept), payee), date.today())], output)
 
 
 def chased(
-    payee: Annotated[str, typer.Argument(metavar="PAYEE", help="By name or vendor number.")],
+    payee: Payee,
     by: flags.By,
     on: Annotated[str, typer.Option(metavar="DATE", help="When they were chased.")] = "today",
     promised_by: Annotated[
@@ -132,13 +189,26 @@ def chased(
 
 
 def handout(output: Folder, workspace: flags.WorkspaceFile = None) -> None:
-    """Write a workbook for each project manager, with only their own held payments."""
+    """Write a workbook for each project manager, with only their own held payments, and print the ageing."""
     from kit.report.lists import manager_lists
+    from kit.views.ageing import ageing
     from kit.views.outstanding import outstanding
 
-    _write_files(
-        manager_lists(outstanding(_review_today(open_workspace(workspace))), date.today()), output, "list"
-    )
+    held = outstanding(_review_today(open_workspace(workspace)))
+    for band, own in ageing(held).items():
+        streams.results().print(plain(f"{band}: {own}"))
+    _write_files(manager_lists(held, date.today()), output, "list")
+
+
+def _print_message(heading: str, message: Message) -> None:
+    console = streams.results()
+    console.print(plain(heading, "bold"), soft_wrap=True)
+    for sentence in message.needed:
+        console.print(plain(f"  {sentence}"), soft_wrap=True)
+    if not message.contact:
+        console.print(
+            "  No e-mail address is on file. Give one with: hold-reason address PAYEE EMAIL", soft_wrap=True
+        )
 
 
 def _review_today(workspace: Workspace) -> Review:

@@ -99,7 +99,9 @@ def accept(
 def reject(
     document: Name,
     by: flags.By,
-    reason: Annotated[str, _option("TEXT", "What is wrong with it.")],
+    reason: Annotated[
+        str, _option("TEXT", "What is wrong with it. The payee's chase draft has this word for word.")
+    ],
     workspace: flags.WorkspaceFile = None,
 ) -> None:
     """Reject a document, or dismiss one that is of no use. A rejected cancellation stops counting."""

@@ -59,6 +59,7 @@ class Document(BaseModel):
     amount: Decimal | None = None
     signed: bool | None = None  # false for a blank line; None for a typed name, or a place that was not found
     holder: str | None = None  # a certificate's holder, or the party that an endorsement schedules
+    agent: str | None = None  # the e-mail address of the agent who issued a certificate
     forms: tuple[str, ...] | None = None  # the endorsement forms that it is or cites, such as "CG 20 37"
     amends: str | None = None  # the policy that an endorsement changes, as a part: "workers_comp"
     exceptions: str | None = None  # what a waiver's claimant holds back, or a certificate excludes

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cache
 
 import pandas as pd
 
@@ -104,8 +105,10 @@ def link(
         items = with_cancellations(
             items, cancellations(facts.documents, standing), payments, senders, context
         )
-        needs = Needs(holding._replace(items=items), context)
-        documents = link_documents(facts, standing, checks, needs, senders, owners.jobs, context)
+    as_documented = holding._replace(items=items)
+    needs = cache(lambda: Needs(as_documented, context))
+    if facts.documents:
+        documents = link_documents(facts, standing, checks, needs(), senders, owners.jobs, context)
     for item, cleared in documents.cleared.items():
         checks[item] = [*checks.get(item, ()), *cleared.checks]
     checks = still_answering(checks, payments, items, citations)
@@ -128,6 +131,9 @@ def link(
         policy=policy,
         documents=tuple(documents.received),
         company=documents.company,
+        our_name=mapping.company or (documents.company and documents.company.sure_name),
+        needs=cache(lambda: needs().by_line()),
+        rejections=documents.rejections,
         entries=_entries_by_payment(facts.entries, placed, documents),
         documents_on=documents.on_payment,
         notes=notes,

@@ -7,10 +7,10 @@ Besides payments and items there are three tables of pairs:
 - a *match* says that a document which awaits review concerns an item of a payment.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, Self, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self, get_args
 
 import numpy as np
 import numpy.typing as npt
@@ -36,6 +36,10 @@ from kit.link.items.values import ItemValues
 from kit.link.parties.owners import reference_keys
 from kit.policy import Policy
 
+if TYPE_CHECKING:
+    from kit.link.documents.needs import Need
+
+LineKey = tuple[int, str]  # a payment's `id` and an `item_ref`, which `take` does not change
 Positions = Sequence[int] | npt.NDArray[np.integer]
 
 OF_INVOICE: Schema = {
@@ -54,6 +58,7 @@ PAYMENTS: Schema = {
         if name not in ("cites_open_items", "verification_regime_unknown")
     },
     **OF_INVOICE,
+    "contact_is_typed": "bool",  # no file has an address, so it is from the review log
     "doubt": pd.CategoricalDtype([*get_args(Doubt)]),  # the gravest among the problems that touch it
 }
 # The columns of a `Requirement`. A class is a key of the policy, or else as written.
@@ -145,6 +150,10 @@ class Portfolio:
     policy: Policy  # whose names for classes and regimes were used
     documents: tuple[Received, ...] = ()
     company: Company | None = None  # looked for only if there are documents
+    our_name: str | None = None  # the company's, if it is sure enough to sign a message with
+    # What each line takes: its limit, its form. Only messages to payees need it, so it is worked out late.
+    needs: "Callable[[], Mapping[LineKey, Sequence[Need]]]" = dict
+    rejections: Mapping[LineKey, Received] = field(default_factory=dict)  # that the payee may be told of
     entries: Mapping[int, Sequence[Entry]] = field(default_factory=dict)  # of the review log, by payment `id`
     documents_on: Mapping[int, set[str]] = field(default_factory=dict)  # their keys, likewise
     notes: Mapping[int, Sequence[Note]] = field(default_factory=dict)  # likewise

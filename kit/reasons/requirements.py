@@ -134,6 +134,11 @@ class Requirements:
             if (found := self.exactly(name))
         }
 
+    @cached_property
+    def insurance_classes(self) -> set[str]:
+        """A policy may have a class for each coverage."""
+        return {name for name, words in self._words.items() if words.endorsements}
+
     def is_endorsement(self, requirement: Requirement) -> bool:
         return any(requirement.part in words.endorsements for words in self._words.values())
 

@@ -53,6 +53,7 @@ class TradeWords(BaseModel):
     format: Literal[1]
     classes: dict[str, ClassWords] = {}
     part_labels: dict[str, str] = {}
+    full_names: dict[str, str] = {}  # for a message to the payee, where the label says too little
     memo: dict[MemoWord | Literal["other_codes", "everything_codes"], tuple[str, ...]] = {}
     short_names: dict[str, tuple[str, ...]] = {}  # that name a requirement only in a reason, and alone
     roles: dict[Role, tuple[str, ...]] = {}
@@ -67,6 +68,11 @@ def trade_words() -> tuple[TradeWords, ...]:
 @cache
 def part_labels() -> dict[str, str]:
     return trade_words()[0].part_labels
+
+
+@cache
+def full_names() -> dict[str, str]:
+    return trade_words()[0].full_names
 
 
 @cache

@@ -1,6 +1,5 @@
 """An unsent e-mail for each payee. Nothing here can send one."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 from email.headerregistry import Address
@@ -11,18 +10,28 @@ from string import Template
 from typing import NamedTuple, Self
 
 from kit import resources
-from kit.domain.formatting import money, printable
+from kit.domain.formatting import count, money, printable
 from kit.errors import OptionError
 from kit.formats.environment import user_home
 from kit.formats.text import decode
 from kit.report.file_names import named_files
-from kit.views.chase import Chase
+from kit.text.addresses import addresses_in
+from kit.views.chase import Chase, named_invoices
 from kit.views.outstanding import Outstanding
+from kit.views.reminders import Reminder
+
+Message = Chase | Reminder
 
 TEMPLATE_FILE = "chase.txt"
-_FIELDS = ("payee", "total", "invoices", "needed", "sender")
+REMINDER_FILE = "reminder.txt"
+_FIELDS = ("payee", "which", "these", "total", "invoices", "needed", "sender", "company")
+_NAMED_IN_A_SUBJECT = 3  # invoices
 _LONGEST_TEMPLATE = 100_000  # bytes
-_ADDRESS = re.compile(r"([\w'+-]+(?:\.[\w'+-]+)*)@([a-z0-9-]+(?:\.[a-z0-9-]+)+)", re.ASCII | re.IGNORECASE)
+
+
+class Sender(NamedTuple):
+    name: str
+    company: str | None
 
 
 class Wording(NamedTuple):
@@ -33,10 +42,10 @@ class Wording(NamedTuple):
         return f"Subject: {self.subject.template}\n\n{self.body.template}\n"
 
     @classmethod
-    def load(cls, path: Path | None = None) -> Self:
+    def load(cls, path: Path | None = None, name: str = TEMPLATE_FILE) -> Self:
         """The file given, or else the one in the user's data folder, or else the one that ships."""
-        own = user_home() / TEMPLATE_FILE
-        path = path or (own if own.exists() else resources.DATA / TEMPLATE_FILE)
+        own = user_home() / name
+        path = path or (own if own.exists() else resources.DATA / name)
         try:
             with path.open("rb") as file:
                 return cls.from_bytes(file.read(_LONGEST_TEMPLATE + 1), str(path))
@@ -62,33 +71,65 @@ class Wording(NamedTuple):
         return cls(Template(subject.strip()), Template("\n".join(rest).strip()))
 
 
-def drafts(chases: Sequence[Chase], wording: Wording, sender: str, today: date) -> dict[str, bytes]:
+def drafts(messages: Sequence[Message], wording: Wording, sender: Sender, today: date) -> dict[str, bytes]:
     """By file name."""
-    return named_files(str(today), ((one.payee, bytes(draft(one, wording, sender))) for one in chases), "eml")
+    files = ((file_name(one), bytes(draft(one, wording, sender))) for one in messages)
+    return named_files(str(today), files, "eml")
 
 
-def draft(chase: Chase, wording: Wording, sender: str) -> EmailMessage:
-    values = {
-        "payee": _one_line(chase.payee),
-        "total": chase.held.money,
-        "invoices": "\n".join(f"- {_one_line(_invoice(payment))}" for payment in chase.payments),
-        "needed": "\n".join(f"- {_one_line(line)}" for line in chase.needed),
-        "sender": _one_line(sender),
+def file_name(about: Message) -> str:
+    return f"Reminder {about.payee}" if isinstance(about, Reminder) else about.payee
+
+
+def draft(about: Message, wording: Wording, sender: Sender) -> EmailMessage:
+    values = dict.fromkeys(_FIELDS, "") | {
+        "payee": _one_line(about.payee),
+        "needed": "\n".join(f"- {_one_line(line)}" for line in about.needed),
+        "sender": _one_line(sender.name),
+        "company": _one_line(sender.company or ""),
+        **(_of_invoices(about) if isinstance(about, Chase) else {}),
     }
     message = EmailMessage(SMTP)
     message["X-Unsent"] = "1"  # a mail program opens it as a draft
     message["X-Mailer"] = "hold-reason"  # so that it is never read back as a document that came in
-    if addresses := _ADDRESS.findall((chase.contact or "")[:1000]):
-        message["To"] = [Address(username=user, domain=domain) for user, domain in addresses]
+    to = addresses_in(about.contact)
+    for header, addresses in (
+        ("To", to),
+        ("Cc", [one for one in addresses_in(about.agent) if one not in to]),
+    ):
+        if addresses:
+            message[header] = [Address("", *address.split("@")) for address in addresses]
     # "=?" starts an encoded word, which a mail program would turn into other text.
     message["Subject"] = _one_line(wording.subject.substitute(values)).replace("=?", "= ?")
-    message.set_content(printable(wording.body.substitute(values)).rstrip() + "\n", cte="8bit")
+    blank = {f"${name}" for name, value in values.items() if not value}
+    lines = (line for line in wording.body.template.splitlines() if line not in blank)
+    body = Template("\n".join(lines)).substitute(values).rstrip()
+    message.set_content(printable(body) + "\n", cte="8bit")
     return message
 
 
+def _of_invoices(chase: Chase) -> dict[str, str]:
+    payments, total = chase.payments, chase.held.money
+    named = named_invoices([one.name for one in payments]) if len(payments) <= _NAMED_IN_A_SUBJECT else ""
+    jobs = {one.project for one in payments} - {None}
+    in_all = "" if chase.held.without_amount else f", {total} in all"
+    return {
+        "total": total,
+        "invoices": "\n".join(f"- {_one_line(_invoice(one))}" for one in payments),
+        "which": _one_line(
+            (named or count(len(payments), "invoice")) + (f", {jobs.pop()}" if len(jobs) == 1 else "")
+        ),
+        "these": f"these {len(payments)} invoices{in_all}" if payments[1:] else "this invoice",
+    }
+
+
 def _invoice(payment: Outstanding) -> str:
-    amount = None if payment.amount is None else money(payment.amount, payment.amount_currency)
-    return ", ".join(filter(None, [payment.name, payment.project, amount]))
+    name = ", ".join(filter(None, [f"Invoice {payment.name}".strip(), payment.project]))
+    if payment.amount is None:
+        return name
+    return f"{name}: {money(payment.amount, payment.amount_currency)}" + " (the balance)" * bool(
+        payment.part_released
+    )
 
 
 def _one_line(text: str) -> str:

@@ -14,6 +14,7 @@ from kit.report.csv_report import csv_bytes
 from kit.report.file_names import named_files
 from kit.report.workbook import Columns, Sheet, new_workbook
 from kit.views import words
+from kit.views.ageing import ageing
 from kit.views.chase import total_held
 from kit.views.names import payment_name
 from kit.views.outstanding import Outstanding
@@ -90,6 +91,11 @@ def manager_list(manager: str, payments: Sequence[Outstanding], today: date) -> 
     rows += [
         [],
         *(["Total", None, None, amount, sign] for sign, amount in total_held(payments).totals.items()),
+        *(
+            [band, None, None, amount, sign]
+            for band, held in ageing(payments).items()
+            for sign, amount in held.totals.items()
+        ),
     ]
     return _workbook(
         "Held payments", _HELD, rows, f"{manager}: payments held on {day(today)}. {words.REVIEW_AID}"

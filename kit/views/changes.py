@@ -314,7 +314,8 @@ def _row(portfolio: Portfolio, at: int) -> dict[str, Any]:
 
 
 def _released(entry: Entry) -> str:
-    return f"{'Part release' if entry.left_cents else 'Release'} recorded by {entry.recorded_by} on {day(entry.recorded_at)}"
+    what = "Part release" if entry.left_cents else "Release"
+    return f"{what} recorded by {entry.recorded_by} on {day(entry.recorded_at)}"
 
 
 def _lines(portfolio: Portfolio, bare: str | None) -> list[Line]:

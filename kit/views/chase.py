@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from kit.domain.names import number_key, word_key
+from kit.views.asking import Asked, agent_of, asked_for
 from kit.views.outstanding import Outstanding
 from kit.views.tally import Held
 
@@ -38,21 +39,25 @@ class Chase:
         return list(dict.fromkeys(reason for payment in self.payments for reason in payment.other_reasons))
 
     @property
+    def agent(self) -> str | None:
+        """Whom to copy, if insurance is asked for."""
+        is_insurance = any(item.is_insurance for payment in self.payments for item in payment.needed)
+        return agent_of(self.payee, self.payments[0].portfolio.documents) if is_insurance else None
+
+    @property
     def needed(self) -> list[str]:
-        """A sentence or two for each item that is needed, ready to send to the payee."""
-        sentences = []
+        """A sentence or two for each thing that is needed, ready to send to the payee."""
+        invoices: defaultdict[Asked, list[str]] = defaultdict(list)
         for payment in self.payments:
-            for item in payment.needed:
-                job = f" ({payment.project})" if item.for_job and payment.project else ""
-                said = f"{item.asked_as}{job}".removesuffix(".") + "."
-                if item.lapse:
-                    said += (
-                        f" The one that we have on file {item.lapse.replace('cancelled', 'was cancelled')}."
-                    )
-                if item.shortfall:
-                    said += f" What we received does not meet this. {item.shortfall}"
-                sentences.append(said)
-        return list(dict.fromkeys(sentences))
+            for asked in dict.fromkeys(one for item in payment.needed for one in asked_for(payment, item)):
+                invoices[asked].append(payment.name)
+        return [asked.sentences(self._for_which(asked, names)) for asked, names in invoices.items()]
+
+    def _for_which(self, asked: Asked, invoices: Sequence[str]) -> str:
+        """Nothing needs saying of what all the invoices share."""
+        if len(invoices) == len(self.payments):
+            return ""
+        return ", ".join(filter(None, [asked.job, named_invoices(invoices)]))
 
     @property
     def chased_on(self) -> date | None:
@@ -68,12 +73,22 @@ class Chase:
 
 def chases(payments: Sequence[Outstanding], today: date) -> list[Chase]:
     """Broken promises first, then the most money."""
+    found = map(Chase, by_payee([one for one in payments if one.needed]))
+    return sorted(found, key=lambda one: (not one.is_overdue(today), -sum(one.held.totals.values())))
+
+
+def by_payee(payments: Sequence[Outstanding]) -> list[list[Outstanding]]:
     of_payee: defaultdict[tuple[str, str], list[Outstanding]] = defaultdict(list)
     for payment in payments:
-        if payment.needed and payment.payee_name:
+        if payment.payee_name:
             of_payee[_payee_key(payment.payee_name, payment.payee_number)].append(payment)
-    found = map(Chase, of_payee.values())
-    return sorted(found, key=lambda one: (not one.is_overdue(today), -sum(one.held.totals.values())))
+    return list(of_payee.values())
+
+
+def named_invoices(names: Sequence[str]) -> str:
+    """As in "invoices 101 and 102". Empty if none has a number."""
+    *first, last = list(dict.fromkeys(filter(None, names))) or [""]
+    return f"invoices {', '.join(first)} and {last}" if first else last and f"invoice {last}"
 
 
 def total_held(payments: Sequence[Outstanding]) -> Held:

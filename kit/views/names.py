@@ -1,4 +1,4 @@
-"""What an item and a payment are called on screen, and in a message to the payee."""
+"""What an item and a payment are called on screen."""
 
 from collections.abc import Mapping
 from datetime import date, timedelta
@@ -26,18 +26,6 @@ def item_name(policy: Policy, item: Values) -> str:
     period = period_of(item["period"])
     written = period.label if period else item["period"]
     return _with_reference(item, _label(policy, item) + (f" ({written})" if written else ""))
-
-
-def name_for_payee(policy: Policy, item: Values, *, is_waiver: bool) -> str:
-    """As in "Waiver from Keel Lumber, through October 2026"."""
-    label, period = _label(policy, item), period_of(item["period"])
-    if item["part"] and not is_waiver:  # a coverage alone does not say what to send
-        label = f"{policy.class_label(item['item_class'])}: {label}"
-    if period and is_waiver:
-        label += f", through {period.in_words if period.is_month else day(period.end)}"
-    elif item["period"]:
-        label += f", for {period.in_words if period else item['period']}"
-    return _with_reference(item, label)
 
 
 def requirement_label(policy: Policy, item_class: str, part: str | None, supplier: str | None) -> str:

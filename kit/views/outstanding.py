@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -13,13 +13,18 @@ from kit.domain.columns import values_at
 from kit.domain.document_checks import is_another_document
 from kit.domain.entries import Entry, standing
 from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
+from kit.link.portfolio import Portfolio
 from kit.reasons.requirements import Requirements
 from kit.views.doubts import held_since
+from kit.views.for_payee import name_for_payee
 from kit.views.holds import cents_to_decide, part_releases, unpaid_releases
-from kit.views.names import item_name, lapse, name_for_payee, payment_name
+from kit.views.names import item_name, lapse, payment_name
 from kit.views.worklist import in_order, next_actions
 
 _AS_STORED = [
+    "id",
+    "no_hold_date",
+    "contact_is_typed",
     "is_retainage",
     "payee_name",
     "payee_number",
@@ -29,7 +34,7 @@ _AS_STORED = [
     "amount_currency",
     "due_on",
 ]
-_ALSO_READ = ["id", "application_ref", "payment_state", "amount_cents", "other_reasons"]
+_ALSO_READ = ["application_ref", "payment_state", "amount_cents", "other_reasons"]
 _ALSO_READ += ["hold_set_on", "first_listed"]
 _NOT_ENOUGH = "There is not enough information to say that nothing is open"
 
@@ -43,6 +48,9 @@ class OpenItem(NamedTuple):
     shortfall: str | None  # why the document that came for it fell short
     on_file: bool  # a document for it is here, so it is not asked for again
     for_job: bool  # it is owed for each job, as a waiver is
+    is_waiver: bool
+    is_insurance: bool
+    is_deficient: bool
 
     def __str__(self) -> str:
         return f"{self.name} ({self.lapse})" if self.lapse else self.name
@@ -50,7 +58,9 @@ class OpenItem(NamedTuple):
 
 @dataclass(frozen=True)
 class Outstanding:
+    portfolio: Portfolio = field(repr=False)
     position: int
+    id: int
     name: str  # its reference, if it has one
     is_retainage: bool
     payee_name: str | None
@@ -58,9 +68,12 @@ class Outstanding:
     project: str | None
     manager: str | None
     contact: str | None
+    contact_is_typed: bool
     amount: Decimal | None  # less any part that is released
     part_released: Decimal | None
     amount_currency: str | None
+    held_since: date | None
+    no_hold_date: bool  # so it counts from the day that it was first listed
     days_held: int | None
     due_on: date | None
     action: Action | None
@@ -69,6 +82,7 @@ class Outstanding:
     open_items: list[OpenItem]
     unknown_items: list[str]  # the names of the lines whose state is not known
     unread_notes: list[str]
+    paid_jointly: list[str]  # the suppliers that the files mark for a joint check
     releases: list[Entry]
     chased_on: date | None
     promised_by: date | None
@@ -142,6 +156,7 @@ def outstanding(result: Review) -> list[Outstanding]:
     now = result if result.as_of == today else review(portfolio, result.policy, today)
     open_items, unknown_items, found = _open_items(now), _unknown_items(now), []
     released, in_part = unpaid_releases(portfolio), part_releases(portfolio)
+    joint = _paid_jointly(portfolio)
     for position in in_order(result).tolist():
         row = rows[position]
         if row["payment_state"] != "held":
@@ -150,9 +165,10 @@ def outstanding(result: Review) -> list[Outstanding]:
         chases = [entry for entry in entries if entry.kind == "chase" and not entry.predates(row)]
         found.append(
             Outstanding(
+                portfolio=portfolio,
                 position=position,
                 name=payment_name(row),
-                **{name: row[name] for name in (*_AS_STORED, "action")},
+                **{name: row[name] for name in (*_AS_STORED, "action", "held_since")},
                 amount=None if row["cents"] is None else cents_to_decimal(row["cents"]),
                 part_released=cents_to_decimal(in_part[position]) if position in in_part else None,
                 days_held=row["held_since"] and (today - row["held_since"]).days,
@@ -163,6 +179,7 @@ def outstanding(result: Review) -> list[Outstanding]:
                 unread_notes=[
                     one.wording for one in portfolio.notes_by_position[position] if one.status == "unread"
                 ],
+                paid_jointly=sorted(joint[position]),
                 releases=released.get(position, []),
                 chased_on=max((entry.chased_on for entry in chases if entry.chased_on), default=None),
                 promised_by=next((entry.promised_by for entry in chases[::-1] if entry.promised_by), None),
@@ -182,20 +199,36 @@ def _open_items(result: Review) -> defaultdict[int, list[OpenItem]]:
     unclear = portfolio.matches[portfolio.matches["unread"].notna()]
     may_be_here = set(zip(unclear["payment"].tolist(), unclear["item"].tolist(), strict=True))
     requirements = Requirements(policy)
+    insurance = requirements.insurance_classes
     found: defaultdict[int, list[OpenItem]] = defaultdict(list)
-    for row in python_rows(lines.assign(scope=values_at(portfolio.items["scope"], lines["item"]))):
+    of_item = {name: values_at(portfolio.items[name], lines["item"]) for name in ("scope", "flag_status")}
+    for row in python_rows(lines.assign(**of_item)):
+        is_waiver = requirements.is_waiver(row["item_class"])
         found[row["payment"]].append(
             OpenItem(
                 position=row["item"],
                 reference=row["item_ref"],
                 name=item_name(policy, row),
-                asked_as=name_for_payee(policy, row, is_waiver=requirements.is_waiver(row["item_class"])),
+                asked_as=name_for_payee(policy, row, is_waiver=is_waiver),
                 lapse=row["lapsed_on"] and lapse(row["lapsed_on"], row["is_cancelled"]),
                 shortfall=row["shortfall"],
                 on_file=row["state"] == "document_waiting" or (row["payment"], row["item"]) in may_be_here,
                 for_job=row["scope"] != "payee",
+                is_waiver=is_waiver,
+                is_insurance=row["item_class"] in insurance,
+                is_deficient=row["flag_status"] == "deficient",
             )
         )
+    return found
+
+
+def _paid_jointly(portfolio: Portfolio) -> defaultdict[int, set[str]]:
+    items, found = portfolio.items, defaultdict[int, set[str]](set)
+    lines = portfolio.lines.assign(
+        supplier=values_at(items["supplier"].where(items["joint_check"]), portfolio.lines["item"])
+    )
+    for payment, supplier in python_tuples(lines[["payment", "supplier"]].dropna()):
+        found[payment].add(supplier)
     return found
 
 

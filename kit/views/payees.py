@@ -18,13 +18,24 @@ from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
 from kit.link.parties.stand_ins import STAND_IN
 from kit.link.portfolio import Received
 from kit.reasons.requirements import Requirements
-from kit.views.names import NAMED_BY, item_name, name_for_payee, payment_name, requirement_label
+from kit.views.for_payee import name_for_payee
+from kit.views.names import NAMED_BY, item_name, payment_name, requirement_label
 from kit.views.tally import Held
 
 WORST_FIRST: tuple[LineState, ...] = ("owed", "document_waiting", "unknown", "met", "waived", "not_due")
 OPEN = WORST_FIRST[:2]
 
-_OF_PAYMENT = ["id", "payee", "payee_name", "payee_number", "contact", "project", "source", "payment_state"]
+_OF_PAYMENT = [
+    "id",
+    "payee",
+    "payee_name",
+    "payee_number",
+    "contact",
+    "contact_is_typed",
+    "project",
+    "source",
+    "payment_state",
+]
 _OF_PAYMENT += ["application_ref", "is_retainage", "amount_cents", "amount_currency", "reason_text"]
 
 
@@ -60,6 +71,7 @@ class Payee:
     name: str
     number: str | None
     contact: str | None
+    contact_is_typed: bool
     projects: list[str]
     checklist: list[PayeeLine]
     holds: list[HeldInvoice]
@@ -103,6 +115,7 @@ def payees(result: Review) -> list[Payee]:
             name=name,
             number=_first(rows, "payee_number"),
             contact=_first(rows, "contact"),
+            contact_is_typed=bool(_first(rows, "contact_is_typed")),
             projects=list(dict.fromkeys(row["project"] for row in current if row["project"])),
             checklist=_worst_of_each(line for row in current for line in lines[row["position"]]),
             holds=[

@@ -166,7 +166,7 @@ def test_a_released_payment_that_reopens_is_flagged(report, tracker, command, cl
     command("releases", "--output", "list.xlsx")
     _, first, second, *_ = openpyxl.load_workbook("list.xlsx").active.values
     assert [(row[0], row[4]) for row in (first, second)] == [("Do not pay: reopened", "101"), ("New", "202")]
-    assert ("IRS levy" if "levy" in news else "Workers' comp") in first[11]
+    assert ("IRS levy" if "levy" in news else "Workers' comp") in first[12]
     assert "levy" in news or ToDo(today(path)).count("chase_payee") + ToDo(today(path)).count("verify_flag")
 
 

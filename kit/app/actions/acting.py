@@ -1,9 +1,10 @@
-"""Recording what people decide and do about a hold: a release, and a chase. Nothing is paid or sent."""
+"""Recording a release, a chase, or an address to write to. Nothing is paid or sent."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 from kit.app.actions.recording import (
     Expiry,
@@ -17,15 +18,20 @@ from kit.app.actions.recording import (
 from kit.decide.review import Review
 from kit.domain.entries import Entry
 from kit.domain.formatting import day, first_few, money
+from kit.domain.problems import quoted
 from kit.link.portfolio import Portfolio, is_called
+from kit.text.addresses import addresses_in
 from kit.text.firms import loose_key
 from kit.text.money import parse_money, why_not_money
-from kit.views.chase import Chase
+from kit.views.chase import Chase, by_payee
 from kit.views.holds import hold_reasons
 from kit.views.names import payment_name
 from kit.views.outstanding import OpenItem, Outstanding, outstanding
+from kit.views.payees import Payee
 from kit.views.releases import ForAccounting, for_accounting, stopped_releases
 from kit.workspace.database import WorkspaceError
+
+T = TypeVar("T")
 
 
 def release_entry(
@@ -120,15 +126,42 @@ def check_entries(
 
 
 def find_chase(chases: Sequence[Chase], payee: str) -> Chase:
-    found = [one for one in chases if is_called(payee, one.payee, one.payments[0].payee_number)]
-    found = found or [one for one in chases if loose_key(one.payee) == loose_key(payee)]
+    named = [(one.payee, one.payments[0].payee_number, one) for one in chases]
+    return _find(named, payee, "No held payment waits for anything from")
+
+
+def find_held(result: Review, payee: str) -> list[Outstanding]:
+    named = [(own[0].payee_name or "", own[0].payee_number, own) for own in by_payee(outstanding(result))]
+    return _find(named, payee, "No payment is held for")
+
+
+def find_payee(payees: Sequence[Payee], payee: str) -> Payee:
+    return _find([(one.name, one.number, one) for one in payees], payee, "Your files have no payee")
+
+
+def _find(named: Sequence[tuple[str, str | None, T]], payee: str, none_fits: str) -> T:
+    found = [one for name, number, one in named if is_called(payee, name, number)]
+    found = found or [one for name, _, one in named if loose_key(name) == loose_key(payee)]
     if len(found) == 1:
         return found[0]
     if found:
         raise WorkspaceError(f'"{payee}" fits several payees. Give the vendor number, or the name in full.')
-    names = first_few([one.payee for one in chases], 12)
-    remedy = f" Name one of: {names}." if chases else ""
-    raise WorkspaceError(f'No held payment waits for anything from "{payee}".{remedy}')
+    remedy = f" Name one of: {first_few([name for name, *_ in named], 12)}." if named else ""
+    raise WorkspaceError(f'{none_fits} "{payee}".{remedy}')
+
+
+def address_entry(payee: str, number: str | None, typed: str, *, by: str) -> Entry:
+    """It serves while no file gives the payee an address."""
+    addresses = addresses_in(typed)
+    if not addresses or len(addresses) < len({word for word in re.split(r"[\s,;]", typed) if "@" in word}):
+        raise WorkspaceError(f"{quoted(typed)} is not an e-mail address. Write it like ar@example.com.")
+    return Entry(
+        kind="address",
+        recorded_by=person(by),
+        payee_name=payee,
+        payee_number=number,
+        contact=", ".join(addresses),
+    )
 
 
 def chase_entries(

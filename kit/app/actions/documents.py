@@ -57,7 +57,7 @@ def acceptance(
 def rejection(received: Received, *, by: str, reason: str) -> Entry:
     if not tidy_note(reason):
         raise WorkspaceError("A document is rejected with a reason. Say what is wrong with it.")
-    return _entry("rejection", received, by, reason)
+    return _entry("rejection", received, by, reason, is_for_payee=received.document.kind != "cancellation")
 
 
 def overrulings(

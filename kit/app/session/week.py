@@ -26,9 +26,19 @@ from kit.formats.pages import Progress
 from kit.report import lists
 from kit.report.case_file import case_file
 from kit.report.changes_report import FORMATS
-from kit.report.chase_drafts import TEMPLATE_FILE, Wording, draft, drafts
+from kit.report.chase_drafts import (
+    REMINDER_FILE,
+    TEMPLATE_FILE,
+    Message,
+    Sender,
+    Wording,
+    draft,
+    drafts,
+    file_name,
+)
 from kit.report.exports import EXPORTS
 from kit.report.file_names import file_stem, zipped
+from kit.report.statement import statement
 from kit.views.changes import Changes
 from kit.views.chase import Chase
 from kit.views.names import payment_name
@@ -136,22 +146,44 @@ def releases_download(view: View, log: Log) -> Download:
     return Download("Download the releases for accounting", content, f"releases-{today}.xlsx", _XLSX)
 
 
-def drafts_download(chases: Sequence[Chase], sender: str, today: date) -> Download:
-    wording = Wording.load()
+def drafts_download(view: View, messages: Sequence[Message], name: str) -> Download:
+    """Of chases, or else of reminders."""
+    wording, sender, today = _wording(messages[0]), Sender(name, view.portfolio.our_name), view.data.now
+    kind = "chase" if isinstance(messages[0], Chase) else "reminders"
     return Download(
         "Download every draft",
-        lambda: zipped(drafts(chases, wording, sender, today)),
-        f"chase-{today}.zip",
+        lambda: zipped(drafts(messages, wording, sender, today)),
+        f"{kind}-{today}.zip",
         _ZIP,
     )
 
 
-def draft_of(chase: Chase, sender: str, today: date) -> tuple[str, Download]:
+def draft_of(view: View, about: Message, name: str) -> tuple[str, Download]:
     """Its text, and its file."""
-    message = draft(chase, Wording.load(), sender)
-    text = f"To: {message['To'] or ''}\nSubject: {message['Subject']}\n\n{message.get_content()}"
-    name = f"{file_stem(str(today), chase.payee)}.eml"
-    return text, Download("Download this draft", message.as_bytes, name, "message/rfc822")
+    message = draft(about, _wording(about), Sender(name, view.portfolio.our_name))
+    headers = "".join(
+        f"{header}: {message[header]}\n" for header in ("To", "Cc", "Subject") if header in message
+    )
+    file = f"{file_stem(str(view.data.now), file_name(about))}.eml"
+    offered = Download("Download this draft", message.as_bytes, file, "message/rfc822")
+    return f"{headers}\n{message.get_content()}", offered
+
+
+def statement_download(view: View, payment: int) -> Download:
+    """For this payment's payee: all that is held, as it stands now and whatever the filter."""
+    payments, today = view.baseline.portfolio.payments, view.data.now
+    (row,) = python_rows(payments[["payee", "payee_name"]].take([payment]))
+    own = payments.index[payments["payee"].isin([row["payee"]])].tolist()
+
+    def content() -> bytes:
+        return statement(outstanding(view.baseline.take(own)), today)
+
+    name = f"{file_stem(f'{today} Statement', row['payee_name'])}.html"
+    return Download("Statement for the payee", content, name, "text/html")
+
+
+def _wording(about: Message) -> Wording:
+    return Wording.load(name=TEMPLATE_FILE if isinstance(about, Chase) else REMINDER_FILE)
 
 
 def chase_wording() -> str:

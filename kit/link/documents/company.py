@@ -25,6 +25,10 @@ class Company(NamedTuple):
     def is_confirmed(self) -> bool:
         return self.known_from == "user"
 
+    @property
+    def sure_name(self) -> str | None:
+        return None if self.known_from == "one_payee" else self.name
+
     def is_named(self, printed: str) -> bool | None:
         """None for a name that is only like ours, or has ours within it."""
         ours = trading_names(self.name)

@@ -19,11 +19,12 @@ from kit.link.context import Context
 from kit.link.documents.acceptance import Acceptances, Accepted, Clearance
 from kit.link.documents.company import Company, find_company
 from kit.link.documents.matching import DocumentMatcher, Match
-from kit.link.documents.needs import Needs
+from kit.link.documents.needs import Need, Needs
+from kit.link.documents.rejections import rejections
 from kit.link.documents.senders import Senders
 from kit.link.items.renewals import RENEWAL_DAYS
 from kit.link.parties.jobs import Jobs
-from kit.link.portfolio import MATCHES, Received
+from kit.link.portfolio import MATCHES, LineKey, Received
 from kit.reasons.requirements import WORD, without_whole_classes
 
 _STATUS: dict[str, Literal["accepted", "rejected"]] = {"acceptance": "accepted", "rejection": "rejected"}
@@ -37,11 +38,13 @@ class LinkedDocuments:
     on_payment: Mapping[int, set[str]] = field(default_factory=dict)  # document keys, by payment
     company: Company | None = None
     senders: Senders | None = None  # None where no document came in
+    rejections: Mapping[LineKey, Received] = field(default_factory=dict)
 
 
 class _ReceivedMatches(NamedTuple):
     received: Received
     matches: list[Match]
+    of_payee: Sequence[Need]  # if it is rejected, and certainly one payee's
 
 
 def link_documents(
@@ -72,16 +75,19 @@ def link_documents(
         received = Received(
             document, status, decision, name, _mentioned(document, context), sender.is_certain, own
         )
-        matched.append(_ReceivedMatches(received, matches))
+        is_returned = status == "rejected" and sender.is_certain
+        matched.append(
+            _ReceivedMatches(received, matches, needs.of_payee(sender.payees[0]) if is_returned else ())
+        )
 
     acceptances = Acceptances(
         Accepted(match, received.decision)
-        for received, matches in matched
+        for received, matches, _ in matched
         if received.decision and received.status == "accepted"
         for match in matches
     )
     rows, on_payment = [], defaultdict(set)
-    for (document, status, *_), matches in matched:
+    for (document, status, *_), matches, _ in matched:
         for match in matches:
             if match.fit.unread != "payee":
                 on_payment[match.need.payment].add(document.key)
@@ -96,7 +102,13 @@ def link_documents(
     _report_unknown_minimums(context)
     waiting = tables.of_rows(MATCHES, rows).drop_duplicates()
     return LinkedDocuments(
-        [one.received for one in matched], waiting, acceptances.clearances(), on_payment, company, senders
+        [one.received for one in matched],
+        waiting,
+        acceptances.clearances(),
+        on_payment,
+        company,
+        senders,
+        rejections(matched),
     )
 
 

@@ -16,7 +16,7 @@ from kit.domain.records import Flag
 from kit.domain.requirement import Period, Requirement
 from kit.link.checklist.holding import Holding
 from kit.link.context import Context
-from kit.link.portfolio import REQUIREMENT
+from kit.link.portfolio import REQUIREMENT, LineKey
 from kit.reasons.conditions import conditions_in
 from kit.reasons.reader import ReasonReader
 
@@ -26,7 +26,7 @@ _OF_PAYMENT = [
     *("application_ref", "amount_cents", "is_retainage", "reason_text"),
 ]
 _OF_ITEM = [
-    *(*REQUIREMENT, "source", "flag_status", "expires_on", "last_verified"),
+    *(*REQUIREMENT, "item_ref", "source", "flag_status", "expires_on", "last_verified"),
     *("cancelled_on", "expiry_on_file", "draw_cents"),
 ]
 
@@ -47,6 +47,7 @@ class OneDocument(NamedTuple):
 class Need(NamedTuple):
     payment: int
     item: int
+    item_ref: str
     cited: bool
     payee: int | None
     job: str | None
@@ -106,6 +107,12 @@ class Needs:
         self.of_suppliers = cache(self._of_suppliers)
         reader = ReasonReader(context.requirements)
         self._conditions = cache(lambda reason: conditions_in(reason, reader))
+
+    def by_line(self) -> dict[LineKey, list[Need]]:
+        found = defaultdict(list)
+        for need in self._needs(self._rows):
+            found[need.payment, need.item_ref].append(need)
+        return dict(found)
 
     def _of_payee(self, payee: int) -> Sequence[Need]:
         return self._needs(self._rows.iloc[self._positions.get(payee, [])])

@@ -97,12 +97,9 @@ def place_entries(
         for payment, owner in owner_of.items()
     }
     for payment, at in zip(pairs["payment"].tolist(), pairs["item"].tolist(), strict=True):
-        own = on_payment[payment]
-        own |= {
-            number: _without_note(one)
-            for number, one in on_item[at].items()
-            if number not in own and _is_shared(one, on_item[at])
-        }
+        for number, entry in on_item[at].items():
+            if number not in on_payment[payment] and _is_shared(entry, on_item[at]):
+                on_payment[payment][number] = _without_note(entry)
     return Placed(
         *({at: list(found.values()) for at, found in by.items() if found} for by in (on_item, on_payment))
     )

@@ -12,6 +12,7 @@ from kit.read.documents.form import Form, LinePart, search_key, topmost
 from kit.read.documents.kinds import titles
 from kit.read.documents.values import Value
 from kit.read.documents.wording import wording
+from kit.text.addresses import addresses_in
 from kit.text.dates import dates_on_a_form
 from kit.text.firms import DBA, ENDING
 
@@ -40,6 +41,15 @@ def certificate_date(form: Form, table_top: float) -> Value | None:
 def insured(form: Form) -> Value | None:
     """The first name in the box headed INSURED. The producer, the insurers and the holder are other firms."""
     return next(filter(None, (_name_in_box(form, label) for label in _labels(form))), None)
+
+
+def agent(form: Form) -> str | None:
+    """The producer's e-mail address. Nobody else's is printed above the box headed INSURED."""
+    label = topmost(list(_labels(form)))
+    above = [form.lines[at].text for at in form.between(0, label.top)] if label else []
+    if not any(search_key("producer") in search_key(text) for text in above):
+        return None
+    return next((address for text in above for address in addresses_in(text)), None)
 
 
 def holder(forms: Sequence[Form]) -> Value | None:

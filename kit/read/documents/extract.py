@@ -7,7 +7,7 @@ from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Document
 from kit.formats.pages import joined
 from kit.read.documents import cancellations
-from kit.read.documents.certificate import certificate_date, holder, insured
+from kit.read.documents.certificate import agent, certificate_date, holder, insured
 from kit.read.documents.coverages import CoverageRow, CoverageTable
 from kit.read.documents.endorsement import amended_policy, parts_given, scheduled_party
 from kit.read.documents.exceptions import exceptions, exclusion
@@ -108,6 +108,7 @@ def _certificate(forms: Sequence[Form]) -> tuple[Values, list[Values]]:
     own: Values = {
         "party": insured(first),
         "holder": holder(forms),
+        "agent": agent(first),
         "exceptions": exclusion(forms),
         "dated": certificate_date(first, table.top or first.page.height),
         "other_rows": tuple(table.other_rows),

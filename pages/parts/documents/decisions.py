@@ -18,6 +18,10 @@ from pages.parts.shell import safe, session
 from pages.parts.shell.forms import clear_forms, form_key, submit, tick_boxes, your_name
 from pages.parts.shell.links import keep_in_address
 
+_GOES_TO_THE_PAYEE = (
+    "If you reject it, your reason goes to the payee word for word, in the chase draft and the statement. "
+    "A note on accepting stays with you."
+)
 _ABOUT_A_CANCELLATION = (
     "A cancellation needs no acceptance: accepting only takes it off this list. "
     "Reject it only if it is a mistake, since the cover then counts again."
@@ -35,6 +39,8 @@ def decision_form(view: View, log: Log, chosen: Queued) -> None:
             note = st.text_input(
                 "Note, or why it is rejected", chosen.for_the_payee or "", key=f"decide_note_{key}"
             )
+        if not chosen.is_cancellation:
+            safe.caption(_GOES_TO_THE_PAYEE)
         with st.container(horizontal=True):
             # With a failed check, one that still clears something takes a person's judgment.
             main = {(True, False): "Accept", (False, True): "Reject"}.get(

@@ -1,4 +1,4 @@
-"""The other tabs of To do: Release, Chase and Record checks."""
+"""The other tabs of To do: Release, Chase, Remind, Record checks and Ageing."""
 
 from typing import get_args
 
@@ -17,10 +17,19 @@ from pages.parts.shell.forms import download, expiry_fields, form_key, record, s
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.remembered import from_address, remembered
 from pages.parts.shell.tables import page_of
+from pages.parts.week.ageing import ageing_chart
 from pages.parts.week.chase import chase_list
+from pages.parts.week.drafts import reminder_list
 from pages.parts.week.release import release_list
 
-_PARTS = _TASKS, _RELEASE, _CHASE, _CHECKS = "Tasks", "Release", "Chase", "Record checks"
+_PARTS = _TASKS, _RELEASE, _CHASE, _REMIND, _CHECKS, _AGEING = (
+    "Tasks",
+    "Release",
+    "Chase",
+    "Remind",
+    "Record checks",
+    "Ageing",
+)
 
 
 def shows_tasks(view: View) -> bool:
@@ -37,6 +46,10 @@ def shows_tasks(view: View) -> bool:
         safe.caption("This follows the saved policy and the usual date, not the preview.")
     if part == _CHASE:
         chase_list(view)
+    elif part == _REMIND:
+        reminder_list(view)
+    elif part == _AGEING:
+        ageing_chart(to_act_on(view))
     elif view.data.log is None:
         st.info("Releases and checks are recorded in a workspace, where they outlast the next export.")
         link(YOUR_DATA, "Import your files")

@@ -8,15 +8,18 @@ from kit import Review
 from kit.app.actions.acting import chase_entries
 from kit.app.actions.recording import Log
 from kit.app.session.view import View
-from kit.app.session.week import chase_wording, draft_of, drafts_download, save_chase_wording, to_act_on
+from kit.app.session.week import chase_wording, save_chase_wording, to_act_on
 from kit.domain.formatting import count
 from kit.errors import HoldReasonError
 from kit.views import words
 from kit.views.chase import Chase, chases
 from kit.views.outstanding import outstanding
-from pages.parts.shell import safe, session
-from pages.parts.shell.forms import download, form_key, record, submit_row
+from pages.parts.shell import safe
+from pages.parts.shell.forms import form_key, record, submit, submit_row
 from pages.parts.shell.tables import Amount, page_of, sortable
+from pages.parts.week.drafts import draft_box
+
+_FIELDS = "$payee, $which, $these, $total, $invoices, $needed, $sender and $company are filled in."
 
 
 def chase_list(view: View) -> None:
@@ -39,6 +42,7 @@ def chase_list(view: View) -> None:
             "Payee": [one.payee for one in shown],
             "Held": [Amount.of(one.held) for one in shown],
             "Needed": [", ".join(one.requirements) for one in shown],
+            "Address": ["" if one.contact else "⚠ None" for one in shown],
             "Chased": [one.chased_on for one in shown],
             "Promised by": [one.promised_by for one in shown],
             "Overdue": ["⚠ Overdue" * one.is_overdue(today) for one in shown],
@@ -47,25 +51,19 @@ def chase_list(view: View) -> None:
     st.dataframe(
         table, height="content", hide_index=True, column_config=formats, placeholder="", alt="To chase"
     )
-    sender = session.name()
-    named = {f"{one.payee}: {one.held}": one for one in shown}
-    try:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            chosen = named[st.selectbox("Draft for", list(named))]
-            text, one_draft = draft_of(chosen, sender, today)
-            download(one_draft)
-            download(drafts_download(found, sender, today))
-        if others := "; ".join(chosen.other_reasons):
-            safe.callout(
-                f"Also held for another reason, which the draft does not mention: {others}", words.AMBER
-            )
-        st.code(text, language=None, wrap_lines=True)
-        st.caption("Nothing is sent from here. Open a draft in your mail program, and send it yourself.")
-        _wording()
-    except HoldReasonError as error:
-        safe.show_error(error)
+    named = {_label(one): one for one in found}
+    chosen = named[st.selectbox("Draft for", list(named))]
+    if others := "; ".join(chosen.other_reasons):
+        safe.callout(f"Also held for another reason, which the draft does not mention: {others}", words.AMBER)
+    draft_box(view, chosen, found)
+    _wording()
     if view.data.log:
         _chased_form(result, chosen, view.data.log, today)
+
+
+def _label(chase: Chase) -> str:
+    """Two firms may share a name."""
+    return " · ".join(filter(None, [chase.payee, chase.payments[0].payee_number, str(chase.held)]))
 
 
 def _chased_form(result: Review, chase: Chase, log: Log, today: date) -> None:
@@ -87,9 +85,14 @@ def _chased_form(result: Review, chase: Chase, log: Log, today: date) -> None:
 
 
 def _wording() -> None:
-    with st.expander("Change the wording"), st.form("chase_wording", border=False):
-        fields = safe.label("$payee, $total, $invoices, $needed and $sender are filled in.")
-        text = st.text_area("Wording", chase_wording(), height=320, help=fields)
-        if st.form_submit_button("Save the wording"):
-            save_chase_wording(text)
-            st.rerun()
+    with st.expander("Change the wording"):
+        try:
+            saved = chase_wording()
+            # If another tab saves first, this form's key changes, and its click is dropped.
+            with st.form(key := form_key("chase_wording", saved), border=False):
+                text = st.text_area("Wording", saved, height=320, help=safe.label(_FIELDS), key=f"{key}_text")
+                if submit("Save the wording"):
+                    save_chase_wording(text)
+                    st.rerun()
+        except HoldReasonError as error:
+            safe.show_error(error)

@@ -49,6 +49,8 @@ def release_box(view: View, position: int) -> None:
         if warning := held[0].still_open:
             safe.callout(warning, words.RED)
         note_lines(one.portfolio.notes_by_position[0])
+        if suppliers := ", ".join(held[0].paid_jointly):
+            safe.callout(f"Your files mark for a joint check: {suppliers}.", words.AMBER)
         with st.container(horizontal=True):
             everything = f"All of it: {money(held[0].amount, held[0].amount_currency)}"
             amount = st.text_input("Amount to release", placeholder=everything, key=f"{key}_amount")
@@ -80,6 +82,7 @@ def release_list(view: View, log: Log) -> None:
                 one.position,
                 " · ".join(filter(None, [one.title, one.project, money(one.amount, one.amount_currency)]))
                 + " (the rest)" * bool(one.part_released)
+                + "".join(f" (joint check with {name})" for name in one.paid_jointly)
                 + " (provisional)" * unconfirmed[one.position],
             )
             for one in ready[page]

@@ -7,7 +7,8 @@ import pytest
 import kit
 from kit.app.actions.finding import find_item
 from kit.domain.plain_values import python_rows
-from kit.views.names import item_name, name_for_payee
+from kit.views.for_payee import name_for_payee
+from kit.views.names import item_name
 from kit.views.outstanding import outstanding
 from kit.workspace.workspace import Workspace
 from tests.rows import BY, ORRELL, ORRELL_LAPSED
