@@ -53,7 +53,7 @@ class TradeWords(BaseModel):
     format: Literal[1]
     classes: dict[str, ClassWords] = {}
     part_labels: dict[str, str] = {}
-    full_names: dict[str, str] = {}  # for a message to the payee, where the label says too little
+    full_names: dict[str, str] = {}  # for a message to the payee: by a part, or by a class's label
     memo: dict[MemoWord | Literal["other_codes", "everything_codes"], tuple[str, ...]] = {}
     short_names: dict[str, tuple[str, ...]] = {}  # that name a requirement only in a reason, and alone
     roles: dict[Role, tuple[str, ...]] = {}

@@ -16,7 +16,7 @@ from kit.formats.environment import user_home
 from kit.formats.text import decode
 from kit.report.file_names import named_files
 from kit.text.addresses import addresses_in
-from kit.views.chase import Chase, named_invoices
+from kit.views.chase import Chase, invoice, named_invoices
 from kit.views.outstanding import Outstanding
 from kit.views.reminders import Reminder
 
@@ -124,7 +124,8 @@ def _of_invoices(chase: Chase) -> dict[str, str]:
 
 
 def _invoice(payment: Outstanding) -> str:
-    name = ", ".join(filter(None, [f"Invoice {payment.name}".strip(), payment.project]))
+    name = ", ".join(filter(None, [invoice(payment.name), payment.project]))
+    name = name[:1].upper() + name[1:]
     if payment.amount is None:
         return name
     return f"{name}: {money(payment.amount, payment.amount_currency)}" + " (the balance)" * bool(

@@ -1,5 +1,6 @@
 """Who must be chased, and for what."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from kit.domain.names import number_key, word_key
 from kit.views.asking import Asked, agent_of, asked_for
 from kit.views.outstanding import Outstanding
 from kit.views.tally import Held
+
+_SAYS_WHAT_IT_IS = re.compile(r"(?i)(?:(?:pay )?app(?:lication)?|draw|inv(?:oice)?|req(?:uisition)?)[.#]? ")
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,12 @@ def by_payee(payments: Sequence[Outstanding]) -> list[list[Outstanding]]:
 def named_invoices(names: Sequence[str]) -> str:
     """As in "invoices 101 and 102". Empty if none has a number."""
     *first, last = list(dict.fromkeys(filter(None, names))) or [""]
-    return f"invoices {', '.join(first)} and {last}" if first else last and f"invoice {last}"
+    return f"invoices {', '.join(first)} and {last}" if first else last and invoice(last)
+
+
+def invoice(name: str) -> str:
+    """As in "invoice 101". A reference such as "App 3" says for itself what it is."""
+    return name if _SAYS_WHAT_IT_IS.match(name) else f"invoice {name}".strip()
 
 
 def total_held(payments: Sequence[Outstanding]) -> Held:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from kit.domain.formatting import day
-from kit.domain.requirement import SUPPLIERS_WAIVER, WAIVER
+from kit.domain.requirement import SERVED_BY, SUPPLIERS_WAIVER
 from kit.policy import Policy
 from kit.reasons.trade_words import full_names, part_labels
 from kit.views.names import period_of
@@ -34,6 +34,8 @@ _LONGEST_INITIALS = 4
 def name_for_payee(policy: Policy, item: Mapping[str, Any], *, is_waiver: bool) -> str:
     """As in "Lien waiver from Keel Lumber, through 31 Oct 2026"."""
     name, period = _name(policy, item), period_of(item["period"])
+    if item["part"] in SERVED_BY["final"]:  # it has no through date
+        return name
     if period and is_waiver:
         return f"{name}, through {day(period.end)}"
     return f"{name} for {period.in_words if period else item['period']}" if item["period"] else name
@@ -47,10 +49,9 @@ def _name(policy: Policy, item: Mapping[str, Any]) -> str:
         return f"Lien waiver from {supplier}"
     if part:
         name = full_names().get(part) or part_labels().get(part, part)
-    elif item_class in policy.classes and item_class != WAIVER:
-        name = policy.class_label(item_class)
     else:
-        name = full_names().get(item_class) or _from_heading(item_class)
+        label = policy.class_label(item_class)
+        name = full_names().get(label) or (label if item_class in policy.classes else _from_heading(label))
     return f"{name} for {supplier}" if supplier else str(name)
 
 
