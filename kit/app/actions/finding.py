@@ -20,6 +20,7 @@ Item = dict[str, Any]
 OWNER = ["payee_name", "payee_number", "project", "project_number", "subcontract", "application_ref"]
 
 _SHORTEST_NAME = 4  # letters from the start of a supplier's name
+_YEAR = re.compile(r" \d{4}\b")
 # What a list may add after a name.
 _REMARK = re.compile(r"(?i)(?:, not (?:due|cited)| \((?:unknown|(?:expired on|cancelled from) [^()]*)\))$")
 
@@ -74,12 +75,7 @@ def _ways_to_read(name: str, items: list[Item], known: Requirements, near: date)
     if remark := _REMARK.search(name):
         yield from _ways_to_read(name[: remark.start()], items, known, near)
     if (written := PERIOD.search(name)) and (period := parse_period(written[0], near)):
-        rest = name.replace(written[0], " ").strip()
-        called = _called(rest, items, known) or [
-            item
-            for item in items
-            if name_key(item_name(known.policy, item | {"period": None})) == name_key(rest)
-        ]
+        called = _called(name.replace(written[0], " ").strip(), items, known)
         yield [item for item in called if (own := period_of(_period(item))) and own.overlaps(period)]
 
 
@@ -88,12 +84,13 @@ def _period(item: Item) -> str | None:
 
 
 def _displayed(item: Item, known: Requirements) -> set[str]:
-    """The keys of its names on screen and in a message to the payee."""
+    """The keys of its names on screen and in a message to the payee, with or without the year or period."""
     policy, is_waiver = known.policy, known.is_waiver(item["item_class"] or "")
     return {
-        name_key(name)
-        for shown in (item, item | {"period": _period(item)})
+        name_key(spelling)
+        for shown in (item | {"period": _period(item)}, item | {"period": None})
         for name in (item_name(policy, shown), name_for_payee(policy, shown, is_waiver=is_waiver))
+        for spelling in (name, _YEAR.sub("", name))
     }
 
 
