@@ -32,7 +32,7 @@ def test_a_missing_address_is_asked_for_and_a_second_tab_does_not_replace_it(par
     assert f"No e-mail address is on file for {payee}." in said(first)
     for app, address in ((first, "ar@first.example"), (second, "ar@second.example")):
         shown = press(typed(app, **{"E-mail address": address}), "Remember it")
-        assert shown.main.code[0].value.startswith(f"To: ar@first.example\nSubject: {payee}")
+        assert shown.code[-1].value.startswith(f"To: ar@first.example\nSubject: {payee}")
     assert "Nothing was recorded" in shown.toast[0].value
 
 
