@@ -40,10 +40,10 @@ def test_a_draft_asks_for_what_is_owed_once_and_for_nothing_else(command):
     draft = message_from_bytes(file.read_bytes(), policy=policy.default)
     assert draft["To"] == "ar@orrell.example"
     assert {line for line in draft.get_content().splitlines() if line.startswith("- ")} == {
-        "- 71, Depot, 900.00",
+        "- Invoice 71, Depot: 900.00",
         "- Gate Pass.",
-        "- Conditional waiver, through November 2026 (Depot).",
-        "- Waiver from Keel Lumber Co, through October 2026 (Depot).",
+        "- Conditional lien waiver, through 30 Nov 2026.",
+        "- Lien waiver from Keel Lumber Co, through 31 Oct 2026.",
     }
 
 
