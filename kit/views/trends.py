@@ -15,7 +15,7 @@ from kit.views.sections import SECTIONS, sections
 from kit.views.tally import tally
 
 # Each band's last day.
-AGES = {"Up to 14 days": 14, "15 to 30 days": 30, "31 to 60 days": 60, "Over 60 days": np.inf}
+AGES = {"Up to 30 days": 30, "31 to 60 days": 60, "61 to 90 days": 90, "Over 90 days": np.inf}
 NO_HOLD_DATE = "No hold date"
 _RECENT_DAYS = 7
 

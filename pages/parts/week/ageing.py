@@ -5,14 +5,10 @@ import pandas as pd
 import streamlit as st
 
 from kit import Review
-from kit.views import words
-from kit.views.ageing import BANDS, NOT_KNOWN, ageing
+from kit.views.ageing import ageing
 from kit.views.outstanding import outstanding
+from kit.views.week_words import AGE_COLOUR
 from pages.parts.shell import safe
-
-_COLOURS = dict(
-    zip([*BANDS, NOT_KNOWN], [words.TEAL, words.AMBER, words.ORANGE, words.RED, words.GREY], strict=True)
-)
 
 
 def ageing_chart(result: Review) -> None:
@@ -23,7 +19,7 @@ def ageing_chart(result: Review) -> None:
             {
                 "band": f"{band}|{held}",
                 "amount": float(held.totals.get(currency, 0)),
-                "colour": _COLOURS[band],
+                "colour": AGE_COLOUR[band],
             }
             for band, held in bands.items()
         )
