@@ -19,6 +19,7 @@ from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.remarks import remarks
+from kit.link.items.short_waivers import short_waivers
 from kit.link.log.entries import ByPayee
 from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames
@@ -65,6 +66,8 @@ class NoteLinker:
             *self._in_documents(documents, checklists.items),
         ):
             of_payee[payee].append(written)
+        for payee, payment, note in short_waivers(self._payments, checklists.items, checklists.lines):
+            of_payee[payee].append(_Written(note, None, None, payment))
         concerned = self._payments[self._payments["payee"].isin(list(of_payee))]
         records = _Records(checklists, self._context, self._today)
         linked = {}
@@ -108,11 +111,14 @@ class NoteLinker:
             is_another = not name or word_key(name) in answered or (number and payee is not None)
             return [] if is_another else [by_name[other] for other in near.near(name or "")]
 
+        on_job = defaultdict(list)
+        for payee, job in python_tuples(self._payments[["payee", "job"]].dropna().drop_duplicates()):
+            on_job[job].append(payee)
         job_key, mentions = cache(self._owners.jobs.key), cache(lambda name: Mentions([name]))
         rows = python_tuples(notes[["source", "line", "header", "text", *_OWNER]])
         for source, line, header, text, name, number, *project in rows:
-            for payee in whose(source, name, number):
-                job = None if is_about_the_firm(text) else job_key(*project)
+            job = None if is_about_the_firm(text) and (name or number) else job_key(*project)
+            for payee in whose(source, name, number) if name or number else on_job[job]:
                 words = mentions(name).without_names(text).strip() if name else text
                 yield payee, _Written(Note(source, line, header or "", text, "unread"), job, words)
 
@@ -134,7 +140,9 @@ class NoteLinker:
         self, documents: LinkedDocuments, items: pd.DataFrame
     ) -> Iterator[tuple[int, _Written]]:
         if senders := documents.senders:
-            for note, payee, payment, is_a_claim in remarks(documents, self._payments, items, senders):
+            for note, payee, payment, is_a_claim in remarks(
+                documents, self._payments, items, senders, self._owners.jobs
+            ):
                 yield payee, _Written(note, None, note.text if is_a_claim else None, payment)
 
     def _report(self, linked: dict[int, tuple[Note, ...]]) -> None:

@@ -1,8 +1,11 @@
 """What is due for one invoice, by the policy's rule for each kind of requirement."""
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import NamedTuple
+
+import pandas as pd
 
 from kit.domain.names import invoice_key
 from kit.domain.requirement import SERVED_BY, WAIVER, Period, Requirement
@@ -11,6 +14,7 @@ from kit.link.checklist.on_file import ChecklistLine, OnFile, Series
 from kit.link.checklist.rows import ItemRow
 from kit.reasons.requirements import Requirements
 
+_PROGRESS_OR_FINAL = re.compile(r"(?i)progress|partial|interim|final")
 _REST_OF_A_WEEK = timedelta(6)
 _SAME_WEEK = timedelta(3)  # a memo's Saturday and a log's Sunday
 
@@ -27,17 +31,39 @@ class StillHeld(NamedTuple):
         return cls(months, {invoice_key(one.payment.invoice or "") for one in invoices})
 
 
+def final_waiver(items: pd.DataFrame, requirements: Requirements) -> Requirement | None:
+    """An office that heads a waiver "progress" or "final" tells the two apart, and so asks for both."""
+    written = items["requirement"].dropna().unique()
+    kinds = (requirements.named_in(text)[0] for text in written if _PROGRESS_OR_FINAL.search(text))
+    is_asked_for = any(kind and requirements.is_waiver(kind.item_class) for kind in kinds)
+    found = requirements.exactly("conditional_final")
+    return found if is_asked_for and found and requirements.due(found) == "final_invoice" else None
+
+
 class Due:
     """The lines that go by the invoice. What is always due is `OnFile.standing`."""
 
     def __init__(
-        self, invoice: Invoice, on_file: OnFile, held: StillHeld, requirements: Requirements
+        self,
+        invoice: Invoice,
+        on_file: OnFile,
+        held: StillHeld,
+        requirements: Requirements,
+        final_waiver: Requirement | None,
     ) -> None:
+        """`final_waiver` is the office's, if its files tell final waivers from progress waivers."""
         self.invoice, self.on_file, self._held, self._requirements = invoice, on_file, held, requirements
         self.lines_if_named = [line for series in on_file.series.values() for line in self._by_rule(series)]
         # A payee who gives a waiver for other jobs or invoices owes one for this invoice too.
         if (kind := on_file.waiver_elsewhere) and invoice.period and not self._final_stands_for(kind):
             self.lines_if_named.append(self._missing(kind))
+        if (
+            final_waiver
+            and invoice.is_final
+            and on_file.own_waivers
+            and not self._final_stands_for(final_waiver)
+        ):
+            self.lines_if_named.append(ChecklistLine(final_waiver))
         self.lines = [line for line in self.lines_if_named if not line.only_if_named]
 
     @property

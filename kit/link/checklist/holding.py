@@ -19,7 +19,7 @@ from kit.domain.reason import Reason
 from kit.domain.requirement import Period, Requirement
 from kit.formats import limits
 from kit.link.checklist.citations import Citation, Citer
-from kit.link.checklist.due import Due, StillHeld
+from kit.link.checklist.due import Due, StillHeld, final_waiver
 from kit.link.checklist.faults import Complaint, with_complaints
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.invoices import Invoice, Invoices
@@ -124,6 +124,7 @@ class _Checklists:
         self._listed = ListedItems([items[at] for at in found.rows.index[listed].tolist()], payments, context)
         self._itemised = set(found.rows["payee"][context.comes_from(found.rows, "items")].tolist())
         self._typed = _typed_reasons(found.rows, jobs, context)
+        self._final_waiver = final_waiver(found.rows, context.requirements)
         self._invoices = Invoices(self._typed.reader, context)
 
     def holds(self, rows_of: Mapping[int, Sequence[ReasonRow]], periods: Mapping[int, Period]) -> list[_Hold]:
@@ -161,7 +162,9 @@ class _Checklists:
         for hold in holds:
             payment = hold.invoice.payment
             others = unpaid.get((payment.payee, payment.job), StillHeld())
-            dues.append(Due(hold.invoice, hold.on_file, others, self._context.requirements))
+            dues.append(
+                Due(hold.invoice, hold.on_file, others, self._context.requirements, self._final_waiver)
+            )
             hold.citations = list(self._citations(hold, dues[-1]))
             for line in dues[-1].lines if payment.source in self._hold_tables else ():
                 if line.item and line.item.period is None and line.item.period_written:

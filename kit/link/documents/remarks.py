@@ -3,7 +3,6 @@
 Such a document was not recognised, or it belies a tracker that has the requirement in hand.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -14,19 +13,18 @@ import pandas as pd
 from kit.domain.columns import values_at
 from kit.domain.document_checks import is_another_document
 from kit.domain.documents import Coverage, Document
-from kit.domain.names import ref_key
 from kit.domain.notes import Note, NoteStatus
 from kit.domain.plain_values import python_tuples
+from kit.link.documents.clues import Clues
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.senders import Senders
+from kit.link.parties.jobs import Jobs
 from kit.reasons.notes import is_a_bill
 from kit.reasons.requirements import WORD
 from kit.reasons.trade_words import part_labels
 from kit.text.dates import MONTHS
 
-_ENDS_A_POLICY = re.compile(r"(?i)\bpolicy\b[^.]{0,80}\b(?:is|was|been|be) (?:cancel+ed|non-?renewed)")
 _SAME_EXPIRY = timedelta(3)
-_SHORTEST_INVOICE = 4  # a shorter number could be anything
 
 
 class Remark(NamedTuple):
@@ -37,23 +35,20 @@ class Remark(NamedTuple):
 
 
 def remarks(
-    linked: LinkedDocuments, payments: pd.DataFrame, items: pd.DataFrame, senders: Senders
+    linked: LinkedDocuments, payments: pd.DataFrame, items: pd.DataFrame, senders: Senders, jobs: Jobs
 ) -> Iterator[Remark]:
     """`items` are as the review log leaves them."""
     waiting = {one.document.key: one.document for one in linked.received if not one.decision}
-    invoices = payments.dropna(subset=["payee", "invoice"])
-    invoices = invoices[invoices["invoice"].str.len() >= _SHORTEST_INVOICE]
+    clues = Clues(payments, items, senders, jobs)
     for document in waiting.values():
         named = senders.named(document.party).payees
-        payees = named or senders.mentioned_in(document.hint).payees
         if document.is_unassigned:
-            keys = [ref_key(word.strip(".,;:#()")) for word in document.hint.split()]
-            payees = [*payees, *invoices["payee"][invoices["invoice"].isin(keys)].tolist()]
-            if not payees and _ENDS_A_POLICY.search(document.hint):
-                payees = payments["payee"].dropna().tolist()  # it may be anybody's, until it is assigned
-        for payee in dict.fromkeys(payees):
-            yield from _of_itself(document, payee, is_its_party=bool(named))
-        if document.kind == "lien_waiver" and document.amount and document.project:
+            note = _unrecognised(document)
+            yield from (Remark(note, *whose) for whose in clues.about(document))
+        elif document.kind == "certificate_of_insurance":
+            for payee in named or senders.mentioned_in(document.hint).payees:
+                yield from _of_certificate(document, payee, is_its_party=bool(named))
+        elif document.kind == "lien_waiver" and document.amount and document.project:
             own = payments[
                 payments["payee"].isin(named) & (payments["amount_cents"] == document.amount * 100)
             ]
@@ -65,20 +60,21 @@ def _note(document: Document, text: str, status: NoteStatus = "unread") -> Note:
     return Note(document.source, None, f"Document {document.key}", text, status)
 
 
-def _of_itself(document: Document, payee: int, *, is_its_party: bool) -> Iterator[Remark]:
-    if document.is_unassigned:
-        text = " ".join(document.hint.split())
-        is_harmless = is_a_bill(text, is_a_message=not document.pages)
-        yield Remark(_note(document, text, "harmless" if is_harmless else "unread"), payee)
-    elif document.kind == "certificate_of_insurance":
-        if document.party and not is_its_party:
-            yield Remark(_note(document, f"The insured is {document.party}"), payee)
-        # An agent who lists cover that has already ended knows of no renewal.
-        last_days = {one.part: one.expires_on for one in sorted(document.covers, key=_last_day)}
-        for part, last_day in last_days.items():
-            if part and last_day and document.dated and last_day < document.dated:
-                said = f"{part_labels().get(part, part)} expired {last_day}"
-                yield Remark(_note(document, said), payee, is_a_claim=True)
+def _unrecognised(document: Document) -> Note:
+    text = " ".join(document.hint.split())
+    is_harmless = is_a_bill(text, is_a_message=not document.pages)
+    return _note(document, text, "harmless" if is_harmless else "unread")
+
+
+def _of_certificate(document: Document, payee: int, *, is_its_party: bool) -> Iterator[Remark]:
+    if document.party and not is_its_party:
+        yield Remark(_note(document, f"The insured is {document.party}"), payee)
+    # An agent who lists cover that has already ended knows of no renewal.
+    last_days = {one.part: one.expires_on for one in sorted(document.covers, key=_last_day)}
+    for part, last_day in last_days.items():
+        if part and last_day and document.dated and last_day < document.dated:
+            said = f"{part_labels().get(part, part)} expired {last_day}"
+            yield Remark(_note(document, said), payee, is_a_claim=True)
 
 
 def _last_day(cover: Coverage) -> date:

@@ -12,6 +12,7 @@ from kit.link.parties.payees import NearNames, Payees
 from kit.read.mapping import Mapping
 from kit.reasons.requirements import WORD
 from kit.text.firms import loose_key, trading_names
+from kit.text.mentions import Mentions
 
 _LOOK_ALIKES = {"rn": "m", "cl": "d", "vv": "w", "0": "o", "1": "l", "i": "l", "5": "s"}
 _LOOK_ALIKE = re.compile("|".join(_LOOK_ALIKES))
@@ -38,7 +39,7 @@ class Senders:
                 for side in trading_names(spelling.name):
                     self._by_trading_name[loose_key(side)].add(payee)
                     self._by_ocr_key[_ocr_key(side)].add(payee)
-        self._near = NearNames(self._by_name)
+        self._near, self._mentions = NearNames(self._by_name), Mentions(self._by_name)
 
     def named(self, party: str | None) -> Sender:
         """Either side of a "dba" counts. A similar name is only a suggestion, never certain."""
@@ -57,14 +58,14 @@ class Senders:
         return Sender(sorted(near | misread))
 
     def mentioned_in(self, text: str) -> Sender:
-        """The payees whose whole name is in a file's name or an e-mail; failing that, whose first word is."""
+        """The payees that a file's name or an e-mail names; failing that, those whose first word it has."""
         whole, words = name_key(text), set(map(name_key, WORD.findall(text)))
         first_words = {payee: name_key(name.split()[0]) for payee, name in self.names.items()}
         found = [payee for payee, word in first_words.items() if word in words]
-        return Sender(
-            [payee for payee in found if loose_key(self.names[payee]) in whole]
-            or [payee for payee in found if len(first_words[payee]) >= _SHORTEST_FIRST_WORD]
-        )
+        in_full = [payee for payee in found if loose_key(self.names[payee]) in whole]
+        shortened = [payee for name in self._mentions.named_in(text) for payee in self._by_name[name]]
+        by_first_word = [payee for payee in found if len(first_words[payee]) >= _SHORTEST_FIRST_WORD]
+        return Sender(list(dict.fromkeys([*in_full, *shortened])) or by_first_word)
 
     def on_its_page(self, document: Document) -> int | None:
         """The one payee whose whole name is among the firms on its page. Its file's name does not count."""

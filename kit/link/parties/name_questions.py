@@ -13,7 +13,7 @@ from kit.domain.problems import Problem, Question, quoted
 from kit.link.context import Context
 from kit.link.parties.owners import Owners
 from kit.link.parties.payees import NearNames, Payees, Spelling, are_unlike
-from kit.text.firms import DBA
+from kit.text.firms import DBA, has_ending, loose_key
 
 _MANY_PAYEES = 5
 # "Ace Tile (new)" and "Ace Tile dba Stone Co" are second rows, and no second firms.
@@ -52,7 +52,7 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
             one
             for other in near_names.near(name)
             for one in unmatched[other]
-            if one.table not in settled or _WITH_A_REMARK.search(other)
+            if one.table not in settled or _WITH_A_REMARK.search(other) or _lacks_only_an_ending(name, other)
         ]
         for code, found in (("near_name", near), ("number_with_other_name", _unlike_names(name, own))):
             if not found:
@@ -101,6 +101,11 @@ def _settled_tables(own: Sequence[Spelling], kinds: Mapping[str, TableKind]) -> 
     This payee is already found there by its vendor number, on its one row of a tracker, or in a hold file.
     """
     return {one.table for one in own if one.number or kinds.get(one.table) in (None, "tracker")}
+
+
+def _lacks_only_an_ending(one: str, other: str) -> bool:
+    """As "Ace Tile" beside "Ace Tile Co". "Ace Tile LLC" would be a second firm."""
+    return loose_key(one) == loose_key(other) and has_ending(one) != has_ending(other)
 
 
 def _unlike_names(name: str, own: Sequence[Spelling]) -> list[Spelling]:

@@ -12,18 +12,16 @@ from kit.formats import limits, signatures
 from kit.formats.containers import UnpackedFile, unpack
 from kit.formats.damage import ENCRYPTED, reporting_damage
 from kit.formats.pages import Progress
-from kit.formats.text import storable
 from kit.read.documents import values
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
-from kit.read.documents.hints import hint_of
+from kit.read.documents.hints import hint_of, kept_lines
 from kit.read.documents.kinds import is_about_a_hold
 from kit.read.documents.messages import form_of_text, notice_in
 from kit.reasons.note_words import any_of, note_words
 from kit.text.firms import TRADE
-from kit.text.masking import mask
 
-_MOST_LINES = 60
+_TEXT_KEPT = 5_000  # characters of an e-mail
 _TYPED_WORDS = 300  # the most that the values of a filled form come to
 _NAMES = {"party": "the name", "through": "the period's end", "expires_on": "an expiry date"}
 
@@ -134,10 +132,10 @@ def _documents(forms: Sequence[Form], blank: Document, data: bytes | None = None
 
 
 def _with_lines(document: Document, forms: Sequence[Form]) -> Document:
-    if document.kind != "lien_waiver":
+    first = forms[document.pages[0] - 1]
+    if document.kind not in ("lien_waiver", "other") or (document.kind == "other" and is_about_a_hold(first)):
         return document
-    lines = forms[document.pages[0] - 1].lines[:_MOST_LINES]
-    return document.model_copy(update={"lines": tuple(mask(storable(line.text)) for line in lines)})
+    return document.model_copy(update={"lines": kept_lines(line.text for line in first.lines)})
 
 
 def _mail(data: bytes, blank: Document) -> list[Document]:
@@ -156,7 +154,9 @@ def _mail(data: bytes, blank: Document) -> list[Document]:
     matters = any_of(note_words().bad_news).search(text) or is_about_a_hold(
         form_of_text(f"{subject}\n{text}")
     )
-    return [] if has_attachments and not matters else [blank]
+    if has_attachments and not matters:
+        return []
+    return [blank.model_copy(update={"lines": kept_lines(text[:_TEXT_KEPT].splitlines())})]
 
 
 def _without_pages(form: Form, blank: Document) -> list[Document]:

@@ -7,7 +7,7 @@ from kit.domain.documents import Document
 from kit.domain.problems import Problem
 from kit.formats import signatures
 from kit.formats.containers import UnpackedFile
-from kit.read.documents.hints import hint_of
+from kit.read.documents.hints import hint_of, kept_lines
 from kit.read.intake.arrival import ExaminedFile, Finding, under_code
 from kit.read.options import ReadOptions
 
@@ -49,5 +49,12 @@ def _unrecognised(examined: ExaminedFile) -> Document:
     file, letter = examined.arrival.file, examined.as_letter
     sha256 = hashlib.sha256(file.data or file.name.encode()).hexdigest()
     fault = next((one.message for one in examined.arrival.opened.problems if one.severity == "error"), None)
-    hint = hint_of(file.name, " ".join(letter.letter.lines) if letter else "")
-    return Document(source=file.name, sha256=sha256, received_on=file.received_on, hint=hint, fault=fault)
+    lines = letter.letter.lines if letter else ()
+    return Document(
+        source=file.name,
+        sha256=sha256,
+        received_on=file.received_on,
+        hint=hint_of(file.name, " ".join(lines)),
+        lines=kept_lines(lines),
+        fault=fault,
+    )

@@ -19,6 +19,7 @@ from kit.read.tables.detect.tracked import NO_WORK
 from kit.read.tables.fields import PAYEE, Field
 from kit.read.tables.grid import rows_at
 from kit.read.tables.parse.footnotes import footnotes
+from kit.read.tables.parse.limits import low_limits
 from kit.read.tables.parse.owners import owner_columns, read_owners
 from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.remarks import Remarks
@@ -42,16 +43,23 @@ class Written(NamedTuple):
 
 def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Mentions) -> pd.DataFrame:
     """`twins` are other readings of the same rows, where one sheet is both a hold report and a tracker."""
-    if not len(table) or table.layout.kind == "jobs":
+    if not len(table):
         return tables.empty(facts.NOTES)
     lines = list(_lines_between(found, table))
     written = [
         *_in_columns(found, table, twins),
+        *(Written(row, int(table.lines[row]), *note) for row, *note in low_limits(found, table)),
         *_on_cells(found, table),
         *_in_captions(found, table),
         *_in_names(table),
         *_near_records(table, [line for line in lines if not payees.named_in(line.text)]),
     ]
+    is_grave = note_words().trouble_or_hold.search
+    if table.layout.kind == "jobs":  # what names a payee is about that payee, and not the whole job
+        lines += [one for one in written if payees.named_in(one.text)]
+        written = [one for one in written if is_grave(one.text) and not payees.named_in(one.text)]
+    else:  # one payee's row may speak of another
+        lines += [one for one in written if is_grave(one.text)]
     mentions = [
         loose_note(table.source, line.line, name, "", line.text)
         for line in lines

@@ -1,0 +1,68 @@
+"""Whom a file that was not recognised may be about. It need not give a name: a licence number will do."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+import pandas as pd
+
+from kit.domain.documents import Document
+from kit.domain.names import name_key
+from kit.domain.plain_values import python_tuples
+from kit.link.documents.senders import Senders
+from kit.link.parties.jobs import Jobs
+from kit.reasons.note_words import note_words
+from kit.text.money import money_in
+
+_ENDS_COVER = re.compile(
+    r"(?i)\b(?:policy|coverage|licen[sc]e|bond|registration)\b[^.]{0,80}"
+    r"\b(?:is|was|been|be) (?:hereby )?(?:cancel+ed|non-?renewed|suspended|revoked|terminated)"
+)
+_HOLDS_ALL = re.compile(
+    r"(?i)\b(?:hold|stop|freeze|release no|pay no)\b[^.]{0,12}\b(?:all|every|any)\b[^.]{0,20}(?:che|pay)"
+)
+_ADDRESS = re.compile(r"[\w.+-]+@([\w-]+(?:\.[\w-]+)+)")
+_SHORTEST_NUMBER = 4  # a shorter one could be anything
+
+
+class Clues:
+    def __init__(self, payments: pd.DataFrame, items: pd.DataFrame, senders: Senders, jobs: Jobs) -> None:
+        self._payments, self._items = payments.dropna(subset="payee"), items.dropna(subset="payee")
+        self._senders, self._jobs = senders, jobs
+
+    def about(self, document: Document) -> list[tuple[int, int | None]]:
+        """Payees, each with a payment where it is not about all of theirs."""
+        text = "\n".join([document.hint, *document.lines])
+        named = [*self._senders.named(document.party).payees, *self._senders.mentioned_in(text).payees]
+        numbered = [payee for mark in _marks_in(text) for payee in self._by_mark.get(mark, ())]
+        if payees := dict.fromkeys([*named, *numbered]):
+            return [(payee, None) for payee in payees]
+        job = self._jobs.mentioned_in(document.hint)
+        if job and note_words().trouble_or_hold.search(text):
+            return list(python_tuples(self._payments.loc[self._payments["job"] == job, ["payee", "id"]]))
+        may_be_anybodys = _ENDS_COVER.search(text) or _HOLDS_ALL.search(text)
+        return [(payee, None) for payee in self._payments["payee"].unique().tolist() if may_be_anybodys]
+
+    @cached_property
+    def _by_mark(self) -> dict[str, set[int]]:
+        """By an invoice's number or amount, a policy's or licence's number, and an e-mail address."""
+        found = defaultdict(set)
+        for payee, cents in python_tuples(self._payments[["payee", "amount_cents"]]):
+            found[f"${cents}"].add(payee)
+        written = ["invoice", "subcontract", "contact"]
+        for frame, names in ((self._payments, written), (self._items, ["policy_number"])):
+            for payee, *texts in python_tuples(frame[["payee", *names]].drop_duplicates()):
+                for mark in _marks_in(" ".join(filter(None, texts))):
+                    found[mark].add(payee)
+        # A domain that several payees share is a mail provider's, or the office's own.
+        return {mark: payees for mark, payees in found.items() if mark[0] != "@" or len(payees) == 1}
+
+
+def _marks_in(text: str) -> Iterator[str]:
+    for word in text.split():
+        if len(key := name_key(word)) >= _SHORTEST_NUMBER and any(map(str.isdigit, key)):
+            yield key
+    for address in _ADDRESS.finditer(text.lower()):
+        yield from (address[0], f"@{address[1]}")
+    yield from (f"${int(one.value.amount * 100)}" for one in money_in(text))

@@ -1,0 +1,101 @@
+"""Everything looks in order but for one thing, which stands where nobody would look for it."""
+
+import pytest
+
+from tests.link.tables import AS_OF, holds, judged, table, tracker
+from tests.link.test_notes import released
+from tests.read.intake.reading import Read
+
+KELL = {"Subcontractor": "Kell Paving", "License #": "PV-100200", "Email": "ap@kellpaving.example"}
+ORRELL = {"License #": "GZ-448213", "Email": "jo@ogl.example"}
+REPORT = holds(
+    {"Hold Reason": "GL", "Job": "Millrace Apts", "Amount Held": "4,120.55"},
+    {"Vendor": "Kell Paving", "Invoice": "8", "Hold Reason": "GL", "Job": "Orchard Dental"},
+)
+
+
+def office(*rows, **files):
+    usual = [{"License Exp": "2027-06-01"} | row for row in rows or (ORRELL, KELL)]
+    return released(
+        Read({"h.csv": REPORT, "t.csv": tracker(*usual), **files}, as_of=AS_OF, regime="standard")
+    )
+
+
+def mail(text, sender="pm@vesk.example"):
+    return {"m.eml": f"From: {sender}\nSubject: A word\nDate: 27 Nov 2026 09:12 -0800\n\n{text}\n"}
+
+
+@pytest.mark.parametrize(
+    ("files", "free"),
+    [
+        (mail("Lunch is at noon."), {"Orrell", "Kell"}),
+        (mail("Orrell's panes failed the water test."), {"Kell"}),
+        (mail("The week went well. " * 30 + "\nOrrell left the site."), {"Kell"}),
+        (mail("We have shut our doors.", "sam@ogl.example"), {"Kell"}),
+        (mail("The $4,120.55 was for work that is not in place."), {"Kell"}),
+        ({"n.txt": "STATE BOARD\nLicense No. GZ-448213\nThis license is suspended.\n"}, {"Kell"}),
+        ({"n.txt": "STATE BOARD\nLicense No. X-1\nThis license is suspended.\n"}, set()),
+        (mail("The bank has frozen the loan on Millrace Apts."), {"Kell"}),
+    ],
+)
+def test_a_message_need_not_give_the_payees_whole_name(files, free):
+    assert office(**files) == free
+
+
+@pytest.mark.parametrize(
+    ("note", "free"),
+    [
+        ("Topping out in March", {"Orrell", "Kell"}),
+        ("Kell walked off, hold their check", {"Orrell"}),
+        ("Owner says stop all payments", {"Kell"}),
+    ],
+)
+def test_a_note_in_the_list_of_jobs(note, free):
+    jobs = f'Job #,Job Name,PM,Notes\n2611,Millrace Apts,Tom,"{note}"\n2614,Orchard Dental,Sue,\n'
+    assert office(**{"jobs.csv": jobs}) == free
+
+
+def test_one_payees_row_speaks_of_another():
+    assert office(ORRELL, KELL | {"Notes": "Same owner as Orrell Glazing, IRS levy on both"}) == set()
+
+
+def test_a_second_row_that_adds_only_an_ending():
+    second = {"Subcontractor": "Orrell Glazing Co", "GL Exp": "2026-11-15"}
+    assert office(ORRELL, KELL, second) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "free"),
+    [
+        ({"GL Limit (min $1,000,000)": "500000"}, {"Kell"}),
+        ({"GL Limit (min $1,000,000)": "1M/2M"}, {"Orrell", "Kell"}),
+        ({"GL Limit": "$1,000,000", "GL Limit Required": "2M"}, {"Kell"}),
+        ({"GL Limit": "$500,000"}, {"Orrell", "Kell"}),
+    ],
+)
+def test_a_limit_below_the_offices_own_minimum(cells, free):
+    assert office(ORRELL | cells, KELL) == free
+
+
+@pytest.mark.parametrize(
+    ("waived", "billed", "nothing_open"),
+    [
+        ("5,000.00", ["5,000.00"], [True]),
+        ("4,500.00", ["5,000.00"], [True]),
+        ("500.00", ["5,000.00"], [None]),
+        ("8,000.00", ["5,000.00", "3,000.00"], [True, True]),
+        ("5,000.00", ["5,000.00", "3,000.00"], [True, None]),
+    ],
+)
+def test_a_logged_waiver_is_for_what_was_billed(waived, billed, nothing_open):
+    bill = {"Hold Reason": "Oct waiver", "Invoice Date": "2026-10-31", "Job": "2611"}
+    report = holds(*(bill | {"Invoice": str(n), "Amount Held": one} for n, one in enumerate(billed, 7)))
+    draw = {"Subcontractor": "Orrell Glazing", "Job": "2611", "Draw": "4", "Through Date": "2026-10-31"}
+    log = table(draw | {"Amount": waived, "Conditional Rcvd": "2026-11-25"}, [])
+    assert [one["nothing_open"] for one in judged(report, log).payments] == nothing_open
+
+
+@pytest.mark.parametrize(("header", "nothing_open"), [("Oct Progress Waiver", False), ("Oct Waiver", True)])
+def test_a_progress_waiver_is_no_final_one(header, nothing_open):
+    report = holds({"Hold Reason": "GL", "Invoice Date": "2026-10-31", "Description": "Final billing"})
+    assert judged(report, tracker({header: "X"})).only["nothing_open"] is nothing_open
