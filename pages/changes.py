@@ -1,4 +1,4 @@
-"""What changed since an earlier hold report, the trends over all of them, and the whole review log."""
+"""What changed since an earlier hold report, the trends over all of them, and the review log."""
 
 from datetime import date
 
@@ -11,7 +11,8 @@ from kit.domain.formatting import day, money
 from kit.domain.imports import hold_reports
 from kit.errors import HoldReasonError
 from kit.views import week_words
-from kit.views.changes import EVENTS, MOVES, Changes, Event, Figure
+from kit.views.changes import MOVES, Changes, Figure
+from kit.views.events import EVENTS, Event
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.review.review_log import SAMPLE_NOTICE, log_table
 from pages.parts.shell import safe, session
@@ -28,7 +29,6 @@ from pages.parts.week.story import find_history
 def what_changed(view: View, days: list[date]) -> None:
     workspace = view.data.workspace
     assert workspace
-    filter_bar(view)
     if looks_back(view, workspace):
         days = [one for one in days if one <= view.as_of]
         safe.caption(f"This shows what was known on {day(view.as_of)}, under the policy of the time.")
@@ -69,9 +69,8 @@ def listing(changes: Changes, kind: Figure | Event) -> None:
         "Payee": [line.payee_name for line in lines],
         "Project": [line.project for line in lines],
         "Amount": [Amount(money(line.amount, line.amount_currency), line.amount) for line in lines],
+        "Detail": [line.detail for line in lines],
     }
-    if any(line.detail for line in lines):
-        columns["Detail"] = [line.detail for line in lines]
     payment_table(columns, changes.after.portfolio, [line.position for line in lines], heading)
 
 
@@ -79,6 +78,8 @@ view = review_frame("Changes", needs_payments=False)
 data = view.data
 reports = hold_reports(data.workspace.imports()) if data.workspace else []
 source_line(data)
+if reports or view.filtered_by:
+    filter_bar(view)
 if len(reports) > 1:
     try:
         what_changed(view, sorted({one.dated for one in reports}))
@@ -94,10 +95,12 @@ if reports:
     find_history(data)
 
 if data.log:
-    st.subheader("The whole review log", anchor=False)
+    st.subheader("The review log", anchor=False)
+    if view.filtered_by:
+        safe.caption(f"Only {view.filtered_by}.")
     if data.is_sample:
         st.caption(SAMPLE_NOTICE)
-    entries = data.log.entries()
+    entries = view.entries_shown(data.log.entries())
     log_table(data.log, data.policy, entries, name_payments=True)
     if entries:
         st.download_button(

@@ -7,9 +7,9 @@ from kit.views import words
 from kit.views.case import cases, problems_about, source_lines
 from kit.views.holds import of_earlier_holds
 from pages.parts.documents.buttons import document_buttons
-from pages.parts.review.checklist import checklist
+from pages.parts.review.checklist import checklist, period_form
 from pages.parts.review.doubts import doubts, letter_in_doubt, second_reading
-from pages.parts.review.notes import notes_box
+from pages.parts.review.notes import note_lines, notes_box
 from pages.parts.review.payment_facts import verdict_and_facts
 from pages.parts.review.payment_picker import pick_payment
 from pages.parts.review.review_log import SAMPLE_NOTICE, log_table, record_form
@@ -20,7 +20,7 @@ from pages.parts.shell.forms import tell_if_overtaken
 from pages.parts.shell.problems import problem_list
 from pages.parts.shell.sidebar import review_frame
 from pages.parts.upload.keep import link_to_import
-from pages.parts.week.release import release_box
+from pages.parts.week.release import release_box, releases_to_stop
 from pages.parts.week.story import history_box
 
 view = review_frame("Payment")
@@ -31,18 +31,14 @@ payment = case.payment
 lines, problems = source_lines(one), problems_about(one)
 letter = letter_in_doubt(data, case, problems)
 
+releases_to_stop(view.baseline.take([position]) if view.preview_changes else one)
 verdict_and_facts(one, case)
-with st.container():
-    doubts(data, position, case, problems)
-    if letter:
-        second_reading(data, letter)
+note_lines([note for note in case.notes if note.status == "unread"])
 document_buttons(one)
-notes_box(data, position, case.notes)
-release_box(view, position)
-
+checklist(case)
 if case.rows:
-    timeline_chart(case.timeline)
     st.subheader("What the hold cites", anchor=False)
+    timeline_chart(case.timeline)
     st.html(cards_html(case))
 
 for reason in payment["other_reasons"]:
@@ -50,7 +46,13 @@ for reason in payment["other_reasons"]:
         f"Another reason, which is no requirement: {reason}", words.GROUP["held_for_another_reason"].colour
     )
 
-checklist(data, position, case)
+with st.container():
+    doubts(data, position, case, problems)
+    if letter:
+        second_reading(data, letter)
+notes_box(data, position, case.notes)
+release_box(view, position)
+period_form(data, position, case)
 
 if case.file_notes:
     st.subheader("Notes on file (not verified)", anchor=False)

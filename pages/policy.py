@@ -8,7 +8,7 @@ from kit.views.what_if import window_curve
 from pages.parts.review import charts
 from pages.parts.review.policy_editor import due_editor, policy_editor, save_button
 from pages.parts.shell import safe, session
-from pages.parts.shell.rows import row_table
+from pages.parts.shell.rows import Columns, row_table
 from pages.parts.shell.sidebar import review_frame, window_scope
 
 view = review_frame("Policy", needs_payments=False)
@@ -27,10 +27,10 @@ due_editor(policy, other_paperwork(view.portfolio))
 st.subheader("The six checks", anchor=False)
 st.caption(
     "Each cited requirement takes the first that fits. If a check needs a value that is unknown, there is "
-    "not enough information. A hold's reason needs another look when nothing that it cites reaches the "
+    "not enough information. A hold has no current reason when nothing that it cites reaches the "
     "sixth. Hold-critical changes no verdict."
 )
-checks = {
+checks: Columns = {
     "When": [f"{number}. {when}" for number, (_, when, _) in enumerate(words.SIX_CHECKS, 1)],
     "Verdict": [words.FRESHNESS[freshness] for freshness, _, _ in words.SIX_CHECKS],
     "What to do": [words.ACTION[action] for _, _, action in words.SIX_CHECKS],

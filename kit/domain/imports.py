@@ -66,11 +66,15 @@ def hold_reports(imports: Iterable[Import]) -> list[Import]:
 
 
 def before_latest_report(imports: Iterable[Import]) -> Moment | None:
-    """The state that "what changed" starts from: that of the hold report before the latest."""
+    """The state that "what changed" starts from: that of the hold report before the latest.
+
+    A report of the same date was only corrected by the latest, so it is passed over if there is an older one.
+    """
     reports = hold_reports(imports)
     if len(reports) < 2:
         return None
     *earlier, latest = reports
+    earlier = [one for one in earlier if one.dated < latest.dated] or earlier
     own = [one for one in earlier if one.source == latest.source]
     previous = (own or earlier)[-1]
     return Moment(previous.dated) if previous.dated < latest.dated else previous.moment

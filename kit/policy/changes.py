@@ -1,8 +1,10 @@
 """Describes how two policies differ, and applies trial windows to a policy."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from kit.domain.formatting import spelt_out
+from kit.errors import PolicyError
 from kit.policy import Policy
 
 
@@ -50,6 +52,27 @@ def named_as_changed(saved: Policy, trial: Policy) -> Policy:
         if changes
         else saved
     )
+
+
+def merged(start: Policy, own: Policy, other: Policy) -> tuple[Policy, bool]:
+    """Two people's changes to one policy, and whether they clash. Where they do, `own` wins."""
+    clashes = []
+
+    def merge(was: Any, mine: Any, theirs: Any) -> Any:
+        if mine in (was, theirs):
+            return theirs
+        if theirs == was:
+            return mine
+        if all(isinstance(one, dict) for one in (was, mine, theirs)):
+            pairs = ((key, merge(was.get(key), mine.get(key), theirs.get(key))) for key in theirs | mine)
+            return {key: value for key, value in pairs if value is not None}
+        clashes.append(mine)
+        return mine
+
+    try:
+        return Policy.from_dict(merge(*(one.model_dump() for one in (start, own, other)))), bool(clashes)
+    except PolicyError:  # as when one has removed a requirement that the other gave a window
+        return own, True
 
 
 def with_trials(saved: Policy, trials: Mapping[tuple[str, str | None], int]) -> Policy:

@@ -15,7 +15,9 @@ from kit.report.pack import templates
 from kit.report.plain import plain
 from kit.report.workbook import new_workbook
 from kit.views import week_words
-from kit.views.changes import EVENTS, FIGURES, MOVES, Bridge, Changes, Figure, Line
+from kit.views.change_lines import Line
+from kit.views.changes import FIGURES, MOVES, Bridge, Changes, Figure
+from kit.views.events import EVENTS
 from kit.views.week_words import HEADING, signed
 from kit.views.worklist import summarise
 

@@ -12,6 +12,7 @@ import pyarrow.compute
 from kit.decide.review import Review
 from kit.domain.plain_values import python_values
 from kit.report.plain import csv_cell
+from kit.views.held_for import release_words
 
 _LINE_END = b"\r\n"
 _PAYMENT = [
@@ -58,7 +59,7 @@ def csv_parts(review: Review) -> Iterator[bytes]:
 
 def _columns(review: Review) -> dict[str, pa.Array]:
     """The cells of each column, ready to be joined by commas. A null is an empty cell."""
-    payments = review.payments.assign(policy=review.policy.name)
+    payments = review.payments.assign(policy=review.policy.name, release=release_words(review))
     rows = review.rows.drop(columns=_PAYMENT, errors="ignore").set_index("payment")
     lines = payments[[]].join(pd.Series(np.arange(len(rows)), rows.index, "Int64", name="row"))
     payment, row = pa.array(lines.index), pa.array(lines["row"])
@@ -71,7 +72,7 @@ def _columns(review: Review) -> dict[str, pa.Array]:
         return _cells(payments[name], first_rows if name == "amount_held" else payment)
 
     names = [*_PAYMENT, *rows.columns.drop(_OF_ROW_ADDED), "policy", *_ADDED, *_OF_ROW_ADDED, *_OF_INVOICE]
-    return {name: column(name) for name in names}
+    return {name: column(name) for name in [*names, "release"]}
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -1,6 +1,7 @@
 """The review in a terminal: the answer, the worklist then and now, and each row's reason."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -16,8 +17,10 @@ from kit.report.plain import plain
 from kit.views import words
 from kit.views.case import Case, cases
 from kit.views.doubts import missing_dates, to_confirm
+from kit.views.held_for import release_words
 from kit.views.names import payment_name
 from kit.views.releases import stopped_releases
+from kit.views.sections import sections
 from kit.views.worklist import Summary, in_order, summarise
 
 # A screenful.
@@ -89,7 +92,7 @@ def _print_first_reasons(result: Review, positions: Ints, console: Console) -> b
 def _how_to_get_the_rest(result: Review, unlisted: Ints) -> str:
     left_out = "Only the first reasons are shown."
     if len(unlisted):
-        nothing_open = is_true(result.verdicts["nothing_open"])[unlisted].sum()
+        nothing_open = (sections(result)[unlisted] == "nothing_open").sum()
         among_them = f" ({nothing_open:,} with nothing open)" if nothing_open else ""
         left_out = f"In the totals, but not listed: {count(len(unlisted), 'more payment')}{among_them}."
     return f"{left_out}\n{_HOW_TO_SEE_MORE}"
@@ -100,7 +103,7 @@ def _marked(look: words.Badge) -> Text:
 
 
 def _print_headline(summary: Summary, console: Console) -> None:
-    console.print(plain(f"\n{words.NOTHING_OPEN.words}: {summary.nothing_open}", "bold"))
+    console.print(plain(f"\n{words.NOTHING_OPEN.words}: {summary.sections['nothing_open']}", "bold"))
     if summary.release_recorded.payments:
         console.print(plain(f"Release recorded, but still on the hold report: {summary.release_recorded}"))
     console.print(plain(f"{words.NO_CURRENT_REASON.words}: {summary.no_current_reason}", "bold"))
@@ -119,17 +122,24 @@ def _worklist(listed: Review, now: AsOf, summary: Summary) -> Table:
     for header in ("Payment", "Payee", "Held", start, "Now"):
         table.add_column(header, justify="right" if header == "Held" else "left", overflow="fold")
     then, today = words.verdicts(listed, "hold"), words.verdicts(listed, now)
-    section: object = ""
-    payments = listed.payments.assign(is_retainage=stored["is_retainage"], to_confirm=to_confirm(listed))
+    section: Any = ""
+    payments = listed.payments.assign(
+        is_retainage=stored["is_retainage"],
+        to_confirm=to_confirm(listed),
+        section=sections(listed),
+        release=release_words(listed),
+    )
     for payment, *dated in zip(python_rows(payments), then, today, strict=True):
-        if (look := words.section(payment)) != section:
+        if payment["section"] != section:
             table.add_section()
-            if section := look:
-                held = summary.sections["nothing_open" if payment["nothing_open"] else payment["group"]]
+            if section := payment["section"]:
+                look, held = words.SECTION[section], summary.sections[section]
                 table.add_row("", Text(look.words, f"bold {look.colour}"), plain(held.money, "bold"))
             else:
                 table.add_row("", Text("Not held now", "bold"))
         marks = " ⚠" * ("uncited_open_item" in payment["findings"]) + " (provisional)" * payment["to_confirm"]
+        if payment["release"] and section != "release_recorded":
+            marks += f" ({payment['release'].lower()})"
         table.add_row(
             plain((payment_name(payment) or payment["source"]) + marks),
             plain(payment["payee_name"] or "Unknown payee"),

@@ -19,8 +19,10 @@ from kit.domain.formatting import printable, spelt_out
 from kit.domain.grouping import per_combination, per_value
 from kit.domain.plain_values import python_rows, python_values
 from kit.views import words
+from kit.views.held_for import next_steps
 from kit.views.names import item_name, payment_name
-from kit.views.worklist import in_order, next_actions, row_actions, summarise
+from kit.views.tally import tally
+from kit.views.worklist import in_order, row_actions, summarise
 
 Columns = dict[str, int]  # header and width
 
@@ -132,7 +134,7 @@ def _payment_columns(review: Review) -> list[list[Any]]:
         *_values(payments, "judged_on"),
         _worded(payments["well_founded"], _YES_OR_NO),
         [verdict.words for verdict in words.verdicts(review)],
-        _worded(next_actions(review), words.ACTION),
+        next_steps(review),
         _worded(review.verdicts["uncited_open_item"], _YES),
         _worded(payments["provisional"], _YES),
         *_values(payments, "source"),
@@ -205,7 +207,11 @@ def _totals(review: Review) -> Iterator[Sequence[object]]:
     """Currencies are never added up, so each further one has a row of its own."""
     summary = summarise(review)
     figures = {words.SECTION[name].words: held for name, held in summary.sections.items()}
-    for label, held in (figures | {"In all": summary.listed}).items():
+    if summary.not_held:
+        figures = figures | {"Held in all": summary.listed} if summary.listed.payments else {}
+        figures |= {words.STATE[state]: held for state, held in summary.not_held.items()}
+    figures["In all"] = tally(review.portfolio, range(len(review.portfolio)))
+    for label, held in figures.items():
         amounts: list[list[object]] = [[amount, currency] for currency, amount in held.totals.items()] or [[]]
         yield [label, held.payments, *amounts[0]]
         yield from ([label, None, *further] for further in amounts[1:])

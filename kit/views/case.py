@@ -17,6 +17,7 @@ from kit.views.checklist import Checklist, ChecklistLine
 from kit.views.doubts import held_since, to_confirm
 from kit.views.holds import release_recorded
 from kit.views.names import cited_names
+from kit.views.sections import sections
 from kit.views.timeline import Lane, Timeline
 from kit.views.words import OPEN_ITEM, billing, verdict_sentence
 from kit.views.worklist import row_actions
@@ -39,7 +40,7 @@ class SourceLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Case:
-    payment: Values  # a row of `Review.payments`, with `_OF_INVOICE`, `held_since` and `to_confirm`
+    payment: Values  # a row of `Review.payments`, with `_OF_INVOICE` and what `cases` adds
     rows: list[
         Values
     ]  # its rows of `Review.rows`, each with its item's name, `unknown`, scope and log entries
@@ -85,8 +86,9 @@ class Case:
             )
             for row in self.rows
         ]
+        drawn = [lane for lane in lanes if lane.freshness != "not_a_hold_reason" or lane.dates] or lanes
         payment = self.payment
-        return Timeline(lanes, payment["held_since"], payment["judged_on"], payment["no_hold_date"])
+        return Timeline(drawn, payment["held_since"], payment["judged_on"], payment["no_hold_date"])
 
 
 def cases(review: Review) -> list[Case]:
@@ -94,7 +96,7 @@ def cases(review: Review) -> list[Case]:
     portfolio = review.portfolio
     notes, released = python_values(portfolio.payments["file_notes"]), release_recorded(portfolio).tolist()
     payments = review.payments.join(portfolio.payments[_OF_INVOICE]).assign(
-        held_since=held_since(review), to_confirm=to_confirm(review)
+        section=sections(review), held_since=held_since(review), to_confirm=to_confirm(review)
     )
     found = [
         Case(payment, [], Checklist([]), note, review.policy, is_released, written)

@@ -7,48 +7,25 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple, get_args
 
-import numpy as np
-
 from kit.decide.review import Review
 from kit.domain.entries import Entry, releases
 from kit.domain.formatting import count, day, money
-from kit.domain.masks import is_true
-from kit.domain.plain_values import cents_to_decimal, python_rows, python_values
+from kit.domain.plain_values import python_rows
 from kit.link.parties.identity import entry_payments, same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping
 from kit.views import words
+from kit.views.change_lines import Line, held_positions, payment_lines
+from kit.views.events import EVENTS, Event, events
 from kit.views.holds import of_earlier_holds
-from kit.views.names import NAMED_BY, cited_names, item_name, lapse
 from kit.views.tally import Held
 from kit.views.worklist import Filters, select
 
 Figure = Literal["opening", "added", "changed", "released", "no_longer_listed", "closing"]
-Event = Literal["nothing_open", "lost_last_reason", "documents_arrived", "cover_lapsed", "still_listed"]
 
 FIGURES: tuple[Figure, ...] = get_args(Figure)
 MOVES = FIGURES[1:-1]
-EVENTS: tuple[Event, ...] = get_args(Event)
 OUTFLOWS = ("released", "no_longer_listed")  # given as positive amounts, and subtracted
-
-
-class Line(NamedTuple):
-    """One payment listed under a figure or an event. A document for no payment has a line to itself."""
-
-    application_ref: str | None
-    payee_name: str | None
-    project: str | None
-    amount: Decimal | None
-    amount_currency: str | None
-    detail: str | None = None
-    position: int | None = None  # among the present payments
-
-    @property
-    def size(self) -> Decimal:
-        return abs(self.amount or Decimal(0))
-
-    def noting(self, remark: str | None) -> "Line":
-        return self._replace(detail=". ".join(filter(None, [self.detail, remark])) or None)
 
 
 class Bridge(NamedTuple):
@@ -119,11 +96,14 @@ def changes(
     now_at = {at: later for at, later in now_at.items() if at not in ended or at in part_paid}
     # One week's "$" and another's bare numbers are one currency.
     bare = "USD" if any((one.payments["amount_currency"] == "USD").any() for one in (old, new)) else None
-    was, now, held_then, held_now = _lines(old, bare), _lines(new, bare), _held(old), _held(new)
+    was, now, held_then, held_now = (
+        payment_lines(old, bare),
+        payment_lines(new, bare),
+        held_positions(old),
+        held_positions(new),
+    )
     lines: dict[Figure | Event, list[Line]] = {figure: [] for figure in FIGURES}
-    lines |= _newly_answered(before, after, now, now_at)
-    lines["documents_arrived"] = [*_documents_read(old, new, now), *_documents_logged(old, new, now, now_at)]
-    lines["cover_lapsed"] = list(_lapses(new, now, since or until, until))
+    lines |= events(before, after, now, now_at, since or until, until).items()
     lines["still_listed"] = [
         now[at].noting(_released(entry))
         for at, entry in _releases(new, recorded, mapping).items()
@@ -200,34 +180,6 @@ def _still_unread(old: Portfolio, new: Portfolio) -> dict[int, str]:
     }
 
 
-def _newly_answered(
-    before: Review, after: Review, now: Sequence[Line], now_at: dict[int, int]
-) -> dict[Figure | Event, list[Line]]:
-    known = set(now_at.values())
-
-    def newly(answer: str) -> dict[int, Line]:
-        already = {now_at.get(at) for at in np.flatnonzero(is_true(before.verdicts[answer])).tolist()}
-        found = (at for at in np.flatnonzero(is_true(after.verdicts[answer])).tolist() if at not in already)
-        return {at: now[at].noting(None if at in known else "A new hold") for at in found}
-
-    lost = newly("no_current_reason")
-    cited = after.checks[after.checks["payment"].isin(list(lost))]
-    why = defaultdict(list)
-    for at, name, freshness in zip(
-        cited["payment"].tolist(),
-        cited_names(after, cited.index.tolist()),
-        python_values(cited["freshness"]),
-        strict=True,
-    ):
-        why[at].append(f"{name}: {words.FRESHNESS[freshness].words.lower()}")
-    return {
-        "nothing_open": list(newly("nothing_open").values()),
-        "lost_last_reason": [
-            line.noting("; ".join(why[at]) or "It cites nothing that is open") for at, line in lost.items()
-        ],
-    }
-
-
 def _difference(was: Line, now: Line) -> Iterator[Line]:
     """An amount that is not stated is in no total, so stating it is a change."""
     if (was.amount, was.amount_currency) == (now.amount, now.amount_currency):
@@ -241,65 +193,6 @@ def _difference(was: Line, now: Line) -> Iterator[Line]:
             moved[line.amount_currency] += sign * line.amount
     for currency, amount in moved.items():
         yield now._replace(amount=amount, amount_currency=currency, detail=f"From {before} to {after}")
-
-
-def _documents_read(old: Portfolio, new: Portfolio, now: Sequence[Line]) -> Iterator[Line]:
-    known = {one.document.key for one in old.documents}
-    bears_on = defaultdict(list)
-    for payment, keys in new.documents_on.items():
-        for key in keys:
-            bears_on[key].append(now[payment])
-    for one in new.documents:
-        if (key := one.document.key) not in known:
-            detail = f"{one.document.source}, received {day(one.document.received_on)} ({one.status})"
-            alone = Line(None, one.payee_name or one.document.party, one.document.project, None, None)
-            yield from (line._replace(detail=detail) for line in bears_on.get(key, [alone]))
-
-
-def _documents_logged(
-    old: Portfolio, new: Portfolio, now: Sequence[Line], now_at: dict[int, int]
-) -> Iterator[Line]:
-    """Items in both states that have a later document, or have begun to await review."""
-    before = {(now_at.get(item.payment), item.ref.upper()): item for item in _evidence(old)}
-    for item in _evidence(new):
-        if was := before.get((item.payment, item.ref.upper())):
-            is_later = item.received and item.received > (was.received or date.min) and not was.unknown
-            if is_later or (item.awaits_review and not was.awaits_review):
-                when = f", received {day(item.received)}" if is_later else ", awaits review"
-                yield now[item.payment]._replace(detail=item_name(new.policy, item.values) + when)
-
-
-class _Evidence(NamedTuple):
-    payment: int
-    ref: str
-    values: dict[str, Any]
-    received: date | None
-    unknown: bool
-    awaits_review: bool
-
-
-def _evidence(portfolio: Portfolio) -> Iterator[_Evidence]:
-    items = portfolio.items.assign(awaits=portfolio.items["flag_status"] == "awaiting_review")
-    rows = [
-        (row["item_ref"], row, row["evidence_received"], row["evidence_received_unknown"], row["awaits"])
-        for row in python_rows(items[[*NAMED_BY, "evidence_received", "evidence_received_unknown", "awaits"]])
-    ]
-    for payment, item in zip(*(portfolio.needed[name].tolist() for name in ("payment", "item")), strict=True):
-        yield _Evidence(payment, *rows[item])
-
-
-def _lapses(new: Portfolio, now: Sequence[Line], since: date, until: date) -> Iterator[Line]:
-    """An expiry date is the last day that is covered."""
-    items, held = new.items, _held(new)
-    ended = items["expires_on"].between(np.datetime64(since), np.datetime64(until), inclusive="left")
-    lines = new.needed[(ended & (items["flag_status"] != "waived")).to_numpy()[new.needed["item"]]]
-    lapsed = python_rows(items[[*NAMED_BY, "expires_on", "cancelled_by"]].take(lines["item"].to_numpy()))
-    for payment, item in zip(lines["payment"].tolist(), lapsed, strict=True):
-        if payment in held:
-            name = item_name(new.policy, item)
-            yield now[payment]._replace(
-                detail=f"{name} {lapse(item['expires_on'], bool(item['cancelled_by']))}"
-            )
 
 
 def _releases(portfolio: Portfolio, recorded: Sequence[Entry], mapping: Mapping) -> dict[int, Entry]:
@@ -316,21 +209,6 @@ def _row(portfolio: Portfolio, at: int) -> dict[str, Any]:
 def _released(entry: Entry) -> str:
     what = "Part release" if entry.left_cents else "Release"
     return f"{what} recorded by {entry.recorded_by} on {day(entry.recorded_at)}"
-
-
-def _lines(portfolio: Portfolio, bare: str | None) -> list[Line]:
-    names = ["application_ref", "payee_name", "project", "amount_cents", "amount_currency"]
-    rows = (row.values() for row in python_rows(portfolio.payments[names]))
-    return [
-        Line(reference, payee, project, None, currency, None, at)
-        if cents is None
-        else Line(reference, payee, project, cents_to_decimal(cents), currency or bare, None, at)
-        for at, (reference, payee, project, cents, currency) in enumerate(rows)
-    ]
-
-
-def _held(portfolio: Portfolio) -> set[int]:
-    return set(np.flatnonzero(portfolio.payments["payment_state"] == "held").tolist())
 
 
 def _no_money() -> dict[Figure, Decimal]:

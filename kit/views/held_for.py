@@ -1,12 +1,16 @@
-"""Why each payment is held, and what it still lacks, in a few words for a row of a list."""
+"""A few words for each payment's row in a list: why it is held, what it lacks, and what to do."""
 
 from collections import defaultdict
 from textwrap import shorten
 
 from kit.decide.review import Review
 from kit.decide.terms import LineState
-from kit.domain.plain_values import python_rows
+from kit.domain.plain_values import python_rows, python_values
+from kit.views import words
+from kit.views.holds import release_recorded
 from kit.views.names import item_name
+from kit.views.releases import reopened
+from kit.views.worklist import next_actions
 
 _NAMED = 2
 _LONGEST_REASON = 80
@@ -41,6 +45,23 @@ def still_open(review: Review) -> list[str]:
         )
         for at, is_listed in enumerate(review.verdicts["group"].notna())
     ]
+
+
+def next_steps(review: Review) -> list[str]:
+    actions, nothing_open = (
+        python_values(next_actions(review)),
+        python_values(review.verdicts["nothing_open"]),
+    )
+    return [
+        release or words.next_action(action, answer)
+        for release, action, answer in zip(release_words(review), actions, nothing_open, strict=True)
+    ]
+
+
+def release_words(review: Review) -> list[str]:
+    """Empty for a payment with no release."""
+    states = zip(release_recorded(review.portfolio).tolist(), reopened(review).tolist(), strict=True)
+    return [words.next_action(None, None, *state) for state in states]
 
 
 def _few(names: list[str]) -> str:

@@ -30,6 +30,12 @@ class Lane(NamedTuple):
     check_stands_in: bool = False  # `checked` is only the start of the hold, so no check is drawn
 
     @property
+    def dates(self) -> list[date]:
+        """Those that are drawn."""
+        checked = None if self.check_stands_in and not self.due else self.checked
+        return [day for day in (checked, self.due, self.document, self.expiry) if day]
+
+    @property
     def window_start(self) -> date | None:
         """After a lapse, the window counts from the expiry date if that is later than the check."""
         return max(filter(None, (self.checked, self.expiry if self.has_lapsed else None)), default=None)
@@ -60,7 +66,7 @@ class Timeline:
 
     @property
     def dates(self) -> list[date]:
-        marks = (day for lane in self.lanes for day in (lane.checked, lane.due, lane.document, lane.expiry))
+        marks = (day for lane in self.lanes for day in lane.dates)
         return sorted({day for day in (self.hold_set_on, self.judged_on, *marks) if day})
 
     @property

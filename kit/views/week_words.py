@@ -7,7 +7,8 @@ from kit.domain.documents import Document
 from kit.domain.formatting import day, moment, money
 from kit.domain.imports import Import
 from kit.views import words
-from kit.views.changes import MOVES, OUTFLOWS, Changes, Event, Figure
+from kit.views.changes import MOVES, OUTFLOWS, Changes, Figure
+from kit.views.events import Event
 from kit.views.names import item_name
 from kit.views.story import Step, Story
 from kit.views.trends import AGES, NO_HOLD_DATE
@@ -20,7 +21,7 @@ HEADING: dict[Figure | Event, str] = {
     "no_longer_listed": "No longer listed",
     "closing": "Closing",
     "nothing_open": "Now with nothing open",
-    "lost_last_reason": "Reason now needs another look",
+    "lost_last_reason": "Now with no current reason",
     "documents_arrived": "Documents that arrived",
     "cover_lapsed": "Cover that lapsed",
     "still_listed": "Released, and still listed",
@@ -46,6 +47,8 @@ def period(changes: Changes) -> str:
     only = f". Only {changes.shown.selection}" * bool(changes.shown.selection)
     if changes.since is None:
         return f"On {day(changes.until)}, with no earlier hold report to compare with{only}"
+    if changes.since == changes.until:
+        return f"On {day(changes.until)}, since that day's earlier hold report{only}"
     return f"From {day(changes.since)} to {day(changes.until)}{only}"
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from kit.decide.review import Review, review
-from kit.decide.terms import Freshness
 from kit.decide.windows import policy_keys
 from kit.domain.columns import Ints, values_at
 from kit.domain.masks import is_true, marked
-from kit.domain.plain_values import python_rows
+from kit.domain.plain_values import python_tuples
 from kit.policy import MAX_WINDOW_DAYS
+from kit.views import words
 from kit.views.names import cited_names
 from kit.views.sections import sections
 from kit.views.tally import Held, tally
@@ -22,8 +22,8 @@ _CURVE_POINTS = 40
 
 class CurvePoint(NamedTuple):
     window_days: int
-    escalations: Held
-    with_open_item: Held  # the escalations that have an uncited open item
+    no_current_reason: Held
+    with_open_item: Held  # those of them that have an uncited open item
 
 
 def changed_payments(before: Review, after: Review) -> Ints:
@@ -43,27 +43,55 @@ def changed_payments(before: Review, after: Review) -> Ints:
     return np.asarray(order[changed[order]])
 
 
-def changed_requirements(before: Review, after: Review) -> list[list[tuple[str, Freshness | None]]]:
-    """For each payment, the cited requirements that now have another verdict, with that verdict."""
+def effect(before: Review, after: Review, changed: Ints) -> str:
+    """What a preview does to the verdicts and the money. `changed` is from `changed_payments`."""
+    moved = tally(after.portfolio, sections(before).codes != sections(after).codes)
+    was, now = (tally(one.portfolio, one.verdicts["no_current_reason"]) for one in (before, after))
+    if moved.payments:
+        said = f"The verdict changes on {moved}."
+    elif len(changed):
+        said = f"A cited requirement changes on {tally(after.portfolio, changed)}."
+    else:
+        said = "No verdict changes."
+    amount = f"still {now.money}" if was == now else f"{was.money} → {now.money}"
+    return f"{said} {words.NO_CURRENT_REASON.words}: {amount}."
+
+
+def earlier_verdicts(before: Review, after: Review) -> list[str]:
+    """What each payment was, to go under what it becomes. Empty where that is no different."""
+    reasons = zip(*(one.verdicts["no_current_reason"].tolist() for one in (before, after)), strict=True)
+    return [
+        f"Was: {old.words.lower()}"
+        if old != new
+        else f"Now has {'no' if lacks else 'a'} current reason" * (lacked != lacks)
+        for old, new, (lacked, lacks) in zip(
+            words.verdicts(before), words.verdicts(after), reasons, strict=True
+        )
+    ]
+
+
+def changed_requirements(before: Review, after: Review) -> list[str]:
+    """For each payment, as in "Certified payroll: check is out of date → still open"."""
     names = ["payment", "item_ref", "freshness"]
-    known = {tuple(row.values()) for row in python_rows(before.checks[names])}
-    changed: list[list[tuple[str, Freshness | None]]] = [[] for _ in range(len(after.portfolio))]
-    for name, row in zip(
-        cited_names(after, after.checks.index.tolist()), python_rows(after.checks[names]), strict=True
+    known = {(at, item): freshness for at, item, freshness in python_tuples(before.checks[names])}
+    changed: list[list[str]] = [[] for _ in range(len(after.portfolio))]
+    for name, (at, item, now) in zip(
+        cited_names(after, after.checks.index.tolist()), python_tuples(after.checks[names]), strict=True
     ):
-        if tuple(row.values()) not in known:
-            changed[row["payment"]].append((name, row["freshness"]))
-    return changed
+        steps = [known[at, item], now] if (at, item) in known else [now]
+        if steps != [now, now]:
+            changed[at].append(f"{name}: {' → '.join(words.FRESHNESS[one].words.lower() for one in steps)}")
+    return list(map("; ".join, changed))
 
 
 def window_curve(base: Review, item_class: str, regime: str | None = None) -> list[CurvePoint]:
-    """Escalations against the length of one window, with the rest of the policy as it is."""
+    """The worklist's headline against the length of one window, with the rest of the policy as it is."""
     points = []
     for days in _windows_to_try(base, item_class, base.policy.window(item_class, regime)):
         trial = review(base.portfolio, base.policy.with_window(item_class, days, regime), base.as_of)
-        escalates = trial.verdicts["escalate"].to_numpy(bool, na_value=False)
-        open_item = escalates & trial.verdicts["uncited_open_item"].to_numpy()
-        points.append(CurvePoint(days, tally(base.portfolio, escalates), tally(base.portfolio, open_item)))
+        unfounded = trial.verdicts["no_current_reason"].to_numpy()
+        open_item = unfounded & trial.verdicts["uncited_open_item"].to_numpy()
+        points.append(CurvePoint(days, tally(base.portfolio, unfounded), tally(base.portfolio, open_item)))
     return points
 
 

@@ -11,8 +11,8 @@ from kit.link.checklist.invoices import PeriodFrom
 from kit.policy import Policy
 from kit.policy.model import DueRule
 from kit.views.names import payment_name, period_of
-from kit.views.sections import Section
-from kit.views.worklist import Filters, Listing, Order
+from kit.views.sections import Section, sections
+from kit.views.worklist import Filters, Listing, Order, Summary
 
 Values = Mapping[str, Any]
 
@@ -28,7 +28,7 @@ class Badge(NamedTuple):
 
 ORANGE, AMBER, PURPLE, PINK = "#e8590c", "#c29200", "#9c5fd0", "#d6336c"
 BLUE, GREEN, GREY, RED = "#2b8ad6", "#2f9e44", "#868e96", "#f03e3e"
-TEAL = "#0c9aa8"
+TEAL, SLATE = "#0c9aa8", "#6b83a8"
 
 FRESHNESS: dict[Freshness | None, Badge] = {
     "superseded_by_evidence": Badge("Document arrived after the last check", ORANGE, "◆"),
@@ -36,7 +36,7 @@ FRESHNESS: dict[Freshness | None, Badge] = {
     "never_verified": Badge("Never checked", PURPLE, "○"),
     "no_record_on_file": Badge("No record on file", PINK, "✕"),
     "not_a_hold_reason": Badge("Already cleared", BLUE, "■"),
-    "current": Badge("Still open", GREEN, "●"),
+    "current": Badge("Still open", SLATE, "●"),
     None: Badge("Not enough information", GREY, "?"),
 }
 NOTHING_OPEN = Badge("Nothing open: consider releasing", TEAL, "✓")
@@ -46,11 +46,12 @@ SECTION: dict[Section, Badge] = {
     "held_for_no_reason": Badge("Reason is cleared or not on file", BLUE, "■"),
     "needs_rechecking": Badge("Needs a new check", AMBER, "▲"),
     "undetermined": FRESHNESS[None],
-    "well_founded": Badge("Still waiting on the payee", GREEN, "●"),
+    "well_founded": Badge("Still waiting on the payee", SLATE, "●"),
     "held_for_another_reason": Badge("Held for another reason", PURPLE, "◇"),
+    "release_recorded": Badge("Release recorded", GREEN, "✓"),
 }
 GROUP: dict[Group, Badge] = {group: SECTION[group] for group in GROUPS}
-NO_CURRENT_REASON = Badge("Reason needs another look", RED, "✕")
+NO_CURRENT_REASON = Badge("Held with no current reason", RED, "✕")
 EXPIRY = Badge("Cover expires", PINK, "▼")
 LINE: dict[LineState, Badge] = {
     "owed": Badge("Owed", RED, "●"),
@@ -145,13 +146,15 @@ _AFTER_COUNT: dict[Freshness, str] = {
 
 def verdict(payment: Values) -> Badge:
     """A payment's one answer: its section of the worklist, or else its state."""
-    return section(payment) or Badge(STATE[payment["payment_state"] or "unknown"], GREY, DASH)
+    if section := payment["section"]:
+        return SECTION[section]
+    return Badge(STATE[payment["payment_state"] or "unknown"], GREY, DASH)
 
 
 def verdicts(result: Review, as_of: AsOf | None = None) -> list[Badge]:
     """Each payment's answer in a review; or, for "then and now", at another date."""
     judged = result if as_of is None else review(result.portfolio, result.policy, as_of)
-    answers = judged.portfolio.payments[["payment_state"]].join(judged.verdicts[["group", "nothing_open"]])
+    answers = judged.portfolio.payments[["payment_state"]].assign(section=sections(judged))
     return list(map(verdict, python_rows(answers)))
 
 
@@ -189,6 +192,19 @@ def verdict_sentence(payment: Values, freshness: list[Freshness | None], *, rele
     return f"{what} is held with no current reason{on}. Of {cited}: {left}."
 
 
+def no_current_reason(summary: Summary) -> str:
+    """What the worklist's headline means."""
+    if not (payments := summary.no_current_reason.payments):
+        return "Each hold here has a current reason, or cannot be judged yet."
+    said = (
+        f"{count(payments, 'payment')} of {summary.held.payments:,}: the paperwork that the hold names "
+        "has come in, is not on record, or has not been checked lately."
+    )
+    if (also := summary.with_open_item).payments:
+        said += f"\n⚠ Something else is open on {also}: look before releasing."
+    return said
+
+
 def billing(payment: Values) -> str:
     """What an invoice is for, and how that is known."""
     month, origin = period_of(payment["billing_period"]), payment["billing_period_from"]
@@ -207,11 +223,6 @@ def hold_start(payment: Values) -> tuple[str, str]:
     if payment["no_hold_date"]:
         return "First listed", day(payment["held_since"])
     return "Hold set", stated_day(payment, "hold_set_on", "never")
-
-
-def section(payment: Values) -> Badge | None:
-    """The heading that a held payment is listed under."""
-    return NOTHING_OPEN if payment["nothing_open"] else GROUP[payment["group"]] if payment["group"] else None
 
 
 def next_action(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -40,14 +40,13 @@ _BY_NAME = {"payee": "payee_name", "project": "project", "manager": "manager", "
 class Summary:
     held: Held
     listed: Held  # the held payments, and those whose state is unknown
-    nothing_open: Held
     no_current_reason: Held
     with_open_item: Held  # those with no current reason that still have an uncited open item
     release_recorded: Held
     documents_waiting: int
     undetermined: Held  # it is unknown whether they have a current reason, or are held
     sections: dict[Section, Held]
-    no_current_reason_in: dict[Section, Held]  # the sections that have any
+    not_held: dict[str, Held]  # by state, where there are any
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,6 @@ def summarise(review: Review) -> Summary:
     return Summary(
         held=tally(portfolio, held),
         listed=tally(portfolio, section >= 0),
-        nothing_open=tally(portfolio, is_true(verdicts["nothing_open"])),
         no_current_reason=tally(portfolio, unfounded),
         with_open_item=tally(portfolio, unfounded & verdicts["uncited_open_item"].to_numpy()),
         release_recorded=tally(portfolio, release_recorded(portfolio)),
@@ -82,10 +80,10 @@ def summarise(review: Review) -> Summary:
         + review.checks.loc[documents.index[documents.isna()], "item"].nunique(),
         undetermined=tally(portfolio, verdicts["escalate"].isna() | (group == GROUPS.index("undetermined"))),
         sections={name: tally(portfolio, section == code) for code, name in enumerate(SECTIONS)},
-        no_current_reason_in={
-            name: tally(portfolio, own)
-            for code, name in enumerate(SECTIONS)
-            if (own := unfounded & (section == code)).any()
+        not_held={
+            state: tally(portfolio, own)
+            for state in ("released", "not_held")
+            if (own := portfolio.payments["payment_state"] == state).any()
         },
     )
 
@@ -102,6 +100,7 @@ def in_order(review: Review, order: Order = "urgency") -> Ints:
     if order == "urgency":  # as an unsigned number the code for no section, -1, sorts last
         return by_amount[np.argsort(sections(review).codes.astype(np.uint8)[by_amount], kind="stable")]
     payments = review.portfolio.payments
+    rank: pd.Series[Any]
     if order in _BY_NAME:
         rank = payments[_BY_NAME[order]].astype("str").str.casefold()
     else:
@@ -150,14 +149,13 @@ def select(review: Review, filters: Filters) -> Ints:
 
 
 def row_actions(review: Review) -> pd.Categorical:
-    """Each cited row's action. A cleared row has none while something else still holds its payment."""
+    """Each cited row's action. A cleared row has none if its payment is released, or otherwise held."""
     checks, verdicts = review.checks, review.verdicts
     still_held = ~verdicts["no_current_reason"].to_numpy() | is_true(~verdicts["nothing_open"])
     still_held |= marked(checks.loc[checks["is_open"], "payment"], len(verdicts))
     still_held |= marked(uncited_actions(review)["payment"], len(verdicts))
-    return pd.Categorical(
-        checks["action"].mask((checks["action"] == "revisit_hold") & still_held[checks["payment"]])
-    )
+    is_settled = (still_held | release_recorded(review.portfolio))[checks["payment"]]
+    return pd.Categorical(checks["action"].mask((checks["action"] == "revisit_hold") & is_settled))
 
 
 def uncited_actions(review: Review) -> pd.DataFrame:

@@ -52,7 +52,7 @@ def test_a_tile_lists_its_payments_and_a_header_sorts_money_by_value(page, app):
 def test_a_window_change_flips_a_verdict_and_survives_a_page_switch_and_a_reload(page):
     with running_app(FIXTURES / "hold-file.txt") as url:
         page.goto(f"{url}/?on=2027-03-10")
-        expect(page.get_by_text("Reason needs another look").first).to_be_visible()
+        expect(page.locator(".headline", has_text="$48,250.00")).to_be_visible()
         choose(page, "Project type", "Public works")
         days = page.get_by_label("Re-check every (days)")
         expect(days).to_have_value("7")

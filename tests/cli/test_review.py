@@ -21,7 +21,7 @@ def test_with_no_path_it_reviews_the_sample_and_says_so(command):
 def test_the_table_leads_with_the_answer_and_shows_then_and_now(command):
     ran = command("review", HOLD_FILE)
     assert (ran.code, ran.err) == (0, "")
-    for words in ("needs another look: 1 payment, $48,250.00", "At the hold date", "Now", "CI-81009", "⚠"):
+    for words in ("no current reason: 1 payment, $48,250.00", "At the hold date", "Now", "CI-81009", "⚠"):
         assert words in ran.out
 
 

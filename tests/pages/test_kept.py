@@ -9,6 +9,7 @@ from kit.app.actions.policy_editing import with_added, with_cells, with_renamed,
 from kit.app.session.launch import Launch
 from kit.app.session.visit import Visit
 from kit.errors import PolicyError
+from kit.policy.changes import merged
 from kit.workspace.workspace import Workspace
 from tests.holds import hold, item
 from tests.link.documents.files import certificate_pdf
@@ -107,7 +108,7 @@ def test_one_save_keeps_all_that_is_shown_and_first_says_what_will_change(worksp
     choices = app.session_state["visit"].choices
     choices.edit(with_cells(workspace.policy(), "classes", {1: {"window_days": 3}}))
     ran(ran(app).number_input("trial_days").set_value(8))
-    assert app.expander[0].label.startswith("1 payment changes")
+    assert "The verdict changes on 1 payment, " in said(app)
     assert workspace.policy() == kit.Policy.load()
     assert "Preview" not in said(save(app))
     policy = workspace.policy()
@@ -129,6 +130,46 @@ def test_an_import_leaves_the_saved_policy(workspace, tmp_path, how):
         assert own.view(own.data()).is_preview
     own.keep(own.preview(own.data().intake), "Site office")
     assert (len(workspace.imports()), workspace.policy()) == (2, kit.Policy.load())
+
+
+def editing(workspace, row, days):
+    app = visit("pages/policy.py")
+    app.session_state["visit"].choices.edit(
+        with_cells(workspace.policy(), "classes", {row: {"window_days": days}})
+    )
+    return ran(app)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_reloaded", [False, True])
+def test_two_tabs_that_change_different_windows_keep_both(workspace, is_reloaded):
+    first, second = editing(workspace, 0, 8), editing(workspace, 1, 3)
+    save(second)
+    save(reloaded(first, "pages/policy.py") if is_reloaded else first)
+    assert (workspace.policy().window("CPR"), workspace.policy().window("COI")) == (8, 3)
+    assert workspace.entries()[-1].note == "Certified payroll: 14 → 8 days"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("where", ["editor", "sidebar"])
+def test_a_tab_is_told_before_it_replaces_anothers_change_to_the_same_window(workspace, where):
+    if where == "editor":
+        first = editing(workspace, 0, 8)
+    else:
+        first = ran(visit("pages/policy.py").number_input("trial_days").set_value(8))
+    save(editing(workspace, 0, 10))
+    text = said(save(first))
+    assert ("Not saved" in text, "10 → 8 days" in text, workspace.policy().window("CPR")) == (True, True, 10)
+    save(first)
+    assert workspace.policy().window("CPR") == 8
+
+
+def test_changes_that_cannot_be_combined_are_a_clash():
+    start = kit.Policy.load()
+    own, other = start.with_window("w9_tax_form", 5, "standard"), without(start, "classes", "w9_tax_form")
+    assert merged(start, own, other) == (own, True)
+    both, clash = merged(start, with_added(start, "classes", "Drug test"), other)
+    assert ("drug_test" in both.classes, "w9_tax_form" in both.classes, clash) == (True, False, False)
 
 
 @pytest.mark.slow
@@ -162,9 +203,12 @@ def test_rename_add_and_remove_are_separate_and_logged(workspace):
         ),
         (
             lambda policy: with_cells(policy, "classes", {0: {"window_days": None}}),
-            "must be a whole number of days",
+            "^The window for Certified payroll must be a whole number of days, from 0 to 36,500. It was left",
         ),
-        (lambda policy: with_cells(policy, "classes", {0: {"aliases": "COI"}}), "shares the name"),
+        (
+            lambda policy: with_cells(policy, "classes", {0: {"aliases": "COI"}}),
+            '^Certificate of insurance shares the name "COI" with Certified payroll',
+        ),
         (lambda policy: with_added(policy, "classes", " "), "name is empty"),
         (lambda policy: with_added(policy, "classes", "Bond Rider"), "already has"),
         (lambda policy: with_renamed(policy, "classes", "bond_rider", "W-9"), "shares the name"),

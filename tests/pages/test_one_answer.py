@@ -12,9 +12,8 @@ import kit
 from kit.app.actions.exporting import review_downloads
 from kit.app.session.launch import Launch
 from kit.app.session.visit import Visit
-from kit.views import words
-from kit.views.at_hold import at_hold
-from kit.views.worklist import Filters, select
+from kit.views.what_if import window_curve
+from kit.views.worklist import Filters, select, summarise
 from tests.holds import hold, item, load
 from tests.pages.driving import (
     WEEK_1,
@@ -93,10 +92,10 @@ def test_the_table_and_the_list_of_changes_follow_the_date_and_so_does_the_next_
     app = visit(paths=files(recent_hold()))
     ran(labelled(app.selectbox, "Judge on").set_value("Another date…"))
     labelled(app.date_input, "Judging date").set_value(date(2098, 1, 1))
-    assert tables(with_changes_listed(app))[0].loc[0, "Was":"Because of"].tolist() == [
-        "● Still waiting on the payee",
+    assert tables(with_changes_listed(app))[0].loc[0, ["Was", "Verdict", "What changes"]].tolist() == [
+        "Was: still waiting on the payee",
         "▲ Needs a new check",
-        "CI-1 · Certified payroll: check is out of date",
+        "CI-1 · Certified payroll: still open → check is out of date",
     ]
     assert table_with(app, "Verdict")["Verdict"].tolist() == ["▲ Needs a new check"]
     assert "no current reason on 1 Jan 2098" in said(go(app, "pages/payment.py"))
@@ -107,8 +106,10 @@ def test_the_count_of_changed_payments_is_the_lists():
     app.number_input("trial_days").set_value(60)
     listed = tables(with_changes_listed(app))[0]
     assert listed["Payment"].is_unique
-    assert listed["Because of"].str.contains("Certified payroll: still open").all()
-    assert app.expander[0].label.startswith(f"{len(listed)} payments change")
+    assert listed["What changes"].str.endswith("Certified payroll: check is out of date → still open").all()
+    assert f"changes on {len(listed)} payments, ${listed['Held'].sum():,.2f}." in said(app)
+    assert "Held with no current reason: $1,476,116.25 → $1,286,157.75." in said(app)
+    assert "Now has a current reason" in listed["Was"].tolist()
 
 
 @pytest.mark.slow
@@ -144,7 +145,7 @@ def test_figures_and_other_pages_follow_the_filter_and_say_so():
     app = visit(query={"on": "2026-12-01"}, paths=WEEK_1, regime="standard")
     text = said(ran(labelled(app.multiselect, "Manager").set_value(["Priya Nand"])))
     assert "Only manager Priya Nand." in text
-    assert "4 payments, 114,187.50: the sum of the bars" in text
+    assert "Held in all</b><span>4 payments, 114,187.50" in text
     assert "60,570.00" not in text
     payees = {name for table in tables(go(app, "pages/to_do.py")) for name in table["Payee"]}
     assert {name.split()[0] for name in payees} == {"CASTELLAN", "DUNMORE", "FENNICK", "JUNIPER"}
@@ -167,19 +168,46 @@ def test_downloads_follow_the_filter_and_name_it_and_the_day():
     assert (totals["In all"], totals["Filter"][0]) == ((4, 114187.5), "project Orchard Elementary")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cited", "then"),
     [
-        (item(evidence="2027-03-15"), "Still waiting on the payee"),
+        (item(), "Still waiting on the payee"),
+        (item(evidence="2027-03-15"), "A document awaits review"),
         (item(evidence="2027-03-05"), "A document awaits review"),
-        (item(verified="2027-03-20"), "Not enough information"),
-        (item(flag="awaiting_review", evidence="2027-03-15"), "Not enough information"),
+        (item(verified="2027-03-20"), "Still waiting on the payee"),
+        (item(flag="awaiting_review", evidence="2027-03-15"), "A document awaits review"),
         (item(verified="2027-01-01"), "Needs a new check"),
     ],
-    ids=["later document", "earlier document", "later check", "status set later", "old check"],
+    ids=["as it was", "later document", "earlier document", "later check", "status set later", "old check"],
 )
-def test_the_verdict_at_the_hold_date_uses_only_what_was_known_then(cited, then):
-    assert words.verdicts(at_hold(kit.review(load(hold(cited)), as_of="drawn")))[0].words == then
+def test_the_page_and_the_terminal_give_one_verdict_at_the_hold_date(cited, then, command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    paths = files(hold(cited))
+    text = said(visit("pages/payment.py", {"on": "2027-06-01"}, paths=paths))
+    # The page gives the earlier verdict only if it differs from the present one.
+    shown = re.search(r"Verdict then.*?<dd>(.*?)</dd>", text) or re.search(r">[◆▲●] (.*)\n", text)
+    assert shown[1] == then
+    assert re.search(rf"\$[\d,.]+ +{then} ", command("review", *paths, "--as-of", "2027-06-01").out)
+
+
+def test_the_window_curve_passes_through_the_worklists_headline():
+    result = kit.review(kit.load(), as_of=date(2027, 3, 22))
+    (now,) = (point for point in window_curve(result, "certified_payroll") if point.window_days == 14)
+    assert (now.no_current_reason, now.no_current_reason.payments) == (
+        summarise(result).no_current_reason,
+        20,
+    )
+
+
+def test_the_released_list_is_downloaded_with_its_own_totals():
+    own = Visit(
+        Launch(paths=files(hold(item()), hold(item(), ref="PA-2", amount="$75.00", state="released")))
+    )
+    found = {one.label: one for one in review_downloads(own.view(own.data()), "released")}
+    rows = list(openpyxl.load_workbook(io.BytesIO(found["Workbook"].content()))["Totals"].values)
+    assert rows[1:3] == [("Released", 1, 75, "USD"), ("In all", 1, 75, "USD")]
+    assert re.search(r"Released</td>.*>1</td>.*>\$75.00", found["Review pack (HTML)"].content().decode())
 
 
 @pytest.mark.parametrize(

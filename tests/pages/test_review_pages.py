@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from streamlit.delta_generator import DeltaGenerator
 
+from kit.views.words import GREEN
 from kit.workspace.workspace import Workspace
 from tests.fake_provider import says
 from tests.holds import CONTACT_DETAILS, FIXTURES, SAMPLE, hold, item
@@ -55,6 +56,28 @@ def test_the_worklist_starts_with_what_can_be_released():
     assert set(tables(ran(labelled(app.selectbox, "Show").set_value("released")))[0]["Verdict"]) == {
         "– Released"
     }
+
+
+def test_the_worklist_leads_with_the_money_held_with_no_current_reason():
+    text = said(visit(paths=files(hold(item(flag="satisfied"), amount="$70.00"), hold(item(), ref="PA-2"))))
+    assert "Held with no current reason</span><b>$70.00</b></div><p>1 payment of 2: the paperwork" in text
+    assert text.index("Held with no current reason") < text.index("Nothing open")
+    assert GREEN not in text
+
+
+def test_a_row_says_why_its_payment_is_held_and_what_it_lacks():
+    rows = tables(visit(query=DECEMBER_1, **CONTRACTOR))[0].set_index("Payment")[["Held for", "Still open"]]
+    assert rows.loc["4471"].tolist() == ["GL exp 11/15", "Owed: General liability."]
+    assert rows.loc["20931", "Still open"] == ""
+    many = hold(item(), item("CI-2", "W-9"), item("CI-3", "bond_rider"))
+    assert tables(visit(paths=files(many)))[0]["Held for"][0] == "Certified payroll, W-9 tax form and 1 more"
+
+
+def test_a_payments_page_has_its_checklist_and_cited_items_before_any_form():
+    app = visit("pages/payment.py")
+    shown, titles = [one.type for one in app.main], [one.value for one in app.subheader]
+    assert titles[:2] == ["What this invoice needs", "What the hold cites"]
+    assert shown.index("vega_lite_chart") < shown.index("form")
 
 
 def test_long_work_has_a_progress_bar(monkeypatch):

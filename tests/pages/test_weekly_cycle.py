@@ -1,5 +1,6 @@
 """The weekly cycle in the app, without a browser."""
 
+import re
 from datetime import date
 
 import pytest
@@ -109,12 +110,33 @@ def test_lapsed_cover_is_not_cleared_in_bulk_without_its_new_date(tracker, path)
 def test_the_worklist_does_not_suggest_a_release_that_is_recorded(command):
     command("release", "101", *BY)
     app = visit()
-    assert table_with(app, "Next action")["Next action"].tolist()[0] == "Release recorded"
+    assert table_with(app, "Verdict").set_index("Payment")["Verdict"]["101"] == "✓ Release recorded"
+    assert "Nothing open: consider releasing</span><b>none</b>" in said(app)
     assert "Release recorded: 1 payment, 1,000.00." in said(app)
     command("withdraw", "1", *BY)
     app = visit()
     assert table_with(app, "Verdict")["Verdict"][0] == "✓ Nothing open: consider releasing"
     assert "Release recorded" not in said(app)
+
+
+@pytest.mark.slow
+def test_the_review_log_follows_the_filter_even_after_a_payment_was_paid(command, report):
+    for reference in ("101", "202", "303"):
+        command("release", reference, *BY)
+    report(ORRELL, KELL)
+
+    def logged(**query):
+        return re.findall(r"<span><b>(\d+) · ", said(visit("pages/changes.py", query)))
+
+    assert logged() == ["303", "202", "101"]
+    assert logged(only_project="Depot") == ["303", "202"]
+    assert logged(only_manager="Ana") == ["101"]
+
+
+def test_a_corrected_report_of_the_same_date_still_shows_the_weeks_movement(report):
+    report(ORRELL, KELL)
+    text = said(visit("pages/changes.py"))
+    assert "From 1 Dec 2026 to 8 Dec 2026. Held at the start: 2 payments, 1,250.50. At the end: 2" in text
 
 
 def test_a_letter_is_flagged_and_its_sum_is_explained_before_and_after_the_import():

@@ -47,6 +47,27 @@ def today(path):
 
 
 @pytest.mark.slow
+def test_no_export_suggests_a_release_that_is_recorded(report, command, worklist):
+    report(ORRELL, ASHGILL)
+    for reference in ("101", "202"):  # the second has something open, which must stay in view
+        command("release", reference, *BY)
+    worklist("--output", "review.xlsx")
+    book = openpyxl.load_workbook("review.xlsx")
+    assert [(row[0], *row[9:11]) for row in book["Payments"].values][1:] == [
+        ("202", "Still waiting on the payee", "Release recorded"),
+        ("101", "Release recorded", "Release recorded"),
+    ]
+    totals = {row[0]: row[1] for row in book["Totals"].values}
+    assert (totals["Nothing open: consider releasing"], totals["Release recorded"]) == (0, 1)
+    assert "Revisit the hold" not in str(list(book["Cited items"].values))
+    rows = csv.DictReader(io.StringIO(worklist("--format", "csv").out))
+    assert {row["release"] for row in rows} == {"Release recorded"}
+    assert "consider releasing: 0 payments" in worklist().out
+    pack = worklist("--format", "html").out
+    assert ("<td>Release recorded" in pack, "(release recorded)" in pack) == (True, True)
+    assert "<td>Nothing open" not in pack
+
+
 def test_release_payment_and_a_new_hold_on_later_days(report, command, clock, accounting, worklist):
     report(ORRELL, ASHGILL)
     command("release", "101", *BY)

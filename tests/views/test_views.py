@@ -86,7 +86,12 @@ def test_a_payment_with_an_undetermined_row_is_not_said_to_lose_its_last_reason(
 def test_the_curve_steps_where_the_window_reaches_the_check():
     saved = kit.review(load(hold(item())))
     curve = window_curve(saved, "certificate_of_insurance")
-    assert [(p.window_days, p.escalations.payments) for p in curve] == [(0, 1), (9, 0), (30, 0), (90, 0)]
+    assert [(p.window_days, p.no_current_reason.payments) for p in curve] == [
+        (0, 1),
+        (9, 0),
+        (30, 0),
+        (90, 0),
+    ]
     changed = changed_payments(saved, kit.review(saved.portfolio, saved.policy.with_window("COI", 8)))
     assert changed.tolist() == [0]
 

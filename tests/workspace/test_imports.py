@@ -61,7 +61,7 @@ def test_what_changed_since_the_last_import(bring, path, judged):
     assert found["documents_arrived"] == ["A"]
     assert found["lost_last_reason"] == ["A", "B"]
     assert (found["released"], found["no_longer_listed"]) == (["C"], ["D"])
-    assert "Reason now needs another look: 2 payments, $2,000.00" in ran.out
+    assert "Now with no current reason: 2 payments, $2,000.00" in ran.out
     assert list(judged()) == ["A", "B", "C", "E"]
     assert [kept.payments for kept in Workspace(path).imports()] == [5, 4]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -51,7 +52,8 @@ def template_download(policy: Policy) -> Download:
 
 
 def cards_html(case: Case) -> str:
-    """The review pack's cards of the cited items, with their styles, for the Payment page."""
+    """The review pack's cards of the cited items, styled for the Payment page. Cleared go last."""
+    case = replace(case, rows=sorted(case.rows, key=lambda row: row["currency"] == "not_a_hold_reason"))
     return f"<style>{card_styles()}</style>{item_cards(case)}"
 
 

@@ -1,10 +1,12 @@
 """Edits to a policy. An invalid edit raises `PolicyError`, as it would in a policy file."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import pandas as pd
 
+from kit.domain.formatting import spelt_out
+from kit.domain.names import name_key
 from kit.domain.requirement import Requirement
 from kit.errors import PolicyError
 from kit.policy import Policy
@@ -105,6 +107,8 @@ def with_cells(policy: Policy, table: Table, edited: Mapping[int, Mapping[str, A
     for row, cells in edited.items():
         key = list(content[table])[int(row)]
         for column, value in cells.items():
+            if column == "window_days" or (column.startswith(_OVERRIDE) and value is not None):
+                _check_days(policy.class_label(key), value)
             if column.startswith(_OVERRIDE):
                 overrides = content["regimes"][column.removeprefix(_OVERRIDE)]["overrides"]
                 overrides.pop(key, None)
@@ -115,7 +119,7 @@ def with_cells(policy: Policy, table: Table, edited: Mapping[int, Mapping[str, A
                 content[table][key][column] = list(filter(None, map(str.strip, (value or "").split(";"))))
             else:
                 content[table][key][column] = value
-    return Policy.from_dict(content)
+    return _checked(content)
 
 
 def with_wording(policy: Policy, name: str, notice: str) -> Policy:
@@ -128,7 +132,7 @@ def with_added(policy: Policy, table: Table, name: str) -> Policy:
         raise PolicyError(f'The policy already has "{name}". Choose another name.')
     window = {"window_days": NEW_WINDOW_DAYS} if table == "classes" else {}
     content[table][key] = {"label": _given(name), **window}
-    return Policy.from_dict(content)
+    return _checked(content)
 
 
 def with_renamed(policy: Policy, table: Table, key: str, name: str) -> Policy:
@@ -137,7 +141,7 @@ def with_renamed(policy: Policy, table: Table, key: str, name: str) -> Policy:
     entry = content[table][key]
     aliases = dict.fromkeys([*entry["aliases"], labels(policy, table)[key]])
     entry |= {"label": _given(name), "aliases": [alias for alias in aliases if alias != _given(name)]}
-    return Policy.from_dict(content)
+    return _checked(content)
 
 
 def without(policy: Policy, table: Table, key: str) -> Policy:
@@ -148,6 +152,29 @@ def without(policy: Policy, table: Table, key: str) -> Policy:
     if table == "classes":
         for regime in content["regimes"].values():
             regime["overrides"].pop(key, None)
+    return _checked(content)
+
+
+def _check_days(requirement: str, days: object) -> None:
+    if not isinstance(days, int | float) or days % 1 or not 0 <= days <= Policy.LONGEST_WINDOW:
+        raise PolicyError(
+            f"The window for {requirement} must be a whole number of days, from 0 to "
+            f"{Policy.LONGEST_WINDOW:,}. It was left as it was."
+        )
+
+
+def _checked(content: dict[str, Any]) -> Policy:
+    """A fault in a name is said by its label. The policy itself would give a path of keys, as in its file."""
+    for table in get_args(Table):
+        owners: dict[str, tuple[str, str]] = {}
+        for key, entry in content[table].items():
+            label = entry["label"] or spelt_out(key)
+            for name in (label, key, *entry.get("aliases", ())):
+                if not name_key(name):
+                    raise PolicyError(f'The name "{name}" has no letter or digit. Spell it out.')
+                owners_key, owner = owners.setdefault(name_key(name), (key, label))
+                if owners_key != key:
+                    raise PolicyError(f'{label} shares the name "{name}" with {owner}. Keep it on one.')
     return Policy.from_dict(content)
 
 

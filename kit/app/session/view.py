@@ -1,11 +1,13 @@
 """The data as a visitor sees it: judged under one policy, on one date, through one filter."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
 from kit.app.session.data import Data
 from kit.decide.review import Review, review
+from kit.domain.entries import Entry
 from kit.domain.problems import Problem
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
@@ -42,6 +44,24 @@ class View:
             return self.review.problems
         ids = set(self.shown.portfolio.payments["id"].tolist())
         return [one for one in self.review.problems if not one.payments or not ids.isdisjoint(one.payments)]
+
+    def entries_shown(self, log: Sequence[Entry]) -> Sequence[Entry]:
+        """Those on the payments that pass the filter, and those that name its projects and payees."""
+        if not self.filtered_by:
+            return log
+        on_payment, filters = self.portfolio.entries, self.filters
+        ids = {
+            one.id for id_ in self.shown.portfolio.payments["id"].tolist() for one in on_payment.get(id_, ())
+        }
+        # A payment that was paid is no longer there to be filtered.
+        if not words.filters(replace(filters, projects=(), payees=()), self.policy):
+            ids |= {
+                one.id
+                for one in log
+                if (not filters.projects or one.project in filters.projects)
+                and (not filters.payees or one.payee_name in filters.payees)
+            }
+        return [one for one in log if one.id in ids or one.withdraws in ids]
 
     @property
     def filtered_by(self) -> str:

@@ -112,6 +112,7 @@ class Visit:
 
     def view(self, data: Data) -> View:
         choices = self.choices
+        choices.follow(data.policy)
         return View(data, choices.trial_policy(data.policy), choices.day or data.now, choices.filters)
 
     def data(self, progress: Progress = silent, kind: Kind | None = None) -> Data:
@@ -256,7 +257,9 @@ class Visit:
         elif policy != self.workspace.policy():
             self.chosen = "uploads" if self.draft.sources else "workspace"
             for kind in ("workspace", "uploads"):
-                self._choices.setdefault(kind, Choices()).edit(policy)
+                choices = self._choices.setdefault(kind, Choices())
+                choices.follow(self.workspace.policy())
+                choices.edit(policy)
 
     @property
     def _policy_for_files(self) -> Policy:

@@ -7,7 +7,6 @@ import streamlit as st
 from evals.views.history import TRIAL_FILES, Breach, Edge, Metric, edges_table
 from kit.views.words import BLUE, GREY, RED
 from pages.parts.evaluation.tables import table
-from pages.parts.review.charts import text_colour
 from pages.parts.shell import safe
 
 
@@ -39,7 +38,7 @@ def _graph(edges: Sequence[Edge], outside: Collection[Metric]) -> str:
     """In Graphviz's DOT language."""
     lines = [
         "graph [bgcolor=transparent, rankdir=LR, nodesep=0.2, ranksep=0.3]",
-        f'node [shape=box, style=rounded, fontname=Helvetica, color="{GREY}", fontcolor="{text_colour()}"]',
+        f'node [shape=box, style=rounded, fontname=Helvetica, color="{GREY}", fontcolor="{GREY}"]',
         *(f'"{metric.label}" [color="{RED}", fontcolor="{RED}", penwidth=2.5]' for metric in outside),
     ]
     for edge in edges:

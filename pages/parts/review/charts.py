@@ -17,15 +17,15 @@ from kit.views.what_if import CurvePoint
 
 
 def text_colour() -> str:
-    """A colour for text and marks that suits the visitor's theme."""
-    return {"dark": "#e6e9ef", "light": "#262b36"}.get(st.context.theme.type or "", "#7a828c")
+    """The page's own, which follows a change of theme at once. The server hears of that only later."""
+    return "currentColor"
 
 
 def window_curve(points: list[CurvePoint], present: int) -> None:
     """Payments and, for each currency, money."""
-    currencies = list(dict.fromkeys(c for point in points for c in point.escalations.totals))
+    currencies = list(dict.fromkeys(c for point in points for c in point.no_current_reason.totals))
     measures: dict[str, Callable[[Held], float]] = {
-        "Payments whose reason needs another look": lambda held: held.payments
+        "Payments held with no current reason": lambda held: held.payments
     }
     for currency in currencies:
         name = f"Their money ({currency})" if currency else "Their money"
@@ -43,7 +43,7 @@ def _curve(name: str, points: list[CurvePoint], measure: Callable[[Held], float]
     table = pd.DataFrame(
         {"days": point.window_days, "series": label, "value": measure(held), "held": str(held)}
         for point in points
-        for label, held in zip(series, (point.escalations, point.with_open_item), strict=True)
+        for label, held in zip(series, (point.no_current_reason, point.with_open_item), strict=True)
     )
     colours = alt.Scale(domain=series, range=[words.NO_CURRENT_REASON.colour, words.FRESHNESS[None].colour])
     room = alt.Scale(domainMax=float(table["value"].max()) * 1.2 or 1)

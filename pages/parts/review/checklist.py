@@ -3,7 +3,7 @@
 import streamlit as st
 
 from kit.app.actions.exporting import checklist_html
-from kit.app.actions.recording import Log, period_entry
+from kit.app.actions.recording import period_entry
 from kit.app.session.data import Data
 from kit.views.case import Case
 from kit.views.names import months_around
@@ -11,14 +11,15 @@ from pages.parts.shell.forms import form_key, record, submit_row
 from pages.parts.shell.links import address
 
 
-def checklist(data: Data, position: int, case: Case) -> None:
+def checklist(case: Case) -> None:
     st.subheader("What this invoice needs", anchor=False)
     st.html(checklist_html(case))
-    if data.log:
-        _period_form(data, data.log, position, case.payment["billing_period"])
 
 
-def _period_form(data: Data, log: Log, position: int, present: str | None) -> None:
+def period_form(data: Data, position: int, case: Case) -> None:
+    if not (log := data.log):
+        return
+    present = case.payment["billing_period"]
     key = form_key(f"period_{data.kind}", address(data.portfolio, position), present)
     months = months_around(present or f"{data.now:%Y-%m}")
     with st.expander("Correct the billing period"), st.form(key, border=False):

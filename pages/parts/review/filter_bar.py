@@ -7,7 +7,6 @@ import streamlit as st
 from kit.app.session.view import View
 from kit.domain.formatting import day
 from kit.views import words
-from kit.views.worklist import Filters
 from pages.parts.shell import safe, session
 from pages.parts.shell.links import link_button
 from pages.parts.shell.tables import searchable_options
@@ -48,9 +47,7 @@ def filter_bar(view: View) -> Any:
         only = f" Only {view.filtered_by}." if view.filtered_by else ""
         safe.caption(f"Judged on {day(view.as_of)}, under {view.data.policy.name}.{only}")
         if only:
-            st.button(
-                "Clear the filter", on_click=setattr, args=(choices, "filters", Filters()), type="tertiary"
-            )
+            st.button("Clear the filter", on_click=choices.clear_filters, type="tertiary")
     return row
 
 
@@ -64,6 +61,8 @@ def _several(view: View, name: str, label: str, options: dict[Any, str]) -> None
 
 def _bound(name: str, value: object) -> dict[str, Any]:
     """Arguments for a widget that shows one of the filters and changes it."""
-    key, choices = f"filter_{name}", session.visit().choices
+    visit, choices = session.visit(), session.visit().choices
+    # A widget in a closed popover misses a new value, and sends its old one back. A new key forgets that.
+    key = f"filter_{name}_{visit.kind()}_{choices.clearings}"
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: choices.filter_by(name, st.session_state[key])}

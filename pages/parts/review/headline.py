@@ -1,4 +1,4 @@
-"""The worklist's figures: four tiles, a bar for each verdict, and totals. A click lists the payments."""
+"""The worklist's figures: a headline, four tiles, and a bar for each verdict. A click lists the payments."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from kit.views import words
 from kit.views.sections import Section
 from kit.views.worklist import Listing, Summary
 from pages.parts.shell.safe import caption, escaped
-from pages.parts.shell.tiles import Tile, clickable, open_item_line, tiles
+from pages.parts.shell.tiles import Tile, clickable, tiles
 
 Show = Callable[[Listing], None]
 
@@ -25,42 +25,28 @@ def headline(summary: Summary, listed: Listing, show: Show) -> None:
             detail += f", {count(summary.documents_waiting, 'document')}"
         return Tile(look.words, held.money, detail, look, partial(show, section), section == listed)
 
+    _no_current_reason(summary, listed, show)
     tiles(*map(tile, _FIRST))
     with st.container(gap=None):
         _bars(summary, listed, show)
-        _sum(
-            "held",
-            "Held in all" if summary.listed == summary.held else "Held, or may be",
-            f"{summary.listed}: the sum of the bars.",
-            listed,
-            show,
-        )
-        if (unfounded := summary.no_current_reason).payments:
-            _sum(
-                "no_current_reason",
-                words.NO_CURRENT_REASON.words,
-                f"{unfounded}: {_parts(summary)}.",
-                listed,
-                show,
-            )
-    open_item_line(summary.with_open_item)
+        label = "Held in all" if summary.listed == summary.held else "Held, or may be"
+        html = f'<div class="bar sum"><b>{label}</b><span>{escaped(summary.listed)}</span></div>'
+        clickable(html, label, "bar_held", partial(show, "held"))
     if (released := summary.release_recorded).payments:
-        st.text(f"Release recorded: {released}. This counts as held until a hold report drops it.")
+        caption(f"Release recorded: {released}. This counts as held until a hold report drops it.")
     if why := words.sums_apart(summary.held.totals):
         caption(f"{why} The bars count payments, not money.")
 
 
-def _parts(summary: Summary) -> str:
-    """Which bars the money with no current reason is in."""
-    found = [
-        (words.SECTION[name].mark, held, held == summary.sections[name])
-        for name, held in summary.no_current_reason_in.items()
-    ]
-    whole = [mark for mark, _, is_whole in found if is_whole]
-    parts = [f"the {'bars' if len(whole) > 1 else 'bar'} {' '.join(whole)}"] * bool(whole)
-    return ", and ".join(
-        parts + [f"{held.money} of the bar {mark}" for mark, held, is_whole in found if not is_whole]
+def _no_current_reason(summary: Summary, listed: Listing, show: Show) -> None:
+    look, held = words.NO_CURRENT_REASON, summary.no_current_reason
+    chosen = " chosen" * (listed == "no_current_reason")
+    html = (
+        f'<div class="tile headline{chosen}" style="--colour:{look.colour}">'
+        f"<div><span>{look.words}</span><b>{escaped(held.money)}</b></div>"
+        f"<p>{escaped(words.no_current_reason(summary))}</p></div>"
     )
+    clickable(html, look.words, "no_current_reason", partial(show, "no_current_reason"))
 
 
 def _bars(summary: Summary, listed: Listing, show: Show) -> None:
@@ -80,9 +66,3 @@ def _bars(summary: Summary, listed: Listing, show: Show) -> None:
             f"{escaped(held.money)} · {count(held.payments, 'payment')}</span></div>"
         )
         clickable(html, look.words, f"bar_{section}", partial(show, section))
-
-
-def _sum(listing: Listing, label: str, text: str, listed: Listing, show: Show) -> None:
-    chosen = " chosen" * (listing == listed != "held")
-    html = f'<div class="bar sum{chosen}"><b>{label}</b><span>{escaped(text)}</span></div>'
-    clickable(html, label, f"bar_{listing}", partial(show, listing))

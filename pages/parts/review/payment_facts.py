@@ -3,7 +3,6 @@
 from kit import Review
 from kit.domain.formatting import day, spelt_out
 from kit.views import words
-from kit.views.at_hold import at_hold
 from kit.views.case import Case
 from kit.views.names import period_of
 from pages.parts.shell import safe
@@ -11,13 +10,15 @@ from pages.parts.shell import safe
 
 def verdict_and_facts(one: Review, case: Case) -> None:
     payment, look = case.payment, words.verdict(case.payment)
+    doubt = " ≈ Provisional: confirm it below." * payment["to_confirm"]
     safe.callout(
-        f"{look}\n{case.sentence}" if payment["group"] else case.sentence, look.colour, size="1.1rem"
+        f"{look}\n{case.sentence}{doubt}" if payment["group"] else case.sentence, look.colour, size="1.1rem"
     )
     regime, month = payment["verification_regime"], period_of(payment["billing_period"])
     start, since = words.hold_start(payment)
     is_new = payment["no_hold_date"] and payment["held_since"] == payment["judged_on"]
     was_judged = payment["held_since"] and not is_new and payment["payment_state"] == "held"
+    (then,) = words.verdicts(one, "hold")
     safe.facts(
         {
             "Payee": payment["payee_name"] or "Unknown",
@@ -27,7 +28,7 @@ def verdict_and_facts(one: Review, case: Case) -> None:
             "Due": day(payment["due_on"], ""),
             "Billing period": month.in_words + ", final" * payment["is_final"] if month else None,
             start: since,
-            "Verdict then, by today's records": words.verdicts(at_hold(one))[0].words if was_judged else None,
+            "Verdict then, by today's records": then.words if was_judged and then != look else None,
             "Released by": spelt_out(payment["release_decided_by"] or ""),
             "Reason as typed": payment["reason_text"],
         }

@@ -15,7 +15,12 @@ from kit.views.words import DUE, RED
 from pages.parts.shell import safe, session
 from pages.parts.shell.forms import your_name
 
-_ALIASES = column_config.TextColumn("Other names in files", help="Separate them with semicolons.", width=180)
+_ALIASES = column_config.TextColumn("Other names in files", help="Separate them with semicolons.", width=420)
+_LIMITS = column_config.TextColumn("Minimum limits", help=f"For instance: {editing.LIMITS_EXAMPLE}")
+_OVERTAKEN = (
+    "Not saved: the same setting was changed elsewhere while this page was open. The preview above now "
+    "starts from that change. Save to replace it, or Reset in the sidebar to keep it."
+)
 _NOUNS: dict[Table, str] = {"classes": "requirement", "regimes": "project type"}
 
 
@@ -30,8 +35,11 @@ def save_button(view: View) -> None:
                 st.caption("On this sample, it lasts until the page is reloaded.")
             elif not is_kept:
                 st.caption("With no workspace open, it is saved for this tab only.")
-        if not st.form_submit_button("Save", type="primary"):
-            return
+        is_sent = st.form_submit_button("Save", type="primary")
+    if visit.choices.is_overtaken:
+        safe.callout(_OVERTAKEN, RED)
+    if visit.choices.is_overtaken or not is_sent:
+        return
     try:
         visit.save_policy(visit.choices.unsaved_policy(view.data.policy), by)
     except HoldReasonError as error:
@@ -49,18 +57,14 @@ def policy_editor(policy: Policy) -> None:
         "A check is trusted for this many days. A project type's own days win, and a blank takes those for "
         "any project. Double-click a cell to change it."
     )
-    days = {
+    days = {"window_days": column_config.NumberColumn("Any project")} | {
         editing.override_column(key): column_config.NumberColumn(policy.regime_label(key))
         for key in policy.regimes
     }
-    days["window_days"] = column_config.NumberColumn("Any project")
-    others = {
-        "hold_critical": column_config.CheckboxColumn("Hold-critical"),
-        "minimum_limits": column_config.TextColumn(
-            "Minimum limits", help=f"For instance: {editing.LIMITS_EXAMPLE}"
-        ),
-    }
-    _table(policy, "classes", days | others)
+    _grid(
+        policy, "classes", "windows", days | {"hold_critical": column_config.CheckboxColumn("Hold-critical")}
+    )
+    _add_rename_remove(policy, "classes")
     window = _key("paperwork")
     st.number_input(
         "Re-check other paperwork every (days)",
@@ -69,11 +73,16 @@ def policy_editor(policy: Policy) -> None:
         policy.paperwork_window_days,
         key=window,
         help="For anything else that you track or that a hold asks for, such as a joint-check agreement.",
-        on_change=_edit(lambda: editing.with_paperwork_window(policy, st.session_state[window])),
+        on_change=_edit(
+            lambda: editing.with_paperwork_window(policy, st.session_state[window]), is_shown=True
+        ),
         width=280,
     )
+    with st.expander("Other names for requirements, and minimum limits"):
+        _grid(policy, "classes", "spellings", {"aliases": _ALIASES, "minimum_limits": _LIMITS}, row_height=80)
     with st.expander("Project types"):
-        _table(policy, "regimes", {})
+        _grid(policy, "regimes", "project_types", {"aliases": _ALIASES}, row_height=56)
+        _add_rename_remove(policy, "regimes")
     with st.expander("The policy's name, and its file"):
         _wording_and_file(policy)
 
@@ -93,7 +102,7 @@ def due_editor(policy: Policy, paperwork: Sequence[str]) -> None:
 def _due_pickers(policy: Policy, choices: Sequence[DueChoice]) -> None:
     def picker(choice: DueChoice) -> None:
         key = _key(f"due_{choice.names[0]}")
-        change = _edit(lambda: editing.with_due(policy, choice, st.session_state[key]))
+        change = _edit(lambda: editing.with_due(policy, choice, st.session_state[key]), is_shown=True)
         label, index = safe.label(choice.label), list(DUE).index(choice.rule)
         st.selectbox(label, list(DUE), index, DUE.__getitem__, key=key, on_change=change, width=440)
 
@@ -102,18 +111,27 @@ def _due_pickers(policy: Policy, choices: Sequence[DueChoice]) -> None:
             picker(choice)
 
 
-def _table(policy: Policy, table: Table, config: dict[str, Any]) -> None:
-    key, noun, names = _key(table), _NOUNS[table], editing.labels(policy, table)
+def _grid(
+    policy: Policy, table: Table, name: str, config: dict[str, Any], row_height: int | None = None
+) -> None:
+    key = _key(name)
     st.data_editor(
-        editing.as_table(policy, table),
+        editing.as_table(policy, table).filter(["label", *config]),
         key=key,
         hide_index=True,
         height="content",
+        row_height=row_height,
         placeholder="",
         disabled=["label"],
-        column_config={"label": noun.capitalize(), "aliases": _ALIASES, **config},
-        on_change=_edit(lambda: editing.with_cells(policy, table, st.session_state[key]["edited_rows"])),
+        column_config={"label": _NOUNS[table].capitalize(), **config},
+        on_change=_edit(
+            lambda: editing.with_cells(policy, table, st.session_state[key]["edited_rows"]), is_shown=True
+        ),
     )
+
+
+def _add_rename_remove(policy: Policy, table: Table) -> None:
+    key, noun, names = _key(table), _NOUNS[table], editing.labels(policy, table)
 
     def field(name: str) -> Any:
         return st.session_state[f"{key}_{name}"]
@@ -139,7 +157,7 @@ def _table(policy: Policy, table: Table, config: dict[str, Any]) -> None:
 
 def _wording_and_file(policy: Policy) -> None:
     state, name, notice, file = st.session_state, _key("name"), _key("notice"), _key("file")
-    reword = _edit(lambda: editing.with_wording(policy, state[name], state[notice]))
+    reword = _edit(lambda: editing.with_wording(policy, state[name], state[notice]), is_shown=True)
     st.text_input("Name", policy.name, key=name, on_change=reword)
     st.text_area("Notice, shown with it", policy.notice or "", height=68, key=notice, on_change=reword)
     replace = _edit(lambda: Policy.from_bytes(state[file].getvalue(), state[file].name))
@@ -155,16 +173,16 @@ def _wording_and_file(policy: Policy) -> None:
 
 
 def _key(name: str) -> str:
-    """Each edit, Reset and change of data gets fresh widgets, which show the policy as it then is."""
+    """A change that was not typed into the widgets gets fresh ones, which show the policy as it then is."""
     visit = session.visit()
     return f"{name}_{visit.kind()}_{visit.choices.edits}"
 
 
-def _edit(changed: Callable[[], Policy]) -> Callable[[], None]:
+def _edit(changed: Callable[[], Policy], *, is_shown: bool = False) -> Callable[[], None]:
     def apply() -> None:
         choices = session.visit().choices
         try:
-            choices.edit(changed())
+            choices.edit(changed(), is_shown=is_shown)
         except PolicyError as error:
             st.session_state["policy_fault"] = str(error)
             choices.edits += 1

@@ -11,10 +11,8 @@ from kit.domain.plain_values import python_values
 from kit.views import words
 from kit.views.documents import documents_to_review
 from kit.views.doubts import held_since
-from kit.views.held_for import held_for, still_open
-from kit.views.holds import release_recorded
-from kit.views.releases import reopened
-from kit.views.worklist import Listing, Order, next_actions
+from kit.views.held_for import held_for, next_steps, still_open
+from kit.views.worklist import Listing, Order
 from pages.parts.shell.tables import marks, payment_columns, payment_table
 
 # The orders that a header gives, on a first click and a second.
@@ -39,33 +37,24 @@ def table(view: View, positions: Ints, order: Order) -> Order | None:
     """Returns the order that a click on a header asks for."""
     shown = view.shown.take(positions)
     payments = shown.portfolio.payments.assign(held_since=held_since(shown))
-    names = payment_columns(payments)
+    names, verdicts = payment_columns(payments), words.verdicts(shown)
     columns: dict[str, Sequence[object]] = {
         **{name: names[name] for name in ("Payee", "Project", "Payment", "Held")},
         "Held for": held_for(shown),
         "Still open": still_open(shown),
         "⚠": marks(view.shown, positions),
-        "Verdict": list(map(str, words.verdicts(shown))),
-        "Next action": list(
-            map(
-                words.next_action,
-                python_values(next_actions(shown)),
-                python_values(shown.verdicts["nothing_open"]),
-                release_recorded(shown.portfolio).tolist(),
-                reopened(shown).tolist(),
-            )
-        ),
+        "Verdict": verdicts,
+        "Next action": [
+            "" if step.lower() in verdict.words.lower() else step  # some verdicts say it already
+            for step, verdict in zip(next_steps(shown), verdicts, strict=True)
+        ],
     }
-    columns["Next action"] = [
-        "" if str(action).lower() in str(verdict).lower() else action  # some verdicts say it already
-        for action, verdict in zip(columns["Next action"], columns["Verdict"], strict=True)
-    ]
     undated = payments["no_hold_date"]
     start = "First listed" if undated.all() else "Hold set or first listed" if undated.any() else "Hold set"
     for label, name in ((start, "held_since"), ("Manager", "manager")):
         if payments[name].notna().any():
             columns[label] = python_values(payments[name])
-    sorts = _SORTS | {start: {"age": "↑", "newest": "↓"}}
+    sorts: dict[str, dict[Order, str]] = {**_SORTS, start: {"age": "↑", "newest": "↓"}}
     header = payment_table(
         columns,
         view.shown.portfolio,
@@ -75,4 +64,4 @@ def table(view: View, positions: Ints, order: Order) -> Order | None:
         documents={"Next action": documents_to_review(shown)},
         sorts={name: arrows.get(order, "") for name, arrows in sorts.items()},
     )
-    return next((other for other in sorts.get(header or "", ()) if other != order), None)
+    return next((other for other in sorts[header] if other != order), None) if header else None

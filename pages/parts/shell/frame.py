@@ -35,6 +35,10 @@ def frame(title: str) -> None:
     icon = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
     st.set_page_config(f"{title} · hold-reason", icon, layout="wide")
     st.html(Path(__file__).with_name("app.css"))
+    st.html(
+        f"<script>{Path(__file__).with_name('phone.js').read_text('utf-8')}</script>",
+        unsafe_allow_javascript=True,
+    )
     for column, (group, links) in zip(st.sidebar.columns(2, gap="xsmall"), _NAVIGATION.items(), strict=True):
         with column.container(gap="xsmall"):
             st.markdown(f"**{group}**")

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from kit.app.session.view import View
-from kit.domain.formatting import count, day
+from kit.domain.formatting import day
 from kit.views import words
-from kit.views.what_if import changed_payments, changed_requirements
+from kit.views.tally import tally
+from kit.views.what_if import changed_payments, changed_requirements, earlier_verdicts, effect
 from pages.parts.shell import safe, session
+from pages.parts.shell.rows import Columns
 from pages.parts.shell.tables import marks, page_of, payment_columns, payment_table
 
 _PREVIEW_COLOUR = "#7048e8"
@@ -22,27 +24,26 @@ def preview_buttons(view: View) -> None:
 
 
 def preview_notice(view: View) -> None:
-    safe.callout(f"Preview, not saved: {'; '.join(view.preview_changes)}.", _PREVIEW_COLOUR)
-    changed = changed_payments(view.baseline, view.review)
-    label = f"{count(len(changed), 'payment changes', 'payments change')}, against the saved policy on "
-    details = st.expander(label + day(view.data.now), key="flips", on_change="rerun")
-    if not (details.open and len(changed)):
+    before, after = view.baseline, view.review
+    changed = changed_payments(before, after)
+    what = "; ".join(view.preview_changes)
+    safe.callout(f"Preview, not saved: {what}.\n{effect(before, after, changed)}", _PREVIEW_COLOUR)
+    if not len(changed):
+        return
+    label = safe.label(f"What changes: {tally(after.portfolio, changed)}")
+    details = st.expander(label, key="flips", on_change="rerun")
+    if not details.open:
         return
     with details:
+        safe.caption(f"Against the saved policy, on {day(view.data.now)}.")
         shown = changed[page_of(len(changed), "flips")]
-        was, now = view.baseline.take(shown), view.review.take(shown)
-        before, after = words.verdicts(was), words.verdicts(now)
+        was, now = before.take(shown), after.take(shown)
         names = payment_columns(now.portfolio.payments)
-        columns = {
-            **{name: names[name] for name in ("Payment", "Payee", "Held")},
-            "⚠": marks(view.review, shown),
-            "Was": list(map(str, before)),
-            "Becomes": [
-                str(new) if new != old else "The same" for old, new in zip(before, after, strict=True)
-            ],
-            "Because of": [
-                "; ".join(f"{name}: {words.FRESHNESS[freshness].words.lower()}" for name, freshness in own)
-                for own in changed_requirements(was, now)
-            ],
+        columns: Columns = {
+            **{name: names[name] for name in ("Payee", "Payment", "Held")},
+            "What changes": changed_requirements(was, now),
+            "⚠": marks(after, shown),
+            "Verdict": words.verdicts(now),
+            "Was": earlier_verdicts(was, now),
         }
-        payment_table(columns, view.portfolio, shown, "What changes", coloured=["Was", "Becomes"])
+        payment_table(columns, view.portfolio, shown, "What changes", coloured=["Verdict"])

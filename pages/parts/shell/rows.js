@@ -40,7 +40,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
       beneath(column).forEach((other) => value(small, other, row));
     }
     if (!opens) return;
-    const open = ({ target }) => setTriggerValue("open", [row, (target.dataset.column ? target : target.querySelector("span"))?.dataset.column]);
+    const open = ({ target }) => setTriggerValue("open", [row, (target.dataset.column ? target : target.querySelector("span"))?.dataset.column ?? ""]);
     line.tabIndex = 0;
     line.onclick = (event) => getSelection().isCollapsed && open(event);
     line.onkeydown = (event) => event.key === "Enter" && open(event);

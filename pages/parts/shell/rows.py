@@ -49,7 +49,7 @@ class Amount(str):
 
 class Click(NamedTuple):
     row: int | None  # None for a header
-    column: str | None
+    column: str
 
 
 def row_table(

@@ -107,13 +107,16 @@ def _judging_date(data: Data, choices: Choices) -> None:
 def _trial_window(trial: Policy, choices: Choices) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown("**Try another re-check window**")
-        scope = item_class, regime = window_scope(trial, "trial")
+        item_class, regime = window_scope(trial, "trial")
 
         def keep() -> None:
-            choices.windows[scope] = st.session_state["trial_days"]
+            choices.try_window(item_class, regime, st.session_state["trial_days"])
 
         st.session_state["trial_days"] = trial.window(item_class, regime)
-        st.number_input("Re-check every (days)", 0, Policy.LONGEST_WINDOW, key="trial_days", on_change=keep)
+        # With no default, an emptied box gives None and not 0 days.
+        st.number_input(
+            "Re-check every (days)", 0, Policy.LONGEST_WINDOW, None, key="trial_days", on_change=keep
+        )
         kept = [
             f"{trial.regime_label(name)} keeps its own {count(other.overrides[item_class], 'day')}."
             for name, other in trial.regimes.items()

@@ -14,7 +14,7 @@ from kit.views.trends import DayFigures, Share
 from pages.parts.review.charts import text_colour
 
 _DAYS = alt.Axis(labelAngle=0, labelOverlap="greedy")
-_LEGEND = alt.Legend(orient="bottom", columns=2, labelLimit=260)
+_LEGEND = alt.Legend(orient="bottom", columns=1, labelLimit=260)
 
 
 def waterfall(bridge: Bridge) -> None:
@@ -23,25 +23,25 @@ def waterfall(bridge: Bridge) -> None:
             "figure": week_words.HEADING[figure],
             "start": float(start),
             "end": float(end),
-            "top": float(max(start, end)),
             "label": week_words.signed(figure, bridge.figures[figure], bridge.amount_currency),
             "colour": week_words.COLOUR[figure],
         }
         for figure, start, end in bridge.bars()
     )
     order = [week_words.HEADING[figure] for figure in FIGURES]
-    base = alt.Chart(table).encode(x=alt.X("figure:N", sort=order, title=None, axis=alt.Axis(labelAngle=0)))
-    room = alt.Scale(domainMax=float(table["top"].max()) * 1.12 or 1)
+    # The bars lie across the page, so that a phone has room for every name and amount.
+    base = alt.Chart(table).encode(y=alt.Y("figure:N", sort=order, title=None))
     bars = base.mark_bar().encode(
-        y=alt.Y("start:Q", title=None, axis=alt.Axis(format="~s"), scale=room),
-        y2="end:Q",
+        x=alt.X("start:Q", title=None, axis=alt.Axis(format="~s", labelOverlap="greedy", tickCount=5)),
+        x2="end:Q",
         color=alt.Color("colour:N", scale=None),
         tooltip=[alt.Tooltip("figure", title="Figure"), alt.Tooltip("label", title="Amount")],
     )
-    labels = base.mark_text(dy=-9, fontSize=13, fontWeight=600, color=text_colour()).encode(
-        y="top:Q", text="label:N"
+    labels = base.mark_text(x="width", dx=8, align="left", fontSize=13, fontWeight=600, color=text_colour())
+    st.altair_chart(
+        (bars + labels.encode(text="label:N")).properties(height=230),
+        alt="From the opening to the closing amount held",
     )
-    st.altair_chart((bars + labels).properties(height=300), alt="From the opening to the closing amount held")
 
 
 def trends(days: Sequence[DayFigures]) -> None:
@@ -97,13 +97,14 @@ def _waits(days: Sequence[DayFigures]) -> Any:
         if one.waits
         for name, wait in (("Longest", max(one.waits)), ("Median", one.median_wait))
     )
+    whole_days = alt.Scale(domain=[0, max(int(table["Days"].max()), 1)], nice=True)
     colours = alt.Scale(domain=["Longest", "Median"], range=[words.ORANGE, words.BLUE])
     return (
         alt.Chart(table, title="Days that documents waited for review", height=260)
         .mark_line(point=True)
         .encode(
             x=_day_axis(days),
-            y=alt.Y("Days:Q", title=None, axis=alt.Axis(tickMinStep=1)),
+            y=alt.Y("Days:Q", title=None, axis=alt.Axis(tickMinStep=1, format="d"), scale=whole_days),
             color=alt.Color("Wait:N", title=None, scale=colours, legend=_LEGEND),
             tooltip=["Day", "Wait", "Days", "Documents"],
         )

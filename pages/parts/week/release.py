@@ -31,7 +31,6 @@ def release_box(view: View, position: int) -> None:
     held = outstanding(one)
     if not (log and held):
         return
-    releases_to_stop(one)
     if held[0].reopened:
         return
     if done := held[0].release:

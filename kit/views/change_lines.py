@@ -1,0 +1,43 @@
+"""A payment as it is listed among the changes."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from kit.domain.plain_values import cents_to_decimal, python_rows
+from kit.link.portfolio import Portfolio
+
+
+class Line(NamedTuple):
+    """One payment listed under a figure or an event. A document for no payment has a line to itself."""
+
+    application_ref: str | None
+    payee_name: str | None
+    project: str | None
+    amount: Decimal | None
+    amount_currency: str | None
+    detail: str | None = None
+    position: int | None = None  # among the present payments
+
+    @property
+    def size(self) -> Decimal:
+        return abs(self.amount or Decimal(0))
+
+    def noting(self, remark: str | None) -> "Line":
+        return self._replace(detail=". ".join(filter(None, [self.detail, remark])) or None)
+
+
+def payment_lines(portfolio: Portfolio, bare: str | None) -> list[Line]:
+    names = ["application_ref", "payee_name", "project", "amount_cents", "amount_currency"]
+    rows = (row.values() for row in python_rows(portfolio.payments[names]))
+    return [
+        Line(reference, payee, project, None, currency, None, at)
+        if cents is None
+        else Line(reference, payee, project, cents_to_decimal(cents), currency or bare, None, at)
+        for at, (reference, payee, project, cents, currency) in enumerate(rows)
+    ]
+
+
+def held_positions(portfolio: Portfolio) -> set[int]:
+    return set(np.flatnonzero(portfolio.payments["payment_state"] == "held").tolist())
