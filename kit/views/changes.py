@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from kit.decide.review import Review
 from kit.domain.entries import Entry, releases
 from kit.domain.formatting import count, day, money
-from kit.domain.plain_values import python_rows
+from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.link.parties.identity import entry_payments, same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping

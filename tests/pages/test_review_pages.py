@@ -69,8 +69,11 @@ def test_a_row_says_why_its_payment_is_held_and_what_it_lacks():
     rows = tables(visit(query=DECEMBER_1, **CONTRACTOR))[0].set_index("Payment")[["Held for", "Still open"]]
     assert rows.loc["4471"].tolist() == ["GL exp 11/15", "Owed: General liability."]
     assert rows.loc["20931", "Still open"] == ""
-    many = hold(item(), item("CI-2", "W-9"), item("CI-3", "bond_rider"))
-    assert tables(visit(paths=files(many)))[0]["Held for"][0] == "Certified payroll, W-9 tax form and 1 more"
+    many = hold(item(), item("CI-2", "W-9"), item("CI-3", "bond_rider"), cites="CI-1, CI-2, CI-3")
+    assert (
+        tables(visit(paths=files(many)))[0]["Held for"][0]
+        == "Certificate of insurance, W-9 tax form and 1 more"
+    )
 
 
 def test_a_payments_page_has_its_checklist_and_cited_items_before_any_form():

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from kit.app.session.view import View
+from kit.app.session.week import to_act_on
 from kit.domain.formatting import day
 from kit.views import words
 from kit.views.tally import tally
@@ -24,7 +25,7 @@ def preview_buttons(view: View) -> None:
 
 
 def preview_notice(view: View) -> None:
-    before, after = view.baseline, view.review
+    before, after = to_act_on(view), view.shown
     changed = changed_payments(before, after)
     what = "; ".join(view.preview_changes)
     safe.callout(f"Preview, not saved: {what}.\n{effect(before, after, changed)}", _PREVIEW_COLOUR)
@@ -46,4 +47,4 @@ def preview_notice(view: View) -> None:
             "Verdict": words.verdicts(now),
             "Was": earlier_verdicts(was, now),
         }
-        payment_table(columns, view.portfolio, shown, "What changes", coloured=["Verdict"])
+        payment_table(columns, after.portfolio, shown, "What changes", coloured=["Verdict"])

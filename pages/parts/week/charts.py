@@ -100,7 +100,7 @@ def _waits(days: Sequence[DayFigures]) -> Any:
     whole_days = alt.Scale(domain=[0, max(int(table["Days"].max()), 1)], nice=True)
     colours = alt.Scale(domain=["Longest", "Median"], range=[words.ORANGE, words.BLUE])
     return (
-        alt.Chart(table, title="Days that documents waited for review", height=260)
+        alt.Chart(table, title="Days that documents waited for review", height=300)
         .mark_line(point=True)
         .encode(
             x=_day_axis(days),
