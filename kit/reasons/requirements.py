@@ -139,6 +139,14 @@ class Requirements:
         """A policy may have a class for each coverage."""
         return {name for name, words in self._words.items() if words.endorsements}
 
+    def is_our_own_step(self, paperwork: str) -> bool:
+        """Whether a column such as "PM approval" or "Do not pay" is for the office, and no paper to ask for."""
+        scanned = list(self.scan(WORD.findall(paperwork)))
+        meanings = {meaning for _, meaning in scanned}
+        roles = {role for words, _ in scanned for role in self.roles.get(phrase_key(" ".join(words)), ())}
+        is_a_paper = self.exactly(paperwork) or roles & {"document", "signature"}
+        return not is_a_paper and ("other" in meanings or ("consent" in roles and None not in meanings))
+
     def is_endorsement(self, requirement: Requirement) -> bool:
         return any(requirement.part in words.endorsements for words in self._words.values())
 

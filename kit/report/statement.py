@@ -48,10 +48,11 @@ def _remarks(payment: Outstanding) -> list[str]:
     said = [_released(payment)] if payment.part_released and not payment.reopened else []
     if payment.is_retainage:
         return [*said, "This is retainage, held under the subcontract."]
-    said += [f"Received, and being reviewed: {item.asked_as}." for item in payment.open_items if item.on_file]
+    theirs = [item for item in payment.open_items if not item.is_ours]
+    said += [f"We are reviewing what has come in for: {item.asked_as}." for item in theirs if item.on_file]
     if payment.unknown_items or not (payment.open_items or payment.nothing_open or payment.other_reasons):
         said.append("We are still checking our records, and will tell you if we need more.")
-    elif not payment.open_items:
+    elif not theirs:
         said.append("We need no paperwork from you at present.")
     return said
 

@@ -5,9 +5,10 @@ from textwrap import shorten
 
 from kit.decide.review import Review
 from kit.decide.terms import LineState
-from kit.domain.plain_values import python_rows, python_values
+from kit.domain.formatting import money
+from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples, python_values
 from kit.views import words
-from kit.views.holds import release_recorded
+from kit.views.holds import part_releases, release_recorded
 from kit.views.names import item_name
 from kit.views.releases import reopened
 from kit.views.worklist import next_actions
@@ -52,16 +53,30 @@ def next_steps(review: Review) -> list[str]:
         python_values(next_actions(review)),
         python_values(review.verdicts["nothing_open"]),
     )
+    steps = map(words.next_action, actions, nothing_open)
+    rests = _rests(review)
     return [
-        release or words.next_action(action, answer)
-        for release, action, answer in zip(release_words(review), actions, nothing_open, strict=True)
+        f"{step} ({release})" if step and release == rests.get(at) else release or step
+        for at, (release, step) in enumerate(zip(release_words(review), steps, strict=True))
     ]
 
 
 def release_words(review: Review) -> list[str]:
     """Empty for a payment with no release."""
     states = zip(release_recorded(review.portfolio).tolist(), reopened(review).tolist(), strict=True)
-    return [words.next_action(None, None, *state) for state in states]
+    rests = _rests(review)
+    return [words.next_action(None, None, *state) or rests.get(at, "") for at, state in enumerate(states)]
+
+
+def _rests(review: Review) -> dict[int, str]:
+    """By position, for the payments that are released in part."""
+    parts = part_releases(review.portfolio)
+    rows = python_tuples(review.portfolio.payments[["amount_cents", "amount_currency"]].take(list(parts)))
+    return {
+        at: f"{money(cents_to_decimal(part), currency)} released, "
+        f"{money(cents_to_decimal(listed - part), currency)} stays held"
+        for (at, part), (listed, currency) in zip(parts.items(), rows, strict=True)
+    }
 
 
 def _few(names: list[str]) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from kit.decide.review import Review, review
@@ -51,6 +52,7 @@ class OpenItem(NamedTuple):
     is_waiver: bool
     is_insurance: bool
     is_deficient: bool
+    is_ours: bool  # a step of the office's own, which the payee is never told of
 
     def __str__(self) -> str:
         return f"{self.name} ({self.lapse})" if self.lapse else self.name
@@ -101,7 +103,7 @@ class Outstanding:
         """What the payee has still to send. Nothing for retainage, or while a release stands."""
         if self.is_retainage or (self.release and not self.reopened):
             return []
-        return [item for item in self.open_items if not item.on_file]
+        return [item for item in self.open_items if not (item.on_file or item.is_ours)]
 
     @property
     def still_open(self) -> str | None:
@@ -199,9 +201,12 @@ def _open_items(result: Review) -> defaultdict[int, list[OpenItem]]:
     unclear = portfolio.matches[portfolio.matches["unread"].notna()]
     may_be_here = set(zip(unclear["payment"].tolist(), unclear["item"].tolist(), strict=True))
     requirements = Requirements(policy)
-    insurance = requirements.insurance_classes
+    insurance, is_our_own_step = requirements.insurance_classes, cache(requirements.is_our_own_step)
     found: defaultdict[int, list[OpenItem]] = defaultdict(list)
-    of_item = {name: values_at(portfolio.items[name], lines["item"]) for name in ("scope", "flag_status")}
+    of_item = {
+        name: values_at(portfolio.items[name], lines["item"])
+        for name in ("scope", "flag_status", "is_paperwork")
+    }
     for row in python_rows(lines.assign(**of_item)):
         is_waiver = requirements.is_waiver(row["item_class"])
         found[row["payment"]].append(
@@ -217,6 +222,7 @@ def _open_items(result: Review) -> defaultdict[int, list[OpenItem]]:
                 is_waiver=is_waiver,
                 is_insurance=row["item_class"] in insurance,
                 is_deficient=row["flag_status"] == "deficient",
+                is_ours=row["is_paperwork"] and is_our_own_step(row["item_class"]),
             )
         )
     return found

@@ -15,7 +15,7 @@ from kit.domain.columns import Bools, Ints, values_at
 from kit.domain.masks import is_true, marked
 from kit.link.portfolio import Portfolio
 from kit.views.doubts import held_since
-from kit.views.holds import release_recorded
+from kit.views.holds import cents_to_decide, part_releases, release_recorded
 from kit.views.search import citing, matching
 from kit.views.sections import SECTIONS, Section, sections
 from kit.views.tally import Held, tally
@@ -75,7 +75,7 @@ def summarise(review: Review) -> Summary:
         listed=tally(portfolio, section >= 0),
         no_current_reason=tally(portfolio, unfounded),
         with_open_item=tally(portfolio, unfounded & verdicts["uncited_open_item"].to_numpy()),
-        release_recorded=tally(portfolio, release_recorded(portfolio)),
+        release_recorded=_released(portfolio, held),
         documents_waiting=documents.nunique()
         + review.checks.loc[documents.index[documents.isna()], "item"].nunique(),
         undetermined=tally(portfolio, verdicts["escalate"].isna() | (group == GROUPS.index("undetermined"))),
@@ -85,6 +85,17 @@ def summarise(review: Review) -> Summary:
             for state in ("released", "not_held")
             if (own := portfolio.payments["payment_state"] == state).any()
         },
+    )
+
+
+def _released(portfolio: Portfolio, held: Bools) -> Held:
+    """Of a payment that is released in part, only that part."""
+    parts, cents = part_releases(portfolio), portfolio.payments["amount_cents"]
+    in_part = marked(list(parts), len(portfolio)) & held
+    return tally(
+        portfolio,
+        release_recorded(portfolio) | in_part,
+        cents.mask(in_part, cents - cents_to_decide(portfolio)),
     )
 
 

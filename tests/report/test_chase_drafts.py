@@ -8,6 +8,7 @@ import pytest
 
 import kit
 from evals.bench import forms
+from kit.reasons.requirements import Requirements
 from kit.report.chase_drafts import Sender, Wording, draft
 from kit.text.addresses import addresses_in
 from kit.views.chase import chases
@@ -106,6 +107,25 @@ def test_with_several_invoices_a_thing_says_which_it_is_for(report, tracker, wri
 def test_a_name_is_spelt_out_and_has_no_reference(heading, name):
     item = {"item_ref": "CI-4", "item_class": heading, "part": None, "period": None, "supplier": None}
     assert name_for_payee(kit.Policy.load(), item, is_waiver=False) == name
+
+
+@pytest.mark.parametrize(
+    ("column", "is_ours"),
+    [
+        *((column, True) for column in ("Do Not Pay", "PM Approval", "PM OK", "Punch list")),
+        *((column, False) for column in ("Gate Pass", "Change order signed", "Hold harmless agreement")),
+    ],
+)
+def test_a_column_for_our_own_step_is_no_paper(column, is_ours):
+    assert Requirements(kit.Policy.load()).is_our_own_step(column) == is_ours
+
+
+@pytest.mark.slow
+def test_our_own_step_is_neither_asked_for_nor_named(report, tracker, command):
+    tracker(f"{ORRELL_LAPSED},", f"{ASHGILL_NO_W9},X", header="Subcontractor,GL,WC,W-9,PM Approval")
+    report(ORRELL)
+    assert "Approval" not in command("chase").out + command("statement", "Orrell Glazing").out
+    assert "PM Approval" in command("release", "101", *BY).err
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ import pytest
 
 import kit
 from kit.app.actions.acting import release_entry
+from kit.views.held_for import next_steps
 from kit.views.tasks import ToDo
 from kit.workspace.database import WorkspaceError
 from kit.workspace.workspace import Workspace
@@ -62,6 +63,17 @@ def test_the_rest_stays_on_every_list(release, command, accounting, path):
     assert row["Next action"] == "Chase the payee"
     (logged,) = csv.DictReader(io.StringIO(command("log", "--csv").out))
     assert logged["amount_released"] == "400.00"
+
+
+def test_the_review_shows_the_part_and_the_rest(release, command, path):
+    release("400")
+    review = ("review", "--workspace", path, "--as-of", "today", "--format")
+    assert (
+        "Release recorded, but still on the hold report: 1 payment, 400.00" in command(*review, "table").out
+    )
+    row = next(csv.DictReader(io.StringIO(command(*review, "csv").out)))
+    assert (row["amount_held"], row["release"]) == ("1000.00", "400.00 released, 600.00 stays held")
+    assert next_steps(today(path))[0] == "Chase the payee (400.00 released, 600.00 stays held)"
 
 
 def test_parts_add_up_to_the_whole_and_no_further(release, command, accounting):

@@ -35,5 +35,5 @@ def ageing_chart(result: Review) -> None:
         )
     safe.caption(
         "Days count from the hold date, or else from the day that the hold was first listed. "
-        "The bands are no legal time limit."
+        "A part that is released is left out. The bands are no legal time limit."
     )

@@ -42,7 +42,7 @@ def chase_list(view: View) -> None:
             "Payee": [one.payee for one in shown],
             "Held": [Amount.of(one.held) for one in shown],
             "Needed": [", ".join(one.requirements) for one in shown],
-            "Address": ["" if one.contact else "⚠ None" for one in shown],
+            "Address": [one.contact or "⚠ None" for one in shown],
             "Chased": [one.chased_on for one in shown],
             "Promised by": [one.promised_by for one in shown],
             "Overdue": ["⚠ Overdue" * one.is_overdue(today) for one in shown],

@@ -45,7 +45,7 @@ def reminder_list(view: View) -> None:
     days = st.segmented_control(
         "Cover that ends within", _HORIZONS, default=USUAL_DAYS, format_func="{} days".format, required=True
     )
-    if not (found := reminders(payees_of(view), days)):
+    if not (found := reminders(payees_of(View(view.data, view.data.policy, view.data.now)), days)):
         st.success(f"No renewal has to be asked for within {count(days, 'day')}.")
         return
     safe.caption(
@@ -62,7 +62,8 @@ def for_the_payee(view: View, payee: Payee) -> None:
     """On a payee's page."""
     if payee.holds:
         download(statement_download(view, payee.holds[0].position))
-    for reminder in reminders([payee], _HORIZONS[-1]):
+    # A draft says what has expired by today, so a preview gets none.
+    for reminder in () if view.preview_changes else reminders([payee], _HORIZONS[-1]):
         with st.expander("Draft a reminder", icon=":material/mail:"):
             draft_box(view, reminder)
 
