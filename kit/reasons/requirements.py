@@ -140,7 +140,7 @@ class Requirements:
         return {name for name, words in self._words.items() if words.endorsements}
 
     def is_our_own_step(self, paperwork: str) -> bool:
-        """Whether a column such as "PM approval" or "Do not pay" is for the office, and no paper to ask for."""
+        """Whether a column such as "PM approval" or "Do not pay" is ours, and no paper to ask for."""
         scanned = list(self.scan(WORD.findall(paperwork)))
         meanings = {meaning for _, meaning in scanned}
         roles = {role for words, _ in scanned for role in self.roles.get(phrase_key(" ".join(words)), ())}
