@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kit.cli import acting, dashboard, documents, history, importing, queue, recording, review
+from kit.cli import acting, dashboard, desk, documents, history, importing, queue, recording, review
 from kit.cli.streams import errors, plain_error, tolerate_code_page
 from kit.errors import HoldReasonError
 
@@ -37,6 +37,9 @@ app.command("remind")(acting.remind)
 app.command("address")(acting.address)
 app.command("statement")(acting.statement)
 app.command("handout")(acting.handout)
+app.command("screen")(desk.screen)
+app.command("payees")(desk.payees)
+app.command("updates")(desk.updates)
 app.command("case")(history.case)
 app.command("withdraw")(recording.withdraw)
 app.command("log")(recording.log)

@@ -58,7 +58,8 @@ def verdicts(
         portfolio.needed_values.expires_on < np.datetime64(present)
     )
     something_open = held & (other_reason | any_item(is_open | lapsed_by_now))
-    all_cleared = cites & ~any_outcome(*_NOT_CLEARED) & ~any_item(is_unknown)
+    has_grounds = cites | (payments["is_proposed"].to_numpy() & marked(of_line, len(payments)))
+    all_cleared = has_grounds & ~any_outcome(*_NOT_CLEARED) & ~any_item(is_unknown)
     nothing_open = (
         held & all_cleared & ~(something_open | reasons_unknown | among(payments["doubt"], ["unsure"]))
     )

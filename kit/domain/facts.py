@@ -102,6 +102,13 @@ REASONS: Schema = {
     "cite": "category",  # one thing that a letter's words ask for, as a mapping's `reasons` would have it
     "cites_by_model": "category",  # what a model found in a memo beyond the rules, stored with "; " between
 }
+# Where a table has an item's status and its expiry date: each column's number, and the cell's text.
+ITEM_CELLS: Schema = {
+    "status_column": LINE,
+    "status_written": "category",
+    "expiry_column": LINE,
+    "expiry_written": "category",
+}
 ITEMS: Schema = {
     **PLACE,
     "hold": "Int64",  # if listed under a payment; otherwise the OWNER columns say whose it is
@@ -128,6 +135,7 @@ ITEMS: Schema = {
     "payee_not_compliant": "bool",  # the tracker's overall status for the payee is an open one
     "no_check_date": "bool",  # the source does not say whether it was checked: `last_verified` is unknown
     "no_evidence_log": "bool",  # the source has a row for each item, and no column for documents
+    **ITEM_CELLS,
     **{f"{name}_unknown": "bool" for name in ITEM_MAY_BE_ABSENT},
     **{f"{name}_line": LINE for name in ITEM_VALUES},
 }

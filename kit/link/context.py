@@ -1,7 +1,7 @@
 """The settings that every step of linking shares, and the problems and questions that the steps collect."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -29,6 +29,7 @@ class Context:
     tables: Sequence[SourceTable]
     usual_day: date  # the median hold date, used where a hold date is needed and there is none
     problems: list[Problem] = field(default_factory=list)
+    check_run: Collection[str] = ()  # the sources that list payments which are about to go out
     questions: list[Question] = field(default_factory=list)
     period_names: dict[str, str] = field(default_factory=dict)  # one spelling for "Week 9" and "week 09"
     _sources: dict[tuple[TableKind, ...], set[str]] = field(default_factory=dict)

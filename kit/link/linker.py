@@ -38,6 +38,7 @@ from kit.link.parties.letters import with_letters
 from kit.link.parties.name_questions import ask_about_names, report_alike, report_strangers
 from kit.link.parties.owners import Owners
 from kit.link.parties.payments import link_payments
+from kit.link.parties.proposed import as_payments, with_proposed
 from kit.link.parties.stand_ins import stand_in_table, with_stand_ins
 from kit.link.portfolio import CITATIONS, ITEMS, PAYMENTS, Portfolio
 from kit.policy import Policy
@@ -56,22 +57,28 @@ def link(
     today: date | None = None,
     *,
     stand_ins_on: date | None = None,
+    check_run: Facts | None = None,
 ) -> Portfolio:
     """Log entries dated after `today` are left out. Too many links raise `UnreadableError`.
 
     With `stand_ins_on`, each payee with no held invoice gets the checklist of one that came on that day.
+    So does each payment of a `check_run`.
     """
     mapping, source_tables = mapping or Mapping.empty(), facts.source_tables
     facts, joined = with_letters(facts, policy, mapping) if facts.letters else (facts, {})
     usual_day = _usual_day(facts)
     if stand_ins_on:
         facts = replace(facts, source_tables=(*facts.source_tables, stand_in_table(stand_ins_on)))
-    context = Context(policy, mapping, facts.source_tables, usual_day, [*facts.problems])
+    if check_run:
+        facts = Facts.join([facts, check_run])
+    run_sources = [table.source for table in check_run.source_tables] if check_run else []
+    context = Context(policy, mapping, facts.source_tables, usual_day, [*facts.problems], run_sources)
     owners = Owners(facts, context)
     holds = plausibility.plausible_holds(owners.with_keys(facts.holds), context)
     if stand_ins_on:
         holds = with_stand_ins(holds, facts, owners, context)
         facts = replace(facts, holds=tables.conformed(HOLDS, holds))
+    holds, proposed = with_proposed(holds, owners, context) if check_run else (holds, [])
     payments, of_hold = merged = link_payments(facts, holds, owners, context)
     found = link_items(plausibility.plausible_items(facts.items, holds, context), merged, owners, context)
     ask_about_names(payments, owners.payees, context)
@@ -138,6 +145,7 @@ def link(
         documents_on=documents.on_payment,
         notes=notes,
         joined={key: of_hold.take(rows).dropna().tolist() for key, rows in joined.items()},
+        proposed=as_payments(proposed, of_hold),
         source_tables=source_tables,
         reading_problems=tuple(problems),
         questions=(*facts.questions, *context.distinct_questions()),
@@ -156,6 +164,7 @@ def _as_on_file(items: pd.DataFrame) -> pd.DataFrame:
     no_entry = pd.Series(index=items.index, dtype=LINE)
     return items.assign(
         flag_on_file=items["flag_status"],
+        expiry_on_file=items.get("expiry_on_file", items["expires_on"]),
         namesake=per_combination(namesakes, namesake_mark),
         last_verified_entry=no_entry,
         evidence_received_entry=no_entry,

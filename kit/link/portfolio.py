@@ -21,7 +21,7 @@ from kit.domain.columns import DATE, LINE, Ints, values_at
 from kit.domain.document_checks import DocumentCheck
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
-from kit.domain.facts import FLAG, HOLDS, ITEM_MAY_BE_ABSENT, PLACE, SourceTable
+from kit.domain.facts import FLAG, HOLDS, ITEM_CELLS, ITEM_MAY_BE_ABSENT, PLACE, SourceTable
 from kit.domain.formatting import count
 from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.notes import Note
@@ -34,6 +34,7 @@ from kit.link.documents.company import Company
 from kit.link.items.policy_gaps import policy_gaps
 from kit.link.items.values import ItemValues
 from kit.link.parties.owners import reference_keys
+from kit.link.parties.proposed import Proposed
 from kit.policy import Policy
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ PAYMENTS: Schema = {
     },
     **OF_INVOICE,
     "contact_is_typed": "bool",  # no file has an address, so it is from the review log
+    "is_proposed": "bool",  # a check run lists it, and does not say that it is held
     "doubt": pd.CategoricalDtype([*get_args(Doubt)]),  # the gravest among the problems that touch it
 }
 # The columns of a `Requirement`. A class is a key of the policy, or else as written.
@@ -85,6 +87,9 @@ ITEMS: Schema = {
     "checked_at_hold": "bool",  # with no check date, each payment's hold date is used instead
     "no_evidence_log": "bool",
     "flag_on_file": FLAG,  # before the review log
+    "expiry_on_file": DATE,  # and before any cancellation
+    "is_through": "bool",
+    **ITEM_CELLS,
     "namesake": "str",  # its status and check date, where another item has the same name
     "last_verified_entry": LINE,  # the number of the log entry that gave the value, if one did
     "evidence_received_entry": LINE,
@@ -158,6 +163,7 @@ class Portfolio:
     documents_on: Mapping[int, set[str]] = field(default_factory=dict)  # their keys, likewise
     notes: Mapping[int, Sequence[Note]] = field(default_factory=dict)  # likewise
     joined: Mapping[str, Sequence[int]] = field(default_factory=dict)  # payment ids, by letter key
+    proposed: Sequence[Proposed] = ()  # the rows of a check run
     source_tables: tuple[SourceTable, ...] = ()
     reading_problems: tuple[Problem, ...] = ()
     questions: tuple[Question, ...] = ()

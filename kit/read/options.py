@@ -34,6 +34,7 @@ class ReadOptions:
     progress: Progress = silent
     words: Vocabulary = field(default_factory=vocabulary)
     mapping: Mapping = field(default_factory=Mapping.empty)
+    is_check_run: bool = False  # its tables list payments that are about to go out
     call: Call | None = None  # answers in place of the configured model, so that an evaluation can record it
 
     def __post_init__(self) -> None:

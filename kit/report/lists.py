@@ -97,7 +97,7 @@ def manager_list(manager: str, payments: Sequence[Outstanding], today: date) -> 
             for sign, amount in held.totals.items()
         ),
     ]
-    return _workbook(
+    return workbook(
         "Held payments", _HELD, rows, f"{manager}: payments held on {day(today)}. {words.REVIEW_AID}"
     )
 
@@ -118,7 +118,7 @@ def releases_csv(rows: Sequence[ForAccounting]) -> bytes:
 def releases_workbook(rows: Sequence[ForAccounting]) -> bytes:
     """What decides how a check is made out comes first."""
     columns = {name: _RELEASES[name] for name in (*_RELEASES_FIRST, *_RELEASES)}
-    return _workbook("Releases", columns, ([_release(row)[name] for name in columns] for row in rows))
+    return workbook("Releases", columns, ([_release(row)[name] for name in columns] for row in rows))
 
 
 def _release(row: ForAccounting) -> dict[str, object]:
@@ -133,7 +133,7 @@ def _release(row: ForAccounting) -> dict[str, object]:
     return dict(zip(_RELEASES, values, strict=True))
 
 
-def _workbook(name: str, columns: Columns, rows: Iterable[Sequence[object]], footer: str = "") -> bytes:
+def workbook(name: str, columns: Columns, rows: Iterable[Sequence[object]], footer: str = "") -> bytes:
     content = io.BytesIO()
     with new_workbook(content) as book:
         sheet = sheet_to_print(book, name, columns)

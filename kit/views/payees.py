@@ -18,8 +18,9 @@ from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
 from kit.link.parties.stand_ins import STAND_IN
 from kit.link.portfolio import Received
 from kit.reasons.requirements import Requirements
+from kit.views import words
 from kit.views.for_payee import name_for_payee
-from kit.views.names import NAMED_BY, item_name, payment_name, requirement_label
+from kit.views.names import NAMED_BY, item_name, lapse, payment_name, requirement_label
 from kit.views.tally import Held
 
 WORST_FIRST: tuple[LineState, ...] = ("owed", "document_waiting", "unknown", "met", "waived", "not_due")
@@ -51,11 +52,23 @@ class PayeeLine(NamedTuple):
     cited: bool
     evidence: str | None
     expires_on: date | None  # its last covered day
+    has_lapsed: bool
     is_cancelled: bool  # a notice brought that day forward
     project: str | None  # only where it is kept for each job
     name: str
     asked_as: str  # its name in a message to the payee
     kind: str  # its name without the period and the supplier
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}, {self.project}" if self.project else self.name
+
+    @property
+    def standing(self) -> str:
+        """Its state in a few words, with the date that matters."""
+        if self.expires_on and self.state != "document_waiting" and (self.is_cancelled or self.has_lapsed):
+            return lapse(self.expires_on, self.is_cancelled)
+        return words.LINE[self.state].words.lower()
 
 
 class HeldInvoice(NamedTuple):
@@ -84,6 +97,14 @@ class Payee:
     def open(self) -> list[PayeeLine]:
         return [line for line in self.checklist if line.state in OPEN]
 
+    @property
+    def concerns(self) -> list[str]:
+        """What is open or not known, in words."""
+        lines = (line for line in self.checklist if line.state in (*OPEN, "unknown"))
+        unread = (f"Unread note: {note.wording}" for note in self.notes if note.status == "unread")
+        said = [*(f"{line.title}: {line.standing}" for line in lines), *unread]
+        return said if self.checklist else ["No requirement is on file", *said]
+
     def expiring(self, days: int) -> list[PayeeLine]:
         """What is in force, and has its last covered day within so many days. The soonest is first."""
         last = self.judged_on + timedelta(days)
@@ -103,7 +124,7 @@ def payees(result: Review) -> list[Payee]:
     for at, row in enumerate(python_rows(portfolio.payments[_OF_PAYMENT])):
         if row["payee"] is not None:
             of_payee[row["payee"]].append(row | {"position": at})
-    lines, documents = _lines(result), defaultdict(list)
+    lines, documents = lines_by_payment(result), defaultdict(list)
     for received in portfolio.documents:
         documents[word_key(received.payee_name or "")].append(received)
 
@@ -117,7 +138,7 @@ def payees(result: Review) -> list[Payee]:
             contact=_first(rows, "contact"),
             contact_is_typed=bool(_first(rows, "contact_is_typed")),
             projects=list(dict.fromkeys(row["project"] for row in current if row["project"])),
-            checklist=_worst_of_each(line for row in current for line in lines[row["position"]]),
+            checklist=worst_of_each(line for row in current for line in lines[row["position"]]),
             holds=[
                 HeldInvoice(row["id"], payment_name(row), row["project"], row["reason_text"], _held([row]))
                 for row in held
@@ -131,7 +152,7 @@ def payees(result: Review) -> list[Payee]:
     return sorted(map(payee, of_payee.values()), key=lambda one: one.name.casefold())
 
 
-def _lines(result: Review) -> defaultdict[int, list[tuple[object, PayeeLine]]]:
+def lines_by_payment(result: Review) -> defaultdict[int, list[tuple[object, PayeeLine]]]:
     """By payment, each with what tells it apart from its payee's other lines."""
     items, payments, policy = result.portfolio.items, result.portfolio.payments, result.policy
     rows, requirements = result.checklist.astype({"item": "Int64"}), Requirements(policy)
@@ -141,7 +162,8 @@ def _lines(result: Review) -> defaultdict[int, list[tuple[object, PayeeLine]]]:
 
     rows = rows.assign(
         expires_on=rows["lapsed_on"].fillna(of_item("expires_on")),
-        is_cancelled=of_item("cancelled_by").notna(),
+        has_lapsed=rows["lapsed_on"].notna(),
+        is_cancelled=of_item("cancelled_by").notna() & of_item("last_verified_entry").isna(),
         project=values_at(payments["project"], rows["payment"]).where(of_item("scope") != "payee"),
     )
     # Nobody owes a waiver for a month that they may not have billed.
@@ -165,7 +187,7 @@ def _lines(result: Review) -> defaultdict[int, list[tuple[object, PayeeLine]]]:
     return found
 
 
-def _worst_of_each(lines: Iterable[tuple[object, PayeeLine]]) -> list[PayeeLine]:
+def worst_of_each(lines: Iterable[tuple[object, PayeeLine]]) -> list[PayeeLine]:
     """What any of its invoices is owed, the payee owes."""
     kept: dict[object, PayeeLine] = {}
     for key, line in lines:

@@ -15,7 +15,7 @@ from kit.app.files.memos import with_earlier_readings
 from kit.decide.review import review
 from kit.domain.documents import Document
 from kit.domain.entries import now
-from kit.domain.facts import LISTING_PAYMENTS, Facts
+from kit.domain.facts import LISTING_PAYMENTS, TRACKING, Facts
 from kit.domain.formatting import count, day, first_few
 from kit.domain.imports import DEFAULT_SOURCE, Import, in_force
 from kit.domain.letters import Letter
@@ -34,6 +34,7 @@ from kit.workspace.workspace import State, Workspace
 Names = str | Mapping[str, str] | None
 
 _RECENT_DAYS = 14
+_TRACKER = "tracker"  # a source's name
 
 
 class Export(NamedTuple):
@@ -196,6 +197,8 @@ def _by_source(intake: Intake, names: Names, imports: list[Import]) -> dict[str,
     facts = replace(facts, documents=(), problems=tuple(p for p in facts.problems if p.source not in queued))
     if facts.holds.empty and not facts.source_tables:
         return {}
+    if names is None and _is_a_first_tracker(facts, imports):
+        return {_TRACKER: facts}
     if names is None or isinstance(names, str):
         return {source_name(DEFAULT_SOURCE if names is None else names, imports): facts}
     of_file = {file: source_name(name, imports) for file, name in names.items()}
@@ -210,6 +213,13 @@ def _by_source(intake: Intake, names: Names, imports: list[Import]) -> dict[str,
         return of_files(facts, lambda place: source_of(place) == name)
 
     return {name: part(name) for name in dict.fromkeys(of_file.values())}
+
+
+def _is_a_first_tracker(facts: Facts, imports: list[Import]) -> bool:
+    """Before any hold report, a tracker that comes alone needs no name for its source."""
+    kinds = {table.kind for table in facts.source_tables}
+    is_alone = facts.holds.empty and kinds.isdisjoint(LISTING_PAYMENTS) and not kinds.isdisjoint(TRACKING)
+    return is_alone and all(one.source == _TRACKER for one in in_force(imports))
 
 
 def _new_import(name: str, facts: Facts, intake: Intake, dated: date | None) -> Import:
@@ -263,7 +273,7 @@ def _check_importable(intake: Intake, present: State, exports: list[Export], *, 
     reports = {one.source: one for one in present.imported if one.is_hold_report}
     for new in (export.new for export in exports):
         drops_payments = new.source in reports and not _was_misread(reports[new.source], new)
-        if not new.is_hold_report and (drops_payments or not is_named):
+        if not new.is_hold_report and (drops_payments or not (is_named or new.source == _TRACKER)):
             raise WorkspaceError(
                 f'Nothing was imported: the files hold no payment, and "{new.label}" is the source for '
                 "payments. Give the hold report with them, or name another source for them, such as tracker."

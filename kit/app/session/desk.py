@@ -1,34 +1,97 @@
-"""Every payee's standing, for the command and the app."""
+"""Every payee's standing and the screening of a check run, for the command and the app."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
+from itertools import chain
+from typing import Any, NamedTuple, Self
+
+import pandas as pd
 
 from kit.app.session.view import View
 from kit.app.session.week import cached_for
 from kit.decide.review import Review, review
 from kit.domain.facts import Facts
+from kit.domain.plain_values import python_values
+from kit.domain.problems import Problem
 from kit.link.linker import link
 from kit.policy import Policy
+from kit.read.intake import open_sources, read_files
 from kit.read.mapping import Mapping
+from kit.read.options import ReadOptions
+from kit.read.sources import Source
+from kit.views.check_run import CheckRun, Screener
 from kit.views.payees import Payee, payees
 from kit.workspace.workspace import Workspace
 
+_NOT_A_LIST = (
+    "No list of payments was found in this file. Give a spreadsheet or a printed report, with a row for each "
+    "invoice: its payee, its number and the amount to pay."
+)
 
-def every_payee(facts: Facts, policy: Policy, mapping: Mapping, day: date) -> Review:
-    """A review of the held payments, and of a stand-in for each payee that has none."""
-    today = day if day == date.today() else None
-    return review(link(facts, policy, mapping.fitted_to(policy), today, stand_ins_on=day), policy, day)
+
+class Office(NamedTuple):
+    """What is on file, and the day to judge it on."""
+
+    facts: Facts
+    policy: Policy
+    mapping: Mapping
+    day: date
+
+    @classmethod
+    def of_workspace(cls, workspace: Workspace, day: date) -> Self:
+        state = workspace.state()
+        return cls(state.facts, state.policy, state.mapping.fitted_to(state.policy), day)
+
+    @classmethod
+    def of_view(cls, view: View) -> Self:
+        return cls(view.data.facts, view.policy, view.data.options.answers.fitted_to(view.policy), view.as_of)
+
+    def every_payee(self) -> Review:
+        """Of the held payments, and of a stand-in for each payee that has none."""
+        return self._review(stand_ins_on=self.day)
+
+    def screen(self, sources: Sequence[Source]) -> CheckRun:
+        """Nothing is kept."""
+        run = self._read(sources)
+        result = self._review(check_run=run)
+        screener, amounts = Screener(result), python_values(run.holds["amount_cents"])
+        return CheckRun(
+            [screener.screened(*one) for one in zip(result.portfolio.proposed, amounts, strict=True)],
+            list(run.problems),
+            [note for table in run.source_tables for note in table.notes],
+            self.day,
+        )
+
+    def _read(self, sources: Sequence[Source]) -> Facts:
+        taken = {*self.facts.texts, *(table.file for table in self.facts.source_tables)}
+        apart = [one._replace(name=f"check run/{one.name}") if one.name in taken else one for one in sources]
+        options = ReadOptions(self.policy, mapping=self.mapping, is_check_run=True)
+        read = read_files(chain.from_iterable(open_sources(apart, options)), options)
+        found = read.registers.facts if read.registers else Facts()
+        told = {problem.source for problem in read.facts.problems if problem.severity == "error"}
+        told |= {table.file for table in (read.registers.layouts if read.registers else ())}
+        others = [
+            Problem(name, None, "error", _NOT_A_LIST, "file_unread")
+            for name in read.formats
+            if name not in told
+        ]
+        return replace(
+            found,
+            holds=found.holds.assign(first_listed=pd.Timestamp(self.day)),
+            problems=(*read.facts.problems, *others),
+        )
+
+    def _review(self, **linking: Any) -> Review:
+        today = self.day if self.day == date.today() else None
+        return review(link(self.facts, self.policy, self.mapping, today, **linking), self.policy, self.day)
 
 
 def stored_payees(workspace: Workspace, day: date) -> list[Payee]:
-    state = workspace.state()
-    return payees(every_payee(state.facts, state.policy, state.mapping, day))
+    return payees(Office.of_workspace(workspace, day).every_payee())
 
 
 def payees_of(view: View) -> list[Payee]:
     """All of them, whatever the filter."""
-    data = view.data
-    return cached_for(
-        data,
-        ("payees", view.as_of, view.policy.to_json()),
-        lambda: payees(every_payee(data.facts, view.policy, data.options.answers, view.as_of)),
-    )
+    key = ("payees", view.as_of, view.policy.to_json())
+    return cached_for(view.data, key, lambda: payees(Office.of_view(view).every_payee()))

@@ -1,6 +1,7 @@
 """Whom each row is about: its payee, job, subcontract and invoice, as keys that tables can be joined on."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 
 import pandas as pd
 
@@ -34,12 +35,36 @@ class Owners:
             self._take("payees", shortened_payees)
             if self._take("jobs", renamed_jobs):
                 self._take("payees", shortened_payees)
+        if context.check_run:
+            self._take("payees", self._shortened_on_checks)
+
+    @cached_property
+    def payees_on_file(self) -> set[int | None]:
+        """Those that something besides a check run names."""
+        rows = (row for row in self._rows if row[0] not in self._context.check_run)
+        return {self.payees.of_spelling.get(row[:3]) for row in rows} - {None}
+
+    @cached_property
+    def jobs_on_file(self) -> set[str | None]:
+        """Likewise. It has None, for a payment that names no job."""
+        written = {row[3:] for row in self._rows if row[0] not in self._context.check_run}
+        return {None, *(self.jobs.key(*one) for one in (*written, *self._listed))}
+
+    def _shortened_on_checks(self, mentions: Sequence[Mention], answered: Collection[str]) -> Iterable[Alike]:
+        """A check's name is taken for the office's, and never the other way round."""
+        run = self._context.check_run
+        known = {one.payee for one in mentions if one.table not in run}
+        strangers = {one.name for one in mentions if one.payee not in known}
+        found = shortened_payees([one._replace(is_hold=one.table in run) for one in mentions], answered)
+        return (Alike(one.held_as, one.written, one.table) for one in found if one.held_as in strangers)
 
     def _take(
         self, topic: Topic, find: Callable[[Sequence[Mention], Collection[str]], Iterable[Alike]]
     ) -> bool:
         """Joins the names that are alike, unless the user has answered for them."""
-        found = {one.written: one for one in find(self._mentions, self._context.mapping.meanings(topic))}
+        run = () if find == self._shortened_on_checks else self._context.check_run
+        mentions = [one for one in self._mentions if one.table not in run]
+        found = {one.written: one for one in find(mentions, self._context.mapping.meanings(topic))}
         if found:
             self.alike[topic] |= found
             self._number()

@@ -42,7 +42,7 @@ def link_payments(facts: Facts, holds: pd.DataFrame, owners: Owners, context: Co
     holds = _in_one_dollar(_with_jobs_of_copies(holds, context))
     holds = _with_usual_names(_with_listed_jobs(holds, facts.jobs, owners, context), owners, context)
     holds = _with_first_listing(_with_regimes(holds, context), context)
-    group = _same_payment(holds)
+    group = _same_payment(holds, context)
     payments = Payments(holds.assign(copies=1), pd.Series(group, dtype="Int64"))
     if group_count(group) < len(holds):
         payments = _merged(facts, holds, group, context)
@@ -88,12 +88,14 @@ def _with_jobs_of_copies(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
     )
 
 
-def _same_payment(holds: pd.DataFrame) -> Ints:
+def _same_payment(holds: pd.DataFrame, context: Context) -> Ints:
     """Each hold's payment number.
 
-    One invoice number on two jobs or subcontracts is two payments. Holds with no number are never merged.
+    One invoice number on two jobs or subcontracts is two payments. Holds with no number are never merged,
+    and neither are the rows of a check run.
     """
-    unnumbered = np.where(holds["invoice"].isna(), np.arange(len(holds)) + 1, 0)
+    is_alone = holds["invoice"].isna() | holds["source"].isin(context.check_run)
+    unnumbered = np.where(is_alone, np.arange(len(holds)) + 1, 0)
     invoice = group_numbers(holds["payee"], holds["job"], holds["invoice"], holds["is_retainage"], unnumbered)
     if group_count(invoice) == len(holds):
         return invoice

@@ -1,4 +1,4 @@
-"""A checklist belongs to an invoice. A payee with no held invoice gets a stand-in, with no number or amount."""
+"""A checklist belongs to an invoice. A payee with no held invoice gets a stand-in, with no amount."""
 
 from datetime import date
 

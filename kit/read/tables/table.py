@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple, overload
 
 import numpy as np
+import pandas as pd
 
 from kit.domain.formatting import count
 from kit.domain.problems import Severity, quoted
@@ -69,6 +70,19 @@ class Table:
 
     def places(self, rows: Ints) -> dict[str, Any]:
         return {"source": [self.source] * len(rows), "line": self.lines[rows]}
+
+    def column_number(self, *choices: Column | None) -> int:
+        """On the sheet, of the first of these that it has. 0 if it has none."""
+        headers = self.layout.headers
+        return next((headers.index(one.header) + 1 for one in choices if one and one.header in headers), 0)
+
+    def cells(self, name: str, rows: Ints, numbers: Ints | int) -> dict[str, Any]:
+        """Two of the columns `ITEM_CELLS`: for each of these records, a column's number and its text."""
+        numbers, texts = np.broadcast_to(numbers, len(rows)), np.full(len(rows), None, object)
+        for column in (*self.columns.values(), *self.tracked.values()):
+            if (is_its := numbers == (self.column_number(column) or -1)).any():
+                texts[is_its] = column.objects()[rows[is_its]]
+        return {f"{name}_column": pd.Series(numbers).where(numbers > 0), f"{name}_written": texts}
 
     def report(self, rows: Mask | Ints, severity: Severity, code: str, message: str) -> None:
         self.remarks.on_lines(self.lines[rows].tolist(), severity, code, message)

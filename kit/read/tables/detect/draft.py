@@ -11,7 +11,7 @@ from kit.domain.facts import TableKind
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.column import Column
-from kit.read.tables.detect import choice, content, inferred, logs, sums, suppliers
+from kit.read.tables.detect import check_run, choice, content, inferred, logs, sums, suppliers
 from kit.read.tables.detect.columns import Candidate, find_candidates
 from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.kinds import Clues
@@ -96,12 +96,16 @@ class Draft:
         if self.fields & {"item_class", "period"} and self.fields.isdisjoint(HOLD_SIGNS):
             are_payees = partial(known.has, "payee_name", source=self.source)
             self._own_firm = suppliers.find_own_firm(self.columns, are_payees)
+        if options.is_check_run:
+            listing = "unpaid"
+            check_run.find_amount_to_pay(self.columns)
         is_all_held = listing in ("holds", "holds_by_name")
         if self.fields & {*HOLD_SIGNS, "application_ref", "draw_number"} or is_all_held:
             self._sums.infer()
-        if self.fields & HOLD_SIGNS or is_all_held:
+        if self.fields & HOLD_SIGNS or is_all_held or options.is_check_run:
             inferred.infer_in_a_report(self.columns, options, is_all_held=is_all_held)
-        self.tracking = tracking = logs.find_tracking(self.columns, self._context, options)
+        tracked = [] if options.is_check_run else self.columns  # there, "GL" is the ledger's account
+        self.tracking = tracking = logs.find_tracking(tracked, self._context, options)
         may_track = bool(tracking.tracked) and not self.fields & HOLD_SIGNS
         placed = any(options.requirements.find(one.requirement) or one.period for one in tracking.tracked)
         body = self.header.body

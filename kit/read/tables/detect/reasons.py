@@ -43,6 +43,9 @@ def find_reasons(columns: Sequence[Candidate], options: ReadOptions) -> ReasonCo
     unknown = [
         c for c in spare if not words.is_ignored(c.name) and content.mostly(c.cells, content.is_worded)
     ]
+    if options.is_check_run and not (are_reasons or code):  # its memos are printed on the checks
+        worded = [*described, *either, *remarks, *filter(_describes_work, unknown)]
+        return ReasonColumns([], None, next(iter(worded), None))
     if not memos:
         texts = [*remarks, *either, *(c for c in unknown if _share(c, options) >= 0.5)]
         texts = [c for c in texts if _share(c, options) or (c in remarks and not _describes_work(c))]

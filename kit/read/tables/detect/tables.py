@@ -41,7 +41,11 @@ def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detecte
     for draft in drafts:
         draft.settle(known)
     seen = kinds_of([draft.clues for draft in drafts])
-    kinds = [_settled(draft, kind, options) for draft, kind in zip(drafts, seen, strict=True)]
+    itemised = {draft.sheet.file for draft in drafts if "application_ref" in draft.fields}
+    kinds = [
+        _settled(draft, kind, options, has_invoices=draft.sheet.file in itemised)
+        for draft, kind in zip(drafts, seen, strict=True)
+    ]
     known_files = {draft.sheet.file for draft, kind in zip(drafts, kinds, strict=True) if kind}
     tabs = Counter((draft.sheet.file, *draft.header.names[:3]) for draft in drafts)
     found = []
@@ -63,10 +67,16 @@ def _source(sheet: Sheet, number: int) -> str:
     return sheet.name + (f" (table {number})" if number > 1 else "")
 
 
-def _settled(draft: Draft, seen: TableKind | None, options: ReadOptions) -> TableKind | None:
+def _settled(
+    draft: Draft, seen: TableKind | None, options: ReadOptions, *, has_invoices: bool
+) -> TableKind | None:
     """What the user says that the table is, once it has the columns for that. Or else what it looks like."""
     if (said := options.mapping.kind_of(draft.header.names)) and said != seen:
         return None if said == "other" or lacking_as(said, draft.clues) else said
+    if options.is_check_run:
+        is_summary = has_invoices and "application_ref" not in draft.fields
+        has_payees = not draft.fields.isdisjoint(PAYEE) or seen == "holds"
+        return "holds" if has_payees and not draft.fields.isdisjoint(AMOUNTS) and not is_summary else None
     has_addresses = not lacking_as("contacts", draft.clues)
     return seen or ("contacts" if has_addresses and _is_harmless(draft, options) else None)
 

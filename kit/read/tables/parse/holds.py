@@ -143,6 +143,8 @@ def _gives_no_reasons(table: Table) -> bool:
         return False
     if table.columns.keys() & {"holding", "reasons", "hold_code"}:
         return False
+    if table.options.is_check_run:
+        return True
     table.remarks.on_header(
         "warning",
         "no_reasons.no_column",

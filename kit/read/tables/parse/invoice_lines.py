@@ -21,6 +21,8 @@ def lines_of(invoices: Groups) -> Ints:
     table, lines = invoices.table, invoices
     if table.layout.kind != "holds" or len(invoices) == len(table):
         return invoices.of_row
+    if table.options.is_check_run and table.columns.keys().isdisjoint(_OF_A_HOLD):
+        return np.arange(len(table))  # each row is money that goes out
     telling = [table.under(header) for header in table.layout.line_columns]
     for column in (*telling, read_names(table, "due_on").without_times):
         counts_rows = len(invoices) > 1 and column.texts == [str(at + 1) for at in range(len(table))]

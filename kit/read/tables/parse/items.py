@@ -11,7 +11,7 @@ from kit.domain.names import name_key
 from kit.domain.problems import quoted
 from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, stated
 from kit.read.tables.cells import is_an_exemption
-from kit.read.tables.fields import ITEM
+from kit.read.tables.fields import ITEM, Field
 from kit.read.tables.parse import values
 from kit.read.tables.parse.grouped import Groups
 from kit.read.tables.parse.listed import names_of_rows, read_requirements, with_end_dates_sorted
@@ -97,7 +97,10 @@ def _item_columns(table: Table, rows: Ints, requirements: pd.Categorical) -> dic
     table.report(rows[unnamed], "error", "no_requirement", "This row has no requirement. Fill it in.")
     message = "This requirement has no status. Fill it in."
     table.report(rows[np.isin(flags, (BLANK, ABSENT))], "error", "no_status", message)
+    giving: tuple[Field, ...] = ("flag_status", "complied", "expires_on", "evidence_received")
     return columns | {
+        **table.cells("status", rows, table.column_number(*map(table.columns.get, giving))),
+        **table.cells("expiry", rows, table.column_number(table.columns.get("expires_on"))),
         "policy_number": values.read_names(table, "policy_number").categorical()[rows],
         "flag_status": values.as_words(flags, values.FLAGS),
         "effective_on": values.as_dates(values.read_dates(table, "effective_on")[rows]),

@@ -136,6 +136,7 @@ def _as_items(named: pd.DataFrame) -> pd.DataFrame:
     """A supplier with no word of a waiver is covered through no date."""
     flags: Any = named["flag"].fillna("not_received").map(values.FLAGS.index)
     dates = dict.fromkeys(("starts", "expires", "received", "last_verified"), BLANK)
+    dates |= {"status_column": 0, "expiry_column": 0}
     return named.assign(
         flag=flags, blank=named["flag"].isna(), for_every_job=False, unpaid=False, policy_number=None, **dates
     )

@@ -33,10 +33,12 @@ from kit.read.vocabulary import status_key
 from kit.text.dates import parse_date
 
 _SAYS_NOTHING_IF_BLANK: set[Role] = {"required", "exempt", "exempt_until", "lacking", "adverse", "no_work"}
+_GIVING_THE_STATUS: tuple[Role, ...] = ("status", "value", "received", "through", "expiry")
 _EXEMPTION = re.compile(r"(?i)exempt|\bif (?:any|applicable|req\w*)\b")
 _PLAINLY_AHEAD = 60  # days after the latest invoice or hold
 _ITEM_TYPES = {
     **dict.fromkeys(("row", "flag", "starts", "expires", "received", "last_verified"), "int64"),
+    **dict.fromkeys(("status_column", "expiry_column"), "int64"),
     **dict.fromkeys(("blank", "is_through", "joint_check", "for_every_job", "unpaid"), "bool"),
     **dict.fromkeys(("requirement", "period", "policy_number", "supplier"), "str"),
 }
@@ -66,6 +68,8 @@ def read_tracker(table: Table) -> Facts:
     columns = {
         **table.places(of_item),
         **owned,
+        **table.cells("status", of_item, items["status_column"].to_numpy()),
+        **table.cells("expiry", of_item, items["expiry_column"].to_numpy()),
         **{name: items[name] for name in copied},
         "draw_cents": draws.draw_cents(table)[of_item],
         "unpaid": items["unpaid"] | draws.are_unpaid(table)[of_item],
@@ -131,6 +135,8 @@ class _Reader:
             "requirement": np.array(tracked.requirement, object),
             "period": periods.objects(),
             "is_through": is_through,
+            "status_column": table.column_number(*map(columns.get, _GIVING_THE_STATUS)),
+            "expiry_column": table.column_number(*(columns[one] for one in roles if roles[one] == "expiry")),
             "supplier": None,
             "joint_check": False,
             "unpaid": bool(paid) and ~draws.are_paid(table, paid),

@@ -30,6 +30,11 @@ def rows_held(table: Table) -> Mask:
     """Of the rows with no hold date."""
     layout, marked = table.layout, rows_marked_held(table)
     has_reason = _rows_with_a_reason(table)
+    if table.options.is_check_run and "amount_held" not in table:
+        is_one = values.read_names(table, "reasons").where(
+            lambda text: content.reads_as_a_reason(text, table.options)
+        )
+        return np.asarray(marked | (has_reason & (is_one | layout.memos_are_reasons)))
     is_paid = are_paid(table) & ~values.read_names(table, "paid_on").where(table.is_planned)
     every = ~is_paid | (is_paid.all() and layout.listing is not None)  # then it is the day planned for paying
     if "amount_held" in table:

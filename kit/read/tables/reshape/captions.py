@@ -27,6 +27,7 @@ _LABELLED = re.compile(
 _WITHOUT_COLON = re.compile(
     r"(?P<label>(?:job|project|vendor|subcontract)(?: ?#| no\.?)?)(?:$|\s+(?P<value>\S*\d.*))", re.I
 )
+_A_CHECK = re.compile(r"(?i)^(?:check|cheque|chk)(?: ?#| no\.?)?:? ?\d{3,}\b[\s:–—-]*(?!.*total)")
 _CONTINUED = re.compile(r"[\s,-]*\(?\b(?:continued|cont'?d|cont)\b\.?\)?\s*$", re.IGNORECASE)
 _REPORT_FILTER = re.compile(r"^[(<]?(?:all|first|various)\b|\d\S* (?:to|thru|through) \S*\d", re.IGNORECASE)
 
@@ -42,6 +43,8 @@ def read_caption(cells: Sequence[str], words: Vocabulary) -> Caption:
     bare: list[str] = []
     current = bare
     for piece in (piece for cell in cells for piece in _BREAK.split(cell[:2000]) if piece):
+        if not (piece := _A_CHECK.sub("", piece)):
+            continue
         found = _LABELLED.fullmatch(piece) or (
             current is bare and not bare and _WITHOUT_COLON.fullmatch(piece)
         )
