@@ -1,22 +1,30 @@
-"""What changes soon if nothing is done: checks that go out of date, and cover that expires."""
+"""What changes soon if nothing is done, and how every payee on file stands."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from kit.domain.formatting import count
-from kit.domain.plain_values import python_values
+from kit.app.session.desk import payees_of, payees_shown
+from kit.domain.formatting import count, day
+from kit.domain.plain_values import python_tuples
 from kit.views import words
 from kit.views.look_ahead import HORIZONS, LookAhead, look_ahead
-from kit.views.names import cited_names, item_names
+from kit.views.names import cited_names
+from kit.views.payees import Payee, held_from
 from pages.parts.review import charts
 from pages.parts.review.filter_bar import filter_bar
+from pages.parts.review.payees import chosen_payee, open_payee, payee_grid, payee_page, rows_key
 from pages.parts.shell.remembered import from_address, remember, remembered
-from pages.parts.shell.sidebar import review_frame
+from pages.parts.shell.rows import Amount, row_table
+from pages.parts.shell.sidebar import no_payments, review_frame
 from pages.parts.shell.tables import marks, page_of, payment_columns, payment_table
 from pages.parts.shell.tiles import Tile, open_item_line, tiles
+
+PARTS = COMING_UP, EVERY_PAYEE = "Coming up", "Every payee"
 
 
 def checks_going_out_of_date(ahead: LookAhead, days: int) -> None:
@@ -39,55 +47,88 @@ def holds_losing_last_reason(ahead: LookAhead, days: int) -> None:
 
 
 def list_checks(ahead: LookAhead, lapses: pd.DataFrame, key: str) -> None:
-    above_pager = st.container()
-    shown = lapses.iloc[page_of(len(lapses), key)]
-    payments = shown["payment"].tolist()
-    names = payment_columns(ahead.portfolio.payments.take(payments))
+    """Each payment once, so that the rows add up to the tile."""
+    above_pager, every = st.container(), lapses["payment"].unique().tolist()
+    payments = every[page_of(len(every), key)]
+    shown, dated = lapses[lapses["payment"].isin(payments)], defaultdict(list)
+    requirements = cited_names(ahead.review, shown["row"].tolist())
+    for name, (payment, when) in zip(
+        requirements, python_tuples(shown[["payment", "lapses_on"]]), strict=True
+    ):
+        dated[payment].append((when, name))
+    names, losing = (
+        payment_columns(ahead.portfolio.payments.take(payments)),
+        set(shown["payment"][shown["last_reason"]]),
+    )
     columns: dict[str, Sequence[object]] = {
-        "Out of date on": python_values(shown["lapses_on"]),
+        "Out of date on": [dated[payment][0][0] for payment in payments],
         **{name: names[name] for name in ("Payment", "Payee")},
-        "Requirement": cited_names(ahead.review, shown["row"].tolist()),
+        "Requirement": [in_turn(dated[payment]) for payment in payments],
         "Held": names["Held"],
         "⚠": marks(ahead.review, payments),
-        "The payment then": [str(words.NO_CURRENT_REASON) if last else "" for last in shown["last_reason"]],
+        "The payment then": [str(words.NO_CURRENT_REASON) * (payment in losing) for payment in payments],
     }
     with above_pager:
         payment_table(columns, ahead.portfolio, payments, "Checks", coloured=["The payment then"])
 
 
-def cover_expiring(ahead: LookAhead, days: int) -> None:
+def cover_expiring(payees: Sequence[Payee], days: int) -> None:
     st.subheader("Cover that expires", anchor=False)
-    expiring = ahead.expiring(days)
-    if expiring.empty:
+    if not payees:
         st.text(f"No insurance or licence with an expiry date on file expires in the next {days} days.")
         return
     above_pager = st.container()
-    shown = expiring.iloc[page_of(len(expiring), "expiries")]
-    payments = shown["payment"].tolist()
+    shown = payees[page_of(len(payees), "expiries")]
+    dated = [[(line.expires_on, line.title) for line in one.expiring(days)] for one in shown]
     columns: dict[str, Sequence[object]] = {
-        "Last covered day": python_values(shown["expires_on"]),
-        "Requirement": item_names(ahead.review, shown["item"].tolist()),
-        **payment_columns(ahead.portfolio.payments.take(payments)),
+        "Last covered day": [own[0][0] for own in dated],
+        "Payee": [one.name for one in shown],
+        "Requirement": list(map(in_turn, dated)),
+        "Payment": [", ".join(hold.name for hold in one.holds) for one in shown],
+        "Held": [Amount.of(one.held) if one.holds else None for one in shown],
     }
     with above_pager:
-        payment_table(columns, ahead.portfolio, payments, "Cover that expires")
+        click = row_table(
+            columns, "Cover that expires", f"cover_{rows_key(shown)}", opens=[True] * len(shown)
+        )
+    if click and click.row is not None:
+        open_payee(shown[click.row])
 
 
-LISTS = {"checks": checks_going_out_of_date, "reasons": holds_losing_last_reason, "cover": cover_expiring}
+def in_turn(dated: Sequence[tuple[date | None, str]]) -> str:
+    """Requirements, soonest first. A later one has its own day."""
+    return "; ".join(name if when == dated[0][0] else f"{name}, on {day(when)}" for when, name in dated)
 
-view = review_frame("Look ahead")
+
+view = review_frame("Look ahead", needs_payments=False)
+if not payees_of(view) and not len(view.portfolio):
+    no_payments()
+    st.stop()
+if payee := chosen_payee(payees_of(view)):
+    payee_page(payee, view)
+    st.stop()
 from_address("days", "horizon", HORIZONS[::-1])
-chosen = from_address("list", "ahead_list", ["", *LISTS])
+part = from_address("part", "ahead_part", PARTS)
+chosen = from_address("list", "ahead_list", ["", "checks", "reasons", "cover"])
 filter_bar(view)
+with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom"):
+    kept = remembered("ahead_part", COMING_UP)
+    st.segmented_control("Show", PARTS, required=True, label_visibility="collapsed", **kept)
+    days = st.segmented_control(
+        "If nobody checks or renews anything in the next",
+        HORIZONS,
+        required=True,
+        format_func=lambda days: f"{days} days",
+        **remembered("horizon", HORIZONS[-1]),
+    )
+if part == EVERY_PAYEE:
+    payee_grid(payees_shown(view), days, view)
+    st.stop()
+
 ahead = look_ahead(view.shown.portfolio, view.policy, view.as_of)
-days = st.segmented_control(
-    "If nobody checks or renews anything in the next",
-    HORIZONS,
-    required=True,
-    format_func=lambda days: f"{days} days",
-    **remembered("horizon", HORIZONS[-1]),
-)
-losing, expiring = ahead.losing_last_reason(days), ahead.expiring(days)
+expiring = [one for one in payees_shown(view) if one.expiring(days)]
+expiring.sort(key=lambda one: one.expiring(days)[0].expires_on or date.max)
+losing, held = ahead.losing_last_reason(days), held_from(expiring)
 figures = {
     "checks": Tile(
         "Checks that go out of date",
@@ -102,7 +143,10 @@ figures = {
         words.NO_CURRENT_REASON,
     ),
     "cover": Tile(
-        "Cover that expires", f"{expiring['item'].nunique():,}", f"on {ahead.held(expiring)}", words.EXPIRY
+        "Cover that expires",
+        count(len(expiring), "payee"),
+        f"held from them: {held}" if held.payments else "with no payment held",
+        words.EXPIRY,
     ),
 }
 tiles(
@@ -112,7 +156,11 @@ tiles(
     )
 )
 open_item_line(ahead.losing_last_reason(days, with_open_item=True))
-for name in [chosen] if chosen else ["checks", "cover"]:
-    LISTS[name](ahead, days)
+if chosen in ("", "checks"):
+    checks_going_out_of_date(ahead, days)
+if chosen == "reasons":
+    holds_losing_last_reason(ahead, days)
+if chosen in ("", "cover"):
+    cover_expiring(expiring, days)
 if chosen:
     st.button("Show everything", on_click=remember, args=("ahead_list", ""), type="tertiary")

@@ -11,7 +11,7 @@ from kit.views.tasks import TaskOrder, ToDo
 from pages.parts.shell import safe
 from pages.parts.shell.forms import stop
 from pages.parts.shell.remembered import from_address, remembered
-from pages.parts.shell.sidebar import review_frame
+from pages.parts.shell.sidebar import no_payments, review_frame
 from pages.parts.shell.tables import Amount, page_of, payment_columns, payment_table
 from pages.parts.week.acting import shows_tasks
 
@@ -31,7 +31,10 @@ ORDERS: dict[TaskOrder, str] = {
 }
 PAGE_TASKS = 30
 
-view = review_frame("To do")
+view = review_frame("To do", needs_payments=False)
+if not len(view.portfolio) and view.data.facts.items.empty:
+    no_payments()
+    st.stop()
 from_address("order", "task_order", ORDERS)
 if not shows_tasks(view):
     stop(view.data.log)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from evals.bench import commands, documents, measures, office, weeks
+from evals.bench import commands, desk, documents, measures, office, weeks
 from evals.bench.timing import Figure
 from kit.errors import OptionError
 
@@ -29,6 +29,8 @@ ROWS: dict[str, Callable[[Path], Figure]] = {
     "weeks/review": weeks.review,
     "weeks/known-on": weeks.review_known_on,
     "weeks/import": weeks.next_import,  # last of these, since it adds weeks
+    "desk/screen": desk.screen,
+    "desk/payees": desk.payees,
     "documents/text": documents.text,
     "documents/scan": documents.scan,
     "documents/second-reading": documents.second_reading,

@@ -106,10 +106,10 @@ def updates(
 ) -> None:
     """List what was recorded or accepted here, and your tracker does not yet say. It is never written to."""
     from kit.report import desk_lists
-    from kit.views.updates import tracker_updates
+    from kit.views.updates import HEADINGS, tracker_updates
 
     found = tracker_updates(_office(workspace, "today", report_format, output).every_payee().portfolio)
-    table = _table(desk_lists.UPDATES, (one.in_words for one in found))
+    table = _table(HEADINGS, (one.in_words for one in found))
     _write(
         report_format,
         output,

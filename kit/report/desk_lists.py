@@ -12,7 +12,7 @@ from kit.views import words
 from kit.views.check_run import LOOKS, CheckRun
 from kit.views.payees import Payee, PayeeLine
 from kit.views.tally import Held
-from kit.views.updates import Update
+from kit.views.updates import HEADINGS, Update
 
 _LINE_KEYS = [*LINE_KEYS, "name", "project", "expires_on"]
 _CHECK_RUN = {
@@ -36,15 +36,7 @@ _PAYEES = {
     "Last covered day": 12,
     "Evidence": 60,
 }
-UPDATES = {
-    "Sheet": 30,
-    "Cell": 9,
-    "Payee": 26,
-    "Requirement": 28,
-    "Old value": 14,
-    "New value": 14,
-    "Behind it": 44,
-}
+_UPDATES = dict(zip(HEADINGS, (34, 10, 26, 28, 14, 14, 44), strict=True))
 
 
 def check_run_json(run: CheckRun) -> bytes:
@@ -122,7 +114,7 @@ def updates_json(updates: Sequence[Update]) -> bytes:
 
 
 def updates_workbook(updates: Sequence[Update]) -> bytes:
-    return workbook("Tracker updates", UPDATES, updates)
+    return workbook("Tracker updates", _UPDATES, updates)
 
 
 def _published(lines: Sequence[PayeeLine]) -> list[dict[str, object]]:

@@ -1,14 +1,14 @@
-"""What changes soon if nothing is done: checks that go out of date, and cover that expires."""
+"""What changes soon if nothing is done: the checks that go out of date."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
-import numpy as np
 import pandas as pd
 
-from kit.decide.expiry import standing
+from kit.decide.checks import checks
 from kit.decide.review import Review, review
-from kit.domain.columns import DAY, Bools
+from kit.decide.verdicts import verdicts
+from kit.domain.columns import DAY
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
 from kit.views.tally import Held, tally
@@ -21,15 +21,9 @@ class LookAhead:
     portfolio: Portfolio
     start: date
     # A row per cited flag that lapses, soonest first. `lapses_on` is its first stale day, `days` counts
-    # from the start, and `last_reason` says that its payment has no current reason from then.
+    # from the start, and `last_reason` says that its payment has no current reason on that day.
     lapses: pd.DataFrame
-    # A row per held payment and item whose cover is about to end, soonest first, with `expires_on` and
-    # the `days` until it has lapsed.
-    expiries: pd.DataFrame
     review: Review  # as of the start
-
-    def expiring(self, days: int) -> pd.DataFrame:
-        return self.expiries[self.expiries["days"] <= days]
 
     def within(self, days: int) -> pd.DataFrame:
         return self.lapses[self.lapses["days"] <= days]
@@ -55,28 +49,29 @@ class LookAhead:
 
 
 def look_ahead(portfolio: Portfolio, policy: Policy, start: date) -> LookAhead:
-    """Reviews at the start and at the furthest horizon, and finds the checks that go out of date between."""
-    now, then = (review(portfolio, policy, start + timedelta(days)) for days in (0, max(HORIZONS)))
+    """Each check that is current at the start is judged again on the day after it is due."""
+    now = review(portfolio, policy, start)
     held = (portfolio.payments["payment_state"] == "held").to_numpy()
-    later = then.checks.set_index("citation")["freshness"].reindex(now.checks["citation"]).to_numpy()
-    rows = now.checks[
-        held[now.checks["payment"]] & (now.checks["freshness"] == "current") & (later == "stale_elapsed")
-    ]
-    lapses = rows[["payment", "item"]].assign(
+    rows = now.checks[held[now.checks["payment"]] & (now.checks["freshness"] == "current")]
+    lapses = rows[["payment", "item", "citation"]].assign(
         row=rows.index,
         uncited_open_item=now.verdicts["uncited_open_item"].to_numpy()[rows["payment"]],
         lapses_on=rows["refresh_due"] + DAY,
+        last_reason=False,
     )
-    is_last = lapses["lapses_on"] == lapses.groupby("payment")["lapses_on"].transform("max")
     lapses["days"] = (lapses["lapses_on"] - pd.Timestamp(start)).dt.days
-    lapses["last_reason"] = is_last & then.verdicts["no_current_reason"].to_numpy()[rows["payment"]]
-    lapses = lapses.sort_values(["days", "last_reason"], ascending=[True, False])
-    return LookAhead(portfolio, start, lapses, _expiries(portfolio, held, start), now)
-
-
-def _expiries(portfolio: Portfolio, held: Bools, start: date) -> pd.DataFrame:
-    items, day = portfolio.needed_values, np.datetime64(start, "s")
-    in_force = items.satisfied & standing(items, np.full(len(items.payment), day)).cleared
-    rows = portfolio.needed[["payment", "item"]].assign(expires_on=items.expires_on)
-    rows = rows[held[items.payment] & in_force & (items.expires_on < day + max(HORIZONS) * DAY)]
-    return rows.assign(days=(rows["expires_on"] - day).dt.days + 1).sort_values("days", kind="stable")
+    lapses = lapses[lapses["days"] <= max(HORIZONS)]
+    # Every payment is judged on its first such day, then on its second, and so on.
+    for _, own in lapses.groupby(lapses.groupby("payment")["days"].rank(method="dense")):
+        judged_on = now.verdicts["judged_on"].to_numpy().copy()
+        judged_on[own["payment"]] = own["lapses_on"]
+        then = checks(portfolio, policy, judged_on, now.today)
+        is_lost = verdicts(portfolio, policy, then, judged_on, start)["no_current_reason"].to_numpy()
+        lost_before = own["payment"].isin(lapses["payment"][lapses["last_reason"]])
+        lapses.loc[own.index, "last_reason"] = is_lost[own["payment"]] & ~lost_before
+        lapses = lapses.drop(
+            own.index[~own["citation"].isin(then["citation"][then["freshness"] == "stale_elapsed"])]
+        )
+    return LookAhead(
+        portfolio, start, lapses.sort_values(["days", "last_reason"], ascending=[True, False]), now
+    )

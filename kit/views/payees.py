@@ -152,6 +152,11 @@ def payees(result: Review) -> list[Payee]:
     return sorted(map(payee, of_payee.values()), key=lambda one: one.name.casefold())
 
 
+def held_from(listed: Iterable[Payee]) -> Held:
+    totals = (hold.held.totals for one in listed for hold in one.holds)
+    return Held.of(next(((amount, sign) for sign, amount in own.items()), (None, None)) for own in totals)
+
+
 def lines_by_payment(result: Review) -> defaultdict[int, list[tuple[object, PayeeLine]]]:
     """By payment, each with what tells it apart from its payee's other lines."""
     items, payments, policy = result.portfolio.items, result.portfolio.payments, result.policy
@@ -180,7 +185,7 @@ def lines_by_payment(result: Review) -> defaultdict[int, list[tuple[object, Paye
             requirement_label(policy, item_class, line["part"], None) if item_class else "Other",
         )
 
-    found = defaultdict(list)
+    found: defaultdict[int, list[tuple[object, PayeeLine]]] = defaultdict(list)
     for payment, item, *values in python_tuples(rows[["payment", "item", *PayeeLine._fields[:-3]]]):
         line = PayeeLine(*values, *names(*values[: len(NAMED_BY)]))  # type: ignore[call-arg]
         found[payment].append(((item, line.item_ref, line.period), line))

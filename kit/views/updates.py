@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any, NamedTuple
 
-from openpyxl.utils import get_column_letter
+from xlsxwriter.utility import xl_col_to_name
 
 from kit.domain.columns import values_at
 from kit.domain.formatting import day, spelt_out
@@ -16,6 +16,8 @@ from kit.read.tables.detect import transposed
 from kit.views.names import item_name, period_of
 
 Values = dict[str, Any]
+
+HEADINGS = ("Sheet", "Cell", "Payee", "Requirement", "Old value", "New value", "Behind it")
 
 _USUAL_MARKS = {"satisfied": "On file", "waived": "Not required"}
 
@@ -126,8 +128,8 @@ class _Tracker:
 
     def _cell(self, item: Values, column: int | None) -> str:
         if item["source"] in self._turned:
-            return f"Column {get_column_letter(item['line'])}"
-        return f"{get_column_letter(column)}{item['line']}" if column else f"Row {item['line']}"
+            return f"Column {xl_col_to_name(item['line'] - 1)}"
+        return f"{xl_col_to_name(column - 1)}{item['line']}" if column else f"Row {item['line']}"
 
 
 def _kind(item: Values) -> tuple[object, ...]:

@@ -79,9 +79,8 @@ def test_each_tile_of_look_ahead_lists_exactly_its_payments():
     assert len(tiles) == 3
     for number, tile in enumerate(tiles):
         (table,) = tables(ran(app.button(f"tile_{number}").click()))
-        payments = table.drop_duplicates(["Payment", "Payee", "Held"])
-        assert re.search(r"(\d+) payment", tile)[1] == str(len(payments))
-        assert f"{payments['Held'].sum():,.2f}" in tile
+        assert re.search(r"(\d+) pay(?:ment|ee)", tile)[1] == str(len(table))
+        assert f"{table['Held'].sum():,.2f}" in tile
     assert len(tables(press(app, "Show everything"))) == 2
 
 

@@ -1,17 +1,20 @@
-"""Every payee's standing and the screening of a check run, for the command and the app."""
+"""Every payee's standing, a check run, and the tracker's updates: for the command and the app."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
+from kit.app.actions.exporting import Download
 from kit.app.session.view import View
 from kit.app.session.week import cached_for
 from kit.decide.review import Review, review
 from kit.domain.facts import Facts
+from kit.domain.names import name_key
 from kit.domain.plain_values import python_values
 from kit.domain.problems import Problem
 from kit.link.linker import link
@@ -19,11 +22,15 @@ from kit.policy import Policy
 from kit.read.intake import open_sources, read_files
 from kit.read.mapping import Mapping
 from kit.read.options import ReadOptions
-from kit.read.sources import Source
+from kit.read.sources import Source, uploaded_sources
+from kit.report import desk_lists
+from kit.report.exports import EXPORTS
 from kit.views.check_run import CheckRun, Screener
 from kit.views.payees import Payee, payees
+from kit.views.updates import Update, tracker_updates
 from kit.workspace.workspace import Workspace
 
+_XLSX = EXPORTS["xlsx"].media_type
 _NOT_A_LIST = (
     "No list of payments was found in this file. Give a spreadsheet or a printed report, with a row for each "
     "invoice: its payee, its number and the amount to pay."
@@ -95,3 +102,50 @@ def payees_of(view: View) -> list[Payee]:
     """All of them, whatever the filter."""
     key = ("payees", view.as_of, view.policy.to_json())
     return cached_for(view.data, key, lambda: payees(Office.of_view(view).every_payee()))
+
+
+def payees_shown(view: View) -> list[Payee]:
+    """Those with a held payment that passes the filter, and those whose own name and jobs pass it."""
+    if not view.filtered_by:
+        return payees_of(view)
+    chosen, shown = view.filters, set(view.shown.portfolio.payments["id"].tolist())
+
+    def fits(payee: Payee) -> bool:
+        names = [payee.name, payee.number or "", *payee.projects, *(line.kind for line in payee.checklist)]
+        return (
+            not (chosen.managers or chosen.classes or chosen.states or chosen.actions)
+            and (not chosen.payees or payee.name in chosen.payees)
+            and (not chosen.projects or any(project in chosen.projects for project in payee.projects))
+            and all(name_key(word) in name_key(" ".join(names)) for word in chosen.search.split())
+        )
+
+    return [one for one in payees_of(view) if fits(one) or any(hold.position in shown for hold in one.holds)]
+
+
+def screened(view: View, uploads: Sequence[tuple[str, bytes]]) -> CheckRun:
+    return cached_for(view.data, tuple(uploads), lambda: _as_saved(view).screen(uploaded_sources(uploads)))
+
+
+def updates_of(view: View) -> list[Update]:
+    return cached_for(view.data, "updates", lambda: tracker_updates(_as_saved(view).every_payee().portfolio))
+
+
+def check_run_download(run: CheckRun) -> Download:
+    content = partial(desk_lists.check_run_workbook, run)
+    return Download("Workbook for accounting", content, f"check-run-{run.judged_on}.xlsx", _XLSX)
+
+
+def payees_download(listed: Sequence[Payee], today: date) -> Download:
+    return Download(
+        "Workbook", partial(desk_lists.payees_workbook, listed, today), f"payees-{today}.xlsx", _XLSX
+    )
+
+
+def updates_download(updates: Sequence[Update], today: date) -> Download:
+    content = partial(desk_lists.updates_workbook, updates)
+    return Download("Download the list", content, f"tracker-updates-{today}.xlsx", _XLSX)
+
+
+def _as_saved(view: View) -> Office:
+    """No preview is acted on."""
+    return Office.of_view(View(view.data, view.data.policy, view.data.now))

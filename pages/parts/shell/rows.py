@@ -28,7 +28,12 @@ _KINDS = {"Payee": "payee", "Payment": "reference", "⚠": "marks"}
 _HELP = {"⚠": f"⚠ {words.OPEN_ITEM} ≈ {words.PROVISIONAL}"}
 _COLOURS = {
     str(look): look.colour
-    for look in (*words.FRESHNESS.values(), *words.SECTION.values(), words.NO_CURRENT_REASON)
+    for look in (
+        *words.FRESHNESS.values(),
+        *words.SECTION.values(),
+        *words.LINE.values(),
+        words.NO_CURRENT_REASON,
+    )
 }
 
 

@@ -1,4 +1,4 @@
-"""The other tabs of To do: Release, Chase, Remind, Record checks and Ageing."""
+"""The other tabs of To do."""
 
 from typing import get_args
 
@@ -19,32 +19,34 @@ from pages.parts.shell.remembered import from_address, remembered
 from pages.parts.shell.tables import page_of
 from pages.parts.week.ageing import ageing_chart
 from pages.parts.week.chase import chase_list
+from pages.parts.week.check_run import check_run, tracker_updates
 from pages.parts.week.drafts import reminder_list
 from pages.parts.week.release import release_list
 
-_PARTS = _TASKS, _RELEASE, _CHASE, _REMIND, _CHECKS, _AGEING = (
-    "Tasks",
-    "Release",
-    "Chase",
-    "Remind",
-    "Record checks",
-    "Ageing",
-)
+_TASKS, _RELEASE, _CHASE, _REMIND = "Tasks", "Release", "Chase", "Remind"
+_CHECKS, _AGEING = "Record checks", "Ageing"
+_UNFILTERED = {"Check run": check_run, "Tracker updates": tracker_updates}
+_PARTS = _TASKS, _RELEASE, _CHASE, _REMIND, _CHECKS, _AGEING, *_UNFILTERED
 
 
 def shows_tasks(view: View) -> bool:
     """Draws the filter and the tabs. Returns True if Tasks is chosen, and otherwise draws the chosen tab."""
     part = from_address("part", "to_do_part", _PARTS)
-    filter_bar(view)
+    with st.container():
+        if part not in _UNFILTERED:
+            filter_bar(view)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         kept = remembered("to_do_part", _TASKS)
         st.segmented_control("Show", _PARTS, required=True, label_visibility="collapsed", **kept)
-        download(manager_lists_download(view))
+        if part not in _UNFILTERED:
+            download(manager_lists_download(view))
     if part == _TASKS:
         return True
     if view.preview_changes:
         safe.caption("This follows the saved policy and the usual date, not the preview.")
-    if part == _CHASE:
+    if part in _UNFILTERED:
+        _UNFILTERED[part](view)
+    elif part == _CHASE:
         chase_list(view)
     elif part == _REMIND:
         reminder_list(view)

@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from kit.views.look_ahead import look_ahead
+from kit.views.payees import payees
 from tests.link.tables import holds, items, judged, only_row, rows, tracker
 
 EXPIRES, STARTS = "Expiration Date", "Effective Date"
@@ -127,6 +128,9 @@ def test_look_ahead_tells_expiring_cover_from_checks_that_go_out_of_date():
     assert [(parts[item], days) for item, days in ahead.lapses[["item", "days"]].to_numpy()] == [
         ("general_liability", 25)
     ]
-    assert [(parts[item], days) for item, days in ahead.expiries[["item", "days"]].to_numpy()] == [
-        ("workers_comp", 10)
+    (payee,) = payees(ahead.review)
+    assert [[line.part for line in payee.expiring(days)] for days in (8, 9, 30)] == [
+        [],
+        ["workers_comp"],
+        ["workers_comp"],
     ]

@@ -1,0 +1,99 @@
+"""Two tabs of To do: screening a check run, and what the tracker does not yet say."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from kit.app.session.desk import check_run_download, screened, updates_download, updates_of
+from kit.app.session.view import View
+from kit.domain.formatting import count, money
+from kit.errors import HoldReasonError
+from kit.views.check_run import LOOKS, CheckRun, Screen
+from kit.views.updates import HEADINGS
+from pages.parts.shell import safe
+from pages.parts.shell.forms import download
+from pages.parts.shell.problems import problem_list
+from pages.parts.shell.remembered import recall, remember
+from pages.parts.shell.rows import Amount, row_table
+from pages.parts.shell.tables import page_of, payment_table
+from pages.parts.shell.tiles import Tile, tiles
+
+
+def check_run(view: View) -> None:
+    if not (uploads := _drop_zone()):
+        safe.caption(
+            "Each invoice gets the same checklist as a held one. Nothing is imported, and nothing is paid."
+        )
+        return
+    try:
+        with st.spinner("Screening…"):
+            run = screened(view, uploads)
+    except HoldReasonError as error:
+        safe.show_error(error)
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        names = ", ".join(name for name, _ in uploads)
+        safe.caption(" ".join([f"{names}: {run.total()}.", *run.notes]))
+        if run.payments:
+            download(check_run_download(run))
+    if run.problems:
+        problem_list(run.problems, "check_run", view.data)
+    if run.payments:
+        totals = {look: run.total(screen) for screen, look in LOOKS.items()}
+        tiles(
+            *(
+                Tile(look.words, held.money, count(held.payments, "payment"), look)
+                for look, held in totals.items()
+            )
+        )
+    for screen in filter(run.having, LOOKS):
+        _payments(view, run, screen)
+
+
+def _drop_zone() -> Sequence[tuple[str, bytes]]:
+    """The list outlasts a visit to a payment's page. The next one replaces it."""
+    drops = recall("check_run_drops", 0)
+
+    def take() -> None:
+        remember(
+            "check_run",
+            [(file.name, file.getvalue()) for file in st.session_state[f"check_run_{drops}"] or ()],
+        )
+        remember("check_run_drops", drops + 1)
+
+    label = "Drop in accounting's proposed payments or open payables"
+    st.file_uploader(label, accept_multiple_files=True, key=f"check_run_{drops}", on_change=take)
+    uploads: list[tuple[str, bytes]] = recall("check_run", [])
+    return uploads
+
+
+def _payments(view: View, run: CheckRun, screen: Screen) -> None:
+    st.subheader(LOOKS[screen].words, anchor=False)
+    above_pager, listed = st.container(), run.having(screen)
+    shown = listed[page_of(len(listed), f"check_run_{screen}")]
+    columns: dict[str, Sequence[object]] = {
+        "Payee": [one.payee_name or "Unknown" for one in shown],
+        "Project": [one.project for one in shown],
+        "Payment": [one.name for one in shown],
+        "To pay": [Amount(money(one.amount, one.amount_currency), one.amount) for one in shown],
+        "Why": [" ".join(one.reasons) or "Nothing is open." for one in shown],
+    }
+    with above_pager:
+        payment_table(
+            columns, view.portfolio, [one.hold for one in shown], f"Check run: {LOOKS[screen].words}"
+        )
+
+
+def tracker_updates(view: View) -> None:
+    if not (updates := updates_of(view)):
+        st.success("Your tracker says all that was recorded here.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        safe.caption(
+            f"{count(len(updates), 'change')} to make. A line goes when you import a tracker that agrees."
+        )
+        download(updates_download(updates, view.data.now))
+    above_pager = st.container()
+    rows = (one.in_words for one in updates[page_of(len(updates), "updates")])
+    with above_pager:
+        row_table(dict(zip(HEADINGS, zip(*rows, strict=True), strict=True)), "Tracker updates")

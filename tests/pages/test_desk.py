@@ -1,0 +1,57 @@
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+import kit
+from kit.views.look_ahead import look_ahead
+from tests.desk import FILES, TRACKER
+from tests.holds import FIXTURES, hold, item
+from tests.pages.driving import files, ran, said, table_with, visit
+
+AHEAD, ON = "pages/look_ahead.py", {"on": "2026-12-15"}
+
+
+def written(texts):
+    for name, text in texts.items():
+        Path(name).write_text(text, encoding="utf-8")
+    return {"paths": [Path(name).resolve() for name in texts], "regime": "standard"}
+
+
+def test_a_hold_loses_its_reason_on_the_day_that_the_worklist_says_so():
+    portfolio = kit.load(FIXTURES / "look-ahead", regime="standard")
+    ahead = look_ahead(portfolio, portfolio.policy, date(2026, 12, 22))
+    losing = ahead.last_reasons(7)
+    assert set(portfolio.payments["application_ref"][losing["payment"]]) == {"88012", "88040"}
+    assert ahead.losing_last_reason(7).money.endswith("29,835.00")
+    assert set(losing["lapses_on"].dt.date) == {date(2026, 12, 24)}
+
+
+@pytest.mark.slow
+def test_a_payment_whose_two_checks_lapse_on_one_day_is_listed_once():
+    paths = files(hold(item(), item("CI-2"), cites="CI-1 CI-2"))
+    for listed in ("checks", "reasons"):
+        table = table_with(visit(AHEAD, {"on": "2027-03-25", "list": listed}, paths=paths), "Out of date on")
+        assert table["Held"].tolist() == [1000]
+
+
+@pytest.mark.slow
+def test_a_tracker_alone_gives_the_expiries_the_grid_and_a_payee():
+    launch = written({"tracker.csv": TRACKER})
+    assert table_with(visit(AHEAD, ON, **launch), "Last covered day")["Payee"].tolist() == [
+        "Brindle Scaffold"
+    ]
+    grid = table_with(visit(AHEAD, ON | {"part": "Every payee"}, **launch), "General liability")
+    assert grid["General liability"].tolist()[:3] == ["✓ 1 Jan 2099", "● 30 Nov 2026", "▼ 24 Dec 2026"]
+    assert "IRS levy" in said(visit(AHEAD, ON | {"payee": "Corwin Paving"}, **launch))
+    for part in ("Tasks", "Chase", "Check run", "Tracker updates"):
+        visit("pages/to_do.py", {"part": part}, **launch)
+
+
+@pytest.mark.slow
+def test_to_do_screens_a_check_run():
+    app = visit("pages/to_do.py", {"part": "Check run"}, **written(FILES))
+    app.file_uploader[0].upload(
+        "run.csv", b"Vendor,Invoice,Amount\nOrrell Glazing,71,900.00\nNobody,1,5.00\n"
+    )
+    assert [title.value for title in ran(app).subheader] == ["Something open", "Unknown"]
