@@ -101,9 +101,13 @@ class Screener:
             if is_about_the_firm(row["reason_text"] or "")
         }
         trackers = [table.source for table in portfolio.source_tables if table.kind in ("tracker", "items")]
-        tracked = portfolio.items["source"].isin(trackers).to_numpy()[portfolio.lines["item"]]
-        self._untracked = set(range(len(portfolio))) - set(portfolio.lines["payment"][tracked].tolist())
-        self._has_tracker = bool(trackers)
+        items, lines = portfolio.items, portfolio.lines
+        # A payee who is only in a log of waivers has no insurance on file.
+        is_standing = (
+            items["source"].isin(trackers) & items["period"].isna() & ~items["is_through"]
+        ).to_numpy()
+        tracked = lines["payment"][is_standing[lines["item"]]].tolist()
+        self._untracked = set(range(len(portfolio))).difference(tracked) if is_standing.any() else set()
 
     def screened(self, one: Proposed, cents: int | None) -> Screened:
         own = self._rows[one.own]
@@ -141,7 +145,7 @@ class Screener:
         own = self._rows[one.own]
         if not one.payee_on_file:
             yield "The payee is not on file."
-        elif not one.holds and (not checklist or (self._has_tracker and one.own in self._untracked)):
+        elif not one.holds and (not checklist or one.own in self._untracked):
             yield f"Your tracker has nothing for this payee{' on this job' * bool(own['project'])}."
         if not one.job_on_file:
             yield "The job is not on file."

@@ -22,9 +22,13 @@ def test_a_hold_loses_its_reason_on_the_day_that_the_worklist_says_so():
     portfolio = kit.load(FIXTURES / "look-ahead", regime="standard")
     ahead = look_ahead(portfolio, portfolio.policy, date(2026, 12, 22))
     losing = ahead.last_reasons(7)
-    assert set(portfolio.payments["application_ref"][losing["payment"]]) == {"88012", "88040"}
-    assert ahead.losing_last_reason(7).money.endswith("29,835.00")
-    assert set(losing["lapses_on"].dt.date) == {date(2026, 12, 24)}
+    first = losing[losing["lapses_on"] == "2026-12-24"]
+    assert set(portfolio.payments["application_ref"][first["payment"]]) == {"88012", "88040"}
+    assert ahead.held(first).money.endswith("29,835.00")
+    before, after = (
+        kit.review(portfolio, as_of=f"2026-12-{day}").verdicts["no_current_reason"] for day in (22, 29)
+    )
+    assert set(losing["payment"]) == set(after.index[after & ~before])
 
 
 @pytest.mark.slow

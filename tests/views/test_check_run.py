@@ -19,7 +19,7 @@ ANSWERS = {
     "Brindle Scaffold,Depot,B-1,Oct progress": ("clear", ""),
     "Dunmore Steel,Depot,D-4,Oct progress": ("clear", ""),
     "Brindle Scaffold,Depot,B-2,Nov progress": ("something_open", "Conditional waiver (Nov 2026): owed"),
-    "Ashgill Roofing,Depot,84,Dec progress": ("something_open", "Conditional waiver (Dec 2026): owed"),
+    "Ashgill Roofing,Depot,84,Jan progress": ("something_open", "Conditional waiver (Jan 2027): owed"),
     "Orrell Glazing,Depot,72,Nov progress": ("something_open", "expired on 30 Nov 2026"),
     "Elmhurst Signs,,E-1,": ("something_open", "W-9"),
     "Dunmore Steel,,D-5,": ("something_open", "Backcharge dispute"),
@@ -64,7 +64,7 @@ Vendor: Orrell Glazing
 71,11/30/2026,"1,000.00",0.00,100.00,900.00
 ,Report Total:,"2,500.00",20.00,250.00,"2,230.00"
 """,
-    "a check's total on each row": """Check No,Date,Vendor,Invoice,Invoice Amount,Retention,Discount,Check Amount
+    "a check's total on each row": """Check No,Date,Vendor,Invoice,Gross,Retention,Discount,Check Amount
 101,12/18/2026,Ashgill Roofing,83,1000.00,100.00,20.00,1330.00
 101,12/18/2026,Ashgill Roofing,79,500.00,50.00,0.00,1330.00
 102,12/18/2026,Orrell Glazing,71,1000.00,100.00,0.00,900.00
@@ -123,10 +123,10 @@ def test_a_file_that_lists_no_payments_is_an_error():
 
 def test_a_cancellation_counts_before_its_day():
     notice = (
-        "NOTICE OF CANCELLATION\nDate: 12/10/2026\nNamed insured: Ashgill Roofing\n"
-        "Policy: General Liability\nCancellation effective date: 01/15/2027\n"
+        "From: desk@agency.example\nDate: Thu, 10 Dec 2026 09:00:00 +0000\nSubject: Cancellation\n\n"
+        "The general liability policy for Ashgill Roofing is cancelled effective 01/15/2027.\n"
     )
     (one,) = screened(
-        HEADER + "Ashgill Roofing,Depot,83,Nov,5.00\n", office(FILES | {"notice.txt": notice})
+        HEADER + "Ashgill Roofing,Depot,83,Nov,5.00\n", office(FILES | {"notice.eml": notice})
     ).payments
     assert (one.screen, one.reasons) == ("something_open", ["General liability: cancelled from 15 Jan 2027."])

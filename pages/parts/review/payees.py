@@ -50,7 +50,8 @@ def payee_grid(payees: Sequence[Payee], days: int, view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         key = "  ".join(map(str, (*words.LINE.values(), words.EXPIRY)))
         safe.caption(
-            f"{count(len(payees), 'payee')}, those with something open first. {key}. A date is the last covered day. Click a row to open it."
+            f"{count(len(payees), 'payee')}, those with something open first. Click one to open it. "
+            f"A date is the last covered day. {key}"
         )
         download(payees_download(payees, view.as_of))
     ranked = sorted(payees, key=lambda one: (not one.open, not one.expiring(days)))
