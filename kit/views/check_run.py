@@ -15,7 +15,7 @@ from kit.link.parties.proposed import Proposed
 from kit.reasons.note_words import note_words
 from kit.reasons.notes import is_about_the_firm
 from kit.views import words
-from kit.views.holds import standing_releases
+from kit.views.holds import part_releases, standing_releases, unpaid_releases
 from kit.views.names import payment_name
 from kit.views.payees import OPEN, PayeeLine, lines_by_payment, worst_of_each
 from kit.views.tally import Held
@@ -90,6 +90,7 @@ class Screener:
         self._rows = python_rows(portfolio.payments[_OF_PAYMENT])
         self._nothing_open = python_values(result.verdicts["nothing_open"])
         self._lines, self._released = lines_by_payment(result), standing_releases(portfolio)
+        self._in_part, self._releases = part_releases(portfolio), unpaid_releases(portfolio)
         self._doubts: defaultdict[int, list[Problem]] = defaultdict(list)
         for problem in portfolio.reading_problems:
             for payment in problem.payments if problem.doubt == "unsure" else ():
@@ -114,6 +115,11 @@ class Screener:
         judged = [*one.holds, *[one.own] * (own["payment_state"] != "not_held")]
         checklist = worst_of_each(line for at in judged for line in self._lines[at])
         is_open = list(dict.fromkeys(self._open(judged, checklist)))
+        is_open += [
+            "Only a smaller part of it was released."
+            for at in one.holds
+            if 0 < self._in_part.get(at, 0) < (cents or 0)
+        ]
         unknown = list(dict.fromkeys(self._unknown(one, judged, checklist)))
         unknown += ["Its amount is not known."] * (cents is None)
         if not (is_open or unknown or all(self._nothing_open[at] for at in judged)):
@@ -161,7 +167,7 @@ class Screener:
             yield "The list itself has it on hold."
 
     def _on_hold(self, at: int) -> str:
-        if release := self._released.get(at):
-            return f"{release.recorded_by} recorded its release on {day(release.recorded_at)}."
+        if releases := self._releases.get(at):
+            return " ".join(f"{one.recorded_by}, {day(one.recorded_at)}: {one.what}" for one in releases)
         reason = self._rows[at]["reason_text"]
         return f'The hold report lists it for "{reason}".' if reason else "The hold report lists it."
