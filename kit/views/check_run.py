@@ -114,6 +114,8 @@ class Screener:
         own = self._rows[one.own]
         judged = [*one.holds, *[one.own] * (own["payment_state"] != "not_held")]
         checklist = worst_of_each(line for at in judged for line in self._lines[at])
+        if not (one.job_on_file or one.holds):  # what is kept by job may be there under another name
+            checklist = [line._replace(state="unknown") if line.project else line for line in checklist]
         is_open = list(dict.fromkeys(self._open(judged, checklist)))
         is_open += [
             "Only a smaller part of it was released."

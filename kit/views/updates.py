@@ -27,7 +27,7 @@ class Update(NamedTuple):
     cell: str  # or in words, where the tracker has no cell for it yet
     payee_name: str
     requirement: str
-    old_value: str
+    old_value: date | str
     new_value: date | str
     document: str  # or who checked it
 
@@ -77,6 +77,8 @@ class _Tracker:
         behind = self._behind.get(item["last_verified_entry"]) or item["cancelled_by"]
         for at, cell, new in self._new_period(item) if item["is_implied"] else self._changes(item):
             column, old = (at[f"{cell}_column"], at[f"{cell}_written"]) if cell else (None, None)
+            if at["expiry_on_file"] and old == at["expiry_on_file"].isoformat():
+                old = at["expiry_on_file"]
             yield (
                 (at["source"], at["line"] or 0, column or 0),
                 Update(

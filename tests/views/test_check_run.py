@@ -27,7 +27,7 @@ ANSWERS = {
     "Corwin Paving,Depot,C-1,Nov progress": ("unknown", "IRS levy"),
     "Nobody Known,Depot,N-1,Nov progress": ("unknown", "payee is not on file"),
     "Garrow Tile,Depot,G-1,Nov progress": ("unknown", "tracker has nothing"),
-    "Dunmore Steel,Harbour School,D-9,": ("unknown", "job is not on file"),
+    "Dunmore Steel,Harbour School,D-9,Nov progress": ("unknown", "job is not on file"),
 }
 
 
