@@ -32,13 +32,13 @@ class Standings(NamedTuple):
     is_unknown: Bools
 
 
-def standings(portfolio: Portfolio, policy: Policy, judged_on: Dates) -> Standings:
+def standings(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) -> Standings:
     values = portfolio.needed_values
     on_day = judged_on.take(values.payment)
     exists, now = item_exists(values, on_day), standing(values, on_day)
-    return Standings(
-        now.open & exists, ~now.open & exists & (~now.cleared | not_in_policy(portfolio, policy))
-    )
+    is_only_promised = values.evidence_received > np.fmax(on_day, np.datetime64(today, "s"))
+    is_unknown = ~now.cleared | not_in_policy(portfolio, policy) | is_only_promised
+    return Standings(now.open & exists, ~now.open & exists & is_unknown)
 
 
 def checklist(
@@ -59,7 +59,7 @@ def _lines_on_file(portfolio: Portfolio, policy: Policy, judged_on: Dates, today
     needed, items = portfolio.needed, portfolio.items
     everything = tables.conformed(CITATIONS, needed[_PAIR])
     judged = checks(replace(portfolio, citations=everything), policy, judged_on, today)
-    at, now = judged["citation"].to_numpy(), standings(portfolio, policy, judged_on)
+    at, now = judged["citation"].to_numpy(), standings(portfolio, policy, judged_on, today)
     states = {
         "document_waiting": now.is_open[at] & judged["outcome"].isin(DOCUMENT_WAITS).to_numpy(),
         "owed": now.is_open[at],

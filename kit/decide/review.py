@@ -106,7 +106,7 @@ def _judge(portfolio: Portfolio, policy: Policy, as_of: AsOf, today: date) -> Re
     rows = checks(portfolio, policy, judged_on, today)
     present = as_of if isinstance(as_of, date) else today
     return Review(
-        portfolio, policy, as_of, today, rows, verdicts(portfolio, policy, rows, judged_on, present)
+        portfolio, policy, as_of, today, rows, verdicts(portfolio, policy, rows, judged_on, present, today)
     )
 
 

@@ -21,7 +21,7 @@ _NOT_CLEARED = [outcome for outcome in Outcome if outcome != Outcome.CLEARED]
 
 
 def verdicts(
-    portfolio: Portfolio, policy: Policy, checks: pd.DataFrame, judged_on: Dates, present: date
+    portfolio: Portfolio, policy: Policy, checks: pd.DataFrame, judged_on: Dates, present: date, today: date
 ) -> pd.DataFrame:
     payments, outcome = portfolio.payments, checks["outcome"].to_numpy()
     of_row, of_line = checks["payment"].to_numpy(), portfolio.needed_values.payment
@@ -53,7 +53,7 @@ def verdicts(
     no_escalation = ~(held | state_unknown) | well_founded | nothing_cited | other_reason
 
     # "Nothing open" looks at every line of the checklist, cited or not, and any doubt rules it out.
-    is_open, is_unknown = standings(portfolio, policy, judged_on)
+    is_open, is_unknown = standings(portfolio, policy, judged_on, today)
     lapsed_by_now = portfolio.needed_values.satisfied & (
         portfolio.needed_values.expires_on < np.datetime64(present)
     )

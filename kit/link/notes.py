@@ -171,10 +171,15 @@ class _Records:
 
     def beside(self, note: Note, payment: int, named: Requirement | None) -> list[OnRecord]:
         """A note that names no requirement is about those on its own row, if there are any."""
-        lines = [
-            (self._items[at][0], self._items[at][1]._replace(is_cited=(payment, at) in self._cited))
-            for at in self._on_checklist.get(payment, ())
-        ]
+        lines, is_in_a_log = [], note.source in self._context.sources("waiver_log", "payroll_log")
+        for at in self._on_checklist.get(payment, ()):
+            place, line = self._items[at]
+            is_beside = is_in_a_log and place == (note.source, note.line)
+            lines.append(
+                (place, line._replace(is_cited=(payment, at) in self._cited, is_logged_beside=is_beside))
+            )
+        if any(line.is_logged_beside for _, line in lines):
+            return [line for _, line in lines if line.is_logged_beside or not line.requirement.period]
         on_its_row = [line for place, line in lines if place == (note.source, note.line) and not named]
         return on_its_row or [line for _, line in lines]
 

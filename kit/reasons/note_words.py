@@ -22,6 +22,7 @@ Listed = Literal[
     "asked",  # for paperwork: "requested"
     "called",  # a name may follow, even in small letters: "emailed dana"
     "naming",  # a name may follow: "carrier"
+    "others",  # a relative or a related firm, whose papers are not the payee's
     "praise",
     "rates",  # an amount may stand beside it
     "facts",

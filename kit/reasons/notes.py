@@ -22,10 +22,10 @@ BLANK = "(blank)"  # the text of an empty cell under a requirement, on a tab tha
 
 Says = Literal["asked", "missing", "expired", "expires", "through", "starts"]
 
-_NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "praise", "rates", "facts"}
+_NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "others", "praise", "rates", "facts"}
 _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
 _SAY_NOTHING: set[Sense] = {"neutral", "before_a_name", "first_names"}
-_BEFORE_A_NAME: set[Sense] = {"called", "naming", "before_a_name", "first_names", "name"}
+_BEFORE_A_NAME: set[Sense] = {"called", "naming", "others", "before_a_name", "first_names", "name"}
 _ADDRESS = re.compile(
     r"\b\d+ (?:[A-Z]\w*\.? ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Dr|Drive|Ln|Lane|Way|Ct|Hwy)\b"
 )
@@ -35,6 +35,7 @@ _YES = re.compile(r"(?i)y(?:es)?|x|true|1|[✓✔☑]")
 _A_VERB = re.compile(r"(?i)\w{3}(?:ed|ing)$")
 _INITIALS = re.compile(r"[A-Za-z]{1,2}|[A-Z][^AEIOU\W\d][A-Z]")
 _STARTS = re.compile(r"(?i)starts?|starting|start date|begins?|eff|effective")
+_OF_A_PAPER = re.compile(r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc)\b")
 _TITLE = 100  # characters
 _SAME_DAY = timedelta(3)
 _SOON = timedelta(30)
@@ -64,6 +65,7 @@ class OnRecord(NamedTuple):
     checked_on: date | None
     received_on: date | None
     is_cited: bool
+    is_logged_beside: bool = False  # the note is on a log's row for this one period
 
 
 _NOT_UNDERSTOOD, _HARMLESS = Reading(False), Reading(True)
@@ -88,6 +90,8 @@ class NoteJudge:
             return _NOT_UNDERSTOOD
         if "only" in senses and ("facts" not in senses or senses & {"requirement", "good", "received"}):
             return _NOT_UNDERSTOOD
+        if "others" in senses and _OF_A_PAPER.search(text) and not senses & {"asked", "called", "received"}:
+            return _NOT_UNDERSTOOD  # "the cert is his brother's"
         if senses & _SAY_NOTHING and not senses & (_NEWS | _CLAIMS | {"requirement", "renewal"}):
             return _NOT_UNDERSTOOD  # "per Tom" and "this one" hint at something that is not said
         return Reading(True, tuple(self._claims(words, above)))
@@ -202,7 +206,12 @@ def _is_answered_by(claim: Claim, line: OnRecord) -> bool:
     if claim.says == "asked" or line.was_open:
         return True
     if claim.says == "missing":
-        return bool(claim.requirement and not line.expires_on and (line.is_cited or line.received_on))
+        is_this_copy = line.is_logged_beside and not claim.is_followed_up  # it lacks something
+        return bool(
+            claim.requirement
+            and not (line.expires_on or is_this_copy)
+            and (line.is_cited or line.received_on)
+        )
     if not line.expires_on:
         return False
     if not claim.when:
@@ -254,7 +263,7 @@ def _is_a_name(text: str, before: Sequence[Word], after: Sequence[Word]) -> bool
         (word.sense for word in reversed(before) if word.sense != "neutral" and word.text != "("), None
     )
     follows = next((word.sense for word in after if word.sense not in ("neutral", "unknown")), None)
-    return leads in _BEFORE_A_NAME or (leads in (None, "stop") and follows in ("naming", "called"))
+    return leads in _BEFORE_A_NAME or (leads in (None, "stop") and follows in ("naming", "others", "called"))
 
 
 def _stands_apart(last: Sense | None, after: Sequence[Word], *, signs_off: bool) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.link.tables import AS_OF, holds, judged, table, tracker
+from tests.link.tables import AS_OF, holds, items, judged, table, tracker
 from tests.link.test_notes import released
 from tests.read.intake.reading import Read
 
@@ -99,3 +99,47 @@ def test_a_logged_waiver_is_for_what_was_billed(waived, billed, nothing_open):
 def test_a_progress_waiver_is_no_final_one(header, nothing_open):
     report = holds({"Hold Reason": "GL", "Invoice Date": "2026-10-31", "Description": "Final billing"})
     assert judged(report, tracker({header: "X"})).only["nothing_open"] is nothing_open
+
+
+@pytest.mark.parametrize(
+    ("draw", "bill", "nothing_open"),
+    [
+        ({"Through Date": "2026-10-25"}, {}, True),
+        ({"Through Date": "2026-10-15"}, {}, False),
+        ({"Through Date": "2026-10-15"}, {"Invoice Date": "2026-10-16"}, True),
+        ({"Through Date": "2026-09-30"}, {}, False),
+        ({"Conditional Rcvd": "2099-01-08"}, {}, None),
+        ({"Notes": "no conditional waiver"}, {}, None),
+        ({}, {"Description": "Final billing", "Hold Reason": "Final waiver"}, False),
+        ({"Draw": "Final"}, {"Description": "Final billing", "Hold Reason": "Final waiver"}, True),
+    ],
+)
+def test_a_logs_row_with_the_invoices_amount_is_not_proof_alone(draw, bill, nothing_open):
+    usual = {
+        "Hold Reason": "Waiver",
+        "Invoice Date": "2026-10-31",
+        "Description": "Oct progress",
+        "Job": "2611",
+    }
+    row = {"Subcontractor": "Orrell Glazing", "Job": "2611", "Draw": "4", "Through Date": "2026-10-31"}
+    log = table(row | {"Amount": "100.00", "Conditional Rcvd": "2026-11-25"}, [draw])
+    assert judged(holds(usual | bill), log).only["nothing_open"] is nothing_open
+
+
+@pytest.mark.parametrize(
+    ("note", "free"), [("Cert is his brother's", {"Kell"}), ("Owner is Kim's brother", {"Orrell", "Kell"})]
+)
+def test_a_relatives_papers_are_not_the_payees(note, free):
+    assert office(ORRELL | {"Notes": note}, KELL) == free
+
+
+@pytest.mark.parametrize(("starts", "nothing_open"), [("2026-11-15", True), ("2026-06-01", False)])
+def test_overlapping_policies_are_no_renewal(starts, nothing_open):
+    ended = {"Eff Date": "2025-11-15", "Exp Date": "2026-11-15", "Status": "Expired"}
+    listed = items(ended, {"Eff Date": starts, "Exp Date": "2027-06-01"})
+    assert bool(judged(holds("GL"), listed).only["nothing_open"]) is nothing_open
+
+
+def test_a_lists_memo_is_a_note_though_it_may_give_periods():
+    listed = items({"Memo": "Inactive per state board 11/28"}, {"Requirement": "Waiver", "Memo": "Oct 2026"})
+    assert not judged(holds("GL"), listed).only["nothing_open"]

@@ -19,7 +19,6 @@ PeriodFrom = Literal["person", "column", "description", "waiver_log", "invoice_d
 Place = Literal["earlier", "this", "later"]
 
 _EARLIEST_CUT_OFF = 20  # many offices close each month's billing on the 20th or the 25th
-_TOO_EARLY = timedelta(70)
 _SAME_DRAW = timedelta(10)  # through dates further apart than this are two draws
 
 
@@ -53,6 +52,7 @@ class Invoice:
         if ours is None or theirs is None:
             return None
         is_another_draw = not (ours.is_month or theirs.is_month) and abs(ours.end - theirs.end) > _SAME_DRAW
+        is_another_draw |= _stops_short(theirs, ours, self.payment)
         if ours.month == theirs.month and not (is_another_draw or item.draw_invoice):
             return "this"
         return "later" if theirs.end > ours.end else "earlier"
@@ -100,8 +100,8 @@ class Invoices:
         if corrected:
             own = [item for item in own if not item.period or item.period.month == corrected]
         elif period and origin in ("column", "description") and not is_final:
-            # The row with its amount is no proof, if it runs through a day that is months too early.
-            own = [item for item in own if not item.period or period.end - item.period.end < _TOO_EARLY]
+            # The row with its amount is no proof, if its waiver stops short of the work that was billed.
+            own = [item for item in own if not (item.period and _stops_short(item.period, period, payment))]
         return Invoice(payment, day, period, origin, is_final, {item.id for item in own})
 
     def _own_waivers(self, payment: PaymentRow, waivers: Sequence[ItemRow]) -> list[ItemRow]:
@@ -122,6 +122,13 @@ class Invoices:
         is_one_draw = len({item.period for item in alike}) == 1
         is_plausible = all(item.unpaid or not item.period or item.period.end == latest for item in alike)
         return alike if is_one_draw and (is_plausible or not any(one.unpaid for one in waivers)) else []
+
+
+def _stops_short(waived: Period, billed: Period, payment: PaymentRow) -> bool:
+    """A month's billing may close some days early, and is never later than its invoice."""
+    if billed.is_month and not payment.invoice_date:
+        return waived.end < billed.month_before.end
+    return min(billed.end, payment.invoice_date or billed.end) - waived.end > _SAME_DRAW + timedelta(1)
 
 
 def _end(period: Period) -> date:

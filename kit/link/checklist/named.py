@@ -28,13 +28,7 @@ def named_lines(asked: Requirement, due: Due, requirements: Requirements) -> lis
         return lines
     else:
         kinds = _first_tracked(name, asked, due, requirements)
-    if kinds:
-        return [line for kind in kinds for line in _of_kind(kind, asked, due)] or None
-    if "final" in name and name != "unconditional_final":
-        # A log's one column for waivers has the final one, on the final draw's row.
-        own = [line for line in due.lines_if_named if line.item and line.item.id in due.invoice.own_waivers]
-        return own or None
-    return None
+    return [line for kind in kinds for line in _of_kind(kind, asked, due)] or None
 
 
 def _all_waivers(asked: Requirement, due: Due, requirements: Requirements) -> list[ChecklistLine]:

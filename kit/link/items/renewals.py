@@ -6,6 +6,7 @@ from kit.domain.columns import DAY, NO_DATE
 from kit.domain.grouping import group_numbers, per_value
 from kit.domain.masks import is_true
 from kit.domain.names import number_key
+from kit.domain.records import CLEARED_FLAGS
 from kit.reasons.requirements import Requirements
 
 RENEWAL_DAYS = 60  # a document that comes this close to an expiry date may be the renewal
@@ -46,4 +47,7 @@ def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFram
     latest = dated.drop_duplicates("cover", keep="last").set_index("cover").loc[dated["cover"]]
     latest = latest.set_axis(dated.index)
     corrects = (dated["last_verified"] > latest["last_verified"]) & latest["effective_on"].isna()
-    return items.drop(dated.index[(dated["expires_on"] < latest["expires_on"]) & ~corrects])
+    # Cover that began months before the other ran out is a second policy, such as one for a single job.
+    overlaps = latest["effective_on"] < dated["expires_on"] - RENEWAL_DAYS * DAY
+    is_another = overlaps & ~dated["flag_status"].isin(CLEARED_FLAGS)
+    return items.drop(dated.index[(dated["expires_on"] < latest["expires_on"]) & ~corrects & ~is_another])

@@ -30,6 +30,7 @@ from kit.text.masking import mask
 from kit.text.mentions import Mentions
 from kit.text.tax_numbers import masked_hint
 
+_SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
 _LONGEST = 2_500  # characters kept, which is more than can be judged harmless
 
@@ -170,6 +171,7 @@ def _in_names(table: Table) -> Iterator[Written]:
     warnings: dict[Field, str] = {
         "payee_name": rf"[(*\[–—-] ?{words.trouble_or_hold.pattern[4:]}",
         "description": any_of(words.bad_news).pattern,
+        **dict.fromkeys(_SHORT_FIELDS, words.trouble.pattern),
     }
     for field, pattern in warnings.items():
         if column := table.columns.get(field):
