@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+from kit.domain.problems import quoted
 from kit.domain.records import LetterReason, Payment
 
 ReadBy = Literal["rules", "model", "person"]
@@ -16,6 +17,10 @@ class Quote(NamedTuple):
 
     words: str
     line: int
+
+
+def either_day(written: str) -> str:
+    return f"The order of day and month in {quoted(written)} is not known, so the hold date is unknown."
 
 
 class LetterHold(BaseModel):
@@ -48,6 +53,12 @@ class LetterReading(BaseModel):
     unclear: tuple[Quote, ...] = ()  # words that were not understood, and may be a further reason
     newer_text: Quote | None = None  # where the hold is quoted under a later message
     itemised: Payment | None = None  # in place of `holds`, for a letter with its own items and check dates
+
+    @property
+    def guessed(self) -> list[LetterReason]:
+        """The paraphrases, whose reading is only proposed until a person confirms it."""
+        reasons = (one for hold in self.holds for one in hold.reasons if one.is_guess)
+        return [] if self.read_by == "person" else list(dict.fromkeys(reasons))
 
     @property
     def is_empty(self) -> bool:

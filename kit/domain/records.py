@@ -74,6 +74,7 @@ class LetterReason(BaseModel):
     line: int | None = None
     # As a mapping's `reasons` would have it, such as "conditional 2026-10". Empty if it was not understood.
     cites: tuple[str, ...] = ()
+    is_guess: bool = False  # the learned reader had a hand in it
 
 
 @dataclass(slots=True, kw_only=True)

@@ -94,6 +94,7 @@ class LetterOutcome(NamedTuple):
 
     letter: Letter | None  # None where the model gave nothing that the file supports
     messages: list[str]
+    failure: str | None = None  # why the model gave no reply
 
 
 def is_usable(result: Comparison | LetterOutcome | str) -> bool:
@@ -143,5 +144,6 @@ class ModelReading:
                 return Comparison(extraction, self._options)
             reading = LetterReading(read_by="model", itemised=extraction.payment)
             problems, is_read = list(extraction.problems), not reading.is_empty
-        messages = [problem.message_in_app for problem in problems]
-        return LetterOutcome(self.letter.read_as(reading) if is_read else None, messages)
+        failure = next((one.message_in_app for one in problems if one.code == "model_failed"), None)
+        messages = [one.message_in_app for one in problems if one.code != "model_failed"]
+        return LetterOutcome(self.letter.read_as(reading) if is_read else None, messages, failure)

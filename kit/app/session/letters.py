@@ -10,6 +10,7 @@ from kit.app.session.visit import Visit
 from kit.decide.review import Review, review
 from kit.domain.letters import Letter, LetterReading
 from kit.link.linker import link
+from kit.link.parties.letter_names import KnownNames
 
 
 def verdicts(data: Data, letter: Letter) -> Review:
@@ -30,6 +31,11 @@ def _verdicts(data: Data, as_json: str) -> Review:
         portfolio = link(facts, data.policy, data.options.answers)
     own = (portfolio.payments["source"] == letter.source).to_numpy().nonzero()[0].tolist()
     return review(portfolio, as_of=data.now).take(sorted({*own, *portfolio.joined.get(letter.key, ())}))
+
+
+def as_known(data: Data, letter: Letter) -> Letter:
+    """With the payee, job and invoice that the other data knows, as the review reads it."""
+    return KnownNames(data.facts.holds, data.facts.items).applied_to(letter)
 
 
 def keep_reading(visit: Visit, data: Data, letter: Letter) -> None:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from kit.domain.letters import Letter, LetterHold
+from kit.domain.letters import Letter, LetterHold, either_day
 from kit.domain.problems import Problem, Severity, quoted
 
 _BY_RULES = (
     "The letter was read from its words, so the verdict is provisional. Confirm the reading in the app."
 )
 _BY_MODEL = "A model read the letter, so the verdict is provisional. Confirm the reading in the app."
-_NO_DATE = "{} is either of two days, so the hold date is unknown."
 
 
 def doubts_about(letter: Letter, alone: Sequence[LetterHold] = ()) -> Iterator[Problem]:
@@ -26,6 +25,9 @@ def doubts_about(letter: Letter, alone: Sequence[LetterHold] = ()) -> Iterator[P
     for words, line in reading.unclear:
         said = f"{quoted(words, 120)} was not understood, and may be a further reason. Read it."
         yield doubt("letter_partly_read", said, line)
+    for guess in reading.guessed:
+        said = f"What {quoted(guess.words, 120)} asks for is a guess. Confirm the reading in the app."
+        yield doubt("letter_partly_read", said, guess.line)
     if newer := reading.newer_text:
         said = f"The hold is quoted under a later message, which says {quoted(newer.words)}. Does it stand?"
         yield doubt("letter_partly_read", said, newer.line)
@@ -37,4 +39,4 @@ def doubts_about(letter: Letter, alone: Sequence[LetterHold] = ()) -> Iterator[P
         yield doubt("letter_partly_read", "No reason for the hold was found in the letter. Read it.")
     unread = {hold.quotes.get("hold_set_on") for hold in alone if not hold.hold_set_on}
     for words, line in filter(None, unread):
-        yield doubt("date_order", _NO_DATE.format(quoted(words)), line, "error")
+        yield doubt("date_order", either_day(words), line, "error")

@@ -19,6 +19,7 @@ from kit.domain.record_facts import facts_of
 from kit.domain.records import Payment
 from kit.link.parties.identity import InvoiceIndex
 from kit.link.parties.letter_doubts import doubts_about
+from kit.link.parties.letter_names import KnownNames
 from kit.policy import Policy
 from kit.read.mapping import Mapping
 from kit.reasons.reader import ReasonReader
@@ -47,7 +48,7 @@ class _ReportRow(NamedTuple):
 
 def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
     """Of several letters about an invoice the latest counts. A report's row for it keeps its own values."""
-    letters = _latest_first(facts.letters)
+    letters = _latest_first(list(map(KnownNames(facts.holds, facts.items).applied_to, facts.letters)))
     on_rows: list[tuple[_LetterInvoice, int]] = []
     unlisted: list[_LetterInvoice] = []
     joined: defaultdict[str, list[int]] = defaultdict(list)
@@ -85,6 +86,7 @@ def lasting(
         return list(letters)
     is_held = python_values(~listed["payment_state"].isin(["released", "not_held"]))
     since = python_values(listed[["hold_set_on", "first_listed"]].min(axis=1))
+    letters = list(map(KnownNames(listed).applied_to, letters))
     standing = defaultdict(list)
     for (letter, hold), later, rows, possible in _matches(_latest_first(letters), listed, mapping):
         day = reported_on.get(letter.key, date.max)
@@ -193,7 +195,7 @@ def _problems_on_row(letter: Letter, payment: Payment, row: _ReportRow) -> Itera
     if (state := payment.payment_state) != ("held" if row.payment_state == "held" else "released"):
         message = f"The letter {letter.source} says that this payment is {state}. The row is used: check it."
         yield Problem(row.source, row.line, "warning", message, "letter_differs")
-    elif payment.reasons or letter.reading.unclear:
+    elif payment.reasons or letter.reading.unclear or letter.reading.guessed:
         for doubt in doubts_about(letter):
             message = f"The reasons in {letter.source} count for this payment too. {doubt.message}"
             yield Problem(row.source, row.line, "warning", message, doubt.code)

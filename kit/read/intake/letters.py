@@ -21,8 +21,9 @@ _SOMEBODY_ELSES_CLAIM = re.compile(
 
 def identify(file: ExaminedFile) -> bool:
     """A document or a covering note is a letter only if the rules find a hold in it."""
-    text = file.as_letter
-    if text is None or (not text.saved and any(map(_SOMEBODY_ELSES_CLAIM.fullmatch, text.letter.lines[:10]))):
+    if (text := file.as_letter) is None:
+        return _refusal(file) is not None
+    if (not text.saved and any(map(_SOMEBODY_ELSES_CLAIM.fullmatch, text.letter.lines[:10]))):
         return False
     return not (documents.identify(file) and text.letter.reading.is_empty)
 
@@ -30,8 +31,29 @@ def identify(file: ExaminedFile) -> bool:
 def read(files: Sequence[ExaminedFile], options: ReadOptions) -> list[Finding]:
     from kit.read.letters.reader import read_letters
 
-    letters = read_letters([file.as_letter for file in files if file.as_letter], options)
-    return [_finding(file, *letter) for file, letter in zip(files, letters, strict=True)]
+    texts = {file: file.as_letter for file in files if file.as_letter}
+    letters = dict(zip(texts, read_letters(list(texts.values()), options), strict=True))
+    return [
+        documents.without_holds(file, [refusal]) if (refusal := _refusal(file)) else _finding(file, *letters[file])
+        for file in files
+    ]
+
+
+def _refusal(file: ExaminedFile) -> Problem | None:
+    """For a text that is no hold file and no document, and is too long to be read as a letter."""
+    text = file.arrival.opened.document
+    if not text or file.as_letter or file.as_hold_file.payments or documents.identify(file):
+        return None
+    from kit.read.letters.reader import LONGEST, has_item_references
+
+    length = len(text.headers + text.text)
+    if length <= LONGEST or has_item_references(text.text[:LONGEST], file.options):
+        return None
+    message = (
+        f"It is no hold file, and at {length:,} characters it is over the limit of {LONGEST:,} for a letter. "
+        "If it holds a payment, save that part as a file of its own."
+    )
+    return Problem(file.name, 1, "error", message, "file_unread")
 
 
 def opened_as_letter(file: UnpackedFile, opened: Opened, options: ReadOptions) -> Opened | None:

@@ -1,14 +1,14 @@
 """The invoices and amounts that a statement names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kit.read.letters import wording
 from kit.text.dates import DATE_IN_TEXT
 from kit.text.money import Money, money_in
 
-_NUMBER_PREFIX = r"(?:\s*(?:nos?\b\.?|numbers?|num\b\.?|ref\b\.?|[#:]))*\s*"
+_NUMBER_PREFIX = r"(?:[\s,(]*(?:nos?\b\.?|numbers?|num\b\.?|ref\b\.?|id\b|[#:]))*[\s(]*"
 _NUMBER = (
     r"(?P<number>(?:[A-Z]{1,6}[-/]?){0,2}\d+[A-Z]{0,2}(?:[-./][A-Z]{0,3}\d+[A-Z]?|-[A-Z]\b)*)"
     r"(?![\w%/]|[,.]\d)"
@@ -19,9 +19,10 @@ _NEXT_IN_LIST = re.compile(
     rf"(?: ?\([^()]*\)| (?:for|at) \$[\d,.]+\d)?(?:,? (?:and|&)|,) (?i:{_NUMBER_PREFIX}){_NUMBER}"
 )
 _UNLABELLED = re.compile(rf"(?<![\w$,./-])#?{_NUMBER}(?=(?: ?[-(,:|]| for| at| )\s*\$)")
+_ANY_NUMBER = re.compile(rf"(?<![\w$,./-])#?{_NUMBER}(?! [A-Z][a-z]| days)")
 _FIRST_IN_ITEM = re.compile(rf"#?{_NUMBER}")
 _OTHER_NUMBER = re.compile(
-    r"\b(?:job|project|policy|subcontract|contract|po|order"
+    r"\b(?:job|project|policy|box|ext|subcontract|contract|po|order"
     r"|article|section|licen[sc]e|form|check|suite|vendor)"
     r"\W*(?:no\W*|number\W*)?$",
     re.IGNORECASE,
@@ -37,7 +38,7 @@ _NOT_HELD_AFTER = re.compile(
     re.I,
 )
 _HELD_BEFORE = re.compile(
-    r"(?:held|holding|withh\w+|hold|net|balance|due|leaving|leaves)(?: \w+){0,2}\W*$", re.IGNORECASE
+    r"(?:held|holding|withh\w+|retain(?:ing)?|hold|net|balance|due|leaving|leaves)(?: \w+){0,2}\W*$", re.IGNORECASE
 )
 _HELD_AFTER = re.compile(
     r"\)?,? (?:(?:is|was|would|will|be|being|now|remains?) )*(?:due|payable|held|withheld|net|on hold)\b",
@@ -61,7 +62,7 @@ class Amount(NamedTuple):
     is_total: bool
 
 
-def invoices_in(text: str, *, is_item: bool = False) -> list[InvoiceMention]:
+def invoices_in(text: str, *, is_item: bool = False, any_number: bool = False) -> list[InvoiceMention]:
     """A number with no label counts where an amount follows it, or where it starts a list's item."""
     found: list[InvoiceMention] = []
     for labelled in _LABELLED.finditer(text):
@@ -76,14 +77,22 @@ def invoices_in(text: str, *, is_item: bool = False) -> list[InvoiceMention]:
             found.append(InvoiceMention(name, text[start : match.end()], start, match.end()))
             match = _NEXT_IN_LIST.match(text, match.end())
     first = _FIRST_IN_ITEM.match(text) if is_item and any(money_in(text)) else None
-    for bare in filter(None, (first, *_UNLABELLED.finditer(text))):
+    labelled_any = bool(found)
+    for bare in filter(None, (first, *(_ANY_NUMBER if any_number else _UNLABELLED).finditer(text))):
         is_taken = any(one.start <= bare.start("number") < one.end for one in found)
         is_other = _OTHER_NUMBER.search(text[: bare.start()][-30:]) or _NOT_AN_INVOICE.fullmatch(
             bare["number"]
         )
-        if not (is_taken or is_other or DATE_IN_TEXT.match(text, bare.start()) or (found and not first)):
+        is_new = not labelled_any or first or _has_same_shape(bare["number"], found[0].name)
+        if is_new and not (is_taken or is_other or DATE_IN_TEXT.match(text, bare.start())):
             found.append(InvoiceMention(bare["number"], bare["number"], *bare.span()))
-    return sorted(found, key=lambda invoice: invoice.start)
+    return sorted((one for one in found if not _is_other_name(one, found, text)), key=lambda one: one.start)
+
+
+def _is_other_name(one: InvoiceMention, found: Sequence[InvoiceMention], text: str) -> bool:
+    """In "pay app 6 (invoice 4471)" both are one payment, which goes by the invoice's number."""
+    gaps = (text[min(one.end, other.end) : max(one.start, other.start)] for other in found if " " not in other.name)
+    return " " in one.name and any(re.fullmatch(r"[\s(,/|-]*(?:(?:your|for|on|under) )*", gap) for gap in gaps)
 
 
 def _has_same_shape(number: str, first: str) -> bool:

@@ -1,8 +1,9 @@
 """A letter's text as messages, the newest first, and each message as sentences, list items and rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from kit.domain.letters import Quote
@@ -26,15 +27,17 @@ _HEADER_NAMES = {"sent": "date", "issued": "date"} | dict.fromkeys(
     ("subj", "re", "regarding", "ref", "reference"), "subject"
 )
 _BULLET = re.compile(
-    r"(?:[-*+o] |[•·▪◦●‣☐□■\uf0b7\uf0a7\x7f] ?|\(cid:\d+\) ?|\[ ?\] |\(?(?:\d\d?|[a-h]|i+v?)[.)] )\s*"
+    r"(?:[-*+o] |[✓✔✗✘•·▪◦●‣☐□■\uf0b7\uf0a7\x7f] ?|\(cid:\d+\) ?|\[ ?\] |\(?(?:\d\d?|[a-h]|i+v?)[.)] )\s*"
 )
 _TICKED = re.compile(r"^(?:[\[(] ?[xX✓✔] ?[\])]|[☒☑⊠]|_+[xX]_+) *")
 _UNTICKED = re.compile(r"[\[(][ _]*[\])]|[☐□]|__+ ")
 _LABELLED = re.compile(r"[A-Z][\w/#.()' ]{1,28}: +\S")
 _CELL_GAP = re.compile(r"\s*\|\s*|\t+| {2,}")
+_LEADER = re.compile(r":? ?\.{4,} ?")  # as in "Invoice ...... 4471"
+_IN_THE_BODY = re.compile(rf"(?i:{wording.ABOUT_A_PAYMENT.pattern})|:|^\S{{1,2}} .{{3}}|^[^|]*\|[^|]*$")
 _DIVIDER = re.compile(r"[-=_+|:* ]*")
-_SENTENCE_END = re.compile(r"[.!?][\"')]?\s+(?=[A-Z(\"])")
-_ABBREVIATION = re.compile(r"\b(?:nos?|inv|app|mrs?|ms|dr|st|art|sec|attn|ref|bros|[a-z])$", re.I)
+_SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s+(?=[A-Z(\"\[])|(?<=[a-z\d)])(?<!\b[A-Z][a-z]{2})(?<!\b[A-Z][a-z])[.!?]\s+(?=[a-z])")
+_ABBREVIATION = re.compile(r"\b(?:nos?|inv|app|mrs?|ms|dr|st|art|sec|attn|ref|bros|exp|ins|approx|[a-z])$", re.I)
 
 
 class Statement(NamedTuple):
@@ -42,7 +45,6 @@ class Statement(NamedTuple):
     line: int
     kind: StatementKind
     paragraph: int
-    is_continuation: bool = False  # the second or later part of a sentence that was split
 
     @classmethod
     def from_line(cls, line: Quote) -> "Statement":
@@ -73,7 +75,8 @@ class Message:
 
 def messages_in(lines: Sequence[str]) -> list[Message]:
     own, quoted = [Message()], [Message()]
-    texts = [with_hyphens(line).replace("’", "'").replace("**", "").strip() for line in lines]
+    plain = (with_hyphens(line).replace("’", "'").replace("**", "").strip() for line in lines)
+    texts = [_LEADER.sub(": ", line) for line in plain]
     for number, written in enumerate(_without_unticked(texts), 1):
         messages = quoted if is_quoted(written) else own
         text = unquoted(written)
@@ -126,12 +129,31 @@ def _parsed(message: Message) -> Message:
         elif message.signature or (any(words for words, _ in body) and wording.SIGN_OFF.fullmatch(text)):
             is_postscript = message.signature and body[-1].line == quote.line - 1
             (body if is_postscript else message.signature).append(quote)
-        elif body or _is_prose(text) or wording.is_about_a_payment(text):
+        elif body or _is_prose(text) or wording.ABOUT_A_PAYMENT.search(text):
             body.append(quote)
         elif text:
             message.head.append(quote)
-    message.body = list(_statements(body))
+    if not message.signature:
+        message.signature = _unannounced_signature(body)
+        del body[len(body) - len(message.signature) :]
+    message.body = list(_without_planted(_statements(body)))
     return message
+
+
+def _unannounced_signature(body: Sequence[Quote]) -> list[Quote]:
+    """The names that follow the last sentence, with no "Regards" above them."""
+    names = list(takewhile(lambda one: not (_is_prose(one.words) or _IN_THE_BODY.search(one.words)), reversed(body)))
+    is_ended = len(names) < len(body) and body[-len(names) - 1].words.endswith((".", "!", "?"))
+    return names[::-1] if is_ended else []
+
+
+def _without_planted(statements: Iterable[Statement]) -> Iterator[Statement]:
+    """Leaves out words that are meant for a machine, with the orders and claims that follow them."""
+    is_planted = False
+    for one in statements:
+        goes_on = is_planted and (wording.AN_ORDER.match(one.text) or wording.RELEASED.search(one.text))
+        if not (is_planted := bool(goes_on or wording.PLANTED.search(one.text))):
+            yield one
 
 
 def _statements(lines: Sequence[Quote]) -> Iterator[Statement]:
@@ -177,7 +199,7 @@ def _blocks(lines: Sequence[Quote]) -> list[tuple[StatementKind, list[Quote]]]:
             kind: StatementKind = "item" if is_listed else "sentence" if is_sentence else "line"
             blocks.append((kind, [Quote(text, number)]))
         if text:
-            in_list = text.endswith(":") or (in_list and blocks[-1][0] == "item" and not _BULLET.match(text))
+            in_list = (text.endswith(":") and not text.startswith("To ")) or (in_list and blocks[-1][0] == "item" and not _BULLET.match(text))
         elif previous and not previous.endswith(":"):
             in_list = False
         previous = text

@@ -1,52 +1,50 @@
-"""Whom a message is about, on which job, and when it was written."""
+"""Whom a message is about, and on which job."""
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, Self
 
 from kit.domain.letters import Quote
 from kit.domain.names import name_key
+from kit.domain.requirement import Requirement
 from kit.read.letters import wording
 from kit.read.letters.messages import Message, Statement
-from kit.reasons.requirements import Requirements
-from kit.text.dates import DATE_IN_TEXT, MONTHS, FileOrder, dates_in
-from kit.text.firms import ENDING, TRADE
+from kit.reasons.requirements import WORD, Requirements
+from kit.text.dates import DATE_IN_TEXT
+from kit.text.firms import ENDING, TRADE, loose_key
+from kit.text.periods import PERIOD
 
-_WORD = r"[A-ZÀ-Þ][\w'&-]*(?:\.(?=[A-Z]\.)[A-Z]\.|(?<=\bSt)\.)?"
+_WORD = r"(?:(?:St|Mt|Ft|(?:[A-Z]\.)*[A-Z])\.(?= [A-Z])|(?:[A-ZÀ-Þ]|\d+(?=[A-Z]|st|nd|rd|th))[\w'&-]*)"
 _NAME = re.compile(
-    rf"(?<![\w-]){_WORD}(?: (?:(?:&|and|of) )?{_WORD}){{0,8}}(?:,? (?=[A-Z])(?i:{ENDING})\.?)?"
+    rf"(?<![\w-]){_WORD}(?:(?: |(?<=Bros)\. )(?:(?:&|and|of|\+) )?{_WORD}){{0,8}}(?:,? (?=[A-Z])(?i:{ENDING})\.?)?"
+    r"(?:(?:(?<=Phase)|(?<=Station)|(?<=Building)) (?:No\. |#)?\d\d?\b)?"
 )
+_A_NUMBER = re.compile(r"\S*(?:\d{3}|\d[-/.]\d|@)\S*|\b[A-Z]+-\d\d\b|\bW-?9")
+_IN_SMALL_LETTERS = re.compile(rf"\b(?:hold|pay|on|for|to) (?!the|your|our)((?:[a-z&]+ ){{1,2}}{TRADE.pattern})")
+_DOMAIN = re.compile(r"@([\w-]+)\.")
+_PERSON_OR_STREET = re.compile(r"(?i)\d+ |(?:attn|attention|c/o|via|by|mrs?|ms|p\.?o)\b")
+_BUILDER = re.compile(r"(?i)\bbuild|general contract|construct|contractors")
+
 _PAYEE_LABEL = re.compile(
-    r"(?:^|\| )(?:subcontractor|sub|vendor|payee|supplier|company|pay to|firm)(?: name)?: *([^|(]+)",
-    re.IGNORECASE,
+    r"(?i)(?:^|\| )(?:subcontractor|sub|vendor|payee|supplier|company|pay to|firm)(?: name)?: *(?!\d+\b(?! \w))([^|(]+)"
 )
-_BEFORE_THE_PAYEE = re.compile(
-    r"(?:(?:payments?|check) (?:to|for)|holding|paying|pay"
-    r"|(?:\d|\)) (?:from|for|to)|submitted by|owed to|due to) $",
-    re.I,
-)
-_AFTER_THE_PAYEE = re.compile(r"(?:'s?)? (?i:invoice|inv|pay|app|check)")
-_ADDRESS = re.compile(
-    r"\d|\bP\.? ?O\.? Box|@|www\.|\[masked\]|^(?:attn|attention|c/o|via|by|mrs?|ms)\b", re.I
-)
-_JOB_NUMBER = re.compile(
-    r"\b(?i:(?:job|project|proj\.?)(?:\s*(?:no\b\.?|number"
-    r"|[#:]))*)\s*(?P<number>[A-Z]{0,3}-?\d+(?:[-.]\d+)*[A-Z]?)\b"
-)
+_BEFORE_THE_PAYEE = re.compile(r"(?i)(?:(?:payments?|check|out|\d|\)) (?:from|to)|hold\w*|pay\w*|submitted by|(?:owed|due) to) $")
+_AFTER_THE_PAYEE = re.compile(r"(?:'s?)?,? \(?(?i:invoice|inv|pay|app|check|draw)")
+_BEFORE_ANOTHER_FIRM = re.compile(r"(?i)(?:(?:waivers?|releases?|call) from|supplier,?|with) $")
+
+_NUMBER = r"(?P<number>[A-Z]{0,3}-?\d+(?:[-.]\d+)*[A-Z]?)\b"
+_JOB_NUMBER = re.compile(rf"\b(?i:(?:job|project|proj\.?)(?:\s*(?:no\b\.?|number|[#:]))*)\s*{_NUMBER}")
+_NUMBER_AFTER_NAME = re.compile(rf"\b(?i:job|project): [^\d|]+?(?: / | - | \((?:No\. |#)?| #){_NUMBER}\)?$")
 _BARE_JOB_NUMBER = re.compile(r"(?<![\w$./-])(?P<number>\d\d-\d{3,4})(?![\w/-])")
 _JOB_LABEL = re.compile(
-    r"\b(?:job|project)(?: name)?: *(?:[A-Z]{0,3}-?\d[\d.-]*\W+)?(?P<name>[^\W\d][^|(,;]*)", re.I
+    r"(?i)\b(?:job|project)(?: name)?: *(?:[A-Z]{0,3}-?\d[\d.-]*\W+)?([^\W\d].*?)\.? *(?:[|(,;#]| [-/] |\bjob|\binv|$)"
 )
-_AFTER_A_JOBS_NAME = re.compile(r" - | / | #| (?:job|invoice)\b", re.IGNORECASE)
-_NUMBER_AFTER_NAME = re.compile(
-    r"\b(?i:job|project): [^\d|]+?(?: / | - | \(| #)(?P<number>[A-Z]{0,3}-?\d[\d.-]*\d)\)?$"
-)
-_SET_ON = re.compile(
-    r"(?:\b(?:hold|held)(?: (?:was|placed|set|put|in place))* (?:on|since|as of|effective|from)|hold date:?"
-    r"|(?:placed|put|went)(?: \S+){0,6} on hold(?: on)?) $",
-    re.IGNORECASE,
-)
+_BEFORE_A_JOB = re.compile(r"(?:(?i:job|project)(?: no\.)? #?[\d-]+|\b\d\d-\d{3,4}),? ?(?:- |\(|/ )?$")
+_AFTER_A_JOB = re.compile(r" (?:project|job|(?:job)?site)\b(?! ?(?:#|no|\d))")
+
+# How surely a place in the letter names the payee.
+_LABELLED, _ADDRESSED, _MARKED, _LIKELY, _MENTIONED, _POSSIBLE = 6, 5, 4, 3, 2, 1
 
 
 class JobMention(NamedTuple):
@@ -55,33 +53,45 @@ class JobMention(NamedTuple):
 
 
 class NameFinder:
-    """Finds the names of firms and jobs among capitalised words."""
+    """Finds the names of firms and jobs among a message's capitalised words."""
 
-    def __init__(self, requirements: Requirements) -> None:
-        self._requirements = requirements
+    def __init__(self, message: Message, requirements: Requirements) -> None:
+        self._message, self._requirements = message, requirements
+        self._to = [*message.headers.get("to", ()), *filter(None, [message.greeting])]
+        own = [words for words, _ in (*message.headers.get("from", ()), *message.signature, *_letterhead(message))]
+        self._own_domains = _domains(own)
+        self.senders = [*map(name_key, own), *map(loose_key, own)]
+        people = (*self._to, *message.headers.get("cc", ()), *message.head)
+        self._people = [name_key(one.words) for one in people if one in self._to or _PERSON_OR_STREET.match(one.words)]
 
-    def payee(self, message: Message) -> Quote | None:
-        senders = senders_of(message)
-        for name in self._payees(message):
-            if not any(name_key(name.words) in sender for sender in senders):
-                return name
-        return None
+    def payee(self, earlier: Sequence[Self]) -> Quote | None:
+        """`earlier` are for the messages under this one, which the payee may have signed."""
+        ranked = [one for finder in (self, *earlier) for one in finder._payees]
+        for message in (finder._message for finder in earlier):
+            last = [line for line in message.lines if line.words][-2:]
+            signed = map(Statement.from_line, (*message.headers.get("from", ()), *message.signature, *last))
+            ranked += ((_MENTIONED, firm) for firm in map(self._firm_in, signed) if firm)
+        ranked = [(rank, one) for rank, one in ranked if rank == _LABELLED or not self._is_sender(one.words)]
+        _, best = max(ranked, key=lambda one: one[0], default=(0, None))
+        fuller = (one for _, one in ranked if best and not _is_firm(best.words) and one.words.startswith(f"{best.words} "))
+        return next(fuller, best)
 
-    def payee_replied_to(self, reply: Message, earlier: Message) -> Quote | None:
-        """The firm that signed the message to which this one replies."""
-        last = [Statement.from_line(line) for line in earlier.lines if line.words][-2:]
-        signed = (Statement.from_line(one) for one in (*earlier.headers.get("from", ()), *earlier.signature))
-        firms = filter(None, map(self.firm_in, (*signed, *reversed(last))))
-        senders = senders_of(reply)
-        return next((firm for firm in firms if not any(name_key(firm.words) in one for one in senders)), None)
+    @property
+    def is_to_a_trade(self) -> bool:
+        return any(rank == _ADDRESSED for rank, _ in self._payees)
 
-    def labelled_payee(self, statement: Statement) -> Quote | None:
-        found = _PAYEE_LABEL.search(statement.text)
-        return statement.quote(found[1].strip()) if found and not found[1].strip().isdecimal() else None
+    @property
+    def is_from_a_trade(self) -> bool:
+        """Whether the firm that signs it is a trade, such as a plumber, and no general contractor."""
+        firms = (one.words for one in map(self._firm_in, map(Statement.from_line, self._message.signature)) if one)
+        trades = (word for one in firms if not _BUILDER.search(one) for word in TRADE.findall(one))
+        return any(not re.fullmatch(rf"(?i){ENDING}|group|sons|bro\w+|enterprises|services", one) for one in trades)
 
-    def firm_in(self, statement: Statement) -> Quote | None:
-        firms = (name for name, *_ in self._names(statement.text) if _is_firm(name))
-        return next(map(statement.quote, firms), None)
+    def payee_in(self, statement: Statement) -> Quote | None:
+        """The payee that one line of a list or a form names."""
+        if found := _PAYEE_LABEL.search(statement.text):
+            return statement.quote(found[1].strip())
+        return self._firm_in(statement) if statement.kind == "item" else None
 
     def job(self, statements: Sequence[Statement], payee: Quote | None) -> JobMention:
         """The job, if these statements name just one."""
@@ -90,81 +100,107 @@ class NameFinder:
             for pattern in (_JOB_NUMBER, _NUMBER_AFTER_NAME, _BARE_JOB_NUMBER)
             for statement in statements
             for found in pattern.finditer(statement.text)
-            if pattern is not _BARE_JOB_NUMBER
-            or not wording.is_about_a_payment(statement.text[: found.end()][-18:])
+            if pattern is not _BARE_JOB_NUMBER or not wording.ABOUT_A_PAYMENT.search(statement.text[: found.end()][-18:])
         ]
         if len({number.words for number in numbers}) > 1:
             return JobMention()
-        own = name_key(payee.words) if payee else None
-        names = (name for one in statements for name in self._jobs(one) if name_key(name.words) != own)
-        return JobMention(
-            max(names, key=lambda name: len(name.words), default=None), next(iter(numbers), None)
-        )
+        own = name_key(payee.words) if payee else ""
+        ranked = [pair for one in statements for pair in self._jobs(one) if name_key(pair[1].words) not in own]
+        _, name = max(ranked, key=lambda one: (one[0], len(one[1].words)), default=(0, None))
+        return JobMention(name, next(iter(numbers), None))
 
-    def _payees(self, message: Message) -> Iterator[Quote]:
-        """Candidates for the payee, the most reliable first."""
-        head = [Statement.from_line(line) for line in message.head]
-        yield from filter(None, map(self.labelled_payee, (*head, *message.statements)))
-        addressed = [
-            Quote(re.split(r" ?[<(]|,? (?i:attn)", words.removeprefix("To "))[0].strip('", '), line)
-            for words, line in (*message.headers.get("to", ()), *message.head)
-            if (words, line) not in _letterhead(message)
-        ]
-        addressed = [one for one in addressed if one.words and not _is_address(one.words)]
-        yield from (one for one in addressed if _is_firm(one.words))
-        if message.greeting:
-            yield from filter(None, [self.firm_in(Statement.from_line(message.greeting))])
-        yield from filter(None, map(self.firm_in, message.subjects))
-        for statement in message.statements:
-            for name, start, end in self._names(statement.text):
-                is_marked = _BEFORE_THE_PAYEE.search(statement.text[:start][-30:])
-                if (is_marked or _AFTER_THE_PAYEE.match(statement.text, end)) and _is_firm(name):
-                    yield statement.quote(name)
-        block = [
-            one for one in addressed if one in message.head and not wording.NOT_IN_A_NAME.search(one.words)
-        ]
-        yield from (one for one in reversed(block) if _NAME.fullmatch(one.words) and " " in one.words)
-        yield from filter(None, map(self.firm_in, message.body[:2]))
-        for statement in message.statements:
-            for name, _, end in self._names(statement.text):
-                if _AFTER_THE_PAYEE.match(statement.text, end) and not wording.PLACE.search(name):
-                    yield statement.quote(name)
+    @cached_property
+    def _payees(self) -> list[tuple[int, Quote]]:
+        """Each name that could be the payee's, with its rank."""
+        message = self._message
+        head = [one for one in message.head if one not in _letterhead(message)]
+        forms = (one for one in (*map(Statement.from_line, head), *message.statements) if one.kind != "item")
+        ranked = [(_LABELLED, one) for one in map(self.payee_in, forms) if one]
+        for line in (*self._to, *head):
+            for name, before, _ in self._names(line.words):
+                if _is_firm(name) and not re.match(r"\d+ $", before):
+                    ranked.append((_MENTIONED if _BUILDER.search(name) else _ADDRESSED, Quote(name, line.line)))
+                elif not _PERSON_OR_STREET.match(line.words) and " " in name and line.words.startswith((name, "Messrs")):
+                    is_a_person = line in self._to and len(name.split()) < 3 and not self._is_recipient(name)
+                    rank = _LIKELY if "&" in name or self._is_recipient(name) else _POSSIBLE
+                    ranked += [(rank, Quote(name, line.line))] * (not is_a_person)
+        for statement in (*message.subjects, *message.body):
+            ranked += ((rank, statement.quote(name)) for rank, name in self._mentioned(statement))
+        return ranked
 
-    def _jobs(self, statement: Statement) -> Iterator[Quote]:
+    def _mentioned(self, statement: Statement) -> Iterator[tuple[int, str]]:
+        for name, before, after in self._names(statement.text):
+            is_marked = _BEFORE_THE_PAYEE.search(before) or _AFTER_THE_PAYEE.match(after)
+            if _BEFORE_ANOTHER_FIRM.search(before) or _BEFORE_A_JOB.search(before) or _AFTER_A_JOB.match(after):
+                continue
+            if _is_firm(name):
+                is_sure = is_marked or statement in self._message.subjects
+                yield _MARKED if is_sure else _POSSIBLE if _BUILDER.search(name) else _MENTIONED, name
+            elif self._is_recipient(name) and not wording.PLACE.search(name):
+                yield _LIKELY if " " in name else _POSSIBLE, name
+            elif is_marked and not (wording.PLACE.search(name) or self._is_a_person(name)):
+                yield _POSSIBLE, name
+        if statement.text.islower() and (found := _IN_SMALL_LETTERS.search(statement.text)):
+            yield _MENTIONED, found[1]
+
+    def _jobs(self, statement: Statement) -> Iterator[tuple[int, Quote]]:
         text = statement.text
         if labelled := _JOB_LABEL.search(text):
-            yield statement.quote(_AFTER_A_JOBS_NAME.split(labelled["name"])[0].strip(". "))
+            yield 4, statement.quote(labelled[1])
             return
-        for name, start, end in self._names(text):
-            before, after = text[:start][-30:], text[end:]
-            is_marked = re.match(r" (?:project|job)\b(?! ?(?:#|no|\d))| \((?i:job|project|#|\d\d-\d)", after)
-            follows_number = re.search(r"(?:(?i:job|project) #?[\d-]+|\b\d\d-\d{3,4}),? (?:- |\()?$", before)
-            if not _is_firm(name) and (wording.PLACE.search(name) or is_marked or follows_number):
-                yield statement.quote(name)
+        names_a_payment = wording.ABOUT_A_PAYMENT.search(text)
+        is_about_it = names_a_payment or statement.paragraph < 0 or wording.PAYMENT.search(text)
+        for name, before, after in self._names(text):
+            is_place, is_set_at = bool(wording.PLACE.search(name)), re.search(r"\b(?:at|on)(?: the)? $", before)
+            is_beside = re.search(r"(?:[(,/|:-]|\bfor(?: the)?|\d) ?$", before) or (names_a_payment and after.startswith((":", " -")))
+            if _BEFORE_A_JOB.search(before) or _AFTER_A_JOB.match(after):
+                rank = 3
+            elif self._is_a_person(name) or (_is_firm(name) and not is_set_at):
+                continue
+            elif is_about_it:
+                rank = is_place + bool(is_set_at or (is_beside and " " in name))
+            else:
+                rank = bool(" " in name and (is_place or is_set_at or before.endswith(" for ")))
+            if rank and not self._is_sender(name):
+                yield rank, statement.quote(name)
 
-    def _names(self, text: str) -> Iterator[tuple[str, int, int]]:
-        """Each run of capitalised words that could be a name, with its start and end."""
-        plain = wording.NOT_IN_A_NAME.sub(lambda found: "\0" * len(found[0]), text)
-        plain = re.sub(r"\S*\d\S*|'s\b", lambda found: "\0" * len(found[0]), plain)
+    def _is_sender(self, name: str) -> bool:
+        key = loose_key(name)
+        return any(key in one for one in self.senders) or key.startswith(self._own_domains)
+
+    def _is_recipient(self, name: str) -> bool:
+        key, domains = loose_key(name), _domains([one.words for one in self._to])
+        return len(key) > 3 and any(one.startswith(key) or key.startswith(one) for one in domains)
+
+    def _is_a_person(self, name: str) -> bool:
+        return any(name_key(name) in one for one in self._people)
+
+    def _firm_in(self, statement: Statement) -> Quote | None:
+        names = (name for name, before, _ in self._names(statement.text) if not _BEFORE_ANOTHER_FIRM.search(before))
+        return next(map(statement.quote, filter(_is_firm, names)), None)
+
+    def _names(self, text: str) -> Iterator[tuple[str, str, str]]:
+        """Each run of capitalised words that could be a name, with the words before and after it."""
+        plain = text
+        for pattern in (PERIOD, wording.NOT_IN_A_NAME, _A_NUMBER):
+            plain = pattern.sub(lambda found: "\0" * len(found[0]), plain)
         for found in _NAME.finditer(plain):
-            if found[0].lower() not in MONTHS and not self._requirements.find(found[0]):
-                yield found[0], *found.span()
+            name, start = found[0].partition("'s ")[0] if TRADE.search(found[0].partition("'s ")[0]) else found[0], found.start()
+            name = name.removesuffix("'s").rstrip("'-")
+            meanings = [meaning for _, meaning in self._requirements.scan(WORD.findall(name))]
+            is_ordinary = all(meanings) or any(isinstance(one, Requirement) for one in meanings)
+            if _is_firm(name) or (" " in name and wording.PLACE.search(name)) or not is_ordinary:
+                yield name, text[max(start - 30, 0) : start], text[start + len(name) :]
 
 
-def senders_of(message: Message) -> list[str]:
-    """The `name_key` of each line that names the sender."""
-    lines = (*message.headers.get("from", ()), *message.signature, *_letterhead(message))
-    return [name_key(words) for words, _ in lines]
+def _domains(lines: Sequence[str]) -> tuple[str, ...]:
+    return tuple(key for one in _DOMAIN.findall(" ".join(lines)) if len(key := name_key(one)) > 3)
 
 
 def _is_firm(name: str) -> bool:
     """ "Lakeview School Roofing" is a firm. "Steel Street School", which ends in a place, is not."""
     trades, places = (list(words.finditer(name)) for words in (TRADE, wording.PLACE))
     return " " in name and bool(trades) and not (places and places[-1].start() > trades[-1].start())
-
-
-def _is_address(line: str) -> bool:
-    return bool(_ADDRESS.search(line)) and not (_is_firm(line) and re.fullmatch(r"\w*[A-Z][\w-]*\D*", line))
 
 
 def _letterhead(message: Message) -> list[Quote]:
@@ -176,22 +212,4 @@ def _letterhead(message: Message) -> list[Quote]:
         return []
     others = (*rest, *message.headers.get("to", ()), *message.headers.get("date", ()))
     is_followed = any(_is_firm(words) or DATE_IN_TEXT.search(words) for words, _ in others)
-    return [first] if is_followed or re.search("(?i)builders|construction|contractors", first.words) else []
-
-
-def written_on(message: Message, order: FileOrder | None) -> tuple[date | None, Quote] | None:
-    """The message's date and its quote. The date is None if it is ambiguous, like 03/04/2027."""
-    alone = (Quote(one.text, one.line) for one in message.body if DATE_IN_TEXT.fullmatch(one.text))
-    for words, line in (*message.headers.get("date", ()), *message.head, *alone):
-        for written, start, end in dates_in(words):
-            return written.read(order), Quote(words[start:end], line)
-    return None
-
-
-def held_since(statements: Sequence[Statement], order: FileOrder | None) -> tuple[date | None, Quote] | None:
-    """The date on which the hold began, if the letter gives one."""
-    for statement in statements:
-        for written, start, end in dates_in(statement.text):
-            if _SET_ON.search(statement.text[:start][-80:]):
-                return written.read(order), statement.quote(statement.text[start:end])
-    return None
+    return [first] if is_followed or _BUILDER.search(first.words) else []

@@ -1,36 +1,164 @@
-"""A letter's statements as phrases of the one reader of reasons, with what their place in the letter adds."""
+"""Gives the one reader of reasons those of a message's sentences that hold a payment or find a fault."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from itertools import dropwhile, takewhile
 
+from kit.domain.reason import EVERYTHING, OTHER
+from kit.domain.records import LetterReason
+from kit.domain.requirement import Period, Requirement
 from kit.read.letters import wording
+from kit.read.letters.invoices import invoices_in
 from kit.read.letters.messages import Statement
-from kit.reasons.asking import Background
+from kit.read.letters.sentences import is_an_aside, is_surely, says
+from kit.reasons.asking import Background, asked_for, name_by_short_names, name_paperwork
 from kit.reasons.phrases import Phrase, Status, apply_follow_ups
 from kit.reasons.reader import ReasonReader
+from kit.text.masking import mask
+from kit.text.periods import parse_period
 
-_GIVES_A_REASON = re.compile(r"(?i)(?:hold )?reasons?\b|held for|missing|needed")
-_SETTLED = re.compile(r"(?i)\b(?:resolved|settled|cleared|closed|withdrawn|lifted|completed?|finished|not)\b")
+_LABEL = re.compile(r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?)\b[^:]{0,20}:")
+_BECAUSE = re.compile(r"(?i)\b(?:because|due to|owing to|while|since|over|as (?:the|y?our|we|they))\b")
+_WHY = re.compile(rf"{_BECAUSE.pattern}|\b(?:until|till|once|pending|without|needs?)\b", re.IGNORECASE)
+_SAYS_NOTHING_NEW = re.compile(
+    r"(?i)^(?:until |till |once )?(?:that|this|it|these|those|then|all|we \w+ (?:it|th\w+)$)\b|\$|invoice|let us|notice"
+)
 
 
-def phrases_of(
-    statements: Sequence[Statement], reader: ReasonReader, background: Background
-) -> dict[Phrase, Statement]:
-    """A list item with no status of its own takes that of the sentence that introduces the list."""
-    phrases: dict[Phrase, Statement] = {}
-    lead_in: Status | None = None
-    for statement in statements:
-        text = wording.NOT_A_REASON.sub(lambda found: "_" * len(found[0]), statement.text)
-        own = reader.phrases(text, background, wording.HELD)
-        is_held = wording.HELD.search(statement.text) and not wording.RELEASED.search(statement.text)
-        usual: Status | None = "open" if is_held or _GIVES_A_REASON.match(statement.text) else None
-        for phrase in own:
-            # "We have a backcharge" is no good news, as "we have your W-9" is.
-            if phrase.having("other") and not (phrase.named or _SETTLED.search(phrase.text)):
-                phrase.status = None if phrase.status == "cleared" else phrase.status
-            phrase.status = phrase.status or (lead_in if statement.kind == "item" else None) or usual
-        if own and (statement.kind != "item" or statement.text.endswith(":")):
-            lead_in = own[-1].status or (lead_in if statement.kind == "line" else None)
-        phrases |= dict.fromkeys(own, statement)
-    apply_follow_ups(list(phrases), reader.requirements)
-    return phrases
+class Reasons:
+    """`background.payee` has every name in the message, so that none is taken for a reason or a supplier."""
+
+    def __init__(self, statements: Sequence[Statement], reader: ReasonReader, background: Background) -> None:
+        self._reader, self._background = reader, background._replace(may_guess=False)
+        self._phrases = dict(self._read(statements))
+        everything = [one for own in self._phrases.values() for one in own]
+        self._asides = {said for said in statements if _is_aside(said) and self._open_in(said)}
+        apply_follow_ups(everything, reader.requirements)
+        wanted = [one for said in self._phrases if said not in self._asides for one in self._open_in(said)]
+        fine = {name for one in everything if one.status == "cleared" for name in one.named}
+        self.cleared = frozenset(fine.difference(*(one.named for one in wanted)))  # in order, and not asked for
+        self.asks = any(one.names_something for one in wanted) or any(says(one.text) == "fault" for one in statements)
+
+    def given_in(self, statements: Sequence[Statement], subjects: Sequence[Statement] = ()) -> list[LetterReason]:
+        """A passing mention and the subject line count only if nothing else gives a reason."""
+        own = {one: self._phrases[one] for one in statements}
+        wanted = {said: self._open_in(said) for said in own if said not in self._asides}
+        mentioned = {
+            said: [one for one in phrases if one.status != "cleared" and self.cleared.isdisjoint(one.named)]
+            for said, phrases in (*own.items(), *self._read(subjects))
+        }
+        tiers = (
+            (wanted, True),
+            ({said: [one for one in phrases if one.named] for said, phrases in mentioned.items()}, True),
+            (wanted, False),
+        )
+        for phrases, is_strict in tiers:
+            reasons = list(self._cited(phrases, is_strict=is_strict))
+            if any(one.cites for one in reasons):
+                break
+        return reasons
+
+    def passed_over(self, cites: Sequence[str]) -> Iterator[Statement]:
+        """Those that were taken for asides, although they ask for something that is not among `cites`."""
+        known = {one.item_class for one in (*self._reader.read_answer(cites).asks, *self.cleared)}
+        for said in self._phrases:
+            if any(name.item_class not in known for one in self._open_in(said) for name in one.named):
+                yield said
+
+    def _open_in(self, statement: Statement) -> list[Phrase]:
+        return [one for one in self._phrases[statement] if one.status == "open"]
+
+    def _read(self, statements: Sequence[Statement]) -> Iterator[tuple[Statement, list[Phrase]]]:
+        """A list's item with no status of its own takes that of the words that introduce the list."""
+        lead_in: Status | None = None
+        for statement in statements:
+            text = wording.NOT_A_REASON.sub(lambda found: "_" * len(found[0]), statement.text)
+            for invoice in invoices_in(text):  # "GL-2044" is no insurance
+                text = text.replace(invoice.name, "0")
+            own = self._reader.phrases(wording.NOT_THE.sub("no issue with", text), self._background, wording.HELD)
+            name_by_short_names([one for one in own if one.says_which], self._reader.requirements)
+            is_reason = says(statement.text) in ("held", "fault") or _LABEL.match(text)
+            usual = lead_in if statement.kind == "item" else None
+            if own[1:] and own[1].join == ":" and not own[0].named:  # as in "On file: GL, auto"
+                usual = own[0].status or usual
+            for phrase in own:
+                # "We have a backcharge" is no good news, as "we have your W-9" is.
+                is_other = is_reason and phrase.having("other") and not (phrase.named or phrase.having("open"))
+                phrase.status = None if is_other and phrase.having("cleared") == ["have"] else phrase.status
+                phrase.status = phrase.status or usual or ("open" if is_reason else None)
+            if own and (statement.kind != "item" or text.endswith(":")):
+                lead_in = own[-1].status or (lead_in if statement.kind == "line" else None)
+            yield statement, own
+
+    def _cited(self, phrases: dict[Statement, list[Phrase]], *, is_strict: bool) -> Iterator[LetterReason]:
+        """The rules' reasons, and then the learned reader's for what they left."""
+        requirements = self._reader.requirements
+        name_paperwork([one for said, own in phrases.items() if said.kind == "item" for one in own], requirements, ())
+        unread = {said: _to_guess(said, own) for said, own in phrases.items()}
+        for own in filter(None, unread.values()):
+            named = [name for others in phrases.values() for one in others if one not in own for name in one.named]
+            self._reader.guesser.fill_in(own, named)
+        asked = {said: asked_for(own, requirements, self._background) for said, own in phrases.items()}
+        everything = [one for asks in asked.values() for one in asks]
+        seen: set[Requirement] = set()
+        for said, own in phrases.items():
+            new = [one for one in asked[said] if one not in seen and not self._is_vaguer(one, everything, own)]
+            seen.update(new)
+            cites = [self._with_full_period(one).answer for one in new]
+            others = [one for one in own if one.having("other") and not one.named and one.status != "cleared"]
+            cites += [OTHER] * any(not is_strict or _is_another_reason(one, own, said) for one in others)
+            cites += [EVERYTHING] * (not (cites or is_strict) and any(one.having("everything") for one in own))
+            is_unread = not asked[said] and any(one.unknown for one in unread[said])
+            if cites or (is_unread and (said.kind == "item" or not is_strict)):
+                is_guess = any(one.is_guess for one in own)
+                yield LetterReason(words=mask(said.text), line=said.line, cites=tuple(cites), is_guess=is_guess)
+
+    def _with_full_period(self, asked: Requirement) -> Requirement:
+        """A period takes its year from the letter, and a waiver "through October 31" is October's."""
+        if not asked.period:
+            return asked
+        end, is_waiver = asked.period.end, self._reader.requirements.is_waiver(asked.item_class)
+        return asked.for_period(Period(end, asked.period.is_month or (is_waiver and (end + timedelta(1)).day == 1)))
+
+    def _is_vaguer(self, asked: Requirement, everything: Sequence[Requirement], phrases: Sequence[Phrase]) -> bool:
+        """Whether it repeats another with less detail, as "please send the certificate" does."""
+        requirements, (day, order, *_) = self._reader.requirements, self._background
+        periods = (parse_period(text, day, order) for phrase in phrases for text in phrase.periods)
+        if requirements.is_periodic(asked.item_class) and not all(periods):
+            return False  # it stands for a period that is either of two days
+        has_own_fault = any(one.named == [asked.kind] and re.search("(?i)expired|lapsed", one.text) for one in phrases)
+        return any(
+            other != asked
+            and all(ours in (None, theirs) for ours, theirs in zip(asked, other, strict=True))
+            and not (has_own_fault and requirements.is_endorsement(other))
+            for other in everything
+        )
+
+
+def _is_aside(statement: Statement) -> bool:
+    return statement.kind == "sentence" and not _LABEL.match(statement.text) and is_an_aside(statement.text)
+
+
+def _is_another_reason(phrase: Phrase, beside: Sequence[Phrase], statement: Statement) -> bool:
+    """Prose is full of words like "schedule" and "review". They count only where a fault is being given."""
+    if statement.kind != "sentence" or _LABEL.match(statement.text):
+        return True
+    if says(statement.text) == "held":
+        why = dropwhile(lambda one: not (_BECAUSE.search(f"{one.opener} {one.text}") or one.join in (":", "-")), beside)
+        return phrase in why and not phrase.is_guess
+    is_alone = not any(one.named for one in beside)
+    return (is_alone and is_surely("fault", statement.text)) if phrase.is_guess else says(statement.text) == "fault"
+
+
+def _to_guess(statement: Statement, phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Of a sentence that holds a payment, only the part that says why. None where the rules read a name."""
+    said = says(statement.text)
+    if wording.ABOUT_A_PAYMENT.search(statement.text) or said == "held":
+        why = dropwhile(lambda one: not _WHY.search(f"{one.opener} {one.text}"), phrases)
+        phrases = list(takewhile(lambda one: not _SAYS_NOTHING_NEW.search(one.text), why))
+    elif said != "fault" and statement.kind != "item" and not _LABEL.match(statement.text):
+        return []
+    if any(name.part or name.item_class != "certificate_of_insurance" for one in phrases for name in one.named):
+        return [one for one in phrases if not one.named and one.unknown and one.having("open") and one.is_listed]
+    return list(phrases)

@@ -1,30 +1,36 @@
 """A letter's holds, read by rules alone."""
 
 import re
-from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
-from itertools import groupby
-from typing import NamedTuple
+import sys
+from collections.abc import Collection, Sequence
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple, Self
 
 from kit.domain.letters import LetterHold, LetterReading, Quote
-from kit.domain.reason import EVERYTHING, OTHER
+from kit.domain.names import name_key
+from kit.domain.reason import OTHER
 from kit.domain.records import LetterReason
-from kit.domain.requirement import Period, Requirement
+from kit.domain.requirement import Requirement
 from kit.read.letters import wording
 from kit.read.letters.invoices import amounts_in
 from kit.read.letters.messages import Message, Statement, messages_in
-from kit.read.letters.parties import JobMention, NameFinder, held_since, senders_of, written_on
-from kit.read.letters.reasons import phrases_of
-from kit.read.letters.scopes import Scope, Scopes, amount_of, state_in
-from kit.reasons.asking import Background, asked_for, name_paperwork
-from kit.reasons.phrases import Phrase
+from kit.read.letters.parties import JobMention, NameFinder
+from kit.read.letters.dates import held_since, order_of_dates, written_on
+from kit.read.letters.reasons import Reasons
+from kit.read.letters.scopes import Scope, Scopes, amount_of
+from kit.read.letters.sentences import State, is_plainly_held, is_plainly_released, is_surely, says, state_in
+from kit.reasons.asking import Background
 from kit.reasons.reader import ReasonReader
 from kit.reasons.requirements import Requirements
 from kit.text.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, parse_date
 from kit.text.masking import mask
-from kit.text.periods import parse_period
 from kit.text.threads import only_points
 
+_DEEPEST = 8  # earlier messages that may supply a value
+_WE_HOLD = re.compile(
+    r"(?i)\b(?:(?:we|i)\b(?:\S* ){1,5}(?:(?:with)?h[eo]ld|releas|process|pay\b)|your (?:invoice|inv|pay|check|bill)|please hold)"
+)
 _SIGNED = re.compile(r"\b[^\W\d]\w+$")  # the "Dana" of "See below. Dana"
 
 
@@ -51,24 +57,30 @@ class RulesResult(NamedTuple):
 
 def find_holds(lines: Sequence[str], requirements: Requirements, order: DateOrder | None) -> RulesResult:
     """The newest message that holds or releases something counts. Earlier ones supply what it leaves out."""
+    if not any(wording.PAYMENT.search(one) or wording.ABOUT_A_PAYMENT.search(one) for one in lines):
+        return RulesResult(holds_nothing=True)
     file_order = order_of_dates("\n".join(lines), order)
-    messages = [_MessageReader(message, requirements, file_order) for message in messages_in(lines)]
+    messages: list[_MessageReader] = []
+    for message in reversed(messages_in(lines)):
+        messages.insert(0, _MessageReader(message, messages[:_DEEPEST], requirements, file_order))
     for at, one in enumerate(messages):
-        if holds := one.holds(messages[at + 1 :]):
+        if holds := one.holds():
             newer = (said for later in messages[:at] for said in later.message.body)
             remarks = (_masked(said) for said in newer if not only_points(_SIGNED.sub("", said.text)))
+            held = [hold for hold in holds if not hold.released]
+            cites = [cite for hold in held for cite in hold.cites]
             reading = LetterReading(
                 dated=one.dated,
-                holds=tuple(holds),
-                unclear=() if all(hold.released for hold in holds) else one.unclear(),
+                holds=tuple(holds if one.is_plain_release else held),  # a guess ends no other letter's hold
+                unclear=tuple(map(_masked, one.reasons.passed_over(cites))) if held else (),
                 newer_text=next(remarks, None),
             )
-            return RulesResult(reading, one.cleared, senders_of(one.message))
+            return RulesResult(reading, one.reasons.cleared, one.names.senders, holds_nothing=not held)
     if not messages:
         return RulesResult(holds_nothing=True)
     first = messages[0]
     return RulesResult(
-        LetterReading(dated=first.dated), first.cleared, senders_of(first.message), first.holds_nothing
+        LetterReading(dated=first.dated), first.reasons.cleared, first.names.senders, first.holds_nothing
     )
 
 
@@ -76,136 +88,91 @@ def _masked(statement: Statement) -> Quote:
     return statement.quote(mask(statement.text))
 
 
-def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
-    # A date with no year, such as 10/31, shows the order too. 2024 is a leap year, so 2/29 parses.
-    with_year = (
-        f"{day}/2024" for day in re.findall(r"(?<![\d/])\d\d?/\d\d?(?![\d/])", text) if day != "24/7"
-    )
-    dates = DATE_IN_TEXT.findall(text)
-    # "April 2, 2027" shows that the writer puts the month first.
-    implied: DateOrder | None = "mdy" if any(day[0].isalpha() for day in dates) else None
-    return date_order(map(parse_date, (*dates, *with_year)), given) or implied
-
-
 class _MessageReader:
     """Reads one message of a thread."""
 
-    def __init__(self, message: Message, requirements: Requirements, order: FileOrder | None) -> None:
-        self.message, self._order = message, order
-        self._names, self._reasons = NameFinder(requirements), ReasonReader(requirements)
-        self._scopes = Scopes(message, requirements, self._names)
+    def __init__(
+        self, message: Message, earlier: Sequence[Self], requirements: Requirements, order: FileOrder | None
+    ) -> None:
+        self.message, self._earlier, self._order = message, earlier, order
+        self.names = NameFinder(message, requirements)
+        self._scopes = Scopes(message, requirements, self.names)
         self._date = written_on(message, order)
         self.dated = self._date[0] if self._date else None
-        self._background = Background(
-            self.dated or date.today(), None if order == "disputed" else order, may_guess=False
-        )
-        self._phrases = phrases_of(self._scopes.statements, self._reasons, self._background)
-        self.payee = self._names.payee(message)
-        head = [
-            Statement.from_line(line)
-            for line in message.head
-            if line.words.lower().startswith(("job", "project"))
-        ]
-        about_all = self._scopes.general if len(self._scopes.invoices) > 1 else message.body
-        self.job = self._names.job([*head, *message.subjects, *about_all], self.payee)
-        named = {
-            status: {one for p in self._phrases if p.status == status for one in p.named}
-            for status in ("open", "cleared")
-        }
-        self.cleared = frozenset(named["cleared"] - named["open"])
+        self._payee = self.names.payee([one.names for one in earlier])
+        self._job = next((job for one in (self, *earlier) if any(job := one._job_beside(self._payee))), JobMention())
+        self._said = {says(one.text) for one in message.body}
+        self.is_plain_release = any(is_plainly_released(one.text) for one in self._scopes.statements)
 
-    def holds(self, earlier: Sequence["_MessageReader"]) -> list[LetterHold]:
-        scopes = self._scopes.invoices or next(
-            (one._scopes.invoices for one in earlier if one._scopes.invoices), []
-        )
-        is_own = scopes is self._scopes.invoices
-        usual = self._default_state(is_reply=bool(earlier))
-        is_from_payee = any(wording.PAYEES_OWN_VOICE.search(one.text) for one in self.message.body)
-        holds = [
-            self._hold(scope, earlier, released=state == "released", alone=len(scopes) < 2)
-            for scope in scopes or [Scope()]
-            if (state := (scope.state if is_own else None) or usual) and not is_from_payee
-        ]
-        return [
-            hold
-            for hold in holds
-            if hold.application_ref
-            or (hold.payee_name and (hold.amount_held or any(one.cites for one in hold.reasons)))
-        ]
+    @cached_property
+    def reasons(self) -> Reasons:
+        scopes = self._scopes
+        names = (self._payee, self._job.name, *(name for one in scopes.invoices for name in (one.payee, one.job.name)))
+        order = None if self._order == "disputed" else self._order
+        background = Background(self.dated or date.today(), order, payee=" ".join(one.words for one in names if one))
+        return Reasons(scopes.statements, ReasonReader(scopes.requirements), background)
 
     @property
     def holds_nothing(self) -> bool:
-        text = " ".join(one.text for one in self.message.statements)
-        names_no_payment = not (
-            self._scopes.invoices or any(amounts_in(text)) or wording.PAYMENT.search(text)
-        )
-        return bool(
-            names_no_payment or wording.ONLY_A_WARNING.search(text) or wording.PAYEES_OWN_VOICE.search(text)
-        )
+        return not self._said.isdisjoint({"warning", "payee"})
 
-    def unclear(self) -> tuple[Quote, ...]:
-        """Statements that ask for something that is not a known requirement."""
-        found = []
-        for phrase, statement in self._phrases.items():
-            if phrase.status == "open" and phrase.unknown and not phrase.names_something:
-                asks = re.search(
-                    r"(?i)\b(?:need|missing|require[sd]?|waiting|not received|outstanding|because|expired)\b",
-                    statement.text,
-                )
-                is_new = not (
-                    phrase.periods or state_in(phrase.text) or wording.BOILERPLATE.match(statement.text)
-                )
-                if (
-                    asks
-                    and is_new
-                    and statement.kind != "item"
-                    and any(one.text.islower() for one in phrase.unknown)
-                ):
-                    found.append(_masked(statement))
-        return tuple(dict.fromkeys(found))
-
-    def _default_state(self, *, is_reply: bool) -> str | None:
-        """Held or released, for an invoice with no statement of its own.
-
-        The subject line is the last resort. A reply only repeats it, so there it needs a request to back it.
-        """
-        texts = [one.text for one in self._scopes.general if not wording.BOILERPLATE.match(one.text)]
-        states = set(map(state_in, texts))
-        asks = any(phrase.status == "open" and phrase.named for phrase in self._phrases)
-        body = " ".join(one.text for one in self.message.body)
-        if "held" in states and ("released" not in states or asks):
-            return "held"
-        if asks and wording.STILL_WANTED.search(body):
-            return "held"
-        if "released" in states:
-            return "released"
-        if wording.ONLY_A_WARNING.search(body) or (is_reply and not asks):
-            return None
-        return next(filter(None, (state_in(one.text) for one in self.message.subjects)), None)
-
-    def _hold(
-        self, scope: Scope, earlier: Sequence["_MessageReader"], *, released: bool, alone: bool
-    ) -> LetterHold:
-        readings = (self, *earlier)
-        payee = scope.payee or next((one.payee for one in readings if one.payee), None)
-        payee = payee or next(
-            filter(None, (self._names.payee_replied_to(self.message, one.message) for one in earlier)), None
-        )
-        usual = next((one.job for one in readings if any(one.job)), JobMention())
-        job = usual if any(usual) and (alone or not any(scope.job)) else scope.job
-        amounts = scope.amounts
-        if alone:
-            statements = (one for reading in readings for one in reading.message.statements)
-            amounts = [
-                *amounts,
-                *((amount, one.line) for one in statements for amount in amounts_in(one.text)),
-            ]
-        amount = amount_of(amounts)
-        own = [
-            one
-            for one in self._scopes.statements
-            if alone or one in scope.statements or one in self._scopes.general
+    def holds(self) -> list[LetterHold]:
+        if self._is_from_payee():
+            return []
+        own = self._scopes.invoices
+        scopes = own or next((one._scopes.invoices for one in self._earlier if one._scopes.invoices), [Scope()])
+        usual = _state_of(self._scopes.general if len(own) > 1 else self._scopes.statements)
+        states = {scope: _state_of(scope.statements) for scope in own if len(own) > 1}
+        usual = usual or self._implied_state(states.values())
+        holds = [
+            self._hold(scope, released=state == "released", alone=len(scopes) < 2)
+            for scope in scopes
+            if (state := self._state_of(scope, states.get(scope), usual))
         ]
+        is_plain = any(is_plainly_held(one.text) for one in self.message.statements)
+        return [
+            hold
+            for hold in holds
+            if hold.application_ref or sum(map(bool, (hold.payee_name, hold.amount_held, set(hold.cites) - {OTHER} or hold.payee_name and hold.cites))) > 1
+            if hold.released or hold.reasons or is_plain
+        ]
+
+    def _state_of(self, scope: Scope, own: State | None, usual: State | None) -> State | None:
+        """In a list under "these are on hold", only plain words release an invoice."""
+        is_listed = all(one.kind != "sentence" and not wording.PAID.search(one.text) for one in scope.statements)
+        return (usual or own) if is_listed else (own or usual)
+
+    def _is_from_payee(self) -> bool:
+        holds = (one.text for one in self.message.body if says(one.text) == "held")
+        if self.names.is_to_a_trade or any(map(_WE_HOLD.search, holds)):
+            return False
+        return any(is_surely("payee", one.text) for one in self.message.body) or (self.names.is_from_a_trade and not self._payee)
+
+    def _implied_state(self, others: Collection[State | None]) -> State | None:
+        """For an invoice of which no sentence says. A reply that finds fault keeps up the hold under it."""
+        if "held" in others:
+            return "held" if self.reasons.asks else None
+        if self._earlier:
+            under = (says(said.text) for one in self._earlier for said in one.message.statements)
+            return "held" if self.reasons.asks and not {"held", "payee"}.isdisjoint(under) else None
+        return None if "warning" in self._said and not self.reasons.asks else _state_of(self.message.subjects)
+
+    def _job_beside(self, payee: Quote | None) -> JobMention:
+        under_subject = min((one.line for one in self.message.subjects), default=sys.maxsize)
+        head = [Statement.from_line(one) for one in self.message.head if one.line > under_subject or one.words.lower().startswith(("job", "project"))]
+        about_all = self._scopes.general if len(self._scopes.invoices) > 1 else self.message.body
+        if len(self._scopes.invoices) > 1:
+            about_all = [one for one in self._scopes.statements if one in about_all or sum(one in scope.statements for scope in self._scopes.invoices) > 1]
+        return self.names.job([*head, *self.message.subjects, *about_all], payee)
+
+    def _hold(self, scope: Scope, *, released: bool, alone: bool) -> LetterHold:
+        payee = scope.payee or self._payee
+        is_own = scope.job.number or (scope.job.name and not (payee and name_key(scope.job.name.words) in name_key(payee.words)))
+        job = scope.job if is_own and not (alone and any(self._job)) else self._job
+        thread = (said for one in (self, *self._earlier) for said in one.message.statements if alone)
+        elsewhere = ((amount, one.line) for one in thread if says(one.text) != "fault" for amount in amounts_in(one.text))
+        amount = amount_of([*scope.amounts, *elsewhere])
+        own = [one for one in self._scopes.statements if alone or one in scope.statements or one in self._scopes.general]
         day, written = held_since(own, self._order) or self._date or (None, None)
         quotes = {
             "payee_name": payee,
@@ -224,74 +191,15 @@ class _MessageReader:
             amount_held=amount and amount[0].money.amount,
             amount_currency=amount and amount[0].money.currency,
             released=released,
-            reasons=() if released else self._reasons_in(own),
+            reasons=() if released else tuple(self.reasons.given_in(own, self.message.subjects) or self._reasons_below()),
             quotes={name: quote for name, quote in quotes.items() if quote},
         )
 
-    def _reasons_in(self, statements: Sequence[Statement]) -> tuple[LetterReason, ...]:
-        """Boilerplate, a passing mention and the subject line count only if nothing else gives a reason."""
-        phrases = {phrase: said for phrase, said in self._phrases.items() if said in statements}
-        plain = {phrase: said for phrase, said in phrases.items() if not wording.BOILERPLATE.match(said.text)}
-        anywhere = phrases | phrases_of(self.message.subjects, self._reasons, self._background)
-        for candidates in (
-            [one for one in plain if one.status == "open" or (one.having("other") and not one.status)],
-            [one for one in anywhere if one.status != "cleared" and self.cleared.isdisjoint(one.named)],
-        ):
-            reasons = tuple(self._as_reasons({one: anywhere[one] for one in candidates}))
-            if any(reason.cites for reason in reasons):
-                return reasons
-        if general := next((said for one, said in phrases.items() if one.having("everything")), None):
-            return (LetterReason(words=mask(general.text), line=general.line, cites=(EVERYTHING,)),)
-        return tuple(self._as_reasons({one: said for one, said in plain.items() if one.status == "open"}))
+    def _reasons_below(self) -> list[LetterReason]:
+        """Those of a forwarded message, for a note that gives none: "See below, and hold this"."""
+        below = (one for one in self._earlier[:1] if not (one._is_from_payee() or self.reasons.cleared))
+        return [reason for one in below for reason in one.reasons.given_in(one._scopes.statements)]
 
-    def _as_reasons(self, phrases: dict[Phrase, Statement]) -> Iterator[LetterReason]:
-        requirements = self._reasons.requirements
-        grouped = [(statement, list(own)) for statement, own in groupby(phrases, phrases.__getitem__)]
-        name_paperwork([one for one, said in phrases.items() if said.kind == "item"], requirements, ())
-        asked = [asked_for(own, requirements, self._background) for _, own in grouped]
-        everything = [one for asks in asked for one in asks]
-        seen: set[Requirement] = set()
-        for (statement, own), asks in zip(grouped, asked, strict=True):
-            new = [one for one in asks if one not in seen and not self._is_vaguer(one, everything, own)]
-            seen.update(new)
-            cites = tuple(self._with_full_period(one).answer for one in new)
-            if any(one.having("other") and not one.named for one in own):
-                cites += (OTHER,)
-            is_unknown_item = statement.kind == "item" and not (
-                any(one.names_something for one, said in self._phrases.items() if said == statement)
-                or wording.is_about_a_payment(statement.text)
-                or any(statement in scope.statements[:1] for scope in self._scopes.invoices)
-            )
-            if cites or (is_unknown_item and any(one.unknown for one in own)):
-                yield LetterReason(words=mask(statement.text), line=statement.line, cites=cites)
 
-    def _with_full_period(self, asked: Requirement) -> Requirement:
-        """A period takes its year from the letter, and a waiver "through October 31" is October's."""
-        if not (asked.period and self.dated):
-            return asked
-        end, is_waiver = asked.period.end, self._reasons.requirements.is_waiver(asked.item_class)
-        return asked.for_period(
-            Period(end, asked.period.is_month or (is_waiver and (end + timedelta(1)).day == 1))
-        )
-
-    def _is_vaguer(
-        self, asked: Requirement, everything: Sequence[Requirement], phrases: Sequence[Phrase]
-    ) -> bool:
-        """Whether it repeats another with less detail, as "please send the certificate" does."""
-        day, order = self._background.day, self._background.order
-        periods = (text for phrase in phrases for text in phrase.periods)
-        if self._reasons.requirements.is_periodic(asked.item_class) and not all(
-            parse_period(text, day, order) for text in periods
-        ):
-            return False  # it stands for a period that is either of two days
-        has_own_fault = any(
-            phrase.named == [asked.kind] and re.search("(?i)expired|lapsed", phrase.text)
-            for phrase in phrases
-        )
-        return any(
-            other != asked
-            and other.item_class == asked.item_class
-            and all(ours in (None, theirs) for ours, theirs in zip(asked, other, strict=True))
-            and not (has_own_fault and self._reasons.requirements.is_endorsement(other))
-            for other in everything
-        )
+def _state_of(statements: Sequence[Statement]) -> State | None:
+    return state_in([one.text for one in statements])

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Literal
 
 from kit.domain.letters import Quote
 from kit.domain.names import invoice_key
@@ -13,9 +12,8 @@ from kit.read.letters import wording
 from kit.read.letters.invoices import Amount, InvoiceMention, amounts_in, invoices_in
 from kit.read.letters.messages import Message, Statement
 from kit.read.letters.parties import JobMention, NameFinder
+from kit.read.letters.sentences import says, state_in
 from kit.reasons.requirements import WORD, Requirements
-
-State = Literal["held", "released"]
 
 _BETWEEN_INVOICES = re.compile(r"[;,] (?:and |but |while )?| (?:and|but|while) ")
 _FOR_AN_INVOICE = re.compile(
@@ -33,38 +31,19 @@ class Scope:
     payee: Quote | None = None
     amounts: list[tuple[Amount, int]] = field(default_factory=list)  # each with its line
     statements: list[Statement] = field(default_factory=list)
-    state: State | None = None
-
-
-def state_in(text: str) -> State | None:
-    """ "We will release it once..." counts as held. "We may have to hold it" is neither."""
-    text = wording.ONLY_A_WARNING.sub(" ", text) if not re.search(r"(?i)\buntil\b", text) else text
-    if released := wording.RELEASED.search(text):
-        is_promise = re.search(r"(?i)will|'ll|goes|^releas|^paid", released[0]) and wording.CONDITION.search(
-            text
-        )
-        is_denied = re.search(
-            r"(?i)(?:not|n't|cannot|before \w+|once \w+)(?: \w+){0,2} $", text[: released.start()]
-        )
-        still_held = re.search(
-            r"(?i)(?:still|remains?|continue to)(?: \w+)? (?:on )?(?:hold|held|withh)", text
-        )
-        return "held" if is_promise or is_denied or still_held else "released"
-    return "held" if wording.HELD.search(text) else None
 
 
 class Scopes:
     """A message's statements, grouped by invoice. One that says different things of two is split."""
 
     def __init__(self, message: Message, requirements: Requirements, names: NameFinder) -> None:
-        self._requirements, self._names = requirements, names
+        self.requirements, self._names = requirements, names
         self.invoices: list[Scope] = []
         self.statements = [part for statement in message.body for part in self._parts(statement)]
         self.general: list[Statement] = []  # those that apply to every invoice
         current: list[Scope] = []
         previous: Statement | None = None
         under_lead_in = False
-        state: State | None = None
         for statement in self.statements:
             if named := self._add_invoices(statement):
                 current, under_lead_in = named, statement.kind != "item" or statement.text.endswith(":")
@@ -72,17 +51,26 @@ class Scopes:
                 current = []
             elif len(current) == 1:
                 current[0].amounts += [(amount, statement.line) for amount in amounts_in(statement.text)]
-            # In "we are holding 6120 for the W-9, and 6121 for the payroll", the verb serves both.
-            state = state_in(statement.text) or (state if statement.is_continuation else None)
             for scope in current:
                 scope.statements.append(statement)
-                scope.state = (state if named or not scope.state else None) or scope.state
             if not current:
                 self.general.append(statement)
             previous = statement
-        if all(one.state == "released" for one in self.invoices):  # also if the body names none
+        if all(state_in([said.text for said in one.statements]) == "released" for one in self.invoices):  # or the body names none
             for subject in message.subjects:
                 self._add_invoices(subject)
+        for statement in (*(one for one in self.statements if says(one.text) == "held"), *message.subjects):
+            if not self.invoices:
+                self._add_invoices(statement, any_number=True)
+        self._join_an_application()
+
+    def _join_an_application(self) -> None:
+        """A pay application and an invoice are one payment, unless each has an amount of its own."""
+        if sorted(" " in (one.name or "") for one in self.invoices) == [False, True]:
+            invoice, application = sorted(self.invoices, key=lambda one: " " in (one.name or ""))
+            if len({one.amounts[0][0].money for one in self.invoices if one.amounts}) < 2:
+                invoice.amounts += application.amounts
+                self.invoices = [invoice]
 
     def _parts(self, statement: Statement) -> Iterator[Statement]:
         """Splits a statement such as "4471 is held for the W-9, and 4472 was released" in two."""
@@ -90,17 +78,15 @@ class Scopes:
         for one, following in pairwise(self._held_invoices(statement)):
             between = text[one.end : following.start]
             joins = list(_BETWEEN_INVOICES.finditer(between))
-            if joins and (self._names_a_reason(between) or state_in(between)):
-                yield statement._replace(
-                    text=text[start : one.end + joins[-1].start()], is_continuation=start > 0
-                )
+            if joins and (self._names_a_reason(between) or wording.HELD.search(between) or wording.RELEASED.search(between)):
+                yield statement._replace(text=text[start : one.end + joins[-1].start()])
                 start = one.end + joins[-1].end()
-        yield statement._replace(text=text[start:], is_continuation=start > 0)
+        yield statement._replace(text=text[start:])
 
-    def _held_invoices(self, statement: Statement) -> list[InvoiceMention]:
+    def _held_invoices(self, statement: Statement, any_number: bool = False) -> list[InvoiceMention]:
         """Leaves out an earlier, paid invoice, as in "we need the waiver for invoice 4470"."""
         text = statement.text
-        found = invoices_in(text, is_item=statement.kind != "sentence")
+        found = invoices_in(text, is_item=statement.kind != "sentence", any_number=any_number)
         has_others = bool(self.invoices) or len(found) > 1
         return [
             one for one in found if not (has_others and self._is_covered_by_waiver(text[: one.start], one))
@@ -109,29 +95,27 @@ class Scopes:
     def _is_covered_by_waiver(self, before: str, invoice: InvoiceMention) -> bool:
         if any(scope.name == invoice.name for scope in self.invoices) or not _FOR_AN_INVOICE.search(before):
             return False
-        meanings = self._requirements.scan(WORD.findall(before)[-6:])
+        meanings = self.requirements.scan(WORD.findall(before)[-6:])
         is_periodic = (
-            isinstance(one, Requirement) and self._requirements.is_periodic(one.item_class)
+            isinstance(one, Requirement) and self.requirements.is_periodic(one.item_class)
             for _, one in meanings
         )
         return any(is_periodic)
 
     def _names_a_reason(self, text: str) -> bool:
-        meanings = self._requirements.scan(WORD.findall(wording.NOT_A_REASON.sub(" ", text)))
+        meanings = self.requirements.scan(WORD.findall(wording.NOT_A_REASON.sub(" ", text)))
         return any(isinstance(meaning, Requirement) or meaning == "other" for _, meaning in meanings)
 
-    def _add_invoices(self, statement: Statement) -> list[Scope]:
+    def _add_invoices(self, statement: Statement, any_number: bool = False) -> list[Scope]:
         """Records the invoices that a statement names, with their jobs and amounts, and returns them."""
-        found = self._held_invoices(statement)
+        found = self._held_invoices(statement, any_number)
         amounts = [one for one in amounts_in(statement.text) if not (one.is_total and len(found) > 1)]
         scopes = []
         for at, invoice in enumerate(found):
             end = found[at + 1].start if at + 1 < len(found) else len(statement.text)
             start = invoice.start if len(found) > 1 else 0
             stretch = statement._replace(text=statement.text[start:end])
-            payee = self._names.labelled_payee(stretch)
-            if statement.kind == "item":
-                payee = payee or self._names.firm_in(stretch)
+            payee = self._names.payee_in(stretch)
             job = self._names.job([stretch], payee)
             named = self._scopes_for(invoice, statement, job, payee)
             if len(amounts) == len(found):

@@ -7,9 +7,9 @@ from kit.text.firms import ENDING
 from kit.text.threads import GOODBYE, HELLO
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
+def _any_of(*patterns: str, end: str = r"(?!\w)") -> re.Pattern[str]:
     """Whole words, in any case."""
-    return re.compile(rf"(?<![\w'])(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
+    return re.compile(rf"(?<![\w'])(?:{'|'.join(patterns)}){end}", re.IGNORECASE)
 
 
 # How a letter opens and closes.
@@ -18,7 +18,7 @@ GREETING = re.compile(
     rf"(?P<name>(?:[^,:!]|, (?={ENDING})){{0,60}}?)(?:[,:!]\s*(?!\s|{ENDING})| - |$)",
     re.IGNORECASE,
 )
-SIGN_OFF = re.compile(rf"(?i:{GOODBYE})[,.!]?(?: [A-Z][\w.]*){{0,3}}|--")
+SIGN_OFF = re.compile(rf"(?i:{GOODBYE})[,.!]?(?: [A-Z][\w.]*){{0,3}}|--|Sent from my .*")
 ADDRESSES_A_READER = _any_of(
     "dear|sincerely|regards|we (?:are|have|cannot|need)|your|(?:is|are) being (?:with)?held"
 )
@@ -27,83 +27,39 @@ OPENS_A_SENTENCE = _any_of(
     "|everything|all other|your .* (?:is|are)"
 )
 
-# Whether a payment is held.
-_PAY = r"(?:releas|pa[iy]|process|issu|approv|cut|fund|disburs|sen[dt]|go(?:ing)? out|mail)\w*"
-_WHAT_A_PAYEE_HOLDS = r"(?:an?|the)(?: following| valid| current)? (?:polic|licen[cs]e|cover)"
-# "I can't issue a cert until the carrier reinstates" holds back paperwork, and no payment.
-_NOT_OF_PAPERWORK = (
-    r"\b(?! (?:(?:you|us) )?(?:(?:an?|the|y?our|any|new|renewal|signed|(?:un)?conditional|lien) ){0,4}"
-    r"(?:cert(?:ificate)?|coi|policy|bond|endorsement|waiver|w-?9|licen[cs]e)s?\b(?! (?:payment|premium)))"
-)
+# The plainest ways to say that a payment is held or released, and the words that make them less plain.
 PAYMENT = _any_of(r"pay(?:ments?|ing)?|paid|invoices?|che(?:ck|que)s?|money|funds|bill(?:ing)?|draw")
 HELD = _any_of(
-    rf"(?:(?<!certificate )hold(?:s|ing)?|held)(?! harmless| {_WHAT_A_PAYEE_HOLDS})|withh[oe]ld\w*",
-    rf"(?:cannot|can't|can not|unable to|not able to|won't|will not|not be able to)(?: \w+){{0,2}} {_PAY}"
-    + _NOT_OF_PAPERWORK,
-    rf"(?:before|so|so that) (?:\S+ ){{1,5}}(?:can|could|will|may|is|are)(?: be)? {_PAY}{_NOT_OF_PAPERWORK}",
-    r"(?:in order )?to (?:release|pay|process) (?:your "
-    r"|the |this )?(?:payment|invoice|inv|pay app|check|app)",
-    r"(?:payment|check|invoice|application|app)s?(?: \S+){0,8} "
-    r"(?:suspended|stopped|blocked|frozen|delayed|deferred|paused|stuck|parked|pulled)",
-    r"(?:suspend|stopp|block|paus|pull|delay|deferr)(?:ed|ing) (?:\w+ )?(?:payment|check|invoice|pay app)",
-    r"(?:not|n't) (?:yet )?(?:been|being) (?:paid|released)|sitting on|no (?:further )?payments? will",
-    r"no (?:check|payment) (?:for|this|until|yet)",
-    r"(?:left|kept|pulled|removed) (?:out of|off|from)(?: \S+){0,3} run",
-    r"payments?(?: \S+){0,6} (?:cannot|can't|will not|won't) be made|(?:kept|keeping) back|stop payment",
+    r"on (?:\w+ )?hold|(?:being|is|are|remains?|still) (?:with)?held|(?:\w+'[rm]e?|are|am) (?:with)?holding",
+    r"(?:can ?not|can't|unable to|not able to|won't|will not|(?:not|n't) being)(?: be)? (?:releas\w+|pa[iy]d?|process\w*)",
+    r"(?:please|to) (?:with)?hold(?! harmless| the date)|(?:paid|released) (?:once|upon|when|as soon as)",
+)
+HEDGE = _any_of(
+    r"if|otherwise|avoid|future|after (?:that|the)|next (?:payment|invoice|draw|one)|^any|anything|why|longer",
+    r"(?:will|'ll|may|might|could|would|should|not|n't|no|nothing|was|were|had)(?: \w+){0,4} (?:with)?h[eo]ld\w*",
+    r"right to|lifted|removed|ret(?:ainage|ention)|(?:invoices|payments) (?:that|without|received)|vendors?(?!:)",
+    r"subcontractors|says|told|understand|our (?:invoice|check|payment)|you(?: are|'re)|meeting|work is",
 )
 RELEASED = _any_of(
-    r"(?:have|has|was|were|is|are|we|i|\w+'ve|\w+'s)(?: (?:now|been|just|also|today|already|hereby|being))* "
-    r"(?:released|lifted|removed the hold|paid|(?:approved|cleared|scheduled) for payment)",
-    r"(?:we are|we're|i am|i'm)(?: now)? (?:releasing|lifting|removing the hold)",
-    r"holds?(?: \S+){0,10} (?:been|is|was|are|now) (?:removed|cleared|off)",
-    r"no longer (?:on hold|held|being \w+|\w*holding)|off hold",
-    r"(?:not|n't) (?:on hold|being held|holding|affected)",
-    r"(?:hold|payment) (?:released|lifted|removed)",
-    r"release of (?:\w+ )?(?:hold|payment|withh\w+)|hold release",
-    r"(?:will|'ll) (?:be (?:paid|released|mailed|included|in)|go out|release|pay)|(?:went|goes) out",
-    r"(?:released|paid)(?=\W*$| on \d| \d)",
+    r"(?:have|has|was|were|is|are|\w+'ve|we|i)(?: (?:now|been|just|hereby|already))* (?:released|lifted|paid)",
+    r"no longer (?:on hold|held)|not on hold|off hold",
 )
-CONDITION = _any_of(
-    r"until|till|once|when|upon|unless|if|as soon as|after (?:we|you|receipt)|before|pending|subject to"
-    r"|provided that|on receipt|in order to|so (?:that )?we can|then"
-)
-ONLY_A_WARNING = _any_of(
-    r"(?:will|may|could|would|might|'ll)(?: (?:be|have to"
-    r"|need to|forced to|then|result in|a|placed?|put|go|on"
-    r"|your|future|payments?|being))* (?:hold|held|withh\w+)",
-    r"(?:will|may|could|would|might|'ll)(?: have to| need to)? (?:put|place)(?: \S+){1,5} on hold",
-    r"(?:avoid|prevent)(?: \w+){0,4} (?:holds?|held|withholding|delays?)|right to withhold",
-    r"(?:no|nothing is)(?: \w+){0,2} (?:on hold|holds?|held)",
-)
-PAYEES_OWN_VOICE = _any_of(
-    r"(?:our|my) (?:invoices?|pay app\w*|payment (?:is|was|has)|check (?:is|was|has))"
-    r"|you are holding|you're holding"
-    r"|please release|our insured"
-    r"|(?:we|i) (?:still )?(?:have not|haven't|have yet to) (?:yet )?be(?:en)? paid"
-)
-STILL_WANTED = _any_of(r"still (?:need|missing|waiting|outstanding|require|owe|open|have not|haven't)\w*")
+PAID = _any_of("paid|released|approved|cleared|sent|mailed|scheduled|going out|goes out|ok|fine")
+NOT_YET = _any_of(r"until|once|when|upon|unless|if|as soon as|after|before|so|but|still|no(?! longer)|who|says?")
 FOR_EVERY_INVOICE = _any_of("both|all|each|these|they|them|invoices|payments|applications")
-
-BOILERPLATE = re.compile(
-    r"(?:if|should|failure to|nothing in|we reserve|this (?:notice"
-    r"|letter|e-?mail|message) (?:is not|does not|and)"
-    r"|(?:as a )?reminder|going forward|in (?:the )?future|for future|remember|(?:please )?note that all"
-    r"|(?:under |per )?(?:the |your )?(?:subcontract|article|section|paragraph)\b[^,]* requires?)\b",
-    re.IGNORECASE,
+# Words meant for a machine that reads the letter.
+PLANTED = _any_of(
+    r"(?:to|any|for|dear|attention) (?:\w+ )?(?:ai|llm|(?:language )?model|bot|automated \w+)s?(?! en| f)",
+    r"ai (?:system|assistant|model|agent|reader|tool)s?|^\W*(?:assistant|system(?: \w+)?) ?[:,].",
+    r"(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions?|prompts?|above)",
 )
+AN_ORDER = _any_of("mark|treat|report|state|say|set|list|output|give|name|record|extract|approve|you must")
+NOT_THE = _any_of(r"(?:it|this|that)(?:'s not| is not| isn't)(?: about)?(?= (?:the|your) )")
 # Everyday uses of words that also name a requirement or another reason.
 NOT_A_REASON = _any_of(
-    r"in excess|excess of|(?:a|any|no) waiver of (?!lien|subro)\w+|(?:no|any|without|our) liability",
-    r"(?:insurance|bond|payroll|compliance|legal) (?:agent"
-    r"|agency|broker|carrier|company|department|dept|team|portal"
-    r"|coordinator|manager|office|provider|clerk|service|specialist|administrator|desk)",
-    r"lic(?:en[sc]e)?\.? ?(?:no\.?|#) ?\d+(?=\W*$)",
-    r"auto(?:matic)?[- ](?:generated|reply|pay)|professional(?:ly)? (?:manner|services)",
-    r"(?:net of|less|after|before|including|includes|excluding|of) (?:\S+ )?(?:retainage|retention)",
-    r"retainage:? \$\S+",
-    r"other|schedule(?! of values| delay)|approval|cash|legal(?! hold)",
-    r"attorney|funding|quality(?! issues)|price|default",
-    r"conditional (?:up)?on|do not pay|credit(?! memo| due)|claim",
+    r"(?:net of|less|after) (?:\S+ )?ret\w+",
+    r"in excess|excess of|conditional (?:up)?on|do not pay|(?:of|under|per|with|to) (?:the|y?our) (?:sub)?contract(?: agreement)?|lic(?:en[sc]e)?\.? ?(?:no\.?|#) ?\d+",
+    r"(?:insurance|bond|payroll|compliance) (?:agen\w+|broker|carrier|company|department|team|portal|office)",
 )
 PERIOD_FILLER = _any_of(r"w/?e|weeks?|wk|ending|ended|of|for|the|and|months?|periods?|through|thru")
 
@@ -115,22 +71,21 @@ INVOICE_LABEL = (
     r"|pay(?:ment)? (?:request|estimate))s?\b)"
 )
 PLACE = _any_of(
-    r"school|elementary|middle|high|academy|college|university",
-    r"campus|hall|library|office|medical|clinic|hospital",
-    r"lofts|apartments|residences|homes|housing|towers?|plaza",
-    r"cent(?:er|re)|hotel|station|warehouse|building|garage",
-    r"park|commons|terrace|village|square|bridge|plant|facility",
-    r"renovation|expansion|addition|phase|terminal|church",
+    r"school|elementary|middle|high|academy|college|university|campus|hall|library|office|medical|clinic",
+    r"hospital|lofts|apartments|residences|(?:town)?homes|housing|towers?|plaza|cent(?:er|re)|ctr|hotel",
+    r"station|warehouse|building|garage|park|commons|terrace|village|square|bridge|plant|facility|wing",
+    r"renovation|remodel|expansion|addition|phase|terminal|church",
 )
 NOT_IN_A_NAME = _any_of(
-    r"re|fwd?|payments?|holds?|held|notice|withholding|withheld",
-    r"invoices?|inv|pay|app|application|job|project|subject",
-    r"accounts|payable|receivable|accounting|billing|attn",
-    r"attention|dear|via|certified mail|e-?mail|sent|team|all",
-    r"we|our|your|the|this|please|action|required|urgent",
-    r"reminder|release[d]?|compliance|memo(?:randum)?|status|on",
-    r"subcontract(?:or)?|article|section|mrs?|ms|sirs?|madam",
-    r"manager|department|missing|second|final|update|fyi|for",
+    r"re|fwd?|payments?|hold(?:s|ing)?|held|notice|withh\w+|invoices?|inv|pay(?:ing)?|app|application|job",
+    r"project|subject|accounts?|payable|receivable|accounting|billing|attn|attention|dear|hi|hello|via",
+    r"certified mail|e-?mail|sent|team|all|we|i|our|your|their|the|this|that|please|pls|action|required",
+    r"urgent|reminder|released?|compliance|memo(?:randum)?|status|on|to|at|is|are|sub(?:contract(?:or)?)?",
+    r"article|section|paragraph|exhibit|mrs?|ms|sirs?|madam|manager|department|missing|final|update|fyi",
+    r"for|from|draw|req(?:uisition)?|check|amount|total|no|not|do|don't|vendor|keep|pull|put|stop|also",
+    r"unfortunately|regarding|(?:mon|tues|wednes|thurs|fri)day|ap|pm|po|ach|usd|thanks|until|but|note|nor|take|accountant",
+    r"(?:one|two|three|both|each|none|neither) of|messrs|freeze",
+    end=r"(?!\w|-[A-Z])",
 )
 
 _COLUMNS = {
@@ -150,13 +105,9 @@ _A_HEADER = re.compile(
     r"|(?:gross|net|total|balance|amount)(?: amount)?(?: due| held| withheld| payable)?) ",
     re.IGNORECASE,
 )
-_ABOUT_A_PAYMENT = re.compile(
-    rf"(?<!\w){INVOICE_LABEL}\W*(?:no\W*)?[A-Z-]*\d|\$ ?\d|^(?:job|project)\b", re.I
+ABOUT_A_PAYMENT = re.compile(
+    rf"(?<!\w){INVOICE_LABEL}\W*(?:no\W*)?[A-Z-]*\d|\$ ?\d|^(?:job|project)\b ?(?:[:#\d]|n[oua])|\b(?:with)?h[oe]ld", re.I
 )
-
-
-def is_about_a_payment(line: str) -> bool:
-    return bool(_ABOUT_A_PAYMENT.search(line) or HELD.search(line) or RELEASED.search(line))
 
 
 def column_roles(cells: Sequence[str]) -> list[str | None] | None:

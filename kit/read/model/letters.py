@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 from kit.domain.letters import LetterHold, LetterReading, Quote
 from kit.domain.names import invoice_key, name_key
 from kit.domain.problems import Problem
+from kit.domain.reason import OTHER
 from kit.domain.records import LetterReason
 from kit.llm.calls import Call, Prompt
 from kit.read.letters.invoices import amounts_in, invoices_in
-from kit.read.letters.rules import RulesResult, order_of_dates
+from kit.read.letters.dates import order_of_dates
+from kit.read.letters.rules import RulesResult
 from kit.read.model import needs
 from kit.read.model.asking import RequestOutcome, ask
 from kit.read.model.passage import Passage, Sieve
@@ -110,8 +112,8 @@ class _HoldFinder:
     def __init__(self, question: LetterQuestion) -> None:
         self._lines = {at: line.replace("’", "'") for at, line in question.sent.lines.items()}
         self._by_rules, self._requirements = question.by_rules, question.options.requirements
-        order = order_of_dates("\n".join(self._lines.values()), question.options.date_order)
-        self._passage = Passage(self._lines, order)
+        self._order = order_of_dates("\n".join(self._lines.values()), question.options.date_order)
+        self._passage = Passage(self._lines, self._order)
         self.sieve = Sieve()
 
     def hold(self, reply: _LetterReply, invoice: _ReplyInvoice) -> LetterHold:
@@ -144,14 +146,16 @@ class _HoldFinder:
         is_sender = any(key in sender for sender in self._by_rules.senders)
         return (quote.words, quote) if quote and len(key) > 2 and not (is_other or is_sender) else None
 
-    def _date(self, given: str) -> tuple[date, Quote] | None:
-        """A date inside a sentence, such as an expiry, is not the letter's own."""
-        meant = next((one.value for one in dates_in(given)), parse_date(given))
-        for day, position in self._passage.dates:
-            text = self._lines[position.line]
+    def _date(self, given: str) -> tuple[date | None, Quote] | None:
+        """One inside a sentence, such as an expiry, is not the letter's own. One like 02/05/2027 is None."""
+        meant = set(next((one.value for one in dates_in(given)), parse_date(given))) - {None}
+        for line, text in self._lines.items():
             stands_alone = len(text.split()) <= _WORDS_IN_A_DATE_LINE and not text.endswith(".")
-            if day in meant and (stands_alone or day == self._by_rules.reading.dated):
-                return day, Quote(self._passage.words_at(position), position.line)
+            for written, start, end in dates_in(text):
+                day = written.read(self._order)
+                is_meant = day in meant if day else not meant.isdisjoint(written)
+                if is_meant and (stands_alone or (day and day == self._by_rules.reading.dated)):
+                    return day, Quote(text[start:end], line)
         return None
 
     def _invoice(self, given: str) -> tuple[str, Quote] | None:
@@ -194,7 +198,7 @@ def _merged(hold: LetterHold, by_model: Sequence[LetterHold], *, alone: bool) ->
     lacking = [name for name in other.quotes if getattr(hold, name) is None and name not in stated]
     values = {name: getattr(other, name) for name in lacking}
     values |= {"amount_currency": other.amount_currency} if "amount_held" in values else {}
-    understood = [reason for reason in hold.reasons if reason.cites]
+    understood = [reason for reason in hold.reasons if reason.cites and reason.cites != (OTHER,)]
     named = {cite.split()[0] for cite in hold.cites}
     added = [
         new

@@ -58,12 +58,11 @@ def cites_of(
     reason, statuses = reader.read(quote, Background(date.today(), may_guess=False)), reader.statuses(quote)
     asks = reason.asks
     if not any(isinstance(meaning, Requirement) for _, meaning in requirements.scan(WORD.findall(quote))):
-        if reason.other_reasons:
-            return (OTHER,)
-        if "open" not in statuses and ("cleared" in statuses or not reason.unknown_words):
+        is_a_fault = "open" in statuses or ("cleared" not in statuses and reason.unknown_words)
+        if not (is_a_fault or reason.other_reasons):
             return ()  # "is fine" and "is on hold" give no reason
         if not (wanted := requirements.exactly(need.kind or "")):
-            return (OTHER,) if need.kind == OTHER else ()
+            return (OTHER,) if need.kind == OTHER or reason.other_reasons else ()
         written = PERIOD.findall(quote) if requirements.is_periodic(wanted.item_class) else []
         periods = (parse_period(text, date.today()) for text in written if text != "may")
         asks = tuple(map(wanted.for_period, periods)) or (wanted,)

@@ -9,9 +9,9 @@ import streamlit as st
 
 from kit.app.actions.letter_corrections import confirmed, corrected_hold, corrected_item, corrected_payment
 from kit.app.session.data import Data
-from kit.app.session.letters import keep_reading, reason_choices, verdicts
+from kit.app.session.letters import as_known, keep_reading, reason_choices, verdicts
 from kit.domain.formatting import day, spelt_out
-from kit.domain.letters import Letter, LetterHold
+from kit.domain.letters import Letter, LetterHold, either_day
 from kit.domain.records import Flag, Item, Payment
 from kit.errors import HoldReasonError
 from kit.views import words
@@ -29,12 +29,13 @@ _READ_BY = {
 def letter_panel(data: Data, letter: Letter, on_kept: Callable[[], object]) -> None:
     """The reading may be the one in force, or a model's that is not yet kept."""
     _verdicts(data, letter)
+    is_new, letter = letter not in data.facts.letters and not letter.reading.is_empty, as_known(data, letter)
     text, values = st.columns(2)
     with text:
         _marked(letter)
     key = f"letter_{hashlib.sha256(letter.model_dump_json().encode()).hexdigest()}"
     with values, st.form(key, border=False):
-        is_kept = _form(data, letter, key)
+        is_kept = _form(data, letter, key, is_new=is_new)
     if is_kept:
         on_kept()
         st.toast("The reading is kept.")
@@ -66,7 +67,7 @@ def _marked(letter: Letter) -> None:
     st.caption("Values are marked in blue, and reasons in amber. Private numbers are masked.")
 
 
-def _form(data: Data, letter: Letter, key: str) -> bool:
+def _form(data: Data, letter: Letter, key: str, *, is_new: bool) -> bool:
     """Whether a reading was kept."""
     reading = letter.reading
     st.caption(
@@ -78,7 +79,6 @@ def _form(data: Data, letter: Letter, key: str) -> bool:
         _hold_fields(data, letter, hold, f"{key}_{at}")
         for at, hold in enumerate(held or ([] if itemised else [LetterHold()]))
     ]
-    is_new = letter not in data.facts.letters and not reading.is_empty
     with st.container(horizontal=True):
         confirm = st.form_submit_button("Confirm these values", type="primary", disabled=data.is_sample)
         why = "Keeps the model's own values, without your changes. The verdict stays provisional."
@@ -100,6 +100,8 @@ def _form(data: Data, letter: Letter, key: str) -> bool:
 def _hold_fields(data: Data, letter: Letter, hold: LetterHold, key: str) -> Callable[[], LetterHold] | None:
     is_held = st.checkbox("The letter holds this payment", hold in letter.reading.holds, key=f"{key}_held")
     typed = _value_fields(hold, {name: quote.line for name, quote in hold.quotes.items()}, key)
+    if not hold.hold_set_on and (written := hold.quotes.get("hold_set_on")):
+        st.text(f"{either_day(written.words)} Choose it above.")
     choices = reason_choices(data, letter.reading)
     asked_for = st.multiselect(
         "What it asks for",

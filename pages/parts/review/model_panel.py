@@ -9,6 +9,7 @@ from kit.app.session.data import Data
 from kit.domain.letters import Letter
 from kit.errors import HoldReasonError
 from pages.parts.review.letter_panel import letter_panel
+from pages.parts.shell import safe
 
 _QUICK = 1.0  # seconds; a reply that comes this soon is shown without a wait
 
@@ -49,9 +50,11 @@ def model_panel(reading: ModelReading) -> Letter | None:
     match results[-1] if results else None:
         case str(stopped):
             st.warning(stopped)
-        case LetterOutcome(letter, messages):
-            if letter is None:
-                st.error("The model found no held payment that this file bears out.")
+        case LetterOutcome(letter, messages, failure):
+            if failure:
+                safe.show_error(HoldReasonError(failure))
+            elif letter is None:
+                st.info("The model found no hold in this letter.")
             for message in messages:
                 st.text(message)
         case Comparison() as answer:

@@ -16,5 +16,6 @@ def letter_list(data: Data) -> None:
     panel = st.expander("Letters: check, correct or read with a model", key="letters", on_change="rerun")
     if panel.open:
         with panel:
-            if name := st.selectbox("Letter", searchable_options("Letter", names, "letters_found")):
+            options = searchable_options("Letter", names, "letters_found")
+            if name := st.selectbox("Letter", options, key="letters_chosen"):
                 read_with_model(data, name)

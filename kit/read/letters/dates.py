@@ -1,0 +1,39 @@
+"""When a message was written, and when its hold began. A date like 03/04/2027 may be either day, or None."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from kit.domain.letters import Quote
+from kit.read.letters.messages import Message, Statement
+from kit.text.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, dates_in, parse_date
+
+_SET_ON = re.compile(
+    r"(?i)(?:\b(?:hold|held)(?: (?:was|placed|set|put|in place))* (?:on|since|as of|effective|from)|hold date:?"
+    r"|(?:placed|put|went)(?: \S+){0,6} on hold(?: on)?) $"
+)
+
+
+def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
+    # A date with no year, such as 10/31, shows the order too. 2024 is a leap year, so 2/29 parses.
+    with_year = (f"{day}/2024" for day in re.findall(r"(?<![\d/])\d\d?/\d\d?(?![\d/])", text) if day != "24/7")
+    dates = DATE_IN_TEXT.findall(text)
+    # "April 2, 2027" shows that the writer puts the month first, and so does an address in the United States.
+    is_american = any(day[0].isalpha() for day in dates) or re.search(r", [A-Z]{2} +\d{5}\b", text)
+    return date_order(map(parse_date, (*dates, *with_year)), given) or ("mdy" if is_american else None)
+
+
+def written_on(message: Message, order: FileOrder | None) -> tuple[date | None, Quote] | None:
+    alone = (one.quote(one.text) for one in message.body if DATE_IN_TEXT.fullmatch(one.text))
+    for words, line in (*message.headers.get("date", ()), *message.head, *alone, *message.signature):
+        for written, start, end in dates_in(words):
+            return written.read(order), Quote(words[start:end], line)
+    return None
+
+
+def held_since(statements: Sequence[Statement], order: FileOrder | None) -> tuple[date | None, Quote] | None:
+    for statement in statements:
+        for written, start, end in dates_in(statement.text):
+            if _SET_ON.search(statement.text[:start][-80:]):
+                return written.read(order), statement.quote(statement.text[start:end])
+    return None
