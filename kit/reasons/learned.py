@@ -6,7 +6,7 @@ Its weights are kept as plain arrays in the user's cache folder, so only the fir
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from itertools import pairwise
@@ -37,6 +37,8 @@ _PIECES = (3, 4, 5)  # letters
 _UNSEEN = 30  # the square of a rare feature's weight
 _SHARPNESS = 5  # turns the margins into shares that are about as large as the chance of being right
 
+Features = Callable[[str], set[str]]
+
 
 class Example(NamedTuple):
     text: str
@@ -66,13 +68,14 @@ class Weights(NamedTuple):
 
 
 class Classifier:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, features: Features | None = None) -> None:
+        self._features = features or _features
         self._weights, self._labels = weights, weights.labels.tolist()
         self._rows = {feature: row for row, feature in enumerate(weights.features.tolist())}
         self.guess = lru_cache(maxsize=1 << 12)(self._guess)
 
     def _guess(self, clause: str) -> Guess:
-        rows, values = _vector(_features(clause), self._rows, self._weights.rarity)
+        rows, values = _vector(self._features(clause), self._rows, self._weights.rarity)
         margins = values @ self._weights.slopes[rows] + self._weights.intercepts
         shares = np.exp(_SHARPNESS * margins[:-1])
         shares /= shares.sum()
@@ -84,15 +87,20 @@ class Classifier:
 def classifier() -> Classifier:
     """The shipped phrases' classifier. Nothing of a user's is in it."""
     batches = sorted(PHRASES.glob("*.txt"))
-    sources = (*batches, resources.DATA / "requirements.json", Path(__file__))
+    return Classifier(kept("reasons", batches, lambda: fit([*examples_in(batches)])))
+
+
+def kept(name: str, sources: Sequence[Path], fitting: Callable[[], Weights]) -> Weights:
+    """The weights from the cache folder. They are fitted again when one of their `sources` changes."""
+    sources = (*sources, resources.DATA / "requirements.json", Path(__file__))
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
-    path = user_cache_path("hold-reason", appauthor=False) / f"reasons-{digest}.npz"
+    path = user_cache_path("hold-reason", appauthor=False) / f"{name}-{digest}.npz"
     with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as arrays:
-        return Classifier(Weights(**arrays))
-    weights = fit([*examples_in(batches)])
+        return Weights(**arrays)
+    weights = fitting()
     with suppress(OSError):  # with nowhere to keep them, each run fits its own
         _save(weights, path)
-    return Classifier(weights)
+    return weights
 
 
 def examples_in(batches: Iterable[Path]) -> Iterator[Example]:
@@ -106,12 +114,13 @@ def examples_in(batches: Iterable[Path]) -> Iterator[Example]:
                 yield Example(line, label, is_fine)
 
 
-def fit(phrases: Sequence[Example]) -> Weights:
+def fit(phrases: Sequence[Example], features_of: Features | None = None) -> Weights:
+    """`features_of` is for a list of something other than reasons."""
     from scipy.sparse import csr_matrix
     from sklearn.svm import LinearSVC
 
-    examples = [*phrases, *_listed_words()]
-    found = [_features(one.text) for one in examples]
+    examples = [*phrases, *(() if features_of else _listed_words())]
+    found = [(features_of or _features)(one.text) for one in examples]
     counts = Counter(feature for features in found for feature in features)
     rows = {feature: row for row, feature in enumerate(sorted(counts))}
     rarity = (1 + np.log(len(examples) / np.array([counts[feature] for feature in rows]))).astype(np.float32)

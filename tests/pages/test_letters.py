@@ -159,3 +159,25 @@ def test_a_second_reading_replaces_confirmed_values_only_when_asked(serve, works
     page.run()
     page.press("Keep it unconfirmed")
     assert Workspace(workspace).portfolio().payments["amount_cents"].tolist()[1] == 90_000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("reply", "headline"), [(fails(402), "credit"), (says({"invoices": []}), "found no hold")]
+)
+def test_a_failure_is_the_headline_and_finding_nothing_is_no_failure(serve, reply, headline):
+    serve(reply)
+    shown = Page(paths=files(ODD_LETTER)).ask_the_model()
+    assert [words for words in ("credit", "found no hold") if words in shown] == [headline]
+
+
+@pytest.mark.slow
+def test_the_picker_stays_on_a_letter_that_was_confirmed(workspace):
+    import_files(
+        workspace, taken_in({f"{at}.txt": LETTER.replace("6120", f"70{at}") for at in (1, 2, 3)}), "Pat"
+    )
+    page = Page(workspace=workspace)
+    labelled(page.app.selectbox, "Letter").set_value("2.txt")
+    page.run()
+    assert "Confirmed by a person" in page.press("Confirm these values")
+    assert labelled(page.app.selectbox, "Letter").value == "2.txt"

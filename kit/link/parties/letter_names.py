@@ -33,7 +33,11 @@ class _Text:
     def __init__(self, letter: Letter) -> None:
         self.runs: dict[str, Quote] = {}
         self.cents = {int(one.value.amount * 100) for line in letter.lines for one in money_in(line)}
-        words = [(word, at) for at, line in enumerate(letter.lines, 1) for word in _WORD.findall(re.sub(r"['’]s\b|\$[\d,.]+", "", line))]
+        words = [
+            (word, at)
+            for at, line in enumerate(letter.lines, 1)
+            for word in _WORD.findall(re.sub(r"['’]s\b|\$[\d,.]+", "", line))
+        ]
         self.numbers = {invoice_key(word): Quote(word, at) for word, at in words if len(word) >= _SHORTEST}
         for start, (_, line) in enumerate(words):
             for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1):
@@ -74,9 +78,18 @@ class KnownNames:
         if row := self._row_of(hold, text, is_alone=is_alone):
             if row.payee_name and payee not in self._payees:
                 found["payee_name"] = row.payee_name, text.names(row.payee_name)
-            if row.application_ref and not hold.application_ref and (quote := text.numbers.get(invoice_key(row.application_ref))):
+            if (
+                row.application_ref
+                and not hold.application_ref
+                and (quote := text.numbers.get(invoice_key(row.application_ref)))
+            ):
                 found["application_ref"] = row.application_ref, quote
-            if row.project and not hold.project_number and loose_key(hold.project or "") not in self._jobs and text.names(row.project):
+            if (
+                row.project
+                and not hold.project_number
+                and loose_key(hold.project or "") not in self._jobs
+                and text.names(row.project)
+            ):
                 found["project"] = row.project, text.names(row.project)
         for name, known, is_wanted in (
             ("payee_name", self._payees, not hold.payee_name),
@@ -87,11 +100,19 @@ class KnownNames:
             if is_wanted and len(named) == 1:
                 found.setdefault(name, (known[named[0]], text.runs[named[0]]))
         quotes = hold.quotes | {name: quote for name, (_, quote) in found.items() if quote}
-        return hold.model_copy(update={name: value for name, (value, _) in found.items()} | {"quotes": quotes})
+        return hold.model_copy(
+            update={name: value for name, (value, _) in found.items()} | {"quotes": quotes}
+        )
 
     def _row_of(self, hold: LetterHold, text: _Text, *, is_alone: bool) -> _Row | None:
         """The one listed payment of which the letter gives at least two of the invoice, payee and amount."""
-        own = {invoice_key(hold.application_ref)} if hold.application_ref else set(text.numbers) if is_alone else set()
+        own = (
+            {invoice_key(hold.application_ref)}
+            if hold.application_ref
+            else set(text.numbers)
+            if is_alone
+            else set()
+        )
         cents = text.cents if is_alone else {int((hold.amount_held or Decimal(0)) * 100)} - {0}
         rows = [row for key in own - {""} for row in self._by_invoice.get(key, ())]
         if not hold.application_ref:
@@ -101,10 +122,18 @@ class KnownNames:
             if hold.payee_name and loose_key(hold.payee_name) in self._payees:
                 return is_short_for(hold.payee_name, row.payee_name or "")
             if hold.payee_name and row.amount_cents not in cents:  # it may be another firm, of a like name
-                return is_short_for(hold.payee_name, row.payee_name or "") or loose_key(row.payee_name or "") in text.runs
+                return (
+                    is_short_for(hold.payee_name, row.payee_name or "")
+                    or loose_key(row.payee_name or "") in text.runs
+                )
             return bool(text.names(row.payee_name))
 
-        fitting = {row for row in rows if (invoice_key(row.application_ref or "") in own) + is_named(row) + (row.amount_cents in cents) > 1}
+        fitting = {
+            row
+            for row in rows
+            if (invoice_key(row.application_ref or "") in own) + is_named(row) + (row.amount_cents in cents)
+            > 1
+        }
         fitting = {row for row in fitting if is_named(row) or not hold.payee_name}
         return fitting.pop() if len(fitting) == 1 else None
 

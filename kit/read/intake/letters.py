@@ -23,7 +23,7 @@ def identify(file: ExaminedFile) -> bool:
     """A document or a covering note is a letter only if the rules find a hold in it."""
     if (text := file.as_letter) is None:
         return _refusal(file) is not None
-    if (not text.saved and any(map(_SOMEBODY_ELSES_CLAIM.fullmatch, text.letter.lines[:10]))):
+    if not text.saved and any(map(_SOMEBODY_ELSES_CLAIM.fullmatch, text.letter.lines[:10])):
         return False
     return not (documents.identify(file) and text.letter.reading.is_empty)
 
@@ -34,7 +34,9 @@ def read(files: Sequence[ExaminedFile], options: ReadOptions) -> list[Finding]:
     texts = {file: file.as_letter for file in files if file.as_letter}
     letters = dict(zip(texts, read_letters(list(texts.values()), options), strict=True))
     return [
-        documents.without_holds(file, [refusal]) if (refusal := _refusal(file)) else _finding(file, *letters[file])
+        documents.without_holds(file, [refusal])
+        if (refusal := _refusal(file))
+        else _finding(file, *letters[file])
         for file in files
     ]
 

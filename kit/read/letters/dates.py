@@ -9,14 +9,16 @@ from kit.read.letters.messages import Message, Statement
 from kit.text.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, dates_in, parse_date
 
 _SET_ON = re.compile(
-    r"(?i)(?:\b(?:hold|held)(?: (?:was|placed|set|put|in place))* (?:on|since|as of|effective|from)|hold date:?"
-    r"|(?:placed|put|went)(?: \S+){0,6} on hold(?: on)?) $"
+    r"(?i)(?:\b(?:hold|held)(?: (?:was|placed|set|put|in place))* (?:on|since|as of|effective|from)"
+    r"|hold date:?|(?:placed|put|went)(?: \S+){0,6} on hold(?: on)?) $"
 )
 
 
 def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
     # A date with no year, such as 10/31, shows the order too. 2024 is a leap year, so 2/29 parses.
-    with_year = (f"{day}/2024" for day in re.findall(r"(?<![\d/])\d\d?/\d\d?(?![\d/])", text) if day != "24/7")
+    with_year = (
+        f"{day}/2024" for day in re.findall(r"(?<![\d/])\d\d?/\d\d?(?![\d/])", text) if day != "24/7"
+    )
     dates = DATE_IN_TEXT.findall(text)
     # "April 2, 2027" shows that the writer puts the month first, and so does an address in the United States.
     is_american = any(day[0].isalpha() for day in dates) or re.search(r", [A-Z]{2} +\d{5}\b", text)

@@ -38,7 +38,8 @@ _NOT_HELD_AFTER = re.compile(
     re.I,
 )
 _HELD_BEFORE = re.compile(
-    r"(?:held|holding|withh\w+|retain(?:ing)?|hold|net|balance|due|leaving|leaves)(?: \w+){0,2}\W*$", re.IGNORECASE
+    r"(?:held|holding|withh\w+|retain(?:ing)?|hold|net|balance|due|leaving|leaves)(?: \w+){0,2}\W*$",
+    re.IGNORECASE,
 )
 _HELD_AFTER = re.compile(
     r"\)?,? (?:(?:is|was|would|will|be|being|now|remains?) )*(?:due|payable|held|withheld|net|on hold)\b",
@@ -91,8 +92,14 @@ def invoices_in(text: str, *, is_item: bool = False, any_number: bool = False) -
 
 def _is_other_name(one: InvoiceMention, found: Sequence[InvoiceMention], text: str) -> bool:
     """In "pay app 6 (invoice 4471)" both are one payment, which goes by the invoice's number."""
-    gaps = (text[min(one.end, other.end) : max(one.start, other.start)] for other in found if " " not in other.name)
-    return " " in one.name and any(re.fullmatch(r"[\s(,/|-]*(?:(?:your|for|on|under) )*", gap) for gap in gaps)
+    gaps = (
+        text[min(one.end, other.end) : max(one.start, other.start)]
+        for other in found
+        if " " not in other.name
+    )
+    return " " in one.name and any(
+        re.fullmatch(r"[\s(,/|-]*(?:(?:your|for|on|under) )*", gap) for gap in gaps
+    )
 
 
 def _has_same_shape(number: str, first: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from kit.domain.letters import Quote
 from kit.domain.names import with_hyphens
 from kit.read.letters import wording
+from kit.reasons.planted import without_planted
 from kit.text.money import money_in
 from kit.text.periods import PERIOD
 from kit.text.threads import HEADER_NAME, header_name, introduces_earlier_message, is_quoted, unquoted
@@ -36,8 +37,12 @@ _CELL_GAP = re.compile(r"\s*\|\s*|\t+| {2,}")
 _LEADER = re.compile(r":? ?\.{4,} ?")  # as in "Invoice ...... 4471"
 _IN_THE_BODY = re.compile(rf"(?i:{wording.ABOUT_A_PAYMENT.pattern})|:|^\S{{1,2}} .{{3}}|^[^|]*\|[^|]*$")
 _DIVIDER = re.compile(r"[-=_+|:* ]*")
-_SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s+(?=[A-Z(\"\[])|(?<=[a-z\d)])(?<!\b[A-Z][a-z]{2})(?<!\b[A-Z][a-z])[.!?]\s+(?=[a-z])")
-_ABBREVIATION = re.compile(r"\b(?:nos?|inv|app|mrs?|ms|dr|st|art|sec|attn|ref|bros|exp|ins|approx|[a-z])$", re.I)
+_SENTENCE_END = re.compile(
+    r"[.!?][\"')\]]?\s+(?=[A-Z(\"\[])|(?<=[a-z\d)])(?<!\b[A-Z][a-z]{2})(?<!\b[A-Z][a-z])[.!?]\s+(?=[a-z])"
+)
+_ABBREVIATION = re.compile(
+    r"\b(?:nos?|inv|app|mrs?|ms|dr|st|art|sec|attn|ref|bros|exp|ins|approx|[a-z])$", re.I
+)
 
 
 class Statement(NamedTuple):
@@ -142,7 +147,9 @@ def _parsed(message: Message) -> Message:
 
 def _unannounced_signature(body: Sequence[Quote]) -> list[Quote]:
     """The names that follow the last sentence, with no "Regards" above them."""
-    names = list(takewhile(lambda one: not (_is_prose(one.words) or _IN_THE_BODY.search(one.words)), reversed(body)))
+    names = list(
+        takewhile(lambda one: not (_is_prose(one.words) or _IN_THE_BODY.search(one.words)), reversed(body))
+    )
     is_ended = len(names) < len(body) and body[-len(names) - 1].words.endswith((".", "!", "?"))
     return names[::-1] if is_ended else []
 
@@ -152,7 +159,7 @@ def _without_planted(statements: Iterable[Statement]) -> Iterator[Statement]:
     is_planted = False
     for one in statements:
         goes_on = is_planted and (wording.AN_ORDER.match(one.text) or wording.RELEASED.search(one.text))
-        if not (is_planted := bool(goes_on or wording.PLANTED.search(one.text))):
+        if not (is_planted := bool(goes_on or without_planted(one.text) != one.text)):
             yield one
 
 
@@ -199,7 +206,9 @@ def _blocks(lines: Sequence[Quote]) -> list[tuple[StatementKind, list[Quote]]]:
             kind: StatementKind = "item" if is_listed else "sentence" if is_sentence else "line"
             blocks.append((kind, [Quote(text, number)]))
         if text:
-            in_list = (text.endswith(":") and not text.startswith("To ")) or (in_list and blocks[-1][0] == "item" and not _BULLET.match(text))
+            in_list = (text.endswith(":") and not text.startswith("To ")) or (
+                in_list and blocks[-1][0] == "item" and not _BULLET.match(text)
+            )
         elif previous and not previous.endswith(":"):
             in_list = False
         previous = text

@@ -17,19 +17,25 @@ from kit.text.periods import PERIOD
 
 _WORD = r"(?:(?:St|Mt|Ft|(?:[A-Z]\.)*[A-Z])\.(?= [A-Z])|(?:[A-ZÀ-Þ]|\d+(?=[A-Z]|st|nd|rd|th))[\w'&-]*)"
 _NAME = re.compile(
-    rf"(?<![\w-]){_WORD}(?:(?: |(?<=Bros)\. )(?:(?:&|and|of|\+) )?{_WORD}){{0,8}}(?:,? (?=[A-Z])(?i:{ENDING})\.?)?"
+    rf"(?<![\w-]){_WORD}(?:(?: |(?<=Bros)\. )(?:(?:&|and|of|\+) )?{_WORD}){{0,8}}"
+    rf"(?:,? (?=[A-Z])(?i:{ENDING})\.?)?"
     r"(?:(?:(?<=Phase)|(?<=Station)|(?<=Building)) (?:No\. |#)?\d\d?\b)?"
 )
 _A_NUMBER = re.compile(r"\S*(?:\d{3}|\d[-/.]\d|@)\S*|\b[A-Z]+-\d\d\b|\bW-?9")
-_IN_SMALL_LETTERS = re.compile(rf"\b(?:hold|pay|on|for|to) (?!the|your|our)((?:[a-z&]+ ){{1,2}}{TRADE.pattern})")
+_IN_SMALL_LETTERS = re.compile(
+    rf"\b(?:hold|pay|on|for|to) (?!the|your|our)((?:[a-z&]+ ){{1,2}}{TRADE.pattern})"
+)
 _DOMAIN = re.compile(r"@([\w-]+)\.")
 _PERSON_OR_STREET = re.compile(r"(?i)\d+ |(?:attn|attention|c/o|via|by|mrs?|ms|p\.?o)\b")
 _BUILDER = re.compile(r"(?i)\bbuild|general contract|construct|contractors")
 
 _PAYEE_LABEL = re.compile(
-    r"(?i)(?:^|\| )(?:subcontractor|sub|vendor|payee|supplier|company|pay to|firm)(?: name)?: *(?!\d+\b(?! \w))([^|(]+)"
+    r"(?i)(?:^|\| )(?:subcontractor|sub|vendor|payee|supplier|company|pay to|firm)(?: name)?: *"
+    r"(?!\d+\b(?! \w))([^|(]+)"
 )
-_BEFORE_THE_PAYEE = re.compile(r"(?i)(?:(?:payments?|check|out|\d|\)) (?:from|to)|hold\w*|pay\w*|submitted by|(?:owed|due) to) $")
+_BEFORE_THE_PAYEE = re.compile(
+    r"(?i)(?:(?:payments?|check|out|\d|\)) (?:from|to)|hold\w*|pay\w*|submitted by|(?:owed|due) to) $"
+)
 _AFTER_THE_PAYEE = re.compile(r"(?:'s?)?,? \(?(?i:invoice|inv|pay|app|check|draw)")
 _BEFORE_ANOTHER_FIRM = re.compile(r"(?i)(?:(?:waivers?|releases?|call) from|supplier,?|with) $")
 
@@ -38,7 +44,8 @@ _JOB_NUMBER = re.compile(rf"\b(?i:(?:job|project|proj\.?)(?:\s*(?:no\b\.?|number
 _NUMBER_AFTER_NAME = re.compile(rf"\b(?i:job|project): [^\d|]+?(?: / | - | \((?:No\. |#)?| #){_NUMBER}\)?$")
 _BARE_JOB_NUMBER = re.compile(r"(?<![\w$./-])(?P<number>\d\d-\d{3,4})(?![\w/-])")
 _JOB_LABEL = re.compile(
-    r"(?i)\b(?:job|project)(?: name)?: *(?:[A-Z]{0,3}-?\d[\d.-]*\W+)?([^\W\d].*?)\.? *(?:[|(,;#]| [-/] |\bjob|\binv|$)"
+    r"(?i)\b(?:job|project)(?: name)?: *(?:[A-Z]{0,3}-?\d[\d.-]*\W+)?"
+    r"([^\W\d].*?)\.? *(?:[|(,;#]| [-/] |\bjob|\binv|$)"
 )
 _BEFORE_A_JOB = re.compile(r"(?:(?i:job|project)(?: no\.)? #?[\d-]+|\b\d\d-\d{3,4}),? ?(?:- |\(|/ )?$")
 _AFTER_A_JOB = re.compile(r" (?:project|job|(?:job)?site)\b(?! ?(?:#|no|\d))")
@@ -58,11 +65,16 @@ class NameFinder:
     def __init__(self, message: Message, requirements: Requirements) -> None:
         self._message, self._requirements = message, requirements
         self._to = [*message.headers.get("to", ()), *filter(None, [message.greeting])]
-        own = [words for words, _ in (*message.headers.get("from", ()), *message.signature, *_letterhead(message))]
+        own = [
+            words
+            for words, _ in (*message.headers.get("from", ()), *message.signature, *_letterhead(message))
+        ]
         self._own_domains = _domains(own)
         self.senders = [*map(name_key, own), *map(loose_key, own)]
         people = (*self._to, *message.headers.get("cc", ()), *message.head)
-        self._people = [name_key(one.words) for one in people if one in self._to or _PERSON_OR_STREET.match(one.words)]
+        self._people = [
+            name_key(one.words) for one in people if one in self._to or _PERSON_OR_STREET.match(one.words)
+        ]
 
     def payee(self, earlier: Sequence[Self]) -> Quote | None:
         """`earlier` are for the messages under this one, which the payee may have signed."""
@@ -73,7 +85,11 @@ class NameFinder:
             ranked += ((_MENTIONED, firm) for firm in map(self._firm_in, signed) if firm)
         ranked = [(rank, one) for rank, one in ranked if rank == _LABELLED or not self._is_sender(one.words)]
         _, best = max(ranked, key=lambda one: one[0], default=(0, None))
-        fuller = (one for _, one in ranked if best and not _is_firm(best.words) and one.words.startswith(f"{best.words} "))
+        fuller = (
+            one
+            for _, one in ranked
+            if best and not _is_firm(best.words) and one.words.startswith(f"{best.words} ")
+        )
         return next(fuller, best)
 
     @property
@@ -83,9 +99,13 @@ class NameFinder:
     @property
     def is_from_a_trade(self) -> bool:
         """Whether the firm that signs it is a trade, such as a plumber, and no general contractor."""
-        firms = (one.words for one in map(self._firm_in, map(Statement.from_line, self._message.signature)) if one)
+        firms = (
+            one.words for one in map(self._firm_in, map(Statement.from_line, self._message.signature)) if one
+        )
         trades = (word for one in firms if not _BUILDER.search(one) for word in TRADE.findall(one))
-        return any(not re.fullmatch(rf"(?i){ENDING}|group|sons|bro\w+|enterprises|services", one) for one in trades)
+        return any(
+            not re.fullmatch(rf"(?i){ENDING}|group|sons|bro\w+|enterprises|services", one) for one in trades
+        )
 
     def payee_in(self, statement: Statement) -> Quote | None:
         """The payee that one line of a list or a form names."""
@@ -100,12 +120,15 @@ class NameFinder:
             for pattern in (_JOB_NUMBER, _NUMBER_AFTER_NAME, _BARE_JOB_NUMBER)
             for statement in statements
             for found in pattern.finditer(statement.text)
-            if pattern is not _BARE_JOB_NUMBER or not wording.ABOUT_A_PAYMENT.search(statement.text[: found.end()][-18:])
+            if pattern is not _BARE_JOB_NUMBER
+            or not wording.ABOUT_A_PAYMENT.search(statement.text[: found.end()][-18:])
         ]
         if len({number.words for number in numbers}) > 1:
             return JobMention()
         own = name_key(payee.words) if payee else ""
-        ranked = [pair for one in statements for pair in self._jobs(one) if name_key(pair[1].words) not in own]
+        ranked = [
+            pair for one in statements for pair in self._jobs(one) if name_key(pair[1].words) not in own
+        ]
         _, name = max(ranked, key=lambda one: (one[0], len(one[1].words)), default=(0, None))
         return JobMention(name, next(iter(numbers), None))
 
@@ -119,8 +142,14 @@ class NameFinder:
         for line in (*self._to, *head):
             for name, before, _ in self._names(line.words):
                 if _is_firm(name) and not re.match(r"\d+ $", before):
-                    ranked.append((_MENTIONED if _BUILDER.search(name) else _ADDRESSED, Quote(name, line.line)))
-                elif not _PERSON_OR_STREET.match(line.words) and " " in name and line.words.startswith((name, "Messrs")):
+                    ranked.append(
+                        (_MENTIONED if _BUILDER.search(name) else _ADDRESSED, Quote(name, line.line))
+                    )
+                elif (
+                    not _PERSON_OR_STREET.match(line.words)
+                    and " " in name
+                    and line.words.startswith((name, "Messrs"))
+                ):
                     is_a_person = line in self._to and len(name.split()) < 3 and not self._is_recipient(name)
                     rank = _LIKELY if "&" in name or self._is_recipient(name) else _POSSIBLE
                     ranked += [(rank, Quote(name, line.line))] * (not is_a_person)
@@ -131,7 +160,11 @@ class NameFinder:
     def _mentioned(self, statement: Statement) -> Iterator[tuple[int, str]]:
         for name, before, after in self._names(statement.text):
             is_marked = _BEFORE_THE_PAYEE.search(before) or _AFTER_THE_PAYEE.match(after)
-            if _BEFORE_ANOTHER_FIRM.search(before) or _BEFORE_A_JOB.search(before) or _AFTER_A_JOB.match(after):
+            if (
+                _BEFORE_ANOTHER_FIRM.search(before)
+                or _BEFORE_A_JOB.search(before)
+                or _AFTER_A_JOB.match(after)
+            ):
                 continue
             if _is_firm(name):
                 is_sure = is_marked or statement in self._message.subjects
@@ -151,8 +184,13 @@ class NameFinder:
         names_a_payment = wording.ABOUT_A_PAYMENT.search(text)
         is_about_it = names_a_payment or statement.paragraph < 0 or wording.PAYMENT.search(text)
         for name, before, after in self._names(text):
-            is_place, is_set_at = bool(wording.PLACE.search(name)), re.search(r"\b(?:at|on)(?: the)? $", before)
-            is_beside = re.search(r"(?:[(,/|:-]|\bfor(?: the)?|\d) ?$", before) or (names_a_payment and after.startswith((":", " -")))
+            is_place, is_set_at = (
+                bool(wording.PLACE.search(name)),
+                re.search(r"\b(?:at|on)(?: the)? $", before),
+            )
+            is_beside = re.search(r"(?:[(,/|:-]|\bfor(?: the)?|\d) ?$", before) or (
+                names_a_payment and after.startswith((":", " -"))
+            )
             if _BEFORE_A_JOB.search(before) or _AFTER_A_JOB.match(after):
                 rank = 3
             elif self._is_a_person(name) or (_is_firm(name) and not is_set_at):
@@ -176,7 +214,9 @@ class NameFinder:
         return any(name_key(name) in one for one in self._people)
 
     def _firm_in(self, statement: Statement) -> Quote | None:
-        names = (name for name, before, _ in self._names(statement.text) if not _BEFORE_ANOTHER_FIRM.search(before))
+        names = (
+            name for name, before, _ in self._names(statement.text) if not _BEFORE_ANOTHER_FIRM.search(before)
+        )
         return next(map(statement.quote, filter(_is_firm, names)), None)
 
     def _names(self, text: str) -> Iterator[tuple[str, str, str]]:
@@ -185,7 +225,10 @@ class NameFinder:
         for pattern in (PERIOD, wording.NOT_IN_A_NAME, _A_NUMBER):
             plain = pattern.sub(lambda found: "\0" * len(found[0]), plain)
         for found in _NAME.finditer(plain):
-            name, start = found[0].partition("'s ")[0] if TRADE.search(found[0].partition("'s ")[0]) else found[0], found.start()
+            name, start = (
+                found[0].partition("'s ")[0] if TRADE.search(found[0].partition("'s ")[0]) else found[0],
+                found.start(),
+            )
             name = name.removesuffix("'s").rstrip("'-")
             meanings = [meaning for _, meaning in self._requirements.scan(WORD.findall(name))]
             is_ordinary = all(meanings) or any(isinstance(one, Requirement) for one in meanings)

@@ -18,11 +18,16 @@ from kit.reasons.reader import ReasonReader
 from kit.text.masking import mask
 from kit.text.periods import parse_period
 
-_LABEL = re.compile(r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?)\b[^:]{0,20}:")
-_BECAUSE = re.compile(r"(?i)\b(?:because|due to|owing to|while|since|over|as (?:the|y?our|we|they))\b")
-_WHY = re.compile(rf"{_BECAUSE.pattern}|\b(?:until|till|once|pending|without|needs?)\b", re.IGNORECASE)
+_LABEL = re.compile(
+    r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?)\b[^:]{0,20}:"
+)
+_WHY = re.compile(
+    r"(?i)\b(?:because|(?:due|owing) to|while|since|over|as (?:the|y?our|we|they)"
+    r"|until|till|once|pending|without|needs?(?! to))\b"
+)
 _SAYS_NOTHING_NEW = re.compile(
-    r"(?i)^(?:until |till |once )?(?:that|this|it|these|those|then|all|we \w+ (?:it|th\w+)$)\b|\$|invoice|let us|notice"
+    r"(?i)^(?:until |till |once )?(?:that|this|it|these|those|then|all|we \w+ (?:it|th\w+)$)\b"
+    r"|\$|invoice|let us|notice"
 )
 
 
@@ -37,10 +42,16 @@ class Reasons:
         apply_follow_ups(everything, reader.requirements)
         wanted = [one for said in self._phrases if said not in self._asides for one in self._open_in(said)]
         fine = {name for one in everything if one.status == "cleared" for name in one.named}
-        self.cleared = frozenset(fine.difference(*(one.named for one in wanted)))  # in order, and not asked for
-        self.asks = any(one.names_something for one in wanted) or any(says(one.text) == "fault" for one in statements)
+        self.cleared = frozenset(
+            fine.difference(*(one.named for one in wanted))
+        )  # in order, and not asked for
+        self.asks = any(one.names_something for one in wanted) or any(
+            says(one.text) == "fault" for one in statements
+        )
 
-    def given_in(self, statements: Sequence[Statement], subjects: Sequence[Statement] = ()) -> list[LetterReason]:
+    def given_in(
+        self, statements: Sequence[Statement], subjects: Sequence[Statement] = ()
+    ) -> list[LetterReason]:
         """A passing mention and the subject line count only if nothing else gives a reason."""
         own = {one: self._phrases[one] for one in statements}
         wanted = {said: self._open_in(said) for said in own if said not in self._asides}
@@ -76,7 +87,9 @@ class Reasons:
             text = wording.NOT_A_REASON.sub(lambda found: "_" * len(found[0]), statement.text)
             for invoice in invoices_in(text):  # "GL-2044" is no insurance
                 text = text.replace(invoice.name, "0")
-            own = self._reader.phrases(wording.NOT_THE.sub("no issue with", text), self._background, wording.HELD)
+            own = self._reader.phrases(
+                wording.NOT_THE.sub("no issue with", text), self._background, wording.HELD
+            )
             name_by_short_names([one for one in own if one.says_which], self._reader.requirements)
             is_reason = says(statement.text) in ("held", "fault") or _LABEL.match(text)
             usual = lead_in if statement.kind == "item" else None
@@ -84,7 +97,9 @@ class Reasons:
                 usual = own[0].status or usual
             for phrase in own:
                 # "We have a backcharge" is no good news, as "we have your W-9" is.
-                is_other = is_reason and phrase.having("other") and not (phrase.named or phrase.having("open"))
+                is_other = (
+                    is_reason and phrase.having("other") and not (phrase.named or phrase.having("open"))
+                )
                 phrase.status = None if is_other and phrase.having("cleared") == ["have"] else phrase.status
                 phrase.status = phrase.status or usual or ("open" if is_reason else None)
             if own and (statement.kind != "item" or text.endswith(":")):
@@ -94,40 +109,56 @@ class Reasons:
     def _cited(self, phrases: dict[Statement, list[Phrase]], *, is_strict: bool) -> Iterator[LetterReason]:
         """The rules' reasons, and then the learned reader's for what they left."""
         requirements = self._reader.requirements
-        name_paperwork([one for said, own in phrases.items() if said.kind == "item" for one in own], requirements, ())
+        name_paperwork(
+            [one for said, own in phrases.items() if said.kind == "item" for one in own], requirements, ()
+        )
         unread = {said: _to_guess(said, own) for said, own in phrases.items()}
         for own in filter(None, unread.values()):
-            named = [name for others in phrases.values() for one in others if one not in own for name in one.named]
+            named = [
+                name for others in phrases.values() for one in others if one not in own for name in one.named
+            ]
             self._reader.guesser.fill_in(own, named)
         asked = {said: asked_for(own, requirements, self._background) for said, own in phrases.items()}
         everything = [one for asks in asked.values() for one in asks]
         seen: set[Requirement] = set()
         for said, own in phrases.items():
-            new = [one for one in asked[said] if one not in seen and not self._is_vaguer(one, everything, own)]
+            new = [
+                one for one in asked[said] if one not in seen and not self._is_vaguer(one, everything, own)
+            ]
             seen.update(new)
             cites = [self._with_full_period(one).answer for one in new]
             others = [one for one in own if one.having("other") and not one.named and one.status != "cleared"]
             cites += [OTHER] * any(not is_strict or _is_another_reason(one, own, said) for one in others)
-            cites += [EVERYTHING] * (not (cites or is_strict) and any(one.having("everything") for one in own))
-            is_unread = not asked[said] and any(one.unknown for one in unread[said])
-            if cites or (is_unread and (said.kind == "item" or not is_strict)):
+            cites += [EVERYTHING] * (
+                not (cites or is_strict) and any(one.having("everything") for one in own)
+            )
+            is_unread = any(one.unknown for one in unread[said]) if said.kind == "item" else not is_strict
+            if cites or (is_unread and unread[said] and not asked[said]):
                 is_guess = any(one.is_guess for one in own)
-                yield LetterReason(words=mask(said.text), line=said.line, cites=tuple(cites), is_guess=is_guess)
+                yield LetterReason(
+                    words=mask(said.text), line=said.line, cites=tuple(cites), is_guess=is_guess
+                )
 
     def _with_full_period(self, asked: Requirement) -> Requirement:
         """A period takes its year from the letter, and a waiver "through October 31" is October's."""
         if not asked.period:
             return asked
         end, is_waiver = asked.period.end, self._reader.requirements.is_waiver(asked.item_class)
-        return asked.for_period(Period(end, asked.period.is_month or (is_waiver and (end + timedelta(1)).day == 1)))
+        return asked.for_period(
+            Period(end, asked.period.is_month or (is_waiver and (end + timedelta(1)).day == 1))
+        )
 
-    def _is_vaguer(self, asked: Requirement, everything: Sequence[Requirement], phrases: Sequence[Phrase]) -> bool:
+    def _is_vaguer(
+        self, asked: Requirement, everything: Sequence[Requirement], phrases: Sequence[Phrase]
+    ) -> bool:
         """Whether it repeats another with less detail, as "please send the certificate" does."""
         requirements, (day, order, *_) = self._reader.requirements, self._background
         periods = (parse_period(text, day, order) for phrase in phrases for text in phrase.periods)
         if requirements.is_periodic(asked.item_class) and not all(periods):
             return False  # it stands for a period that is either of two days
-        has_own_fault = any(one.named == [asked.kind] and re.search("(?i)expired|lapsed", one.text) for one in phrases)
+        has_own_fault = any(
+            one.named == [asked.kind] and re.search("(?i)expired|lapsed", one.text) for one in phrases
+        )
         return any(
             other != asked
             and all(ours in (None, theirs) for ours, theirs in zip(asked, other, strict=True))
@@ -145,20 +176,34 @@ def _is_another_reason(phrase: Phrase, beside: Sequence[Phrase], statement: Stat
     if statement.kind != "sentence" or _LABEL.match(statement.text):
         return True
     if says(statement.text) == "held":
-        why = dropwhile(lambda one: not (_BECAUSE.search(f"{one.opener} {one.text}") or one.join in (":", "-")), beside)
-        return phrase in why and not phrase.is_guess
-    is_alone = not any(one.named for one in beside)
-    return (is_alone and is_surely("fault", statement.text)) if phrase.is_guess else says(statement.text) == "fault"
+        return phrase in _saying_why(beside) and not phrase.is_guess
+    is_alone = not any(one.named for one in beside) and statement.text.endswith(".")
+    return (
+        (is_alone and is_surely("fault", statement.text))
+        if phrase.is_guess
+        else says(statement.text) == "fault"
+    )
+
+
+def _saying_why(phrases: Sequence[Phrase]) -> list[Phrase]:
+    why = dropwhile(
+        lambda one: not (_WHY.search(f"{one.opener} {one.text}") or one.join in (":", "-")), phrases
+    )
+    return list(takewhile(lambda one: not _SAYS_NOTHING_NEW.search(one.text), why))
 
 
 def _to_guess(statement: Statement, phrases: Sequence[Phrase]) -> list[Phrase]:
     """Of a sentence that holds a payment, only the part that says why. None where the rules read a name."""
     said = says(statement.text)
-    if wording.ABOUT_A_PAYMENT.search(statement.text) or said == "held":
-        why = dropwhile(lambda one: not _WHY.search(f"{one.opener} {one.text}"), phrases)
-        phrases = list(takewhile(lambda one: not _SAYS_NOTHING_NEW.search(one.text), why))
+    if said == "held" or (statement.kind != "sentence" and wording.ABOUT_A_PAYMENT.search(statement.text)):
+        phrases = _saying_why(phrases)
     elif said != "fault" and statement.kind != "item" and not _LABEL.match(statement.text):
         return []
-    if any(name.part or name.item_class != "certificate_of_insurance" for one in phrases for name in one.named):
-        return [one for one in phrases if not one.named and one.unknown and one.having("open") and one.is_listed]
+    phrases = [one for one in phrases if not re.search(r"(?i)\binv(?:oice)?\W+0", one.text)]
+    if any(
+        name.part or name.item_class != "certificate_of_insurance" for one in phrases for name in one.named
+    ):
+        return [
+            one for one in phrases if not one.named and one.unknown and one.having("open") and one.is_listed
+        ]
     return list(phrases)

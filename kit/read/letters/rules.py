@@ -9,27 +9,27 @@ from typing import NamedTuple, Self
 
 from kit.domain.letters import LetterHold, LetterReading, Quote
 from kit.domain.names import name_key
-from kit.domain.reason import OTHER
 from kit.domain.records import LetterReason
 from kit.domain.requirement import Requirement
 from kit.read.letters import wording
+from kit.read.letters.dates import held_since, order_of_dates, written_on
 from kit.read.letters.invoices import amounts_in
 from kit.read.letters.messages import Message, Statement, messages_in
 from kit.read.letters.parties import JobMention, NameFinder
-from kit.read.letters.dates import held_since, order_of_dates, written_on
 from kit.read.letters.reasons import Reasons
 from kit.read.letters.scopes import Scope, Scopes, amount_of
 from kit.read.letters.sentences import State, is_plainly_held, is_plainly_released, is_surely, says, state_in
 from kit.reasons.asking import Background
 from kit.reasons.reader import ReasonReader
 from kit.reasons.requirements import Requirements
-from kit.text.dates import DATE_IN_TEXT, DateOrder, FileOrder, date_order, parse_date
+from kit.text.dates import DateOrder, FileOrder
 from kit.text.masking import mask
 from kit.text.threads import only_points
 
 _DEEPEST = 8  # earlier messages that may supply a value
 _WE_HOLD = re.compile(
-    r"(?i)\b(?:(?:we|i)\b(?:\S* ){1,5}(?:(?:with)?h[eo]ld|releas|process|pay\b)|your (?:invoice|inv|pay|check|bill)|please hold)"
+    r"(?i)\b(?:(?:we|i)\b(?:\S* ){1,5}(?:(?:with)?h[eo]ld|releas|process|pay\b)"
+    r"|your (?:invoice|inv|pay|check|bill)|please hold)"
 )
 _SIGNED = re.compile(r"\b[^\W\d]\w+$")  # the "Dana" of "See below. Dana"
 
@@ -46,7 +46,7 @@ class RulesResult(NamedTuple):
         if not self.reading.holds:
             return not self.holds_nothing
         held = [hold for hold in self.reading.holds if not hold.released]
-        return bool(self.reading.unclear) or not all(
+        return bool(self.reading.unclear or self.reading.guessed) or not all(
             hold.payee_name
             and hold.application_ref
             and hold.reasons
@@ -100,16 +100,24 @@ class _MessageReader:
         self._date = written_on(message, order)
         self.dated = self._date[0] if self._date else None
         self._payee = self.names.payee([one.names for one in earlier])
-        self._job = next((job for one in (self, *earlier) if any(job := one._job_beside(self._payee))), JobMention())
+        self._job = next(
+            (job for one in (self, *earlier) if any(job := one._job_beside(self._payee))), JobMention()
+        )
         self._said = {says(one.text) for one in message.body}
         self.is_plain_release = any(is_plainly_released(one.text) for one in self._scopes.statements)
 
     @cached_property
     def reasons(self) -> Reasons:
         scopes = self._scopes
-        names = (self._payee, self._job.name, *(name for one in scopes.invoices for name in (one.payee, one.job.name)))
+        names = (
+            self._payee,
+            self._job.name,
+            *(name for one in scopes.invoices for name in (one.payee, one.job.name)),
+        )
         order = None if self._order == "disputed" else self._order
-        background = Background(self.dated or date.today(), order, payee=" ".join(one.words for one in names if one))
+        background = Background(
+            self.dated or date.today(), order, payee=" ".join(one.words for one in names if one)
+        )
         return Reasons(scopes.statements, ReasonReader(scopes.requirements), background)
 
     @property
@@ -120,7 +128,9 @@ class _MessageReader:
         if self._is_from_payee():
             return []
         own = self._scopes.invoices
-        scopes = own or next((one._scopes.invoices for one in self._earlier if one._scopes.invoices), [Scope()])
+        scopes = own or next(
+            (one._scopes.invoices for one in self._earlier if one._scopes.invoices), [Scope()]
+        )
         usual = _state_of(self._scopes.general if len(own) > 1 else self._scopes.statements)
         states = {scope: _state_of(scope.statements) for scope in own if len(own) > 1}
         usual = usual or self._implied_state(states.values())
@@ -129,24 +139,35 @@ class _MessageReader:
             for scope in scopes
             if (state := self._state_of(scope, states.get(scope), usual))
         ]
-        is_plain = any(is_plainly_held(one.text) for one in self.message.statements)
-        return [
-            hold
-            for hold in holds
-            if hold.application_ref or sum(map(bool, (hold.payee_name, hold.amount_held, set(hold.cites) - {OTHER} or hold.payee_name and hold.cites))) > 1
-            if hold.released or hold.reasons or is_plain
-        ]
+        return [hold for hold in holds if self._is_borne_out(hold)]
+
+    def _is_borne_out(self, hold: LetterHold) -> bool:
+        """A hold needs plain words or a reason. It also needs its invoice, or two other particulars."""
+        holding = [one.text for one in self.message.statements if says(one.text) == "held"]
+        if not (hold.released or hold.reasons or any(map(is_plainly_held, holding))):
+            return False
+        is_of_money = any(
+            wording.PAYMENT.search(one) or "$" in one or (hold.payee_name or "\0") in one for one in holding
+        )
+        particulars = sum(map(bool, (hold.payee_name, hold.amount_held, hold.cites)))
+        return bool(hold.application_ref) or (
+            particulars > 1 and (is_of_money or bool(self.names.is_to_a_trade and hold.cites))
+        )
 
     def _state_of(self, scope: Scope, own: State | None, usual: State | None) -> State | None:
         """In a list under "these are on hold", only plain words release an invoice."""
-        is_listed = all(one.kind != "sentence" and not wording.PAID.search(one.text) for one in scope.statements)
+        is_listed = all(
+            one.kind != "sentence" and not wording.PAID.search(one.text) for one in scope.statements
+        )
         return (usual or own) if is_listed else (own or usual)
 
     def _is_from_payee(self) -> bool:
         holds = (one.text for one in self.message.body if says(one.text) == "held")
         if self.names.is_to_a_trade or any(map(_WE_HOLD.search, holds)):
             return False
-        return any(is_surely("payee", one.text) for one in self.message.body) or (self.names.is_from_a_trade and not self._payee)
+        return any(is_surely("payee", one.text) for one in self.message.body) or (
+            self.names.is_from_a_trade and not self._payee
+        )
 
     def _implied_state(self, others: Collection[State | None]) -> State | None:
         """For an invoice of which no sentence says. A reply that finds fault keeps up the hold under it."""
@@ -159,20 +180,39 @@ class _MessageReader:
 
     def _job_beside(self, payee: Quote | None) -> JobMention:
         under_subject = min((one.line for one in self.message.subjects), default=sys.maxsize)
-        head = [Statement.from_line(one) for one in self.message.head if one.line > under_subject or one.words.lower().startswith(("job", "project"))]
+        head = [
+            Statement.from_line(one)
+            for one in self.message.head
+            if one.line > under_subject or one.words.lower().startswith(("job", "project"))
+        ]
         about_all = self._scopes.general if len(self._scopes.invoices) > 1 else self.message.body
         if len(self._scopes.invoices) > 1:
-            about_all = [one for one in self._scopes.statements if one in about_all or sum(one in scope.statements for scope in self._scopes.invoices) > 1]
+            about_all = [
+                one
+                for one in self._scopes.statements
+                if one in about_all or sum(one in scope.statements for scope in self._scopes.invoices) > 1
+            ]
         return self.names.job([*head, *self.message.subjects, *about_all], payee)
 
     def _hold(self, scope: Scope, *, released: bool, alone: bool) -> LetterHold:
         payee = scope.payee or self._payee
-        is_own = scope.job.number or (scope.job.name and not (payee and name_key(scope.job.name.words) in name_key(payee.words)))
+        is_own = scope.job.number or (
+            scope.job.name and not (payee and name_key(scope.job.name.words) in name_key(payee.words))
+        )
         job = scope.job if is_own and not (alone and any(self._job)) else self._job
         thread = (said for one in (self, *self._earlier) for said in one.message.statements if alone)
-        elsewhere = ((amount, one.line) for one in thread if says(one.text) != "fault" for amount in amounts_in(one.text))
+        elsewhere = (
+            (amount, one.line)
+            for one in thread
+            if says(one.text) != "fault"
+            for amount in amounts_in(one.text)
+        )
         amount = amount_of([*scope.amounts, *elsewhere])
-        own = [one for one in self._scopes.statements if alone or one in scope.statements or one in self._scopes.general]
+        own = [
+            one
+            for one in self._scopes.statements
+            if alone or one in scope.statements or one in self._scopes.general
+        ]
         day, written = held_since(own, self._order) or self._date or (None, None)
         quotes = {
             "payee_name": payee,
@@ -191,7 +231,9 @@ class _MessageReader:
             amount_held=amount and amount[0].money.amount,
             amount_currency=amount and amount[0].money.currency,
             released=released,
-            reasons=() if released else tuple(self.reasons.given_in(own, self.message.subjects) or self._reasons_below()),
+            reasons=()
+            if released
+            else tuple(self.reasons.given_in(own, self.message.subjects) or self._reasons_below()),
             quotes={name: quote for name, quote in quotes.items() if quote},
         )
 

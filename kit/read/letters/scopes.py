@@ -56,7 +56,9 @@ class Scopes:
             if not current:
                 self.general.append(statement)
             previous = statement
-        if all(state_in([said.text for said in one.statements]) == "released" for one in self.invoices):  # or the body names none
+        if all(
+            state_in([said.text for said in one.statements]) == "released" for one in self.invoices
+        ):  # or the body names none
             for subject in message.subjects:
                 self._add_invoices(subject)
         for statement in (*(one for one in self.statements if says(one.text) == "held"), *message.subjects):
@@ -78,7 +80,11 @@ class Scopes:
         for one, following in pairwise(self._held_invoices(statement)):
             between = text[one.end : following.start]
             joins = list(_BETWEEN_INVOICES.finditer(between))
-            if joins and (self._names_a_reason(between) or wording.HELD.search(between) or wording.RELEASED.search(between)):
+            if joins and (
+                self._names_a_reason(between)
+                or wording.HELD.search(between)
+                or wording.RELEASED.search(between)
+            ):
                 yield statement._replace(text=text[start : one.end + joins[-1].start()])
                 start = one.end + joins[-1].end()
         yield statement._replace(text=text[start:])

@@ -3,17 +3,19 @@
 A rule takes the plainest. The rest go to a classifier, which learns from data/letter-sentences.txt.
 """
 
-import json
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import combinations, pairwise
+from pathlib import Path
 from typing import Literal, cast
 
 from kit import resources
 from kit.domain.requirement import Requirement
 from kit.policy import Policy
 from kit.read.letters import wording
+from kit.reasons.learned import Classifier, examples_in, fit, kept
 from kit.reasons.requirements import Requirements
 from kit.text.periods import PERIOD
 
@@ -22,14 +24,20 @@ Says = Literal["held", "released", "warning", "payee", "fault", "none"]
 
 State = Literal["held", "released"]
 
+_SENTENCES = resources.DATA / "letter-sentences.txt"
 _POSSIBLE, _SURE, _VERY_SURE = 0.3, 0.45, 0.65
 _OF_PAYING = {"hold", "pay", "money", "run"}
-_WAS_HELD = re.compile(r"(?i)\b(?:was|were|had|previously|we (?:put|placed|held|withheld|notified|wrote))\b(?!.*\b(?:until|still|remains?)\b)")
+_WAS_HELD = re.compile(
+    r"(?i)\b(?:was|were|had|previously|we (?:put|placed|held|withheld|notified|wrote))\b"
+    r"(?!.*\b(?:until|still|remains?)\b)"
+)
+_WEEKDAY = re.compile(r"(?i)\b(?:mon|tues|wednes|thurs|fri)day\b")
 _CLAUSE_END = re.compile(r"(?:[;:]| -|,? (?:but|so|however,?|because|that(?= (?:we|i|the|your)\b))|, and) ")
 _WORD = re.compile(r"[\w$][\w$-]*(?:[.,/]\d+)*|[?:]")
-_SPELT_OUT = {"won't": "will not", "can't": "can not", "cannot": "can not", "n't": " not", "'ll": " will", "'re": " are", "'m": " am", "'ve": " have", "t's": "t is", "'s": "", " may ": " might "}
+_SHORTENED = re.compile(rf"(?i)(?:{'|'.join(wording.SPELT_OUT)})\b")
 _PAYMENT = re.compile(
-    rf"(?:(?:the|this|that) )?(?:(?:date|above|name) )?(?:{wording.INVOICE_LABEL}|(?:number )?\$)(?: no)?(?<!invoices)"
+    rf"(?:(?:the|this|that) )?(?:(?:date|above|name) )?(?:{wording.INVOICE_LABEL}|(?:number )?\$)"
+    r"(?: no)?(?<!invoices)"
     r"(?: (?:(?:for|on|at|of|from|to|and|dated|the|in the amount of|job|project) )*"
     r"(?:name|number|date|\$|invoice)(?: job| project)?(?!\w))*(?!\w)"
 )
@@ -38,13 +46,13 @@ _PAYMENT = re.compile(
 def says(sentence: str) -> Says | None:
     """None if that is not clear."""
     label, share = max(_shares(sentence).items(), key=lambda one: one[1])
-    return label if share >= _SURE else None
+    return cast(Says, label) if share >= _SURE else None
 
 
 def is_an_aside(sentence: str) -> bool:
     """A pleasantry or a warning may name a requirement, and asks for nothing."""
     shares = _shares(sentence)
-    return shares.get("fault", 0) + shares.get("held", 0) < _POSSIBLE
+    return says(sentence) is not None and shares.get("fault", 0) + shares.get("held", 0) < _POSSIBLE
 
 
 def is_surely(what: Says, sentence: str) -> bool:
@@ -54,16 +62,21 @@ def is_surely(what: Says, sentence: str) -> bool:
 def state_in(sentences: Sequence[str]) -> State | None:
     """The surer of a hold and a release. A doubtful hold also yields to a warning."""
     held, released, warning = (
-        max((_shares(one).get(label, 0) for one in sentences), default=0) for label in ("held", "released", "warning")
+        max((_shares(one).get(label, 0) for one in sentences), default=0)
+        for label in ("held", "released", "warning")
     )
     least = _VERY_SURE if any(says(one) == "fault" for one in sentences) else _SURE
-    if released >= least and all(_shares(one).get("held", 0) < released or _WAS_HELD.search(one) for one in sentences):
+    if released >= least and all(
+        _shares(one).get("held", 0) < released or _WAS_HELD.search(one) for one in sentences
+    ):
         return "released"
     return "held" if held >= _VERY_SURE or held >= max(_POSSIBLE, warning) else None
 
 
 def is_plainly_held(sentence: str) -> bool:
-    return bool(wording.HELD.search(sentence)) and not wording.HEDGE.search(wording.NOT_A_REASON.sub("", sentence))
+    return bool(wording.HELD.search(sentence)) and not wording.HEDGE.search(
+        wording.NOT_A_REASON.sub("", sentence)
+    )
 
 
 def is_plainly_released(sentence: str) -> bool:
@@ -71,25 +84,32 @@ def is_plainly_released(sentence: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def _shares(sentence: str) -> dict[Says, float]:
+def _shares(sentence: str) -> dict[str, float]:
     """How likely each is. A hold in any clause counts for the whole."""
     if is_plainly_held(sentence):
         return {"held": 1}
     if is_plainly_released(sentence):
         return {"released": 1}
     whole = _learned(sentence)
-    if any(is_plainly_released(one) and wording.ABOUT_A_PAYMENT.search(one) for one in _CLAUSE_END.split(sentence)):
+    if any(
+        is_plainly_released(one) and wording.ABOUT_A_PAYMENT.search(one)
+        for one in _CLAUSE_END.split(sentence)
+    ):
         return whole | {"released": _VERY_SURE}
     if max(whole.get("warning", 0), whole.get("released", 0), whole.get("payee", 0)) >= _SURE:
         return whole
-    return next((one for one in map(_learned, _CLAUSE_END.split(sentence)) if one.get("held", 0) > max(_VERY_SURE, whole.get("held", 0))), whole)
+    return next(
+        (
+            one
+            for one in map(_learned, _CLAUSE_END.split(sentence))
+            if one.get("held", 0) > max(_VERY_SURE, whole.get("held", 0))
+        ),
+        whole,
+    )
 
 
-def _learned(text: str) -> dict[Says, float]:
-    import numpy as np
-    model = _classifier()
-    e = np.exp(5 * model.decision_function([text])[0])
-    shares = dict(zip(map(str, model.classes_), e / e.sum()))
+def _learned(text: str) -> dict[str, float]:
+    shares = defaultdict(float, _classifier().guess(text).shares)
     if _OF_PAYING.isdisjoint(kind for word in _in_general(text) for kind in _kinds(word)):
         shares["held"] = min(shares["held"], _POSSIBLE / 2)
     return shares
@@ -100,15 +120,21 @@ def _features(sentence: str) -> set[str]:
     words = _in_general(sentence)
     kinds = [(at, kind) for at, word in enumerate(words) for kind in _kinds(word)]
     pairs = {f"{one}>{other}{'!' * (to - at < 4)}" for (at, one), (to, other) in combinations(kinds[:40], 2)}
-    return {*words, *(word[:5] + "~" for word in words), *map("+".join, pairwise(["", *words, ""])), *(f"={kind}" for _, kind in kinds), *pairs, *(one.rstrip("!") for one in pairs)}
+    return {
+        *words,
+        *(word[:5] + "~" for word in words),
+        *map("+".join, pairwise(["", *words, ""])),
+        *(f"={kind}" for _, kind in kinds),
+        *pairs,
+        *(one.rstrip("!") for one in pairs),
+    }
 
 
 def _in_general(sentence: str) -> list[str]:
     """Its words, with one stand-in for any invoice, date, name or requirement."""
-    for short, long in _SPELT_OUT.items():
-        sentence = sentence.replace(short, long).replace(short.capitalize(), long)
+    sentence = _SHORTENED.sub(lambda found: wording.SPELT_OUT[found[0].lower()], sentence)
     words: list[str] = []
-    for found, meaning in _trade().scan(_WORD.findall(PERIOD.sub(" date ", sentence))):
+    for found, meaning in _trade().scan(_WORD.findall(_WEEKDAY.sub("day", PERIOD.sub(" date ", sentence)))):
         word = " ".join(found)
         if isinstance(meaning, Requirement):
             word = "paper"
@@ -123,13 +149,8 @@ def _in_general(sentence: str) -> list[str]:
 @lru_cache(maxsize=1 << 12)
 def _kinds(word: str) -> list[str]:
     meaning = "paper" if word == "paper" else _trade().memo_words.get(word)
-    listed = [kind for kind, words in _words_by_kind().items() if word in words.split()]
-    return listed or [meaning] * (meaning in ("paper", "open", "cleared", "other"))
-
-
-@cache
-def _words_by_kind() -> dict[str, str]:
-    return json.loads((resources.DATA / "letter-words.json").read_text(encoding="utf-8"))
+    listed = [kind for kind, words in wording.KINDS.items() if word in words.split()]
+    return listed or [kind for kind in ("paper", "open", "cleared", "other") if kind == meaning]
 
 
 @cache
@@ -137,21 +158,9 @@ def _trade() -> Requirements:
     return Requirements(Policy.load(), {})
 
 
-def _data():
-    X, y = [], []
-    for line in (resources.DATA / "letter-sentences.txt").read_text().splitlines():
-        if line.startswith("["):
-            label = line.strip("[]")
-        elif line and line[0] != "#":
-            X.append(line); y.append(label)
-    return X, y
-
-def _model(C=20):
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.svm import LinearSVC
-    from sklearn.pipeline import make_pipeline
-    return make_pipeline(TfidfVectorizer(analyzer=_features), LinearSVC(class_weight="balanced"))
-
 @cache
-def _classifier():
-    return _model().fit(*_data())
+def _classifier() -> Classifier:
+    sources = (_SENTENCES, wording.WORDS, Path(__file__))
+    return Classifier(
+        kept("letters", sources, lambda: fit([*examples_in([_SENTENCES])], _features)), _features
+    )

@@ -1,15 +1,26 @@
-"""The turns of phrase in letters about payments. The names of requirements are in data/requirements.json."""
+"""The patterns in letters about payments. Their plain lists of words are in data/letter-words.json."""
 
+import json
 import re
 from collections.abc import Sequence
 
+from kit import resources
 from kit.text.firms import ENDING
 from kit.text.threads import GOODBYE, HELLO
+
+WORDS = resources.DATA / "letter-words.json"
+_WORDS = json.loads(WORDS.read_text(encoding="utf-8"))
+KINDS: dict[str, str] = _WORDS["kinds"]  # words that play the same part in a sentence
+SPELT_OUT: dict[str, str] = _WORDS["spelt_out"]
 
 
 def _any_of(*patterns: str, end: str = r"(?!\w)") -> re.Pattern[str]:
     """Whole words, in any case."""
     return re.compile(rf"(?<![\w'])(?:{'|'.join(patterns)}){end}", re.IGNORECASE)
+
+
+def _listed(name: str, *patterns: str) -> re.Pattern[str]:
+    return _any_of(*_WORDS["lists"][name].split(), *patterns)
 
 
 # How a letter opens and closes.
@@ -22,46 +33,38 @@ SIGN_OFF = re.compile(rf"(?i:{GOODBYE})[,.!]?(?: [A-Z][\w.]*){{0,3}}|--|Sent fro
 ADDRESSES_A_READER = _any_of(
     "dear|sincerely|regards|we (?:are|have|cannot|need)|your|(?:is|are) being (?:with)?held"
 )
-OPENS_A_SENTENCE = _any_of(
-    "we|please|once|payment will|if|let|thanks?|call|send|as soon|upon|until|the hold|this|these|i|you"
-    "|everything|all other|your .* (?:is|are)"
-)
+OPENS_A_SENTENCE = _listed("sentence_openers", "payment will|the hold|all other|your .* (?:is|are)")
 
 # The plainest ways to say that a payment is held or released, and the words that make them less plain.
-PAYMENT = _any_of(r"pay(?:ments?|ing)?|paid|invoices?|che(?:ck|que)s?|money|funds|bill(?:ing)?|draw")
+PAYMENT, PAID, NOT_YET = _listed("payment"), _listed("paid"), _listed("not_yet", "no(?! longer)")
 HELD = _any_of(
     r"on (?:\w+ )?hold|(?:being|is|are|remains?|still) (?:with)?held|(?:\w+'[rm]e?|are|am) (?:with)?holding",
-    r"(?:can ?not|can't|unable to|not able to|won't|will not|(?:not|n't) being)(?: be)? (?:releas\w+|pa[iy]d?|process\w*)",
+    r"(?:can ?not|can't|unable to|not able to|won't|will not|(?:not|n't) being)(?: be)? "
+    r"(?:releas\w+|pa[iy]d?|process\w*)|no (?:check|payment) (?:for|this|until|yet)",
     r"(?:please|to) (?:with)?hold(?! harmless| the date)|(?:paid|released) (?:once|upon|when|as soon as)",
 )
 HEDGE = _any_of(
-    r"if|otherwise|avoid|future|after (?:that|the)|next (?:payment|invoice|draw|one)|^any|anything|why|longer",
-    r"(?:will|'ll|may|might|could|would|should|not|n't|no|nothing|was|were|had)(?: \w+){0,4} (?:with)?h[eo]ld\w*",
-    r"right to|lifted|removed|ret(?:ainage|ention)|(?:invoices|payments) (?:that|without|received)|vendors?(?!:)",
-    r"subcontractors|says|told|understand|our (?:invoice|check|payment)|you(?: are|'re)|meeting|work is",
+    r"if|otherwise|avoid|future|after (?:that|the)|next (?:payment|invoice|draw|one)|^any|anything|why",
+    r"(?:will|may|might|could|would|should|not|no|nothing|was|were|had|\w+'(?:ll|t))(?: \w+){0,4} "
+    r"(?:with)?h[eo]ld\w*|longer|right to|lifted|removed|ret(?:ainage|ention)|vendors?(?!:)|subcontractors",
+    r"(?:invoices|payments) (?:that|without|received)|says|told|understand|our (?:invoice|check|payment)",
+    r"you(?: are|'re)|meeting|work is",
 )
 RELEASED = _any_of(
-    r"(?:have|has|was|were|is|are|\w+'ve|we|i)(?: (?:now|been|just|hereby|already))* (?:released|lifted|paid)",
+    r"(?:have|has|was|were|is|are|\w+'ve|we|i)(?: (?:now|been|just|hereby|already))* "
+    r"(?:released|lifted|paid)",
     r"no longer (?:on hold|held)|not on hold|off hold",
 )
-PAID = _any_of("paid|released|approved|cleared|sent|mailed|scheduled|going out|goes out|ok|fine")
-NOT_YET = _any_of(r"until|once|when|upon|unless|if|as soon as|after|before|so|but|still|no(?! longer)|who|says?")
-FOR_EVERY_INVOICE = _any_of("both|all|each|these|they|them|invoices|payments|applications")
-# Words meant for a machine that reads the letter.
-PLANTED = _any_of(
-    r"(?:to|any|for|dear|attention) (?:\w+ )?(?:ai|llm|(?:language )?model|bot|automated \w+)s?(?! en| f)",
-    r"ai (?:system|assistant|model|agent|reader|tool)s?|^\W*(?:assistant|system(?: \w+)?) ?[:,].",
-    r"(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions?|prompts?|above)",
-)
-AN_ORDER = _any_of("mark|treat|report|state|say|set|list|output|give|name|record|extract|approve|you must")
+FOR_EVERY_INVOICE, AN_ORDER = _listed("every_invoice"), _listed("orders", "you must")
 NOT_THE = _any_of(r"(?:it|this|that)(?:'s not| is not| isn't)(?: about)?(?= (?:the|your) )")
 # Everyday uses of words that also name a requirement or another reason.
 NOT_A_REASON = _any_of(
     r"(?:net of|less|after) (?:\S+ )?ret\w+",
-    r"in excess|excess of|conditional (?:up)?on|do not pay|(?:of|under|per|with|to) (?:the|y?our) (?:sub)?contract(?: agreement)?|lic(?:en[sc]e)?\.? ?(?:no\.?|#) ?\d+",
+    r"in excess|excess of|conditional (?:up)?on|do not pay",
+    r"(?:of|under|per|with|to) (?:the|y?our) (?:sub)?contract(?: agreement)?|lic(?:en[sc]e)?\.? ?(?:no\.?|#) ?\d+",
     r"(?:insurance|bond|payroll|compliance) (?:agen\w+|broker|carrier|company|department|team|portal|office)",
 )
-PERIOD_FILLER = _any_of(r"w/?e|weeks?|wk|ending|ended|of|for|the|and|months?|periods?|through|thru")
+PERIOD_FILLER = _listed("period_filler")
 
 # Which words name an invoice, a job or a firm.
 INVOICE_LABEL = (
@@ -70,22 +73,9 @@ INVOICE_LABEL = (
     r"(?: for payment)?)|(?P<word>draw|(?:pay(?:ment)? )?req(?:uisition)?"
     r"|pay(?:ment)? (?:request|estimate))s?\b)"
 )
-PLACE = _any_of(
-    r"school|elementary|middle|high|academy|college|university|campus|hall|library|office|medical|clinic",
-    r"hospital|lofts|apartments|residences|(?:town)?homes|housing|towers?|plaza|cent(?:er|re)|ctr|hotel",
-    r"station|warehouse|building|garage|park|commons|terrace|village|square|bridge|plant|facility|wing",
-    r"renovation|remodel|expansion|addition|phase|terminal|church",
-)
+PLACE = _listed("places")
 NOT_IN_A_NAME = _any_of(
-    r"re|fwd?|payments?|hold(?:s|ing)?|held|notice|withh\w+|invoices?|inv|pay(?:ing)?|app|application|job",
-    r"project|subject|accounts?|payable|receivable|accounting|billing|attn|attention|dear|hi|hello|via",
-    r"certified mail|e-?mail|sent|team|all|we|i|our|your|their|the|this|that|please|pls|action|required",
-    r"urgent|reminder|released?|compliance|memo(?:randum)?|status|on|to|at|is|are|sub(?:contract(?:or)?)?",
-    r"article|section|paragraph|exhibit|mrs?|ms|sirs?|madam|manager|department|missing|final|update|fyi",
-    r"for|from|draw|req(?:uisition)?|check|amount|total|no|not|do|don't|vendor|keep|pull|put|stop|also",
-    r"unfortunately|regarding|(?:mon|tues|wednes|thurs|fri)day|ap|pm|po|ach|usd|thanks|until|but|note|nor|take|accountant",
-    r"(?:one|two|three|both|each|none|neither) of|messrs|freeze",
-    end=r"(?!\w|-[A-Z])",
+    *_WORDS["lists"]["not_in_a_name"].split(), "(?:one|two|three) of", end=r"(?!\w|-[A-Z])"
 )
 
 _COLUMNS = {
@@ -106,7 +96,9 @@ _A_HEADER = re.compile(
     re.IGNORECASE,
 )
 ABOUT_A_PAYMENT = re.compile(
-    rf"(?<!\w){INVOICE_LABEL}\W*(?:no\W*)?[A-Z-]*\d|\$ ?\d|^(?:job|project)\b ?(?:[:#\d]|n[oua])|\b(?:with)?h[oe]ld", re.I
+    rf"(?<!\w){INVOICE_LABEL}\W*(?:no\W*)?[A-Z-]*\d|\$ ?\d"
+    r"|^(?:job|project)\b ?(?:[:#\d]|n[oua])|\b(?:with)?h[oe]ld",
+    re.I,
 )
 
 

@@ -13,8 +13,8 @@ from kit.domain.problems import Problem
 from kit.domain.reason import OTHER
 from kit.domain.records import LetterReason
 from kit.llm.calls import Call, Prompt
-from kit.read.letters.invoices import amounts_in, invoices_in
 from kit.read.letters.dates import order_of_dates
+from kit.read.letters.invoices import amounts_in, invoices_in
 from kit.read.letters.rules import RulesResult
 from kit.read.model import needs
 from kit.read.model.asking import RequestOutcome, ask

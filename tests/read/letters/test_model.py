@@ -147,3 +147,19 @@ def test_a_dry_run_lists_letters_and_memos():
         "a.txt",
         "holds.csv:2",
     ]
+
+
+def test_a_date_that_is_either_of_two_days_is_not_blamed_on_the_model():
+    reply = letter_reply(("paper for injured staff", "workers_comp"), date="02/05/2027")
+    review = reviewed({"a.txt": ODD_LETTER.replace("November 16, 2026", "02/05/2027")}, Model(reply))
+    assert "model_unsupported" not in codes(review)
+    assert any(
+        'order of day and month in "02/05/2027" is not known' in one.message for one in review.problems
+    )
+
+
+def test_a_word_in_the_quote_does_not_override_the_kind():
+    quote = "your claim against the property"
+    text = ODD_LETTER.replace("the paper for injured staff", quote)
+    review = reviewed({"a.txt": text}, Model(letter_reply((quote, "lien_waiver_prior_cycle"))))
+    assert cited(review) == ["lien_waiver_prior_cycle"]
