@@ -41,7 +41,7 @@ _SENTENCE_END = re.compile(
     r"[.!?][\"')\]]?\s+(?=[A-Z(\"\[])|(?<=[a-z\d)])(?<!\b[A-Z][a-z]{2})(?<!\b[A-Z][a-z])[.!?]\s+(?=[a-z])"
 )
 _ABBREVIATION = re.compile(
-    r"\b(?:nos?|inv|app|mrs?|ms|dr|st|art|sec|attn|ref|bros|exp|ins|approx|[a-z])$", re.I
+    r"(?<!')\b(?:nos?|inv|app|mrs?|ms|dr|st|art|sec|attn|ref|bros|exp|ins|approx|[a-z])$", re.I
 )
 
 

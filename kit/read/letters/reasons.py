@@ -101,6 +101,8 @@ class Reasons:
                     is_reason and phrase.having("other") and not (phrase.named or phrase.having("open"))
                 )
                 phrase.status = None if is_other and phrase.having("cleared") == ["have"] else phrase.status
+                if re.search(r"(?i)\b(?:proof|evidence|confirmation) that", phrase.text) and phrase.status:
+                    phrase.status = usual or phrase.status  # "proof that it was renewed" is still wanted
                 phrase.status = phrase.status or usual or ("open" if is_reason else None)
             if own and (statement.kind != "item" or text.endswith(":")):
                 lead_in = own[-1].status or (lead_in if statement.kind == "line" else None)

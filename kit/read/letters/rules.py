@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection, Sequence
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from kit.domain.letters import LetterHold, LetterReading, Quote
 from kit.domain.names import name_key
@@ -13,7 +13,7 @@ from kit.domain.records import LetterReason
 from kit.domain.requirement import Requirement
 from kit.read.letters import wording
 from kit.read.letters.dates import held_since, order_of_dates, written_on
-from kit.read.letters.invoices import amounts_in
+from kit.read.letters.invoices import amounts_in, invoices_in
 from kit.read.letters.messages import Message, Statement, messages_in
 from kit.read.letters.parties import JobMention, NameFinder
 from kit.read.letters.reasons import Reasons
@@ -92,7 +92,11 @@ class _MessageReader:
     """Reads one message of a thread."""
 
     def __init__(
-        self, message: Message, earlier: Sequence[Self], requirements: Requirements, order: FileOrder | None
+        self,
+        message: Message,
+        earlier: Sequence["_MessageReader"],
+        requirements: Requirements,
+        order: FileOrder | None,
     ) -> None:
         self.message, self._earlier, self._order = message, earlier, order
         self.names = NameFinder(message, requirements)
@@ -204,7 +208,7 @@ class _MessageReader:
         elsewhere = (
             (amount, one.line)
             for one in thread
-            if says(one.text) != "fault"
+            if says(one.text) != "fault" or invoices_in(one.text)
             for amount in amounts_in(one.text)
         )
         amount = amount_of([*scope.amounts, *elsewhere])

@@ -65,8 +65,8 @@ def state_in(sentences: Sequence[str]) -> State | None:
         max((_shares(one).get(label, 0) for one in sentences), default=0)
         for label in ("held", "released", "warning")
     )
-    least = _VERY_SURE if any(says(one) == "fault" for one in sentences) else _SURE
-    if released >= least and all(
+    finds_fault = any(says(one) == "fault" for one in sentences)
+    if released >= (_VERY_SURE if finds_fault else _SURE) and all(
         _shares(one).get("held", 0) < released or _WAS_HELD.search(one) for one in sentences
     ):
         return "released"

@@ -39,16 +39,16 @@ OPENS_A_SENTENCE = _listed("sentence_openers", "payment will|the hold|all other|
 PAYMENT, PAID, NOT_YET = _listed("payment"), _listed("paid"), _listed("not_yet", "no(?! longer)")
 HELD = _any_of(
     r"on (?:\w+ )?hold|(?:being|is|are|remains?|still) (?:with)?held|(?:\w+'[rm]e?|are|am) (?:with)?holding",
-    r"(?:can ?not|can't|unable to|not able to|won't|will not|(?:not|n't) being)(?: be)? "
+    r"(?:can ?not|can'?t|unable to|not able to|won't|will not|(?:not|n't) being)(?: be)? "
     r"(?:releas\w+|pa[iy]d?|process\w*)|no (?:check|payment) (?:for|this|until|yet)",
     r"(?:please|to) (?:with)?hold(?! harmless| the date)|(?:paid|released) (?:once|upon|when|as soon as)",
 )
 HEDGE = _any_of(
     r"if|otherwise|avoid|future|after (?:that|the)|next (?:payment|invoice|draw|one)|^any|anything|why",
     r"(?:will|may|might|could|would|should|not|no|nothing|was|were|had|\w+'(?:ll|t))(?: \w+){0,4} "
-    r"(?:with)?h[eo]ld\w*|longer|right to|lifted|removed|ret(?:ainage|ention)|vendors?(?!:)|subcontractors",
+    r"(?:with)?h[eo]ld\w*|right to|lifted|removed|ret(?:ainage|ention)|vendors?(?!:)|subcontractors",
     r"(?:invoices|payments) (?:that|without|received)|says|told|understand|our (?:invoice|check|payment)",
-    r"you(?: are|'re)|meeting|work is",
+    r"no longer (?:on|being|held|\w*holding)|you(?: are|'re)|meeting|work is",
 )
 RELEASED = _any_of(
     r"(?:have|has|was|were|is|are|\w+'ve|we|i)(?: (?:now|been|just|hereby|already))* "
@@ -61,7 +61,8 @@ NOT_THE = _any_of(r"(?:it|this|that)(?:'s not| is not| isn't)(?: about)?(?= (?:t
 NOT_A_REASON = _any_of(
     r"(?:net of|less|after) (?:\S+ )?ret\w+",
     r"in excess|excess of|conditional (?:up)?on|do not pay",
-    r"(?:of|under|per|with|to) (?:the|y?our) (?:sub)?contract(?: agreement)?|lic(?:en[sc]e)?\.? ?(?:no\.?|#) ?\d+",
+    r"(?:of|under|per|with|to) (?:the|y?our) (?:sub)?contract(?: agreement)?|in addition|additionally",
+    r"lic(?:en[sc]e)?\.? ?(?:no\.?|#) ?\d+",
     r"(?:insurance|bond|payroll|compliance) (?:agen\w+|broker|carrier|company|department|team|portal|office)",
 )
 PERIOD_FILLER = _listed("period_filler")

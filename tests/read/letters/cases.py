@@ -20,5 +20,6 @@ def in_short(hold):
     if hold.released:
         return f"released {hold.application_ref}"
     job, cites = hold.project_number or hold.project, "; ".join(hold.cites)
-    values = [hold.payee_name, job, hold.application_ref, hold.hold_set_on, hold.amount_held, cites]
+    amount = hold.amount_held and f"{hold.amount_held:.2f}"
+    values = [hold.payee_name, job, hold.application_ref, hold.hold_set_on, amount, cites]
     return " | ".join(str(value or "-") for value in values)
