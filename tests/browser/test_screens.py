@@ -83,7 +83,8 @@ def test_a_header_sorts_every_page(page):
 def test_nothing_that_is_typed_into_the_policy_is_lost(page, app):
     page.goto(f"{app}/policy")
     click_cell(page, 1, x=340)
-    for days in ("61", "32"):  # Enter moves down a row
+    for was, days in (("14", "61"), ("30", "32")):  # Enter moves down a row
+        expect(page.locator('canvas td[aria-selected="true"]')).to_have_text(was)
         page.keyboard.press("Enter")
         expect(page.locator("#portal input")).to_be_focused()
         page.keyboard.type(days, delay=1500)
@@ -119,8 +120,8 @@ def test_the_timelines_labels_follow_a_change_of_theme(page, app):
     label = page.get_by_test_id("stVegaLiteChart").locator("text", has_text="Hold set")
     expect(label).to_be_visible()
     settle(page)
-    page.get_by_test_id("stMainMenu").get_by_role("button").click()
-    page.get_by_text("Dark", exact=True).click()
+    page.get_by_test_id("stMainMenuButton").click()
+    page.get_by_role("menuitemradio", name="Dark").click()
     light = re.compile(r"rgb\(2\d\d, 2\d\d, 2\d\d\)")
     expect(page.locator("h1").first).to_have_css("color", light)
     expect(label).to_have_css("fill", light)
@@ -140,7 +141,7 @@ def test_long_cells_are_whole_at_1280_px_and_a_phone_has_short_rows(page, report
         page.reload()
         page.get_by_test_id("stExpandSidebarButton").click()
         go_to(page, "Worklist")
-        expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
         assert cut_off(page) == []
         boxes = [column(page, name).bounding_box() for name in ("Payee", "Held", "Verdict")]
         assert max(box["y"] + box["height"] for box in boxes) - min(box["y"] for box in boxes) < 130

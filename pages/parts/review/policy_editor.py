@@ -79,7 +79,7 @@ def policy_editor(policy: Policy) -> None:
         width=280,
     )
     with st.expander("Other names for requirements, and minimum limits"):
-        _grid(policy, "classes", "spellings", {"aliases": _ALIASES, "minimum_limits": _LIMITS}, row_height=80)
+        _grid(policy, "classes", "spellings", {"aliases": _ALIASES, "minimum_limits": _LIMITS}, row_height=64)
     with st.expander("Project types"):
         _grid(policy, "regimes", "project_types", {"aliases": _ALIASES}, row_height=56)
         _add_rename_remove(policy, "regimes")
