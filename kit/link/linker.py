@@ -35,7 +35,12 @@ from kit.link.log.problems import dated_too_late, report_still_listed, report_un
 from kit.link.notes import Checklists, NoteLinker
 from kit.link.parties.contacts import with_contacts
 from kit.link.parties.letters import with_letters
-from kit.link.parties.name_questions import ask_about_names, report_alike, report_strangers
+from kit.link.parties.name_questions import (
+    ask_about_names,
+    report_alike,
+    report_strangers,
+    withdraw_rival_jobs,
+)
 from kit.link.parties.owners import Owners
 from kit.link.parties.payments import link_payments
 from kit.link.parties.proposed import as_payments, with_proposed
@@ -91,6 +96,7 @@ def link(
     periods = corrected_periods(of_payee, withdrawn(facts.entries), payments, owners, context)
     holding = find_holding(payments, found, kept, periods, owners.jobs, context)
     payments, items, lines, citations = holding[:4]
+    withdraw_rival_jobs(owners, context)
     needed = lines[lines["is_needed"]]
     payments = with_contacts(payments, facts, owners)
     plausibility.warn_of_unlikely_years(items, payments, needed, context)
@@ -151,6 +157,7 @@ def link(
         questions=(*facts.questions, *context.distinct_questions()),
         unread=tuple(dict.fromkeys(unread)),
         texts=facts.texts,
+        payee_names=owners.payees.names,
     )
 
 

@@ -21,8 +21,8 @@ from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.remarks import remarks
 from kit.link.items.short_waivers import short_waivers
 from kit.link.log.entries import ByPayee
+from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
-from kit.link.parties.payees import NearNames
 from kit.link.portfolio import REQUIREMENT
 from kit.reasons.notes import NoteJudge, OnRecord, is_about_the_firm
 from kit.text.mentions import Mentions

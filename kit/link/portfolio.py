@@ -169,6 +169,7 @@ class Portfolio:
     questions: tuple[Question, ...] = ()
     unread: tuple[str, ...] = ()  # files that gave nothing
     texts: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+    payee_names: tuple[str, ...] = ()  # every spelling in any table, also of those with no payment
 
     def __len__(self) -> int:
         return len(self.payments)

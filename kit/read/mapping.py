@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
@@ -40,6 +40,20 @@ def _known_zone(name: str) -> str:
 _ONE_EACH = AfterValidator(_one_meaning_each)
 Columns = Annotated[dict[str, Field | None], _ONE_EACH]  # by header; null leaves the column unread
 Kind = TableKind | Literal["other"]  # "other" leaves the table unread, and its notes too
+HeldRows = Literal["all", "with_reason"]
+_SETTINGS = ("checked_at_hold", "company", "regime", "date_order", "timezone")
+
+
+class Given(NamedTuple):
+    """Where one answer stands in a mapping."""
+
+    part: str  # a topic, "letters", a setting, or a table's "kind" or "held"
+    word: str = ""
+    headers: tuple[str, ...] = ()  # of the one table that it is about
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return self.part, word_key(self.word), *sorted(_keys(self.headers))
 
 
 class ColumnsByHeaders(BaseModel):
@@ -50,6 +64,7 @@ class ColumnsByHeaders(BaseModel):
     headers: tuple[str, ...]
     columns: Columns = {}
     kind: Kind | None = None
+    held: HeldRows | None = None  # which rows of a report, whatever its title and columns say
 
 
 class Mapping(BaseModel):
@@ -104,6 +119,34 @@ class Mapping(BaseModel):
     def kind_of(self, headers: Sequence[str]) -> Kind | None:
         return next((table.kind for table in self._tables_with(headers) if table.kind), None)
 
+    def held_in(self, headers: Sequence[str]) -> HeldRows | None:
+        return next((table.held for table in self._tables_with(headers) if table.held), None)
+
+    def given(self) -> dict[Given, Any]:
+        """Every answer, with its meaning."""
+        found: dict[Given, Any] = {Given(name): getattr(self, name) for name in _SETTINGS}
+        for table in self.tables:
+            found |= {Given(name, "", table.headers): getattr(table, name) for name in ("kind", "held")}
+        found = {where: meaning for where, meaning in found.items() if meaning is not None}
+        for table in self.tables:
+            found |= {Given("columns", name, table.headers): field for name, field in table.columns.items()}
+        for part in (*get_args(Topic), "letters"):
+            found |= {Given(part, word): meaning for word, meaning in getattr(self, part).items()}
+        return found
+
+    def taken_back_in(self, later: Self) -> list[Given]:
+        kept = {one.key for one in later.given()}
+        return [one for one in self.given() if one.key not in kept]
+
+    def without(self, given: Given) -> Self:
+        """A copy with this answer taken back."""
+        part, word, headers = given
+        if not headers:
+            own = getattr(self, part)
+            return self.with_settings(**{part: None if part in _SETTINGS else _without(own, [word])})
+        columns = next((table.columns for table in self._tables_with(headers)), {})
+        return self._with_table(headers, **{part: _without(columns, [word]) if word else None})
+
     def has_table(self, headers: Sequence[str]) -> bool:
         return bool(self._tables_with(headers))
 
@@ -135,10 +178,10 @@ class Mapping(BaseModel):
         for table in newer.tables:
             mapping = mapping.with_columns(table.columns, table.headers)
             mapping = mapping.with_kind(table.headers, table.kind or mapping.kind_of(table.headers))
+            mapping = mapping.with_held(table.headers, table.held or mapping.held_in(table.headers))
         for topic in get_args(Topic):
             mapping = mapping.with_answers(topic, getattr(newer, topic))
-        settings = {"checked_at_hold", "company", "regime", "date_order", "timezone"}
-        return mapping.with_settings(**newer.model_dump(include=settings, exclude_none=True))
+        return mapping.with_settings(**newer.model_dump(include=set(_SETTINGS), exclude_none=True))
 
     def with_columns(self, columns: dict[str, Field | None], only_for: Sequence[str] = ()) -> Self:
         """A copy with these columns changed: everywhere, or in the table with the headers `only_for`."""
@@ -149,6 +192,9 @@ class Mapping(BaseModel):
 
     def with_kind(self, headers: Sequence[str], kind: Kind | None) -> Self:
         return self._with_table(headers, kind=kind)
+
+    def with_held(self, headers: Sequence[str], held: HeldRows | None) -> Self:
+        return self._with_table(headers, held=held)
 
     def _with_table(self, headers: Sequence[str], **changes: object) -> Self:
         own = self._tables_with(headers)

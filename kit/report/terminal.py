@@ -16,7 +16,7 @@ from kit.domain.plain_values import python_rows
 from kit.report.plain import plain
 from kit.views import words
 from kit.views.case import Case, cases
-from kit.views.doubts import missing_dates, to_confirm
+from kit.views.doubts import missing_dates, unconfirmed
 from kit.views.held_for import release_words
 from kit.views.names import payment_name
 from kit.views.releases import stopped_releases
@@ -125,7 +125,7 @@ def _worklist(listed: Review, now: AsOf, summary: Summary) -> Table:
     section: Any = ""
     payments = listed.payments.assign(
         is_retainage=stored["is_retainage"],
-        to_confirm=to_confirm(listed),
+        to_confirm=unconfirmed(listed),
         section=sections(listed),
         release=release_words(listed),
     )

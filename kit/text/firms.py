@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from kit.domain.names import name_key, word_key
 
@@ -40,6 +41,7 @@ _ANOTHER_FIRM = re.compile(
     r"supply|wholesale|materials|rentals?|equipment|distributors|holdings|north|south|east|west|ii|of"
 )
 _SPELT_OUT = {"a/c": "air conditioning", "p&h": "plumbing heating", "hvac": "heating air"}
+_MOST_INITIALS = 5
 _FORM = re.compile(r"(?<=\w{4})(?:es?|s|al|ing|ion|ions|ors|ers)$")
 _ENDINGS = re.compile(rf"(?:[\s,](?:(?:and|&) )?{ENDING}\.?,?){{1,3}}[\s.]*$", re.IGNORECASE)
 _THE_OR_AND = re.compile(r"^the\s|\sand\s|, ?the$")
@@ -85,6 +87,35 @@ def name_words(name: str) -> tuple[str, ...]:
     words = [key + "." * word.endswith(".") for word in spelt.split() if (key := name_key(word))]
     has_initial = len(words) > 2 and len(words[0].rstrip(".")) == 1 and len(words[1].rstrip(".")) > 1
     return tuple(words[has_initial:])
+
+
+def run_together(name: str) -> list[str]:
+    """The keys of its words, with any letters at its start as one: "P. S. E." and "PS&E" are "pse"."""
+    words = [
+        key
+        for word in _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold())).split()
+        if (key := name_key(word))
+    ]
+    letters = list(takewhile(lambda word: len(word) == 1, words))
+    return ["".join(letters), *words[len(letters) :]] if letters else words
+
+
+def initials(name: str) -> list[str]:
+    """What it may be shortened to: the first letters of its first two words, its first three, and so on."""
+    letters = "".join(
+        word[0] for word in re.findall(r"[^\W\d_][\w']*", _THE_OR_AND.sub(" ", name.casefold()))
+    )
+    return [letters[:length] for length in range(2, min(len(letters), _MOST_INITIALS) + 1)]
+
+
+def are_initials(short: str, name: str) -> bool:
+    """Whether "PSE Inc", "PSE Erectors" or "PS Erectors" may stand for "Pacific Steel Erectors"."""
+    (letters, *rest), words = run_together(short) or [""], run_together(name)
+    if letters not in initials(name):
+        return False
+    if not rest:
+        return len(letters) >= min(len(words), 3)
+    return any(rest[0] == word or abbreviates(rest[0], word) for word in words[1:])
 
 
 def abbreviates(short: str, word: str) -> bool:

@@ -5,11 +5,73 @@ import pandas as pd
 
 from kit.decide.review import Review
 from kit.decide.terms import Outcome
+from kit.domain.catalogue import remedy_of
 from kit.domain.columns import Bools, values_at
 from kit.domain.masks import among, is_true, marked
+from kit.domain.problems import Problem
+from kit.link.portfolio import Portfolio
+
+# Readings that are nearly always right. They are confirmed all at once, on Your data.
+_LIKELY = {"reason_unconfirmed", "names_joined", "assumed_held"}
+# No control settles these, but only a corrected file.
+_OF_THE_FILE = {
+    "assumed_payee",
+    "assumed_subcontract",
+    "decimal_mark",
+    "formula_error",
+    "hidden_rows",
+    "letter_differs",
+    "maybe_repeated",
+    "overall_status",
+    "repeated_amount",
+    "short_row",
+    "totals_differ",
+}
+_OF_PAPERWORK = {
+    "near_job",
+    "near_name",
+    "number_with_other_name",
+    "period_unread",
+    "unknown_cell",
+    "unknown_requirement",
+    "unknown_word",
+    "unread_remark",
+}
 
 
 def to_confirm(review: Review) -> Bools:
+    """The verdicts that screens mark with ≈: a control settles their doubt, or it could cost money."""
+    payments, checks = review.portfolio.payments, review.checks
+    problems = [one for one in review.portfolio.reading_problems if has_a_control(one)]
+
+    def touched(*, of_paperwork: bool) -> Bools:
+        own = (one for one in problems if (one.code in _OF_PAPERWORK) == of_paperwork)
+        return payments["id"].isin({payment for one in own for payment in one.payments}).to_numpy()
+
+    return unconfirmed(review) & (
+        is_true(review.verdicts["nothing_open"])
+        | payments["provisional"].to_numpy()
+        | marked(checks.loc[checks["outcome"] == Outcome.DOCUMENT_ON_FILE, "payment"], len(payments))
+        | touched(of_paperwork=False)
+        | (touched(of_paperwork=True) & ~cites_no_paperwork(review.portfolio))
+    )
+
+
+def has_a_control(problem: Problem) -> bool:
+    """Whether it is a doubt that is put to the user on its own."""
+    if problem.severity == "error":
+        return bool(remedy_of(problem.kind).app)
+    return problem.doubt != "none" and problem.code not in _LIKELY | _OF_THE_FILE
+
+
+def cites_no_paperwork(portfolio: Portfolio) -> Bools:
+    """The payments that are held for another reason alone, whose verdict no tracker can change."""
+    payments = portfolio.payments
+    cites = marked(portfolio.citations["payment"], len(payments))
+    return among(payments["payment_state"], ["held"]) & payments["other_reasons"].notna().to_numpy() & ~cites
+
+
+def unconfirmed(review: Review) -> Bools:
     """The provisional verdicts whose doubt is their own. A column that a file lacks is said once instead."""
     payments, checks, verdicts = review.portfolio.payments, review.checks, review.verdicts
 

@@ -48,14 +48,14 @@ def test_a_link_tells_the_retainage_line_from_the_progress_line():
     assert "71 (retainage) · Orrell Glazing · Depot · 100.00" in app.selectbox("payment_picker").options
 
 
-def test_only_a_doubt_that_can_be_settled_is_marked_and_its_page_settles_it():
+def test_a_plainly_read_reason_that_keeps_a_payment_waiting_has_no_mark_and_its_page_confirms_it():
     def marks():
         table = table_with(visit(), "⚠")
         return dict(zip(table["Payment"], table["⚠"], strict=True))
 
     assert said(visit()).count("The tracker has no check dates") == 1
-    assert (marks()["71"], marks()["82"]) == ("⚠≈", "")
-    assert "≈" not in said(ran(payment("71").button("propose_reasons_glexpired").click()))
+    assert (marks()["71"], marks()["82"]) == ("⚠", "")
+    assert "ask for?" not in said(ran(payment("71").button("propose_reasons_glexpired").click()))
     assert marks()["71"] == "⚠"
 
 

@@ -4,18 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
+from kit.app.files.asked import requirement_labels
 from kit.app.files.intake import Intake
+from kit.app.session.data import Data
 from kit.domain.names import word_key
 from kit.domain.problems import quoted
-from kit.read.mapping import Kind, Mapping
-from kit.read.tables.fields import KIND_LABELS, LABELS, ROLE_LABELS, WIDE, Field
+from kit.read.mapping import HeldRows, Kind, Mapping
+from kit.read.tables.fields import KIND_LABELS, LABELS, READ_IN, ROLE_LABELS, WIDE, Field
 from kit.read.tables.layout import Layout
+from kit.views.names import requirement_label
 
 _REQUIREMENT = "a_requirement"  # a choice that is no field: the reader works out which requirement
+_TRACKS = "tracks:"  # before a requirement's key, in a choice that says which
 _HEADERS_NAMED = 8
 
 KINDS: dict[Kind | None, str] = {None: "As it looks", "other": "Not needed: leave it out"}
 KINDS |= {kind: label.capitalize() for kind, label in KIND_LABELS.items()}
+HELD_ROWS: dict[HeldRows | None, str] = {
+    None: "As the table says",
+    "all": "Every row",
+    "with_reason": "Rows with a reason or hold code",
+}
 
 
 @dataclass(frozen=True)
@@ -33,18 +42,23 @@ class TableColumns:
 
     @property
     def place(self) -> str:
-        headers = ", ".join(map(quoted, self.headers[:_HEADERS_NAMED]))
-        more = " and so on" * (len(self.headers) > _HEADERS_NAMED)
-        return f"{self.layout.source}, row {self.layout.header_line}, headed {headers}{more}"
+        return f"{self.layout.source}, row {self.layout.header_line}, headed {headed(self.headers)}"
 
     def said_to_be(self, kind: Kind | None, mapping: Mapping) -> Mapping:
         return mapping.with_kind(self.layout.headers, kind)
 
-    def choices(self, header: str) -> dict[str | None, str]:
+    def said_to_hold(self, rows: HeldRows | None, mapping: Mapping) -> Mapping:
+        return mapping.with_held(self.layout.headers, rows)
+
+    def choices(self, header: str, data: Data) -> dict[str | None, str]:
+        """What this kind of table can use comes first."""
+        kind = self.layout.kind
         choices: dict[str | None, str] = {None: "Not read"}
-        if self.layout.kind in WIDE:
-            choices[_REQUIREMENT] = self._tracker_label(header) or "A requirement"
-        return choices | {field: label.capitalize() for field, label in LABELS.items()}
+        if kind in WIDE:
+            choices[_REQUIREMENT] = self._tracker_label(header, data) or "A requirement"
+            choices |= {_TRACKS + key: f"Tracks: {label}" for key, label in requirement_labels(data).items()}
+        fields = (*(READ_IN[kind] if kind else ()), *LABELS)
+        return choices | {field: LABELS[field].capitalize() for field in fields}
 
     def chosen(self, header: str, mapping: Mapping) -> str | None:
         return (
@@ -52,18 +66,33 @@ class TableColumns:
         )
 
     def choose(self, header: str, field: str | None, mapping: Mapping) -> Mapping:
-        if field == _REQUIREMENT:
-            return mapping.without_column(header, self.layout.headers)
-        return self.layout.remapped(mapping, header, cast(Field | None, field), self.all_layouts)
+        if field and field.startswith(_TRACKS):
+            # In "Nov Rel" the answer is about "Rel", so that the month is still read.
+            dated = (one for one in self.layout.tracked if one.period and header in one.columns.values())
+            word = next((one.requirement for one in dated), header)
+            mapping = mapping.with_answer("requirements", word, field.removeprefix(_TRACKS))
+        elif field != _REQUIREMENT:
+            return self.layout.remapped(mapping, header, cast(Field | None, field), self.all_layouts)
+        return mapping.without_column(header, self.layout.headers)
 
-    def _tracker_label(self, header: str) -> str:
-        """What a tracker's column was taken for, as in "GL: expiry date"."""
+    def _tracker_label(self, header: str, data: Data) -> str:
+        """What a tracker's column was taken for, as in "General liability: expiry date"."""
+
+        def named(written: str) -> str:
+            found = data.options.requirements.find(written)
+            return requirement_label(data.policy, found.item_class, found.part, None) if found else written
+
         return "; ".join(
-            f"{', '.join(filter(None, [tracked.requirement, tracked.period]))}: {ROLE_LABELS[role]}"
+            f"{', '.join(filter(None, [named(tracked.requirement), tracked.period]))}: {ROLE_LABELS[role]}"
             for tracked in self.layout.tracked
             for role, name in tracked.columns.items()
             if name == header
         )
+
+
+def headed(headers: Sequence[str]) -> str:
+    named = [quoted(header) for header in headers if header]
+    return ", ".join(named[:_HEADERS_NAMED]) + " and so on" * (len(named) > _HEADERS_NAMED)
 
 
 def tables_in(intake: Intake | None) -> dict[str, TableColumns]:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kit.app.files.intake import Intake
+from kit.app.session.data import Data
 from kit.domain.document_kinds import KINDS
 from kit.domain.formatting import count
+from kit.domain.problems import Problem
 from kit.read.intake import OWN_OUTPUT
 from kit.read.tables.layout import Layout
 
@@ -36,6 +38,20 @@ def file_summaries(intake: Intake) -> list[FileSummary]:
         for source, taken_for in _sources(intake)
     ]
     return sorted(lines, key=lambda line: (not problems_of[line.source, "error"], line.source.casefold()))
+
+
+def problems_in(intake: Intake, source: str) -> list[Problem]:
+    """Those that its line counts."""
+    return [problem for problem in intake.portfolio.problems if problem.source == source]
+
+
+def unread_in(data: Data) -> dict[str, Problem | None]:
+    """The files that gave nothing, each with the problem that says why."""
+    problems = {one.source: one for one in reversed(data.portfolio.problems) if one.severity == "error"}
+    if data.intake is None:  # a workspace keeps them among its documents, until each is dealt with
+        waiting = (one.document for one in data.portfolio.documents if one.status == "waiting")
+        return dict.fromkeys(one.source for one in waiting if one.kind == "other")
+    return {name: problems.get(name) for name in data.portfolio.unread}
 
 
 def _sources(intake: Intake) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from kit.app.files.questions import reason_labels
+from kit.app.files.asked import reason_labels
 from kit.app.session.data import Data
 from kit.app.session.visit import Visit
 from kit.decide.review import Review, review

@@ -4,6 +4,7 @@ from collections import abc
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import reduce
 from pathlib import Path
 
 from kit import resources
@@ -24,7 +25,7 @@ from kit.app.session.view import View
 from kit.errors import HoldReasonError, OptionError
 from kit.formats.pages import Progress
 from kit.policy import Policy
-from kit.read.mapping import Mapping
+from kit.read.mapping import Given, Mapping
 from kit.read.options import ReadOptions, silent
 from kit.read.sources import uploaded_sources
 from kit.workspace.workspace import Workspace, workspace_path
@@ -151,7 +152,13 @@ class Visit:
             if self._draft:
                 self._draft.mapping = change(self._draft.mapping)
         else:
-            self.draft.mapping = change(self.draft.mapping)
+            before, self.draft.mapping = self.draft.mapping, change(self.draft.mapping)
+            self._take_back_in_workspace(before.taken_back_in(self.draft.mapping))
+
+    def _take_back_in_workspace(self, taken_back: Sequence[Given]) -> None:
+        """At once, since an import only adds to the workspace's answers."""
+        if taken_back and (workspace := self.workspace):
+            workspace.change_mapping(lambda kept: reduce(Mapping.without, taken_back, kept))
 
     # Uploads
 

@@ -11,7 +11,7 @@ from kit.domain.requirement import Requirement
 from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
-from kit.link.parties.jobs import may_be_one_job
+from kit.link.parties.jobs import are_two_numbers, may_be_one_job
 
 
 @dataclass
@@ -100,7 +100,7 @@ class ListedItems:
 
     def _ask_about_job(self, payment: PaymentRow, item: ItemRow) -> None:
         ours, theirs = payment.project or "", item.project or item.project_number or ""
-        if may_be_one_job(ours, theirs):
+        if may_be_one_job(ours, theirs) and not are_two_numbers(payment.job, item.job):
             self._context.questions.append(Question("jobs", theirs, payment.source, payment.line, ours))
             if word_key(theirs) not in self._answered:
                 said = (

@@ -8,7 +8,8 @@ import pandas as pd
 
 from kit.domain.documents import Document
 from kit.domain.names import name_key, word_key
-from kit.link.parties.payees import NearNames, Payees
+from kit.link.parties.near_names import NearNames
+from kit.link.parties.payees import Payees
 from kit.read.mapping import Mapping
 from kit.reasons.requirements import WORD
 from kit.text.firms import loose_key, trading_names

@@ -13,8 +13,8 @@ from kit.domain.problems import Problem, Question, quoted
 from kit.domain.requirement import Period, reference_of
 from kit.link.context import Context
 from kit.link.parties.identity import entry_payments, same_payments
+from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
-from kit.link.parties.payees import NearNames
 from kit.link.portfolio import REQUIREMENT
 
 Values = dict[str, Any]

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from kit.domain.names import word_key
-from kit.link.parties.jobs import may_be_one_job
+from kit.link.parties.jobs import are_two_numbers, may_be_one_job
 from kit.text.firms import is_short_for, name_words
 
 _ENOUGH_PAYEES = 5  # found in a table, before a missing one is taken to be there under a shorter name
@@ -97,5 +97,9 @@ def renamed_jobs(mentions: Sequence[Mention], answered: Collection[str]) -> Iter
                 matched[job] = fitting[0]
         uses = Counter(matched.values())
         for job, other in matched.items():
-            if uses[other] == 1 and word_key(written[other]) not in answered:
+            if (
+                uses[other] == 1
+                and not are_two_numbers(job, other)
+                and word_key(written[other]) not in answered
+            ):
                 yield Alike(written[other], written[job], table)

@@ -17,7 +17,8 @@ from kit.domain.names import invoice_key, number_key, ref_key
 from kit.domain.plain_values import python_tuples
 from kit.domain.tables import of_rows
 from kit.link.parties.jobs import Jobs
-from kit.link.parties.payees import NearNames, Payees
+from kit.link.parties.near_names import NearNames
+from kit.link.parties.payees import Payees
 from kit.read.mapping import Mapping
 from kit.text.firms import loose_key
 

@@ -158,6 +158,21 @@ def may_be_one_job(one: str, other: str) -> bool:
     return are_near_names(one, other)
 
 
+def is_numbered(key: str | None) -> bool:
+    return (key or "").startswith("#")
+
+
+def are_two_numbers(key: str | None, other: str | None) -> bool:
+    """Whether two jobs' keys are numbers that differ in more than punctuation. No name makes those one."""
+    if not (key and other and is_numbered(key) and is_numbered(other)):
+        return False
+    # A key has lost its leading zeros: "24-007" is "#24 7", and may be "24007".
+    return not any(
+        re.fullmatch("0*".join(map(re.escape, one.split())), two.replace(" ", ""))
+        for one, two in ((key, other), (other, key))
+    )
+
+
 def are_near_names(one: str, other: str) -> bool:
     return _words(one)[:2] == _words(other)[:2] or fuzz.partial_ratio(name_key(one), name_key(other)) >= 90
 

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import permutations
 
 import pandas as pd
 
@@ -11,8 +13,10 @@ from kit.domain.names import word_key
 from kit.domain.plain_values import chosen_rows
 from kit.domain.problems import Problem, Question, quoted
 from kit.link.context import Context
+from kit.link.parties.jobs import is_numbered
+from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
-from kit.link.parties.payees import NearNames, Payees, Spelling, are_unlike
+from kit.link.parties.payees import Payees, Spelling, are_unlike
 from kit.text.firms import DBA, has_ending, loose_key
 
 _MANY_PAYEES = 5
@@ -27,30 +31,29 @@ _MESSAGES = {
 
 
 def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) -> None:
-    """For each held payee: a similar name that was kept apart, or a very different one that was joined."""
+    """For each held payee: a similar name kept apart, an unlike one joined, or no row in any tracker."""
     if not context.sources(*TRACKING, "documents"):
         return
-    with_payments = set(payments["payee"].dropna().tolist())
+    with_payments, trackers = set(payments["payee"].dropna().tolist()), context.sources(*TRACKING)
     spellings_of: defaultdict[int, list[Spelling]] = defaultdict(list)
     unmatched: defaultdict[str, list[Spelling]] = defaultdict(list)  # by name: those that have no payment
+    answered = context.mapping.meanings("payees")
     for spelling, payee in payees.spellings():
         spellings_of[payee].append(spelling)
-        if spelling.name and payee not in with_payments:
+        if spelling.name and payee not in with_payments and word_key(spelling.name) not in answered:
             unmatched[spelling.name].append(spelling)
-    if not unmatched and all(len(spellings) == 1 for spellings in spellings_of.values()):
-        return
 
     held = payments[payments["payment_state"] != "not_held"].dropna(subset=["payee", "payee_name"])
     ids, rows_of = held["id"].to_numpy(), held.groupby("payee").indices
     kinds = {table.source: table.kind for table in context.tables}
-    near_names, answered = NearNames(unmatched), context.mapping.meanings("payees")
+    near_names = NearNames(unmatched)
     first_rows = chosen_rows(held, ~held["payee"].duplicated(), "payee", "payee_name", "source", "line")
     for payee, name, source, line in first_rows:
         own = spellings_of[payee]
         settled = _settled_tables(own, kinds)
         near = [
             one
-            for other in near_names.near(name)
+            for other in (near_names.near(name) if unmatched else ())
             for one in unmatched[other]
             if one.table not in settled or _WITH_A_REMARK.search(other) or _lacks_only_an_ending(name, other)
         ]
@@ -58,11 +61,33 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
             if not found:
                 continue
             other_name, table = found[0].name or "", found[0].table
-            context.questions.append(Question("payees", name, source, line, other_name))
-            if answered.keys().isdisjoint({word_key(name), word_key(other_name)}):
+            # A name has one answer, so a third spelling is asked about under its own.
+            is_third = code == "near_name" and answered.get(word_key(name))
+            word, proposed = (other_name, name) if is_third else (name, other_name)
+            context.questions.append(Question("payees", word, source, line, proposed))
+            if answered.keys().isdisjoint({word_key(word), word_key(other_name)}):
                 said = _MESSAGES[code].format(quoted(name), quoted(other_name), table)
                 touched = tuple(ids[rows_of[payee]].tolist())
                 context.problems.append(Problem(source, line, "warning", said, code, payments=touched))
+        if trackers and kinds.get(source) == "holds" and trackers.isdisjoint(one.table for one in own):
+            context.questions.append(Question("payees", name, source, line))
+
+
+def withdraw_rival_jobs(owners: Owners, context: Context) -> None:
+    """Where one job would be proposed for two numbers, the user is asked with nothing proposed."""
+    numbers: defaultdict[str, set[str]] = defaultdict(set)
+    open_ones = {
+        at: one
+        for at, one in enumerate(context.questions)
+        if one.topic == "jobs" and one.word not in owners.alike["jobs"]
+    }
+    for one in open_ones.values():
+        for name, other in permutations((one.word, str(one.proposed))):
+            if is_numbered(key := owners.jobs.key(other)):
+                numbers[word_key(name)].add(str(key))
+    for at, one in open_ones.items():
+        if any(len(numbers[word_key(name)]) > 1 for name in (one.word, str(one.proposed))):
+            context.questions[at] = replace(one, proposed=None)
 
 
 def report_strangers(payments: pd.DataFrame, payees: Payees, context: Context) -> None:
@@ -87,12 +112,16 @@ def report_alike(payments: pd.DataFrame, owners: Owners, context: Context) -> No
         rows_of = payments.groupby(topic.removesuffix("s"), observed=True).indices if alike else {}
         for written, held_as, table in alike.values():
             key = owners.payees.find(held_as) if topic == "payees" else owners.jobs.key(held_as)
-            said = f"{quoted(written)} was taken for {quoted(held_as)}, so the verdict is provisional."
+            said = was_taken_for(written, held_as)
             touched = tuple(map(int, rows_of.get(key, ())))
             context.questions.append(Question(topic, written, table, None, held_as))
             context.problems.append(
                 Problem(table, None, "warning", said, f"names_joined.{topic}", payments=touched)
             )
+
+
+def was_taken_for(written: str, held_as: str) -> str:
+    return f"{quoted(written)} was taken for {quoted(held_as)}, so the verdict is provisional."
 
 
 def _settled_tables(own: Sequence[Spelling], kinds: Mapping[str, TableKind]) -> set[str]:

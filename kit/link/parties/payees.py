@@ -1,22 +1,20 @@
 """Which names and vendor numbers are one payee."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import fuzz
 
 from kit.domain.names import number_key, word_key
-from kit.text.firms import TRADE, abbreviates, is_short_for, loose_key, name_words, trading_names
+from kit.text.firms import (
+    loose_key,
+)
 
 _VENDOR_CODE = re.compile(r"[A-Za-z]{0,6}+[-.]?\d+")
-_DIGITS = re.compile(r"\d+")
-_NEAR = 85  # of 100, by rapidfuzz's ratio
-_MOST_NAMESAKES = 5  # names with one telling word, beyond which it tells nothing
-_SHORTEST_START = 5  # letters that a cut-off name must keep
 
 Written = tuple[str, str | None, str | None]  # a `Spelling`, or its three values
 
@@ -65,6 +63,10 @@ class Payees:
         """Each spelling, with its payee."""
         return ((Spelling(*one), payee) for one, payee in self.of_spelling.items())
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, self._names)))
+
     def usual_names(self) -> dict[int, str]:
         """For each payee with several spellings, the first name that a table gives it."""
         joined = sorted({*self._leader, *self._leader.values()}, reverse=True)
@@ -112,58 +114,6 @@ class Payees:
         while at in self._leader:
             at = self._leader[at]
         return at
-
-
-class NearNames:
-    """Finds misspelt, cut-off and "dba" names, to suggest to the user. They are never matched unconfirmed."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self._alike: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        self._by_word: defaultdict[str, list[str]] = defaultdict(list)
-        for name in names:
-            self._by_word[_telling_word(name)].append(name)
-            for key in map(loose_key, trading_names(name)):
-                for block in _blocks(key):
-                    self._alike[block][key].append(name)
-
-    def near(self, name: str) -> list[str]:
-        found: list[str] = []
-        for key in map(loose_key, trading_names(name)):
-            for block in _blocks(key):
-                names = self._alike[block]
-                close = process.extract(key, list(names), scorer=fuzz.ratio, score_cutoff=_NEAR)
-                keys = [other for other, _, _ in close] + [other for other in names if _cut_off(key, other)]
-                found += [spelling for other in keys for spelling in names[other]]
-        namesakes = self._by_word[_telling_word(name)]
-        if len(namesakes) <= _MOST_NAMESAKES:
-            found += (other for other in namesakes if _may_be_one_firm(name, other))
-        return list(dict.fromkeys(found))
-
-
-def _telling_word(name: str) -> str:
-    """The first word that is neither an initial nor a trade."""
-    words = (word.rstrip(".") for word in name_words(name))
-    return next((word for word in words if len(word) > 1 and not TRADE.fullmatch(word)), name)
-
-
-def _may_be_one_firm(one: str, other: str) -> bool:
-    """Of two names with the same telling word: whether one is short for the other, or they share another."""
-    if _DIGITS.findall(one) != _DIGITS.findall(other):
-        return False
-    ours, theirs = ([word.rstrip(".") for word in name_words(name)] for name in (one, other))
-    pairs = [sorted(pair, key=len) for pair in zip(ours[1:], theirs[1:], strict=False)]
-    is_abbreviated = any(abbreviates(*pair) for pair in pairs[:1])  # "Thistle Rfg"
-    return is_short_for(one, other) or is_abbreviated or len(set(ours) & set(theirs)) > 1
-
-
-def _blocks(key: str) -> Iterator[str]:
-    """Index keys. For speed, only names with the same digits and the same start or end are compared."""
-    digits = ".".join(_DIGITS.findall(key))
-    yield from (f"{key[:3]}<{digits}", f"{digits}>{key[-4:]}")
-
-
-def _cut_off(one: str, other: str) -> bool:
-    return min(len(one), len(other)) >= _SHORTEST_START and (one.startswith(other) or other.startswith(one))
 
 
 def _vendor_key(table: str, name: str | None, number: str | None) -> str | None:

@@ -58,6 +58,7 @@ class Layout:
     captioned: frozenset[Field] = frozenset()  # given by captions, and not by a column
     nearest: Kind | None = None  # for a table that was not read: what it may be, or is said to be
     needs: Sequence[str] = ()  # what it lacks to be read as that, in words
+    first_rows: Sequence[Sequence[str]] = field(default=(), repr=False)  # below the header, as they are
 
     @property
     def taken_for(self) -> str:

@@ -16,6 +16,7 @@ from kit.read.tables.detect.header_rows import is_header
 from kit.read.tables.detect.headers import find_headers
 from kit.read.tables.detect.tables import detect_tables
 from kit.read.tables.fields import WIDE
+from kit.read.tables.grid import Row, tidy_rows
 from kit.read.tables.headings import firm_in_title, minimum_limits
 from kit.read.tables.layout import Layout
 from kit.read.tables.parse.contacts import read_contacts
@@ -34,6 +35,7 @@ from kit.text.mentions import Mentions
 
 __all__ = ["Registers", "is_header", "read_registers"]
 
+_ROWS_SHOWN = 60
 _PARSERS: dict[TableKind, Callable[[Table], Facts]] = {
     "register": read_holds,
     "holds": read_holds,
@@ -74,8 +76,13 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
     }
     whole = {found.sheet.file for found in (*tables, *left_out)} - cut_short
     unread = tuple(dict.fromkeys(sheet.file for sheet in sheets if sheet.file not in whole))
-    layouts = [tables.get(found, found).layout for found in detected]
+    layouts = [replace(tables.get(found, found).layout, first_rows=_first_rows(found)) for found in detected]
     return Registers(replace(facts, unread=unread), layouts, needs_date_order)
+
+
+def _first_rows(found: Detected) -> list[Row]:
+    body = found.header.body[:_ROWS_SHOWN]
+    return tidy_rows(found.sheet, body.start, body.stop)
 
 
 def _notes(

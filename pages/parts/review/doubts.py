@@ -10,6 +10,7 @@ from kit.domain.problems import Problem
 from kit.views import words
 from kit.views.case import Case
 from pages.parts.shell import safe
+from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.problems import read_with_model
 from pages.parts.upload.questions import question_list
 
@@ -22,9 +23,12 @@ def doubts(data: Data, position: int, case: Case, problems: Sequence[Problem]) -
             "Answer the question below.": bool(asked),
             "Review the document.": "document_on_file" in notes,
             "The hold is newer than the last check, so record a check.": "held_after_check" in notes,
+            "Read the note below.": any(one.status == "unread" for one in case.notes),
             "See Problems, further down.": not asked and any(one.doubt != "none" for one in problems),
         }
         safe.caption(" ".join([f"≈ {words.PROVISIONAL}", *(said for said, fits in remedies.items() if fits)]))
+        if not asked and any("Your data" in one.message_in_app for one in problems):
+            link(YOUR_DATA, "Put it right on Your data", "table")
     for fault in st.session_state.pop("faults", ()):
         safe.show_error(fault)
     question_list(data, asked, "of_payment")

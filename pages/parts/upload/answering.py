@@ -33,6 +33,7 @@ def picker(
     answered: Callable[[Any, Any], Any],
     *,
     hide: bool = False,
+    width: int = 300,
 ) -> None:
     """`answered` takes a choice and a mapping, and gives the new mapping. The choice None is no answer."""
     values = {name: value for value, name in choices.items()}
@@ -43,5 +44,5 @@ def picker(
         key=key,
         on_change=lambda: answer(data, partial(answered, values[st.session_state[key]])),
         label_visibility="collapsed" if hide else "visible",
-        width=300,
+        width=width,
     )

@@ -1,21 +1,15 @@
-"""Answers that are about whole files: the project type, how dates are written, and what each column gives."""
+"""Answers that are about whole files: the project type, and how dates are written."""
 
-from collections.abc import Iterator
 from functools import cache, partial
 from zoneinfo import available_timezones
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from kit.app.files.columns import KINDS, TableColumns, tables_in
 from kit.app.files.questions import Questions, with_setting
 from kit.app.session.data import Data
-from kit.domain.names import word_key
 from pages.parts.shell import safe
-from pages.parts.shell.tables import page_of
 from pages.parts.upload.answering import answer, picker
 
-_ACROSS = 4
 _ORDERS = {None: "As the file shows", "mdy": "Month first: 4 March", "dmy": "Day first: 3 April"}
 
 
@@ -58,53 +52,8 @@ def settings(data: Data, asked: Questions) -> None:
             _setting(data, "timezone", "Time zone for timestamps", _zones())
 
 
-def choose_columns(data: Data) -> None:
-    if not (tables := tables_in(data.intake)):
-        return
-    name, first = next(iter(tables.items()))
-    with st.expander("Columns", expanded=bool(first.lacking or not first.layout.kind), key="columns"):
-        if len(tables) > 1:
-            name = st.selectbox("Table", list(tables), key="table", width=420)
-        table = tables[name]
-        safe.caption(f"{name} is read as a {table.layout.taken_for}. Under each column is what it gives.")
-        kind_picker(data, table, "table_kind")
-        if table.lacking:
-            st.warning(f"No column gives the {' or the '.join(table.lacking)}.")
-        shown = table.headers[page_of(len(table.headers), "columns")]
-        for cell, header in zip(_grid(len(shown)), shown, strict=False):
-            with cell:
-                st.text(header)
-                picker(
-                    data,
-                    f"Column {table.headers.index(header) + 1} gives",
-                    f"column_{word_key(header)}",
-                    table.choices(header),
-                    table.chosen(header, data.options.mapping),
-                    partial(table.choose, header),
-                    hide=True,
-                )
-
-
-def kind_picker(data: Data, table: TableColumns, key: str) -> None:
-    picker(
-        data,
-        "This table is",
-        key,
-        KINDS,
-        data.options.mapping.kind_of(table.layout.headers),
-        table.said_to_be,
-    )
-
-
 def _setting(data: Data, name: str, label: str, choices: dict[str | None, str]) -> None:
     picker(data, label, name, choices, getattr(data.options.mapping, name), partial(with_setting, name))
-
-
-def _grid(cells: int) -> Iterator[DeltaGenerator]:
-    for _ in range(0, cells, _ACROSS):
-        yield from (
-            cell.container(gap="xxsmall") for cell in st.columns(_ACROSS, vertical_alignment="bottom")
-        )
 
 
 @cache

@@ -1,6 +1,6 @@
 """The drop zone, the table of what each file was recognised as, and the buttons for the next step."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -8,15 +8,18 @@ import streamlit as st
 from kit import Policy
 from kit.app.actions.exporting import template_download
 from kit.app.actions.preview import Preview
-from kit.app.files.file_summary import file_summaries
+from kit.app.files.file_summary import file_summaries, problems_in
+from kit.app.files.intake import Intake
 from kit.app.session.data import Data
 from kit.app.session.remedies import note_on_screen
 from kit.app.session.visit import NAMES
 from kit.domain.formatting import first_few
+from kit.domain.problems import Problem
 from kit.views import words
 from kit.views.worklist import held_in_all
 from pages.parts.shell import safe, session
 from pages.parts.shell.frame import POLICY, WORKLIST, link
+from pages.parts.shell.problems import problem_list
 from pages.parts.shell.tables import page_of, searchable_options
 from pages.parts.upload.keep import import_button, readings_notice
 
@@ -65,15 +68,7 @@ def what_was_read(data: Data) -> None:
                 f"{said} If one replaces the other, take the old one out under Remove files.", words.AMBER
             )
     if data.intake:
-        summaries = file_summaries(data.intake)
-        table = pd.DataFrame(
-            summaries[page_of(len(summaries), "files", size=10)],
-            columns=["File", "Taken for", "Payments", "Problems"],
-        )
-        numbers = {"Payments": st.column_config.NumberColumn(format="localized")}
-        st.dataframe(
-            table, hide_index=True, column_config=numbers, placeholder="", alt="What each file was taken for"
-        )
+        _files(data, data.intake)
     notes = [
         f"{table.source}: {' '.join(map(note_on_screen, table.notes))}"
         for table in data.portfolio.source_tables
@@ -87,6 +82,36 @@ def what_was_read(data: Data) -> None:
             f"{words.sums_apart(held.totals)} For one total, give the report's amounts a currency format "
             "in Excel, or add a Currency column. Do so every week, or Changes lists each amount as changed."
         )
+
+
+def _files(data: Data, intake: Intake) -> None:
+    summaries = file_summaries(intake)
+    shown = summaries[page_of(len(summaries), "files", size=10)]
+
+    def open_problems() -> None:
+        st.session_state["problems_of"] = shown[st.session_state["file_problems"].row].source
+
+    table = pd.DataFrame(shown, columns=["File", "Taken for", "Payments", "Problems"])
+    config: dict[str, Any] = {
+        "Payments": st.column_config.NumberColumn(format="localized"),
+        "Problems": st.column_config.ButtonColumn(width=170, on_click=open_problems, key="file_problems"),
+    }
+    table["Problems"] = [one.problems or None for one in shown]
+    st.dataframe(
+        table, hide_index=True, column_config=config, placeholder="", alt="What each file was taken for"
+    )
+    if problems := problems_in(intake, st.session_state.get("problems_of", "")):
+        with st.container(border=True):
+            problem_list(problems, "of_file", data)
+            st.button("Close", "close_problems", on_click=st.session_state.pop, args=("problems_of",))
+
+
+def not_read(data: Data, unread: dict[str, Problem | None]) -> None:
+    if problems := list(filter(None, unread.values())):
+        problem_list(problems, "unread", data)
+    if others := [name for name, problem in unread.items() if not problem]:
+        where = "Look at each on Documents" if data.workspace else "See Problems, below"
+        safe.caption(f"Not read: {first_few(others, 5)}. {where}.")
 
 
 def next_steps(data: Data, previewed: Preview | None) -> None:

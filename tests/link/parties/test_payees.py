@@ -32,6 +32,17 @@ def test_names_that_are_one_payee(one, other):
         ("Orrel Glazing", "Orrell Glazing"),
         ("Tarn Paving", "J. Ames dba Tarn Paving"),
         ("Pena Framing", "Peña Framing"),
+        ("Vantage Pntg", "Vantage Painting LLC"),
+        ("Thistel Rfg", "Thistle Roofing"),
+        ("PSE Inc", "Pacific Steel Erectors"),
+        ("Pacific Steel Erectors, Inc.", "P. S. E."),
+        ("B&D Mech", "Baker & Dunn Mechanical"),
+        ("J. Ruiz Tile", "Ruiz Tile (Javier)"),
+        ("Javier Ruiz Tile", "Ruiz Tile"),
+        ("Ruiz, Javier", "Javier Ruiz"),
+        ("Mtn View Plbg", "Mountain View Plumbing"),
+        ("Fox Air", "Fix Air"),
+        ("Ace Tyle", "Ace Tile"),
     ],
 )
 def test_a_near_name_is_offered_and_taken_only_when_the_user_says_so(one, other):
@@ -42,6 +53,32 @@ def test_a_near_name_is_offered_and_taken_only_when_the_user_says_so(one, other)
         assert read_with(one, other, mapping={"payees": answer}).only["nothing_open"] is True
     declined = read_with(one, other, mapping={"payees": {one: None}})
     assert (declined.only["group"], declined.codes) == ("well_founded", set())
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Hall Electric", "Hill Plumbing"),
+        ("Ace Tile", "Allied Concrete Erectors"),
+        ("Hale Air", "Hallberg Air"),
+    ],
+)
+def test_a_payee_like_no_other_is_asked_about_with_nothing_proposed(one, other):
+    read = read_with(one, other)
+    assert [(q.word, q.proposed) for q in read.portfolio.questions if q.topic == "payees"] == [(one, None)]
+    assert read.codes == set()
+    assert read_with(one, other, mapping={"payees": {one: other}}).only["nothing_open"] is True
+
+
+def test_a_third_spelling_is_still_asked_about():
+    rows = items(
+        {"Vendor": "Orrel Glazing"},
+        {"Vendor": "Orell Glazing", "Requirement": "W-9", "Status": "Not received"},
+    )
+    answers = {"Orrell Glazing": "Orrel Glazing"}
+    assert judged(holds("GL"), rows, mapping={"payees": answers}).only["nothing_open"] is None
+    answers["Orell Glazing"] = "Orrell Glazing"
+    assert judged(holds("GL"), rows, mapping={"payees": answers}).only["nothing_open"] is False
 
 
 def test_different_digits_are_not_near():
@@ -99,6 +136,17 @@ def test_a_job_is_matched_by_its_number_or_its_name(job, report):
 
 def test_another_jobs_waiver_does_not_hold_a_payment():
     assert waiver_on("24-102", {"Job": "24-101"}).only["nothing_open"] is True
+
+
+def test_one_job_is_never_proposed_for_two_numbers():
+    waivers = (
+        {"Requirement": "Lien waiver", "Status": "Not received", "Job": job} for job in ("24-101", "24-102")
+    )
+    read = judged(holds({"Job": "Lakeview Office", "Hold Reason": "GL"}), items({}, *waivers))
+    asked = [(q.word, q.proposed) for q in read.portfolio.questions if q.topic == "jobs"]
+    assert (asked, read.only["nothing_open"]) == ([("24-101", None), ("24-102", None)], None)
+    numbered = {"Job No": "24-101", "Job Name": "Lakeview Office"}
+    assert waiver_on("24-102", numbered).codes == set()
 
 
 def test_a_number_in_one_table_and_a_name_in_the_other_may_be_one_job():

@@ -115,6 +115,9 @@ def _releases(table: Table) -> Ints:
 def _in_a_report(holds: Groups, by_dates: Ints, held_on: Ints, released_on: Ints) -> Ints:
     """By its status, else its flag, else its dates. Failing those, by its code, its memo or the title."""
     table = holds.table
+    if chosen := table.options.mapping.held_in(table.layout.headers):
+        has_words = any_in(holds.of_row, rows_filled(table, "reasons") | rows_filled(table, "hold_code"))
+        return np.select([by_dates == RELEASED, has_words | (chosen == "all")], [RELEASED, HELD], NOT_HELD)
     said = _by_state(holds) if "payment_state" in table else np.full(len(holds), BLANK)
     flagged = _by_flag(holds, released_on) if "on_hold" in table else np.full(len(holds), BLANK)
     is_sorted = bool((said == HELD).any())  # the status tells the held rows from the rest
