@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit.app.files.questions import Asked
+from kit.app.files.asked import Asked
 from tests.read.tables.sheets import HOLDS, Read
 
 
