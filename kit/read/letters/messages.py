@@ -36,6 +36,7 @@ _LABELLED = re.compile(r"[A-Z][\w/#.()' ]{1,28}: +\S")
 _CELL_GAP = re.compile(r"\s*\|\s*|\t+| {2,}")
 _LEADER = re.compile(r":? ?\.{4,} ?")  # as in "Invoice ...... 4471"
 _IN_THE_BODY = re.compile(rf"(?i:{wording.ABOUT_A_PAYMENT.pattern})|:|^\S{{1,2}} .{{3}}|^[^|]*\|[^|]*$")
+_MAY = re.compile(r"(?<=\b(?:the|for) )may\b")  # the month, typed in haste
 _DIVIDER = re.compile(r"[-=_+|:* ]*")
 _SENTENCE_END = re.compile(
     r"[.!?][\"')\]]?\s+(?=[A-Z(\"\[])|(?<=[a-z\d)])(?<!\b[A-Z][a-z]{2})(?<!\b[A-Z][a-z])[.!?]\s+(?=[a-z])"
@@ -81,7 +82,7 @@ class Message:
 def messages_in(lines: Sequence[str]) -> list[Message]:
     own, quoted = [Message()], [Message()]
     plain = (with_hyphens(line).replace("’", "'").replace("**", "").strip() for line in lines)
-    texts = [_LEADER.sub(": ", line) for line in plain]
+    texts = [_MAY.sub("May", _LEADER.sub(": ", line)) for line in plain]
     for number, written in enumerate(_without_unticked(texts), 1):
         messages = quoted if is_quoted(written) else own
         text = unquoted(written)

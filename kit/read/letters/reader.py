@@ -22,6 +22,7 @@ from kit.reasons.requirements import WORD
 LONGEST = 15_000  # characters, or about five pages
 
 _LINK = re.compile(r"(?<!\S)\S{200,}")  # only a URL is this long, and it would slow the patterns
+_SUBJECT = re.compile(r"(?im)^(?:subject|re):.*")
 _REFERENCE = re.compile(r"(?<![\w-])[A-Z]{2,5}-\d{3,}(?![\w-])")
 _OTHER_NUMBER = re.compile(r"(?:policy|job|project|contract|order|no\.?|number|form|#):? ?$", re.IGNORECASE)
 _BEFORE_AN_ITEM = re.compile(r"\b(?:items?|cites?|citing):? $", re.IGNORECASE)
@@ -71,10 +72,10 @@ class LetterText:
             return RulesResult()
         # Masking would hide a long invoice number, so the rules read each public line as it was written.
         shown = select(self._document, self._options).shown
-        lines = [
-            line if public else ""
-            for line, public in zip(split_lines(without_forms(self._document.text)), shown, strict=False)
-        ]
+        # A subject such as "Application for Payment No. 4" is no form's title.
+        text, body = self._document.text, _SUBJECT.sub("", self._document.text)
+        own = split_lines(text if without_forms(body) == body else without_forms(text))
+        lines = [line if public else "" for line, public in zip(own, shown, strict=False)]
         return find_holds(lines, self._options.requirements, self._options.date_order)
 
 

@@ -53,7 +53,7 @@ HEDGE = _any_of(
 RELEASED = _any_of(
     r"(?:have|has|was|were|is|are|\w+'ve|we|i)(?: (?:now|been|just|hereby|already))* "
     r"(?:released|lifted|paid)",
-    r"no longer (?:on hold|held)|not on hold|off hold",
+    r"no longer (?:on hold|held)|not on hold|off hold|(?:not|isn't) affected",
 )
 FOR_EVERY_INVOICE, AN_ORDER = _listed("every_invoice"), _listed("orders", "you must")
 NOT_THE = _any_of(r"(?:it|this|that)(?:'s not| is not| isn't)(?: about)?(?= (?:the|your) )")
