@@ -89,6 +89,7 @@ ITEMS: Schema = {
     "flag_on_file": FLAG,  # before the review log
     "expiry_on_file": DATE,  # and before any cancellation
     "is_through": "bool",
+    "blank": "bool",
     **ITEM_CELLS,
     "namesake": "str",  # its status and check date, where another item has the same name
     "last_verified_entry": LINE,  # the number of the log entry that gave the value, if one did

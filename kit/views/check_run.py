@@ -157,10 +157,11 @@ class Screener:
             yield f"Your tracker has nothing for this payee{' on this job' * bool(own['project'])}."
         if not one.job_on_file:
             yield "The job is not on file."
-        yield from (f"{line.name}: not known." for line in checklist if line.state == "unknown")
+        else:
+            yield from (f"{line.name}: not known." for line in checklist if line.state == "unknown")
         for at in dict.fromkeys([*judged, one.own]):
             doubts = (d for d in self._doubts[at] if at in judged or d.source == own["source"])
-            yield from (doubt.message for doubt in doubts if doubt.kind != "unread_remark.note")
+            yield from (doubt.found for doubt in doubts if doubt.kind != "unread_remark.note")
             notes = self._portfolio.notes.get(at, ())
             yield from (f'Unread note: "{note.wording}".' for note in notes if note.status == "unread")
         for at in (at for at in one.possible if not self._nothing_open[at]):

@@ -171,8 +171,16 @@ def lines_by_payment(result: Review) -> defaultdict[int, list[tuple[object, Paye
         is_cancelled=of_item("cancelled_by").notna() & of_item("last_verified_entry").isna(),
         project=values_at(payments["project"], rows["payment"]).where(of_item("scope") != "payee"),
     )
-    # Nobody owes a waiver for a month that they may not have billed.
+    # Nobody owes a waiver for a month that they may not have billed, unless a later one is in hand.
     is_stand_in = values_at(payments["source"], rows["payment"]) == STAND_IN
+    latest = (
+        rows["period"]
+        .where(rows["state"] == "met")
+        .fillna("")
+        .groupby([rows["payment"], rows["item_class"]], dropna=False)
+    )
+    is_unbilled = is_stand_in & of_item("blank").eq(True) & (rows["period"] >= latest.transform("max"))
+    rows["state"] = rows["state"].mask(is_unbilled & (rows["state"] == "owed"), "not_due")
     rows = rows[~(is_stand_in & of_item("is_implied").eq(True) & of_item("from_memo").eq(False))]
 
     @cache

@@ -66,6 +66,9 @@ class _Tracker:
         for *column, text in python_tuples(written):
             self._marks[tuple(column)][text] += 1
         self._turned = {one.source for one in portfolio.source_tables if transposed.NOTE in one.notes}
+        self._came_on = {
+            one.decision.id: one.document.received_on for one in portfolio.documents if one.decision
+        }
         self._behind = {
             entry.id: entry.file or f"Checked by {entry.recorded_by} on {day(entry.verified)}"
             for own in portfolio.entries.values()
@@ -125,7 +128,11 @@ class _Tracker:
         if beside["status_column"] == beside["expiry_column"]:
             return item["expires_on"] or _USUAL_MARKS["satisfied"]
         period = period_of(item["period"]) if beside["is_through"] else None
-        came_on: date = item["evidence_received"] or item["last_verified"]
+        came_on: date = (
+            self._came_on.get(item["last_verified_entry"])
+            or item["evidence_received"]
+            or item["last_verified"]
+        )
         return period.end if period else came_on
 
     def _cell(self, item: Values, column: int | None) -> str:

@@ -66,3 +66,13 @@ def test_an_update_is_listed_until_the_tracker_agrees(command):
     assert "Checked by Pat" in command("updates").out
     imported(command, FILES | {"tracker.csv": TRACKER.replace("2026-11-30", "2098-11-30")})  # E-1 was paid
     assert [one["cell"] for one in command("updates", "--format", "json").json["updates"]] == ["C7"]
+
+
+def test_a_payee_with_no_invoice_owes_a_blank_month_only_if_a_later_one_is_in_hand(command):
+    imported(command, {"log.csv": "Vendor,Sep 2026 Cond,Oct 2026 Cond,Nov 2026 Cond\nOrrell Glazing,,Y,\n"})
+    (payee,) = command("payees", *ON, "--format", "json").json["payees"]
+    assert {line["period"]: line["state"] for line in payee["checklist"]} == {
+        "2026-09": "owed",
+        "2026-10": "met",
+        "2026-11": "not_due",
+    }

@@ -130,3 +130,9 @@ def test_a_cancellation_counts_before_its_day():
         HEADER + "Ashgill Roofing,Depot,83,Nov,5.00\n", office(FILES | {"notice.eml": notice})
     ).payments
     assert (one.screen, one.reasons) == ("something_open", ["General liability: cancelled from 15 Jan 2027."])
+
+
+def test_a_name_that_one_log_shortens_is_still_the_payees():
+    short = FILES | {"waivers.csv": FILES["waivers.csv"].replace("Brindle Scaffold", "Brindle")}
+    (one,) = screened(HEADER + "Brindle Scaffold,Depot,B-2,Nov progress,5.00\n", office(short)).payments
+    assert (one.screen, one.reasons) == ("something_open", ["Conditional waiver (Nov 2026): owed."])

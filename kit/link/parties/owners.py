@@ -51,12 +51,16 @@ class Owners:
         return {None, *(self.jobs.key(*one) for one in (*written, *self._listed))}
 
     def _shortened_on_checks(self, mentions: Sequence[Mention], answered: Collection[str]) -> Iterable[Alike]:
-        """A check's name is taken for the office's, and never the other way round."""
+        """As for a hold report, except that no held payee's name gives way to a check's."""
         run = self._context.check_run
         known = {one.payee for one in mentions if one.table not in run}
-        strangers = {one.name for one in mentions if one.payee not in known}
-        found = shortened_payees([one._replace(is_hold=one.table in run) for one in mentions], answered)
-        return (Alike(one.held_as, one.written, one.table) for one in found if one.held_as in strangers)
+        held = {one.payee for one in mentions if one.is_hold and one.table not in run}
+        payee_of = {one.name: one.payee for one in mentions}
+        for one in shortened_payees([one._replace(is_hold=one.table in run) for one in mentions], answered):
+            if payee_of[one.written] not in held:
+                yield one
+            elif payee_of[one.held_as] not in known:
+                yield Alike(one.held_as, one.written, one.table)
 
     def _take(
         self, topic: Topic, find: Callable[[Sequence[Mention], Collection[str]], Iterable[Alike]]

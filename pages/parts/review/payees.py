@@ -15,6 +15,7 @@ from kit.views.payees import OPEN, Payee, PayeeLine
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download
 from pages.parts.shell.links import keep_in_address, open_document
+from pages.parts.shell.remembered import recall, remember
 from pages.parts.shell.rows import Amount, row_table
 from pages.parts.shell.tables import page_of, payment_table
 
@@ -25,6 +26,7 @@ _DOCUMENT = {"waiting": "Awaits review", "accepted": "Accepted", "rejected": "Re
 
 
 def open_payee(payee: Payee) -> None:
+    remember("payees_opened", recall("payees_opened", 0) + 1)
     keep_in_address({"payee": payee.name} | ({"number": payee.number} if payee.number else {}))
     st.rerun()
 
@@ -39,8 +41,9 @@ def chosen_payee(payees: Sequence[Payee]) -> Payee | None:
 
 
 def rows_key(payees: Sequence[Payee]) -> str:
-    """A click is a row number, so a table is keyed on its payees."""
-    return hashlib.sha256(repr([(one.name, one.number) for one in payees]).encode()).hexdigest()
+    """A click is a row number, so a table is keyed on its payees, and starts afresh after a click."""
+    shown = recall("payees_opened", 0), [(one.name, one.number) for one in payees]
+    return hashlib.sha256(repr(shown).encode()).hexdigest()
 
 
 def payee_grid(payees: Sequence[Payee], days: int, view: View) -> None:
@@ -48,7 +51,7 @@ def payee_grid(payees: Sequence[Payee], days: int, view: View) -> None:
         st.text("No payee on file fits the filter.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        key = "  ".join(map(str, (*words.LINE.values(), words.EXPIRY)))
+        key = " · ".join(map(str, (*words.LINE.values(), words.EXPIRY)))
         safe.caption(
             f"{count(len(payees), 'payee')}, those with something open first. Click one to open it. "
             f"A date is the last covered day. {key}"
@@ -58,9 +61,9 @@ def payee_grid(payees: Sequence[Payee], days: int, view: View) -> None:
     above_pager = st.container()
     shown = ranked[page_of(len(ranked), "payees", _GRID_ROWS)]
     cells = [{kind: _cell(line, one, days) for kind, line in one.by_kind().items()} for one in shown]
-    dated = {line.kind for one in shown for line in one.checklist if line.expires_on}
     uses = Counter(kind for own in cells for kind in own)
-    kinds = sorted(uses, key=lambda kind: (kind not in dated, -uses[kind], kind))
+    pressing = Counter(line.kind for one in shown for line in (*one.open, *one.expiring(days)))
+    kinds = sorted(uses, key=lambda kind: (-pressing[kind], -uses[kind], kind))
     named = {
         _SPACER: "",
         "Payee": [one.name for one in shown],

@@ -37,7 +37,7 @@ def shows_tasks(view: View) -> bool:
             filter_bar(view)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         kept = remembered("to_do_part", _TASKS)
-        st.segmented_control("Show", _PARTS, required=True, label_visibility="collapsed", **kept)
+        st.segmented_control("Show", _PARTS, required=True, label_visibility="collapsed", wrap=True, **kept)
         if part not in _UNFILTERED:
             download(manager_lists_download(view))
     if part == _TASKS:
