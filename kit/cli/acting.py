@@ -113,14 +113,13 @@ def remind(
 ) -> None:
     """List whose cover ends soon, held or not, and write the reminders. Nothing is sent."""
     from kit.app.actions.acting import find_payee
-    from kit.app.session.desk import every_payee
+    from kit.app.session.desk import Office
     from kit.report import chase_drafts
     from kit.views.payees import payees
     from kit.views.reminders import reminders
 
     wording, today = chase_drafts.Wording.load(template, chase_drafts.REMINDER_FILE), date.today()
-    state = open_workspace(workspace).state()
-    result = every_payee(state.facts, state.policy, state.mapping, today)
+    result = Office.of_workspace(open_workspace(workspace), today).every_payee()
     found = reminders([find_payee(payees(result), payee)] if payee else payees(result), within)
     for one in found:
         _print_message(one.payee, one)

@@ -171,7 +171,6 @@ def _as_on_file(items: pd.DataFrame) -> pd.DataFrame:
     no_entry = pd.Series(index=items.index, dtype=LINE)
     return items.assign(
         flag_on_file=items["flag_status"],
-        expiry_on_file=items.get("expiry_on_file", items["expires_on"]),
         namesake=per_combination(namesakes, namesake_mark),
         last_verified_entry=no_entry,
         evidence_received_entry=no_entry,

@@ -82,6 +82,8 @@ class _Tracker:
             column, old = (at[f"{cell}_column"], at[f"{cell}_written"]) if cell else (None, None)
             if at["expiry_on_file"] and old == at["expiry_on_file"].isoformat():
                 old = at["expiry_on_file"]
+            if old == new:  # it was the hold that faulted it
+                continue
             yield (
                 (at["source"], at["line"] or 0, column or 0),
                 Update(

@@ -302,7 +302,11 @@ def _by_payment(schema: tables.Schema, parts: list[pd.DataFrame]) -> pd.DataFram
 
 def _with_implied(items: pd.DataFrame, implied: list[dict[str, Any]]) -> pd.DataFrame:
     items = items.assign(
-        from_memo=False, is_implied=False, stands_until=NO_DATE, cancelled_on=NO_DATE, expiry_on_file=NO_DATE
+        from_memo=False,
+        is_implied=False,
+        stands_until=NO_DATE,
+        cancelled_on=NO_DATE,
+        expiry_on_file=items["expires_on"],
     )
     if not implied:
         return items

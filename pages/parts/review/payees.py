@@ -134,7 +134,7 @@ def _lines(heading: str, lines: Sequence[PayeeLine], if_none: str) -> None:
     if not lines:
         st.text(if_none)
         return
-    columns = {
+    columns: dict[str, Sequence[object]] = {
         "Requirement": [line.title for line in lines],
         "State": [str(words.LINE[line.state]) for line in lines],
         "Evidence": [line.evidence for line in lines],
