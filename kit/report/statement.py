@@ -26,7 +26,7 @@ def statement(payments: Sequence[Outstanding], today: date) -> bytes:
     """Of one payee's held payments."""
     page = templates().get_template("statement.html.jinja")
     return page.render(
-        payee=payments[0].payee_name,
+        payee=payments[0].payee_name or payments[0].payee_number,
         company=payments[0].portfolio.our_name,
         today=today,
         rows=[_row(one) for one in sorted(payments, key=lambda one: one.held_since or date.max)],

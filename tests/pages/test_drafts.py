@@ -36,6 +36,15 @@ def test_a_missing_address_is_asked_for_and_a_second_tab_does_not_replace_it(par
     assert "Nothing was recorded" in shown.toast[0].value
 
 
+def test_a_payees_page_offers_its_statement_and_its_reminder():
+    def offered(payee):
+        app = visit("pages/look_ahead.py", {"payee": payee})
+        return [button.proto.label for button in app.get("download_button")]
+
+    assert offered("Orrell Glazing") == ["Statement for the payee"]
+    assert offered("Kell Paving") == ["Download this draft"]
+
+
 def test_a_second_tab_does_not_replace_the_wording():
     first, second = (visit("pages/to_do.py", {"part": "Chase"}) for _ in range(2))
     for app, subject in ((first, "First"), (second, "Second")):

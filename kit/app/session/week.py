@@ -178,7 +178,7 @@ def statement_download(view: View, payment: int) -> Download:
     def content() -> bytes:
         return statement(outstanding(view.baseline.take(own)), today)
 
-    name = f"{file_stem(f'{today} Statement', row['payee_name'])}.html"
+    name = f"{file_stem(f'{today} Statement', row['payee_name'] or '')}.html"
     return Download("Statement for the payee", content, name, "text/html")
 
 

@@ -18,6 +18,7 @@ from pages.parts.shell.links import keep_in_address, open_document
 from pages.parts.shell.remembered import recall, remember
 from pages.parts.shell.rows import Amount, row_table
 from pages.parts.shell.tables import page_of, payment_table
+from pages.parts.week.drafts import for_the_payee
 
 _GRID_ROWS = 200
 _COLOURS = {look.mark: look.colour for look in (*words.LINE.values(), words.EXPIRY)}
@@ -115,6 +116,7 @@ def payee_page(payee: Payee, view: View) -> None:
             "Judged on": day(payee.judged_on),
         }
     )
+    for_the_payee(view, payee)
     for note in payee.notes:
         safe.callout(str(note), words.AMBER if note.status == "unread" else words.GREY)
     own = [line for line in payee.checklist if not line.supplier]
