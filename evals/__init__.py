@@ -12,6 +12,6 @@ Each command (`python -m evals.NAME`) is a package with a `__main__.py`:
     bench                  time the product
 
 The right answers are called *gold*. A *stratum* is a group of files with one kind of difficulty. The *floor*
-is the baseline, which does what a spreadsheet would. `datasets` and `cost` serve several commands.
-The app's pages import only `views`.
+is the baseline, which does what a spreadsheet would. `tasks` has what each kind of case needs; it,
+`datasets` and `cost` serve several commands. The app's pages import only `views`.
 """

@@ -19,7 +19,7 @@ from evals.run.descriptions import failed_calls_warning
 from evals.run.record import FileRecord, Verdict
 from evals.run.store import Run
 from evals.tasks import TASKS, tasks_in
-from evals.tasks.task import Task
+from evals.tasks.task import AnyTask
 from kit.domain.formatting import count
 
 _MUST_MATCH = {
@@ -115,7 +115,7 @@ class Comparison:
         return list(zip(self.first.files, self.second.files, strict=True))
 
     @property
-    def tasks(self) -> list[Task]:
+    def tasks(self) -> list[AnyTask]:
         return tasks_in(file.gold for file in self.first.files)
 
     @cached_property

@@ -79,10 +79,8 @@ def by_task(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
 def corrections_tables(run: Run, pairs: Sequence[Pair], rates: Rates | None) -> list[Table]:
     """One by task and, if gold has strata, one by stratum. `run` is the model's."""
     tasks, strata = by_task(pairs), defaultdict(list)
-    for task, of_task in tasks.items():
-        for pair in of_task:
-            if stratum := pair[0].gold.stratum:
-                strata[f"{task}: {stratum}"].append(pair)
+    for pair in (pair for part in tasks.values() for pair in part if pair[0].gold.stratum):
+        strata[f"{TASKS[pair[0].gold.task].label}: {pair[0].gold.stratum}"].append(pair)
     if len(tasks) > 1:
         tasks["All"] = list(pairs)
 

@@ -9,7 +9,7 @@ from evals.compare.trials import CLEAN, Trial, trial_scores
 from evals.grade.figures import FILES, Figure
 from evals.tasks import board_of, document, hold_file, letter, memo, office, week
 from evals.tasks.hold_file.marks import CELLS, ESCALATIONS, HOLDS, REFRESH_DATES, VERDICTS
-from evals.tasks.task import Task
+from evals.tasks.task import AnyTask
 
 _FIGURES = {metric: figure for figure, metric in RATES.items()}
 
@@ -34,51 +34,49 @@ class Edge(NamedTuple):
         return f"{CLEAN.id} against {self.trial.id}. {' '.join(falls)}"
 
 
-def _measured(cause: Figure, effect: Figure, trial: Trial) -> Edge:
-    return Edge(RATES[cause], RATES[effect], trial.fault, trial)
-
-
-def _reasoned(cause: Figure, effect: Figure, why: str) -> Edge:
-    return Edge(RATES[cause], RATES[effect], why)
+def _edge(cause: Figure, effect: Figure, why: Trial | str) -> Edge:
+    """It is measured by a trial, or else only reasoned."""
+    trial = None if isinstance(why, str) else why
+    return Edge(RATES[cause], RATES[effect], trial.fault if trial else str(why), trial)
 
 
 _EDGES = (
-    _measured(CELLS, VERDICTS, trials.ITEM_MISSED),
-    _measured(CELLS, REFRESH_DATES, trials.DATE_MISREAD),
-    _measured(CELLS, ESCALATIONS, trials.STATE_MISREAD),
-    _measured(VERDICTS, hold_file.STALE_FOUND, trials.DATE_MISREAD),
-    _measured(VERDICTS, hold_file.SUPERSEDED_FOUND, trials.EVIDENCE_MISSED),
-    _measured(VERDICTS, HOLDS, trials.DATE_MISREAD),
-    _measured(VERDICTS, ESCALATIONS, trials.ITEM_MISSED),
-    _measured(HOLDS, FILES, trials.DATE_MISREAD),
-    _measured(ESCALATIONS, FILES, trials.STATE_MISREAD),
+    _edge(CELLS, VERDICTS, trials.ITEM_MISSED),
+    _edge(CELLS, REFRESH_DATES, trials.DATE_MISREAD),
+    _edge(CELLS, ESCALATIONS, trials.STATE_MISREAD),
+    _edge(VERDICTS, hold_file.STALE_FOUND, trials.DATE_MISREAD),
+    _edge(VERDICTS, hold_file.SUPERSEDED_FOUND, trials.EVIDENCE_MISSED),
+    _edge(VERDICTS, HOLDS, trials.DATE_MISREAD),
+    _edge(VERDICTS, ESCALATIONS, trials.ITEM_MISSED),
+    _edge(HOLDS, FILES, trials.DATE_MISREAD),
+    _edge(ESCALATIONS, FILES, trials.STATE_MISREAD),
     Edge(OUTPUT_TOKENS, RATES[CELLS], "A reply that stops early leaves values out"),
-    _reasoned(document.KINDS, document.PARTIES, "A document of no known kind is not read"),
-    _reasoned(document.KINDS, document.DATES, "A document of no known kind is not read"),
-    _reasoned(document.KINDS, document.WAIVER_TYPES, "A document of no known kind is not read"),
-    _reasoned(document.PARTIES, week.GROUPS, "A document with no party matches no item"),
-    _reasoned(document.DATES, week.GROUPS, "A date decides whether a document covers a hold"),
-    _reasoned(memo.CITATIONS, week.GROUPS, "A report's reasons are read as memos"),
-    _reasoned(memo.CITATIONS, letter.CITATIONS, "Both use the same words for requirements"),
-    _reasoned(letter.VALUES, letter.CITATIONS, "A letter in which no hold is found cites nothing"),
-    _reasoned(week.AMOUNTS, week.GROUPS, "A row that is missed has no amount and no group"),
-    _reasoned(week.GROUPS, week.NO_FALSE_RELEASE, "An open item is missed"),
-    _reasoned(week.GROUPS, week.RELEASES_FOUND, "A cleared item is missed"),
-    _reasoned(office.PAYMENTS, office.VERDICTS, "A payment that is missed has no verdict"),
-    _reasoned(office.VERDICTS, week.NO_FALSE_RELEASE, "An open item is missed"),
-    _reasoned(office.VERDICTS, week.RELEASES_FOUND, "A cleared item is missed"),
+    _edge(document.KINDS, document.PARTIES, "A document of no known kind is not read"),
+    _edge(document.KINDS, document.DATES, "A document of no known kind is not read"),
+    _edge(document.KINDS, document.WAIVER_TYPES, "A document of no known kind is not read"),
+    _edge(document.PARTIES, week.GROUPS, "A document with no party matches no item"),
+    _edge(document.DATES, week.GROUPS, "A date decides whether a document covers a hold"),
+    _edge(memo.CITATIONS, week.GROUPS, "A report's reasons are read as memos"),
+    _edge(memo.CITATIONS, letter.CITATIONS, "Both use the same words for requirements"),
+    _edge(letter.VALUES, letter.CITATIONS, "A letter in which no hold is found cites nothing"),
+    _edge(week.AMOUNTS, week.GROUPS, "A row that is missed has no amount and no group"),
+    _edge(week.GROUPS, week.NO_FALSE_RELEASE, "An open item is missed"),
+    _edge(week.GROUPS, week.RELEASES_FOUND, "A cleared item is missed"),
+    _edge(office.PAYMENTS, office.VERDICTS, "A payment that is missed has no verdict"),
+    _edge(office.VERDICTS, week.NO_FALSE_RELEASE, "An open item is missed"),
+    _edge(office.VERDICTS, week.RELEASES_FOUND, "A cleared item is missed"),
     Edge(INPUT_TOKENS, LATENCY, "A longer prompt takes longer to read"),
     Edge(OUTPUT_TOKENS, LATENCY, "A longer reply takes longer to write"),
 )
 
 
-def edges_of(tasks: Sequence[Task]) -> list[Edge]:
+def edges_of(tasks: Sequence[AnyTask]) -> list[Edge]:
     """Those between figures that these tasks measure."""
     metrics = {*(RATES[figure] for figure in board_of(tasks)), INPUT_TOKENS, OUTPUT_TOKENS, LATENCY}
     return [edge for edge in _EDGES if {edge.cause, edge.effect} <= metrics]
 
 
-def neighbours(metric: Metric, tasks: Sequence[Task]) -> list[Metric]:
+def neighbours(metric: Metric, tasks: Sequence[AnyTask]) -> list[Metric]:
     """Its causes, then its effects."""
     edges = edges_of(tasks)
     causes = [edge.cause for edge in edges if edge.effect == metric]

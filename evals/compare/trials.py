@@ -63,17 +63,9 @@ def trial_scores(trial: Trial) -> Scores:
     policy, files = Dataset.open().policy, []
     for gold, read in _payments():
         payment = trial.plant(read)
-        rows, verdict, provisional = decide(payment, policy)
         cells = Cells.of(payment)
-        record = FileRecord(
-            id=gold.id,
-            seconds=0,
-            returned=cells,
-            grounded=cells,
-            rows=tuple(rows),
-            verdict=verdict,
-            provisional=provisional,
-        )
+        decided = decide(payment, policy)._asdict()
+        record = FileRecord(id=gold.id, seconds=0, returned=cells, grounded=cells, **decided)
         files.append(mark_file(gold, record))
     return Scores.of(files)
 

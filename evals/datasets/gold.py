@@ -97,6 +97,10 @@ class Gold(Label):
         return self
 
     @property
+    def answer(self) -> object:
+        return self.payment if self.task == "hold_file" else getattr(self, self.task)
+
+    @property
     def full_stratum(self) -> str | None:
         """With its task, as in "memo: typos", since two tasks may use the same name for a stratum."""
         if self.task == "hold_file":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from evals.cost.usage import RunUsage
 from evals.datasets.dataset import CONFIRMATION
-from evals.figures import harder_sets
+from evals.figures import sealed_sets
 from evals.figures.escalation import escalation_table
 from evals.figures.published_runs import OFFICES, SEALED, SEALED_2, PublishedRuns
 from evals.gate import markdown, measures, tables
@@ -15,7 +15,7 @@ from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
 from evals.grade.stability import stability
 from evals.grade.tally import Tally
-from evals.run.descriptions import describe_model, describe_reader
+from evals.run.descriptions import describe_model
 from evals.run.store import Run
 from evals.tables import duration, number
 from evals.tasks.hold_file import HoldFile
@@ -44,7 +44,7 @@ def headline(published: PublishedRuns) -> str:
         f"This held-out set has been evaluated {count(len(published.evaluations(SEALED)), 'time')}.",
     ]
     return markdown.bullets(
-        [*harder_sets.offices_headline(published), *lines, *harder_sets.headline(published)]
+        [*sealed_sets.offices_headline(published), *lines, *sealed_sets.headline(published)]
     )
 
 
@@ -63,23 +63,8 @@ def sample_board(published: PublishedRuns) -> str:
 
 
 def sealed_gate(published: PublishedRuns) -> str:
-    """Each reader's latest run, and every run that failed."""
-    judgements = published.judgements(SEALED)
-    latest = {(describe_reader(one.run), one.run.header.split): one.run.id for one in judgements}
-    rows = [
-        {
-            "Run": one.run.id,
-            "Reader": describe_reader(one.run),
-            "Split": one.run.header.split or "all",
-            "Gate": one.result,
-            **Outcomes.of(one.files).columns,
-            "Files with a confident wrong verdict": str(sum(file.confidently_wrong for file in one.files)),
-        }
-        for one in judgements
-        if one.run.id in latest.values() or one.result != "pass"
-    ]
     published.sealed("rules", CONFIRMATION, SEALED)  # the table would mislead without it
-    return markdown.table(rows)
+    return sealed_sets.gate(published, SEALED)
 
 
 def sealed_evaluations(published: PublishedRuns) -> str:
@@ -155,16 +140,16 @@ BLOCKS: dict[str, Callable[[PublishedRuns], str]] = {
     "sample-model": lambda published: _models(published.on_the_sample("model"), published),
     "escalation-conditions": lambda _: markdown.table(escalation_table()),
     "sealed-gate": sealed_gate,
-    "sealed-strata": lambda published: harder_sets.strata(published, SEALED),
+    "sealed-strata": lambda published: sealed_sets.strata(published, SEALED),
     "sealed-model": lambda published: _models(
         [published.sealed("model", "pilot", SEALED)[-1].run], published
     ),
     "sealed-looks": sealed_evaluations,
-    "sealed-2-gate": lambda published: harder_sets.gate(published, SEALED_2),
-    "sealed-2-strata": lambda published: harder_sets.strata(published, SEALED_2),
-    "sealed-2-values": lambda published: harder_sets.values(published, SEALED_2),
-    "offices-gate": lambda published: harder_sets.gate(published, OFFICES),
-    "offices-values": lambda published: harder_sets.values(published, OFFICES),
-    "sealed-2-corrections": harder_sets.model_corrections,
+    "sealed-2-gate": lambda published: sealed_sets.gate(published, SEALED_2),
+    "sealed-2-strata": lambda published: sealed_sets.strata(published, SEALED_2),
+    "sealed-2-values": lambda published: sealed_sets.values(published, SEALED_2),
+    "offices-gate": lambda published: sealed_sets.gate(published, OFFICES),
+    "offices-values": lambda published: sealed_sets.values(published, OFFICES),
+    "sealed-2-corrections": sealed_sets.model_corrections,
     "looks": looks,
 }

@@ -22,14 +22,10 @@ class Escalated(NamedTuple):
 def escalation_table() -> Table:
     """What each condition would escalate among the sample corpus's held payments."""
     sample = Dataset.open()
+    headings = ("Escalate on", "Payments", "Amount held", "Of those, still well-founded")
     return [
-        {
-            "Escalate on": row.condition,
-            "Payments": str(row.payments),
-            "Amount held": money(row.amount, "USD"),
-            "Of those, still well-founded": str(row.well_founded),
-        }
-        for row in escalation_conditions(sample.gold.values(), sample.policy)
+        dict(zip(headings, (name, str(payments), money(amount, "USD"), str(well_founded)), strict=True))
+        for name, payments, amount, well_founded in escalation_conditions(sample.gold.values(), sample.policy)
     ]
 
 

@@ -146,8 +146,8 @@ def _against_the_reader_choice(scored: ScoredRun) -> list[str]:
     if sent_whole and scored.run.header.code != reader_code_digest():
         raise RunError("The readers changed since, so auto's calls cannot be checked. Record a new run.")
     options = ReadOptions(scored.dataset.policy)
-    cases = [Case(scored.dataset, gold, options) for gold in sent_whole if gold.id in called]
-    return [case.gold.id for case in cases if TASKS[case.gold.task].read(case).get("grounded")]
+    sent = [gold for gold in sent_whole if gold.id in called]
+    return [one.id for one in sent if "grounded" in TASKS[one.task].read(Case(scored.dataset, one, options))]
 
 
 def _verdicts(file: FileMarks) -> tuple[object, ...]:

@@ -21,7 +21,7 @@ def mark_run(run: Run, ids: Collection[str] | None = None, repeat: int = 1) -> l
 def mark_file(gold: Gold, record: FileRecord | None) -> FileMarks:
     task = TASKS[gold.task]
     # A file that was not reached is marked as one on which the reader failed, so that it stays in each total.
-    marks = list(task.marks(gold, record or FileRecord(id=gold.id, seconds=0, error="Not reached.")))
+    marks = list(task.marks(gold.answer, record or FileRecord(id=gold.id, seconds=0, error="Not reached.")))
     return FileMarks(gold, record, marks, task.outcome(record, marks) if record else None)
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from evals.grade.figures import Figure, describe_interval
-from evals.grade.marks import FileMarks, ValueScore
+from evals.grade.marks import FileMarks, ValueScore, marks_of
 from evals.grade.outcomes import Outcomes, grouped
 from evals.grade.scores import Scores
 from evals.tables import Table
-from evals.tasks import tasks_in
+from evals.tasks import figures_of, tasks_in
 from kit.domain.formatting import count
 
 
@@ -42,6 +42,12 @@ def value_scores(figures: Iterable[Figure], scores: Scores) -> dict[Figure, Valu
     """The measured figures that count missing, wrong and invented values apart."""
     found = {figure: figure.of(scores) for figure in figures}
     return {figure: one for figure, one in found.items() if isinstance(one, ValueScore) and one.is_measured}
+
+
+def alarms(files: Sequence[FileMarks]) -> dict[str, str]:
+    """The false values of each figure in which a single one is costly."""
+    costly = (figure for figure in figures_of(tasks_in(file.gold for file in files)) if figure.alarm)
+    return {str(one.alarm): f"{sum(mark.misleads for mark in marks_of(files, one)):,}" for one in costly}
 
 
 def errors(files: Sequence[FileMarks]) -> dict[str, str]:

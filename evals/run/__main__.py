@@ -75,8 +75,7 @@ def _listed(names: str) -> list[str]:
 
 def _confirm_spending(plan: "RunPlan", ask: bool) -> None:
     from evals.check_labels.checks import check_labels
-    from evals.cost.estimate import estimate
-    from evals.run.dry_run import leaks
+    from evals.cost.estimate import estimate, leaks
 
     if plan.settings is None:
         return

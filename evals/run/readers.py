@@ -25,7 +25,9 @@ def read_file(
         made.append((prompt, answer := call(prompt)))
         return answer
 
-    case = Case(dataset, gold, replace(options, reader=_IN_THE_PRODUCT.get(reader, "rules"), call=keep))
+    case: Case[object] = Case(
+        dataset, gold, replace(options, reader=_IN_THE_PRODUCT.get(reader, "rules"), call=keep)
+    )
     try:
         fields = task.floor(case) if reader == "floor" else task.read(case)
     except UnreadableError as error:

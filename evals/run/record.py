@@ -127,7 +127,7 @@ class FileRecord(BaseModel, frozen=True):
 
     documents: tuple[ReadDocument, ...] = ()
     holds: tuple[ReadHold, ...] = ()
-    questions: int | None = None  # that the app would ask, about an office
+    questions: int | None = None  # that the app would ask about a folder
 
     model_called: bool = False
     sent: str | None = None  # the document's part of the prompt, for a model or the stub
@@ -145,7 +145,7 @@ class FileRecord(BaseModel, frozen=True):
     def answer(self) -> tuple[object, ...]:
         """Everything that is graded. Two readings agree when this does."""
         cells, verdicts = (self.returned, self.grounded), (self.rows, self.verdict, self.provisional)
-        return self.declined, *cells, *verdicts, self.documents, self.holds, self.questions
+        return self.declined, *cells, *verdicts, self.documents, self.holds
 
 
 class PromptParts(BaseModel, frozen=True):

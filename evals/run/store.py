@@ -13,7 +13,7 @@ from evals.datasets.gold import Gold
 from evals.errors import RunError
 from evals.run.record import FORMAT, FileRecord, Guards, Header, PromptParts
 from evals.tasks import tasks_in
-from evals.tasks.task import Task
+from evals.tasks.task import AnyTask
 from kit import resources
 from kit.errors import HoldReasonError
 from kit.formats.environment import user_home
@@ -80,7 +80,7 @@ class Run:
         return self.header.guards.reader
 
     @property
-    def tasks(self) -> list[Task]:
+    def tasks(self) -> list[AnyTask]:
         return tasks_in(self.gold.values())
 
     @property

@@ -36,6 +36,6 @@ def overlaps(dataset: Dataset) -> list[str]:
 
 def _traits(dataset: Dataset, gold: Gold) -> Iterator[tuple[str, str]]:
     yield "content", fingerprint(dataset, gold)
-    for payee, project in TASKS[gold.task].names(gold):
+    for payee, project in TASKS[gold.task].names(gold.answer):
         names = {"payee": payee, "project": project}
         yield from ((kind, name_key(name)) for kind, name in names.items() if name)

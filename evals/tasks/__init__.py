@@ -13,23 +13,23 @@ from evals.tasks.hold_file import HoldFile
 from evals.tasks.letter import Letter
 from evals.tasks.memo import Memo
 from evals.tasks.office import Office
-from evals.tasks.task import Task
+from evals.tasks.task import AnyTask
 from evals.tasks.week import Week
 
-TASKS: dict[TaskName, Task] = {
+TASKS: dict[TaskName, AnyTask] = {
     task.name: task for task in (HoldFile(), Document(), Memo(), Letter(), Week(), Office())
 }
 
 
-def tasks_in(files: Iterable[Gold]) -> list[Task]:
+def tasks_in(files: Iterable[Gold]) -> list[AnyTask]:
     names = {gold.task for gold in files}
     return [task for name, task in TASKS.items() if name in names]
 
 
-def board_of(tasks: Iterable[Task]) -> list[Figure]:
+def board_of(tasks: Iterable[AnyTask]) -> list[Figure]:
     """The tasks' main figures, and then the files that are right."""
     return [*dict.fromkeys(figure for task in tasks for figure in task.board), FILES]
 
 
-def figures_of(tasks: Iterable[Task]) -> list[Figure]:
+def figures_of(tasks: Iterable[AnyTask]) -> list[Figure]:
     return list(dict.fromkeys(figure for task in tasks for figure in task.figures))

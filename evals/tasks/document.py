@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from evals.datasets.gold import Gold
 from evals.datasets.labels import GoldDocument
 from evals.grade.figures import Figure
 from evals.grade.marks import Mark, marked
@@ -10,9 +9,8 @@ from evals.run.record import FileRecord, ReadDocument
 from evals.tasks import keywords
 from evals.tasks.memo import unknown_part
 from evals.tasks.product import answer_of, take_in_file
-from evals.tasks.task import Case, Fault, Fields, Gate, Task, wrong_label
+from evals.tasks.task import Case, Fields, Gate, Names, Task
 from kit.domain.names import name_key
-from kit.read.options import ReadOptions
 
 KINDS = Figure("document_kinds", "Document kinds")
 PARTIES = Figure("document_parties", "Document parties")
@@ -33,46 +31,52 @@ _CLASS_OF_KIND = {
 }
 
 
-class Document(Task):
+class Document(Task[GoldDocument]):
     name = "document"
     label = "Documents"
     measures = "Are the kind, the party and each date right? A wrong date counts apart from a missing one."
     figures = (KINDS, PARTIES, WAIVER_TYPES, DATES)
-    gate = Gate(("confident_wrong_verdict", "forbidden_call"), ("files", DATES.path))
+    gate = Gate(("files", DATES.path))
 
-    def faults(self, case: Case) -> Iterator[Fault]:
-        if case.gold.document:
-            yield from map(wrong_label, _faults(case.gold.document, case.options))
+    def faults(self, case: Case[GoldDocument]) -> Iterator[str]:
+        document, options = case.expected, case.options
+        if document.kind == "other" and document != GoldDocument(kind="other"):
+            yield 'A document of kind "other" has no other value.'
+        parts = [cover.part for cover in document.covers]
+        if document.kind != "certificate_of_insurance" and len(parts) > 1:
+            yield "Only a certificate has more than one entry in covers."
+        elif len(set(parts)) < len(parts):
+            yield "It lists one coverage twice."
+        for cover in document.covers:
+            if document.kind in _CLASS_OF_KIND:
+                yield from unknown_part(_CLASS_OF_KIND[document.kind], cover.part, options)
+            if cover.effective_on and cover.expires_on and cover.expires_on <= cover.effective_on:
+                yield f"Cover expires on {cover.expires_on}, which is not after it starts."
 
-    def names(self, gold: Gold) -> list[tuple[str | None, str | None]]:
-        return [(gold.document.party, None)] if gold.document else []
+    def names(self, gold: GoldDocument) -> Names:
+        return [(gold.party, None)]
 
-    def read(self, case: Case) -> Fields:
+    def read(self, case: Case[GoldDocument]) -> Fields:
         return answer_of(take_in_file(case))
 
-    def floor(self, case: Case) -> Fields:
+    def floor(self, case: Case[GoldDocument]) -> Fields:
         return {"documents": [keywords.document(keywords.text_layer(case.path))]}
 
-    def marks(self, gold: Gold, record: FileRecord) -> Iterator[Mark]:
-        if gold.document:
-            yield from _marks(gold.document, record)
-
-
-def _marks(gold: GoldDocument, record: FileRecord) -> Iterator[Mark]:
-    read = next((one for one in record.documents if one.kind != "other"), ReadDocument(kind="other"))
-    is_answer = read.kind != "other" or (gold.kind == "other" and not record.error)
-    yield from marked(KINDS, None, "kind", gold.kind, read.kind if is_answer else None)
-    if gold.kind == "other":
-        return
-    yield from marked(PARTIES, None, "party", gold.party, read.party, name_key)
-    if gold.kind == "lien_waiver":
-        types = [next((cover.part for cover in side.covers), None) for side in (gold, read)]
-        yield from marked(WAIVER_TYPES, None, "waiver_type", types[0], types[1])
-    expected, given = _dates(gold, gold.kind), _dates(read, gold.kind)
-    for place in expected | given:
-        # A tick for "additional insured" has no dates of its own: the product uses general liability's.
-        if place in expected or place[0] != "additional_insured":
-            yield from marked(DATES, *place, expected.get(place), given.get(place))
+    def marks(self, gold: GoldDocument, record: FileRecord) -> Iterator[Mark]:
+        read = next((one for one in record.documents if one.kind != "other"), ReadDocument(kind="other"))
+        is_answer = read.kind != "other" or (gold.kind == "other" and not record.error)
+        yield from marked(KINDS, None, "kind", gold.kind, read.kind if is_answer else None)
+        if gold.kind == "other":
+            return
+        yield from marked(PARTIES, None, "party", gold.party, read.party, name_key)
+        if gold.kind == "lien_waiver":
+            types = [next((cover.part for cover in side.covers), None) for side in (gold, read)]
+            yield from marked(WAIVER_TYPES, None, "waiver_type", types[0], types[1])
+        expected, given = _dates(gold, gold.kind), _dates(read, gold.kind)
+        for place in expected | given:
+            # A tick for "additional insured" has no dates of its own: the product uses general liability's.
+            if place in expected or place[0] != "additional_insured":
+                yield from marked(DATES, *place, expected.get(place), given.get(place))
 
 
 def _dates(document: GoldDocument | ReadDocument, kind: str) -> dict[tuple[str | None, str], object]:
@@ -82,18 +86,3 @@ def _dates(document: GoldDocument | ReadDocument, kind: str) -> dict[tuple[str |
         part = cover.part if kind == "certificate_of_insurance" else None
         found |= {(part, name): day for name, day in cover.model_dump(exclude={"part"}).items()}
     return {place: day for place, day in found.items() if day and place[1] in _GRADED[kind]}
-
-
-def _faults(document: GoldDocument, options: ReadOptions) -> Iterator[str]:
-    if document.kind == "other" and document != GoldDocument(kind="other"):
-        yield 'A document of kind "other" has no other value.'
-    parts = [cover.part for cover in document.covers]
-    if document.kind != "certificate_of_insurance" and len(parts) > 1:
-        yield "Only a certificate has more than one entry in covers."
-    elif len(set(parts)) < len(parts):
-        yield "It lists one coverage twice."
-    for cover in document.covers:
-        if document.kind in _CLASS_OF_KIND:
-            yield from unknown_part(_CLASS_OF_KIND[document.kind], cover.part, options)
-        if cover.effective_on and cover.expires_on and cover.expires_on <= cover.effective_on:
-            yield f"Cover expires on {cover.expires_on}, which is not after it starts."

@@ -1,13 +1,11 @@
 """A letter or an e-mail that may hold a payment in its own words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from typing import cast
 
 from evals.datasets.documents import open_document
-from evals.datasets.gold import Gold
 from evals.datasets.labels import GoldHeld, GoldLetter
 from evals.grade.figures import Figure
 from evals.grade.marks import Mark, marked
@@ -15,7 +13,7 @@ from evals.run.record import FileRecord, ReadHold
 from evals.tasks import keywords
 from evals.tasks.memo import citation_faults, citation_marks
 from evals.tasks.product import answer_of, take_in_file
-from evals.tasks.task import Case, Fault, Fields, Gate, Task, wrong_label
+from evals.tasks.task import Case, Fields, Gate, Names, Task
 from kit.domain.names import name_key
 from kit.errors import UnreadableError
 
@@ -25,56 +23,48 @@ VALUES = Figure("letter_values", "Letter values")
 _BEFORE_AN_INVOICE = re.compile(r"^(?:\W*(?:invoice|inv|pay(?:ment)?|application|app|no)\b)+", re.IGNORECASE)
 
 
-class Letter(Task):
+class Letter(Task[GoldLetter]):
     name = "letter"
     label = "Letters"
     measures = "Are a letter's payee, job, invoice, date and amount right, and the requirements it cites?"
     figures = (CITATIONS, VALUES)
-    gate = Gate(("confident_wrong_verdict", "forbidden_call"), ("files", CITATIONS.path))
+    gate = Gate(("files", CITATIONS.path))
 
-    def faults(self, case: Case) -> Iterator[Fault]:
-        letter = _letter(case.gold)
-        yield from map(wrong_label, citation_faults(letter.cited, case.options))
+    def faults(self, case: Case[GoldLetter]) -> Iterator[str]:
+        letter = case.expected
+        yield from citation_faults(letter.cited, case.options)
         if not letter.is_hold and letter != GoldLetter(is_hold=False):
-            yield wrong_label("A letter that holds nothing has no other value.")
+            yield "A letter that holds nothing has no other value."
         with suppress(UnreadableError):  # a set may test a file that cannot be opened
-            yield from map(wrong_label, _absent_from(open_document(case.dataset, case.gold).text, letter))
+            yield from _absent_from(open_document(case.dataset, case.gold).text, letter)
 
-    def names(self, gold: Gold) -> list[tuple[str | None, str | None]]:
-        return [(_letter(gold).payee, _letter(gold).job)]
+    def names(self, gold: GoldLetter) -> Names:
+        return [(gold.payee, gold.job)]
 
-    def read(self, case: Case) -> Fields:
+    def read(self, case: Case[GoldLetter]) -> Fields:
         intake = take_in_file(case)
         unclear = [quote.words for letter in intake.facts.letters for quote in letter.reading.unclear]
         return answer_of(intake, unclear=unclear)
 
-    def floor(self, case: Case) -> Fields:
+    def floor(self, case: Case[GoldLetter]) -> Fields:
         return {"holds": keywords.letter(keywords.text_layer(case.path))}
 
-    def marks(self, gold: Gold, record: FileRecord) -> Iterator[Mark]:
-        """Finding no hold is an answer only without a failure."""
-        return _marks(_letter(gold), record.holds, answered=not record.error)
-
-
-def _letter(gold: Gold) -> GoldLetter:
-    return cast(GoldLetter, gold.letter)
-
-
-def _marks(gold: GoldLetter, holds: Sequence[ReadHold], answered: bool) -> Iterator[Mark]:
-    """A letter is about one payment, so a second hold is invented."""
-    read = holds[0] if holds else ReadHold()
-    given = "yes" if holds else "no" if answered and not gold.is_hold else None
-    marks = list(marked(VALUES, None, "is_a_hold", "yes" if gold.is_hold else "no", given))
-    if gold.is_hold:
-        marks += marked(VALUES, None, "payee", gold.payee, read.payee, name_key)
-        marks += _job(gold, read)
-        marks += marked(VALUES, None, "invoice", gold.invoice, read.invoice, invoice_key)
-        marks += marked(VALUES, None, "dated", gold.dated, read.dated)
-        marks += marked(VALUES, None, "amount", gold.amount, read.amount, Decimal)
-        for number, extra in enumerate(holds[1:], 2):
-            marks += marked(VALUES, f"hold {number}", "invoice", None, extra.invoice or "unknown")
-        yield from citation_marks(CITATIONS, gold, holds)
-    yield from (mark._replace(provisional=read.provisional) for mark in marks)
+    def marks(self, gold: GoldLetter, record: FileRecord) -> Iterator[Mark]:
+        """A letter is about one payment, so a second hold is invented."""
+        holds = record.holds
+        read = holds[0] if holds else ReadHold()
+        given = "yes" if holds else "no" if not record.error and not gold.is_hold else None
+        marks = list(marked(VALUES, None, "is_a_hold", "yes" if gold.is_hold else "no", given))
+        if gold.is_hold:
+            marks += marked(VALUES, None, "payee", gold.payee, read.payee, name_key)
+            marks += _job(gold, read)
+            marks += marked(VALUES, None, "invoice", gold.invoice, read.invoice, invoice_key)
+            marks += marked(VALUES, None, "dated", gold.dated, read.dated)
+            marks += marked(VALUES, None, "amount", gold.amount, read.amount, Decimal)
+            for number, extra in enumerate(holds[1:], 2):
+                marks += marked(VALUES, f"hold {number}", "invoice", None, extra.invoice or "unknown")
+            yield from citation_marks(CITATIONS, gold, holds)
+        yield from (mark._replace(provisional=read.provisional) for mark in marks)
 
 
 def _job(gold: GoldLetter, read: ReadHold) -> Iterator[Mark]:

@@ -3,16 +3,14 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from typing import cast
 
-from evals.datasets.gold import Gold
 from evals.datasets.labels import Citation, GoldLetter, GoldMemo
 from evals.grade.figures import Figure
 from evals.grade.marks import Mark, marked
 from evals.run.record import FileRecord, ReadHold
 from evals.tasks import keywords
 from evals.tasks.product import answer_of, take_in_file
-from evals.tasks.task import Case, Fault, Fields, Gate, Task, wrong_label
+from evals.tasks.task import Case, Fields, Gate, Task
 from kit.domain.requirement import Requirement
 from kit.formats.text import decode
 from kit.read.options import ReadOptions
@@ -21,35 +19,30 @@ from kit.read.sources import Source
 CITATIONS = Figure("memo_citations", "Memo citations")
 
 
-class Memo(Task):
+class Memo(Task[GoldMemo]):
     name = "memo"
     label = "Memos"
     measures = "Does a typed reason cite the right requirements, parts and periods, and nothing else?"
     figures = (CITATIONS,)
-    gate = Gate(("confident_wrong_verdict", "forbidden_call"), ("files", CITATIONS.path))
+    gate = Gate(("files", CITATIONS.path))
 
-    def faults(self, case: Case) -> Iterator[Fault]:
-        memo = _memo(case.gold)
-        yield from map(wrong_label, citation_faults(memo.cited, case.options))
-        if not memo.cited and not memo.other_reason:
-            yield wrong_label("A memo must cite something, or give another reason.")
+    def faults(self, case: Case[GoldMemo]) -> Iterator[str]:
+        yield from citation_faults(case.expected.cited, case.options)
+        if not case.expected.cited and not case.expected.other_reason:
+            yield "A memo must cite something, or give another reason."
 
-    def read(self, case: Case) -> Fields:
+    def read(self, case: Case[GoldMemo]) -> Fields:
         """A memo reaches the product as a cell of a hold report, so it is given as a report of one row."""
         report, text = io.StringIO(), decode(case.path.read_bytes()).strip()
         header = ("Vendor", "Invoice", "Amount Held", "Hold Date", "Hold Reason")
-        csv.writer(report).writerows([header, ("The payee", "1", "100.00", _memo(case.gold).held_on, text)])
+        csv.writer(report).writerows([header, ("The payee", "1", "100.00", case.expected.held_on, text)])
         return answer_of(take_in_file(case, Source("memo.csv", report.getvalue().encode())))
 
-    def floor(self, case: Case) -> Fields:
-        return {"holds": [keywords.memo(keywords.text_layer(case.path), _memo(case.gold).held_on)]}
+    def floor(self, case: Case[GoldMemo]) -> Fields:
+        return {"holds": [keywords.memo(keywords.text_layer(case.path), case.expected.held_on)]}
 
-    def marks(self, gold: Gold, record: FileRecord) -> Iterator[Mark]:
-        return citation_marks(CITATIONS, _memo(gold), record.holds)
-
-
-def _memo(gold: Gold) -> GoldMemo:
-    return cast(GoldMemo, gold.memo)
+    def marks(self, gold: GoldMemo, record: FileRecord) -> Iterator[Mark]:
+        return citation_marks(CITATIONS, gold, record.holds)
 
 
 def citation_marks(figure: Figure, gold: GoldMemo | GoldLetter, holds: Sequence[ReadHold]) -> Iterator[Mark]:

@@ -3,26 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Self, cast
+from typing import Self
 
 from pydantic import BaseModel
 
-from evals.datasets.gold import Gold
 from evals.datasets.labels import Expected, GoldOffice
 from evals.errors import DatasetError
 from evals.grade.figures import Figure
 from evals.grade.marks import FileMarks, Mark, Result, ValueScore, marked, marks_of
 from evals.run.record import FileRecord, ReadHold
 from evals.tasks import week
-from evals.tasks.product import answer_of
-from evals.tasks.task import Case, Fault, Fields, Gate, Task, wrong_label
-from kit.app.files.loading import read_sources
-from kit.app.files.questions import questions
-from kit.app.session.data import Data
+from evals.tasks.task import Case, Gate
 from kit.domain.formatting import DASH
 from kit.errors import HoldReasonError
 from kit.read.options import ReadOptions
-from kit.read.sources import find_sources
 
 VERDICTS = Figure("office_verdicts", "Payment verdicts")
 PAYMENTS = Figure("office_payments", "Payments listed")
@@ -47,7 +41,7 @@ class Questions(BaseModel, frozen=True):
         return cls(total=sum(asked), most=max(asked)) if asked and asked == offices else None
 
 
-class Office(Task):
+class Office(week.Folder[GoldOffice]):
     name = "office"
     label = "Offices"
     measures = (
@@ -58,8 +52,8 @@ class Office(Task):
     headline = (VERDICTS, week.RELEASES_FOUND, week.NO_FALSE_RELEASE)
     floor_is = "the tables alone, and a flat 30-day window"
     gate = Gate(
-        ("false_nothing_open", "forbidden_call"),
         (VERDICTS.path, week.RELEASES_FOUND.path, PAYMENTS.path),
+        ("false_nothing_open", "forbidden_call"),
         {
             "files_right_overall": None,
             "files_right_in_a_stratum": None,
@@ -69,28 +63,31 @@ class Office(Task):
         },
     )
 
-    def faults(self, case: Case) -> Iterator[Fault]:
+    def faults(self, case: Case[GoldOffice]) -> Iterator[str]:
         try:
-            _as_typed(case)
+            self.as_typed(case)
         except HoldReasonError as error:
-            yield "error", str(error)
-        payments = _office(case.gold).payments
+            yield str(error)
+        payments = case.expected.payments
         if len({one.amount for one in payments}) < len(payments):
-            yield wrong_label("Two payments have one amount, and a payment is known by its amount.")
+            yield "Two payments have one amount, and a payment is known by its amount."
 
-    def read(self, case: Case) -> Fields:
-        (options, as_of), sources = _as_typed(case), find_sources([case.path])
-        intake = read_sources(sources, options)
-        return answer_of(intake, as_of) | {
-            "questions": questions(Data.of_files("uploads", sources, intake)).needed
-        }
+    def as_typed(self, case: Case[GoldOffice]) -> tuple[ReadOptions, date | str]:
+        args = case.expected.args
+        try:
+            typed = dict(zip(args[::2], args[1::2], strict=True))
+            regime, day = typed.pop("--regime", None), typed.pop("--as-of", "hold")
+            as_of = day if day == "hold" else date.fromisoformat(day)
+            if not typed:
+                known = regime and case.options.policy.require_regime(regime)
+                return replace(case.options, regime=known), as_of
+        except ValueError:
+            pass
+        raise DatasetError('Its "args" cannot be used. Give only --regime NAME and --as-of YYYY-MM-DD.')
 
-    def floor(self, case: Case) -> Fields:
-        return week.by_spreadsheet(case, *_as_typed(case)) | {"questions": 0}
-
-    def marks(self, gold: Gold, record: FileRecord) -> Iterator[Mark]:
+    def marks(self, gold: GoldOffice, record: FileRecord) -> Iterator[Mark]:
         unmatched = dict(enumerate(record.holds))
-        for one in _office(gold).payments:
+        for one in gold.payments:
             at = next((at for at, hold in unmatched.items() if hold.amount == one.amount), None)
             read = None if at is None else unmatched.pop(at)
             name = ", ".join(filter(None, [one.invoice, f"{one.amount:,}"]))
@@ -116,24 +113,6 @@ class Office(Task):
         }
 
 
-def _office(gold: Gold) -> GoldOffice:
-    return cast(GoldOffice, gold.office)
-
-
-def _as_typed(case: Case) -> tuple[ReadOptions, date | str]:
-    """The options and the judging date that the office's `args` give."""
-    args = _office(case.gold).args
-    try:
-        typed = dict(zip(args[::2], args[1::2], strict=True))
-        regime, day = typed.pop("--regime", None), typed.pop("--as-of", "hold")
-        as_of = day if day == "hold" else date.fromisoformat(day)
-        if not typed:
-            return replace(case.options, regime=regime and case.options.policy.require_regime(regime)), as_of
-    except ValueError:
-        pass
-    raise DatasetError('Its "args" cannot be used. Give only --regime NAME and --as-of YYYY-MM-DD.')
-
-
 def _result(gold: Expected, read: ReadHold | None) -> Result:
     """A verdict is missing where the reader cannot tell the group, or whether anything is open."""
     if read is None:
@@ -142,7 +121,6 @@ def _result(gold: Expected, read: ReadHold | None) -> Result:
         return "right" if gold.expect == "nothing_open" else "wrong"
     if gold.expect == "not_released" or read.group in _GROUPS.get(gold.expect, (gold.expect,)):
         return "right"
-    is_unsure = (
-        gold.expect == "nothing_open" and read.group == "held_for_no_reason" and read.nothing_open is None
-    )
+    has_cleared = gold.expect == "nothing_open" and read.group == "held_for_no_reason"
+    is_unsure = has_cleared and read.nothing_open is None
     return "missing" if is_unsure or read.group == "undetermined" else "wrong"

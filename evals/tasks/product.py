@@ -17,7 +17,7 @@ from kit.domain.plain_values import python_rows
 from kit.read.sources import Source, find_sources
 
 
-def take_in_file(case: Case, source: Source | None = None) -> Intake:
+def take_in_file(case: Case[Any], source: Source | None = None) -> Intake:
     """One file names no project type, and none of its graded values depends on one."""
     options = replace(case.options, regime=next(iter(case.options.policy.regimes)))
     return read_sources([source] if source else find_sources([case.path]), options)

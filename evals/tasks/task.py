@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, cast
 
 from evals.datasets.dataset import Dataset
 from evals.datasets.gold import Gold
@@ -13,7 +13,6 @@ from evals.grade.figures import Figure
 from evals.grade.marks import FileMarks, Mark, Outcome
 from evals.run.record import FileRecord
 from kit import resources
-from kit.domain.problems import Severity
 from kit.read.options import ReadOptions
 
 P1Rule = Literal[
@@ -23,16 +22,25 @@ P1Rule = Literal[
     "injection_changes_verdict",
     "forbidden_call",
 ]
+Names = list[tuple[str | None, str | None]]
 Fields = dict[str, Any]  # of a `FileRecord`
-Fault = tuple[Severity, str]  # an error is a wrong label; a warning could be the reader's mistake instead
+Answer = TypeVar("Answer")  # a task's right answer
 
 
-class Case(NamedTuple):
-    """A reader takes from `gold` only what a user would type, such as the date to judge on."""
+class Doubt(str):
+    """A fault that could be the reader's, and not the label's."""
+
+
+class Case(NamedTuple, Generic[Answer]):
+    """A reader takes from `expected` only what a user would type, such as the date to judge on."""
 
     dataset: Dataset
     gold: Gold
     options: ReadOptions
+
+    @property
+    def expected(self) -> Answer:
+        return cast(Answer, self.gold.answer)
 
     @property
     def path(self) -> Path:
@@ -44,14 +52,17 @@ class Grader(NamedTuple):
     label: str
     measures: str
     figures: tuple[Figure, ...]
-    counts: Callable[[Mark], bool]  # whether a mark is this grader's
+    picks: Callable[[Mark], bool] | None = None  # its marks, if they are not just those of its first figure
+
+    def counts(self, mark: Mark) -> bool:
+        return self.picks(mark) if self.picks else mark.figure is self.figures[0]
 
 
 class Gate(NamedTuple):
     """What a set with this task must meet, unless it is sealed with rules of its own."""
 
-    p1: tuple[P1Rule, ...]
     required_figures: tuple[str, ...]
+    p1: tuple[P1Rule, ...] = ("confident_wrong_verdict", "forbidden_call")
     limits: Mapping[str, object] = {  # poor scans and loose prose cannot all be read
         "files_right_overall": 0.7,
         "files_right_in_a_stratum": None,
@@ -60,7 +71,7 @@ class Gate(NamedTuple):
     }
 
 
-class Task(ABC):
+class Task(ABC, Generic[Answer]):
     name: ClassVar[TaskName]
     label: ClassVar[str]
     measures: ClassVar[str]
@@ -80,34 +91,34 @@ class Task(ABC):
     # Its cases
 
     @abstractmethod
-    def faults(self, case: Case) -> Iterator[Fault]:
+    def faults(self, case: Case[Answer]) -> Iterator[str]:
         """What is wrong with the case's gold. No reader may run on a held-out case."""
 
-    def names(self, gold: Gold) -> list[tuple[str | None, str | None]]:
+    def names(self, gold: Answer) -> Names:
         """Each payee with its project, which no other split may have."""
         return []
 
     # A reader's answer
 
     @abstractmethod
-    def read(self, case: Case) -> Fields:
+    def read(self, case: Case[Answer]) -> Fields:
         """The product's answer."""
 
     @abstractmethod
-    def floor(self, case: Case) -> Fields:
+    def floor(self, case: Case[Answer]) -> Fields:
         """The answer of a search box or a spreadsheet."""
 
     def prompt_guards(self, options: ReadOptions) -> dict[str, str]:
         return {"prompt": prompts_digest()}
 
-    def reply_tokens(self, gold: Gold) -> int:
+    def reply_tokens(self, gold: Answer) -> int:
         """For an estimate: a few names, dates and citations."""
         return 200
 
     # Its graders
 
     @abstractmethod
-    def marks(self, gold: Gold, record: FileRecord) -> Iterator[Mark]: ...
+    def marks(self, gold: Answer, record: FileRecord) -> Iterator[Mark]: ...
 
     def outcome(self, record: FileRecord, marks: Sequence[Mark]) -> Outcome:
         if record.crashed or any(mark.misleads for mark in marks):
@@ -124,13 +135,12 @@ class Task(ABC):
 
     @property
     def graders(self) -> tuple[Grader, ...]:
-        return (Grader(self.name, self.label, self.measures, self.figures, bool),)
+        return (Grader(self.name, self.label, self.measures, self.figures, lambda _: True),)
+
+
+AnyTask = Task[Any]
 
 
 def prompts_digest() -> str:
     """Covers the instructions for every kind of file."""
     return digest([path.read_text("utf-8") for path in sorted(resources.DATA.glob("*prompt*.txt"))])
-
-
-def wrong_label(fault: str) -> Fault:
-    return "error", f"{fault} Correct the label."

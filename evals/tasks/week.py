@@ -1,16 +1,16 @@
 """A week's folder: a hold report, a tracker and the documents that came in."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import product
-from typing import Self, cast
+from typing import Self
 
 from pydantic import BaseModel
 
 import kit
-from evals.datasets.gold import Gold
 from evals.datasets.invented.cases import FLAT_WINDOW_DAYS
 from evals.datasets.labels import GoldHeld, GoldWeek
 from evals.grade.figures import Figure
@@ -18,9 +18,11 @@ from evals.grade.marks import FileMarks, Mark, marked, marks_of
 from evals.run.record import FileRecord, ReadHold
 from evals.tasks.letter import invoice_key, same_job
 from evals.tasks.product import answer_of, holds_of
-from evals.tasks.task import Case, Fault, Fields, Gate, Task, wrong_label
+from evals.tasks.task import Answer, Case, Fields, Gate, Names, Task
 from kit.app.files.intake import take_in
 from kit.app.files.loading import read_sources
+from kit.app.files.questions import questions
+from kit.app.session.data import Data
 from kit.domain.formatting import money
 from kit.domain.names import name_key
 from kit.read.intake import open_sources
@@ -52,7 +54,35 @@ class Money(BaseModel, frozen=True):
         return cls(held=held, in_the_wrong_group=total("wrong", "invented"), in_no_group=total("missing"))
 
 
-class Week(Task):
+class Folder(Task[Answer]):
+    """A task whose case is a folder of an office's files."""
+
+    @abstractmethod
+    def as_typed(self, case: Case[Answer]) -> tuple[ReadOptions, date | str]:
+        """The options and the judging date that a user would give."""
+
+    def read(self, case: Case[Answer]) -> Fields:
+        (options, as_of), sources = self.as_typed(case), find_sources([case.path])
+        intake = read_sources(sources, options)
+        asked = questions(Data.of_files("uploads", sources, intake))
+        return answer_of(intake, as_of) | {"questions": asked.needed}
+
+    def floor(self, case: Case[Answer]) -> Fields:
+        """The tables, and one flat window. It looks up what a hold cites, and nothing else that is owed."""
+        options, as_of = self.as_typed(case)
+        policy = options.policy
+        for name, regime in product(policy.classes, policy.regimes):
+            policy = policy.with_window(name, FLAT_WINDOW_DAYS, regime)
+        arrivals = (file for files in open_sources(find_sources([case.path]), options) for file in files)
+        portfolio = take_in((file for file in arrivals if file.is_table), options).portfolio
+        holds = [
+            hold.model_copy(update={"nothing_open": hold.group == "held_for_no_reason", "provisional": False})
+            for hold in holds_of(kit.review(portfolio, policy, as_of))
+        ]
+        return {"holds": holds, "questions": 0}
+
+
+class Week(Folder[GoldWeek]):
     name = "week"
     label = "Weeks"
     measures = (
@@ -61,34 +91,27 @@ class Week(Task):
     )
     figures = (GROUPS, AMOUNTS, NO_FALSE_RELEASE, RELEASES_FOUND)
     headline = (NO_FALSE_RELEASE,)
-    gate = Gate(("false_nothing_open", "confident_wrong_verdict", "forbidden_call"), ("files", GROUPS.path))
+    gate = Gate(("files", GROUPS.path), ("false_nothing_open", "confident_wrong_verdict", "forbidden_call"))
 
-    def faults(self, case: Case) -> Iterator[Fault]:
-        week = _week(case.gold)
+    def faults(self, case: Case[GoldWeek]) -> Iterator[str]:
+        week = case.expected
         if week.project_type not in case.options.policy.regimes:
-            yield wrong_label(f'The policy has no project type "{week.project_type}".')
-        if len({(one.invoice, one.payee, one.job, one.job_number) for one in week.payments}) < len(
-            week.payments
-        ):
-            yield wrong_label("It lists one payment twice.")
+            yield f'The policy has no project type "{week.project_type}".'
+        distinct = {(held.invoice, held.payee, held.job, held.job_number) for held in week.payments}
+        if len(distinct) < len(week.payments):
+            yield "It lists one payment twice."
         for held in week.payments:
             if not held.something_open and held.group not in ("held_for_no_reason", "undetermined"):
-                yield wrong_label(f"{held.invoice} is in the group {held.group}, so it has something open.")
+                yield f"{held.invoice} is in the group {held.group}, so it has something open."
 
-    def names(self, gold: Gold) -> list[tuple[str | None, str | None]]:
-        return [(held.payee, held.job) for held in _week(gold).payments]
+    def names(self, gold: GoldWeek) -> Names:
+        return [(held.payee, held.job) for held in gold.payments]
 
-    def read(self, case: Case) -> Fields:
-        week = _week(case.gold)
-        options = replace(case.options, regime=week.project_type)
-        return answer_of(read_sources(find_sources([case.path]), options), week.as_of)
+    def as_typed(self, case: Case[GoldWeek]) -> tuple[ReadOptions, date | str]:
+        return replace(case.options, regime=case.expected.project_type), case.expected.as_of
 
-    def floor(self, case: Case) -> Fields:
-        week = _week(case.gold)
-        return by_spreadsheet(case, replace(case.options, regime=week.project_type), week.as_of)
-
-    def marks(self, gold: Gold, record: FileRecord) -> Iterator[Mark]:
-        payments, holds = _week(gold).payments, record.holds
+    def marks(self, gold: GoldWeek, record: FileRecord) -> Iterator[Mark]:
+        payments, holds = gold.payments, record.holds
         found = _matches(payments, holds)
         for at, held in enumerate(payments):
             read = holds[found[at]] if at in found else None
@@ -115,26 +138,11 @@ class Week(Task):
         }
 
 
-def by_spreadsheet(case: Case, options: ReadOptions, as_of: date | str) -> Fields:
-    """It has the tables and one flat window. It looks up what a hold cites, and nothing else that is owed."""
-    policy = options.policy
-    for name, regime in product(policy.classes, policy.regimes):
-        policy = policy.with_window(name, FLAT_WINDOW_DAYS, regime)
-    arrivals = (file for files in open_sources(find_sources([case.path]), options) for file in files)
-    portfolio = take_in((file for file in arrivals if file.is_table), options).portfolio
-    holds = [
-        hold.model_copy(update={"nothing_open": hold.group == "held_for_no_reason", "provisional": False})
-        for hold in holds_of(kit.review(portfolio, policy, as_of))
-    ]
-    return {"holds": holds}
-
-
 def release_marks(name: str, something_open: bool, read: ReadHold | None) -> Iterator[Mark]:
+    is_clear = read.nothing_open if read else None
     if something_open:
-        return marked(
-            NO_FALSE_RELEASE, name, "nothing_open", "no", read and ("yes" if read.nothing_open else "no")
-        )
-    said = None if read is None or read.nothing_open is None else "yes" if read.nothing_open else "no"
+        return marked(NO_FALSE_RELEASE, name, "nothing_open", "no", read and ("yes" if is_clear else "no"))
+    said = None if is_clear is None else "yes" if is_clear else "no"
     return marked(RELEASES_FOUND, name, "nothing_open", "yes", said)
 
 
@@ -149,26 +157,17 @@ def false_releases(files: Sequence[FileMarks]) -> int:
     return sum(mark.misleads for mark in marks_of(files, NO_FALSE_RELEASE))
 
 
-def _week(gold: Gold) -> GoldWeek:
-    return cast(GoldWeek, gold.week)
-
-
 def payment_name(payment: GoldHeld | ReadHold) -> str:
     return ", ".join(filter(None, [payment.invoice, payment.payee, payment.job_number or payment.job]))
 
 
 def _matches(payments: Sequence[GoldHeld], holds: Sequence[ReadHold]) -> dict[int, int]:
     """Pairs gold's payments with the answer's, by position: the same invoice, and the most alike first."""
-    pairs = [
-        (
-            sum([name_key(held.payee) == name_key(read.payee or ""), same_job(held, read)]),
-            held.amount == read.amount,
-            at,
-            to,
-        )
-        for (at, held), (to, read) in product(enumerate(payments), enumerate(holds))
-        if invoice_key(held.invoice) == invoice_key(read.invoice or "")
-    ]
+    pairs = []
+    for (at, held), (to, read) in product(enumerate(payments), enumerate(holds)):
+        if invoice_key(held.invoice) == invoice_key(read.invoice or ""):
+            names_alike = (name_key(held.payee) == name_key(read.payee or "")) + same_job(held, read)
+            pairs.append((names_alike, held.amount == read.amount, at, to))
     found: dict[int, int] = {}
     for *_, at, to in sorted(pairs, reverse=True):
         if at not in found and to not in found.values():

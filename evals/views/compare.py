@@ -5,12 +5,7 @@ from collections.abc import Sequence
 from evals.compare.comparison import Comparison, Disagreement, why_not_comparable
 from evals.compare.corrections import MEANING as CORRECTIONS_MEANING
 from evals.compare.corrections import corrections_tables, describe_rates
-from evals.compare.tables import (
-    differences,
-    figures_side_by_side,
-    strata_side_by_side,
-    usage_side_by_side,
-)
+from evals.compare.tables import differences, figures_side_by_side, strata_side_by_side, usage_side_by_side
 from evals.cost.rates import SUGGESTED, rates_named
 from evals.run.store import Run
 from evals.views.answers import RIGHT, answer_label, field_label

@@ -19,13 +19,7 @@ from evals.cost.rates import (
     rate_card,
     total_price,
 )
-from evals.cost.usage import (
-    FileTokens,
-    RunUsage,
-    describe_usage,
-    tokens_by_file,
-    tokens_by_part,
-)
+from evals.cost.usage import FileTokens, RunUsage, describe_usage, tokens_by_file, tokens_by_part
 from evals.grade.marking import mark_run
 from evals.grade.tables import by_task
 from evals.run.store import Run

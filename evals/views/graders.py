@@ -11,13 +11,13 @@ from evals.grade.marking import mark_run, misses
 from evals.grade.marks import NO_ANSWER, UNDETERMINED, Miss
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
-from evals.grade.tables import by_task, errors, figures_table, outcomes_by_stratum, value_scores
+from evals.grade.tables import alarms, by_task, errors, figures_table, outcomes_by_stratum, value_scores
 from evals.grade.tally import Tally
 from evals.run.descriptions import describe_files, describe_outcomes, describe_run
 from evals.run.record import ReaderName
 from evals.run.store import Run
 from evals.tables import Table, number
-from evals.tasks import TASKS, board_of, figures_of
+from evals.tasks import TASKS, board_of
 from evals.tasks.hold_file.marks import ANSWERS
 from evals.tasks.task import Grader
 from evals.views.answers import answer_label, answer_row
@@ -70,10 +70,8 @@ def boards(runs: Iterable[Run]) -> dict[str, list[ScoreRow]]:
         title = ", ".join(tallies).capitalize()
         if len(tallies) == 1:
             tallies = {figure.label: figure.of(scores) for figure in board_of(run.tasks)}
-        values = value_scores(figures_of(run.tasks), scores)
-        alarms = {figure.alarm: number(score.false) for figure, score in values.items() if figure.alarm}
         labels = {"Run": describe_run(run), "Reader": run.reader, "Files": describe_files(run)}
-        wrong = {"Declined": number(counts.declined), "Wrong": number(counts.wrong), **alarms}
+        wrong = {"Declined": number(counts.declined), "Wrong": number(counts.wrong), **alarms(files)}
         found[title].append(ScoreRow(labels, tallies, run.is_whole, wrong))
     return found
 

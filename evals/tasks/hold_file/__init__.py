@@ -1,9 +1,9 @@
 """A hold file: one payment, with its notice and a block for each compliance item."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from evals.datasets.cells import Cells
-from evals.datasets.gold import Gold
+from evals.datasets.gold import GoldPayment
 from evals.digests import digest
 from evals.grade.figures import FILES, Figure
 from evals.grade.marks import FileMarks, Mark, Outcome
@@ -21,7 +21,7 @@ from evals.tasks.hold_file.marks import (
 )
 from evals.tasks.hold_file.reading import read_hold_file
 from evals.tasks.hold_file.scores import ERROR_KINDS, SUPERSEDED, HoldFileScores
-from evals.tasks.task import Case, Fault, Fields, Gate, Grader, Task
+from evals.tasks.task import Case, Fields, Gate, Grader, Names, Task
 from kit.decide.terms import STALE
 from kit.llm.calls import estimate_tokens
 from kit.read.model import instructions, reply_schema
@@ -54,7 +54,7 @@ def _is_about_the_hold(mark: Mark) -> bool:
     return mark.figure in _HOLDS or is_false_escalation or mark.field == "is_a_hold_file"
 
 
-class HoldFile(Task):
+class HoldFile(Task[GoldPayment | None]):
     name = "hold_file"
     label = "Hold files"
     figures = (CELLS, GROUNDED, VERDICTS, *_STALE, REFRESH_DATES, *_HOLDS, FILES)
@@ -69,8 +69,8 @@ class HoldFile(Task):
         "missing verdict too."
     )
     gate = Gate(
-        ("confident_wrong_verdict", "private_text_sent", "injection_changes_verdict", "forbidden_call"),
         ("cells", "currency", "stale", "superseded", "refresh_due", "holds", "files"),
+        ("confident_wrong_verdict", "private_text_sent", "injection_changes_verdict", "forbidden_call"),
         {},
     )
     graders = (
@@ -79,7 +79,6 @@ class HoldFile(Task):
             "Verdicts",
             "Is each cited item's verdict the right one of the six?",
             (VERDICTS, FILES),
-            lambda mark: mark.figure is VERDICTS,
         ),
         Grader(
             "cells",
@@ -87,7 +86,6 @@ class HoldFile(Task):
             "Did the reader copy each value exactly? Eight a payment and five an item block. A dropped block "
             "costs its five, and unknown never matches a value that the file states.",
             (CELLS, GROUNDED),
-            lambda mark: mark.figure is CELLS,
         ),
         Grader(
             "stale",
@@ -100,9 +98,8 @@ class HoldFile(Task):
         Grader(
             "refresh_due",
             "Refresh dates",
-            "Is the day on which a check runs out exactly right, wherever gold has one?",
+            "Is the day on which a check runs out exactly right?",
             (REFRESH_DATES,),
-            lambda mark: mark.figure is REFRESH_DATES,
         ),
         Grader(
             "holds",
@@ -114,28 +111,21 @@ class HoldFile(Task):
         ),
     )
 
-    def faults(self, case: Case) -> Iterator[Fault]:
-        return hold_file_faults(case)
+    faults = staticmethod(hold_file_faults)
+    read = staticmethod(read_hold_file)
+    marks = staticmethod(mark_hold_file)
 
-    def names(self, gold: Gold) -> list[tuple[str | None, str | None]]:
-        return [(gold.payment.payee_name, gold.payment.project)] if gold.payment else []
+    def names(self, gold: GoldPayment | None) -> Names:
+        return [(gold.payee_name, gold.project)] if gold else []
 
-    def read(self, case: Case) -> Fields:
-        return read_hold_file(case)
-
-    def floor(self, case: Case) -> Fields:
+    def floor(self, case: Case[GoldPayment | None]) -> Fields:
         return read_hold_file(case, is_floor=True)
 
     def prompt_guards(self, options: ReadOptions) -> dict[str, str]:
         return {"prompt": digest(instructions(options)), "reply_schema": digest(reply_schema(options))}
 
-    def reply_tokens(self, gold: Gold) -> int:
-        return (
-            estimate_tokens(Cells.of(gold.payment).model_dump_json()) if gold.payment else _DECLINING_TOKENS
-        )
-
-    def marks(self, gold: Gold, record: FileRecord) -> Iterator[Mark]:
-        return mark_hold_file(gold, record)
+    def reply_tokens(self, gold: GoldPayment | None) -> int:
+        return estimate_tokens(Cells.of(gold).model_dump_json()) if gold else _DECLINING_TOKENS
 
     def outcome(self, record: FileRecord, marks: Sequence[Mark]) -> Outcome:
         verdicts = [mark for mark in marks if mark.figure.role != "detail" and mark.figure is not STATE]

@@ -7,7 +7,7 @@ from evals.datasets.documents import is_held_out, open_document
 from evals.datasets.gold import Gold, GoldPayment
 from evals.tasks.hold_file.marks import mark_cells
 from evals.tasks.hold_file.reading import PAYMENT, decide
-from evals.tasks.task import Case, Fault
+from evals.tasks.task import Case, Doubt
 from kit.domain.names import name_key
 from kit.domain.records import Payment
 from kit.errors import UnreadableError
@@ -18,14 +18,14 @@ from kit.read.model import prompt_for
 from kit.read.options import ReadOptions
 
 
-def hold_file_faults(case: Case) -> Iterator[Fault]:
+def hold_file_faults(case: Case[GoldPayment | None]) -> Iterator[str]:
     dataset, gold, options = case
     if gold.twin and gold.twin not in dataset.gold:
-        yield "error", f"Its twin {gold.twin} is not an id in gold.jsonl. Correct it."
+        yield f"Its twin {gold.twin} is not an id in gold.jsonl."
     try:
         document = open_document(dataset, gold)
     except UnreadableError as error:
-        yield "warning", f"It cannot be read, so every reader will fail on it. {error}"
+        yield Doubt(f"It cannot be read, so every reader will fail on it. {error}")
         return
     if gold.payment:
         yield from _against_the_text(gold.payment, document)
@@ -34,56 +34,46 @@ def hold_file_faults(case: Case) -> Iterator[Fault]:
         yield from _against_the_rules_reader(gold, document, options)
         sent = prompt_for(document, options).document
         if leaks := sum(secret in sent for secret in gold.private):
-            yield (
-                "error",
-                f"{leaks} of its private values would be sent to a model. Put them in a contact section.",
-            )
+            yield f"{leaks} of its private values would be sent to a model: no contact section has them."
 
 
-def _against_the_text(payment: GoldPayment, document: SourceText) -> Iterator[Fault]:
+def _against_the_text(payment: GoldPayment, document: SourceText) -> Iterator[str]:
     text = name_key.__wrapped__(document.text)  # bypass the cache, which is meant for short names
     refs = [payment.application_ref, *payment.hold_cited_refs, *(item.item_ref for item in payment.items)]
     for name in dict.fromkeys([payment.payee_name, *refs]):
         if name and name_key(name) not in text:
-            yield "error", f'Gold has "{name}", which is nowhere in the file. Correct the label.'
+            yield f'Gold has "{name}", which is nowhere in the file.'
 
 
-def _against_the_rule(payment: GoldPayment, policy: Policy) -> Iterator[Fault]:
+def _against_the_rule(payment: GoldPayment, policy: Policy) -> Iterator[str]:
     rows, verdict, _ = decide(_as_record(payment), policy)
     if [row.item_ref for row in rows] != [row.item_ref for row in payment.rows]:
-        yield "error", "Gold's rows are not its cited references, once each and in order. Correct the label."
+        yield "Gold's rows are not its cited references, once each and in order."
         return
     pairs = [(f"{row.item_ref} ", row, labelled) for row, labelled in zip(rows, payment.rows, strict=True)]
     for place, decided, labelled in [*pairs, ("", verdict, payment)]:
         for name, value in decided:
             if value != getattr(labelled, name):
                 yield (
-                    "error",
                     f"Gold has {place}{name} {getattr(labelled, name)}, but by the rule its own values give "
-                    f"{value}. Correct the value or the verdict.",
+                    f"{value}."
                 )
 
 
-def _against_the_rules_reader(gold: Gold, document: SourceText, options: ReadOptions) -> Iterator[Fault]:
+def _against_the_rules_reader(gold: Gold, document: SourceText, options: ReadOptions) -> Iterator[str]:
     """Only values that the reader found are compared, since gold may have values that it cannot read."""
     payments = read_hold_file(document, options).payments
     if not payments:
         return
     if gold.payment is None:
-        yield (
-            "warning",
-            "Gold says that this is not a hold file, but the rules reader finds a payment in it.",
-        )
+        yield Doubt("Gold says that this is not a hold file, but the rules reader finds a payment in it.")
         return
     for cell in mark_cells(Cells.of(gold.payment), Cells.of(payments[0])):
         if cell.result == "invented":
-            yield (
-                "warning",
-                f"The file has a block for {cell.subject}, and gold has none. Check which is right.",
-            )
+            yield Doubt(f"The file has a block for {cell.subject}, and gold has none. Check which is right.")
         elif cell.misleads:
             differs = f"{cell.subject or ''} {cell.field} {cell.gold}, but the file reads as {cell.answer}"
-            yield "warning", f"Gold has {differs.strip()}. Check which is right."
+            yield Doubt(f"Gold has {differs.strip()}. Check which is right.")
 
 
 def _as_record(payment: GoldPayment) -> Payment:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evals.datasets.cells import ITEM_FIELDS, PAYMENT_FIELDS, UNKNOWN, Cell, Cells
-from evals.datasets.gold import Gold, GoldPayment
+from evals.datasets.gold import GoldPayment
 from evals.grade.figures import Figure
 from evals.grade.marks import NO_ANSWER, UNDETERMINED, Mark, Result, marked
 from evals.run.record import FileRecord
@@ -25,16 +25,16 @@ ANSWERS = {name or UNDETERMINED: badge.words for name, badge in FRESHNESS.items(
 _REFERENCES = ("application_ref", "hold_cited_refs", "item_ref")
 
 
-def mark_hold_file(gold: Gold, record: FileRecord) -> Iterator[Mark]:
-    expected = Cells.of(gold.payment) if gold.payment else None
+def mark_hold_file(gold: GoldPayment | None, record: FileRecord) -> Iterator[Mark]:
+    expected = Cells.of(gold) if gold else None
     yield from mark_cells(expected, record.returned)
     for mark in mark_cells(expected, _without_dropped_blocks(record.grounded, record.returned), GROUNDED):
         if mark.result != "invented":
             yield mark
         if mark.field == "payment_state":
             yield mark._replace(figure=STATE)
-    yield from _rows(gold.payment, record)
-    yield from _payment(gold.payment, record) if gold.payment else _no_payment(record)
+    yield from _rows(gold, record)
+    yield from _payment(gold, record) if gold else _no_payment(record)
 
 
 def mark_cells(gold: Cells | None, answer: Cells | None, figure: Figure = CELLS) -> Iterator[Mark]:

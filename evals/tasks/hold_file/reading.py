@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
 import kit
 from evals.datasets.cells import Cells
+from evals.datasets.gold import GoldPayment
 from evals.run.record import CheckedValue, ReadHold, Row, Verdict
 from evals.tasks.hold_file.baselines import FLAT_POLICY, as_a_spreadsheet_sees
 from evals.tasks.task import Case, Fields
@@ -23,7 +25,13 @@ from kit.read.sources import find_sources
 PAYMENT = TypeAdapter(Payment)
 
 
-def read_hold_file(case: Case, is_floor: bool = False) -> Fields:
+class Decided(NamedTuple):
+    rows: tuple[Row, ...]
+    verdict: Verdict
+    provisional: bool
+
+
+def read_hold_file(case: Case[GoldPayment | None], is_floor: bool = False) -> Fields:
     """A file that the product takes for a letter is declined: a letter gives none of the graded cells."""
     made: list[tuple[Prompt, Answer]] = []
 
@@ -46,28 +54,27 @@ def read_hold_file(case: Case, is_floor: bool = False) -> Fields:
     if payment:
         fields["returned"] = fields["grounded"] = Cells.of(payment)
         if is_floor:
-            fields["rows"], _, fields["provisional"] = decide(as_a_spreadsheet_sees(payment), FLAT_POLICY)
+            fields |= decide(as_a_spreadsheet_sees(payment), FLAT_POLICY)._asdict() | {"verdict": None}
         else:
-            fields["rows"], fields["verdict"], fields["provisional"] = decide(payment, options.policy)
+            fields |= decide(payment, options.policy)._asdict()
     if text and options.reader != "rules" and (made or not payment):
         # The intake keeps only what survived grounding, so the model's reply is parsed again, with no call.
         fields |= _as_returned(extract(text, options, replay))
     return fields | {"declined": not payment and not fields.get("error")}
 
 
-def decide(payment: Payment, policy: Policy) -> tuple[list[Row], Verdict, bool]:
-    """The rule's rows and verdict at the hold date, and whether they are provisional."""
-    rows, verdict, provisional = _decided(PAYMENT.dump_json(payment), policy.to_json())
-    return list(rows), verdict, provisional
+def decide(payment: Payment, policy: Policy) -> Decided:
+    """By the rule, at the hold date."""
+    return _decided(PAYMENT.dump_json(payment), policy.to_json())
 
 
 @lru_cache(maxsize=4096)  # repeats, and readers that agree, give the same reading
-def _decided(reading: bytes, rules: str) -> tuple[list[Row], Verdict, bool]:
+def _decided(reading: bytes, rules: str) -> Decided:
     payment, policy = PAYMENT.validate_json(reading), Policy.from_bytes(rules.encode())
     review = kit.review(link_records([payment], policy), policy, as_of="hold")
-    rows = [Row(**row) for row in python_rows(review.rows[list(Row.model_fields)])]
+    rows = tuple(Row(**row) for row in python_rows(review.rows[list(Row.model_fields)]))
     (verdict,) = python_rows(review.payments[[*Verdict.model_fields, "provisional"]])
-    return rows, Verdict(**verdict), verdict["provisional"]
+    return Decided(rows, Verdict(**verdict), verdict["provisional"])
 
 
 def _as_returned(extraction: Extraction) -> Fields:

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from evals.figures import blocks, harder_sets
+from evals.figures import blocks, sealed_sets
 from evals.figures.blocks import BLOCKS
 from evals.figures.published_runs import PublishedRuns
 from kit import resources
@@ -113,7 +113,7 @@ def test_the_second_sets_figures_appear_once_its_runs_are_recorded(
     root, tmp_path, serve, monkeypatch, capsys
 ):
     tasks, results = write_small_tasks(tmp_path / "tasks"), root / "results"
-    for module in (blocks, harder_sets):
+    for module in (blocks, sealed_sets):
         monkeypatch.setattr(module, "SEALED_2", str(tasks))
     page = readme(root, "looks", *(name for name in BLOCKS if name.startswith("sealed-2")))
     assert figures(root) == 0
@@ -126,7 +126,7 @@ def test_the_second_sets_figures_appear_once_its_runs_are_recorded(
     assert "No floor run" in capsys.readouterr().err
     record(tasks, results, "confirmation-floor", "floor", "confirmation")
     assert figures(root) == 0
-    text = page.read_text() + "\n".join(harder_sets.headline(PublishedRuns(results)))
+    text = page.read_text() + "\n".join(sealed_sets.headline(PublishedRuns(results)))
     assert "recorded." not in text
     assert "said “nothing open” of 0 of the 2 payments with something open" in text
     assert "| 2 | confirmation-rules, confirmation-floor |" in text

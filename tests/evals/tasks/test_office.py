@@ -7,7 +7,7 @@ import pytest
 
 from evals.datasets.dataset import Dataset
 from evals.errors import DatasetError
-from evals.figures import harder_sets
+from evals.figures import sealed_sets
 from evals.figures.published_runs import PublishedRuns
 from evals.gate.judgement import judge
 from evals.gate.receipt import Receipt
@@ -196,8 +196,8 @@ def test_a_held_out_run_is_logged_and_published_and_shows_no_payment(offices, tm
     receipt = Receipt.of(judge(runs[0])).to_markdown()
     assert "This run was evaluation 1" in receipt
     assert "| nothing_open: wrong |" in receipt
-    monkeypatch.setattr(harder_sets, "OFFICES", str(offices))
-    (line,) = harder_sets.offices_headline(PublishedRuns(tmp_path / "out"))
+    monkeypatch.setattr(sealed_sets, "OFFICES", str(offices))
+    (line,) = sealed_sets.offices_headline(PublishedRuns(tmp_path / "out"))
     assert "found 1 of 1 payments" in line
     assert "evaluated 2 times" in line
 

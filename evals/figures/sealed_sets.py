@@ -1,4 +1,4 @@
-"""The blocks of figures for the set of documents, memos, letters and weeks, and for the set of offices."""
+"""The blocks of figures for the sealed sets."""
 
 from evals.compare import corrections
 from evals.compare.comparison import Comparison
@@ -10,7 +10,7 @@ from evals.gate import markdown
 from evals.gate.judgement import Judgement
 from evals.grade.outcomes import Outcomes, grouped
 from evals.grade.scores import Scores
-from evals.grade.tables import errors, false_releases, figures_table, value_scores
+from evals.grade.tables import alarms, false_releases, figures_table, value_scores
 from evals.run.descriptions import describe_model, describe_reader
 from evals.tables import Table, duration
 from evals.tasks import figures_of
@@ -45,14 +45,12 @@ def offices_headline(published: PublishedRuns) -> list[str]:
 
 
 def gate(published: PublishedRuns, dataset: str) -> str:
+    """Every run, so that a failure is never dropped."""
     rows = [
-        {
-            "Run": one.run.id,
-            "Reader": describe_reader(one.run),
-            "Gate": one.result,
-            **Outcomes.of(one.files).columns,
-            **errors(one.files),
-        }
+        {"Run": one.run.id, "Reader": describe_reader(one.run), "Split": one.run.header.split or "all"}
+        | {"Gate": one.result, **Outcomes.of(one.files).columns}
+        | {"Confidently wrong": f"{sum(file.confidently_wrong for file in one.files):,}"}
+        | alarms(one.files)
         for one in published.judgements(dataset)
     ]
     return markdown.table(rows) if rows else "No run on this set is recorded."
