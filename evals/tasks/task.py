@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, cast
 
@@ -133,7 +134,7 @@ class Task(ABC, Generic[Answer]):
     def board(self) -> tuple[Figure, ...]:
         return self.figures
 
-    @property
+    @cached_property
     def graders(self) -> tuple[Grader, ...]:
         return (Grader(self.name, self.label, self.measures, self.figures, lambda _: True),)
 
