@@ -38,7 +38,8 @@ OPENS_A_SENTENCE = _listed("sentence_openers", "payment will|the hold|all other|
 # The plainest ways to say that a payment is held or released, and the words that make them less plain.
 PAYMENT, PAID, NOT_YET = _listed("payment"), _listed("paid"), _listed("not_yet", "no(?! longer)")
 HELD = _any_of(
-    r"on (?:\w+ )?hold|(?:being|is|are|remains?|still) (?:with)?held|(?:\w+'[rm]e?|are|am) (?:with)?holding",
+    r"on (?:\w+ )?hold|(?:being|is|are|remains?|still) (?:with)?held",
+    r"(?:\w+'[rm]e?|are|am|is) (?:with)?holding",
     r"(?:can ?not|can'?t|unable to|not able to|won't|will not|(?:not|n't) being)(?: be)? "
     r"(?:releas\w+|pa[iy]d?|process\w*)|no (?:check|payment) (?:for|this|until|yet)",
     r"(?:please|to) (?:with)?hold(?! harmless| the date)|(?:paid|released) (?:once|upon|when|as soon as)",
