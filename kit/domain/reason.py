@@ -7,7 +7,7 @@ from kit.domain.requirement import Period, Requirement
 
 EVERYTHING, OTHER = "compliance", "other"  # how a mapping's `reasons` says these two
 
-Fault = Literal["missing", "unsigned", "deficient", "cancelled"]  # "missing" is "expired" too
+Fault = Literal["missing", "outdated", "unsigned", "deficient", "cancelled"]  # "missing" is "expired" too
 
 
 @dataclass(frozen=True)

@@ -140,10 +140,8 @@ class NoteLinker:
         self, documents: LinkedDocuments, items: pd.DataFrame
     ) -> Iterator[tuple[int, _Written]]:
         if senders := documents.senders:
-            for note, payee, payment, is_a_claim in remarks(
-                documents, self._payments, items, senders, self._owners.jobs
-            ):
-                yield payee, _Written(note, None, note.text if is_a_claim else None, payment)
+            for note, payee, payment in remarks(documents, self._payments, items, senders, self._owners.jobs):
+                yield payee, _Written(note, None, None, payment)
 
     def _report(self, linked: dict[int, tuple[Note, ...]]) -> None:
         held = set(self._payments.loc[self._payments["payment_state"] == "held", "id"].tolist())
@@ -202,8 +200,11 @@ class _Records:
         now = python_tuples(items[["source", "line", "expires_on", "last_verified", "evidence_received"]])
         found = []
         for key, (flag, ended), row in zip(python_tuples(items[[*REQUIREMENT]]), before, now, strict=True):
-            was_open = flag not in CLEARED_FLAGS or (ended or date.max) < self._today
+            is_waived, was_open = (
+                flag == "waived",
+                flag not in CLEARED_FLAGS or (ended or date.max) < self._today,
+            )
             found.append(
-                ((row[0], row[1]), OnRecord(requirement(*key), was_open, row[2], row[3], row[4], False))
+                ((row[0], row[1]), OnRecord(requirement(*key), was_open, row[2], row[3], row[4], is_waived))
             )
         return found

@@ -18,6 +18,10 @@ from kit.text.periods import is_a_month, parse_period
 
 _PRELIMINARY_NOTICE = "preliminary_notice_ack"
 _VERB = re.compile(r"\b(?:is|are|was|were|has|had|looks?|says?|said|called|went|got)\b", re.IGNORECASE)
+_NEWER = re.compile(r"(?i)\b(?:new|updated?|current|fresh|old|outdated|stale)\b")
+_FOR_LONGER = re.compile(
+    r"(?i)\b(?:need|must)\w*\b.{0,30}\b(?:good|valid|extended|in force) (?:thru|through|until|to)\b"
+)
 _LIMIT = re.compile(r"\$?\d+(?:mm?|k|mil|,000,000|00,000)", re.IGNORECASE)
 _ONLY_WITH = {"without", "w/o", "need", "needs", "nd", "only", "must", "get", "first"}
 _LONGEST_NAME = 4  # words, of other paperwork or of a supplier that is not on file
@@ -115,8 +119,9 @@ def faults_in(phrases: Sequence[Phrase]) -> Iterator[tuple[Requirement | None, F
         is_unsigned = phrase.has("signature") and bool(phrase.having("open"))
         found: dict[Fault, bool] = {
             "cancelled": phrase.has("cancelled"),
-            "deficient": phrase.has("deficient") or is_a_limit,
+            "deficient": phrase.has("deficient") or is_a_limit or bool(_FOR_LONGER.search(phrase.text)),
             "unsigned": is_unsigned,
+            "outdated": bool(_NEWER.search(phrase.text)),
         }
         if phrase.status != "cleared":
             yield from ((one, fault) for fault, is_found in found.items() if is_found for one in about)

@@ -20,7 +20,7 @@ from kit.text.periods import parse_period
 
 BLANK = "(blank)"  # the text of an empty cell under a requirement, on a tab that was not read
 
-Says = Literal["asked", "missing", "expired", "expires", "through", "starts"]
+Says = Literal["asked", "missing", "expired", "expires", "through", "starts", "employs"]
 
 _NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "others", "praise", "rates", "facts"}
 _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
@@ -36,6 +36,7 @@ _A_VERB = re.compile(r"(?i)\w{3}(?:ed|ing)$")
 _INITIALS = re.compile(r"[A-Za-z]{1,2}|[A-Z][^AEIOU\W\d][A-Z]")
 _STARTS = re.compile(r"(?i)starts?|starting|start date|begins?|eff|effective")
 _OF_A_PAPER = re.compile(r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc)\b")
+_EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")
 _TITLE = 100  # characters
 _SAME_DAY = timedelta(3)
 _SOON = timedelta(30)
@@ -64,7 +65,8 @@ class OnRecord(NamedTuple):
     expires_on: date | None
     checked_on: date | None
     received_on: date | None
-    is_cited: bool
+    is_waived: bool
+    is_cited: bool = False
     is_logged_beside: bool = False  # the note is on a log's row for this one period
 
 
@@ -94,7 +96,10 @@ class NoteJudge:
             return _NOT_UNDERSTOOD  # "the cert is his brother's"
         if senses & _SAY_NOTHING and not senses & (_NEWS | _CLAIMS | {"requirement", "renewal"}):
             return _NOT_UNDERSTOOD  # "per Tom" and "this one" hint at something that is not said
-        return Reading(True, tuple(self._claims(words, above)))
+        employs = [Claim("employs", self._requirements.exactly("workers_comp"), None, False)] * bool(
+            _EMPLOYS.search(text)
+        )
+        return Reading(True, (*self._claims(words, above), *employs))
 
     def _under_a_question(self, header: str, above: Sequence[Word], text: str) -> Reading | None:
         """A bare yes, no or date means what its header makes it mean."""
@@ -159,6 +164,8 @@ class NoteJudge:
 
     def is_answered(self, claim: Claim, lines: Sequence[OnRecord], today: date) -> bool:
         """Whether the checklist already shows what the note claims, or has moved on since it was written."""
+        if claim.says == "employs":  # then an exemption from workers' comp no longer holds
+            return not any(line.is_waived and line.requirement == claim.requirement for line in lines)
         if claim.says == "starts":
             return bool(claim.when and claim.when.end <= today)
         if claim.says in ("expires", "through") and claim.when and claim.when.end > today + _SOON:

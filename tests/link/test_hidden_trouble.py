@@ -143,3 +143,29 @@ def test_overlapping_policies_are_no_renewal(starts, nothing_open):
 def test_a_lists_memo_is_a_note_though_it_may_give_periods():
     listed = items({"Memo": "Inactive per state board 11/28"}, {"Requirement": "Waiver", "Memo": "Oct 2026"})
     assert not judged(holds("GL"), listed).only["nothing_open"]
+
+
+@pytest.mark.parametrize(
+    ("memo", "cells", "nothing_open"),
+    [
+        ("need new W-9", {"W-9": "2024-03-11"}, False),
+        ("need new W-9", {"W-9": "2026-11-18"}, True),
+        ("need W-9", {"W-9": "2024-03-11"}, True),
+        ("need GL good thru 12/31/27", {}, False),
+        ("WC", {"WC Exp": "Exempt", "Notes": "Sole owner, 4 guys on site"}, None),
+        ("WC", {"WC Exp": "2027-06-01", "Notes": "4 guys on site"}, True),
+        ("GL", {"Subcontract Signed": "X", "Notes": "signed by us 11/8, out to sub"}, None),
+        ("Waiver", {"Oct Waiver": "X"}, False),
+    ],
+)
+def test_what_is_on_file_is_not_what_was_asked_for(memo, cells, nothing_open):
+    report = holds({"Hold Reason": memo, "Invoice Date": "2026-10-31", "Description": "Final billing"})
+    assert judged(report, tracker({"Last Checked": None} | cells)).only["nothing_open"] is nothing_open
+
+
+@pytest.mark.parametrize(("days", "nothing_open"), [((10, 17, 24, 31), True), ((10, 24, 31), False)])
+def test_a_week_that_a_payroll_log_skips(days, nothing_open):
+    week = {"Subcontractor": "Orrell Glazing", "Job": "2611", "Payroll Received": "2026-11-25"}
+    log = table(week, [{"Week Ending": f"2026-10-{day}"} for day in days])
+    report = holds({"Hold Reason": "Cert payroll", "Invoice Date": "2026-10-31", "Job": "2611"})
+    assert judged(report, log).only["nothing_open"] is nothing_open

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 import pandas as pd
@@ -15,6 +16,7 @@ from kit.link.checklist.rows import ItemRow
 from kit.reasons.requirements import Requirements
 
 _PROGRESS_OR_FINAL = re.compile(r"(?i)progress|partial|interim|final")
+_WEEK = timedelta(7)
 _REST_OF_A_WEEK = timedelta(6)
 _SAME_WEEK = timedelta(3)  # a memo's Saturday and a log's Sunday
 
@@ -31,13 +33,14 @@ class StillHeld(NamedTuple):
         return cls(months, {invoice_key(one.payment.invoice or "") for one in invoices})
 
 
-def final_waiver(items: pd.DataFrame, requirements: Requirements) -> Requirement | None:
-    """An office that heads a waiver "progress" or "final" tells the two apart, and so asks for both."""
+def final_waiver(items: pd.DataFrame, requirements: Requirements) -> ChecklistLine | None:
+    """An office that heads a waiver "progress" or "final" asks for both. Any other does so in a hold."""
     written = items["requirement"].dropna().unique()
     kinds = (requirements.named_in(text)[0] for text in written if _PROGRESS_OR_FINAL.search(text))
-    is_asked_for = any(kind and requirements.is_waiver(kind.item_class) for kind in kinds)
+    is_tracked = any(kind and requirements.is_waiver(kind.item_class) for kind in kinds)
     found = requirements.exactly("conditional_final")
-    return found if is_asked_for and found and requirements.due(found) == "final_invoice" else None
+    is_due = found and requirements.due(found) == "final_invoice"
+    return ChecklistLine(found, only_if_named=not is_tracked) if found and is_due else None
 
 
 class Due:
@@ -49,21 +52,16 @@ class Due:
         on_file: OnFile,
         held: StillHeld,
         requirements: Requirements,
-        final_waiver: Requirement | None,
+        final: ChecklistLine | None,
     ) -> None:
-        """`final_waiver` is the office's, if its files tell final waivers from progress waivers."""
+        """`final` is what a final invoice owes, where its payee has only progress waivers."""
         self.invoice, self.on_file, self._held, self._requirements = invoice, on_file, held, requirements
         self.lines_if_named = [line for series in on_file.series.values() for line in self._by_rule(series)]
         # A payee who gives a waiver for other jobs or invoices owes one for this invoice too.
         if (kind := on_file.waiver_elsewhere) and invoice.period and not self._final_stands_for(kind):
             self.lines_if_named.append(self._missing(kind))
-        if (
-            final_waiver
-            and invoice.is_final
-            and on_file.own_waivers
-            and not self._final_stands_for(final_waiver)
-        ):
-            self.lines_if_named.append(ChecklistLine(final_waiver))
+        if final and invoice.is_final and on_file.own_waivers and not self._final_stands_for(final.wanted):
+            self.lines_if_named.append(final)
         self.lines = [line for line in self.lines_if_named if not line.only_if_named]
 
     @property
@@ -120,7 +118,22 @@ class Due:
         if rule == "billing_period":
             return lines + self._billing_period(series, has_own=bool(lines))
         is_logged = self.invoice.month in series.months or self.invoice.is_final
-        return lines + self._come(series) + ([] if is_logged else [self._missing(kind, series)])
+        return (
+            lines
+            + self._come(series)
+            + (self._skipped(series) if is_logged else [self._missing(kind, series)])
+        )
+
+    def _skipped(self, series: Series) -> list[ChecklistLine]:
+        """A week of this invoice's month that has no row, between two that have."""
+        ends = sorted(period.end for period, item in series.dated if not (period.is_month or item.is_column))
+        weeks = (
+            Period(last + _WEEK, is_month=False)
+            for last, then in pairwise(ends)
+            if then - last in (2 * _WEEK, 3 * _WEEK)
+        )
+        ours = (week for week in weeks if week.month == self.invoice.month)
+        return [ChecklistLine(series.kind.for_period(week), only_if_named=True) for week in ours]
 
     def _billing_period(self, series: Series, *, has_own: bool) -> list[ChecklistLine]:
         invoice = self.invoice

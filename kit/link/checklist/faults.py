@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from kit.domain.columns import DATE, Bools
+from kit.domain.columns import DATE, DAY, Bools
 from kit.domain.facts import TRACKING
 from kit.domain.masks import marked
 from kit.domain.reason import Fault
 from kit.link.context import Context
+
+_LONG_AGO = 60 * DAY  # a paper that came this long before a hold is not the new one that it asks for
 
 
 class Complaint(NamedTuple):
@@ -38,6 +40,8 @@ def with_complaints(items: pd.DataFrame, complaints: Iterable[Complaint], contex
     is_grave = said["fault"].isin(["cancelled", "deficient"]) | (
         (said["fault"] == "unsigned") & item["expires_on"].notna()
     )
+    is_old = (item["evidence_received"] < said["said_on"] - _LONG_AGO) & item["expires_on"].isna()
+    is_grave |= (said["fault"] == "outdated") & is_old & item["period"].isna()
     is_answered = (item["last_verified"] > said["said_on"]) | (item["evidence_received"] > said["said_on"])
     stands = is_grave & ~is_answered & item["flag_status"].isin(["satisfied", "expired"])
     # Nothing says whether such a document is the faulty one or its replacement.

@@ -6,13 +6,14 @@ Such a document was not recognised, or it belies a tracker that has the requirem
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import product
 from typing import NamedTuple
 
 import pandas as pd
 
 from kit.domain.columns import values_at
 from kit.domain.document_checks import is_another_document
-from kit.domain.documents import Coverage, Document
+from kit.domain.documents import Document
 from kit.domain.notes import Note, NoteStatus
 from kit.domain.plain_values import python_tuples
 from kit.link.documents.clues import Clues
@@ -31,7 +32,6 @@ class Remark(NamedTuple):
     note: Note
     payee: int
     payment: int | None = None  # where it is not about all of the payee's
-    is_a_claim: bool = False  # the records may answer it, as they may a tracker's note
 
 
 def remarks(
@@ -39,7 +39,7 @@ def remarks(
 ) -> Iterator[Remark]:
     """`items` are as the review log leaves them."""
     waiting = {one.document.key: one.document for one in linked.received if not one.decision}
-    clues = Clues(payments, items, senders, jobs)
+    clues, cover = Clues(payments, items, senders, jobs), _Cover(linked, items, senders)
     for document in waiting.values():
         named = senders.named(document.party).payees
         if document.is_unassigned:
@@ -47,7 +47,9 @@ def remarks(
             yield from (Remark(note, *whose) for whose in clues.about(document))
         elif document.kind == "certificate_of_insurance":
             for payee in named or senders.mentioned_in(document.hint).payees:
-                yield from _of_certificate(document, payee, is_its_party=bool(named))
+                if document.party and not named:
+                    yield Remark(_note(document, f"The insured is {document.party}"), payee)
+                yield from _lapsed_cover(document, payee, cover)
         elif document.kind == "lien_waiver" and document.amount and document.project:
             own = payments[
                 payments["payee"].isin(named) & (payments["amount_cents"] == document.amount * 100)
@@ -66,19 +68,30 @@ def _unrecognised(document: Document) -> Note:
     return _note(document, text, "harmless" if is_harmless else "unread")
 
 
-def _of_certificate(document: Document, payee: int, *, is_its_party: bool) -> Iterator[Remark]:
-    if document.party and not is_its_party:
-        yield Remark(_note(document, f"The insured is {document.party}"), payee)
-    # An agent who lists cover that has already ended knows of no renewal.
-    last_days = {one.part: one.expires_on for one in sorted(document.covers, key=_last_day)}
-    for part, last_day in last_days.items():
-        if part and last_day and document.dated and last_day < document.dated:
-            said = f"{part_labels().get(part, part)} expired {last_day}"
-            yield Remark(_note(document, said), payee, is_a_claim=True)
+class _Cover:
+    """What is known of each payee's policies apart from a tracker's date, which may be a slip."""
+
+    def __init__(self, linked: LinkedDocuments, items: pd.DataFrame, senders: Senders) -> None:
+        self._tracked, self._proved = defaultdict(list), defaultdict(list)
+        dated = items.dropna(subset="expires_on")[["payee", "part", "expires_on", "last_verified_entry"]]
+        for payee, part, last_day, entry in python_tuples(dated):
+            (self._proved if entry else self._tracked)[payee, part].append(last_day)
+        for document in (one.document for one in linked.received if one.status != "rejected"):
+            for payee, cover in product(senders.named(document.party).payees, document.covers):
+                self._proved[payee, cover.part].append(cover.expires_on or date.min)
+
+    def is_news(self, payee: int, part: str, ended: date) -> bool:
+        """Whether nothing shows a renewal, and the tracker does not yet show the lapse."""
+        is_renewed = any(day > ended for day in self._proved[payee, part])
+        return not is_renewed and all(day > ended + _SAME_EXPIRY for day in self._tracked[payee, part])
 
 
-def _last_day(cover: Coverage) -> date:
-    return cover.expires_on or date.max
+def _lapsed_cover(certificate: Document, payee: int, known: _Cover) -> Iterator[Remark]:
+    """An agent who lists cover that has already ended knows of no renewal."""
+    for cover in certificate.covers:
+        part, ended = cover.part, cover.expires_on
+        if part and ended and ended < (certificate.dated or date.min) and known.is_news(payee, part, ended):
+            yield Remark(_note(certificate, f"{part_labels().get(part, part)} expired {ended}"), payee)
 
 
 def _for_another_job(
