@@ -54,7 +54,7 @@ def test_a_count_of_problems_opens_them(page, app):
     drop(page, app, {"holds.csv": HOLDS.replace("2026-03-02", "32 March", 1)})
     files = page.get_by_test_id("stDataFrame").first
     at_rest(page)
-    count = {"x": files.bounding_box()["width"] - 100, "y": 50}
+    count = {"x": files.bounding_box()["width"] - 35, "y": 50}
     files.hover(position=count)  # the grid finds its button under a resting pointer
     at_rest(page)
     files.click(position=count, delay=100)

@@ -20,7 +20,7 @@ from kit.views.tally import Held, tally
 Answer = str | tuple[str, ...] | None
 
 NAMES: tuple[Topic, ...] = ("payees", "jobs")
-_NOTHING = "\0"  # the answer that a mapping has as null
+NOTHING = "\0"  # the answer that a mapping has as null
 _WORDING: dict[Topic, str] = {
     "statuses": "What does the status {word} mean?",
     "states": "What does the payment state {word} mean?",
@@ -98,11 +98,11 @@ class Asked:
                 return {key: policy.regime_label(key) for key in policy.regimes}
             case "payees" | "jobs":
                 if not isinstance(self.proposed, str):
-                    return {_NOTHING: "None of them"}
-                return {self.proposed: "Yes, the same", _NOTHING: "No, another one"}
+                    return {NOTHING: "None of them"}
+                return {self.proposed: "Yes, the same", NOTHING: "No, another one"}
             case "columns":
                 return {field: LABELS[field].capitalize() for field in ("reasons", *MONEY)} | {
-                    _NOTHING: "Not read"
+                    NOTHING: "Not read"
                 }
             case "periods":
                 return months_around(str(self.proposed or f"{self.data.now:%Y-%m}"))
@@ -140,13 +140,13 @@ class Asked:
         topic, word = self.question.topic, self.question.word
         if not answer:
             return mapping.with_answer(topic, word, None)
-        return mapping.with_answers(topic, {word: None if answer == _NOTHING else answer})
+        return mapping.with_answers(topic, {word: None if answer == NOTHING else answer})
 
 
 def as_answer(topic: Topic, meaning: Answer) -> Answer:
     """From what a mapping has for a word."""
     if meaning is None:
-        return _NOTHING
+        return NOTHING
     return (meaning,) if topic == "reasons" and isinstance(meaning, str) else meaning
 
 

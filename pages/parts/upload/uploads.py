@@ -94,7 +94,9 @@ def _files(data: Data, intake: Intake) -> None:
     table = pd.DataFrame(shown, columns=["File", "Taken for", "Payments", "Problems"])
     config: dict[str, Any] = {
         "Payments": st.column_config.NumberColumn(format="localized"),
-        "Problems": st.column_config.ButtonColumn(width=170, on_click=open_problems, key="file_problems"),
+        "Problems": st.column_config.ButtonColumn(
+            alignment="right", width=170, on_click=open_problems, key="file_problems"
+        ),
     }
     table["Problems"] = [one.problems or None for one in shown]
     st.dataframe(

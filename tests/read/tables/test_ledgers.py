@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit.app.files.asked import Asked
+from kit.app.files.asked import NOTHING, Asked
 from tests.read.tables.sheets import HOLDS, Read
 
 
@@ -58,13 +58,13 @@ def test_a_legends_no_work_report_is_a_report_received():
     assert read.items("flag_status") == ["satisfied", "not_received"]
 
 
-@pytest.mark.parametrize(("answer", "cents"), [("retainage", 8700), ("other", 10000)])
+@pytest.mark.parametrize(("answer", "cents"), [("retainage", 8700), (NOTHING, 10000)])
 def test_a_column_that_may_be_a_deduction_is_asked_about(answer, cents):
     report = "Vendor,Invoice,Gross,Less kept,Hold Reason\nAsh,1,100.00,13.00,COI"
     read = Read(report)
     (question,) = read.facts.questions
     assert (question.word, question.proposed) == ("Less kept", "retainage")
-    mapping = Asked(question, None, None, (), None).answered(answer, read.options.mapping)
+    mapping = Asked(question, None, (), None).answered(answer, read.options.mapping)
     answered = Read(report, mapping={"columns": mapping.columns})
     assert (answered.holds("amount_cents"), answered.facts.questions) == ([cents], ())
 
