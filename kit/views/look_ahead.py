@@ -66,7 +66,9 @@ def look_ahead(portfolio: Portfolio, policy: Policy, start: date) -> LookAhead:
         judged_on = now.verdicts["judged_on"].to_numpy().copy()
         judged_on[own["payment"]] = own["lapses_on"]
         then = checks(portfolio, policy, judged_on, now.today)
-        is_lost = verdicts(portfolio, policy, then, judged_on, start)["no_current_reason"].to_numpy()
+        is_lost = verdicts(portfolio, policy, then, judged_on, start, now.today)[
+            "no_current_reason"
+        ].to_numpy()
         lost_before = own["payment"].isin(lapses["payment"][lapses["last_reason"]])
         lapses.loc[own.index, "last_reason"] = is_lost[own["payment"]] & ~lost_before
         lapses = lapses.drop(

@@ -27,6 +27,8 @@ from kit.text.dates import MONTHS
 
 _SAME_EXPIRY = timedelta(3)
 
+_LastDays = defaultdict[tuple[int, str | None], list[date]]  # by payee and coverage
+
 
 class Remark(NamedTuple):
     note: Note
@@ -72,7 +74,8 @@ class _Cover:
     """What is known of each payee's policies apart from a tracker's date, which may be a slip."""
 
     def __init__(self, linked: LinkedDocuments, items: pd.DataFrame, senders: Senders) -> None:
-        self._tracked, self._proved = defaultdict(list), defaultdict(list)
+        self._tracked: _LastDays = defaultdict(list)
+        self._proved: _LastDays = defaultdict(list)
         dated = items.dropna(subset="expires_on")[["payee", "part", "expires_on", "last_verified_entry"]]
         for payee, part, last_day, entry in python_tuples(dated):
             (self._proved if entry else self._tracked)[payee, part].append(last_day)

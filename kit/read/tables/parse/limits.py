@@ -24,10 +24,8 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
     for _, column in unread_columns(found, table) if table.layout.kind in TRACKING else ():
         if (_LIMIT.search(column.header) or _is_required(column)) and not _AGGREGATE.search(column.header):
             of_kind.setdefault(known.named_in(column.header)[0], []).append(column)
-    usual = {
-        **known.minimum_limits,
-        **{known.find(name): least for name, least in minimum_limits(table.layout)},
-    }
+    usual = {known.find(name): least for name, least in minimum_limits(table.layout)}
+    usual = known.minimum_limits | usual
     for line in (" ".join(row) for row in found.header.titles if of_kind):
         if len(limits := list(limits_in(line))) == 1 and _REQUIRED.search(line):
             usual[known.named_in(line)[0]] = limits[0].value

@@ -24,7 +24,7 @@ def unread_columns(found: Detected, table: Table) -> Iterator[tuple[int, Column]
     answered = table.options.mapping.columns_for(table.layout.headers)
     unused = {"", *table.layout.unused, table.layout.columns.get("description")}  # it gives no reason
     if not table.layout.has_payments:  # a memo that gives some rows' periods is still a memo
-        unused.update(filter(table.options.words.is_remark, table.layout.columns.values()))
+        unused.update(name for name in table.layout.columns.values() if table.options.words.is_remark(name))
     for at, header in enumerate(table.layout.headers):
         if header in unused and word_key(header) not in answered:
             yield at + 1, Column.of(header, found.sheet.columns[at].take(table.lines - 1))
