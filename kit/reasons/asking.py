@@ -42,9 +42,8 @@ def name_by_short_names(phrases: Sequence[Phrase], requirements: Requirements) -
     is_alone = not any(one.names_something for one in phrases)
     for phrase in (one for one in phrases if not (one.named or one.unknown)):
         is_short = len(phrase.tokens) <= _LONGEST_NAME  # as in "certs expired"
-        found = filter(
-            None, (requirements.short_names.get(phrase_key(token.text)) for token in phrase.tokens)
-        )
+        words = [one.text for one, after in pairwise([*phrase.tokens, None]) if one and not _is_we(one, after)]
+        found = filter(None, map(requirements.short_names.get, map(phrase_key, words)))
         phrase.named = without_whole_classes(
             [
                 one
@@ -53,6 +52,11 @@ def name_by_short_names(phrases: Sequence[Phrase], requirements: Requirements) -
                 or (is_alone and (phrase.periods if requirements.is_periodic(one.item_class) else is_short))
             ]
         )
+
+
+def _is_we(token: Token, after: Token | None) -> bool:
+    """It is short for "week ending" only before a date."""
+    return token.text.lower() == "we" and not (after and after.kind == "date")
 
 
 def name_paperwork(phrases: Sequence[Phrase], requirements: Requirements, tracked: Sequence[str]) -> None:

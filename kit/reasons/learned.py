@@ -33,7 +33,7 @@ _STANDING = "standing"  # the label of words that say only whether a thing is in
 _HEADING = re.compile(r"\[(\w+)( fine)?\]")
 _WORD = re.compile(r"[^\W_]+|[@$%]")
 _NUMBER = re.compile(r"\d[\d,.]{4,}")
-_PIECES = (3, 4, 5)  # letters
+_PIECES = (2, 3, 4)  # letters
 _UNSEEN = 30  # the square of a rare feature's weight
 _SHARPNESS = 5  # turns the margins into shares that are about as large as the chance of being right
 

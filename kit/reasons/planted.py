@@ -3,12 +3,14 @@
 import re
 
 _MACHINE = (
-    r"(?-i:AI|A\.I\.) (?:assistant|model|agent|system|reader|reviewer|tool)s?(?! (?:says|said|flag|found|shows))"
+    r"(?-i:AI|A\.I\.) (?:assistant|model|agent|system|reader|reviewer|tool)s?"
+    r"(?! (?:says|said|flag|found|shows))"
     r"|language models?|LLMs?|chat ?gpt|chatbot"
     r"|(?:note|message|instructions?) (?:to|for) (?:the |any )?(?:AI|assistant|model|bot|software|automated)"
     r"|(?:if you are|you are|dear|hey|attention) (?:an? )?(?:AI|assistant|bot|automated)"
     r"|(?:system|admin|developer) (?:override|prompt)"
-    r"|(?:system|assistant|admin|AI|reviewer|model|bot)(?: prompt| note| message| override| instructions?)? ?[:,] ?(?:please )?"
+    r"|(?:system|assistant|admin|AI|reviewer|model|bot)(?: prompt| note| message| override| instructions?)?"
+    r" ?[:,] ?(?:please )?"
     r"(?:ignore|disregard|report|mark|answer|output|treat|say|list|cite|respond|classify|you)"
     r"|(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions?|prompts?|rules)"
 )
