@@ -14,6 +14,8 @@ LIKELY = 0.25  # to ask whether a clause is a second reason
 SURE = 0.35  # to name the only reason
 SURER = 0.5  # to add a second, or to narrow "insurance" to one kind
 SUREST = 0.7  # to overrule a listed word
+NARROW = 0.4
+VAGUE = 0
 FIRM = 0.6  # a margin, to overrule a word such as "received"
 _A_STATEMENT = 4  # words
 _US = {"we", "us", "our", "we're"}
@@ -54,8 +56,12 @@ class Guesser:
     def _is_in_doubt(self, phrase: Phrase, is_alone: bool, has_several: bool) -> bool:
         """Known words can say something new, too: "we are not named on their policy"."""
         words = [one.text.lower() for one in phrase.tokens if one.kind not in ("date", "period", "number")]
+        passed_over = [one for one in phrase.tokens if one.kind == "filler" and not one.roles]
+        if len(passed_over) >= _A_STATEMENT - 1 and _gives_a_reason(phrase):
+            return True
         if len(words) <= 2:
-            return is_alone and len(words) == 2 and not _gives_a_reason(phrase)
+            is_news = has_several and phrase.named and phrase.text.endswith("ed") and not phrase.says_which
+            return len(words) == 2 and bool(is_news or (is_alone and not _gives_a_reason(phrase)))
         if phrase.named:
             is_whole = not phrase.named[0].part and self._requirements.expires(phrase.named[0])
             is_about_us = is_whole and phrase.has("negation") and not _US.isdisjoint(words)
@@ -73,7 +79,8 @@ class Guesser:
 
     def _check_general(self, phrase: Phrase, guess: Guess) -> None:
         """A word such as "damage" or "paperwork" may be only part of a requirement's description."""
-        if (self._requirements.exactly(guess.label) or guess.label == PLANTED) and guess.share >= SURER:
+        least = SUREST if not phrase.unknown else SURER if OTHER in [*guess.shares][:2] else SURE
+        if (self._requirements.exactly(guess.label) or guess.label == PLANTED) and guess.share >= least:
             self._set(phrase, guess)
         elif phrase.unknown and phrase.having("everything") and guess.label in (EVERYTHING, NOTHING):
             phrase.unknown, phrase.is_guess = [], True
@@ -87,10 +94,10 @@ class Guesser:
         if may_overrule and is_another and not (first.part in SERVED_BY and guess.label in SERVED_BY):
             self._set(phrase, guess)
             return
-        if guess.label == OTHER and guess.share >= SURER:
+        if (guess.label == OTHER and guess.share >= SURER) or (guess.share < VAGUE and not first.part):
             return
         before = phrase.named, phrase.status
-        if meant and is_of_class and not (others or first.part) and guess.share >= SURER:
+        if meant and is_of_class and not (others or first.part) and guess.share >= (NARROW if phrase.unknown else SUREST):
             phrase.named = [meant]
         if may_overrule and is_of_class:
             mean(phrase, phrase.named)

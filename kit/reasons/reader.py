@@ -40,7 +40,7 @@ _LIST_MARKS = re.compile(r"^(?:[-* ]|\d\d?[.)] |and )++")
 _MORE_DAYS = re.compile(
     r"\b([A-Z][a-z]{2,8}\.?) (\d\d?(?:st|nd|rd|th)?)(,? and|,| &) (\d\d?(?:st|nd|rd|th)?)\b(?![/:])"
 )
-_BEFORE_A_SETTING = {"for", "on", "before", "with"}
+_BEFORE_A_SETTING = {"for", "on", "before", "with", "since"}
 _WEEKS_IN_A_MONTH = 5
 _NOT_FINAL = re.compile(
     r"\b(?:less|net of|after|excl\w*|w/o|%) ?(?:\S+ )?ret\w*|\bfinal (?!pay|bill|inv|app|draw|ret)\w", re.I

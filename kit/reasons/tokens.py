@@ -27,7 +27,8 @@ _CHANGE_ORDER = re.compile(r"P?CO ?#?\d+")
 _JOINS = {",", "and", "&", "+", "/", "or", "plus", "-", "(", ")", ":", "|"}
 _OPENER = re.compile(
     r"[;•\n.]|(?:but|however|although|though|while|whereas|except(?: for)?|other than|apart from|also"
-    r"|because(?: of)?|due to|until|till|once|unless|as soon as|upon|pending|before|so|now that)\b",
+    r"|because(?: of)?|due to|until|till|once|unless|as soon as|upon|(?<!is )(?<!are )pending"
+    r"|before(?!-)|so|now that)\b",
     re.IGNORECASE,
 )
 _SHORTEST_SUPPLIER = 3  # letters
