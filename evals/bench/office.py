@@ -35,7 +35,7 @@ print(decide(sys.argv[2]), time.perf_counter() - started)
 
 def beside_the_release(ending: str, scratch: Path) -> Figure:
     seconds = partial(_seconds, scratch, PAYEES, ending)
-    ours, theirs = in_turns(partial(seconds, _SOURCE), partial(seconds, _release(scratch)), rounds=11)
+    ours, theirs = in_turns(partial(seconds, _SOURCE), partial(seconds, release_source(scratch)), rounds=11)
     return Figure(f"Read and decide {_described(PAYEES, ending)}", ours, f"Release {RELEASE}", theirs, 1)
 
 
@@ -70,17 +70,17 @@ def _office(scratch: Path, payees: int, ending: str) -> Path:
 
 
 @cache
-def _release(scratch: Path) -> Path:
-    """The release's source, from the checkout's history."""
-    command = ["git", "archive", "--format=zip", RELEASE]
+def release_source(scratch: Path, commit: str = RELEASE) -> Path:
+    """A commit's source, from the checkout's history."""
+    command = ["git", "archive", "--format=zip", commit]
     try:
         archive = subprocess.run(command, cwd=resources.ROOT, capture_output=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError):
-        raise NotMeasuredError(f"it needs git, and a clone that has commit {RELEASE}") from None
-    ZipFile(io.BytesIO(archive)).extractall(folder := scratch / "release")
+        raise NotMeasuredError(f"it needs git, and a clone that has commit {commit}") from None
+    ZipFile(io.BytesIO(archive)).extractall(folder := scratch / commit)
     try:
         for ending in _FORMS:
             _seconds(scratch, _WARM_UP_PAYEES, ending, folder)
     except subprocess.CalledProcessError:
-        raise NotMeasuredError(f"release {RELEASE} does not run with the installed packages") from None
+        raise NotMeasuredError(f"commit {commit} does not run with the installed packages") from None
     return folder

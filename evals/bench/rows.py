@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from evals.bench import commands, desk, documents, measures, office, weeks
+from evals.bench import commands, desk, documents, measures, office, reasons, weeks
 from evals.bench.timing import Figure
 from kit.errors import OptionError
 
@@ -21,6 +21,8 @@ ROWS: dict[str, Callable[[Path], Figure]] = {
     **{f"office/memory-{ending}": partial(office.memory, ending) for ending in _ENDINGS},
     **{f"office/release-{ending}": partial(office.beside_the_release, ending) for ending in _ENDINGS},
     **{f"office/growth-{ending}": partial(office.growth, ending) for ending in _ENDINGS},
+    "reasons/plain": reasons.plain,
+    "reasons/unread": reasons.unread,
     "deciding": measures.deciding,
     "commands/review": commands.review,
     "commands/workbook": commands.workbook,

@@ -25,6 +25,8 @@ from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
 from kit.link.portfolio import REQUIREMENT
 from kit.reasons.notes import NoteJudge, OnRecord, is_about_the_firm
+from kit.reasons.reader import ReasonReader
+from kit.reasons.trade_words import part_labels
 from kit.text.mentions import Mentions
 
 _OWNER = ["payee_name", "payee_number", "project", "project_number"]
@@ -49,6 +51,7 @@ class NoteLinker:
         self._payments, self._owners, self._context = payments, owners, context
         self._today = today or max(date.today(), context.usual_day)
         self._judge = NoteJudge(context.requirements, context.usual_day, context.mapping.date_order)
+        self._reader = ReasonReader(context.requirements)
 
     def link(
         self,
@@ -143,15 +146,21 @@ class NoteLinker:
             for note, payee, payment in remarks(documents, self._payments, items, senders, self._owners.jobs):
                 yield payee, _Written(note, None, None, payment)
 
+    def _topic(self, text: str) -> str:
+        """A guess only points the way: the note stays unread."""
+        read, policy = self._reader.read(text), self._context.policy
+        labels = (part_labels().get(one.key) or policy.class_label(one.item_class) for one in read.asks)
+        return f" It may be about: {'; '.join(dict.fromkeys(labels))}." if read.asks and read.is_guess else ""
+
     def _report(self, linked: dict[int, tuple[Note, ...]]) -> None:
         held = set(self._payments.loc[self._payments["payment_state"] == "held", "id"].tolist())
         touched: defaultdict[Note, list[int]] = defaultdict(list)
         for payment, notes in linked.items():
             for note in (note for note in notes if note.status == "unread" and payment in held):
                 touched[note].append(payment)
-        by_source = defaultdict(list)
+        by_source, topic = defaultdict(list), cache(self._topic)
         for note, payments in touched.items():
-            said = f"A note on this payee has not been read: {quoted(note.wording, 120)}."
+            said = f"A note on this payee has not been read: {quoted(note.wording, 120)}.{topic(note.text)}"
             by_source[note.source].append(
                 Problem(
                     note.source, note.line, "warning", said, "unread_remark.note", payments=tuple(payments)

@@ -42,7 +42,9 @@ def name_by_short_names(phrases: Sequence[Phrase], requirements: Requirements) -
     is_alone = not any(one.names_something for one in phrases)
     for phrase in (one for one in phrases if not (one.named or one.unknown)):
         is_short = len(phrase.tokens) <= _LONGEST_NAME  # as in "certs expired"
-        words = [one.text for one, after in pairwise([*phrase.tokens, None]) if one and not _is_we(one, after)]
+        words = [
+            one.text for one, after in pairwise([*phrase.tokens, None]) if one and not _is_we(one, after)
+        ]
         found = filter(None, map(requirements.short_names.get, map(phrase_key, words)))
         phrase.named = without_whole_classes(
             [

@@ -10,12 +10,10 @@ from kit.reasons.phrases import Phrase
 from kit.reasons.requirements import Requirements, phrase_key
 
 # Shares, set with `python -m evals.phrases` on batches that the classifier was not fitted to.
-LIKELY = 0.25  # to ask whether a clause is a second reason
-SURE = 0.35  # to name the only reason
-SURER = 0.5  # to add a second, or to narrow "insurance" to one kind
+LIKELY = 0.2  # to ask whether a clause is a second reason
+SURE = 0.35  # to name the only reason, or to narrow "insurance" to one kind
+SURER = 0.5  # to add a second
 SUREST = 0.7  # to overrule a listed word
-NARROW = 0.4
-VAGUE = 0
 FIRM = 0.6  # a margin, to overrule a word such as "received"
 _A_STATEMENT = 4  # words
 _US = {"we", "us", "our", "we're"}
@@ -94,10 +92,15 @@ class Guesser:
         if may_overrule and is_another and not (first.part in SERVED_BY and guess.label in SERVED_BY):
             self._set(phrase, guess)
             return
-        if (guess.label == OTHER and guess.share >= SURER) or (guess.share < VAGUE and not first.part):
+        if (guess.label == OTHER and guess.share >= SURER) or (guess.share < SURE and not first.part):
             return
         before = phrase.named, phrase.status
-        if meant and is_of_class and not (others or first.part) and guess.share >= (NARROW if phrase.unknown else SUREST):
+        if (
+            meant
+            and is_of_class
+            and not (others or first.part)
+            and guess.share >= (SURE if phrase.unknown else SUREST)
+        ):
             phrase.named = [meant]
         if may_overrule and is_of_class:
             mean(phrase, phrase.named)
@@ -133,6 +136,7 @@ class Guesser:
         """A clause that asks for something must be recognised as a remark. A few words need not be."""
         guess = self._guess(phrase)
         is_aside = guess.label in (NOTHING, PLANTED) or self._is_said(guess.label, phrases)
+        is_aside &= guess.shares.get(OTHER, 0) < LIKELY or self._is_said(OTHER, phrases)
         is_asked_for = _says_much(phrase) or (phrase.is_listed and phrase.status == "open")
         if paper_in(phrase, self._requirements) or (is_asked_for and not phrase.having("person")):
             return (is_aside and guess.share >= SURE) or (phrase.status == "cleared" and guess.fine > 0)
@@ -170,7 +174,7 @@ def _is_fine(phrase: Phrase, guess: Guess) -> bool:
 
 
 def _says_much(phrase: Phrase) -> bool:
-    return bool(phrase.having("open")) or len(phrase.tokens) > _A_STATEMENT
+    return bool(phrase.having("open")) or len(phrase.tokens) > _A_STATEMENT or " is " in phrase.text
 
 
 def _gives_a_reason(phrase: Phrase) -> bool:

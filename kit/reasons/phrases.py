@@ -127,7 +127,9 @@ def apply_follow_ups(phrases: Sequence[Phrase], requirements: Requirements) -> N
             if follows_on and (earlier.periods or earlier.status == "cleared"):
                 later.named = earlier.named  # "payroll w/e 1/16 ok, w/e 1/23 missing"
         elif later.status == "open":
-            is_request = later.has("hold") or later.has("supplier") or (later.has("request") and not is_contrast)
+            is_request = (
+                later.has("hold") or later.has("supplier") or (later.has("request") and not is_contrast)
+            )
             earlier.status = "open" if follows_on and not is_request else earlier.status
         elif is_contrast and refers_back:
             earlier.status = "cleared"

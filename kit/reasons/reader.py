@@ -79,10 +79,11 @@ class ReasonReader:
         if len(text) > LONGEST:
             return Reason(unplaced=(text,), unknown_words=len(text.split()))
         background = background or Background(date.today())
+        meant = without_planted(written := with_hyphens(text))
         references: list[str] = []
         asks: list[Requirement] = []
         phrases: list[Phrase] = []
-        for clause in _CLAUSE_END.split(without_planted(with_hyphens(text))):
+        for clause in _CLAUSE_END.split(meant):
             pieces = self._pieces(clause)
             if all(map(self._is_a_name, pieces)):
                 references += filter(self._is_reference, pieces)
@@ -96,7 +97,11 @@ class ReasonReader:
         name_paperwork(phrases, self.requirements, self._paperwork)
         asks += asked_for(phrases, self.requirements, background)
         references += (name for phrase in phrases for name in phrase.having("reference"))
-        return self._sum_up(text, Reason(_once(asks), _once(references)), phrases, background)
+        reason = self._sum_up(meant, Reason(_once(asks), _once(references)), phrases, background)
+        whole = self._by_rules(written, background) if meant != written and not reason.other_reasons else ()
+        if any(one.having("other") for one in whole):
+            return replace(reason, is_guess=True, plain=False)  # what was left out may be a real reason
+        return reason
 
     def read_code(self, code: str, background: Background | None = None) -> Reason:
         """A hold code. Several may share a cell, and one may come with its description."""

@@ -72,6 +72,7 @@ def test_what_a_memo_cites(memo, cites):
         ("see Bob", "see Bob"),
         ("COI rcvd", "COI rcvd"),
         ("Pending", "Pending"),
+        ("COI exp, Nov drywall is awful", "Nov drywall is awful"),
         ("COI exp, need the blue folder", "need the blue folder"),
         ("need COI and walkthrough", "walkthrough"),
     ],

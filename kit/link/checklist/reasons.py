@@ -13,12 +13,13 @@ from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.reasons.asking import Background
 from kit.reasons.confirmed import Confirmed
-from kit.reasons.reader import OfficeWords, ReasonReader
+from kit.reasons.reader import LONGEST, OfficeWords, ReasonReader
 from kit.reasons.requirements import WORD
 
 _DIGITS = re.compile(r"\d+")
 _UNCONFIRMED = "This reason was read from its words, so the verdict is provisional."
 _GUESSED = "The meaning of {} was guessed, so the payment cannot have nothing open until that is confirmed."
+_TOO_LONG = f"This reason has more than {LONGEST:,} characters, so it was not read. Shorten it."
 _BY_MODEL = "A model read this reason, so the verdict is provisional."
 
 
@@ -93,7 +94,9 @@ class TypedReasons:
             warn(
                 "reason_partly_read", f"The hold code {quoted(code)} is not known, and may be another reason."
             )
-        if reading.by_model:
+        if len(reading.text) > LONGEST and reading.reason.unplaced:
+            warn("reason_too_long", _TOO_LONG)
+        elif reading.by_model:
             warn("reason_by_model", _BY_MODEL)
         elif reading.reason.unknown_words and not reading.reason.unplaced:
             said = (
