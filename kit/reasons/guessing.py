@@ -37,6 +37,7 @@ class Guesser:
 
     def _unread(self, phrases: Sequence[Phrase]) -> list[Phrase]:
         is_alone, has_several = not _wanted(phrases), sum(map(_gives_a_reason, phrases)) > 1
+        is_alone &= not any(one.having("supplier") and not one.unknown for one in phrases)
         with_unknown_words = with_suppliers_read(phrases, self._requirements)
         unread = [
             one
@@ -54,6 +55,8 @@ class Guesser:
     def _is_in_doubt(self, phrase: Phrase, is_alone: bool, has_several: bool) -> bool:
         """Known words can say something new, too: "we are not named on their policy"."""
         words = [one.text.lower() for one in phrase.tokens if one.kind not in ("date", "period", "number")]
+        if phrase.having("supplier"):
+            return False
         passed_over = [one for one in phrase.tokens if one.kind == "filler" and not one.roles]
         if len(passed_over) >= _A_STATEMENT - 1 and _gives_a_reason(phrase):
             return True
@@ -61,8 +64,11 @@ class Guesser:
             is_news = has_several and phrase.named and phrase.text.endswith("ed") and not phrase.says_which
             return len(words) == 2 and bool(is_news or (is_alone and not _gives_a_reason(phrase)))
         if phrase.named:
-            is_whole = not phrase.named[0].part and self._requirements.expires(phrase.named[0])
-            is_about_us = is_whole and phrase.has("negation") and not _US.isdisjoint(words)
+            is_about_us = (
+                self._requirements.expires(phrase.named[0])
+                and phrase.has("negation")
+                and not _US.isdisjoint(words)
+            )
             return is_about_us or (has_several and not phrase.says_which)
         if phrase.having("other"):  # as in "cert lists the wrong job"
             is_of_cover = not self._requirements.short_names.keys().isdisjoint(map(phrase_key, words))
@@ -78,7 +84,7 @@ class Guesser:
     def _check_general(self, phrase: Phrase, guess: Guess) -> None:
         """A word such as "damage" or "paperwork" may be only part of a requirement's description."""
         least = SUREST if not phrase.unknown else SURER if OTHER in [*guess.shares][:2] else SURE
-        if (self._requirements.exactly(guess.label) or guess.label == PLANTED) and guess.share >= least:
+        if (self._is_in_the_policy(guess.label) or guess.label == PLANTED) and guess.share >= least:
             self._set(phrase, guess)
         elif phrase.unknown and phrase.having("everything") and guess.label in (EVERYTHING, NOTHING):
             phrase.unknown, phrase.is_guess = [], True
@@ -87,7 +93,7 @@ class Guesser:
         """The words around a name may change what it means: "insurance for their trucks"."""
         meant, (first, *others) = self._requirements.exactly(guess.label), phrase.named
         is_of_class = meant is not None and meant.item_class == first.item_class
-        may_overrule = guess.share >= SUREST and bool(phrase.unknown) and not others
+        may_overrule = guess.share >= SUREST and bool(phrase.unknown or is_of_class) and not others
         is_another = guess.label not in (NOTHING, PAPERWORK) and not self._is_said(guess.label, [phrase])
         if may_overrule and is_another and not (first.part in SERVED_BY and guess.label in SERVED_BY):
             self._set(phrase, guess)
@@ -102,7 +108,7 @@ class Guesser:
             and guess.share >= (SURE if phrase.unknown else SUREST)
         ):
             phrase.named = [meant]
-        if may_overrule and is_of_class:
+        if may_overrule and is_of_class and phrase.unknown:
             mean(phrase, phrase.named)
         phrase.status = "cleared" if _is_fine(phrase, guess) else phrase.status and "open"
         phrase.is_guess |= bool(phrase.unknown) or before != (phrase.named, phrase.status)
@@ -122,6 +128,10 @@ class Guesser:
             if best.share >= SURE:
                 self._set(max(rest, key=lambda one: self._guess(one).shares.get(best.label, 0)), best)
 
+    def _is_in_the_policy(self, label: str) -> bool:
+        meant = self._requirements.exactly(label)
+        return meant is not None and meant.item_class in self._requirements.policy.classes
+
     def _is_said(self, label: str, phrases: Sequence[Phrase]) -> bool:
         """Whether it only goes on about what another phrase names: "GL expired, agent is renewing it"."""
         meant, wanted = self._requirements.exactly(label), _wanted(phrases)
@@ -137,15 +147,23 @@ class Guesser:
         guess = self._guess(phrase)
         is_aside = guess.label in (NOTHING, PLANTED) or self._is_said(guess.label, phrases)
         is_aside &= guess.shares.get(OTHER, 0) < LIKELY or self._is_said(OTHER, phrases)
+        if all(one.text.istitle() and one is not phrase.tokens[0] for one in phrase.unknown):
+            is_aside |= not (
+                phrase.having("open") or phrase.is_listed or guess.share >= SURER
+            )  # people's names
         is_asked_for = _says_much(phrase) or (phrase.is_listed and phrase.status == "open")
         if paper_in(phrase, self._requirements) or (is_asked_for and not phrase.having("person")):
-            return (is_aside and guess.share >= SURE) or (phrase.status == "cleared" and guess.fine > 0)
+            least = SUREST if phrase.status_first and phrase.having("open") else SURE
+            return (is_aside and guess.share >= least) or (phrase.status == "cleared" and guess.fine > 0)
         return is_aside or guess.share < LIKELY or (guess.label != OTHER and _is_fine(phrase, guess))
 
     def _set(self, phrase: Phrase, guess: Guess) -> None:
         label, meant = guess.label, self._requirements.exactly(guess.label)
+        is_other_paperwork = label == PAPERWORK or (meant and not self._is_in_the_policy(label))
+        if is_other_paperwork and not phrase.named and paper_in(phrase, self._requirements):
+            return  # the rules name it in the writer's own words
         if label == PAPERWORK and phrase.unknown:
-            meant = paper_in(phrase, self._requirements) or _in_its_own_words(phrase)
+            meant = _in_its_own_words(phrase)
         if meant or label in (OTHER, EVERYTHING, PLANTED):
             is_fine = label == PLANTED or (label != OTHER and _is_fine(phrase, guess))
             mean(phrase, [meant] if meant else [] if is_fine else [label])
@@ -170,7 +188,7 @@ def _is_fine(phrase: Phrase, guess: Guess) -> bool:
         return True
     if phrase.is_a_condition or (phrase.says_which and phrase.status == "open"):
         return False
-    return guess.fine > (-FIRM if phrase.status == "cleared" else 0)
+    return guess.fine > (-FIRM if phrase.status == "cleared" else 0) and not phrase.text.startswith("just ")
 
 
 def _says_much(phrase: Phrase) -> bool:

@@ -29,6 +29,10 @@ class Speller:
     def _meant(self, written: str) -> str | None:
         word = written.lower()
         known = self._by_initial.get(word[:1], ())
+        if (
+            len(word) == _SHORTEST - 1 and written.islower() and word not in known
+        ):  # "nvr"; capitals are initials
+            return next((one for one in known if len(one) == _SHORT and _VOWEL.sub("", one) == word), None)
         if len(word) < _SHORTEST or not word.isalpha() or word in known:
             return None
         fitting = [one for one in known if self._is_a_slip(word, one) or self._is_short_for(word, one)]

@@ -32,6 +32,7 @@ def asked_about(read):
         ("genral liabilty + lisence both expd", ["general_liability", "subcontractor_licence"]),
         ("uncondtional waver missing for novmber", ["unconditional november"]),
         ("W-9 recieved, still need wrokers comp", ["workers_comp"]),
+        ("W9 nvr rcvd", ["w9_tax_form"]),
         ("nd gen lblty", ["general_liability"]),
         ("not the insurance, it's the W-9", ["w9_tax_form"]),
         ("need WC, not GL", ["workers_comp"]),
@@ -61,7 +62,7 @@ def test_an_ordinary_word_is_no_slip(word):
         ("hasn't signed away lien rights for the October draw", ["lien_waiver_prior_cycle October"]),
         ("no tax ID and trucks uninsured", ["w9_tax_form", "auto"]),
         ("their trucks are covered, but no proof for the workers getting hurt", ["workers_comp"]),
-        ("COI exp, and their forklift went through the lobby wall", ["certificate_of_insurance", "other"]),
+        ("COI exp, and they charged us too much", ["certificate_of_insurance", "other"]),
         ("waiver came back unsigned, resent to Pilar 8/7", ["lien_waiver_prior_cycle"]),
     ],
 )
