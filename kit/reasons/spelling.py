@@ -21,7 +21,7 @@ class Speller:
     def __init__(self, names: Iterable[str], others: Iterable[str]) -> None:
         """The words of requirements' `names` go before the `others`, and may be further off."""
         self._in_names = dict.fromkeys(_LETTERS.findall(" ".join(names).lower()))
-        self._by_initial = defaultdict(list)
+        self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
         for word in self._in_names | dict.fromkeys(_LETTERS.findall(" ".join(others).lower())):
             self._by_initial[word[0]].append(word)
         self.meant = lru_cache(maxsize=1 << 14)(self._meant)
