@@ -19,8 +19,9 @@ from pages.parts.shell import safe, session
 from pages.parts.shell.forms import download, tell_if_overtaken
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.remembered import remembered
+from pages.parts.shell.rows import Amount
 from pages.parts.shell.sidebar import review_frame
-from pages.parts.shell.tables import Amount, page_of, payment_table
+from pages.parts.shell.tables import page_of, payment_table
 from pages.parts.week import charts
 from pages.parts.week.importing import source_line
 from pages.parts.week.story import find_history

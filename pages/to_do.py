@@ -11,8 +11,9 @@ from kit.views.tasks import TaskOrder, ToDo
 from pages.parts.shell import safe
 from pages.parts.shell.forms import stop
 from pages.parts.shell.remembered import from_address, remembered
+from pages.parts.shell.rows import Amount
 from pages.parts.shell.sidebar import no_payments, review_frame
-from pages.parts.shell.tables import Amount, page_of, payment_columns, payment_table
+from pages.parts.shell.tables import page_of, payment_columns, payment_table
 from pages.parts.week.acting import shows_tasks
 
 WHY = {

@@ -102,6 +102,8 @@ def test_a_monday_from_an_import_to_a_long_note_a_reload_and_an_export(page, hom
         go_to(page, "To do")
         expect(page.get_by_text("1 task on 2 payments, 54,250.00")).to_be_visible()
         click_row(page, 1)
+        expect(page.locator("h1").first).to_have_text("Payment")
+        settle(page)
         page.get_by_text(re.compile(r"^2\W+\d+")).click()  # the task's other payment
         expect(page).to_have_url(re.compile("payment=2207"))
         page.get_by_text("A note", exact=True).click()

@@ -65,6 +65,7 @@ def test_the_worklist_leads_with_the_money_held_with_no_current_reason():
     assert GREEN not in text
 
 
+@pytest.mark.slow
 def test_a_row_says_why_its_payment_is_held_and_what_it_lacks():
     rows = tables(visit(query=DECEMBER_1, **CONTRACTOR))[0].set_index("Payment")[["Held for", "Still open"]]
     assert rows.loc["4471"].tolist() == ["GL exp 11/15", "Owed: General liability."]
@@ -76,6 +77,7 @@ def test_a_row_says_why_its_payment_is_held_and_what_it_lacks():
     )
 
 
+@pytest.mark.slow
 def test_a_payments_page_has_its_checklist_and_cited_items_before_any_form():
     app = visit("pages/payment.py")
     shown, titles = [one.type for one in app.main], [one.value for one in app.subheader]

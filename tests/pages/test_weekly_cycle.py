@@ -133,6 +133,7 @@ def test_the_review_log_follows_the_filter_even_after_a_payment_was_paid(command
     assert logged(only_manager="Ana") == ["101"]
 
 
+@pytest.mark.slow
 def test_a_corrected_report_of_the_same_date_still_shows_the_weeks_movement(report):
     report(ORRELL, KELL)
     text = said(visit("pages/changes.py"))

@@ -47,6 +47,7 @@ def today(path):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_no_export_suggests_a_release_that_is_recorded(report, command, worklist):
     report(ORRELL, ASHGILL)
     for reference in ("101", "202"):  # the second has something open, which must stay in view

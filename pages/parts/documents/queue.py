@@ -9,7 +9,8 @@ from kit.app.files.originals import file_name
 from kit.views.documents import Queued
 from pages.parts.shell import safe
 from pages.parts.shell.links import keep_in_address
-from pages.parts.shell.tables import Amount, page_of, sortable
+from pages.parts.shell.rows import Amount
+from pages.parts.shell.tables import page_of, sortable
 
 _ROWS_IN_VIEW = 6
 _WIDTHS = {"Open": 34, "Held": 100, "Payee": 180, "Document": 145, "Checks": 130, "What it does": 290}

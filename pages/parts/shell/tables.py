@@ -18,8 +18,7 @@ from kit.views.doubts import to_confirm
 from kit.views.names import payment_name
 from pages.parts.shell.links import address, open_document, open_payment
 from pages.parts.shell.remembered import recall, remember
-from pages.parts.shell.rows import Amount as Amount
-from pages.parts.shell.rows import Columns, row_table
+from pages.parts.shell.rows import Amount, Columns, row_table
 
 Positions = Sequence[int] | Ints
 

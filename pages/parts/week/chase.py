@@ -16,7 +16,8 @@ from kit.views.chase import Chase, chases
 from kit.views.outstanding import outstanding
 from pages.parts.shell import safe
 from pages.parts.shell.forms import form_key, record, submit, submit_row
-from pages.parts.shell.tables import Amount, page_of, sortable
+from pages.parts.shell.rows import Amount
+from pages.parts.shell.tables import page_of, sortable
 from pages.parts.week.drafts import draft_box
 
 _FIELDS = "$payee, $which, $these, $total, $invoices, $needed, $sender and $company are filled in."
