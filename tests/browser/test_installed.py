@@ -48,7 +48,7 @@ def test_a_scan_is_read():
 def test_the_dashboard_opens_every_page_with_its_theme_and_runs(page):
     with running_app(program=PROGRAM) as url:
         page.goto(url)
-        expect(page.get_by_text("31 payments, $1,839,957.00: the sum of the bars")).to_be_visible()
+        expect(page.locator(".bar.sum")).to_contain_text("31 payments, $1,839,957.00")
         expect(page.locator("html")).to_have_css("font-size", "15px")
         for title in PAGES:
             go_to(page, title)

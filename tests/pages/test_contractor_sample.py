@@ -29,7 +29,7 @@ def folder(tmp_path_factory, monkeypatch):
 def test_it_gives_every_page_something_to_show(home):
     app = press(visit(), "Or see a contractor's four weeks, with documents")
     assert labelled(app.selectbox, "Judge on").options[0] == "Export date, 22 Dec 2026"
-    assert "8 payments, 188,167.50: the sum of the bars" in said(app)
+    assert "Held in all</b><span>8 payments, 188,167.50" in said(app)
     assert "This sample is invented" in said(app)
     for page in ("documents", "to_do", "look_ahead", "changes"):
         assert tables(go(app, f"pages/{page}.py"))
@@ -65,7 +65,7 @@ def test_a_damaged_build_is_made_again(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_changes_and_documents_follow_the_filter():
     app = visit(query=SAMPLE | {"only_project": "Orchard Elementary"})
-    held = re.search(r"(\d+ payments, [\d,.]+): the sum of the bars", said(app))[1]
+    held = re.search(r"Held in all</b><span>(\d+ payments, [\d,.]+)", said(app))[1]
     assert f"At the end: {held}." in said(go(app, "pages/changes.py"))
     ran(labelled(app.selectbox, "Since").set_value("1 Dec 2026"))
     assert "Only project Orchard Elementary. Held at the start: 4 payments, 114,187.50." in said(app)
