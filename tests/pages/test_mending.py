@@ -3,7 +3,7 @@
 import pytest
 
 from kit.workspace.workspace import Workspace
-from tests.pages.driving import press, ran, said, visit
+from tests.pages.driving import press, ran, said, table_with, visit
 from tests.pages.test_your_data import HOLDS, TRACKER, drop, heading, mapping, pick
 
 pytestmark = pytest.mark.slow
@@ -62,6 +62,14 @@ def test_nothing_is_asked_about_a_payee_who_is_held_for_another_reason_alone(app
     rows += "Big Sky,2,5.00,2026-03-02,standard,backcharge\n"
     drop(app, {"holds.csv": HOLDS + rows, "tracker.csv": TRACKER})
     assert heading(press(app, "Confirm 1 reading")) == "No answer is needed"
+
+
+def test_a_guess_among_the_readings_says_so(app):
+    rows = "Ash,1,10.00,2026-03-02,standard,GL expired\n"
+    rows += "Yew,2,5.00,2026-03-02,standard,nothing shows their crew is covered if hurt\n"
+    drop(app, {"holds.csv": HOLDS + rows})
+    readings = table_with(app, "As typed")["Read as"].tolist()
+    assert [one.startswith("A guess, so check it: Workers") for one in readings] == [False, True]
 
 
 def test_every_kind_of_answer_is_listed_and_can_be_taken_back(app):

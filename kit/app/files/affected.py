@@ -54,6 +54,10 @@ class Affected:
         """Whether it is about two names that were already taken for one."""
         return _as_joined(question) in self._joined
 
+    def is_a_guess(self, question: Question) -> bool:
+        codes = ("reason_guessed", "reason_by_model")
+        return any((code, question.source, question.line) in self._by_place for code in codes)
+
     def _touched(self, question: Question) -> set[int]:
         if self.is_joined(question):
             return set(self._joined[_as_joined(question)])

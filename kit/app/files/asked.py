@@ -50,6 +50,7 @@ class Asked:
     answer: Answer
     payments: Sequence[int]  # the held ones whose verdict it can change
     data: Data
+    is_a_guess: bool = False  # what is proposed came from no rule
 
     @property
     def key(self) -> str:
@@ -128,7 +129,7 @@ class Asked:
     def reading(self) -> str:
         """What was made of a typed reason, or of a name."""
         if self.question.topic not in NAMES:
-            return self.in_words(self.proposed)
+            return "A guess, so check it: " * self.is_a_guess + self.in_words(self.proposed)
         return f"The same {'payee' if self.question.topic == 'payees' else 'project'} as {self.proposed}"
 
     def in_words(self, answer: Answer) -> str:

@@ -151,7 +151,7 @@ def _asked(data: Data, affected: Affected) -> Iterator[Asked]:
         if (topic, key) not in seen:
             seen.add((topic, key))
             answer = as_answer(topic, answers[topic][key]) if key in answers[topic] else None
-            yield Asked(question, answer, affected.by(question), data)
+            yield Asked(question, answer, affected.by(question), data, affected.is_a_guess(question))
 
 
 def _about_paperwork(data: Data) -> Iterator[Question]:
