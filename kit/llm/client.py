@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import threading
 import time
 from contextlib import suppress
@@ -10,7 +11,6 @@ from typing import Self
 
 import httpx
 from socksio import SOCKSError
-from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt, wait_exponential_jitter
 
 from kit.errors import OptionError
 from kit.llm.calls import Answer, Attempt, Prompt
@@ -29,7 +29,7 @@ from kit.llm.request import build_request, output_limit
 from kit.llm.settings import NO_MODEL, ModelSettings
 
 TRIES = 3
-BACKOFF = wait_exponential_jitter(multiplier=0.5, max=8, jitter=0.25)
+FIRST_RETRY_SECONDS = 0.5
 SECONDS_BETWEEN_LOADING_CHECKS = 2
 
 
@@ -59,14 +59,15 @@ class ModelClient:
 
     def __call__(self, prompt: Prompt) -> Answer:
         attempts: list[Attempt] = []
-        retrying = Retrying(
-            retry=retry_if_result(lambda failure: failure is not None and failure.action == "retry"),
-            stop=stop_after_attempt(TRIES),
-            wait=_seconds_to_wait,
-            sleep=self._pause,
-            retry_error_callback=_last_failure,
-        )
-        failure = retrying(self._try_once, prompt, attempts)
+        failure = self._try_once(prompt, attempts)
+        for retry in range(TRIES - 1):
+            if failure is None or failure.action != "retry":
+                break
+            backoff = FIRST_RETRY_SECONDS * (
+                2**retry + random.random() / 2
+            )  # threads should not retry as one
+            self._pause(backoff if failure.wait is None else failure.wait)
+            failure = self._try_once(prompt, attempts)
         if failure is None:
             return Answer(attempts[-1].text, tuple(attempts))
         if failure.action == "stop" or not self._has_answered:
@@ -154,14 +155,3 @@ class ModelClient:
         else:
             failure = failure or NOT_AN_API
         return attempt.model_copy(update={"error": failure and failure.message}), failure
-
-
-def _last_failure(state: RetryCallState) -> Failure:
-    assert state.outcome is not None
-    failure: Failure = state.outcome.result()
-    return failure
-
-
-def _seconds_to_wait(state: RetryCallState) -> float:
-    asked = _last_failure(state).wait
-    return BACKOFF(state) if asked is None else asked
