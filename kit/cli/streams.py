@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import json
 import os
@@ -116,10 +117,10 @@ def write_result(parts: Iterable[bytes], output: Path | None) -> None:
     try:
         sys.stdout.buffer.writelines(parts)
         sys.stdout.buffer.flush()
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # the reader has seen enough; Windows gives the second
+            return
         raise OptionError(
             f"The result cannot be written ({error.strerror}). Check that the disk has room."
         ) from None

@@ -41,8 +41,9 @@ def engine() -> Any:
         return RapidOCR(params={"Global.log_level": "critical", "Global.return_word_box": True})
     except ImportError as error:
         raise UnreadableError(
-            f"This is a scan, and text recognition could not start ({error}). Run: pip install "
-            "--force-reinstall rapidocr onnxruntime opencv-python-headless"
+            f"This is a scan, and text recognition could not start ({error}). On Windows, install "
+            "Microsoft's Visual C++ Redistributable. If that is not it, run: pip install --force-reinstall "
+            "--prefer-binary rapidocr onnxruntime opencv-python-headless"
         ) from None
 
 

@@ -107,7 +107,8 @@ def to_workbook(review: Review) -> bytes:
 @contextmanager
 def new_workbook(content: io.BytesIO) -> Iterator[Any]:
     """A workbook that is written row by row, and is marked as an export so that it is never read as input."""
-    with tempfile.TemporaryDirectory() as folder:
+    # After an error its files are still open, and Windows cannot remove those.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = xlsxwriter.Workbook(content, {"constant_memory": True, "tmpdir": folder})
         book.set_properties({"comments": "Exported by hold-reason"})
         yield book

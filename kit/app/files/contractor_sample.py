@@ -81,7 +81,7 @@ def _version() -> str:
 
 def _remove_leftovers(built: Path) -> None:
     """Remove other versions, and the copies that an app left behind when it was killed."""
-    with suppress(FileNotFoundError):  # another process removed it first
+    with suppress(OSError):  # another process removed it first or, on Windows, has it open
         for other in set(built.parent.glob("contractor-*.sqlite")) - {built}:
             other.unlink()
         for copy in built.parent.glob("visit-*"):
