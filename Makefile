@@ -27,7 +27,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m evals.bench $(ARGS)
 
 .venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 14) else "The pinned packages need Python 3.11 to 3.14. Choose one, as in: make PYTHON=python3.14")'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 14) else "The pinned packages need Python 3.11 to 3.14. Choose one, as in: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt -e .
 	touch $@
