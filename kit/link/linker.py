@@ -21,6 +21,7 @@ from kit.link.checklist.holding import find_holding
 from kit.link.context import Context
 from kit.link.documents.acceptance import with_start_dates
 from kit.link.documents.cancellations import with_cancellations
+from kit.link.documents.clues import Clues
 from kit.link.documents.linking import LinkedDocuments, cancellations, link_documents
 from kit.link.documents.needs import Needs
 from kit.link.documents.senders import Senders
@@ -115,9 +116,8 @@ def link(
     documents = LinkedDocuments()
     if facts.documents:
         senders = Senders(owners.payees, payments, context.mapping)
-        items = with_cancellations(
-            items, cancellations(facts.documents, standing), payments, senders, context
-        )
+        clues = Clues(payments, items, senders, owners.jobs)
+        items = with_cancellations(items, cancellations(facts.documents, standing), payments, clues, context)
     as_documented = holding._replace(items=items)
     needs = cache(lambda: Needs(as_documented, context))
     if facts.documents:

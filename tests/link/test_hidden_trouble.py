@@ -169,3 +169,18 @@ def test_a_week_that_a_payroll_log_skips(days, nothing_open):
     log = table(week, [{"Week Ending": f"2026-10-{day}"} for day in days])
     report = holds({"Hold Reason": "Cert payroll", "Invoice Date": "2026-10-31", "Job": "2611"})
     assert judged(report, log).only["nothing_open"] is nothing_open
+
+
+def test_a_cancellation_that_gives_only_a_policy_number_stops_only_its_payee():
+    notice = mail("Policy CGL-7738215 was cancelled effective 11/27/26 for non-payment of premium.")
+    assert office(ORRELL | {"GL Policy #": "CGL-7738215"}, KELL, **notice) == {"Kell"}
+
+
+def test_a_date_of_cancellation_is_bad_news_and_its_blank_is_none():
+    assert office(ORRELL | {"Cancel Date": "2026-11-24"}, KELL) == {"Kell"}
+
+
+def test_a_ditto_mark_repeats_the_cell_above():
+    assert office(
+        ORRELL, {"Subcontractor": '"', "License Exp": "2026-11-01", "Last Checked": "2026-11-28"}, KELL
+    ) == {"Kell"}

@@ -10,14 +10,15 @@ from kit.domain.formatting import day
 from kit.domain.problems import Problem
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
-from kit.link.documents.senders import Senders
+from kit.link.documents.clues import Clues
+from kit.link.documents.senders import Sender
 
 
 def with_cancellations(
     items: pd.DataFrame,
     notices: Iterable[Document],
     payments: pd.DataFrame,
-    senders: Senders,
+    clues: Clues,
     context: Context,
 ) -> pd.DataFrame:
     """`cancelled_on` is the notice's date. Only a check or a document from then on restores the cover.
@@ -26,7 +27,7 @@ def with_cancellations(
     """
     items = items.assign(cancelled_by=pd.Series(dtype="str"), expiry_on_file=items["expires_on"])
     for notice in sorted(notices, key=lambda one: one.kind == "reinstatement"):
-        sender = senders.named(notice.party) if notice.party else senders.mentioned_in(notice.hint)
+        sender = clues.senders.named(notice.party) if notice.party else Sender(clues.payees(notice))
         touched = tuple(
             payments["id"][payments["payee"].isin(sender.payees) | (not notice.party and not sender.payees)]
         )

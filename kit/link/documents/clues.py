@@ -29,14 +29,19 @@ _SHORTEST_NUMBER = 4  # a shorter one could be anything
 class Clues:
     def __init__(self, payments: pd.DataFrame, items: pd.DataFrame, senders: Senders, jobs: Jobs) -> None:
         self._payments, self._items = payments.dropna(subset="payee"), items.dropna(subset="payee")
-        self._senders, self._jobs = senders, jobs
+        self.senders, self._jobs = senders, jobs
+
+    def payees(self, document: Document) -> list[int]:
+        text = _text_of(document)
+        named = [*self.senders.named(document.party).payees, *self.senders.mentioned_in(text).payees]
+        return list(
+            dict.fromkeys([*named, *(one for mark in _marks_in(text) for one in self._by_mark.get(mark, ()))])
+        )
 
     def about(self, document: Document) -> list[tuple[int, int | None]]:
         """Payees, each with a payment where it is not about all of theirs."""
-        text = "\n".join([document.hint, *document.lines])
-        named = [*self._senders.named(document.party).payees, *self._senders.mentioned_in(text).payees]
-        numbered = [payee for mark in _marks_in(text) for payee in self._by_mark.get(mark, ())]
-        if payees := dict.fromkeys([*named, *numbered]):
+        text = _text_of(document)
+        if payees := self.payees(document):
             return [(payee, None) for payee in payees]
         job = self._jobs.mentioned_in(document.hint)
         if job and note_words().trouble_or_hold.search(text):
@@ -57,6 +62,10 @@ class Clues:
                     found[mark].add(payee)
         # A domain that several payees share is a mail provider's, or the office's own.
         return {mark: payees for mark, payees in found.items() if mark[0] != "@" or len(payees) == 1}
+
+
+def _text_of(document: Document) -> str:
+    return "\n".join([document.hint, *document.lines])
 
 
 def _marks_in(text: str) -> Iterator[str]:
