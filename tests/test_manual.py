@@ -53,7 +53,7 @@ def test_the_commands_of_the_first_two_weeks_give_the_totals_that_the_guide_stat
             arguments = [word.replace("$week", str(resources.ROOT / week)) for word in shlex.split(line)]
             assert command(*arguments[1:]).code == 0, line
     totals = re.findall(r"^(?:Opening|Closing) +(\S+)", command("changes").out, re.MULTILINE)
-    assert totals == ["406,327.95", "205,132.95"]
+    assert totals == ["$406,327.95", "$205,132.95"]
     assert all(total in guide for total in totals)
 
 

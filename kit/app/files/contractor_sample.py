@@ -28,6 +28,7 @@ from kit.workspace.workspace import Workspace
 
 _FIRST_WEEK = date(2026, 12, 1)
 _BY = "Sample"
+_COMPANY = "Marlow Ridge Builders"
 _ABANDONED_SECONDS = 24 * 60 * 60
 
 _lock = Lock()
@@ -93,7 +94,7 @@ def _import_weeks(path: Path, progress: Progress) -> None:
     weeks = sorted(resources.CONTRACTOR_WEEKS.glob("week*"))
     for number, folder in enumerate(weeks):
         progress("Importing the sample's weeks", number, len(weeks))
-        options = ReadOptions(mapping=Mapping.empty().with_settings(regime="standard"))
+        options = ReadOptions(mapping=Mapping.empty().with_settings(regime="standard", company=_COMPANY))
         intake = read_sources(find_sources([folder]), options)
         workspace = import_files(path, intake, _BY, dated=_FIRST_WEEK + timedelta(weeks=number)).workspace
         workspace.change_mapping(partial(readings_confirmed, intake.portfolio.questions))
