@@ -1,5 +1,6 @@
 """Puts what is written about a payee on its payments. An unread note keeps them off "nothing open"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
@@ -10,7 +11,7 @@ import pandas as pd
 
 from kit.domain.facts import Facts
 from kit.domain.letters import Letter
-from kit.domain.names import word_key
+from kit.domain.names import invoice_key, word_key
 from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
 from kit.domain.problems import Problem, capped_with_summary, quoted
@@ -29,6 +30,7 @@ from kit.reasons.reader import ReasonReader
 from kit.reasons.trade_words import part_labels
 from kit.text.mentions import Mentions
 
+_NUMBER = re.compile(r"\b[\w-]*\d{4}[\w-]*")  # long enough to be an invoice's, in a letter that names nobody
 _OWNER = ["payee_name", "payee_number", "project", "project_number"]
 
 
@@ -130,13 +132,19 @@ class NoteLinker:
         payees = self._owners.payees
         named = self._payments.dropna(subset=["payee", "payee_name"]) if letters else self._payments[:0]
         by_name = dict(python_tuples(named[["payee_name", "payee"]]))
-        mentions = Mentions(by_name)
+        mentions, of_invoice = Mentions(by_name), defaultdict(set)
+        for invoice, payee in python_tuples(named[["invoice", "payee"]].dropna()):
+            of_invoice[invoice_key(invoice)].add(payee)
         for letter in (one for one in letters if one.reading.holds):
             invoices = (hold for hold in letter.reading.holds if hold.application_ref or hold.amount_held)
             own_names = [hold.payee_name for hold in invoices if hold.payee_name]
             own, without_own = set(map(payees.find, own_names)), Mentions(own_names).without_names
             for number, line in enumerate(letter.lines, 1):
-                for payee in {by_name[name] for name in mentions.named_in(without_own(line))} - own:
+                numbers = () if own - {None} else (invoice_key(word) for word in _NUMBER.findall(line))
+                by_number = {payee for key in numbers for payee in of_invoice.get(key, ())}
+                for payee in {
+                    by_name[name] for name in mentions.named_in(without_own(line))
+                } - own | by_number:
                     yield payee, _Written(Note(letter.source, number, "Letter", line, "unread"), None, None)
 
     def _in_documents(

@@ -184,3 +184,15 @@ def test_a_ditto_mark_repeats_the_cell_above():
     assert office(
         ORRELL, {"Subcontractor": '"', "License Exp": "2026-11-01", "Last Checked": "2026-11-28"}, KELL
     ) == {"Kell"}
+
+
+def test_the_odd_word_in_a_column_that_was_not_read():
+    others = (
+        {"Subcontractor": f"{name} Tile", "TIN Match": "OK"} for name in ("Ash", "Bray", "Cole", "Dunn")
+    )
+    assert office(ORRELL | {"TIN Match": "Failed"}, KELL | {"TIN Match": "OK"}, *others) == {"Kell"}
+
+
+def test_a_message_that_holds_a_check_by_its_number_alone():
+    report = {"h.csv": REPORT.replace("\n7,", "\n6970,")}
+    assert office(**report, **mail("Do not pay 6970 yet. They billed 80% and are maybe at 50.")) == {"Kell"}

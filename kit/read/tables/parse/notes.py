@@ -32,6 +32,7 @@ from kit.text.tax_numbers import masked_hint
 
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
+_USUAL = 0.6  # of the rows
 _LONGEST = 2_500  # characters kept, which is more than can be judged harmless
 
 
@@ -82,7 +83,9 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
     ):
         return [text for text in column.texts if text]
     if _holds_facts(column, options, in_report=in_report):
-        return column.matching(trouble.pattern)
+        return list(
+            dict.fromkeys([*column.matching(trouble.pattern), *_odd_ones(column, options) * (not in_report)])
+        )
     # In a hold report, a mere "Hold" or "Yes" says nothing new.
     restates = re.compile(rf"{any_of((*words.holding, 'on hold', 'yes', 'y', 'x', 'no', 'n')).pattern}\W*")
     return [
@@ -90,6 +93,14 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
         for text in column.matching(r"[^\d\s.,:/$%#()–—-]")
         if not (content.is_date(text) or (in_report and restates.fullmatch(text)) or colours_explained(text))
     ]
+
+
+def _odd_ones(column: Column, options: ReadOptions) -> list[str]:
+    """Where nearly every row says "OK" or "Executed", any other word may be the opposite."""
+    uses = np.bincount(column.codes, minlength=len(column.texts))
+    usual = column.texts[uses.argmax()] if len(column.codes) else ""
+    is_a_status = bool(usual) and uses.max() >= _USUAL * uses.sum() and content.are_marks([usual], options)
+    return [text for text in column.matching(r"^\D+$") if text != usual and is_a_status]
 
 
 def _holds_facts(column: Column, options: ReadOptions, *, in_report: bool) -> bool:
