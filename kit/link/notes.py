@@ -20,7 +20,7 @@ from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.remarks import remarks
-from kit.link.items.short_waivers import short_waivers
+from kit.link.items.oddities import oddities
 from kit.link.log.entries import ByPayee
 from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
@@ -71,7 +71,7 @@ class NoteLinker:
             *self._in_documents(documents, checklists.items),
         ):
             of_payee[payee].append(written)
-        for payee, payment, note in short_waivers(self._payments, checklists.items, checklists.lines):
+        for payee, payment, note in oddities(self._payments, checklists.items, checklists.lines):
             of_payee[payee].append(_Written(note, None, None, payment))
         concerned = self._payments[self._payments["payee"].isin(list(of_payee))]
         records = _Records(checklists, self._context, self._today)

@@ -20,7 +20,7 @@ from kit.text.periods import parse_period
 
 BLANK = "(blank)"  # the text of an empty cell under a requirement, on a tab that was not read
 
-Says = Literal["asked", "missing", "expired", "expires", "through", "starts", "employs"]
+Says = Literal["asked", "missing", "expired", "expires", "through", "starts", "employs", "paid"]
 
 _NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "others", "praise", "rates", "facts"}
 _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
@@ -37,6 +37,7 @@ _INITIALS = re.compile(r"[A-Za-z]{1,2}|[A-Z][^AEIOU\W\d][A-Z]")
 _STARTS = re.compile(r"(?i)starts?|starting|start date|begins?|eff|effective")
 _OF_A_PAPER = re.compile(r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc)\b")
 _EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")
+_PAID = re.compile(r"(?i)(?<!premium )(?<!dues )\b(?:paid|pd)\b(?! up| thr)")
 _TITLE = 100  # characters
 _SAME_DAY = timedelta(3)
 _SOON = timedelta(30)
@@ -96,10 +97,7 @@ class NoteJudge:
             return _NOT_UNDERSTOOD  # "the cert is his brother's"
         if senses & _SAY_NOTHING and not senses & (_NEWS | _CLAIMS | {"requirement", "renewal"}):
             return _NOT_UNDERSTOOD  # "per Tom" and "this one" hint at something that is not said
-        employs = [Claim("employs", self._requirements.exactly("workers_comp"), None, False)] * bool(
-            _EMPLOYS.search(text)
-        )
-        return Reading(True, (*self._claims(words, above), *employs))
+        return Reading(True, (*self._claims(words, above), *self._asides(text, words)))
 
     def _under_a_question(self, header: str, above: Sequence[Word], text: str) -> Reading | None:
         """A bare yes, no or date means what its header makes it mean."""
@@ -135,6 +133,13 @@ class NoteJudge:
                 subjects: Sequence[Requirement | None] = named or [None] * (says != "asked")
                 yield from (Claim(says, one, when, is_followed_up) for one in subjects)
 
+    def _asides(self, text: str, words: Sequence[Word]) -> Iterator[Claim]:
+        """Harmless words that matter beside an exemption, or beside an invoice that is still held."""
+        if _EMPLOYS.search(text):
+            yield Claim("employs", self._requirements.exactly("workers_comp"), None, False)
+        if _PAID.search(text) and (when := self._when(words)):
+            yield Claim("paid", None, when, False)
+
     def _says(self, clause: Sequence[Word], named: Sequence[Requirement], before: str | None) -> Says | None:
         senses = {word.sense for word in clause}
         if "expired" in senses or {"wanted", "renewal"} <= senses:
@@ -166,6 +171,8 @@ class NoteJudge:
         """Whether the checklist already shows what the note claims, or has moved on since it was written."""
         if claim.says == "employs":  # then an exemption from workers' comp no longer holds
             return not any(line.is_waived and line.requirement == claim.requirement for line in lines)
+        if claim.says == "paid":
+            return bool(claim.when and claim.when.end < self._near)
         if claim.says == "starts":
             return bool(claim.when and claim.when.end <= today)
         if claim.says in ("expires", "through") and claim.when and claim.when.end > today + _SOON:

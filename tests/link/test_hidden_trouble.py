@@ -110,6 +110,7 @@ def test_a_progress_waiver_is_no_final_one(header, nothing_open):
         ({"Through Date": "2026-09-30"}, {}, False),
         ({"Conditional Rcvd": "2099-01-08"}, {}, None),
         ({"Notes": "no conditional waiver"}, {}, None),
+        ({"Notes": "Pd by Visa 11/22"}, {}, None),
         ({}, {"Description": "Final billing", "Hold Reason": "Final waiver"}, False),
         ({"Draw": "Final"}, {"Description": "Final billing", "Hold Reason": "Final waiver"}, True),
     ],
@@ -196,3 +197,25 @@ def test_the_odd_word_in_a_column_that_was_not_read():
 def test_a_message_that_holds_a_check_by_its_number_alone():
     report = {"h.csv": REPORT.replace("\n7,", "\n6970,")}
     assert office(**report, **mail("Do not pay 6970 yet. They billed 80% and are maybe at 50.")) == {"Kell"}
+
+
+def test_yes_under_a_header_that_names_trouble():
+    assert office(ORRELL | {"Lien Filed?": "Y"}, KELL | {"Lien Filed?": "N"}) == {"Kell"}
+
+
+def test_a_tick_among_expiry_dates():
+    others = ({"Subcontractor": f"{name} Tile"} for name in ("Ash", "Bray", "Cole", "Dunn"))
+    assert office(ORRELL | {"GL Exp": "Y"}, KELL, *others) == {"Kell"}
+
+
+def test_a_draw_that_the_log_has_as_paid():
+    bill = {"Hold Reason": "Waiver", "Invoice Date": "2026-10-31", "Job": "2611"}
+    report = holds(bill, bill | {"Vendor": "Kell Paving", "Invoice": "8"})
+    draw = {
+        "Subcontractor": "Orrell Glazing",
+        "Job": "2611",
+        "Through Date": "2026-10-31",
+        "Amount": "100.00",
+    }
+    rows = [{"Date Paid": "2026-11-27"}, {"Subcontractor": "Kell Paving"}]
+    assert released(judged(report, table(draw | {"Conditional Rcvd": "2026-11-25"}, rows))) == {"Kell"}

@@ -41,6 +41,10 @@ _NEGATED = (
     (re.compile(r"(?i)\b(?:non|not|out of)[ -]?(?:in )?complian\w+|\bnon-renewed|\bpast due"), "deficient"),
     (re.compile(r"(?i)^(?:no|without|w/o) (?!work|loss|claim|of\b)|\b(?:not|never)(?: yet)?\b"), "missing "),
 )
+_TROUBLE = re.compile(
+    r"(?i)tax liens?|liens? (?:filed|recorded|claim(?:ed)?)|(?:irs |tax )?lev(?:y|ies)|garnishments?"
+    r"|stop notices?|bankrupt(?:cy)?|disputed?|back ?charges?|in default"
+)
 _HOLD = re.compile(r"(?i)\b(?:on )?(?:hold|held|blocked)\b")
 # On their own, these may be about a hold. In a tracker's tab or in "Released Thru", they are lien releases.
 _RELEASES = re.compile(
@@ -156,6 +160,8 @@ def _short_name(
 
 
 def _read(text: str, options: ReadOptions) -> Heading:
+    if _TROUBLE.fullmatch(text.strip("? ")):
+        return Heading(role="adverse")
     kinds, text = options.words.header_words, spaced(text)
     named, rest = _named(text, options)
     roles = {kinds.get(name_key(word)) for word in rest}

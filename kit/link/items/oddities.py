@@ -1,0 +1,69 @@
+"""A tick that the rest of its table belies. It becomes a note, for a person to read before releasing."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from kit.domain.columns import as_text, values_at
+from kit.domain.grouping import group_numbers
+from kit.domain.notes import Note
+from kit.domain.plain_values import python_tuples
+
+_LEAST_SHARE = 0.89  # the report may be gross, and the waiver net of ten per cent retainage
+_NEARLY_ALL = 0.8
+_SHORT = "The waiver for this period is for less than was billed"
+_PAID = "The log has this draw as paid already"
+_UNDATED = "It is ticked with no expiry date, where other payees have one"
+
+Oddity = tuple[int, int, Note]  # with its payee and payment
+
+
+def oddities(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
+    yield from _in_waiver_logs(payments, items, lines)
+    yield from _undated_cover(payments, items, lines)
+
+
+def _in_waiver_logs(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
+    """One month's invoices on a job may share a waiver."""
+    is_logged = (items["draw_cents"].notna() & items["supplier"].isna()).to_numpy()
+    if not is_logged.any():
+        return
+    billed = payments["amount_cents"].where(~payments["is_retainage"])
+    month = group_numbers(payments["payee"], payments["job"], payments["billing_period"])
+    payments = payments.assign(billed=billed, in_month=billed.groupby(month).transform("sum"))
+    has_paid_dates = items["source"].isin(items["source"][items["unpaid"]])
+    items = items.assign(is_paid=has_paid_dates & ~items["unpaid"])
+    rows = _with_values(
+        lines[is_logged[lines["item"]]],
+        payments[["payee", "billing_period", "billed", "in_month"]],
+        items[["source", "line", "draw_cents", "period", "is_paid"]],
+    )
+    rows = rows[as_text(rows["period"]).str[:7] == as_text(rows["billing_period"])].dropna()
+    rows = rows.sort_values("is_paid").drop_duplicates(["payment", "source", "line"])
+    is_its_own = (rows["draw_cents"] / rows["billed"]).between(_LEAST_SHARE, 1 / _LEAST_SHARE)
+    has_its_own = is_its_own.groupby(rows["payment"]).transform("any")
+    waived = rows.groupby("payment")["draw_cents"].transform("sum")
+    yield from _notes(rows[~has_its_own & (waived < _LEAST_SHARE * rows["in_month"])], _SHORT)
+    yield from _notes(rows[rows["is_paid"] & (rows["draw_cents"] == rows["billed"])], _PAID)
+
+
+def _undated_cover(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
+    ticked = items[(items["flag_status"] == "satisfied") & items["last_verified_entry"].isna()]
+    is_dated = ticked["expires_on"].notna()
+    share = is_dated.groupby(group_numbers(ticked["source"], ticked["item_class"], ticked["part"]))
+    undated = ticked.index[~is_dated & (share.transform("mean") >= _NEARLY_ALL) & ticked["hold"].isna()]
+    if len(undated):
+        own = lines[lines["item"].isin(undated)]
+        yield from _notes(_with_values(own, payments[["payee"]], items[["source", "line"]]), _UNDATED)
+
+
+def _with_values(lines: pd.DataFrame, payments: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
+    return lines[["payment"]].assign(
+        **{str(name): values_at(column, lines["payment"]) for name, column in payments.items()},
+        **{str(name): values_at(column, lines["item"]) for name, column in items.items()},
+    )
+
+
+def _notes(rows: pd.DataFrame, said: str) -> Iterator[Oddity]:
+    for payee, payment, source, line in python_tuples(rows[["payee", "payment", "source", "line"]]):
+        yield payee, payment, Note(source, line, "", said, "unread")
