@@ -1,12 +1,13 @@
-"""Two evaluation runs side by side: their figures, disagreements and cost."""
+"""Whether a model pays, then two runs side by side: their figures, disagreements and cost."""
 
 import streamlit as st
 
 from evals.views import compare
+from evals.views.runs import Run
 from kit.errors import HoldReasonError
 from kit.views.words import BLUE
+from pages.parts.evaluation import worth
 from pages.parts.evaluation.answers import show_file
-from pages.parts.evaluation.corrections import show_corrections
 from pages.parts.evaluation.runs import HOW_TO_RECORD, describe, pick_run, recorded_runs
 from pages.parts.evaluation.tables import pick_row, table
 from pages.parts.shell import safe
@@ -18,10 +19,20 @@ if len(runs) < 2:
     st.info(f"It takes two runs to compare. To record another: `{HOW_TO_RECORD}`")
     st.stop()
 
+
+def choose(pair: tuple[Run, Run]) -> None:
+    st.session_state.update({"compared-First": pair[0].id, "compared-Second": pair[1].id})
+
+
+answer, controls = st.container(), st.container()
+usual = compare.default_pair(runs) or (runs[0], runs[1])
+with st.container(horizontal=True):
+    if usual[0].reader == "rules" and usual[1].called_a_model:
+        st.button("The default reader against a model", on_click=choose, args=[usual])
+    if with_stub := compare.stub_and_model(runs):
+        st.button("The stub against a model", on_click=choose, args=[with_stub])
 chosen = []
-for column, label, default in zip(
-    st.columns(2), ("First", "Second"), compare.default_pair(runs) or runs[:2], strict=True
-):
+for column, label, default in zip(st.columns(2), ("First", "Second"), usual, strict=True):
     with column:
         chosen.append(pick_run(f"{label} run", runs, default, f"compared-{label}"))
         describe(chosen[-1])
@@ -38,11 +49,18 @@ except HoldReasonError as error:
     table(differences, "What differs between the runs")
     st.stop()
 
-safe.callout(comparison.summary, BLUE, size="1.15rem")
-st.caption(str(comparison.paired_test))
-
-if with_model := comparison.with_the_model_second:
-    show_corrections(with_model)
+if models := compare.models_to_judge(first, second, runs):
+    with controls:
+        stakes = worth.choose_stakes()
+        with st.container(width=420):
+            rates = worth.choose_rates()
+    for run, with_default in models.items():
+        with answer:
+            worth.show_worth(run, with_default, rates, stakes)
+        worth.show_corrections(with_default, rates)
+with st.container() if models else answer:
+    safe.callout(comparison.summary, BLUE)
+    st.caption(str(comparison.paired_test))
 
 rows = comparison.disagreements
 st.subheader(f"Answers they disagree on ({len(rows):,})")
@@ -68,7 +86,6 @@ st.subheader("Tokens, cost and time")
 table(compare.usage_side_by_side(comparison), "What each run used")
 st.caption(
     "A dash means not measured: code uses no tokens, and a local model has no listed rate. "
-    "An error caught is an answer that this run's model gets right and the other run wrong. "
     "Dollars are projected."
 )
 

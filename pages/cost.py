@@ -1,35 +1,41 @@
-"""The tokens that a run used, and the projected monthly cost for each model."""
+"""Whether a model pays, the projected monthly cost for each model, and the tokens that a run used."""
 
 import streamlit as st
 
+from evals.views.compare import against_the_default
 from evals.views.cost import monthly_projections, projection_note, projections_table, token_sources
-from pages.parts.evaluation import cost
+from evals.views.runs import shortfalls
+from pages.parts.evaluation import cost, worth
 from pages.parts.evaluation.cost_charts import projection_chart
-from pages.parts.evaluation.runs import recorded_runs
+from pages.parts.evaluation.runs import describe, recorded_runs, show_notices
 from pages.parts.evaluation.tables import table
 from pages.parts.shell.frame import frame
 
 frame("Cost")
-st.caption(
-    "The rules reader costs nothing; only a file that is sent to a model uses tokens. Tokens here are "
-    "measured. Dollars are a projection: those tokens times a rate card."
-)
-
 runs = recorded_runs(required=False)
 sources = token_sources(runs)
 if not any(source.run for source in sources.values()):
     st.info("No run has counted tokens yet. To record one: `python -m evals.run --run-id ID --reader model`")
-source = cost.choose_source(sources)
+
+answer = st.container()
+stakes = worth.choose_stakes()
+left, right = st.columns(2)
+with left:
+    source = cost.choose_source(sources)
 profile, run = source
 if run:
-    cost.show_measured_tokens(run)
-else:
-    cost.show_published_tokens()
+    with right:
+        rates = worth.choose_rates()
+    describe(run)
+show_notices(notice for other in runs if other.id not in sources for notice in shortfalls(other))
 
-st.subheader("Projected cost a month")
+st.subheader("The same tokens, at other models' rates")
+st.caption(
+    "The default reader costs nothing. Tokens are measured; dollars are those tokens times a rate card."
+)
 models = cost.choose_models()
 own_rates = cost.choose_own_rates()
-scenario = cost.choose_scenario(source)
+scenario = cost.choose_scenario(source, stakes.files_a_month)
 projections = monthly_projections(profile, models, own_rates, scenario)
 if any(projection.per_month for projection in projections):
     st.altair_chart(projection_chart(projections), alt="Projected cost a month, by model")
@@ -40,4 +46,11 @@ else:
 st.caption(projection_note())
 
 if run:
-    cost.show_value_for_money(run, runs, own_rates)
+    comparison = against_the_default(run, runs)
+    with answer:
+        worth.show_worth(run, comparison, rates or own_rates, stakes)
+    worth.show_corrections(comparison, rates or own_rates)
+    cost.show_measured_tokens(run)
+else:
+    with answer:
+        cost.show_published_tokens()

@@ -15,12 +15,14 @@ from evals.grade.marking import mark_run
 from evals.grade.marks import FileMarks, Mark, Miss
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
-from evals.run.descriptions import failed_calls_warning
+from evals.run.descriptions import describe_model, failed_calls_warning
 from evals.run.record import FileRecord, Verdict
 from evals.run.store import Run
 from evals.tasks import TASKS, tasks_in
 from evals.tasks.task import AnyTask
 from kit.domain.formatting import count
+
+WITHOUT_A_MODEL = ("rules", "stub")  # the stub gives the rules' answers
 
 _MUST_MATCH = {
     "dataset": "They read different documents: choose two runs on one dataset.",
@@ -136,11 +138,16 @@ class Comparison:
         return rows
 
     @property
-    def with_the_model_second(self) -> "Comparison | None":
-        """None if neither run called a model. If both did, the order stays."""
-        if self.second.sent_to_model:
-            return self
-        return Comparison(self.second, self.first) if self.first.sent_to_model else None
+    def with_the_model_second(self) -> "Comparison":
+        is_reversed = self.first.sent_to_model and not self.second.sent_to_model
+        return Comparison(self.second, self.first) if is_reversed else self
+
+    @property
+    def credits_the_model(self) -> bool:
+        """Whether only the second run's model differs, so that it gets no credit for the rules' work."""
+        first, second = self.first.run, self.second.run
+        same_rules = second.reader == "model" or first.header.code == second.header.code
+        return first.reader in WITHOUT_A_MODEL and second.reader in ("model", "auto") and same_rules
 
     def _compared(self, file: FileMarks) -> list[Mark]:
         """The floor gives no verdict on a hold file's payment, so a comparison with it leaves those out."""
@@ -150,15 +157,6 @@ class Comparison:
     @property
     def _has_floor(self) -> bool:
         return "floor" in (self.first.run.reader, self.second.run.reader)
-
-    def errors_caught(self, side: ComparedRun) -> int:
-        """Answers that this side's model gets right, and the other side gets wrong."""
-        sent, only_this = (
-            {file.gold.id for file in side.sent_to_model},
-            (side is self.first, side is self.second),
-        )
-        answers = (row for row in self.disagreements if row.figure.role == "answer" and row.is_in_gold)
-        return sum(row.are_right == only_this for row in answers if row.first.file_id in sent)
 
     def gained_and_lost(self, figure: Figure) -> tuple[int, int]:
         """Of gold's values: those that only the second run gets right, and those that only the first does."""
@@ -201,16 +199,16 @@ class Comparison:
         if not second.used.calls:
             yield "Neither run called a model."
             return
+        model = f"{describe_model(second.run)} in {second.run.id}"
         if first.used.calls:
-            yield f"The second run used {_spent(second)}, against {_spent(first)}."
-        elif first.run.reader == "rules":
-            yield f"The model {Corrections.of(self.pairs)}, for {_spent(second)}."
+            other = f"{describe_model(first.run)} in {first.run.id}"
+            yield f"{model} used {_spent(second)}, against {_spent(first)} for {other}."
+        elif self.credits_the_model:
+            yield f"{model} {Corrections.of(self.pairs)}, for {_spent(second)}."
         else:
-            caught = self.errors_caught(second)
-            corrected = count(caught, "answer") if caught else "nothing"
-            yield f"The model's {_spent(second)} corrected {corrected}."
+            yield f"{model} used {_spent(second)}. Its corrections count only against the same rules alone."
         if first.run.header.code != second.run.header.code:
-            yield "The readers' code differs too, so not every change is the model's."
+            yield "The readers' code differs too."
 
     @property
     def _coverage(self) -> str | None:

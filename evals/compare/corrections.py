@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple, Self
 
-from evals.cost.rates import Rates, cost_at, dollars
+from evals.cost.rates import ListedRates, Rates, cost_at, dollars, per_million
 from evals.cost.usage import RunUsage
 from evals.grade.marks import FileMarks
+from evals.grade.strata import stratum_name
 from evals.run.record import FileRecord
 from evals.run.store import Run
 from evals.tables import Table, duration, number
@@ -80,7 +81,7 @@ def corrections_tables(run: Run, pairs: Sequence[Pair], rates: Rates | None) -> 
     """One by task and, if gold has strata, one by stratum. `run` is the model's."""
     tasks, strata = by_task(pairs), defaultdict(list)
     for pair in (pair for part in tasks.values() for pair in part if pair[0].gold.stratum):
-        strata[f"{TASKS[pair[0].gold.task].label}: {pair[0].gold.stratum}"].append(pair)
+        strata[str(stratum_name(pair[0].gold))].append(pair)
     if len(tasks) > 1:
         tasks["All"] = list(pairs)
 
@@ -96,15 +97,17 @@ def corrections_tables(run: Run, pairs: Sequence[Pair], rates: Rates | None) -> 
 
 
 def describe_rates(run: Run, rates: Rates | None) -> str:
-    is_local = run.guards.settings.get("local")
-    local = "This model ran on this machine, so nothing was paid. " if is_local else ""
+    if isinstance(rates, ListedRates):
+        listed = f"{rates.name}'s rates: {per_million(rates)} for a million"
+        return f"Dollars are at {listed}. Another model would not give the same answers."
     if rates:
-        return (
-            f"{local}Dollars are its tokens at {rates.name}; another model would not give the same answers."
-        )
-    return (
-        f"{local}Pick a rate to price its tokens." if is_local else "Dollars are at the model's listed rates."
+        return f"Dollars are at your own rates: {per_million(rates)} for a million."
+    if run.guards.settings.get("local"):
+        return "This model ran locally, so nothing was paid. Pick a rate to price its tokens."
+    own = per_million(
+        ListedRates(str(run.guards.model), run.header.started, str(run.guards.settings.get("host")))
     )
+    return f"Dollars are at its listed rates: {own} for a million." if own else ""
 
 
 def _rank(file: FileMarks) -> int:

@@ -17,7 +17,7 @@ def print_comparison(comparison: Comparison, rates: Rates | None = None) -> None
         for line in shortfalls(run):
             print_line(line)
     print_line(f"\n{comparison.summary}\n{comparison.paired_test}\n")
-    if with_model := comparison.with_the_model_second:
+    if (with_model := comparison.with_the_model_second).credits_the_model:
         print_line(f"What the model of {with_model.second.run.id} corrected and broke:")
         for table in corrections.corrections_tables(with_model.second.run, with_model.pairs, rates):
             print_table(table)

@@ -1,12 +1,11 @@
 """The tables of a comparison."""
 
-from decimal import Decimal
-
 from evals.compare.comparison import ComparedRun, Comparison
 from evals.cost.rates import dollars
 from evals.cost.usage import describe_usage
 from evals.grade.figures import FILES
 from evals.grade.outcomes import Outcomes, grouped
+from evals.grade.strata import stratum_name
 from evals.grade.tables import error_counts, value_scores
 from evals.run.descriptions import describe_guard
 from evals.run.guards import LABELS
@@ -36,7 +35,7 @@ def figures_side_by_side(comparison: Comparison) -> Table:
 
 
 def usage_side_by_side(comparison: Comparison) -> Table:
-    first, second = (_spending(comparison, side) for side in (comparison.first, comparison.second))
+    first, second = (_spending(side) for side in (comparison.first, comparison.second))
     return [{"Figure": label, "First": first[label], "Second": second[label]} for label in first]
 
 
@@ -54,35 +53,27 @@ def differences(first: Run, second: Run) -> Table:
         rows.append(("Readers' code", first.header.code, second.header.code))
     if len(first.records) != len(second.records) or not first.finished:
         rows.append(("Files read", *(f"{len(run.records)} of {run.planned}" for run in (first, second))))
+    if first.failed_calls or second.failed_calls:
+        rows.append(("Files whose calls failed", *(number(run.failed_calls) for run in (first, second))))
     return [dict(zip(("What", "First", "Second"), row, strict=True)) for row in rows]
 
 
 def strata_side_by_side(comparison: Comparison) -> Table:
-    first, second = (
-        grouped(side.files, lambda gold: gold.full_stratum) for side in (comparison.first, comparison.second)
-    )
+    first, second = (grouped(side.files, stratum_name) for side in (comparison.first, comparison.second))
     return [
         {"Stratum": name, "First": str(Outcomes.of(first[name])), "Second": str(Outcomes.of(second[name]))}
         for name in first
     ]
 
 
-def unit_prices(count: int, tokens: int | None, cost: Decimal | None) -> tuple[str, str]:
-    """Tokens for one, and dollars for a thousand, since one usually costs less than a cent."""
-    if not count:
-        return DASH, DASH
-    return number(tokens and tokens / count), dollars(cost and cost * 1000 / count)
-
-
-def _spending(comparison: Comparison, side: ComparedRun) -> dict[str, str]:
-    cells = describe_usage(side.used) | {"Cost at listed rates": dollars(side.cost)}
-    for one, many, count in (
-        ("correct answer", "correct answers", side.right_answers),
-        ("error caught", "errors caught", comparison.errors_caught(side)),
-    ):
-        prices = unit_prices(count, side.used.tokens, side.cost)
-        cells[f"Tokens per {one}"], cells[f"Cost per 1,000 {many}"] = prices
-    return cells
+def _spending(side: ComparedRun) -> dict[str, str]:
+    """Dollars are for a thousand answers, since one usually costs less than a cent."""
+    right, tokens, cost = side.right_answers, side.used.tokens, side.cost
+    return describe_usage(side.used) | {
+        "Cost at listed rates": dollars(cost),
+        "Tokens per correct answer": number(tokens / right if tokens and right else None),
+        "Cost per 1,000 correct answers": dollars(cost * 1000 / right if cost and right else None),
+    }
 
 
 def _counts(comparison: Comparison, side: ComparedRun) -> dict[str, int | str]:

@@ -81,7 +81,7 @@ class Scenario:
 
 
 class Projection(NamedTuple):
-    model: str
+    rates: Rates
     per_file: Range | None  # for a file that is sent. None if the model has no rate
     per_month: Range | None
     batch_discount: bool
@@ -96,13 +96,13 @@ def project(profile: Profile, rates: Rates, scenario: Scenario) -> Projection:
         ]
     total = price_range(calls, rates, cached, scenario.batch)
     if total is None:
-        return Projection(rates.name, None, None, False)
+        return Projection(rates, None, None, False)
     per_file = total.times(Decimal(1) / profile.files)
     percent = scenario.percent_needing_a_model
     sent = scenario.files_a_month * Decimal(str(profile.percent_sent if percent is None else percent)) / 100
     # The rate card silently gives the standard rate for a model that has no batch rate.
     discounted = scenario.batch and total != price_range(calls, rates, cached)
-    return Projection(rates.name, per_file, per_file.times(sent), discounted)
+    return Projection(rates, per_file, per_file.times(sent), discounted)
 
 
 def price_range(

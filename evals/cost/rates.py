@@ -1,10 +1,12 @@
 """Converts tokens to dollars. Each call is priced separately: rates can depend on its length and its hour."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
+from difflib import get_close_matches
 from importlib.metadata import version
 from typing import Protocol, Self
 
@@ -136,15 +138,35 @@ def cost_at(rates: Rates | None, run: Run, records: Sequence[FileRecord]) -> Dec
 def rates_named(text: str) -> Rates:
     """A model on the rate card, or dollars for a million tokens in and out, as in "1.50,7"."""
     if own := re.fullmatch(r"\$?(\d*\.?\d+) ?[,/] ?\$?(\d*\.?\d+)", text.strip()):
-        name = f"${own[1]} in and ${own[2]} out for a million"
-        return OwnRates(Decimal(own[1]), Decimal(own[2]), name=name)
+        return OwnRates(Decimal(own[1]), Decimal(own[2]))
     listed = ListedRates(text.strip(), datetime.now(UTC))
     if listed.price(_TYPICAL_CALL) is None:
-        raise OptionError(
-            f'The rate card has no rate for "{text}". Give a model such as {SUGGESTED[0]}, or the dollars '
-            "for a million tokens in and out, such as 1.50,7."
-        )
+        raise OptionError(f"{no_rate(text)} Or give the dollars for a million tokens in and out, as 1.50,7.")
     return listed
+
+
+def no_rate(name: str) -> str:
+    """Says which names on the rate card are nearest. The suggested providers come before resellers."""
+    from genai_prices.data import providers
+
+    makers = {one.partition("/")[0] for one in SUGGESTED}
+    sellers = defaultdict(list)
+    for provider in sorted(providers, key=lambda provider: provider.id not in makers):
+        for model in provider.models:
+            sellers[model.id.lower()].append(f"{provider.id}/{model.id}")
+    near = [sellers[one][0] for one in get_close_matches(name.strip().lower().rpartition("/")[2], sellers)]
+    remedy = f"The nearest names are {', '.join(near)}." if near else f"Give one such as {SUGGESTED[0]}."
+    return f'The rate card has no rate for "{name}". {remedy}'
+
+
+def per_million(rates: Rates) -> str | None:
+    """For a short call: "$1.50 in and $7.00 out". A rate that varies by the hour is a range."""
+    parts = []
+    for call in (Usage(input_tokens=1000, output_tokens=0), Usage(input_tokens=0, output_tokens=1000)):
+        prices = [one.price(call) for one in rates.cheapest_and_dearest()]
+        shown = (f"${price * 1000:,.4f}" for price in prices if price is not None)
+        parts.append(" to ".join(dict.fromkeys(re.sub(r"0{1,2}$", "", one) for one in shown)))
+    return "{} in and {} out".format(*parts) if all(parts) else None
 
 
 def dollars(amount: Decimal | None) -> str:

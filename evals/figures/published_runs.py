@@ -1,29 +1,19 @@
-"""The runs that published figures come from."""
+"""The runs that published figures come from, each found by what it is."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from evals.datasets.dataset import SAMPLE, Dataset
 from evals.errors import RunError
 from evals.gate.judgement import Judgement, judge
-from evals.grade.marking import mark_run
-from evals.grade.scores import Scores
+from evals.gate.standing import held_out_runs
 from evals.run.store import Run, load_runs
-from evals.seal.evaluation_log import LogEntry, read_log
-from evals.seal.manifest import Seal
-from kit import resources
-
-# The shipped sets, as a run's header names them.
-SEALED = "sealed"
-SEALED_2 = "sealed-2"
-OFFICES = "sealed-offices"
 
 
 @dataclass(frozen=True)
 class PublishedRuns:
     results: Path
-    _judged: dict[str, list[Judgement]] = field(default_factory=dict)
 
     @cached_property
     def runs(self) -> list[Run]:
@@ -32,6 +22,22 @@ class PublishedRuns:
         if skipped:
             raise RunError(skipped[0])
         return runs
+
+    @cached_property
+    def judgements(self) -> list[Judgement]:
+        """The gate's result for every run on a sealed set, so that failed runs are published too."""
+        judgements = [judge(run) for run in self.runs if run.header.dataset != SAMPLE]
+        for judgement in judgements:
+            if judgement.blockers:
+                raise RunError(f'The gate blocks "{judgement.run.id}". {judgement.blockers[0]}')
+        return judgements
+
+    def held_out(self, reader: str = "rules") -> list[Judgement]:
+        """The reader's latest result on each held-out split. It is an error if there is none."""
+        judged = {one.run: one for one in self.judgements}
+        if not (runs := held_out_runs(judged, reader)):
+            raise RunError(f"No {reader} run on a confirmation split is in results/. Record one.")
+        return [judged[run] for run in runs]
 
     def on_the_sample(self, reader: str) -> list[Run]:
         """The reader's latest run on the whole sample corpus: one for each model, if it calls any."""
@@ -44,30 +50,3 @@ class PublishedRuns:
         if not latest or not all(run.is_whole for run in latest.values()):
             raise RunError(f"No finished {reader} run on the sample corpus is in results/. Record one.")
         return list(latest.values())
-
-    def sample_scores(self, reader: str) -> Scores:
-        return Scores.of(mark_run(self.on_the_sample(reader)[-1]))
-
-    def judgements(self, dataset: str) -> list[Judgement]:
-        """The gate's result for every run on a sealed set, so that failed runs are published too."""
-        if dataset not in self._judged:
-            self._judged[dataset] = [judge(run) for run in self.runs if run.header.dataset == dataset]
-        for judgement in self._judged[dataset]:
-            if judgement.blockers:
-                raise RunError(f'The gate blocks "{judgement.run.id}". {judgement.blockers[0]}')
-        return self._judged[dataset]
-
-    def sealed(self, reader: str, split: str, dataset: str) -> list[Judgement]:
-        """Oldest first. It is an error if there is none."""
-        found = [
-            one
-            for one in self.judgements(dataset)
-            if (one.run.reader, one.run.header.split) == (reader, split)
-        ]
-        if not found:
-            raise RunError(f"No {reader} run on the {dataset} {split} split is in results/. Record one.")
-        return found
-
-    def evaluations(self, dataset: str) -> list[LogEntry]:
-        folder = resources.DATA / dataset
-        return read_log(folder, Seal.read(folder))

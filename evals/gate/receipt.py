@@ -163,8 +163,10 @@ def _evaluations(scored: ScoredRun) -> Section:
 def _pending(scored: ScoredRun) -> Table:
     run = scored.run
     hosted = run.called_a_model and not run.guards.settings.get("local")
+    answered = any(record.model_called and not record.error for record in run.records)
+    tried = "Met by this run" if answered else "Pending: every call failed"
     gates = {
-        "A hosted provider tried": "Met by this run" if hosted else "Pending: this run called none",
+        "A hosted provider tried": tried if hosted else "Pending: this run called none",
         "Labels from people": f"Two label sheets were compared: see {AGREEMENT}"
         if AGREEMENT in scored.seal.files
         else "Pending: no label sheets are sealed with these files",

@@ -38,6 +38,10 @@ class RuleResult(NamedTuple):
     def broken(self) -> bool:
         return falls_short(self.passed, self.required_share)
 
+    @property
+    def shortfall(self) -> str:
+        return f"{self.rule} (met in {self.passed})"
+
 
 def falls_short(tally: Tally, share: float) -> bool:
     """Uses exact fractions, since rounding could put a count that is exactly at the threshold below it."""

@@ -6,7 +6,9 @@ from evals.datasets.dataset import CONFIRMATION, published_path
 from evals.gate.rules import RuleResult
 from evals.gate.scored_run import ScoredRun
 from evals.grade.marks import FileMarks, Mark
-from evals.grade.scores import scores_by_stratum
+from evals.grade.outcomes import grouped
+from evals.grade.scores import Scores
+from evals.grade.strata import stratum_name
 from evals.grade.tables import outcomes_by_stratum
 from evals.label.agreement import AGREEMENT
 from evals.run.store import FILES, GRADES, HEADER, Run
@@ -39,15 +41,18 @@ def failing(scored: ScoredRun, findings: Sequence[RuleResult]) -> Table:
 
 
 def strata(scored: ScoredRun) -> Table:
-    confident = (sum(file.confidently_wrong for file in files) for files in scored.strata.values())
+    confident = (
+        sum(file.confidently_wrong for file in files)
+        for files in grouped(scored.files, stratum_name).values()
+    )
     rows = zip(outcomes_by_stratum(scored.files), confident, strict=True)
     return [row | {"Confidently wrong": str(wrong)} for row, wrong in rows]
 
 
 def confusion(scored: ScoredRun) -> Table:
     rows = []
-    for name, scores in scores_by_stratum(scored.hold_files).items():
-        for gold, answers in sorted(scores.currency.confusion.items()):
+    for name, files in grouped(scored.hold_files, stratum_name).items():
+        for gold, answers in sorted(Scores.of(files).currency.confusion.items()):
             others = ", ".join(f"{ANSWERS[one]} ({answers[one]})" for one in sorted(answers) if one != gold)
             counts = {"Same": str(answers.get(gold, 0)), "Other answers": others or "none"}
             rows.append({"Stratum": name, "Gold": ANSWERS[gold], **counts})

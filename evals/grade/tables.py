@@ -6,9 +6,9 @@ from evals.grade.figures import Figure, describe_interval
 from evals.grade.marks import FileMarks, ValueScore, marks_of
 from evals.grade.outcomes import Outcomes, grouped
 from evals.grade.scores import Scores
+from evals.grade.strata import stratum_name
 from evals.tables import Table
 from evals.tasks import figures_of, tasks_in
-from kit.domain.formatting import count
 
 
 def by_task(files: Sequence[FileMarks]) -> dict[str, list[FileMarks]]:
@@ -21,7 +21,7 @@ def outcomes_by_task(files: Sequence[FileMarks]) -> Table:
 
 
 def outcomes_by_stratum(files: Sequence[FileMarks]) -> Table:
-    strata = grouped(files, lambda gold: gold.full_stratum)
+    strata = grouped(files, stratum_name)
     return [{"Stratum": name, **Outcomes.of(part).columns} for name, part in strata.items()]
 
 
@@ -60,8 +60,3 @@ def errors(files: Sequence[FileMarks]) -> dict[str, str]:
 def error_counts(files: Sequence[FileMarks]) -> dict[str, int | str]:
     tasks = tasks_in(file.gold for file in files)
     return {label: value for task in tasks for label, value in task.errors(files).items()}
-
-
-def false_releases(scores: Scores) -> str:
-    score = scores.no_false_release
-    return f"“nothing open” of {score.false:,} of the {count(score.total, 'payment')} with something open"

@@ -6,7 +6,8 @@ from evals.compare.comparison import Comparison, Disagreement, why_not_comparabl
 from evals.compare.corrections import MEANING as CORRECTIONS_MEANING
 from evals.compare.corrections import corrections_tables, describe_rates
 from evals.compare.tables import differences, figures_side_by_side, strata_side_by_side, usage_side_by_side
-from evals.cost.rates import SUGGESTED, rates_named
+from evals.compare.worth import Stakes, against_the_default, worth
+from evals.cost.rates import SUGGESTED, Rates, rates_named
 from evals.run.store import Run
 from evals.views.answers import RIGHT, answer_label, field_label
 
@@ -14,6 +15,9 @@ __all__ = [
     "CORRECTIONS_MEANING",
     "SUGGESTED",
     "Comparison",
+    "Rates",
+    "Stakes",
+    "against_the_default",
     "corrections_tables",
     "describe_rates",
     "differences",
@@ -21,6 +25,7 @@ __all__ = [
     "rates_named",
     "strata_side_by_side",
     "usage_side_by_side",
+    "worth",
 ]
 
 
@@ -38,7 +43,7 @@ def default_pair(runs: Sequence[Run]) -> tuple[Run, Run] | None:
             (first.reader, second.reader) == ("rules", "auto"),
             first.reader == "stub" or not second.called_a_model,
             len(first.gold.keys() & second.gold.keys()) / max(len(first.gold), len(second.gold)),
-            second.header.split is None,
+            second.reader == "auto" or second.header.split is None,
             (first.reader, second.reader) == ("floor", "rules"),
             second.header.started,
             first.header.code == second.header.code,
@@ -47,6 +52,30 @@ def default_pair(runs: Sequence[Run]) -> tuple[Run, Run] | None:
 
     pairs = [(first, second) for first in runs for second in runs if first is not second]
     return max((pair for pair in pairs if not why_not_comparable(*pair)), key=preference, default=None)
+
+
+def stub_and_model(runs: Sequence[Run]) -> tuple[Run, Run] | None:
+    """The latest model run that has a stub's run on its files, with that run."""
+    pairs = [
+        (stub, run)
+        for stub in runs
+        for run in runs
+        if stub.reader == "stub" and run.called_a_model and not why_not_comparable(stub, run)
+    ]
+    return max(
+        pairs,
+        key=lambda pair: (pair[0].gold.keys() == pair[1].gold.keys(), pair[1].header.started),
+        default=None,
+    )
+
+
+def models_to_judge(first: Run, second: Run, runs: Sequence[Run]) -> dict[Run, Comparison | None]:
+    """Each of the two that may call a model, against the other if that is the default reader."""
+    return {
+        run: against_the_default(run, [other]) or against_the_default(run, runs)
+        for run, other in ((second, first), (first, second))
+        if run.reader in ("model", "auto")
+    }
 
 
 def disagreement_row(row: Disagreement) -> dict[str, str]:

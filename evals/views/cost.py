@@ -4,18 +4,16 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from evals.compare.comparison import ComparedRun, Comparison, why_not_comparable
-from evals.compare.corrections import Corrections
-from evals.compare.tables import unit_prices
 from evals.cost.projection import PUBLISHED, REASONING_ALLOWANCE, Profile, Projection, Scenario, project
 from evals.cost.rates import (
     SUGGESTED,
     ListedRates,
     OwnRates,
     Rates,
-    cost_at,
     dollars,
     listed_cost,
+    no_rate,
+    per_million,
     rate_card,
     total_price,
 )
@@ -24,7 +22,6 @@ from evals.grade.marking import mark_run
 from evals.grade.tables import by_task
 from evals.run.store import Run
 from evals.tables import Table, duration, number
-from kit.domain.formatting import count
 
 __all__ = [
     "SUGGESTED",
@@ -54,11 +51,16 @@ class TokenSummary(NamedTuple):
 
 
 def token_sources(runs: Sequence[Run]) -> dict[str, TokenSource]:
-    """By id: the runs that counted tokens, whole and large ones first, and the published figures."""
-    largest_first = sorted(
-        runs, key=lambda run: (run.is_whole, len(run.gold), run.header.started), reverse=True
+    """By id: the runs that counted tokens, and the published figures.
+
+    First comes the latest whole run of a model after the rules, since that is how a model would be used.
+    """
+    in_order = sorted(
+        runs,
+        key=lambda run: (run.is_whole, run.reader == "auto", run.header.started, len(run.gold)),
+        reverse=True,
     )
-    sources = [TokenSource(profile, run) for run in largest_first if (profile := Profile.of(run))]
+    sources = [TokenSource(profile, run) for run in in_order if (profile := Profile.of(run))]
     return {source.key: source for source in [*sources, TokenSource(PUBLISHED.profile(), None)]}
 
 
@@ -114,7 +116,8 @@ def projections_table(projections: Iterable[Projection], scenario: Scenario) -> 
     rows = []
     for projection in projections:
         row = {
-            "Model": projection.model,
+            "Model": projection.rates.name,
+            "A million tokens": per_million(projection.rates) or no_rate(projection.rates.name),
             "1,000 files sent": str(projection.per_file.times(1000)) if projection.per_file else "No rate",
             "A month": str(projection.per_month or "No rate"),
         }
@@ -146,29 +149,3 @@ def tokens_by_task(run: Run) -> Table:
 def files_sent(run: Run) -> str:
     sent = sum(record.model_called for record in run.records)
     return f"This run sent {sent:,} of the {len(run.records):,} files that it read."
-
-
-def value_for_money(run: Run, others: Iterable[Run], own_rates: OwnRates | None = None) -> Table:
-    """The price of a correct answer, and of correcting an error in each free reader's latest run.
-
-    Accuracy is known only for the model that was run, so no other model's listed rates are used.
-    """
-
-    reached = ComparedRun(run, mark_run(run, run.reading()))
-    sent = count(len(reached.sent_to_model), "file")
-    outcomes = [(f"Correct answers in the {sent} sent", reached.right_answers, reached)]
-    free = [other for other in others if other.finished and not other.called_a_model]
-    for other in {other.reader: other for other in free if not why_not_comparable(other, run)}.values():
-        both = Comparison.of(other, run)
-        # Where the rules read first, the model must not be credited with their work.
-        if other.reader == "rules":
-            outcomes.append(
-                (f"Files corrected in {other.id}", Corrections.of(both.pairs).corrected, both.second)
-            )
-        elif all(task.is_sent_whole for task in run.tasks):
-            outcomes.append((f"Errors caught in {other.id}", both.errors_caught(both.second), both.second))
-    return [
-        {"Outcome": outcome, "Count": f"{times:,}", "Tokens for each": tokens, "Cost for 1,000": money}
-        for outcome, times, side in outcomes
-        for tokens, money in [unit_prices(times, side.used.tokens, cost_at(own_rates, run, side.records))]
-    ]

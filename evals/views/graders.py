@@ -1,4 +1,4 @@
-"""The Graders page: every run's scores, and one run as one grader sees it."""
+"""The Graders page: how the default reader does, every run's scores, and one run as one grader sees it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple, get_args
 
 from evals.datasets.dataset import SAMPLE
 from evals.figures.escalation import escalation_table
+from evals.gate.judgement import Result, judge
+from evals.gate.standing import commonest_failures, held_out_runs, outcomes_by_task, set_title, standing
 from evals.grade.figures import describe_interval
 from evals.grade.marking import mark_run, misses
 from evals.grade.marks import NO_ANSWER, UNDETERMINED, Miss
@@ -22,7 +24,18 @@ from evals.tasks.hold_file.marks import ANSWERS
 from evals.tasks.task import Grader
 from evals.views.answers import answer_label, answer_row
 
-__all__ = ["Grader", "Scores", "Tally", "describe_interval", "describe_outcomes", "escalation_table"]
+__all__ = [
+    "Grader",
+    "Outcomes",
+    "Scores",
+    "Tally",
+    "commonest_failures",
+    "describe_interval",
+    "describe_outcomes",
+    "escalation_table",
+    "held_out_runs",
+    "outcomes_by_task",
+]
 
 
 class ScoreRow(NamedTuple):
@@ -49,6 +62,10 @@ class ConfusionCell(NamedTuple):
     outcome: Literal["Right", "Wrong", "No verdict"]
 
 
+def standings(runs: Iterable[Run]) -> dict[Run, tuple[str, Result]]:
+    return {run: (standing(judgement), judgement.result) for run in runs for judgement in [judge(run)]}
+
+
 def in_board_order(runs: Iterable[Run]) -> list[Run]:
     """The sample corpus first. On each set of files, the floor comes first and then the cheaper readers."""
 
@@ -67,12 +84,11 @@ def boards(runs: Iterable[Run]) -> dict[str, list[ScoreRow]]:
         files = mark_run(run)
         scores, counts = Scores.of(files), Outcomes.of(files)
         tallies = {name: Tally.of(file.right for file in part) for name, part in by_task(files).items()}
-        title = ", ".join(tallies).capitalize()
         if len(tallies) == 1:
             tallies = {figure.label: figure.of(scores) for figure in board_of(run.tasks)}
         labels = {"Run": describe_run(run), "Reader": run.reader, "Files": describe_files(run)}
         wrong = {"Declined": number(counts.declined), "Wrong": number(counts.wrong), **alarms(files)}
-        found[title].append(ScoreRow(labels, tallies, run.is_whole, wrong))
+        found[set_title(run)].append(ScoreRow(labels, tallies, run.is_whole, wrong))
     return found
 
 

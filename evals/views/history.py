@@ -14,6 +14,8 @@ from evals.run.descriptions import describe_files, describe_guard
 from evals.run.guards import LABELS, out_of_date
 from evals.run.store import Run
 from evals.tables import Table
+from evals.views.runs import by_older_readers
+from kit.domain.formatting import count
 
 __all__ = [
     "METRICS",
@@ -103,8 +105,32 @@ def runs_table(series: Mapping[str, Series]) -> Table:
             "Run": run.id,
             "Recorded (UTC)": f"{run.header.started:%Y-%m-%d %H:%M}",
             "Reader's code": run.header.code[:8],
-            "State": stale.state if (stale := out_of_date(run)) else "Up to date",
+            "State": _state(run),
         }
         for name in series
         for run in series[name].runs
     ]
+
+
+def headline(runs: Sequence[Run], series: Mapping[str, Series]) -> str:
+    outside = sum(len(breaches(one)) for one in series.values())
+    counts = {
+        "made by older readers than today's": len(by_older_readers(runs)),
+        "with calls that failed": sum(bool(run.failed_calls) for run in runs),
+        "unfinished": sum(not run.finished for run in runs),
+    }
+    states = ", ".join(f"{times:,} {state}" for state, times in counts.items() if times)
+    return (
+        f"{count(len(runs), 'run')}{f': {states}' if states else ''}. "
+        f"{count(outside, 'pass', 'passes')} over the files had a figure outside its expected range."
+    )
+
+
+def _state(run: Run) -> str:
+    stale = out_of_date(run)
+    states = [
+        run.failed_calls and f"Calls failed on {count(run.failed_calls, 'file')}",
+        by_older_readers([run]) and "Made by older readers",
+        stale and stale.state,
+    ]
+    return ". ".join(str(state) for state in states if state) or "Up to date"

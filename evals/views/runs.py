@@ -1,9 +1,10 @@
 """The recorded runs, and what every page says about one."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from evals.run import descriptions
-from evals.run.guards import out_of_date
+from evals.run.guards import out_of_date, reader_code_digest
 from evals.run.store import Run, load_runs
 from kit.domain.formatting import count, day
 
@@ -18,9 +19,8 @@ class Notice(NamedTuple):
 def about(run: Run) -> str:
     header = run.header
     files = ", ".join(filter(None, [f"{count(len(run.gold), 'file')} of {header.dataset}", header.split]))
-    return (
-        f"{descriptions.describe_reader(run)}. {files}. Recorded {day(header.started)}. {header.note or ''}"
-    )
+    recorded = day(header.started) + (", by older readers than today's" if by_older_readers([run]) else "")
+    return f"{descriptions.describe_reader(run)}. {files}. Recorded {recorded}. {header.note or ''}"
 
 
 def shortfalls(run: Run) -> list[Notice]:
@@ -33,3 +33,9 @@ def notices(run: Run) -> list[Notice]:
     if stale := out_of_date(run):
         found.append(Notice(stale.message, is_warning=bool(stale.changed)))
     return found
+
+
+def by_older_readers(runs: Iterable[Run]) -> list[Run]:
+    """The readers' code is no guard, so `out_of_date` says nothing of it."""
+    today = reader_code_digest()
+    return [run for run in runs if run.header.code != today]

@@ -65,21 +65,23 @@ def test_the_paired_test_is_exact_and_by_payment(tmp_path):
 
 def test_it_says_when_tokens_corrected_nothing_whichever_run_is_first(tmp_path):
     stub = write_run(tmp_path, "stub", right_answers(), "stub")
-    model = write_run(tmp_path, "model", missing(ONE_ROW[:2], **one_call()), "model")
+    model = write_run(tmp_path, "paid", missing(ONE_ROW[:2], **one_call()), "model", model="Small")
     for runs in ((stub, model), (model, stub)):
-        assert Comparison.of(*runs).summary.startswith("The model's 60,000 tokens corrected nothing.")
+        assert Comparison.of(*runs).summary.startswith(
+            "Small in paid was sent 50 of 50 files, corrected 0 and broke 2, for 60,000 tokens."
+        )
 
 
-def test_tokens_per_error_caught_and_dashes_for_the_run_with_none(tmp_path):
+def test_tokens_per_correct_answer_and_dashes_for_the_run_with_none(tmp_path):
     rules = write_run(tmp_path, "rules", missing(ONE_ROW[:4]))
     model = write_run(tmp_path, "model", right_answers(**one_call()), "model")
     table = {
         row["Figure"]: (row["First"], row["Second"])
         for row in tables.usage_side_by_side(Comparison.of(rules, model))
     }
-    assert table["Tokens per error caught"] == ("–", "15,000")
+    assert table["Tokens per correct answer"] == ("–", "857")
     assert table["Input tokens"] == ("–", "50,000")
-    assert table["Cost per 1,000 errors caught"] == ("–", "–")
+    assert table["Cost per 1,000 correct answers"] == ("–", "–")
 
 
 def test_it_opens_on_the_stub_and_the_latest_full_model_run(tmp_path):

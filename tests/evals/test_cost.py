@@ -5,11 +5,20 @@ from decimal import Decimal
 import pytest
 
 from evals.cost.projection import PUBLISHED, Profile, Scenario, project
-from evals.cost.rates import SUGGESTED, ListedRates, OwnRates, dollars, listed_cost, total_price
+from evals.cost.rates import (
+    SUGGESTED,
+    ListedRates,
+    OwnRates,
+    cost_at,
+    dollars,
+    listed_cost,
+    rates_named,
+    total_price,
+)
 from evals.cost.usage import RunUsage, tokens_by_part
 from evals.figures.escalation import escalation_conditions
 from evals.run.record import PromptParts
-from evals.views.cost import value_for_money
+from kit.errors import OptionError
 from kit.llm.calls import Usage
 from tests.evals.made_up_runs import SAMPLE, SIX, half_counted, one_call, right_answers, write_run
 
@@ -159,22 +168,18 @@ def test_measured_reasoning_and_cache_hits_are_priced_as_measured(profile, measu
     assert str(project(profile, rates, Scenario(5000, measured_cache=measured_cache)).per_month) == month
 
 
-def test_an_auto_run_has_its_measured_share_and_its_own_corrections(tmp_path):
+def test_an_auto_run_has_its_measured_share(tmp_path):
     one_row = [name for name, gold in SAMPLE.gold.items() if len(gold.payment.rows) == 1]
     sent, kept = one_row[:9], [name for name in SAMPLE.gold if name not in one_row[:9]][:31]
     auto = write_run(tmp_path, "auto", right_answers(sent, **one_call()) + right_answers(kept), "auto")
-    floor = write_run(tmp_path, "floor", right_answers(sent + kept, rows=()), "floor")
     profile = Profile.of(auto)
     assert profile.percent_sent == 22.5
     assert project(profile, ONE_AND_TEN, Scenario(1000)).per_month.low == Decimal("0.675")
-    rows = value_for_money(auto, [floor], ONE_AND_TEN)
-    assert [(row["Count"], row["Cost for 1,000"]) for row in rows] == [("9", "$3.00")] * 2
 
 
-def test_half_a_bill_gives_no_cost_for_each_answer(tmp_path):
+def test_half_a_bill_gives_no_cost(tmp_path):
     run = write_run(tmp_path, "run", half_counted(), "model")
-    (row,) = value_for_money(run, [], ONE_AND_TEN)
-    assert (row["Tokens for each"], row["Cost for 1,000"]) == ("–", "–")
+    assert cost_at(ONE_AND_TEN, run, run.records) is None
     assert project(Profile.of(run), ONE_AND_TEN, Scenario(1000)).per_month.low == 3
 
 
@@ -183,3 +188,9 @@ def test_only_a_refused_call_may_lack_its_counts(status, tokens):
     (counted,) = one_call()["attempts"]
     attempts = (counted.model_copy(update={"status": status, "usage": Usage()}), counted)
     assert RunUsage.of(right_answers(SIX[:1], attempts=attempts)).tokens == tokens
+
+
+@pytest.mark.parametrize("typed", ["gpt-5-mini", "GPT-5 mini", "opnai/gpt-5-mini", "openai/gpt5-mini"])
+def test_a_name_with_no_rate_gets_the_near_names(typed):
+    with pytest.raises(OptionError, match="The nearest names are openai/gpt-5-mini, "):
+        rates_named(typed)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evals.grade.marking import mark_file
+from evals.grade.marking import mark_file, mark_run
 from evals.grade.regrading import grades_json, regraded
 from evals.grade.scores import Scores
 from evals.run.guards import out_of_date
@@ -14,6 +14,16 @@ from kit.read.options import ReadOptions
 from tests.evals.made_up_runs import SAMPLE
 
 FOLDERS = run_folders(resources.RESULTS)
+
+
+def known_bad_run():
+    """The model that copied the fewest of the sample's cells."""
+    runs = [
+        run
+        for run in map(Run.open, FOLDERS)
+        if run.reader == "model" and run.gold.keys() == SAMPLE.gold.keys()
+    ]
+    return min(runs, key=lambda run: Scores.of(mark_run(run)).cells.correct)
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
@@ -30,7 +40,7 @@ def test_the_runs_that_are_free_to_record_are_up_to_date(name):
 
 @pytest.mark.slow
 def test_a_real_models_recorded_replies_give_no_confident_error_under_todays_grounding():
-    run, options = Run.open(resources.RESULTS / "sample-smollm2"), ReadOptions()
+    run, options = known_bad_run(), ReadOptions()
     files = []
     for record in run.records:
         gold = SAMPLE.gold[record.id]

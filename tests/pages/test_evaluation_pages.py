@@ -10,7 +10,9 @@ from streamlit.testing.v1 import AppTest
 
 from evals.build_corpus.sample import invent_corpus, write_dataset
 from evals.datasets.dataset import Dataset
+from evals.run.guards import reader_code_digest
 from kit import resources
+from kit.llm.calls import Attempt
 from tests.evals.made_up_runs import (
     SAMPLE,
     SIX,
@@ -20,6 +22,7 @@ from tests.evals.made_up_runs import (
     with_states_misread,
     write_run,
 )
+from tests.evals.test_shipped_runs import known_bad_run
 from tests.pages.driving import go, visit
 
 PAGES = ("graders", "compare", "history", "cost")
@@ -57,6 +60,10 @@ def plain_text(app):
     )
 
 
+def first_said(app):
+    return next(one.proto.body for one in app.main.get("html") if one.proto.body.startswith(("<p", "<h2")))
+
+
 @pytest.fixture
 def results(home, monkeypatch):
     """The user's folder of runs, with none shipped beside it."""
@@ -66,7 +73,7 @@ def results(home, monkeypatch):
 
 @pytest.mark.slow
 def test_the_board_starts_with_the_floor():
-    board = table(page("graders"), "Reader")
+    board = table(page("graders"), "Cells")
     assert list(board["Reader"][:4]) == ["floor", "stub", "rules", "model"]
     assert list(board["Superseded found"][:2]) == ["0 of 12", "12 of 12"]
 
@@ -75,10 +82,11 @@ def test_the_board_starts_with_the_floor():
 @pytest.mark.parametrize("grader", ["cells", "currency", "stale", "refresh_due", "holds"])
 def test_a_miss_opens_to_the_raw_reply_and_the_source_without_contact_details(grader):
     app = page("graders")
-    widget(app.selectbox, "Run").set_value("sample-smollm2")
+    widget(app.selectbox, "Run").set_value(known_bad_run().id)
     app = sound(app.segmented_control[0].set_value(grader))
-    gold = SAMPLE.gold[table(app, "File")["File"][0]]
-    source, reply = (block.value for block in app.code)
+    (tab,) = (tab for tab in app.tabs if tab.label == "By grader")
+    gold = SAMPLE.gold[table(tab, "File")["File"][0]]
+    source, reply = (block.value for block in tab.code)
     assert "application_ref" in json.loads(reply)
     assert gold.payment.application_ref in source
     assert not any(secret in source for secret in gold.private)
@@ -89,9 +97,50 @@ def test_compare_and_cost_open_on_the_latest_model(results):
     for day, name in enumerate(("small", "larger"), 1):
         write_run(results, name, right_answers(SIX, **one_call()), "model", day, model=name)
     app = page("compare")
-    assert [box.value for box in app.selectbox[:2]] == ["stub", "larger"]
-    assert "tokens corrected nothing" in plain_text(app)
+    assert [widget(app.selectbox, f"{side} run").value for side in ("First", "Second")] == ["stub", "larger"]
+    assert "larger in larger was sent 6 of 6 files, corrected 0 and broke 0" in plain_text(app)
     assert widget(page("cost").selectbox, "Tokens from").value == "larger"
+
+
+def test_against_the_floor_a_model_has_one_count_and_it_is_against_the_rules(results):
+    write_run(results, "floor", right_answers(SIX, rows=()), "floor")
+    write_run(results, "rules", right_answers(SIX))
+    write_run(results, "paid", right_answers(SIX, **one_call()), "model", model="Small")
+    app = sound(widget(page("compare").selectbox, "First run").set_value("floor"))
+    assert re.findall(r"corrected \d+ and broke \d+", plain_text(app)) == ["corrected 0 and broke 0"]
+    assert list(table(app, "Corrected")["Corrected"]) == ["0"]
+
+
+def test_two_models_are_each_named_and_the_stub_is_one_click_away(results):
+    write_run(results, "stub", right_answers(SIX), "stub")
+    for day, name in enumerate(("Small", "Large")):
+        write_run(results, f"run-{day}", right_answers(SIX, **one_call()), "model", day, model=name)
+    app = sound(widget(page("compare").selectbox, "First run").set_value("run-0"))
+    assert "Large in run-1 used 7,200 tokens, against 7,200 tokens for Small in run-0" in plain_text(app)
+    assert re.findall(r"Before its tokens, (\w+)", plain_text(app)) == ["Large", "Small"]
+    app = sound(widget(app.button, "The stub against a model").click())
+    assert [widget(app.selectbox, f"{side} run").value for side in ("First", "Second")] == ["stub", "run-1"]
+
+
+def test_history_tells_of_older_readers_and_failed_calls_and_puts_its_charts_first(results):
+    failed = {"model_called": True, "error": "Down.", "attempts": (Attempt(seconds=1, status=500),)}
+    codes = ("older", reader_code_digest(), reader_code_digest())
+    for day, (calls, code) in enumerate(zip((one_call(), one_call(), failed), codes, strict=True)):
+        write_run(results, f"run-{day}", right_answers(SIX, **calls), "model", day, code=code)
+    app = page("history")
+    assert "3 runs: 1 made by older readers than today&#x27;s, 1 with calls that failed" in first_said(app)
+    states = ["Made by older readers", "Up to date", "Calls failed on 6 files"]
+    assert list(table(app, "State")["State"]) == states
+    order = [one.proto.body if one.type == "html" else one.type for one in app.main]
+    breach = next(at for at, one in enumerate(order) if "Outside the expected range" in one)
+    assert order.index("vega_lite_chart") < breach
+
+
+def test_cost_gives_a_listed_models_rates_and_the_near_names_for_another(results, monkeypatch):
+    monkeypatch.setattr("evals.views.cost.SUGGESTED", ("openai/gpt-4o-mini", "gpt-5-mini"))
+    listed, unknown = table(page("cost"), "A month")["A million tokens"]
+    assert listed == "$0.15 in and $0.60 out"
+    assert "The nearest names are openai/gpt-5-mini" in unknown
 
 
 def test_compare_refuses_runs_under_other_windows(results):
@@ -113,8 +162,8 @@ def test_history_names_a_value_outside_its_range_and_gives_stability(results):
 
 
 def test_history_says_how_to_update_a_run(results):
-    write_run(results, "older-graders", right_answers(SIX), graders="older")
-    write_run(results, "older-policy", right_answers(SIX), day=1, policy="older")
+    write_run(results, "older-graders", right_answers(SIX), graders="older", code=reader_code_digest())
+    write_run(results, "older-policy", right_answers(SIX), day=1, policy="older", code=reader_code_digest())
     app = page("history")
     assert list(table(app, "State")["State"]) == ["Needs regrading", "Needs a new run"]
     assert "One run shows no trend" in app.info[0].value
@@ -128,7 +177,7 @@ def test_cost_follows_its_controls(results):
         widget(app.number_input, label).set_value(value)
     app = sound(widget(app.slider, "Share that need a model").set_value(50.0))
     assert list(table(app, "A month")["A month"]) == ["$3.00 to $8.93"]
-    assert table(app, "Outcome")["Cost for 1,000"][0] == "$1.64"
+    assert list(table(app, "A month")["A million tokens"]) == ["$1.00 in and $10.00 out"]
 
 
 @pytest.mark.slow
@@ -150,7 +199,7 @@ def test_results_by_stratum_appear_where_gold_has_strata(results, tmp_path, name
     write_dataset(tmp_path, files)
     for run_id in ("a", "b"):
         write_run(results, run_id, right_answers(SIX), on=Dataset.open(tmp_path))
-    assert list(table(page(name), "Stratum")["Stratum"]) == ["kind 0", "kind 1"]
+    assert list(table(page(name), "Stratum")["Stratum"]) == ["Hold files: kind 0", "Hold files: kind 1"]
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -37,7 +37,8 @@ def test_it_opens_on_the_real_readers_run_and_fails_the_floor(dataset):
     record(dataset, None, "real", split="confirmation")
     record(dataset, None, "flat", "floor", split="confirmation")
     app = gate_page()
-    assert app.success[0].value.startswith("**Pass.**")
+    assert app.success[0].value.startswith("**Hold files: Pass.**")
+    assert "No confident wrong verdict" in table(app, "Why").set_index("Run")["Why"]["flat"]
     assert "This run was evaluation 1" in words(app)
     assert "![mine](x)" in words(app)
     assert not any("mine" in element.value for element in [*app.success, *app.caption, *app.markdown])
@@ -54,4 +55,5 @@ def test_a_blocked_run_shows_why_and_no_score(dataset):
     app = gate_page()
     assert app.warning[0].value.startswith("**Blocked.**")
     assert "gold.jsonl was changed after sealing" in words(app)
-    assert "<table" not in words(app)
+    assert "Files right" not in words(app)
+    assert list(table(app, "Why")["Gate"]) == ["blocked"]

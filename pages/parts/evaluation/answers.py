@@ -1,12 +1,22 @@
 """Shows one file of a run: the miss in its source, gold beside the answer, and the raw reply."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from evals.views.answers import Miss, Source, describe_miss, file_answers
+from evals.views.graders import miss_row
 from evals.views.runs import Run
 from kit.views.words import GREY
-from pages.parts.evaluation.tables import table
+from pages.parts.evaluation.tables import pick_row, table
 from pages.parts.shell import safe
+
+
+def show_misses(run: Run, misses: Sequence[Miss], alt: str) -> None:
+    st.caption("Gold is the right answer. Click a row to open its case below.")
+    miss = misses[pick_row([miss_row(miss) for miss in misses], alt, wrapped=("Item", "Gold", "Answer"))]
+    with st.container(border=True):
+        show_file(run, miss)
 
 
 def show_file(run: Run, miss: Miss) -> None:

@@ -1,14 +1,14 @@
-"""Charts of grades: a confusion matrix, and metrics over time."""
+"""Charts of grades: outcomes by task, a confusion matrix, and metrics over time."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import altair as alt
 import pandas as pd
 
-from evals.views.graders import ConfusionCell
+from evals.views.graders import ConfusionCell, Outcomes
 from evals.views.history import Metric, Point
-from kit.views.words import BLUE, GREEN, GREY, RED
+from kit.views.words import AMBER, BLUE, GREEN, GREY, RED
 from pages.parts.review.charts import text_colour
 
 _AXIS_FORMATS = {"rate": "%", "seconds": ",.4~f", "tokens": ",d"}
@@ -16,6 +16,28 @@ _MAX_LABELS = 6  # more would overlap
 # A whole name does not fit under its point, and the names in a series differ at the end.
 _END_OF_NAME = "truncate(datum.label, 11, 'left')"
 _OUTCOMES = {"Right": GREEN, "Wrong": RED, "No verdict": "#6b7280"}
+
+
+def outcomes_chart(by_task: Mapping[str, Outcomes]) -> alt.LayerChart:
+    colours = {"Right": GREEN, "Declined": AMBER, "Wrong": RED}
+    data = pd.DataFrame(
+        {"Task": task, "Outcome": name, "Cases": counts[at]}
+        | {"from": sum(counts[:at]) / sum(counts), "to": sum(counts[: at + 1]) / sum(counts)}
+        for task, counts in by_task.items()
+        for at, name in enumerate(colours)
+        if counts[at]
+    )
+    data["middle"] = (data["from"] + data["to"]) / 2
+    base = alt.Chart(data).encode(
+        alt.Y("Task:N", sort=None, title=None).axis(labelLimit=160), tooltip=["Task", "Outcome", "Cases"]
+    )
+    outcome = alt.Color("Outcome:N", title=None).scale(domain=list(colours), range=list(colours.values()))
+    share = alt.X("from:Q", title=None).scale(domain=[0, 1]).axis(format="%", tickCount=4)
+    layers = [
+        base.mark_bar(size=22).encode(share, outcome.legend(orient="top"), x2="to:Q"),
+        base.mark_text(color="white", fontWeight="bold").encode(x="middle:Q", text="Cases:Q"),
+    ]
+    return alt.LayerChart(layer=layers, height=alt.Step(28))
 
 
 def confusion_chart(cells: Sequence[ConfusionCell]) -> alt.LayerChart:

@@ -1,8 +1,7 @@
 """The sections and controls of the Cost page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any
 
 import streamlit as st
 
@@ -11,20 +10,18 @@ from evals.views.cost import OwnRates, Scenario, TokenSource
 from evals.views.runs import Run
 from kit.views.words import BLUE
 from pages.parts.evaluation.cost_charts import parts_chart, tokens_by_file_chart
-from pages.parts.evaluation.runs import describe
 from pages.parts.evaluation.tables import table
+from pages.parts.evaluation.worth import kept
 from pages.parts.shell import safe
 
 
 def choose_source(sources: Mapping[str, TokenSource]) -> TokenSource:
     names = {key: source.profile.name for key, source in sources.items()}
-    return sources[
-        st.selectbox("Tokens from", list(names), format_func=names.__getitem__, width=420, **_kept("source"))
-    ]
+    return sources[st.selectbox("Tokens from", list(names), format_func=names.__getitem__, **kept("source"))]
 
 
 def show_measured_tokens(run: Run) -> None:
-    describe(run)
+    st.subheader("The tokens that it used")
     summary = cost.measured_tokens(run)
     safe.facts(summary.counts)
     left, right = st.columns(2)
@@ -51,7 +48,7 @@ def choose_models() -> list[str]:
         cost.SUGGESTED,
         accept_new_options=True,
         help="Type any other as provider/model, such as openai/gpt-5.4-mini.",
-        **_kept("models"),
+        **kept("models"),
     )
 
 
@@ -60,19 +57,16 @@ def choose_own_rates() -> OwnRates | None:
         st.caption("US dollars a million tokens, after any discount. Input and output are both needed.")
         labels = ("Input", "Output", "Cached input")
         given = [
-            column.number_input(label, 0.0, 100_000.0, None, step=0.05, format="%g", **_kept(label))
+            column.number_input(label, 0.0, 100_000.0, None, step=0.05, format="%g", **kept(label))
             for column, label in zip(st.columns(3), labels, strict=True)
         ]
     sent, output, cached = (None if rate is None else Decimal(str(rate)) for rate in given)
     return None if sent is None or output is None else OwnRates(sent, output, cached)
 
 
-def choose_scenario(source: TokenSource) -> Scenario:
+def choose_scenario(source: TokenSource, files: int) -> Scenario:
     profile, run = source
-    volume, share, discounts = st.columns(3, gap="medium")
-    files = volume.number_input(
-        "Files a month", 0, 100_000_000, Scenario.files_a_month, step=500, **_kept("files")
-    )
+    share, discounts = st.columns(2, gap="medium")
     percent = share.slider(
         "Share that need a model",
         0.0,
@@ -81,7 +75,7 @@ def choose_scenario(source: TokenSource) -> Scenario:
         step=0.5,
         format="%.1f%%",
         help="With --reader auto, only the files that the rules reader cannot read are sent.",
-        **_kept(f"share-{source.key}"),  # each run starts at the share that it sent
+        **kept(f"share-{source.key}"),  # each run starts at the share that it sent
     )
     if run:
         share.caption(cost.files_sent(run))
@@ -90,7 +84,7 @@ def choose_scenario(source: TokenSource) -> Scenario:
         "Count the run's cache hits",
         Scenario.measured_cache,
         help="Prices them at the cached rate. Another provider may cache less.",
-        **_kept("measured-cache"),
+        **kept("measured-cache"),
     )
     fixed_part = (
         "This needs a run that was recorded with --count-prefix."
@@ -101,24 +95,11 @@ def choose_scenario(source: TokenSource) -> Scenario:
         "Cache the instructions",
         disabled=profile.prefix_tokens is None,
         help=f"{fixed_part} Caching is a best case: many providers cache nothing under 1,024 tokens.",
-        **_kept("caching"),
+        **kept("caching"),
     )
     batch = discounts.toggle(
         "Batch rates",
         help="For a provider's batch service, which hold-reason does not call.",
-        **_kept("batch"),
+        **kept("batch"),
     )
     return Scenario(files, percent, caching, batch, measured_cache)
-
-
-def show_value_for_money(run: Run, others: Sequence[Run], own_rates: OwnRates | None) -> None:
-    st.subheader("Cost for each correct answer")
-    rows = cost.value_for_money(run, others, own_rates)
-    table(rows, "Tokens and cost for each correct answer and each error caught")
-    rates = "your own rates" if own_rates else "this model's listed rates. For a local model, give your own"
-    st.caption(f"Dollars are at {rates}. Corrected and caught mean right only with the model.")
-
-
-def _kept(name: str) -> dict[str, Any]:
-    """Arguments for a widget whose value outlasts a change of page, and a change in the list of runs."""
-    return {"key": f"cost-{name}", "persist_state": "session"}

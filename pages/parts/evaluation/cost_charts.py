@@ -46,7 +46,7 @@ def tokens_by_file_chart(files: Sequence[FileTokens]) -> alt.Chart:
 def projection_chart(projections: Sequence[Projection]) -> alt.LayerChart:
     data = pd.DataFrame(
         {
-            "Model": projection.model,
+            "Model": projection.rates.name,
             "Part": part,
             "from": float(start),
             "to": float(end),

@@ -38,7 +38,7 @@ def pick_row(rows: Sequence[Mapping[str, str]], alt: str, wrapped: Sequence[str]
         pd.DataFrame(page),
         hide_index=True,
         height="content" if len(page) <= 7 else 350,
-        key=f"rows-{hash(repr(page))}",  # so that the selection resets when the rows change
+        key=f"rows-{hash(repr((alt, page)))}",  # so that the selection resets when the rows change
         on_select="rerun",
         selection_mode="single-cell",
         alt=alt,

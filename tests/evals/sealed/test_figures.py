@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 
-from evals.figures import blocks, sealed_sets
 from evals.figures.blocks import BLOCKS
 from evals.figures.published_runs import PublishedRuns
 from kit import resources
@@ -15,15 +14,14 @@ from tests.fake_provider import FakeProvider, says
 @pytest.fixture
 def root(tmp_path):
     folder = tmp_path / "checkout"
-    for name in ("sample-floor", "sample-rules", "sample-smollm2"):
+    for name in ("sample-floor", "sample-rules"):
         shutil.copytree(resources.RESULTS / name, folder / "results" / name)
     return folder
 
 
 @pytest.fixture
 def sealed_runs(root, dataset, monkeypatch):
-    """The small set in the shipped one's place: a first look that fails, and a second that follows."""
-    monkeypatch.setattr(blocks, "SEALED", str(dataset))
+    """On the small set: a first look that fails, and a second that follows."""
     for run_id, reader in (("floor", "floor"), ("look-1", "rules"), ("look-2", "rules")):
         record(dataset, root / "results", run_id, reader, "confirmation")
     altered(root / "results" / "look-1", {"mine-dates-01": lambda line: line.update(rows=[])})
@@ -63,8 +61,8 @@ def test_a_block_is_filled_and_a_changed_figure_fails_the_check(root, capsys):
     ("name", "said"),
     [
         ("typo", "is not a block of figures"),
-        ("sample-board", "No finished stub run"),
-        ("sealed-gate", "No rules run on the sealed confirmation split"),
+        ("sample", "No finished stub run"),
+        ("gates", "No rules run on a confirmation split"),
     ],
 )
 def test_an_unknown_name_or_a_missing_run_fails(root, capsys, flags, name, said):
@@ -83,15 +81,14 @@ def test_a_block_left_open_swallows_nothing(root, capsys):
 
 @pytest.mark.usefixtures("sealed_runs")
 def test_a_failed_evaluation_is_published_beside_the_next(root, dataset, capsys):
-    page = readme(root, "headline", "sealed-gate", "sealed-strata", "sealed-model", "sealed-looks")
+    page = readme(root, "headline", "gates", "by-task", "failures", "looks")
     assert figures(root) == 0
     text = page.read_text()
-    assert "the rules reader passed the gate. Of 20 files: 18 right, 2 declined and 0 wrong" in text
-    assert "earlier run" not in text
-    assert "held-out layouts" not in text  # the second set has no run here
+    assert "- Hold files: of 20 files, 18 right, 2 declined and 0 wrong. It passed the gate" in text
+    assert "- Hold files: told in a letter or e-mail. Of 2 files, 2 declined" in text
     assert "evaluated 3 times" in text
-    assert "| look-1 | Rules reader | confirmation | fail | 17 of 20 | 2 | 1 | 0 |" in text
-    assert "| Input tokens a file, mean | – |" in text  # the scripted server counts none
+    assert "| look-1 | fail | 17 of 20 | 2 | 1 | 0 |" in text
+    assert "| scripted | fail |" in text
 
     assert command("gate", "look-2", "--results", root / "results") == 0
     assert figures(root, "--check") == 0
@@ -109,16 +106,9 @@ def test_a_failed_evaluation_is_published_beside_the_next(root, dataset, capsys)
 
 
 @pytest.mark.slow
-def test_the_second_sets_figures_appear_once_its_runs_are_recorded(
-    root, tmp_path, serve, monkeypatch, capsys
-):
+def test_the_second_sets_figures_appear_once_its_runs_are_recorded(root, tmp_path, serve, capsys):
     tasks, results = write_small_tasks(tmp_path / "tasks"), root / "results"
-    for module in (blocks, sealed_sets):
-        monkeypatch.setattr(module, "SEALED_2", str(tasks))
-    page = readme(root, "looks", *(name for name in BLOCKS if name.startswith("sealed-2")))
-    assert figures(root) == 0
-    assert "No run on this set is recorded." in page.read_text()
-
+    page = readme(root, *BLOCKS.keys() - {"sample"})
     serve(names_the_roofer())
     for reader, split in (("rules", "pilot"), ("auto", "pilot"), ("rules", "confirmation")):
         record(tasks, results, f"{split}-{reader}", reader, split)
@@ -126,12 +116,12 @@ def test_the_second_sets_figures_appear_once_its_runs_are_recorded(
     assert "No floor run" in capsys.readouterr().err
     record(tasks, results, "confirmation-floor", "floor", "confirmation")
     assert figures(root) == 0
-    text = page.read_text() + "\n".join(sealed_sets.headline(PublishedRuns(results)))
+    text = page.read_text()
     assert "recorded." not in text
-    assert "said “nothing open” of 0 of the 2 payments with something open" in text
+    assert "falsely released 0 of the 2 that had something open" in text
     assert "| 2 | confirmation-rules, confirmation-floor |" in text
-    assert "corrected 1 and broke 0. Each correction (documents 1) took" in text
-    assert "| Documents: unlabelled | 1 of 1 | 1 | 0 | 1,200 | 1,200 |" in text
+    assert "corrected 1 and broke 0, for" in text
+    assert not re.search("fake|token", BLOCKS["headline"](PublishedRuns(results)))
 
     header = results / "pilot-rules" / "run.json"
     header.write_text(re.sub(r'"code": "\w+"', '"code": "older"', header.read_text()))

@@ -3,7 +3,7 @@
 import pytest
 
 from kit import resources
-from tests.pages.test_evaluation_pages import page, plain_text, sound, table, widget
+from tests.pages.test_evaluation_pages import first_said, page, plain_text, sound, table, widget
 
 
 @pytest.fixture(autouse=True)
@@ -25,15 +25,17 @@ def test_graders_shows_each_tasks_misses_with_their_source():
 def test_compare_opens_on_what_the_model_added_and_takes_typed_rates(monkeypatch):
     monkeypatch.setattr("evals.views.compare.SUGGESTED", ("1.50,7",))  # AppTest cannot type a new option
     app = page("compare")
-    assert [box.value for box in app.selectbox[:2]] == ["rules", "auto"]
+    assert [widget(app.selectbox, f"{side} run").value for side in ("First", "Second")] == ["rules", "auto"]
     assert "nothing was paid" in plain_text(app)
     app = sound(widget(app.selectbox, "Price its tokens at").set_value("1.50,7"))
     costs = table(app, "Stratum").set_index("Stratum")["Cost for 1,000 corrections"]
     assert costs["Documents: unlabelled"] == "$2.90"
 
 
-def test_the_gate_opens_on_the_latest_reader():
-    assert page("gate").success[0].value.startswith("**Pass.**")
+def test_the_gate_lists_every_run_and_claims_nothing_without_a_held_out_one():
+    app = page("gate")
+    assert "The default reader has no run on a held-out split" in plain_text(app)
+    assert list(table(app, "Why")["Gate"]) == ["fail", "pass", "pass"]
 
 
 def test_history_charts_and_maps_the_tasks_own_figures():
@@ -44,6 +46,13 @@ def test_history_charts_and_maps_the_tasks_own_figures():
 
 def test_cost_gives_the_tokens_by_task_and_the_files_corrected():
     app = page("cost")
-    assert table(app, "Task").set_index("Task")["Sent"]["Documents"] == "1 of 3"
-    _, *corrected = table(app, "Outcome")[["Outcome", "Count"]].to_numpy().tolist()
-    assert corrected == [["Files corrected in rules", "1"]]
+    assert table(app, "Tokens a file sent").set_index("Task")["Sent"]["Documents"] == "1 of 3"
+    assert table(app, "Corrected").set_index("Task")["Corrected"]["All"] == "1"
+
+
+@pytest.mark.parametrize("name", ["compare", "cost"])
+def test_the_first_thing_said_is_whether_the_model_pays_at_the_analysts_prices(name):
+    app = page(name)
+    widget(app.number_input, "Files a month").set_value(700)
+    app = sound(widget(app.number_input, "Minutes over a declined file").set_value(3))
+    assert "fake (local) pays: it saves $200.00 a month, on 700 files" in first_said(app)

@@ -83,6 +83,7 @@ def test_a_comparison_says_when_the_rules_changed_too(task_results):
     rules, auto = (Run.open(task_results / name) for name in ("rules", "auto"))
     older = replace(rules, header=rules.header.model_copy(update={"code": "older"}))
     assert ["code differs" in Comparison.of(run, auto).summary for run in (rules, older)] == [False, True]
+    assert "corrected" not in Comparison.of(older, auto).summary
 
 
 def test_a_correction_with_no_token_counts_has_no_price(task_set, task_results, serve):

@@ -1,13 +1,14 @@
 """Offices, as plain folders: sealed, recorded through the product, graded and gated."""
 
 import json
+import re
 import shutil
 
 import pytest
 
 from evals.datasets.dataset import Dataset
 from evals.errors import DatasetError
-from evals.figures import sealed_sets
+from evals.figures.blocks import headline
 from evals.figures.published_runs import PublishedRuns
 from evals.gate.judgement import judge
 from evals.gate.receipt import Receipt
@@ -18,9 +19,9 @@ from evals.run.record import FileRecord
 from evals.run.store import Run
 from evals.seal.manifest import write_seal
 from kit import resources
-from tests.evals.sealed.small_set import altered, command, flip_a_byte, record
+from tests.evals.sealed.small_set import altered, command, flip_a_byte, record, write_small_set
 from tests.holds import FIXTURES
-from tests.pages.test_evaluation_pages import page, table
+from tests.pages.test_evaluation_pages import first_said, page, plain_text, table
 
 REPORT = """Vendor,Invoice,Amount Held,Hold Date,Hold Reason
 {0} Electric,11,1000.00,2026-11-10,GL expired
@@ -191,14 +192,13 @@ def test_an_unknown_answer_names_its_file(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_held_out_run_is_logged_and_published_and_shows_no_payment(offices, tmp_path, monkeypatch):
+def test_a_held_out_run_is_logged_and_published_and_shows_no_payment(offices, tmp_path):
     runs = [record(offices, tmp_path / "out", name, name, "confirmation") for name in ("floor", "rules")]
     receipt = Receipt.of(judge(runs[0])).to_markdown()
     assert "This run was evaluation 1" in receipt
     assert "| nothing_open: wrong |" in receipt
-    monkeypatch.setattr(sealed_sets, "OFFICES", str(offices))
-    (line,) = sealed_sets.offices_headline(PublishedRuns(tmp_path / "out"))
-    assert "found 1 of 1 payments" in line
+    line = headline(PublishedRuns(tmp_path / "out"))
+    assert "found 1 of the 1 payment that could be released, and falsely released 0 of the 3" in line
     assert "evaluated 2 times" in line
 
 
@@ -209,6 +209,30 @@ def test_the_pages_show_offices(results, monkeypatch, name):
     app = page(name)
     if name == "graders":
         assert list(table(app, "Payment verdicts")["False “nothing open”"]) == ["1", "0"]
+
+
+@pytest.mark.slow
+def test_graders_and_gate_open_on_every_held_out_set_with_its_failures(offices, tmp_path, monkeypatch):
+    monkeypatch.setattr(resources, "RESULTS", tmp_path / "none")
+    run = record(offices, None, "offices", "rules", "confirmation")
+    altered(run.folder, {"confirmation-thistle": hold(1, nothing_open=None)})
+    write_small_set(tmp_path / "holds")
+    record(tmp_path / "holds", None, "later", "rules", "confirmation")
+
+    graders = page("graders")
+    assert "It found 0 of the 1 payment that could be released" in first_said(graders)
+    assert "Hold files: of 20 files, 18 right, 2 declined and 0 wrong" in plain_text(graders)
+    failures = [re.sub("[\\\\\u2060]", "", one.label) for one in graders.expander[:2]]
+    assert failures == [
+        "Hold files: told in a letter or e-mail. Of 2 files, 2 declined and 0 wrong",
+        "Offices: payments that could be released. Of 1 payment, 1 declined and 0 wrong",
+    ]
+    assert list(graders.expander[1].dataframe[0].value["Gold"]) == ["Nothing open"]
+
+    gate = page("gate")
+    assert "passes the gate on 1 of 2 held-out sets" in first_said(gate)
+    assert gate.error[0].value.startswith("**Offices: Fail.**")
+    assert gate.selectbox[0].value == "offices"
 
 
 @pytest.mark.slow
