@@ -4,6 +4,7 @@ import streamlit as st
 
 from evals.views import gate
 from evals.views.gate import Judgement, Section
+from evals.views.runs import by_older_readers
 from pages.parts.evaluation.runs import pick_run, recorded_runs
 from pages.parts.evaluation.tables import table
 from pages.parts.shell.frame import frame
@@ -40,6 +41,8 @@ default = [judged[run] for run in gate.held_out_runs(runs)]
 heading(gate.headline(default))
 for judgement in default:
     banner(judgement, f"{gate.set_title(judgement.run)}: ")
+if by_older_readers(one.run for one in default):
+    st.caption("Today's readers have changed since these runs.")
 st.caption(
     "A gate is a set of rules that were sealed with the files, before any reader saw them. A run that cannot "
     "be verified is blocked and gets no score. The shipped sets are invented, so a pass says little about "

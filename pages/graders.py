@@ -19,7 +19,8 @@ COLOURS = {"pass": GREEN, "fail": RED, "blocked": AMBER}
 def show_default_reader(held_out: list[Run]) -> None:
     st.markdown(
         "The **default reader** is the rules reader: it is free, and uses no model. This is how it does on "
-        "**held-out** files, which are invented, and were kept from whoever wrote it."
+        "**held-out** files, which are invented, and were kept from whoever wrote it. Each set's **gate** is "
+        "a pass mark that was fixed beforehand."
     )
     scored = []
     for run, (words, result) in graders.standings(held_out).items():
@@ -27,9 +28,7 @@ def show_default_reader(held_out: list[Run]) -> None:
         scored += [run] if result != "blocked" else []
     if not scored:
         return
-    st.altair_chart(
-        outcomes_chart(graders.outcomes_by_task(scored)), alt="Right, declined and wrong, by task"
-    )
+    st.altair_chart(outcomes_chart(graders.cases_by_task(scored)), alt="Right, declined and wrong, by task")
     older = " Today's readers have changed since these runs." if by_older_readers(scored) else ""
     st.caption(f"A **declined** case is left to a person. A **wrong** one has something false.{older}")
     if failures := graders.commonest_failures(scored):
@@ -53,7 +52,7 @@ def show_boards(runs: list[Run]) -> None:
 
 def show_one_run(runs: list[Run]) -> None:
     with st.container(width=420):
-        run = pick_run("Run", runs, runs[0], "graded-run")
+        run = pick_run("Run", runs, graders.first_to_browse(runs), "graded-run")
     by_key = graders.graders_of(run)
     labels = {key: grader.label for key, grader in by_key.items()}
     key = st.segmented_control(

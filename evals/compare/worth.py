@@ -9,7 +9,7 @@ from evals.compare.corrections import Corrections
 from evals.cost.rates import Rates, cost_at, dollars
 from evals.cost.usage import RunUsage
 from evals.grade.outcomes import Outcomes
-from evals.run.descriptions import describe_model, describe_run, shortfalls
+from evals.run.descriptions import describe_model, shortfalls
 from evals.run.store import Run
 from kit.domain.formatting import count
 
@@ -61,12 +61,12 @@ def worth(run: Run, comparison: Comparison | None, rates: Rates | None, stakes: 
     months = Decimal(stakes.files_a_month) / changes.files
     work = months * (_cost_to_people(before, stakes) - _cost_to_people(after, stakes))
     detail = (
-        f"Against the default reader ({describe_run(comparison.first.run)}), in {run.id} it {changes}. Of "
-        f"those sent, declined files went from {before.declined:,} to {after.declined:,}, and wrong ones "
-        f"from {before.wrong:,} to {after.wrong:,}, which {_saves(work)} a month."
+        f"It {changes}, in {run.id} against {comparison.first.run.id}. Of those sent, declined files went "
+        f"from {before.declined:,} to {after.declined:,}, and wrong ones from {before.wrong:,} to "
+        f"{after.wrong:,}. At the prices below, that {_saves(work)} a month."
     )
     if (changes.corrected or changes.broken) and comparison.paired_test.p_value >= 0.05:
-        detail += " On so few files, that could be chance."
+        detail += " On so few files, the difference could be chance."
     volume = f"a month, on {count(stakes.files_a_month, 'file')} like these"
     is_free = not changes.sent or (rates is None and run.guards.settings.get("local"))
     if (price := Decimal() if is_free else cost_at(rates, run, changes.sent)) is None:
@@ -74,11 +74,9 @@ def worth(run: Run, comparison: Comparison | None, rates: Rates | None, stakes: 
         cause = f"The run has {missing}." if missing else "It has no listed rate: pick one, or type your own."
         return Worth(f"Before its tokens, {model} {_saves(work)} {volume}.", f"{detail} {cause}")
     saving = work - months * price
-    tokens = (
-        "Nothing was paid for tokens." if is_free else f"Its tokens cost {dollars(months * price)} a month."
-    )
+    tokens = "" if is_free else f" Its tokens cost {dollars(months * price)} a month."
     verdict = "pays" if saving > 0 else "does not pay"
-    return Worth(f"{model} {verdict}: it {_saves(saving)} {volume}.", f"{detail} {tokens}", saving)
+    return Worth(f"{model} {verdict}: it {_saves(saving)} {volume}.", f"{detail}{tokens}", saving)
 
 
 def _cost_to_people(files: Outcomes, stakes: Stakes) -> Decimal:

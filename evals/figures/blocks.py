@@ -12,7 +12,7 @@ from evals.gate import markdown, standing
 from evals.grade.marking import mark_run
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
-from evals.grade.tables import alarms
+from evals.grade.tables import alarms, cases
 from evals.run.descriptions import describe_files, describe_model
 from evals.tables import duration, number
 from evals.tasks.week import FALSE_RELEASES
@@ -25,11 +25,10 @@ def headline(published: PublishedRuns) -> str:
 
 def by_task(published: PublishedRuns) -> str:
     rules, floor = ([one.run for one in published.held_out(reader)] for reader in ("rules", "floor"))
-    baseline = {name: number(one.right) for name, one in standing.outcomes_by_task(floor).items()}
+    baseline = {name: number(one.right) for name, one in standing.cases_by_task(floor).items()}
     rows = [
-        {"Task": name, "Right": f"{one.right:,} of {sum(one):,}", "Declined": number(one.declined)}
-        | {"Wrong": number(one.wrong), "Floor, right": baseline.get(name, DASH)}
-        for name, one in standing.outcomes_by_task(rules).items()
+        {"Task": name, **_columns(one), "Floor, right": baseline.get(name, DASH)}
+        for name, one in standing.cases_by_task(rules).items()
     ]
     return markdown.table(rows)
 
@@ -43,7 +42,7 @@ def gates(published: PublishedRuns) -> str:
     """Every run, so that a failure is never dropped."""
     published.held_out()  # the table would mislead without the default reader
     rows = [
-        {"Run": one.run.id, "Gate": one.result, **Outcomes.of(one.files).columns}
+        {"Run": one.run.id, "Gate": one.result, **_columns(cases(one.files)[1])}
         | {"Confidently wrong": number(sum(file.confidently_wrong for file in one.files))}
         | {FALSE_RELEASES: alarms(one.files).get(FALSE_RELEASES, DASH)}
         for one in published.judgements
@@ -91,6 +90,11 @@ def looks(published: PublishedRuns) -> str:
         for name, log in logs.items()
     ]
     return markdown.table(rows)
+
+
+def _columns(outcomes: Outcomes) -> dict[str, str]:
+    """The cases may be payments, and not files."""
+    return dict(zip(("Right", "Declined", "Wrong"), outcomes.columns.values(), strict=True))
 
 
 BLOCKS: dict[str, Callable[[PublishedRuns], str]] = {

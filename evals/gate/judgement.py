@@ -9,7 +9,7 @@ from evals.gate.blockers import find_blockers
 from evals.gate.rules import RuleResult, findings
 from evals.gate.scored_run import ScoredRun
 from evals.grade.marks import FileMarks
-from evals.grade.outcomes import Outcomes
+from evals.grade.tables import cases
 from evals.run.descriptions import describe_reader
 from evals.run.store import Run
 from evals.seal.evaluation_log import read_log
@@ -56,8 +56,8 @@ class Judgement(NamedTuple):
         broken = count(len(self.broken), "rule") if self.broken else "no rule"
         allowed = self.scored.allowed_declines
         note = f" The rules allow this reader to decline {allowed:,} of them." if allowed else ""
-        files = self.scored.files
-        return f"The run breaks {broken}. Of {count(len(files), 'file')}: {Outcomes.of(files)}.{note}"
+        unit, outcomes = cases(self.scored.files)
+        return f"The run breaks {broken}. Of {count(sum(outcomes), unit)}: {outcomes}.{note}"
 
 
 def judge(run: Run, dataset_dir: Path | None = None) -> Judgement:

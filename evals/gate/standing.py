@@ -10,7 +10,7 @@ from evals.grade.marks import FileMarks
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
 from evals.grade.strata import Failure, failures
-from evals.grade.tables import by_task
+from evals.grade.tables import by_task, cases
 from evals.run.store import Run
 from evals.tables import Table
 from evals.tasks import TASKS
@@ -42,16 +42,13 @@ def standing(judgement: Judgement) -> str:
     return " ".join([f"{title}:", *_findings(judgement.files), gate])
 
 
-def outcomes_by_task(runs: Iterable[Run]) -> dict[str, Outcomes]:
-    """An office counts as its payments, since one wrong payment in thirty would make it wholly wrong."""
-    found = {}
-    for name, files in by_task([file for run in runs for file in mark_run(run)]).items():
-        verdicts = Scores.of(files).office_verdicts
-        if verdicts.total:
-            found["Offices' payments"] = Outcomes(verdicts.correct, verdicts.missing, verdicts.wrong, 0)
-        else:
-            found[name] = Outcomes.of(files)
-    return dict(reversed(found.items()))
+def cases_by_task(runs: Iterable[Run]) -> dict[str, Outcomes]:
+    tasks = by_task([file for run in runs for file in mark_run(run)])
+    return {
+        name if unit == "file" else f"{name}, by {unit}": outcomes
+        for name, files in reversed(tasks.items())
+        for unit, outcomes in [cases(files)]
+    }
 
 
 def commonest_failures(runs: Iterable[Run]) -> list[tuple[Run, Failure]]:

@@ -9,11 +9,20 @@ from evals.grade.scores import Scores
 from evals.grade.strata import stratum_name
 from evals.tables import Table
 from evals.tasks import figures_of, tasks_in
+from kit.domain.formatting import count
 
 
 def by_task(files: Sequence[FileMarks]) -> dict[str, list[FileMarks]]:
     found = grouped(files, lambda gold: gold.task)
     return {task.label: found[task.name] for task in tasks_in(file.gold for file in files)}
+
+
+def cases(files: Sequence[FileMarks]) -> tuple[str, Outcomes]:
+    """With their unit. Offices count by payment, since one wrong payment in thirty makes an office wrong."""
+    if not all(file.gold.office for file in files):
+        return "file", Outcomes.of(files)
+    verdicts = Scores.of(files).office_verdicts
+    return "payment", Outcomes(verdicts.correct, verdicts.missing, verdicts.wrong, 0)
 
 
 def outcomes_by_task(files: Sequence[FileMarks]) -> Table:
@@ -60,3 +69,8 @@ def errors(files: Sequence[FileMarks]) -> dict[str, str]:
 def error_counts(files: Sequence[FileMarks]) -> dict[str, int | str]:
     tasks = tasks_in(file.gold for file in files)
     return {label: value for task in tasks for label, value in task.errors(files).items()}
+
+
+def false_releases(scores: Scores) -> str:
+    score = scores.no_false_release
+    return f"“nothing open” of {score.false:,} of the {count(score.total, 'payment')} with something open"

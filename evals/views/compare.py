@@ -71,11 +71,12 @@ def stub_and_model(runs: Sequence[Run]) -> tuple[Run, Run] | None:
 
 def models_to_judge(first: Run, second: Run, runs: Sequence[Run]) -> dict[Run, Comparison | None]:
     """Each of the two that may call a model, against the other if that is the default reader."""
-    return {
-        run: against_the_default(run, [other]) or against_the_default(run, runs)
-        for run, other in ((second, first), (first, second))
-        if run.reader in ("model", "auto")
-    }
+    found = {}
+    for run, other in ((second, first), (first, second)):
+        if run.reader in ("model", "auto"):
+            own = against_the_default(run, [other])
+            found[run] = own if own and own.credits_the_model else against_the_default(run, runs)
+    return found
 
 
 def disagreement_row(row: Disagreement) -> dict[str, str]:

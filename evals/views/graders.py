@@ -1,13 +1,13 @@
 """The Graders page: how the default reader does, every run's scores, and one run as one grader sees it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
-from evals.datasets.dataset import SAMPLE
+from evals.datasets.dataset import CONFIRMATION, SAMPLE
 from evals.figures.escalation import escalation_table
 from evals.gate.judgement import Result, judge
-from evals.gate.standing import commonest_failures, held_out_runs, outcomes_by_task, set_title, standing
+from evals.gate.standing import cases_by_task, commonest_failures, held_out_runs, set_title, standing
 from evals.grade.figures import describe_interval
 from evals.grade.marking import mark_run, misses
 from evals.grade.marks import NO_ANSWER, UNDETERMINED, Miss
@@ -29,12 +29,12 @@ __all__ = [
     "Outcomes",
     "Scores",
     "Tally",
+    "cases_by_task",
     "commonest_failures",
     "describe_interval",
     "describe_outcomes",
     "escalation_table",
     "held_out_runs",
-    "outcomes_by_task",
 ]
 
 
@@ -75,6 +75,12 @@ def in_board_order(runs: Iterable[Run]) -> list[Run]:
         return *files, get_args(ReaderName).index(run.reader), header.started
 
     return sorted(runs, key=position)
+
+
+def first_to_browse(runs: Sequence[Run]) -> Run:
+    """The default reader on a split whose files may be shown, or else the first run."""
+    own = [run for run in runs if run.reader == "rules" and run.header.split not in (None, CONFIRMATION)]
+    return own[-1] if own else runs[0]
 
 
 def boards(runs: Iterable[Run]) -> dict[str, list[ScoreRow]]:

@@ -120,10 +120,9 @@ def headline(runs: Sequence[Run], series: Mapping[str, Series]) -> str:
         "unfinished": sum(not run.finished for run in runs),
     }
     states = ", ".join(f"{times:,} {state}" for state, times in counts.items() if times)
-    return (
-        f"{count(len(runs), 'run')}{f': {states}' if states else ''}. "
-        f"{count(outside, 'pass', 'passes')} over the files had a figure outside its expected range."
-    )
+    flagged = f"In {count(outside, 'pass', 'passes')} over the files, a" if outside else "No"
+    about = ": ".join(filter(None, [count(len(runs), "run"), states]))
+    return f"{about}. {flagged} figure is outside its expected range."
 
 
 def _state(run: Run) -> str:

@@ -82,7 +82,7 @@ def test_the_board_starts_with_the_floor():
 @pytest.mark.parametrize("grader", ["cells", "currency", "stale", "refresh_due", "holds"])
 def test_a_miss_opens_to_the_raw_reply_and_the_source_without_contact_details(grader):
     app = page("graders")
-    widget(app.selectbox, "Run").set_value(known_bad_run().id)
+    app = sound(widget(app.selectbox, "Run").set_value(known_bad_run().id))
     app = sound(app.segmented_control[0].set_value(grader))
     (tab,) = (tab for tab in app.tabs if tab.label == "By grader")
     gold = SAMPLE.gold[table(tab, "File")["File"][0]]

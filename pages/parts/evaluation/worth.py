@@ -52,7 +52,7 @@ def show_corrections(comparison: Comparison | None, rates: Rates | None) -> None
     if comparison is None or not comparison.credits_the_model:
         return
     run = comparison.second.run
-    safe.heading(f"What the model of {run.id} corrected and broke")
+    st.subheader(safe.label(f"Corrected and broken in {run.id}"), anchor=False)
     tasks, *strata = compare.corrections_tables(run, comparison.pairs, rates)
     table(tasks, "Files corrected and broken, and the cost of a correction, by task")
     safe.caption(compare.CORRECTIONS_MEANING)

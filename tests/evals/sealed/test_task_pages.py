@@ -13,6 +13,8 @@ def _shipped(task_results, monkeypatch):
 
 def test_graders_shows_each_tasks_misses_with_their_source():
     app = page("graders")
+    assert widget(app.selectbox, "Run").value == "rules"
+    app = sound(widget(app.selectbox, "Run").set_value("floor"))
     board = table(app, "Weeks")
     assert list(board["False “nothing open”"]) == ["1", "0", "0"]
     assert "The first page." in plain_text(app)
