@@ -16,7 +16,9 @@ def receipt_of(run, dataset):
 def test_it_names_failing_files_and_hashes_and_no_path(results, dataset, tmp_path):
     text = receipt_of(find_run("floor", results), dataset)
     assert "| pilot-superseded-01 | No confident wrong verdict | CI-" in text
-    assert "| superseded | Document arrived after the last check | 0 |" in text
+    assert (
+        "| Hold files: a document came after the check | Document arrived after the last check | 0 |" in text
+    )
     assert Seal.read(dataset).sha256 in text
     assert sha256((results / "floor" / FILES).read_bytes()) in text
     assert text.count("| Pending: ") == 2
