@@ -16,6 +16,7 @@ SERVED_BY = {
     "final": {"final", "conditional_final", "unconditional_final"},
 }
 WAIVER = "lien_waiver_prior_cycle"
+MAIN_COVERAGE = "general_liability"  # what plain "insurance" must include
 SUPPLIERS_WAIVER = "lower_tier"
 
 

@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from kit.domain.names import with_hyphens
-from kit.domain.requirement import Period, Requirement
+from kit.domain.requirement import MAIN_COVERAGE, Period, Requirement
 from kit.reasons.note_words import Sense, Word, any_of, note_words, words_in
 from kit.reasons.reader import LONGEST
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
@@ -41,7 +41,6 @@ _PAID = re.compile(r"(?i)(?<!premium )(?<!dues )\b(?:paid|pd)\b(?! up| thr)")
 _TITLE = 100  # characters
 _SAME_DAY = timedelta(3)
 _SOON = timedelta(30)
-_FIRST_PART = "general_liability"  # what a column for plain "insurance" stands for
 
 
 class Claim(NamedTuple):
@@ -147,7 +146,7 @@ class NoteJudge:
         if senses & {"missing", "wanted"}:
             return "missing"
         is_of_cover = senses & {"renewal", "requirement"} or any(
-            word.text.lower() == "policy" for word in clause
+            word.text.lower() in ("policy", "eff", "effective") for word in clause
         )
         if is_of_cover and "date" in senses and any(_STARTS.fullmatch(word.text) for word in clause):
             return "starts"
@@ -190,7 +189,7 @@ class NoteJudge:
         is_another_period = claim.when and line.period and claim.when.month != line.period.month
         if is_periodic and claim.says == "missing" and is_another_period:
             return False
-        return named.part in (None, line.part) or (not line.part and named.part == _FIRST_PART)
+        return named.part in (None, line.part) or (not line.part and named.part == MAIN_COVERAGE)
 
 
 def is_a_bill(opening: str, *, is_a_message: bool) -> bool:

@@ -219,3 +219,27 @@ def test_a_draw_that_the_log_has_as_paid():
     }
     rows = [{"Date Paid": "2026-11-27"}, {"Subcontractor": "Kell Paving"}]
     assert released(judged(report, table(draw | {"Conditional Rcvd": "2026-11-25"}, rows))) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"Notes": "GL renewal rcvd, eff 1/15/2099"},
+        {"Notes": "Renewal quote rcvd 11/18"},
+        {"Subcontract Signed": "Signed by us 11/10"},
+        {"GL Policy #": "TBD - applied for"},
+        {"Payment Block": "Yes"},
+    ],
+)
+def test_a_cell_that_sounds_like_good_news(cells):
+    usual = {"Subcontract Signed": "X", "Payment Block": "No"}
+    assert office(ORRELL | usual | cells, KELL | usual) == {"Kell"}
+
+
+def test_a_sender_is_known_by_a_domain_that_spells_its_name():
+    assert office(**mail("We are shopping for a new carrier.", "gina@orrell-glazing.example")) == {"Kell"}
+
+
+def test_plain_insurance_needs_general_liability():
+    listed = items({"Requirement": "Auto"}, {"Requirement": "WC"})
+    assert judged(holds("Insurance expired"), listed).only["nothing_open"] is False

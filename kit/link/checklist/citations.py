@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kit.domain.names import name_key, ref_key
 from kit.domain.problems import quoted
 from kit.domain.reason import EVERYTHING, Fault, Reason
-from kit.domain.requirement import Requirement
+from kit.domain.requirement import MAIN_COVERAGE, Requirement
 from kit.link.checklist.due import Due
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.named import named_lines
@@ -111,8 +111,23 @@ class Citer:
         if exact:
             is_dated = any(item.period for item in exact)
             due_items = {one.item.id for one in due.everything if one.item} if is_dated else ()
-            return list(map(Citation, [item for item in exact if item.id in due_items] or exact))
+            cited = list(map(Citation, [item for item in exact if item.id in due_items] or exact))
+            return cited + self._main_coverage(asked, exact, line)
         return self._not_on_file(asked, _as_broad(of_class, asked), line)
+
+    def _main_coverage(
+        self, asked: Requirement, items: Sequence[ItemRow], line: int | None
+    ) -> list[Citation]:
+        """Plain "insurance" needs general liability, whatever other policies are listed."""
+        main = self._context.requirements.exactly(MAIN_COVERAGE)
+        if (
+            not main
+            or asked != Requirement(main.item_class)
+            or self._payment.source not in self._context.sources("holds")
+        ):
+            return []
+        is_listed = any(item.requirement.part in (None, main.part) for item in items)
+        return [] if is_listed else self._not_on_file(main, [], line, is_tracked=True)
 
     def _not_on_file(
         self, asked: Requirement, broader: Sequence[ItemRow], line: int | None, *, is_tracked: bool = False

@@ -9,9 +9,9 @@ import pandas as pd
 
 from kit.domain.entries import Entry
 from kit.domain.records import Flag
-from kit.domain.requirement import Requirement
+from kit.domain.requirement import MAIN_COVERAGE, Requirement
 from kit.link.documents.matching import Match
-from kit.link.documents.needs import MAIN_COVERAGE, Need, OneDocument
+from kit.link.documents.needs import Need, OneDocument
 from kit.reasons.trade_words import part_labels
 
 

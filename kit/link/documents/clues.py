@@ -13,6 +13,7 @@ from kit.domain.plain_values import python_tuples
 from kit.link.documents.senders import Senders
 from kit.link.parties.jobs import Jobs
 from kit.reasons.note_words import note_words
+from kit.text.firms import name_words
 from kit.text.money import money_in
 
 _ENDS_COVER = re.compile(
@@ -22,7 +23,7 @@ _ENDS_COVER = re.compile(
 _HOLDS_ALL = re.compile(
     r"(?i)\b(?:hold|stop|freeze|release no|pay no)\b[^.]{0,12}\b(?:all|every|any)\b[^.]{0,20}(?:che|pay)"
 )
-_ADDRESS = re.compile(r"[\w.+-]+@([\w-]+(?:\.[\w-]+)+)")
+_ADDRESS = re.compile(r"[\w.+-]+@([\w-]+)(?:\.[\w-]+)+")
 _SHORTEST_NUMBER = 4  # a shorter one could be anything
 
 
@@ -55,6 +56,10 @@ class Clues:
         found = defaultdict(set)
         for payee, cents in python_tuples(self._payments[["payee", "amount_cents"]]):
             found[f"${cents}"].add(payee)
+        for payee, name in self.senders.names.items():  # as in "ap@acetile.example"
+            words = [name_key(word) for word in name_words(name)]
+            for length in range(1, len(words) + 1):
+                found[f"@{''.join(words[:length])}"].add(payee)
         written = ["invoice", "subcontract", "contact"]
         for frame, names in ((self._payments, written), (self._items, ["policy_number"])):
             for payee, *texts in python_tuples(frame[["payee", *names]].drop_duplicates()):
@@ -73,5 +78,5 @@ def _marks_in(text: str) -> Iterator[str]:
         if len(key := name_key(word)) >= _SHORTEST_NUMBER and any(map(str.isdigit, key)):
             yield key
     for address in _ADDRESS.finditer(text.lower()):
-        yield from (address[0], f"@{address[1]}")
+        yield from (address[0], f"@{name_key(address[1])}")
     yield from (f"${int(one.value.amount * 100)}" for one in money_in(text))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from kit.domain.document_checks import DocumentCheck, failed, is_another_document, not_clear
 from kit.domain.document_kinds import KINDS
 from kit.domain.documents import Coverage, Document
-from kit.domain.requirement import SERVED_BY, Requirement
+from kit.domain.requirement import MAIN_COVERAGE, SERVED_BY, Requirement
 from kit.link.documents import checks
-from kit.link.documents.needs import MAIN_COVERAGE, Need
+from kit.link.documents.needs import Need
 from kit.reasons.requirements import Requirements
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from kit.domain.columns import values_at
 from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.domain.records import Flag
-from kit.domain.requirement import Period, Requirement
+from kit.domain.requirement import MAIN_COVERAGE, Period, Requirement
 from kit.link.checklist.holding import Holding
 from kit.link.context import Context
 from kit.link.portfolio import REQUIREMENT, LineKey
@@ -29,9 +29,6 @@ _OF_ITEM = [
     *(*REQUIREMENT, "item_ref", "source", "flag_status", "expires_on", "last_verified"),
     *("cancelled_on", "expiry_on_file", "draw_cents"),
 ]
-
-
-MAIN_COVERAGE = "general_liability"
 
 
 class OneDocument(NamedTuple):

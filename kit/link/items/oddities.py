@@ -1,11 +1,13 @@
 """A tick that the rest of its table belies. It becomes a note, for a person to read before releasing."""
 
+import re
 from collections.abc import Iterator
 
 import pandas as pd
 
 from kit.domain.columns import as_text, values_at
-from kit.domain.grouping import group_numbers
+from kit.domain.grouping import group_numbers, per_value
+from kit.domain.masks import is_true
 from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
 
@@ -14,13 +16,22 @@ _NEARLY_ALL = 0.8
 _SHORT = "The waiver for this period is for less than was billed"
 _PAID = "The log has this draw as paid already"
 _UNDATED = "It is ticked with no expiry date, where other payees have one"
+_UNNUMBERED = "The policy has no number yet, so it may not have been issued"
+_NO_POLICY_YET = re.compile(r"(?i)\b(?:tb[ad]|pending|applied|application|quoted?)\b")
 
 Oddity = tuple[int, int, Note]  # with its payee and payment
 
 
 def oddities(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
     yield from _in_waiver_logs(payments, items, lines)
-    yield from _undated_cover(payments, items, lines)
+    ticked = items[(items["flag_status"] == "satisfied") & items["last_verified_entry"].isna()]
+    is_promised = is_true(
+        per_value(ticked["policy_number"], lambda text: bool(_NO_POLICY_YET.search(text)), "boolean")
+    )
+    for odd, said in ((_undated(ticked), _UNDATED), (ticked.index[is_promised], _UNNUMBERED)):
+        if len(odd):
+            own = lines[lines["item"].isin(odd)]
+            yield from _notes(_with_values(own, payments[["payee"]], items[["source", "line"]]), said)
 
 
 def _in_waiver_logs(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
@@ -47,14 +58,10 @@ def _in_waiver_logs(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataF
     yield from _notes(rows[rows["is_paid"] & (rows["draw_cents"] == rows["billed"])], _PAID)
 
 
-def _undated_cover(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
-    ticked = items[(items["flag_status"] == "satisfied") & items["last_verified_entry"].isna()]
+def _undated(ticked: pd.DataFrame) -> "pd.Index[int]":
     is_dated = ticked["expires_on"].notna()
     share = is_dated.groupby(group_numbers(ticked["source"], ticked["item_class"], ticked["part"]))
-    undated = ticked.index[~is_dated & (share.transform("mean") >= _NEARLY_ALL) & ticked["hold"].isna()]
-    if len(undated):
-        own = lines[lines["item"].isin(undated)]
-        yield from _notes(_with_values(own, payments[["payee"]], items[["source", "line"]]), _UNDATED)
+    return ticked.index[~is_dated & (share.transform("mean") >= _NEARLY_ALL) & ticked["hold"].isna()]
 
 
 def _with_values(lines: pd.DataFrame, payments: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:

@@ -29,7 +29,8 @@ _SEPARATOR = re.compile(
 _SOME_OF = re.compile(r"(\d+) of (\d+)(?: received| in)?", re.IGNORECASE)
 _WHO = re.compile(r"(?:per|by) \S+(?: \S+)?|[A-Z]{2}")
 _RESERVATION = re.compile(
-    r"\?|\b(?:but|if|until|pending|need\w*|request\w*|missing|expired|verify|confirm|check)\b", re.I
+    r"\?|\b(?:but|if|until|pending|need\w*|request\w*|missing|expired|verify|confirm|check|by us|by gc)\b",
+    re.I,
 )
 _AN_END = re.compile(
     r"(?i)\b(?:exp\w*|end(?:s|ed|ing)|thru|through|till?|temp\w*|for now|(?:for|to) \w* ?20\d\d)\b"

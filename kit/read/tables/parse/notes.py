@@ -78,8 +78,9 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
     """A column's notes. Contacts, carriers and the like are left where they are, unless a cell warns."""
     words, header = note_words(), column.header
     trouble = words.trouble if in_report else words.trouble_or_hold
-    if trouble.search(header) and not (
-        options.words.fields_named(header) or options.words.is_ignored(header)
+    is_named = options.words.fields_named(header)
+    if (trouble.search(header) and not (is_named or options.words.is_ignored(header))) or (
+        "on_hold" in is_named and not in_report
     ):
         return [text for text in column.texts if text]
     if _holds_facts(column, options, in_report=in_report):
