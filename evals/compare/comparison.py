@@ -24,6 +24,9 @@ from kit.domain.formatting import count
 
 WITHOUT_A_MODEL = ("rules", "stub")  # the stub gives the rules' answers
 
+_FLOOR_ON_HOLD_FILES = (
+    "The floor gives no verdict on a payment, so it gets no hold file right. The rest compares only the rows."
+)
 _MUST_MATCH = {
     "dataset": "They read different documents: choose two runs on one dataset.",
     "policy": "They used different windows: record one of them again under the other's policy.",
@@ -187,6 +190,8 @@ class Comparison:
         before, after = (f"{Outcomes.of(side.files)} in {side.run.id}" for side in (first, second))
         failures = [failed_calls_warning(side.run) for side in (first, second) if side.run.failed_calls]
         sentences = [self._coverage, *failures, *self._spending(), f"Files: {after}, against {before}."]
+        if self._has_floor and TASKS["hold_file"] in self.tasks:
+            sentences.append(_FLOOR_ON_HOLD_FILES)
         for figure in dict.fromkeys(figure for task in self.tasks for figure in task.headline):
             old, new = figure.of(first.scores), figure.of(second.scores)
             if old.total and not (self._has_floor and figure.role == "conclusion"):
@@ -206,7 +211,8 @@ class Comparison:
         elif self.credits_the_model:
             yield f"{model} {Corrections.of(self.pairs)}, for {_spent(second)}."
         else:
-            yield f"{model} used {_spent(second)}. Its corrections count only against the same rules alone."
+            yield f"{model} used {_spent(second)}."
+            yield "Corrections are counted only against the default reader, run from the same code."
         if first.run.header.code != second.run.header.code:
             yield "The readers' code differs too."
 

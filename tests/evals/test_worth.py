@@ -81,4 +81,6 @@ def test_there_is_no_saving_where_something_is_not_known(rules, auto, changes, r
 def test_a_model_gets_no_credit_for_beating_the_floor(tmp_path, auto):
     floor, run = write_run(tmp_path, "floor", right_answers(TEN, rows=()), "floor"), auto()
     assert against_the_default(run, [floor]) is None
-    assert "corrected" not in Comparison.of(floor, run).summary
+    summary = Comparison.of(floor, run).summary
+    assert "corrected" not in summary
+    assert "The floor gives no verdict on a payment" in summary
