@@ -23,6 +23,11 @@ _FOR_LONGER = re.compile(
     r"(?i)\b(?:need|must)\w*\b.{0,30}\b(?:good|valid|extended|in force) (?:thru|through|until|to)\b"
 )
 _LIMIT = re.compile(r"\$?\d+(?:mm?|k|mil|,000,000|00,000)", re.IGNORECASE)
+_PAY_LATER = re.compile(
+    r"(?i)^(?:ok to |only |please )?(?:pay|release|cut|(?:hold|wait)(?! on| in))(?: it| this| check| ck)? "
+    r"(?:only |on or )?(?:after|on(?! inv| app| \d+\b(?!/))|in|next|til|no (?:earlier|sooner))\b|^after the"
+)
+_DAY = re.compile(r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri)day|next (?:week|month|year)|(?:month|year).end)$")
 _ONLY_WITH = {"without", "w/o", "need", "needs", "nd", "only", "must", "get", "first"}
 _LONGEST_NAME = 4  # words, of other paperwork or of a supplier that is not on file
 
@@ -51,6 +56,7 @@ def name_by_short_names(phrases: Sequence[Phrase], requirements: Requirements) -
                 one
                 for one in found
                 if one.part
+                or not (requirements.expires(one) or requirements.is_periodic(one.item_class))
                 or (is_alone and (phrase.periods if requirements.is_periodic(one.item_class) else is_short))
             ]
         )
@@ -138,7 +144,10 @@ def is_an_instruction(phrase: Phrase) -> bool:
     if phrase.named or phrase.having("everything"):
         return False
     is_a_condition = phrase.is_a_condition or any(token.text.lower() in _ONLY_WITH for token in phrase.tokens)
-    is_until_a_day = phrase.is_a_condition and bool(phrase.having("date") or phrase.having("number"))
+    is_later = phrase.is_a_condition or bool(_PAY_LATER.search(phrase.text))
+    is_until_a_day = is_later and bool(
+        phrase.having("date") or phrase.having("number") or _DAY.search(phrase.text)
+    )
     return (is_a_condition and phrase.has("consent")) or (is_until_a_day and not phrase.having("cleared"))
 
 
@@ -208,6 +217,8 @@ def _suppliers_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) 
         elif any(requirements.trade_name(one) != _PRELIMINARY_NOTICE for one in phrase.named):
             phrase.unknown = [] if names else phrase.unknown  # "joint check agreement with Keel Lumber"
             continue
+        elif phrase.named and not (names or phrase.has("supplier")) and phrase.text.lower().endswith("ack"):
+            continue  # a paper of its own: "prelim ack and supplier releases"
         elif waivers:
             owner = min(waivers, key=lambda one: abs(phrases.index(one) - at))
             owner = phrase if phrase.is_listed and owner not in found else owner  # "Nov cond and Keel Lumber"

@@ -49,6 +49,7 @@ class Example(NamedTuple):
 class Guess(NamedTuple):
     shares: dict[str, float]  # of the likeliest labels, in falling order
     fine: float  # above zero if it says that the thing is in order
+    is_familiar: bool = True  # most of its words occur in the phrases
 
     @property
     def share(self) -> float:
@@ -75,12 +76,16 @@ class Classifier:
         self.guess = lru_cache(maxsize=1 << 12)(self._guess)
 
     def _guess(self, clause: str) -> Guess:
-        rows, values = _vector(self._features(clause), self._rows, self._weights.rarity)
+        rows, values = _vector(features := self._features(clause), self._rows, self._weights.rarity)
         margins = values @ self._weights.slopes[rows] + self._weights.intercepts
         shares = np.exp(_SHARPNESS * margins[:-1])
         shares /= shares.sum()
         likeliest = np.argsort(-shares)[:5].tolist()
-        return Guess({self._labels[at]: float(shares[at]) for at in likeliest}, float(margins[-1]))
+        words = [one in self._rows for one in features if one.startswith("<") and one.endswith(">")]
+        is_familiar = 2 * sum(words) > len(words)
+        return Guess(
+            {self._labels[at]: float(shares[at]) for at in likeliest}, float(margins[-1]), is_familiar
+        )
 
 
 @cache

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import Literal
 
+from kit.domain.reason import EVERYTHING, OTHER
 from kit.domain.requirement import WAIVER, Requirement
 from kit.reasons.requirements import Requirements, without_whole_classes
 from kit.reasons.tokens import Kind, Token
@@ -28,10 +29,13 @@ _DENIAL = re.compile(
 )
 _NOT_IN = re.compile(r"(?i)not (?:done|finished|delivered|started|approved(?: yet)?)")
 _ALL = re.compile(r"everything|all", re.IGNORECASE)
-_IS_IN = re.compile(r"(?:\b(?:is|are|all|both|turned|now)|['’]s) in(?: now| already)?$", re.IGNORECASE)
+_IS_IN = re.compile(
+    r"(?:\b(?:is|are|all|both|turned|now)|['’]s) in(?: now| already)?$|(?<!not)(?<!n't) here$", re.IGNORECASE
+)
 _ADJECTIVES = {"current", "valid", "good", "active", "acceptable", "approved", "complete"}
 _ARTICLES = {"a", "an", "the", "your", "our", "their"}
 _BEFORE_A_PERIOD = {"missing", "need", "needs", "needed", "no", "nd", "owes"}
+_A_PERIOD_ALONE = 4  # words, as in "still need w/e 11/28"
 _NAMES_OF_A_PERSON = 2  # the words after "per" or "called"
 
 
@@ -95,6 +99,8 @@ def phrases_in(text: str, tokens: Sequence[Token], requirements: Requirements) -
         _set_unknown(phrase)
         _set_status(phrase)
     for label, value in pairwise(phrases):
+        if value.join == ":" and label.text.lower() == "closeout" and value.named:
+            label.named = []  # only a heading
         if value.join in _AFTER_A_LABEL and value.opener is None and not label.status:
             _join_label(label, value)
     for rule, exception in pairwise(phrases):
@@ -123,6 +129,7 @@ def apply_follow_ups(phrases: Sequence[Phrase], requirements: Requirements) -> N
             continue
         is_contrast, refers_back = later.opener in _CONTRASTS, bool(_REFERS_BACK.search(later.text))
         follows_on = is_contrast or refers_back or (later.opener is None and not later.unknown)
+        follows_on |= bool(later.periods) and not later.unknown and len(later.tokens) <= _A_PERIOD_ALONE
         if later.periods and any(requirements.is_periodic(one.item_class) for one in earlier.named):
             if follows_on and (earlier.periods or earlier.status == "cleared"):
                 later.named = earlier.named  # "payroll w/e 1/16 ok, w/e 1/23 missing"
@@ -133,6 +140,18 @@ def apply_follow_ups(phrases: Sequence[Phrase], requirements: Requirements) -> N
             earlier.status = "open" if follows_on and not is_request else earlier.status
         elif is_contrast and refers_back:
             earlier.status = "cleared"
+
+
+def mean(phrase: Phrase, meanings: Sequence[Requirement | str]) -> None:
+    """Makes a phrase read as if it had named these requirements, "other" or "compliance"."""
+    phrase.named = [one for one in meanings if isinstance(one, Requirement)]
+    phrase.unknown, phrase.is_guess = [], True
+    for token in phrase.tokens:
+        if token.kind in ("other", "everything", "unknown"):
+            token.kind = "filler"
+    if OTHER in meanings or EVERYTHING in meanings:
+        first = phrase.tokens[0]
+        first.kind, first.roles = "other" if OTHER in meanings else "everything", set()
 
 
 def _asks_for_all(phrase: Phrase) -> bool:
@@ -196,6 +215,8 @@ def _set_named(phrase: Phrase, later: Sequence[Phrase], requirements: Requiremen
     for at, token in enumerate(phrase.tokens):
         if at and phrase.tokens[at - 1].kind == "requirement" and _NOT_IN.fullmatch(token.text):
             token.kind = "open"  # said of work, it would be another reason
+        if token.text.lower() in ("owe us", "owes us") and any(one.requirement for one in phrase.tokens[at:]):
+            token.kind = "open"
         if "release" in token.roles and _is_a_noun(phrase.tokens, at):
             token.requirement, token.kind = requirements.exactly(WAIVER), "requirement"
         elif token.requirement and is_about_signing and token.kind != "requirement":
@@ -281,7 +302,8 @@ def _set_status(phrase: Phrase) -> None:
         phrase.status = "open"
     elif "cleared" in statuses or _IS_IN.search(phrase.text):
         phrase.status = "cleared"
-    first = min((at for at, status in said.items() if status), default=0)
+    unsaid = len(tokens) if phrase.status == "cleared" else 0  # "COI is in"
+    first = min((at for at, status in said.items() if status), default=unsaid)
     phrase.status_first = bool(phrase.status) and all(token.kind != "requirement" for token in tokens[:first])
 
 
@@ -326,12 +348,13 @@ def _share_status(clause: Sequence[Phrase]) -> None:
         leading = trailing = None
         if before is not None:
             one, rest = clause[before], clause[at : after or len(clause)]
-            is_list = one.status_first and any(other.is_listed for other in rest)
+            is_heading = not one.named and clause[before + 1].join == ":"  # "have: W-9, license"
+            is_list = one.status_first and (is_heading or any(other.is_listed for other in rest))
             leading = one if is_list or (one.status == "open" and (one.status_first or not after)) else None
         if after is not None:
             one = clause[after]
             is_list = any(other.is_listed for other in clause[at + 1 : after + 1]) and not phrase.has("hold")
-            fits = one.status == "open" or (is_list and one.named)
+            fits = one.status == "open" or (is_list and any(token.requirement for token in one.tokens))
             trailing = one if fits and not (one.status_first and one.named) else None
         is_plural = trailing and trailing.named and _PLURAL_VERB.search(trailing.text)
         if giver := trailing if is_plural or not leading else leading:

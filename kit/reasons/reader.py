@@ -22,10 +22,11 @@ from kit.reasons.asking import (
     name_tracked,
 )
 from kit.reasons.confirmed import Confirmed, nearest
-from kit.reasons.guessing import Guesser, mean
-from kit.reasons.phrases import Phrase, Status, apply_follow_ups, phrases_in
+from kit.reasons.guessing import Guesser
+from kit.reasons.phrases import Phrase, Status, apply_follow_ups, mean, phrases_in
 from kit.reasons.planted import without_planted
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
+from kit.reasons.settled import settle
 from kit.reasons.tokens import Token, respelt, tokens_in
 from kit.text.periods import PERIOD, month_in
 
@@ -91,6 +92,7 @@ class ReasonReader:
             else:
                 phrases += self._by_rules(_LIST_MARKS.sub("", clause), background)
         name_by_short_names(phrases, self.requirements)
+        settle(phrases)
         if background.may_guess:
             self._guess(phrases, asks)
         apply_follow_ups(phrases, self.requirements)

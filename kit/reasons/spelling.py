@@ -44,7 +44,7 @@ class Speller:
         slips = OSA.distance(word, known, score_cutoff=2)
         if slips > 2 or _ENDING.sub("", word) == _ENDING.sub("", known) or known.startswith(word[:-1]):
             # "Conditions" is no slip for "conditional", but "payrol" and "waivr" only lack a letter.
-            return slips == 1 and len(word) < len(known) > _SHORT and _skeleton(word) == _skeleton(known)
+            return slips == 1 and len(word) < len(known) >= _SHORT and _skeleton(word) == _skeleton(known)
         if len(known) <= _SHORT:
             return slips == 1 and (
                 set(word) == set(known) or (len(known) == _SHORT and _sound_alike(word, known))

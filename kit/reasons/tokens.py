@@ -20,7 +20,7 @@ Kind = (
 
 _TOKEN = re.compile(
     rf"\b(?-i:P?CO)\ ?\#?\d+\b(?!/)|{PERIOD.pattern}|\$?\d+(?:,\d{{3}})+|\bw/|{WORD.pattern}"
-    r"|\(\w\)|[,;|•\n/&+():]|\s-+|-+\s|\.(?=\s)",
+    r"|\(\w\)|[,;|•\n/&+():]|\s-+|-+\s|(?<!incl)\.(?=\s)",
     PERIOD.flags,
 )
 _CHANGE_ORDER = re.compile(r"P?CO ?#?\d+")

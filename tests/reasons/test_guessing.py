@@ -49,6 +49,43 @@ def test_slips_and_denials_are_understood(memo, cites):
     assert (list(read.answer), read.unplaced, read.unknown_words, read.is_guess) == (cites, (), 0, False)
 
 
+@pytest.mark.parametrize(
+    ("memo", "cites"),
+    [
+        ("Backcharge settled, hold remains for COI", ["certificate_of_insurance"]),
+        ("Subcontract executed, no orientation yet", ["safety_orientation_record"]),
+        ("PM signed off; W-9 missing", ["w9_tax_form"]),
+        ("Was held for a backcharge, that's resolved. Now need GL", ["general_liability"]),
+        ("not a license problem, WC lapsed", ["workers_comp"]),
+    ],
+)
+def test_what_is_over_is_left_out_as_a_guess(memo, cites):
+    read = READER.read(memo)
+    assert (list(read.answer), read.is_guess) == (cites, True)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        *("backcharge not settled", "punch list almost done", "hold until punch list done"),
+        *("pay after 1/15", "not before the 15th", "wait till Feb", "pay next week"),
+    ],
+)
+def test_what_is_not_over_is_another_reason(rest):
+    assert READER.read(f"HOLD - WC expired, {rest}").answer == ("workers_comp", "other")
+
+
+def test_a_description_with_a_listed_word_in_it_is_one_reason():
+    read = READER.read("need them to sign off that they got the money and have no claim on the property")
+    assert (read.answer, read.is_guess) == (("lien_waiver_prior_cycle",), True)
+
+
+@pytest.mark.parametrize("memo", ["zzz qqq", "purple monkey dishwasher", "lorem ipsum dolor sit amet"])
+def test_gibberish_is_asked_about(memo):
+    read = READER.read(memo)
+    assert (read.answer, read.unplaced) == ((), (memo,))
+
+
 @pytest.mark.parametrize("word", ["water", "band", "conditions", "contact", "layer", "injured", "staff"])
 def test_an_ordinary_word_is_no_slip(word):
     assert READER.requirements.speller.meant(word) is None

@@ -20,4 +20,8 @@ def test_a_pair_gives_its_expected_answers_with_no_mapping(pair):
     expected = json.loads((pair / "expected.json").read_text(encoding="utf-8"))
     review = kit.review(kit.load(pair / "files", regime="standard"), as_of=expected["as_of"])
     assert answers(json.loads(to_json(review))["payments"]) == answers(expected["payments"])
-    assert {problem.code for problem in review.problems} <= {"reason_unconfirmed", "overall_status"}
+    assert {problem.code for problem in review.problems} <= {
+        "reason_unconfirmed",
+        "reason_guessed",
+        "overall_status",
+    }
