@@ -13,7 +13,8 @@ _WHEN = (
 _IS_OVER = re.compile(
     r"(?i)\b(?:settled|resolved|cleared(?: up)?|closed(?: out)?|withdrawn|lifted|released|dismissed|reversed"
     r"|(?:worked|sorted|straightened) out|done|completed?|finished|fine|ok|good|passed|satisfied|agreed"
-    r"|corrected|dropped|waived|(?:is|are) over|taken care of|signed off|paid (?:back|off)|(?:is|was|are|were|been|now) (?:fixed|repaired)"
+    r"|corrected|dropped|waived|(?:is|are) over|taken care of|signed off|paid (?:back|off)"
+    r"|(?:is|was|are|were|been|now) (?:fixed|repaired)"
     r"|(?:owner|client|we got|we were)(?: has)?(?: now)? (?:funded|paid)(?: us)?"
     rf"|(?:CO|order|PM)(?: ?#?\d+)?(?: is| was| has)? approved){_WHEN}"
 )
@@ -24,7 +25,8 @@ _NEVER_WAS = re.compile(
     r"(?i)^(?:there is |there's |this is |it is |it's )?(?:no|not an?) (?:dispute|back ?charge)"
     r"|\b(?:not|isn['’]?t) an? (?:\S+ ){1,3}(?:issue|problem|hold|thing|matter)$"
     r"|^no (?:issues?|problems?|quarrel) (?:with|on|about) (?:the |their )?\w+$"
-    r"|^(?:(?:this|it)(?: is|['’]s) not|(?:this|it) isn['’]?t|not) (?:about|because of|held for) (?:\S+ ){0,2}\S+$"
+    r"|^(?:(?:this|it)(?: is|['’]s) not|(?:this|it) isn['’]?t|not) "
+    r"(?:about|because of|held for) (?:\S+ ){0,2}\S+$"
     r"|^no (?:\S+ ){1,3}(?:required|needed|necessary) (?:on|for) this\b"
 )
 _NOT_YET = re.compile(
