@@ -148,7 +148,7 @@ def mean(phrase: Phrase, meanings: Sequence[Requirement | str]) -> None:
     phrase.unknown, phrase.is_guess = [], True
     for token in phrase.tokens:
         if token.kind in ("other", "everything", "unknown"):
-            token.kind = "filler"
+            token.kind, token.roles = "filler", token.roles - {"consent"}
     if OTHER in meanings or EVERYTHING in meanings:
         first = phrase.tokens[0]
         first.kind, first.roles = "other" if OTHER in meanings else "everything", set()
