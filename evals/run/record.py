@@ -139,7 +139,10 @@ class FileRecord(BaseModel, frozen=True):
     @property
     def call_failed(self) -> bool:
         """The provider refused or failed, so the record says nothing about the model."""
-        return bool(self.error) and any((one.status or 0) >= HTTPStatus.BAD_REQUEST for one in self.attempts)
+        last = self.attempts[-1] if self.attempts and self.error else None
+        return last is not None and (
+            last.status != HTTPStatus.OK or bool(last.error and not (last.text or last.usage.output_tokens))
+        )
 
     @property
     def answer(self) -> tuple[object, ...]:

@@ -20,7 +20,7 @@ from kit.text.periods import parse_period
 
 BLANK = "(blank)"  # the text of an empty cell under a requirement, on a tab that was not read
 
-Says = Literal["asked", "missing", "expired", "expires", "through", "starts", "employs", "paid"]
+Says = Literal["asked", "missing", "expired", "expires", "through", "starts", "employs", "paid", "promised"]
 
 _NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "others", "praise", "rates", "facts"}
 _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
@@ -35,7 +35,12 @@ _YES = re.compile(r"(?i)y(?:es)?|x|true|1|[✓✔☑]")
 _A_VERB = re.compile(r"(?i)\w{3}(?:ed|ing)$")
 _INITIALS = re.compile(r"[A-Za-z]{1,2}|[A-Z][^AEIOU\W\d][A-Z]")
 _STARTS = re.compile(r"(?i)starts?|starting|start date|begins?|eff|effective")
-_OF_A_PAPER = re.compile(r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc)\b")
+_OF_A_PAPER = re.compile(
+    r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc|waiver)\b"
+)
+_FOR_WHAT = re.compile(r"(?i)\b(?:(?:is|policy|cert|waiver) for|prior|holder is|in \w+ name|is a copy)\b")
+_HEARSAY = re.compile(r"(?i)\b(?:says|said|per (?:the )?(?:sub|vendor))\b")
+_PROMISED = re.compile(r"(?i)\b(?:promised|coming|in the mail|on (?:its|the) way|will \w+)\b")
 _EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")
 _PAID = re.compile(r"(?i)(?<!premium )(?<!dues )\b(?:paid|pd)\b(?! up| thr)")
 _TITLE = 100  # characters
@@ -92,8 +97,8 @@ class NoteJudge:
             return _NOT_UNDERSTOOD
         if "only" in senses and ("facts" not in senses or senses & {"requirement", "good", "received"}):
             return _NOT_UNDERSTOOD
-        if "others" in senses and _OF_A_PAPER.search(text) and not senses & {"asked", "called", "received"}:
-            return _NOT_UNDERSTOOD  # "the cert is his brother's"
+        if _is_doubtful(text, senses):
+            return _NOT_UNDERSTOOD
         if senses & _SAY_NOTHING and not senses & (_NEWS | _CLAIMS | {"requirement", "renewal"}):
             return _NOT_UNDERSTOOD  # "per Tom" and "this one" hint at something that is not said
         return Reading(True, (*self._claims(words, above), *self._asides(text, words)))
@@ -133,11 +138,13 @@ class NoteJudge:
                 yield from (Claim(says, one, when, is_followed_up) for one in subjects)
 
     def _asides(self, text: str, words: Sequence[Word]) -> Iterator[Claim]:
-        """Harmless words that matter beside an exemption, or beside an invoice that is still held."""
+        """Harmless words that matter beside an exemption, an invoice that is still held, or a bare tick."""
         if _EMPLOYS.search(text):
             yield Claim("employs", self._requirements.exactly("workers_comp"), None, False)
-        if _PAID.search(text) and (when := self._when(words)):
-            yield Claim("paid", None, when, False)
+        if any(word.sense == "good" for word in words) and _PAID.search(text):
+            yield Claim("paid", None, self._when(words), False)
+        if _PROMISED.search(text) and not any(word.sense == "received" for word in words):
+            yield from (Claim("promised", one, None, False) for one in _named(words))
 
     def _says(self, clause: Sequence[Word], named: Sequence[Requirement], before: str | None) -> Says | None:
         senses = {word.sense for word in clause}
@@ -192,6 +199,14 @@ class NoteJudge:
         return named.part in (None, line.part) or (not line.part and named.part == MAIN_COVERAGE)
 
 
+def _is_doubtful(text: str, senses: set[Sense]) -> bool:
+    """Harmless words that say whose a paper is or what it is for, or that give good news on hearsay."""
+    is_news = senses & {"asked", "called", "received", "good"}
+    if _OF_A_PAPER.search(text) and not is_news and ("others" in senses or _FOR_WHAT.search(text)):
+        return True
+    return bool(senses & {"good", "received"} and _HEARSAY.search(text))
+
+
 def is_a_bill(opening: str, *, is_a_message: bool) -> bool:
     """Whether a document's title is a pay application's or the like, and it says nothing plainly wrong.
 
@@ -218,6 +233,8 @@ def is_about_the_firm(text: str) -> bool:
 def _is_answered_by(claim: Claim, line: OnRecord) -> bool:
     if claim.says == "asked" or line.was_open:
         return True
+    if claim.says == "promised":
+        return bool(line.received_on or line.expires_on)
     if claim.says == "missing":
         is_this_copy = line.is_logged_beside and not claim.is_followed_up  # it lacks something
         return bool(

@@ -226,6 +226,10 @@ def test_a_draw_that_the_log_has_as_paid():
     [
         {"Notes": "GL renewal rcvd, eff 1/15/2099"},
         {"Notes": "Renewal quote rcvd 11/18"},
+        {"Notes": "Cert is for last job"},
+        {"Notes": "Agent says they are covered"},
+        {"Notes": "W-9 in the mail"},
+        {"Notes": "Paid in full"},
         {"Subcontract Signed": "Signed by us 11/10"},
         {"GL Policy #": "TBD - applied for"},
         {"Payment Block": "Yes"},
