@@ -12,6 +12,14 @@ _SET_ON = re.compile(
     r"(?i)(?:\b(?:hold|held)(?: (?:was|placed|set|put|in place))* (?:on|since|as of|effective|from)"
     r"|hold date:?|(?:placed|put|went)(?: \S+){0,6} on hold(?: on)?) $"
 )
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH_FIRST = re.compile(rf"(?i)\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b|, (?-i:[A-Z]{{2}}) +\d{{5}}\b")
+# An e-mail's own header puts the day first wherever it was written, and has the time after it.
+_DAY_FIRST = re.compile(rf"(?i)\b\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}}(?! \d\d:)|[£€]|\bcheque|(?:CA?|AU?|NZ)\$")
+_AMERICAN = re.compile(
+    r"(?i)\$|\b\d{3}\)?[-. ]\d{3}[-.]\d{4}\b"
+    r"|\b(?:w-?9|coi|gl|lien|waivers?|certified payrolls?|comp|additional insured|retainage|check|license|pay app)\b"
+)
 
 
 def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
@@ -20,8 +28,7 @@ def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
         f"{day}/2024" for day in re.findall(r"(?<![\d/])\d\d?/\d\d?(?![\d/])", text) if day != "24/7"
     )
     dates = DATE_IN_TEXT.findall(text)
-    # "April 2, 2027" shows that the writer puts the month first, and so does an address in the United States.
-    is_american = any(day[0].isalpha() for day in dates) or re.search(r", [A-Z]{2} +\d{5}\b", text)
+    is_american = _MONTH_FIRST.search(text) or (_AMERICAN.search(text) and not _DAY_FIRST.search(text))
     return date_order(map(parse_date, (*dates, *with_year)), given) or ("mdy" if is_american else None)
 
 

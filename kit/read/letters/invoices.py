@@ -19,7 +19,7 @@ _NEXT_IN_LIST = re.compile(
     rf"(?: ?\([^()]*\)| (?:for|at) \$[\d,.]+\d)?(?:,? (?:and|&)|,) (?i:{_NUMBER_PREFIX}){_NUMBER}"
 )
 _UNLABELLED = re.compile(rf"(?<![\w$,./-])#?{_NUMBER}(?=(?: ?[-(,:|]| for| at| )\s*\$)")
-_ANY_NUMBER = re.compile(rf"(?<![\w$,./-])#?{_NUMBER}(?! [A-Z][a-z]| days)")
+_ANY_NUMBER = re.compile(rf"(?<![\w$,./-])#?(?!\d+ (?:[A-Z][a-z]|days)){_NUMBER}")
 _FIRST_IN_ITEM = re.compile(rf"#?{_NUMBER}")
 _OTHER_NUMBER = re.compile(
     r"\b(?:job|project|policy|box|ext|subcontract|contract|po|order"
@@ -27,6 +27,7 @@ _OTHER_NUMBER = re.compile(
     r"\W*(?:no\W*|number\W*)?$",
     re.IGNORECASE,
 )
+_SET_AT = re.compile(r"\b(?:on|at) $")  # a job, in "hold 4471 on C-12"
 _NOT_AN_INVOICE = re.compile(r"W-?9|WH-?347|CG-?\d+|G-?[79]0\d|\d\d?|20\d\d|\d\d?/\d\d?|\d\d-\d{3}")
 _NOT_HELD_BEFORE = re.compile(
     r"(?:limits?|minimum|at least|retainage|retention|back ?charge|deduct\w*|coverage|aggregate|paid|less"
@@ -81,9 +82,8 @@ def invoices_in(text: str, *, is_item: bool = False, any_number: bool = False) -
     labelled_any = bool(found)
     for bare in filter(None, (first, *(_ANY_NUMBER if any_number else _UNLABELLED).finditer(text))):
         is_taken = any(one.start <= bare.start("number") < one.end for one in found)
-        is_other = _OTHER_NUMBER.search(text[: bare.start()][-30:]) or _NOT_AN_INVOICE.fullmatch(
-            bare["number"]
-        )
+        is_other = _OTHER_NUMBER.search(text[: bare.start()][-30:]) or _NOT_AN_INVOICE.fullmatch(bare[0])
+        is_other = is_other or (found and _SET_AT.search(text[: bare.start()][-8:]))
         is_new = not labelled_any or first or _has_same_shape(bare["number"], found[0].name)
         if is_new and not (is_taken or is_other or DATE_IN_TEXT.match(text, bare.start())):
             found.append(InvoiceMention(bare["number"], bare["number"], *bare.span()))

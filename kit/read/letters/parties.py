@@ -9,7 +9,9 @@ from kit.domain.letters import Quote
 from kit.domain.names import name_key
 from kit.domain.requirement import Requirement
 from kit.read.letters import wording
+from kit.read.letters.invoices import invoices_in
 from kit.read.letters.messages import Message, Statement
+from kit.read.letters.sentences import is_everyday
 from kit.reasons.requirements import WORD, Requirements
 from kit.text.dates import DATE_IN_TEXT
 from kit.text.firms import ENDING, TRADE, loose_key
@@ -17,9 +19,9 @@ from kit.text.periods import PERIOD
 
 _WORD = r"(?:(?:St|Mt|Ft|(?:[A-Z]\.)*[A-Z])\.(?= [A-Z])|(?:[A-ZÀ-Þ]|\d+(?=[A-Z]|st|nd|rd|th))[\w'&-]*)"
 _NAME = re.compile(
-    rf"(?<![\w-]){_WORD}(?:(?: |(?<=Bros)\. )(?:(?:&|and|of|\+) )?{_WORD}){{0,8}}"
+    rf"(?<![\w-]){_WORD}(?:(?: |(?<=Bros)\. )(?:(?:&|and|of|\+|\d\d?) )?{_WORD}){{0,8}}"
     rf"(?:,? (?=[A-Z])(?i:{ENDING})\.?)?"
-    r"(?:(?:(?<=Phase)|(?<=Station)|(?<=Building)) (?:No\. |#)?\d\d?\b)?"
+    r"(?:(?:(?<=Phase)|(?<=Station)|(?<=Building)|(?<=Pier)|(?<=Lot)|(?<=Route)|(?<=Block)) (?:No\. |#)?\d\d?\b)?"
 )
 _A_NUMBER = re.compile(r"\S*(?:\d{3}|\d[-/.]\d|@)\S*|\b[A-Z]+-\d\d\b|\bW-?9")
 _IN_SMALL_LETTERS = re.compile(
@@ -27,6 +29,7 @@ _IN_SMALL_LETTERS = re.compile(
 )
 _DOMAIN = re.compile(r"@([\w-]+)\.")
 _PERSON_OR_STREET = re.compile(r"(?i)\d+ |(?:attn|attention|c/o|via|by|mrs?|ms|p\.?o)\b")
+_TRADE = re.compile(rf"{TRADE.pattern}|\b(?:service|\w*works|\w{{3,}}(?<!cross)(?<!land|hous|park)(?<!build)(?<!liv|spr)ing)$", re.I)
 _BUILDER = re.compile(r"(?i)\bbuild|general contract|construct|contractors")
 
 _PAYEE_LABEL = re.compile(
@@ -37,12 +40,14 @@ _BEFORE_THE_PAYEE = re.compile(
     r"(?i)(?:(?:payments?|check|out|\d|\)) (?:from|to)|hold\w*|pay\w*|submitted by|(?:owed|due) to) $"
 )
 _AFTER_THE_PAYEE = re.compile(r"(?:'s?)?,? \(?(?i:invoice|inv|pay|app|check|draw)")
-_BEFORE_ANOTHER_FIRM = re.compile(r"(?i)(?:(?:waivers?|releases?|call) from|supplier,?|with) $")
+_BEFORE_ANOTHER_FIRM = re.compile(r"(?i)(?:(?:waivers?|releases?|call) from|supplier,?|(?:polic|insur|cover|bond|file|work|account)\w* (?:is )?with) $")
 
 _NUMBER = r"(?P<number>[A-Z]{0,3}-?\d+(?:[-.]\d+)*[A-Z]?)\b"
 _JOB_NUMBER = re.compile(rf"\b(?i:(?:job|project|proj\.?)(?:\s*(?:no\b\.?|number|[#:]))*)\s*{_NUMBER}")
 _NUMBER_AFTER_NAME = re.compile(rf"\b(?i:job|project): [^\d|]+?(?: / | - | \((?:No\. |#)?| #){_NUMBER}\)?$")
-_BARE_JOB_NUMBER = re.compile(r"(?<![\w$./-])(?P<number>\d\d-\d{3,4})(?![\w/-])")
+_BARE_JOB_NUMBER = re.compile(
+    r"(?<![\w$./-])(?P<number>\d\d-\d{3,4}|(?:(?<=\bon )|(?<=\bat ))(?!W-9|WH|CG|G-7)[A-Z]{1,2}-\d{3,})(?![\w/-])"
+)
 _JOB_LABEL = re.compile(
     r"(?i)\b(?:job|project)(?: name)?: *(?:[A-Z]{0,3}-?\d[\d.-]*\W+)?"
     r"([^\W\d].*?)\.? *(?:[|(,;#]| [-/] |\bjob|\binv|$)"
@@ -120,8 +125,7 @@ class NameFinder:
             for pattern in (_JOB_NUMBER, _NUMBER_AFTER_NAME, _BARE_JOB_NUMBER)
             for statement in statements
             for found in pattern.finditer(statement.text)
-            if pattern is not _BARE_JOB_NUMBER
-            or not wording.ABOUT_A_PAYMENT.search(statement.text[: found.end()][-18:])
+            if pattern is not _BARE_JOB_NUMBER or found["number"] not in self._invoices
         ]
         if len({number.words for number in numbers}) > 1:
             return JobMention()
@@ -131,6 +135,12 @@ class NameFinder:
         ]
         _, name = max(ranked, key=lambda one: (one[0], len(one[1].words)), default=(0, None))
         return JobMention(name, next(iter(numbers), None))
+
+    @cached_property
+    def _invoices(self) -> set[str]:
+        texts = [one.text for one in self._message.statements]
+        labelled = {one.name for text in texts for one in invoices_in(text)}
+        return labelled or {one.name for text in texts for one in invoices_in(text, any_number=True)}
 
     @cached_property
     def _payees(self) -> list[tuple[int, Quote]]:
@@ -191,12 +201,13 @@ class NameFinder:
             is_beside = re.search(r"(?:[(,/|:-]|\bfor(?: the)?|\d) ?$", before) or (
                 names_a_payment and after.startswith((":", " -"))
             )
-            if _BEFORE_A_JOB.search(before) or _AFTER_A_JOB.match(after):
+            if _BEFORE_A_JOB.search(before) or (_AFTER_A_JOB.match(after) and not _is_an_agency(name)):
                 rank = 3
-            elif self._is_a_person(name) or (_is_firm(name) and not is_set_at):
+            elif self._is_a_person(name) or (_is_firm(name) and not is_set_at) or _is_an_agency(name):
                 continue
             elif is_about_it:
-                rank = is_place + bool(is_set_at or (is_beside and " " in name))
+                is_in_passing = is_beside or before.endswith(" the ") or (statement.paragraph < 0 and not before)
+                rank = is_place + bool(is_set_at or (is_in_passing and " " in name))
             else:
                 rank = bool(" " in name and (is_place or is_set_at or before.endswith(" for ")))
             if rank and not self._is_sender(name):
@@ -232,6 +243,7 @@ class NameFinder:
             name = name.removesuffix("'s").rstrip("'-")
             meanings = [meaning for _, meaning in self._requirements.scan(WORD.findall(name))]
             is_ordinary = all(meanings) or any(isinstance(one, Requirement) for one in meanings)
+            is_ordinary |= all(map(is_everyday, name.split())) and not text[:start].strip()
             if _is_firm(name) or (" " in name and wording.PLACE.search(name)) or not is_ordinary:
                 yield name, text[max(start - 30, 0) : start], text[start + len(name) :]
 
@@ -240,9 +252,13 @@ def _domains(lines: Sequence[str]) -> tuple[str, ...]:
     return tuple(key for one in _DOMAIN.findall(" ".join(lines)) if len(key := name_key(one)) > 3)
 
 
+def _is_an_agency(name: str) -> bool:
+    return bool(re.fullmatch(r"IRS|OSHA|DIR|DOL|CSLB|ACORD|AIA|Textura|Procore|DocuSign|LCPtracker", name))
+
+
 def _is_firm(name: str) -> bool:
     """ "Lakeview School Roofing" is a firm. "Steel Street School", which ends in a place, is not."""
-    trades, places = (list(words.finditer(name)) for words in (TRADE, wording.PLACE))
+    trades, places = (list(words.finditer(name)) for words in (_TRADE, wording.PLACE))
     return " " in name and bool(trades) and not (places and places[-1].start() > trades[-1].start())
 
 

@@ -13,13 +13,15 @@ from kit.read.letters.invoices import invoices_in
 from kit.read.letters.messages import Statement
 from kit.read.letters.sentences import is_an_aside, is_surely, says
 from kit.reasons.asking import Background, asked_for, name_by_short_names, name_paperwork
+from kit.reasons.guessing import SURER, SUREST
+from kit.reasons.learned import classifier
 from kit.reasons.phrases import Phrase, Status, apply_follow_ups
 from kit.reasons.reader import ReasonReader
 from kit.text.masking import mask
 from kit.text.periods import parse_period
 
 _LABEL = re.compile(
-    r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?)\b[^:]{0,20}:"
+    r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?|exceptions?|deficiency)\b[^:]{0,20}:"
 )
 _WHY = re.compile(
     r"(?i)\b(?:because|(?:due|owing) to|while|since|over|as (?:the|y?our|we|they)"
@@ -68,7 +70,26 @@ class Reasons:
             reasons = list(self._cited(phrases, is_strict=is_strict))
             if any(one.cites for one in reasons):
                 break
-        return reasons
+        if any(one.cites and not one.is_guess for one in reasons):
+            return reasons
+        return self._described(statements, reasons) or reasons
+
+    def _described(self, statements: Sequence[Statement], guessed: Sequence[LetterReason]) -> list[LetterReason]:
+        """A whole sentence may describe a requirement, although none of its clauses does."""
+        cited = self._reader.read_answer([cite for one in guessed for cite in one.cites]).asks
+        requirements = self._reader.requirements
+        found = (
+            (guess.share, meant, said)
+            for said in statements
+            if said.kind == "sentence" and not cited and not is_surely("none", said.text)
+            if (guess := classifier().guess(said.text)).share >= (SUREST if guessed else SURER)
+            if (meant := requirements.exactly(guess.label)) and meant not in self.cleared
+            if meant.item_class in requirements.policy.classes
+        )
+        return [
+            LetterReason(words=mask(said.text), line=said.line, cites=(meant.answer,), is_guess=True)
+            for _, meant, said in sorted(found, key=lambda one: one[0])[-1:]
+        ]
 
     def passed_over(self, cites: Sequence[str]) -> Iterator[Statement]:
         """Those that were taken for asides, although they ask for something that is not among `cites`."""

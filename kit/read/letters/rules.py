@@ -57,7 +57,7 @@ class RulesResult(NamedTuple):
 
 def find_holds(lines: Sequence[str], requirements: Requirements, order: DateOrder | None) -> RulesResult:
     """The newest message that holds or releases something counts. Earlier ones supply what it leaves out."""
-    if not any(wording.PAYMENT.search(one) or wording.ABOUT_A_PAYMENT.search(one) for one in lines):
+    if not any(map(wording.MAY_HOLD.search, lines)):
         return RulesResult(holds_nothing=True)
     file_order = order_of_dates("\n".join(lines), order)
     messages: list[_MessageReader] = []
@@ -148,7 +148,8 @@ class _MessageReader:
     def _is_borne_out(self, hold: LetterHold) -> bool:
         """A hold needs plain words or a reason. It also needs its invoice, or two other particulars."""
         holding = [one.text for one in self.message.statements if says(one.text) == "held"]
-        if not (hold.released or hold.reasons or any(map(is_plainly_held, holding))):
+        is_sure = any(is_plainly_held(one) or (hold.application_ref and is_surely("held", one)) for one in holding)
+        if not (hold.released or hold.reasons or is_sure):
             return False
         is_of_money = any(
             wording.PAYMENT.search(one) or "$" in one or (hold.payee_name or "\0") in one for one in holding
@@ -180,14 +181,23 @@ class _MessageReader:
         if self._earlier:
             under = (says(said.text) for one in self._earlier for said in one.message.statements)
             return "held" if self.reasons.asks and not {"held", "payee"}.isdisjoint(under) else None
-        return None if "warning" in self._said and not self.reasons.asks else _state_of(self.message.subjects)
+        if "warning" in self._said and not self.reasons.asks:
+            return None
+        titles = [*self.message.subjects, *map(Statement.from_line, self.message.head[:2])]
+        return _state_of(titles) or ("held" if self._is_hinted else None)
+
+    @cached_property
+    def _is_hinted(self) -> bool:
+        """It names an invoice and finds a fault, with no word that it is held, paid or only a reminder."""
+        is_silent = self._said <= {"fault", "none", None} and not _state_of(self.message.statements)
+        return is_silent and "fault" in self._said and bool(self._scopes.invoices)
 
     def _job_beside(self, payee: Quote | None) -> JobMention:
         under_subject = min((one.line for one in self.message.subjects), default=sys.maxsize)
         head = [
             Statement.from_line(one)
             for one in self.message.head
-            if one.line > under_subject or one.words.lower().startswith(("job", "project"))
+            if one.line > under_subject or re.search(r"(?i)\b(?:job|project)\b", one.words)
         ]
         about_all = self._scopes.general if len(self._scopes.invoices) > 1 else self.message.body
         if len(self._scopes.invoices) > 1:
@@ -226,6 +236,7 @@ class _MessageReader:
             "hold_set_on": written,
             "amount_held": amount and Quote(amount[0].words, amount[1]),
         }
+        reasons = [] if released else self.reasons.given_in(own, self.message.subjects) or self._reasons_below()
         return LetterHold(
             payee_name=payee and payee.words,
             project=job.name and job.name.words,
@@ -235,9 +246,7 @@ class _MessageReader:
             amount_held=amount and amount[0].money.amount,
             amount_currency=amount and amount[0].money.currency,
             released=released,
-            reasons=()
-            if released
-            else tuple(self.reasons.given_in(own, self.message.subjects) or self._reasons_below()),
+            reasons=tuple(one.model_copy(update={"is_guess": True}) if self._is_hinted else one for one in reasons),
             quotes={name: quote for name, quote in quotes.items() if quote},
         )
 

@@ -31,6 +31,9 @@ _WAS_HELD = re.compile(
     r"(?i)\b(?:was|were|had|previously|we (?:put|placed|held|withheld|notified|wrote))\b"
     r"(?!.*\b(?:until|still|remains?)\b)"
 )
+_BEFORE_THIS_ONE = re.compile(
+    rf"(?i)\b(?:before|prior to)(?: (?!next|any)[a-z']+){{0,5}} (?:\$|{wording.INVOICE_LABEL}\W+\S*\d)"
+)
 _WEEKDAY = re.compile(r"(?i)\b(?:mon|tues|wednes|thurs|fri)day\b")
 _CLAUSE_END = re.compile(r"(?:[;:]| -|,? (?:but|so|however,?|because|that(?= (?:we|i|the|your)\b))|, and) ")
 _WORD = re.compile(r"[\w$][\w$-]*(?:[.,/]\d+)*|[?:]")
@@ -73,6 +76,11 @@ def state_in(sentences: Sequence[str]) -> State | None:
     return "held" if held >= _VERY_SURE or held >= max(_POSSIBLE, warning) else None
 
 
+def is_everyday(word: str) -> bool:
+    """Whether it is a common word, which may owe its capital to its place."""
+    return word.lower() in _everyday()
+
+
 def is_plainly_held(sentence: str) -> bool:
     return bool(wording.HELD.search(sentence)) and not wording.HEDGE.search(
         wording.NOT_A_REASON.sub("", sentence)
@@ -112,6 +120,8 @@ def _learned(text: str) -> dict[str, float]:
     shares = defaultdict(float, _classifier().guess(text).shares)
     if _OF_PAYING.isdisjoint(kind for word in _in_general(text) for kind in _kinds(word)):
         shares["held"] = min(shares["held"], _POSSIBLE / 2)
+    elif _BEFORE_THIS_ONE.search(text):  # no general rule, since it is about one payment
+        shares["held"] += shares.pop("warning", 0)
     return shares
 
 
@@ -139,7 +149,7 @@ def _in_general(sentence: str) -> list[str]:
         if isinstance(meaning, Requirement):
             word = "paper"
         elif re.search(r"\d", word):
-            word = "$" if word[0] == "$" else "number"
+            word = "$" if word[0] == "$" else "invoice" if re.match(r"[A-Z]+-?\d\d", word) else "number"
         elif words and word.istitle() and not (meaning or _kinds(word.lower())):
             word = "name"
         words += [word.lower()] * (words[-1:] != [word])
@@ -151,6 +161,11 @@ def _kinds(word: str) -> list[str]:
     meaning = "paper" if word == "paper" else _trade().memo_words.get(word)
     listed = [kind for kind, words in wording.KINDS.items() if word in words.split()]
     return listed or [kind for kind in ("paper", "open", "cleared", "other") if kind == meaning]
+
+
+@cache
+def _everyday() -> frozenset[str]:
+    return frozenset(re.findall(r"[a-z']+", _SENTENCES.read_text(encoding="utf-8").lower()))
 
 
 @cache

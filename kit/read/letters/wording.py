@@ -38,11 +38,12 @@ OPENS_A_SENTENCE = _listed("sentence_openers", "payment will|the hold|all other|
 # The plainest ways to say that a payment is held or released, and the words that make them less plain.
 PAYMENT, PAID, NOT_YET = _listed("payment"), _listed("paid"), _listed("not_yet", "no(?! longer)")
 HELD = _any_of(
-    r"on (?:\w+ )?hold|(?:being|is|are|remains?|still) (?:with)?held",
+    r"on (?:\w+ )?hold|(?:being|is|are|remains?|still|(?:it|that)'s) (?:with)?held",
     r"(?:\w+'[rm]e?|are|am|is) (?:with)?holding",
     r"(?:can ?not|can'?t|unable to|not able to|won't|will not|(?:not|n't) being)(?: be)? "
     r"(?:releas\w+|pa[iy]d?|process\w*)|no (?:check|payment) (?:for|this|until|yet)",
     r"(?:please|to) (?:with)?hold(?! harmless| the date)|(?:paid|released) (?:once|upon|when|as soon as)",
+    r"(?-i:(?:WITH)?HELD)$|(?:check|payment) stop",
 )
 HEDGE = _any_of(
     r"if|otherwise|avoid|future|after (?:that|the)|next (?:payment|invoice|draw|one)|^any|anything|why",
@@ -100,6 +101,10 @@ _A_HEADER = re.compile(
 ABOUT_A_PAYMENT = re.compile(
     rf"(?<!\w){INVOICE_LABEL}\W*(?:no\W*)?[A-Z-]*\d|\$ ?\d"
     r"|^(?:job|project)\b ?(?:[:#\d]|n[oua])|\b(?:with)?h[oe]ld",
+    re.I,
+)
+MAY_HOLD = re.compile(
+    "|".join(one.pattern for one in (ABOUT_A_PAYMENT, PAYMENT, _any_of(*KINDS["hold"].split(), *KINDS["run"].split()))),
     re.I,
 )
 
