@@ -62,6 +62,9 @@ class KnownNames:
             _by_key(name for frame in (holds, *others) for name in frame[column].dropna().unique())
             for column in ("payee_name", "project", "project_number")
         )
+        self._by_first_word: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
+        for name in self._payees.values():
+            self._by_first_word[name_words(name)[:1]].append(name)
 
     def applied_to(self, letter: Letter) -> Letter:
         """What a person confirmed stays as it is."""
@@ -91,6 +94,10 @@ class KnownNames:
                 and text.names(row.project)
             ):
                 found["project"] = row.project, text.names(row.project)
+        elif payee not in self._payees and not hold.application_ref and (name := hold.payee_name):
+            alike = self._by_first_word.get(name_words(name)[:1], ())
+            if len(fuller := [one for one in alike if is_short_for(name, one)]) == 1:
+                found["payee_name"] = fuller[0], None
         for name, known, is_wanted in (
             ("payee_name", self._payees, not hold.payee_name),
             ("project", self._jobs, is_alone and not (hold.project or hold.project_number)),

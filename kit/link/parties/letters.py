@@ -53,12 +53,17 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
     unlisted: list[_LetterInvoice] = []
     joined: defaultdict[str, list[int]] = defaultdict(list)
     notes: list[Problem] = []
+    is_held = python_values(facts.holds["payment_state"].isin(["held"]))
     for one, later, rows, possible in _matches(letters, facts.holds, mapping):
         if later:
             notes.append(_note(one, f"So is {later.source}, which is used in its place."))
         elif len(rows) == 1:
             on_rows.append((one, rows[0]))
             joined[one.letter.key] += rows
+        elif not rows and (held := _held_for_payee(one.hold, possible, is_held)):
+            on_rows += ((one, row) for row in held)
+            joined[one.letter.key] += held
+            notes += () if one.hold.cites else _may_be_listed(one, facts.holds.iloc[held])
         elif rows:
             notes.append(
                 _note(one, f"It fits {len(rows)} listed payments, so it is joined to none. Add its job.")
@@ -127,6 +132,11 @@ def _matches(
         rows = [other for other in alike if other not in written]
         possible = [other for other in index.of_payee(at) if other not in written]
         yield one, later, [row for row in rows if cents[row] == cents[at]] or rows, possible
+
+
+def _held_for_payee(hold: LetterHold, rows: Sequence[int], is_held: Sequence[bool]) -> list[int]:
+    """A hold on "their check", with no invoice or amount, is on each of the payee's listed payments."""
+    return [] if hold.released or hold.amount_held else [row for row in rows if is_held[row]]
 
 
 def _note(invoice: _LetterInvoice, message: str) -> Problem:

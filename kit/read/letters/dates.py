@@ -34,7 +34,8 @@ def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
 
 def written_on(message: Message, order: FileOrder | None) -> tuple[date | None, Quote] | None:
     alone = (one.quote(one.text) for one in message.body if DATE_IN_TEXT.fullmatch(one.text))
-    for words, line in (*message.headers.get("date", ()), *message.head, *alone, *message.signature):
+    title = (one.quote(one.text) for one in message.body[:1] if one.kind == "line" and "inv" not in one.text.lower())
+    for words, line in (*message.headers.get("date", ()), *message.head, *alone, *message.signature, *title):
         for written, start, end in dates_in(words):
             return written.read(order), Quote(words[start:end], line)
     return None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from kit.domain.letters import Quote
@@ -32,9 +32,13 @@ _BULLET = re.compile(
 )
 _TICKED = re.compile(r"^(?:[\[(] ?[xX✓✔] ?[\])]|[☒☑⊠]|_+[xX]_+) *")
 _UNTICKED = re.compile(r"[\[(][ _]*[\])]|[☐□]|__+ ")
+_DONE = re.compile(r"(?i)(?<!not )\b(?:received|signed|on file|current|ok|done|complete|verified)\W*$")
 _LABELLED = re.compile(r"[A-Z][\w/#.()' ]{1,28}: +\S")
 _CELL_GAP = re.compile(r"\s*\|\s*|\t+| {2,}")
-_LEADER = re.compile(r":? ?\.{4,} ?")  # as in "Invoice ...... 4471"
+_LEADER = re.compile(  # a form's "Invoice ...... 4471" or "VENDOR    Osprey Paving"
+    r"(?::? ?\.{4,} ?|^((?i:vendor|payee|sub\w*|job|project|inv\w*|amt|amount|cause|reason|status|date))"
+    r"(?: {2,}|\t+)(?!.*(?:  |\t)|(?i:amount|reason|status|job)$))"
+)
 _IN_THE_BODY = re.compile(rf"(?i:{wording.ABOUT_A_PAYMENT.pattern})|:|^\S{{1,2}} .{{3}}|^[^|]*\|[^|]*$")
 _MAY = re.compile(r"(?<=\b(?:the|for) )may\b")  # the month, typed in haste
 _DIVIDER = re.compile(r"[-=_+|:* ]*")
@@ -82,7 +86,7 @@ class Message:
 def messages_in(lines: Sequence[str]) -> list[Message]:
     own, quoted = [Message()], [Message()]
     plain = (with_hyphens(line).replace("’", "'").replace("**", "").strip() for line in lines)
-    texts = [_MAY.sub("May", _LEADER.sub(": ", line)) for line in plain]
+    texts = [_MAY.sub("May", _LEADER.sub(r"\1: ", line)) for line in plain]
     for number, written in enumerate(_without_unticked(texts), 1):
         messages = quoted if is_quoted(written) else own
         text = unquoted(written)
@@ -94,13 +98,19 @@ def messages_in(lines: Sequence[str]) -> list[Message]:
         introduction, *rest = own.pop(1).lines
         own[0].lines += rest
         quoted[0].lines.insert(0, introduction)
-    return [_parsed(message) for message in (*own, *quoted) if any(text for text, _ in message.lines)]
+    messages = [_parsed(message) for message in (*own, *quoted) if any(text for text, _ in message.lines)]
+    for newer, earlier in pairwise(messages):  # a subject that only names things is the whole thread's
+        names = [one for one in newer.headers.get("subject", ()) if not wording.MAY_HOLD.search(one.words)]
+        earlier.headers.setdefault("subject", names)
+    return messages
 
 
 def _without_unticked(lines: Sequence[str]) -> Sequence[str]:
     """Blanks the unticked boxes of a form. If none is ticked, the boxes are only bullets, and all stay."""
     if not any(map(_TICKED.match, lines)):
         return lines
+    if all(_DONE.search(line) for line in lines if _TICKED.match(line)):  # a checklist: the rest are owed
+        return ["" if _TICKED.match(line) else re.sub(f"^(?:{_UNTICKED.pattern})", "Missing:", line) for line in lines]
     return ["" if _UNTICKED.match(line) else _TICKED.sub("- ", line) for line in lines]
 
 

@@ -29,7 +29,6 @@ _IN_SMALL_LETTERS = re.compile(
 )
 _DOMAIN = re.compile(r"@([\w-]+)\.")
 _PERSON_OR_STREET = re.compile(r"(?i)\d+ |(?:attn|attention|c/o|via|by|mrs?|ms|p\.?o)\b")
-_TRADE = re.compile(rf"{TRADE.pattern}|\b(?:service|\w*works|\w{{3,}}(?<!cross)(?<!land|hous|park)(?<!build)(?<!liv|spr)ing)$", re.I)
 _BUILDER = re.compile(r"(?i)\bbuild|general contract|construct|contractors")
 
 _PAYEE_LABEL = re.compile(
@@ -258,7 +257,7 @@ def _is_an_agency(name: str) -> bool:
 
 def _is_firm(name: str) -> bool:
     """ "Lakeview School Roofing" is a firm. "Steel Street School", which ends in a place, is not."""
-    trades, places = (list(words.finditer(name)) for words in (_TRADE, wording.PLACE))
+    trades, places = (list(words.finditer(name)) for words in (wording.FIRM, wording.PLACE))
     return " " in name and bool(trades) and not (places and places[-1].start() > trades[-1].start())
 
 

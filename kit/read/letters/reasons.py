@@ -21,7 +21,7 @@ from kit.text.masking import mask
 from kit.text.periods import parse_period
 
 _LABEL = re.compile(
-    r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?|exceptions?|deficiency)\b[^:]{0,20}:"
+    r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?|exception|cause)\b[^:]{0,20}:"
 )
 _WHY = re.compile(
     r"(?i)\b(?:because|(?:due|owing) to|while|since|over|as (?:the|y?our|we|they)"
@@ -47,6 +47,7 @@ class Reasons:
         self.cleared = frozenset(
             fine.difference(*(one.named for one in wanted))
         )  # in order, and not asked for
+        self.names_paperwork = any(one.named for one in wanted)
         self.asks = any(one.names_something for one in wanted) or any(
             says(one.text) == "fault" for one in statements
         )

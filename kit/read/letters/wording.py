@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from kit import resources
-from kit.text.firms import ENDING
+from kit.text.firms import ENDING, TRADE
 from kit.text.threads import GOODBYE, HELLO
 
 WORDS = resources.DATA / "letter-words.json"
@@ -36,7 +36,7 @@ ADDRESSES_A_READER = _any_of(
 OPENS_A_SENTENCE = _listed("sentence_openers", "payment will|the hold|all other|your .* (?:is|are)")
 
 # The plainest ways to say that a payment is held or released, and the words that make them less plain.
-PAYMENT, PAID, NOT_YET = _listed("payment"), _listed("paid"), _listed("not_yet", "no(?! longer)")
+PAYMENT, PAID, NOT_YET = _listed("payment"), _listed("paid"), _listed("not_yet", "no(?! longer)", "what|that it")
 HELD = _any_of(
     r"on (?:\w+ )?hold|(?:being|is|are|remains?|still|(?:it|that)'s) (?:with)?held",
     r"(?:\w+'[rm]e?|are|am|is) (?:with)?holding",
@@ -64,6 +64,7 @@ NOT_A_REASON = _any_of(
     r"(?:net of|less|after) (?:\S+ )?ret\w+",
     r"in excess|excess of|conditional (?:up)?on|do not pay",
     r"(?:of|under|per|with|to) (?:the|y?our) (?:sub)?contract(?: agreement)?|in addition|additionally",
+    r"(?:article|section|paragraph|exhibit) [\d.]*\d",
     r"lic(?:en[sc]e)?\.? ?(?:no\.?|#) ?\d+",
     r"(?:insurance|bond|payroll|compliance) (?:agen\w+|broker|carrier|company|department|team|portal|office)",
 )
@@ -77,6 +78,12 @@ INVOICE_LABEL = (
     r"|pay(?:ment)? (?:request|estimate))s?\b)"
 )
 PLACE = _listed("places")
+# A firm's name may also end in its trade. "Senior Living" and "Oak Crossing" are jobs.
+FIRM = re.compile(
+    rf"{TRADE.pattern}|{_listed('trades').pattern}$"
+    r"|\b(?:\w*works|(?!cross|land|hous|park|build|liv|spr|morn|even|miss|pend|outst|follow)\w{3,}ing)$",
+    re.IGNORECASE,
+)
 NOT_IN_A_NAME = _any_of(
     *_WORDS["lists"]["not_in_a_name"].split(), "(?:one|two|three) of", end=r"(?!\w|-[A-Z])"
 )
