@@ -12,13 +12,18 @@ _SET_ON = re.compile(
     r"(?i)(?:\b(?:hold|held)(?: (?:was|placed|set|put|in place))* (?:on|since|as of|effective|from)"
     r"|hold date:?|(?:placed|put|went)(?: \S+){0,6} on hold(?: on)?) $"
 )
+_DATES_A_FORM = re.compile(
+    r"(?i)^(?!.*\binv)(?:.*\b(?:issued|prepared|requested|entered|created|printed|written)\b|.*(?:memo|notice|form|checklist)\b)"
+)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _MONTH_FIRST = re.compile(rf"(?i)\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b|, (?-i:[A-Z]{{2}}) +\d{{5}}\b")
 # An e-mail's own header puts the day first wherever it was written, and has the time after it.
-_DAY_FIRST = re.compile(rf"(?i)\b\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}}(?! \d\d:)|[£€]|\bcheque|(?:CA?|AU?|NZ)\$")
+_DAY_FIRST = re.compile(
+    rf"(?i)\b\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}}(?! \d\d:)|[£€]|\bcheque|(?:CA?|AU?|NZ)\$"
+)
 _AMERICAN = re.compile(
     r"(?i)\$|\b\d{3}\)?[-. ]\d{3}[-.]\d{4}\b"
-    r"|\b(?:w-?9|coi|gl|lien|waivers?|certified payrolls?|comp|additional insured|retainage|check|license|pay app)\b"
+    r"|\b(?:w-?9|coi|gl|lien|waivers?|certified payrolls?|comp|additional insured|retainage|check|license|pay app|crew|subs?|vendor|ap)\b"
 )
 
 
@@ -34,7 +39,11 @@ def order_of_dates(text: str, given: DateOrder | None) -> FileOrder | None:
 
 def written_on(message: Message, order: FileOrder | None) -> tuple[date | None, Quote] | None:
     alone = (one.quote(one.text) for one in message.body if DATE_IN_TEXT.fullmatch(one.text))
-    title = (one.quote(one.text) for one in message.body[:1] if one.kind == "line" and "inv" not in one.text.lower())
+    title = (
+        one.quote(one.text)
+        for one in message.body[:3]
+        if one.kind == "line" and _DATES_A_FORM.search(one.text)
+    )
     for words, line in (*message.headers.get("date", ()), *message.head, *alone, *message.signature, *title):
         for written, start, end in dates_in(words):
             return written.read(order), Quote(words[start:end], line)

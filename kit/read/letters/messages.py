@@ -110,7 +110,10 @@ def _without_unticked(lines: Sequence[str]) -> Sequence[str]:
     if not any(map(_TICKED.match, lines)):
         return lines
     if all(_DONE.search(line) for line in lines if _TICKED.match(line)):  # a checklist: the rest are owed
-        return ["" if _TICKED.match(line) else re.sub(f"^(?:{_UNTICKED.pattern})", "Missing:", line) for line in lines]
+        return [
+            "" if _TICKED.match(line) else re.sub(f"^(?:{_UNTICKED.pattern})", "- Need", line)
+            for line in lines
+        ]
     return ["" if _UNTICKED.match(line) else _TICKED.sub("- ", line) for line in lines]
 
 
@@ -145,7 +148,7 @@ def _parsed(message: Message) -> Message:
         elif message.signature or (any(words for words, _ in body) and wording.SIGN_OFF.fullmatch(text)):
             is_postscript = message.signature and body[-1].line == quote.line - 1
             (body if is_postscript else message.signature).append(quote)
-        elif body or _is_prose(text) or wording.ABOUT_A_PAYMENT.search(text):
+        elif body or _is_prose(text) or wording.ABOUT_A_PAYMENT.search(text) or _column_roles(text):
             body.append(quote)
         elif text:
             message.head.append(quote)
@@ -154,6 +157,10 @@ def _parsed(message: Message) -> Message:
         del body[len(body) - len(message.signature) :]
     message.body = list(_without_planted(_statements(body)))
     return message
+
+
+def _column_roles(text: str) -> list[str | None] | None:
+    return wording.column_roles(_CELL_GAP.split(text.strip("| ")))
 
 
 def _unannounced_signature(body: Sequence[Quote]) -> list[Quote]:

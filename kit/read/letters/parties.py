@@ -39,7 +39,9 @@ _BEFORE_THE_PAYEE = re.compile(
     r"(?i)(?:(?:payments?|check|out|\d|\)) (?:from|to)|hold\w*|pay\w*|submitted by|(?:owed|due) to) $"
 )
 _AFTER_THE_PAYEE = re.compile(r"(?:'s?)?,? \(?(?i:invoice|inv|pay|app|check|draw)")
-_BEFORE_ANOTHER_FIRM = re.compile(r"(?i)(?:(?:waivers?|releases?|call) from|supplier,?|(?:polic|insur|cover|bond|file|work|account)\w* (?:is )?with) $")
+_BEFORE_ANOTHER_FIRM = re.compile(
+    r"(?i)(?:(?:waivers?|releases?|call) from|supplier,?|(?:polic|insur|cover|bond|file|work|account)\w* (?:is )?with) $"
+)
 
 _NUMBER = r"(?P<number>[A-Z]{0,3}-?\d+(?:[-.]\d+)*[A-Z]?)\b"
 _JOB_NUMBER = re.compile(rf"\b(?i:(?:job|project|proj\.?)(?:\s*(?:no\b\.?|number|[#:]))*)\s*{_NUMBER}")
@@ -48,7 +50,7 @@ _BARE_JOB_NUMBER = re.compile(
     r"(?<![\w$./-])(?P<number>\d\d-\d{3,4}|(?:(?<=\bon )|(?<=\bat ))(?!W-9|WH|CG|G-7)[A-Z]{1,2}-\d{3,})(?![\w/-])"
 )
 _JOB_LABEL = re.compile(
-    r"(?i)\b(?:job|project)(?: name)?: *(?:[A-Z]{0,3}-?\d[\d.-]*\W+)?"
+    r"(?i)\b(?:job|project)(?: name)?: *(?:[A-Z]{0,3}-?\d[\d.-]*[^\w|]+)?"
     r"([^\W\d].*?)\.? *(?:[|(,;#]| [-/] |\bjob|\binv|$)"
 )
 _BEFORE_A_JOB = re.compile(r"(?:(?i:job|project)(?: no\.)? #?[\d-]+|\b\d\d-\d{3,4}),? ?(?:- |\(|/ )?$")
@@ -205,7 +207,9 @@ class NameFinder:
             elif self._is_a_person(name) or (_is_firm(name) and not is_set_at) or _is_an_agency(name):
                 continue
             elif is_about_it:
-                is_in_passing = is_beside or before.endswith(" the ") or (statement.paragraph < 0 and not before)
+                is_in_passing = (
+                    is_beside or before.endswith(" the ") or (statement.paragraph < 0 and not before)
+                )
                 rank = is_place + bool(is_set_at or (is_in_passing and " " in name))
             else:
                 rank = bool(" " in name and (is_place or is_set_at or before.endswith(" for ")))

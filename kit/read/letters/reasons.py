@@ -13,13 +13,14 @@ from kit.read.letters.invoices import invoices_in
 from kit.read.letters.messages import Statement
 from kit.read.letters.sentences import is_an_aside, is_surely, says
 from kit.reasons.asking import Background, asked_for, name_by_short_names, name_paperwork
-from kit.reasons.guessing import SURER, SUREST
-from kit.reasons.learned import classifier
+from kit.reasons.guessing import SURE, SURER
+from kit.reasons.learned import NOTHING, classifier
 from kit.reasons.phrases import Phrase, Status, apply_follow_ups
 from kit.reasons.reader import ReasonReader
 from kit.text.masking import mask
 from kit.text.periods import parse_period
 
+_BEYOND_DOUBT = 0.85  # a share, to overrule a guess
 _LABEL = re.compile(
     r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?|exception|cause)\b[^:]{0,20}:"
 )
@@ -38,6 +39,7 @@ class Reasons:
 
     def __init__(self, statements: Sequence[Statement], reader: ReasonReader, background: Background) -> None:
         self._reader, self._background = reader, background._replace(may_guess=False)
+        self._unsure: list[Statement] = []
         self._phrases = dict(self._read(statements))
         everything = [one for own in self._phrases.values() for one in own]
         self._asides = {said for said in statements if _is_aside(said) and self._open_in(said)}
@@ -71,32 +73,58 @@ class Reasons:
             reasons = list(self._cited(phrases, is_strict=is_strict))
             if any(one.cites for one in reasons):
                 break
-        if any(one.cites and not one.is_guess for one in reasons):
-            return reasons
-        return self._described(statements, reasons) or reasons
+        is_unnamed = all(cite == OTHER for one in reasons for cite in one.cites)
+        for said in statements:
+            if said.kind == "sentence" and not is_surely("none", said.text):
+                reasons = self._read_whole(said, reasons, is_unnamed=is_unnamed)
+        return reasons
 
-    def _described(self, statements: Sequence[Statement], guessed: Sequence[LetterReason]) -> list[LetterReason]:
-        """A whole sentence may describe a requirement, although none of its clauses does."""
-        cited = self._reader.read_answer([cite for one in guessed for cite in one.cites]).asks
-        requirements = self._reader.requirements
-        found = (
-            (guess.share, meant, said)
-            for said in statements
-            if said.kind == "sentence" and not cited and not is_surely("none", said.text)
-            if (guess := classifier().guess(said.text)).share >= (SUREST if guessed else SURER)
-            if (meant := requirements.exactly(guess.label)) and meant not in self.cleared
-            if meant.item_class in requirements.policy.classes
-        )
-        return [
-            LetterReason(words=mask(said.text), line=said.line, cites=(meant.answer,), is_guess=True)
-            for _, meant, said in sorted(found, key=lambda one: one[0])[-1:]
+    def _read_whole(
+        self, said: Statement, reasons: list[LetterReason], *, is_unnamed: bool
+    ) -> list[LetterReason]:
+        """A whole sentence says more than its clauses, so it corrects what was guessed from them."""
+        words, requirements = mask(said.text), self._reader.requirements
+        guessed = [
+            one for one in reasons if one.words == words and (one.is_guess or is_unnamed or not one.cites)
         ]
+        if not (guessed or is_unnamed):
+            return reasons
+        guess, rest = classifier().guess(said.text), [one for one in reasons if one not in guessed]
+        meant = requirements.exactly(guess.label)
+        is_wanted = meant and meant.item_class in requirements.policy.classes and meant not in self.cleared
+        if meant and is_wanted and guess.share >= (SURER if is_unnamed else _BEYOND_DOUBT):
+            others = reasons if sum(len(one.cites) for one in guessed) == 1 else rest
+            named = self._reader.read_answer([cite for one in others for cite in one.cites]).asks
+            is_plain = any(one.named and not one.is_guess for one in self._open_in(said))
+            if is_plain or any(one.item_class == meant.item_class for one in named):
+                return reasons
+            day, order, *_ = self._background
+            written = [text for one in self._phrases[said] for text in one.periods]
+            periods = [
+                parse_period(text, day, order)
+                for text in written
+                if requirements.is_periodic(meant.item_class)
+            ]
+            cites = [self._with_full_period(meant.for_period(one)).answer for one in periods if one] or [
+                meant.answer
+            ]
+            rest = [one for one in rest if one.cites]
+        elif guess.label == OTHER and guess.share >= SURE and not reasons and says(said.text) == "fault":
+            cites = [OTHER]
+        elif is_unnamed and guessed and not rest and guess.label not in (OTHER, NOTHING):
+            self._unsure.append(said)  # it is more like some paperwork than another reason
+            return rest
+        else:
+            return reasons
+        return [*rest, LetterReason(words=words, line=said.line, cites=tuple(cites), is_guess=True)]
 
     def passed_over(self, cites: Sequence[str]) -> Iterator[Statement]:
-        """Those that were taken for asides, although they ask for something that is not among `cites`."""
+        """Those that were not understood, or taken for asides although they ask for more than `cites`."""
         known = {one.item_class for one in (*self._reader.read_answer(cites).asks, *self.cleared)}
         for said in self._phrases:
-            if any(name.item_class not in known for one in self._open_in(said) for name in one.named):
+            if said in self._unsure or any(
+                name.item_class not in known for one in self._open_in(said) for name in one.named
+            ):
                 yield said
 
     def _open_in(self, statement: Statement) -> list[Phrase]:

@@ -148,7 +148,9 @@ class _MessageReader:
     def _is_borne_out(self, hold: LetterHold) -> bool:
         """A hold needs plain words or a reason. It also needs its invoice, or two other particulars."""
         holding = [one.text for one in self.message.statements if says(one.text) == "held"]
-        is_sure = any(is_plainly_held(one) or (hold.application_ref and is_surely("held", one)) for one in holding)
+        is_sure = any(
+            is_plainly_held(one) or (hold.application_ref and is_surely("held", one)) for one in holding
+        )
         if not (hold.released or hold.reasons or is_sure):
             return False
         is_of_money = any(
@@ -190,7 +192,11 @@ class _MessageReader:
     def _is_hinted(self) -> bool:
         """It names an invoice and a missing paper, with no word that it is held, paid or only a reminder."""
         is_silent = self._said <= {"fault", "none", None} and not _state_of(self.message.statements)
-        return is_silent and "fault" in self._said and bool(self._scopes.invoices and self.reasons.names_paperwork)
+        return (
+            is_silent
+            and "fault" in self._said
+            and bool(self._scopes.invoices and self.reasons.names_paperwork)
+        )
 
     def _job_beside(self, payee: Quote | None) -> JobMention:
         under_subject = min((one.line for one in self.message.subjects), default=sys.maxsize)
@@ -236,7 +242,9 @@ class _MessageReader:
             "hold_set_on": written,
             "amount_held": amount and Quote(amount[0].words, amount[1]),
         }
-        reasons = [] if released else self.reasons.given_in(own, self.message.subjects) or self._reasons_below()
+        reasons = (
+            [] if released else self.reasons.given_in(own, self.message.subjects) or self._reasons_below()
+        )
         return LetterHold(
             payee_name=payee and payee.words,
             project=job.name and job.name.words,
@@ -246,7 +254,9 @@ class _MessageReader:
             amount_held=amount and amount[0].money.amount,
             amount_currency=amount and amount[0].money.currency,
             released=released,
-            reasons=tuple(one.model_copy(update={"is_guess": True}) if self._is_hinted else one for one in reasons),
+            reasons=tuple(
+                one.model_copy(update={"is_guess": True}) if self._is_hinted else one for one in reasons
+            ),
             quotes={name: quote for name, quote in quotes.items() if quote},
         )
 

@@ -61,7 +61,9 @@ class Scopes:
         ):  # or the body names none
             for subject in message.subjects:
                 self._add_invoices(subject)
-        for statement in (*(one for one in self.statements if says(one.text) == "held"), *message.subjects):
+        held = (one for one in self.statements if says(one.text) == "held")
+        numbered = (one for one in self.statements if wording.FIRM.search(one.text.rpartition(" #")[0][-20:]))
+        for statement in (*held, *message.subjects, *numbered):
             if not self.invoices:
                 self._add_invoices(statement, any_number=True)
         self._join_an_application()

@@ -36,14 +36,18 @@ ADDRESSES_A_READER = _any_of(
 OPENS_A_SENTENCE = _listed("sentence_openers", "payment will|the hold|all other|your .* (?:is|are)")
 
 # The plainest ways to say that a payment is held or released, and the words that make them less plain.
-PAYMENT, PAID, NOT_YET = _listed("payment"), _listed("paid"), _listed("not_yet", "no(?! longer)", "what|that it")
+PAYMENT, PAID, NOT_YET = (
+    _listed("payment"),
+    _listed("paid"),
+    _listed("not_yet", "no(?! longer)", "what|that it"),
+)
 HELD = _any_of(
     r"on (?:\w+ )?hold|(?:being|is|are|remains?|still|(?:it|that)'s) (?:with)?held",
     r"(?:\w+'[rm]e?|are|am|is) (?:with)?holding",
     r"(?:can ?not|can'?t|unable to|not able to|won't|will not|(?:not|n't) being)(?: be)? "
     r"(?:releas\w+|pa[iy]d?|process\w*)|no (?:check|payment) (?:for|this|until|yet)",
     r"(?:please|to) (?:with)?hold(?! harmless| the date)|(?:paid|released) (?:once|upon|when|as soon as)",
-    r"(?-i:(?:WITH)?HELD)$|(?:check|payment) stop",
+    r"(?-i:(?:WITH)?HELD$|(?<=\| )H[EO]LD(?= \|))|(?:check|payment) stop",
 )
 HEDGE = _any_of(
     r"if|otherwise|avoid|future|after (?:that|the)|next (?:payment|invoice|draw|one)|^any|anything|why",
@@ -85,7 +89,9 @@ FIRM = re.compile(
     re.IGNORECASE,
 )
 NOT_IN_A_NAME = _any_of(
-    *_WORDS["lists"]["not_in_a_name"].split(), "(?:one|two|three) of", end=r"(?!\w|-[A-Z])"
+    *_WORDS["lists"]["not_in_a_name"].split(),
+    "(?:one|two|three) of|(?:field|home|main) office",
+    end=r"(?!\w|-[A-Z])",
 )
 
 _COLUMNS = {
@@ -111,7 +117,10 @@ ABOUT_A_PAYMENT = re.compile(
     re.I,
 )
 MAY_HOLD = re.compile(
-    "|".join(one.pattern for one in (ABOUT_A_PAYMENT, PAYMENT, _any_of(*KINDS["hold"].split(), *KINDS["run"].split()))),
+    "|".join(
+        one.pattern
+        for one in (ABOUT_A_PAYMENT, PAYMENT, _any_of(*KINDS["hold"].split(), *KINDS["run"].split()))
+    ),
     re.I,
 )
 
