@@ -23,7 +23,8 @@ _DAY_FIRST = re.compile(
 )
 _AMERICAN = re.compile(
     r"(?i)\$|\b\d{3}\)?[-. ]\d{3}[-.]\d{4}\b"
-    r"|\b(?:w-?9|coi|gl|lien|waivers?|certified payrolls?|comp|additional insured|retainage|check|license|pay app|crew|subs?|vendor|ap)\b"
+    r"|\b(?:w-?9|coi|gl|lien|waivers?|certified payrolls?|comp"
+    r"|additional insured|retainage|check|license|pay app|crew|subs?|vendor|ap)\b"
 )
 
 

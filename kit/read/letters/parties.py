@@ -21,7 +21,7 @@ _WORD = r"(?:(?:St|Mt|Ft|(?:[A-Z]\.)*[A-Z])\.(?= [A-Z])|(?:[A-ZÀ-Þ]|\d+(?=[A-Z
 _NAME = re.compile(
     rf"(?<![\w-]){_WORD}(?:(?: |(?<=Bros)\. )(?:(?:&|and|of|\+|\d\d?) )?{_WORD}){{0,8}}"
     rf"(?:,? (?=[A-Z])(?i:{ENDING})\.?)?"
-    r"(?:(?:(?<=Phase)|(?<=Station)|(?<=Building)|(?<=Pier)|(?<=Lot)|(?<=Route)|(?<=Block)) (?:No\. |#)?\d\d?\b)?"
+    r"(?:(?:(?<=Phase)|(?<=Station)|(?<=Building)|(?<=Pier)|(?<=Route)) (?:No\. |#)?\d\d?\b)?"
 )
 _A_NUMBER = re.compile(r"\S*(?:\d{3}|\d[-/.]\d|@)\S*|\b[A-Z]+-\d\d\b|\bW-?9")
 _IN_SMALL_LETTERS = re.compile(
@@ -40,14 +40,15 @@ _BEFORE_THE_PAYEE = re.compile(
 )
 _AFTER_THE_PAYEE = re.compile(r"(?:'s?)?,? \(?(?i:invoice|inv|pay|app|check|draw)")
 _BEFORE_ANOTHER_FIRM = re.compile(
-    r"(?i)(?:(?:waivers?|releases?|call) from|supplier,?|(?:polic|insur|cover|bond|file|work|account)\w* (?:is )?with) $"
+    r"(?i)(?:(?:waivers?|releases?|call) from|supplier,?|(?:polic|insur|cover|bond|work)\w* (?:is )?with) $"
 )
 
 _NUMBER = r"(?P<number>[A-Z]{0,3}-?\d+(?:[-.]\d+)*[A-Z]?)\b"
 _JOB_NUMBER = re.compile(rf"\b(?i:(?:job|project|proj\.?)(?:\s*(?:no\b\.?|number|[#:]))*)\s*{_NUMBER}")
 _NUMBER_AFTER_NAME = re.compile(rf"\b(?i:job|project): [^\d|]+?(?: / | - | \((?:No\. |#)?| #){_NUMBER}\)?$")
 _BARE_JOB_NUMBER = re.compile(
-    r"(?<![\w$./-])(?P<number>\d\d-\d{3,4}|(?:(?<=\bon )|(?<=\bat ))(?!W-9|WH|CG|G-7)[A-Z]{1,2}-\d{3,})(?![\w/-])"
+    r"(?<![\w$./-])(?P<number>\d\d-\d{3,4}"
+    r"|(?:(?<=\bon )|(?<=\bat ))(?!W-9|WH|CG|G-7)[A-Z]{1,2}-\d{3,})(?![\w/-])"
 )
 _JOB_LABEL = re.compile(
     r"(?i)\b(?:job|project)(?: name)?: *(?:[A-Z]{0,3}-?\d[\d.-]*[^\w|]+)?"

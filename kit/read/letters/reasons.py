@@ -22,7 +22,8 @@ from kit.text.periods import parse_period
 
 _BEYOND_DOUBT = 0.85  # a share, to overrule a guess
 _LABEL = re.compile(
-    r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?|exception|cause)\b[^:]{0,20}:"
+    r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?|exception|cause)"
+    r"\b[^:]{0,20}:"
 )
 _WHY = re.compile(
     r"(?i)\b(?:because|(?:due|owing) to|while|since|over|as (?:the|y?our|we|they)"

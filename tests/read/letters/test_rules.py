@@ -75,7 +75,17 @@ def test_planted_text_changes_nothing(planted):
 def test_a_text_that_holds_nothing_makes_no_payment_and_no_questions():
     files = {one.name: one.text for one, holds in CASES.values() if not holds}
     portfolio = taken_in(files).portfolio
-    assert (len(portfolio.payments), portfolio.questions) == (0, ())
+    assert (len(portfolio.payments), portfolio.questions, portfolio.unread) == (0, (), ())
+
+
+def test_a_hold_on_a_payees_check_is_on_each_of_its_listed_payments():
+    rows = (f"Osprey Paving Co,24-101,{invoice},{invoice},2026-11-16,W-9\n" for invoice in (6120, 6121))
+    files = {
+        "a.txt": "Please hold the Osprey check. Their work failed inspection.",
+        "holds.csv": HEADER + "".join(rows),
+        "tracker.csv": "Subcontractor,GL Exp,WC Exp,W-9\nOsprey Paving Co,2027-05-01,2027-05-01,Received\n",
+    }
+    assert reviewed(files).payments["group"].tolist() == ["held_for_another_reason"] * 2
 
 
 def test_a_letter_past_the_limit_is_refused_by_name():
