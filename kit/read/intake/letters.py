@@ -16,6 +16,7 @@ _LINES_IN_A_LETTER = 60
 _SOMEBODY_ELSES_CLAIM = re.compile(
     r"(?i)\W*(?:(?:bonded )?stop (?:payment )?notice|(?:writ|notice) of garnishment|claim of lien"
     r"|notice of (?:levy|lien|intent to lien|assignment|non-?payment|claim))\b[^.]{0,40}"
+    r"|[^.:]{0,60}\b(?:trust|benefit|pension) (?:funds?|trust)"
 )
 
 

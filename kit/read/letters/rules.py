@@ -191,12 +191,9 @@ class _MessageReader:
     @cached_property
     def _is_hinted(self) -> bool:
         """It names an invoice and a missing paper, with no word that it is held, paid or only a reminder."""
+        is_at_fault = any(is_surely("fault", one.text) for one in self.message.body)
         is_silent = self._said <= {"fault", "none", None} and not _state_of(self.message.statements)
-        return (
-            is_silent
-            and "fault" in self._said
-            and bool(self._scopes.invoices and self.reasons.names_paperwork)
-        )
+        return is_silent and is_at_fault and bool(self._scopes.invoices and self.reasons.names_paperwork)
 
     def _job_beside(self, payee: Quote | None) -> JobMention:
         under_subject = min((one.line for one in self.message.subjects), default=sys.maxsize)

@@ -77,7 +77,7 @@ def test_a_letter_with_no_reason_is_undetermined():
 
 
 def test_a_date_of_two_readings_waits_for_the_date_order():
-    files = {"a.txt": LETTER.replace("November 16, 2026", "11/12/2026")}
+    files = {"a.txt": LETTER.replace("November 16, 2026", "11/12/2026") + "Ask us about the cheque.\n"}
     assert "date_order" in codes(reviewed(files))
     assert reviewed(files, date_order="mdy").payments["group"].tolist() == ["well_founded"]
 

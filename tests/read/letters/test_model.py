@@ -151,7 +151,8 @@ def test_a_dry_run_lists_letters_and_memos():
 
 def test_a_date_that_is_either_of_two_days_is_not_blamed_on_the_model():
     reply = letter_reply(("paper for injured staff", "workers_comp"), date="02/05/2027")
-    review = reviewed({"a.txt": ODD_LETTER.replace("November 16, 2026", "02/05/2027")}, Model(reply))
+    text = ODD_LETTER.replace("November 16, 2026", "02/05/2027") + "Ask us about the cheque.\n"
+    review = reviewed({"a.txt": text}, Model(reply))
     assert "model_unsupported" not in codes(review)
     assert any(
         'order of day and month in "02/05/2027" is not known' in one.message for one in review.problems
