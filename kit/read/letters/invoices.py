@@ -83,7 +83,7 @@ def invoices_in(text: str, *, is_item: bool = False, any_number: bool = False) -
     for bare in filter(None, (first, *(_ANY_NUMBER if any_number else _UNLABELLED).finditer(text))):
         is_taken = any(one.start <= bare.start("number") < one.end for one in found)
         is_other = _OTHER_NUMBER.search(text[: bare.start()][-30:]) or _NOT_AN_INVOICE.fullmatch(bare[0])
-        is_other = is_other or (found and _SET_AT.search(text[: bare.start()][-8:]))
+        is_other = is_other or (_SET_AT.search(text[: bare.start()][-8:]) if found else None)
         is_new = not labelled_any or first or _has_same_shape(bare["number"], found[0].name)
         if is_new and not (is_taken or is_other or DATE_IN_TEXT.match(text, bare.start())):
             found.append(InvoiceMention(bare["number"], bare["number"], *bare.span()))

@@ -20,7 +20,7 @@ We are holding invoice 6120 ($900.00) on job 24-101 because your W-9 is missing.
 ODD_LETTER = """Marlow Ridge Builders
 November 16, 2026
 Osprey Paving
-Invoice 6120 ($900.00) and the paper for injured staff, same story as ever. Your GL is fine.
+About invoice 6120 ($900.00) and the paper for injured staff, see my last note. Your GL is fine.
 """
 
 
