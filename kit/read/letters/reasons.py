@@ -25,6 +25,7 @@ _LABEL = re.compile(
     r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?|exception|cause)"
     r"\b[^:]{0,20}:"
 )
+_A_ROWS_VALUE = re.compile(r"(?i)(?:^|\| )(?:invoice|job|payee|[^|:]*(?:amount|amt)[^|:]*): [^|]*")
 _WHY = re.compile(
     r"(?i)\b(?:because|(?:due|owing) to|while|since|over|as (?:the|y?our|we|they)"
     r"|until|till|once|pending|without|needs?(?! to))\b"
@@ -136,6 +137,7 @@ class Reasons:
         lead_in: Status | None = None
         for statement in statements:
             text = wording.NOT_A_REASON.sub(lambda found: "_" * len(found[0]), statement.text)
+            text = _A_ROWS_VALUE.sub("", text) if " | " in text else text
             for invoice in invoices_in(text):  # "GL-2044" is no insurance
                 text = text.replace(invoice.name, "0")
             own = self._reader.phrases(
