@@ -39,7 +39,9 @@ _LEADER = re.compile(  # a form's "Invoice ...... 4471" or "VENDOR    Osprey Pav
     r"(?::? ?\.{4,} ?|^((?i:vendor|payee|sub\w*|job|project|inv\w*|amt|amount|cause|reason|status|date))"
     r"(?: {2,}|\t+)(?!.*(?:  |\t)|(?i:amount|reason|status|job)$))"
 )
-_IN_THE_BODY = re.compile(rf"(?i:{wording.ABOUT_A_PAYMENT.pattern})|:|^\S{{1,2}} .{{3}}|^[^|]*\|[^|]*$")
+_IN_THE_BODY = re.compile(
+    rf"(?i:{wording.ABOUT_A_PAYMENT.pattern})|:|\d\.\d\d\b|^\S{{1,2}} .{{3}}|^[^|]*\|[^|]*$"
+)
 _MAY = re.compile(r"(?<=\b(?:the|for) )may\b")  # the month, typed in haste
 _DIVIDER = re.compile(r"[-=_+|:* ]*")
 _SENTENCE_END = re.compile(
