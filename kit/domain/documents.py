@@ -69,9 +69,8 @@ class Document(BaseModel):
     pages: tuple[int, ...] = ()  # empty for a file that has no pages, such as an e-mail
     boxes: dict[str, Box] = {}  # by value: "party", "dated", "covers.0.expires_on" and so on
     hint: str = ""  # the file's name, or an e-mail's subject, sender and first lines
-    lines: tuple[
-        str, ...
-    ] = ()  # of a waiver or an unrecognised file, masked: known names and numbers are sought there
+    # Of a waiver, a cancellation or an unrecognised file, masked: known names and numbers are sought there.
+    lines: tuple[str, ...] = ()
     fault: str | None = None  # why the file could not be read
 
     @property

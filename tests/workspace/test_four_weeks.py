@@ -93,7 +93,16 @@ def test_a_paid_invoice_tells_its_story(command, clock):
         0,
         {"BRIGHTWATER", "DUNMORE", "FENNICK", "GARROW", "IRONVALE", "JUNIPER"},
     )
-    assert "October 2026 (Lakeview" not in bodies["DUNMORE"]  # that waiver is here
-    assert "Conditional waiver, through November 2026 (Lakeview" in bodies["DUNMORE"]
+    assert "Oct 2026 (Lakeview" not in bodies["DUNMORE"]  # that waiver is here
+    assert "Conditional lien waiver, through 30 Nov 2026 (Lakeview" in bodies["DUNMORE"]
     assert "runs through 30 Sep 2026, and one through 31 Oct 2026 is needed" in bodies["DUNMORE"]
     assert "39,915.45" in bodies["BRIGHTWATER"]
+
+
+@pytest.mark.slow
+def test_a_waiver_rejected_for_a_month_that_is_on_file_is_told_with_the_month_that_is_owed(command):
+    import_week(command, 1)
+    command("reject", "Dunmore waiver Orchard.pdf", "--reason", "October is needed", *BY)
+    (owed,) = (line for line in command("chase").out.splitlines() if "Unconditional lien waiver" in line)
+    assert "through 31 Oct 2026" in owed
+    assert owed.endswith("October is needed.")

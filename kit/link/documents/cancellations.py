@@ -27,7 +27,7 @@ def with_cancellations(
     """
     items = items.assign(cancelled_by=pd.Series(dtype="str"), expiry_on_file=items["expires_on"])
     for notice in sorted(notices, key=lambda one: one.kind == "reinstatement"):
-        sender = clues.senders.named(notice.party) if notice.party else Sender(clues.payees(notice))
+        sender = _sender(notice, clues)
         touched = tuple(
             payments["id"][payments["payee"].isin(sender.payees) | (not notice.party and not sender.payees)]
         )
@@ -41,6 +41,16 @@ def with_cancellations(
                 Problem(notice.source, None, "warning", said, "cancellation_unplaced", payments=touched)
             )
     return items
+
+
+def _sender(notice: Document, clues: Clues) -> Sender:
+    """A party that is no payee may have been misread, so the notice may be about any that its page names."""
+    if not notice.party:
+        return Sender(clues.payees(notice))
+    if (sender := clues.senders.named(notice.party)).is_certain:
+        return sender
+    rest = " ".join(notice.lines).replace(notice.party, "")
+    return Sender([*sender.payees, *clues.senders.named_in(rest)])
 
 
 def _end_cover(

@@ -21,13 +21,18 @@ def rejections(
     for received, matches, of_payee in sorted(matched, key=lambda one: _order(one[0])):
         own = [one for one in matches if one.fit.unread != "payee"]
         needs = [one.need for one in own if not is_another_document(one.fit.checks)]
-        if received.status == "rejected" and not needs:  # it is for the wrong period, or the wrong job
+        if received.status == "rejected" and all(map(_is_settled, needs)):  # the wrong period, or job
             kind = KINDS[received.document.kind].item_class
             needs = [one.need for one in own] or [
                 one for one in of_payee if one.wanted.item_class == kind and not one.wanted.supplier
             ]
         latest |= {(need.payment, need.item_ref): received for need in needs}
     return {line: one for line, one in latest.items() if one.decision and one.decision.is_for_payee}
+
+
+def _is_settled(need: Need) -> bool:
+    """September's waiver, when that is already on file, was sent for some other month."""
+    return need.is_periodic and need.flag_status in ("satisfied", "waived")
 
 
 def _order(received: Received) -> tuple[date, int]:

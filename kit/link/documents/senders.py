@@ -60,13 +60,21 @@ class Senders:
 
     def mentioned_in(self, text: str) -> Sender:
         """The payees that a file's name or an e-mail names; failing that, those whose first word it has."""
-        whole, words = name_key(text), set(map(name_key, WORD.findall(text)))
-        first_words = {payee: name_key(name.split()[0]) for payee, name in self.names.items()}
-        found = [payee for payee, word in first_words.items() if word in words]
-        in_full = [payee for payee in found if loose_key(self.names[payee]) in whole]
+        by_first_word = (
+            payee for payee, word in self._first_words_in(text).items() if len(word) >= _SHORTEST_FIRST_WORD
+        )
+        return Sender(self.named_in(text) or list(by_first_word))
+
+    def named_in(self, text: str) -> list[int]:
+        whole = name_key(text)
+        in_full = [payee for payee in self._first_words_in(text) if loose_key(self.names[payee]) in whole]
         shortened = [payee for name in self._mentions.named_in(text) for payee in self._by_name[name]]
-        by_first_word = [payee for payee in found if len(first_words[payee]) >= _SHORTEST_FIRST_WORD]
-        return Sender(list(dict.fromkeys([*in_full, *shortened])) or by_first_word)
+        return list(dict.fromkeys([*in_full, *shortened]))
+
+    def _first_words_in(self, text: str) -> dict[int, str]:
+        words = set(map(name_key, WORD.findall(text)))
+        first_words = ((payee, name_key(name.split()[0])) for payee, name in self.names.items())
+        return {payee: word for payee, word in first_words if word in words}
 
     def on_its_page(self, document: Document) -> int | None:
         """The one payee whose whole name is among the firms on its page. Its file's name does not count."""

@@ -31,6 +31,7 @@ _PARSERS: dict[ValueName, Parser] = {
 }
 _NUMBERING = re.compile(r"\W*(?:\d[a-z]?\W*)?")
 _AFTER_LABEL = re.compile(r"[.)]*(?: ?\([^()\d]*\))?(?: [Xx](?= |$))?[ .#]*(:?)[\s:_▶►>|–—-]*")
+_LABELS_LAST_WORD = re.compile(r"(?i) (?:to|by|for|of|address|name)$")
 _LINES_BELOW = 3.6  # how far under its label a value may stand, in the label's heights
 
 
@@ -110,11 +111,12 @@ def _places_by(form: Form, match: LinePart, phrase: str, may_be_caption: bool) -
         LinePart(match.line, 0 if len(line.text[: match.start]) < 4 else match.start, match.end)
     )
     neighbours = [at for at in form.right_of(label) if at != match.line and _has_content(form.lines[at])]
+    below = _below(form, label, neighbours)
     if neighbours and after.end() + len(rest) == len(line.text):
         beside = form.lines[neighbours[0]]
-        if not is_label(beside.text) and (has_colon or not _is_another_heading(beside, line)):
+        is_heading = _is_another_heading(beside, line) or _heads_the_next_box(form, beside, line, below)
+        if not is_label(beside.text) and (has_colon or not is_heading):
             yield LinePart(neighbours[0], 0, len(_up_to_next_label(beside.text)))
-    below = _below(form, label, neighbours)
     if may_be_caption and not has_colon and (over := _captioned(form, label, below)) is not None:
         yield form.whole(over)
     yield from map(form.whole, below)
@@ -250,4 +252,17 @@ def _has_content(line: Word) -> bool:
 def _is_another_heading(line: Word, label: Word) -> bool:
     """Whether the line is printed like the label: in capitals of the same size, with no digits."""
     is_capitals = line.text.isupper() and label.text.isupper() and not re.search(r"\d", line.text)
-    return is_capitals and abs(line.height - label.height) < 0.1 * label.height
+    return is_capitals and _is_same_size(line, label)
+
+
+def _heads_the_next_box(form: Form, line: Word, label: Word, below: list[int]) -> bool:
+    """Whether both have text under them, and the line is in the label's small type or ends as labels do."""
+    under = [form.lines[at] for at in (*below, *_below(form, line, []))]
+    if len(under) < 2 or re.search(r"\d", line.text):
+        return False
+    is_small = _is_same_size(line, label) and all(one.height > 1.15 * label.height for one in under)
+    return is_small or bool(_LABELS_LAST_WORD.search(line.text))
+
+
+def _is_same_size(line: Word, label: Word) -> bool:
+    return abs(line.height - label.height) < 0.1 * label.height

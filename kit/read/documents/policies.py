@@ -10,7 +10,8 @@ from kit.read.documents.wording import wording
 # "CG 20 37 04 13" ends with its edition, and a workers' comp form's number has a third pair of digits.
 FORM_NUMBER = re.compile(
     r"(?<![A-Za-z\d])(?:(C[GAUX])[ -]?(\d\d) ?(\d\d)|(WC) ?(\d\d) ?(03) ?(\d\d))"
-    r"(?=(?: ?\d\d ?\d\d)?(?!\d|-\d))"
+    r"(?=(?:(?:0[1-9]|1[0-2]) ?\d\d(?!/))?(?!\d|-\d))"
+    r"(?!\d*(?: \d\d?/\d\d?/\d{2,4}){2})"  # a policy's number stands before its two dates
 )
 
 

@@ -133,7 +133,12 @@ def _documents(forms: Sequence[Form], blank: Document, data: bytes | None = None
 
 def _with_lines(document: Document, forms: Sequence[Form]) -> Document:
     first = forms[document.pages[0] - 1]
-    if document.kind not in ("lien_waiver", "other") or (document.kind == "other" and is_about_a_hold(first)):
+    is_kept = (
+        document.kind == "lien_waiver"
+        or (document.kind == "cancellation" and document.party)  # which may be misread
+        or (document.kind == "other" and not is_about_a_hold(first))
+    )
+    if not is_kept:
         return document
     return document.model_copy(update={"lines": kept_lines(line.text for line in first.lines)})
 

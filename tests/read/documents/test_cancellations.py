@@ -3,7 +3,7 @@ from email.message import EmailMessage
 import pytest
 
 import kit
-from tests.read.documents.drawing import pdf, read_one
+from tests.read.documents.drawing import page, pdf, read_one
 
 GL, WC, AUTO = "general_liability", "workers_comp", "auto"
 LICENCE, BOND = "subcontractor_licence", "bond_rider"
@@ -179,3 +179,25 @@ def test_a_cancellation_makes_no_payment(tmp_path):
     (tmp_path / "holds.csv").write_text("Vendor,Invoice,Amount,Hold Reason\nBirch Glass,7,100.00,W-9\n")
     review = kit.review(kit.load(tmp_path, regime="standard"), as_of="2027-03-12")
     assert len(review.payments) == 1
+
+
+@pytest.mark.parametrize(("beside", "size"), [("Copy sent to", 10), ("Interested Party", 7)])
+def test_the_label_of_the_next_box_is_not_the_insured(beside, size):
+    labels = page(f"NOTICE OF CANCELLATION\nNamed Insured @300 {beside}", size)
+    values = page(".\n.\nAlder Tile LLC @300 Rook Builders\n\nCancellation Date: 03/15/2027")
+    assert read_one(pdf(labels + values[2:])).party == "Alder Tile LLC"
+
+
+@pytest.mark.parametrize(
+    ("insured", "is_stopped"),
+    [("Policy Services\nRe: Alder Tile, 9 Ochre Court", True), ("Alder Roofing", False)],
+)
+def test_a_cancellation_for_nobody_on_file_stops_a_payee_that_its_page_names(tmp_path, insured, is_stopped):
+    notice = FORMS["a carrier's notice"][0].replace("Alder Tile LLC", insured)
+    (tmp_path / "b.pdf").write_bytes(pdf(notice))
+    (tmp_path / "holds.csv").write_text(
+        "Vendor,Invoice,Amount,Hold Reason\nAlder Tile,7,100.00,GL\nBirch Glass,8,100.00,GL\n"
+    )
+    (tmp_path / "tracker.csv").write_text("Vendor,GL Exp\nAlder Tile,2027-12-15\nBirch Glass,2027-12-15\n")
+    review = kit.review(kit.load(tmp_path, regime="standard"), as_of="2027-03-20")
+    assert review.verdicts["nothing_open"].fillna(False).tolist() == [not is_stopped, True]

@@ -73,6 +73,8 @@ def test_a_form_of_its_own(layout, expected):
         ),
         ("The holder is an additional insured on general liability and auto.", True, ()),
         ("The holder is an additional insured on the auto policy only.", False, ()),
+        ("Auto policy CA-472518 01/01/2026, and CA-472501 01/01/2026 before it.", False, ()),
+        ("Auto CA-4725 01/01/2026 01/01/2027, WC470318 1/1/26 1/1/27, CA47259918.", False, ()),
         ("The holder will be added as additional insured, with CG 20 37 to follow.", False, ()),
     ],
 )
