@@ -38,7 +38,7 @@ def checks_going_out_of_date(ahead: LookAhead, days: int) -> None:
 
 
 def holds_losing_last_reason(ahead: LookAhead, days: int) -> None:
-    st.subheader("Holds whose reason will need another look", anchor=False)
+    st.subheader("Payments that will be held with no current reason", anchor=False)
     lapses = ahead.last_reasons(days)
     if lapses.empty:
         st.text(f"No hold loses its last current reason in the next {days} days.")

@@ -26,7 +26,8 @@ COMMANDS = typer.main.get_command(app).commands
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_is_listed_with_exactly_its_flags(name):
     usage = re.search(rf"^hold-reason {name} .*(?:\n +.*)*", REFERENCE, re.MULTILINE)[0]
-    usage = usage.replace("READING", re.search(r"^READING:.*", REFERENCE, re.MULTILINE)[0])
+    for group in ("READING", "LISTING"):
+        usage = usage.replace(group, re.search(rf"^{group}:.*", REFERENCE, re.MULTILINE)[0])
     flags = {flag for parameter in COMMANDS[name].params for flag in parameter.opts if flag.startswith("--")}
     assert set(re.findall(r"--[a-z-]+", usage)) == flags
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from kit.decide.review import Review
 from kit.domain.formatting import day
 from kit.domain.plain_values import cents_to_decimal, python_rows, python_values
-from kit.domain.problems import Problem
+from kit.domain.problems import Problem, Question
 from kit.link.parties.proposed import Proposed
 from kit.reasons.note_words import note_words
 from kit.reasons.notes import is_about_the_firm
@@ -61,6 +61,7 @@ class CheckRun:
     problems: list[Problem]  # in reading the list
     notes: list[str]  # which amount was used, and that the totals agree
     judged_on: date
+    questions: list[Question]  # with those that the files on hand raise
 
     def having(self, screen: Screen) -> list[Screened]:
         return [one for one in self.payments if one.screen == screen]

@@ -5,9 +5,10 @@ import pytest
 
 import kit
 from kit.views.look_ahead import look_ahead
-from tests.desk import FILES, TRACKER
+from pages.parts.shell import safe
+from tests.desk import FILES, HOLDS, TRACKER
 from tests.holds import FIXTURES, hold, item
-from tests.pages.driving import files, ran, said, table_with, visit
+from tests.pages.driving import files, labelled, ran, said, table_with, visit
 
 AHEAD, ON = "pages/look_ahead.py", {"on": "2026-12-15"}
 
@@ -58,4 +59,23 @@ def test_to_do_screens_a_check_run():
     app.file_uploader[0].upload(
         "run.csv", b"Vendor,Invoice,Amount\nOrrell Glazing,71,900.00\nNobody,1,5.00\n"
     )
-    assert [title.value for title in ran(app).subheader] == ["Something open", "Unknown"]
+    assert [title.value for title in ran(app).subheader] == [
+        "Something open",
+        "Unknown",
+        "Questions about this list",
+    ]
+
+
+@pytest.mark.slow
+def test_a_question_that_only_a_check_run_raises_is_answered_beside_it():
+    app = visit("pages/to_do.py", {"part": "Check run"}, **written({"tracker.csv": TRACKER, "h.csv": HOLDS}))
+    run = b"Vendor,Invoice,Amount\nARC Inc,90,50.00\n"
+    ran(app.file_uploader[0].upload("run.csv", run))
+    assert table_with(app, "Why")["Why"].tolist() == ["The payee is not on file."]
+    ran(
+        labelled(app.selectbox, safe.label('Which payee in your files is "ARC Inc"?')).set_value(
+            "Ashgill Roofing"
+        )
+    )
+    assert table_with(app, "Why")["Why"].tolist() == ["Nothing is open."]
+    assert "Questions about this list" not in said(app)

@@ -51,6 +51,7 @@ class Asked:
     payments: Sequence[int]  # the held ones whose verdict it can change
     data: Data
     is_a_guess: bool = False  # what is proposed came from no rule
+    is_in_hand: bool = False  # its file is read afresh after each answer, as a check run is
 
     @property
     def key(self) -> str:
@@ -74,7 +75,7 @@ class Asked:
     def needs_the_file(self) -> bool:
         layouts = self.data.intake.layouts if self.data.intake else ()
         is_here = any(layout.source == self.question.source for layout in layouts)
-        return self.question.topic in _NEEDS_THE_FILE and not is_here
+        return self.question.topic in _NEEDS_THE_FILE and not (is_here or self.is_in_hand)
 
     @property
     def place(self) -> str:

@@ -1,6 +1,8 @@
 """A table's first rows as they are, and which of them were taken as held."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,13 +13,15 @@ from kit.domain.formatting import spelt_out
 from kit.domain.names import word_key
 from kit.domain.plain_values import python_tuples
 from kit.domain.problems import Question
-from kit.read.tables.fields import KIND_LABELS, LABELS
+from kit.read.tables.fields import KIND_LABELS, LABELS, MONEY
 from kit.read.tables.layout import Layout
 from kit.text.masking import mask
 from kit.text.tax_numbers import masked_hint, masked_text
 
 _STORED_ROWS = 60
 _MOST_STATES = 12
+# As a workbook's number is written out. With three decimals, the point may part thousands.
+_BARE_AMOUNT = re.compile(r"(-?[$€£]?-?)(\d{1,15}(?:\.\d\d?)?)")
 
 
 class FirstRows(NamedTuple):
@@ -30,6 +34,17 @@ class FirstRows(NamedTuple):
 
     def part(self, rows: slice) -> "FirstRows":
         return FirstRows(self.headers, self.lines[rows], self.cells[rows])
+
+    def with_cents(self, fields: Iterable[tuple[str, str]]) -> "FirstRows":
+        """Amounts as accounting prints them. `fields` pairs each field that was read with its header."""
+        amounts = {header for field, header in fields if field in MONEY}
+
+        def shown(header: str, cell: str) -> str:
+            found = _BARE_AMOUNT.fullmatch(cell)
+            is_money = found and (header in amounts or found[1].strip("-"))
+            return f"{found[1]}{Decimal(found[2]):,.2f}" if found and is_money else cell
+
+        return self._replace(cells=[list(map(shown, self.headers, row)) for row in self.cells])
 
 
 def rows_of_file(layout: Layout) -> FirstRows:
@@ -45,7 +60,9 @@ def rows_of_file(layout: Layout) -> FirstRows:
     rows = {line: row for line, row in enumerate(layout.first_rows, layout.header_line + 1) if any(row)}
     filled = [at for at, name in enumerate(layout.headers) if name or any(row[at] for row in rows.values())]
     cells = [[shown(layout.headers[at], row[at]) for at in filled] for row in rows.values()]
-    return FirstRows([layout.headers[at] for at in filled], list(rows), cells)
+    return FirstRows([layout.headers[at] for at in filled], list(rows), cells).with_cents(
+        layout.columns.items()
+    )
 
 
 def rows_of_import(data: Data, table: SourceTable) -> FirstRows:
@@ -53,7 +70,8 @@ def rows_of_import(data: Data, table: SourceTable) -> FirstRows:
     lines = enumerate(data.facts.texts.get(table.source, ()), 1)
     rows = {line: _cells_in(text) for line, text in islice((one for one in lines if one[1]), _STORED_ROWS)}
     headers = [name for name in next(iter(rows.values()), {}) if all(name in row for row in rows.values())]
-    return FirstRows(headers, list(rows), [[row[name] for name in headers] for row in rows.values()])
+    cells = [[row[name] for name in headers] for row in rows.values()]
+    return FirstRows(headers, list(rows), cells).with_cents(table.headers)
 
 
 def _cells_in(line: str) -> dict[str, str]:

@@ -10,13 +10,15 @@ from typing import Any, NamedTuple, Self
 import pandas as pd
 
 from kit.app.actions.exporting import Download
+from kit.app.files.asked import Asked
+from kit.app.session.data import Data
 from kit.app.session.view import View
 from kit.app.session.week import cached_for
 from kit.decide.review import Review, review
 from kit.domain.facts import Facts
-from kit.domain.names import name_key
+from kit.domain.names import name_key, word_key
 from kit.domain.plain_values import python_values
-from kit.domain.problems import Problem
+from kit.domain.problems import Problem, Topic
 from kit.link.linker import link
 from kit.policy import Policy
 from kit.read.intake import open_sources, read_files
@@ -68,6 +70,7 @@ class Office(NamedTuple):
             list(run.problems),
             [note for table in run.source_tables for note in table.notes],
             self.day,
+            list(result.portfolio.questions),
         )
 
     def _read(self, sources: Sequence[Source]) -> Facts:
@@ -124,6 +127,18 @@ def payees_shown(view: View) -> list[Payee]:
 
 def screened(view: View, uploads: Sequence[tuple[str, bytes]]) -> CheckRun:
     return cached_for(view.data, tuple(uploads), lambda: _as_saved(view).screen(uploaded_sources(uploads)))
+
+
+def check_run_questions(data: Data, run: CheckRun) -> list[Asked]:
+    """Those that only the list raises, and that have no answer yet. A project's type changes no screening."""
+    elsewhere = {(one.topic, word_key(one.word)) for one in data.portfolio.questions}
+    asked: dict[tuple[Topic, str], Asked] = {}
+    for one in run.questions:
+        key = one.topic, word_key(one.word)
+        if key not in elsewhere and one.topic != "projects":
+            asked.setdefault(key, Asked(one, None, (), data, is_in_hand=True))
+    answers = {topic: data.options.mapping.meanings(topic) for topic in {topic for topic, _ in asked}}
+    return [one for (topic, word), one in asked.items() if word not in answers[topic]]
 
 
 def updates_of(view: View) -> list[Update]:

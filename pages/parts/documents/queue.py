@@ -9,11 +9,10 @@ from kit.app.files.originals import file_name
 from kit.views.documents import Queued
 from pages.parts.shell import safe
 from pages.parts.shell.links import keep_in_address
-from pages.parts.shell.rows import Amount
-from pages.parts.shell.tables import page_of, sortable
+from pages.parts.shell.rows import Amount, Columns, row_table
+from pages.parts.shell.tables import page_of
 
-_ROWS_IN_VIEW = 6
-_WIDTHS = {"Open": 34, "Held": 100, "Payee": 180, "Document": 145, "Checks": 130, "What it does": 290}
+_ROWS_IN_VIEW = 5
 
 
 def pick_document(documents: Sequence[Queued], passing: Sequence[Queued]) -> Queued | None:
@@ -57,36 +56,23 @@ def _list_picker(waiting: Sequence[Queued], decided: Sequence[Queued], chosen: Q
 
 
 def _table(listed: Sequence[Queued], chosen: Queued | None) -> None:
-    above_pager = st.container()
+    above_pager = st.container(height="content" if len(listed) <= _ROWS_IN_VIEW else 330, border=False)
     shown = listed[page_of(len(listed), "documents")]
     customers = [one.document.customer or "" for one in shown]
-    table, formats = sortable(
-        {
-            "Open": ["▶" * (one is chosen) for one in shown],
-            "Held": [Amount.of(one.held) if one.payments else Amount("") for one in shown],
-            "Payee": [one.payee or "" for one in shown],
-            "Document": [one.title for one in shown],
-            "Checks": [one.checks_in_brief for one in shown],
-            "What it does": [one.summary for one in shown],
-            **({"Customer": customers} if any(customers) else {}),
-            "File": [file_name(one.document) for one in shown],
-        }
-    )
-    widths = {name: st.column_config.Column(width=width) for name, width in _WIDTHS.items()}
-    # A selection is a row number, so the key resets it when the rows or the open document change.
-    state = repr([(one.document.key, one is chosen) for one in shown])
-    event = above_pager.dataframe(
-        table,
-        height="content" if len(shown) <= _ROWS_IN_VIEW else 250,
-        hide_index=True,
-        column_config=formats | widths | {"Open": st.column_config.Column("", width=_WIDTHS["Open"])},
-        key=f"documents_{hashlib.sha256(state.encode()).hexdigest()}",
-        on_select="rerun",
-        selection_mode="single-cell",
-        placeholder="",
-        alt="Documents",
-    )
-    for row, _ in event.selection.cells:
-        if shown[row] is not chosen:
-            keep_in_address({"document": shown[row].document.key})
-            st.rerun()
+    columns: Columns = {
+        "Open": ["▶" * (one is chosen) for one in shown],
+        "Payee": [one.payee or "" for one in shown],
+        **({"Customer": customers} if any(customers) else {}),
+        "Held": [Amount.of(one.held) if one.payments else Amount("") for one in shown],
+        "Document": [one.title for one in shown],
+        "File": [file_name(one.document) for one in shown],
+        "Checks": [one.checks_in_brief for one in shown],
+        "What it does": [one.summary for one in shown],
+    }
+    # A click is a row number, so the key drops a late one when the rows have changed.
+    key = hashlib.sha256(repr([one.document.key for one in shown]).encode()).hexdigest()
+    with above_pager:
+        click = row_table(columns, "Documents", f"documents_{key}", opens=[True] * len(shown))
+    if click and click.row is not None:
+        keep_in_address({"document": shown[click.row].document.key})
+        st.rerun()

@@ -78,7 +78,7 @@ def lapses_by_day(ahead: LookAhead, days: int) -> None:
                 "kind:N",
                 title=None,
                 scale=alt.Scale(domain=list(kinds.values()), range=colours),
-                legend=alt.Legend(orient="top", labelLimit=400),
+                legend=alt.Legend(orient="top", columns=1, labelLimit=400),
             ),
             tooltip=[alt.Tooltip("day", title="Day"), alt.Tooltip("flags", title="Checks")],
         )

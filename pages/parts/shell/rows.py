@@ -19,12 +19,16 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _UNDER = {
     "Project": "Payee",
     "Manager": "Payee",
+    "Customer": "Payee",
+    "Address": "Payee",
+    "File": "Document",
+    "Overdue": "Promised by",
     "Still open": "Held for",
     "Next action": "Verdict",
     "Was": "Verdict",
     **dict.fromkeys(("Hold set", "First listed", "Hold set or first listed"), "Payment"),
 }
-_KINDS = {"Payee": "payee", "Payment": "reference", "⚠": "marks"}
+_KINDS = {"Payee": "payee", "Payment": "reference", "⚠": "marks", "Open": "marks"}
 _HELP = {"⚠": f"⚠ {words.OPEN_ITEM} ≈ {words.PROVISIONAL}"}
 _COLOURS = {
     str(look): look.colour

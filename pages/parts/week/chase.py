@@ -16,8 +16,8 @@ from kit.views.chase import Chase, chases
 from kit.views.outstanding import outstanding
 from pages.parts.shell import safe
 from pages.parts.shell.forms import form_key, record, submit, submit_row
-from pages.parts.shell.rows import Amount
-from pages.parts.shell.tables import page_of, sortable
+from pages.parts.shell.rows import Amount, Columns, row_table
+from pages.parts.shell.tables import page_of
 from pages.parts.week.drafts import draft_box
 
 _FIELDS = "$payee, $which, $these, $total, $invoices, $needed, $sender and $company are filled in."
@@ -35,25 +35,24 @@ def chase_list(view: View) -> None:
         )
     safe.caption(
         "Every payee that still owes something. Where the worklist says Re-check, look first: it may have "
-        "come since the last check."
+        "come since the last check. Click a row for its draft."
     )
     shown = found[page_of(len(found), "chase", 15)]
-    table, formats = sortable(
-        {
-            "Payee": [one.payee for one in shown],
-            "Held": [Amount.of(one.held) for one in shown],
-            "Needed": [", ".join(one.requirements) for one in shown],
-            "Address": [one.contact or "⚠ None" for one in shown],
-            "Chased": [one.chased_on for one in shown],
-            "Promised by": [one.promised_by for one in shown],
-            "Overdue": ["⚠ Overdue" * one.is_overdue(today) for one in shown],
-        }
-    )
-    st.dataframe(
-        table, height="content", hide_index=True, column_config=formats, placeholder="", alt="To chase"
-    )
+    columns: Columns = {
+        "Payee": [one.payee for one in shown],
+        "Address": [one.contact or "⚠ No address" for one in shown],
+        "Held": [Amount.of(one.held) for one in shown],
+        "Needed": [", ".join(one.requirements) for one in shown],
+        "Chased": [one.chased_on for one in shown],
+        "Promised by": [one.promised_by for one in shown],
+        "Overdue": ["⚠ Overdue" * one.is_overdue(today) for one in shown],
+    }
     named = {_label(one): one for one in found}
-    chosen = named[st.selectbox("Draft for", list(named))]
+    key = form_key("draft_for", list(named))
+    click = row_table(columns, "To chase", f"{key}_rows", opens=[True] * len(shown))
+    if click and click.row is not None:
+        st.session_state[key] = _label(shown[click.row])
+    chosen = named[st.selectbox("Draft for", list(named), key=key)]
     if others := "; ".join(chosen.other_reasons):
         safe.callout(f"Also held for another reason, which the draft does not mention: {others}", words.AMBER)
     draft_box(view, chosen, found)

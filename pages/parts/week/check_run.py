@@ -4,7 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from kit.app.session.desk import check_run_download, screened, updates_download, updates_of
+from kit.app.session.desk import (
+    check_run_download,
+    check_run_questions,
+    screened,
+    updates_download,
+    updates_of,
+)
 from kit.app.session.view import View
 from kit.domain.formatting import count, money
 from kit.errors import HoldReasonError
@@ -17,6 +23,7 @@ from pages.parts.shell.remembered import recall, remember
 from pages.parts.shell.rows import Amount, row_table
 from pages.parts.shell.tables import page_of, payment_table
 from pages.parts.shell.tiles import Tile, tiles
+from pages.parts.upload.questions import question_list
 
 
 def check_run(view: View) -> None:
@@ -48,6 +55,12 @@ def check_run(view: View) -> None:
         )
     for screen in filter(run.having, LOOKS):
         _payments(view, run, screen)
+    if asked := check_run_questions(view.data, run):
+        st.subheader("Questions about this list", anchor=False)
+        safe.caption("An answer screens it again, and is remembered. To take one back, go to Your data.")
+        for fault in st.session_state.pop("faults", ()):
+            safe.show_error(fault)
+        question_list(view.data, asked, "check_run_questions")
 
 
 def _drop_zone() -> Sequence[tuple[str, bytes]]:

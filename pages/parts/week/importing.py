@@ -70,7 +70,8 @@ def with_other_sources(data: Data, previewed: Preview | None) -> Data:
 def source_line(data: Data) -> None:
     ages = source_ages(data.workspace.imports(), data.now) if data.workspace else []
     said = (
-        f"{one.label}, dated {day(one.dated)} ({count(max(days, 0), 'day')} old)" for one, days, _ in ages
+        f"{one.label}, dated {day(one.dated)}" + f" ({count(days, 'day')} old)" * (days > 0)
+        for one, days, _ in ages
     )
     if ages:
         safe.caption(f"Sources: {'; '.join(said)}.")
