@@ -18,6 +18,9 @@ from kit.text.periods import is_a_month, parse_period
 
 _PRELIMINARY_NOTICE = "preliminary_notice_ack"
 _VERB = re.compile(r"\b(?:is|are|was|were|has|had|looks?|says?|said|called|went|got)\b", re.IGNORECASE)
+_OF_THEIR_SUB = re.compile(
+    r"(?i)\b(?:for|from|on) (?:their|his|her|its) (?:[\w-]+ ){0,2}sub(?:s|contractors?)?\b.*"
+)
 _NEWER = re.compile(r"(?i)\b(?:new|updated?|current|fresh|old|outdated|stale)\b")
 _FOR_LONGER = re.compile(
     r"(?i)\b(?:need|must)\w*\b.{0,30}\b(?:good|valid|extended|in force) (?:thru|through|until|to)\b"
@@ -73,6 +76,11 @@ def name_paperwork(phrases: Sequence[Phrase], requirements: Requirements, tracke
     for phrase in filter(_may_be_paperwork, phrases):
         if found := paper_in(phrase, requirements):
             phrase.named, phrase.unknown = [found], []
+    for phrase in phrases:  # the payee's own payroll or insurance does not answer for its sub's
+        is_own = phrase.named and not any(requirements.is_waiver(one.item_class) for one in phrase.named)
+        if is_own and (whose := _OF_THEIR_SUB.search(phrase.text)):
+            kinds = (requirements.trade_name(one).replace("_", " ").capitalize() for one in phrase.named)
+            phrase.named, phrase.unknown = [Requirement(f"{kind} {whose[0]}") for kind in kinds], []
 
 
 def name_tracked(phrases: Sequence[Phrase], requirements: Requirements, tracked: Sequence[str]) -> None:

@@ -202,6 +202,8 @@ class NoteJudge:
 def _is_doubtful(text: str, senses: set[Sense]) -> bool:
     """Harmless words that say whose a paper is or what it is for, or that give good news on hearsay."""
     is_news = senses & {"asked", "called", "received", "good"}
+    if "others" in senses and "received" in senses and " for " in text:
+        return True
     if _OF_A_PAPER.search(text) and not is_news and ("others" in senses or _FOR_WHAT.search(text)):
         return True
     return bool(senses & {"good", "received"} and _HEARSAY.search(text))

@@ -10,8 +10,8 @@ from kit.domain.grouping import group_numbers, per_value
 from kit.domain.masks import is_true
 from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
+from kit.domain.requirement import LEAST_WAIVED
 
-_LEAST_SHARE = 0.89  # the report may be gross, and the waiver net of ten per cent retainage
 _NEARLY_ALL = 0.8
 _SHORT = "The waiver for this period is for less than was billed"
 _PAID = "The log has this draw as paid already"
@@ -51,10 +51,10 @@ def _in_waiver_logs(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataF
     )
     rows = rows[as_text(rows["period"]).str[:7] == as_text(rows["billing_period"])].dropna()
     rows = rows.sort_values("is_paid").drop_duplicates(["payment", "source", "line"])
-    is_its_own = (rows["draw_cents"] / rows["billed"]).between(_LEAST_SHARE, 1 / _LEAST_SHARE)
+    is_its_own = (rows["draw_cents"] / rows["billed"]).between(LEAST_WAIVED, 1 / LEAST_WAIVED)
     has_its_own = is_its_own.groupby(rows["payment"]).transform("any")
     waived = rows.groupby("payment")["draw_cents"].transform("sum")
-    yield from _notes(rows[~has_its_own & (waived < _LEAST_SHARE * rows["in_month"])], _SHORT)
+    yield from _notes(rows[~has_its_own & (waived < LEAST_WAIVED * rows["in_month"])], _SHORT)
     yield from _notes(rows[rows["is_paid"] & (rows["draw_cents"] == rows["billed"])], _PAID)
 
 

@@ -20,6 +20,7 @@ from kit.read.tables.detect.kinds import kinds_of, lacking_as, nearest_kind
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, KIND_LABELS, LABELS, PAYEE, WIDE, Field
 from kit.read.tables.reshape.captions import values_of
 
+_TAB_OF_TROUBLE = re.compile(r"(?i)back ?charges?|chargebacks?|disputes|liens|garnishments|levies")
 _TAB_OF_NOTES = re.compile(
     r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\b(?:tips|key|codes)"
 )
@@ -116,8 +117,9 @@ def _report_unread(draft: Draft, table: Detected, known_files: set[str], options
             table.remarks.on_header("error", "table_unread.headers", message)
         return said
     fields, beside_others = draft.fields, draft.sheet.file in known_files
-    if beside_others and _TAB_OF_NOTES.fullmatch(table.sheet.title):
-        return None
+    is_of_trouble = draft.clues.has_known_payees and _TAB_OF_TROUBLE.fullmatch(table.sheet.title)
+    if beside_others and (is_of_trouble or _TAB_OF_NOTES.fullmatch(table.sheet.title)):
+        return None  # its rows become notes on the payees that they name
     if "application_ref" not in fields and sum(bool(_AGE.fullmatch(name)) for name in table.header.names) > 1:
         message = "This aging summary lists no invoices. Export the detail report instead."
         table.remarks.on_header("warning" if known_files else "error", "table_unread", message)

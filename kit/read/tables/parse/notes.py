@@ -19,8 +19,8 @@ from kit.read.tables.detect.tracked import NO_WORK
 from kit.read.tables.fields import PAYEE, Field
 from kit.read.tables.grid import rows_at
 from kit.read.tables.parse.footnotes import footnotes
-from kit.read.tables.parse.limits import low_limits
 from kit.read.tables.parse.owners import owner_columns, read_owners
+from kit.read.tables.parse.shortfalls import low_limits, low_waivers
 from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.remarks import Remarks
 from kit.read.tables.table import Table
@@ -48,9 +48,10 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
     if not len(table):
         return tables.empty(facts.NOTES)
     lines = list(_lines_between(found, table))
+    too_low = (*low_limits(found, table), *low_waivers(found, table))
     written = [
         *_in_columns(found, table, twins),
-        *(Written(row, int(table.lines[row]), *note) for row, *note in low_limits(found, table)),
+        *(Written(row, int(table.lines[row]), header, text) for row, header, text in too_low),
         *_on_cells(found, table),
         *_in_captions(found, table),
         *_in_names(table),

@@ -1,18 +1,20 @@
-"""A tracker's column of insurance limits. A good expiry date says nothing for a limit that is too low."""
+"""Sums that fall short, in a column that is not otherwise read. A date or a tick says nothing of them."""
 
 import re
 from collections.abc import Iterator
 
 from kit.domain.facts import TRACKING
-from kit.domain.requirement import Requirement
+from kit.domain.requirement import LEAST_WAIVED, Requirement
 from kit.read.tables.column import Column
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.headings import minimum_limits
+from kit.read.tables.parse.amounts import net_cents
 from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.table import Table
 from kit.text.money import limits_in, parse_money
 
 _LIMIT = re.compile(r"(?i)\b(?:limits?|lmt|occ\w*|csl|coverage|carried|amount|amt)\b")
+_ON_THE_WAIVER = re.compile(r"(?i)(?=.*(?:waive|releas))(?=.*(?:amount|amt|\$))")
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 _AGGREGATE = re.compile(r"(?i)\bagg")
 
@@ -37,6 +39,15 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
                 least = (required and _dollars(required.text(row))) or stated
                 if 0 < _dollars(text := column.text(row)) < least:
                     yield row, column.header, f"{text}, where ${least:,} is required"
+
+
+def low_waivers(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
+    """Where a log gives the amount on each waiver beside the draw's."""
+    for _, column in unread_columns(found, table) if table.layout.kind == "waiver_log" else ():
+        if _ON_THE_WAIVER.search(column.header):
+            for row, drawn in enumerate(net_cents(table).tolist()):
+                if 0 < 100 * _dollars(text := column.text(row)) < LEAST_WAIVED * drawn:
+                    yield row, column.header, f"{text}, which is less than the draw"
 
 
 def _is_required(column: Column) -> bool:
