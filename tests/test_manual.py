@@ -10,6 +10,7 @@ import pytest
 import time_machine
 import typer
 
+from evals.figures.reference import TABLES
 from kit import resources
 from kit.cli import app
 from kit.decide.terms import LINE_STATES
@@ -20,16 +21,20 @@ from tests.holds import SAMPLE, report
 
 PAGES = [resources.ROOT / "README.md", *sorted((resources.ROOT / "docs").glob("*.md"))]
 REFERENCE = (resources.ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-COMMANDS = typer.main.get_command(app).commands
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_each_command_is_listed_with_exactly_its_flags(name):
-    usage = re.search(rf"^hold-reason {name} .*(?:\n +.*)*", REFERENCE, re.MULTILINE)[0]
-    for group in ("READING", "LISTING"):
-        usage = usage.replace(group, re.search(rf"^{group}:.*", REFERENCE, re.MULTILINE)[0])
-    flags = {flag for parameter in COMMANDS[name].params for flag in parameter.opts if flag.startswith("--")}
-    assert set(re.findall(r"--[a-z-]+", usage)) == flags
+@pytest.mark.parametrize("name", TABLES)
+def test_each_generated_table_is_up_to_date(name):
+    block = f"<!-- figures:{name} -->\n\n{TABLES[name]()}\n\n<!-- /figures -->"
+    assert any(block in page.read_text(encoding="utf-8") for page in PAGES), "Run python -m evals.figures"
+
+
+@pytest.mark.parametrize(("name", "command"), typer.main.get_group(app).commands.items())
+def test_each_command_is_listed_with_exactly_its_flags(name, command):
+    usage = re.search(rf"^{name}\b.*(?:\n +.*)*", REFERENCE, re.MULTILINE)[0]
+    usage = usage.replace("READING", re.search(r"^READING:.*", REFERENCE, re.MULTILINE)[0])
+    flags = {flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")}
+    assert set(re.findall(r"--[a-z-]+", usage)) == flags - {"--workspace"}
 
 
 def test_each_json_key_is_listed():

@@ -8,6 +8,7 @@ from evals.compare.worth import against_the_default
 from evals.errors import RunError
 from evals.figures.escalation import escalation_table
 from evals.figures.published_runs import PublishedRuns
+from evals.figures.reference import TABLES
 from evals.gate import markdown, standing
 from evals.grade.marking import mark_run
 from evals.grade.outcomes import Outcomes
@@ -97,6 +98,10 @@ def _columns(outcomes: Outcomes) -> dict[str, str]:
     return dict(zip(("Right", "Declined", "Wrong"), outcomes.columns.values(), strict=True))
 
 
+def _without_runs(table: Callable[[], str]) -> Callable[[PublishedRuns], str]:
+    return lambda _: table()
+
+
 BLOCKS: dict[str, Callable[[PublishedRuns], str]] = {
     "headline": headline,
     "by-task": by_task,
@@ -106,4 +111,5 @@ BLOCKS: dict[str, Callable[[PublishedRuns], str]] = {
     "models": models,
     "escalation-conditions": lambda _: markdown.table(escalation_table()),
     "looks": looks,
+    **{name: _without_runs(table) for name, table in TABLES.items()},
 }
