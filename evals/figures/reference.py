@@ -18,7 +18,7 @@ _READING = ("--policy", "--regime", "--date-order", "--timezone", "--mapping")
 
 def commands() -> str:
     """Each command's usage. The flags that many share are written once."""
-    found: dict[str, Any] = typer.main.get_group(app).commands
+    found = typer.main.get_group(app).commands
     lines = []
     for name, command in found.items():
         own = sorted(command.params, key=lambda one: (one.opts[0].startswith("--"), not one.required))
