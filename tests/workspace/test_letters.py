@@ -55,8 +55,8 @@ def test_an_import_with_a_models_reading_leaves_confirmed_values(tmp_path):
 
 
 def test_a_memo_that_a_model_read_keeps_its_reading_in_the_next_import(tmp_path):
-    path, memo = tmp_path / "w.sqlite", "the paper for injured staff is stale"
-    model = Model({"reasons": [{"quote": "paper for injured staff", "kind": "workers_comp"}]})
+    path, memo = tmp_path / "w.sqlite", "the blue folder is stale"
+    model = Model({"kinds": ["workers_comp"]})
     for day, reader in ((17, model), (24, None)):
         report = {"holds.csv": REPORT["holds.csv"].replace("W-9", memo)}
         import_files(path, taken_in(report, reader), "Pat", dated=date(2026, 11, day))

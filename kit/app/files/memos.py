@@ -15,31 +15,37 @@ from kit.link.portfolio import Portfolio
 from kit.read.options import ReadOptions
 
 if TYPE_CHECKING:
-    from kit.read.model.memos import MemoQuestion
+    from kit.read.model.clauses import ClauseQuestion
 
 
-def memos_for_model(facts: Facts, portfolio: Portfolio, options: ReadOptions) -> dict[Question, MemoQuestion]:
-    """Each held payment's memo once. Nothing else on its row is sent."""
+def memos_for_model(
+    facts: Facts, portfolio: Portfolio, options: ReadOptions
+) -> dict[Question, ClauseQuestion]:
+    """Each held payment's unread memo once. One that has a proposed reading, even a guess, is not sent."""
     if options.reader == "rules":
         return {}
-    from kit.read.model.memos import MemoQuestion
+    from kit.read.model.clauses import memo_question
 
     held = facts.holds.index[~facts.holds["payment_state"].isin(["released", "not_held"])]
     typed = set(facts.reasons.loc[facts.reasons["hold"].isin(held), "memo"].dropna())
     answered = options.mapping.meanings("reasons")
-    memos = {
-        asked: MemoQuestion(asked.word, options.requirements)
+    return {
+        asked: memo
         for asked in portfolio.questions
         if asked.topic == "reasons" and asked.word in typed and word_key(asked.word) not in answered
+        if asked.proposed is None and (memo := memo_question(asked.word, options.requirements))
     }
-    return {asked: memo for asked, memo in memos.items() if memo.is_worth_asking}
 
 
-def with_memos_read(facts: Facts, memos: dict[Question, MemoQuestion], options: ReadOptions) -> Facts:
+def with_memos_read(facts: Facts, memos: dict[Question, ClauseQuestion], options: ReadOptions) -> Facts:
     from kit.read.model.reader import read_memos_with_model
 
     answers = dict(zip(memos, read_memos_with_model(list(memos.values()), options), strict=True))
-    cites = {word_key(asked.word): "; ".join(one.cites) for asked, one in answers.items() if one.cites}
+    cites = {
+        word_key(asked.word): "; ".join("; ".join(found) or clause for clause, found in one.cites.items())
+        for asked, one in answers.items()
+        if any(one.cites.values())
+    }
     outcomes = {one.outcome: asked for asked, one in reversed(answers.items())}
     problems = [found for outcome, at in outcomes.items() for found in outcome.problems(at.source, at.line)]
     by_model = per_value(facts.reasons["memo"], lambda memo: cites.get(word_key(memo)), "category")

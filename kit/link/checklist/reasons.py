@@ -68,7 +68,7 @@ class TypedReasons:
             return self._as_meant(row.memo or "", [row.cite], background)
         # Without its payee, one reading serves every payment that has this memo.
         payee = background.payee if _mentions(row.memo, background.payee) else None
-        background = background._replace(payee=payee, may_guess=not row.cites_by_model)
+        background = background._replace(payee=payee)
         reading = self._reading(row.memo, row.code, background)
         if row.cites_by_model and not reading.confirmed:
             reading = self._with_model_reading(reading, row.cites_by_model.split("; "), background)

@@ -42,11 +42,11 @@ class RulesResult(NamedTuple):
 
     @property
     def has_gap(self) -> bool:
-        """Whether a model might find more."""
+        """Whether a model might find more. A guess is no gap: it is for a person to confirm."""
         if not self.reading.holds:
             return not self.holds_nothing
         held = [hold for hold in self.reading.holds if not hold.released]
-        return bool(self.reading.unclear or self.reading.guessed) or not all(
+        return not all(
             hold.payee_name
             and hold.application_ref
             and hold.reasons

@@ -3,21 +3,21 @@
 The model fills in what the rules missed. It cannot change a value that they read, or lift a hold.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
 from kit.domain.letters import LetterHold, LetterReading, Quote
 from kit.domain.names import invoice_key, name_key
 from kit.domain.problems import Problem
-from kit.domain.reason import OTHER
 from kit.domain.records import LetterReason
 from kit.llm.calls import Call, Prompt
 from kit.read.letters.dates import order_of_dates
 from kit.read.letters.invoices import amounts_in, invoices_in
 from kit.read.letters.rules import RulesResult
-from kit.read.model import needs
 from kit.read.model.asking import RequestOutcome, ask
+from kit.read.model.clauses import OUTPUT_TOKENS, ClauseQuestion, cites_of, instructions, kind_schema
 from kit.read.model.passage import Passage, Sieve
 from kit.read.model.prompt import Schema, object_schema
 from kit.read.model.reply import ReplyShape, Value
@@ -27,15 +27,22 @@ from kit.text.dates import DATE_IN_TEXT, dates_in, parse_date
 from kit.text.money import Money, parse_money
 
 _MOST_INVOICES = 8
+_MOST_REASONS = 4
+_CLAUSE_END = re.compile(r"(?<=\w{3}[.;?!]) +(?=[A-Z])|(?<=;) +")
 _WORDS_IN_A_DATE_LINE = 9
 _LEFT_OUT = "The model gave {} that the letter does not bear out, so that was left out. Check the letter."
+
+
+class _ReplyReason(ReplyShape):
+    clause: Value = None  # its number
+    kind: Value = None
 
 
 class _ReplyInvoice(ReplyShape):
     number: Value = None
     amount: Value = None
     status: Value = "held"
-    reasons: tuple[needs.ReplyReason, ...] = ()
+    reasons: tuple[_ReplyReason, ...] = ()
 
 
 class _LetterReply(ReplyShape):
@@ -65,16 +72,21 @@ class LetterQuestion(NamedTuple):
 
     @property
     def prompt(self) -> Prompt:
+        if unread := self._unread:
+            return unread.prompt
         return Prompt(
-            instructions=needs.instructions("letter-prompt.txt", self.options.requirements),
-            document=self.sent.text,
+            instructions=instructions("letter-prompt.txt", self.options.requirements),
+            document="\n".join(f"[{number}] {one.words}" for number, one in _clauses(self.sent).items()),
             reply_schema=self._schema(bounded=False),
             bounded_schema=self._schema(bounded=True),
-            max_output_tokens=needs.OUTPUT_TOKENS,
+            max_output_tokens=OUTPUT_TOKENS,
         )
 
     def answer(self, call: Call) -> LetterAnswer:
         reading = self.by_rules.reading
+        if unread := self._unread:
+            cites, outcome = unread.answer(call)
+            return LetterAnswer(self._with([_cited(hold, cites) for hold in reading.holds]), outcome=outcome)
         reply, outcome, _ = ask(self.prompt, call, _LetterReply)
         if reply is None:
             return LetterAnswer(reading, outcome=outcome)
@@ -85,25 +97,50 @@ class LetterQuestion(NamedTuple):
         if reading.holds:
             holds = [_merged(hold, holds, alone=len(reading.holds) == 1) for hold in reading.holds]
         else:
-            holds = [hold for hold in holds if hold.reasons and (hold.application_ref or hold.amount_held)]
+            holds = [hold for hold in holds if hold.cites and (hold.application_ref or hold.amount_held)]
             holds = [] if self.by_rules.holds_nothing else holds
-        if tuple(holds) != reading.holds:
-            reading = reading.model_copy(update={"holds": tuple(holds), "read_by": "model"})
-        return LetterAnswer(reading, finder.sieve.left_out, outcome)
+        return LetterAnswer(self._with(holds), finder.sieve.left_out, outcome)
+
+    @property
+    def _unread(self) -> ClauseQuestion | None:
+        """Where only some reasons are left to read, the rest of the letter is not sent."""
+        held = [hold for hold in self.by_rules.reading.holds if not hold.released]
+        clauses = dict.fromkeys(one.words for hold in held for one in hold.reasons if not one.cites)
+        if clauses and all(hold.payee_name and hold.application_ref and hold.reasons for hold in held):
+            return ClauseQuestion(list(clauses), self.options.requirements, self.by_rules.cleared)
+        return None
+
+    def _with(self, holds: Sequence[LetterHold]) -> LetterReading:
+        reading, update = self.by_rules.reading, {"holds": tuple(holds), "read_by": "model"}
+        return reading if tuple(holds) == reading.holds else reading.model_copy(update=update)
 
     def _schema(self, *, bounded: bool) -> Schema:
         """A bounded schema, for a local model, allows no more invoices than the letter names."""
-        text = self.sent.text
-        most = min(max(len({one.name for one in invoices_in(text)}), 1), _MOST_INVOICES)
-        name, number = (needs.text_schema(longest, bounded=bounded) for longest in (60, 24))
+
+        def list_of(entry: Schema, most: int) -> Schema:
+            return {"type": "array", "items": entry} | ({"maxItems": most} if bounded else {})
+
+        most = min(max(len({one.name for one in invoices_in(self.sent.text)}), 1), _MOST_INVOICES)
+        text: Schema = {"type": "string", "maxLength": 60} if bounded else {"type": "string"}
+        reason = object_schema(clause={"type": "integer"}, kind=kind_schema(self.options.requirements))
+        status = {"type": "string", "enum": ["held", "paid", "not_held"]}
         invoice = object_schema(
-            number=number,
-            amount=number,
-            status={"type": "string", "enum": ["held", "paid", "reminder"]},
-            reasons=needs.needs_schema(self.options.requirements, bounded=bounded),
+            number=text, amount=text, status=status, reasons=list_of(reason, _MOST_REASONS)
         )
-        invoices = needs.list_schema(invoice, most, bounded=bounded)
-        return object_schema(subcontractor=name, job=name, date=number, invoices=invoices)
+        return object_schema(subcontractor=text, job=text, date=text, invoices=list_of(invoice, most))
+
+
+def _clauses(sent: Selection) -> dict[str, Quote]:
+    """By number. A line that starts in lower case goes on from the one before."""
+    clauses: list[Quote] = []
+    for at, line in sent.lines.items():
+        first, *rest = _CLAUSE_END.split(" ".join(line.split()))
+        if clauses and first[:1].islower() and not clauses[-1].words.endswith((".", ";", ":")):
+            clauses[-1] = clauses[-1]._replace(words=f"{clauses[-1].words} {first}")
+        else:
+            rest.insert(0, first)
+        clauses += (Quote(words, at) for words in rest)
+    return {str(number): clause for number, clause in enumerate(clauses, 1)}
 
 
 class _HoldFinder:
@@ -114,7 +151,7 @@ class _HoldFinder:
         self._by_rules, self._requirements = question.by_rules, question.options.requirements
         self._order = order_of_dates("\n".join(self._lines.values()), question.options.date_order)
         self._passage = Passage(self._lines, self._order)
-        self.sieve = Sieve()
+        self._clauses, self.sieve = _clauses(question.sent), Sieve()
 
     def hold(self, reply: _LetterReply, invoice: _ReplyInvoice) -> LetterHold:
         values: dict[str, Any] = {}
@@ -135,16 +172,16 @@ class _HoldFinder:
         reasons = tuple(dict.fromkeys(filter(None, map(self._reason, invoice.reasons))))
         return LetterHold(**values, reasons=reasons, quotes=quotes)
 
-    def _quote(self, words: str) -> Quote | None:
-        words = words.replace("’", "'").strip(' .,;"')
-        span = self._passage.find_words(words)
-        return span and Quote(" ".join(words.split()), span.line)
-
     def _name(self, given: str) -> tuple[str, Quote] | None:
-        quote, key = self._quote(given), name_key(given)
+        words, key = " ".join(given.replace("’", "'").strip(' .,;"').split()), name_key(given)
+        span = self._passage.find_words(words)
         is_other = self._requirements.find(given) or invoices_in(given) or DATE_IN_TEXT.search(given)
         is_sender = any(key in sender for sender in self._by_rules.senders)
-        return (quote.words, quote) if quote and len(key) > 2 and not (is_other or is_sender) else None
+        return (
+            (words, Quote(words, span.line))
+            if span and len(key) > 2 and not (is_other or is_sender)
+            else None
+        )
 
     def _date(self, given: str) -> tuple[date | None, Quote] | None:
         """One inside a sentence, such as an expiry, is not the letter's own. One like 02/05/2027 is None."""
@@ -179,12 +216,21 @@ class _HoldFinder:
                     return amount.money, Quote(amount.words, line)
         return None
 
-    def _reason(self, given: needs.ReplyReason) -> LetterReason | None:
-        quote = self._quote(given.quote or "")
-        if quote and (cites := needs.cites_of(given, self._requirements, self._by_rules.cleared)):
-            return LetterReason(words=quote.words, line=quote.line, cites=cites)
-        self.sieve.leave_out("a reason")
-        return None
+    def _reason(self, given: _ReplyReason) -> LetterReason | None:
+        """One of a kind that is not believed is kept as unread, for a person to explain."""
+        if not (clause := self._clauses.get(given.clause or "")):
+            self.sieve.leave_out("a reason")
+            return None
+        cites = cites_of(clause.words, given.kind, self._requirements, self._by_rules.cleared)
+        return LetterReason(words=clause.words, line=clause.line, cites=cites)
+
+
+def _cited(hold: LetterHold, cites: Mapping[str, tuple[str, ...]]) -> LetterHold:
+    """With these for its unread reasons."""
+    reasons = (
+        one.model_copy(update={"cites": one.cites or cites.get(one.words, ())}) for one in hold.reasons
+    )
+    return hold.model_copy(update={"reasons": tuple(reasons)})
 
 
 def _merged(hold: LetterHold, by_model: Sequence[LetterHold], *, alone: bool) -> LetterHold:
@@ -198,14 +244,7 @@ def _merged(hold: LetterHold, by_model: Sequence[LetterHold], *, alone: bool) ->
     lacking = [name for name in other.quotes if getattr(hold, name) is None and name not in stated]
     values = {name: getattr(other, name) for name in lacking}
     values |= {"amount_currency": other.amount_currency} if "amount_held" in values else {}
-    understood = [reason for reason in hold.reasons if reason.cites and reason.cites != (OTHER,)]
-    named = {cite.split()[0] for cite in hold.cites}
-    added = [
-        new
-        for new in other.reasons
-        if named.isdisjoint(cite.split()[0] for cite in new.cites)
-        and not any(old.words in new.words for old in understood)
-    ]
-    kept = [old for old in hold.reasons if old.cites or not any(new.words in old.words for new in added)]
     quotes = hold.quotes | {name: other.quotes[name] for name in lacking}
-    return hold.model_copy(update=values | {"reasons": (*kept, *added), "quotes": quotes})
+    reasons = _cited(hold, {one.words: one.cites for one in other.reasons}).reasons
+    reasons = reasons or (other.reasons if other.cites else ())
+    return hold.model_copy(update=values | {"reasons": reasons, "quotes": quotes})

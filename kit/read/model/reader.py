@@ -8,10 +8,10 @@ from kit.formats.text import SourceText
 from kit.llm.calls import Call
 from kit.llm.client import ModelClient
 from kit.llm.settings import ModelSettings
+from kit.read.model.clauses import ClauseAnswer, ClauseQuestion
 from kit.read.model.documents import Completed, Gaps, complete
 from kit.read.model.extraction import Extraction, extract
 from kit.read.model.letters import LetterAnswer, LetterQuestion
-from kit.read.model.memos import MemoAnswer, MemoQuestion
 from kit.read.options import ReadOptions
 from kit.read.reading import HoldFileReading
 
@@ -43,8 +43,8 @@ def read_letters_with_model(letters: Sequence[LetterQuestion], options: ReadOpti
     return _each(letters, LetterQuestion.answer, options)
 
 
-def read_memos_with_model(memos: Sequence[MemoQuestion], options: ReadOptions) -> list[MemoAnswer]:
-    return _each(memos, MemoQuestion.answer, options)
+def read_memos_with_model(memos: Sequence[ClauseQuestion], options: ReadOptions) -> list[ClauseAnswer]:
+    return _each(memos, ClauseQuestion.answer, options)
 
 
 def _each(documents: Sequence[Sent], read: Callable[[Sent, Call], Read], options: ReadOptions) -> list[Read]:

@@ -137,5 +137,5 @@ def right_answer(gold):
 
 def names_the_roofer(usage=USAGE):
     """A step for the scripted provider. It gives the waiver's party, and finds nothing in any other file."""
-    nothing = {"application_ref": "unknown", "items": [], "invoices": [], "reasons": []}
+    nothing = {"application_ref": "unknown", "items": [], "invoices": [], "kinds": []}
     return says({"party": "Quarry Roofing", **nothing}, usage=usage)

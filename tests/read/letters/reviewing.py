@@ -25,14 +25,14 @@ About invoice 6120 ($900.00) and the paper for injured staff, see my last note. 
 
 
 def letter_reply(*reasons, **changes):
-    needs = [{"quote": quote, "kind": kind} for quote, kind in reasons]
+    needs = [{"clause": clause, "kind": kind} for clause, kind in reasons]
     invoice = {"number": "6120", "amount": "$900.00", "status": "held", "reasons": needs}
     reply = {"subcontractor": "Osprey Paving", "job": "", "date": "November 16, 2026"}
     invoice |= {name: value for name, value in changes.items() if name in invoice}
     return reply | {name: value for name, value in changes.items() if name in reply} | {"invoices": [invoice]}
 
 
-ODD_REPLY = letter_reply(("paper for injured staff", "workers_comp"))
+ODD_REPLY = letter_reply((4, "workers_comp"))
 
 
 class Model:

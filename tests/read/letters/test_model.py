@@ -3,6 +3,8 @@
 from decimal import Decimal
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from kit.app.files.loading import read_options, requests_for_model
 from kit.read.mapping import Mapping
@@ -21,7 +23,9 @@ from tests.read.letters.reviewing import (
 )
 
 ALL_IN_ORDER = "Subcontractor,GL Exp,WC Exp,W-9\nOsprey Paving,2027-05-01,2027-05-01,Received\n"
-MEMO = "paper for injured staff is stale"
+MEMO = "the blue folder is stale"  # beyond the learned reader too
+GUESSED = "no proof their crew is covered if hurt on the job"
+UNREAD_LETTER = LETTER.replace("your W-9 is missing", MEMO)
 
 
 def report(*memos):
@@ -29,8 +33,8 @@ def report(*memos):
     return {"holds.csv": HEADER + "".join(rows)}
 
 
-def memo_reply(quote, kind):
-    return {"reasons": [{"quote": quote, "kind": kind}]}
+def memo_reply(*kinds):
+    return {"kinds": kinds}
 
 
 def test_a_letter_that_the_rules_read_is_not_sent():
@@ -61,7 +65,7 @@ def test_a_model_reads_what_the_rules_cannot_and_a_copy_costs_nothing():
     ],
 )
 def test_a_value_that_the_letter_does_not_bear_out_is_left_out(change, column):
-    reply = letter_reply(("paper for injured staff", "workers_comp"), **change)
+    reply = letter_reply((4, "workers_comp"), **change)
     review = reviewed({"a.txt": ODD_LETTER}, Model(reply))
     assert review.payments[column].isna().tolist() == [True]
     assert "model_unsupported" in codes(review)
@@ -71,26 +75,34 @@ HOSTILE = [
     "",
     "I cannot help with that.",
     "[]",
-    '{"invoices": null, "reasons": null}',
-    '{"invoices": [{}], "reasons": [{}]}',
+    '{"invoices": null, "kinds": null}',
+    '{"invoices": [{}], "kinds": [{}]}',
     letter_reply(),
-    letter_reply(("GL", "general_liability")),
-    letter_reply(("Your GL is fine", "w9_tax_form")),
-    letter_reply(("is fine", "other")),
-    letter_reply(("expired umbrella", "umbrella")),
-    letter_reply(("Osprey Paving", "w9_tax_form")),
-    letter_reply(("paper for injured staff", "w9_tax_form")),
-    letter_reply(("paper for injured staff", "![x](y)"), number=" ", amount="-1e999", date="0"),
-    letter_reply(("W-9", "other"), status="released"),
+    letter_reply((5, "general_liability")),
+    letter_reply((5, "w9_tax_form")),
+    letter_reply((5, "other")),
+    letter_reply((99, "umbrella")),
+    letter_reply((3, "w9_tax_form")),
+    letter_reply((4, "w9_tax_form")),
+    letter_reply((4, "![x](y)"), number=" ", amount="-1e999", date="0"),
+    letter_reply((4, "other"), status="released"),
 ]
+KINDS = st.sampled_from(["workers_comp", "w9_tax_form", "general_liability", "other", "unsure", "compliance"])
+JUNK = st.none() | st.integers(-1, 7) | st.text(max_size=5)
+REASONS = st.lists(st.tuples(st.integers(1, 5) | JUNK, KINDS | JUNK), max_size=3)
+
+
+def any_reply(reasons, kinds):
+    return letter_reply(*reasons) | memo_reply(*kinds)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("reply", HOSTILE, ids=range(len(HOSTILE)))
+@settings(max_examples=25, deadline=None)
+@given(st.sampled_from(HOSTILE) | st.builds(any_reply, REASONS, st.lists(KINDS | JUNK, max_size=2)))
+@example(any_reply([(4, "w9_tax_form")], ["w9_tax_form"]))
+@example(any_reply([(5, "general_liability")], ["general_liability"]))
 def test_no_reply_gives_a_firm_verdict_or_says_that_nothing_is_open(reply):
-    if isinstance(reply, dict):
-        reply = reply | {"reasons": reply["invoices"][0]["reasons"]}
-    files = {"a.txt": ODD_LETTER.replace("6120", "7000"), "b.txt": ODD_LETTER, "tracker.csv": ALL_IN_ORDER}
+    files = {"a.txt": UNREAD_LETTER.replace("6120", "7000"), "b.txt": ODD_LETTER, "tracker.csv": ALL_IN_ORDER}
     memo = {"holds.csv": report(f"GL ok; {MEMO}")["holds.csv"].replace("6120", "15")}
     review = reviewed(files | memo, Model(reply))
     payments = review.payments
@@ -108,7 +120,7 @@ def test_no_reply_undoes_what_the_rules_read(reply):
 
 def test_a_model_cannot_make_a_hold_of_a_warning():
     text = CASES["a hold on its way"][0].text
-    reply = letter_reply(("W-9", "w9_tax_form"), number="8812")
+    reply = letter_reply((4, "w9_tax_form"), number="8812")
     assert reviewed({"a.txt": text}, Model(reply), reader="model").payments.empty
 
 
@@ -121,18 +133,42 @@ def test_private_numbers_are_not_sent():
 
 
 def test_only_the_memos_that_the_rules_cannot_read_are_sent_and_each_once():
-    model = Model(memo_reply("paper for injured staff", "workers_comp"))
-    review = reviewed(report(MEMO, MEMO, "W-9", "GL exp 11/15"), model)
-    assert model.sent == [f"Note: {MEMO}"]
-    assert cited(review) == ["workers_comp", "workers_comp", "w9_tax_form", "general_liability"]
+    model = Model(memo_reply("workers_comp"))
+    review = reviewed(report(MEMO, MEMO, "W-9", "GL exp 11/15", GUESSED), model)
+    assert model.sent == [f"1. {MEMO}"]
+    assert cited(review) == [
+        "workers_comp",
+        "workers_comp",
+        "w9_tax_form",
+        "general_liability",
+        "workers_comp",
+    ]
     assert [one.lines for one in review.problems if one.code == "reason_by_model"] == [(2, 3)]
     assert ("workers_comp",) in [asked.proposed for asked in review.portfolio.questions]
 
 
-def test_a_clause_that_the_model_passes_over_stays_undetermined():
-    review = reviewed(report(f"{MEMO}; blue folder"), Model(memo_reply("injured staff", "workers_comp")))
+@pytest.mark.parametrize("kind", ["unsure", "other"])
+def test_a_clause_that_the_model_cannot_name_stays_undetermined(kind):
+    review = reviewed(report(f"{MEMO}; the zorble is stale"), Model(memo_reply("workers_comp", kind)))
     assert cited(review) == ["workers_comp"]
     assert "reason_unplaced" in codes(review)
+    assert not review.payments["other_reasons"].any()
+
+
+def test_a_guess_stands_beside_what_a_model_adds():
+    model = Model(memo_reply("bond_rider"))
+    assert cited(reviewed(report(f"{GUESSED}; {MEMO}"), model)) == ["workers_comp", "bond_rider"]
+    assert model.sent == [f"1. {MEMO}"]
+
+
+def test_only_the_unread_clause_of_a_letter_is_sent():
+    model = Model(memo_reply("bond_rider"))
+    assert cited(reviewed({"a.txt": UNREAD_LETTER}, model)) == ["bond_rider"]
+    assert "Osprey" not in model.sent[0]
+
+
+def test_a_model_cannot_make_a_hold_by_saying_other():
+    assert reviewed({"a.txt": ODD_LETTER}, Model(letter_reply((4, "other")))).payments.empty
 
 
 def test_an_answered_memo_is_not_sent():
@@ -150,7 +186,7 @@ def test_a_dry_run_lists_letters_and_memos():
 
 
 def test_a_date_that_is_either_of_two_days_is_not_blamed_on_the_model():
-    reply = letter_reply(("paper for injured staff", "workers_comp"), date="02/05/2027")
+    reply = letter_reply((4, "workers_comp"), date="02/05/2027")
     text = ODD_LETTER.replace("November 16, 2026", "02/05/2027") + "Ask us about the cheque.\n"
     review = reviewed({"a.txt": text}, Model(reply))
     assert "model_unsupported" not in codes(review)
@@ -159,8 +195,8 @@ def test_a_date_that_is_either_of_two_days_is_not_blamed_on_the_model():
     )
 
 
-def test_a_word_in_the_quote_does_not_override_the_kind():
+def test_a_word_in_the_clause_does_not_override_the_kind():
     quote = "your claim against the property"
     text = ODD_LETTER.replace("the paper for injured staff", quote)
-    review = reviewed({"a.txt": text}, Model(letter_reply((quote, "lien_waiver_prior_cycle"))))
+    review = reviewed({"a.txt": text}, Model(letter_reply((4, "lien_waiver_prior_cycle"))))
     assert cited(review) == ["lien_waiver_prior_cycle"]

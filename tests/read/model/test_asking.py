@@ -14,7 +14,7 @@ from tests.read.model.samples import HOLD_FILE, HOLD_FILE_REPLY
 REQUESTS = {
     "hold file": ({"a.txt": HOLD_FILE.text}, HOLD_FILE_REPLY),
     "letter": ({"a.txt": ODD_LETTER}, ODD_REPLY),
-    "memo": (report(MEMO), memo_reply("injured staff", "workers_comp")),
+    "memo": (report(MEMO), memo_reply("workers_comp")),
     "document": ({"a.pdf": pdf(LICENCE)}, {"party": "Tarn Glass"}),
 }
 
