@@ -56,7 +56,7 @@ def test_a_models_reading_has_a_verdict_and_joins_the_workspace_for_one_call(ser
     shown = page.ask_the_model()
     assert "6120 · Osprey Paving\nOn " in shown
     assert "(provisional)" in shown
-    assert "paper for injured staff, same story as ever.</mark>" in shown
+    assert "paper for injured staff, see my last note.</mark>" in shown
     assert labelled(page.app.button, "Try again")
     page.press("Keep it unconfirmed")
     kept = Workspace(workspace).portfolio()
