@@ -157,7 +157,7 @@ def _parsed(message: Message) -> Message:
     if not message.signature:
         message.signature = _unannounced_signature(body)
         del body[len(body) - len(message.signature) :]
-    message.body = list(_without_planted(_statements(body)))
+    message.body = list(_without_planted(statements_in(body)))
     return message
 
 
@@ -183,7 +183,7 @@ def _without_planted(statements: Iterable[Statement]) -> Iterator[Statement]:
             yield one
 
 
-def _statements(lines: Sequence[Quote]) -> Iterator[Statement]:
+def statements_in(lines: Sequence[Quote]) -> Iterator[Statement]:
     for paragraph, (kind, block) in enumerate(_blocks(lines)):
         text = " ".join(words for words, _ in block)
         if kind != "sentence":

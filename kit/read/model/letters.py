@@ -3,7 +3,6 @@
 The model fills in what the rules missed. It cannot change a value that they read, or lift a hold.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from kit.domain.records import LetterReason
 from kit.llm.calls import Call, Prompt
 from kit.read.letters.dates import order_of_dates
 from kit.read.letters.invoices import amounts_in, invoices_in
+from kit.read.letters.messages import Statement, statements_in
 from kit.read.letters.rules import RulesResult
 from kit.read.model.asking import RequestOutcome, ask
 from kit.read.model.clauses import OUTPUT_TOKENS, ClauseQuestion, cites_of, instructions, kind_schema
@@ -28,7 +28,6 @@ from kit.text.money import Money, parse_money
 
 _MOST_INVOICES = 8
 _MOST_REASONS = 4
-_CLAUSE_END = re.compile(r"(?<=\w{3}[.;?!]) +(?=[A-Z])|(?<=;) +")
 _WORDS_IN_A_DATE_LINE = 9
 _LEFT_OUT = "The model gave {} that the letter does not bear out, so that was left out. Check the letter."
 
@@ -76,7 +75,7 @@ class LetterQuestion(NamedTuple):
             return unread.prompt
         return Prompt(
             instructions=instructions("letter-prompt.txt", self.options.requirements),
-            document="\n".join(f"[{number}] {one.words}" for number, one in _clauses(self.sent).items()),
+            document="\n".join(f"[{number}] {one.text}" for number, one in _clauses(self.sent).items()),
             reply_schema=self._schema(bounded=False),
             bounded_schema=self._schema(bounded=True),
             max_output_tokens=OUTPUT_TOKENS,
@@ -86,7 +85,8 @@ class LetterQuestion(NamedTuple):
         reading = self.by_rules.reading
         if unread := self._unread:
             cites, outcome = unread.answer(call)
-            return LetterAnswer(self._with([_cited(hold, cites) for hold in reading.holds]), outcome=outcome)
+            holds = [_cited(hold, cites, reading.unclear) for hold in reading.holds]
+            return LetterAnswer(self._with(holds), outcome=outcome)
         reply, outcome, _ = ask(self.prompt, call, _LetterReply)
         if reply is None:
             return LetterAnswer(reading, outcome=outcome)
@@ -104,14 +104,21 @@ class LetterQuestion(NamedTuple):
     @property
     def _unread(self) -> ClauseQuestion | None:
         """Where only some reasons are left to read, the rest of the letter is not sent."""
-        held = [hold for hold in self.by_rules.reading.holds if not hold.released]
+        reading = self.by_rules.reading
+        held = [hold for hold in reading.holds if not hold.released]
         clauses = dict.fromkeys(one.words for hold in held for one in hold.reasons if not one.cites)
-        if clauses and all(hold.payee_name and hold.application_ref and hold.reasons for hold in held):
+        clauses |= {one.words: None for one in reading.unclear if not all(hold.reasons for hold in held)}
+        if clauses and all(hold.payee_name and hold.application_ref for hold in held):
             return ClauseQuestion(list(clauses), self.options.requirements, self.by_rules.cleared)
         return None
 
     def _with(self, holds: Sequence[LetterHold]) -> LetterReading:
-        reading, update = self.by_rules.reading, {"holds": tuple(holds), "read_by": "model"}
+        reading, read = (
+            self.by_rules.reading,
+            {one.words for hold in holds for one in hold.reasons if one.cites},
+        )
+        unclear = tuple(one for one in reading.unclear if one.words not in read)
+        update = {"holds": tuple(holds), "unclear": unclear, "read_by": "model"}
         return reading if tuple(holds) == reading.holds else reading.model_copy(update=update)
 
     def _schema(self, *, bounded: bool) -> Schema:
@@ -130,17 +137,9 @@ class LetterQuestion(NamedTuple):
         return object_schema(subcontractor=text, job=text, date=text, invoices=list_of(invoice, most))
 
 
-def _clauses(sent: Selection) -> dict[str, Quote]:
-    """By number. A line that starts in lower case goes on from the one before."""
-    clauses: list[Quote] = []
-    for at, line in sent.lines.items():
-        first, *rest = _CLAUSE_END.split(" ".join(line.split()))
-        if clauses and first[:1].islower() and not clauses[-1].words.endswith((".", ";", ":")):
-            clauses[-1] = clauses[-1]._replace(words=f"{clauses[-1].words} {first}")
-        else:
-            rest.insert(0, first)
-        clauses += (Quote(words, at) for words in rest)
-    return {str(number): clause for number, clause in enumerate(clauses, 1)}
+def _clauses(sent: Selection) -> dict[str, Statement]:
+    lines = [Quote(sent.lines.get(at, "").strip(), at) for at in range(1, len(sent.shown) + 1)]
+    return {str(number): one for number, one in enumerate(statements_in(lines), 1)}
 
 
 class _HoldFinder:
@@ -221,16 +220,17 @@ class _HoldFinder:
         if not (clause := self._clauses.get(given.clause or "")):
             self.sieve.leave_out("a reason")
             return None
-        cites = cites_of(clause.words, given.kind, self._requirements, self._by_rules.cleared)
-        return LetterReason(words=clause.words, line=clause.line, cites=cites)
+        cites = cites_of(clause.text, given.kind, self._requirements, self._by_rules.cleared)
+        return LetterReason(words=clause.text, line=clause.line, cites=cites)
 
 
-def _cited(hold: LetterHold, cites: Mapping[str, tuple[str, ...]]) -> LetterHold:
-    """With these for its unread reasons."""
+def _cited(hold: LetterHold, cites: Mapping[str, tuple[str, ...]], unclear: Sequence[Quote]) -> LetterHold:
+    """A sentence that was only `unclear` becomes a reason if the hold has no other."""
+    new = [LetterReason(words=words, line=line) for words, line in unclear if cites.get(words)]
     reasons = (
-        one.model_copy(update={"cites": one.cites or cites.get(one.words, ())}) for one in hold.reasons
+        one.model_copy(update={"cites": one.cites or cites.get(one.words, ())}) for one in hold.reasons or new
     )
-    return hold.model_copy(update={"reasons": tuple(reasons)})
+    return hold if hold.released else hold.model_copy(update={"reasons": tuple(reasons)})
 
 
 def _merged(hold: LetterHold, by_model: Sequence[LetterHold], *, alone: bool) -> LetterHold:
@@ -245,6 +245,5 @@ def _merged(hold: LetterHold, by_model: Sequence[LetterHold], *, alone: bool) ->
     values = {name: getattr(other, name) for name in lacking}
     values |= {"amount_currency": other.amount_currency} if "amount_held" in values else {}
     quotes = hold.quotes | {name: other.quotes[name] for name in lacking}
-    reasons = _cited(hold, {one.words: one.cites for one in other.reasons}).reasons
-    reasons = reasons or (other.reasons if other.cites else ())
+    reasons = hold.reasons or (other.reasons if other.cites else ())
     return hold.model_copy(update=values | {"reasons": reasons, "quotes": quotes})
