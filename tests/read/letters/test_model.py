@@ -155,10 +155,12 @@ def test_a_clause_that_the_model_cannot_name_stays_undetermined(kind):
     assert not review.payments["other_reasons"].any()
 
 
-def test_a_guess_stands_beside_what_a_model_adds():
+def test_a_guess_is_not_sent_and_so_cannot_be_broken():
     model = Model(memo_reply("bond_rider"))
-    assert cited(reviewed(report(f"{GUESSED}; {MEMO}"), model)) == ["workers_comp", "bond_rider"]
-    assert model.sent == [f"1. {MEMO}"]
+    files = report(GUESSED) | {
+        "a.txt": LETTER.replace("your W-9 is missing", f"we have {GUESSED}").replace("6120", "7")
+    }
+    assert (cited(reviewed(files, model)), model.sent) == (["workers_comp"] * 2, [])
 
 
 def test_only_the_unread_clause_of_a_letter_is_sent():
