@@ -24,20 +24,15 @@ def main(
     typer.echo("| Row | Work | Measured | Baseline | | Ratio | At most |\n|---|---|--:|---|--:|--:|--:|")
     missed = False
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["HOLD_REASON_HOME"] = scratch
+        # Compiled modules are kept, as an install keeps them.
+        os.environ.update(HOLD_REASON_HOME=scratch, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=scratch)
         for row in rows:
             try:
-                figure = ROWS[row](Path(scratch))
+                for figure in ROWS[row](Path(scratch)):
+                    typer.echo(f"| `{row}` | {' | '.join(figure.cells)} |")
+                    missed |= figure.is_missed
             except NotMeasuredError as reason:
                 typer.echo(f"| `{row}` | Not measured: {reason} | | | | | |")
-                continue
-            over = figure.ratio > figure.limit
-            missed |= over
-            typer.echo(
-                f"| `{row}` | {figure.work} | {figure.amount(figure.measured)} | {figure.baseline_name} "
-                f"| {figure.amount(figure.baseline)} | {figure.ratio:.2f}{' (missed)' * over} | "
-                f"{figure.limit:g} |"
-            )
     raise typer.Exit(missed)
 
 

@@ -40,14 +40,6 @@ def chromium() -> Iterator[Browser]:
 @contextmanager
 def running_app(*arguments: str | Path, program: str | None = None) -> Iterator[str]:
     """Runs `hold-reason dashboard` with these arguments, and gives its address."""
-    with app_process(*arguments, program=program) as (url, _):
-        yield url
-
-
-@contextmanager
-def app_process(
-    *arguments: str | Path, program: str | None = None
-) -> Iterator[tuple[str, "subprocess.Popen[bytes]"]]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -62,7 +54,7 @@ def app_process(
         try:
             url = f"http://127.0.0.1:{port}"
             _wait_for(url, server)
-            yield url, server
+            yield url
         finally:
             server.kill()
 

@@ -1,27 +1,34 @@
 """How long the documents that come in take to read, beside the libraries that do the heavy work."""
 
-import io
 import shutil
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 import pypdfium2
-from PIL import Image
 
 from evals.bench.forms import GRID, Policy, Text, as_form, certificate, drawn, scanned
+from evals.bench.processes import Cost, command, compared, python
 from evals.bench.timing import Figure, side_by_side
-from kit.formats import ocr
 from kit.formats.cache import cache_folder
 from kit.read.documents import read_documents
 
-DOCUMENTS, SCANS_AMONG_THEM = 1_000, 20
-TEXT_PDFS = 100
+TEXT_PDFS, SCANS = 100, 3
 
 _BANDS = ("general_liability", "auto", "umbrella", "workers_comp")
+_PAGE_PIXELS = 2_200  # 11 inches at 200 dpi
+_ENGINE = """
+import os, pathlib, sys
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+from rapidocr import RapidOCR
+
+engine = RapidOCR()
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    engine(path)
+"""
 
 
-def text(_scratch: Path) -> Figure:
+def text(_scratch: Path) -> list[Figure]:
     files = [_certificate(number) for number in range(TEXT_PDFS // 2)]
     files += [_unsigned_waiver(number) for number in range(TEXT_PDFS // 2)]
 
@@ -36,33 +43,24 @@ def text(_scratch: Path) -> Figure:
         _read(files)
 
     ours, theirs = side_by_side(read_afresh, extract_and_draw)
-    return Figure(f"Read {TEXT_PDFS} PDFs with text", ours, "PDFium's text and picture", theirs, 2)
+    return [Figure(f"Read {TEXT_PDFS} PDFs with text", ours, "PDFium's text and picture", theirs, 2)]
 
 
-def scan(_scratch: Path) -> Figure:
-    data, engine = scanned(_certificate(0), turn=0.8), ocr.engine()
+def scans(scratch: Path) -> list[Figure]:
+    (folder := scratch / "scans").mkdir()
+    files = [scanned(_certificate(number), turn=0.8, longest_side=_PAGE_PIXELS) for number in range(SCANS)]
+    for number, data in enumerate(files):
+        (folder / f"{number}.png").write_bytes(data)
 
-    def recognise() -> None:
-        engine(Image.open(io.BytesIO(data)), use_det=True, use_cls=True, use_rec=True)
-
-    def read_afresh() -> None:
+    def read_afresh() -> Cost:
         shutil.rmtree(cache_folder(), ignore_errors=True)
-        _read([data])
+        cost = command(scratch, "documents", folder)()
+        _read(files)  # from the command's cache
+        return cost
 
-    ours, theirs = side_by_side(read_afresh, recognise, rounds=3)
-    return Figure("Read a scanned certificate", ours, "The OCR engine alone", theirs, 1.3)
-
-
-def second_reading(_scratch: Path) -> Figure:
-    files = [_scanned_w9(number) for number in range(SCANS_AMONG_THEM)]
-    files += [_certificate(number) for number in range(DOCUMENTS - SCANS_AMONG_THEM)]
-    pages = []
-    for _ in range(2):
-        with patch.object(ocr, "recognise", wraps=ocr.recognise) as recognise:
-            _read(files)
-        pages.append(recognise.call_count)
-    work = f"OCR in a second reading of {DOCUMENTS:,} documents"
-    return Figure(work, pages[1], "In the first", pages[0], 0, "pages")
+    engine = partial(python, scratch, "-c", _ENGINE, folder)
+    work, baseline = f"`documents` on {SCANS} scanned certificates", "The OCR engine at its defaults, 200 dpi"
+    return [compared(work, read_afresh, baseline, engine, 0.65, rounds=1)]
 
 
 def _read(files: Sequence[bytes]) -> None:
@@ -90,9 +88,3 @@ def _unsigned_waiver(number: int) -> bytes:
         f"Signature: {'_' * 30}",
     )
     return as_form(drawn([Text(40, 60 + 30 * at, line, 11) for at, line in enumerate(lines)]))
-
-
-def _scanned_w9(number: int) -> bytes:
-    lines = ("Form W-9 Request for Taxpayer Identification Number", f"Name: Castellan Drywall {number}")
-    texts = [Text(20, 40 + 24 * at, line, 11) for at, line in enumerate(lines)]
-    return scanned(as_form(drawn(texts, height=300), size=(340, 300)), longest_side=800)

@@ -1,4 +1,4 @@
-"""An ordinary office, read and decided: beside an earlier release, and at ten times the size."""
+"""An office's files, read and decided: beside an earlier release, and at sizes that few offices reach."""
 
 import io
 import subprocess
@@ -7,16 +7,18 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import kit
-from evals.bench.office_files import AS_OF, HOLDS_FOR_EACH_PAYEE, write_office
-from evals.bench.processes import peak_of_command, python
+from evals.bench.office_files import AS_OF, HOLDS_FOR_EACH_PAYEE, write_jobs, write_office
+from evals.bench.processes import Work, command, compared, grown, python
+from evals.bench.registers import write_register
 from evals.bench.timing import Figure, NotMeasuredError, in_turns
 from kit import resources
 
-PAYEES = 500
+PAYEES, JOBS, PAYMENTS = 500, 1_000, 100_000
 RELEASE = "0480157"
 
 _SOURCE = Path(kit.__file__).parents[1]
 _WARM_UP_PAYEES = 25
+_FLAGS = "--regime", "standard", "--as-of", str(AS_OF)
 _FORMS = {"xlsx": "workbooks", "csv": "CSV"}
 # It uses only the public interface, so that every release can run it.
 _TIMER = f"""
@@ -33,22 +35,42 @@ print(decide(sys.argv[2]), time.perf_counter() - started)
 """
 
 
-def beside_the_release(ending: str, scratch: Path) -> Figure:
+def beside_the_release(ending: str, scratch: Path) -> list[Figure]:
     seconds = partial(_seconds, scratch, PAYEES, ending)
-    ours, theirs = in_turns(partial(seconds, _SOURCE), partial(seconds, release_source(scratch)), rounds=11)
-    return Figure(f"Read and decide {_described(PAYEES, ending)}", ours, f"Release {RELEASE}", theirs, 1)
+    ours, theirs = in_turns(partial(seconds, _SOURCE), partial(seconds, release_source(scratch)), rounds=5)
+    return [Figure(f"Read and decide {_described(PAYEES, ending)}", ours, f"Release {RELEASE}", theirs, 1)]
 
 
-def growth(ending: str, scratch: Path) -> Figure:
-    sizes = (partial(_seconds, scratch, payees, ending, _SOURCE) for payees in (10 * PAYEES, PAYEES))
-    large, small = in_turns(*sizes, rounds=3)
-    return Figure(f"Read and decide {_described(10 * PAYEES, ending)}", large, "A tenth of that", small, 13)
+def whole_command(scratch: Path) -> list[Figure]:
+    ours, theirs = (_review(scratch, PAYEES, source) for source in (_SOURCE, release_source(scratch)))
+    return [compared(f"`review` of {_described(PAYEES, 'xlsx')}", ours, f"Release {RELEASE}", theirs, 1)]
 
 
-def memory(ending: str, scratch: Path) -> Figure:
-    folder, work = _office(scratch, 10 * PAYEES, ending), _described(10 * PAYEES, ending)
-    flags = "--regime", "standard", "--as-of", str(AS_OF), "--format", "json"
-    return peak_of_command(f"{work}: review as json", "review", folder, *flags)
+def growth(scratch: Path) -> list[Figure]:
+    work = f"`review` of {_described(10 * PAYEES, 'xlsx')}"
+    return grown(work, _review(scratch, 10 * PAYEES), _review(scratch, PAYEES))
+
+
+def jobs(scratch: Path) -> list[Figure]:
+    large, small = (
+        command(scratch, "review", write_jobs(scratch / f"jobs-{count}", count), *_FLAGS)
+        for count in (JOBS, JOBS // 10)
+    )
+    work = f"`review` of {JOBS:,} jobs of one payee, named in the report and numbered in the tracker"
+    return grown(work, large, small, 4)
+
+
+def register(scratch: Path) -> list[Figure]:
+    path = write_register(scratch / "register.csv", PAYMENTS)
+    pandas = partial(
+        python, scratch, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1], dtype=str)", path
+    )
+    work, baseline = f"`review` of {PAYMENTS:,} payments", "A process that runs `pandas.read_csv` as text"
+    return [compared(work, command(scratch, "review", path), baseline, pandas, 4, rounds=3)]
+
+
+def _review(scratch: Path, payees: int, source: Path = _SOURCE) -> Work:
+    return command(scratch, "review", _office(scratch, payees, "xlsx"), *_FLAGS, source=source)
 
 
 def _described(payees: int, ending: str) -> str:
@@ -58,7 +80,7 @@ def _described(payees: int, ending: str) -> str:
 def _seconds(scratch: Path, payees: int, ending: str, source: Path) -> float:
     """In a new process, warmed up on another office so that nothing of this one is cached."""
     folders = (_office(scratch, size, ending) for size in (_WARM_UP_PAYEES, payees))
-    decided, seconds = python(scratch, "-c", _TIMER, *folders, source=source).split()
+    decided, seconds = python(scratch, "-c", _TIMER, *folders, source=source).printed.split()
     if int(decided) != payees * HOLDS_FOR_EACH_PAYEE:
         raise RuntimeError("The tracker and report were not read whole, so their time means nothing.")
     return float(seconds)
@@ -72,15 +94,14 @@ def _office(scratch: Path, payees: int, ending: str) -> Path:
 @cache
 def release_source(scratch: Path, commit: str = RELEASE) -> Path:
     """A commit's source, from the checkout's history."""
-    command = ["git", "archive", "--format=zip", commit]
+    git = ["git", "archive", "--format=zip", commit]
     try:
-        archive = subprocess.run(command, cwd=resources.ROOT, capture_output=True, check=True).stdout
+        archive = subprocess.run(git, cwd=resources.ROOT, capture_output=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError):
         raise NotMeasuredError(f"it needs git, and a clone that has commit {commit}") from None
     ZipFile(io.BytesIO(archive)).extractall(folder := scratch / commit)
     try:
-        for ending in _FORMS:
-            _seconds(scratch, _WARM_UP_PAYEES, ending, folder)
-    except subprocess.CalledProcessError:
+        _seconds(scratch, _WARM_UP_PAYEES, "xlsx", folder)
+    except ChildProcessError:
         raise NotMeasuredError(f"commit {commit} does not run with the installed packages") from None
     return folder

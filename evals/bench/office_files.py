@@ -34,11 +34,7 @@ def write_office(folder: Path, payees: int, ending: str) -> Path:
     """A folder with the report and the tracker's three tabs: as two workbooks, or as four CSV files."""
     folder.mkdir()
     dice = random.Random(payees)
-    spellings = list(itertools.product(_SYLLABLES, _SYLLABLES, _SYLLABLES, _TRADES))
-    job_of = {
-        f"{(a + b + c).title()} {trade}": f"26-{number // _PAYEES_FOR_EACH_JOB:03}"
-        for number, (a, b, c, trade) in enumerate(dice.sample(spellings, payees))
-    }
+    job_of = {name: f"26-{at // _PAYEES_FOR_EACH_JOB:03}" for at, name in enumerate(payee_names(payees))}
     report = {"Holds": _holds(job_of, dice)}
     tracker = {
         "Insurance": _insurance(list(job_of), dice),
@@ -51,6 +47,28 @@ def write_office(folder: Path, payees: int, ending: str) -> Path:
     else:
         for title, rows in (report | tracker).items():
             write_csv(folder / f"{title}.csv", rows)
+    return folder
+
+
+def payee_names(count: int) -> list[str]:
+    spellings = list(itertools.product(_SYLLABLES, _SYLLABLES, _SYLLABLES, _TRADES))
+    return [
+        f"{(a + b + c).title()} {trade}" for a, b, c, trade in random.Random(count).sample(spellings, count)
+    ]
+
+
+def write_jobs(folder: Path, jobs: int) -> Path:
+    """One payee's hold on each job. The report names the jobs, and the tracker numbers them."""
+    folder.mkdir()
+    names = [f"{name.split()[0]} School {at}" for at, name in enumerate(payee_names(jobs))]
+    holds = (
+        ["Invented Trades", name, at, 100, AS_OF, "Need Oct uncond waiver"] for at, name in enumerate(names)
+    )
+    waivers = (["Invented Trades", f"26-{at:04}", *["X"] * len(_WAIVERS)] for at in range(jobs))
+    write_csv(
+        folder / "report.csv", [["Vendor", "Job", "Invoice", "Amount Held", "Hold Date", "Memo"], *holds]
+    )
+    write_csv(folder / "tracker.csv", [["Subcontractor", "Job", *_WAIVERS], *waivers])
     return folder
 
 

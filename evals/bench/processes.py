@@ -3,33 +3,59 @@
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from evals.bench.timing import Figure
+from evals.bench.timing import Figure, in_turns
 
-
-def python(scratch: Path, *arguments: str | Path, source: Path | None = None) -> str:
-    """Runs Python, on the `kit` in `source` if given. It keeps compiled modules, as an install does."""
-    settings = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(scratch / "pyc")}
-    if source:
-        settings |= {"PYTHONPATH": str(source), "PYTHONSAFEPATH": "1"}
-    command = [sys.executable, *arguments]
-    return subprocess.run(
-        command, env=os.environ | settings, capture_output=True, text=True, check=True
-    ).stdout
-
-
-def peak_of_command(work: str, *arguments: str | Path) -> Figure:
-    command = [sys.executable, "-m", "kit", *arguments]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    status, figure = peak(work, process.pid)
-    if status:
-        raise RuntimeError(f"`hold-reason {arguments[0]}` failed, so its memory means nothing.")
-    return figure
+# A process inherits its parent's peak memory, so each is started from this small one.
+_METER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=open(sys.stdin.read(), "wb"))
+print(status, time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+_UNIT_OF_MEMORY = 1 if sys.platform == "darwin" else 1024  # bytes
 
 
-def peak(work: str, process_id: int) -> tuple[int, Figure]:
-    """Waits for the process to end, and gives its exit status and the most memory that it used."""
-    _, status, usage = os.wait4(process_id, 0)
-    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return status, Figure(f"Peak memory, {work}", megabytes, "The limit", 1000, 1, "MB")
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    printed: str
+
+
+Work = Callable[[], Cost]
+
+
+def python(scratch: Path, *arguments: str | Path, source: Path | None = None) -> Cost:
+    """Runs Python, on the `kit` in `source` if given."""
+    settings = {"PYTHONPATH": str(source), "PYTHONSAFEPATH": "1"} if source else {}
+    command, output = [sys.executable, "-c", _METER, sys.executable, *arguments], scratch / "printed"
+    ended = subprocess.run(
+        command, input=str(output), env=os.environ | settings, capture_output=True, text=True, check=True
+    )
+    status, seconds, peak = ended.stdout.split()
+    printed = output.read_text(encoding="utf-8")
+    if status != "0" and not (status == "1" and printed):  # 1 with a result says that something is open
+        raise ChildProcessError(f"The work failed, so its time means nothing.\n{ended.stderr}")
+    return Cost(float(seconds), int(peak) * _UNIT_OF_MEMORY / 1e6, printed)
+
+
+def command(scratch: Path, *arguments: str | Path, source: Path | None = None) -> Work:
+    """`hold-reason`, from start-up to exit."""
+    return lambda: python(scratch, "-m", "kit", *arguments, source=source)
+
+
+def compared(work: str, ours: Work, baseline: str, theirs: Work, limit: float, rounds: int = 5) -> Figure:
+    measured, base = in_turns(lambda: ours().seconds, lambda: theirs().seconds, rounds=rounds)
+    return Figure(work, measured, baseline, base, limit)
+
+
+def grown(work: str, large: Work, small: Work, limit: float = 13) -> list[Figure]:
+    """The time and the memory of ten times the input. It takes long enough that one run is steady."""
+    (base,), cost = in_turns(lambda: small().seconds, rounds=3), large()
+    return [
+        Figure(work, cost.seconds, "A tenth of that", base, limit),
+        Figure("Its peak memory", cost.megabytes, "The limit", 1000, 1, "MB"),
+    ]

@@ -1,14 +1,12 @@
 """The whole command on typed reasons: those that the rules read, and those that need the learned reader."""
 
-from functools import partial
 from itertools import cycle
 from pathlib import Path
-from subprocess import CalledProcessError
 
 from evals.bench.office import release_source
-from evals.bench.processes import python
+from evals.bench.processes import Work, command, compared
 from evals.bench.registers import write_csv
-from evals.bench.timing import Figure, side_by_side
+from evals.bench.timing import Figure
 from kit.reasons.learned import PHRASES, WITHOUT_SIGHT, examples_in
 
 REASONS = 1_000
@@ -24,23 +22,19 @@ _PLAIN = [
 _HEADERS = ["Vendor", "Invoice", "Amount Held", "Hold Date", "Hold Reason"]
 
 
-def plain(scratch: Path) -> Figure:
-    review = partial(_review, scratch, _plain_report(scratch))
-    ours, theirs = side_by_side(review, partial(review, release_source(scratch, BEFORE)), rounds=11)
-    return Figure(
-        f"`review` of {REASONS:,} plain reasons, whole command", ours, f"Commit {BEFORE}", theirs, 1
-    )
+def plain(scratch: Path) -> list[Figure]:
+    report = _plain_report(scratch)
+    ours, theirs = _review(scratch, report), _review(scratch, report, release_source(scratch, BEFORE))
+    return [compared(f"`review` of {REASONS:,} plain reasons", ours, f"Commit {BEFORE}", theirs, 1)]
 
 
-def unread(scratch: Path) -> Figure:
+def unread(scratch: Path) -> list[Figure]:
     """The warm-up fits the classifier, as a user's first review does."""
     clauses = sorted({one.text for one in examples_in(PHRASES.glob(WITHOUT_SIGHT))})
     memos = [f"{clause}, chased Wendell" for clause in clauses[:: len(clauses) // REASONS][:REASONS]]
     reports = _report(scratch / "unread.csv", memos), _plain_report(scratch)
-    ours, theirs = side_by_side(*(partial(_review, scratch, one) for one in reports), rounds=11)
-    return Figure(
-        f"`review` of {REASONS:,} unread reasons, whole command", ours, "As many plain ones", theirs, 2
-    )
+    ours, theirs = (_review(scratch, report) for report in reports)
+    return [compared(f"`review` of {REASONS:,} unread reasons", ours, "As many plain ones", theirs, 2)]
 
 
 def _plain_report(scratch: Path) -> Path:
@@ -51,14 +45,9 @@ def _plain_report(scratch: Path) -> Path:
 
 def _report(path: Path, memos: list[str]) -> Path:
     rows = ([f"Invented Trades {at // 4}", at, 100, "2026-11-30", memo] for at, memo in enumerate(memos))
-    write_csv(path, iter([_HEADERS, *rows]))
+    write_csv(path, [_HEADERS, *rows])
     return path
 
 
-def _review(scratch: Path, report: Path, source: Path | None = None) -> None:
-    flags = "--regime", "standard", "--as-of", "2026-12-01"
-    try:
-        python(scratch, "-m", "kit", "review", report, *flags, source=source)
-    except CalledProcessError as ended:
-        if ended.returncode != 1 or not ended.stdout:  # 1 with a result: it asks about some of the reasons
-            raise
+def _review(scratch: Path, report: Path, source: Path | None = None) -> Work:
+    return command(scratch, "review", report, "--regime", "standard", "--as-of", "2026-12-01", source=source)

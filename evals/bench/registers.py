@@ -4,7 +4,6 @@ import csv
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
-from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -41,12 +40,6 @@ class _Payment(NamedTuple):
 
 _PAYMENT_HEADERS = ("Pay App", "Vendor", "Project", "Subcontract", "Regime", "Hold Date", "Amount Held")
 _ITEM_HEADERS = ("Item Ref", "Requirement", "Status", "Last Verified")
-
-
-@cache
-def register(scratch: Path, payments: int, ending: str = "csv") -> Path:
-    """A register in the scratch folder, written once."""
-    return write_register(scratch / f"register-{payments}.{ending}", payments)
 
 
 def write_register(path: Path, payments: int, seed: int = 0) -> Path:

@@ -21,10 +21,16 @@ class Figure(NamedTuple):
     unit: str = "s"
 
     @property
-    def ratio(self) -> float:
-        return self.measured / self.baseline
+    def is_missed(self) -> bool:
+        return self.measured > self.limit * self.baseline
 
-    def amount(self, value: float) -> str:
+    @property
+    def cells(self) -> list[str]:
+        ratio = f"{self.measured / self.baseline:.2f}" + " (missed)" * self.is_missed
+        measured, baseline = self._amount(self.measured), self._amount(self.baseline)
+        return [self.work, measured, self.baseline_name, baseline, ratio, f"{self.limit:g}"]
+
+    def _amount(self, value: float) -> str:
         if self.unit != "s":
             return f"{value:,.0f} {self.unit}"
         return f"{value * 1000:.0f} ms" if value < 1 else f"{value:.2f} s"

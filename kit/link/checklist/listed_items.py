@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from kit.domain.names import invoice_key, word_key
 from kit.domain.problems import Question, quoted
@@ -12,6 +13,8 @@ from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
 from kit.link.parties.jobs import are_two_numbers, may_be_one_job
+
+_JOBS_ASKED_ABOUT = 20  # for one payment, at a time
 
 
 @dataclass
@@ -43,21 +46,23 @@ class ListedItems:
         self._jobs_in = {(item.source, item.job) for item in items}
         jobs_of_payments = {payment.job for payment in payments}
         # For each payee, an item on each job that no payment has. It may be a payment's, by another name.
-        self._strays: defaultdict[int | None, dict[tuple[str, str], ItemRow]] = defaultdict(dict)
+        strays: defaultdict[int | None, dict[tuple[str, str], ItemRow]] = defaultdict(dict)
         for item in items:
             self._of_payee[item.payee].add(item)
             if item.job and item.scope != "subcontract" and item.job not in jobs_of_payments:
-                self._strays[item.payee].setdefault((item.source, item.job), item)
+                strays[item.payee].setdefault((item.source, item.job), item)
         self._on_file: dict[tuple[object, ...], OnFile] = {}
         self._answered = context.mapping.meanings("jobs")
+        # Those with no answer come first, so that a payment stays in doubt while any is left.
+        self._strays = {payee: sorted(own.values(), key=self._is_answered) for payee, own in strays.items()}
 
     def on_file(self, payment: PaymentRow) -> OnFile:
         listed = self._of_payee[payment.payee]
         contract = payment.contract or self._only_contract(payment, listed)
         invoice = invoice_key(payment.invoice or "") if listed.by_scope["payment"] else None
-        for item in self._strays[payment.payee].values() if payment.job else ():
-            if (item.source, payment.job) not in self._jobs_in:
-                self._ask_about_job(payment, item)
+        strays = self._strays.get(payment.payee, ()) if payment.job else ()
+        for item in islice((one for one in strays if self._may_be_on_job(payment, one)), _JOBS_ASKED_ABOUT):
+            self._ask_about_job(payment, item)
         key = payment.payee, payment.job, contract, invoice and payment.invoice
         if key not in self._on_file:
             self._on_file[key] = self._applying(payment, listed, contract, invoice)
@@ -98,13 +103,26 @@ class ListedItems:
             self._context.report(payment.source, payment.line, "warning", "assumed_subcontract", said)
         return contracts.pop()
 
+    def _may_be_on_job(self, payment: PaymentRow, item: ItemRow) -> bool:
+        return (
+            (item.source, payment.job) not in self._jobs_in
+            and may_be_one_job(payment.project or "", _job_of(item))
+            and not are_two_numbers(payment.job, item.job)
+        )
+
+    def _is_answered(self, item: ItemRow) -> bool:
+        return word_key(_job_of(item)) in self._answered
+
     def _ask_about_job(self, payment: PaymentRow, item: ItemRow) -> None:
-        ours, theirs = payment.project or "", item.project or item.project_number or ""
-        if may_be_one_job(ours, theirs) and not are_two_numbers(payment.job, item.job):
-            self._context.questions.append(Question("jobs", theirs, payment.source, payment.line, ours))
-            if word_key(theirs) not in self._answered:
-                said = (
-                    f"This payee has requirements on the job {quoted(theirs)}. Is that {quoted(ours)}? They "
-                    "were kept apart."
-                )
-                self._context.report(payment.source, payment.line, "warning", "near_job", said)
+        ours, theirs = payment.project or "", _job_of(item)
+        self._context.questions.append(Question("jobs", theirs, payment.source, payment.line, ours))
+        if not self._is_answered(item):
+            said = (
+                f"This payee has requirements on the job {quoted(theirs)}. Is that {quoted(ours)}? They "
+                "were kept apart."
+            )
+            self._context.report(payment.source, payment.line, "warning", "near_job", said)
+
+
+def _job_of(item: ItemRow) -> str:
+    return item.project or item.project_number or ""

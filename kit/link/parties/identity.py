@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -66,11 +65,11 @@ def identities(frames: Sequence[pd.DataFrame], mapping: Mapping) -> list[list[Id
 
 def _identities(rows: Sequence[tuple[Any, ...]], jobs: Jobs, mapping: Mapping) -> list[Identity]:
     """Each row has its table's name, and then `IDENTITY_COLUMNS`."""
-    payees, job_key = Payees((row[:3] for row in rows), mapping.payees), cache(jobs.key)
+    payees = Payees((row[:3] for row in rows), mapping.payees)
     return [
         Identity(
             payees.of_spelling.get((table, name, vendor)),
-            job_key(project, number),
+            jobs.key(project, number),
             contract and number_key(contract),
             reference and ref_key(reference),
             cents,

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -47,6 +47,7 @@ class Jobs:
     ) -> None:
         """`listed` are the rows of the office's list of jobs. A number's key starts with "#"."""
         self._keys: dict[str, str] = {}
+        self.key = cache(self._key)
         self._aliases = {word_key(name): other for name, other in aliases.items() if other}
         pairs = self._pairs = {*written, *listed}
         stated = {(name, number) for name, number in pairs if number}
@@ -65,7 +66,7 @@ class Jobs:
         self._keys |= {name: numbers.pop() for name, numbers in numbers_of.items() if len(numbers) == 1}
         self._known = {self.key(name, number) for name, number in pairs} - self._shared_names
 
-    def key(self, project: str | None, number: str | None = None) -> str | None:
+    def _key(self, project: str | None, number: str | None = None) -> str | None:
         written = [word_key(text) for text in (number, project) if text]
         if other := next((self._aliases[key] for key in written if key in self._aliases), None):
             return self._own_key(other)
