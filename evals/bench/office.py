@@ -37,12 +37,16 @@ print(decide(sys.argv[2]), time.perf_counter() - started)
 
 def beside_the_release(ending: str, scratch: Path) -> list[Figure]:
     seconds = partial(_seconds, scratch, PAYEES, ending)
-    ours, theirs = in_turns(partial(seconds, _SOURCE), partial(seconds, release_source(scratch)), rounds=5)
+    ours, theirs = in_turns(
+        partial(seconds, _SOURCE), partial(seconds, release_source(scratch, RELEASE)), rounds=5
+    )
     return [Figure(f"Read and decide {_described(PAYEES, ending)}", ours, f"Release {RELEASE}", theirs, 1)]
 
 
 def whole_command(scratch: Path) -> list[Figure]:
-    ours, theirs = (_review(scratch, PAYEES, source) for source in (_SOURCE, release_source(scratch)))
+    ours, theirs = (
+        _review(scratch, PAYEES, source) for source in (_SOURCE, release_source(scratch, RELEASE))
+    )
     return [compared(f"`review` of {_described(PAYEES, 'xlsx')}", ours, f"Release {RELEASE}", theirs, 1)]
 
 
@@ -92,7 +96,7 @@ def _office(scratch: Path, payees: int, ending: str) -> Path:
 
 
 @cache
-def release_source(scratch: Path, commit: str = RELEASE) -> Path:
+def release_source(scratch: Path, commit: str) -> Path:
     """A commit's source, from the checkout's history."""
     git = ["git", "archive", "--format=zip", commit]
     try:

@@ -77,12 +77,10 @@ def review(
     Exits with 0 if everything was read and decided, 1 if something was not, and 2 for a bad flag, policy
     or path.
     """
-    from kit.app.files.loading import load_sources, read_options
     from kit.app.session.reviewing import only_for, with_windows
     from kit.decide.review import judging_date
     from kit.decide.review import review as decide
     from kit.policy import Policy
-    from kit.read.sources import find_sources
 
     day_known = parse_day("--known-on", known_on)
     when = judging_date(as_of or day_known or ("today" if workspace else "hold"))
@@ -111,6 +109,9 @@ def review(
         portfolio = stored_portfolio(opened, when, day_known, chosen, regime)
         policy_to_use = with_windows(chosen or portfolio.policy, window or [])
     else:
+        from kit.app.files.loading import load_sources, read_options
+        from kit.read.sources import find_sources
+
         policy_to_use = with_windows(chosen or Policy.load(), window or [])
         sources = find_sources(paths or [resources.SAMPLE_CORPUS])
         check_output(output, [*inputs, *(s.content for s in sources if isinstance(s.content, str))])

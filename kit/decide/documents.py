@@ -1,5 +1,6 @@
 """What the waiting documents do for open items on their judging dates."""
 
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +8,16 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from kit.domain.columns import DATE, Bools, Dates, nulls
-from kit.domain.document_kinds import KINDS
+from kit.domain.document_kinds import KINDS, DocumentKind
 from kit.domain.formatting import day
-from kit.domain.grouping import per_value
+from kit.domain.plain_values import python_tuples
 from kit.domain.tables import conformed
 
 _BEST = {"document": "str", "received_on": DATE, "shortfall": "str"}
+_OF_SHORTFALL = [
+    *("kind", "shortfall", "must_follow_check"),
+    *("effective_on", "expires_on", "received_on", "checked", "judged_on"),
+]
 
 
 class Effects(NamedTuple):
@@ -49,21 +54,23 @@ def shortfalls(matches: pd.DataFrame) -> "pd.Series[str]":
 
     `matches` needs two added columns: "judged_on", and "checked" for the item's last check.
     """
-    starts, ends, checked = (
-        per_value(matches[name], day) for name in ("effective_on", "expires_on", "checked")
-    )
-    what = per_value(matches["kind"], lambda kind: KINDS[kind].what_expires)
-    has_expired = matches["expires_on"] < matches["judged_on"]
-    has_not_started = matches["effective_on"] > matches["judged_on"]
-    was_seen = (
-        matches["must_follow_check"]
-        & matches["checked"].notna()
-        & ~(matches["received_on"] > matches["checked"])
-    )
-    return (
-        ("This is the " + what + " that expired on " + ends + ".")
-        .where(has_expired)
-        .fillna(matches["shortfall"])
-        .fillna(("This cover does not start until " + starts + ".").where(has_not_started))
-        .fillna(("A copy that is newer than our check of " + checked + " is needed.").where(was_seen))
-    )
+    found = [_shortfall(*row) for row in python_tuples(matches[_OF_SHORTFALL])]
+    return pd.Series(found, matches.index, "str")
+
+
+def _shortfall(
+    kind: DocumentKind,
+    shortfall: str | None,
+    must_follow_check: bool,
+    *dates: date | None,
+) -> str | None:
+    starts, ends, received, checked, judged_on = dates
+    if ends and judged_on and ends < judged_on:
+        return f"This is the {KINDS[kind].what_expires} that expired on {day(ends)}."
+    if shortfall is not None:
+        return shortfall
+    if starts and judged_on and starts > judged_on:
+        return f"This cover does not start until {day(starts)}."
+    if must_follow_check and checked and not (received and received > checked):
+        return f"A copy that is newer than our check of {day(checked)} is needed."
+    return None

@@ -8,6 +8,7 @@ from kit.domain.documents import Document
 from kit.domain.entries import Entry
 from kit.domain.imports import Import
 from kit.views.case import Case
+from kit.views.standings import Standing
 
 
 class Sought(NamedTuple):
@@ -20,7 +21,7 @@ class Sought(NamedTuple):
 class Step(NamedTuple):
     day: date
     event: Import | Document | Entry
-    case: Case | None  # the payment as it stood just after; None where no import in force listed it
+    standing: Standing | None  # just after; None where no import in force listed it
     withdrawn: bool = False  # by a later entry
 
 

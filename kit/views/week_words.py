@@ -81,14 +81,9 @@ def step_details(step: Step, story: Story) -> list[str]:
             )
             if not event.is_hold_report:
                 return [f"{made}."]
-            if step.case is None:
+            if step.standing is None:
                 return ["It no longer lists this payment.", f"{made}."]
-            payment = step.case.payment
-            state, held_on = words.STATE[payment["payment_state"] or "unknown"], payment["held_since"]
-            since = "first listed on" if payment["no_hold_date"] else "on hold since"
-            figures = f"{state}: {words.amount(payment)}" + f", {since} {day(held_on)}" * bool(held_on)
-            reason = [f"Reason given: {payment['reason_text']}"] if payment["reason_text"] else []
-            return [f"{figures}.", *reason, f"From {payment['source']}. {made}."]
+            return [*step.standing.listing, f"From {step.standing.source}. {made}."]
         case Document():
             return [f"{event.source}, received {day(event.received_on)}.", f"SHA-256 {event.sha256}"]
     about = f"{item_name(story.latest.policy, event.model_dump())}: " if event.item_ref else ""
@@ -97,18 +92,9 @@ def step_details(step: Step, story: Story) -> list[str]:
 
 def step_verdict(step: Step) -> tuple[words.Badge, list[str]]:
     """The verdict as it stood, and what it rested on."""
-    if step.case is None:
+    if step.standing is None:
         return words.Badge("Not listed", words.GREY, "–"), []
-    case = step.case
-    rows = [f"{row['name']}: {row['reason']}" for row in case.rows]
-    others = [f"Another reason: {reason}" for reason in case.payment["other_reasons"]]
-    warnings = [case.open_item_warning] if case.open_item_warning else []
-    return words.verdict(case.payment), [
-        *rows,
-        *others,
-        *warnings,
-        *["Provisional."] * case.payment["to_confirm"],
-    ]
+    return step.standing.verdict, step.standing.grounds
 
 
 def outcome(story: Story) -> str:

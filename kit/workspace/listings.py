@@ -1,9 +1,10 @@
 """The table `listed`: an index of every import's payments, to follow one without reading each import."""
 
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import date
 from itertools import repeat
+from typing import Any
 
 import pandas as pd
 
@@ -12,13 +13,13 @@ from kit.domain.columns import DATE
 from kit.domain.facts import HOLDS
 from kit.domain.imports import Import
 from kit.domain.names import ref_key
-from kit.domain.plain_values import python_values
-from kit.link.parties.identity import IDENTITY_COLUMNS, Identity, identities, pair_up
+from kit.domain.plain_values import python_tuples, python_values
+from kit.link.parties.identity import IDENTITY_COLUMNS, Identity, pair_up, row_identities
 from kit.link.parties.owners import reference_keys
 from kit.read.mapping import Mapping
 
-# Some imports, each with the payments that it lists as held.
-HeldIn = dict[Import, pd.DataFrame]
+# Some imports, each with the payments that it lists as held, as rows of `IDENTITY_COLUMNS`.
+HeldIn = dict[Import, list[tuple[Any, ...]]]
 
 _LISTED = {"import_id": "int64", **{name: HOLDS[name] for name in IDENTITY_COLUMNS}}
 
@@ -38,13 +39,20 @@ def add(connection: sqlite3.Connection, import_id: int, holds: pd.DataFrame) -> 
 
 def with_reference(connection: sqlite3.Connection, reference: str) -> pd.DataFrame:
     """Every payment with this reference in any import: its `import_id`, and what it is recognised by."""
-    return _rows(connection, "import_id IN (SELECT id FROM imports) AND reference = ?", [ref_key(reference)])
+    condition = "import_id IN (SELECT id FROM imports) AND reference = ?"
+    query = f"SELECT {', '.join(_LISTED)} FROM listed WHERE {condition} ORDER BY rowid"
+    return tables.of_rows(_LISTED, [dict(row) for row in connection.execute(query, [ref_key(reference)])])
 
 
 def held_in(connection: sqlite3.Connection, imports: Collection[Import]) -> HeldIn:
-    ids = [one.id for one in imports]
-    rows = _rows(connection, f"import_id IN ({', '.join('?' * len(ids))}) AND is_held", ids)
-    return {one: rows[rows["import_id"] == one.id] for one in imports}
+    query = f"SELECT {', '.join(IDENTITY_COLUMNS)} FROM listed WHERE import_id = ? AND is_held ORDER BY rowid"
+    return {
+        one: [
+            (*values, held_on and date.fromisoformat(held_on), bool(is_retainage))
+            for *values, held_on, is_retainage in connection.execute(query, [one.id])
+        ]
+        for one in imports
+    }
 
 
 def first_listed(kept: Import, holds: pd.DataFrame, history: HeldIn, mapping: Mapping) -> "pd.Series[date]":
@@ -52,7 +60,8 @@ def first_listed(kept: Import, holds: pd.DataFrame, history: HeldIn, mapping: Ma
     earlier = [one for one in history if one.source == kept.source and one.moment < kept.moment]
     earlier.sort(key=lambda one: one.moment, reverse=True)
     held = holds[_is_held(holds)]
-    own, *before = identities([held, *(history[one] for one in earlier)], mapping)
+    rows = list(python_tuples(held[IDENTITY_COLUMNS]))
+    own, *before = row_identities([rows, *(history[one] for one in earlier)], mapping)
     # Two files of one import may list the same payment, so each identity is followed once.
     followed: dict[Identity, Identity] = dict(zip(own, own, strict=True))  # to how it was last seen
     since = dict.fromkeys(own, kept.dated)
@@ -66,8 +75,3 @@ def first_listed(kept: Import, holds: pd.DataFrame, history: HeldIn, mapping: Ma
 def _is_held(holds: pd.DataFrame) -> "pd.Series[bool]":
     """A list of all unpaid bills may show one for weeks before it is held."""
     return ~holds["payment_state"].isin(["released", "not_held"])
-
-
-def _rows(connection: sqlite3.Connection, condition: str, values: Sequence[object]) -> pd.DataFrame:
-    query = f"SELECT {', '.join(_LISTED)} FROM listed WHERE {condition} ORDER BY rowid"
-    return tables.of_rows(_LISTED, [dict(row) for row in connection.execute(query, values)])

@@ -65,7 +65,9 @@ def add_import(connection: Connection, new: Import, facts: Facts) -> int:
 
 
 def entries(connection: Connection) -> list[Entry]:
-    return [Entry.model_validate(dict(row)) for row in connection.execute("SELECT * FROM log ORDER BY id")]
+    rows = connection.execute("SELECT * FROM log ORDER BY id")
+    names = [column[0] for column in rows.description]
+    return [Entry.model_validate(dict(zip(names, row, strict=True))) for row in rows]
 
 
 def append(connection: Connection, entry: Entry) -> Entry:

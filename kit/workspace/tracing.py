@@ -6,15 +6,18 @@ from typing import Any
 
 import pandas as pd
 
-from kit.domain.entries import Entry, withdrawn
+from kit.decide.review import Review, review
+from kit.domain.entries import withdrawn
 from kit.domain.facts import OWNER
 from kit.domain.imports import Import, in_force
 from kit.domain.moments import PRESENT, Moment
 from kit.domain.names import ref_key
 from kit.domain.plain_values import python_rows
 from kit.link.parties.identity import IDENTITY_COLUMNS, Identity, identities, pair_up, same_payments
+from kit.link.parties.owners import reference_keys
 from kit.link.portfolio import Portfolio, is_called
-from kit.views.case import Case, cases
+from kit.views.case import cases
+from kit.views.standings import Standing, standings
 from kit.views.story import Sought, Step, Story
 from kit.workspace import listings, stored
 from kit.workspace.database import WorkspaceError, transaction
@@ -25,11 +28,11 @@ def story(history: History, sought: Sought, known_on: date | None = None, today:
     end = Moment(known_on) if known_on else PRESENT
     trace = Trace(history, sought, end)
     judged_on = known_on or max(today or date.today(), trace.last.dated)
-    now = trace.case_at(end, judged_on)
+    now = trace.review_at(end, judged_on)
     ordered = [step for _, step in sorted(trace.steps(), key=lambda one: one[0])]
-    latest = now or trace.case_at(trace.last.moment)
-    assert latest
-    return Story(latest, judged_on, now is not None, ordered)
+    latest = trace.review_at(trace.last.moment) if now is None else now
+    assert latest is not None
+    return Story(cases(latest)[0], judged_on, now is not None, ordered)
 
 
 class Trace:
@@ -53,50 +56,70 @@ class Trace:
             one for one in self._imports if one.source == self.last.source and one.moment > self.last.moment
         )
         dropped_by = next(later, None)
+        portfolio = self._as_last_listed() if dropped_by else self._history.portfolio_at(self._end)
         keys: set[str] = set()
-        entries: dict[int | None, Entry] = {}
+        notes: dict[int | None, str | None] = {}  # by entry
         for one in self._imports:
             while_listed = first <= one.moment <= (dropped_by.moment if dropped_by else self._end)
             if while_listed and (one in self.listed or one is dropped_by or not one.is_hold_report):
-                yield one.moment, Step(one.dated, one, self.case_at(one.moment))
-                self._gather(self._history.review_at(one.moment).portfolio, one.moment, keys, entries)
-        # A payment that is no longer listed can still have later entries. Link those to its last import.
-        state = self._history.workspace.state(self._end)
-        last_listed = state._replace(imported=self._history.workspace.state(self.last.moment).imported)
-        self._gather((last_listed if dropped_by else state).portfolio(), self._end, keys, entries)
+                standing = self._standing_at_import(one)
+                yield one.moment, Step(one.dated, one, standing)
+                if standing:
+                    keys.update(standing.documents)
+                    notes |= standing.entries
+        if (position := self._position(portfolio.payments, self._end)) is not None:
+            keys |= portfolio.documents_on.get(position, set())
+            notes |= {entry.id: entry.note for entry in portfolio.entries.get(position, ())}
 
         gone = withdrawn([entry for entry in self._history.log if entry.moment <= self._end])
         reference = ref_key(self.listed[self.last]["application_ref"].iloc[0])
-        for entry in entries.values():
+        for entry in (
+            one.model_copy(update={"note": notes[one.id]}) for one in self._history.log if one.id in notes
+        ):
             is_own = ref_key(entry.application_ref or "") == reference
             if is_own or not dropped_by or entry.recorded_at <= dropped_by.imported_at:
-                step = Step(entry.moment.day, entry, self.case_at(entry.moment), entry.id in gone)
+                step = Step(entry.moment.day, entry, self._standing_at(entry.moment), entry.id in gone)
                 yield entry.moment, step
         for document, moment in map(self._documents.__getitem__, sorted(keys)):
             if not dropped_by or moment <= dropped_by.moment:
-                yield moment, Step(moment.day, document, self.case_at(moment))
+                yield moment, Step(moment.day, document, self._standing_at(moment))
 
-    def case_at(self, moment: Moment, judged_on: date | None = None) -> Case | None:
-        if self.listed.keys().isdisjoint(in_force(self._history.imports, moment)):
+    def review_at(self, moment: Moment, judged_on: date | None = None) -> Review | None:
+        """Of this payment alone."""
+        if not self._is_listed_at(moment):
             return None
-        result = self._history.review_at(moment, judged_on)
-        position = self._position(result.portfolio, moment)
-        return None if position is None else cases(result.take([position]))[0]
+        judged_on = judged_on or moment.day
+        portfolio = self._history.portfolio_at(moment, judged_on)
+        position = self._position(portfolio.payments, moment)
+        return None if position is None else review(portfolio.take([position]), as_of=judged_on)
 
-    def _gather(
-        self, portfolio: Portfolio, moment: Moment, keys: set[str], entries: dict[int | None, Entry]
-    ) -> None:
-        """Adds the payment's document keys and log entries to `keys` and `entries`."""
-        if (position := self._position(portfolio, moment)) is not None:
-            keys |= portfolio.documents_on.get(position, set())
-            entries |= {entry.id: entry for entry in portfolio.entries.get(position, ())}
+    def _is_listed_at(self, moment: Moment) -> bool:
+        return not self.listed.keys().isdisjoint(in_force(self._history.imports, moment))
 
-    def _position(self, portfolio: Portfolio, moment: Moment) -> int | None:
+    def _standing_at(self, moment: Moment) -> Standing | None:
+        result = self.review_at(moment)
+        return None if result is None else standings(result)[0]
+
+    def _standing_at_import(self, kept: Import) -> Standing | None:
+        table = self._history.kept_standings(kept) if self._is_listed_at(kept.moment) else None
+        if table is None:
+            return self._standing_at(kept.moment)
+        position = self._position(table, kept.moment)
+        return None if position is None else Standing.model_validate_json(table["standing"].iloc[position])
+
+    def _as_last_listed(self) -> Portfolio:
+        """A payment that is no longer listed can still have later entries. Its last import places them."""
+        state = self._history.workspace.state
+        return state(self._end)._replace(imported=state(self.last.moment).imported).portfolio()
+
+    def _position(self, payments: pd.DataFrame, moment: Moment) -> int | None:
         earlier = [one for one in self.listed if one.moment <= moment] or [self.last]
         row = self.listed[max(earlier, key=lambda one: one.moment)]
-        alike = portfolio.find(row["application_ref"].iloc[0], retainage=bool(row["is_retainage"].iloc[0]))
-        found = same_payments(portfolio.payments.take(alike), row, self._mapping)
-        return next((alike[at] for at in found), None)
+        same_invoice = reference_keys(payments["application_ref"]) == ref_key(row["application_ref"].iloc[0])
+        alike = payments.loc[
+            same_invoice & (payments["is_retainage"] == row["is_retainage"].iloc[0]), IDENTITY_COLUMNS
+        ]
+        return next((int(alike.index[at]) for at in same_payments(alike, row, self._mapping)), None)
 
     def _choose(self, rows: pd.DataFrame, sought: Sought) -> dict[Import, pd.DataFrame]:
         """The one payment that fits. One that is still listed is preferred to an older one."""

@@ -86,6 +86,8 @@ def keep(previewed: Preview, by: str) -> Imported:
         history = History(workspace)
         if imports:  # a little each week, so that drawing the trends never has to read every import
             history.trends(history.report_days()[-2:])
+        for kept in imports:
+            history.keep_standings(kept)
     return Imported(history, imports, documents, len(delivery.letters))
 
 

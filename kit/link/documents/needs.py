@@ -1,17 +1,15 @@
 """What each held payment needs of each item on its checklist. Documents are compared with these."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache, cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from kit.domain.columns import values_at
-from kit.domain.plain_values import cents_to_decimal, python_rows
+from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
 from kit.domain.records import Flag
 from kit.domain.requirement import MAIN_COVERAGE, Period, Requirement
 from kit.link.checklist.holding import Holding
@@ -107,21 +105,26 @@ class Needs:
 
     def by_line(self) -> dict[LineKey, list[Need]]:
         found = defaultdict(list)
-        for need in self._needs(self._rows):
+        for need in self._needs(python_rows(self._rows)):
             found[need.payment, need.item_ref].append(need)
         return dict(found)
 
     def _of_payee(self, payee: int) -> Sequence[Need]:
-        return self._needs(self._rows.iloc[self._positions.get(payee, [])])
+        rows = (self._tuples[at] for at in self._positions.get(payee, ()))
+        return self._needs(dict(zip(self._rows.columns, row, strict=True)) for row in rows)
+
+    @cached_property
+    def _tuples(self) -> list[tuple[Any, ...]]:
+        return list(python_tuples(self._rows))
 
     def _cited(self) -> Sequence[Need]:
-        return self._needs(self._rows[self._rows["cited"]])
+        return self._needs(python_rows(self._rows[self._rows["cited"]]))
 
     def _of_suppliers(self) -> Sequence[Need]:
-        return self._needs(self._rows.dropna(subset="supplier"))
+        return self._needs(python_rows(self._rows.dropna(subset="supplier")))
 
-    def _needs(self, rows: pd.DataFrame) -> list[Need]:
-        needs = [need for row in python_rows(rows) for need in self._needs_in(row)]
+    def _needs(self, rows: Iterable[dict[str, Any]]) -> list[Need]:
+        needs = [need for row in rows for need in self._needs_in(row)]
         billed = defaultdict(list)
         for need in needs:
             if need.amount is not None:

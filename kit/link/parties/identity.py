@@ -56,11 +56,14 @@ def entry_payments(entries: Sequence[Entry]) -> pd.DataFrame:
 
 def identities(frames: Sequence[pd.DataFrame], mapping: Mapping) -> list[list[Identity]]:
     """Each frame's payments, as keys that can be compared across frames. A frame needs `IDENTITY_COLUMNS`."""
-    rows: list[tuple[Any, ...]] = [
-        (str(at), *row) for at, frame in enumerate(frames) for row in python_tuples(frame[IDENTITY_COLUMNS])
-    ]
+    return row_identities([list(python_tuples(frame[IDENTITY_COLUMNS])) for frame in frames], mapping)
+
+
+def row_identities(tables: Sequence[Sequence[tuple[Any, ...]]], mapping: Mapping) -> list[list[Identity]]:
+    """Likewise, for rows with the values of `IDENTITY_COLUMNS`."""
+    rows = [(str(at), *row) for at, table in enumerate(tables) for row in table]
     found = iter(_identities(rows, Jobs({row[3:5] for row in rows}, mapping.jobs), mapping))
-    return [list(islice(found, len(frame))) for frame in frames]
+    return [list(islice(found, len(table))) for table in tables]
 
 
 def _identities(rows: Sequence[tuple[Any, ...]], jobs: Jobs, mapping: Mapping) -> list[Identity]:
@@ -83,9 +86,11 @@ def _identities(rows: Sequence[tuple[Any, ...]], jobs: Jobs, mapping: Mapping) -
 def pair_up(one: Sequence[Identity], other: Sequence[Identity]) -> dict[int, int]:
     """From positions in `one` to positions in `other`. No payment is paired twice."""
     pairs: dict[int, int] = {}
+    invoices = {payment.invoice for payment in one}  # every test compares the invoice
+    candidates = {at for at, payment in enumerate(other) if payment.invoice in invoices}
     for compared, stated in _TESTS:
         free: defaultdict[tuple[object, ...] | None, deque[int]] = defaultdict(deque)
-        for at in sorted(set(range(len(other))) - set(pairs.values())):
+        for at in sorted(candidates.difference(pairs.values())):
             free[_key(other[at], compared, stated)].append(at)
         free.pop(None, None)
         for at in sorted(set(range(len(one))) - pairs.keys()):

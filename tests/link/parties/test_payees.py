@@ -160,3 +160,13 @@ def test_a_number_in_one_table_and_a_name_in_the_other_may_be_one_job():
         is False
     )
     assert waiver_on("24-101", report, mapping={"jobs": {"24-101": None}}).only["nothing_open"] is True
+
+
+def test_a_payment_stays_in_doubt_until_the_last_of_many_jobs_is_answered():
+    numbers = [f"24-{at}" for at in range(101, 131)]
+    answers = {"jobs": dict.fromkeys(numbers[:-1])}
+    waivers = [{"Requirement": "Lien waiver", "Status": "Not received", "Job": job} for job in numbers]
+    read = judged(
+        holds({"Job": "Lakeview Office", "Hold Reason": "GL"}), items({}, *waivers), mapping=answers
+    )
+    assert ("near_job" in read.codes, read.only["nothing_open"]) == (True, None)
