@@ -28,6 +28,14 @@ _LEAST_SKEW = 0.05  # degrees
 _MARGIN = 0.12  # the share of a line's box, above and below, that the engine adds to the letters
 _WIDE_GAP = 7  # in the recogniser's steps, of which a letter takes about three
 _VOTERS = 24  # lines that vote on whether the page is upside down
+_SETTINGS = {
+    "Global.log_level": "critical",
+    "Global.return_word_box": True,
+    "Global.max_side_len": 1320,  # lines are found at 120 dpi, and then cut from the full picture
+    # By default every line is padded to 320 pixels, and to the longest in its batch.
+    "Rec.rec_img_shape": [3, 48, 96],
+    "Rec.rec_batch_num": 1,
+}
 
 
 @cache
@@ -38,7 +46,7 @@ def engine() -> Any:
         from rapidocr import RapidOCR
 
         onnxruntime.disable_telemetry_events()  # Windows has a second kind, which ignores that setting
-        return RapidOCR(params={"Global.log_level": "critical", "Global.return_word_box": True})
+        return RapidOCR(params=_SETTINGS)
     except ImportError as error:
         raise UnreadableError(
             f"This is a scan, and text recognition could not start ({error}). On Windows, install "
