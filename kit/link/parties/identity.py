@@ -61,7 +61,7 @@ def identities(frames: Sequence[pd.DataFrame], mapping: Mapping) -> list[list[Id
 
 def row_identities(tables: Sequence[Sequence[tuple[Any, ...]]], mapping: Mapping) -> list[list[Identity]]:
     """Likewise, for rows with the values of `IDENTITY_COLUMNS`."""
-    rows = [(str(at), *row) for at, table in enumerate(tables) for row in table]
+    rows: list[tuple[Any, ...]] = [(str(at), *row) for at, table in enumerate(tables) for row in table]
     found = iter(_identities(rows, Jobs({row[3:5] for row in rows}, mapping.jobs), mapping))
     return [list(islice(found, len(table))) for table in tables]
 
