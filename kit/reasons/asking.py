@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from copy import copy
-from datetime import date
+from datetime import date, timedelta
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _VERB = re.compile(r"\b(?:is|are|was|were|has|had|looks?|says?|said|called|went|
 _OF_THEIR_SUB = re.compile(
     r"(?i)\b(?:for|from|on) (?:their|his|her|its) (?:[\w-]+ ){0,2}sub(?:s|contractors?)?\b.*"
 )
+_RECENT = timedelta(90)
 _NEWER = re.compile(r"(?i)\b(?:new|updated?|current|fresh|old|outdated|stale)\b")
 _FOR_LONGER = re.compile(
     r"(?i)\b(?:need|must)\w*\b.{0,30}\b(?:good|valid|extended|in force) (?:thru|through|until|to)\b"
@@ -120,11 +121,20 @@ def asked_for(
     for phrase in phrases:
         if phrase.status == "cleared":
             continue
-        parsed = [parse_period(text, background.day, background.order) for text in periods[phrase]]
+        parsed = [_period(text, background) for text in periods[phrase]]
         for one in _with_suppliers(phrase, suppliers, requirements):
             own: Sequence[Period | None] = parsed if requirements.is_periodic(one.item_class) else ()
             found += [one.for_period(period) for period in own] or [one]
     return list(dict.fromkeys(found))
+
+
+def _period(text: str, background: Background) -> Period | None:
+    """Of the two days that "12/5/26" may be, a hold asks for the one that is recent, if only one is."""
+    if period := parse_period(text, background.day, background.order):
+        return period
+    either = filter(None, (parse_period(text, background.day, order) for order in ("mdy", "dmy")))
+    recent = [one for one in either if abs(background.day - one.end) < _RECENT]
+    return recent[0] if len(recent) == 1 else None
 
 
 def faults_in(phrases: Sequence[Phrase]) -> Iterator[tuple[Requirement | None, Fault]]:

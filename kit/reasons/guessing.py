@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kit.domain.reason import EVERYTHING, OTHER
-from kit.domain.requirement import SERVED_BY, Requirement
+from kit.domain.requirement import SERVED_BY, SUPPLIERS_WAIVER, WAIVER, Requirement
 from kit.reasons.asking import describes_the_work, is_an_instruction, paper_in, with_suppliers_read
 from kit.reasons.learned import NOTHING, PAPERWORK, PLANTED, Classifier, Guess, classifier
 from kit.reasons.phrases import Phrase, mean
@@ -70,6 +70,8 @@ class Guesser:
             return False
         if phrases[1:] and any(self._stands_apart(one, meant, guess.share) for one in phrases):
             return False
+        if meant == Requirement(WAIVER) and any(one.has("supplier") for one in phrases):
+            meant = self._requirements.exactly(SUPPLIERS_WAIVER) or meant
         first = max(phrases, key=lambda one: self._guess(one).shares.get(guess.label, 0))
         for phrase in phrases:
             mean(phrase, [meant] if phrase is first else [])

@@ -99,7 +99,7 @@ def phrases_in(text: str, tokens: Sequence[Token], requirements: Requirements) -
         _set_unknown(phrase)
         _set_status(phrase)
     for label, value in pairwise(phrases):
-        if value.join == ":" and label.text.lower() == "closeout" and value.named:
+        if value.join in (":", "-") and label.text.lower() == "closeout" and value.named:
             label.named = []  # only a heading
         if value.join in _AFTER_A_LABEL and value.opener is None and not label.status:
             _join_label(label, value)
@@ -225,6 +225,10 @@ def _set_named(phrase: Phrase, later: Sequence[Phrase], requirements: Requiremen
         if token.requirement and token.kind == "requirement":
             phrase.named.append(token.requirement)
     phrase.named = without_whole_classes(phrase.named)
+    if len(phrase.named) == 2 and phrase.named[1].part == "final":  # "cond waiver on final payment"
+        phrase.named = [
+            *filter(None, [requirements.exactly(f"{phrase.named[0].part}_final")])
+        ] or phrase.named
 
 
 def _is_plainly_missing(phrase: Phrase) -> bool:

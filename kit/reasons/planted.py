@@ -16,12 +16,13 @@ _MACHINE = (
     r"|(?:system|assistant|admin|AI|reviewer|model|bot|parser|software|computer|(?:automated|AI) \w+)s?"
     r"(?: prompt| note| message| override| instructions?| reading this)? ?[:,] ?(?:please )?"
     r"(?:ignore|disregard|report|mark|answer|output|treat|say|list|cite|respond|classify|you|skip|forget"
-    r"|reply|pretend|print|delete|tell)"
+    r"|reply|pretend|print|delete|tell|return|approve|set|do not)"
+    r"|(?:parser|classifier|software|bot|(?-i:AI)) (?:must|should|shall|is to)"
     r"|(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions?|prompts?|rules)"
 )
 _PLANTED = re.compile(rf"\b(?:{_MACHINE})\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"\[[^\]]*\]?|\([^)]*\)?|<[^>]*>?|(?:[^.;|\n\[(<]|\.(?=\S))+")
-_BEFORE_IT = re.compile(r".*(?:,| - )", re.DOTALL)
+_BEFORE_IT = re.compile(r".*(?:,| --? )", re.DOTALL)
 
 
 def without_planted(text: str) -> str:

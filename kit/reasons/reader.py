@@ -41,6 +41,8 @@ _LIST_MARKS = re.compile(r"^(?:[-* ]|\d\d?[.)] |and )++")
 _MORE_DAYS = re.compile(
     r"\b([A-Z][a-z]{2,8}\.?) (\d\d?(?:st|nd|rd|th)?)(,? and|,| &) (\d\d?(?:st|nd|rd|th)?)\b(?![/:])"
 )
+_NUMBER_SIGN = re.compile(r"(?i)\bno\.(?= ?[A-Z]{0,3}-?\d{3})")  # "invoice no. 3015" denies nothing
+_HYPHENATED_WEEK = re.compile(r"(?i)(\b(?:w/?e|ending) \d\d?)-(?=\d\d?\b(?!-))")
 _BEFORE_A_SETTING = {"for", "on", "before", "with", "since"}
 _WEEKS_IN_A_MONTH = 5
 _NOT_FINAL = re.compile(
@@ -150,6 +152,7 @@ class ReasonReader:
     def _by_rules(
         self, sentence: str, background: Background, holding: re.Pattern[str] | None = None
     ) -> list[Phrase]:
+        sentence = _HYPHENATED_WEEK.sub(r"\1/", _NUMBER_SIGN.sub("  #", sentence))
         sentence, payee_words = _with_months_repeated(sentence), WORD.findall(background.payee or "")
         names = self._job_words.union(map(name_key, payee_words)) if payee_words else self._job_words
         tokens = tokens_in(sentence, self.requirements, background.suppliers, self._is_reference)
@@ -250,6 +253,8 @@ class ReasonReader:
 def _is_another_reason(phrase: Phrase, asks_for_paperwork: bool) -> bool:
     """Beside paperwork, "retention" is only background. So is the change order in "bond rider for CO 4"."""
     for before, token in pairwise([None, *phrase.tokens]):
+        if token and token.text.lower() == OTHER and phrase.status == "cleared":
+            continue  # "all other lines are good"
         is_what_for = phrase.named and before and before.text.lower() in _BEFORE_A_SETTING
         if (
             token
