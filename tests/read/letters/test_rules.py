@@ -52,7 +52,7 @@ def test_a_forms_printed_words_hold_nothing(pages, held):
 def test_a_week_that_is_either_of_two_days_is_still_asked_for():
     text = (
         "20 October 2026\nOsprey Paving\nWe are holding invoice 6120. "
-        "We lack certified payrolls for the weeks ending 10/3/2026 and 10/10/2026."
+        "We lack certified payrolls for the weeks ending 10/9/2026 and 10/10/2026."
     )
     (hold,) = LetterText(SourceText("a.txt", text), OPTIONS).letter.reading.holds
     assert hold.cites == ("certified_payroll", "certified_payroll 2026-10-10")
