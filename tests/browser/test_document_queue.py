@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, running_app, settle
+from tests.browser.clicking import at_rest, column
 from tests.link.documents.files import certificate_pdf, export, folder, waiver_pdf, waivers_export
 
 pytestmark = pytest.mark.browser
@@ -15,11 +16,10 @@ def test_an_accepted_certificate_leaves_its_payment_with_nothing_open(page, comm
         page.get_by_role("button", name="Review the document").click()
         expect(page.get_by_role("img", name="with the values that were read marked")).to_be_visible()
         go_to(page, "To do")
-        table = page.get_by_test_id("stDataFrame").first
-        table.locator("canvas td").first.wait_for(state="attached")
-        settle(page)
-        table.click(position={"x": 60, "y": 50})
+        at_rest(page)
+        column(page, "Requirement").first.click()
         expect(page.get_by_text("Covers: General liability")).to_be_visible()
+        expect(column(page, "What it does")).to_have_text("Covers General liability")
         settle(page)
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the original").click()
