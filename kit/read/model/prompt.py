@@ -111,8 +111,8 @@ def _schema(options: ReadOptions, bounds: _Bounds | None) -> Schema:
         hold_set_on=day,
         released_on=day,
         release_decided_by={"anyOf": [name, {"type": "null"}]},
+        items=list_of(item),  # first, or a small model follows the notice's order and mixes them up
         hold_cited_refs={"anyOf": [list_of(reference), among([])]},
-        items=list_of(item),
     )
 
 
