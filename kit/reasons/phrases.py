@@ -324,7 +324,10 @@ def _is_not_wanted(tokens: Sequence[Token]) -> bool:
     words = [token for token in tokens if token.text.lower() not in (*_ARTICLES, "be")]
     for at, (one, other) in enumerate(pairwise(words)):
         is_negated = "negation" in one.roles and (one.text.lower() != "no" or at == 0)
-        after_no = one.text.lower() in ("is", "are") and any(t.text.lower() == "no" for t in words[:at])
+        after_no = (one.text.lower() in ("is", "are") or one.kind == "requirement") and any(
+            t.text.lower() == "no" for t in words[:at]
+        )
+        after_no &= one.kind != "requirement" or other.text.lower() in ("required", "needed", "necessary")
         if "need" in other.roles and (is_negated or after_no):
             return True
     return False

@@ -34,7 +34,7 @@ LONGEST = 2_000  # characters; a longer text is not parsed, and the user is aske
 
 Value = TypeVar("Value")
 
-_CLAUSE_END = re.compile(r"[;|•\n]")
+_CLAUSE_END = re.compile(r"[;|•\n]| (?=\(?[2-9]\) )")
 _COMMA = re.compile(r",(?!\d{3}\b| ?\d{4}\b)")  # not that of an amount or a date
 _AND = re.compile(r" (?:and|&|\+) |/", re.IGNORECASE)
 _LIST_MARKS = re.compile(r"^(?:[-* ]|\d\d?[.)] |and )++")

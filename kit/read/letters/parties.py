@@ -1,6 +1,7 @@
 """Whom a message is about, and on which job."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -139,6 +140,10 @@ class NameFinder:
         return JobMention(name, next(iter(numbers), None))
 
     @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter(word for line in self._message.lines for word in re.findall(r"\w+", line.words))
+
+    @cached_property
     def _invoices(self) -> set[str]:
         texts = [one.text for one in self._message.statements]
         labelled = {one.name for text in texts for one in invoices_in(text)}
@@ -245,6 +250,9 @@ class NameFinder:
                 found.start(),
             )
             name = name.removesuffix("'s").rstrip("'-")
+            first, _, rest = name.partition(" ")
+            if not start and _is_firm(rest) and self._uses[first] == 1 < self._uses[rest.split()[0]]:
+                name, start = rest, len(first) + 1  # a verb that begins the sentence: "Park Ace Tile's bill"
             meanings = [meaning for _, meaning in self._requirements.scan(WORD.findall(name))]
             is_ordinary = all(meanings) or any(isinstance(one, Requirement) for one in meanings)
             is_ordinary |= all(map(is_everyday, name.split())) and not text[:start].strip()

@@ -28,7 +28,7 @@ from kit.text.threads import only_points
 
 _DEEPEST = 8  # earlier messages that may supply a value
 _WE_HOLD = re.compile(
-    r"(?i)\b(?:(?:we|i)\b(?:\S* ){1,5}(?:(?:with)?h[eo]ld|releas|process|pay\b)"
+    r"(?i)\b(?:(?:we|i)\b(?:\S* ){1,5}(?:(?:with)?h[eo]ld|releas|process|pay\b|cut\b)"
     r"|your (?:invoice|inv|pay|check|bill)|please hold)"
 )
 _SIGNED = re.compile(r"\b[^\W\d]\w+$")  # the "Dana" of "See below. Dana"

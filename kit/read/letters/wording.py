@@ -45,7 +45,8 @@ HELD = _any_of(
     r"on (?:\w+ )?hold|(?:being|is|are|remains?|still|(?:it|that)'s) (?:with)?held",
     r"(?:\w+'[rm]e?|are|am|is) (?:with)?holding",
     r"(?:can ?not|can'?t|unable to|not able to|won't|will not|(?:not|n't) being)(?: be)? "
-    r"(?:releas\w+|pa[iy]d?|process\w*)|no (?:check|payment) (?:for|this|until|yet)",
+    r"(?:releas\w+|pa[iy]d?|process\w*|(?:cut|issue|mail|sign)(?=.{0,25}(?:check|payment)))"
+    r"|no (?:check|payment) (?:for|this|until|yet)",
     r"(?:please|to) (?:with)?hold(?! harmless| the date)|(?:paid|released) (?:once|upon|when|as soon as)",
     r"(?-i:(?:WITH)?HELD$|(?<=\| )H[EO]LD(?= \|))|(?:check|payment) stop",
 )
