@@ -50,4 +50,5 @@ def _report(path: Path, memos: list[str]) -> Path:
 
 
 def _review(scratch: Path, report: Path, source: Path | None = None) -> Work:
-    return command(scratch, "review", report, "--regime", "standard", "--as-of", "2026-12-01", source=source)
+    flags = "--regime", "standard", "--as-of", "2026-12-01"
+    return command(scratch, "review", report, *flags, source=source)

@@ -14,7 +14,7 @@ from kit.reasons.trade_words import Role
 
 Status = Literal["open", "cleared"]
 
-_LISTING = {"and", "&", "+", "/", "or", "plus"}
+_LISTING = {"as well as", "and", "&", "+", "/", "or", "plus"}
 _AFTER_A_LABEL = {":", "-", "|", "("}
 _CONTRASTS = {"but", "however", "though", "although"}
 _EXCEPTIONS = ("except", "other than", "apart from")
@@ -79,7 +79,7 @@ class Phrase:
     def says_which(self) -> bool:
         """A word of its own says whether it is open or cleared."""
         is_said = self.having("open") or self.having("cleared") or self.has("request")
-        return bool(is_said or self.is_an_exception or _IS_IN.search(self.text))
+        return bool(is_said or self.is_an_exception or _is_in(self))
 
     @property
     def only_holds(self) -> bool:
@@ -233,7 +233,7 @@ def _set_named(phrase: Phrase, later: Sequence[Phrase], requirements: Requiremen
 
 def _is_plainly_missing(phrase: Phrase) -> bool:
     """It says no more than "subcontract", or "subcontract missing"."""
-    rest = [one for one in phrase.tokens if one.text.lower() not in _BEFORE_A_PERIOD]
+    rest = [one for one in phrase.tokens if one.text.lower() not in (*_BEFORE_A_PERIOD, "not in")]
     return len(rest) == 1 and rest[0].kind != "other"
 
 
@@ -304,11 +304,19 @@ def _set_status(phrase: Phrase) -> None:
         phrase.status = "cleared"
     elif is_wanted or "open" in statuses or ("adjective" in statuses and "cleared" not in statuses):
         phrase.status = "open"
-    elif "cleared" in statuses or _IS_IN.search(phrase.text):
+    elif "cleared" in statuses or _is_in(phrase):
         phrase.status = "cleared"
     unsaid = len(tokens) if phrase.status == "cleared" else 0  # "COI is in"
     first = min((at for at, status in said.items() if status), default=unsaid)
     phrase.status_first = bool(phrase.status) and all(token.kind != "requirement" for token in tokens[:first])
+
+
+def _is_in(phrase: Phrase) -> bool:
+    """As in "COI is in", or just "COI in"."""
+    is_terse = [one.kind for one in phrase.tokens] == ["requirement", "filler"] and phrase.text.endswith(
+        " in"
+    )
+    return is_terse or bool(_IS_IN.search(phrase.text))
 
 
 def _describes_a_paper(tokens: Sequence[Token], at: int) -> bool:

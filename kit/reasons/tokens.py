@@ -19,12 +19,12 @@ Kind = (
 )
 
 _TOKEN = re.compile(
-    rf"\b(?-i:P?CO)\ ?\#?\d+\b(?!/)|{PERIOD.pattern}|\$?\d+(?:,\d{{3}})+|\bw/|{WORD.pattern}"
+    rf"\b(?-i:P?CO)\ ?\#?\d+\b(?!/)|{PERIOD.pattern}|\$?\d+(?:,\d{{3}})+|\bw/|\bas\ well\ as\b|{WORD.pattern}"
     r"|\(\w\)|[,;|•\n/&+():]|\s-+|-+\s|(?<!incl)\.(?=\s)",
     PERIOD.flags,
 )
 _CHANGE_ORDER = re.compile(r"P?CO ?#?\d+")
-_JOINS = {",", "and", "&", "+", "/", "or", "plus", "-", "(", ")", ":", "|"}
+_JOINS = {",", "and", "&", "+", "/", "or", "plus", "as well as", "-", "(", ")", ":", "|"}
 _OPENER = re.compile(
     r"[;•\n.]|(?:but|however|although|though|while|whereas|except(?: for)?|other than|apart from|also"
     r"|because(?: of)?|due to|until|till|once|unless|as soon as|upon|(?<!is )(?<!are )pending"

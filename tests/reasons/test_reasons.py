@@ -27,7 +27,12 @@ WAIVERS = (
         ("Invoice no. 30158 has no W-9", ["w9_tax_form"]),
         ("No bond required on this one. Need W9", ["w9_tax_form"]),
         ("Uncond final release required to close out", ["unconditional_final"]),
-        ("1) prelim ack 2) supplier releases", ["preliminary_notice_ack", "lower_tier"]),
+        ("1) prelim ack 2) supplier releases", ["lower_tier", "preliminary_notice_ack"]),
+        ("W9 in. ins in. subcontract NOT in", ["Signed subcontract"]),
+        (
+            "Missing prelim ack as well as Nov waiver",
+            ["preliminary_notice_ack", "lien_waiver_prior_cycle Nov"],
+        ),
         ("GL ok, need WC", ["workers_comp"]),
         ("GL ok need WC", ["workers_comp"]),
         ("WC expired GL ok", ["workers_comp"]),

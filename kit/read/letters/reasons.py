@@ -25,6 +25,7 @@ _LABEL = re.compile(
     r"(?i)(?:\w+ )?(?:reasons?|why|held for|missing|needed|outstanding|comments?|exception|cause)"
     r"\b[^:]{0,20}:"
 )
+_SEVERAL = re.compile(r"(?i)\b(?:two|three|several|a couple of) (?:reasons|things|issues|problems)\b")
 _A_ROWS_VALUE = re.compile(r"(?i)(?:^|\| )(?:invoice|job|payee|[^|:]*(?:amount|amt)[^|:]*): [^|]*")
 _WHY = re.compile(
     r"(?i)\b(?:because|(?:due|owing) to|while|since|over|as (?:the|y?our|we|they)"
@@ -124,8 +125,11 @@ class Reasons:
         """Those that were not understood, or taken for asides although they ask for more than `cites`."""
         known = {one.item_class for one in (*self._reader.read_answer(cites).asks, *self.cleared)}
         for said in self._phrases:
-            if said in self._unsure or any(
-                name.item_class not in known for one in self._open_in(said) for name in one.named
+            promises_more = len(cites) < 2 and _SEVERAL.search(said.text)
+            if (
+                said in self._unsure
+                or promises_more
+                or any(name.item_class not in known for one in self._open_in(said) for name in one.named)
             ):
                 yield said
 
