@@ -60,7 +60,7 @@ def test_the_exports_have_the_period_and_the_checklist(command, path):
     for ending in ("csv", "xlsx", "html"):
         command("review", "--workspace", path, "--output", f"out.{ending}")
     header, first, *_ = csv.reader(io.StringIO(Path("out.csv").read_text("utf-8-sig")))
-    assert (header[-2:], first[-2:]) == (["billing_period", "is_final"], ["2026-11", "false"])
+    assert (header[-3:-1], first[-3:-1]) == (["billing_period", "is_final"], ["2026-11", "false"])
     book = openpyxl.load_workbook("out.xlsx")
     assert [row[-2] for row in book["Payments"].values][:2] == ["Billing period", "2026-11"]
     line = ("71", "Waiver from Keel Lumber Co (Oct 2026)", "2026-10", "Keel Lumber Co", "Owed", None)

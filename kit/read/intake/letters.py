@@ -72,8 +72,5 @@ def opened_as_letter(file: UnpackedFile, opened: Opened, options: ReadOptions) -
 
 def _finding(file: ExaminedFile, letter: Letter, problems: Sequence[Problem]) -> Finding:
     if letter.reading.is_empty and letter.reading.read_by != "person":
-        faults = [*file.arrival.opened.problems, *problems]
-        if not (faults or documents.identify(file)) and len(file.as_hold_file.problems) < 2:
-            return Finding([], documents.without_holds(file).documents)  # it was read, and holds nothing
         return documents.without_holds(file, [*file.as_hold_file.problems, *problems])
     return Finding([*file.arrival.opened.problems, *problems], file.arrival.recognised, letter=letter)
