@@ -30,7 +30,7 @@ class Worth(NamedTuple):
 
 
 def against_the_default(run: Run, others: Iterable[Run]) -> Comparison | None:
-    """With the best run that has no model: a whole one, from the same code, on most of the same files."""
+    """Compare with the best run that has no model: whole, from the same code, on most of the same files."""
 
     def fit(other: Run) -> tuple[object, ...]:
         shared, same_code = len(other.gold.keys() & run.gold.keys()), other.header.code == run.header.code
@@ -58,8 +58,8 @@ def worth(run: Run, comparison: Comparison | None, rates: Rates | None, stakes: 
 
     sent = [pair for pair in comparison.pairs if pair[1].record and pair[1].record.model_called]
     before, after = (Outcomes.of([pair[side] for pair in sent]) for side in (0, 1))
-    months = Decimal(stakes.files_a_month) / changes.files
-    work = months * (_cost_to_people(before, stakes) - _cost_to_people(after, stakes))
+    scale = Decimal(stakes.files_a_month) / changes.files  # from this run's files to a month's
+    work = scale * (_cost_to_people(before, stakes) - _cost_to_people(after, stakes))
     detail = (
         f"It {changes}, in {run.id} against {comparison.first.run.id}. Of those sent, declined files went "
         f"from {before.declined:,} to {after.declined:,}, and wrong ones from {before.wrong:,} to "
@@ -73,8 +73,8 @@ def worth(run: Run, comparison: Comparison | None, rates: Rates | None, stakes: 
         missing = RunUsage.of(changes.sent).missing_counts
         cause = f"The run has {missing}." if missing else "It has no listed rate: pick one, or type your own."
         return Worth(f"Before its tokens, {model} {_saves(work)} {volume}.", f"{detail} {cause}")
-    saving = work - months * price
-    tokens = "" if is_free else f" Its tokens cost {dollars(months * price)} a month."
+    saving = work - scale * price
+    tokens = "" if is_free else f" Its tokens cost {dollars(scale * price)} a month."
     verdict = "pays" if saving > 0 else "does not pay"
     return Worth(f"{model} {verdict}: it {_saves(saving)} {volume}.", f"{detail}{tokens}", saving)
 

@@ -52,7 +52,7 @@ def trials() -> Iterator[Trial]:
 
 def _reasons(examples: Sequence[Example]) -> Iterator[tuple[str, str, set[str]]]:
     """Each clause that gives a reason, and then some of those with a second clause."""
-    dice = Random(0)
+    random = Random(0)
     faults = [one for one in examples if not one.is_fine and one.label != NOTHING]
     yield from (("one clause", one.text, {one.label}) for one in faults)
     seconds = {
@@ -62,8 +62,8 @@ def _reasons(examples: Sequence[Example]) -> Iterator[tuple[str, str, set[str]]]
     }
     for kind, clauses in seconds.items():
         for _ in range(_PAIRS if clauses else 0):
-            pair = dice.choice(seconds["two reasons"]), dice.choice(clauses)
-            text = dice.choice(_JOINS).join(one.text for one in pair)
+            pair = random.choice(seconds["two reasons"]), random.choice(clauses)
+            text = random.choice(_JOINS).join(one.text for one in pair)
             yield kind, text, {one.label for one in pair if not one.is_fine} - {NOTHING}
 
 

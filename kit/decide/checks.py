@@ -11,6 +11,7 @@ from kit.decide.rule import Rows, check
 from kit.decide.windows import windows
 from kit.domain.columns import NO_DATE, Bools, Dates
 from kit.domain.masks import among
+from kit.domain.records import OFF_HOLD
 from kit.link.items.values import ItemValues
 from kit.link.portfolio import Portfolio
 from kit.policy import Policy
@@ -50,7 +51,7 @@ def checks(portfolio: Portfolio, policy: Policy, judged_on: Dates, today: date) 
         has_covering_document=effects.covers,
         document_on=effects.received_on,
         judged_on=day,
-        actionable=~among(payments["payment_state"], ("released", "not_held")).take(item.payment),
+        actionable=~among(payments["payment_state"], OFF_HOLD).take(item.payment),
     )
     columns = check(rows) | {
         "citation": np.flatnonzero(counts),

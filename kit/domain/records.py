@@ -24,6 +24,7 @@ WORST_FIRST: tuple[Flag, ...] = (
     "satisfied",
 )
 CLEARED_FLAGS = ("satisfied", "waived")
+OFF_HOLD: tuple[State, ...] = ("released", "not_held")  # a payment in an unknown state may be held
 NO_NAMES: frozenset[str] = frozenset()  # one object for the many records that have nothing unknown
 
 # The values that a source states, in the order of the JSON report.

@@ -44,7 +44,7 @@ def _row(payment: Outstanding) -> _Row:
 
 
 def _remarks(payment: Outstanding) -> list[str]:
-    """The same words serve whatever else holds it, so they give no other reason away."""
+    """The words are the same whether or not another reason holds it, so that none is given away."""
     said = [_released(payment)] if payment.part_released and not payment.reopened else []
     if payment.is_retainage:
         return [*said, "This is retainage, held under the subcontract."]

@@ -1,4 +1,4 @@
-"""Firms' names: their legal endings, and the trading name after a "dba"."""
+"""Firms' names: legal endings, abbreviations, initials, and the trading name after a "dba"."""
 
 import re
 from functools import lru_cache
@@ -60,7 +60,7 @@ def has_ending(name: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def loose_key(name: str) -> str:
     """A name without its legal ending, and with "&" and "and" alike."""
-    return name_key(_THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold()))) or word_key(name)
+    return name_key(_plain(name)) or word_key(name)
 
 
 def is_short_for(one: str, other: str) -> bool:
@@ -81,8 +81,7 @@ def is_short_for(one: str, other: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def name_words(name: str) -> tuple[str, ...]:
     """The keys of the words that tell a firm apart. An abbreviation keeps its full stop."""
-    plain = _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold()))
-    first, *rest = plain.split() or [""]
+    first, *rest = _plain(name).split() or [""]
     spelt = " ".join([first, *(_SPELT_OUT.get(word, word) for word in rest)])
     words = [key + "." * word.endswith(".") for word in spelt.split() if (key := name_key(word))]
     has_initial = len(words) > 2 and len(words[0].rstrip(".")) == 1 and len(words[1].rstrip(".")) > 1
@@ -91,11 +90,7 @@ def name_words(name: str) -> tuple[str, ...]:
 
 def run_together(name: str) -> list[str]:
     """The keys of its words, with any letters at its start as one: "P. S. E." and "PS&E" are "pse"."""
-    words = [
-        key
-        for word in _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold())).split()
-        if (key := name_key(word))
-    ]
+    words = [key for word in _plain(name).split() if (key := name_key(word))]
     letters = list(takewhile(lambda word: len(word) == 1, words))
     return ["".join(letters), *words[len(letters) :]] if letters else words
 
@@ -124,6 +119,11 @@ def abbreviates(short: str, word: str) -> bool:
     return (
         len(short) > 1 and short.isalpha() and short[0] == word[:1] and all(one in letters for one in short)
     )
+
+
+def _plain(name: str) -> str:
+    """In small letters, without its legal ending, "the" or "and"."""
+    return _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold()))
 
 
 def _are_one_word(one: str, other: str) -> bool:

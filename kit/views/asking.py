@@ -1,4 +1,4 @@
-"""What a payee is asked for, in sentences that can be sent as they are. Nothing internal comes in here."""
+"""What a payee is asked for, in sentences that can be sent as they are. They say nothing internal."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
@@ -24,7 +24,8 @@ class Asked(NamedTuple):
     job: str | None  # only if it is owed for each job
 
     def sentences(self, for_which: str = "") -> str:
-        return f"{_ended(f'{self.name} ({for_which})' if for_which else self.name)} {self.why}".strip()
+        name = f"{self.name} ({for_which})" if for_which else self.name
+        return f"{_with_full_stop(name)} {self.why}".strip()
 
 
 def asked_for(payment: Outstanding, item: OpenItem) -> list[Asked]:
@@ -82,7 +83,7 @@ def _why(payment: Outstanding, item: OpenItem) -> Iterator[str]:
         document = rejected.document
         what = "document" if document.kind == "other" else _in_a_sentence(KINDS[document.kind].label)
         when = f" on {day(document.received_on)}" if document.received_on else ""
-        yield f"We could not accept the {what} that we received{when}: {_ended(decision.note)}"
+        yield f"We could not accept the {what} that we received{when}: {_with_full_stop(decision.note)}"
     elif item.shortfall:
         yield f"We could not accept what we received. {item.shortfall}"
     elif item.is_deficient and not item.lapse:
@@ -97,5 +98,5 @@ def _in_a_sentence(label: str) -> str:
     return label if label.isupper() else label.lower()
 
 
-def _ended(text: str) -> str:
+def _with_full_stop(text: str) -> str:
     return text if text.endswith((".", "!", "?")) else f"{text}."

@@ -28,13 +28,13 @@ class Line(NamedTuple):
         return self._replace(detail=". ".join(filter(None, [self.detail, remark])) or None)
 
 
-def payment_lines(portfolio: Portfolio, bare: str | None) -> list[Line]:
+def payment_lines(portfolio: Portfolio, default_currency: str | None) -> list[Line]:
     names = ["application_ref", "payee_name", "project", "amount_cents", "amount_currency"]
     rows = (row.values() for row in python_rows(portfolio.payments[names]))
     return [
         Line(reference, payee, project, None, currency, None, at)
         if cents is None
-        else Line(reference, payee, project, cents_to_decimal(cents), currency or bare, None, at)
+        else Line(reference, payee, project, cents_to_decimal(cents), currency or default_currency, None, at)
         for at, (reference, payee, project, cents, currency) in enumerate(rows)
     ]
 

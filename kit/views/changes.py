@@ -11,6 +11,7 @@ from kit.decide.review import Review
 from kit.domain.entries import Entry, releases
 from kit.domain.formatting import count, day, money
 from kit.domain.plain_values import cents_to_decimal, python_rows
+from kit.domain.records import OFF_HOLD
 from kit.link.parties.identity import entry_payments, same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping
@@ -161,7 +162,7 @@ def _departure(line: Line, new: Portfolio, release: Entry | None) -> tuple[Figur
         return "released", line.noting(_released(release))
     if line.position is None:
         return "no_longer_listed", line
-    if new.payments["payment_state"].array[line.position] in ("released", "not_held"):
+    if new.payments["payment_state"].array[line.position] in OFF_HOLD:
         return "released", line.noting("The export no longer has it on hold")
     lost = None if line.amount is None else -line.amount
     return "changed", line._replace(amount=lost).noting("Whether it is still held is not known")

@@ -1,4 +1,4 @@
-"""The payments that are about to go out, each with one answer. One is clear when nothing is open on it."""
+"""Screens the payments that are about to go out: each is clear, unknown, or has something open."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ class Screened:
     amount_currency: str | None
     screen: Screen
     reasons: list[str]  # in sentences
-    hold: int | None  # the id of the held payment that it is
+    hold: int | None  # the held payment's id, if this invoice is on hold
     checklist: list[PayeeLine]
 
     @property
@@ -84,7 +84,7 @@ class CheckRun:
 
 
 class Screener:
-    """`result` is of a portfolio that was linked with a check run."""
+    """`result` must review a portfolio that was linked with a check run."""
 
     def __init__(self, result: Review) -> None:
         portfolio = self._portfolio = result.portfolio
@@ -115,7 +115,7 @@ class Screener:
         own = self._rows[one.own]
         judged = [*one.holds, *[one.own] * (own["payment_state"] != "not_held")]
         checklist = worst_of_each(line for at in judged for line in self._lines[at])
-        if not (one.job_on_file or one.holds):  # what is kept by job may be there under another name
+        if not (one.job_on_file or one.holds):  # the tracker may have this job under another name
             checklist = [line._replace(state="unknown") if line.project else line for line in checklist]
         is_open = list(dict.fromkeys(self._open(judged, checklist)))
         is_open += [

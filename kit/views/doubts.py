@@ -13,7 +13,7 @@ from kit.link.portfolio import Portfolio
 
 # Readings that are nearly always right. They are confirmed all at once, on Your data.
 _LIKELY = {"reason_unconfirmed", "names_joined", "assumed_held"}
-# No control settles these, but only a corrected file.
+# Only a corrected file settles these: the app has no control for them.
 _OF_THE_FILE = {
     "assumed_payee",
     "assumed_subcontract",
@@ -58,7 +58,7 @@ def to_confirm(review: Review) -> Bools:
 
 
 def has_a_control(problem: Problem) -> bool:
-    """Whether it is a doubt that is put to the user on its own."""
+    """Whether the app has a question or a button for this one doubt."""
     if problem.severity == "error":
         return bool(remedy_of(problem.kind).app)
     return problem.doubt != "none" and problem.code not in _LIKELY | _OF_THE_FILE

@@ -57,12 +57,12 @@ def _newly_answered(
     return {
         "nothing_open": list(newly("nothing_open").values()),
         "lost_last_reason": [
-            line.noting(_in_brief(why[at]) or "It cites nothing that is open") for at, line in lost.items()
+            line.noting(_summary(why[at]) or "It cites nothing that is open") for at, line in lost.items()
         ],
     }
 
 
-def _in_brief(cited: dict[Freshness | None, list[str]]) -> str:
+def _summary(cited: dict[Freshness | None, list[str]]) -> str:
     """The requirements that share a verdict are named together. Many cleared ones are only counted."""
     said = [
         f"{', '.join(names) if name != _CLEARED or len(names) < 3 else count(len(names), 'requirement')}: "

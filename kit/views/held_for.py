@@ -13,7 +13,7 @@ from kit.views.names import item_name
 from kit.views.releases import reopened
 from kit.views.worklist import next_actions
 
-_NAMED = 2
+_MOST_NAMED = 2
 _LONGEST_REASON = 80
 _OPEN: dict[LineState, str] = {"owed": "Owed", "document_waiting": "To review", "unknown": "Not known"}
 
@@ -54,9 +54,9 @@ def next_steps(review: Review) -> list[str]:
         python_values(review.verdicts["nothing_open"]),
     )
     steps = map(words.next_action, actions, nothing_open)
-    rests = _rests(review)
+    in_part = _part_release_words(review)
     return [
-        f"{step} ({release})" if step and release == rests.get(at) else release or step
+        f"{step} ({release})" if step and release == in_part.get(at) else release or step
         for at, (release, step) in enumerate(zip(release_words(review), steps, strict=True))
     ]
 
@@ -64,11 +64,11 @@ def next_steps(review: Review) -> list[str]:
 def release_words(review: Review) -> list[str]:
     """Empty for a payment with no release."""
     states = zip(release_recorded(review.portfolio).tolist(), reopened(review).tolist(), strict=True)
-    rests = _rests(review)
-    return [words.next_action(None, None, *state) or rests.get(at, "") for at, state in enumerate(states)]
+    in_part = _part_release_words(review)
+    return [words.next_action(None, None, *state) or in_part.get(at, "") for at, state in enumerate(states)]
 
 
-def _rests(review: Review) -> dict[int, str]:
+def _part_release_words(review: Review) -> dict[int, str]:
     """By position, for the payments that are released in part."""
     parts = part_releases(review.portfolio)
     rows = python_tuples(review.portfolio.payments[["amount_cents", "amount_currency"]].take(list(parts)))
@@ -81,8 +81,8 @@ def _rests(review: Review) -> dict[int, str]:
 
 def _few(names: list[str]) -> str:
     distinct = list(dict.fromkeys(names))
-    more = len(distinct) - _NAMED
-    return ", ".join(distinct[:_NAMED]) + f" and {more:,} more" * (more > 0)
+    more = len(distinct) - _MOST_NAMED
+    return ", ".join(distinct[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)
 
 
 def _name(review: Review, line: dict[str, object]) -> str:

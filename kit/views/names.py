@@ -62,11 +62,6 @@ def cited_names(review: Review, rows: Positions) -> list[str]:
     ]
 
 
-def item_names(review: Review, items: Positions) -> list[str]:
-    rows = python_rows(review.portfolio.items[NAMED_BY].take(items))
-    return [item_name(review.policy, item) for item in rows]
-
-
 def other_paperwork(portfolio: Portfolio) -> list[str]:
     """What the office tracks, or its holds name, beside the policy's requirements."""
     return sorted(portfolio.items.loc[portfolio.items["is_paperwork"], "item_class"].unique())

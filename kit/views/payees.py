@@ -36,8 +36,12 @@ _OF_PAYMENT = [
     "project",
     "source",
     "payment_state",
+    "application_ref",
+    "is_retainage",
+    "amount_cents",
+    "amount_currency",
+    "reason_text",
 ]
-_OF_PAYMENT += ["application_ref", "is_retainage", "amount_cents", "amount_currency", "reason_text"]
 
 
 class PayeeLine(NamedTuple):
@@ -118,7 +122,7 @@ class Payee:
 
 
 def payees(result: Review) -> list[Payee]:
-    """By name. `result` is of a portfolio that was linked with stand-ins, and is judged on one day."""
+    """By name. `result` must review a portfolio that was linked with stand-ins, on a single day."""
     portfolio, day = result.portfolio, result.as_of if isinstance(result.as_of, date) else result.today
     of_payee: defaultdict[int, list[dict[str, Any]]] = defaultdict(list)
     for at, row in enumerate(python_rows(portfolio.payments[_OF_PAYMENT])):
@@ -158,7 +162,7 @@ def held_from(listed: Iterable[Payee]) -> Held:
 
 
 def lines_by_payment(result: Review) -> defaultdict[int, list[tuple[object, PayeeLine]]]:
-    """By payment, each with what tells it apart from its payee's other lines."""
+    """Each payment's lines. A line comes with a key that is the same on each of its payee's invoices."""
     items, payments, policy = result.portfolio.items, result.portfolio.payments, result.policy
     rows, requirements = result.checklist.astype({"item": "Int64"}), Requirements(policy)
 
@@ -201,7 +205,7 @@ def lines_by_payment(result: Review) -> defaultdict[int, list[tuple[object, Paye
 
 
 def worst_of_each(lines: Iterable[tuple[object, PayeeLine]]) -> list[PayeeLine]:
-    """What any of its invoices is owed, the payee owes."""
+    """Merge several invoices' lines, keeping the worst state of each requirement."""
     kept: dict[object, PayeeLine] = {}
     for key, line in lines:
         if key not in kept or (_rank(line), not line.cited) < (_rank(kept[key]), not kept[key].cited):

@@ -10,6 +10,7 @@ from kit.domain.columns import Bools
 from kit.domain.entries import Entry, releases
 from kit.domain.formatting import day, moment
 from kit.domain.masks import marked
+from kit.domain.records import OFF_HOLD
 from kit.views.holds import Recorded, recorded_releases
 from kit.views.outstanding import Outstanding, outstanding
 
@@ -64,7 +65,7 @@ def for_accounting(
 ) -> list[ForAccounting]:
     """One row for each release of money that is still listed: those to stop, the new ones, then the rest."""
     stopped = {one.entry.id: one.why for one in stopped_releases(result)}
-    is_lifted = result.portfolio.payments["payment_state"].isin(["released", "not_held"]).to_numpy()
+    is_lifted = result.portfolio.payments["payment_state"].isin(OFF_HOLD).to_numpy()
     of_payment: defaultdict[int, list[Recorded]] = defaultdict(list)
     recorded = list(recorded_releases(result.portfolio))
     for one in recorded:

@@ -44,7 +44,7 @@ class Reminder:
 
 
 def reminders(payees: Iterable[Payee], days: int = USUAL_DAYS) -> list[Reminder]:
-    """For what ends within so many days. With no hold to chase it, also for what ended as lately."""
+    """For cover that ends in the next `days`, or ended in the last `days` if the payee has no hold."""
     found = []
     for payee in payees:
         since = payee.judged_on - timedelta(days)

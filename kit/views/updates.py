@@ -65,7 +65,7 @@ class _Tracker:
         written = items[["source", "status_column", "flag_on_file", "status_written"]].dropna()
         for *column, text in python_tuples(written):
             self._marks[tuple(column)][text] += 1
-        self._turned = {one.source for one in portfolio.source_tables if transposed.NOTE in one.notes}
+        self._transposed = {one.source for one in portfolio.source_tables if transposed.NOTE in one.notes}
         self._came_on = {
             one.decision.id: one.document.received_on for one in portfolio.documents if one.decision
         }
@@ -82,7 +82,7 @@ class _Tracker:
             column, old = (at[f"{cell}_column"], at[f"{cell}_written"]) if cell else (None, None)
             if at["expiry_on_file"] and old == at["expiry_on_file"].isoformat():
                 old = at["expiry_on_file"]
-            if old == new:  # it was the hold that faulted it
+            if old == new:  # only the hold's reason found fault with it, so the tracker is right
                 continue
             yield (
                 (at["source"], at["line"] or 0, column or 0),
@@ -138,7 +138,7 @@ class _Tracker:
         return period.end if period else came_on
 
     def _cell(self, item: Values, column: int | None) -> str:
-        if item["source"] in self._turned:
+        if item["source"] in self._transposed:
             return f"Column {xl_col_to_name(item['line'] - 1)}"
         return f"{xl_col_to_name(column - 1)}{item['line']}" if column else f"Row {item['line']}"
 

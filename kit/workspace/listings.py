@@ -14,6 +14,7 @@ from kit.domain.facts import HOLDS
 from kit.domain.imports import Import
 from kit.domain.names import ref_key
 from kit.domain.plain_values import python_tuples, python_values
+from kit.domain.records import OFF_HOLD
 from kit.link.parties.identity import IDENTITY_COLUMNS, Identity, pair_up, row_identities
 from kit.link.parties.owners import reference_keys
 from kit.read.mapping import Mapping
@@ -74,4 +75,4 @@ def first_listed(kept: Import, holds: pd.DataFrame, history: HeldIn, mapping: Ma
 
 def _is_held(holds: pd.DataFrame) -> "pd.Series[bool]":
     """A list of all unpaid bills may show one for weeks before it is held."""
-    return ~holds["payment_state"].isin(["released", "not_held"])
+    return ~holds["payment_state"].isin(OFF_HOLD)

@@ -7,6 +7,7 @@ from typing import Any
 
 from kit.domain.names import name_key, ref_key
 from kit.domain.plain_values import python_rows, python_tuples
+from kit.domain.records import CLEARED_FLAGS
 from kit.link.portfolio import Portfolio
 from kit.reasons.requirements import Requirements
 from kit.text.periods import PERIOD, parse_period
@@ -57,7 +58,7 @@ def find_item(one: Portfolio, name: str) -> Item | None:
         for preferred in (due, cited):
             found = [item for item in found if item["item_ref"] in preferred] or found
     if len({item["period"] for item in found}) > 1:  # a period that is in hand needs no entry
-        found = [item for item in found if item["flag_status"] not in ("satisfied", "waived")] or found
+        found = [item for item in found if item["flag_status"] not in CLEARED_FLAGS] or found
     if len(found) == 1:
         return found[0]
     if not found and ref_key(name) in map(ref_key, cited):

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from kit.domain.problems import Question, Topic
+from kit.domain.records import OFF_HOLD
 from kit.link.parties.name_questions import was_taken_for
 from kit.link.portfolio import Portfolio
 from kit.views.doubts import cites_no_paperwork
@@ -30,9 +31,9 @@ class Affected:
 
     def __init__(self, portfolio: Portfolio) -> None:
         payments = portfolio.payments
-        is_held = ~payments["payment_state"].isin(["released", "not_held"]).to_numpy()  # or it may be
-        self.held = set(np.flatnonzero(is_held).tolist())
-        self._on_paperwork = set(np.flatnonzero(is_held & ~cites_no_paperwork(portfolio)).tolist())
+        may_be_held = ~payments["payment_state"].isin(OFF_HOLD).to_numpy()
+        self.held = set(np.flatnonzero(may_be_held).tolist())
+        self._on_paperwork = set(np.flatnonzero(may_be_held & ~cites_no_paperwork(portfolio)).tolist())
         self._by_place: defaultdict[tuple[str, str, int | None], set[int]] = defaultdict(set)
         self._joined: dict[str, tuple[int, ...]] = {}
         for problem in portfolio.problems:  # a question points to the first row that has its word

@@ -37,7 +37,7 @@ _WHICH_NAME: dict[Topic, str] = {
     "payees": "Which payee in your files is {word}?",
     "jobs": "Which held project is {word}?",
 }
-# These apply as files are read, so to an imported table only when it is imported again.
+# These answers apply while a file is read, so an imported table must be imported again.
 _NEEDS_THE_FILE: tuple[Topic, ...] = ("statuses", "states", "columns")
 _GENERAL_REASONS = {"compliance": "Whatever is open", "other": "Another reason"}
 
@@ -51,7 +51,7 @@ class Asked:
     payments: Sequence[int]  # the held ones whose verdict it can change
     data: Data
     is_a_guess: bool = False  # what is proposed came from no rule
-    is_in_hand: bool = False  # its file is read afresh after each answer, as a check run is
+    is_reread: bool = False  # its file is read again after each answer, as a check run is
 
     @property
     def key(self) -> str:
@@ -75,7 +75,7 @@ class Asked:
     def needs_the_file(self) -> bool:
         layouts = self.data.intake.layouts if self.data.intake else ()
         is_here = any(layout.source == self.question.source for layout in layouts)
-        return self.question.topic in _NEEDS_THE_FILE and not (is_here or self.is_in_hand)
+        return self.question.topic in _NEEDS_THE_FILE and not (is_here or self.is_reread)
 
     @property
     def place(self) -> str:
@@ -146,7 +146,7 @@ class Asked:
 
 
 def as_answer(topic: Topic, meaning: Answer) -> Answer:
-    """From what a mapping has for a word."""
+    """A word's meaning in a mapping, as the answer that the app shows."""
     if meaning is None:
         return NOTHING
     return (meaning,) if topic == "reasons" and isinstance(meaning, str) else meaning

@@ -20,7 +20,7 @@ from kit.text.tax_numbers import masked_hint, masked_text
 
 _STORED_ROWS = 60
 _MOST_STATES = 12
-# As a workbook's number is written out. With three decimals, the point may part thousands.
+# A workbook's number, as text. Three decimals are left alone: that point may be a thousands separator.
 _BARE_AMOUNT = re.compile(r"(-?[$€£]?-?)(\d{1,15}(?:\.\d\d?)?)")
 
 
@@ -66,7 +66,7 @@ def rows_of_file(layout: Layout) -> FirstRows:
 
 
 def rows_of_import(data: Data, table: SourceTable) -> FirstRows:
-    """From the lines that a workspace keeps, as "Vendor: Ace | W-9: yes". They have only what was read."""
+    """From a workspace's stored lines, such as "Vendor: Ace | W-9: yes", which omit unread columns."""
     lines = enumerate(data.facts.texts.get(table.source, ()), 1)
     rows = {line: _cells_in(text) for line, text in islice((one for one in lines if one[1]), _STORED_ROWS)}
     headers = [name for name in next(iter(rows.values()), {}) if all(name in row for row in rows.values())]

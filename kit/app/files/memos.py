@@ -11,6 +11,7 @@ from kit.domain.grouping import per_value
 from kit.domain.names import word_key
 from kit.domain.plain_values import python_tuples
 from kit.domain.problems import Question
+from kit.domain.records import OFF_HOLD
 from kit.link.portfolio import Portfolio
 from kit.read.options import ReadOptions
 
@@ -26,7 +27,7 @@ def memos_for_model(
         return {}
     from kit.read.model.clauses import memo_question
 
-    held = facts.holds.index[~facts.holds["payment_state"].isin(["released", "not_held"])]
+    held = facts.holds.index[~facts.holds["payment_state"].isin(OFF_HOLD)]
     typed = set(facts.reasons.loc[facts.reasons["hold"].isin(held), "memo"].dropna())
     answered = options.mapping.meanings("reasons")
     return {

@@ -57,11 +57,11 @@ class Office(NamedTuple):
         return cls(view.data.facts, view.policy, view.data.options.answers.fitted_to(view.policy), view.as_of)
 
     def every_payee(self) -> Review:
-        """Of the held payments, and of a stand-in for each payee that has none."""
+        """A review of the held payments, and of a stand-in for each payee that has none."""
         return self._review(stand_ins_on=self.day)
 
     def screen(self, sources: Sequence[Source]) -> CheckRun:
-        """Nothing is kept."""
+        """Check a list of proposed payments. Nothing of it is stored."""
         run = self._read(sources)
         result = self._review(check_run=run)
         screener, amounts = Screener(result), python_values(run.holds["amount_cents"])
@@ -75,16 +75,18 @@ class Office(NamedTuple):
 
     def _read(self, sources: Sequence[Source]) -> Facts:
         taken = {*self.facts.texts, *(table.file for table in self.facts.source_tables)}
-        apart = [one._replace(name=f"check run/{one.name}") if one.name in taken else one for one in sources]
+        renamed = [
+            one._replace(name=f"check run/{one.name}") if one.name in taken else one for one in sources
+        ]
         options = ReadOptions(self.policy, mapping=self.mapping, is_check_run=True)
-        read = read_files(chain.from_iterable(open_sources(apart, options)), options)
+        read = read_files(chain.from_iterable(open_sources(renamed, options)), options)
         found = read.registers.facts if read.registers else Facts()
-        told = {problem.source for problem in read.facts.problems if problem.severity == "error"}
-        told |= {table.file for table in (read.registers.layouts if read.registers else ())}
+        accounted_for = {problem.source for problem in read.facts.problems if problem.severity == "error"}
+        accounted_for |= {table.file for table in (read.registers.layouts if read.registers else ())}
         others = [
             Problem(name, None, "error", _NOT_A_LIST, "file_unread")
             for name in read.formats
-            if name not in told
+            if name not in accounted_for
         ]
         return replace(
             found,
@@ -126,7 +128,9 @@ def payees_shown(view: View) -> list[Payee]:
 
 
 def screened(view: View, uploads: Sequence[tuple[str, bytes]]) -> CheckRun:
-    return cached_for(view.data, tuple(uploads), lambda: _as_saved(view).screen(uploaded_sources(uploads)))
+    return cached_for(
+        view.data, tuple(uploads), lambda: _saved_office(view).screen(uploaded_sources(uploads))
+    )
 
 
 def check_run_questions(data: Data, run: CheckRun) -> list[Asked]:
@@ -136,13 +140,15 @@ def check_run_questions(data: Data, run: CheckRun) -> list[Asked]:
     for one in run.questions:
         key = one.topic, word_key(one.word)
         if key not in elsewhere and one.topic != "projects":
-            asked.setdefault(key, Asked(one, None, (), data, is_in_hand=True))
+            asked.setdefault(key, Asked(one, None, (), data, is_reread=True))
     answers = {topic: data.options.mapping.meanings(topic) for topic in {topic for topic, _ in asked}}
     return [one for (topic, word), one in asked.items() if word not in answers[topic]]
 
 
 def updates_of(view: View) -> list[Update]:
-    return cached_for(view.data, "updates", lambda: tracker_updates(_as_saved(view).every_payee().portfolio))
+    return cached_for(
+        view.data, "updates", lambda: tracker_updates(_saved_office(view).every_payee().portfolio)
+    )
 
 
 def check_run_download(run: CheckRun) -> Download:
@@ -161,6 +167,5 @@ def updates_download(updates: Sequence[Update], today: date) -> Download:
     return Download("Download the list", content, f"tracker-updates-{today}.xlsx", _XLSX)
 
 
-def _as_saved(view: View) -> Office:
-    """No preview is acted on."""
-    return Office.of_view(View(view.data, view.data.policy, view.data.now))
+def _saved_office(view: View) -> Office:
+    return Office.of_view(view.as_saved())

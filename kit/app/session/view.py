@@ -67,11 +67,14 @@ class View:
     def filtered_by(self) -> str:
         return words.filters(self.filters, self.policy)
 
+    def as_saved(self) -> "View":
+        """Under the saved policy, on the default date, with no filter. A preview is never acted on."""
+        return View(self.data, self.data.policy, self.data.now)
+
     @cached_property
     def baseline(self) -> Review:
         """The review that a preview is compared with: under the saved policy, on the default date."""
-        data = self.data
-        return review(data.portfolio_for(data.policy, data.now), data.policy, data.now)
+        return self.as_saved().review
 
     @property
     def is_preview(self) -> bool:

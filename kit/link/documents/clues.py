@@ -35,12 +35,11 @@ class Clues:
     def payees(self, document: Document) -> list[int]:
         text = _text_of(document)
         named = [*self.senders.named(document.party).payees, *self.senders.mentioned_in(text).payees]
-        return list(
-            dict.fromkeys([*named, *(one for mark in _marks_in(text) for one in self._by_mark.get(mark, ()))])
-        )
+        identified = (one for key in _identifiers_in(text) for one in self._by_identifier.get(key, ()))
+        return list(dict.fromkeys([*named, *identified]))
 
     def about(self, document: Document) -> list[tuple[int, int | None]]:
-        """Payees, each with a payment where it is not about all of theirs."""
+        """Pairs of payee and payment. The payment is None if the file bears on all of that payee's."""
         text = _text_of(document)
         if payees := self.payees(document):
             return [(payee, None) for payee in payees]
@@ -51,7 +50,7 @@ class Clues:
         return [(payee, None) for payee in self._payments["payee"].unique().tolist() if may_be_anybodys]
 
     @cached_property
-    def _by_mark(self) -> dict[str, set[int]]:
+    def _by_identifier(self) -> dict[str, set[int]]:
         """By an invoice's number or amount, a policy's or licence's number, and an e-mail address."""
         found = defaultdict(set)
         for payee, cents in python_tuples(self._payments[["payee", "amount_cents"]]):
@@ -63,17 +62,17 @@ class Clues:
         written = ["invoice", "subcontract", "contact"]
         for frame, names in ((self._payments, written), (self._items, ["policy_number"])):
             for payee, *texts in python_tuples(frame[["payee", *names]].drop_duplicates()):
-                for mark in _marks_in(" ".join(filter(None, texts))):
-                    found[mark].add(payee)
+                for key in _identifiers_in(" ".join(filter(None, texts))):
+                    found[key].add(payee)
         # A domain that several payees share is a mail provider's, or the office's own.
-        return {mark: payees for mark, payees in found.items() if mark[0] != "@" or len(payees) == 1}
+        return {key: payees for key, payees in found.items() if key[0] != "@" or len(payees) == 1}
 
 
 def _text_of(document: Document) -> str:
     return "\n".join([document.hint, *document.lines])
 
 
-def _marks_in(text: str) -> Iterator[str]:
+def _identifiers_in(text: str) -> Iterator[str]:
     for word in text.split():
         if len(key := name_key(word)) >= _SHORTEST_NUMBER and any(map(str.isdigit, key)):
             yield key

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from kit.domain.columns import values_at
 from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
-from kit.domain.records import Flag
+from kit.domain.records import OFF_HOLD, Flag
 from kit.domain.requirement import MAIN_COVERAGE, Period, Requirement
 from kit.link.checklist.holding import Holding
 from kit.link.context import Context
@@ -95,7 +95,7 @@ class Needs:
             **{name: values_at(items[name], rows["item"]) for name in _OF_ITEM},
             cited=rows["cited"].eq(True),
         )
-        is_settled = rows["payment_state"].isin(["released", "not_held"]) | (rows["flag_status"] == "waived")
+        is_settled = rows["payment_state"].isin(OFF_HOLD) | (rows["flag_status"] == "waived")
         self._rows = rows[~is_settled].dropna(subset="item_class")
         self._positions = self._rows.groupby("payee").indices
         self.of_payee, self.cited = cache(self._of_payee), cache(self._cited)

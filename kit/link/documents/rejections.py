@@ -5,6 +5,7 @@ from datetime import date
 
 from kit.domain.document_checks import is_another_document
 from kit.domain.document_kinds import KINDS
+from kit.domain.records import CLEARED_FLAGS
 from kit.link.documents.matching import Match
 from kit.link.documents.needs import Need
 from kit.link.portfolio import LineKey, Received
@@ -31,8 +32,8 @@ def rejections(
 
 
 def _is_settled(need: Need) -> bool:
-    """September's waiver, when that is already on file, was sent for some other month."""
-    return need.is_periodic and need.flag_status in ("satisfied", "waived")
+    """If September's waiver is on file, a rejected one for September was meant for another month."""
+    return need.is_periodic and need.flag_status in CLEARED_FLAGS
 
 
 def _order(received: Received) -> tuple[date, int]:

@@ -1,4 +1,4 @@
-"""A tick that the rest of its table belies. It becomes a note, for a person to read before releasing."""
+"""Ticks that the rest of their table casts doubt on. Each becomes a note, to be read before releasing."""
 
 import re
 from collections.abc import Iterator

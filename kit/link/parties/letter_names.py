@@ -113,15 +113,12 @@ class KnownNames:
 
     def _row_of(self, hold: LetterHold, text: _Text, *, is_alone: bool) -> _Row | None:
         """The one listed payment of which the letter gives at least two of the invoice, payee and amount."""
-        own = (
-            {invoice_key(hold.application_ref)}
-            if hold.application_ref
-            else set(text.numbers)
-            if is_alone
-            else set()
-        )
+        if hold.application_ref:
+            invoices = {invoice_key(hold.application_ref)}
+        else:
+            invoices = set(text.numbers) if is_alone else set()
         cents = text.cents if is_alone else {int((hold.amount_held or Decimal(0)) * 100)} - {0}
-        rows = [row for key in own - {""} for row in self._by_invoice.get(key, ())]
+        rows = [row for key in invoices - {""} for row in self._by_invoice.get(key, ())]
         if not hold.application_ref:
             rows += (row for one in cents for row in self._by_cents.get(one, ()))
 
@@ -135,13 +132,11 @@ class KnownNames:
                 )
             return bool(text.names(row.payee_name))
 
-        fitting = {
-            row
-            for row in rows
-            if (invoice_key(row.application_ref or "") in own) + is_named(row) + (row.amount_cents in cents)
-            > 1
-        }
-        fitting = {row for row in fitting if is_named(row) or not hold.payee_name}
+        def agreements(row: _Row) -> int:
+            has_invoice = invoice_key(row.application_ref or "") in invoices
+            return has_invoice + is_named(row) + (row.amount_cents in cents)
+
+        fitting = {row for row in rows if agreements(row) > 1 and (is_named(row) or not hold.payee_name)}
         return fitting.pop() if len(fitting) == 1 else None
 
 

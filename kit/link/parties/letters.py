@@ -16,7 +16,7 @@ from kit.domain.plain_values import chosen_rows, named_rows, python_values
 from kit.domain.problems import Problem, quoted
 from kit.domain.reason import Reason
 from kit.domain.record_facts import facts_of
-from kit.domain.records import Payment
+from kit.domain.records import OFF_HOLD, Payment
 from kit.link.parties.identity import InvoiceIndex
 from kit.link.parties.letter_doubts import doubts_about
 from kit.link.parties.letter_names import KnownNames
@@ -89,7 +89,7 @@ def lasting(
     """
     if not reported_on:
         return list(letters)
-    is_held = python_values(~listed["payment_state"].isin(["released", "not_held"]))
+    is_held = python_values(~listed["payment_state"].isin(OFF_HOLD))
     since = python_values(listed[["hold_set_on", "first_listed"]].min(axis=1))
     letters = list(map(KnownNames(listed).applied_to, letters))
     standing = defaultdict(list)

@@ -14,7 +14,7 @@ from kit.domain.masks import marked
 from kit.domain.names import name_key, word_key
 from kit.domain.plain_values import python_rows, python_tuples
 from kit.domain.problems import Problem, Severity
-from kit.domain.records import ITEM_VALUES
+from kit.domain.records import ITEM_VALUES, OFF_HOLD
 from kit.link.context import Context
 from kit.link.parties.owners import Owners, reference_keys
 
@@ -146,7 +146,7 @@ def _ended_before(holds: pd.DataFrame, group: Ints) -> Bools:
     is_held = holds["payment_state"] == "held"
     held_on = holds["hold_set_on"].where(is_held).groupby(group).transform("max")
     last_day = holds["released_on"].fillna(holds["hold_set_on"])
-    is_ended = holds["payment_state"].isin(["released", "not_held"]) & holds["drawn_on"].isna()
+    is_ended = holds["payment_state"].isin(OFF_HOLD) & holds["drawn_on"].isna()
     return (is_ended & (last_day < held_on)).to_numpy()
 
 

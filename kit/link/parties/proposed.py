@@ -11,6 +11,7 @@ import pandas as pd
 from kit.domain.columns import Bools, as_text
 from kit.domain.names import invoice_key
 from kit.domain.plain_values import named_rows, python_values
+from kit.domain.records import OFF_HOLD
 from kit.link.context import Context
 from kit.link.parties.identity import InvoiceIndex
 from kit.link.parties.owners import Owners
@@ -32,8 +33,8 @@ class Proposed(NamedTuple):
     """Payments are known by their positions among the holds, and in a portfolio by their ids."""
 
     own: int
-    holds: Sequence[int]  # it is these
-    possible: Sequence[int]  # and it may be these, which have another number or none
+    holds: Sequence[int]  # the holds on the same invoice
+    possible: Sequence[int]  # holds that may be on it, under another number or none
     payee_on_file: bool
     job_on_file: bool  # also where it names no job
 
@@ -51,13 +52,13 @@ class _Row(NamedTuple):
 
     @property
     def may_be_held(self) -> bool:
-        return self.payment_state not in ("released", "not_held")
+        return self.payment_state not in OFF_HOLD
 
 
 def with_proposed(
     holds: pd.DataFrame, owners: Owners, context: Context
 ) -> tuple[pd.DataFrame, list[Proposed]]:
-    """An invoice that is on hold is judged as that hold. Any other is as a hold that gives no reason."""
+    """An invoice that is on hold is judged as that hold. Any other is judged as a hold with no reason."""
     is_run = holds["source"].isin(context.check_run).to_numpy()
     finder = _Finder(holds, is_run, owners, context)
     rows, same = finder.rows, {at: finder.same_invoice(at) for at in np.flatnonzero(is_run).tolist()}
@@ -69,13 +70,16 @@ def with_proposed(
         is_known = bool(others) or rows[at].payee in owners.payees_on_file
         found.append(Proposed(at, held, possible, is_known, rows[at].job in owners.jobs_on_file))
 
-    giver = np.arange(len(holds))
-    giver[list(same)] = [others[0] if len(others) == 1 else at for at, others in same.items()]
+    details_from = np.arange(len(holds))
+    details_from[list(same)] = [others[0] if len(others) == 1 else at for at, others in same.items()]
     holds = holds.assign(
-        **{name: holds[name].fillna(holds[name].take(giver).set_axis(holds.index)) for name in _DETAILS}
+        **{
+            name: holds[name].fillna(holds[name].take(details_from).set_axis(holds.index))
+            for name in _DETAILS
+        }
     )
     # A row that the list itself marks as held keeps its reasons.
-    is_plain = is_run & holds["payment_state"].isin(["released", "not_held"])
+    is_plain = is_run & holds["payment_state"].isin(OFF_HOLD)
     state = as_text(holds["payment_state"]).mask(is_plain, "held")
     state = state.mask(is_plain & holds.index.isin([one.own for one in found if one.holds]), "not_held")
     return holds.assign(
@@ -115,7 +119,7 @@ class _Finder:
                 self._index.add(at)
 
     def same_invoice(self, at: int) -> list[int]:
-        """Its retainage line counts only if the amount reaches it."""
+        """The rows of the same invoice. Its retainage line counts only if the amount to pay includes it."""
         ours = self.rows[at]
         numbered = (
             self._filed.get((ours.payee, ours.number), []) if ours.number and ours.payee is not None else []

@@ -9,7 +9,7 @@ from kit.domain.facts import HOLDS, OWNER, Facts, SourceTable
 from kit.link.context import Context
 from kit.link.parties.owners import Owners
 
-STAND_IN = "(no invoice)"  # their source
+STAND_IN = "(no invoice)"  # stands for a file's name, as each stand-in's source
 
 _PLACE = ["payee", "job", "contract"]
 

@@ -22,7 +22,7 @@ from pages.parts.week.drafts import for_the_payee
 
 _GRID_ROWS = 200
 _COLOURS = {look.mark: look.colour for look in (*words.LINE.values(), words.EXPIRY)}
-_SPACER = " "  # a grid selects its first cell when it gets the focus, so that one opens nothing
+_SPACER = " "  # a first column that opens nothing, since a grid selects its first cell on getting the focus
 _DOCUMENT = {"waiting": "Awaits review", "accepted": "Accepted", "rejected": "Rejected"}
 
 

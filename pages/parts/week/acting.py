@@ -19,9 +19,10 @@ from pages.parts.shell.remembered import from_address, remembered
 from pages.parts.shell.tables import page_of
 from pages.parts.week.ageing import ageing_chart
 from pages.parts.week.chase import chase_list
-from pages.parts.week.check_run import check_run, tracker_updates
+from pages.parts.week.check_run import check_run
 from pages.parts.week.drafts import reminder_list
 from pages.parts.week.release import release_list
+from pages.parts.week.updates import tracker_updates
 
 _TASKS, _RELEASE, _CHASE, _REMIND = "Tasks", "Release", "Chase", "Remind"
 _CHECKS, _AGEING = "Record checks", "Ageing"

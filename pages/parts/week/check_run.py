@@ -1,4 +1,4 @@
-"""Two tabs of To do: screening a check run, and what the tracker does not yet say."""
+"""The tab of To do that screens a check run."""
 
 from collections.abc import Sequence
 
@@ -8,19 +8,16 @@ from kit.app.session.desk import (
     check_run_download,
     check_run_questions,
     screened,
-    updates_download,
-    updates_of,
 )
 from kit.app.session.view import View
 from kit.domain.formatting import count, money
 from kit.errors import HoldReasonError
 from kit.views.check_run import LOOKS, CheckRun, Screen
-from kit.views.updates import HEADINGS
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download
 from pages.parts.shell.problems import problem_list
 from pages.parts.shell.remembered import recall, remember
-from pages.parts.shell.rows import Amount, row_table
+from pages.parts.shell.rows import Amount
 from pages.parts.shell.tables import page_of, payment_table
 from pages.parts.shell.tiles import Tile, tiles
 from pages.parts.upload.questions import question_list
@@ -95,18 +92,3 @@ def _payments(view: View, run: CheckRun, screen: Screen) -> None:
         payment_table(
             columns, view.portfolio, [one.hold for one in shown], f"Check run: {LOOKS[screen].words}"
         )
-
-
-def tracker_updates(view: View) -> None:
-    if not (updates := updates_of(view)):
-        st.success("Your tracker says all that was recorded here.")
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        safe.caption(
-            f"{count(len(updates), 'change')} to make. A line goes when you import a tracker that agrees."
-        )
-        download(updates_download(updates, view.data.now))
-    above_pager = st.container()
-    rows = (one.in_words for one in updates[page_of(len(updates), "updates")])
-    with above_pager:
-        row_table(dict(zip(HEADINGS, zip(*rows, strict=True), strict=True)), "Tracker updates")

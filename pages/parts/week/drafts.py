@@ -45,7 +45,7 @@ def reminder_list(view: View) -> None:
     days = st.segmented_control(
         "Cover that ends within", _HORIZONS, default=USUAL_DAYS, format_func="{} days".format, required=True
     )
-    if not (found := reminders(payees_of(View(view.data, view.data.policy, view.data.now)), days)):
+    if not (found := reminders(payees_of(view.as_saved()), days)):
         st.success(f"No renewal has to be asked for within {count(days, 'day')}.")
         return
     safe.caption(

@@ -1,0 +1,30 @@
+"""The tab of To do that lists what the tracker does not yet say."""
+
+import streamlit as st
+
+from kit.app.session.desk import (
+    updates_download,
+    updates_of,
+)
+from kit.app.session.view import View
+from kit.domain.formatting import count
+from kit.views.updates import HEADINGS
+from pages.parts.shell import safe
+from pages.parts.shell.forms import download
+from pages.parts.shell.rows import row_table
+from pages.parts.shell.tables import page_of
+
+
+def tracker_updates(view: View) -> None:
+    if not (updates := updates_of(view)):
+        st.success("Your tracker says all that was recorded here.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        safe.caption(
+            f"{count(len(updates), 'change')} to make. A line goes when you import a tracker that agrees."
+        )
+        download(updates_download(updates, view.data.now))
+    above_pager = st.container()
+    rows = (one.in_words for one in updates[page_of(len(updates), "updates")])
+    with above_pager:
+        row_table(dict(zip(HEADINGS, zip(*rows, strict=True), strict=True)), "Tracker updates")
