@@ -2,10 +2,7 @@
 
 import streamlit as st
 
-from kit.app.session.desk import (
-    updates_download,
-    updates_of,
-)
+from kit.app.session.desk import updates_download, updates_of
 from kit.app.session.view import View
 from kit.domain.formatting import count
 from kit.views.updates import HEADINGS
