@@ -124,7 +124,7 @@ class NoteLinker:
         for source, line, header, text, name, number, *project in rows:
             job = None if is_about_the_firm(text) and (name or number) else job_key(*project)
             for payee in whose(source, name, number) if name or number else on_job[job]:
-                words = mentions(name).without_names(text).strip() if name else text
+                words = mentions(name).without_names(text).strip() if name and name != text else text
                 yield payee, _Written(Note(source, line, header or "", text, "unread"), job, words)
 
     def _in_letters(self, letters: Sequence[Letter]) -> Iterator[tuple[int, _Written]]:
@@ -189,7 +189,10 @@ class _Records:
         lines, is_in_a_log = [], note.source in self._context.sources("waiver_log", "payroll_log")
         for at in self._on_checklist.get(payment, ()):
             place, line = self._items[at]
-            is_beside = is_in_a_log and place == (note.source, note.line)
+            is_of_one_period = is_in_a_log or (
+                note.header.startswith("Comment on") and line.requirement.period
+            )
+            is_beside = bool(is_of_one_period) and place == (note.source, note.line)
             lines.append(
                 (place, line._replace(is_cited=(payment, at) in self._cited, is_logged_beside=is_beside))
             )

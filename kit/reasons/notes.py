@@ -72,7 +72,7 @@ class OnRecord(NamedTuple):
     received_on: date | None
     is_waived: bool
     is_cited: bool = False
-    is_logged_beside: bool = False  # the note is on a log's row for this one period
+    is_logged_beside: bool = False  # the note is on this one period's row or cell
 
 
 _NOT_UNDERSTOOD, _HARMLESS = Reading(False), Reading(True)

@@ -251,3 +251,14 @@ def test_a_sender_is_known_by_a_domain_that_spells_its_name():
 def test_plain_insurance_needs_general_liability():
     listed = items({"Requirement": "Auto"}, {"Requirement": "WC"})
     assert judged(holds("Insurance expired"), listed).only["nothing_open"] is False
+
+
+def test_a_warning_in_the_payees_only_row():
+    assert office(ORRELL | {"Subcontractor": "Orrell Glazing - DO NOT USE"}, KELL) == {"Kell"}
+
+
+def test_a_column_headed_work_gives_the_billing_period():
+    assert (
+        judged(holds({"Hold Reason": "GL", "Work": "Oct progress"}), tracker()).only["billing_period"]
+        == "2026-10"
+    )
