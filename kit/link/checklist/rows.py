@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-from kit.domain.records import CLEARED_FLAGS
+from kit.domain.records import CLEARED_FLAGS, OFF_HOLD
 from kit.domain.requirement import Period, Requirement
 
 
@@ -32,7 +32,7 @@ class PaymentRow(NamedTuple):
 
     @property
     def may_be_held(self) -> bool:
-        return self.payment_state not in ("released", "not_held")
+        return self.payment_state not in OFF_HOLD
 
 
 class ItemRow(NamedTuple):

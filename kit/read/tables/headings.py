@@ -12,7 +12,7 @@ _THE_REPORT = re.compile(
     r"(?i)\b(?:report|log|register|tracker|list|holds?|invoices?|payables?|compliance|insurance|waivers?"
     r"|job|project|vendors?|subcontractors?|sage|all)\b|\d[/-]\d"
 )
-_AGGREGATE = re.compile(r"(?i)\bagg")
+AGGREGATE = re.compile(r"(?i)\bagg")
 
 
 def firm_in_title(titles: Sequence[Sequence[str]]) -> str | None:
@@ -26,5 +26,5 @@ def minimum_limits(layout: Layout) -> Iterator[tuple[str, int]]:
     for tracked in layout.tracked:
         for header in tracked.columns.values():
             limits = list(limits_in(header))
-            if len(limits) > bool(_AGGREGATE.search(header)):
+            if len(limits) > bool(AGGREGATE.search(header)):
                 yield tracked.requirement, min(one.value for one in limits)

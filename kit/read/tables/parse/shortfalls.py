@@ -7,7 +7,7 @@ from kit.domain.facts import TRACKING
 from kit.domain.requirement import LEAST_WAIVED, Requirement
 from kit.read.tables.column import Column
 from kit.read.tables.detect.draft import Detected
-from kit.read.tables.headings import minimum_limits
+from kit.read.tables.headings import AGGREGATE, minimum_limits
 from kit.read.tables.parse.amounts import net_cents
 from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.table import Table
@@ -16,7 +16,6 @@ from kit.text.money import limits_in, parse_money
 _LIMIT = re.compile(r"(?i)\b(?:limits?|lmt|occ\w*|csl|coverage|carried|amount|amt)\b")
 _ON_THE_WAIVER = re.compile(r"(?i)(?=.*(?:waive|releas))(?=.*(?:amount|amt|\$))")
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
-_AGGREGATE = re.compile(r"(?i)\bagg")
 
 
 def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
@@ -24,7 +23,7 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
     known = table.options.requirements
     of_kind: dict[Requirement | None, list[Column]] = {}
     for _, column in unread_columns(found, table) if table.layout.kind in TRACKING else ():
-        if (_LIMIT.search(column.header) or _is_required(column)) and not _AGGREGATE.search(column.header):
+        if (_LIMIT.search(column.header) or _is_required(column)) and not AGGREGATE.search(column.header):
             of_kind.setdefault(known.named_in(column.header)[0], []).append(column)
     usual = {known.find(name): least for name, least in minimum_limits(table.layout)}
     usual = known.minimum_limits | usual
