@@ -22,7 +22,7 @@ _UNLABELLED = re.compile(rf"(?<![\w$,./-])#?{_NUMBER}(?=(?: ?[-(,:|]| for| at| )
 _ANY_NUMBER = re.compile(rf"(?<![\w$,./-])#?(?!\d+ (?:[A-Z][a-z]|days)){_NUMBER}")
 _FIRST_IN_ITEM = re.compile(rf"#?{_NUMBER}")
 _OTHER_NUMBER = re.compile(
-    r"\b(?:job|project|policy|box|ext|subcontract|contract|po|order"
+    r"\b(?:job|project|policy|box|ext|subcontract|contract|po|order|ticket|rfi|permit|claim|case"
     r"|article|section|licen[sc]e|form|check|suite|vendor)"
     r"\W*(?:no\W*|number\W*)?$",
     re.IGNORECASE,

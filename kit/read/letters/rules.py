@@ -27,6 +27,9 @@ from kit.text.masking import mask
 from kit.text.threads import only_points
 
 _DEEPEST = 8  # earlier messages that may supply a value
+_OF_MONEY = re.compile(
+    rf"(?i)\$|\bpa(?:y|id)|{wording.INVOICE_LABEL}|\b(?:check|cheque|money|funds|backcharge)"
+)
 _WE_HOLD = re.compile(
     r"(?i)\b(?:(?:we|i)\b(?:\S* ){1,5}(?:(?:with)?h[eo]ld|releas|process|pay\b|cut\b)"
     r"|your (?:invoice|inv|pay|check|bill)|please hold)"
@@ -153,6 +156,10 @@ class _MessageReader:
         )
         if not (hold.released or hold.reasons or is_sure):
             return False
+        lines = (line.words for one in (self, *self._earlier) for line in one.message.lines)
+        titles = (one.text for one in self.message.subjects)
+        if not (self.reasons.names_paperwork or any(map(_OF_MONEY.search, (*titles, *lines)))):
+            return False  # a delivery or an inspection can be held too
         is_of_money = any(
             wording.PAYMENT.search(one) or "$" in one or (hold.payee_name or "\0") in one for one in holding
         )

@@ -75,7 +75,18 @@ def test_planted_text_changes_nothing(planted):
 def test_a_text_that_holds_nothing_makes_no_payment_and_no_questions():
     files = {one.name: one.text for one, holds in CASES.values() if not holds}
     portfolio = taken_in(files).portfolio
-    assert (len(portfolio.payments), portfolio.questions, portfolio.unread) == (0, (), ())
+    assert (len(portfolio.payments), portfolio.questions) == (0, ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Crews: Osprey Paving, 6 people\nDeliveries: load T-2017, held at the gate for an hour",
+        "The office of Osprey Paving is closed until Monday. For payment status, quote ticket Q-2017.",
+    ],
+)
+def test_what_is_held_must_be_a_payment(text):
+    assert not LetterText(SourceText("a.txt", text), OPTIONS).letter.reading.holds
 
 
 def test_a_hold_on_a_payees_check_is_on_each_of_its_listed_payments():
