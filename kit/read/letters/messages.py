@@ -34,6 +34,7 @@ _TICKED = re.compile(r"^(?:[\[(] ?[xX✓✔] ?[\])]|[☒☑⊠]|_+[xX]_+) *")
 _UNTICKED = re.compile(r"[\[(][ _]*[\])]|[☐□]|__+ ")
 _DONE = re.compile(r"(?i)(?<!not )\b(?:received|signed|on file|current|ok|done|complete|verified)\W*$")
 _LABELLED = re.compile(r"[A-Z][\w/#.()' ]{1,28}: +\S")
+_BARE_GREETING = re.compile(r"(?P<name>[A-Z][a-z'-]+(?: [A-Z][\w'-]+){1,2}),")
 _CELL_GAP = re.compile(r"\s*\|\s*|\t+| {2,}")
 _LEADER = re.compile(  # a form's "Invoice ...... 4471" or "VENDOR    Osprey Paving"
     r"(?::? ?\.{4,} ?|^((?i:vendor|payee|sub\w*|job|project|inv\w*|amt|amount|cause|reason|status|date))"
@@ -142,7 +143,7 @@ def _parsed(message: Message) -> Message:
             label = header[1].lower()
             name = "date" if "date" in label else _HEADER_NAMES.get(label, label)
             message.headers.setdefault(name, []).append(Quote(header[2], quote.line))
-        elif not body and not message.greeting and (greeting := wording.GREETING.match(text)):
+        elif not body and not message.greeting and (greeting := _greeting_in(text, message)):
             message.greeting = Quote(greeting["name"] or "", quote.line)
             body.append(Quote(text[greeting.end() :], quote.line))
         elif text.upper().startswith(("P.S", "PS:", "PS ")):
@@ -159,6 +160,12 @@ def _parsed(message: Message) -> Message:
         del body[len(body) - len(message.signature) :]
     message.body = list(_without_planted(statements_in(body)))
     return message
+
+
+def _greeting_in(text: str, message: Message) -> re.Match[str] | None:
+    """A person's name and a comma will do, at the top of an e-mail."""
+    is_bare = not message.head and not wording.FIRM.search(text)
+    return wording.GREETING.match(text) or (_BARE_GREETING.fullmatch(text) if is_bare else None)
 
 
 def _column_roles(text: str) -> list[str | None] | None:

@@ -30,6 +30,8 @@ _DEEPEST = 8  # earlier messages that may supply a value
 _OF_MONEY = re.compile(
     rf"(?i)\$|\bpa(?:y|id)|{wording.INVOICE_LABEL}|\b(?:check|cheque|money|funds|backcharge)"
 )
+_AUTOMATIC = re.compile(r"(?i)^subject: *(?:auto(?:matic)?[- ]?reply|out of (?:the )?office)")
+_HEAD_LINES = 12
 _WE_HOLD = re.compile(
     r"(?i)\b(?:(?:we|i)\b(?:\S* ){1,5}(?:(?:with)?h[eo]ld|releas|process|pay\b|cut\b)"
     r"|your (?:invoice|inv|pay|check|bill)|please hold)"
@@ -132,7 +134,9 @@ class _MessageReader:
         return not self._said.isdisjoint({"warning", "payee"})
 
     def holds(self) -> list[LetterHold]:
-        if self._is_from_payee():
+        if self._is_from_payee() or any(
+            _AUTOMATIC.search(one.words) for one in self.message.lines[:_HEAD_LINES]
+        ):
             return []
         own = self._scopes.invoices
         scopes = own or next(

@@ -83,10 +83,20 @@ def test_a_text_that_holds_nothing_makes_no_payment_and_no_questions():
     [
         "Crews: Osprey Paving, 6 people\nDeliveries: load T-2017, held at the gate for an hour",
         "The office of Osprey Paving is closed until Monday. For payment status, quote ticket Q-2017.",
+        "Subject: Automatic reply: invoice 6120 on hold\n\nOsprey Paving is closed. We have no W-9.",
     ],
 )
 def test_what_is_held_must_be_a_payment(text):
     assert not LetterText(SourceText("a.txt", text), OPTIONS).letter.reading.holds
+
+
+def test_a_name_that_greets_the_reader_is_no_job():
+    text = (
+        "Subject: RE: when do we get paid?\n\nAda Quill,\n\nIt is on hold. We have no W-9.\n\nBea\n\n"
+        "> Where does invoice 6120 stand? It is $100.00 on Cinder Library.\n> Ada Quill, Osprey Paving, Inc."
+    )
+    (hold,) = LetterText(SourceText("a.txt", text), OPTIONS).letter.reading.holds
+    assert hold.project == "Cinder Library"
 
 
 def test_a_hold_on_a_payees_check_is_on_each_of_its_listed_payments():
