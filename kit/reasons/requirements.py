@@ -38,6 +38,7 @@ class Requirements:
         self.short_names: dict[str, Requirement] = {}
         self._words: dict[str, ClassWords] = {}
         self._trade_names: dict[tuple[str, str | None], str] = {}
+        self._meaning = lru_cache(maxsize=1 << 12)(self._look_up)
         own = {name: Requirement(key) for name, key in policy.class_names().items()}
         for words in trade_words():
             for name, of_class in words.classes.items():
@@ -181,7 +182,7 @@ class Requirements:
                 found = end + 1 - start, meaning
         return found
 
-    def _meaning(self, phrase: str) -> Meaning:
+    def _look_up(self, phrase: str) -> Meaning:
         run_together = self.memo_words.get(name_key(phrase))
         return (
             self.exactly(phrase)

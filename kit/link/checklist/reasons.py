@@ -58,7 +58,7 @@ class TypedReasons:
         self._reference_patterns = {_DIGITS.sub("0", key) for key in references if _DIGITS.search(key)}
         self._confirmed = Confirmed(context.mapping.reasons)
         office = office._replace(confirmed=self._confirmed)
-        self.reader = ReasonReader(context.requirements, self._names_an_item, office)
+        self.reader = ReasonReader(context.requirements, cache(self._names_an_item), office)
         self._reading = cache(self._read)
         self._asked: set[_TypedReason] = set()
 

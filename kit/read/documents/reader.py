@@ -15,9 +15,9 @@ from kit.formats.pages import Progress
 from kit.read.documents import values
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
-from kit.read.documents.hints import hint_of, kept_lines
 from kit.read.documents.kinds import is_about_a_hold
 from kit.read.documents.messages import form_of_text, notice_in
+from kit.read.hints import hint_of, kept_lines
 from kit.reasons.note_words import any_of, note_words
 from kit.text.firms import TRADE
 

@@ -7,7 +7,7 @@ from kit.domain.documents import Document
 from kit.domain.problems import Problem
 from kit.formats import signatures
 from kit.formats.containers import UnpackedFile
-from kit.read.documents.hints import hint_of, kept_lines
+from kit.read.hints import hint_of, kept_lines
 from kit.read.intake.arrival import ExaminedFile, Finding, under_code
 from kit.read.options import ReadOptions
 
