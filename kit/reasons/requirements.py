@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 
 from rapidfuzz import fuzz, process
 
@@ -193,8 +193,8 @@ class Requirements:
     @cached_property
     def _beginnings(self) -> set[str]:
         """Every way in which a known phrase can begin, without its gaps."""
-        keys = (re.sub("[ .]", "", key) for key in (*self.names, *self.memo_words))
-        return {key[: length + 1] for key in keys for length in range(len(key))}
+        keys = (key.replace(" ", "").replace(".", "") for key in (*self.names, *self.memo_words))
+        return set(chain.from_iterable(map(accumulate, keys)))
 
     def _telling_words(self, text: str) -> list[str]:
         scanned = self.scan(WORD.findall(text))
