@@ -50,6 +50,10 @@ st.caption(
 )
 
 st.subheader("Every run on a sealed set")
+st.caption(
+    "A **confirmation** split is held out, and a **development** split is not. The **floor** is a baseline "
+    "to beat: a spreadsheet with a flat 30-day window, or a keyword search."
+)
 table(gate.results_table(judged.values()), "Each run's result, and the rules that it breaks")
 
 st.subheader("One run's receipt")

@@ -28,11 +28,13 @@ def show_default_reader(held_out: list[Run]) -> None:
         scored += [run] if result != "blocked" else []
     if not scored:
         return
-    st.altair_chart(outcomes_chart(graders.cases_by_task(scored)), alt="Right, declined and wrong, by task")
+    by_task = graders.cases_by_task(scored)
+    st.altair_chart(outcomes_chart(by_task), alt="Right, declined and wrong, by task")
     older = " Today's readers have changed since these runs." if by_older_readers(scored) else ""
     st.caption(f"A **declined** case is left to a person. A **wrong** one has something false.{older}")
     if failures := graders.commonest_failures(scored):
         st.subheader("Where it fails most")
+        st.text(f"{graders.most_wrong(by_task)}These smaller groups have the most cases declined or wrong.")
     for number, (run, failure) in enumerate(failures, 1):
         with st.expander(safe.label(str(failure))):
             show_misses(run, failure.misses, f"The cases of failure {number}")

@@ -10,6 +10,7 @@ from evals.compare.worth import Stakes, against_the_default, worth
 from evals.cost.rates import SUGGESTED, Rates, rates_named
 from evals.run.store import Run
 from evals.views.answers import RIGHT, answer_label, field_label
+from kit.domain.formatting import count
 
 __all__ = [
     "CORRECTIONS_MEANING",
@@ -77,6 +78,17 @@ def models_to_judge(first: Run, second: Run, runs: Sequence[Run]) -> dict[Run, C
             own = against_the_default(run, [other])
             found[run] = own if own and own.credits_the_model else against_the_default(run, runs)
     return found
+
+
+def doubt(comparison: Comparison | None) -> str:
+    """The words that go beside a saving or a loss that could be chance."""
+    if comparison is None:
+        return ""
+    test = comparison.paired_test
+    changed = test.only_first + test.only_second
+    if not changed or test.p_value < 0.05:
+        return ""
+    return f"That could be chance: it rests on {changed:,} of {count(test.payments, test.unit)}."
 
 
 def disagreement_row(row: Disagreement) -> dict[str, str]:

@@ -66,6 +66,12 @@ def standings(runs: Iterable[Run]) -> dict[Run, tuple[str, Result]]:
     return {run: (standing(judgement), judgement.result) for run in runs for judgement in [judge(run)]}
 
 
+def most_wrong(by_name: Mapping[str, Outcomes]) -> str:
+    """The commonest failures count declines too, and so can leave out the task with most wrong answers."""
+    name, worst = max(by_name.items(), key=lambda pair: pair[1].wrong)
+    return f"{name}: {worst.wrong:,} of {sum(worst):,} wrong, the most of any task. " if worst.wrong else ""
+
+
 def in_board_order(runs: Iterable[Run]) -> list[Run]:
     """The sample corpus first. On each set of files, the floor comes first and then the cheaper readers."""
 
@@ -115,7 +121,8 @@ def graded(run: Run, grader: Grader) -> Graded:
 
 
 def outcomes(run: Run) -> str:
-    return f"Files: {Outcomes.of(mark_run(run))}."
+    seen = "" if run.header.split == CONFIRMATION else " These files are not held out."
+    return f"Files: {Outcomes.of(mark_run(run))}.{seen}"
 
 
 def missed(run: Run) -> dict[str, list[Miss]]:

@@ -44,7 +44,9 @@ def choose_rates() -> Rates | None:
 
 def show_worth(run: Run, comparison: Comparison | None, rates: Rates | None, stakes: Stakes) -> None:
     headline, detail, saving = compare.worth(run, comparison, rates, stakes)
-    safe.callout(headline, AMBER if saving is None else GREEN if saving > 0 else RED, size="1.25rem")
+    doubt = "" if saving is None else compare.doubt(comparison)
+    colour = AMBER if saving is None or doubt else GREEN if saving > 0 else RED
+    safe.callout(f"{headline} {doubt}".strip(), colour, size="1.25rem")
     st.text(f"{detail} {compare.describe_rates(run, rates)}".strip())
 
 

@@ -58,3 +58,4 @@ def test_the_first_thing_said_is_whether_the_model_pays_at_the_analysts_prices(n
     widget(app.number_input, "Files a month").set_value(700)
     app = sound(widget(app.number_input, "Minutes over a declined file").set_value(3))
     assert "fake (local) pays: it saves $200.00 a month, on 700 files" in first_said(app)
+    assert "That could be chance: it rests on 1 of 7 files." in first_said(app)

@@ -222,6 +222,7 @@ def test_graders_and_gate_open_on_every_held_out_set_with_its_failures(offices, 
     graders = page("graders")
     assert "It found 0 of the 1 payment that could be released" in first_said(graders)
     assert "Hold files: of 20 files, 18 right, 2 declined and 0 wrong" in plain_text(graders)
+    assert "the most of any task" not in plain_text(graders)  # these runs only decline
     failures = [re.sub("[\\\\\u2060]", "", one.label) for one in graders.expander[:2]]
     assert failures == [
         "Hold files: told in a letter or e-mail. Of 2 files, 2 declined and 0 wrong",
