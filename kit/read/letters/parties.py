@@ -251,7 +251,8 @@ class NameFinder:
             )
             name = name.removesuffix("'s").rstrip("'-")
             first, _, rest = name.partition(" ")
-            if not start and _is_firm(rest) and self._uses[first] == 1 < self._uses[rest.split()[0]]:
+            is_a_verb = not start and first.lower() in wording.KINDS["hold"].split()
+            if is_a_verb and _is_firm(rest) and self._uses[first] == 1 < self._uses[rest.split()[0]]:
                 name, start = rest, len(first) + 1  # a verb that begins the sentence: "Park Ace Tile's bill"
             meanings = [meaning for _, meaning in self._requirements.scan(WORD.findall(name))]
             is_ordinary = all(meanings) or any(isinstance(one, Requirement) for one in meanings)
