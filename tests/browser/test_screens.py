@@ -87,6 +87,8 @@ def test_nothing_that_is_typed_into_the_policy_is_lost(page, app):
         expect(page.locator('canvas td[aria-selected="true"]')).to_have_text(was)
         page.keyboard.press("Enter")
         expect(page.locator("#portal input")).to_be_focused()
+        expect(page.locator("#portal input")).to_have_value(was)
+        page.keyboard.press("ControlOrMeta+A")  # the grid does not always select the old figure
         page.keyboard.type(days, delay=1500)
         page.keyboard.press("Enter")
         expect(page.locator("#portal input")).to_have_count(0)
