@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, running_app, settle
-from tests.browser.clicking import at_rest, choose, click_cell, click_figure, column
+from tests.browser.clicking import at_rest, choose, click_cell, click_figure, column, type_in_cell
 from tests.holds import hold, item
 from tests.link.documents.files import certificate_pdf
 from tests.rows import ASHGILL, ORRELL, ORRELL_LAPSED, dated
@@ -84,14 +84,7 @@ def test_nothing_that_is_typed_into_the_policy_is_lost(page, app):
     page.goto(f"{app}/policy")
     click_cell(page, 1, x=340)
     for was, days in (("14", "61"), ("30", "32")):  # Enter moves down a row
-        expect(page.locator('canvas td[aria-selected="true"]')).to_have_text(was)
-        page.keyboard.press("Enter")
-        expect(page.locator("#portal input")).to_be_focused()
-        expect(page.locator("#portal input")).to_have_value(was)
-        page.keyboard.press("ControlOrMeta+A")  # the grid does not always select the old figure
-        page.keyboard.type(days, delay=1500)
-        page.keyboard.press("Enter")
-        expect(page.locator("#portal input")).to_have_count(0)
+        type_in_cell(page, was, days, delay=1500)
     expect(
         page.get_by_text("Certified payroll: 14 → 61 days; Certificate of insurance: 30 → 32")
     ).to_be_visible()
