@@ -43,7 +43,7 @@ def click_cell(page, row, x):
 
 
 def type_in_cell(page, was, text, delay=0):
-    """Over the grid's selected cell. The grid selects it, takes the focus and opens its editor a frame apart."""
+    """Over the selected cell. A grid selects it, takes the focus and opens its editor a frame apart."""
     editor = page.locator("#portal input")
     expect(page.locator('canvas td[aria-selected="true"]')).to_have_text(was)
     page.wait_for_function("document.activeElement.closest('canvas')")
