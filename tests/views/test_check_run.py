@@ -101,6 +101,11 @@ def test_a_check_run_is_read_as_accounting_prints_it(shape):
     assert run.problems == []
 
 
+def test_the_month_after_the_trackers_last_column_is_not_clear():
+    (one,) = screened(HEADER + "Ashgill Roofing,Depot,84,Dec progress,5.00\n").payments
+    assert (one.screen, one.reasons) == ("something_open", ["Conditional waiver (Dec 2026): owed."])
+
+
 def test_a_run_whose_total_is_more_than_its_rows_is_not_all_clear():
     rows = "Vendor,Invoice,Amount\nAshgill Roofing,83,5.00\nAshgill Roofing,79,4.00\n"
     assert [screened(f"{rows}Total,,{total}\n").is_clear for total in ("9.00", "19.00")] == [True, False]

@@ -118,11 +118,7 @@ class Due:
         if rule == "billing_period":
             return lines + self._billing_period(series, has_own=bool(lines))
         is_logged = self.invoice.month in series.months or self.invoice.is_final
-        return (
-            lines
-            + self._come(series)
-            + (self._skipped(series) if is_logged else [self._missing(kind, series)])
-        )
+        return lines + self._come(series) + (self._skipped(series) if is_logged else [self._missing(kind)])
 
     def _skipped(self, series: Series) -> list[ChecklistLine]:
         """A week of this invoice's month that has no row, between two that have."""
@@ -142,7 +138,7 @@ class Due:
         jobs = set() if invoice.payment.job else {item.job for _, item in series.dated if item.job}
         if has_own or (own and jobs <= {item.job for item in own}):
             return [self._served(_line(item), invoice.month) for item in own]
-        return [*map(_line, own), self._missing(series.kind, series)]
+        return [*map(_line, own), self._missing(series.kind)]
 
     def _come(self, series: Series) -> list[ChecklistLine]:
         """The periods that end by this invoice's. If that is unknown, a blank goes by the hold date."""
@@ -161,18 +157,10 @@ class Due:
             if period.end <= ends[period.is_month] or item.id in own
         ]
 
-    def _missing(self, kind: Requirement, series: Series | None = None) -> ChecklistLine:
-        """Some trackers go only up to the month before the one that is billed."""
+    def _missing(self, kind: Requirement) -> ChecklistLine:
+        """The files have nothing for this invoice's month, so it is owed."""
         month = self.invoice.month
-        lags = (
-            series is not None
-            and max(series.months) == month.month_before
-            and all(
-                item.is_column and not (item.is_flagged and period.month == month.month_before)
-                for period, item in series.dated
-            )
-        )
-        return self._served(ChecklistLine(kind.for_period(month), only_if_named=lags), month)
+        return self._served(ChecklistLine(kind.for_period(month)), month)
 
     def _needed_period(self, kind: Requirement) -> Period:
         rule, month = self._requirements.due(kind), self.invoice.month

@@ -16,7 +16,7 @@ class ChecklistLine(NamedTuple):
     item: ItemRow | None = None  # None if the files have nothing for it
     served_by: ItemRow | None = None  # a later or stronger waiver that is in hand
     seen_at: ItemRow | None = None  # with no item: the cell whose through date falls short
-    only_if_named: bool = False  # the tracker has no column for this month, so the office does not ask for it
+    only_if_named: bool = False  # the office does not track it, so it is due only if the hold asks for it
 
 
 class Series:

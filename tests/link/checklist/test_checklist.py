@@ -108,8 +108,10 @@ def test_earlier_ticks_do_not_answer_a_later_invoice():
     assert lines(review(bills(january), waivers(all_in)).only) == ["conditional 2027-01"]
 
 
-@pytest.mark.parametrize(("month", "owed"), [("Nov", []), ("Dec", ["conditional 2026-12"])])
-def test_a_tracker_may_go_only_up_to_the_month_before(month, owed):
+@pytest.mark.parametrize(
+    ("month", "owed"), [("Oct", []), ("Nov", ["conditional 2026-11"]), ("Dec", ["conditional 2026-12"])]
+)
+def test_a_month_past_the_trackers_last_column_is_owed(month, owed):
     tracker = "Subcontractor,Job,Oct-26 Cond,Oct-26 Uncond\nOrrell Glazing,24-101,X,X\n"
     assert lines(review(bills({"Description": f"{month} progress"}), tracker).only) == owed
 
