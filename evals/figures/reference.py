@@ -1,6 +1,7 @@
 """The manual's reference tables, which come from the code and need no run."""
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
@@ -36,7 +37,13 @@ def commands() -> str:
 
 
 def size_limits() -> str:
-    return markdown.bullets([one.wording for one in vars(limits).values() if isinstance(one, limits.Limit)])
+    """The limits that apply to the same thing share a line."""
+    amounts, others = defaultdict(list), []
+    for limit in (one for one in vars(limits).values() if isinstance(one, limits.Limit)):
+        amount, _, thing = limit.wording.partition(" for ")
+        (amounts[thing] if thing else others).append(amount)
+    lines = [f"For {thing}: {'; '.join(most)}" for thing, most in amounts.items()]
+    return markdown.bullets([*lines, *others])
 
 
 def mapping_fields() -> str:
