@@ -4,7 +4,7 @@ import pytest
 
 from kit.llm.client import ModelClient
 from kit.llm.settings import ModelSettings
-from kit.read.model import extract_with_model
+from kit.read.model.extraction import extract
 from kit.read.options import ReadOptions
 from tests.read.model.samples import HOLD_FILE
 
@@ -22,6 +22,7 @@ def read():
     """One document through the configured provider."""
 
     def one(document=HOLD_FILE, **options):
-        return extract_with_model(document, ReadOptions(**options), ModelSettings.load())
+        with ModelClient(ModelSettings.load()) as client:
+            return extract(document, ReadOptions(**options), client)
 
     return one

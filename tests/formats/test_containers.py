@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from evals.datasets.invented.saved_as import as_mail, pdf_of, text_page
+from evals.datasets.invented.saved_as import pdf_of, text_page
 from kit.formats import limits
 from kit.formats.opening import open_file
 from kit.formats.pictures import picture_of
@@ -15,7 +15,7 @@ from tests.read.documents.drawing import pdf
 from tests.read.documents.outlook import as_msg, message
 from tests.read.documents.test_waivers import CALIFORNIA
 from tests.read.intake.reading import HOLD_FILE
-from tests.read.intake.writers import as_xlsx, zipped
+from tests.read.intake.writers import as_mail, as_xlsx, zipped
 
 WAIVER = pdf(CALIFORNIA)
 SENT = "Fri, 27 Nov 2026 22:12:00 -0800"

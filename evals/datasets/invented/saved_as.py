@@ -6,8 +6,7 @@ PDF and Word files are written without a library, because the sealed set must re
 import io
 import zipfile
 from collections.abc import Sequence
-from email.message import EmailMessage
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 LINES_PER_PAGE = 29
@@ -125,10 +124,3 @@ def as_word(text: str) -> bytes:
             entry.create_system = 0  # the same on Windows and Unix
             package.writestr(entry, f'<?xml version="1.0" encoding="UTF-8"?>{xml}')
     return archive.getvalue()
-
-
-def as_mail(text: str, subtype: str = "plain", **encoding: Any) -> EmailMessage:
-    message = EmailMessage()
-    message["From"], message["Subject"] = "accounts@example.com", "Hold file"
-    message.set_content(text, subtype=subtype, **encoding)
-    return message

@@ -9,7 +9,7 @@ rules could not read. `reader` runs any of them over many files.
 from kit.read.model.checks import Check, Status
 from kit.read.model.extraction import Extraction, extract, preview, preview_request, prompt_for
 from kit.read.model.prompt import instructions, reply_schema
-from kit.read.model.reader import extract_with_model, read_with_model
+from kit.read.model.reader import read_with_model
 from kit.read.model.reply import UNKNOWN, Reply
 
 __all__ = [
@@ -19,7 +19,6 @@ __all__ = [
     "Reply",
     "Status",
     "extract",
-    "extract_with_model",
     "instructions",
     "preview",
     "preview_request",

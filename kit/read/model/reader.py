@@ -21,11 +21,6 @@ Sent = TypeVar("Sent")
 Read = TypeVar("Read")
 
 
-def extract_with_model(document: SourceText, options: ReadOptions, settings: ModelSettings) -> Extraction:
-    with ModelClient(settings) as client:
-        return extract(document, options, client)
-
-
 def read_with_model(documents: Sequence[SourceText], options: ReadOptions) -> list[HoldFileReading]:
     """One reading a document, in order. A file's failure is a problem; a wrong setting, an `OptionError`."""
     return [extraction.reading for extraction in extractions(documents, options)]

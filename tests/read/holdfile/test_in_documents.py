@@ -7,12 +7,13 @@ import pytest
 from PIL import Image
 
 from evals.bench.forms import Text, as_form, drawn
-from evals.datasets.invented.saved_as import as_mail, as_pdf, pdf_of, text_page
+from evals.datasets.invented.saved_as import as_pdf, pdf_of, text_page
 from kit.formats.pdf import pdf_pages
 from kit.read.documents import page_picture
 from tests.read.documents.drawing import page, read_one, said, with_typed_note
 from tests.read.documents.test_waivers import CALIFORNIA, WAIVER
 from tests.read.intake.reading import FIXTURES, Read
+from tests.read.intake.writers import as_mail
 
 REFERENCE = (FIXTURES / "faults/reference.txt").read_text(encoding="utf-8")
 LINES = REFERENCE.splitlines()

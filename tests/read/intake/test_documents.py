@@ -6,9 +6,9 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from evals.datasets.invented.saved_as import as_mail, as_pdf, as_word, pdf_of, text_page
+from evals.datasets.invented.saved_as import as_pdf, as_word, pdf_of, text_page
 from tests.read.intake.reading import HOLD_FILE, REGISTER, Read, rows_of
-from tests.read.intake.writers import SCANNED_PAGE, as_xlsx, saved, zipped
+from tests.read.intake.writers import SCANNED_PAGE, as_mail, as_xlsx, saved, zipped
 
 LABELLED = re.compile(
     r"^((?:State|Hold set on|Class|Flag|Last verified|Evidence received)): (.*)$", re.MULTILINE

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import kit
 from evals.bench.registers import write_linked, write_register
-from evals.datasets.invented.saved_as import as_mail, as_pdf
+from evals.datasets.invented.saved_as import as_pdf
 from kit.formats.delimited import read_delimited
 from kit.text.dates import parse_date
 from kit.text.money import parse_money
 from tests.read.intake.reading import HOLD_FILE, LINKED, REGISTER, Read, as_csv, register, rows_of
-from tests.read.intake.writers import as_ods, as_xlsx
+from tests.read.intake.writers import as_mail, as_ods, as_xlsx
 
 FILES = {
     "register.csv": REGISTER.encode(),

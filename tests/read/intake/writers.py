@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from email.message import EmailMessage
 from xml.sax.saxutils import escape
 
 import openpyxl
@@ -63,3 +64,10 @@ def saved(document):
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
+
+
+def as_mail(text, subtype="plain", **encoding):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "accounts@example.com", "Hold file"
+    message.set_content(text, subtype=subtype, **encoding)
+    return message

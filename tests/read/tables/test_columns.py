@@ -12,8 +12,6 @@ from kit.domain.columns import DATE, LINE, as_text, categories, nulls
 from kit.domain.masks import first_true
 from kit.read.tables.column import Column
 
-TEXTS = st.text("aZ019 -_.&\n\0é–✓٣", max_size=6)
-
 
 @pytest.mark.parametrize("pattern", ["^a$", "^$", r"a\s*1", r"^[^a]+$", r"\ba1\b"])
 @given(st.lists(st.text("aA1 ", max_size=3)))
