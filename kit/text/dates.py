@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from kit.domain.names import DASHES
+from kit.domain.names import TO_HYPHEN
 from kit.domain.problems import quoted
 from kit.text.found import Found
 
@@ -50,7 +50,6 @@ _EITHER_WAY = [
 _DOTTED = re.compile(rf"(?P<a>\d\d?)\. ?(?P<b>\d\d?)\. ?{_YEAR}")
 _YEAR_AT_EITHER_END = re.compile(r"[23]\d-\d\d?-\d\d")  # is "27-02-26" in 2027 or 2026?
 _SERIAL = re.compile(r"([3-7]\d{4})(?:[.,]\d+)?")
-_PLAIN = str.maketrans(dict.fromkeys(DASHES, "-"))
 
 # Finding a date among other words. `parse_date` reads whatever these find.
 _SPACE = r"(?:\n *|\s)?"  # a line may wrap there, and OCR may lose it
@@ -106,7 +105,7 @@ class _DottedDate(WrittenDate):
 @lru_cache(maxsize=1 << 16)
 def parse_date(text: str, zone: tzinfo | None = None) -> WrittenDate:
     """Read a whole text as a date. A timestamp with an offset gives its date in `zone`, if there is one."""
-    plain = _WEEKDAY.sub("", " ".join(text[:100].translate(_PLAIN).lower().split())).removesuffix(".")
+    plain = _WEEKDAY.sub("", " ".join(text[:100].translate(TO_HYPHEN).lower().split())).removesuffix(".")
     clock = _TIME.search(plain)
     plain = plain[: clock.start()] if clock else plain
     readings = _readings(plain)

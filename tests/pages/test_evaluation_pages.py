@@ -23,7 +23,7 @@ from tests.evals.made_up_runs import (
     write_run,
 )
 from tests.evals.test_shipped_runs import known_bad_run
-from tests.pages.driving import go, visit
+from tests.pages.driving import go, labelled, visit
 
 PAGES = ("graders", "compare", "history", "cost")
 MARKUP = "![x](https://example.invalid/x.png) <b>$1$</b>"
@@ -37,10 +37,6 @@ def sound(changed):
     app = changed.run()
     assert not app.exception
     return app
-
-
-def widget(widgets, label):
-    return next(found for found in widgets if found.label == label)
 
 
 def table(app, column):
@@ -82,7 +78,7 @@ def test_the_board_starts_with_the_floor():
 @pytest.mark.parametrize("grader", ["cells", "currency", "stale", "refresh_due", "holds"])
 def test_a_miss_opens_to_the_raw_reply_and_the_source_without_contact_details(grader):
     app = page("graders")
-    app = sound(widget(app.selectbox, "Run").set_value(known_bad_run().id))
+    app = sound(labelled(app.selectbox, "Run").set_value(known_bad_run().id))
     app = sound(app.segmented_control[0].set_value(grader))
     (tab,) = (tab for tab in app.tabs if tab.label == "By grader")
     gold = SAMPLE.gold[table(tab, "File")["File"][0]]
@@ -97,16 +93,19 @@ def test_compare_and_cost_open_on_the_latest_model(results):
     for day, name in enumerate(("small", "larger"), 1):
         write_run(results, name, right_answers(SIX, **one_call()), "model", day, model=name)
     app = page("compare")
-    assert [widget(app.selectbox, f"{side} run").value for side in ("First", "Second")] == ["stub", "larger"]
+    assert [labelled(app.selectbox, f"{side} run").value for side in ("First", "Second")] == [
+        "stub",
+        "larger",
+    ]
     assert "larger in larger was sent 6 of 6 files, corrected 0 and broke 0" in plain_text(app)
-    assert widget(page("cost").selectbox, "Tokens from").value == "larger"
+    assert labelled(page("cost").selectbox, "Tokens from").value == "larger"
 
 
 def test_against_the_floor_a_model_has_one_count_and_it_is_against_the_rules(results):
     write_run(results, "floor", right_answers(SIX, rows=()), "floor")
     write_run(results, "rules", right_answers(SIX))
     write_run(results, "paid", right_answers(SIX, **one_call()), "model", model="Small")
-    app = sound(widget(page("compare").selectbox, "First run").set_value("floor"))
+    app = sound(labelled(page("compare").selectbox, "First run").set_value("floor"))
     assert re.findall(r"corrected \d+ and broke \d+", plain_text(app)) == ["corrected 0 and broke 0"]
     assert list(table(app, "Corrected")["Corrected"]) == ["0"]
 
@@ -115,11 +114,11 @@ def test_two_models_are_each_named_and_the_stub_is_one_click_away(results):
     write_run(results, "stub", right_answers(SIX), "stub")
     for day, name in enumerate(("Small", "Large")):
         write_run(results, f"run-{day}", right_answers(SIX, **one_call()), "model", day, model=name)
-    app = sound(widget(page("compare").selectbox, "First run").set_value("run-0"))
+    app = sound(labelled(page("compare").selectbox, "First run").set_value("run-0"))
     assert "Large in run-1 used 7,200 tokens, against 7,200 tokens for Small in run-0" in plain_text(app)
     assert re.findall(r"Before its tokens, (\w+)", plain_text(app)) == ["Large", "Small"]
-    app = sound(widget(app.button, "The stub against a model").click())
-    assert [widget(app.selectbox, f"{side} run").value for side in ("First", "Second")] == ["stub", "run-1"]
+    app = sound(labelled(app.button, "The stub against a model").click())
+    assert [labelled(app.selectbox, f"{side} run").value for side in ("First", "Second")] == ["stub", "run-1"]
 
 
 def test_history_tells_of_older_readers_and_failed_calls_and_puts_its_charts_first(results):
@@ -172,10 +171,10 @@ def test_history_says_how_to_update_a_run(results):
 def test_cost_follows_its_controls(results):
     write_run(results, "paid", right_answers(SIX, **one_call(1000, 200)), "model", model="unlisted")
     app = page("cost")
-    widget(app.multiselect, "Models").set_value([])
+    labelled(app.multiselect, "Models").set_value([])
     for label, value in {"Input": 1.0, "Output": 10.0, "Files a month": 2000}.items():
-        widget(app.number_input, label).set_value(value)
-    app = sound(widget(app.slider, "Share that need a model").set_value(50.0))
+        labelled(app.number_input, label).set_value(value)
+    app = sound(labelled(app.slider, "Share that need a model").set_value(50.0))
     assert list(table(app, "A month")["A month"]) == ["$3.00 to $8.93"]
     assert list(table(app, "A month")["A million tokens"]) == ["$1.00 in and $10.00 out"]
 
@@ -183,7 +182,7 @@ def test_cost_follows_its_controls(results):
 @pytest.mark.slow
 def test_the_outside_profile_is_labelled_and_kept_out_of_history():
     app = page("cost")
-    picker = widget(app.selectbox, "Tokens from")
+    picker = labelled(app.selectbox, "Tokens from")
     text = plain_text(sound(picker.set_value(picker.options[-1])))
     assert "Published elsewhere" in text
     assert "$0.21." in text
@@ -233,15 +232,15 @@ def test_cost_keeps_its_run_and_inputs_through_a_new_run_and_another_page(result
     for day, name in enumerate(("older", "newer")):
         write_run(results, name, right_answers(SIX, **one_call()), "model", day)
     app = visit("pages/cost.py")
-    app = sound(widget(app.selectbox, "Tokens from").set_value("older"))
-    widget(app.multiselect, "Models").set_value([])
+    app = sound(labelled(app.selectbox, "Tokens from").set_value("older"))
+    labelled(app.multiselect, "Models").set_value([])
     for label, value in {"Input": 1.0, "Output": 10.0, "Files a month": 2000}.items():
-        widget(app.number_input, label).set_value(value)
-    widget(app.toggle, "Batch rates").set_value(True)
-    app = sound(widget(app.slider, "Share that need a model").set_value(50.0))
+        labelled(app.number_input, label).set_value(value)
+    labelled(app.toggle, "Batch rates").set_value(True)
+    app = sound(labelled(app.slider, "Share that need a model").set_value(50.0))
     write_run(results, "newest", right_answers(**one_call(5000)), "model", 3)
     app = go(go(sound(app), "pages/gate.py"), "pages/cost.py")
-    assert widget(app.selectbox, "Tokens from").value == "older"
+    assert labelled(app.selectbox, "Tokens from").value == "older"
     assert list(table(app, "Batch rate")["A month"]) == ["$3.00 to $8.93"]
 
 
@@ -250,7 +249,7 @@ def test_lost_escalations_show_on_every_page(results):
     records, misread = with_states_misread()
     for day, answers in enumerate((right_answers(), right_answers(), records)):
         write_run(results, f"run-{day}", answers, day=day)
-    graders = sound(widget(page("graders").selectbox, "Run").set_value("run-2"))
+    graders = sound(labelled(page("graders").selectbox, "Run").set_value("run-2"))
     assert list(table(graders, "Reader")["Escalations found"]) == ["14 of 14", "14 of 14", "10 of 14"]
     assert not graders.success
     assert "Cells (12), Holds (4)" in graders.warning[0].value

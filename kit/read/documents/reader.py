@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from datetime import date
 from typing import NamedTuple
 
 from kit.domain.documents import Document
@@ -31,11 +30,9 @@ class DocumentReading(NamedTuple):
     problems: list[Problem]
 
 
-def read_documents(
-    name: str, data: bytes, received_on: date | None = None, progress: Progress | None = None
-) -> DocumentReading:
+def read_documents(name: str, data: bytes) -> DocumentReading:
     """One file's documents. For a file that `unpack` gave, `read_file` keeps its subject and fault too."""
-    return read_file(UnpackedFile(name, data, received_on), progress)
+    return read_file(UnpackedFile(name, data))
 
 
 def read_file(file: UnpackedFile, progress: Progress | None = None) -> DocumentReading:

@@ -5,14 +5,13 @@ readers: each has `identify` and `read`, and `choosing` gives a file to the firs
 """
 
 from kit.read.intake.arrival import Arrival
-from kit.read.intake.choosing import FilesRead, model_requests, read_files
+from kit.read.intake.choosing import model_requests, read_files
 from kit.read.intake.exports import OWN_OUTPUT
 from kit.read.intake.opening import open_document, open_sources
 
 __all__ = [
     "OWN_OUTPUT",
     "Arrival",
-    "FilesRead",
     "model_requests",
     "open_document",
     "open_sources",

@@ -2,7 +2,7 @@
 
 Every request is sent by `asking`, and its values are looked for by `passage`. A hold file also goes through
 `selection` (what may be sent), `prompt` and `grounding` (comparing the reply with the rules' reading), and
-`extraction` joins those steps. `letters`, `memos` and `documents` each put a shorter question, about what the
+`extraction` joins those steps. `letters`, `clauses` and `documents` each ask a shorter question, on what the
 rules could not read. `reader` runs any of them over many files.
 """
 
@@ -10,13 +10,12 @@ from kit.read.model.checks import Check, Status
 from kit.read.model.extraction import Extraction, extract, preview, preview_request, prompt_for
 from kit.read.model.prompt import instructions, reply_schema
 from kit.read.model.reader import read_with_model
-from kit.read.model.reply import UNKNOWN, Reply
+from kit.read.model.reply import UNKNOWN
 
 __all__ = [
     "UNKNOWN",
     "Check",
     "Extraction",
-    "Reply",
     "Status",
     "extract",
     "instructions",

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
-from kit.domain.names import DASHES, looks_like_a_reference, ref_key
+from kit.domain.names import DASHES, TO_HYPHEN, looks_like_a_reference, ref_key
 from kit.read.model.reply import UNKNOWN
 from kit.text.dates import FileOrder, date_order, dates_in, dates_on_a_form, days_without_year, parse_date
 from kit.text.masking import MASK
@@ -20,7 +20,6 @@ from kit.text.masking import MASK
 _TOKEN = re.compile(rf"[^\W_]+(?:[-_/.{DASHES}][^\W_]+)*")
 _PART = re.compile(r"[^/–—]+")
 _ORDINAL = re.compile(r"(?i)\d+(?:st|nd|rd|th)")
-_TO_HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
 
 Kept = TypeVar("Kept")
 
@@ -43,7 +42,7 @@ class Passage:
         self._starts = [0, *accumulate(len(line) + 1 for line in lines.values())]
         self._order = order
         self.text = self._BETWEEN_LINES.join(lines.values())
-        self._plain = self.text.translate(_TO_HYPHENS)
+        self._plain = self.text.translate(TO_HYPHEN)
 
     def __bool__(self) -> bool:
         return any(map(str.isalnum, self.text))

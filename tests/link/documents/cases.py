@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import cache, cached_property
 
+import pytest
+
 import kit
 from kit.app.actions import documents as deciding
 from kit.app.actions.assigning import Assigner
@@ -220,3 +222,7 @@ class Office:
         for name in ("portfolio", "review"):
             vars(self).pop(name, None)
         return self
+
+
+def cases(**named):
+    return pytest.mark.parametrize("case", named.values(), ids=named.keys())

@@ -10,6 +10,7 @@ from kit.views.outstanding import outstanding
 from tests.link.documents.cases import (
     TARN,
     Office,
+    cases,
     certificate,
     coverage,
     document,
@@ -42,10 +43,6 @@ def endorsement(part="additional_insured", **values):
 def check(office, name):
     (found,) = (one for one in office.queued().checks if one.name == name)
     return found
-
-
-def cases(**named):
-    return pytest.mark.parametrize("case", named.values(), ids=named.keys())
 
 
 @cases(

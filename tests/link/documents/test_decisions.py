@@ -11,6 +11,7 @@ from tests.link.documents.cases import (
     SCHOOL,
     TARN,
     Office,
+    cases,
     certificate,
     coverage,
     document,
@@ -21,7 +22,7 @@ from tests.link.documents.cases import (
     w9,
     waiver,
 )
-from tests.link.documents.test_effects import GL, OCTOBER, cases
+from tests.link.documents.test_effects import GL, OCTOBER
 
 
 @pytest.mark.slow

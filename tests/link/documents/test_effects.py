@@ -12,6 +12,7 @@ from tests.link.documents.cases import (
     SCHOOL,
     TARN,
     Office,
+    cases,
     certificate,
     coverage,
     document,
@@ -32,10 +33,6 @@ ENDORSEMENT = document("endorsement", coverage("additional_insured", None, None,
 
 def licence(expires):
     return document("licence", Coverage(item_class="subcontractor_licence", expires_on=expires))
-
-
-def cases(**named):
-    return pytest.mark.parametrize("case", named.values(), ids=named.keys())
 
 
 @cases(

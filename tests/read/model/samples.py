@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kit import resources
 from kit.formats.text import SourceText
-from kit.read.model import Reply
+from kit.read.model.reply import Reply
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
