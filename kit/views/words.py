@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from kit.decide.review import AsOf, Review, review
 from kit.decide.terms import GROUPS, Action, Freshness, Group, LineState
-from kit.domain.formatting import DASH, Totals, count, day, money
+from kit.domain.formatting import DASH, Totals, count, day, money, spelt_out
 from kit.domain.plain_values import python_rows
 from kit.link.checklist.invoices import PeriodFrom
 from kit.policy import Policy
@@ -266,6 +266,19 @@ def amount(payment: Values) -> str:
 
 def title(payment: Values) -> str:
     return f"{payment_name(payment) or payment['source']} · {payment['payee_name'] or 'Unknown payee'}"
+
+
+def flag(item: Values) -> str:
+    return spelt_out(item["flag_status"] or "unknown")
+
+
+def row_verdict(row: Values) -> str:
+    """A cited row's verdict. "Current" beside an expired policy would read as if the policy were in force."""
+    if row["currency"] != "current" or not row["last_verified"]:
+        return FRESHNESS[row["currency"]].words
+    if "lapsed" in row["notes"] and row["expires_on"] and row["last_verified"] <= row["expires_on"]:
+        return f"Expired on {day(row['expires_on'])}"
+    return f"Still {flag(row).lower()} when checked on {day(row['last_verified'])}"
 
 
 def row_notes(row: Values) -> list[str]:
