@@ -1,4 +1,7 @@
+import gc
 from contextlib import ExitStack
+from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -25,12 +28,19 @@ SETTINGS = (
 )
 
 
+def pytest_collection_finish():
+    """At Python's defaults, collecting pandas's short-lived objects takes an eighth of the run."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Each test has its own data folder and working folder, and no model or key of the developer's."""
-    folder = tmp_path_factory.mktemp("home")
+    # `mktemp` would list every earlier test's folder to number the next.
+    folder, working = (Path(mkdtemp(dir=tmp_path_factory.getbasetemp())) for _ in range(2))
     monkeypatch.setenv("HOLD_REASON_HOME", str(folder))
-    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
+    monkeypatch.chdir(working)
     for name in SETTINGS:
         monkeypatch.delenv(name, raising=False)
     return folder

@@ -1,5 +1,6 @@
 """Fixtures for tests that import files into a workspace."""
 
+import shutil
 from datetime import datetime
 from pathlib import Path
 
@@ -7,6 +8,29 @@ import pytest
 import time_machine
 
 HEADER = "Invoice,Vendor,Job,Project Manager,Amount Held,Hold Date,Hold Memo"
+
+
+@pytest.fixture(scope="session")
+def _saved_folders():
+    return {}
+
+
+@pytest.fixture
+def once(home, tmp_path_factory, _saved_folders):
+    """Runs a set-up that tests share, once. Later tests get a copy of the files that it left."""
+
+    def once(steps):
+        folders = {"home": home, "working": Path.cwd()}
+        if saved := _saved_folders.get(steps.__code__):
+            for name, folder in folders.items():
+                shutil.copytree(saved / name, folder, dirs_exist_ok=True)
+            return
+        steps()
+        saved = _saved_folders[steps.__code__] = tmp_path_factory.mktemp("saved")
+        for name, folder in folders.items():
+            shutil.copytree(folder, saved / name)
+
+    return once
 
 
 @pytest.fixture

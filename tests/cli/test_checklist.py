@@ -16,9 +16,9 @@ BY = ("--by", "Dana")
 
 
 @pytest.fixture(autouse=True)
-def _office(command, clock):
+def _office(command, clock, once):
     clock(14)
-    small_office.imported(command)
+    once(lambda: small_office.imported(command))
 
 
 @pytest.fixture

@@ -14,8 +14,12 @@ def states(command):
 
 
 @pytest.fixture
-def unsigned(command):
-    command("import", folder("week", waivers_export(TARN) | {"w.pdf": waiver_pdf(TARN, signature=None)}))
+def unsigned(command, once):
+    once(
+        lambda: command(
+            "import", folder("week", waivers_export(TARN) | {"w.pdf": waiver_pdf(TARN, signature=None)})
+        )
+    )
 
 
 @pytest.mark.usefixtures("unsigned")

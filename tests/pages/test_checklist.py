@@ -10,9 +10,9 @@ from tests.pages.driving import WORKLIST, go, labelled, press, ran, said, table_
 
 
 @pytest.fixture(autouse=True)
-def _office(command, clock):
+def _office(command, clock, once):
     clock(4)
-    small_office.imported(command)
+    once(lambda: small_office.imported(command))
     clock(14)
 
 

@@ -11,10 +11,13 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)
-def _first_week(clock, report, tracker):
+def _first_week(clock, report, tracker, once):
     clock(1)
-    tracker(ORRELL_LAPSED, "Kell Paving,2026-12-20,2027-06-30,X")
-    report(ORRELL)
+
+    @once
+    def _imports():
+        tracker(ORRELL_LAPSED, "Kell Paving,2026-12-20,2027-06-30,X")
+        report(ORRELL)
 
 
 def typed(app, **values):

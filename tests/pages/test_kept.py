@@ -21,8 +21,8 @@ OWN_POLICY = b'{"format": 1, "classes": {"coi": {"window_days": 2}}, "regimes": 
 
 
 @pytest.fixture
-def workspace(command, home):
-    command("import", *files(recent_hold()))
+def workspace(command, home, once):
+    once(lambda: command("import", *files(recent_hold())))
     return Workspace(home / "workspace.sqlite")
 
 

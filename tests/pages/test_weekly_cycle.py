@@ -21,11 +21,14 @@ from tests.rows import (
 
 
 @pytest.fixture(autouse=True)
-def _two_weeks(clock, report, tracker):
+def _two_weeks(clock, report, tracker, once):
     clock(8)
-    tracker(ORRELL_RENEWED, ASHGILL_NO_W9)
-    report(ORRELL, ASHGILL, flags=dated(1))
-    report(ORRELL, ASHGILL, KELL.replace("11-25", "11-01"))
+
+    @once
+    def _imports():
+        tracker(ORRELL_RENEWED, ASHGILL_NO_W9)
+        report(ORRELL, ASHGILL, flags=dated(1))
+        report(ORRELL, ASHGILL, KELL.replace("11-25", "11-01"))
 
 
 def part(app, name):

@@ -18,10 +18,13 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)
-def _first_week(clock, tracker, report):
+def _first_week(clock, tracker, report, once):
     clock(1)
-    tracker(ORRELL_LAPSED)
-    report(ORRELL, ASHGILL)
+
+    @once
+    def _imports():
+        tracker(ORRELL_LAPSED)
+        report(ORRELL, ASHGILL)
 
 
 @pytest.fixture

@@ -23,9 +23,9 @@ UNDATED = "Invoice,Vendor,Job,Amount Held,Hold Memo"
 
 
 @pytest.fixture(autouse=True)
-def _first_week(clock, tracker):
+def _first_week(clock, tracker, once):
     clock(1)
-    tracker(ORRELL_RENEWED, ASHGILL_NO_W9)
+    once(lambda: tracker(ORRELL_RENEWED, ASHGILL_NO_W9))
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from functools import cached_property
 from pathlib import Path
 
 import kit
@@ -28,7 +29,10 @@ class Read:
         mapping = Mapping.empty().with_settings(**mapping or {})
         self.portfolio = load_sources(sources, read_options(mapping=mapping, **options))
         self.review = kit.review(self.portfolio, as_of=as_of)
-        self.payments = json.loads(to_json(self.review))["payments"]
+
+    @cached_property
+    def payments(self):
+        return json.loads(to_json(self.review))["payments"]
 
     def __getitem__(self, reference):
         (payment,) = (payment for payment in self.payments if payment["application_ref"] == reference)
