@@ -13,6 +13,7 @@ from tests import small_office
 from tests.read.documents.drawing import pdf
 
 BY = ("--by", "Dana")
+OWED_ON_71 = {"Gate Pass", "Keel Lumber Co", "conditional"}
 
 
 @pytest.fixture(autouse=True)
@@ -68,15 +69,18 @@ def test_the_exports_have_the_period_and_the_checklist(command, path):
     assert "Waiver from Keel Lumber Co (Oct 2026)" in Path("out.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("month", ["2026-12", "Dec 2026", "12/2026"])
-def test_a_corrected_period_changes_what_is_due_until_it_is_withdrawn(command, payments, month):
+@pytest.mark.parametrize("month", ["Dec 2026", "12/2026"])
+def test_a_month_may_be_written_in_other_ways(command, month):
     assert "corrected to 2026-12" in command("record", "82", "--billing-period", month, *BY).out
-    assert (payments()[2]["billing_period"], owed(payments()[2])) == (
-        "2026-12",
-        {"conditional", "unconditional"},
-    )
+
+
+def test_a_corrected_period_changes_what_is_due_until_it_is_withdrawn(command, payments):
+    assert "corrected to 2026-12" in command("record", "82", "--billing-period", "2026-12", *BY).out
+    corrected = payments()[2]
+    assert (corrected["billing_period"], owed(corrected)) == ("2026-12", {"conditional", "unconditional"})
     command("withdraw", 1, *BY)
-    assert (payments()[2]["billing_period"], owed(payments()[2])) == ("2026-11", set())
+    restored = payments()[2]
+    assert (restored["billing_period"], owed(restored)) == ("2026-11", set())
 
 
 @pytest.mark.parametrize(
@@ -104,9 +108,8 @@ def test_a_bad_entry_is_refused(command, flags, said):
     ],
 )
 def test_a_line_is_found_by_its_supplier_its_words_or_its_period(command, payments, name, cleared):
-    before = owed(payments()[0])
     assert command("record", "71", name, "--verified", "today", "--flag", "satisfied", *BY).code == 0
-    assert before - owed(payments()[0]) == {cleared}
+    assert OWED_ON_71 - owed(payments()[0]) == {cleared}
 
 
 def test_a_line_that_is_due_is_preferred(command):
@@ -130,7 +133,7 @@ def test_the_bare_number_means_the_progress_line(command):
 def test_a_trial_policy_may_change_what_is_due(command, payments):
     Path("own.json").write_text(kit.Policy.load().with_due("lower_tier", "when_named").to_json())
     assert owed(payments("--policy", "own.json")[0]) == {"Gate Pass", "conditional"}
-    assert "Keel Lumber Co" in owed(payments()[0])
+    assert owed(payments()[0]) == OWED_ON_71
     flags = ("--policy", "own.json", "--format", "json")
     assert "Keel Lumber Co" not in owed(
         command("review", *small_office.written(), *flags).json["payments"][0]

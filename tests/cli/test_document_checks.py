@@ -15,11 +15,8 @@ def states(command):
 
 @pytest.fixture
 def unsigned(command, once):
-    once(
-        lambda: command(
-            "import", folder("week", waivers_export(TARN) | {"w.pdf": waiver_pdf(TARN, signature=None)})
-        )
-    )
+    files = waivers_export(TARN) | {"w.pdf": waiver_pdf(TARN, signature=None)}
+    once(lambda: command("import", folder("week", files)))
 
 
 @pytest.mark.usefixtures("unsigned")
@@ -83,4 +80,5 @@ def test_a_trackers_header_sets_a_minimum_and_a_title_names_the_company(command,
     tracker = table([{"Subcontractor": TARN, header: str(days_on(-10)), "WC": str(days_on(90)), "W-9": "X"}])
     files = {"holds.csv": f"Marlow Ridge Builders\n\n{holds}", "tracker.csv": tracker}
     command("import", folder("week", files | {"cert.pdf": certificate_pdf()}))
-    assert (states(command).get("limit"), states(command)["holder"]) == (state, "passed")
+    found = states(command)
+    assert (found.get("limit"), found["holder"]) == (state, "passed")

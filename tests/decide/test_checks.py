@@ -71,10 +71,11 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize(("block", "currency", "action"), CASES.values(), ids=CASES)
-def test_the_first_check_that_fits(block, currency, action):
-    found = row(hold(block))
-    assert (found["currency"], found["action"]) == (currency, action)
+def test_the_first_check_that_fits():
+    found = report(*(hold(block, payee=name) for name, (block, *_) in CASES.items()))["payments"]
+    assert {one["payee_name"]: [(r["currency"], r["action"]) for r in one["rows"]] for one in found} == {
+        name: [(currency, action)] for name, (_, currency, action) in CASES.items()
+    }
 
 
 @pytest.mark.slow

@@ -49,14 +49,15 @@ def test_a_link_tells_the_retainage_line_from_the_progress_line():
 
 
 def test_a_plainly_read_reason_that_keeps_a_payment_waiting_has_no_mark_and_its_page_confirms_it():
-    def marks():
-        table = table_with(visit(), "⚠")
+    def marks(app):
+        table = table_with(app, "⚠")
         return dict(zip(table["Payment"], table["⚠"], strict=True))
 
-    assert said(visit()).count("The tracker has no check dates") == 1
-    assert (marks()["71"], marks()["82"]) == ("⚠", "")
+    app = visit()
+    assert said(app).count("The tracker has no check dates") == 1
+    assert (marks(app)["71"], marks(app)["82"]) == ("⚠", "")
     assert "ask for?" not in said(ran(payment("71").button("propose_reasons_glexpired").click()))
-    assert marks()["71"] == "⚠"
+    assert marks(visit())["71"] == "⚠"
 
 
 def test_each_uncited_line_that_is_owed_is_a_task_to_chase():

@@ -28,7 +28,10 @@ def pick(app, key, choice):
 
 def taken(app):
     (table,) = (table for table in tables(app) if "Taken for" in table)
-    return {row["File"]: (row["Taken for"], row["Payments"]) for _, row in table.fillna(0).iterrows()}
+    return {
+        row["File"]: (row["Taken for"], row["Payments"])
+        for _, row in table.fillna({"Payments": 0}).iterrows()
+    }
 
 
 def verdicts(app):

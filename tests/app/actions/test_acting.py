@@ -262,7 +262,7 @@ def test_no_report_suggests_a_release_that_is_recorded(command, report, tracker,
 
     assert "consider releasing it." in shown("html")
     command("release", "101", *BY)
-    assert "its release is recorded." in shown("html")
-    assert "consider releasing it." not in shown("html")
-    for form in ("table", "html"):
-        assert "Release recorded, but still on the hold report: 1 payment" in shown(form)
+    page = shown("html")
+    assert ("its release is recorded." in page, "consider releasing it." in page) == (True, False)
+    for text in (page, shown("table")):
+        assert "Release recorded, but still on the hold report: 1 payment" in text

@@ -26,6 +26,10 @@ def bills(*rows):
     return table(BILL, [{"Hold Reason": row} if isinstance(row, str) else row for row in rows])
 
 
+def a_bill_for_each(*memos):
+    return bills(*({"Invoice": str(number), "Hold Reason": memo} for number, memo in enumerate(memos, 7)))
+
+
 def waivers(cells=IN_ORDER):
     return table({"Subcontractor": "Orrell Glazing", "Job": "24-101"} | dict.fromkeys(MONTHS, ""), [cells])
 
@@ -92,10 +96,9 @@ def test_what_is_not_due_blocks_nothing():
         ({"Nov-26 Cond": "Rejected", "Dec-26 Cond": "X"}, ["conditional 2026-11"]),
     ],
 )
-@pytest.mark.parametrize("memo", ["GL", "releases"])
-def test_which_waivers_are_owed_whether_or_not_they_are_cited(memo, changes, owed):
-    payment = review(bills(memo), waivers(IN_ORDER | changes)).only
-    assert (lines(payment), payment["nothing_open"]) == (owed, not owed)
+def test_which_waivers_are_owed_whether_or_not_they_are_cited(changes, owed):
+    payments = review(a_bill_for_each("GL", "releases"), waivers(IN_ORDER | changes)).payments
+    assert [(lines(one), one["nothing_open"]) for one in payments] == [(owed, not owed)] * 2
 
 
 def test_what_a_hold_names_is_due():
@@ -154,14 +157,14 @@ def test_payrolls_are_due_through_the_billing_period(cells, owed):
     assert lines(review(bills("cert payroll"), log).only) == owed
 
 
-@pytest.mark.parametrize("memo", ["GL", "need supplier release", "need Keel rel", "releases"])
 @pytest.mark.parametrize(
     ("through", "is_owed"), [("2026-09-30", True), ("", True), ("2026-10-25", False), ("2026-11-30", False)]
 )
-def test_a_supplier_must_be_released_through_the_month_before(memo, through, is_owed):
-    payment = review(bills(memo), waivers(), SUPPLIERS.format(through)).only
-    assert lines(payment) == ["lower_tier 2026-10 Keel Lumber Co"] * is_owed
-    assert payment["nothing_open"] is not is_owed
+def test_a_supplier_must_be_released_through_the_month_before(through, is_owed):
+    report = a_bill_for_each("GL", "need supplier release", "need Keel rel", "releases")
+    payments = review(report, waivers(), SUPPLIERS.format(through)).payments
+    owed = ["lower_tier 2026-10 Keel Lumber Co"] * is_owed
+    assert [(lines(one), one["nothing_open"]) for one in payments] == [(owed, not is_owed)] * 4
 
 
 @pytest.mark.parametrize(

@@ -165,9 +165,11 @@ def test_fails(case):
 def test_is_to_be_looked_at_and_still_covers(case):
     *things, name = case
     office = Office(*things, company=US)
-    assert [one.name for one in office.queued().checks if one.state != "passed"] == [name]
-    assert (check(office, name).state, office.effects) == ("look_at_this", ["covers"])
-    assert not office.queued().passed_everything
+    queued = office.queued()
+    assert [(one.name, one.state) for one in queued.checks if one.state != "passed"] == [
+        (name, "look_at_this")
+    ]
+    assert (office.effects, queued.passed_everything) == (["covers"], False)
 
 
 def test_an_endorsement_whose_form_was_not_read_only_may_cover():

@@ -49,8 +49,19 @@ def test_a_near_name_is_offered_and_taken_only_when_the_user_says_so(one, other)
     read = read_with(one, other)
     assert (read.only["group"], read.only["provisional"], read.codes) == ("well_founded", True, {"near_name"})
     assert [(q.word, q.proposed) for q in read.portfolio.questions if q.topic == "payees"] == [(one, other)]
-    for answer in ({one: other}, {other: one}):
-        assert read_with(one, other, mapping={"payees": answer}).only["nothing_open"] is True
+    assert read_with(one, other, mapping={"payees": {one: other}}).only["nothing_open"] is True
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Castellan Drywall & Acou", "Castellan Drywall & Acoustics"),
+        ("Pena Framing", "Peña Framing"),
+        ("Pacific Steel Erectors, Inc.", "P. S. E."),
+    ],
+)
+def test_a_near_name_may_be_answered_the_other_way_round_or_declined(one, other):
+    assert read_with(one, other, mapping={"payees": {other: one}}).only["nothing_open"] is True
     declined = read_with(one, other, mapping={"payees": {one: None}})
     assert (declined.only["group"], declined.codes) == ("well_founded", set())
 

@@ -2,10 +2,12 @@
 
 import re
 import textwrap
+from functools import cache
 
 import pytest
 
-from tests.holds import CONTACT_DETAILS, SAMPLE, hold, item, load, payment, report, row
+from tests.holds import CONTACT_DETAILS, SAMPLE, hold, item, payment, report, row
+from tests.read.intake.reading import Read
 
 HEADING = re.compile(r"^(.+)\n-{3,}$", re.MULTILINE)
 NOTICE = "CI-81001, CI-81002, CI-81003, CI-81004, CI-81009"
@@ -82,16 +84,16 @@ def essence(found):
     return said, sorted(str(part).lower() for part in found["items"]), str(found["rows"]).lower()
 
 
-@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
-def test_a_variant_reads_like_the_clean_file(variant):
-    found = report(variant)
-    assert found["problems"] == []
-    assert [essence(one) for one in found["payments"]] == [essence(payment(SAMPLE))]
+@cache
+def clean():
+    return essence(payment(SAMPLE))
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
-def test_contact_details_are_never_kept(variant):
-    portfolio = load(variant)
+def test_a_variant_reads_like_the_clean_file_and_keeps_no_contact_details(variant):
+    read = Read({"1.txt": variant})
+    assert (read.review.problems, essence(read.only)) == ([], clean())
+    portfolio = read.portfolio
     kept = " ".join(
         " ".join([*portfolio.texts["1.txt"], portfolio.payments.to_csv(), portfolio.items.to_csv()])
         .lower()
