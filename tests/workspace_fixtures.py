@@ -1,6 +1,8 @@
 """Fixtures for tests that import files into a workspace."""
 
 import shutil
+import time
+from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
 
@@ -25,7 +27,10 @@ def once(home, tmp_path_factory, _saved_folders):
             for name, folder in folders.items():
                 shutil.copytree(saved / name, folder, dirs_exist_ok=True)
             return
-        steps()
+        # A moved clock starts again for each test, so what is saved must be from before that start.
+        is_moved = time_machine.escape_hatch.is_travelling()
+        with time_machine.travel(time.time() - 1800) if is_moved else nullcontext():
+            steps()
         saved = _saved_folders[steps.__code__] = tmp_path_factory.mktemp("saved")
         for name, folder in folders.items():
             shutil.copytree(folder, saved / name)

@@ -15,7 +15,7 @@ def _first_week(clock, report, tracker, once):
     clock(1)
 
     @once
-    def _imports():
+    def _steps():
         tracker(ORRELL_LAPSED, "Kell Paving,2026-12-20,2027-06-30,X")
         report(ORRELL)
 

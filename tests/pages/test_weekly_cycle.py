@@ -25,7 +25,7 @@ def _two_weeks(clock, report, tracker, once):
     clock(8)
 
     @once
-    def _imports():
+    def _steps():
         tracker(ORRELL_RENEWED, ASHGILL_NO_W9)
         report(ORRELL, ASHGILL, flags=dated(1))
         report(ORRELL, ASHGILL, KELL.replace("11-25", "11-01"))

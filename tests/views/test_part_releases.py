@@ -22,7 +22,7 @@ def _first_week(clock, tracker, report, once):
     clock(1)
 
     @once
-    def _imports():
+    def _steps():
         tracker(ORRELL_LAPSED)
         report(ORRELL, ASHGILL)
 

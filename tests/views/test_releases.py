@@ -46,10 +46,22 @@ def today(path):
     return kit.review(Workspace(path).portfolio(), as_of="today")
 
 
+@pytest.fixture
+def orrell_released(report, command, once):
+    @once
+    def _steps():
+        report(ORRELL)
+        command("release", "101", *BY)
+
+
+@pytest.fixture
+def both_held(report, once):
+    once(lambda: report(ORRELL, ASHGILL))
+
+
 @pytest.mark.slow
-@pytest.mark.slow
-def test_no_export_suggests_a_release_that_is_recorded(report, command, worklist):
-    report(ORRELL, ASHGILL)
+@pytest.mark.usefixtures("both_held")
+def test_no_export_suggests_a_release_that_is_recorded(command, worklist):
     for reference in ("101", "202"):  # the second has something open, which must stay in view
         command("release", reference, *BY)
     worklist("--output", "review.xlsx")
@@ -69,8 +81,8 @@ def test_no_export_suggests_a_release_that_is_recorded(report, command, worklist
     assert "<td>Nothing open" not in pack
 
 
+@pytest.mark.usefixtures("both_held")
 def test_release_payment_and_a_new_hold_on_later_days(report, command, clock, accounting, worklist):
-    report(ORRELL, ASHGILL)
     command("release", "101", *BY)
     assert accounting() == [("101", "1000.00", "New")]
     clock(2)
@@ -100,9 +112,8 @@ def test_release_payment_and_a_new_hold_on_later_days(report, command, clock, ac
 
 @pytest.mark.slow
 @pytest.mark.parametrize("change", [("1000.00", "100.00"), ("11-25", "12-07"), ("GL", "need final waiver")])
+@pytest.mark.usefixtures("orrell_released")
 def test_another_amount_date_or_reason_is_a_new_hold(report, command, clock, accounting, worklist, change):
-    report(ORRELL)
-    command("release", "101", *BY)
     clock(8)
     report(ORRELL.replace(*change))
     assert "Release recorded" not in worklist().out
@@ -129,9 +140,8 @@ def test_an_undated_hold_that_was_dropped_and_comes_back_is_new(report, command,
         assert ("Release recorded" in worklist().out) == is_released
 
 
-def test_a_reworded_memo_is_the_same_hold(report, command, clock, accounting):
-    report(ORRELL)
-    command("release", "101", *BY)
+@pytest.mark.usefixtures("orrell_released")
+def test_a_reworded_memo_is_the_same_hold(report, clock, accounting):
     clock(8)
     report(ORRELL.replace("GL", "GL expired"))
     assert accounting() == [("101", "1000.00", "New")]
@@ -145,17 +155,15 @@ def test_a_promise_for_an_earlier_hold_is_not_overdue_on_the_next(report, comman
     assert command("chase").out.startswith("Ashgill Roofing: 1 payment, 250.50.\n")
 
 
+@pytest.mark.usefixtures("orrell_released")
 def test_the_list_has_only_what_is_still_listed(report, command, accounting):
-    report(ORRELL)
-    command("release", "101", *BY)
     report(ORRELL.replace("101", "102"))
     command("release", "102", *BY)
     assert accounting() == [("102", "1000.00", "New")]
 
 
-def test_accounting_is_told_of_a_withdrawal_and_not_given_the_payment_twice(report, command, accounting):
-    report(ORRELL)
-    command("release", "101", *BY)
+@pytest.mark.usefixtures("orrell_released")
+def test_accounting_is_told_of_a_withdrawal_and_not_given_the_payment_twice(command, accounting):
     assert command("releases", "--output", "no such folder/list.csv").code == 2
     assert accounting() == [("101", "1000.00", "New")]
     command("withdraw", 1, *BY)
@@ -166,8 +174,8 @@ def test_accounting_is_told_of_a_withdrawal_and_not_given_the_payment_twice(repo
 
 @pytest.mark.slow
 @pytest.mark.parametrize("news", ["a lapse", "a levy", "a levy in a note", "a failed check"])
+@pytest.mark.usefixtures("both_held")
 def test_a_released_payment_that_reopens_is_flagged(report, tracker, command, clock, worklist, path, news):
-    report(ORRELL, ASHGILL)
     command("release", "202", *BY)  # with a warning, which is not given again
     command("release", "101", *BY)
     clock(3)
@@ -193,12 +201,16 @@ def test_a_released_payment_that_reopens_is_flagged(report, tracker, command, cl
 
 
 @pytest.fixture
-def waiting(report, tracker, command, path):
+def waiting(report, tracker, command, path, once):
     """A review in which a certificate waits for lapsed cover."""
-    tracker(ORRELL_LAPSED)
-    report(ORRELL)
-    Path("cert.pdf").write_bytes(certificate_pdf("Orrell Glazing"))
-    command("import", "cert.pdf")
+
+    @once
+    def _steps():
+        tracker(ORRELL_LAPSED)
+        report(ORRELL)
+        Path("cert.pdf").write_bytes(certificate_pdf("Orrell Glazing"))
+        command("import", "cert.pdf")
+
     return today(path)
 
 
@@ -233,9 +245,8 @@ def test_the_second_of_two_writers_who_read_the_same_state_is_told(waiting, path
     assert len(kept.entries()) == 3
 
 
-def test_a_page_that_was_left_open_downloads_the_list_as_it_is_now(report, command):
-    report(ORRELL)
-    command("release", "101", *BY)
+@pytest.mark.usefixtures("orrell_released")
+def test_a_page_that_was_left_open_downloads_the_list_as_it_is_now(command):
     data = Visit().data()
     download = releases_download(Visit().view(data), data.log)
     command("record", "101", "WC", "--verified", "today", "--flag", "deficient", *BY)

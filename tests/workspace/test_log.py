@@ -32,8 +32,13 @@ def currency(payment):
     return payment["rows"][0]["currency"]
 
 
-def test_a_recorded_check_feeds_the_rule_and_lapses_too(bring, command, judged):
-    bring(STALE)
+@pytest.fixture
+def stale_hold(bring, once):
+    once(lambda: bring(STALE))
+
+
+@pytest.mark.usefixtures("stale_hold")
+def test_a_recorded_check_feeds_the_rule_and_lapses_too(command, judged):
     assert command("record", "pa-1", "ci-1", *CHECK, *BY).code == 0
     assert [currency(judged(day)["PA-1"]) for day in ("2027-04-14", "2027-04-15")] == [
         "current",
@@ -48,8 +53,8 @@ def test_a_recorded_document_supersedes(bring, command, judged):
     assert currency(judged()["PA-1"]) == "superseded_by_evidence"
 
 
-def test_recording_never_releases_a_payment(bring, command, judged):
-    bring(STALE)
+@pytest.mark.usefixtures("stale_hold")
+def test_recording_never_releases_a_payment(command, judged):
     command(
         "record", "PA-1", "CI-1", "--verified", "2027-03-15", "--flag", "satisfied", "--expires", "none", *BY
     )
@@ -60,8 +65,8 @@ def test_recording_never_releases_a_payment(bring, command, judged):
 @pytest.mark.parametrize(
     ("on_file", "flag"), [("2027-03-14", "deficient"), ("2027-03-15", "deficient"), ("2027-03-16", "expired")]
 )
+@pytest.mark.usefixtures("stale_hold")
 def test_the_log_survives_an_import_and_the_newer_date_wins(bring, command, judged, on_file, flag):
-    bring(STALE)
     command("record", "PA-1", "CI-1", *CHECK, *BY)
     bring(hold(item(verified=on_file)))
     (found,) = judged()["PA-1"]["items"]
@@ -124,14 +129,14 @@ def test_an_ambiguous_payment_is_refused_with_its_candidates(bring, command, pat
         (["PA-1", "CI-1", *CHECK, "--by", " "], "Give your name"),
     ],
 )
-def test_a_bad_entry_is_refused(bring, command, path, arguments, said):
-    bring(STALE)
+@pytest.mark.usefixtures("stale_hold")
+def test_a_bad_entry_is_refused(command, path, arguments, said):
     ran = command("record", *arguments)
     assert (ran.code, said in ran.err, Workspace(path).entries()) == (2, True, [])
 
 
-def test_a_mistake_is_withdrawn_by_a_later_entry_and_the_log_exports(bring, command, judged):
-    bring(STALE)
+@pytest.mark.usefixtures("stale_hold")
+def test_a_mistake_is_withdrawn_by_a_later_entry_and_the_log_exports(command, judged):
     command("record", "PA-1", "CI-1", *CHECK, "--note", "=1+1", *BY)
     assert [command("withdraw", number, *BY).code for number in (1, 1, 2, 9)] == [0, 2, 2, 2]
     assert currency(judged()["PA-1"]) == "stale_elapsed"
@@ -143,8 +148,8 @@ def test_a_mistake_is_withdrawn_by_a_later_entry_and_the_log_exports(bring, comm
 
 
 @pytest.mark.parametrize("statement", ["DELETE FROM log", "UPDATE log SET note = 'x'"])
-def test_the_log_is_append_only(bring, command, path, statement):
-    bring(STALE)
+@pytest.mark.usefixtures("stale_hold")
+def test_the_log_is_append_only(command, path, statement):
     command("record", "PA-1", "CI-1", *CHECK, *BY)
     with closing(sqlite3.connect(path)) as connection, pytest.raises(sqlite3.IntegrityError):
         connection.execute(statement)

@@ -63,9 +63,14 @@ def python(script, *arguments):
     )
 
 
+@pytest.fixture
+def sample_imported(bring, once):
+    once(lambda: bring(SAMPLE))
+
+
 @pytest.mark.slow
-def test_a_process_killed_during_an_import_loses_nothing(bring, command, judged, path):
-    bring(SAMPLE)
+@pytest.mark.usefixtures("sample_imported")
+def test_a_process_killed_during_an_import_loses_nothing(command, judged, path):
     command("record", "PA-2027-0412", "CI-81001", "--received", "today", "--by", "Site office")
     before, content = judged(), path.read_bytes()
     with python(STALLED, "import", resources.SAMPLE_CORPUS, DOCUMENTS, "--workspace", path) as importer:
@@ -108,8 +113,8 @@ FAULTS = {
 
 
 @pytest.mark.parametrize(("spoil", "said"), FAULTS.values(), ids=FAULTS)
-def test_a_corrupt_or_newer_file_is_refused_and_left_untouched(bring, command, path, spoil, said):
-    bring(SAMPLE)
+@pytest.mark.usefixtures("sample_imported")
+def test_a_corrupt_or_newer_file_is_refused_and_left_untouched(command, path, spoil, said):
     spoil(path)
     content = path.read_bytes()
     for arguments in (
@@ -192,8 +197,8 @@ def test_a_migration_keeps_every_payment_entry_and_source_line(path, released):
 
 
 @pytest.mark.slow
-def test_a_full_disk_loses_nothing_and_keeps_no_half_of_an_import(bring, command, path, monkeypatch):
-    bring(SAMPLE)
+@pytest.mark.usefixtures("sample_imported")
+def test_a_full_disk_loses_nothing_and_keeps_no_half_of_an_import(command, path, monkeypatch):
     content, connect = path.read_bytes(), sqlite3.connect
 
     def with_little_room(*arguments, **options):

@@ -29,6 +29,11 @@ def known_on(command, path, day):
     return {payment["application_ref"]: payment for payment in found["payments"]}
 
 
+@pytest.fixture
+def orrell_held(report, once):
+    once(lambda: report(ORRELL))
+
+
 @pytest.mark.slow
 def test_an_import_replaces_only_its_own_source(report, tracker, judged, path):
     assert tracker(ORRELL_LAPSED).code == 0
@@ -49,8 +54,8 @@ def test_two_sources_may_have_files_of_one_name(report, tracker, path):
 
 
 @pytest.mark.parametrize("flags", [(), ("--source", "main"), ("--source", "Hold report")])
-def test_a_tracker_never_replaces_the_payments(report, tracker, path, flags):
-    report(ORRELL)
+@pytest.mark.usefixtures("orrell_held")
+def test_a_tracker_never_replaces_the_payments(tracker, path, flags):
     ran = tracker(ORRELL_LAPSED, flags=flags)
     assert (ran.code, "another source" in ran.err, len(Workspace(path).imports())) == (2, True, 1)
 
@@ -74,8 +79,8 @@ def test_an_import_that_drops_most_payments_says_so_and_a_dry_run_keeps_nothing(
     assert "drops" not in report(ORRELL, ASHGILL).err
 
 
+@pytest.mark.usefixtures("orrell_held")
 def test_a_report_with_no_rows_left_closes_at_nothing(report, command):
-    report(ORRELL)
     assert "drops 1 of the 1" in report().err
     (bridge,) = command("changes", "--format", "json").json["bridge"]
     assert (bridge["no_longer_listed"], bridge["closing"]) == ("1000.00", "0.00")
@@ -102,8 +107,8 @@ def test_an_import_is_undone_and_redone_by_entries(report, command, judged):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("orrell_held")
 def test_an_import_that_was_undone_later_still_counts_for_the_days_before(report, command, clock, path):
-    report(ORRELL)
     clock(23)
     report(KELL)
     clock(25)
@@ -152,8 +157,8 @@ def test_each_file_is_proposed_for_the_source_that_has_its_columns(path):
 
 
 @pytest.mark.slow
-def test_a_second_copy_of_a_table_under_another_source_is_pointed_out(report, tracker, command):
-    report(ORRELL)
+@pytest.mark.usefixtures("orrell_held")
+def test_a_second_copy_of_a_table_under_another_source_is_pointed_out(tracker, command):
     tracker(ORRELL_LAPSED)
     assert 'import it as "tracker"' in command("import", "report.csv", "tracker.csv", "--dry-run").err
     assert 'import it as "tracker"' in tracker(ORRELL_RENEWED, flags=["--source", "subs"]).err

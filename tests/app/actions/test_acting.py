@@ -38,6 +38,14 @@ def cells(book):
     return [cell for sheet in openpyxl.load_workbook(book) for row in sheet.iter_rows() for cell in row]
 
 
+@pytest.fixture
+def lapsed_and_held(tracker, report, once):
+    @once
+    def _steps():
+        tracker(ORRELL_LAPSED)
+        report(ORRELL)
+
+
 def test_a_hold_to_revisit_is_one_task_until_its_release_is_recorded(report, tracker, command, path):
     def tasks():
         return ToDo(kit.review(Workspace(path).portfolio(), as_of="today")).count("revisit_hold")
@@ -232,11 +240,10 @@ def test_cover_that_only_the_memo_calls_expired_needs_its_new_date_too(command, 
         (["expired"], "2026-11-20", False),
     ],
 )
+@pytest.mark.usefixtures("lapsed_and_held")
 def test_a_check_of_lapsed_cover_gives_its_date_or_says_that_it_has_none(
-    command, report, tracker, judged, found, expiry, nothing_open
+    command, judged, found, expiry, nothing_open
 ):
-    tracker(ORRELL_LAPSED)
-    report(ORRELL)
     done = command("record", "101", "GL", "--verified", "today", *BY, "--flag", *found)
     payment = judged("today")["101"]
     assert (payment["items"][0]["expires_on"], payment["nothing_open"]) == (expiry, nothing_open)
