@@ -23,10 +23,11 @@ def typed(values: Any, dtype: Any) -> Any:
     if isinstance(dtype, pd.CategoricalDtype):
         # `astype` would keep the same categories in another order, and the rule compares codes.
         return pd.Categorical(values).set_categories(dtype.categories)
+    is_typed = isinstance(values, pd.Series) and values.dtype.name == dtype
     if dtype == "category" and getattr(values, "dtype", None) != "category":
-        codes, names = pd.Series(values, dtype="str").factorize()
-        return pd.Categorical.from_codes(codes, pd.Index(names))
-    column = pd.Series(values, dtype=dtype)
+        codes, names = pd.array(values, dtype="str").factorize()
+        return pd.Categorical.from_codes(codes, pd.Index(names), validate=False)
+    column = values if is_typed else pd.Series(values, dtype=dtype)
     return column.to_numpy(copy=True) if isinstance(column.dtype, np.dtype) else column.array
 
 

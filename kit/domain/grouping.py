@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from kit.domain.columns import Ints, typed
-from kit.domain.plain_values import python_tuples, python_values
+from kit.domain.plain_values import python_values
 
 
 def per_value(
@@ -21,17 +21,19 @@ def per_value(
 
 def per_combination(frame: pd.DataFrame, convert: Callable[..., Any], dtype: Any = "str") -> "pd.Series[Any]":
     """`convert` applied to the plain values of each distinct row."""
-    group = group_numbers(*(column for _, column in frame.items()))
-    converted = [convert(*row) for row in python_tuples(frame.take(first_rows(group)))]
+    columns = [column.array for _, column in frame.items()]
+    group = group_numbers(*columns)
+    first = first_rows(group)
+    converted = list(map(convert, *(python_values(column.take(first)) for column in columns)))
     return pd.Series(typed(converted, dtype).take(group), index=frame.index)
 
 
-def group_numbers(*keys: "pd.Series[Any] | Ints") -> Ints:
+def group_numbers(*keys: "pd.Series[Any] | pd.api.extensions.ExtensionArray | Ints") -> Ints:
     """A number for each distinct combination of the keys, from 0 in order of appearance. Nulls are alike."""
     numbers: Ints = np.zeros(len(keys[0]), np.int64)
     for key in keys:
-        codes, distinct = pd.factorize(key, use_na_sentinel=False)
-        numbers = pd.factorize(numbers * len(distinct) + codes)[0]
+        codes, distinct = pd.factorize(getattr(key, "array", key))  # a null's code is -1
+        numbers = pd.factorize(numbers * (len(distinct) + 1) + codes)[0]
     return numbers
 
 
@@ -42,4 +44,4 @@ def group_count(group: Ints) -> int:
 
 def first_rows(group: Ints) -> Ints:
     """The first row of each group, for groups numbered by `group_numbers`."""
-    return np.unique(group, return_index=True)[1]
+    return np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))

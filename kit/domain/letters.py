@@ -26,7 +26,7 @@ def either_day(written: str) -> str:
 class LetterHold(BaseModel):
     """What a letter says of one invoice, as a mapping stores it. A value that it does not give is None."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     payee_name: str | None = None
     project: str | None = None
@@ -45,7 +45,7 @@ class LetterHold(BaseModel):
 
 
 class LetterReading(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     read_by: ReadBy = "rules"
     dated: date | None = None
@@ -66,7 +66,7 @@ class LetterReading(BaseModel):
 
 
 class Letter(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     source: str
     key: str  # a digest of its text, so that a copy under another name is the same letter

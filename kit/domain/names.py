@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 
 DASHES = "‐‑‒–—―−﹘﹣－"
-TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
+ANY_DASH = re.compile(f"[{DASHES}]")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
 _MIXED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])")
 _LETTERS_OR_NUMBER = re.compile(r"[^\W\d_]+|[^\D0]\d*|0(?!\d)")
@@ -61,4 +61,4 @@ def looks_like_a_reference(token: str) -> bool:
 
 def with_hyphens(text: str) -> str:
     """The text with plain hyphens for the dashes that a word processor substitutes."""
-    return unicodedata.normalize("NFKC", text).translate(TO_HYPHEN)
+    return ANY_DASH.sub("-", unicodedata.normalize("NFKC", text))

@@ -8,6 +8,7 @@ from kit.domain.requirement import Period, Requirement
 EVERYTHING, OTHER = "compliance", "other"  # how a mapping's `reasons` says these two
 
 Fault = Literal["missing", "outdated", "unsigned", "deficient", "cancelled"]  # "missing" is "expired" too
+_MILDEST_FIRST = get_args(Fault)
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Reason:
             for about, fault in self.faults
             if about is None or (about.item_class == asked.item_class and about.part in (None, asked.part))
         )
-        return max(found, key=get_args(Fault).index, default="missing")
+        return max(found, key=_MILDEST_FIRST.index, default="missing")
 
     def excepts(self, wanted: Requirement) -> bool:
         return any(

@@ -69,7 +69,7 @@ class Item:
 
 
 class LetterReason(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     words: str
     line: int | None = None

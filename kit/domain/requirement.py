@@ -49,9 +49,9 @@ class Period(_Span):
     def month(self) -> "Period":
         return self.month_of(self.end)
 
-    @property
+    @cached_property
     def month_before(self) -> "Period":
-        return Period(self.end.replace(day=1) - timedelta(1), is_month=True)
+        return self.month_of(self.end.replace(day=1) - timedelta(1))
 
     @property
     def in_words(self) -> str:
@@ -95,9 +95,11 @@ class Requirement(NamedTuple):
     @property
     def columns(self) -> dict[str, str | None]:
         """As the tables and the log keep it."""
-        return self._asdict() | {
+        return {
             "item_class": self.item_class or None,
+            "part": self.part,
             "period": self.period and str(self.period),
+            "supplier": self.supplier,
         }
 
     def for_period(self, period: Period | None) -> "Requirement":

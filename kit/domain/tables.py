@@ -55,4 +55,4 @@ def stack(schema: Schema, tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 @cache
 def _empty_table(schema: tuple[tuple[str, Any], ...]) -> pd.DataFrame:
-    return table(dict(schema), {name: [] for name, _ in schema})
+    return pd.DataFrame({name: nulls(0, dtype) for name, dtype in schema})

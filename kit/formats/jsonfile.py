@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from kit import resources
 from kit.errors import HoldReasonError, UnreadableError
 from kit.formats.text import decode
 
@@ -33,6 +34,8 @@ class SettingError(ValueError):
 
 
 def read_json_file(path: Path, model: type[Model], fault: Fault) -> Model:
+    if path.parent == resources.DATA:  # shipped, so its encoding is known
+        return parse_json(path.read_text("utf-8"), str(path), model, fault)
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -41,12 +44,12 @@ def read_json_file(path: Path, model: type[Model], fault: Fault) -> Model:
     return parse_json(data, str(path), model, fault)
 
 
-def parse_json(data: bytes, name: str, model: type[Model], fault: Fault) -> Model:
+def parse_json(data: bytes | str, name: str, model: type[Model], fault: Fault) -> Model:
     """Validate a file's content, or raise `fault` with the line, cause and remedy of each error."""
     if len(data) > MAX_BYTES:
         raise fault(f"{name}: is over the limit of 1 MB. Check that it is the right file.")
     try:
-        text = decode(data)
+        text = data if isinstance(data, str) else decode(data)
         if not text.strip():
             raise fault(f"{name}:1: the file is empty. Check that it was saved.")
         content = json.loads(text, object_pairs_hook=_without_repeats)

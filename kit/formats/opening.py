@@ -12,7 +12,6 @@ from kit.formats import limits, signatures
 from kit.formats.damage import ENCRYPTED, reporting_damage
 from kit.formats.delimited import has_delimited_header, read_delimited
 from kit.formats.grid import to_sheets
-from kit.formats.printed import pdf_sheets, text_sheets
 from kit.formats.sheet import IsHeader, Sheet
 from kit.formats.text import EMPTY, NOT_TEXT, SourceText, decode, storable
 
@@ -80,6 +79,7 @@ def _open_mail(opened: Opened, data: bytes) -> None:
 def _open_pages(opened: Opened, data: bytes, is_header: IsHeader) -> None:
     from kit.formats.page_text import pages_text
     from kit.formats.pdf import pdf_pages
+    from kit.formats.printed import pdf_sheets
 
     limits.DOCUMENT_BYTES.check(len(data))
     pages = pdf_pages(data) if signatures.is_pdf(data) else ()
@@ -111,10 +111,18 @@ def _open_text(opened: Opened, data: bytes, is_header: IsHeader) -> None:
         raise UnreadableError("This is rich text, whatever its name says. Save it as .docx or plain text.")
     elif name.lower().endswith(_DELIMITED_SUFFIXES) or has_delimited_header(start, is_header):
         opened.format, opened.sheets = "CSV", [read_delimited(name, utf8)]
-    elif sheets := text_sheets(name, text := utf8.decode(), is_header, opened.warn):
+    else:
+        _open_plain_text(opened, data, utf8.decode(), is_header)
+
+
+def _open_plain_text(opened: Opened, data: bytes, text: str, is_header: IsHeader) -> None:
+    from kit.formats.printed import text_sheets
+
+    name = opened.name
+    if sheets := text_sheets(name, text, is_header, opened.warn):
         opened.format, opened.sheets = "printed report", sheets
     elif is_named_as_table(name):
-        opened.format, opened.sheets = "CSV", [read_delimited(name, utf8)]
+        opened.format, opened.sheets = "CSV", [read_delimited(name, text.encode())]
     elif "\0" in text:
         raise UnreadableError(NOT_TEXT)
     else:

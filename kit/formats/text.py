@@ -5,8 +5,6 @@ import sys
 from contextlib import suppress
 from typing import NamedTuple
 
-import chardet
-
 from kit.errors import UnreadableError
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
@@ -27,6 +25,8 @@ class SourceText(NamedTuple):
 
 def decode(data: bytes) -> str:
     """Read UTF-8, UTF-16 or Windows-1252, and refuse anything else."""
+    import chardet
+
     if encoding := chardet.detect(data, max_bytes=sys.maxsize, include_encodings=_ENCODINGS)["encoding"]:
         with suppress(UnicodeError):
             return data.decode(encoding)

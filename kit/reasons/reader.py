@@ -304,7 +304,12 @@ def _restate_the_hold(token: Token) -> None:
 def _with_months_repeated(text: str) -> str:
     """Gives each day its month, in "November 7, 14 and 21"."""
     for _ in range(_WEEKS_IN_A_MONTH):
-        text = _MORE_DAYS.sub(lambda m: f"{m[1]} {m[2]}, {m[1]} {m[4]}" if PERIOD.match(m[0]) else m[0], text)
+        longer = _MORE_DAYS.sub(
+            lambda m: f"{m[1]} {m[2]}, {m[1]} {m[4]}" if PERIOD.match(m[0]) else m[0], text
+        )
+        if longer == text:
+            break
+        text = longer
     return text
 
 

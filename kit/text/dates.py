@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from kit.domain.names import TO_HYPHEN
+from kit.domain.names import ANY_DASH
 from kit.domain.problems import quoted
 from kit.text.found import Found
 
@@ -105,7 +105,7 @@ class _DottedDate(WrittenDate):
 @lru_cache(maxsize=1 << 16)
 def parse_date(text: str, zone: tzinfo | None = None) -> WrittenDate:
     """Read a whole text as a date. A timestamp with an offset gives its date in `zone`, if there is one."""
-    plain = _WEEKDAY.sub("", " ".join(text[:100].translate(TO_HYPHEN).lower().split())).removesuffix(".")
+    plain = _WEEKDAY.sub("", " ".join(ANY_DASH.sub("-", text[:100]).lower().split())).removesuffix(".")
     clock = _TIME.search(plain)
     plain = plain[: clock.start()] if clock else plain
     readings = _readings(plain)

@@ -105,9 +105,10 @@ def initials(name: str) -> list[str]:
 
 def are_initials(short: str, name: str) -> bool:
     """Whether "PSE Inc", "PSE Erectors" or "PS Erectors" may stand for "Pacific Steel Erectors"."""
-    (letters, *rest), words = run_together(short) or [""], run_together(name)
-    if letters not in initials(name):
+    letters, *rest = run_together(short) or [""]
+    if len(letters) > _MOST_INITIALS or letters not in initials(name):
         return False
+    words = run_together(name)
     if not rest:
         return len(letters) >= min(len(words), 3)
     return any(rest[0] == word or abbreviates(rest[0], word) for word in words[1:])
@@ -121,6 +122,7 @@ def abbreviates(short: str, word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 16)
 def _plain(name: str) -> str:
     """In small letters, without its legal ending, "the" or "and"."""
     return _THE_OR_AND.sub(" ", _ENDINGS.sub("", name.casefold()))

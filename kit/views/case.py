@@ -1,7 +1,8 @@
 """Everything about one payment, as plain values for a page, the terminal or the review pack."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from kit.decide.details import item_details, unknown_values
@@ -44,11 +45,15 @@ class Case:
     rows: list[
         Values
     ]  # its rows of `Review.rows`, each with its item's name, `unknown`, scope and log entries
-    checklist: Checklist
+    find_checklist: Callable[[], Checklist]  # worked out late, since a list of reasons seldom needs it
     file_notes: str | None
     policy: Policy
     release_recorded: bool
     notes: Sequence[Note] = ()  # on its payee
+
+    @property
+    def checklist(self) -> Checklist:
+        return self.find_checklist()
 
     @property
     def sentence(self) -> str:
@@ -98,15 +103,21 @@ def cases(review: Review) -> list[Case]:
     payments = review.payments.join(portfolio.payments[_OF_INVOICE]).assign(
         section=sections(review), held_since=held_since(review), to_confirm=to_confirm(review)
     )
+    checklists = cache(lambda: _checklists(review))
     found = [
-        Case(payment, [], Checklist([]), note, review.policy, is_released, written)
-        for payment, note, is_released, written in zip(
-            python_rows(payments), notes, released, portfolio.notes_by_position, strict=True
+        Case(
+            payment,
+            [],
+            partial(lambda at: checklists()[at], at),
+            notes[at],
+            review.policy,
+            released[at],
+            written,
+        )
+        for at, (payment, written) in enumerate(
+            zip(python_rows(payments), portfolio.notes_by_position, strict=True)
         )
     ]
-    checked = values_at(portfolio.items["last_verified"], review.checklist["item"].astype("Int64"))
-    for line in python_rows(review.checklist.assign(last_verified=checked)):
-        found[line["payment"]].checklist.lines.append(ChecklistLine.of(line, review.policy))
     items = portfolio.items.assign(unknown=unknown_values(portfolio.items))
     rows = review.rows.join(review.checks[_OF_CHECK]).assign(
         **{name: values_at(items[name], review.checks["item"]) for name in _OF_ITEM},
@@ -123,6 +134,14 @@ def cases(review: Review) -> list[Case]:
         # An accepted document no longer waits, so the checks do not give its date.
         row["document_on"] = row["document_on"] or accepted.get(row["last_verified_entry"])
         found[row["payment"]].rows.append(row | {"unknown": row["unknown"] or []})
+    return found
+
+
+def _checklists(review: Review) -> list[Checklist]:
+    found = [Checklist([]) for _ in range(len(review.portfolio))]
+    checked = values_at(review.portfolio.items["last_verified"], review.checklist["item"].astype("Int64"))
+    for line in python_rows(review.checklist.assign(last_verified=checked)):
+        found[line["payment"]].lines.append(ChecklistLine.of(line, review.policy))
     return found
 
 

@@ -60,9 +60,8 @@ class Citer:
         for name in reason.references:
             yield from self._by_name(name, line)
         for asked in reason.asks:
-            yield from (
-                one._replace(fault=reason.fault_of(asked)) for one in self._by_requirement(asked, line)
-            )
+            fault = reason.fault_of(asked)
+            yield from (one._replace(fault=fault) for one in self._by_requirement(asked, line))
         if reason.everything:
             everything = [
                 self._of_line(one) for one in self._due.everything if not reason.excepts(one.wanted)
@@ -92,7 +91,7 @@ class Citer:
 
     def _by_requirement(self, asked: Requirement, line: int | None) -> list[Citation]:
         requirements, due = self._context.requirements, self._due
-        of_class = [item for item in self._on_file.items if item.requirement.item_class == asked.item_class]
+        of_class = self._on_file.of_class.get(asked.item_class, [])
         if requirements.is_periodic(asked.item_class):
             if lines := named_lines(asked, due, requirements):
                 return list(map(self._of_line, lines))

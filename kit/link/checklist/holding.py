@@ -43,6 +43,7 @@ _NO_SUBCONTRACT = (
     "This payment names no subcontract, so which of its payee's requirements hold it is not known. Add it."
 )
 _RETAINAGE = "Retainage"
+_NOTHING_WANTED = Requirement("").columns
 
 
 class Holding(NamedTuple):
@@ -217,7 +218,7 @@ def _item_rows(items: pd.DataFrame, context: Context) -> dict[int, ItemRow]:
         id=items.index,
         requirement=keys,
         series=per_combination(columns.assign(period=None), context.requirement, object),
-        period=pd.Series([key.period for key in keys], items.index, object),
+        period=pd.Series([key.period for key in keys.tolist()], items.index, object),
         is_column=context.comes_from(items, "tracker"),
     )
     return dict(zip(items.index.tolist(), named_rows(rows, ItemRow), strict=True))
@@ -250,7 +251,7 @@ def _citation_rows(hold: _Hold) -> list[dict[str, Any]]:
             "item_ref": one.name,
             "record_unknown": one.record_unknown,
             "only_after": one.only_after,
-            **(one.wanted if one.wanted and not one.item else Requirement("")).columns,
+            **(one.wanted.columns if one.wanted and not one.item else _NOTHING_WANTED),
         }
         for one in kept.values()
     ]

@@ -12,7 +12,10 @@ from kit.link.checklist.on_file import ChecklistLine, OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
 
-_Owner = tuple[str, int | None, object]
+_Owner = tuple[int | None, str | None, int | None]  # a payee, and perhaps its job or its payment
+_NEVER_LISTED = dict.fromkeys(
+    ("is_implied", "checked_at_hold", "no_check_date", "last_verified_unknown"), True
+)
 
 
 class ImpliedItems:
@@ -35,29 +38,33 @@ class ImpliedItems:
     ) -> ItemRow:
         """Memos that ask one payee for the same thing share one item. It ends after `until`."""
         item = self._item(payment, on_file, wanted, until, (payment.source, line))
-        self._from_memos[_owner(payment, item.scope)][item.id] = item
+        self._from_memos[_owners(payment)[item.scope]][item.id] = item
         return item
 
     def named_by_memos(self, payment: PaymentRow) -> list[ItemRow]:
         """What this payment's memo, or that of another of its payee's payments, says is missing."""
-        owners = (_owner(payment, scope) for scope in ("payee", "project", "payment"))
-        return [item for owner in owners for item in self._from_memos.get(owner, {}).values()]
+        owners = filter(self._from_memos.__contains__, _owners(payment).values())
+        return [item for owner in owners for item in self._from_memos[owner].values()]
 
     def rows(self) -> list[dict[str, Any]]:
         """As rows of the linked items."""
         from_memos = {item for items in self._from_memos.values() for item in items}
+        classes = self._context.policy.classes
         return [
             {
-                **{name: getattr(item, name) for name in ("source", "line", "payee", "job", "scope", "ref")},
+                "source": item.source,
+                "line": item.line,
+                "payee": item.payee,
+                "job": item.job,
+                "scope": item.scope,
+                "ref": item.ref,
                 **item.requirement.columns,
                 "item_ref": item.requirement.reference,
                 "flag_status": item.flag_status,
                 "stands_until": until,
                 "from_memo": item.id in from_memos,
-                "is_paperwork": item.requirement.item_class not in self._context.policy.classes,
-                **dict.fromkeys(
-                    ("is_implied", "checked_at_hold", "no_check_date", "last_verified_unknown"), True
-                ),
+                "is_paperwork": item.requirement.item_class not in classes,
+                **_NEVER_LISTED,
             }
             for (_, _, until), item in self._made.items()
         ]
@@ -80,7 +87,7 @@ class ImpliedItems:
         # A hold that was lifted says nothing about its payee's other payments.
         alone = payment.payee is None or not payment.may_be_held
         scope = "payment" if alone else "project" if payment.job and is_by_job else "payee"
-        key = _owner(payment, scope), wanted, until
+        key = _owners(payment)[scope], wanted, until
         if key not in self._made:
             self._made[key] = ItemRow(
                 self._first_id + len(self._made),
@@ -97,5 +104,11 @@ class ImpliedItems:
         return self._made[key]
 
 
-def _owner(payment: PaymentRow, scope: str) -> _Owner:
-    return scope, payment.payee, {"payee": None, "project": payment.job, "payment": payment.id}[scope]
+def _owners(payment: PaymentRow) -> dict[str, _Owner]:
+    """By scope."""
+    payee = payment.payee
+    return {
+        "payee": (payee, None, None),
+        "project": (payee, payment.job or "", None),
+        "payment": (payee, None, payment.id),
+    }

@@ -51,11 +51,13 @@ class Invoice:
         ours, theirs = self.period, item.period
         if ours is None or theirs is None:
             return None
-        is_another_draw = not (ours.is_month or theirs.is_month) and abs(ours.end - theirs.end) > _SAME_DRAW
-        is_another_draw |= _stops_short(theirs, ours, self.payment)
-        if ours.month == theirs.month and not (is_another_draw or item.draw_invoice):
+        if ours.month == theirs.month and not (item.draw_invoice or self._is_another_draw(theirs, ours)):
             return "this"
         return "later" if theirs.end > ours.end else "earlier"
+
+    def _is_another_draw(self, theirs: Period, ours: Period) -> bool:
+        are_far_apart = not (ours.is_month or theirs.is_month) and abs(ours.end - theirs.end) > _SAME_DRAW
+        return are_far_apart or _stops_short(theirs, ours, self.payment)
 
 
 class Invoices:

@@ -36,22 +36,16 @@ class Lines:
         }
         if is_listed:
             for line in due.lines:
-                item = line.served_by or self._implied.for_line(payment, on_file, line)
-                if item.id not in needed or line.served_by:
-                    needed.add(
-                        self._need(
-                            payment.id,
-                            item,
-                            None if line.served_by else line.wanted,
-                            line.served_by and line.item,
-                        )
-                    )
+                if line.served_by:
+                    needed.add(self._need(payment.id, line.served_by, None, line.item))
+                elif (item := self._implied.for_line(payment, on_file, line)).id not in needed:
+                    needed.add(self._need(payment.id, item, line.wanted, None))
             needed.update(item.id for item in on_file.standing)
             needed.update(item.id for item in self._implied.named_by_memos(payment) if due.is_due(item))
         items = sorted(needed.union(on_file.ids) if is_listed else needed.difference(on_file.ids))
         self._payments += [payment.id] * len(items)
         self._items += items
-        self._is_due += [item in needed for item in items]
+        self._is_due += map(needed.__contains__, items)
 
     def table(self, items: pd.DataFrame) -> pd.DataFrame:
         """What is in hand, and cannot expire, counts whether or not it is due."""

@@ -46,8 +46,10 @@ class OnFile:
         self.items, self.unmatched, self._requirements = items, unmatched, requirements
         self.for_other_jobs, self.for_other_invoices = for_other_jobs, for_other_invoices
         self.standing: list[ItemRow] = []  # due for every invoice, as insurance is
+        self.of_class: dict[str, list[ItemRow]] = {}
         of_kind: dict[Requirement, list[ItemRow]] = {}
         for item in items:
+            self.of_class.setdefault(item.requirement.item_class, []).append(item)
             if item.period is None and requirements.due(item.requirement) == "always":
                 self.standing.append(item)
             else:

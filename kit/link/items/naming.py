@@ -1,5 +1,7 @@
 """The items of every source, each once, with its class, part, period, scope and name."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
@@ -45,6 +47,7 @@ def with_requirements(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
     requirements, classes = context.requirements, context.policy.classes
     spellings = {name_key(text): text for text in reversed(rows["requirement"].dropna().unique())}
 
+    @cache
     def meant(text: str | None, is_tracked: bool, has_supplier: bool) -> Requirement:
         if text is None:
             return Requirement("")
@@ -58,13 +61,11 @@ def with_requirements(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
 
     is_tracked = context.comes_from(rows, *TRACKING, "documents")
     has_supplier = rows["supplier"].notna() if "supplier" in rows else False
-    found = per_combination(
-        rows[["requirement"]].assign(is_tracked=is_tracked, has_supplier=has_supplier), meant, object
-    )
-    item_class = as_category(pd.Series([one.item_class or None for one in found], rows.index, "str"))
+    meant_by = rows[["requirement"]].assign(is_tracked=is_tracked, has_supplier=has_supplier)
+    item_class = per_combination(meant_by, lambda *row: meant(*row).item_class or None, "category")
     return rows.assign(
         item_class=item_class,
-        part=as_category(pd.Series([one.part for one in found], rows.index, "str")),
+        part=per_combination(meant_by, lambda *row: meant(*row).part, "category"),
         is_paperwork=is_tracked & item_class.notna() & ~item_class.isin(list(classes)),
     )
 

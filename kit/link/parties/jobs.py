@@ -74,7 +74,7 @@ class Jobs:
 
     def mentioned_in(self, text: str) -> str | None:
         """The key of the one job that a memo names, by its number or by its first words."""
-        words, found = _words(text[:_LONGEST_NAME]), set()
+        words, found = _words(text[:_LONGEST_NAME]) if self.names else (), set()
         for at, word in enumerate(words):
             names = self._by_first_word.get(word, {})
             lengths = {name: _words_in_common(words[at:], name) for name in names}

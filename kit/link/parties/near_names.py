@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -89,10 +90,12 @@ def _is_abbreviation(one: str, other: str) -> bool:
     return word.startswith(short) or not re.search("[aeiou]", short[2:])
 
 
+@lru_cache(maxsize=1 << 14)
 def _words(name: str) -> list[str]:
     return [word.rstrip(".") for word in name_words(name)]
 
 
+@lru_cache(maxsize=1 << 14)
 def _telling_word(name: str) -> str:
     """The first word that is neither an initial nor a trade."""
     return next((word for word in _words(name) if len(word) > 1 and not TRADE.fullmatch(word)), name)

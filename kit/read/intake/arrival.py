@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,12 +13,12 @@ from kit.domain.problems import Problem
 from kit.formats.containers import UnpackedFile
 from kit.formats.opening import Opened, is_named_as_table
 from kit.formats.text import SourceText
-from kit.read.holdfile import HoldFileReader
 from kit.read.options import ReadOptions
 from kit.read.reading import HoldFileReading
 from kit.read.tables.reader import Registers
 
 if TYPE_CHECKING:
+    from kit.read.holdfile import HoldFileReader
     from kit.read.letters.reader import LetterText
 
 
@@ -47,7 +47,7 @@ class ExaminedFile:
 
     arrival: Arrival
     options: ReadOptions
-    rules: HoldFileReader
+    rules: Callable[[], HoldFileReader]  # shared by all the files, and not made for tables
 
     @property
     def name(self) -> str:
@@ -56,7 +56,7 @@ class ExaminedFile:
     @cached_property
     def as_hold_file(self) -> HoldFileReading:
         text = self.arrival.opened.document
-        return self.rules.read(text) if text else HoldFileReading([], [])
+        return self.rules().read(text) if text else HoldFileReading([], [])
 
     @cached_property
     def as_letter(self) -> LetterText | None:

@@ -3,17 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import NamedTuple, Protocol
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from kit.domain.facts import Facts
 from kit.domain.record_facts import facts_of
-from kit.read.holdfile import HoldFileReader
 from kit.read.intake import documents, exports, hold_files, letters, tables
 from kit.read.intake.arrival import Arrival, ExaminedFile, Finding
 from kit.read.intake.gaps import gaps_for_model, with_gaps_filled
 from kit.read.options import ReadOptions
 from kit.read.reading import HoldFileReading, ShownLines
 from kit.read.tables.reader import Registers
+
+if TYPE_CHECKING:
+    from kit.read.holdfile import HoldFileReader
 
 
 class FileReader(Protocol):
@@ -71,7 +74,12 @@ def model_requests(arrivals: Sequence[Arrival], options: ReadOptions) -> list[tu
 
 
 def _candidates(arrivals: Iterable[Arrival], options: ReadOptions) -> list[ExaminedFile]:
-    rules = HoldFileReader(options)
+    @cache
+    def rules() -> "HoldFileReader":
+        from kit.read.holdfile import HoldFileReader
+
+        return HoldFileReader(options)
+
     return [ExaminedFile(arrival, options, rules) for arrival in arrivals]
 
 

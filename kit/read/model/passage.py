@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
-from kit.domain.names import DASHES, TO_HYPHEN, looks_like_a_reference, ref_key
+from kit.domain.names import ANY_DASH, DASHES, looks_like_a_reference, ref_key
 from kit.read.model.reply import UNKNOWN
 from kit.text.dates import FileOrder, date_order, dates_in, dates_on_a_form, days_without_year, parse_date
 from kit.text.masking import MASK
@@ -42,7 +42,7 @@ class Passage:
         self._starts = [0, *accumulate(len(line) + 1 for line in lines.values())]
         self._order = order
         self.text = self._BETWEEN_LINES.join(lines.values())
-        self._plain = self.text.translate(TO_HYPHEN)
+        self._plain = ANY_DASH.sub("-", self.text)
 
     def __bool__(self) -> bool:
         return any(map(str.isalnum, self.text))

@@ -196,9 +196,11 @@ def _in_names(table: Table) -> Iterator[Written]:
 def _lines_between(found: Detected, table: Table) -> Iterator[Written]:
     """The titles, footnotes and headings. Each comes with the record above it, or -1."""
     header = found.header
-    read = [*table.lines, *table.other_lines[1], *(total.line for total in table.totals)]
+    totals = np.array([total.line for total in table.totals], np.int64)
+    read = np.concatenate([table.lines, table.other_lines[1], totals]) - 1
+    body = np.arange(header.body.start, header.body.stop)
     titles = range(header.start, header.start + len(header.titles))
-    unread = [*titles, *np.setdiff1d(header.body, np.array(read) - 1).tolist()]
+    unread = [*titles, *body[~np.isin(body, read)].tolist()]
     for at, cells in zip(unread, rows_at(found.sheet, unread), strict=True):
         text = " ".join(" ".join(cells).split())
         is_a_sum = table.layout.has_payments and not note_words().trouble.search(text)
