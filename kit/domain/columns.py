@@ -33,13 +33,13 @@ def typed(values: Any, dtype: Any) -> Any:
 
 def nulls(length: int, dtype: Any) -> Any:
     """A column that is null throughout, or False."""
-    return _null(dtype, repr(dtype)).repeat(length)
+    return _nulls(min(length, 1), dtype, repr(dtype)).repeat(length)
 
 
 @cache
-def _null(dtype: Any, _: str) -> Any:
+def _nulls(length: int, dtype: Any, _: str) -> Any:
     """The text tells apart types that compare equal, as categories in another order do."""
-    return typed([None], dtype)
+    return typed([None] * length, dtype)
 
 
 def categories(names: Sequence[str]) -> pd.CategoricalDtype:
