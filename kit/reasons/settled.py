@@ -41,7 +41,7 @@ _OF_THE_LAST = re.compile(
 
 def settle(phrases: Sequence[Phrase]) -> None:
     """Only beside something that is still asked for. Leaving a reason out is always a guess."""
-    for before, phrase in pairwise([Phrase(), *phrases]):
+    for before, phrase in pairwise([Phrase(), *phrases]) if phrases[1:] else ():
         is_in_a_list = before.status == "open" and before.status_first and phrase.opener is None
         if before.names_something and _OF_THE_LAST.fullmatch(phrase.text):
             over = [before, phrase]

@@ -1,6 +1,7 @@
 """The review in a terminal: the answer, the worklist then and now, and each row's reason."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any
 
 from rich import box
@@ -9,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kit.decide.review import AsOf, Review
-from kit.domain.columns import Ints
+from kit.domain.columns import Bools, Ints
 from kit.domain.formatting import count, day, first_few
 from kit.domain.masks import is_true, marked
 from kit.domain.plain_values import python_rows
@@ -53,13 +54,14 @@ def print_review(result: Review, now: AsOf, console: Console, limit: int | None 
         legend += f"  ⚠ {words.OPEN_ITEM}"
     console.print(plain(legend, "dim"))
 
-    explained = _with_reasons(result, listed)
+    has_reasons = _have_reasons(result)[listed]
     if limit:
-        for part in _parts(result, explained):
-            for case in cases(part):
+        for explained in _parts(result, listed[has_reasons]):
+            for case in cases(explained):
                 _print_reasons(case, console)
                 _print_checklist(case, console)
-    all_given = bool(limit) or _print_first_reasons(result, explained, console)
+    # With no limit there is one part.
+    all_given = bool(limit) or _print_first_reasons(list(compress(cases(part), has_reasons)), console)
     if len(unlisted) or not all_given:
         console.print(plain(f"\n{_how_to_get_the_rest(result, unlisted)}"))
 
@@ -69,24 +71,24 @@ def _parts(result: Review, positions: Ints) -> Iterator[Review]:
         yield result.take(positions[start : start + _PAYMENTS_IN_A_TABLE])
 
 
-def _with_reasons(result: Review, positions: Ints) -> Ints:
+def _have_reasons(result: Review) -> Bools:
     verdicts, payments = result.verdicts, result.portfolio.payments
     has_any = marked(result.checks["payment"], len(verdicts)) | (payments["other_reasons"].str.len() > 0)
     has_any |= verdicts["uncited_open_item"]
     matters = verdicts["group"].notna() | (len(verdicts) <= _FEW)
-    return positions[is_true(matters & has_any).take(positions)]
+    return is_true(matters & has_any)
 
 
-def _print_first_reasons(result: Review, positions: Ints, console: Console) -> bool:
+def _print_first_reasons(explained: Sequence[Case], console: Console) -> bool:
     """As many as fit a screen. Says whether that was all of them."""
     room = REASONS_GIVEN
-    for number, case in enumerate(cases(result.take(positions[:REASONS_GIVEN]))):
+    for number, case in enumerate(explained[:REASONS_GIVEN]):
         needed = len(case.rows) + len(case.payment["other_reasons"])
         if number and needed > room:
             return False
         _print_reasons(case, console, REASONS_GIVEN)
         room -= needed
-    return room >= 0 and len(positions) <= REASONS_GIVEN
+    return room >= 0 and len(explained) <= REASONS_GIVEN
 
 
 def _how_to_get_the_rest(result: Review, unlisted: Ints) -> str:

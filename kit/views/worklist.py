@@ -164,9 +164,11 @@ def row_actions(review: Review) -> pd.Categorical:
     checks, verdicts = review.checks, review.verdicts
     still_held = ~verdicts["no_current_reason"].to_numpy() | is_true(~verdicts["nothing_open"])
     still_held |= marked(checks.loc[checks["is_open"], "payment"], len(verdicts))
-    still_held |= marked(uncited_actions(review)["payment"], len(verdicts))
-    is_settled = (still_held | release_recorded(review.portfolio))[checks["payment"]]
-    return pd.Categorical(checks["action"].mask((checks["action"] == "revisit_hold") & is_settled))
+    is_settled = still_held | release_recorded(review.portfolio)
+    revisits = (checks["action"] == "revisit_hold").to_numpy()
+    if (revisits & ~is_settled[checks["payment"]]).any():
+        is_settled |= marked(uncited_actions(review)["payment"], len(verdicts))
+    return pd.Categorical(checks["action"].mask(revisits & is_settled[checks["payment"]]))
 
 
 def uncited_actions(review: Review) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from kit.domain.names import name_key, ref_key, word_key
@@ -17,6 +17,7 @@ from kit.reasons.reader import LONGEST, OfficeWords, ReasonReader
 from kit.reasons.requirements import WORD
 
 _DIGITS = re.compile(r"\d+")
+_NO_CODE = Reason(plain=True)
 _UNCONFIRMED = "This reason was read from its words, so the verdict is provisional."
 _GUESSED = "The meaning of {} was guessed, so the payment cannot have nothing open until that is confirmed."
 _TOO_LONG = f"This reason has more than {LONGEST:,} characters, so it was not read. Shorten it."
@@ -55,7 +56,6 @@ class TypedReasons:
         """On file are these item `references`, and these `classes` that the policy lacks."""
         self._context, self._answers = context, context.mapping.meanings("reasons")
         self._references, self._classes = references, set(map(name_key, classes))
-        self._reference_patterns = {_DIGITS.sub("0", key) for key in references if _DIGITS.search(key)}
         self._confirmed = Confirmed(context.mapping.reasons)
         office = office._replace(confirmed=self._confirmed)
         self.reader = ReasonReader(context.requirements, cache(self._names_an_item), office)
@@ -111,7 +111,7 @@ class TypedReasons:
     def _read(self, text: str | None, code: str | None, background: Background) -> _TypedReason:
         """A code and its memo add up. Where the memo names nothing, the code says what it is about."""
         both = ": ".join(filter(None, [code, text]))
-        of_code = Reason(plain=True)
+        of_code = _NO_CODE
         if code:
             of_code = self._answered(code, background) or self.reader.read_code(code, background)
         if of_code.unplaced and not text and _says_only_held(code, of_code):
@@ -141,7 +141,8 @@ class TypedReasons:
             _says_only_held(code, of_code) or _is_short_for(code, memo)
         )
         called = both if of_both else text or both
-        return _TypedReason(_added_up(memo, of_code), called, memo.plain, code if code_is_unknown else None)
+        reason = _added_up(memo, of_code) if code else memo
+        return _TypedReason(reason, called, memo.plain, code if code_is_unknown else None)
 
     def _with_periods(
         self, asks: tuple[Requirement, ...], text: str | None, background: Background
@@ -153,7 +154,7 @@ class TypedReasons:
         return together if {one.for_period(None) for one in together} == set(asks) else asks
 
     def _answered(self, text: str | None, background: Background) -> Reason | None:
-        if not text or (answer := self._answers.get(word_key(text))) is None:
+        if not (text and self._answers) or (answer := self._answers.get(word_key(text))) is None:
             return None
         return self._as_meant(text, [answer] if isinstance(answer, str) else answer, background)
 
@@ -184,14 +185,16 @@ class TypedReasons:
         )
         return reading._replace(reason=reason, by_model=True)
 
+    @cached_property
+    def _reference_patterns(self) -> set[str]:
+        return {_DIGITS.sub("0", key) for key in self._references if _DIGITS.search(key)}
+
     def _names_an_item(self, text: str) -> bool:
         """Whether a text is an item's reference, is shaped like one, or is a class that the policy lacks."""
+        if self._classes and name_key(text) in self._classes:
+            return True
         key = ref_key(text)
-        return (
-            key in self._references
-            or _DIGITS.sub("0", key) in self._reference_patterns
-            or name_key(text) in self._classes
-        )
+        return key in self._references or _DIGITS.sub("0", key) in self._reference_patterns
 
 
 def _mentions(memo: str | None, payee: str | None) -> bool:

@@ -33,7 +33,7 @@ _RANGE = re.compile(
     rf"(?:{PERIOD.pattern}) \ ?(?:[-–—] | to | thru | through)\ ? (?P<end>{PERIOD.pattern})", PERIOD.flags
 )
 _DAY_AND_MONTH = re.compile(r"(?<![\d/])(\d\d?)/(0?[1-9]|1[0-2])$")
-_PLAIN = r"^-?[0-9]{1,12}(\.[0-9][0-9]?)?$"
+_PLAIN = r"^-?\$?([0-9]{1,12}|[1-9][0-9]{0,2}(,[0-9]{3}){1,3})(\.[0-9][0-9]?)?$"
 _WEEKLY = re.compile(r"(?i)\b(?:w/?e|week|wk)\b")
 _EPOCH = date(1970, 1, 1).toordinal()
 _SECONDS_A_DAY = 86_400
@@ -137,10 +137,11 @@ def read_cents(table: Table, column: Column) -> tuple[Ints, Column]:
     def no_amount(text: str) -> int:
         return BLANK if not text else ABSENT if table.options.words.is_absent(text.strip("$€£ ")) else UNKNOWN
 
-    # A spreadsheet's plain numbers are read all at once.
+    # Amounts as a spreadsheet writes them are read all at once.
     is_plain = pc.match_substring_regex(column.words, _PLAIN)
-    plain = pc.if_else(is_plain, column.words, "0").cast(pa.float64()).to_numpy()
-    cents, signs = np.rint(plain * 100).astype(np.int64), [""] * len(plain)
+    digits = pc.replace_substring(pc.replace_substring(column.words, "$", ""), ",", "")
+    cents = np.rint(pc.if_else(is_plain, digits, "0").cast(pa.float64()).to_numpy() * 100).astype(np.int64)
+    signs = pc.if_else(pc.match_substring(column.words, "$"), "USD", "").to_pylist()
     for at in np.flatnonzero(~np.asarray(is_plain, bool)).tolist():
         money = parse_money(column.texts[at])
         cents[at] = int(money.amount * 100) if money else no_amount(column.texts[at])

@@ -31,6 +31,7 @@ _REFERENCES: set[Field] = {"application_ref", "item_ref", "payee_number", "proje
 _AS_WORK: dict[Field, Field] = {"reasons": "description"}
 _AMOUNT_IN_TEXT = re.compile(r"\$? ?[\d,]{1,20}\.\d\d\b|\$ ?[\d,]{1,20}")
 _DITTO = r"""^(["”“〃]|''|(" )+"|ditto|same as above)$"""
+_NINE_DIGITS = r"(\pN.*){9}"
 _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNORECASE)
 
 
@@ -246,4 +247,6 @@ def _coloured(found: Detected) -> dict[str, list[int]]:
 def _without_tax_numbers(column: Column, header: str = "") -> Column:
     """People type them into memos, and into a tracker's column for the W-9."""
     is_for_the_number = re.search(r"(?i)w-?9|tax|\b(?:f?ein|ssn|tin)\b", header)
-    return column.rewritten(masked_hint if is_for_the_number else masked_text)
+    mask = masked_hint if is_for_the_number else masked_text
+    masked = {text: mask(text) for text in column.matching(_NINE_DIGITS)}
+    return column.rewritten(lambda text: masked.get(text, text)) if masked else column
