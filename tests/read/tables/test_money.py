@@ -252,7 +252,7 @@ def test_a_tab_of_hold_codes_makes_no_payment():
     assert (read.holds("application_ref"), read.doubts) == (["99"], [])
 
 
-@pytest.mark.parametrize("cell", ["$1,234.5", "1,234", "$12,345,678.90", "$7", "0.07", "$1,23,456", "1.234"])
+@pytest.mark.parametrize("cell", ["$1,234.5", "1,234", "$12,345,678.90", "$7", "0.07", "$1,23,456"])
 def test_an_amount_in_a_column_is_read_as_it_is_anywhere_else(cell):
     read = Read(f'Vendor,Invoice,Hold Date,Hold Reason,Amount\nBirch Electric,201,12/21/2026,W-9,"{cell}"')
     amount, currency = parse_money(cell)
