@@ -116,6 +116,7 @@ def test_a_line_that_is_due_is_preferred(command):
     assert "Oct 2026" in command("record", "71", "uncond", "--note", "Seen", *BY).out
 
 
+@pytest.mark.slow
 def test_the_bare_number_means_the_progress_line(command):
     assert "Waiver from Keel Lumber Co (Oct 2026)" in " ".join(command("release", "71", *BY).err.split())
     assert "71 (retainage)" in command("release", "71", "--retainage", *BY).out

@@ -52,6 +52,7 @@ def test_the_checked_values_are_corrected(command):
     assert states(command).items() >= {"signature": "passed", "exceptions": "look_at_this"}.items()
 
 
+@pytest.mark.slow
 def test_the_company_is_proposed_and_then_kept(command):
     command("import", folder("week", export() | {"cert.pdf": certificate_pdf()}))
     assert 'hold-reason company "Marlow Ridge Builders"' in command("queue").err

@@ -1,8 +1,11 @@
 """Reading a payee's notes settles them, for as long as their text stays the same."""
 
+import pytest
+
 from tests.link.tables import holds, tracker
 
 
+@pytest.mark.slow
 def test_a_note_from_import_to_release(command, tmp_path):
     kept = ("--workspace", tmp_path / "w.sqlite")
 

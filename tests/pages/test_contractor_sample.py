@@ -81,6 +81,7 @@ def test_its_check_run_has_each_answer_and_its_chase_drafts_have_addresses(comma
     assert [draft["To"].endswith(".example") for draft in drafts] == [True] * 5
 
 
+@pytest.mark.slow
 def test_it_is_built_once_and_no_copy_is_left_behind(folder, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     first, second, steps = ContractorSample(), ContractorSample(), []

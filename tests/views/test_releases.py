@@ -81,6 +81,7 @@ def test_no_export_suggests_a_release_that_is_recorded(command, worklist):
     assert "<td>Nothing open" not in pack
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("both_held")
 def test_release_payment_and_a_new_hold_on_later_days(report, command, clock, accounting, worklist):
     command("release", "101", *BY)

@@ -79,6 +79,7 @@ def test_a_block_left_open_swallows_nothing(root, capsys):
     assert "My own words." in page.read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("sealed_runs")
 def test_a_failed_evaluation_is_published_beside_the_next(root, dataset, capsys):
     page = readme(root, "headline", "gates", "by-task", "failures", "looks")

@@ -147,6 +147,7 @@ def test_every_entry_still_applies_to_its_requirement(released, command, path):
     assert not any(item[:2] == ("N-303", "w9_tax_form") for item in logged_items(now))  # it was withdrawn
 
 
+@pytest.mark.slow
 def test_the_entries_apply_after_the_same_files_are_read_again(released, command, path):
     week = FIXTURES / "contractor/week2"
     for source, files in {
@@ -166,6 +167,7 @@ def test_an_accepted_document_still_clears_what_it_covered(released, command, pa
     } <= {item[:5] for item in logged_items(found)}
 
 
+@pytest.mark.slow
 def test_a_payments_history_has_its_release_chase_and_note(released, command):
     for payment, said in (
         ("N-303", "Cover renewed"),
