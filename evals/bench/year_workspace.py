@@ -3,16 +3,25 @@
 import csv
 import io
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from functools import partial
+from itertools import chain
+from multiprocessing import get_context
 from pathlib import Path
 
 from evals.bench.forms import GRID, Policy, as_form, certificate, drawn
 from evals.bench.office_files import payee_names
 from evals.bench.registers import Rows
-from kit.app.actions.importing import import_files
-from kit.app.files.loading import read_options, read_sources
-from kit.domain.entries import Entry
+from kit.app.files.loading import read_options
+from kit.domain.entries import Entry, now
+from kit.domain.imports import DEFAULT_SOURCE, Import, TableShape
+from kit.read.intake import open_sources, read_files
 from kit.read.sources import Source
+from kit.workspace.history import History
+from kit.workspace.kept_standings import keep_standings
+from kit.workspace.workspace import Delivery, Workspace
 
 WEEKS, HOLDS, PAYEES, DOCUMENTS, ENTRIES = 52, 200, 300, 100, 1_000
 HELD_ALL_YEAR = "1"  # an invoice
@@ -23,18 +32,27 @@ _MEMOS = ["Backcharge dispute", "GL expired", "WC cert expired", "No W-9", "COI 
 
 
 def year_old(scratch: Path, times: int = 1, weeks: int = WEEKS) -> Path:
-    """With `times` as many holds, payees, documents and entries. It is built once."""
+    """With `times` as many holds, payees, documents and entries. It is built once.
+
+    It holds what each week's import and checks would have left, but the weeks are worked on side by side.
+    """
     office, path = Office(times, weeks), scratch / f"year-{times}.sqlite"
     if path.exists():
         return path
-    for week in range(weeks):
-        files = [Source(*file) for file in office.files(week).items()]
-        intake = read_sources(files, read_options(regime="standard"))
-        imported = import_files(path, intake, "Bench", dated=office.day(week))
-        if imported.payments != HOLDS * times:
-            raise RuntimeError("The report was not imported whole, so its time means nothing.")
-        imported.workspace.extend(list(office.checks(week)))
+    workspace, imports, checks = Workspace(path, create=True), [], []
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        for week, delivery in enumerate(pool.map(office.delivery, range(weeks))):
+            imports += workspace.add(delivery)[0]
+            checks.append(workspace.extend(list(office.checks(week))))
+        list(pool.map(partial(_keep_week, path), imports, checks))
     return path
+
+
+def _keep_week(path: Path, report: Import, checks: list[Entry]) -> None:
+    workspace = Workspace(path)
+    History(workspace).trends([report.dated])
+    keep_standings(workspace, report.moment)
+    keep_standings(workspace, checks[-1].moment, {entry.id for entry in checks})
 
 
 class Office:
@@ -49,6 +67,27 @@ class Office:
     def files(self, week: int) -> dict[str, bytes]:
         tables = {"report.csv": _csv(self._report(week)), "tracker.csv": _csv(self._tracker(week))}
         return tables | dict(self._certificates(week))
+
+    def delivery(self, week: int) -> Delivery:
+        options, day = read_options(regime="standard"), self.day(week)
+        files = open_sources([Source(*file) for file in self.files(week).items()], options)
+        read = read_files(chain.from_iterable(files), options)
+        facts, holds = replace(read.facts, documents=()), HOLDS * self._times
+        if len(facts.holds) != holds or not read.registers:
+            raise RuntimeError("The report was not read whole, so its time means nothing.")
+        tables = tuple(
+            TableShape(one.file, one.kind, tuple(one.headers)) for one in read.registers.layouts if one.kind
+        )
+        report = Import(0, DEFAULT_SOURCE, day, now(), None, len(tables), holds, True, tables)
+        return Delivery(
+            [(report, facts)],
+            read.facts.documents,
+            read.originals,
+            day,
+            options.policy,
+            options.answers,
+            "Bench",
+        )
 
     def checks(self, week: int) -> Iterator[Entry]:
         """Of the general liability behind some of that week's holds."""

@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 
 
 def open_workspace(workspace: Path | None) -> Workspace:
-    from kit.workspace.workspace import Workspace, workspace_path
+    from kit.workspace.kept_standings import RecordingWorkspace
+    from kit.workspace.workspace import workspace_path
 
-    return Workspace(workspace_path(workspace))
+    return RecordingWorkspace(workspace_path(workspace))
 
 
 def parse_day(flag: str, text: str | None) -> date | None:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from kit.decide.checklist import LINE_KEYS
 from kit.decide.details import item_details, unknown_values
 from kit.decide.review import Review
+from kit.decide.terms import LINE_STATES, LineState
 from kit.domain.columns import values_at
 from kit.domain.formatting import first_few
 from kit.domain.notes import Note
@@ -96,14 +98,17 @@ class Case:
         return Timeline(drawn, payment["held_since"], payment["judged_on"], payment["no_hold_date"])
 
 
-def cases(review: Review) -> list[Case]:
-    """A case for each payment. This is slow on a large review, so call `Review.take` first."""
+def cases(review: Review, states: Sequence[LineState] = LINE_STATES) -> list[Case]:
+    """A case for each payment, with its checklist's lines that are in these states.
+
+    This is slow on a large review, so call `Review.take` first.
+    """
     portfolio = review.portfolio
     notes, released = python_values(portfolio.payments["file_notes"]), release_recorded(portfolio).tolist()
     payments = review.payments.join(portfolio.payments[_OF_INVOICE]).assign(
         section=sections(review), held_since=held_since(review), to_confirm=to_confirm(review)
     )
-    checklists = cache(lambda: _checklists(review))
+    checklists = cache(lambda: _checklists(review, states))
     found = [
         Case(
             payment,
@@ -137,10 +142,11 @@ def cases(review: Review) -> list[Case]:
     return found
 
 
-def _checklists(review: Review) -> list[Checklist]:
+def _checklists(review: Review, states: Sequence[LineState]) -> list[Checklist]:
     found = [Checklist([]) for _ in range(len(review.portfolio))]
-    checked = values_at(review.portfolio.items["last_verified"], review.checklist["item"].astype("Int64"))
-    for line in python_rows(review.checklist.assign(last_verified=checked)):
+    lines = review.checklist[review.checklist["state"].isin(states)]
+    checked = values_at(review.portfolio.items["last_verified"], lines["item"].astype("Int64"))
+    for line in python_rows(lines[["payment", *LINE_KEYS]].assign(last_verified=checked)):
         found[line["payment"]].lines.append(ChecklistLine.of(line, review.policy))
     return found
 

@@ -10,7 +10,8 @@ from kit.policy import Policy
 from kit.views import words
 from kit.views.names import item_name
 
-_OPEN: tuple[LineState, ...] = ("owed", "document_waiting", "unknown")
+KNOWN_OPEN: tuple[LineState, ...] = ("owed", "document_waiting")
+_OPEN: tuple[LineState, ...] = (*KNOWN_OPEN, "unknown")
 
 
 class ChecklistLine(NamedTuple):
@@ -56,7 +57,7 @@ class Checklist:
 
     @property
     def uncited_open(self) -> list[ChecklistLine]:
-        return [line for line in self._having("owed", "document_waiting") if not line.cited]
+        return [line for line in self._having(*KNOWN_OPEN) if not line.cited]
 
     def _having(self, *states: LineState) -> list[ChecklistLine]:
         return [line for line in self.lines if line.state in states]

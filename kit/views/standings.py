@@ -6,6 +6,7 @@ from kit.decide.review import Review
 from kit.domain.formatting import day
 from kit.views import words
 from kit.views.case import Case, Values, cases
+from kit.views.checklist import KNOWN_OPEN
 
 
 class Standing(BaseModel):
@@ -31,7 +32,7 @@ def standings(review: Review) -> list[Standing]:
             documents=sorted(portfolio.documents_on.get(payment, ())),
             entries={entry.id: entry.note for entry in portfolio.entries.get(payment, ())},
         )
-        for payment, case in zip(portfolio.payments["id"].tolist(), cases(review), strict=True)
+        for payment, case in zip(portfolio.payments["id"].tolist(), cases(review, KNOWN_OPEN), strict=True)
     ]
 
 

@@ -12,7 +12,7 @@ _OF_HOLD = [*OWNER, "is_retainage", "hold_set_on", "first_listed", "hold_reason"
 
 
 def check_against(log: Sequence[Entry], new: Sequence[Entry]) -> None:
-    log = standing(log)
+    log = [one for one in standing(log) if one.kind in (*_DECIDED, "release", "undo")]
     for entry in new:
         if entry.kind == "release" and (earlier := _unseen_release(log, entry)):
             raise _refusal(f"A release of {entry.application_ref} is already recorded", earlier)

@@ -4,11 +4,14 @@ import hashlib
 import io
 import sqlite3
 from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from pydantic import BaseModel
 
@@ -52,8 +55,9 @@ def load(connection: sqlite3.Connection, import_id: int) -> Facts:
 
 
 def checked_parts(connection: sqlite3.Connection, import_id: int, names: Sequence[str]) -> dict[str, bytes]:
+    wanted = f"import_id = ? AND name IN ({', '.join('?' * len(names))})"
     rows = connection.execute(
-        "SELECT name, sha256, parquet FROM import_parts WHERE import_id = ?", (import_id,)
+        f"SELECT name, sha256, parquet FROM import_parts WHERE {wanted}", [import_id, *names]
     )
     parts = {name: part for name, sha256, part in rows if hashlib.sha256(part).hexdigest() == sha256}
     if missing := [name for name in names if name not in parts]:
@@ -64,6 +68,15 @@ def checked_parts(connection: sqlite3.Connection, import_id: int, names: Sequenc
 def frame_of(parquet: bytes) -> pd.DataFrame:
     frame: pd.DataFrame = pq.ParquetFile(io.BytesIO(parquet)).read().to_pandas()
     return frame
+
+
+def rows_with(parquet: bytes, column: str, value: str) -> list[dict[str, Any]]:
+    """The rows that have this value, as plain values: dates for timestamps."""
+    table = pq.ParquetFile(io.BytesIO(parquet)).read(use_threads=False)
+    return [
+        {name: one.date() if isinstance(one, datetime) else one for name, one in row.items()}
+        for row in table.filter(pc.equal(table[column], value)).to_pylist()
+    ]
 
 
 def same_content(one: Facts, other: Facts) -> bool:

@@ -70,6 +70,11 @@ def entries(connection: Connection) -> list[Entry]:
     return [Entry.model_validate(dict(zip(names, row, strict=True))) for row in rows]
 
 
+def entries_dated_after(connection: Connection, today: date) -> int:
+    query = "SELECT count(*) FROM log WHERE verified > :today OR received > :today"
+    return int(connection.execute(query, {"today": today.isoformat()}).fetchone()[0])
+
+
 def append(connection: Connection, entry: Entry) -> Entry:
     try:
         entry_id = _insert(connection, "log", entry.model_dump(mode="json", exclude={"id"}))
@@ -132,11 +137,15 @@ def change_setting(connection: Connection, name: Setting, value: str, since: Mom
 
 
 def changes_made(connection: Connection) -> list[Moment]:
-    """The moment of every entry, document, setting and letter, in order."""
+    """The moment of every entry, document, setting and letter, in order.
+
+    A document that a model has read counts twice, since that reading may have replaced an earlier one.
+    """
     rows = connection.execute(
         "SELECT substr(recorded_at, 1, 10) AS dated, recorded_at AS made_at FROM log"
         " UNION ALL SELECT dated, made_at FROM documents UNION ALL SELECT dated, made_at FROM settings"
         " UNION ALL SELECT dated, made_at FROM letters"
+        " UNION ALL SELECT dated, made_at FROM documents WHERE json_extract(reading, '$.read_by') = 'model'"
     )
     return sorted(map(_moment, rows))
 

@@ -7,7 +7,10 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from threading import Lock
+from typing import NamedTuple, Self
+
+from cachetools import LRUCache
 
 from kit.domain.documents import Document
 from kit.domain.entries import Entry, now
@@ -24,6 +27,7 @@ from kit.policy.changes import describe_changes
 from kit.read.mapping import Mapping
 from kit.workspace import conflicts, listings, snapshot, sources, stored
 from kit.workspace.database import WorkspaceError, prepare, start, transaction
+from kit.workspace.editions import Editions
 from kit.workspace.letters import (
     KeptLetter,
     add_letters,
@@ -33,6 +37,14 @@ from kit.workspace.letters import (
     reports_after,
 )
 from kit.workspace.texts import StoredTexts
+
+_lock = Lock()
+
+
+class Linked(NamedTuple):
+    facts: Facts
+    mapping: Mapping  # fitted to the portfolio's policy
+    portfolio: Portfolio
 
 
 class State(NamedTuple):
@@ -44,14 +56,18 @@ class State(NamedTuple):
     policy: Policy
     mapping: Mapping
     letters: abc.Sequence[KeptLetter]
-    held_in: listings.HeldIn  # of every hold report so far, also those that were replaced
+    reports: listings.Reports
+
+    @classmethod
+    def empty(cls, path: Path, policy: Policy, mapping: Mapping) -> Self:
+        return cls({}, [], [], policy, mapping, [], listings.Reports([], partial(transaction, path)))
 
     @property
     def facts(self) -> Facts:
         facts = sources.joined({kept: self._with_first_listed(kept) for kept in self.imported})
         # A file that was later read as a letter no longer counts as a document.
         read_as_letters = {one.letter.document for one in self.letters}
-        reported_on = reports_after(self.letters, [*self.imported, *self.held_in])
+        reported_on = reports_after(self.letters, [*self.imported, *self.reports.imports])
         letters = lasting(latest_readings(self.letters), reported_on, facts.holds, self.mapping)
         return replace(
             facts,
@@ -63,13 +79,17 @@ class State(NamedTuple):
             entries=tuple(self.entries),
         )
 
-    def portfolio(self, today: date | None = None) -> Portfolio:
+    def linked(self, today: date | None = None) -> Linked:
         """Log entries dated after `today` are left out."""
-        return link(self.facts, self.policy, self.mapping.fitted_to(self.policy), today)
+        facts, mapping = self.facts, self.mapping.fitted_to(self.policy)
+        return Linked(facts, mapping, link(facts, self.policy, mapping, today))
+
+    def portfolio(self, today: date | None = None) -> Portfolio:
+        return self.linked(today).portfolio
 
     def _with_first_listed(self, kept: Import) -> Facts:
         facts = self.imported[kept]
-        since = listings.first_listed(kept, facts.holds, self.held_in, self.mapping)
+        since = self.reports.first_listed(kept, facts.holds, self.mapping)
         return replace(facts, holds=facts.holds.assign(first_listed=since))
 
 
@@ -90,17 +110,23 @@ def workspace_path(chosen: str | os.PathLike[str] | None = None) -> Path:
     return Path(chosen).expanduser() if chosen else user_home() / "workspace.sqlite"
 
 
+class LinkedStates(LRUCache[abc.Hashable, Linked]):
+    def __init__(self) -> None:
+        super().__init__(maxsize=3)
+
+
 class Workspace:
     """Holds no connection, so threads and processes can share the file."""
 
-    def __init__(self, path: Path, *, create: bool = False) -> None:
+    def __init__(self, path: Path, *, create: bool = False, linked: LinkedStates | None = None) -> None:
+        """`linked` is a cache to share with other openings."""
         if create and not path.exists():
             start(path)
         if not path.exists():
             raise WorkspaceError(
                 f"{path}: there is no workspace here. Start one with: hold-reason import PATH"
             )
-        self.path = path
+        self.path, self._linked = path, LinkedStates() if linked is None else linked
         prepare(path)
 
     def policy(self) -> Policy:
@@ -125,32 +151,41 @@ class Workspace:
         with transaction(self.path) as connection:
             return self._imported(connection, kept)
 
+    def editions(self) -> Editions:
+        with transaction(self.path) as connection:
+            return Editions(connection)
+
     def state(self, moment: Moment = PRESENT) -> State:
         with transaction(self.path) as connection:
-            imports = [one for one in stored.imports(connection) if one.counts_at(moment)]
-            return State(
-                {kept: self._imported(connection, kept) for kept in in_force(imports, moment)},
-                [one for one in stored.documents(connection) if one.moment <= moment],
-                [entry for entry in stored.entries(connection) if entry.moment <= moment],
-                self._policy(connection, moment),
-                self._mapping(connection, moment),
-                [one for one in kept_letters(connection) if one.moment <= moment],
-                listings.held_in(connection, [one for one in imports if one.is_hold_report]),
-            )
+            return self._state(connection, moment)
 
     def facts(self) -> Facts:
         return self.state().facts
 
+    def linked(self, moment: Moment = PRESENT, today: date | None = None) -> Linked:
+        """Log entries dated after `today` are left out. The last few states stay linked."""
+        with transaction(self.path) as connection:
+            left_out = stored.entries_dated_after(connection, today or date.max)
+            key = self.path, Editions(connection).at(moment), today or date.today(), left_out
+            with _lock:
+                if found := self._linked.get(key):
+                    return found
+            state = self._state(connection, moment)
+        found = state.linked(today)
+        with _lock:
+            self._linked[key] = found
+        return found
+
     def portfolio(self, today: date | None = None) -> Portfolio:
-        return self.state().portfolio(today)
+        return self.linked(today=today).portfolio
 
     def original(self, sha256: str) -> bytes | None:
         with transaction(self.path) as connection:
             row = connection.execute("SELECT content FROM originals WHERE sha256 = ?", (sha256,)).fetchone()
         return bytes(row[0]) if row else None
 
-    def add(self, delivery: Delivery) -> tuple[list[Import], int]:
-        """Keep a delivery. Returns its imports with their numbers, and how many of its documents were new."""
+    def add(self, delivery: Delivery) -> tuple[list[Import], list[stored.KeptDocument]]:
+        """Keep a delivery. Returns its imports with their numbers, and its documents that are new."""
         with transaction(self.path, write=True) as connection:
             made_at = now()  # within the lock, so that the order of times is the order of writing
             # New settings apply from the export's date if it is the latest export, and otherwise from today,
@@ -170,13 +205,14 @@ class Workspace:
             stored.change_setting(connection, "mapping", answers.to_json(), since)
 
             documents = stored.new_documents(stored.documents(connection), delivery.documents)
-            stored.add_documents(connection, documents, delivery.originals, Moment(delivery.dated, made_at))
-            add_letters(connection, letters, Moment(delivery.dated, made_at))
+            arrival = Moment(delivery.dated, made_at)
+            stored.add_documents(connection, documents, delivery.originals, arrival)
+            add_letters(connection, letters, arrival)
             kept = []
             for new, facts in delivery.exports:
                 made = replace(new, imported_at=made_at, imported_by=delivery.by)
                 kept.append(replace(made, id=stored.add_import(connection, made, facts)))
-        return kept, len(documents)
+        return kept, [stored.KeptDocument(one, arrival) for one in documents]
 
     def add_letter(self, letter: Letter) -> None:
         """A later reading of a letter replaces the earlier one, which stays in its history."""
@@ -212,6 +248,18 @@ class Workspace:
         with transaction(self.path, write=True) as connection:
             mapping = change(self._mapping(connection))
             stored.change_setting(connection, "mapping", mapping.to_json(), Moment(date.today(), now()))
+
+    def _state(self, connection: sqlite3.Connection, moment: Moment) -> State:
+        imports = [one for one in stored.imports(connection) if one.counts_at(moment)]
+        return State(
+            {kept: self._imported(connection, kept) for kept in in_force(imports, moment)},
+            [one for one in stored.documents(connection) if one.moment <= moment],
+            [entry for entry in stored.entries(connection) if entry.moment <= moment],
+            self._policy(connection, moment),
+            self._mapping(connection, moment),
+            [one for one in kept_letters(connection) if one.moment <= moment],
+            listings.Reports([one for one in imports if one.is_hold_report], partial(transaction, self.path)),
+        )
 
     def _set_policy(self, connection: sqlite3.Connection, policy: Policy, by: str, since: Moment) -> None:
         if changed := describe_changes(self._policy(connection), policy):

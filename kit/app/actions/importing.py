@@ -16,6 +16,7 @@ from kit.policy import Policy
 from kit.read.mapping import Mapping
 from kit.workspace.database import WorkspaceError
 from kit.workspace.history import History
+from kit.workspace.kept_standings import keep_standings
 from kit.workspace.workspace import Delivery, Workspace
 
 
@@ -86,9 +87,12 @@ def keep(previewed: Preview, by: str) -> Imported:
         history = History(workspace)
         if imports:  # a little each week, so that drawing the trends never has to read every import
             history.trends(history.report_days()[-2:])
-        for kept in imports:
-            history.keep_standings(kept)
-    return Imported(history, imports, documents, len(delivery.letters))
+        moments = {one.moment for one in imports}
+        for moment in moments:
+            keep_standings(workspace, moment)
+        for moment in {one.moment for one in documents} - moments:
+            keep_standings(workspace, moment, {one.document.key for one in documents})
+    return Imported(history, imports, len(documents), len(delivery.letters))
 
 
 @contextmanager

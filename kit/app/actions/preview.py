@@ -173,7 +173,7 @@ def preview(path: Path, intake: Intake, source: Names = None, dated: date | None
     """Raises `WorkspaceError` where the files cannot be imported."""
     known = Workspace(path) if path.exists() else None
     options = intake.options
-    present = known.state() if known else State({}, [], [], options.policy, options.answers, [], {})
+    present = known.state() if known else State.empty(path, options.policy, options.answers)
     imports = known.imports() if known else []
     exports, days = [], []
     for name, read in _by_source(intake, source, imports).items():

@@ -22,9 +22,12 @@ from kit.policy import Policy
 from kit.read.intake import open_document
 from kit.read.options import ReadOptions
 from kit.read.sources import Source
-from kit.workspace.workspace import Workspace
+from kit.workspace.kept_standings import RecordingWorkspace
+from kit.workspace.workspace import LinkedStates, Workspace
 
 Kind = Literal["workspace", "uploads", "launch", "sample", "contractor"]
+
+_LINKED = LinkedStates()  # a workspace is opened again after every write, and most states outlast that
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +50,9 @@ class Data:
         """A workspace that does not exist reads as empty. Only an import creates it."""
         if not path.exists():
             return cls(kind, Facts(), ReadOptions(), link(Facts(), Policy.load()))
-        workspace = Workspace(path)
-        facts, policy = workspace.facts(), workspace.policy()
-        options = ReadOptions(policy, mapping=workspace.mapping().fitted_to(policy))
-        return cls(kind, facts, options, link(facts, policy, options.answers), workspace)
+        workspace = RecordingWorkspace(path, linked=_LINKED)
+        facts, mapping, portfolio = workspace.linked()
+        return cls(kind, facts, ReadOptions(portfolio.policy, mapping=mapping), portfolio, workspace)
 
     def with_log(self, log: Log) -> Self:
         facts = replace(self.facts, entries=tuple(log.entries()))
