@@ -101,7 +101,7 @@ if data.log:
         safe.caption(f"Only {view.filtered_by}.")
     if data.is_sample:
         st.caption(SAMPLE_NOTICE)
-    entries = view.entries_shown(data.log.entries())
+    entries = view.entries_shown(data.facts.entries)
     log_table(data.log, data.policy, entries, name_payments=True)
     if entries:
         st.download_button(

@@ -1,6 +1,7 @@
 """Accepting or rejecting a document, and taking that back."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -12,10 +13,18 @@ from kit.domain.documents import Document
 from kit.domain.formatting import count
 from kit.errors import HoldReasonError
 from kit.views import words
-from kit.views.documents import CANCELLATION_REJECTED, CANCELLATION_STANDS, Queued, outcome
+from kit.views.documents import CANCELLATION_REJECTED, CANCELLATION_STANDS, Queued, outcome, queue
 from pages.parts.documents.correction import correction_form
 from pages.parts.shell import safe, session
-from pages.parts.shell.forms import clear_forms, form_key, submit, tick_boxes, your_name
+from pages.parts.shell.forms import (
+    clear_forms,
+    form_key,
+    note_click,
+    submit,
+    tick_boxes,
+    typed_name,
+    your_name,
+)
 from pages.parts.shell.links import keep_in_address
 
 _GOES_TO_THE_PAYEE = (
@@ -29,7 +38,7 @@ _ABOUT_A_CANCELLATION = (
 
 
 def decision_form(view: View, log: Log, chosen: Queued) -> None:
-    key = form_key(chosen.document.key, chosen.document, chosen.clears, chosen.checks)
+    key = _key(chosen)
     with st.form(f"decide_{key}", enter_to_submit=False):
         clears = "; ".join(chosen.clears)
         said = f"Accepting records a check of: {clears}." if clears else "Accepting it would clear nothing."
@@ -46,15 +55,21 @@ def decision_form(view: View, log: Log, chosen: Queued) -> None:
             main = {(True, False): "Accept", (False, True): "Reject"}.get(
                 (bool(clears), bool(chosen.failures))
             )
-            accepts, rejects = (
-                submit(label, type="primary" if label == main else "secondary", icon=icon)
-                for label, icon in (("Accept", ":material/check:"), ("Reject", ":material/close:"))
+            st.form_submit_button(
+                "Accept",
+                on_click=partial(_on_accept, view, log, chosen, key),
+                type="primary" if main == "Accept" else "secondary",
+                icon=":material/check:",
+            )
+            rejects = submit(
+                "Reject", type="primary" if main == "Reject" else "secondary", icon=":material/close:"
             )
     faults = st.container()
+    if refusal := st.session_state.pop(f"refused_{key}", None):
+        with faults:
+            safe.show_error(refusal)
     try:
         _overruling_form(log, chosen, key)
-        if accepts:
-            _accept(view, log, chosen.document, by, None if note == chosen.for_the_payee else note)
         if rejects:
             log.append(rejection(chosen.received, by=by, reason=note))
             effect = f" {CANCELLATION_REJECTED}" * chosen.is_cancellation
@@ -64,10 +79,29 @@ def decision_form(view: View, log: Log, chosen: Queued) -> None:
                 log.append(correction(chosen.received, corrected.document, by=corrected.by))
             if corrected.accepts:
                 _accept(_fresh_view(), log, corrected.document, corrected.by, None)
+                st.rerun()
             _finish(f"Corrected the reading of {chosen.document.source}.", words.GREY, chosen.document)
     except HoldReasonError as error:
         with faults:
             safe.show_error(error)
+
+
+def _key(chosen: Queued) -> str:
+    return form_key(chosen.document.key, chosen.document, chosen.clears, chosen.checks, chosen.is_waiting)
+
+
+def _on_accept(shown: View, log: Log, chosen: Queued, key: str) -> None:
+    """It runs before the page does, so that the page is drawn once, with the result."""
+    by, note = typed_name(f"decide_by_{key}"), st.session_state[f"decide_note_{key}"]
+    try:
+        view = _fresh_view()
+        view, documents = (shown, [chosen]) if view == shown else (view, queue(view.review))
+        if key in map(_key, documents):
+            _accept(view, log, chosen.document, by, None if note == chosen.for_the_payee else note)
+        else:
+            note_click()
+    except HoldReasonError as error:
+        st.session_state[f"refused_{key}"] = error
 
 
 def _overruling_form(log: Log, chosen: Queued, key: str) -> None:
@@ -125,18 +159,23 @@ def _accept(view: View, log: Log, document: Document, by: str, note: str | None)
         acceptance(view.portfolio, received, by=by, on=view.data.today, today=view.data.today, note=note)
     )
     if document.kind == "cancellation":
-        _finish(f"Accepted {document.source}. {CANCELLATION_STANDS}", words.GREY)
-    done = outcome(view.review, _fresh_view().review, entry)
-    _finish(f"Accepted {document.source}. {done}", words.TEAL if done.cleared else words.AMBER)
+        _tell(f"Accepted {document.source}. {CANCELLATION_STANDS}", words.GREY)
+    else:
+        done = outcome(view.review, _fresh_view().review, entry)
+        _tell(f"Accepted {document.source}. {done}", words.TEAL if done.cleared else words.AMBER)
 
 
 def _fresh_view() -> View:
-    return session.visit().view(session.current())
+    return session.visit().view(session.visit().data())
 
 
 def _finish(said: str, colour: str, document: Document | None = None) -> None:
-    """Shows the message, and opens this document, or else the next that is waiting."""
+    _tell(said, colour, document)
+    st.rerun()
+
+
+def _tell(said: str, colour: str, document: Document | None = None) -> None:
+    """The next run shows the message, and opens this document, or else the next that is waiting."""
     clear_forms()
     st.session_state["last_decision"] = said, colour
     keep_in_address({"document": document.key} if document else {})
-    st.rerun()

@@ -19,7 +19,12 @@ T = TypeVar("T")
 
 def your_name(key: str) -> str:
     """Asked once, then remembered."""
-    name = st.text_input("Your name", session.name(), key=key)
+    st.text_input("Your name", session.name(), key=key)
+    return typed_name(key)
+
+
+def typed_name(key: str) -> str:
+    name: str = st.session_state[key]
     if name:
         st.session_state["visitor"] = name
     return name
