@@ -26,6 +26,7 @@ ROWS: dict[str, Callable[[Path], list[Figure]]] = {
     "desk/payees": desk.payees,
     "documents/text": documents.text,
     "documents/scans": documents.scans,
+    "documents/tesseract": documents.tesseract,
 }
 
 

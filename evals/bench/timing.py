@@ -17,18 +17,25 @@ class Figure(NamedTuple):
     measured: float
     baseline_name: str
     baseline: float
-    limit: float  # the most that measured ÷ baseline may be
+    limit: float | None  # the most that measured ÷ baseline may be; None for a mere comparison
     unit: str = "s"
 
     @property
     def is_missed(self) -> bool:
-        return self.measured > self.limit * self.baseline
+        return self.limit is not None and self.measured > self.limit * self.baseline
 
     @property
     def cells(self) -> list[str]:
         ratio = f"{self.measured / self.baseline:.2f}" + " (missed)" * self.is_missed
         measured, baseline = self._amount(self.measured), self._amount(self.baseline)
-        return [self.work, measured, self.baseline_name, baseline, ratio, f"{self.limit:g}"]
+        return [
+            self.work,
+            measured,
+            self.baseline_name,
+            baseline,
+            ratio,
+            f"{self.limit:g}" if self.limit else "",
+        ]
 
     def _amount(self, value: float) -> str:
         if self.unit != "s":

@@ -3,7 +3,7 @@
 import pytest
 
 import kit
-from evals.bench import office
+from evals.bench import documents, office
 from evals.bench.office_files import AS_OF, write_office
 from evals.bench.processes import python
 from evals.bench.rows import ROWS, chosen_rows
@@ -41,6 +41,17 @@ def test_the_workspace_has_documents_and_entries_that_reach_its_payments(tmp_pat
 def test_a_figure_over_its_limit_says_so():
     figure = Figure("Work", 1.5, "Other work", 0.5, 2)
     assert figure.cells == ["Work", "1.50 s", "Other work", "500 ms", "3.00 (missed)", "2"]
+
+
+def test_a_comparison_has_no_limit_to_miss():
+    figure = Figure("Work", 30, "Other work", 10, None, "values")
+    assert (figure.is_missed, figure.cells[-2:]) == (False, ["3.00", ""])
+
+
+def test_without_tesseract_it_is_not_measured(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(NotMeasuredError, match="not installed"):
+        documents.tesseract(tmp_path)
 
 
 def test_work_that_fails_is_not_measured(tmp_path):
