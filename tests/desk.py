@@ -3,7 +3,7 @@
 from datetime import date
 
 from kit.app.files.loading import read_options, read_sources
-from kit.app.session.desk import Office
+from kit.app.session.office import Office
 from kit.read.sources import Source
 
 DAY = date(2026, 12, 15)

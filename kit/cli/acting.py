@@ -113,7 +113,7 @@ def remind(
 ) -> None:
     """List whose cover ends soon, held or not, and write the reminders. Nothing is sent."""
     from kit.app.actions.acting import find_payee
-    from kit.app.session.desk import Office
+    from kit.app.session.office import Office
     from kit.report import chase_drafts
     from kit.views.payees import payees
     from kit.views.reminders import reminders
@@ -138,10 +138,11 @@ def address(
 ) -> None:
     """Give the e-mail address of a payee that has none in your files."""
     from kit.app.actions.acting import address_entry, find_payee
-    from kit.app.session.desk import stored_payees
+    from kit.app.session.office import Office
+    from kit.views.payees import payees
 
     kept = open_workspace(workspace)
-    one = find_payee(stored_payees(kept, date.today()), payee)
+    one = find_payee(payees(Office.of_workspace(kept, date.today()).every_payee()), payee)
     if one.contact and not one.contact_is_typed:
         raise OptionError(f"Your files give {one.contact} for {one.name}. Change it there, and import again.")
     print_entry(kept.append(address_entry(one.name, one.number, email, by=by)))

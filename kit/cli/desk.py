@@ -18,7 +18,7 @@ from kit.domain.formatting import count, day, money
 from kit.report.plain import plain
 
 if TYPE_CHECKING:
-    from kit.app.session.desk import Office
+    from kit.app.session.office import Office
     from kit.views.check_run import CheckRun
     from kit.views.payees import Payee
 
@@ -122,7 +122,7 @@ def updates(
 
 
 def _office(workspace: Path | None, as_of: str, report_format: str | None, output: Path | None) -> Office:
-    from kit.app.session.desk import Office
+    from kit.app.session.office import Office
 
     streams.check_workbook_target(report_format or "", output)
     when, kept = parse_day("--as-of", as_of) or date.today(), open_workspace(workspace)

@@ -1,112 +1,31 @@
-"""Every payee's standing, a check run, and the tracker's updates: for the command and the app."""
+"""What the pages show and offer of every payee, a check run and the tracker's updates."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from functools import partial
-from itertools import chain
-from typing import Any, NamedTuple, Self
-
-import pandas as pd
 
 from kit.app.actions.exporting import Download
 from kit.app.files.asked import Asked
 from kit.app.session.data import Data
+from kit.app.session.office import Office
 from kit.app.session.view import View
 from kit.app.session.week import cached_for
-from kit.decide.review import Review, review
-from kit.domain.facts import Facts
 from kit.domain.names import name_key, word_key
-from kit.domain.plain_values import python_values
-from kit.domain.problems import Problem, Topic
-from kit.link.linker import link
-from kit.policy import Policy
-from kit.read.intake import open_sources, read_files
-from kit.read.mapping import Mapping
-from kit.read.options import ReadOptions
-from kit.read.sources import Source, uploaded_sources
+from kit.domain.problems import Topic
+from kit.read.sources import uploaded_sources
 from kit.report import desk_lists
 from kit.report.exports import EXPORTS
-from kit.views.check_run import CheckRun, Screener
+from kit.views.check_run import CheckRun
 from kit.views.payees import Payee, payees
 from kit.views.updates import Update, tracker_updates
-from kit.workspace.workspace import Workspace
 
 _XLSX = EXPORTS["xlsx"].media_type
-_NOT_A_LIST = (
-    "No list of payments was found in this file. Give a spreadsheet or a printed report, with a row for each "
-    "invoice: its payee, its number and the amount to pay."
-)
-
-
-class Office(NamedTuple):
-    """What is on file, and the day to judge it on."""
-
-    facts: Facts
-    policy: Policy
-    mapping: Mapping
-    day: date
-
-    @classmethod
-    def of_workspace(cls, workspace: Workspace, day: date) -> Self:
-        state = workspace.state()
-        return cls(state.facts, state.policy, state.mapping.fitted_to(state.policy), day)
-
-    @classmethod
-    def of_view(cls, view: View) -> Self:
-        return cls(view.data.facts, view.policy, view.data.options.answers.fitted_to(view.policy), view.as_of)
-
-    def every_payee(self) -> Review:
-        """A review of the held payments, and of a stand-in for each payee that has none."""
-        return self._review(stand_ins_on=self.day)
-
-    def screen(self, sources: Sequence[Source]) -> CheckRun:
-        """Check a list of proposed payments. Nothing of it is stored."""
-        run = self._read(sources)
-        result = self._review(check_run=run)
-        screener, amounts = Screener(result), python_values(run.holds["amount_cents"])
-        return CheckRun(
-            [screener.screened(*one) for one in zip(result.portfolio.proposed, amounts, strict=True)],
-            list(run.problems),
-            [note for table in run.source_tables for note in table.notes],
-            self.day,
-            list(result.portfolio.questions),
-        )
-
-    def _read(self, sources: Sequence[Source]) -> Facts:
-        taken = {*self.facts.texts, *(table.file for table in self.facts.source_tables)}
-        renamed = [
-            one._replace(name=f"check run/{one.name}") if one.name in taken else one for one in sources
-        ]
-        options = ReadOptions(self.policy, mapping=self.mapping, is_check_run=True)
-        read = read_files(chain.from_iterable(open_sources(renamed, options)), options)
-        found = read.registers.facts if read.registers else Facts()
-        accounted_for = {problem.source for problem in read.facts.problems if problem.severity == "error"}
-        accounted_for |= {table.file for table in (read.registers.layouts if read.registers else ())}
-        others = [
-            Problem(name, None, "error", _NOT_A_LIST, "file_unread")
-            for name in read.formats
-            if name not in accounted_for
-        ]
-        return replace(
-            found,
-            holds=found.holds.assign(first_listed=pd.Timestamp(self.day)),
-            problems=(*read.facts.problems, *others),
-        )
-
-    def _review(self, **linking: Any) -> Review:
-        today = self.day if self.day == date.today() else None
-        return review(link(self.facts, self.policy, self.mapping, today, **linking), self.policy, self.day)
-
-
-def stored_payees(workspace: Workspace, day: date) -> list[Payee]:
-    return payees(Office.of_workspace(workspace, day).every_payee())
 
 
 def payees_of(view: View) -> list[Payee]:
     """All of them, whatever the filter."""
     key = ("payees", view.as_of, view.policy.to_json())
-    return cached_for(view.data, key, lambda: payees(Office.of_view(view).every_payee()))
+    return cached_for(view.data, key, lambda: payees(_office(view).every_payee()))
 
 
 def payees_shown(view: View) -> list[Payee]:
@@ -129,7 +48,7 @@ def payees_shown(view: View) -> list[Payee]:
 
 def screened(view: View, uploads: Sequence[tuple[str, bytes]]) -> CheckRun:
     return cached_for(
-        view.data, tuple(uploads), lambda: _saved_office(view).screen(uploaded_sources(uploads))
+        view.data, tuple(uploads), lambda: _office(view.as_saved()).screen(uploaded_sources(uploads))
     )
 
 
@@ -147,7 +66,7 @@ def check_run_questions(data: Data, run: CheckRun) -> list[Asked]:
 
 def updates_of(view: View) -> list[Update]:
     return cached_for(
-        view.data, "updates", lambda: tracker_updates(_saved_office(view).every_payee().portfolio)
+        view.data, "updates", lambda: tracker_updates(_office(view.as_saved()).every_payee().portfolio)
     )
 
 
@@ -167,5 +86,5 @@ def updates_download(updates: Sequence[Update], today: date) -> Download:
     return Download("Download the list", content, f"tracker-updates-{today}.xlsx", _XLSX)
 
 
-def _saved_office(view: View) -> Office:
-    return Office.of_view(view.as_saved())
+def _office(view: View) -> Office:
+    return Office(view.data.facts, view.policy, view.data.options.answers.fitted_to(view.policy), view.as_of)
