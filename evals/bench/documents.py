@@ -69,7 +69,7 @@ def tesseract(scratch: Path) -> list[Figure]:
 
     def recognise() -> None:
         for page in pages:
-            arguments = [program, page, "stdout", "--dpi", "200"]
+            arguments = [program, str(page), "stdout", "--dpi", "200"]
             theirs.append(subprocess.check_output(arguments, encoding="utf-8", env=one_thread))
 
     taken, our_time = seconds(recognise), _read_afresh(scratch, _scans(scratch)).seconds

@@ -59,10 +59,10 @@ def checked_twice(report, tracker, command, clock):
     report(ORRELL, KELL)
     clock(3)
     for flag in ("deficient", "satisfied"):
-        found = "--item", "GL", "--verified", "today", "--flag", flag, "--expires", "2027-11-20"
+        found = "GL", "--verified", "today", "--flag", flag, "--expires", "2027-11-20"
         assert command("record", "101", *BY, *found).code == 0
     clock(8)
-    report(ORRELL, KELL)
+    report(ORRELL, KELL, flags=dated(8))
 
 
 @pytest.mark.slow

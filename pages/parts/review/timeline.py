@@ -135,7 +135,7 @@ def _bars(timeline: Timeline) -> list[Spec]:
         if (span := timeline.superseded(lane))
     ]
     place = {"x": _x(timeline), "y": _y(timeline), "tooltip": _TEXT}
-    filled = place | {"x2": {"field": "x2"}, "color": _COLOUR}
+    filled: Spec = place | {"x2": {"field": "x2"}, "color": _COLOUR}
     early = [window for window in windows if window["x"] < 0.55]
     late = [window for window in windows if window not in early]  # their captions would run off the edge
     caption = _text(11, dy=19, opacity=0.8)
