@@ -7,7 +7,6 @@ from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from kit.domain.letters import Quote
-from kit.domain.names import with_hyphens
 from kit.read.letters import wording
 from kit.reasons.planted import without_planted
 from kit.text.money import money_in
@@ -88,7 +87,7 @@ class Message:
 
 def messages_in(lines: Sequence[str]) -> list[Message]:
     own, quoted = [Message()], [Message()]
-    plain = (with_hyphens(line).replace("’", "'").replace("**", "").strip() for line in lines)
+    plain = (line.replace("’", "'").replace("**", "").strip() for line in lines)
     texts = [_MAY.sub("May", _LEADER.sub(r"\1: ", line)) for line in plain]
     for number, written in enumerate(_without_unticked(texts), 1):
         messages = quoted if is_quoted(written) else own

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kit.domain.letters import LetterHold, LetterReading, Quote
-from kit.domain.names import name_key
+from kit.domain.names import name_key, with_hyphens
 from kit.domain.records import LetterReason
 from kit.domain.requirement import Requirement
 from kit.read.letters import wording
@@ -31,6 +31,7 @@ _OF_MONEY = re.compile(
     rf"(?i)\$|\bpa(?:y|id)|{wording.INVOICE_LABEL}|\b(?:check|cheque|money|funds|backcharge)"
 )
 _AUTOMATIC = re.compile(r"(?i)^subject: *(?:auto(?:matic)?[- ]?reply|out of (?:the )?office)")
+_UNSEEN = re.compile(r"[\xad\u200b\u2060\ufeff]|(?<=\$) (?=\d)")  # and the space in "$ 100"
 _HEAD_LINES = 12
 _WE_HOLD = re.compile(
     r"(?i)\b(?:(?:we|i)\b(?:\S* ){1,5}(?:(?:with)?h[eo]ld|releas|process|pay\b|cut\b)"
@@ -62,6 +63,7 @@ class RulesResult(NamedTuple):
 
 def find_holds(lines: Sequence[str], requirements: Requirements, order: DateOrder | None) -> RulesResult:
     """The newest message that holds or releases something counts. Earlier ones supply what it leaves out."""
+    lines = [_UNSEEN.sub("", with_hyphens(line)) for line in lines]
     if not any(map(wording.MAY_HOLD.search, lines)):
         return RulesResult(holds_nothing=True)
     file_order = order_of_dates("\n".join(lines), order)

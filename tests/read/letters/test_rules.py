@@ -16,6 +16,14 @@ def test_a_letter_gives_its_holds(name):
     assert list(map(in_short, LetterText(document, OPTIONS).letter.reading.holds)) == expected
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("plain", "typed"), [("$", "$ "), (", ", ",\u200b "), ("W-9", "W\u20119")])
+def test_a_letter_reads_alike_as_a_word_processor_or_a_web_page_leaves_it(plain, typed):
+    for document, expected in (case for case in CASES.values() if plain in case[0].text):
+        retyped = SourceText(document.name, document.text.replace(plain, typed))
+        assert list(map(in_short, LetterText(retyped, OPTIONS).letter.reading.holds)) == expected
+
+
 @pytest.mark.parametrize(
     "memo", ["payroll w/e 1/16 ok, w/e 1/23 missing", "payroll w/e 1/23 missing, 1/16 ok"]
 )
