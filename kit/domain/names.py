@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 DASHES = "‐‑‒–—―−﹘﹣－"
@@ -36,6 +38,22 @@ def _is_letter_or_digit(character: str) -> bool:
 def word_key(word: str) -> str:
     """As `name_key`, except that a word of symbols alone, such as a tick, stays itself."""
     return name_key(word) or word
+
+
+def header_key(header: str) -> str:
+    """As `word_key`, except that a sign counts: "Vendor #" is not "Vendor", nor "Retainage %" "Retainage"."""
+    return word_key(header) + "".join(sign for sign in "#№%?$€£" if sign in header)
+
+
+def numbered(headers: Iterable[str], key: Callable[[str], str] = header_key) -> list[str]:
+    """The headers, with a repeated one numbered as in "Status (2)"."""
+    seen: Counter[str] = Counter()
+    names = []
+    for header in headers:
+        seen[key(header)] += 1
+        times = seen[key(header)]
+        names.append(f"{header} ({times})" if header and times > 1 else header)
+    return names
 
 
 @lru_cache(maxsize=1 << 16)

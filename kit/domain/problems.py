@@ -19,6 +19,7 @@ Topic = Literal[
     "reasons",
     "periods",
     "columns",
+    "dates",
 ]
 
 _ROWS_NAMED = 10

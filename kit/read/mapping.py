@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 from zoneinfo import available_timezones
@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from kit.domain.facts import TableKind
 from kit.domain.letters import LetterReading
-from kit.domain.names import name_key, word_key
+from kit.domain.names import header_key, name_key, numbered, word_key
 from kit.domain.problems import Topic
 from kit.domain.records import Flag, State
 from kit.errors import OptionError, PolicyError
@@ -21,11 +21,13 @@ from kit.read.tables.fields import Field
 from kit.reasons.requirements import Requirements
 from kit.text.dates import DateOrder
 
+Key = Callable[[str], str]
 
-def _one_meaning_each(meanings: dict[str, Any]) -> dict[str, Any]:
+
+def _one_meaning_each(meanings: dict[str, Any], key: Key = word_key) -> dict[str, Any]:
     first: dict[str, str] = {}
     for word, meaning in meanings.items():
-        other = first.setdefault(word_key(word), word)
+        other = first.setdefault(key(word), word)
         if meanings[other] != meaning:
             raise SettingError([word], f'is the same name as "{other}", with another meaning. Keep one')
     return meanings
@@ -38,7 +40,9 @@ def _known_zone(name: str) -> str:
 
 
 _ONE_EACH = AfterValidator(_one_meaning_each)
-Columns = Annotated[dict[str, Field | None], _ONE_EACH]  # by header; null leaves the column unread
+# By header. Null leaves the column unread.
+Columns = Annotated[dict[str, Field | None], AfterValidator(lambda one: _one_meaning_each(one, header_key))]
+DatesAre = Literal["expiry", "received"]
 Kind = TableKind | Literal["other"]  # "other" leaves the table unread, and its notes too
 HeldRows = Literal["all", "with_reason"]
 _SETTINGS = ("checked_at_hold", "company", "regime", "date_order", "timezone")
@@ -53,7 +57,7 @@ class Given(NamedTuple):
 
     @property
     def key(self) -> tuple[str, ...]:
-        return self.part, word_key(self.word), *sorted(_keys(self.headers))
+        return self.part, _key_of(self.part)(self.word), *sorted(_keys(self.headers))
 
 
 class ColumnsByHeaders(BaseModel):
@@ -82,6 +86,7 @@ class Mapping(BaseModel):
     jobs: Annotated[dict[str, str | None], _ONE_EACH] = {}  # likewise, for a project
     reasons: Annotated[dict[str, str | tuple[str, ...]], _ONE_EACH] = {}  # from a memo to what it cites
     periods: Annotated[dict[str, str], _ONE_EACH] = {}  # from a period's name, such as "Draw 3", to its month
+    dates: Annotated[dict[str, DatesAre], _ONE_EACH] = {}  # by the header of a tracker's column
     letters: dict[str, LetterReading] = {}  # by a letter's `key`: what a model or a person read in it
     # Whether the hold date stands in for a missing check date. By default it does only for trackers.
     checked_at_hold: bool | None = None
@@ -112,9 +117,18 @@ class Mapping(BaseModel):
         return {word_key(word): meaning for word, meaning in getattr(self, topic).items()}
 
     def columns_for(self, headers: Sequence[str]) -> dict[str, Field | None]:
-        """From the `word_key` of each header that has an answer, in a table with these headers."""
+        """From the `header_key` of each header that has an answer, in a table with these headers."""
         own = [table.columns for table in self._tables_with(headers)]
-        return {word_key(name): field for part in (self.columns, *own) for name, field in part.items()}
+        given = {name: field for part in (self.columns, *own) for name, field in part.items()}
+        keys = list(map(header_key, headers))
+        # An answer that fits no header may differ in its signs, or call the second of two "Vendor (2)".
+        spare = {word_key(name): field for name, field in given.items() if header_key(name) not in keys}
+        plain = zip(keys, map(word_key, numbered(headers, word_key)), strict=True)
+        near = {key: spare[word] for key, word in plain if word in spare}
+        return near | {header_key(name): field for name, field in given.items()}
+
+    def dates_in(self, header: str) -> DatesAre | None:
+        return self.meanings("dates").get(word_key(header))
 
     def kind_of(self, headers: Sequence[str]) -> Kind | None:
         return next((table.kind for table in self._tables_with(headers) if table.kind), None)
@@ -143,9 +157,9 @@ class Mapping(BaseModel):
         part, word, headers = given
         if not headers:
             own = getattr(self, part)
-            return self.with_settings(**{part: None if part in _SETTINGS else _without(own, [word])})
+            return self.with_settings(**{part: None if part in _SETTINGS else _without(own, [word], part)})
         columns = next((table.columns for table in self._tables_with(headers)), {})
-        return self._with_table(headers, **{part: _without(columns, [word]) if word else None})
+        return self._with_table(headers, **{part: _without(columns, [word], part) if word else None})
 
     def has_table(self, headers: Sequence[str]) -> bool:
         return bool(self._tables_with(headers))
@@ -158,12 +172,12 @@ class Mapping(BaseModel):
 
     def with_answer(self, topic: Topic, word: str, meaning: str | None) -> Self:
         """A copy in which the word has this meaning. None removes its answer."""
-        answers = _without(getattr(self, topic), [word])
+        answers = _without(getattr(self, topic), [word], topic)
         return self.with_settings(**{topic: answers | ({word: meaning} if meaning else {})})
 
     def with_answers(self, topic: Topic, answers: dict[str, Any]) -> Self:
         """A copy with these answers. Unlike in `with_answer`, None is kept as an answer."""
-        return self.with_settings(**{topic: _without(getattr(self, topic), list(answers)) | answers})
+        return self.with_settings(**{topic: _without(getattr(self, topic), list(answers), topic) | answers})
 
     def with_letters(self, readings: dict[str, LetterReading]) -> Self:
         return self.model_copy(update={"letters": self.letters | readings})
@@ -186,9 +200,9 @@ class Mapping(BaseModel):
     def with_columns(self, columns: dict[str, Field | None], only_for: Sequence[str] = ()) -> Self:
         """A copy with these columns changed: everywhere, or in the table with the headers `only_for`."""
         if not only_for:
-            return self.with_settings(columns=_without(self.columns, list(columns)) | columns)
+            return self.with_settings(columns=_without(self.columns, list(columns), "columns") | columns)
         before = next((table.columns for table in self._tables_with(only_for)), {})
-        return self._with_table(only_for, columns=_without(before, list(columns)) | columns)
+        return self._with_table(only_for, columns=_without(before, list(columns), "columns") | columns)
 
     def with_kind(self, headers: Sequence[str], kind: Kind | None) -> Self:
         return self._with_table(headers, kind=kind)
@@ -204,12 +218,12 @@ class Mapping(BaseModel):
     def without_column(self, header: str, headers: Sequence[str]) -> Self:
         """A copy with no answer about this column of the table with these headers."""
         tables = [
-            table.model_copy(update={"columns": _without(table.columns, [header])})
+            table.model_copy(update={"columns": _without(table.columns, [header], "columns")})
             if _keys(table.headers) == _keys(headers)
             else table
             for table in self.tables
         ]
-        return self.with_settings(columns=_without(self.columns, [header]), tables=tables)
+        return self.with_settings(columns=_without(self.columns, [header], "columns"), tables=tables)
 
     def check_against(self, policy: Policy) -> None:
         try:
@@ -240,9 +254,14 @@ class Mapping(BaseModel):
 
 
 def _keys(words: Sequence[str]) -> set[str]:
-    return {word_key(word) for word in words if word}
+    return {word_key(word) for word in numbered(words, word_key) if word}
 
 
-def _without(answers: dict[str, Any], words: Sequence[str]) -> dict[str, Any]:
-    dropped = _keys(words)
-    return {word: meaning for word, meaning in answers.items() if word_key(word) not in dropped}
+def _key_of(part: str) -> Key:
+    return header_key if part == "columns" else word_key
+
+
+def _without(answers: dict[str, Any], words: Sequence[str], part: str) -> dict[str, Any]:
+    key = _key_of(part)
+    dropped = set(map(key, words))
+    return {word: meaning for word, meaning in answers.items() if key(word) not in dropped}

@@ -142,3 +142,18 @@ def test_an_imported_table_is_shown_with_how_to_change_it(command, tmp_path):
 def test_no_answer_is_needed_never_stands_above_an_unread_file(app):
     drop(app, {"holds.csv": HOLDS + "Orrell Glazing,1,10.00,2026-03-02,standard,COI\n", "empty.pdf": ""})
     assert heading(app) == "1 file was not read"
+
+
+def test_a_columns_dates_can_be_said_to_be_expiries_or_dates_received(app):
+    def dates():
+        items = app.session_state["visit"].own_data().facts.items
+        return [items[name].notna().tolist() for name in ("expires_on", "evidence_received")]
+
+    drop(app, {"tracker.csv": "Vendor,GL,W-9\nOrrell Glazing,2026-01-05,2026-02-05\n"})
+    assert dates() == [[True, False], [False, True]]
+    pick(app, "column_gl", "Has dates received")
+    pick(app, "column_w9", "Has expiry dates")
+    assert dates() == [[False, True], [True, False]]
+    assert app.selectbox("column_gl").value == "General liability: received"
+    take_back(app, "dates_gl")
+    assert mapping(app).dates == {"W-9": "expiry"}

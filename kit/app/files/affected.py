@@ -20,6 +20,7 @@ PROBLEM_CODES: dict[Topic, tuple[str, ...]] = {
     "payees": ("near_name", "number_with_other_name", "document_unclear"),
     "jobs": ("near_job",),
     "periods": ("period_unread",),
+    "dates": (),
     "reasons": ("reason_unconfirmed", "reason_partly_read", "reason_guessed", "reason_by_model"),
     "columns": ("unknown_column", "no_amount", "unread_amount"),
 }

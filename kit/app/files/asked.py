@@ -19,6 +19,7 @@ from kit.views.tally import Held, tally
 
 Answer = str | tuple[str, ...] | None
 
+DATES = {"expiry": "Expiry dates", "received": "Dates received"}
 NAMES: tuple[Topic, ...] = ("payees", "jobs")
 NOTHING = "\0"  # the answer that a mapping has as null
 _WORDING: dict[Topic, str] = {
@@ -30,6 +31,7 @@ _WORDING: dict[Topic, str] = {
     "payees": "Is {word} the same payee as {proposed}?",
     "jobs": "Is {word} the same project as {proposed}?",
     "periods": "Which month is {word}?",
+    "dates": "What are the dates in the column {word}?",
     "reasons": "What does the reason {word} ask for?",
     "columns": "What is in the column {word}?",
 }
@@ -38,7 +40,7 @@ _WHICH_NAME: dict[Topic, str] = {
     "jobs": "Which held project is {word}?",
 }
 # These answers apply while a file is read, so an imported table must be imported again.
-_NEEDS_THE_FILE: tuple[Topic, ...] = ("statuses", "states", "columns")
+_NEEDS_THE_FILE: tuple[Topic, ...] = ("statuses", "states", "columns", "dates")
 _GENERAL_REASONS = {"compliance": "Whatever is open", "other": "Another reason"}
 
 
@@ -108,6 +110,8 @@ class Asked:
                 }
             case "periods":
                 return months_around(str(self.proposed or f"{self.data.now:%Y-%m}"))
+            case "dates":
+                return DATES
             case "requirements":
                 return requirement_labels(self.data)
             case "reasons":

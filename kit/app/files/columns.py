@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from kit.app.files.asked import requirement_labels
+from kit.app.files.asked import DATES, requirement_labels
 from kit.app.files.intake import Intake
 from kit.app.session.data import Data
 from kit.domain.names import word_key
@@ -16,6 +16,7 @@ from kit.views.names import requirement_label
 
 _REQUIREMENT = "a_requirement"  # a choice that is no field: the reader works out which requirement
 _TRACKS = "tracks:"  # before a requirement's key, in a choice that says which
+_DATES_ARE = "dates:"
 _HEADERS_NAMED = 8
 
 KINDS: dict[Kind | None, str] = {None: "As it looks", "other": "Not needed: leave it out"}
@@ -56,6 +57,8 @@ class TableColumns:
         choices: dict[str | None, str] = {None: "Not read"}
         if kind in WIDE:
             choices[_REQUIREMENT] = self._tracker_label(header, data) or "A requirement"
+            if self._may_have_dates(header):
+                choices |= {_DATES_ARE + key: f"Has {label.lower()}" for key, label in DATES.items()}
             choices |= {_TRACKS + key: f"Tracks: {label}" for key, label in requirement_labels(data).items()}
         fields = (*(READ_IN[kind] if kind else ()), *LABELS)
         return choices | {field: LABELS[field].capitalize() for field in fields}
@@ -66,7 +69,9 @@ class TableColumns:
         )
 
     def choose(self, header: str, field: str | None, mapping: Mapping) -> Mapping:
-        if field and field.startswith(_TRACKS):
+        if field and field.startswith(_DATES_ARE):
+            mapping = mapping.with_answer("dates", header, field.removeprefix(_DATES_ARE))
+        elif field and field.startswith(_TRACKS):
             # In "Nov Rel" the answer is about "Rel", so that the month is still read.
             dated = (one for one in self.layout.tracked if one.period and header in one.columns.values())
             word = next((one.requirement for one in dated), header)
@@ -74,6 +79,13 @@ class TableColumns:
         elif field != _REQUIREMENT:
             return self.layout.remapped(mapping, header, cast(Field | None, field), self.all_layouts)
         return mapping.without_column(header, self.layout.headers)
+
+    def _may_have_dates(self, header: str) -> bool:
+        """A waiver or a payroll is for a period, and never expires."""
+        own = (one.columns for one in self.layout.tracked if not one.period and self.layout.kind == "tracker")
+        return any(
+            header == one.get(role) for one in own for role in ("value", "status", "expiry", "received")
+        )
 
     def _tracker_label(self, header: str, data: Data) -> str:
         """What a tracker's column was taken for, as in "General liability: expiry date"."""

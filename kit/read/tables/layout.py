@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from kit.domain.facts import TableKind
-from kit.domain.names import word_key
+from kit.domain.names import header_key, word_key
 from kit.domain.records import State
 from kit.read.mapping import Kind, Mapping
 from kit.read.tables.fields import KIND_LABELS, PAYEE, Field, Role
@@ -92,7 +92,7 @@ class Layout:
     def field_of(self, header: str, mapping: Mapping) -> Field | None:
         """The field that the mapping gives this column, or else the one that was detected."""
         taken = next((one for one, name in self.columns.items() if name == header), self.further.get(header))
-        return mapping.columns_for(self.headers).get(word_key(header), taken)
+        return mapping.columns_for(self.headers).get(header_key(header), taken)
 
     def remapped(self, mapping: Mapping, header: str, field: Field | None, beside: Sequence[Self]) -> Mapping:
         """The mapping with this table's column giving that field, and the other tables as they were."""

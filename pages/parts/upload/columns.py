@@ -17,7 +17,7 @@ from kit.app.files.first_rows import (
 )
 from kit.app.session.data import Data
 from kit.domain.facts import LISTING_PAYMENTS, SourceTable
-from kit.domain.names import word_key
+from kit.domain.names import header_key
 from kit.views import words
 from pages.parts.shell import safe
 from pages.parts.shell.tables import page_of, searchable_options
@@ -68,6 +68,8 @@ def _of_a_file(data: Data, table: TableColumns) -> None:
     safe.caption(
         f"It is read as a {layout.taken_for}. Above each column is what it was taken for: change any that "
         f"is wrong. Scroll sideways to see all {len(rows.headers)}."
+        + " A requirement's picker also says whether it has expiry dates or dates received."
+        * (layout.kind == "tracker")
         + (f" Not read: {headed(layout.unused)}." if layout.kind and layout.unused else "")
     )
     if table.lacking:
@@ -86,8 +88,8 @@ def _of_a_file(data: Data, table: TableColumns) -> None:
 def _of_an_import(data: Data, table: SourceTable) -> None:
     safe.callout(
         f"It was read as a {stored_kind(table)}. Your workspace keeps the columns that were read, and not "
-        "the file. To change a column, which rows are held or what the table is, drop the file in again at "
-        "the top of this page, change it here, and import. Later files are then read the same way.",
+        "the file. To change how it is read, drop the file in again at the top of this page. Pickers then "
+        "appear here: change them, and import. Your log stays, and later files are read the same way.",
         words.FRESHNESS[None].colour,
     )
     _grid(data, table.source, rows_of_import(data, table), table)
@@ -110,7 +112,7 @@ def _grid(data: Data, source: str, rows: FirstRows, table: TableColumns | Source
                 elif header:
                     chosen, choices = table.chosen(header, data.options.mapping), table.choices(header, data)
                     label = f"Column {table.headers.index(header) + 1} gives"
-                    key, is_read = f"column_{word_key(header)}", chosen is not None
+                    key, is_read = f"column_{header_key(header)}", chosen is not None
                     picker(data, label, key, choices, chosen, partial(table.choose, header), hide=True)
                 else:
                     safe.caption("To choose for this column, give it a heading in the file.")

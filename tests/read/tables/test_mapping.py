@@ -157,3 +157,32 @@ def test_a_tables_kind_outlasts_later_answers_about_its_columns():
     first = Mapping.empty().with_kind(["A", "B"], "tracker")
     later = first.updated_by(Mapping.empty().with_columns({"A": "payee_name"}, ["A", "B"]))
     assert Mapping.from_bytes(later.to_json().encode()).kind_of(["b", "a"]) == "tracker"
+
+
+SIGNED = "Vendor #,Vendor,Invoice,Amount,Hold Reason\nV1,Ash Grading,7,5.00,GL\n"
+SWAPPED = [("Ash Grading", "V1")]
+
+
+@pytest.mark.parametrize(
+    ("mapping", "read"),
+    [
+        ({}, [("V1", "Ash Grading")]),
+        ({"columns": {"Vendor #": "payee_name", "Vendor": "payee_number"}}, SWAPPED),
+        ({"columns": {"Vendor #": "payee_name", "Vendor (2)": "payee_number"}}, SWAPPED),
+        (
+            {
+                "tables": [
+                    {
+                        "headers": ["Vendor #", "Vendor (2)", "Invoice", "Amount", "Hold Reason"],
+                        "columns": {"Vendor #": "payee_name", "Vendor (2)": "payee_number"},
+                    }
+                ]
+            },
+            SWAPPED,
+        ),
+    ],
+)
+def test_headers_that_differ_by_a_sign_keep_their_own_names(mapping, read):
+    table = sheets.Read(SIGNED, mapping=mapping)
+    assert table.registers.layouts[0].headers[:2] == ["Vendor #", "Vendor"]
+    assert table.holds("payee_number", "payee_name") == read

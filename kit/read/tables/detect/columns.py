@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kit.domain.names import name_key, word_key
+from kit.domain.names import header_key, name_key
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import content
@@ -60,7 +60,7 @@ def find_candidates(sheet: Sheet, header: Header, options: ReadOptions) -> list[
     for at, by_row in enumerate(_samples(sheet, header)):
         cells = [cell for cell in by_row if cell == "-" or cell.strip("-=_ ")]
         column = Candidate(at, header.names[at], header.labels[at], cells, by_row)
-        keys = map(word_key, (column.name, *column.label.parts[1:][-1:]))
+        keys = map(header_key, (column.name, *column.label.parts[1:][-1:]))
         if answered := next((key for key in keys if key in mapped), None):
             field = mapped[answered]
             column.meaning, column.is_mapped = ColumnName(field, _MAPPED, True) if field else None, True

@@ -1,11 +1,10 @@
 """Whether a row is a header, or a further line of one."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from kit.domain.names import name_key, word_key
+from kit.domain.names import header_key, name_key, numbered
 from kit.read.options import ReadOptions
 from kit.read.tables.detect.headings import read_heading
 from kit.read.tables.detect.listing import state_named
@@ -37,7 +36,9 @@ def is_header(cells: Row, words: Vocabulary) -> bool:
 
 def fields_in(row: Row, options: ReadOptions) -> list[Field | None]:
     """The likeliest field for each cell. A cell like "Job:" labels a value, unless all end in colons."""
-    mapped = options.mapping.columns_for(numbered(row) if options.mapping.tables else ())
+    mapped = options.mapping.columns_for(
+        numbered(row) if options.mapping.tables or options.mapping.columns else ()
+    )
     all_have_colons = all(cell.endswith(":") for cell in row if cell)
 
     def field(cell: str) -> Field | None:
@@ -45,7 +46,7 @@ def fields_in(row: Row, options: ReadOptions) -> list[Field | None]:
             return None
         if not mapped and _A_NUMBER.fullmatch(cell):
             return None
-        return mapped.get(word_key(cell)) or next(iter(options.words.fields_named(cell)), None)
+        return mapped.get(header_key(cell)) or next(iter(options.words.fields_named(cell)), None)
 
     return list(map(field, row))
 
@@ -107,17 +108,6 @@ def is_band(row: Row, below: Row, options: ReadOptions) -> bool:
         _is_label(cell, options) or (below[at] and _is_label(f"{cell} {below[at]}", options))
         for at, cell in cells.items()
     )
-
-
-def numbered(cells: Row) -> list[str]:
-    """The cells, with a repeated one numbered as in "Status (2)"."""
-    seen: Counter[str] = Counter()
-    names = []
-    for cell in cells:
-        seen[word_key(cell)] += 1
-        times = seen[word_key(cell)]
-        names.append(f"{cell} ({times})" if cell and times > 1 else cell)
-    return names
 
 
 def _is_label(cell: str, options: ReadOptions, *, dates: bool = False) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kit.domain.names import numbered
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import header_rows
@@ -75,7 +76,7 @@ def _header_with(sheet: Sheet, row: int, floor: int, options: ReadOptions) -> He
     labels = aligned_with_values(
         labels, tidy_rows(sheet, body.start, body.start + _TITLE_ROWS), options.words
     )
-    names = header_rows.numbered([label.text for label in labels])
+    names = numbered([label.text for label in labels])
     return Header(offset + start, rows[start:first], rows[first : last + 1], labels, names, body)
 
 

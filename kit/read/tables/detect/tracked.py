@@ -245,6 +245,8 @@ class _Grouper:
     def _role(
         self, column: Candidate, requirement: Requirement | None, word: HeaderWord | None
     ) -> Role | None:
+        if said := self._options.mapping.dates_in(column.name):
+            return said
         expires = requirement is not None and self._known.expires(requirement)
         periodic = requirement is not None and self._known.is_periodic(requirement.item_class)
         has_dates = content.mostly(column.cells, content.is_date)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kit.domain.names import word_key
+from kit.domain.names import header_key
 from kit.domain.problems import quoted
 from kit.domain.requirement import Requirement
 from kit.read.tables.column import Column
@@ -26,7 +26,7 @@ def unread_columns(found: Detected, table: Table) -> Iterator[tuple[int, Column]
     if not table.layout.has_payments:  # a memo that gives some rows' periods is still a memo
         unused.update(name for name in table.layout.columns.values() if table.options.words.is_remark(name))
     for at, header in enumerate(table.layout.headers):
-        if header in unused and word_key(header) not in answered:
+        if header in unused and header_key(header) not in answered:
             yield at + 1, Column.of(header, found.sheet.columns[at].take(table.lines - 1))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from kit.domain import facts, tables
-from kit.domain.names import word_key
+from kit.domain.names import header_key
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.column import Column
@@ -53,7 +53,7 @@ def _notes_in(
 ) -> dict[str, tuple[str, str]]:
     """From a cell's text to the header and text of its note. `subject` is what the whole tab is about."""
     header, heading = column.header, read_heading(column.header, options)
-    if word_key(header) in options.mapping.columns_for([header]):
+    if header_key(header) in options.mapping.columns_for([header]):
         return {}
     if not {*PAYEE, *JOB}.isdisjoint(options.words.fields_named(header)[:1]):
         texts = column.matching(note_words().trouble_or_hold.pattern)
