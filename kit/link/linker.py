@@ -158,6 +158,7 @@ def link(
         unread=tuple(dict.fromkeys(unread)),
         texts=facts.texts,
         payee_names=owners.payees.names,
+        jobs=facts.jobs,
     )
 
 

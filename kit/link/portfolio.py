@@ -21,7 +21,7 @@ from kit.domain.columns import DATE, LINE, Ints, values_at
 from kit.domain.document_checks import DocumentCheck
 from kit.domain.documents import Document
 from kit.domain.entries import Entry
-from kit.domain.facts import FLAG, HOLDS, ITEM_CELLS, ITEM_MAY_BE_ABSENT, PLACE, SourceTable
+from kit.domain.facts import FLAG, HOLDS, ITEM_CELLS, ITEM_MAY_BE_ABSENT, PLACE, Facts, SourceTable
 from kit.domain.formatting import count
 from kit.domain.names import number_key, ref_key, word_key
 from kit.domain.notes import Note
@@ -171,6 +171,7 @@ class Portfolio:
     unread: tuple[str, ...] = ()  # files that gave nothing
     texts: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
     payee_names: tuple[str, ...] = ()  # every spelling in any table, also of those with no payment
+    jobs: pd.DataFrame = field(default_factory=lambda: Facts().jobs)  # the office's list of them
 
     def __len__(self) -> int:
         return len(self.payments)

@@ -1,10 +1,15 @@
 """A payment as it is listed among the changes."""
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
+from kit.domain.columns import as_text
+from kit.domain.grouping import per_combination
+from kit.domain.names import number_key
 from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.link.portfolio import Portfolio
 
@@ -37,6 +42,32 @@ def payment_lines(portfolio: Portfolio, default_currency: str | None) -> list[Li
         else Line(reference, payee, project, cents_to_decimal(cents), currency or default_currency, None, at)
         for at, (reference, payee, project, cents, currency) in enumerate(rows)
     ]
+
+
+def with_present_jobs(old: Portfolio, new: Portfolio) -> Portfolio:
+    """An earlier report may give only a job's number. Its name and manager may have been imported since."""
+    columns = ["project_number", "project", "manager"]
+    rows = (
+        row for table in (new.payments, new.jobs) for row in python_rows(table[columns].drop_duplicates())
+    )
+    present = {
+        number_key(row["project_number"]): row
+        for row in rows
+        if row["project_number"] and row["project"] not in (None, row["project_number"])
+    }
+
+    def now(column: str) -> "pd.Series[str]":
+        return per_combination(
+            old.payments[["project_number", "project"]],
+            lambda number, name: present.get(number_key(number or name or ""), {}).get(column),
+        )
+
+    was = old.payments
+    payments = was.assign(
+        project=now("project").fillna(as_text(was["project"])),
+        manager=as_text(was["manager"]).fillna(now("manager")),
+    )
+    return replace(old, payments=payments)
 
 
 def held_positions(portfolio: Portfolio) -> set[int]:

@@ -16,7 +16,7 @@ from kit.link.parties.identity import entry_payments, same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping
 from kit.views import words
-from kit.views.change_lines import Line, held_positions, payment_lines
+from kit.views.change_lines import Line, held_positions, payment_lines, with_present_jobs
 from kit.views.events import EVENTS, Event, events
 from kit.views.holds import of_earlier_holds
 from kit.views.tally import Held
@@ -97,8 +97,9 @@ def changes(
     now_at = {at: later for at, later in now_at.items() if at not in ended or at in part_paid}
     # One week's "$" and another's bare numbers are one currency.
     bare = "USD" if any((one.payments["amount_currency"] == "USD").any() for one in (old, new)) else None
+    before = replace(before, portfolio=with_present_jobs(old, new))
     was, now, held_then, held_now = (
-        payment_lines(old, bare),
+        payment_lines(before.portfolio, bare),
         payment_lines(new, bare),
         held_positions(old),
         held_positions(new),

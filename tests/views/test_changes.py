@@ -156,3 +156,17 @@ def test_a_dollar_sign_that_comes_or_goes_is_no_change(report, path):
     history = History(Workspace(path))
     assert (history.changes().held("changed").payments, len(history.changes().bridge)) == (0, 1)
     assert {share.currency for one in history.trends() for share in one.by_section} == {"USD"}
+
+
+def test_a_payment_that_has_gone_takes_its_job_from_a_later_list_of_jobs(report, command, path):
+    header = "Invoice,Vendor,Job,Amount Held,Hold Date,Hold Memo"
+    rows = ["1,Orrell Glazing,26-014,10.00,2026-11-25,GL", "2,Kell Paving,26-022,5.00,2026-11-25,WC"]
+    report(*rows, header=header, flags=dated(1))
+    Path("jobs.csv").write_text("Job #,Job Name,PM\n26-014,Quay,Ana\n26-022,Depot,Ben\n")
+    command("import", "jobs.csv", "--source", "jobs")
+    report(rows[0], header=header)
+    history, today = History(Workspace(path)), date.today()
+    now = history.changes().after
+    for filters in (Filters(), Filters(projects=("Depot",)), Filters(managers=("Ben",))):
+        gone = history.changes_to(now, today, None, filters).lines["no_longer_listed"]
+        assert [line.project for line in gone] == ["Depot"]
