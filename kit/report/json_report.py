@@ -10,7 +10,9 @@ import pydantic_core
 from kit.decide.checklist import LINE_KEYS
 from kit.decide.details import ITEM_KEYS, item_details
 from kit.decide.review import Review
-from kit.domain.plain_values import python_rows
+from kit.domain.entries import Entry
+from kit.domain.plain_values import cents_to_decimal, python_rows
+from kit.views.holds import part_releases, unpaid_releases
 
 _ROWS_AT_A_TIME = 30_000  # fewer than other exports take, since each becomes a dictionary
 _ROW = [
@@ -55,6 +57,7 @@ def _payments(review: Review) -> list[dict[str, Any]]:
     rows = _by_payment(review.rows[["payment", *_ROW]])
     lines = _by_payment(review.checklist[["payment", *LINE_KEYS]])
     notes = [[note._asdict() for note in own] for own in review.portfolio.notes_by_position]
+    released, in_part = unpaid_releases(review.portfolio), part_releases(review.portfolio)
     return [
         payment
         | {
@@ -62,9 +65,19 @@ def _payments(review: Review) -> list[dict[str, Any]]:
             "rows": rows[position],
             "checklist": lines[position],
             "notes": notes[position],
+            "releases": list(map(_release, released.get(position, ()))),
+            "part_released": cents_to_decimal(in_part[position]) if position in in_part else None,
         }
         for position, payment in enumerate(python_rows(review.payments))
     ]
+
+
+def _release(entry: Entry) -> dict[str, Any]:
+    return {
+        "entry": entry.id,
+        "amount": None if entry.cents_to_pay is None else cents_to_decimal(entry.cents_to_pay),
+        **{name: getattr(entry, name) for name in ("joint_payee", "recorded_by", "recorded_at")},
+    }
 
 
 def _encode(content: object, depth: int = 0) -> bytes:

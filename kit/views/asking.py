@@ -16,6 +16,7 @@ from kit.views.outstanding import OpenItem, Outstanding
 
 INSURANCE = "certificate_of_insurance"
 _JOINT_CHECK_AGREEMENT = "Joint-check agreement"
+_ON_FILE = {"deficient": "does not meet our requirements", "expired": "has expired"}
 
 
 class Asked(NamedTuple):
@@ -34,7 +35,7 @@ def asked_for(payment: Outstanding, item: OpenItem) -> list[Asked]:
     needs = portfolio.needs().get((payment.id, item.reference), ())
     why, job = " ".join(_why(payment, item)), payment.project if item.for_job else None
     named = [
-        name_for_payee(portfolio.policy, need.wanted.columns, is_waiver=item.is_waiver) + _terms(need)
+        name_for_payee(portfolio.policy, need.wanted.columns, is_waiver=item.is_waiver) + terms(need)
         for need in needs
     ]
     if item.reference == _JOINT_CHECK_AGREEMENT and len(payment.paid_jointly) == 1:
@@ -55,7 +56,8 @@ def agent_of(payee: str, documents: Sequence[Received]) -> str | None:
     return last.agent if last else None
 
 
-def _terms(need: Need) -> str:
+def terms(need: Need) -> str:
+    """What follows the name of a document: its form, its policy and its limits."""
     part = need.wanted.key
     if part == INSURANCE:
         limits = [
@@ -64,18 +66,18 @@ def _terms(need: Need) -> str:
             if least and name in part_labels()
         ]
         return f", with limits of at least {' and '.join(limits)}" if limits else ""
-    terms = [
+    said = [
         need.form and f", form {need.form}",
         need.policy and f", on the {_coverage(need.policy)} policy",
         (least := need.minimums.get(part)) and f", with a limit of at least ${least:,}",
     ]
-    return "".join(term for term in terms if isinstance(term, str))
+    return "".join(term for term in said if isinstance(term, str))
 
 
 def _why(payment: Outstanding, item: OpenItem) -> Iterator[str]:
     if item.lapse:
         yield f"The one that we have on file {item.lapse.replace('cancelled', 'was cancelled')}."
-    rejected = payment.portfolio.rejections.get((payment.id, item.reference))
+    rejected = item.rejected
     decision = rejected and rejected.decision
     # Last year's rejection is not why this year's hold stands.
     since = (payment.held_since or date.min + timedelta(RENEWAL_DAYS)) - timedelta(RENEWAL_DAYS)
@@ -86,8 +88,8 @@ def _why(payment: Outstanding, item: OpenItem) -> Iterator[str]:
         yield f"We could not accept the {what} that we received{when}: {_with_full_stop(decision.note)}"
     elif item.shortfall:
         yield f"We could not accept what we received. {item.shortfall}"
-    elif item.is_deficient and not item.lapse:
-        yield "The one that we have on file does not meet our requirements."
+    elif item.flag_status in _ON_FILE and not item.lapse:
+        yield f"The one that we have on file {_ON_FILE[item.flag_status]}."
 
 
 def _coverage(part: str) -> str:

@@ -14,12 +14,13 @@ from kit.domain.columns import values_at
 from kit.domain.document_checks import is_another_document
 from kit.domain.entries import Entry, standing
 from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
-from kit.link.portfolio import Portfolio
+from kit.link.portfolio import Portfolio, Received
 from kit.reasons.requirements import Requirements
 from kit.views.doubts import held_since
 from kit.views.for_payee import name_for_payee
 from kit.views.holds import cents_to_decide, part_releases, unpaid_releases
 from kit.views.names import item_name, lapse, payment_name
+from kit.views.turned_down import turned_down
 from kit.views.worklist import in_order, next_actions
 
 _AS_STORED = [
@@ -47,11 +48,12 @@ class OpenItem(NamedTuple):
     asked_as: str  # its name in a message to the payee
     lapse: str | None  # how its cover ended: "expired on …" or "cancelled from …"
     shortfall: str | None  # why the document that came for it fell short
+    rejected: Received | None  # the document that was sent for it, and turned down
     on_file: bool  # a document for it is here, so it is not asked for again
     for_job: bool  # it is owed for each job, as a waiver is
     is_waiver: bool
     is_insurance: bool
-    is_deficient: bool
+    flag_status: str | None
     is_ours: bool  # a step of the office's own, which the payee is never told of
 
     def __str__(self) -> str:
@@ -207,7 +209,8 @@ def _open_items(result: Review) -> defaultdict[int, list[OpenItem]]:
         name: values_at(portfolio.items[name], lines["item"])
         for name in ("scope", "flag_status", "is_paperwork")
     }
-    for row in python_rows(lines.assign(**of_item)):
+    rows = python_rows(lines.assign(**of_item, id=values_at(portfolio.payments["id"], lines["payment"])))
+    for row, (shortfall, rejected) in zip(rows, turned_down(rows, portfolio), strict=True):
         is_waiver = requirements.is_waiver(row["item_class"])
         found[row["payment"]].append(
             OpenItem(
@@ -216,12 +219,13 @@ def _open_items(result: Review) -> defaultdict[int, list[OpenItem]]:
                 name=item_name(policy, row),
                 asked_as=name_for_payee(policy, row, is_waiver=is_waiver),
                 lapse=row["lapsed_on"] and lapse(row["lapsed_on"], row["is_cancelled"]),
-                shortfall=row["shortfall"],
+                shortfall=shortfall,
+                rejected=rejected,
                 on_file=row["state"] == "document_waiting" or (row["payment"], row["item"]) in may_be_here,
                 for_job=row["scope"] != "payee",
                 is_waiver=is_waiver,
                 is_insurance=row["item_class"] in insurance,
-                is_deficient=row["flag_status"] == "deficient",
+                flag_status=row["flag_status"],
                 is_ours=row["is_paperwork"] and is_our_own_step(row["item_class"]),
             )
         )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from kit.domain.names import word_key
 from kit.domain.notes import Note
 from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
 from kit.link.parties.stand_ins import STAND_IN
-from kit.link.portfolio import Received
+from kit.link.portfolio import Portfolio, Received
 from kit.reasons.requirements import Requirements
 from kit.views import words
 from kit.views.for_payee import name_for_payee
@@ -96,6 +96,8 @@ class Payee:
     notes: list[Note]
     documents: list[Received]
     judged_on: date
+    portfolio: Portfolio = field(repr=False)
+    payment_ids: list[int]  # of the invoices, or stand-ins, that its checklist is from
 
     @property
     def open(self) -> list[PayeeLine]:
@@ -151,6 +153,8 @@ def payees(result: Review) -> list[Payee]:
             notes=list(dict.fromkeys(note for row in current for note in portfolio.notes.get(row["id"], ()))),
             documents=documents.get(word_key(name), []),
             judged_on=day,
+            portfolio=portfolio,
+            payment_ids=[row["id"] for row in current],
         )
 
     return sorted(map(payee, of_payee.values()), key=lambda one: one.name.casefold())

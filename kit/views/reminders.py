@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from kit.domain.formatting import day
-from kit.views.asking import INSURANCE, agent_of
+from kit.views.asking import INSURANCE, agent_of, terms
 from kit.views.payees import Payee, PayeeLine
 
 USUAL_DAYS = 30
@@ -40,7 +40,10 @@ class Reminder:
         if line.is_cancelled:
             ends = f"{'was' if has_ended else 'is'} cancelled from {day(last_day + timedelta(1))}"
         job = f" ({line.project})" if line.project else ""
-        return f"{line.asked_as}{job}. The one that we have on file {ends}."
+        needs = self.about.portfolio.needs()
+        own = (need for payment in self.about.payment_ids for need in needs.get((payment, line.item_ref), ()))
+        asked = max(map(terms, own), key=len, default="")
+        return f"{line.asked_as}{asked}{job}. The one that we have on file {ends}."
 
 
 def reminders(payees: Iterable[Payee], days: int = USUAL_DAYS) -> list[Reminder]:

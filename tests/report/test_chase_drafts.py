@@ -84,6 +84,20 @@ def test_each_thing_is_asked_for_with_its_period_supplier_limit_and_form(clock):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("is_rejected", [False, True])
+def test_one_waiver_is_spoken_of_once_beside_the_period_nearest_its_own(command, written, is_rejected):
+    week = FIXTURES / "contractor/week1"
+    waiver = week / "received/Dunmore waiver Orchard.pdf"
+    command("import", *week.glob("*.xlsx"), waiver, "--regime", "standard")
+    if is_rejected:
+        assert command("reject", waiver.name, "--reason", "It is for September", *BY).code == 0
+    drafts = {one["Subject"].split()[0]: text(one) for one in written("chase")}
+    (said,) = [line for line in drafts["DUNMORE"].splitlines() if "could not accept" in line]
+    assert said.startswith("- Unconditional lien waiver, through 31 Oct 2026 (Orchard")
+    assert "Subcontractor licence. The one that we have on file has expired." in drafts["FENNICK"]
+
+
+@pytest.mark.slow
 def test_with_several_invoices_a_thing_says_which_it_is_for(report, tracker, written):
     tracker(ORRELL_LAPSED)
     report(ORRELL, "App 2,Orrell Glazing,Depot,Ana,50.00,2026-11-25,need bill of sale")
@@ -201,6 +215,13 @@ def test_a_reminder_needs_no_hold_and_stops_when_the_renewal_is_here(report, tra
     assert written("remind", "Orrell Glazing", "--within", "7") == []
     certificate("12/20/2027", "next@holt.example")
     assert written("remind", "Orrell Glazing") == []
+
+
+@pytest.mark.slow
+def test_a_reminder_states_the_limit(tracker, written):
+    tracker("Orrell Glazing,2026-12-20,2027-06-30", header="Subcontractor,GL 2M Exp,WC Exp")
+    (reminder,) = written("remind")
+    assert "certificate, with a limit of at least $2,000,000. The one that" in text(reminder)
 
 
 @pytest.mark.slow

@@ -153,3 +153,11 @@ def test_two_people_do_not_release_the_same_money(path, first, second):
     kept.append(release_entry(seen, 0, by="Ana", amount=first))
     with pytest.raises(WorkspaceError, match="already recorded: entry 1, by Ana"):
         kept.append(release_entry(seen, 0, by="Ben", amount=second))
+
+
+def test_the_json_has_each_release_and_the_part_that_is_released(release, judged):
+    release("400", "--joint-payee", "Keel Lumber")
+    orrell, ashgill = (judged("today")[name] for name in ("101", "202"))
+    assert [(one["amount"], one["joint_payee"]) for one in orrell["releases"]] == [("400.00", "Keel Lumber")]
+    assert (orrell["amount_held"], orrell["part_released"]) == ("1000.00", "400.00")
+    assert (ashgill["releases"], ashgill["part_released"]) == ([], None)
