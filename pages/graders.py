@@ -34,7 +34,7 @@ def show_default_reader(held_out: list[Run]) -> None:
     st.caption(f"A **declined** case is left to a person. A **wrong** one has something false.{older}")
     if failures := graders.commonest_failures(scored):
         st.subheader("Where it fails most")
-        st.text(f"{graders.most_wrong(by_task)}These smaller groups have the most cases declined or wrong.")
+        st.text(f"{graders.most_wrong(by_task)}These have the most cases declined or wrong.")
     for number, (run, failure) in enumerate(failures, 1):
         with st.expander(safe.label(str(failure))):
             show_misses(run, failure.misses, f"The cases of failure {number}")

@@ -10,6 +10,7 @@ from evals.figures.escalation import escalation_table
 from evals.figures.published_runs import PublishedRuns
 from evals.figures.reference import TABLES
 from evals.gate import markdown, standing
+from evals.gate.tables import confidently_wrong
 from evals.grade.marking import mark_run
 from evals.grade.outcomes import Outcomes
 from evals.grade.scores import Scores
@@ -44,7 +45,7 @@ def gates(published: PublishedRuns) -> str:
     published.held_out()  # the table would mislead without the default reader
     rows = [
         {"Run": one.run.id, "Gate": one.result, **_columns(cases(one.files)[1])}
-        | {"Confidently wrong": number(sum(file.confidently_wrong for file in one.files))}
+        | {"Confidently wrong": number(confidently_wrong(one.files))}
         | {FALSE_RELEASES: alarms(one.files).get(FALSE_RELEASES, DASH)}
         for one in published.judgements
     ]

@@ -21,6 +21,10 @@ RECEIPT = "receipt.md"
 FORMAT = 1
 MAX_BLOCKERS = 10
 
+_CONFIDENT = (
+    "Confidently wrong is a false answer that nobody is asked to confirm, or any false “nothing open”."
+)
+
 
 class Section(NamedTuple):
     title: str
@@ -93,7 +97,7 @@ def _values(scored: ScoredRun) -> Iterator[Section]:
 
 
 def _strata(scored: ScoredRun) -> Section:
-    return Section("Strata", describe_outcomes(scored.run), tables.strata(scored))
+    return Section("Strata", f"{describe_outcomes(scored.run)} {_CONFIDENT}", tables.strata(scored))
 
 
 def _failing(scored: ScoredRun, findings: Sequence[RuleResult]) -> Section:

@@ -14,7 +14,7 @@ from evals.run.guards import reader_code_digest
 from evals.seal.gate_rules import FIGURES
 from evals.tasks import TASKS
 from evals.tasks.task import Case, P1Rule
-from evals.tasks.week import NO_FALSE_RELEASE, false_releases
+from evals.tasks.week import NO_FALSE_RELEASE, Folder, false_releases
 from kit.domain.document_kinds import PRIVATE_KINDS
 from kit.domain.formatting import count
 from kit.domain.names import ref_key
@@ -29,6 +29,7 @@ class RuleResult(NamedTuple):
     failing: list[str]
     required_share: float = 1
     applies: bool = True
+    unit: str = ""  # what its cases are, where they are folders
 
     @property
     def passed(self) -> Tally:
@@ -39,8 +40,12 @@ class RuleResult(NamedTuple):
         return falls_short(self.passed, self.required_share)
 
     @property
+    def met_in(self) -> str:
+        return f"{self.passed} {self.unit}".strip()
+
+    @property
     def shortfall(self) -> str:
-        return f"{self.rule} (met in {self.passed})"
+        return f"{self.rule} (met in {self.met_in})"
 
 
 def falls_short(tally: Tally, share: float) -> bool:
@@ -49,7 +54,13 @@ def falls_short(tally: Tally, share: float) -> bool:
 
 
 def findings(scored: ScoredRun) -> list[RuleResult]:
-    return [*(_P1[name](scored) for name in scored.rules.p1), *_limits(scored)]
+    return [*(_with_unit(_P1[name](scored), scored) for name in scored.rules.p1), *_limits(scored)]
+
+
+def _with_unit(result: RuleResult, scored: ScoredRun) -> RuleResult:
+    """Four of five offices must not be read as four of five payments."""
+    task, *others = {TASKS[scored.dataset.gold[name].task] for name in result.cases} or [None]
+    return result._replace(unit=task.label.lower()) if isinstance(task, Folder) and not others else result
 
 
 def _confident_wrong_verdict(scored: ScoredRun) -> RuleResult:
@@ -126,7 +137,7 @@ def _limits(scored: ScoredRun) -> Iterator[RuleResult]:
         offices = scored.where(lambda file: file.gold.office is not None)
         over = {one.id for one in scored.run.records if one.questions is None or one.questions > most}
         rule = f"At most {count(most, 'question')} in an office"
-        yield RuleResult("P2", rule, offices, [name for name in offices if name in over])
+        yield RuleResult("P2", rule, offices, [name for name in offices if name in over], unit="offices")
 
 
 def _past_the_cap(scored: ScoredRun) -> Iterator[str]:

@@ -52,8 +52,19 @@ def cases_by_task(runs: Iterable[Run]) -> dict[str, Outcomes]:
 
 
 def commonest_failures(runs: Iterable[Run]) -> list[tuple[Run, Failure]]:
-    found = [(run, failure) for run in runs for failure in failures(mark_run(run))]
-    return sorted(found, key=lambda pair: (-len(pair[1].misses), -pair[1].wrong))[:3]
+    """The three groups with the most cases declined or wrong, after any task that has more wrong ones."""
+    marked = [(run, mark_run(run)) for run in runs]
+    groups = [(run, failure) for run, files in marked for failure in failures(files)]
+    groups = sorted(groups, key=lambda pair: (-len(pair[1].misses), -pair[1].wrong))[:3]
+    tasks = [(run, _of_a_task(*task)) for run, files in marked for task in by_task(files).items()]
+    worst = sorted(tasks, key=lambda pair: -pair[1].wrong)[:1]
+    return [pair for pair in worst if pair[1].wrong > sum(one.wrong for _, one in groups)] + groups
+
+
+def _of_a_task(name: str, files: Sequence[FileMarks]) -> Failure:
+    """Failures that are spread over many groups put none of them among the commonest."""
+    (unit, outcomes), misses = cases(files), [miss for one in failures(files) for miss in one.misses]
+    return Failure(f"{name}, of every kind", count(sum(outcomes), unit), misses, outcomes.wrong)
 
 
 def results_table(judgements: Iterable[Judgement]) -> Table:

@@ -9,13 +9,14 @@ from evals.grade.marks import FileMarks, Mark
 from evals.grade.outcomes import grouped
 from evals.grade.scores import Scores
 from evals.grade.strata import stratum_name
-from evals.grade.tables import outcomes_by_stratum
+from evals.grade.tables import cases
 from evals.label.agreement import AGREEMENT
 from evals.run.store import FILES, GRADES, HEADER, Run
 from evals.seal.evaluation_log import LogEntry
 from evals.seal.manifest import sha256
-from evals.tables import Table
+from evals.tables import Table, number
 from evals.tasks.hold_file.marks import ANSWERS
+from evals.tasks.week import NO_FALSE_RELEASE
 from kit.domain.formatting import DASH
 
 
@@ -24,7 +25,7 @@ def rules(findings: Sequence[RuleResult]) -> Table:
         {
             "Priority": finding.priority,
             "Rule": finding.rule,
-            "Cases that pass": str(finding.passed),
+            "Cases that pass": finding.met_in,
             "Result": _result(finding),
         }
         for finding in findings
@@ -41,12 +42,24 @@ def failing(scored: ScoredRun, findings: Sequence[RuleResult]) -> Table:
 
 
 def strata(scored: ScoredRun) -> Table:
-    confident = (
-        sum(file.confidently_wrong for file in files)
-        for files in grouped(scored.files, stratum_name).values()
-    )
-    rows = zip(outcomes_by_stratum(scored.files), confident, strict=True)
-    return [row | {"Confidently wrong": str(wrong)} for row, wrong in rows]
+    rows = []
+    for name, files in grouped(scored.files, stratum_name).items():
+        unit, outcomes = cases(files)
+        right, declined, wrong = outcomes.columns.values()
+        counts = {f"{unit.title()}s right": right, "Declined": declined, "Wrong": wrong}
+        rows.append({"Stratum": name, **counts, "Confidently wrong": number(confidently_wrong(files))})
+    return rows
+
+
+def confidently_wrong(files: Sequence[FileMarks]) -> int:
+    """Offices count by payment. A false "nothing open" counts even if it was provisional."""
+
+    def subjects(file: FileMarks) -> set[str | None]:
+        wrong = (mark for mark in file.marks if mark.misleads)
+        return {mark.subject for mark in wrong if not mark.provisional or mark.figure is NO_FALSE_RELEASE}
+
+    by_payment = cases(files)[0] == "payment"
+    return sum(len(own) if by_payment else bool(own) for own in map(subjects, files))
 
 
 def confusion(scored: ScoredRun) -> Table:

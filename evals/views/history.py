@@ -83,10 +83,14 @@ def edges_table(edges: Iterable[Edge]) -> Table:
 
 
 def default_series(series: Mapping[str, Series]) -> str:
-    """One with an alert, or else the one with the most passes. In a tie, a model's series wins."""
+    """One with an alert, or else the one with the most passes. An earlier model comes last."""
+    last = {name: one.runs[-1] for name, one in series.items()}
+    newest = max(last.values(), key=lambda run: (run.called_a_model, run.header.started)).guards.model
 
-    def interest(name: str) -> tuple[bool, int, bool]:
-        return bool(series[name].alerts), series[name].passes, series[name].runs[0].called_a_model
+    def interest(name: str) -> tuple[object, ...]:
+        own, run = series[name], last[name]
+        is_superseded = run.called_a_model and run.guards.model != newest
+        return not is_superseded, bool(own.alerts), own.passes, run.called_a_model, run.header.started
 
     return max(series, key=interest)
 

@@ -160,6 +160,12 @@ def test_history_names_a_value_outside_its_range_and_gives_stability(results):
     assert [metric.value for metric in app.metric] == ["3", "1", "6 of 6"]
 
 
+def test_history_opens_on_the_model_that_was_tried_last(results):
+    for day, model in enumerate(("older", "older", "older", "newer")):
+        write_run(results, f"run-{day}", right_answers(SIX, **one_call()), "model", day, model=model)
+    assert labelled(page("history").selectbox, "Series").value.startswith("newer")
+
+
 def test_history_says_how_to_update_a_run(results):
     write_run(results, "older-graders", right_answers(SIX), graders="older", code=reader_code_digest())
     write_run(results, "older-policy", right_answers(SIX), day=1, policy="older", code=reader_code_digest())
@@ -176,6 +182,7 @@ def test_cost_follows_its_controls(results):
         labelled(app.number_input, label).set_value(value)
     app = sound(labelled(app.slider, "Share that need a model").set_value(50.0))
     assert list(table(app, "A month")["A month"]) == ["$3.00 to $8.93"]
+    assert "Projected cost a month" in app.get("vega_lite_chart")[0].proto.spec
     assert list(table(app, "A month")["A million tokens"]) == ["$1.00 in and $10.00 out"]
 
 

@@ -66,4 +66,4 @@ def projection_chart(projections: Sequence[Projection]) -> alt.LayerChart:
         base.mark_bar(size=18).encode(part.legend(orient="bottom", labelLimit=260), x2="from:Q"),
         bar_labels(base.transform_filter(alt.datum.Part == _EXTRA), "A month"),
     ]
-    return alt.LayerChart(layer=layers, height=alt.Step(30))
+    return alt.LayerChart(layer=layers, height=alt.Step(30), title="Projected cost a month, in US dollars")

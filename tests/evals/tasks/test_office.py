@@ -12,8 +12,11 @@ from evals.figures.blocks import headline
 from evals.figures.published_runs import PublishedRuns
 from evals.gate.judgement import judge
 from evals.gate.receipt import Receipt
+from evals.gate.standing import commonest_failures
 from evals.grade.marking import mark_file, mark_run
+from evals.grade.marks import Miss
 from evals.grade.scores import Scores
+from evals.grade.strata import Failure
 from evals.grade.tables import error_counts
 from evals.run.record import FileRecord
 from evals.run.store import Run
@@ -245,3 +248,22 @@ def test_an_office_with_workbooks_and_documents_is_read_whole(tmp_path):
         for name in ("floor", "rules")
     )
     assert 0 < floor.office_verdicts.correct < rules.office_verdicts.correct == rules.office_verdicts.total
+
+
+@pytest.mark.slow
+def test_a_receipt_counts_payments_and_a_provisional_false_release_as_confidently_wrong(offices):
+    run = record(offices, None, "offices", "rules", "confirmation")
+    altered(run.folder, {"confirmation-thistle": hold(0, nothing_open=True, provisional=True)})
+    (row,) = next(
+        one.table for one in Receipt.of(judge(Run.open(run.folder))).findings if one.title == "Strata"
+    )
+    assert ("Payments right" in row, row["Wrong"], row["Confidently wrong"]) == (True, "1", "1")
+    assert judge(Run.open(run.folder)).broken[0].shortfall.endswith("(met in 0 of 1 offices)")
+
+
+def test_a_task_whose_wrong_answers_are_in_none_of_the_commonest_groups_is_listed_too(results, monkeypatch):
+    run, miss = Run.open(results / "floor"), Miss("a", None, "verdict", "open", "none")
+    declined = [Failure(f"Group {at}", "9 files", [miss] * 5, 0) for at in range(3)]
+    monkeypatch.setattr("evals.gate.standing.failures", lambda _: declined)
+    names = [failure.name for _, failure in commonest_failures([run])]
+    assert names == ["Offices, of every kind", "Group 0", "Group 1", "Group 2"]
