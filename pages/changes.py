@@ -1,5 +1,6 @@
 """What changed since an earlier hold report, the trends over all of them, and the review log."""
 
+from collections.abc import Sequence
 from datetime import date
 
 import streamlit as st
@@ -11,6 +12,7 @@ from kit.domain.formatting import day, money
 from kit.domain.imports import hold_reports
 from kit.errors import HoldReasonError
 from kit.views import week_words
+from kit.views.change_lines import Line
 from kit.views.changes import MOVES, Changes, Figure
 from kit.views.events import EVENTS, Event
 from pages.parts.review.filter_bar import filter_bar
@@ -19,9 +21,9 @@ from pages.parts.shell import safe, session
 from pages.parts.shell.forms import download, tell_if_overtaken
 from pages.parts.shell.frame import YOUR_DATA, link
 from pages.parts.shell.remembered import remembered
-from pages.parts.shell.rows import Amount
+from pages.parts.shell.rows import Amount, Columns
 from pages.parts.shell.sidebar import review_frame
-from pages.parts.shell.tables import page_of, payment_table
+from pages.parts.shell.tables import payment_table, sorted_page
 from pages.parts.week import charts
 from pages.parts.week.importing import source_line
 from pages.parts.week.story import find_history
@@ -64,15 +66,22 @@ def listing(changes: Changes, kind: Figure | Event) -> None:
     heading, held = week_words.HEADING[kind], changes.held(kind)
     total = f": {held}" * bool(held.payments)
     st.html(f"<b>{heading}</b>{safe.escaped(total)}")
-    lines = changes.lines[kind][page_of(len(changes.lines[kind]), kind, 10)]
-    columns: dict[str, list[object]] = {
+    above_pager = st.container()
+    lines, columns = sorted_page(changes.lines[kind], columns_of, kind, 10)
+    with above_pager:
+        payment_table(
+            columns, changes.after.portfolio, [one.position for one in lines], heading, sorted_as=kind
+        )
+
+
+def columns_of(lines: Sequence[Line]) -> Columns:
+    return {
         "Payment": [line.application_ref for line in lines],
         "Payee": [line.payee_name for line in lines],
         "Project": [line.project for line in lines],
         "Amount": [Amount(money(line.amount, line.amount_currency), line.amount) for line in lines],
         "Detail": [line.detail for line in lines],
     }
-    payment_table(columns, changes.after.portfolio, [line.position for line in lines], heading)
 
 
 view = review_frame("Changes", needs_payments=False)

@@ -17,11 +17,11 @@ from kit.views.names import cited_names
 from kit.views.payees import Payee, held_from
 from pages.parts.review import charts
 from pages.parts.review.filter_bar import filter_bar
-from pages.parts.review.payees import chosen_payee, open_payee, payee_grid, payee_page, rows_key
+from pages.parts.review.payees import chosen_payee, payee_grid, payee_page, payee_table
 from pages.parts.shell.remembered import from_address, remember, remembered
-from pages.parts.shell.rows import Amount, row_table
+from pages.parts.shell.rows import Amount, Columns
 from pages.parts.shell.sidebar import no_payments, review_frame
-from pages.parts.shell.tables import marks, page_of, payment_columns, payment_table
+from pages.parts.shell.tables import marks, payment_columns, payment_table, sorted_page
 from pages.parts.shell.tiles import Tile, open_item_line, tiles
 
 PARTS = COMING_UP, EVERY_PAYEE = "Coming up", "Every payee"
@@ -49,7 +49,14 @@ def holds_losing_last_reason(ahead: LookAhead, days: int) -> None:
 def list_checks(ahead: LookAhead, lapses: pd.DataFrame, key: str) -> None:
     """Each payment once, so that the rows add up to the tile."""
     above_pager, every = st.container(), lapses["payment"].unique().tolist()
-    payments = every[page_of(len(every), key)]
+    payments, columns = sorted_page(every, partial(of_checks, ahead, lapses), key)
+    with above_pager:
+        payment_table(
+            columns, ahead.portfolio, payments, "Checks", coloured=["The payment then"], sorted_as=key
+        )
+
+
+def of_checks(ahead: LookAhead, lapses: pd.DataFrame, payments: Sequence[int]) -> Columns:
     shown, dated = lapses[lapses["payment"].isin(payments)], defaultdict(list)
     requirements = cited_names(ahead.review, shown["row"].tolist())
     for name, (payment, when) in zip(
@@ -60,7 +67,7 @@ def list_checks(ahead: LookAhead, lapses: pd.DataFrame, key: str) -> None:
         payment_columns(ahead.portfolio.payments.take(payments)),
         set(shown["payment"][shown["last_reason"]]),
     )
-    columns: dict[str, Sequence[object]] = {
+    return {
         "Out of date on": [dated[payment][0][0] for payment in payments],
         **{name: names[name] for name in ("Payment", "Payee")},
         "Requirement": [in_turn(dated[payment]) for payment in payments],
@@ -68,8 +75,6 @@ def list_checks(ahead: LookAhead, lapses: pd.DataFrame, key: str) -> None:
         "⚠": marks(ahead.review, payments),
         "The payment then": [str(words.NO_CURRENT_REASON) * (payment in losing) for payment in payments],
     }
-    with above_pager:
-        payment_table(columns, ahead.portfolio, payments, "Checks", coloured=["The payment then"])
 
 
 def cover_expiring(payees: Sequence[Payee], days: int) -> None:
@@ -78,21 +83,20 @@ def cover_expiring(payees: Sequence[Payee], days: int) -> None:
         st.text(f"No insurance or licence with an expiry date on file expires in the next {days} days.")
         return
     above_pager = st.container()
-    shown = payees[page_of(len(payees), "expiries")]
+    shown, columns = sorted_page(payees, partial(of_cover, days), "expiries")
+    with above_pager:
+        payee_table(columns, shown, "Cover that expires", "expiries")
+
+
+def of_cover(days: int, shown: Sequence[Payee]) -> Columns:
     dated = [[(line.expires_on, line.title) for line in one.expiring(days)] for one in shown]
-    columns: dict[str, Sequence[object]] = {
+    return {
         "Last covered day": [own[0][0] for own in dated],
         "Payee": [one.name for one in shown],
         "Requirement": list(map(in_turn, dated)),
         "Payment": [", ".join(hold.name for hold in one.holds) for one in shown],
         "Held": [Amount.of(one.held) if one.holds else None for one in shown],
     }
-    with above_pager:
-        click = row_table(
-            columns, "Cover that expires", f"cover_{rows_key(shown)}", opens=[True] * len(shown)
-        )
-    if click and click.row is not None:
-        open_payee(shown[click.row])
 
 
 def in_turn(dated: Sequence[tuple[date | None, str]]) -> str:

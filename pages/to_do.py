@@ -10,7 +10,7 @@ from kit.views.doubts import missing_dates
 from kit.views.tasks import TaskOrder, ToDo
 from pages.parts.shell import safe
 from pages.parts.shell.forms import stop
-from pages.parts.shell.remembered import from_address, remembered
+from pages.parts.shell.remembered import from_address, remember, remembered
 from pages.parts.shell.rows import Amount
 from pages.parts.shell.sidebar import no_payments, review_frame
 from pages.parts.shell.tables import page_of, payment_columns, payment_table
@@ -29,6 +29,13 @@ ORDERS: dict[TaskOrder, str] = {
     "due": "Due date",
     "project": "Project",
     "manager": "Manager",
+}
+HEADERS: dict[str, TaskOrder] = {
+    "Held": "money",
+    "Days held": "age",
+    "Due": "due",
+    "Project": "project",
+    "Manager": "manager",
 }
 PAGE_TASKS = 30
 
@@ -81,11 +88,18 @@ for action in pending:
     }
     documents = {name: [task.document for task in tasks] for name in columns if name != "Payments"}
     with above_pager:
-        payment_table(
+        header = payment_table(
             columns,
             portfolio,
             firsts,
             words.ACTION[action],
             all_of=[task.payments for task in tasks],
             documents=documents,
+            sorts={
+                name: ("↓" if own in ("money", "age") else "↑") * (own == order)
+                for name, own in HEADERS.items()
+            },
         )
+    if header:
+        remember("task_order", HEADERS[header])
+        st.rerun()

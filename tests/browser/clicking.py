@@ -1,5 +1,3 @@
-from playwright.sync_api import expect
-
 from evals.bench.browser import settle
 
 # A grid tells the server of a click only after a pause, so one look at the script's state is not enough.
@@ -34,27 +32,6 @@ def click_row(page, number):
     """The first row is 1."""
     at_rest(page)
     page.locator("table.rows tbody tr").nth(number - 1).locator("span").first.click()
-
-
-def click_cell(page, row, x):
-    """In a grid, whose header is row 0."""
-    at_rest(page)
-    page.get_by_test_id("stDataFrame").first.click(position={"x": x, "y": 33 * row + 17})
-
-
-def type_in_cell(page, was, text, delay=0):
-    """Over the selected cell. A grid selects it, takes the focus and opens its editor a frame apart."""
-    editor = page.locator("#portal input")
-    expect(page.locator('canvas td[aria-selected="true"]')).to_have_text(was)
-    page.wait_for_function("document.activeElement.closest('canvas')")
-    page.keyboard.press("Enter")
-    expect(editor).to_be_focused()
-    expect(editor).to_have_value(was)
-    page.keyboard.press("ControlOrMeta+A")  # the grid does not always select the old figure
-    page.keyboard.type(text, delay=delay)
-    expect(editor).to_have_value(text)
-    page.keyboard.press("Enter")
-    expect(editor).to_have_count(0)
 
 
 def click_figure(page, figure):

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, settle
-from tests.browser.clicking import at_rest
+from tests.browser.clicking import click_row
 from tests.browser.test_uploads import drop
 
 pytestmark = pytest.mark.browser
@@ -52,11 +52,6 @@ def test_a_wrong_column_and_a_missed_payee_are_mended_on_screen(page, app):
 
 def test_a_count_of_problems_opens_them(page, app):
     drop(page, app, {"holds.csv": HOLDS.replace("2026-03-02", "32 March", 1)})
-    files = page.get_by_test_id("stDataFrame").first
-    at_rest(page)
-    count = {"x": files.bounding_box()["width"] - 35, "y": 50}
-    files.hover(position=count)  # the grid finds its button under a resting pointer
-    at_rest(page)
-    files.click(position=count, delay=100)
+    click_row(page, 1)
     expect(page.get_by_role("button", name="Close", exact=True)).to_be_visible()
     expect(page.locator("ul.problems").first).to_contain_text("32 March")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, running_app, settle
-from tests.browser.clicking import choose, click_cell, click_figure, click_row, column, type_in_cell
+from tests.browser.clicking import choose, click_figure, click_row, column
 from tests.holds import FIXTURES, ODD_NAMES, hold, item
 
 pytestmark = pytest.mark.browser
@@ -72,8 +72,9 @@ def test_a_window_change_flips_a_verdict_and_survives_a_page_switch_and_a_reload
 def test_a_window_typed_into_the_policy_is_previewed_and_then_saved(page, app):
     page.goto(f"{app}/policy")
     settle(page)
-    click_cell(page, 1, x=340)
-    type_in_cell(page, "14", "60")
+    days = page.get_by_label("Any project").first
+    days.fill("60")
+    days.press("Enter")
     expect(page.get_by_text("Certified payroll: 14 → 60 days")).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Save", exact=True).click()

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evals.bench.browser import go_to, running_app, settle
-from tests.browser.clicking import at_rest, choose, click_cell, click_figure, column, type_in_cell
+from tests.browser.clicking import at_rest, choose, click_figure, column
 from tests.holds import hold, item
 from tests.link.documents.files import certificate_pdf
 from tests.rows import ASHGILL, ORRELL, ORRELL_LAPSED, dated
@@ -82,9 +82,13 @@ def test_a_header_sorts_every_page(page):
 
 def test_nothing_that_is_typed_into_the_policy_is_lost(page, app):
     page.goto(f"{app}/policy")
-    click_cell(page, 1, x=340)
-    for was, days in (("14", "61"), ("30", "32")):  # Enter moves down a row
-        type_in_cell(page, was, days, delay=1500)
+    at_rest(page)
+    for row, (was, days) in enumerate((("14", "61"), ("30", "32"))):  # the second is typed during a rerun
+        field = page.get_by_label("Any project").nth(row)
+        expect(field).to_have_value(was)
+        field.select_text()
+        field.press_sequentially(days, delay=1500)
+        field.press("Enter")
     expect(
         page.get_by_text("Certified payroll: 14 → 61 days; Certificate of insurance: 30 → 32")
     ).to_be_visible()
@@ -157,3 +161,41 @@ def test_the_charts_of_changes_count_whole_days_and_fit_a_phone(page, command, r
         at_rest(page)
         assert waits.locator(".role-axis-label").last.locator("text").all_text_contents() == ["0", "1"]
         assert [pair for chart in charts.all() for pair in overlapping(chart)] == []
+
+
+def scrolls_sideways(page):
+    at_rest(page)
+    return (
+        page.get_by_test_id("stMain")
+        .locator("div, canvas")
+        .evaluate_all(
+            """all => all.filter(one => one.tagName == "CANVAS" || one.scrollWidth > one.clientWidth + 1
+            && /auto|scroll/.test(getComputedStyle(one).overflowX)).map(one => one.className)"""
+        )
+    )
+
+
+def test_the_payees_and_the_policy_fit_a_phone(page, app):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{app}/look_ahead?part=Every+payee")
+    expect(column(page, "Payee").first).to_be_visible()
+    assert (scrolls_sideways(page), cut_off(page)) == ([], [])
+    page.goto(f"{app}/policy")
+    expect(page.get_by_label("Any project").first).to_be_visible()
+    assert scrolls_sideways(page) == []
+
+
+def test_the_tiles_figures_line_up_and_any_lists_header_sorts_every_page(page, tracker, report):
+    tracker(*(f"Firm {n:03},2020-01-01,2099-01-01,X" for n in range(120)))
+    report("7,Firm 119,Quay,Ana,1000.00,2026-11-25,GL")
+    with running_app() as url:
+        page.goto(url)
+        figures = page.locator(".st-key-tiles .tile b")
+        expect(figures).to_have_count(4)
+        at_rest(page)
+        assert len({round(one.bounding_box()["y"]) for one in figures.all()}) == 1
+        page.goto(f"{url}/look_ahead?part=Every+payee")
+        for header, first in (("Held", "Firm 119"), ("Payee", "Firm 000"), ("Payee ↑", "Firm 119")):
+            at_rest(page)
+            page.get_by_role("button", name=header, exact=True).click()
+            expect(column(page, "Payee").first).to_have_text(first)

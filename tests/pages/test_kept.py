@@ -164,6 +164,19 @@ def test_a_tab_is_told_before_it_replaces_anothers_change_to_the_same_window(wor
     assert workspace.policy().window("CPR") == 8
 
 
+@pytest.mark.slow
+def test_the_policys_fields_are_saved_together_and_a_blank_window_is_put_back(workspace):
+    app = visit("pages/policy.py")
+    assert "must be a whole number" in said(ran(labelled(app.number_input, "Any project").set_value(None)))
+    assert labelled(app.number_input, "Any project").value == 14
+    labelled(app.number_input, "Any project").set_value(9)
+    ran(labelled(app.number_input, "Public works").set_value(None))
+    ran(next(one for one in app.text_input if one.label.startswith("Other names")).set_value("CPR;Wages "))
+    save(app)
+    policy = workspace.policy()
+    assert (policy.window("Wages"), policy.window("Wages", "public_works")) == (9, 9)
+
+
 def test_changes_that_cannot_be_combined_are_a_clash():
     start = kit.Policy.load()
     own, other = start.with_window("w9_tax_form", 5, "standard"), without(start, "classes", "w9_tax_form")

@@ -193,3 +193,21 @@ def test_the_payments_page_clears_lapsed_cover_only_with_a_word_on_its_expiry(tr
     labelled(app.checkbox, "It has no expiry date").check()
     press(app, "Record")
     assert [one.no_expiry for one in Workspace(path).entries()] == [True]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("page", "query", "key"),
+    [
+        ("to_do", {"part": "Chase"}, "chase"),
+        ("look_ahead", {"data": "sample"}, "lapses"),
+        ("look_ahead", {"part": "Every payee"}, "payees"),
+        ("changes", {}, "added"),
+    ],
+)
+def test_a_list_sorts_by_any_of_its_headers(page, query, key):
+    app = visit(f"pages/{page}.py", query)
+    for header in (*table_with(app, "Payee").columns, "Payee"):
+        app.session_state["remembered"][f"order_{key}"] = (header, True)
+        payees = table_with(ran(app), "Payee")["Payee"].tolist()
+    assert payees == sorted(payees, key=str.casefold, reverse=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from kit.views.documents import Queued
 from pages.parts.shell import safe
 from pages.parts.shell.links import keep_in_address
 from pages.parts.shell.rows import Amount, Columns, row_table
-from pages.parts.shell.tables import page_of
+from pages.parts.shell.tables import sorted_page
 
 _ROWS_IN_VIEW = 5
 
@@ -57,9 +58,21 @@ def _list_picker(waiting: Sequence[Queued], decided: Sequence[Queued], chosen: Q
 
 def _table(listed: Sequence[Queued], chosen: Queued | None) -> None:
     above_pager = st.container(height="content" if len(listed) <= _ROWS_IN_VIEW else 330, border=False)
-    shown = listed[page_of(len(listed), "documents")]
+    shown, columns = sorted_page(listed, partial(_columns, chosen), "documents")
+    # A click is a row number, so the key drops a late one when the rows have changed.
+    key = hashlib.sha256(repr([one.document.key for one in shown]).encode()).hexdigest()
+    with above_pager:
+        click = row_table(
+            columns, "Documents", f"documents_{key}", opens=[True] * len(shown), sorted_as="documents"
+        )
+    if click and click.row is not None:
+        keep_in_address({"document": shown[click.row].document.key})
+        st.rerun()
+
+
+def _columns(chosen: Queued | None, shown: Sequence[Queued]) -> Columns:
     customers = [one.document.customer or "" for one in shown]
-    columns: Columns = {
+    return {
         "Open": ["▶" * (one is chosen) for one in shown],
         "Payee": [one.payee or "" for one in shown],
         **({"Customer": customers} if any(customers) else {}),
@@ -69,10 +82,3 @@ def _table(listed: Sequence[Queued], chosen: Queued | None) -> None:
         "Checks": [one.checks_in_brief for one in shown],
         "What it does": [one.summary for one in shown],
     }
-    # A click is a row number, so the key drops a late one when the rows have changed.
-    key = hashlib.sha256(repr([one.document.key for one in shown]).encode()).hexdigest()
-    with above_pager:
-        click = row_table(columns, "Documents", f"documents_{key}", opens=[True] * len(shown))
-    if click and click.row is not None:
-        keep_in_address({"document": shown[click.row].document.key})
-        st.rerun()

@@ -3,33 +3,25 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from kit.app.session.desk import payees_download
 from kit.app.session.view import View
 from kit.domain.formatting import count, day
 from kit.views import words
-from kit.views.payees import OPEN, Payee, PayeeLine
+from kit.views.payees import OPEN, WORST_FIRST, Payee, PayeeLine
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download
 from pages.parts.shell.links import keep_in_address, open_document
-from pages.parts.shell.remembered import recall, remember
-from pages.parts.shell.rows import Amount, row_table
-from pages.parts.shell.tables import page_of, payment_table
+from pages.parts.shell.rows import Amount, Columns, State, row_table
+from pages.parts.shell.tables import payment_table, sorted_page
 from pages.parts.week.drafts import for_the_payee
 
-_GRID_ROWS = 200
-_COLOURS = {look.mark: look.colour for look in (*words.LINE.values(), words.EXPIRY)}
-_SPACER = " "  # a first column that opens nothing, since a grid selects its first cell on getting the focus
+_GRID_ROWS = 100
 _DOCUMENT = {"waiting": "Awaits review", "accepted": "Accepted", "rejected": "Rejected"}
-
-
-def open_payee(payee: Payee) -> None:
-    remember("payees_opened", recall("payees_opened", 0) + 1)
-    keep_in_address({"payee": payee.name} | ({"number": payee.number} if payee.number else {}))
-    st.rerun()
 
 
 def chosen_payee(payees: Sequence[Payee]) -> Payee | None:
@@ -41,10 +33,14 @@ def chosen_payee(payees: Sequence[Payee]) -> Payee | None:
     return found
 
 
-def rows_key(payees: Sequence[Payee]) -> str:
-    """A click is a row number, so a table is keyed on its payees, and starts afresh after a click."""
-    shown = recall("payees_opened", 0), [(one.name, one.number) for one in payees]
-    return hashlib.sha256(repr(shown).encode()).hexdigest()
+def payee_table(columns: Columns, payees: Sequence[Payee], name: str, sorted_as: str) -> None:
+    """A click is a row number, so the table is keyed on its payees."""
+    key = hashlib.sha256(repr((name, [(one.name, one.number) for one in payees])).encode()).hexdigest()
+    click = row_table(columns, name, key, opens=[True] * len(payees), sorted_as=sorted_as)
+    if click and click.row is not None:
+        payee = payees[click.row]
+        keep_in_address({"payee": payee.name} | ({"number": payee.number} if payee.number else {}))
+        st.rerun()
 
 
 def payee_grid(payees: Sequence[Payee], days: int, view: View) -> None:
@@ -59,47 +55,33 @@ def payee_grid(payees: Sequence[Payee], days: int, view: View) -> None:
         )
         download(payees_download(payees, view.as_of))
     ranked = sorted(payees, key=lambda one: (not one.open, not one.expiring(days)))
-    above_pager = st.container()
-    shown = ranked[page_of(len(ranked), "payees", _GRID_ROWS)]
-    cells = [{kind: _cell(line, one, days) for kind, line in one.by_kind().items()} for one in shown]
+    above_pager = st.container(key="payee_grid")
+    shown, columns = sorted_page(ranked, partial(_grid_columns, days), "payees", _GRID_ROWS)
+    with above_pager:
+        payee_table(columns, shown, "Payees by requirements", "payees")
+
+
+def _grid_columns(days: int, payees: Sequence[Payee]) -> Columns:
+    """The requirements that most often need attention come first."""
+    cells = [{kind: _cell(line, one, days) for kind, line in one.by_kind().items()} for one in payees]
     uses = Counter(kind for own in cells for kind in own)
-    pressing = Counter(line.kind for one in shown for line in (*one.open, *one.expiring(days)))
-    kinds = sorted(uses, key=lambda kind: (-pressing[kind], -uses[kind], kind))
-    named = {
-        _SPACER: "",
-        "Payee": [one.name for one in shown],
-        "Held": [one.held.money * bool(one.holds) for one in shown],
+    pressing = Counter(kind for own in cells for kind, cell in own.items() if cell.colour)
+    named: dict[str, Sequence[object]] = {
+        "Payee": [one.name for one in payees],
+        "Held": [Amount.of(one.held) if one.holds else None for one in payees],
     }
-    table = pd.DataFrame(
-        named | {kind: [own.get(kind, "") for own in cells] for kind in kinds if kind not in named}
+    kinds = sorted(uses.keys() - named.keys(), key=lambda kind: (-pressing[kind], -uses[kind], kind))
+    return named | {kind: [own.get(kind) for own in cells] for kind in kinds}
+
+
+def _cell(line: PayeeLine, payee: Payee, days: int) -> State:
+    expires_soon = line in payee.expiring(days)
+    look = words.EXPIRY if expires_soon else words.LINE[line.state]
+    return State(
+        f"{look.mark} {day(line.expires_on)}" if line.expires_on else str(look),
+        (WORST_FIRST.index(line.state), line.expires_on or date.max),
+        look.colour if expires_soon or line.state in (*OPEN, "unknown") else None,
     )
-    event = above_pager.dataframe(
-        table.style.map(_tint, subset=list(table.columns[len(named) :])),
-        height="content" if len(shown) < 15 else 545,
-        hide_index=True,
-        column_config={
-            _SPACER: st.column_config.TextColumn(width=1, pinned=True),
-            "Payee": st.column_config.TextColumn(width=170, pinned=True),
-            "Held": st.column_config.TextColumn(alignment="right"),
-        },
-        key=f"payees_{rows_key(shown)}",
-        on_select="rerun",
-        selection_mode="single-cell",
-        alt="Payees by requirements",
-    )
-    for row, column in event.selection.cells:
-        if column != _SPACER:
-            open_payee(shown[row])
-
-
-def _cell(line: PayeeLine, payee: Payee, days: int) -> str:
-    look = words.EXPIRY if line in payee.expiring(days) else words.LINE[line.state]
-    return f"{look.mark} {day(line.expires_on)}" if line.expires_on else str(look)
-
-
-def _tint(cell: object) -> str:
-    mark = str(cell)[:1]
-    return f"color: {_COLOURS[mark]}" if mark in _COLOURS and mark != words.LINE["met"].mark else ""
 
 
 def payee_page(payee: Payee, view: View) -> None:

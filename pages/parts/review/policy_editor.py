@@ -4,19 +4,21 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
-from streamlit import column_config
 
 from kit import Policy
 from kit.app.actions import policy_editing as editing
 from kit.app.actions.policy_editing import DueChoice, Table
 from kit.app.session.view import View
+from kit.domain.plain_values import python_rows
 from kit.errors import HoldReasonError, PolicyError
 from kit.views.words import DUE, RED
 from pages.parts.shell import safe, session
 from pages.parts.shell.forms import your_name
+from pages.parts.shell.tables import page_of
 
-_ALIASES = column_config.TextColumn("Other names in files", help="Separate them with semicolons.", width=420)
-_LIMITS = column_config.TextColumn("Minimum limits", help=f"For instance: {editing.LIMITS_EXAMPLE}")
+_ALIASES = {"aliases": "Other names in files, with semicolons between"}
+_ROWS_AT_ONCE = 15
+_FIELDS_IN_A_LINE = 6
 _OVERTAKEN = (
     "Not saved: the same setting was changed elsewhere while this page was open. The preview above now "
     "starts from that change. Save to replace it, or Reset in the sidebar to keep it."
@@ -55,14 +57,11 @@ def policy_editor(policy: Policy) -> None:
             safe.callout(fault, RED)
     st.caption(
         "A check is trusted for this many days. A project type's own days win, and a blank takes those for "
-        "any project. Double-click a cell to change it."
+        "any project."
     )
-    days = {"window_days": column_config.NumberColumn("Any project")} | {
-        editing.override_column(key): column_config.NumberColumn(policy.regime_label(key))
-        for key in policy.regimes
-    }
-    _grid(
-        policy, "classes", "windows", days | {"hold_critical": column_config.CheckboxColumn("Hold-critical")}
+    days = {editing.override_column(key): policy.regime_label(key) for key in policy.regimes}
+    _fields(
+        policy, "classes", "windows", {"window_days": "Any project", **days, "hold_critical": "Hold-critical"}
     )
     _add_rename_remove(policy, "classes")
     window = _key("paperwork")
@@ -79,9 +78,10 @@ def policy_editor(policy: Policy) -> None:
         width=280,
     )
     with st.expander("Other names for requirements, and minimum limits"):
-        _grid(policy, "classes", "spellings", {"aliases": _ALIASES, "minimum_limits": _LIMITS}, row_height=64)
+        st.caption(f"Write minimum limits like: {editing.LIMITS_EXAMPLE}")
+        _fields(policy, "classes", "spellings", _ALIASES | {"minimum_limits": "Minimum limits"})
     with st.expander("Project types"):
-        _grid(policy, "regimes", "project_types", {"aliases": _ALIASES}, row_height=56)
+        _fields(policy, "regimes", "project_types", _ALIASES)
         _add_rename_remove(policy, "regimes")
     with st.expander("The policy's name, and its file"):
         _wording_and_file(policy)
@@ -111,23 +111,35 @@ def _due_pickers(policy: Policy, choices: Sequence[DueChoice]) -> None:
             picker(choice)
 
 
-def _grid(
-    policy: Policy, table: Table, name: str, config: dict[str, Any], row_height: int | None = None
-) -> None:
-    key = _key(name)
-    st.data_editor(
-        editing.as_table(policy, table).filter(["label", *config]),
-        key=key,
-        hide_index=True,
-        height="content",
-        row_height=row_height,
-        placeholder="",
-        disabled=["label"],
-        column_config={"label": _NOUNS[table].capitalize(), **config},
-        on_change=_edit(
-            lambda: editing.with_cells(policy, table, st.session_state[key]["edited_rows"]), is_shown=True
-        ),
-    )
+def _fields(policy: Policy, table: Table, name: str, labels: dict[str, str]) -> None:
+    """A line of fields for each row, which wraps on a phone. In one line, only the first has labels."""
+    state, rows = st.session_state, python_rows(editing.as_table(policy, table))
+    lines = st.container(gap="xsmall", key=f"fields_{name}" if len(labels) <= _FIELDS_IN_A_LINE else None)
+    shown = range(len(rows))[page_of(len(rows), name, _ROWS_AT_ONCE)]
+    keys = {at: {column: _key(f"{name}_{at}_{column}") for column in labels} for at in shown}
+
+    def edited() -> Policy:
+        """Every field is read, since the next may change before the page has been drawn again."""
+        cells = {
+            at: {column: state[key] for column, key in own.items() if state[key] != rows[at][column]}
+            for at, own in keys.items()
+        }
+        return editing.with_cells(policy, table, cells)
+
+    for at, own in keys.items():
+        with lines.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            st.html(f'<b class="field-name">{safe.escaped(rows[at]["label"])}</b>', width=260)
+            for column, key in own.items():
+                value, label = rows[at][column], safe.label(labels[column])
+                if key not in state or state[key] != value:  # to set it again would undo any typing
+                    state[key] = value
+                change = _edit(edited, is_shown=True)
+                if isinstance(value, bool):
+                    st.checkbox(label, key=key, on_change=change)
+                elif isinstance(value, str):
+                    st.text_input(label, key=key, on_change=change)
+                else:
+                    st.number_input(label, value=None, step=1, key=key, on_change=change, width=108)
 
 
 def _add_rename_remove(policy: Policy, table: Table) -> None:

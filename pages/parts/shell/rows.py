@@ -11,6 +11,7 @@ import streamlit as st
 from kit.domain.formatting import day, printable
 from kit.views import words
 from kit.views.tally import Held
+from pages.parts.shell.remembered import recall, remember
 
 Columns = Mapping[str, Sequence[object]]
 
@@ -56,6 +57,29 @@ class Amount(str):
         return cls(held.money, max(held.totals.values(), default=None))
 
 
+class State(str):
+    """A cell of a grid. One with no colour needs no attention, and a phone leaves it out."""
+
+    value: tuple[int, date]
+    colour: str | None
+
+    def __new__(cls, text: str, value: tuple[int, date], colour: str | None) -> Self:
+        state = super().__new__(cls, text)
+        state.value, state.colour = value, colour
+        return state
+
+
+class Order(NamedTuple):
+    """The header that was clicked, if any."""
+
+    column: str | None = None
+    is_reversed: bool = False
+
+    @classmethod
+    def of(cls, key: str) -> "Order":
+        return cls(*recall(f"order_{key}", ()))
+
+
 class Click(NamedTuple):
     row: int | None  # None for a header
     column: str
@@ -69,9 +93,16 @@ def row_table(
     coloured: Collection[str] = (),
     opens: Sequence[bool] | None = None,
     sorts: Mapping[str, str] | None = None,
+    sorted_as: str | None = None,
 ) -> Click | None:
-    """The rows that `opens` marks take a click, as do the headers in `sorts`, which gives each its arrow."""
-    sorts = sorts or {}
+    """The rows that `opens` marks take a click, as do the headers in `sorts`, which gives each its arrow.
+
+    `sorted_as` is the key that `sorted_page` was given. Every header then sorts, with no more to do.
+    """
+    sorts, order = sorts or {}, Order.of(sorted_as or "")
+    if sorted_as:
+        arrow = "↓" if order.is_reversed else "↑"
+        sorts = {one: arrow * (one == order.column) for one in columns if _KINDS.get(one) != "marks"}
     described = [
         {
             "name": column,
@@ -80,7 +111,7 @@ def row_table(
             "under": _UNDER.get(column) if _UNDER.get(column) in columns else None,
             "colours": {cell: _COLOURS[cell] for cell in map(str, cells) if cell in _COLOURS}
             if column in coloured
-            else {},
+            else {cell: cell.colour for cell in cells if isinstance(cell, State) and cell.colour},
             "help": _HELP.get(column, ""),
             "sorts": column in sorts,
             "arrow": sorts.get(column),
@@ -90,17 +121,25 @@ def row_table(
     opens = opens or [False] * len(next(iter(columns.values())))
     clicked = st.components.v2.component("rows", js=_SCRIPT, isolate_styles=False)(
         data={"name": name, "columns": described, "opens": opens},
-        key=key,
+        key=key or (sorted_as and f"rows_{sorted_as}"),
         on_open_change=lambda: None,
         on_sort_change=lambda: None,
     )
     if clicked.get("open"):
         return Click(*clicked["open"])
-    return Click(None, clicked["sort"]) if clicked.get("sort") else None
+    if not (header := clicked.get("sort")):
+        return None
+    if sorted_as:  # money starts with the most
+        is_money = _kind(columns.get(header, ())) == "money"
+        remember(
+            f"order_{sorted_as}", (header, not order.is_reversed if header == order.column else is_money)
+        )
+        st.rerun()
+    return Click(None, header)
 
 
 def _kind(cells: Sequence[object]) -> str:
-    kinds = {Amount: "money", date: "date", int: "number"}
+    kinds = {Amount: "money", State: "state", date: "date", int: "number"}
     return next((kind for cell in cells for own, kind in kinds.items() if isinstance(cell, own)), "text")
 
 

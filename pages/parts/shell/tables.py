@@ -1,10 +1,8 @@
 """Tables that send only the rows on show, and open a payment on one click."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from datetime import date
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -18,9 +16,10 @@ from kit.views.doubts import to_confirm
 from kit.views.names import payment_name
 from pages.parts.shell.links import address, open_document, open_payment
 from pages.parts.shell.remembered import recall, remember
-from pages.parts.shell.rows import Amount, Columns, row_table
+from pages.parts.shell.rows import Amount, Columns, Order, row_table
 
 Positions = Sequence[int] | Ints
+T = TypeVar("T")
 
 PAGE_ROWS = 50
 _MAX_OPTIONS = 200
@@ -34,6 +33,25 @@ def page_of(total: int, key: str, size: int = PAGE_ROWS) -> slice:
         page = st.pagination(pages, default=recall(key, 1), key=key)
         remember(key, page)
     return slice((page - 1) * size, page * size)
+
+
+def sorted_page(
+    rows: Sequence[T], columns_of: Callable[[Sequence[T]], Columns], key: str, size: int = PAGE_ROWS
+) -> tuple[Sequence[T], Columns]:
+    """A page of the rows, with its columns. A clicked header sorts every page, and blanks come last."""
+    order = Order.of(key)
+    if order.column and (cells := columns_of(rows).get(order.column)):
+        values: list[Any] = [getattr(cell, "value", cell) for cell in cells]
+        values = [value.casefold() or None if isinstance(value, str) else value for value in values]
+        filled = (at for at, value in enumerate(values) if value is not None)
+        blank = (at for at, value in enumerate(values) if value is None)
+        rows = [
+            rows[at] for at in (*sorted(filled, key=values.__getitem__, reverse=order.is_reversed), *blank)
+        ]
+    shown = rows[
+        page_of(len(rows), f"{key}_{order.column}_{order.is_reversed}" if order.column else key, size)
+    ]
+    return shown, columns_of(shown)
 
 
 def searchable_options(label: str, names: Sequence[str], key: str) -> Sequence[str]:
@@ -76,6 +94,7 @@ def payment_table(
     all_of: Sequence[Sequence[int]] | None = None,
     documents: Mapping[str, Sequence[str | None]] | None = None,
     sorts: Mapping[str, str] | None = None,
+    sorted_as: str | None = None,
 ) -> str | None:
     """A table in which a click on row n opens the payment at `positions[n]`. Returns a clicked header.
 
@@ -88,7 +107,7 @@ def payment_table(
     )
     key = hashlib.sha256(repr((name, python_rows(ids))).encode()).hexdigest()
     opens = [at is not None for at in positions]
-    click = row_table(columns, name, key, coloured=coloured, opens=opens, sorts=sorts)
+    click = row_table(columns, name, key, coloured=coloured, opens=opens, sorts=sorts, sorted_as=sorted_as)
     if click is None or click.row is None:
         return click.column if click else None
     if documents and click.column in documents and (document := documents[click.column][click.row]):
@@ -97,23 +116,3 @@ def payment_table(
         row_payments = all_of[click.row][:PAGE_ROWS] if all_of else ()
         open_payment(address(portfolio, position), [address(portfolio, other) for other in row_payments])
     return None
-
-
-def sortable(columns: Columns) -> tuple[Any, dict[str, Any]]:
-    """For a grid: a table whose amounts and dates sort by value, and its `column_config`."""
-    amounts = {
-        name: own
-        for name, cells in columns.items()
-        if (own := [one for one in cells if isinstance(one, Amount)])
-    }
-    values = {name: pd.Series([one.value for one in own], dtype="float64") for name, own in amounts.items()}
-    table = pd.DataFrame({**columns, **values}).style
-    for name, own in amounts.items():
-        for row, text in enumerate(own):
-            table.format(partial(_text, str(text)), subset=([row], [name]))
-    dates = [name for name, cells in columns.items() if any(isinstance(one, date) for one in cells)]
-    return table, dict.fromkeys(dates, st.column_config.DateColumn(format="D MMM YYYY"))
-
-
-def _text(text: str, _value: object) -> str:
-    return text

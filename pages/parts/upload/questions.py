@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from kit.app.actions.policy_editing import NEW_WINDOW_DAYS
@@ -14,6 +13,7 @@ from kit.app.files.questions import Questions, with_setting
 from kit.app.session.data import Data
 from kit.domain.formatting import count
 from pages.parts.shell import safe, session
+from pages.parts.shell.rows import row_table
 from pages.parts.shell.tables import page_of, searchable_options
 from pages.parts.upload.answering import answer, attempt, picker
 from pages.parts.upload.columns import kind_picker
@@ -187,7 +187,8 @@ def _readings(data: Data, asked: Questions) -> None:
         "Holds": [str(one.held) for one in shown],
         "First at": [one.place for one in shown],
     }
-    above_pager.dataframe(pd.DataFrame(table), hide_index=True, height="content", alt="Typed reasons")
+    with above_pager:
+        row_table(table, "Typed reasons")
     with st.container(horizontal=True):
         st.button(
             f"Confirm {'all ' * (len(readings) > 1)}{count(len(readings), 'reading')}",

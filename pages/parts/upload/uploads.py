@@ -1,8 +1,7 @@
 """The drop zone, the table of what each file was recognised as, and the buttons for the next step."""
 
-from typing import Any, Literal
+from typing import Literal
 
-import pandas as pd
 import streamlit as st
 
 from kit import Policy
@@ -18,8 +17,10 @@ from kit.domain.problems import Problem
 from kit.views import words
 from kit.views.worklist import held_in_all
 from pages.parts.shell import safe, session
+from pages.parts.shell.forms import form_key
 from pages.parts.shell.frame import POLICY, WORKLIST, link
 from pages.parts.shell.problems import problem_list
+from pages.parts.shell.rows import row_table
 from pages.parts.shell.tables import page_of, searchable_options
 from pages.parts.upload.keep import import_button, readings_notice
 
@@ -88,20 +89,13 @@ def _files(data: Data, intake: Intake) -> None:
     summaries = file_summaries(intake)
     shown = summaries[page_of(len(summaries), "files", size=10)]
 
-    def open_problems() -> None:
-        st.session_state["problems_of"] = shown[st.session_state["file_problems"].row].source
-
-    table = pd.DataFrame(shown, columns=["File", "Taken for", "Payments", "Problems"])
-    config: dict[str, Any] = {
-        "Payments": st.column_config.NumberColumn(format="localized"),
-        "Problems": st.column_config.ButtonColumn(
-            alignment="right", width=170, on_click=open_problems, key="file_problems"
-        ),
-    }
-    table["Problems"] = [one.problems or None for one in shown]
-    st.dataframe(
-        table, hide_index=True, column_config=config, placeholder="", alt="What each file was taken for"
-    )
+    columns = dict(zip(("File", "Taken for", "Payments", "Problems"), zip(*shown, strict=True), strict=False))
+    key, opens = form_key("files", shown), [bool(one.problems) for one in shown]
+    click = row_table(columns, "What each file was taken for", key, opens=opens) if shown else None
+    if click and click.row is not None:
+        st.session_state["problems_of"] = shown[click.row].source
+    if any(opens):
+        st.caption("Click a file to see its problems.")
     if problems := problems_in(intake, st.session_state.get("problems_of", "")):
         with st.container(border=True):
             problem_list(problems, "of_file", data)

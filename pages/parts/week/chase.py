@@ -1,6 +1,8 @@
 """Who must be chased: unsent drafts, and the dates chased and promised."""
 
+from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
 import streamlit as st
 
@@ -17,7 +19,7 @@ from kit.views.outstanding import outstanding
 from pages.parts.shell import safe
 from pages.parts.shell.forms import form_key, record, submit, submit_row
 from pages.parts.shell.rows import Amount, Columns, row_table
-from pages.parts.shell.tables import page_of
+from pages.parts.shell.tables import sorted_page
 from pages.parts.week.drafts import draft_box
 
 _FIELDS = "$payee, $which, $these, $total, $invoices, $needed, $sender and $company are filled in."
@@ -37,19 +39,12 @@ def chase_list(view: View) -> None:
         "Every payee that still owes something. Where the worklist says Re-check, look first: it may have "
         "come since the last check. Click a row for its draft."
     )
-    shown = found[page_of(len(found), "chase", 15)]
-    columns: Columns = {
-        "Payee": [one.payee for one in shown],
-        "Address": [one.contact or "⚠ No address" for one in shown],
-        "Held": [Amount.of(one.held) for one in shown],
-        "Needed": [", ".join(one.requirements) for one in shown],
-        "Chased": [one.chased_on for one in shown],
-        "Promised by": [one.promised_by for one in shown],
-        "Overdue": ["⚠ Overdue" * one.is_overdue(today) for one in shown],
-    }
+    above_pager = st.container()
+    shown, columns = sorted_page(found, partial(_columns, today), "chase", 15)
     named = {_label(one): one for one in found}
     key = form_key("draft_for", list(named))
-    click = row_table(columns, "To chase", f"{key}_rows", opens=[True] * len(shown))
+    with above_pager:
+        click = row_table(columns, "To chase", f"{key}_rows", opens=[True] * len(shown), sorted_as="chase")
     if click and click.row is not None:
         st.session_state[key] = _label(shown[click.row])
     chosen = named[st.selectbox("Draft for", list(named), key=key)]
@@ -59,6 +54,18 @@ def chase_list(view: View) -> None:
     _wording()
     if view.data.log:
         _chased_form(result, chosen, view.data.log, today)
+
+
+def _columns(today: date, shown: Sequence[Chase]) -> Columns:
+    return {
+        "Payee": [one.payee for one in shown],
+        "Address": [one.contact or "⚠ No address" for one in shown],
+        "Held": [Amount.of(one.held) for one in shown],
+        "Needed": [", ".join(one.requirements) for one in shown],
+        "Chased": [one.chased_on for one in shown],
+        "Promised by": [one.promised_by for one in shown],
+        "Overdue": ["⚠ Overdue" * one.is_overdue(today) for one in shown],
+    }
 
 
 def _label(chase: Chase) -> str:

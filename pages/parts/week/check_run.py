@@ -12,13 +12,13 @@ from kit.app.session.desk import (
 from kit.app.session.view import View
 from kit.domain.formatting import count, money
 from kit.errors import HoldReasonError
-from kit.views.check_run import LOOKS, CheckRun, Screen
+from kit.views.check_run import LOOKS, CheckRun, Screen, Screened
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download
 from pages.parts.shell.problems import problem_list
 from pages.parts.shell.remembered import recall, remember
-from pages.parts.shell.rows import Amount
-from pages.parts.shell.tables import page_of, payment_table
+from pages.parts.shell.rows import Amount, Columns
+from pages.parts.shell.tables import payment_table, sorted_page
 from pages.parts.shell.tiles import Tile, tiles
 from pages.parts.upload.questions import question_list
 
@@ -79,16 +79,17 @@ def _drop_zone() -> Sequence[tuple[str, bytes]]:
 
 def _payments(view: View, run: CheckRun, screen: Screen) -> None:
     st.subheader(LOOKS[screen].words, anchor=False)
-    above_pager, listed = st.container(), run.having(screen)
-    shown = listed[page_of(len(listed), f"check_run_{screen}")]
-    columns: dict[str, Sequence[object]] = {
+    above_pager, name = st.container(), f"Check run: {LOOKS[screen].words}"
+    shown, columns = sorted_page(run.having(screen), _columns, name)
+    with above_pager:
+        payment_table(columns, view.portfolio, [one.hold for one in shown], name, sorted_as=name)
+
+
+def _columns(shown: Sequence[Screened]) -> Columns:
+    return {
         "Payee": [one.payee_name or "Unknown" for one in shown],
         "Project": [one.project for one in shown],
         "Payment": [one.name for one in shown],
         "To pay": [Amount(money(one.amount, one.amount_currency), one.amount) for one in shown],
         "Why": [" ".join(one.reasons) or "Nothing is open." for one in shown],
     }
-    with above_pager:
-        payment_table(
-            columns, view.portfolio, [one.hold for one in shown], f"Check run: {LOOKS[screen].words}"
-        )

@@ -16,7 +16,8 @@ from kit.views import week_words, words
 from kit.views.worklist import held_in_all
 from pages.parts.shell import safe, session
 from pages.parts.shell.forms import form_key, record, submit_row
-from pages.parts.shell.tables import page_of, sortable
+from pages.parts.shell.rows import row_table
+from pages.parts.shell.tables import page_of
 
 _FILES_ASKED_ABOUT = 6
 
@@ -87,7 +88,7 @@ def import_list(data: Data) -> None:
     current = in_force(imports)
     with st.expander("Imports, and undoing one"):
         shown = imports[page_of(len(imports), "imports", 10)]
-        table, formats = sortable(
+        row_table(
             {
                 "Import": [one.id for one in shown],
                 "Source": [one.label for one in shown],
@@ -96,9 +97,9 @@ def import_list(data: Data) -> None:
                 "Imported": [moment(one.imported_at) for one in shown],
                 "By": [one.imported_by for one in shown],
                 "Now": ["Undone" if one.undone_on else "In force" * (one in current) for one in shown],
-            }
+            },
+            "Imports",
         )
-        st.dataframe(table, hide_index=True, column_config=formats, placeholder="", alt="Imports")
         standing = {week_words.import_name(one): one.id for one in shown if not one.undone_on}
         key = form_key("undo", list(standing))
         with st.form(key, border=False):

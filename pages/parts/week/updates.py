@@ -1,5 +1,7 @@
 """The tab of To do that lists what the tracker does not yet say."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from kit.app.session.desk import updates_download, updates_of
@@ -8,8 +10,8 @@ from kit.domain.formatting import count
 from kit.views.updates import HEADINGS
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download
-from pages.parts.shell.rows import row_table
-from pages.parts.shell.tables import page_of
+from pages.parts.shell.rows import Columns, row_table
+from pages.parts.shell.tables import sorted_page
 
 
 def tracker_updates(view: View) -> None:
@@ -22,6 +24,10 @@ def tracker_updates(view: View) -> None:
         )
         download(updates_download(updates, view.data.now))
     above_pager = st.container()
-    rows = (one.in_words for one in updates[page_of(len(updates), "updates")])
+    _, columns = sorted_page([one.in_words for one in updates], _columns, "updates")
     with above_pager:
-        row_table(dict(zip(HEADINGS, zip(*rows, strict=True), strict=True)), "Tracker updates")
+        row_table(columns, "Tracker updates", sorted_as="updates")
+
+
+def _columns(rows: Sequence[Sequence[object]]) -> Columns:
+    return dict(zip(HEADINGS, zip(*rows, strict=True), strict=True))
