@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.holds import SAMPLE, hold, item, line_of, load, payment, report, row, section
+from tests.read.intake.reading import Read
 
 NOTES = section("File Notes", "The payee writes:")
 
@@ -158,8 +159,8 @@ VALUE_LINES = [
 def test_damage_to_a_date_or_flag_never_passes_unreported(at, start, length, junk):
     lines = SAMPLE.split("\n")
     lines[at] = lines[at][:start] + junk + lines[at][start + length :]
-    found = report("\n".join(lines))
-    assert found["problems"] or found["payments"] == [CLEAN]
+    read = Read({"1.txt": "\n".join(lines)})
+    assert read.review.problems or read.payments == [CLEAN]
 
 
 @pytest.mark.slow

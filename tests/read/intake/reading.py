@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import kit
@@ -76,6 +76,11 @@ class Read:
     @property
     def notes(self):
         return [note for table in self.portfolio.source_tables for note in table.notes]
+
+
+@cache
+def register_content():
+    return Read(REGISTER).content
 
 
 def rows_of(text):

@@ -13,7 +13,16 @@ from evals.datasets.invented.saved_as import as_pdf
 from kit.formats.delimited import read_delimited
 from kit.text.dates import parse_date
 from kit.text.money import parse_money
-from tests.read.intake.reading import HOLD_FILE, LINKED, REGISTER, Read, as_csv, register, rows_of
+from tests.read.intake.reading import (
+    HOLD_FILE,
+    LINKED,
+    REGISTER,
+    Read,
+    as_csv,
+    register,
+    register_content,
+    rows_of,
+)
 from tests.read.intake.writers import as_mail, as_ods, as_xlsx
 
 FILES = {
@@ -93,7 +102,7 @@ def test_damage_to_a_date_or_flag_is_reported_or_changes_nothing(row, column, at
     rows = rows_of(REGISTER)
     rows[row][column] = rows[row][column][:at] + mark + rows[row][column][at + 1 :]
     read = Read(as_csv(rows))
-    assert row + 1 in [problem.line for problem in read.errors] or read.content == Read(REGISTER).content
+    assert row + 1 in [problem.line for problem in read.errors] or read.content == register_content()
 
 
 @pytest.mark.parametrize("seed", range(3))

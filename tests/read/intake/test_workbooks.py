@@ -9,7 +9,7 @@ import pytest
 import kit
 from kit.read.tables.template import register_template
 from tests.formats.opened import FILES
-from tests.read.intake.reading import REGISTER, Read, one_row, rows_of
+from tests.read.intake.reading import REGISTER, Read, one_row, register_content, rows_of
 from tests.read.intake.writers import as_ods, as_xlsx, saved, unzipped, workbook, zipped
 
 HERE = Path(__file__).parent
@@ -51,7 +51,7 @@ def formatted_to_the_edge():
 )
 def test_a_workbook_reads_like_the_csv(make):
     read = Read({"register.xlsx": make()})
-    assert (read.content, read.portfolio.problems) == (Read(REGISTER).content, [])
+    assert (read.content, read.portfolio.problems) == (register_content(), [])
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.read.intake.reading import REGISTER, Read, as_csv, one_row, register, rows_of
+from tests.read.intake.reading import REGISTER, Read, as_csv, one_row, register, register_content, rows_of
 
 HEADER, *ROWS = rows_of(REGISTER)
 
@@ -70,12 +70,12 @@ ORDINARY = {
 @pytest.mark.parametrize("variant", ORDINARY)
 def test_an_ordinary_variant_reads_like_the_clean_file(variant):
     read = Read(ORDINARY[variant])
-    assert read.content == Read(REGISTER).content
+    assert read.content == register_content()
     assert read.portfolio.problems == []
 
 
 def test_a_tab_separated_text_file_is_a_register():
-    assert Read({"export.txt": ORDINARY["tabs"].encode("utf-16")}).content == Read(REGISTER).content
+    assert Read({"export.txt": ORDINARY["tabs"].encode("utf-16")}).content == register_content()
 
 
 @pytest.mark.parametrize("last", ["", "Total,,,,,,5\n", 'PA-X,"Two\nlines",,Standard,Not held,,,,,,,,\n'])
@@ -88,7 +88,7 @@ def test_a_long_file_keeps_its_row_numbers(last):
 
 def test_a_footer_is_skipped():
     read = Read(REGISTER + "\nExported on 22 March\n")
-    assert read.content == Read(REGISTER).content
+    assert read.content == register_content()
 
 
 def test_a_payee_called_total_is_no_total():
