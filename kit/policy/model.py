@@ -89,7 +89,7 @@ class Policy(BaseModel):
         return read_json_file(Path(path or resources.POLICY), cls, PolicyError)
 
     @classmethod
-    def from_bytes(cls, data: bytes, name: str = "policy") -> Self:
+    def from_bytes(cls, data: bytes | str, name: str = "policy") -> Self:
         return parse_json(data, name, cls, PolicyError)
 
     @classmethod

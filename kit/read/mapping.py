@@ -105,7 +105,7 @@ class Mapping(BaseModel):
         return read_json_file(Path(path), cls, OptionError) if path else cls.empty()
 
     @classmethod
-    def from_bytes(cls, data: bytes, name: str = "mapping") -> Self:
+    def from_bytes(cls, data: bytes | str, name: str = "mapping") -> Self:
         return parse_json(data, name, cls, OptionError)
 
     def to_json(self) -> str:

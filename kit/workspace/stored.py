@@ -120,7 +120,7 @@ def as_received(document: Document, dated: date) -> Document:
     return document.model_copy(update={"received_on": document.received_on or dated})
 
 
-def setting(connection: Connection, name: Setting, moment: Moment) -> bytes | None:
+def setting(connection: Connection, name: Setting, moment: Moment) -> str | None:
     """Its value at that moment. The first value also serves for imports that were dated before it."""
     rows = connection.execute("SELECT id, dated, made_at FROM settings WHERE name = ? ORDER BY id", (name,))
     made = [(row["id"], _moment(row)) for row in rows]
@@ -128,11 +128,11 @@ def setting(connection: Connection, name: Setting, moment: Moment) -> bytes | No
         return None
     chosen = max((number for number, since in made if since <= moment), default=made[0][0])
     value: str = connection.execute("SELECT value FROM settings WHERE id = ?", (chosen,)).fetchone()[0]
-    return value.encode()
+    return value
 
 
 def change_setting(connection: Connection, name: Setting, value: str, since: Moment) -> None:
-    if setting(connection, name, Moment(date.max)) != value.encode():  # a repeated import writes nothing
+    if setting(connection, name, Moment(date.max)) != value:  # a repeated import writes nothing
         _insert(connection, "settings", {"name": name, "value": value, **_columns(since)})
 
 
