@@ -20,7 +20,8 @@ def table(schema: Schema, columns: Mapping[str, Any]) -> pd.DataFrame:
         name: typed(columns[name], dtype) if name in columns else nulls(length, dtype)
         for name, dtype in schema.items()
     }
-    return pd.DataFrame(filled, copy=False)
+    # Names in pandas's own type for text would slow every choice and addition of a column.
+    return pd.DataFrame(filled, columns=pd.Index(filled, dtype=object), copy=False)
 
 
 def empty(schema: Schema) -> pd.DataFrame:

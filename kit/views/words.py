@@ -153,7 +153,7 @@ def verdict(payment: Values) -> Badge:
 
 def verdicts(result: Review, as_of: AsOf | None = None) -> list[Badge]:
     """Each payment's answer in a review; or, for "then and now", at another date."""
-    judged = result if as_of is None else review(result.portfolio, result.policy, as_of)
+    judged = result if as_of in (None, result.as_of) else review(result.portfolio, result.policy, as_of)
     answers = judged.portfolio.payments[["payment_state"]].assign(section=sections(judged))
     return list(map(verdict, python_rows(answers)))
 

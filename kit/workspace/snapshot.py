@@ -66,17 +66,21 @@ def checked_parts(connection: sqlite3.Connection, import_id: int, names: Sequenc
 
 
 def frame_of(parquet: bytes) -> pd.DataFrame:
-    frame: pd.DataFrame = pq.ParquetFile(io.BytesIO(parquet)).read().to_pandas()
+    frame: pd.DataFrame = _read(parquet).to_pandas(use_threads=False)
     return frame
 
 
 def rows_with(parquet: bytes, column: str, value: str) -> list[dict[str, Any]]:
     """The rows that have this value, as plain values: dates for timestamps."""
-    table = pq.ParquetFile(io.BytesIO(parquet)).read(use_threads=False)
+    table = _read(parquet)
     return [
         {name: one.date() if isinstance(one, datetime) else one for name, one in row.items()}
         for row in table.filter(pc.equal(table[column], value)).to_pylist()
     ]
+
+
+def _read(parquet: bytes) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(parquet)).read(use_threads=False)
 
 
 def same_content(one: Facts, other: Facts) -> bool:

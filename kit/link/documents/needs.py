@@ -110,8 +110,8 @@ class Needs:
         return dict(found)
 
     def _of_payee(self, payee: int) -> Sequence[Need]:
-        rows = (self._tuples[at] for at in self._positions.get(payee, ()))
-        return self._needs(dict(zip(self._rows.columns, row, strict=True)) for row in rows)
+        names, rows = self._rows.columns.tolist(), (self._tuples[at] for at in self._positions.get(payee, ()))
+        return self._needs(dict(zip(names, row, strict=True)) for row in rows)
 
     @cached_property
     def _tuples(self) -> list[tuple[Any, ...]]:

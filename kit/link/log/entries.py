@@ -21,6 +21,8 @@ Values = dict[str, Any]
 ByPayee = Mapping[int | None, Sequence[Entry]]
 
 LOG = "review log"
+_OF_ITEM = [*REQUIREMENT, "ref", "scope", "has_reference", "has_namesake", "from_memo"]
+_OF_ITEM += ["flag_status", "last_verified"]
 
 
 class Placed(NamedTuple):
@@ -70,7 +72,7 @@ def place_entries(
     item_at = dict(
         zip(
             pairs["item"].unique().tolist(),
-            python_rows(items.take(pairs["item"].unique())),
+            python_rows(items[_OF_ITEM].take(pairs["item"].unique())),
             strict=True,
         )
     )

@@ -33,7 +33,7 @@ def with_entries(items: pd.DataFrame, on_item: Mapping[int, Sequence[Entry]]) ->
     if not on_item:
         return items
     items = items.assign(flag_status=items["flag_status"].astype("str"))
-    rows = python_rows(items.take(list(on_item)))
+    rows = python_rows(items[[*_CHANGED, "blank", "no_evidence_log"]].take(list(on_item)))
     for row, entries in zip(rows, on_item.values(), strict=True):
         _take_check(row, entries)
         _take_document(row, entries)
