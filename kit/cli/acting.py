@@ -119,7 +119,8 @@ def remind(
     from kit.views.reminders import reminders
 
     wording, today = chase_drafts.Wording.load(template, chase_drafts.REMINDER_FILE), date.today()
-    result = Office.of_workspace(open_workspace(workspace), today).every_payee()
+    with streams.working():
+        result = Office.of_workspace(open_workspace(workspace), today).every_payee()
     found = reminders([find_payee(payees(result), payee)] if payee else payees(result), within)
     for one in found:
         _print_message(one.payee, one)
@@ -214,7 +215,8 @@ def _print_message(heading: str, message: Message) -> None:
 def _review_today(workspace: Workspace) -> Review:
     from kit.decide.review import review
 
-    return review(workspace.portfolio(date.today()), as_of="today")
+    with streams.working():
+        return review(workspace.portfolio(date.today()), as_of="today")
 
 
 def _write_files(files: Mapping[str, bytes], folder: Path, what: str) -> None:

@@ -56,7 +56,8 @@ def screen(
     )
     office = _office(workspace, as_of, report_format, output)
     answers = office.mapping.updated_by(answers.with_settings(date_order=date_order or answers.date_order))
-    run = office._replace(mapping=answers).screen(sources)
+    with streams.working():
+        run = office._replace(mapping=answers).screen(sources)
     _write(
         report_format,
         output,
@@ -87,9 +88,11 @@ def payees(
     from kit.views.payees import payees as every_payee
 
     office, days = _office(workspace, as_of, report_format, output), _USUAL_DAYS if within is None else within
+    with streams.working():
+        everyone = every_payee(office.every_payee())
     listed = [
         one
-        for one in every_payee(office.every_payee())
+        for one in everyone
         if within is None or one.expiring(days) or any(line.has_lapsed for line in one.open)
     ]
     _write(
@@ -108,7 +111,8 @@ def updates(
     from kit.report import desk_lists
     from kit.views.updates import HEADINGS, tracker_updates
 
-    found = tracker_updates(_office(workspace, "today", report_format, output).every_payee().portfolio)
+    with streams.working():
+        found = tracker_updates(_office(workspace, "today", report_format, output).every_payee().portfolio)
     table = _table(HEADINGS, (one.in_words for one in found))
     _write(
         report_format,

@@ -30,7 +30,8 @@ def changes(
     streams.check_workbook_target(chosen, output)
     kept = open_workspace(workspace)
     check_output(output, [kept.path])
-    found = History(kept).changes(parse_day("--since", since))
+    with streams.working("Comparing the hold reports"):
+        found = History(kept).changes(parse_day("--since", since))
     if chosen in FORMATS:
         streams.write_result([FORMATS[chosen](found)], output)
     else:
@@ -54,7 +55,7 @@ def case(
 
     kept = open_workspace(workspace)
     check_output(output, [kept.path])
-    found = story(
-        History(kept), Sought(payment, payee, project, retainage), parse_day("--known-on", known_on)
-    )
+    sought = Sought(payment, payee, project, retainage)
+    with streams.working("Going through the imports"):
+        found = story(History(kept), sought, parse_day("--known-on", known_on))
     streams.write_result([case_file(found)], output)

@@ -73,7 +73,9 @@ def import_files(
     except HoldReasonError:
         streams.print_problems(intake.portfolio.problems)
         raise
-    streams.print_problems(previewed.problems)
+    with streams.working():
+        problems = previewed.problems
+    streams.print_problems(problems)
     console = streams.results()
     for export in previewed.exports:
         console.print(plain(str(export)), soft_wrap=True)
@@ -87,11 +89,14 @@ def import_files(
     else:
         if previewed.cautions and not yes and sys.stdin.isatty() and sys.stderr.isatty():
             typer.confirm("Import it all the same?", abort=True, err=True)
-        imported = importing.keep(previewed, by or getpass.getuser())
+        with streams.working("Importing"):
+            imported = importing.keep(previewed, by or getpass.getuser())
         console.print(plain(str(imported)), soft_wrap=True)
         if imported.has_changes_to_show:
             with importing.already_kept():
-                print_changes(imported.history.changes(), console)
+                with streams.working("Comparing the hold reports"):
+                    changes = imported.history.changes()
+                print_changes(changes, console)
         if imported.imports or imported.documents or imported.letters:
             undo = f'; to take it back: hold-reason undo --by NAME --workspace "{path}"' * bool(
                 previewed.cautions
@@ -100,7 +105,7 @@ def import_files(
                 plain(f'To review: hold-reason review --workspace "{path}"{undo}', "dim"), soft_wrap=True
             )
     reasons_unknown = intake.portfolio.payments["hold_cited_refs_unknown"].any()
-    raise typer.Exit(int(reasons_unknown or any(one.severity == "error" for one in previewed.problems)))
+    raise typer.Exit(int(reasons_unknown or any(one.severity == "error" for one in problems)))
 
 
 def sources(workspace: flags.WorkspaceFile = None) -> None:

@@ -40,7 +40,8 @@ def queue(
     from kit.views import documents
 
     kept, when = open_workspace(workspace), judging_date(as_of)
-    portfolio = stored_portfolio(kept, when, known_on=None, policy=None, regime=None)
+    with streams.working():
+        portfolio = stored_portfolio(kept, when, known_on=None, policy=None, regime=None)
     found = documents.queue(review(portfolio, as_of=when))
     listed = [one for one in found if everything or one.is_waiting]
     if report_format == "json":

@@ -106,7 +106,8 @@ def review(
             )
         opened = open_workspace(workspace)
         check_output(output, [*inputs, opened.path])
-        portfolio = stored_portfolio(opened, when, day_known, chosen, regime)
+        with streams.working():
+            portfolio = stored_portfolio(opened, when, day_known, chosen, regime)
         policy_to_use = with_windows(chosen or portfolio.policy, window or [])
     else:
         from kit.app.files.loading import load_sources, read_options

@@ -9,7 +9,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -89,6 +89,12 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Reading", total=None)
         yield lambda what, done, total: bar.update(task, description=what, completed=done, total=total)
+
+
+def working(task: str = "Linking the records") -> AbstractContextManager[object]:
+    """A spinner in a terminal, for work that has no count. Print nothing meanwhile."""
+    console = errors()
+    return console.status(task) if console.is_terminal else nullcontext()
 
 
 def check_workbook_target(report_format: str, output: Path | None) -> None:
