@@ -34,7 +34,7 @@ _MEMOS = ["Backcharge dispute", "GL expired", "WC cert expired", "No W-9", "COI 
 def year_old(scratch: Path, times: int = 1, weeks: int = WEEKS) -> Path:
     """With `times` as many holds, payees, documents and entries. It is built once.
 
-    It holds what each week's import and checks would have left, but the weeks are worked on side by side.
+    The weeks are worked on side by side. Checks keep their standings only where the timed history reads them.
     """
     office, path = Office(times, weeks), scratch / f"year-{times}.sqlite"
     if path.exists():
@@ -43,7 +43,8 @@ def year_old(scratch: Path, times: int = 1, weeks: int = WEEKS) -> Path:
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         for week, delivery in enumerate(pool.map(office.delivery, range(weeks))):
             imports += workspace.add(delivery)[0]
-            checks.append(workspace.extend(list(office.checks(week))))
+            made = workspace.extend(list(office.checks(week)))
+            checks.append([entry for entry in made if entry.payee_name == office.payee_held_all_year])
         list(pool.map(partial(_keep_week, path), imports, checks))
     return path
 
@@ -52,7 +53,8 @@ def _keep_week(path: Path, report: Import, checks: list[Entry]) -> None:
     workspace = Workspace(path)
     History(workspace).trends([report.dated])
     keep_standings(workspace, report.moment)
-    keep_standings(workspace, checks[-1].moment, {entry.id for entry in checks})
+    if checks:
+        keep_standings(workspace, checks[-1].moment, {entry.id for entry in checks})
 
 
 class Office:
@@ -60,6 +62,7 @@ class Office:
         self._times, self._weeks = times, weeks
         self._payees = payee_names(PAYEES * times)
         self._new_each_week = HOLDS * times // _WEEKS_HELD
+        self.payee_held_all_year, _ = self._owner(int(HELD_ALL_YEAR))
 
     def day(self, week: int) -> date:
         return date.today() - timedelta(weeks=self._weeks - week)
