@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cache
+from functools import cache, partial
 
 import pandas as pd
 
@@ -24,7 +24,6 @@ from kit.link.documents.cancellations import with_cancellations
 from kit.link.documents.clues import Clues
 from kit.link.documents.linking import LinkedDocuments, cancellations, link_documents
 from kit.link.documents.needs import Needs
-from kit.link.documents.senders import Senders
 from kit.link.doubts import with_doubts, with_payments
 from kit.link.items import plausibility
 from kit.link.items.naming import link_items
@@ -114,20 +113,21 @@ def link(
     report_still_listed(standing, placed, payments, facts.listed_at, context)
     checks = {item: [entry for entry in own if entry.id not in gone] for item, own in placed.on_item.items()}
     documents = LinkedDocuments()
+    clues = cache(partial(Clues, payments, items, facts.notes, owners, mapping))
     if facts.documents:
-        senders = Senders(owners.payees, payments, context.mapping)
-        clues = Clues(payments, items, senders, owners.jobs)
-        items = with_cancellations(items, cancellations(facts.documents, standing), payments, clues, context)
+        items = with_cancellations(
+            items, cancellations(facts.documents, standing), payments, clues(), context
+        )
     as_documented = holding._replace(items=items)
     needs = cache(lambda: Needs(as_documented, context))
     if facts.documents:
-        documents = link_documents(facts, standing, checks, needs(), senders, owners.jobs, context)
+        documents = link_documents(facts, standing, checks, needs(), clues().senders, owners.jobs, context)
     for item, cleared in documents.cleared.items():
         checks[item] = [*checks.get(item, ()), *cleared.checks]
     checks = still_answering(checks, payments, items, citations)
     on_file = items
     items = with_start_dates(with_entries(_as_on_file(items), checks), items, documents.cleared)
-    notes = NoteLinker(payments, owners, context, today).link(
+    notes = NoteLinker(payments, owners, clues, context, today).link(
         facts, documents, Checklists(on_file, items, lines, citations), of_payee, gone
     )
 

@@ -1,8 +1,7 @@
 """Puts what is written about a payee on its payments. An unread note keeps them off "nothing open"."""
 
-import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -11,13 +10,14 @@ import pandas as pd
 
 from kit.domain.facts import Facts
 from kit.domain.letters import Letter
-from kit.domain.names import invoice_key, word_key
+from kit.domain.names import word_key
 from kit.domain.notes import Note
-from kit.domain.plain_values import python_tuples
+from kit.domain.plain_values import chosen_rows, python_tuples
 from kit.domain.problems import Problem, capped_with_summary, quoted
 from kit.domain.records import CLEARED_FLAGS
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
+from kit.link.documents.clues import Clues
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.remarks import remarks
 from kit.link.items.oddities import oddities
@@ -30,7 +30,7 @@ from kit.reasons.reader import ReasonReader
 from kit.reasons.trade_words import part_labels
 from kit.text.mentions import Mentions
 
-_NUMBER = re.compile(r"\b[\w-]*\d{4}[\w-]*")  # long enough to be an invoice's, in a letter that names nobody
+_QUOTED = 400  # characters of a letter
 _OWNER = ["payee_name", "payee_number", "project", "project_number"]
 
 
@@ -49,8 +49,15 @@ class _Written(NamedTuple):
 
 
 class NoteLinker:
-    def __init__(self, payments: pd.DataFrame, owners: Owners, context: Context, today: date | None) -> None:
-        self._payments, self._owners, self._context = payments, owners, context
+    def __init__(
+        self,
+        payments: pd.DataFrame,
+        owners: Owners,
+        clues: Callable[[], Clues],
+        context: Context,
+        today: date | None,
+    ) -> None:
+        self._payments, self._owners, self._clues, self._context = payments, owners, clues, context
         self._today = today or max(date.today(), context.usual_day)
         self._judge = NoteJudge(context.requirements, context.usual_day, context.mapping.date_order)
         self._reader = ReasonReader(context.requirements)
@@ -68,6 +75,7 @@ class NoteLinker:
         for payee, written in (
             *self._in_tables(facts.notes),
             *self._in_letters(facts.letters),
+            *self._in_unlisted_holds(facts.letters),
             *self._in_documents(documents, checklists.items),
         ):
             of_payee[payee].append(written)
@@ -128,30 +136,48 @@ class NoteLinker:
                 yield payee, _Written(Note(source, line, header or "", text, "unread"), job, words)
 
     def _in_letters(self, letters: Sequence[Letter]) -> Iterator[tuple[int, _Written]]:
-        """A letter that holds one payee's invoice may speak of another payee, and one may name no invoice."""
-        payees = self._owners.payees
-        named = self._payments.dropna(subset=["payee", "payee_name"]) if letters else self._payments[:0]
-        by_name = dict(python_tuples(named[["payee_name", "payee"]]))
-        mentions, of_invoice = Mentions(by_name), defaultdict(set)
-        for invoice, payee in python_tuples(named[["invoice", "payee"]].dropna()):
-            of_invoice[invoice_key(invoice)].add(payee)
+        """A letter that holds one payee's invoice may speak of another payee."""
         for letter in (one for one in letters if one.reading.holds):
             invoices = (hold for hold in letter.reading.holds if hold.application_ref or hold.amount_held)
             own_names = [hold.payee_name for hold in invoices if hold.payee_name]
-            own, without_own = set(map(payees.find, own_names)), Mentions(own_names).without_names
+            own, without_own = (
+                set(map(self._owners.payees.find, own_names)),
+                Mentions(own_names).without_names,
+            )
             for number, line in enumerate(letter.lines, 1):
-                numbers = () if own - {None} else (invoice_key(word) for word in _NUMBER.findall(line))
-                by_number = {payee for key in numbers for payee in of_invoice.get(key, ())}
-                for payee in {
-                    by_name[name] for name in mentions.named_in(without_own(line))
-                } - own | by_number:
+                for payee in set(self._clues().senders.named_in(without_own(line))) - own:
                     yield payee, _Written(Note(letter.source, number, "Letter", line, "unread"), None, None)
+
+    def _in_unlisted_holds(self, letters: Sequence[Letter]) -> Iterator[tuple[int, _Written]]:
+        """A letter whose hold is on no row of the report may mean one that is, or be no hold letter at all.
+
+        One that holds a sum from a listed payee, for paperwork, is just about another invoice.
+        """
+        if not letters:
+            return
+        is_in_a_letter = self._payments["source"].isin([letter.source for letter in letters])
+        own, listed = self._payments[is_in_a_letter], self._payments[~is_in_a_letter]
+        is_plain = (
+            own["amount_cents"].notna()
+            & own["other_reasons"].isna()
+            & own["payee"].isin(listed["payee"].dropna())
+        )
+        in_doubt = set(own.loc[~is_plain & (own["payment_state"] == "held"), "source"].tolist())
+        for letter in letters if len(listed) else ():
+            if letter.source in in_doubt or any(
+                hold.released and not hold.payee_name for hold in letter.reading.holds
+            ):
+                text = " ".join(" ".join(letter.lines).split())
+                note = Note(letter.source, None, "Letter", text[:_QUOTED], "unread")
+                is_concerned = listed["payee"].isin(self._clues().payees(text))
+                for payee, payment in chosen_rows(listed, is_concerned, "payee", "id"):
+                    yield payee, _Written(note, None, None, payment)
 
     def _in_documents(
         self, documents: LinkedDocuments, items: pd.DataFrame
     ) -> Iterator[tuple[int, _Written]]:
-        if senders := documents.senders:
-            for note, payee, payment in remarks(documents, self._payments, items, senders, self._owners.jobs):
+        if documents.received:
+            for note, payee, payment in remarks(documents, self._payments, items, self._clues()):
                 yield payee, _Written(note, None, None, payment)
 
     def _topic(self, text: str) -> str:

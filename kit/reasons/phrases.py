@@ -240,7 +240,8 @@ def _is_plainly_missing(phrase: Phrase) -> bool:
 def _is_a_noun(tokens: Sequence[Token], at: int) -> bool:
     """Whether "release" is a paper here, as in "need their release", and not "do not release"."""
     if at == 0:
-        return all(token.kind in ("open", "date", "period", "supplier") for token in tokens[1:2])
+        says_which = (token.kind in ("open", "date", "period", "supplier") for token in tokens[1:2])
+        return all(says_which) and not any(token.text.lower() in ("no", "nothing") for token in tokens[1:2])
     before, is_of = tokens[at - 1], any(token.text == "of" for token in tokens[at + 1 : at + 2])
     is_wanted = before.text.lower() in {*_BEFORE_A_PERIOD, "awaiting", "waiting on", "their", "signed"}
     is_a_name = before.text.istitle() and (before.kind == "unknown" or "billing" in before.roles)

@@ -10,7 +10,7 @@ from kit.domain.names import name_key
 from kit.domain.requirement import Requirement
 from kit.reasons.requirements import WORD, Requirements, phrase_key
 from kit.reasons.trade_words import MemoWord, Role
-from kit.text.firms import abbreviates
+from kit.text.firms import abbreviates, is_ending
 from kit.text.periods import PERIOD
 
 Kind = (
@@ -134,9 +134,18 @@ def _suppliers(text: str, suppliers: Collection[str], requirements: Requirements
         lengths = {name: _words_in_common(words[at:], WORD.findall(name)) for name in suppliers}
         longest = max(lengths.values())
         ((_, meaning),) = requirements.scan([first[0]])
-        if longest > 1 or (longest and meaning is None and len(first[0]) >= _SHORTEST_SUPPLIER):
+        is_short = longest and meaning is None and len(first[0]) >= _SHORTEST_SUPPLIER
+        if longest > 1 or (is_short and not _is_another_firm(text, words[at:], requirements)):
             name = next(name for name, length in lengths.items() if length == longest)
             yield Token(name, first.start(), words[at + longest - 1].end(), "supplier")
+
+
+def _is_another_firm(text: str, words: Sequence[re.Match[str]], requirements: Requirements) -> bool:
+    """ "Manatee Pipe" is not short for "Manatee Water Heaters", though "Manatee" is."""
+    first, *rest = words[:2]
+    goes_on = [one[0] for one in rest if one[0].istitle() and text[first.end() : one.start()] == " "]
+    is_unknown = all(meaning is None for _, meaning in requirements.scan(goes_on))
+    return any(not (is_ending(word) or PERIOD.match(word)) for word in goes_on) and is_unknown
 
 
 def _words_in_common(typed: Sequence[re.Match[str]], name: Sequence[str]) -> int:

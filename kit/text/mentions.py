@@ -6,9 +6,16 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 from kit.domain.names import name_key
-from kit.text.firms import abbreviates, is_ending, name_words, trading_names
+from kit.text.firms import TRADE, abbreviates, is_ending, name_words, trading_names
 
 _SHORTEST_FIRST_WORD = 4
+_A_PLACE_OR_INSURER = (
+    r"(?:st|street|ave|avenue|rd|road|blvd|lane|way|park|creek|ridge|hills?|valley|county|city|school"
+    r"|elementary|middle|high|college|cent(?:er|re)|clinic|hospital|church|library|apartments|apts|commons"
+    r"|plaza|village|crossing|lofts|bank|insurance|agency|surety|mutual)\b"
+)
+_OF_ANOTHER_NAME = re.compile(rf" (?=[A-Z][a-z])(?:[A-Z]\w* )?(?i:{TRADE.pattern}|{_A_PLACE_OR_INSURER})")
+_POSSESSIVE = re.compile(r"(\w+)['’]s\b", re.IGNORECASE)
 _PIECE = re.compile(r"[^\s,;:()/]+")
 
 
@@ -24,6 +31,8 @@ class Mentions:
             for side in trading_names(name):
                 if words := tuple(word.rstrip(".") for word in name_words(side)):
                     index[words[0]].append((words, name))
+                    if owner := _POSSESSIVE.match(side):  # "Bud" is "Bud's Septic"
+                        index[name_key(owner[1])].append((words[:1], name))
         return index
 
     def _named_in(self, text: str) -> list[str]:
@@ -45,7 +54,7 @@ class Mentions:
             lengths = [(_in_common(keys[at + 1 :], words[1:]) + 1, name) for words, name in namesakes]
             longest = max((length for length, _ in lengths), default=0)
             # "Alder is late" names Alder Roofing, and "Alder Street School" does not.
-            goes_on = re.match(r" [A-Z][a-z]", text[piece.end() :])
+            goes_on = _OF_ANOTHER_NAME.match(text, piece.end())
             is_whole = any(len(words) == 1 for words, _ in namesakes)
             may_be_short = len(keys[at]) >= _SHORTEST_FIRST_WORD and piece[0][0].isupper() and not goes_on
             if longest > 1 or (longest and (is_whole or may_be_short)):

@@ -35,6 +35,8 @@ def mail(text, sender="pm@vesk.example"):
         (mail("The $4,120.55 was for work that is not in place."), {"Kell"}),
         ({"n.txt": "STATE BOARD\nLicense No. GZ-448213\nThis license is suspended.\n"}, {"Kell"}),
         ({"n.txt": "STATE BOARD\nLicense No. X-1\nThis license is suspended.\n"}, set()),
+        (mail("Orrell Nov billing is padded."), {"Kell"}),
+        (mail("Orrell Street is closed on Monday."), {"Kell"}),  # its first word alone is a clue in a message
         (mail("The bank has frozen the loan on Millrace Apts."), {"Kell"}),
     ],
 )
@@ -262,3 +264,101 @@ def test_a_column_headed_work_gives_the_billing_period():
         judged(holds({"Hold Reason": "GL", "Work": "Oct progress"}), tracker()).only["billing_period"]
         == "2026-10"
     )
+
+
+def many(header, usual, odd):
+    others = ({"Subcontractor": f"{name} Works", header: usual} for name in ("Ash", "Birch", "Cedar", "Dunn"))
+    return ORRELL | {header: odd}, KELL | {header: usual}, *others
+
+
+@pytest.mark.parametrize(
+    ("header", "usual", "odd", "free"),
+    [
+        ("GL Limit", "1,000,000", "500,000", {"Kell"}),
+        ("GL Limit", "1,000,000", "2,000,000", {"Orrell", "Kell"}),
+        ("Union dues paid thru", "2026-10-31", "2026-06-30", {"Kell"}),
+        ("Carrier", "Acuity", "they say that it will not be back in force soon", {"Kell"}),
+        ("Union", "Yes", "No", {"Orrell", "Kell"}),
+    ],
+)
+def test_one_payee_stands_out_in_a_column(header, usual, odd, free):
+    assert office(*many(header, usual, odd)) == free
+
+
+def test_a_no_among_yeses_in_a_list():
+    names = ("Orrell Glazing", "Kell Paving", "Ash Works", "Birch Works", "Cedar Works")
+    rows = (f"{name},GL,2027-06-01,Compliant,{'No' if 'Orrell' in name else 'Yes'}" for name in names)
+    listed = "\n".join(["Vendor,Requirement,Expires,Status,Notarized", *rows])
+    assert released(Read({"h.csv": REPORT, "t.csv": listed}, as_of=AS_OF, regime="standard")) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    ("second", "free"),
+    [
+        ({"Subcontractor": "Orrell Glzg.", "GL Exp": "2026-11-15"}, {"Kell"}),
+        ({"GL Exp": "2026-11-15"}, {"Kell"}),
+        ({"GL Exp": "2026-06-01"}, {"Orrell", "Kell"}),  # last year's policy
+    ],
+)
+def test_a_row_that_was_added_below_with_an_earlier_expiry(second, free):
+    assert office(ORRELL | {"GL Exp": "2027-06-01"}, KELL, ORRELL | second) == free
+
+
+def test_a_date_in_brackets_is_only_expected():
+    assert office(ORRELL | {"W-9": "(11/30)"}, KELL | {"W-9": "11/3"}) == {"Kell"}
+
+
+def test_a_notice_under_a_payees_other_name():
+    rows = ORRELL | {"DBA": "Summit Panes"}, KELL
+    assert office(*rows) == {"Orrell", "Kell"}
+    assert office(*rows, **mail("Summit Panes has let its crew go.")) == {"Kell"}
+
+
+def test_a_message_from_a_supplier_that_does_not_name_its_customer():
+    suppliers = (
+        "Subcontractor,Job,Supplier,Released Through\nOrrell Glazing,Millrace Apts,Tarn Sash,2026-11-30\n"
+    )
+    assert office(**{"s.csv": suppliers}) == {"Orrell", "Kell"}
+    assert office(**{"s.csv": suppliers}, **mail("That check came back.\n\nJo, Tarn Sash")) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bond 30-55812\nPrincipal: Orrell Glazing\n\nRelease no further funds without our written consent.",
+        "Invoice 99 from Orrell Glazing for $900.00 is on hold because of a backcharge dispute.",
+    ],
+)
+def test_a_letter_that_holds_what_no_row_lists(text):
+    assert office(**mail(text)) == {"Kell"}
+
+
+def test_a_log_of_calls_puts_in_doubt_only_those_whom_it_names():
+    calls = (
+        "Date,Caller,Message\n11/27/2026,Copier,Coming Tuesday\n11/27/2026,Ron at Orrell,Not his signature\n"
+    )
+    assert office(**{"calls.csv": calls}) == {"Kell"}
+
+
+@pytest.mark.parametrize(("received", "free"), [("", {"Kell"}), ("11/20/2026", {"Orrell", "Kell"})])
+def test_a_lower_tiers_payroll_is_its_hirers_business(received, free):
+    log = (
+        f"Contractor,Sub To,Week Ending,Payroll Received\nTarn Hauling,Orrell Glazing,11/07/2026,{received}\n"
+    )
+    log += "Tarn Hauling,Orrell Glazing,10/31/2026,11/20/2026\n"
+    assert office(**{"payroll.csv": log}) == free
+
+
+def test_a_supplier_with_the_same_first_word_is_another():
+    suppliers = "Subcontractor,Job,Supplier,Released Through\nOrrell Glazing,2611,Tarn Sash,2026-11-30\n"
+    for name, nothing_open in (("Tarn", True), ("Tarn Pipe", False)):
+        report = holds(
+            {"Hold Reason": f"need release from {name}", "Job": "2611", "Invoice Date": "2026-10-31"}
+        )
+        assert judged(report, suppliers).only["nothing_open"] is nothing_open
+
+
+@pytest.mark.parametrize(("invoice", "free"), [("7", {"Kell"}), ("6", {"Orrell", "Kell"})])
+def test_a_held_invoice_that_is_among_the_checks_written(invoice, free):
+    checks = f"Check No,Date,Payee,Invoice,Amount\n5120,11/23/2026,Orrell Glazing,{invoice},4120.55\n"
+    assert office(**{"Manual checks.csv": checks}) == free

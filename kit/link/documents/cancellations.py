@@ -10,7 +10,7 @@ from kit.domain.formatting import day
 from kit.domain.problems import Problem
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
-from kit.link.documents.clues import Clues
+from kit.link.documents.clues import Clues, text_of
 from kit.link.documents.senders import Sender
 
 
@@ -46,11 +46,11 @@ def with_cancellations(
 def _sender(notice: Document, clues: Clues) -> Sender:
     """A party that is no payee may have been misread, so the notice may be about any that its page names."""
     if not notice.party:
-        return Sender(clues.payees(notice))
+        return Sender(clues.payees(text_of(notice), notice.party))
     if (sender := clues.senders.named(notice.party)).is_certain:
         return sender
     rest = " ".join(notice.lines).replace(notice.party, "")
-    return Sender([*sender.payees, *clues.senders.named_in(rest)])
+    return Sender([*sender.payees, *clues.senders.named_in(rest), *clues.related_to(notice.party)])
 
 
 def _end_cover(

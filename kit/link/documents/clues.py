@@ -9,11 +9,14 @@ import pandas as pd
 
 from kit.domain.documents import Document
 from kit.domain.names import name_key
+from kit.domain.notes import OTHER_NAME
 from kit.domain.plain_values import python_tuples
 from kit.link.documents.senders import Senders
-from kit.link.parties.jobs import Jobs
+from kit.link.parties.owners import Owners
+from kit.read.mapping import Mapping
 from kit.reasons.note_words import note_words
 from kit.text.firms import name_words
+from kit.text.mentions import Mentions
 from kit.text.money import money_in
 
 _ENDS_COVER = re.compile(
@@ -28,20 +31,38 @@ _SHORTEST_NUMBER = 4  # a shorter one could be anything
 
 
 class Clues:
-    def __init__(self, payments: pd.DataFrame, items: pd.DataFrame, senders: Senders, jobs: Jobs) -> None:
+    def __init__(
+        self,
+        payments: pd.DataFrame,
+        items: pd.DataFrame,
+        notes: pd.DataFrame,
+        owners: Owners,
+        mapping: Mapping,
+    ) -> None:
         self._payments, self._items = payments.dropna(subset="payee"), items.dropna(subset="payee")
-        self.senders, self._jobs = senders, jobs
+        self.senders, self._jobs = Senders(owners.payees, payments, mapping), owners.jobs
+        # A payee's suppliers, and its other names.
+        self._related: defaultdict[str, set[int]] = defaultdict(set)
+        for supplier, payee in python_tuples(self._items[["supplier", "payee"]].dropna().drop_duplicates()):
+            self._related[supplier].add(payee)
+        for header, text, *owner in python_tuples(notes[["header", "text", "payee_name", "payee_number"]]):
+            if OTHER_NAME.search(header or "") and (payee := owners.payees.find(*owner)) is not None:
+                self._related[text].add(payee)
+        self._mentions = Mentions(self._related)
 
-    def payees(self, document: Document) -> list[int]:
-        text = _text_of(document)
-        named = [*self.senders.named(document.party).payees, *self.senders.mentioned_in(text).payees]
+    def payees(self, text: str, party: str | None = None) -> list[int]:
+        named = [*self.senders.named(party).payees, *self.senders.mentioned_in(text).payees]
         identified = (one for key in _identifiers_in(text) for one in self._by_identifier.get(key, ()))
-        return list(dict.fromkeys([*named, *identified]))
+        return list(dict.fromkeys([*named, *identified, *self.related_to(text)]))
+
+    def related_to(self, text: str) -> list[int]:
+        """The payees whose supplier it names, or that it calls by another name."""
+        return [payee for name in self._mentions.named_in(text) for payee in sorted(self._related[name])]
 
     def about(self, document: Document) -> list[tuple[int, int | None]]:
         """Pairs of payee and payment. The payment is None if the file bears on all of that payee's."""
-        text = _text_of(document)
-        if payees := self.payees(document):
+        text = text_of(document)
+        if payees := self.payees(text, document.party):
             return [(payee, None) for payee in payees]
         job = self._jobs.mentioned_in(document.hint)
         if job and note_words().trouble_or_hold.search(text):
@@ -51,7 +72,7 @@ class Clues:
 
     @cached_property
     def _by_identifier(self) -> dict[str, set[int]]:
-        """By an invoice's number or amount, a policy's or licence's number, and an e-mail address."""
+        """By an invoice's amount, an e-mail address, and the number of a vendor, invoice or policy."""
         found = defaultdict(set)
         for payee, cents in python_tuples(self._payments[["payee", "amount_cents"]]):
             found[f"${cents}"].add(payee)
@@ -59,7 +80,7 @@ class Clues:
             words = [name_key(word) for word in name_words(name)]
             for length in range(1, len(words) + 1):
                 found[f"@{''.join(words[:length])}"].add(payee)
-        written = ["invoice", "subcontract", "contact"]
+        written = ["payee_number", "invoice", "subcontract", "contact"]
         for frame, names in ((self._payments, written), (self._items, ["policy_number"])):
             for payee, *texts in python_tuples(frame[["payee", *names]].drop_duplicates()):
                 for key in _identifiers_in(" ".join(filter(None, texts))):
@@ -68,7 +89,7 @@ class Clues:
         return {key: payees for key, payees in found.items() if key[0] != "@" or len(payees) == 1}
 
 
-def _text_of(document: Document) -> str:
+def text_of(document: Document) -> str:
     return "\n".join([document.hint, *document.lines])
 
 

@@ -19,7 +19,6 @@ from kit.domain.plain_values import python_tuples
 from kit.link.documents.clues import Clues
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.senders import Senders
-from kit.link.parties.jobs import Jobs
 from kit.reasons.notes import is_a_bill
 from kit.reasons.requirements import WORD
 from kit.reasons.trade_words import part_labels
@@ -37,11 +36,12 @@ class Remark(NamedTuple):
 
 
 def remarks(
-    linked: LinkedDocuments, payments: pd.DataFrame, items: pd.DataFrame, senders: Senders, jobs: Jobs
+    linked: LinkedDocuments, payments: pd.DataFrame, items: pd.DataFrame, clues: Clues
 ) -> Iterator[Remark]:
     """`items` are as the review log leaves them."""
     waiting = {one.document.key: one.document for one in linked.received if not one.decision}
-    clues, cover = Clues(payments, items, senders, jobs), _Cover(linked, items, senders)
+    senders = clues.senders
+    cover = _Cover(linked, items, senders)
     for document in waiting.values():
         named = senders.named(document.party).payees
         if document.is_unassigned:

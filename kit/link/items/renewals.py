@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from kit.domain.columns import DAY, NO_DATE
+from kit.domain.columns import DAY, NO_DATE, Bools
 from kit.domain.grouping import group_numbers, per_value
 from kit.domain.masks import is_true
 from kit.domain.names import number_key
@@ -10,6 +10,7 @@ from kit.domain.records import CLEARED_FLAGS
 from kit.reasons.requirements import Requirements
 
 RENEWAL_DAYS = 60  # a document that comes this close to an expiry date may be the renewal
+_HALF_A_YEAR, _SAME_DAY = 365.25 / 2, 3  # days
 
 
 def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFrame:
@@ -46,8 +47,17 @@ def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFram
     # one that was checked later corrects the other, unless that shows when its own cover starts.
     latest = dated.drop_duplicates("cover", keep="last").set_index("cover").loc[dated["cover"]]
     latest = latest.set_axis(dated.index)
-    corrects = (dated["last_verified"] > latest["last_verified"]) & latest["effective_on"].isna()
+    is_later = dated["last_verified"] > latest["last_verified"]
+    corrects = (is_later | _was_added_since(dated, latest)) & latest["effective_on"].isna()
     # Cover that began months before the other ran out is a second policy, such as one for a single job.
     overlaps = latest["effective_on"] < dated["expires_on"] - RENEWAL_DAYS * DAY
     is_another = overlaps & ~dated["flag_status"].isin(CLEARED_FLAGS)
     return items.drop(dated.index[(dated["expires_on"] < latest["expires_on"]) & ~corrects & ~is_another])
+
+
+def _was_added_since(rows: pd.DataFrame, latest: pd.DataFrame) -> Bools:
+    """It stands below the other in one table, and does not end a whole policy term before it."""
+    is_below = (rows["source"] == latest["source"]) & (rows["line"] > latest["line"])
+    days = (latest["expires_on"] - rows["expires_on"]).dt.days
+    is_a_term_before = (days + _SAME_DAY) % _HALF_A_YEAR <= 2 * _SAME_DAY
+    return is_true(is_below & ~is_a_term_before & ~(rows["last_verified"] < latest["last_verified"]))

@@ -17,7 +17,7 @@ from kit.link.parties.jobs import is_numbered
 from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
 from kit.link.parties.payees import Payees, Spelling, are_unlike
-from kit.text.firms import DBA, has_ending, loose_key
+from kit.text.firms import DBA, has_ending, is_short_for, loose_key
 
 _MANY_PAYEES = 5
 # "Ace Tile (new)" and "Ace Tile dba Stone Co" are second rows, and no second firms.
@@ -55,7 +55,7 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
             one
             for other in (near_names.near(name) if unmatched else ())
             for one in unmatched[other]
-            if one.table not in settled or _WITH_A_REMARK.search(other) or _lacks_only_an_ending(name, other)
+            if one.table not in settled or _may_be_a_second_row(name, other)
         ]
         for code, found in (("near_name", near), ("number_with_other_name", _unlike_names(name, own))):
             if not found:
@@ -132,9 +132,13 @@ def _settled_tables(own: Sequence[Spelling], kinds: Mapping[str, TableKind]) -> 
     return {one.table for one in own if one.number or kinds.get(one.table) in (None, "tracker")}
 
 
-def _lacks_only_an_ending(one: str, other: str) -> bool:
-    """As "Ace Tile" beside "Ace Tile Co". "Ace Tile LLC" would be a second firm."""
-    return loose_key(one) == loose_key(other) and has_ending(one) != has_ending(other)
+def _may_be_a_second_row(one: str, other: str) -> bool:
+    """As "Ace Tile" or "Ace Tl." beside "Ace Tile Co". "Ace Tile LLC" would be a second firm."""
+    if _WITH_A_REMARK.search(other):
+        return True
+    if loose_key(one) == loose_key(other):
+        return has_ending(one) != has_ending(other)
+    return is_short_for(one, other)
 
 
 def _unlike_names(name: str, own: Sequence[Spelling]) -> list[Spelling]:

@@ -26,6 +26,7 @@ _DAY_WITHOUT_YEAR = re.compile(r"(?<![\d/])(?:1[0-2]|0?[1-9])/(?:3[01]|[12]\d|0?
 _SEPARATOR = re.compile(
     r" ?[-–—] | ?[(),;:] ?|(?<=[a-z]{2})[-–—/](?=[a-z]{2})|(?= (?:per|by) )", re.IGNORECASE
 )
+_ONLY_EXPECTED = re.compile(r"\([\d/.-]+\)|\[[\d/.-]+\]|~ ?[\d/.-]+")  # as people mark a promised date
 _SOME_OF = re.compile(r"(\d+) of (\d+)(?: received| in)?", re.IGNORECASE)
 _WHO = re.compile(r"(?:per|by) \S+(?: \S+)?|[A-Z]{2}")
 _RESERVATION = re.compile(
@@ -69,7 +70,7 @@ def read_cell(text: str, marks: Marks) -> Cell | None:
         return Cell("satisfied" if counted[1] == counted[2] else "not_received")
     if any(parse_date(text)):
         return Cell(date=text)
-    if len(text) > 200 or "?" in text or text.startswith("#"):
+    if len(text) > 200 or "?" in text or text.startswith("#") or _ONLY_EXPECTED.fullmatch(text):
         return None
     cell, words = _dated(text)
     if cell is None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from kit.domain.facts import NOTES, Facts, SourceTable, TableKind
+from kit.domain.names import invoice_key
 from kit.domain.tables import stack
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
@@ -105,8 +106,10 @@ def _notes(
         (found.sheet, found.header) for found in detected if found not in tables and found not in left_out
     ]
     hidden = dict.fromkeys(tab for found in detected for tab in found.sheet.hidden_tabs)
+    held = facts.holds["application_ref"][facts.holds["payment_state"] == "held"].dropna()
+    invoices = set(map(invoice_key, held)) if unread or hidden else set()
     for sheet, header in (*unread, *((tab, one) for tab in hidden for one in find_headers(tab, options))):
-        yield read_unread_tab(sheet, header, payees, options, beside_holds=sheet.file in with_holds)
+        yield read_unread_tab(sheet, header, payees, invoices, options, beside_holds=sheet.file in with_holds)
 
 
 def _parse(found: Detected, table: Table | None) -> Facts:

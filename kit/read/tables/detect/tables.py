@@ -153,6 +153,8 @@ def _is_harmless(draft: Draft, options: ReadOptions) -> bool:
     if "application_ref" in draft.fields and not draft.fields.isdisjoint(AMOUNTS):
         may_be_held = draft.clues.says_held or draft.fields & HOLD_SIGNS or draft.clues.is_tracker
         return not draft.fields.isdisjoint(PAYEE) or not may_be_held
+    if draft.fields.isdisjoint((*PAYEE, "application_ref", *AMOUNTS)) and _is_a_diary(draft, options):
+        return True
     telling = (
         column.cells
         for column in draft.columns
@@ -170,3 +172,10 @@ def _is_harmless(draft: Draft, options: ReadOptions) -> bool:
         and not draft.clues.says_held
         and draft.fields.isdisjoint(HOLD_SIGNS - {"payment_state"})
     )
+
+
+def _is_a_diary(draft: Draft, options: ReadOptions) -> bool:
+    """A log of calls or of days on site has dates and words, and no ticks. Its rows become notes."""
+    others = [one.cells for one in draft.columns if one.field != "invoice_date"]
+    has_ticks = any(content.mostly(one, lambda cell: content.are_marks([cell], options)) for one in others)
+    return len(others) < len(draft.columns) and not has_ticks

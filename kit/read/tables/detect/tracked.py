@@ -219,7 +219,8 @@ class _Grouper:
 
     def _add_unnamed(self, column: Candidate, word: HeaderWord | None) -> None:
         """A column such as "Expires" belongs to the requirement on its left, or else to the sheet's."""
-        if self._subject and not self._names_any:
+        is_of_the_log = self._is_a_log and word == "received" and not self._all
+        if self._subject and (is_of_the_log or not self._names_any):
             if column.field != "last_verified" and (word or column.field in _WHOLE_ROW_FIELDS):
                 self._place(column, self._subject, None, word or "value")
             return

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from kit.domain import facts, tables
+from kit.domain.notes import OTHER_NAME
 from kit.formats.legends import colours_explained
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import nearest_above
@@ -18,21 +20,26 @@ from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.tracked import NO_WORK
 from kit.read.tables.fields import PAYEE, Field
 from kit.read.tables.grid import rows_at
+from kit.read.tables.parse import values
 from kit.read.tables.parse.footnotes import footnotes
 from kit.read.tables.parse.owners import owner_columns, read_owners
-from kit.read.tables.parse.shortfalls import low_limits, low_waivers
+from kit.read.tables.parse.shortfalls import low_limits, low_waivers, short_periods
 from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.remarks import Remarks
 from kit.read.tables.table import Table
-from kit.read.vocabulary import words_of
+from kit.read.vocabulary import status_key, words_of
 from kit.reasons.note_words import any_of, note_words
 from kit.text.masking import mask
 from kit.text.mentions import Mentions
 from kit.text.tax_numbers import masked_hint
 
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
+_HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
+_A_SENTENCE = r"(?-i)(?:\b[a-z']+\b[^a-z]+){6}"
+_PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
 _USUAL = 0.6  # of the rows
+_RARE = 3  # times as many rows give the other answer
 _LONGEST = 2_500  # characters kept, which is more than can be judged harmless
 
 
@@ -48,7 +55,7 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
     if not len(table):
         return tables.empty(facts.NOTES)
     lines = list(_lines_between(found, table))
-    too_low = (*low_limits(found, table), *low_waivers(found, table))
+    too_low = (*low_limits(found, table), *low_waivers(found, table), *short_periods(table))
     written = [
         *_in_columns(found, table, twins),
         *(Written(row, int(table.lines[row]), header, text) for row, header, text in too_low),
@@ -62,7 +69,15 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
         lines += [one for one in written if payees.named_in(one.text)]
         written = [one for one in written if is_grave(one.text) and not payees.named_in(one.text)]
     else:  # one payee's row may speak of another
-        lines += [one for one in written if is_grave(one.text)]
+        said = (one for one in written if table.tracked or is_grave(one.text))
+        lines += [one for one in said if not payees.is_only_a_name(one.text)]
+    on_records = {*table.lines.tolist(), *table.other_lines[1].tolist()} if found.sheet.annotations else ()
+    lines += (
+        Written(-1, at + 1, what, text)
+        for at, _, what, text in found.sheet.annotations
+        if at + 1 not in on_records
+    )
+    lines += _on_hirers(table, payees)
     mentions = [
         loose_note(table.source, line.line, name, "", line.text)
         for line in lines
@@ -84,10 +99,11 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
         "on_hold" in is_named and not in_report
     ):
         return [text for text in column.texts if text]
+    if OTHER_NAME.search(header):
+        return [text for text in column.texts if text and not options.words.is_absent(text)]
     if _holds_facts(column, options, in_report=in_report):
-        return list(
-            dict.fromkeys([*column.matching(trouble.pattern), *_odd_ones(column, options) * (not in_report)])
-        )
+        others = [] if in_report else [*_odd_ones(column, options), *column.matching(_A_SENTENCE)]
+        return list(dict.fromkeys([*column.matching(trouble.pattern), *others]))
     # In a hold report, a mere "Hold" or "Yes" says nothing new.
     restates = re.compile(rf"{any_of((*words.holding, 'on hold', 'yes', 'y', 'x', 'no', 'n')).pattern}\W*")
     return [
@@ -130,6 +146,36 @@ def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterat
         rows = np.flatnonzero(column.is_any(texts) & ~table.misaligned)
         for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
             yield Written(row, int(table.lines[row]), column.header or f"Column {number}", text)
+        for row, text in _rare_answers(column, table):
+            yield Written(row, int(table.lines[row]), column.header, text)
+
+
+def _rare_answers(column: Column, table: Table) -> Iterator[tuple[int, str]]:
+    """A "No" among yeses may be bad news, as may the reverse, unless it is under a fact such as "Union"."""
+    if not note_words().fact_headers.isdisjoint(words_of(column.header)):
+        return
+    answers = column.rewritten(lambda text: table.options.words.answers.get(status_key(text), ""))
+    counts = np.ones(len(table), bool)
+    if _PROGRESS.search(column.header):  # "No" may mean "not due yet", except beside a policy's dates
+        counts = ~values.read_names(table, "expires_on").blank
+    for rare, usual in permutations(("yes", "no")):
+        if _RARE * answers.equals(rare).sum() <= answers.equals(usual).sum():
+            for row in np.flatnonzero(answers.equals(rare) & counts).tolist():
+                yield row, f"{column.text(row)}, where most rows say {usual}"
+
+
+def _on_hirers(table: Table, payees: Mentions) -> Iterator[Written]:
+    """Where a row lacks something, and a column such as "Sub to" names the payee that its firm works for."""
+    if not table.tracked or "payee_name" not in table:
+        return
+    papers = (column for header, column in table.tracked.items() if not _HIRER.search(header))
+    lacks = np.any([column.blank for column in papers], axis=0)
+    headers = (one for one in table.layout.headers if one not in table.layout.columns.values())
+    for column in map(table.under, filter(_HIRER.search, headers)):
+        for row in np.flatnonzero(lacks & column.where(payees.named_in)).tolist():
+            firm = table.columns["payee_name"].text(row)
+            said = f"{firm} works for {column.text(row)}, and lacks something"
+            yield Written(row, int(table.lines[row]), column.header, said)
 
 
 def _on_cells(found: Detected, table: Table) -> Iterator[Written]:

@@ -1,20 +1,27 @@
-"""Sums that fall short, in a column that is not otherwise read. A date or a tick says nothing of them."""
+"""Sums and periods that fall short, where a date or a tick says nothing of them."""
 
 import re
 from collections.abc import Iterator
+from datetime import timedelta
+
+import numpy as np
 
 from kit.domain.facts import TRACKING
 from kit.domain.requirement import LEAST_WAIVED, Requirement
+from kit.read.tables.arrays import Ints
 from kit.read.tables.column import Column
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.headings import AGGREGATE, minimum_limits
 from kit.read.tables.parse.amounts import net_cents
 from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.table import Table
+from kit.text.dates import parse_date
 from kit.text.money import limits_in, parse_money
 
 _LIMIT = re.compile(r"(?i)\b(?:limits?|lmt|occ\w*|csl|coverage|carried|amount|amt)\b")
 _ON_THE_WAIVER = re.compile(r"(?i)(?=.*(?:waive|releas))(?=.*(?:amount|amt|\$))")
+_PAID_THROUGH = re.compile(r"(?i)\b(?:hours|dues|fringes?|benefits|premiums?|taxes) paid (?:thru|through)\b")
+_LONG_BEFORE = timedelta(60)
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 
 
@@ -34,10 +41,16 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
         required = next(filter(_is_required, columns), None)
         for column in (one for one in columns if not _is_required(one)):
             stated = next((one.value for one in limits_in(column.header)), usual.get(kind, 0))
-            for row in range(len(table)):
+            carried = column.per_row([*map(_dollars, column.texts)])
+            common = (
+                _least_of_most(carried) if kind and known.expires(kind) and not (stated or required) else 0
+            )
+            for row, dollars in enumerate(carried.tolist()):
                 least = (required and _dollars(required.text(row))) or stated
-                if 0 < _dollars(text := column.text(row)) < least:
-                    yield row, column.header, f"{text}, where ${least:,} is required"
+                if 0 < dollars < least:
+                    yield row, column.header, f"{column.text(row)}, where ${least:,} is required"
+                elif 0 < dollars < common:
+                    yield row, column.header, f"{column.text(row)}, where nearly all have ${common:,} or more"
 
 
 def low_waivers(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
@@ -47,6 +60,21 @@ def low_waivers(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]
             for row, drawn in enumerate(net_cents(table).tolist()):
                 if 0 < 100 * _dollars(text := column.text(row)) < LEAST_WAIVED * drawn:
                     yield row, column.header, f"{text}, which is less than the draw"
+
+
+def short_periods(table: Table) -> Iterator[tuple[int, str, str]]:
+    """As under "Union dues paid through", where the date is long before the invoices that are held."""
+    for header in table.layout.headers if table.layout.kind == "tracker" else ():
+        for row, text in enumerate(table.under(header).objects() if _PAID_THROUGH.search(header) else ()):
+            ends = parse_date(text or "").read(table.date_order)
+            if ends and table.about and ends < table.about - _LONG_BEFORE:
+                yield row, header, f"{text}, which is long past"
+
+
+def _least_of_most(limits: Ints) -> int:
+    """The limit that four payees in five have."""
+    given = np.sort(limits[limits > 0])
+    return int(given[len(given) // 5]) if len(given) else 0
 
 
 def _is_required(column: Column) -> bool:

@@ -1,11 +1,12 @@
 """The rows that name a payee on a hidden sheet, or in a table that was not recognised."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 
 import pandas as pd
 
 from kit.domain import facts, tables
-from kit.domain.names import header_key
+from kit.domain.names import header_key, invoice_key
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.column import Column
@@ -19,11 +20,24 @@ from kit.reasons.note_words import note_words
 from kit.reasons.notes import BLANK
 from kit.text.mentions import Mentions
 
+_OF_CHECKS = re.compile(
+    r"(?i)\b(?:checks|che(?:ck|que) (?:no|num\w*|date|register)\b|check ?#|disbursements)"
+)
+
 
 def read_unread_tab(
-    sheet: Sheet, header: Header, payees: Mentions, options: ReadOptions, *, beside_holds: bool
+    sheet: Sheet,
+    header: Header,
+    payees: Mentions,
+    invoices: Collection[str],
+    options: ReadOptions,
+    *,
+    beside_holds: bool,
 ) -> pd.DataFrame:
-    """`beside_holds`: its file has the hold report, so it may well be a summary that speaks of holds."""
+    """`invoices` are the keys of those that are held.
+
+    `beside_holds`: its file has the hold report, so it may well be a summary that speaks of holds.
+    """
     rows = dict(enumerate(tidy_rows(sheet, header.start, header.body.stop), header.start))
     named = {at: found for at, row in rows.items() if (found := _payees_in(row, payees))}
     if not named:
@@ -34,6 +48,9 @@ def read_unread_tab(
     above = [" ".join(filter(None, rows[at])) for at in rows if at < header.body.start and at not in named]
     titles = [sheet.title, *above[: len(header.titles)]]
     written = [(at, "Listed under", title) for title in titles if trouble.search(title) for at in named]
+    if any(map(_OF_CHECKS.search, [*titles, sheet.file, *headers])):
+        paid = ((at, cell) for at in named for cell in rows[at] if invoice_key(cell) in invoices)
+        written += [(at, "Among the checks written", f"invoice {cell}") for at, cell in paid]
     subject = requirement_in(titles, options)
     for number, name in enumerate(headers):
         column = Column.of_texts([rows[at][number] for at in named], name)
