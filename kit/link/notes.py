@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from kit.domain.facts import Facts
-from kit.domain.letters import Letter
+from kit.domain.letters import Letter, LetterHold
 from kit.domain.names import word_key
 from kit.domain.notes import Note
 from kit.domain.plain_values import chosen_rows, python_tuples
@@ -138,7 +138,7 @@ class NoteLinker:
     def _in_letters(self, letters: Sequence[Letter]) -> Iterator[tuple[int, _Written]]:
         """A letter that holds one payee's invoice may speak of another payee."""
         for letter in (one for one in letters if one.reading.holds):
-            invoices = (hold for hold in letter.reading.holds if hold.application_ref or hold.amount_held)
+            invoices = filter(_names_an_invoice, letter.reading.holds)
             own_names = [hold.payee_name for hold in invoices if hold.payee_name]
             own, without_own = (
                 set(map(self._owners.payees.find, own_names)),
@@ -170,6 +170,8 @@ class NoteLinker:
                 text = " ".join(" ".join(letter.lines).split())
                 note = Note(letter.source, None, "Letter", text[:_QUOTED], "unread")
                 is_concerned = listed["payee"].isin(self._clues().payees(text))
+                if not is_concerned.any() and not any(map(_names_an_invoice, letter.reading.holds)):
+                    is_concerned = listed["payee"].notna()  # "Lou's check" may be anybody's
                 for payee, payment in chosen_rows(listed, is_concerned, "payee", "id"):
                     yield payee, _Written(note, None, None, payment)
 
@@ -202,6 +204,10 @@ class NoteLinker:
             )
         for problems in by_source.values():
             self._context.problems += capped_with_summary(problems)
+
+
+def _names_an_invoice(hold: LetterHold) -> bool:
+    return bool(hold.application_ref or hold.amount_held)
 
 
 class _Records:

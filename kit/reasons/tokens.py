@@ -10,7 +10,7 @@ from kit.domain.names import name_key
 from kit.domain.requirement import Requirement
 from kit.reasons.requirements import WORD, Requirements, phrase_key
 from kit.reasons.trade_words import MemoWord, Role
-from kit.text.firms import abbreviates, is_ending
+from kit.text.firms import TRADE, abbreviates, is_ending
 from kit.text.periods import PERIOD
 
 Kind = (
@@ -143,9 +143,10 @@ def _suppliers(text: str, suppliers: Collection[str], requirements: Requirements
 def _is_another_firm(text: str, words: Sequence[re.Match[str]], requirements: Requirements) -> bool:
     """ "Manatee Pipe" is not short for "Manatee Water Heaters", though "Manatee" is."""
     first, *rest = words[:2]
-    goes_on = [one[0] for one in rest if one[0].istitle() and text[first.end() : one.start()] == " "]
-    is_unknown = all(meaning is None for _, meaning in requirements.scan(goes_on))
-    return any(not (is_ending(word) or PERIOD.match(word)) for word in goes_on) and is_unknown
+    if not rest or text[first.end() : rest[0].start()] != " " or not (word := rest[0][0]).istitle():
+        return False
+    ((_, meaning),) = requirements.scan([word])
+    return not (is_ending(word) or PERIOD.match(word)) and (meaning is None or bool(TRADE.match(word)))
 
 
 def _words_in_common(typed: Sequence[re.Match[str]], name: Sequence[str]) -> int:

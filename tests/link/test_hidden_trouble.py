@@ -37,6 +37,11 @@ def mail(text, sender="pm@vesk.example"):
         ({"n.txt": "STATE BOARD\nLicense No. X-1\nThis license is suspended.\n"}, set()),
         (mail("Orrell Nov billing is padded."), {"Kell"}),
         (mail("Orrell Street is closed on Monday."), {"Kell"}),  # its first word alone is a clue in a message
+        (mail("Keep Lou's check in the drawer."), set()),
+        (
+            {"n.txt": "NOTICE OF CANCELLATION\nNamed insured: Orrell Glazing\nEffective: 11/20/2026\n"},
+            {"Kell"},
+        ),
         (mail("The bank has frozen the loan on Millrace Apts."), {"Kell"}),
     ],
 )
@@ -351,7 +356,7 @@ def test_a_lower_tiers_payroll_is_its_hirers_business(received, free):
 
 def test_a_supplier_with_the_same_first_word_is_another():
     suppliers = "Subcontractor,Job,Supplier,Released Through\nOrrell Glazing,2611,Tarn Sash,2026-11-30\n"
-    for name, nothing_open in (("Tarn", True), ("Tarn Pipe", False)):
+    for name, nothing_open in (("Tarn", True), ("Tarn Pipe", False), ("Tarn Glazing Supply", False)):
         report = holds(
             {"Hold Reason": f"need release from {name}", "Job": "2611", "Invoice Date": "2026-10-31"}
         )
@@ -362,3 +367,20 @@ def test_a_supplier_with_the_same_first_word_is_another():
 def test_a_held_invoice_that_is_among_the_checks_written(invoice, free):
     checks = f"Check No,Date,Payee,Invoice,Amount\n5120,11/23/2026,Orrell Glazing,{invoice},4120.55\n"
     assert office(**{"Manual checks.csv": checks}) == free
+
+
+def test_a_ditto_repeats_the_note_above():
+    assert office(KELL | {"Notes": "quote only, not bound"}, ORRELL | {"Notes": "ditto"}) == set()
+
+
+@pytest.mark.parametrize("note", ["Rcvd, same PDF as October", "Renewal rcvd, 30 day binder eff 11/25"])
+def test_good_news_with_a_catch(note):
+    assert office(ORRELL | {"Notes": note}, KELL) == {"Kell"}
+
+
+def test_a_table_that_was_not_read_may_give_only_the_vendors_number():
+    report = holds({"Hold Reason": "GL", "Vendor No": "1699"})
+    files = {"h.csv": report, "t.csv": tracker({})}
+    assert released(Read(files, as_of=AS_OF, regime="standard")) == {"Orrell"}
+    files["n.csv"] = "Vendor,Entered,By,Note\n1699,2026-11-22,MLK,State levy served\n"
+    assert released(Read(files, as_of=AS_OF, regime="standard")) == set()

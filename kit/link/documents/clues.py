@@ -23,8 +23,10 @@ _ENDS_COVER = re.compile(
     r"(?i)\b(?:policy|coverage|licen[sc]e|bond|registration)\b[^.]{0,80}"
     r"\b(?:is|was|been|be) (?:hereby )?(?:cancel+ed|non-?renewed|suspended|revoked|terminated)"
 )
-_HOLDS_ALL = re.compile(
-    r"(?i)\b(?:hold|stop|freeze|release no|pay no)\b[^.]{0,12}\b(?:all|every|any)\b[^.]{0,20}(?:che|pay)"
+_HOLDS_MONEY = re.compile(
+    r"(?i)\b(?:hold|stop|freeze|keep|pull|sit on|withhold|release no|pay no"
+    r"|do ?n[o'’]t (?:cut|send|mail|release))\b"
+    r"[^.]{0,32}\b(?:che(?:ck|que)|pay|money|funds)"
 )
 _ADDRESS = re.compile(r"[\w.+-]+@([\w-]+)(?:\.[\w-]+)+")
 _SHORTEST_NUMBER = 4  # a shorter one could be anything
@@ -67,7 +69,7 @@ class Clues:
         job = self._jobs.mentioned_in(document.hint)
         if job and note_words().trouble_or_hold.search(text):
             return list(python_tuples(self._payments.loc[self._payments["job"] == job, ["payee", "id"]]))
-        may_be_anybodys = _ENDS_COVER.search(text) or _HOLDS_ALL.search(text)
+        may_be_anybodys = _ENDS_COVER.search(text) or _HOLDS_MONEY.search(text)
         return [(payee, None) for payee in self._payments["payee"].unique().tolist() if may_be_anybodys]
 
     @cached_property

@@ -44,11 +44,12 @@ def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFram
     for name in ("covered_from", "previous_expiry"):
         items.loc[dated.index, name] = latest_start.loc[dated["cover"], name].to_numpy()
     # The row of a cover that has run out was rightly "expired", and says nothing about its renewal. But
-    # one that was checked later corrects the other, unless that shows when its own cover starts.
+    # one that was checked later corrects the other, unless that shows a later start.
     latest = dated.drop_duplicates("cover", keep="last").set_index("cover").loc[dated["cover"]]
     latest = latest.set_axis(dated.index)
     is_later = dated["last_verified"] > latest["last_verified"]
-    corrects = (is_later | _was_added_since(dated, latest)) & latest["effective_on"].isna()
+    is_a_new_term = latest["effective_on"].notna() & ~(dated["effective_on"] >= latest["effective_on"])
+    corrects = (is_later | _was_added_since(dated, latest)) & ~is_a_new_term
     # Cover that began months before the other ran out is a second policy, such as one for a single job.
     overlaps = latest["effective_on"] < dated["expires_on"] - RENEWAL_DAYS * DAY
     is_another = overlaps & ~dated["flag_status"].isin(CLEARED_FLAGS)

@@ -7,6 +7,7 @@ from kit.domain.documents import Document
 from kit.domain.problems import Problem
 from kit.formats import signatures
 from kit.formats.containers import UnpackedFile
+from kit.formats.text import split_lines
 from kit.read.hints import hint_of, kept_lines
 from kit.read.intake.arrival import ExaminedFile, Finding, under_code
 from kit.read.options import ReadOptions
@@ -49,7 +50,8 @@ def _unrecognised(examined: ExaminedFile) -> Document:
     file, letter = examined.arrival.file, examined.as_letter
     sha256 = hashlib.sha256(file.data or file.name.encode()).hexdigest()
     fault = next((one.message for one in examined.arrival.opened.problems if one.severity == "error"), None)
-    lines = letter.letter.lines if letter else ()
+    text = examined.arrival.opened.document
+    lines = letter.letter.lines if letter else kept_lines(split_lines(text.text) if text else ())
     return Document(
         source=file.name,
         sha256=sha256,

@@ -11,8 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kit.read.tables.arrays import BLANK, Ints, Mask
+from kit.read.tables.arrays import BLANK, Ints, Mask, nearest_above
 
+_DITTO = r"""^(["”“〃]|''|(" )+"|ditto|same as above)$"""
 _TIME_OF_DAY = r"^([\d/-]{8,10})[T ]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?Z?$"
 
 
@@ -74,6 +75,10 @@ class Column:
         """The column with these texts made blank."""
         unwanted = pc.is_in(self.words, pa.array(texts, pa.string()))
         return self.reworded(pc.if_else(unwanted, "", self.words))
+
+    def without_dittos(self) -> Self:
+        is_ditto = self.matches(_DITTO)
+        return self.take(nearest_above(~is_ditto)) if is_ditto.any() else self
 
     def without_point_zero(self) -> Self:
         """Turns 1181.0 back into 1181, if an export has written every reference as a number."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from kit.domain.facts import NOTES, Facts, SourceTable, TableKind
-from kit.domain.names import invoice_key
 from kit.domain.tables import stack
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
@@ -28,11 +27,10 @@ from kit.read.tables.parse.jobs import read_jobs
 from kit.read.tables.parse.notes import read_notes
 from kit.read.tables.parse.tracker import read_tracker
 from kit.read.tables.parse.unread import report_unknown_columns
-from kit.read.tables.parse.unread_tabs import read_unread_tab
+from kit.read.tables.parse.unread_tabs import Listed, read_unread_tab
 from kit.read.tables.reshape.records import reshape
 from kit.read.tables.table import ShownRows, Table
 from kit.read.tables.vouchers import use_invoice_numbers
-from kit.text.mentions import Mentions
 
 __all__ = ["Registers", "is_header", "read_registers"]
 
@@ -93,23 +91,20 @@ def _notes(
     facts: Facts,
     options: ReadOptions,
 ) -> Iterator[pd.DataFrame]:
-    named = (rows["payee_name"].dropna().unique() for rows in (facts.holds, facts.items))
-    payees = Mentions(name for names in named for name in names)
+    listed = Listed(facts)
     with_holds = {found.sheet.file for found in tables if found.layout.has_payments}
     readings = defaultdict(list)
     for found, table in tables.items():
         readings[found.header].append(table)
     for found, table in tables.items():
         if table is readings[found.header][0]:
-            yield read_notes(found, table, readings[found.header][1:], payees)
+            yield read_notes(found, table, readings[found.header][1:], listed.payees)
     unread = [
         (found.sheet, found.header) for found in detected if found not in tables and found not in left_out
     ]
     hidden = dict.fromkeys(tab for found in detected for tab in found.sheet.hidden_tabs)
-    held = facts.holds["application_ref"][facts.holds["payment_state"] == "held"].dropna()
-    invoices = set(map(invoice_key, held)) if unread or hidden else set()
     for sheet, header in (*unread, *((tab, one) for tab in hidden for one in find_headers(tab, options))):
-        yield read_unread_tab(sheet, header, payees, invoices, options, beside_holds=sheet.file in with_holds)
+        yield read_unread_tab(sheet, header, listed, options, beside_holds=sheet.file in with_holds)
 
 
 def _parse(found: Detected, table: Table | None) -> Facts:

@@ -153,7 +153,8 @@ def _settle_state_columns(columns: list[Candidate], options: ReadOptions) -> Non
     stating = (c for c in columns if c.field == "payment_state" or name_key(c.name) in ("status", "released"))
     for column in (column for column in stating if not column.is_mapped):
         key, has_states = name_key(column.name), content.fits("payment_state", column.cells, options)
-        has_flags = has_items and any(status_key(cell) in options.words.flags for cell in column.cells)
+        flags = options.words.marks if is_itemised else options.words.flags
+        has_flags = has_items and any(status_key(cell) in flags for cell in column.cells)
         is_of_bills = content.mostly(column.cells, lambda cell: status_key(cell) in of_bills)
         if key == "status" and has_states and (not has_flags or (is_of_bills and not is_itemised)):
             column.take_for("payment_state")

@@ -35,7 +35,7 @@ from kit.text.tax_numbers import masked_hint
 
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
 _HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
-_A_SENTENCE = r"(?-i)(?:\b[a-z']+\b[^a-z]+){6}"
+A_SENTENCE = r"(?-i)(?:\b[a-z']+\b[^a-z]+){6}"
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
 _USUAL = 0.6  # of the rows
@@ -102,7 +102,7 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
     if OTHER_NAME.search(header):
         return [text for text in column.texts if text and not options.words.is_absent(text)]
     if _holds_facts(column, options, in_report=in_report):
-        others = [] if in_report else [*_odd_ones(column, options), *column.matching(_A_SENTENCE)]
+        others = [] if in_report else [*_odd_ones(column, options), *column.matching(A_SENTENCE)]
         return list(dict.fromkeys([*column.matching(trouble.pattern), *others]))
     # In a hold report, a mere "Hold" or "Yes" says nothing new.
     restates = re.compile(rf"{any_of((*words.holding, 'on hold', 'yes', 'y', 'x', 'no', 'n')).pattern}\W*")

@@ -27,7 +27,7 @@ def unread_columns(found: Detected, table: Table) -> Iterator[tuple[int, Column]
         unused.update(name for name in table.layout.columns.values() if table.options.words.is_remark(name))
     for at, header in enumerate(table.layout.headers):
         if header in unused and header_key(header) not in answered:
-            yield at + 1, Column.of(header, found.sheet.columns[at].take(table.lines - 1))
+            yield at + 1, Column.of(header, found.sheet.columns[at].take(table.lines - 1)).without_dittos()
 
 
 def report_unknown_columns(found: Detected, table: Table) -> None:

@@ -1,12 +1,14 @@
 """The rows that name a payee on a hidden sheet, or in a table that was not recognised."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 import pandas as pd
 
 from kit.domain import facts, tables
-from kit.domain.names import header_key, invoice_key
+from kit.domain.names import header_key, invoice_key, number_key
+from kit.domain.plain_values import python_tuples
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.column import Column
@@ -15,7 +17,7 @@ from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import JOB, PAYEE
 from kit.read.tables.grid import tidy_rows
-from kit.read.tables.parse.notes import loose_note, telling_texts
+from kit.read.tables.parse.notes import A_SENTENCE, loose_note, telling_texts
 from kit.reasons.note_words import note_words
 from kit.reasons.notes import BLANK
 from kit.text.mentions import Mentions
@@ -25,21 +27,43 @@ _OF_CHECKS = re.compile(
 )
 
 
+class Listed:
+    """The payees and the held invoices of the tables that were read."""
+
+    def __init__(self, read: facts.Facts) -> None:
+        self._read = read
+        named = (rows["payee_name"].dropna().unique() for rows in (read.holds, read.items))
+        self.payees = Mentions(name for names in named for name in names)
+
+    @cached_property
+    def invoices(self) -> set[str]:
+        holds = self._read.holds
+        return set(map(invoice_key, holds["application_ref"][holds["payment_state"] == "held"].dropna()))
+
+    def payees_in(self, row: Sequence[str], numbers: Sequence[int]) -> list[str]:
+        """By name in any cell, or by vendor number in these columns."""
+        named = (name for cell in row if cell for name in self.payees.named_in(cell))
+        numbered = (self._by_number.get(number_key(row[at])) for at in numbers)
+        return list(dict.fromkeys(filter(None, [*named, *numbered])))
+
+    @cached_property
+    def _by_number(self) -> dict[str, str]:
+        pairs = self._read.holds[["payee_number", "payee_name"]].dropna().drop_duplicates()
+        return {number_key(number): name for number, name in python_tuples(pairs)}
+
+
 def read_unread_tab(
     sheet: Sheet,
     header: Header,
-    payees: Mentions,
-    invoices: Collection[str],
+    listed: Listed,
     options: ReadOptions,
     *,
     beside_holds: bool,
 ) -> pd.DataFrame:
-    """`invoices` are the keys of those that are held.
-
-    `beside_holds`: its file has the hold report, so it may well be a summary that speaks of holds.
-    """
+    """`beside_holds`: its file has the hold report, so it may well be a summary that speaks of holds."""
     rows = dict(enumerate(tidy_rows(sheet, header.start, header.body.stop), header.start))
-    named = {at: found for at, row in rows.items() if (found := _payees_in(row, payees))}
+    numbers = [at for at, name in enumerate(header.names) if {*PAYEE} & {*options.words.fields_named(name)}]
+    named = {at: found for at, row in rows.items() if (found := listed.payees_in(row, numbers))}
     if not named:
         return tables.empty(facts.NOTES)
     has_header = named.keys().isdisjoint(range(header.start + len(header.titles), header.body.start))
@@ -49,20 +73,16 @@ def read_unread_tab(
     titles = [sheet.title, *above[: len(header.titles)]]
     written = [(at, "Listed under", title) for title in titles if trouble.search(title) for at in named]
     if any(map(_OF_CHECKS.search, [*titles, sheet.file, *headers])):
-        paid = ((at, cell) for at in named for cell in rows[at] if invoice_key(cell) in invoices)
+        paid = ((at, cell) for at in named for cell in rows[at] if invoice_key(cell) in listed.invoices)
         written += [(at, "Among the checks written", f"invoice {cell}") for at, cell in paid]
     subject = requirement_in(titles, options)
     for number, name in enumerate(headers):
         column = Column.of_texts([rows[at][number] for at in named], name)
-        notes = _notes_in(column, subject, payees, options, beside_holds=beside_holds)
+        notes = _notes_in(column, subject, listed.payees, options, beside_holds=beside_holds)
         written += [(at, *notes[text]) for row, at in enumerate(named) if (text := column.text(row)) in notes]
     written += [(at, what, text) for at, _, what, text in sheet.annotations if at in named]
     placed = [loose_note(sheet.name, at + 1, payee, *note) for at, *note in written for payee in named[at]]
     return tables.of_rows(facts.NOTES, placed)
-
-
-def _payees_in(row: Sequence[str], payees: Mentions) -> list[str]:
-    return list(dict.fromkeys(name for cell in row if cell for name in payees.named_in(cell)))
 
 
 def _notes_in(
@@ -80,7 +100,7 @@ def _notes_in(
         about = header if heading.requirements or not subject else f"{subject} {header}"
         return {text: (about, text or BLANK) for text in column.texts}
     else:
-        texts = telling_texts(column, options, in_report=beside_holds)
+        texts = [*telling_texts(column, options, in_report=beside_holds), *column.matching(A_SENTENCE)]
     return {text: (header, text) for text in texts if not payees.is_only_a_name(text)}
 
 

@@ -30,7 +30,6 @@ _NUMBERS: set[Field] = {"application_ref", "subcontract", "item_ref", "payee_num
 _REFERENCES: set[Field] = {"application_ref", "item_ref", "payee_number", "project_number", "subcontract"}
 _AS_WORK: dict[Field, Field] = {"reasons": "description"}
 _AMOUNT_IN_TEXT = re.compile(r"\$? ?[\d,]{1,20}\.\d\d\b|\$ ?[\d,]{1,20}")
-_DITTO = r"""^(["”“〃]|''|(" )+"|ditto|same as above)$"""
 _NINE_DIGITS = r"(\pN.*){9}"
 _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNORECASE)
 
@@ -119,9 +118,7 @@ def _listed_as(body: Body, rows: Ints) -> Column:
 def _column(found: Detected, header: str, field: Field | None = None) -> Column:
     body = found.header.body
     cells = found.sheet.columns[found.layout.headers.index(header)][body.start : body.stop]
-    column = Column.of(header, cells, "; " if field in ("reasons", "supplier") else " ")
-    is_ditto = column.matches(_DITTO)
-    return column.take(nearest_above(~is_ditto)) if is_ditto.any() else column
+    return Column.of(header, cells, "; " if field in ("reasons", "supplier") else " ").without_dittos()
 
 
 def _has_memos_below(body: Body, columns: dict[Field, Column]) -> bool:
