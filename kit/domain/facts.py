@@ -157,8 +157,8 @@ JOBS: Schema = {
     "manager": "category",
     "verification_regime": "category",  # a name in the policy, or else as written
 }
-# The rows of a list of e-mail addresses.
-CONTACTS: Schema = {**PLACE, **OWNER, "contact": "category"}
+# The rows of a list of e-mail addresses, and a trading name or a person that any table gives for a payee.
+CONTACTS: Schema = {**PLACE, **OWNER, "contact": "category", "known_as": "category"}
 # Whatever else is written about a payee: a cell that is not read, a comment, a colour's meaning.
 NOTES: Schema = {**PLACE, **OWNER, "header": "category", "text": "category"}
 TABLES = {

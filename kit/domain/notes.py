@@ -1,14 +1,8 @@
 """Something written about a payee, as it is shown on a payment."""
 
-import re
 from typing import Literal, NamedTuple
 
 NoteStatus = Literal["harmless", "unread", "read"]
-
-# The header of a column that gives the payee another name, by which a document may call it.
-OTHER_NAME = re.compile(
-    r"(?i)\b(?:d[./]?b[./]?a|[af]/?k/?a|trad(?:e|ing) (?:name|as)|(?:legal|former) name|formerly)\b"
-)
 
 _LABELS = {"harmless": "Note", "unread": "Unread note", "read": "Note that was read"}
 

@@ -113,7 +113,7 @@ def link(
     report_still_listed(standing, placed, payments, facts.listed_at, context)
     checks = {item: [entry for entry in own if entry.id not in gone] for item, own in placed.on_item.items()}
     documents = LinkedDocuments()
-    clues = cache(partial(Clues, payments, items, facts.notes, owners, mapping))
+    clues = cache(partial(Clues, payments, items, facts.contacts, owners, mapping))
     if facts.documents:
         items = with_cancellations(
             items, cancellations(facts.documents, standing), payments, clues(), context

@@ -11,7 +11,6 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from kit.domain.names import with_hyphens
-from kit.domain.notes import OTHER_NAME
 from kit.domain.requirement import MAIN_COVERAGE, Period, Requirement
 from kit.reasons.note_words import Sense, Word, any_of, note_words, words_in
 from kit.reasons.reader import LONGEST
@@ -89,8 +88,6 @@ class NoteJudge:
     def _read(self, header: str, text: str) -> Reading:
         if len(text) > LONGEST or _MARK.search(text):
             return _NOT_UNDERSTOOD
-        if OTHER_NAME.search(header):
-            return Reading(not note_words().trouble_or_hold.search(text))
         above: list[Word] = self._words(header[:LONGEST])
         if (answer := self._under_a_question(header, above, text)) is not None:
             return answer

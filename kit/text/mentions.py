@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from typing import Generic, TypeVar
 
 from kit.domain.names import name_key
 from kit.text.firms import TRADE, abbreviates, is_ending, name_words, trading_names
 
-_SHORTEST_FIRST_WORD = 4
+Bearer = TypeVar("Bearer")
+
+SHORTEST_FIRST_WORD = 4
 _A_PLACE_OR_INSURER = (
     r"(?:st|street|ave|avenue|rd|road|blvd|lane|way|park|creek|ridge|hills?|valley|county|city|school"
     r"|elementary|middle|high|college|cent(?:er|re)|clinic|hospital|church|library|apartments|apts|commons"
@@ -48,7 +51,7 @@ class Mentions:
 
     def _found(self, text: str) -> Iterator[tuple[int, int, str]]:
         pieces = [one for one in _PIECE.finditer(text) if name_key(one[0]) not in ("", "and")]
-        keys = [name_key(re.sub("['’]s$", "", one[0])) for one in pieces]
+        keys = _keys(one[0] for one in pieces)
         for at, piece in enumerate(pieces):
             namesakes = self._by_first_word.get(keys[at]) or self._by_first_word.get(name_key(piece[0]), [])
             lengths = [(_in_common(keys[at + 1 :], words[1:]) + 1, name) for words, name in namesakes]
@@ -56,12 +59,30 @@ class Mentions:
             # "Alder is late" names Alder Roofing, and "Alder Street School" does not.
             goes_on = _OF_ANOTHER_NAME.match(text, piece.end())
             is_whole = any(len(words) == 1 for words, _ in namesakes)
-            may_be_short = len(keys[at]) >= _SHORTEST_FIRST_WORD and piece[0][0].isupper() and not goes_on
+            may_be_short = len(keys[at]) >= SHORTEST_FIRST_WORD and piece[0][0].isupper() and not goes_on
             if longest > 1 or (longest and (is_whole or may_be_short)):
                 last = at + longest - 1
                 last += last + 1 < len(pieces) and is_ending(pieces[last + 1][0])
                 span = piece.start(), pieces[last].end()
                 yield from ((*span, name) for length, name in lengths if length == longest)
+
+
+class OtherNames(Generic[Bearer]):
+    """Trading names and people. Both the first word and the last must be there: "Dana" may be anybody."""
+
+    def __init__(self, pairs: Iterable[tuple[str, Bearer]]) -> None:
+        self._by_first_word: defaultdict[str, list[tuple[str, Bearer]]] = defaultdict(list)
+        for name, bearer in pairs:
+            if words := [word.rstrip(".") for word in name_words(name)]:
+                self._by_first_word[words[0]].append((words[-1], bearer))
+
+    def bearers_in(self, text: str) -> list[Bearer]:
+        words = dict.fromkeys(_keys(_PIECE.findall(text))) if self._by_first_word else {}
+        return [one for word in words for last, one in self._by_first_word.get(word, ()) if last in words]
+
+
+def _keys(words: Iterable[str]) -> list[str]:
+    return [name_key(re.sub("['’]s$", "", word)) for word in words]
 
 
 def _in_common(typed: list[str], name: tuple[str, ...]) -> int:

@@ -5,6 +5,7 @@ import pytest
 from tests.link.tables import AS_OF, holds, items, judged, table, tracker
 from tests.link.test_notes import released
 from tests.read.intake.reading import Read
+from tests.read.tables.sheets import workbook
 
 KELL = {"Subcontractor": "Kell Paving", "License #": "PV-100200", "Email": "ap@kellpaving.example"}
 ORRELL = {"License #": "GZ-448213", "Email": "jo@ogl.example"}
@@ -317,6 +318,30 @@ def test_a_notice_under_a_payees_other_name():
     rows = ORRELL | {"DBA": "Summit Panes"}, KELL
     assert office(*rows) == {"Orrell", "Kell"}
     assert office(*rows, **mail("Summit Panes has let its crew go.")) == {"Kell"}
+    calls = "Date,Caller,Message\n11/27/2026,Agent,Summit Panes was dropped\n"
+    assert office(*rows, **{"calls.csv": calls}) == {"Kell"}
+
+
+@pytest.mark.parametrize(("signed", "free"), [("Dmitri Vasko", {"Kell"}), ("Dmitri Orr", {"Orrell", "Kell"})])
+def test_a_message_from_the_payees_contact(signed, free):
+    rows = ORRELL | {"Contact": "Dmitri Vasko"}, KELL
+    assert office(*rows, **mail(f"That is not my signature.\n\n{signed}")) == free
+
+
+@pytest.mark.parametrize(
+    ("insured", "free"), [("Orrell Trucking LLC", {"Kell"}), ("Orrell Glazing, Inc.", {"Orrell", "Kell"})]
+)
+def test_a_policy_in_another_firms_name(insured, free):
+    assert office(ORRELL | {"Named Insured": insured}, KELL) == free
+
+
+def test_last_years_tab_answers_nothing_of_this_years():
+    header = ["Subcontractor", "Sep Waiver", "Oct Waiver"]
+    book = workbook(
+        {"2026": [header, ["Orrell Glazing", "x", ""]], "2025": [header, ["Orrell Glazing", "x", "x"]]}
+    )
+    report = holds({"Hold Reason": "Oct waiver", "Invoice Date": "2026-10-31"})
+    assert released(Read({"h.csv": report, "t.xlsx": book}, as_of=AS_OF, regime="standard")) == set()
 
 
 def test_a_message_from_a_supplier_that_does_not_name_its_customer():
@@ -384,3 +409,11 @@ def test_a_table_that_was_not_read_may_give_only_the_vendors_number():
     assert released(Read(files, as_of=AS_OF, regime="standard")) == {"Orrell"}
     files["n.csv"] = "Vendor,Entered,By,Note\n1699,2026-11-22,MLK,State levy served\n"
     assert released(Read(files, as_of=AS_OF, regime="standard")) == set()
+
+
+def test_a_name_above_its_own_rows_is_no_note():
+    report = (
+        ",Num,Name,Memo,Open Balance\nOrrell Glazing\n,7,Orrell Glazing,HOLD - GL expired,100.00\n"
+        "Total Orrell Glazing,,,,100.00\nKell Paving\n,8,Kell Paving,HOLD - GL expired,200.00\n"
+    )
+    assert office(**{"h.csv": report}) == {"Orrell", "Kell"}

@@ -9,14 +9,13 @@ import pandas as pd
 
 from kit.domain.documents import Document
 from kit.domain.names import name_key
-from kit.domain.notes import OTHER_NAME
 from kit.domain.plain_values import python_tuples
 from kit.link.documents.senders import Senders
 from kit.link.parties.owners import Owners
 from kit.read.mapping import Mapping
 from kit.reasons.note_words import note_words
 from kit.text.firms import name_words
-from kit.text.mentions import Mentions
+from kit.text.mentions import Mentions, OtherNames
 from kit.text.money import money_in
 
 _ENDS_COVER = re.compile(
@@ -37,20 +36,18 @@ class Clues:
         self,
         payments: pd.DataFrame,
         items: pd.DataFrame,
-        notes: pd.DataFrame,
+        contacts: pd.DataFrame,
         owners: Owners,
         mapping: Mapping,
     ) -> None:
         self._payments, self._items = payments.dropna(subset="payee"), items.dropna(subset="payee")
         self.senders, self._jobs = Senders(owners.payees, payments, mapping), owners.jobs
-        # A payee's suppliers, and its other names.
-        self._related: defaultdict[str, set[int]] = defaultdict(set)
+        self._supplied: defaultdict[str, list[int]] = defaultdict(list)
         for supplier, payee in python_tuples(self._items[["supplier", "payee"]].dropna().drop_duplicates()):
-            self._related[supplier].add(payee)
-        for header, text, *owner in python_tuples(notes[["header", "text", "payee_name", "payee_number"]]):
-            if OTHER_NAME.search(header or "") and (payee := owners.payees.find(*owner)) is not None:
-                self._related[text].add(payee)
-        self._mentions = Mentions(self._related)
+            self._supplied[supplier].append(payee)
+        self._suppliers = Mentions(self._supplied)
+        named = owners.with_keys(contacts)[["known_as", "payee"]].dropna().drop_duplicates()
+        self._other_names: OtherNames[int] = OtherNames(python_tuples(named))
 
     def payees(self, text: str, party: str | None = None) -> list[int]:
         named = [*self.senders.named(party).payees, *self.senders.mentioned_in(text).payees]
@@ -59,7 +56,8 @@ class Clues:
 
     def related_to(self, text: str) -> list[int]:
         """The payees whose supplier it names, or that it calls by another name."""
-        return [payee for name in self._mentions.named_in(text) for payee in sorted(self._related[name])]
+        supplied = (payee for name in self._suppliers.named_in(text) for payee in self._supplied[name])
+        return [*supplied, *self._other_names.bearers_in(text)]
 
     def about(self, document: Document) -> list[tuple[int, int | None]]:
         """Pairs of payee and payment. The payment is None if the file bears on all of that payee's."""

@@ -13,11 +13,10 @@ from kit.link.parties.payees import Payees
 from kit.read.mapping import Mapping
 from kit.reasons.requirements import WORD
 from kit.text.firms import loose_key, trading_names
-from kit.text.mentions import Mentions
+from kit.text.mentions import SHORTEST_FIRST_WORD, Mentions
 
 _LOOK_ALIKES = {"rn": "m", "cl": "d", "vv": "w", "0": "o", "1": "l", "i": "l", "5": "s"}
 _LOOK_ALIKE = re.compile("|".join(_LOOK_ALIKES))
-_SHORTEST_FIRST_WORD = 4
 
 
 class Sender(NamedTuple):
@@ -61,7 +60,7 @@ class Senders:
     def mentioned_in(self, text: str) -> Sender:
         """The payees that a file's name or an e-mail names; failing that, those whose first word it has."""
         by_first_word = (
-            payee for payee, word in self._first_words_in(text).items() if len(word) >= _SHORTEST_FIRST_WORD
+            payee for payee, word in self._first_words_in(text).items() if len(word) >= SHORTEST_FIRST_WORD
         )
         return Sender(self.named_in(text) or list(by_first_word))
 

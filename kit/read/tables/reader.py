@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from kit.domain.facts import NOTES, Facts, SourceTable, TableKind
+from kit.domain.facts import CONTACTS, NOTES, TRACKING, Facts, SourceTable, TableKind
 from kit.domain.tables import stack
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
@@ -19,7 +19,7 @@ from kit.read.tables.fields import WIDE
 from kit.read.tables.grid import Row, tidy_rows
 from kit.read.tables.headings import firm_in_title, minimum_limits
 from kit.read.tables.layout import Layout
-from kit.read.tables.parse.contacts import read_contacts
+from kit.read.tables.parse.contacts import read_contacts, read_other_names
 from kit.read.tables.parse.decimals import settle_decimals
 from kit.read.tables.parse.holds import read_holds
 from kit.read.tables.parse.items import read_listed_items, read_receipts
@@ -126,6 +126,8 @@ def _parse(found: Detected, table: Table | None) -> Facts:
             firm_in_title(found.header.titles),
             tuple(minimum_limits(layout)),
         )
+        if layout.kind in ("holds", "contacts", *TRACKING):
+            facts = replace(facts, contacts=stack(CONTACTS, [facts.contacts, read_other_names(table)]))
         facts = replace(facts, source_tables=(described,), texts={layout.source: ShownRows(table)})
     problems = sorted(dict.fromkeys(remarks.problems), key=lambda problem: problem.line or 0)
     return replace(facts, problems=tuple(problems), questions=tuple(remarks.questions.values()))

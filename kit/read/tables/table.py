@@ -1,7 +1,7 @@
 """A recognised table: the columns that are read, for the rows that are records."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple, overload
 
@@ -48,6 +48,11 @@ class Table:
     @property
     def source(self) -> str:
         return self.layout.source
+
+    @property
+    def unreported(self) -> "Table":
+        """For reading a column a second time, since its faults are reported once."""
+        return replace(self, remarks=Remarks(self.source, 0))
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -19,15 +19,17 @@ from kit.read.tables.detect.listing import ended_state, listing_of
 from kit.read.tables.detect.reasons import find_reasons
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, MONEY, OWNER, PAYEE, WIDE, Field
 from kit.read.tables.grid import filled, tidy_rows
-from kit.read.tables.layout import Layout
+from kit.read.tables.layout import Layout, Tracked
 from kit.read.tables.numbered import jobs_alone, numbers_and_names
 from kit.read.tables.remarks import Remarks
 from kit.read.tables.reshape.captions import Caption, read_caption, values_of
 from kit.read.vocabulary import header_key
+from kit.text.dates import MONTHS
 
 _SAYS_TRACKER = re.compile(r"(?i)complian|track|prequal|checklist")
 _SAYS_KEY = re.compile(r"(?i)\b(?:key|legend|codes)\b")
 _UNNAMED_TAB = re.compile(r"(?i)(?:sheet|table) ?\d*|")
+_YEAR = re.compile(r"20\d\d")
 _ROWS_SEARCHED = 200  # for captions
 
 # The job of another table that a title or a caption names.
@@ -154,7 +156,8 @@ class Draft:
             own_firm=self._own_firm,
             ended=self.clues.ended,
         )
-        wide = replace(layout, tracked=self.tracking.tracked, row_is_suppliers=self.tracking.row_is_suppliers)
+        tracked = [_in_the_year(one, self.sheet.title) for one in self.tracking.tracked]
+        wide = replace(layout, tracked=tracked, row_is_suppliers=self.tracking.row_is_suppliers)
         taken = set(wide.tracked_headers if kind in WIDE or self.clues.is_tracker else ())
         columns = [c for c in self.columns if c.name not in taken or (c.field and kind not in WIDE)]
         chosen = choice.choose(columns, kind, self._same_cells, remarks)
@@ -215,3 +218,11 @@ class Draft:
             line_columns=[column.name for column in lines],
             other_amounts=[column.name for column in amounts if column.name],
         )
+
+
+def _in_the_year(tracked: Tracked, tab: str) -> Tracked:
+    """On a tab called "2025", "Nov" is that year's."""
+    is_a_month = tracked.period and tracked.period.lower() in MONTHS
+    return (
+        replace(tracked, period=f"{tracked.period} {tab}") if is_a_month and _YEAR.fullmatch(tab) else tracked
+    )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from kit.domain import facts, tables
-from kit.domain.notes import OTHER_NAME
 from kit.formats.legends import colours_explained
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import nearest_above
@@ -23,9 +21,8 @@ from kit.read.tables.grid import rows_at
 from kit.read.tables.parse import values
 from kit.read.tables.parse.footnotes import footnotes
 from kit.read.tables.parse.owners import owner_columns, read_owners
-from kit.read.tables.parse.shortfalls import low_limits, low_waivers, short_periods
+from kit.read.tables.parse.shortfalls import low_limits, low_waivers, other_holders, short_periods
 from kit.read.tables.parse.unread import unread_columns
-from kit.read.tables.remarks import Remarks
 from kit.read.tables.table import Table
 from kit.read.vocabulary import status_key, words_of
 from kit.reasons.note_words import any_of, note_words
@@ -55,10 +52,17 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
     if not len(table):
         return tables.empty(facts.NOTES)
     lines = list(_lines_between(found, table))
-    too_low = (*low_limits(found, table), *low_waivers(found, table), *short_periods(table))
+    if table.layout.has_payments:  # a report may head each payee's rows with its name
+        lines = [line for line in lines if not payees.is_only_a_name(line.text)]
+    falling_short = (
+        *low_limits(found, table),
+        *low_waivers(found, table),
+        *short_periods(table),
+        *other_holders(found, table),
+    )
     written = [
         *_in_columns(found, table, twins),
-        *(Written(row, int(table.lines[row]), header, text) for row, header, text in too_low),
+        *(Written(row, int(table.lines[row]), header, text) for row, header, text in falling_short),
         *_on_cells(found, table),
         *_in_captions(found, table),
         *_in_names(table),
@@ -99,8 +103,6 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
         "on_hold" in is_named and not in_report
     ):
         return [text for text in column.texts if text]
-    if OTHER_NAME.search(header):
-        return [text for text in column.texts if text and not options.words.is_absent(text)]
     if _holds_facts(column, options, in_report=in_report):
         others = [] if in_report else [*_odd_ones(column, options), *column.matching(A_SENTENCE)]
         return list(dict.fromkeys([*column.matching(trouble.pattern), *others]))
@@ -170,11 +172,12 @@ def _on_hirers(table: Table, payees: Mentions) -> Iterator[Written]:
         return
     papers = (column for header, column in table.tracked.items() if not _HIRER.search(header))
     lacks = np.any([column.blank for column in papers], axis=0)
+    firms = table.columns["payee_name"]
     headers = (one for one in table.layout.headers if one not in table.layout.columns.values())
-    for column in map(table.under, filter(_HIRER.search, headers)):
+    in_names = firms.rewritten(lambda name: name[found.end() :] if (found := _HIRER.search(name)) else "")
+    for column in (in_names, *map(table.under, filter(_HIRER.search, headers))):
         for row in np.flatnonzero(lacks & column.where(payees.named_in)).tolist():
-            firm = table.columns["payee_name"].text(row)
-            said = f"{firm} works for {column.text(row)}, and lacks something"
+            said = f"{firms.text(row)} works for {column.text(row).strip(' )')}, and lacks something"
             yield Written(row, int(table.lines[row]), column.header, said)
 
 
@@ -282,7 +285,7 @@ def _of_records(table: Table, written: Sequence[Written]) -> pd.DataFrame:
     if not written:
         return tables.empty(facts.NOTES)
     rows, lines, headers, texts = zip(*written, strict=True)
-    owners = read_owners(replace(table, remarks=Remarks(table.source, 0)))  # its faults are reported once
+    owners = read_owners(table.unreported)
     named = ~(owners["payee_name"].blank & owners["payee_number"].blank)
     owners |= {field: owners[field].take(nearest_above(named)) for field in PAYEE}
     masked = {text: _masked(text) for text in set(texts)}

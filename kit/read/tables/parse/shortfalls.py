@@ -1,8 +1,9 @@
-"""Sums and periods that fall short, where a date or a tick says nothing of them."""
+"""Sums, periods and names that fall short, where a date or a tick says nothing of them."""
 
 import re
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import product, starmap
 
 import numpy as np
 
@@ -10,18 +11,22 @@ from kit.domain.facts import TRACKING
 from kit.domain.requirement import LEAST_WAIVED, Requirement
 from kit.read.tables.arrays import Ints
 from kit.read.tables.column import Column
+from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.headings import AGGREGATE, minimum_limits
 from kit.read.tables.parse.amounts import net_cents
 from kit.read.tables.parse.unread import unread_columns
+from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
 from kit.text.dates import parse_date
+from kit.text.firms import is_short_for, trading_names
 from kit.text.money import limits_in, parse_money
 
 _LIMIT = re.compile(r"(?i)\b(?:limits?|lmt|occ\w*|csl|coverage|carried|amount|amt)\b")
 _ON_THE_WAIVER = re.compile(r"(?i)(?=.*(?:waive|releas))(?=.*(?:amount|amt|\$))")
 _PAID_THROUGH = re.compile(r"(?i)\b(?:hours|dues|fringes?|benefits|premiums?|taxes) paid (?:thru|through)\b")
 _LONG_BEFORE = timedelta(60)
+_IN_THE_NAME_OF = re.compile(r"(?i)named insured|insured name|^insured$|name on|licensee")
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 
 
@@ -69,6 +74,23 @@ def short_periods(table: Table) -> Iterator[tuple[int, str, str]]:
             ends = parse_date(text or "").read(table.date_order)
             if ends and table.about and ends < table.about - _LONG_BEFORE:
                 yield row, header, f"{text}, which is long past"
+
+
+def other_holders(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
+    """Where one column says in whose name the paper is, and another has a different firm as the payee."""
+    payees = read_names(table, "payee_name")
+    for _, column in unread_columns(found, table):
+        is_a_payee = "payee_name" in table.options.words.fields_named(column.header)
+        if _IN_THE_NAME_OF.search(column.header) or (is_a_payee and _IN_THE_NAME_OF.search(payees.header)):
+            rows = np.flatnonzero(~column.blank & ~payees.blank).tolist()
+            others = [row for row in rows if not _may_be_one(payees.text(row), column.text(row))]
+            for row in others if 2 * len(others) <= len(table) else ():  # or else they are the carriers
+                yield row, column.header, f"{column.text(row)}, which is not {payees.text(row)}"
+
+
+def _may_be_one(name: str, other: str) -> bool:
+    sides = product(trading_names(name), trading_names(other))
+    return not content.is_a_firm(other) or any(starmap(is_short_for, sides))
 
 
 def _least_of_most(limits: Ints) -> int:

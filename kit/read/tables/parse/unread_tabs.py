@@ -20,8 +20,10 @@ from kit.read.tables.grid import tidy_rows
 from kit.read.tables.parse.notes import A_SENTENCE, loose_note, telling_texts
 from kit.reasons.note_words import note_words
 from kit.reasons.notes import BLANK
-from kit.text.mentions import Mentions
+from kit.text.mentions import Mentions, OtherNames
 
+_A_NUMBER = re.compile(r"(?i)\b[a-z]{1,3}-?\d{3,}\b|(?<=vendor )\d+|(?<=vendor #)\d+")
+_WORK = re.compile(r"(?i)what|work|items?|desc\w*")
 _OF_CHECKS = re.compile(
     r"(?i)\b(?:checks|che(?:ck|que) (?:no|num\w*|date|register)\b|check ?#|disbursements)"
 )
@@ -41,10 +43,15 @@ class Listed:
         return set(map(invoice_key, holds["application_ref"][holds["payment_state"] == "held"].dropna()))
 
     def payees_in(self, row: Sequence[str], numbers: Sequence[int]) -> list[str]:
-        """By name in any cell, or by vendor number in these columns."""
+        """By any of their names, or by vendor number: in these columns, or elsewhere if it plainly is one."""
         named = (name for cell in row if cell for name in self.payees.named_in(cell))
-        numbered = (self._by_number.get(number_key(row[at])) for at in numbers)
-        return list(dict.fromkeys(filter(None, [*named, *numbered])))
+        written = [*(row[at] for at in numbers), *_A_NUMBER.findall(text := " ".join(row))]
+        numbered = map(self._by_number.get, map(number_key, written))
+        return list(dict.fromkeys(filter(None, [*named, *numbered, *self._other_names.bearers_in(text)])))
+
+    @cached_property
+    def _other_names(self) -> OtherNames[str]:
+        return OtherNames(python_tuples(self._read.contacts[["known_as", "payee_name"]].dropna()))
 
     @cached_property
     def _by_number(self) -> dict[str, str]:
@@ -76,9 +83,12 @@ def read_unread_tab(
         paid = ((at, cell) for at in named for cell in rows[at] if invoice_key(cell) in listed.invoices)
         written += [(at, "Among the checks written", f"invoice {cell}") for at, cell in paid]
     subject = requirement_in(titles, options)
+    is_of_bills = any("application_ref" in options.words.fields_named(name) for name in headers)
     for number, name in enumerate(headers):
         column = Column.of_texts([rows[at][number] for at in named], name)
         notes = _notes_in(column, subject, listed.payees, options, beside_holds=beside_holds)
+        if _WORK.fullmatch(name) and not is_of_bills:  # as on a punch list
+            notes |= {text: (name, text) for text in column.matching(r"\S \S+ \S")}
         written += [(at, *notes[text]) for row, at in enumerate(named) if (text := column.text(row)) in notes]
     written += [(at, what, text) for at, _, what, text in sheet.annotations if at in named]
     placed = [loose_note(sheet.name, at + 1, payee, *note) for at, *note in written for payee in named[at]]
