@@ -38,7 +38,8 @@ def commands() -> str:
 
 def size_limits() -> str:
     """The limits that apply to the same thing share a line."""
-    amounts, others = defaultdict(list), []
+    amounts: defaultdict[str, list[str]] = defaultdict(list)
+    others: list[str] = []
     for limit in (one for one in vars(limits).values() if isinstance(one, limits.Limit)):
         amount, _, thing = limit.wording.partition(" for ")
         (amounts[thing] if thing else others).append(amount)

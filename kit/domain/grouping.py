@@ -32,9 +32,8 @@ def group_numbers(*keys: "pd.Series[Any] | pd.api.extensions.ExtensionArray | In
     """A number for each distinct combination of the keys, from 0 in order of appearance. Nulls are alike."""
     numbers: Ints = np.zeros(len(keys[0]), np.int64)
     for key in keys:
-        codes, distinct = pd.factorize(
-            key.array if isinstance(key, pd.Series) else key
-        )  # a null's code is -1
+        values: Any = key.array if isinstance(key, pd.Series) else key
+        codes, distinct = pd.factorize(values)  # a null's code is -1
         numbers = pd.factorize(numbers * (len(distinct) + 1) + codes)[0]
     return numbers
 

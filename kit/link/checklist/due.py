@@ -138,7 +138,17 @@ class Due:
         jobs = set() if invoice.payment.job else {item.job for _, item in series.dated if item.job}
         if has_own or (own and jobs <= {item.job for item in own}):
             return [self._served(_line(item), invoice.month) for item in own]
-        return [*map(_line, own), self._missing(series.kind)]
+        missing = self._missing(series.kind)._replace(only_if_named=self._is_in_arrears(series))
+        return [*map(_line, own), missing]
+
+    def _is_in_arrears(self, series: Series) -> bool:
+        """The tracker's columns stop at last month, and that is the waiver which the hold asks for."""
+        last = self.invoice.month.month_before
+        is_asked_for = any(
+            one.item_class == series.kind.item_class and one.period and one.period.month == last
+            for one in self.invoice.asks
+        )
+        return is_asked_for and max(series.months) == last and all(item.is_column for _, item in series.dated)
 
     def _come(self, series: Series) -> list[ChecklistLine]:
         """The periods that end by this invoice's. If that is unknown, a blank goes by the hold date."""

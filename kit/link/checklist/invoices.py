@@ -8,7 +8,7 @@ from typing import Literal
 
 from kit.domain.names import invoice_key
 from kit.domain.reason import Reason
-from kit.domain.requirement import Period
+from kit.domain.requirement import Period, Requirement
 from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
@@ -30,6 +30,7 @@ class Invoice:
     period_from: PeriodFrom | None = None
     is_final: bool = False
     own_waivers: Collection[int] = ()  # the items that were logged against this very invoice
+    asks: Sequence[Requirement] = ()  # what its hold asks for
 
     @cached_property
     def month(self) -> Period:
@@ -104,7 +105,8 @@ class Invoices:
         elif period and origin in ("column", "description") and not is_final:
             # The row with its amount is no proof, if its waiver stops short of the work that was billed.
             own = [item for item in own if not (item.period and _stops_short(item.period, period, payment))]
-        return Invoice(payment, day, period, origin, is_final, {item.id for item in own})
+        asks = [asked for reason in reasons for asked in reason.asks]
+        return Invoice(payment, day, period, origin, is_final, {item.id for item in own}, asks)
 
     def _own_waivers(self, payment: PaymentRow, waivers: Sequence[ItemRow]) -> list[ItemRow]:
         """The payee's waivers that have this invoice's number, or else the one draw that has its amount."""

@@ -119,6 +119,12 @@ def test_a_month_past_the_trackers_last_column_is_owed(month, owed):
     assert lines(review(bills({"Description": f"{month} progress"}), tracker).only) == owed
 
 
+def test_an_office_may_collect_its_waivers_a_month_behind():
+    tracker = "Subcontractor,Job,Oct-26 Cond,Oct-26 Uncond\nOrrell Glazing,24-101,X,X\n"
+    bill = {"Description": "Nov progress", "Hold Reason": "Oct uncond waiver"}
+    assert review(bills(bill), tracker).only["nothing_open"]
+
+
 def test_no_unconditional_waiver_is_owed_for_a_month_that_is_still_held():
     october = {"Invoice": "6", "Description": "Oct progress", "Invoice Date": "2026-10-25"}
     read = review(bills({}, october), waivers(IN_ORDER | {"Oct-26 Uncond": ""}))

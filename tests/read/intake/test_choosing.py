@@ -25,4 +25,6 @@ CHOSEN = {
 def test_each_file_goes_to_its_reader(name, reader):
     options = ReadOptions()
     (arrivals,) = open_sources(find_sources([FIXTURES / name]), options)
-    assert [choose(ExaminedFile(one, options, HoldFileReader(options))) for one in arrivals] == [reader]
+    assert [choose(ExaminedFile(one, options, lambda: HoldFileReader(options))) for one in arrivals] == [
+        reader
+    ]
