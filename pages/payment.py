@@ -3,6 +3,7 @@
 import streamlit as st
 
 from kit.app.actions.exporting import cards_html
+from kit.app.session.week import review_of
 from kit.views import words
 from kit.views.case import cases, problems_about, source_lines
 from kit.views.holds import of_earlier_holds
@@ -25,13 +26,13 @@ from pages.parts.week.story import history_box
 
 view = review_frame("Payment")
 data, position = view.data, pick_payment(view)
-one = view.review.take([position])
+one = review_of(view, position)
 (case,) = cases(one)
 payment = case.payment
 lines, problems = source_lines(one), problems_about(one)
 letter = letter_in_doubt(data, case, problems)
 
-releases_to_stop(view.baseline.take([position]) if view.preview_changes else one)
+releases_to_stop(review_of(view.as_saved(), position))
 verdict_and_facts(one, case)
 note_lines([note for note in case.notes if note.status == "unread"])
 document_buttons(one)

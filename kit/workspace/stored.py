@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pydantic import TypeAdapter
@@ -66,8 +67,13 @@ def add_import(connection: Connection, new: Import, facts: Facts) -> int:
 
 def entries(connection: Connection) -> list[Entry]:
     rows = connection.execute("SELECT * FROM log ORDER BY id")
-    names = [column[0] for column in rows.description]
-    return [Entry.model_validate(dict(zip(names, row, strict=True))) for row in rows]
+    names = tuple(column[0] for column in rows.description)
+    return [_entry(names, tuple(row)) for row in rows]
+
+
+@lru_cache(maxsize=1 << 15)  # the log is read again for each state and after each entry
+def _entry(names: tuple[str, ...], row: tuple[object, ...]) -> Entry:
+    return Entry.model_validate(dict(zip(names, row, strict=True)))
 
 
 def entries_dated_after(connection: Connection, today: date) -> int:

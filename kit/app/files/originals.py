@@ -13,7 +13,7 @@ _MARGIN, _THICKNESS = 10, 6  # pixels
 
 
 def picture(content: bytes, document: Document, page: int, checks: Sequence[DocumentCheck] = ()) -> bytes:
-    """A PNG of one page, with the values that were read marked, and a frame on each that did not pass.
+    """A JPEG of one page, with the values that were read marked, and a frame on each that did not pass.
 
     Raises `UnreadableError`.
     """
@@ -47,5 +47,5 @@ def _picture(
         top_left = box.left * drawn.width - _MARGIN, box.top * drawn.height - _MARGIN
         bottom_right = box.right * drawn.width + _MARGIN, box.bottom * drawn.height + _MARGIN
         ImageDraw.Draw(drawn).rectangle([top_left, bottom_right], outline=colour, width=_THICKNESS)
-    drawn.save(file, "PNG", compress_level=3)
+    drawn.save(file, "JPEG", quality=90)
     return file.getvalue()

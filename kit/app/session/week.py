@@ -53,7 +53,7 @@ from kit.workspace.workspace import Workspace
 T = TypeVar("T")
 
 _XLSX, _ZIP = EXPORTS["xlsx"].media_type, "application/zip"
-_CACHE_SIZE = 8
+_CACHE_SIZE = 32
 
 # A workspace gives new `Data` whenever it changes, so these go out of date with it.
 _cache: WeakKeyDictionary[Data, LRUCache[Hashable, Any]] = WeakKeyDictionary()
@@ -108,6 +108,12 @@ def sought_at(view: View, position: int) -> Sought | None:
     reference = row["application_ref"]
     payee = row["payee_number"] or row["payee_name"]
     return Sought(reference, payee, project, row["is_retainage"]) if reference else None
+
+
+def review_of(view: View, position: int) -> Review:
+    """Of one payment. Its tables are worked out once, and not at every click on its page."""
+    key = ("payment", position, view.as_of, view.policy.to_json())
+    return cached_for(view.data, key, lambda: view.review.take([position]))
 
 
 def to_act_on(view: View) -> Review:

@@ -14,7 +14,7 @@ _FILL, _OUTLINE = (255, 200, 0, 60), (200, 90, 0, 255)
 
 
 def page_picture(data: bytes, page: int, boxes: Iterable[Box] = ()) -> bytes:
-    """A PNG of a PDF's or picture's page, counted from 1. Boxes on other pages are ignored."""
+    """A JPEG of a PDF's or picture's page, counted from 1. Boxes on other pages are ignored."""
     from PIL import ImageDraw
 
     from kit.formats.pictures import picture_of, turned
@@ -30,5 +30,5 @@ def page_picture(data: bytes, page: int, boxes: Iterable[Box] = ()) -> bytes:
         bottom_right = box.right * width + _PADDING, box.bottom * height + _PADDING
         pen.rectangle([top_left, bottom_right], _FILL, _OUTLINE, width=2)
     file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=3)
+    picture.save(file, "JPEG", quality=90)
     return file.getvalue()

@@ -65,7 +65,6 @@ def original(data: Data, chosen: Queued) -> None:
                 st.image(
                     picture(content, document, page, chosen.checks),
                     width="stretch",
-                    output_format="PNG",  # as it is, or Streamlit would convert it at every click
                     alt=f"Page {page}, with the values that were read marked",
                 )
         except HoldReasonError as error:

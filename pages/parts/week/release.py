@@ -6,7 +6,7 @@ from kit import Review
 from kit.app.actions.acting import accounting_list, release_entry
 from kit.app.actions.recording import Log
 from kit.app.session.view import View
-from kit.app.session.week import releases_download, to_act_on
+from kit.app.session.week import releases_download, review_of, to_act_on
 from kit.domain.formatting import count, day, money
 from kit.views import words
 from kit.views.doubts import to_confirm
@@ -27,7 +27,7 @@ def releases_to_stop(result: Review) -> None:
 
 def release_box(view: View, position: int) -> None:
     """On a payment's page."""
-    one, log = view.baseline.take([position]), view.data.log
+    one, log = review_of(view.as_saved(), position), view.data.log
     held = outstanding(one)
     if not (log and held):
         return
