@@ -12,7 +12,7 @@ from kit.domain.formatting import day, money
 from kit.domain.imports import hold_reports
 from kit.errors import HoldReasonError
 from kit.views import week_words
-from kit.views.change_lines import Line
+from kit.views.change_lines import ChangeLine
 from kit.views.changes import MOVES, Changes, Figure
 from kit.views.events import EVENTS, Event
 from pages.parts.review.filter_bar import filter_bar
@@ -74,7 +74,7 @@ def listing(changes: Changes, kind: Figure | Event) -> None:
         )
 
 
-def columns_of(lines: Sequence[Line]) -> Columns:
+def columns_of(lines: Sequence[ChangeLine]) -> Columns:
     return {
         "Payment": [line.application_ref for line in lines],
         "Payee": [line.payee_name for line in lines],

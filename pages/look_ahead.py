@@ -116,8 +116,8 @@ part = from_address("part", "ahead_part", PARTS)
 chosen = from_address("list", "ahead_list", ["", "checks", "reasons", "cover"])
 filter_bar(view)
 with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom"):
-    kept = remembered("ahead_part", COMING_UP)
-    st.segmented_control("Show", PARTS, required=True, label_visibility="collapsed", **kept)
+    widget_args = remembered("ahead_part", COMING_UP)
+    st.segmented_control("Show", PARTS, required=True, label_visibility="collapsed", **widget_args)
     days = st.segmented_control(
         "If nobody checks or renews anything in the next",
         HORIZONS,

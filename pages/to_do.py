@@ -48,8 +48,8 @@ if not shows_tasks(view):
     stop(view.data.log)
 portfolio, to_do = view.shown.portfolio, ToDo(view.shown)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    kept = remembered("task_order", "money", ORDERS)
-    order = st.selectbox("Sort by", list(ORDERS), format_func=ORDERS.__getitem__, width=170, **kept)
+    widget_args = remembered("task_order", "money", ORDERS)
+    order = st.selectbox("Sort by", list(ORDERS), format_func=ORDERS.__getitem__, width=170, **widget_args)
     safe.caption(
         "A requirement that holds several payments is one task. A payment may wait on several tasks, so "
         "these sums do not add up to the money held. Click a task to open its payments or its document."

@@ -7,7 +7,7 @@ from evals.bench.office import release_source
 from evals.bench.processes import Work, command, compared
 from evals.bench.registers import write_csv
 from evals.bench.timing import Figure
-from kit.reasons.learned import PHRASES, WITHOUT_SIGHT, examples_in
+from kit.reasons.learned import INDEPENDENT_BATCHES, PHRASES, examples_in
 
 REASONS = 1_000
 BEFORE = "30bca78"  # the last commit without the learned reader
@@ -30,7 +30,7 @@ def plain(scratch: Path) -> list[Figure]:
 
 def unread(scratch: Path) -> list[Figure]:
     """The warm-up fits the classifier, as a user's first review does."""
-    clauses = sorted({one.text for one in examples_in(PHRASES.glob(WITHOUT_SIGHT))})
+    clauses = sorted({one.text for one in examples_in(PHRASES.glob(INDEPENDENT_BATCHES))})
     memos = [f"{clause}, chased Wendell" for clause in clauses[:: len(clauses) // REASONS][:REASONS]]
     reports = _report(scratch / "unread.csv", memos), _plain_report(scratch)
     ours, theirs = (_review(scratch, report) for report in reports)

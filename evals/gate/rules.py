@@ -14,7 +14,7 @@ from evals.run.guards import reader_code_digest
 from evals.seal.gate_rules import FIGURES
 from evals.tasks import TASKS
 from evals.tasks.task import Case, P1Rule
-from evals.tasks.week import NO_FALSE_RELEASE, Folder, false_releases
+from evals.tasks.week import NO_FALSE_RELEASE, FolderTask, false_releases
 from kit.domain.document_kinds import PRIVATE_KINDS
 from kit.domain.formatting import count
 from kit.domain.names import ref_key
@@ -60,7 +60,7 @@ def findings(scored: ScoredRun) -> list[RuleResult]:
 def _with_unit(result: RuleResult, scored: ScoredRun) -> RuleResult:
     """Four of five offices must not be read as four of five payments."""
     task, *others = {TASKS[scored.dataset.gold[name].task] for name in result.cases} or [None]
-    return result._replace(unit=task.label.lower()) if isinstance(task, Folder) and not others else result
+    return result._replace(unit=task.label.lower()) if isinstance(task, FolderTask) and not others else result
 
 
 def _confident_wrong_verdict(scored: ScoredRun) -> RuleResult:

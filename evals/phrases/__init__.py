@@ -8,10 +8,10 @@ from kit.domain.reason import EVERYTHING, OTHER, Reason
 from kit.policy import Policy
 from kit.reasons.guessing import Guesser
 from kit.reasons.learned import (
+    INDEPENDENT_BATCHES,
     NOTHING,
     PAPERWORK,
     PHRASES,
-    WITHOUT_SIGHT,
     Classifier,
     Example,
     examples_in,
@@ -38,7 +38,7 @@ class Trial(NamedTuple):
 def trials() -> Iterator[Trial]:
     """Only the batches that were written without sight of the reader are scored. Periods are not."""
     requirements = Requirements(Policy.load())
-    for batch in sorted(PHRASES.glob(WITHOUT_SIGHT)):
+    for batch in sorted(PHRASES.glob(INDEPENDENT_BATCHES)):
         others = examples_in(one for one in sorted(PHRASES.glob("*.txt")) if one != batch)
         reader = ReasonReader(requirements)
         reader.guesser = Guesser(requirements, Classifier(fit([*others])))

@@ -8,16 +8,17 @@ from collections.abc import Iterable
 from evals.datasets.gold import Gold
 from evals.datasets.labels import TaskName
 from evals.grade.figures import FILES, Figure
-from evals.tasks.document import Document
-from evals.tasks.hold_file import HoldFile
-from evals.tasks.letter import Letter
-from evals.tasks.memo import Memo
-from evals.tasks.office import Office
+from evals.tasks.document import DocumentTask
+from evals.tasks.hold_file import HoldFileTask
+from evals.tasks.letter import LetterTask
+from evals.tasks.memo import MemoTask
+from evals.tasks.office import OfficeTask
 from evals.tasks.task import AnyTask
-from evals.tasks.week import Week
+from evals.tasks.week import WeekTask
 
 TASKS: dict[TaskName, AnyTask] = {
-    task.name: task for task in (HoldFile(), Document(), Memo(), Letter(), Week(), Office())
+    task.name: task
+    for task in (HoldFileTask(), DocumentTask(), MemoTask(), LetterTask(), WeekTask(), OfficeTask())
 }
 
 

@@ -31,7 +31,7 @@ _CLASS_OF_KIND = {
 }
 
 
-class Document(Task[GoldDocument]):
+class DocumentTask(Task[GoldDocument]):
     name = "document"
     label = "Documents"
     measures = "Are the kind, the party and each date right? A wrong date counts apart from a missing one."

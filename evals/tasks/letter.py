@@ -23,7 +23,7 @@ VALUES = Figure("letter_values", "Letter values")
 _BEFORE_AN_INVOICE = re.compile(r"^(?:\W*(?:invoice|inv|pay(?:ment)?|application|app|no)\b)+", re.IGNORECASE)
 
 
-class Letter(Task[GoldLetter]):
+class LetterTask(Task[GoldLetter]):
     name = "letter"
     label = "Letters"
     measures = "Are a letter's payee, job, invoice, date and amount right, and the requirements it cites?"
@@ -58,7 +58,7 @@ class Letter(Task[GoldLetter]):
         if gold.is_hold:
             marks += marked(VALUES, None, "payee", gold.payee, read.payee, name_key)
             marks += _job(gold, read)
-            marks += marked(VALUES, None, "invoice", gold.invoice, read.invoice, invoice_key)
+            marks += marked(VALUES, None, "invoice", gold.invoice, read.invoice, graded_invoice)
             marks += marked(VALUES, None, "dated", gold.dated, read.dated)
             marks += marked(VALUES, None, "amount", gold.amount, read.amount, Decimal)
             for number, extra in enumerate(holds[1:], 2):
@@ -80,7 +80,7 @@ def same_job(gold: GoldLetter | GoldHeld, read: ReadHold) -> bool:
     return bool(given) and given <= {name_key(way) for way in ways if way}
 
 
-def invoice_key(invoice: str) -> str:
+def graded_invoice(invoice: str) -> str:
     return name_key(_BEFORE_AN_INVOICE.sub("", invoice))
 
 

@@ -19,7 +19,7 @@ from kit.read.sources import Source
 CITATIONS = Figure("memo_citations", "Memo citations")
 
 
-class Memo(Task[GoldMemo]):
+class MemoTask(Task[GoldMemo]):
     name = "memo"
     label = "Memos"
     measures = "Does a typed reason cite the right requirements, parts and periods, and nothing else?"

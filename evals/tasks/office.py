@@ -41,7 +41,7 @@ class Questions(BaseModel, frozen=True):
         return cls(total=sum(asked), most=max(asked)) if asked and asked == offices else None
 
 
-class Office(week.Folder[GoldOffice]):
+class OfficeTask(week.FolderTask[GoldOffice]):
     name = "office"
     label = "Offices"
     measures = (

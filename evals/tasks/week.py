@@ -16,7 +16,7 @@ from evals.datasets.labels import GoldHeld, GoldWeek
 from evals.grade.figures import Figure
 from evals.grade.marks import FileMarks, Mark, marked, marks_of
 from evals.run.record import FileRecord, ReadHold
-from evals.tasks.letter import invoice_key, same_job
+from evals.tasks.letter import graded_invoice, same_job
 from evals.tasks.product import answer_of, holds_of
 from evals.tasks.task import Answer, Case, Fields, Gate, Names, Task
 from kit.app.files.intake import take_in
@@ -54,7 +54,7 @@ class Money(BaseModel, frozen=True):
         return cls(held=held, in_the_wrong_group=total("wrong", "invented"), in_no_group=total("missing"))
 
 
-class Folder(Task[Answer]):
+class FolderTask(Task[Answer]):
     """A task whose case is a folder of an office's files."""
 
     @abstractmethod
@@ -82,7 +82,7 @@ class Folder(Task[Answer]):
         return {"holds": holds, "questions": 0}
 
 
-class Week(Folder[GoldWeek]):
+class WeekTask(FolderTask[GoldWeek]):
     name = "week"
     label = "Weeks"
     measures = (
@@ -165,7 +165,7 @@ def _matches(payments: Sequence[GoldHeld], holds: Sequence[ReadHold]) -> dict[in
     """Pairs gold's payments with the answer's, by position: the same invoice, and the most alike first."""
     pairs = []
     for (at, held), (to, read) in product(enumerate(payments), enumerate(holds)):
-        if invoice_key(held.invoice) == invoice_key(read.invoice or ""):
+        if graded_invoice(held.invoice) == graded_invoice(read.invoice or ""):
             names_alike = (name_key(held.payee) == name_key(read.payee or "")) + same_job(held, read)
             pairs.append((names_alike, held.amount == read.amount, at, to))
     found: dict[int, int] = {}

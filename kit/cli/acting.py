@@ -44,17 +44,17 @@ def release(
     payee: flags.WhichPayee = None,
     project: flags.WhichProject = None,
     retainage: flags.Retainage = False,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Record that a person decided to release a payment. It warns of anything open, and pays nothing."""
     from kit.app.actions.acting import release_entry
     from kit.app.actions.finding import find_payment
 
-    kept = open_workspace(workspace)
-    result = _review_today(kept)
+    workspace = open_workspace(workspace_file)
+    result = _review_today(workspace)
     position = find_payment(result.portfolio, payment, payee, project, retainage=retainage)
     entry = release_entry(result, position, by=by, note=note, amount=amount, joint_payee=joint_payee)
-    print_entry(kept.append(entry))
+    print_entry(workspace.append(entry))
     for written in result.portfolio.notes_by_position[position]:
         streams.results().print(plain(str(written)))
     if entry.still_open:
@@ -67,21 +67,24 @@ def releases(
         bool, typer.Option("--all", help="Also those of holds that are no longer listed.")
     ] = False,
     output: flags.Output = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """List the releases for accounting, each with its status: as CSV, or a workbook if --output is .xlsx."""
     from kit.app.actions.acting import handing_over
     from kit.report.lists import releases_csv, releases_workbook
 
-    kept = open_workspace(workspace)
-    check_output(output, [kept.path])
+    workspace = open_workspace(workspace_file)
+    check_output(output, [workspace.path])
     write = releases_workbook if output and output.suffix.lower() == ".xlsx" else releases_csv
-    with handing_over(_review_today(kept), kept, everything=everything) as rows:
+    with handing_over(_review_today(workspace), workspace, everything=everything) as rows:
         streams.write_result([write(rows)], output)
 
 
 def chase(
-    output: Drafts = None, template: Wording = None, by: Signer = "", workspace: flags.WorkspaceFile = None
+    output: Drafts = None,
+    template: Wording = None,
+    by: Signer = "",
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """List who must be chased, overdue promises first, and write the drafts. Nothing is sent."""
     from kit.report import chase_drafts
@@ -89,7 +92,7 @@ def chase(
     from kit.views.outstanding import outstanding
 
     wording, today = chase_drafts.Wording.load(template), date.today()
-    result = _review_today(open_workspace(workspace))
+    result = _review_today(open_workspace(workspace_file))
     found = chases(outstanding(result), today)
     for one in found:
         overdue = ": overdue" if one.is_overdue(today) else ""
@@ -109,7 +112,7 @@ def remind(
     output: Drafts = None,
     template: Wording = None,
     by: Signer = "",
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """List whose cover ends soon, held or not, and write the reminders. Nothing is sent."""
     from kit.app.actions.acting import find_payee
@@ -120,7 +123,7 @@ def remind(
 
     wording, today = chase_drafts.Wording.load(template, chase_drafts.REMINDER_FILE), date.today()
     with streams.working():
-        result = Office.of_workspace(open_workspace(workspace), today).every_payee()
+        result = Office.of_workspace(open_workspace(workspace_file), today).every_payee()
     found = reminders([find_payee(payees(result), payee)] if payee else payees(result), within)
     for one in found:
         _print_message(one.payee, one)
@@ -135,28 +138,28 @@ def address(
     payee: Payee,
     email: Annotated[str, typer.Argument(metavar="EMAIL", help="One or more, with commas between.")],
     by: flags.By,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Give the e-mail address of a payee that has none in your files."""
     from kit.app.actions.acting import address_entry, find_payee
     from kit.app.session.office import Office
     from kit.views.payees import payees
 
-    kept = open_workspace(workspace)
-    one = find_payee(payees(Office.of_workspace(kept, date.today()).every_payee()), payee)
+    workspace = open_workspace(workspace_file)
+    one = find_payee(payees(Office.of_workspace(workspace, date.today()).every_payee()), payee)
     if one.contact and not one.contact_is_typed:
         raise OptionError(f"Your files give {one.contact} for {one.name}. Change it there, and import again.")
-    print_entry(kept.append(address_entry(one.name, one.number, email, by=by)))
+    print_entry(workspace.append(address_entry(one.name, one.number, email, by=by)))
 
 
-def statement(payee: Payee, output: flags.Output = None, workspace: flags.WorkspaceFile = None) -> None:
+def statement(payee: Payee, output: flags.Output = None, workspace_file: flags.WorkspaceFile = None) -> None:
     """Write a printable page for a subcontractor: what is held, since when, and what is needed."""
     from kit.app.actions.acting import find_held
     from kit.report.statement import statement as page
 
-    kept = open_workspace(workspace)
-    check_output(output, [kept.path])
-    streams.write_result([page(find_held(_review_today(kept), payee), date.today())], output)
+    workspace = open_workspace(workspace_file)
+    check_output(output, [workspace.path])
+    streams.write_result([page(find_held(_review_today(workspace), payee), date.today())], output)
 
 
 def chased(
@@ -167,15 +170,15 @@ def chased(
         str | None, typer.Option(metavar="DATE", help="The day that they promised.")
     ] = None,
     note: flags.Note = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Record that a payee was chased, and what day they promised."""
     from kit.app.actions.acting import chase_entries, find_chase
     from kit.views.chase import chases
     from kit.views.outstanding import outstanding
 
-    kept, today = open_workspace(workspace), date.today()
-    result = _review_today(kept)
+    workspace, today = open_workspace(workspace_file), date.today()
+    result = _review_today(workspace)
     entries = chase_entries(
         result.portfolio,
         find_chase(chases(outstanding(result), today), payee),
@@ -185,17 +188,17 @@ def chased(
         promised_by=parse_day("--promised-by", promised_by),
         note=note,
     )
-    for entry in kept.extend(entries):
+    for entry in workspace.extend(entries):
         print_entry(entry)
 
 
-def handout(output: Folder, workspace: flags.WorkspaceFile = None) -> None:
+def handout(output: Folder, workspace_file: flags.WorkspaceFile = None) -> None:
     """Write a workbook for each project manager, with only their own held payments, and print the ageing."""
     from kit.report.lists import manager_lists
     from kit.views.ageing import ageing
     from kit.views.outstanding import outstanding
 
-    held = outstanding(_review_today(open_workspace(workspace)))
+    held = outstanding(_review_today(open_workspace(workspace_file)))
     for band, own in ageing(held).items():
         streams.results().print(plain(f"{band}: {own}"))
     _write_files(manager_lists(held, date.today()), output, "list")

@@ -40,7 +40,7 @@ def screen(
     output: flags.Output = None,
     date_order: flags.DateOrder = None,
     mapping: flags.MappingFile = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Check a check run against the workspace, before it is paid. Nothing is imported.
 
@@ -54,7 +54,7 @@ def screen(
     check_output(
         output, [*filter(None, [mapping]), *(one.content for one in sources if isinstance(one.content, str))]
     )
-    office = _office(workspace, as_of, report_format, output)
+    office = _office(workspace_file, as_of, report_format, output)
     answers = office.mapping.updated_by(answers.with_settings(date_order=date_order or answers.date_order))
     with streams.working():
         run = office._replace(mapping=answers).screen(sources)
@@ -81,13 +81,16 @@ def payees(
     as_of: AsOf = "today",
     report_format: Format = None,
     output: flags.Output = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """List every payee on file: what is open, what expires soon, and what is held."""
     from kit.report import desk_lists
     from kit.views.payees import payees as every_payee
 
-    office, days = _office(workspace, as_of, report_format, output), _USUAL_DAYS if within is None else within
+    office, days = (
+        _office(workspace_file, as_of, report_format, output),
+        _USUAL_DAYS if within is None else within,
+    )
     with streams.working():
         everyone = every_payee(office.every_payee())
     listed = [
@@ -105,14 +108,16 @@ def payees(
 
 
 def updates(
-    report_format: Format = None, output: flags.Output = None, workspace: flags.WorkspaceFile = None
+    report_format: Format = None, output: flags.Output = None, workspace_file: flags.WorkspaceFile = None
 ) -> None:
     """List what was recorded or accepted here, and your tracker does not yet say. It is never written to."""
     from kit.report import desk_lists
     from kit.views.updates import HEADINGS, tracker_updates
 
     with streams.working():
-        found = tracker_updates(_office(workspace, "today", report_format, output).every_payee().portfolio)
+        found = tracker_updates(
+            _office(workspace_file, "today", report_format, output).every_payee().portfolio
+        )
     table = _table(HEADINGS, (one.in_words for one in found))
     _write(
         report_format,
@@ -125,13 +130,15 @@ def updates(
     )
 
 
-def _office(workspace: Path | None, as_of: str, report_format: str | None, output: Path | None) -> Office:
+def _office(
+    workspace_file: Path | None, as_of: str, report_format: str | None, output: Path | None
+) -> Office:
     from kit.app.session.office import Office
 
     streams.check_workbook_target(report_format or "", output)
-    when, kept = parse_day("--as-of", as_of) or date.today(), open_workspace(workspace)
-    check_output(output, [kept.path])
-    return Office.of_workspace(kept, when)
+    when, workspace = parse_day("--as-of", as_of) or date.today(), open_workspace(workspace_file)
+    check_output(output, [workspace.path])
+    return Office.of_workspace(workspace, when)
 
 
 def _write(

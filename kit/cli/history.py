@@ -20,7 +20,7 @@ def changes(
         typer.Option("--format", help="By default table, or what --output's ending says."),
     ] = None,
     output: flags.Output = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Say what changed, in money that adds up from the opening to the closing amount held."""
     from kit.report.changes_report import FORMATS, print_changes
@@ -28,10 +28,10 @@ def changes(
 
     chosen = report_format or (output.suffix.lower().removeprefix(".") if output else "table")
     streams.check_workbook_target(chosen, output)
-    kept = open_workspace(workspace)
-    check_output(output, [kept.path])
+    workspace = open_workspace(workspace_file)
+    check_output(output, [workspace.path])
     with streams.working("Comparing the hold reports"):
-        found = History(kept).changes(parse_day("--since", since))
+        found = History(workspace).changes(parse_day("--since", since))
     if chosen in FORMATS:
         streams.write_result([FORMATS[chosen](found)], output)
     else:
@@ -45,7 +45,7 @@ def case(
     payee: flags.WhichPayee = None,
     project: flags.WhichProject = None,
     retainage: flags.Retainage = False,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Write one printable page with a payment's whole history, even if it is no longer listed."""
     from kit.report.case_file import case_file
@@ -53,9 +53,9 @@ def case(
     from kit.workspace.history import History
     from kit.workspace.tracing import story
 
-    kept = open_workspace(workspace)
-    check_output(output, [kept.path])
+    workspace = open_workspace(workspace_file)
+    check_output(output, [workspace.path])
     sought = Sought(payment, payee, project, retainage)
     with streams.working("Going through the imports"):
-        found = story(History(kept), sought, parse_day("--known-on", known_on))
+        found = story(History(workspace), sought, parse_day("--known-on", known_on))
     streams.write_result([case_file(found)], output)

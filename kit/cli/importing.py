@@ -31,7 +31,7 @@ def import_files(
         bool, typer.Option("--dry-run", help="Say what it would do, and keep nothing.")
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", help="In a terminal, do not ask after a warning.")] = False,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
     policy: flags.PolicyFile = None,
     regime: flags.Regime = None,
     date_order: flags.DateOrder = None,
@@ -54,7 +54,7 @@ def import_files(
     from kit.report.changes_report import print_changes
     from kit.workspace.workspace import workspace_path
 
-    path, made_on = workspace_path(workspace), parse_day("--dated", dated)
+    path, made_on = workspace_path(workspace_file), parse_day("--dated", dated)
     chosen, answers = importing.settings_for_import(path, policy, mapping)
     with streams.progress_bar() as progress:
         options = read_options(
@@ -108,12 +108,12 @@ def import_files(
     raise typer.Exit(int(reasons_unknown or any(one.severity == "error" for one in problems)))
 
 
-def sources(workspace: flags.WorkspaceFile = None) -> None:
+def sources(workspace_file: flags.WorkspaceFile = None) -> None:
     """List each source with its age, and every import."""
     from kit.app.actions.sources import source_ages
     from kit.views.week_words import import_name
 
-    imports, console = open_workspace(workspace).imports(), streams.results()
+    imports, console = open_workspace(workspace_file).imports(), streams.results()
     for latest, days, warning in source_ages(imports, date.today()):
         age = f"{count(days, 'day')} old" if days >= 0 else "after today"
         console.print(plain(f"{latest.label}: dated {day(latest.dated)}, {age}", "bold"))
@@ -134,11 +134,11 @@ def undo(
         int | None, typer.Argument(metavar="[IMPORT]", help="Its number in `sources`. By default the last.")
     ] = None,
     note: flags.Note = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Undo an import, by an entry in the log. Its documents and answers stay."""
     from kit.app.actions.importing import undo_entries
 
-    kept = open_workspace(workspace)
-    for entry in kept.extend(undo_entries(kept.imports(), number, by=by, note=note)):
+    workspace = open_workspace(workspace_file)
+    for entry in workspace.extend(undo_entries(workspace.imports(), number, by=by, note=note)):
         print_entry(entry)

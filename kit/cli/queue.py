@@ -32,16 +32,16 @@ def queue(
     everything: Annotated[bool, typer.Option("--all", help="Also those accepted or rejected.")] = False,
     as_of: Annotated[str, _option("today|YYYY-MM-DD", "The date to judge on.")] = "today",
     report_format: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """List the workspace's documents that wait for review, the most held money first."""
     from kit.app.session.past import stored_portfolio
     from kit.decide.review import judging_date, review
     from kit.views import documents
 
-    kept, when = open_workspace(workspace), judging_date(as_of)
+    workspace, when = open_workspace(workspace_file), judging_date(as_of)
     with streams.working():
-        portfolio = stored_portfolio(kept, when, known_on=None, policy=None, regime=None)
+        portfolio = stored_portfolio(workspace, when, known_on=None, policy=None, regime=None)
     found = documents.queue(review(portfolio, as_of=when))
     listed = [one for one in found if everything or one.is_waiting]
     if report_format == "json":
@@ -61,11 +61,11 @@ def queue(
 
 def company(
     name: Annotated[str, typer.Argument(metavar="NAME", help='As documents should name it. "" forgets it.')],
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Give your company's name. A certificate or a waiver that is made out to another then falls short."""
-    kept, name = open_workspace(workspace), _text("NAME", name)
-    kept.change_mapping(lambda mapping: mapping.with_settings(company=name or None))
+    workspace, name = open_workspace(workspace_file), _text("NAME", name)
+    workspace.change_mapping(lambda mapping: mapping.with_settings(company=name or None))
     streams.results().print(
         plain(f"Documents must name {name}" if name else "Your company's name is forgotten.")
     )
@@ -76,19 +76,19 @@ def accept(
     by: flags.By,
     verified: Annotated[str, _option("DATE", "When it was checked.")] = "today",
     note: flags.Note = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Accept a document: record the check, clear the items that it covers, and take their new expiry."""
     from kit.app.actions.documents import acceptance, find_document
     from kit.decide.review import review
     from kit.views.documents import CANCELLATION_STANDS, outcome
 
-    kept, day = open_workspace(workspace), parse_day("--verified", verified) or date.today()
-    before = review(kept.portfolio(), as_of=day)
+    workspace, day = open_workspace(workspace_file), parse_day("--verified", verified) or date.today()
+    before = review(workspace.portfolio(), as_of=day)
     received = find_document(before.portfolio, document)
-    entry = kept.append(acceptance(before.portfolio, received, by=by, on=day, note=note))
+    entry = workspace.append(acceptance(before.portfolio, received, by=by, on=day, note=note))
     print_entry(entry)
-    done = outcome(before, review(kept.portfolio(), as_of=day), entry)
+    done = outcome(before, review(workspace.portfolio(), as_of=day), entry)
     if received.document.kind == "cancellation":
         streams.results().print(CANCELLATION_STANDS)
     elif done.cleared:
@@ -103,15 +103,15 @@ def reject(
     reason: Annotated[
         str, _option("TEXT", "What is wrong with it. The payee's chase draft has this word for word.")
     ],
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Reject a document, or dismiss one that is of no use. A rejected cancellation stops counting."""
     from kit.app.actions.documents import find_document, rejection
     from kit.views.documents import CANCELLATION_REJECTED
 
-    kept = open_workspace(workspace)
-    received = find_document(kept.portfolio(), document)
-    print_entry(kept.append(rejection(received, by=by, reason=reason)))
+    workspace = open_workspace(workspace_file)
+    received = find_document(workspace.portfolio(), document)
+    print_entry(workspace.append(rejection(received, by=by, reason=reason)))
     if received.document.kind == "cancellation":
         streams.errors().print(plain(f"warning: {CANCELLATION_REJECTED}", "yellow"))
 
@@ -121,22 +121,22 @@ def overrule(
     by: flags.By,
     check: Annotated[str, _option("NAME", "The failed check, such as amount or signature.")],
     note: Annotated[str, _option("TEXT", "Why the document will do.")],
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Overrule a document's failed check, so that it covers. It still has to be accepted."""
     from kit.app.actions.documents import check_undecided, find_document, overrulings
 
-    kept = open_workspace(workspace)
-    found = _today(kept, find_document(kept.portfolio(), document).document.key)
+    workspace = open_workspace(workspace_file)
+    found = _today(workspace, find_document(workspace.portfolio(), document).document.key)
     check_undecided(found.received)
     named = [one for one in found.failures if name_key(one.name) == name_key(check)]
     if not named:
         others = ", ".join(dict.fromkeys(one.name for one in found.failures))
         remedy = f"Name one that it has: {others}." if others else "It has failed none."
         raise OptionError(f'{found.document.source} has not failed a check called "{check}". {remedy}')
-    for entry in kept.extend(overrulings(found.received, named, by=by, note=note)):
+    for entry in workspace.extend(overrulings(found.received, named, by=by, note=note)):
         print_entry(entry)
-    streams.results().print(plain(f"{_today(kept, found.document.key).summary}."), soft_wrap=True)
+    streams.results().print(plain(f"{_today(workspace, found.document.key).summary}."), soft_wrap=True)
 
 
 def correct(
@@ -164,7 +164,7 @@ def correct(
     amends: Annotated[str | None, _option("NAME", "The policy that an endorsement changes.")] = None,
     exceptions: Annotated[str | None, _option("TEXT", "What a waiver holds back.")] = None,
     note: flags.Note = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Correct what was read from a document, or assign one that was not recognised. "" empties a value."""
     from kit.app.actions.assigning import Assigner
@@ -172,8 +172,8 @@ def correct(
     from kit.app.actions.documents import correction, find_document
     from kit.views.names import other_paperwork
 
-    kept = open_workspace(workspace)
-    portfolio = kept.portfolio()
+    workspace = open_workspace(workspace_file)
+    portfolio = workspace.portfolio()
     assigner = Assigner(portfolio.policy, other_paperwork(portfolio))
     own = _given(
         party=("--payee", payee, _text),
@@ -198,15 +198,15 @@ def correct(
     corrected = assigner.with_item(found.document.model_copy(update=own), item, of_cover)
     for name in without or ():
         corrected = assigner.without_item(corrected, name)
-    print_entry(kept.append(correction(found, corrected, by=by, note=note)))
-    streams.results().print(plain(f"{_today(kept, corrected.key).summary}."), soft_wrap=True)
+    print_entry(workspace.append(correction(found, corrected, by=by, note=note)))
+    streams.results().print(plain(f"{_today(workspace, corrected.key).summary}."), soft_wrap=True)
 
 
-def _today(kept: Workspace, key: str) -> Queued:
+def _today(workspace: Workspace, key: str) -> Queued:
     from kit.decide.review import review
     from kit.views.documents import queued
 
-    return queued(review(kept.portfolio(date.today()), as_of="today"), key)
+    return queued(review(workspace.portfolio(date.today()), as_of="today"), key)
 
 
 def _given(**options: tuple[str, str | None, Any]) -> dict[str, Any]:

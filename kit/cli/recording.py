@@ -50,26 +50,26 @@ def record(
     payee: flags.WhichPayee = None,
     project: flags.WhichProject = None,
     retainage: flags.Retainage = False,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Add a check, a document received, a billing period or a note to the review log. It releases nothing."""
     from kit.app.actions.finding import find_payment
     from kit.app.actions.recording import Expiry, ExpiryNeededError, notes_entry, period_entry, review_entry
 
-    kept = open_workspace(workspace)
-    portfolio = kept.portfolio()
+    workspace = open_workspace(workspace_file)
+    portfolio = workspace.portfolio()
     position = find_payment(portfolio, payment, payee, project, retainage=retainage)
     if read_notes:
         if any((items, also, verified, flag, expires, received, billing_period)):
             raise OptionError("--read-notes is about the whole payee. Record anything else apart.")
-        print_entry(kept.append(notes_entry(portfolio, position, by=by, note=note)))
+        print_entry(workspace.append(notes_entry(portfolio, position, by=by, note=note)))
         return
     if billing_period is not None:
         if any((items, also, verified, flag, expires, received)):
             raise OptionError(
                 "--billing-period is about the whole invoice. Record any check or document apart."
             )
-        print_entry(kept.append(period_entry(portfolio, position, billing_period, by=by, note=note)))
+        print_entry(workspace.append(period_entry(portfolio, position, billing_period, by=by, note=note)))
         return
     chosen: list[tuple[int, str | None]] = [(position, item) for item in items or ()] or [(position, None)]
     for other in also or ():
@@ -97,7 +97,7 @@ def record(
         ]
     except ExpiryNeededError as error:
         raise OptionError(f"{error} Add --expires DATE, or --expires none if it has none.") from None
-    for entry in kept.extend(entries):
+    for entry in workspace.extend(entries):
         print_entry(entry)
 
 
@@ -105,27 +105,27 @@ def withdraw(
     entry: Annotated[int, typer.Argument(metavar="ENTRY", help="The number of the mistaken entry.")],
     by: flags.By,
     note: flags.Note = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Withdraw an entry of the review log, by adding another."""
     from kit.app.actions.recording import withdrawal
 
-    kept = open_workspace(workspace)
-    print_entry(kept.append(withdrawal(kept.entries(), entry, by=by, note=note)))
+    workspace = open_workspace(workspace_file)
+    print_entry(workspace.append(withdrawal(workspace.entries(), entry, by=by, note=note)))
 
 
 def log(
     as_csv: Annotated[bool, typer.Option("--csv", help="As CSV, which --output always is.")] = False,
     output: flags.Output = None,
-    workspace: flags.WorkspaceFile = None,
+    workspace_file: flags.WorkspaceFile = None,
 ) -> None:
     """Show or export the review log."""
     from kit.app.actions.recording import log_csv
     from kit.domain.entries import withdrawn
 
-    kept = open_workspace(workspace)
-    check_output(output, [kept.path])
-    entries = kept.entries()
+    workspace = open_workspace(workspace_file)
+    check_output(output, [workspace.path])
+    entries = workspace.entries()
     if as_csv or output:
         streams.write_result([log_csv(entries)], output)
         return

@@ -8,7 +8,7 @@ from kit.domain.columns import NO_DATE, Bools, Dates
 from kit.link.items.values import ItemValues
 
 
-class Standing(NamedTuple):
+class CoverOnDay(NamedTuple):
     cleared: Bools
     open: Bools  # an item that is neither cleared nor open is unknown, or not on file
     lapsed_on: Dates  # the last covered day, where that is past
@@ -20,7 +20,7 @@ class Standing(NamedTuple):
         return ~np.isnat(self.lapsed_on)
 
 
-def standing(item: ItemValues, day: Dates) -> Standing:
+def standing(item: ItemValues, day: Dates) -> CoverOnDay:
     """`expires_on` is the last covered day. Cover that has not started does not end a lapse."""
     if item.has_cover_dates:
         past = (item.satisfied | item.expired) & (day > item.expires_on)
@@ -32,7 +32,7 @@ def standing(item: ItemValues, day: Dates) -> Standing:
         lapsed_on = item.expires_on
     in_order = item.satisfied & ~(past | not_started | undated | item.expires_on_unknown)
     flagged = item.on_file & ~(item.satisfied | item.waived | item.flag_unknown)
-    return Standing(
+    return CoverOnDay(
         cleared=in_order | item.waived,
         open=flagged | past | not_started,
         lapsed_on=lapsed_on,

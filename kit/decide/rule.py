@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kit.decide.expiry import Standing
+from kit.decide.expiry import CoverOnDay
 from kit.decide.terms import ACTIONS, FRESHNESS, MEANINGS, Outcome
 from kit.decide.windows import Windows
 from kit.domain.columns import DAY, NO_DATE, Bools, Dates, Ints, categories
@@ -23,7 +23,7 @@ class Rows:
     """The cited rows, with all that the checks need to know of them."""
 
     item: ItemValues
-    standing: Standing
+    standing: CoverOnDay
     window: Windows
     record_unknown: Bools
     checked: Dates  # the last check, or the hold date where that is used instead

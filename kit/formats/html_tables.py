@@ -21,7 +21,7 @@ class _HtmlCell(NamedTuple):
     down: int = 1
 
 
-class _Row(NamedTuple):
+class _HtmlRow(NamedTuple):
     cells: list[_HtmlCell]
     hidden: bool = False
     struck: bool = False  # some of its text was left out
@@ -30,14 +30,14 @@ class _Row(NamedTuple):
 class _Stretch(NamedTuple):
     """A table, or the lines of text between two."""
 
-    rows: list[_Row]
+    rows: list[_HtmlRow]
     is_table: bool
 
 
 def html_grids(page: WebPage, is_header: IsHeader) -> list[Grid]:
     """One grid for each run of tables with the same header. Text between them becomes one-cell rows."""
-    sheets: list[list[_Row]] = [[]]
-    text: list[_Row] = []
+    sheets: list[list[_HtmlRow]] = [[]]
+    text: list[_HtmlRow] = []
     last_header = None
     for rows, is_table in _parts(page, is_header):
         if not is_table:
@@ -64,7 +64,7 @@ def _has_header(page: WebPage, table: Element, is_header: IsHeader) -> bool:
     return any(len(cells) > 2 and is_header([_one_line(page.text(cell)) for cell in cells]) for cells in rows)
 
 
-def _header(rows: list[_Row], is_header: IsHeader) -> list[str] | None:
+def _header(rows: list[_HtmlRow], is_header: IsHeader) -> list[str] | None:
     texts = ([_one_line(cell.text) for cell in row.cells] for row in rows[:_HEADER_ROWS])
     return next((names for names in texts if len(names) > 2 and is_header(names)), None)
 
@@ -79,7 +79,7 @@ def _parts(page: WebPage, is_header: IsHeader) -> Iterator[_Stretch]:
     def text_so_far() -> _Stretch:
         lines = as_lines("".join(pieces)).split("\n")
         pieces.clear()
-        return _Stretch([_Row([_HtmlCell(line)]) for line in lines if line], is_table=False)
+        return _Stretch([_HtmlRow([_HtmlCell(line)]) for line in lines if line], is_table=False)
 
     def walk(element: Element) -> Iterator[_Stretch]:
         if (
@@ -118,13 +118,13 @@ def _cells_of(row: Element) -> list[Element]:
     return list(row.iterchildren("td", "th"))
 
 
-def _read_rows(page: WebPage, table: Element) -> Iterator[_Row]:
+def _read_rows(page: WebPage, table: Element) -> Iterator[_HtmlRow]:
     rows = _rows_of(table)
     for at, row in enumerate(rows):
         struck = any(map(page.is_struck, (row, row.getparent(), table)))
         earlier = page.left_out
         cells = [_read_cell(page, cell, row, struck, rows_left=len(rows) - at) for cell in _cells_of(row)]
-        yield _Row(cells, page.is_hidden(row) or page.is_hidden(row.getparent()), page.left_out > earlier)
+        yield _HtmlRow(cells, page.is_hidden(row) or page.is_hidden(row.getparent()), page.left_out > earlier)
         page.left_out = earlier  # the sheet's own warning names the row
 
 
@@ -161,11 +161,11 @@ def _unescaped(number_format: str) -> str:
     return number_format.strip("'\"").replace("\\", "")
 
 
-def _grid(rows: list[_Row], title: str) -> Grid:
+def _grid(rows: list[_HtmlRow], title: str) -> Grid:
     grid = Grid(title)
     covered_until: dict[int, int] = {}  # by column, the row at which a cell from above ends
 
-    def placed(at: int, row: _Row) -> list[str]:
+    def placed(at: int, row: _HtmlRow) -> list[str]:
         cells: list[str] = []
         column = 0
         for text, look, across, down in row.cells:

@@ -21,7 +21,7 @@ from kit.link.checklist.holding import find_holding
 from kit.link.context import Context
 from kit.link.documents.acceptance import with_start_dates
 from kit.link.documents.cancellations import with_cancellations
-from kit.link.documents.clues import Clues
+from kit.link.documents.clues import PayeeClues
 from kit.link.documents.linking import LinkedDocuments, cancellations, link_documents
 from kit.link.documents.needs import Needs
 from kit.link.doubts import with_doubts, with_payments
@@ -113,7 +113,7 @@ def link(
     report_still_listed(standing, placed, payments, facts.listed_at, context)
     checks = {item: [entry for entry in own if entry.id not in gone] for item, own in placed.on_item.items()}
     documents = LinkedDocuments()
-    clues = cache(partial(Clues, payments, items, facts.contacts, owners, mapping))
+    clues = cache(partial(PayeeClues, payments, items, facts.contacts, owners, mapping))
     if facts.documents:
         items = with_cancellations(
             items, cancellations(facts.documents, standing), payments, clues(), context

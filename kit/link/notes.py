@@ -17,7 +17,7 @@ from kit.domain.problems import Problem, capped_with_summary, quoted
 from kit.domain.records import CLEARED_FLAGS
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
-from kit.link.documents.clues import Clues
+from kit.link.documents.clues import PayeeClues
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.remarks import remarks
 from kit.link.items.oddities import oddities
@@ -53,7 +53,7 @@ class NoteLinker:
         self,
         payments: pd.DataFrame,
         owners: Owners,
-        clues: Callable[[], Clues],
+        clues: Callable[[], PayeeClues],
         context: Context,
         today: date | None,
     ) -> None:

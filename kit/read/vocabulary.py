@@ -48,7 +48,7 @@ def words_of(header: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def header_key(header: str) -> str:
+def vocabulary_key(header: str) -> str:
     return name_key(" ".join(words_of(header)))
 
 
@@ -125,7 +125,7 @@ class Vocabulary:
     column_words: list[tuple[Field, ColumnWords]]  # for a header that no list has
     short_names: dict[str, list[str]]  # what a few letters may stand for, under a band that names the class
     misleading_columns: dict[str, str]  # names that look like a field and are not
-    # These go by `header_key`.
+    # These go by `vocabulary_key`.
     columns: dict[str, ColumnName]
     by_cells: dict[str, list[Field]]  # ambiguous names: the first field that the cells fit is used
     beside_numbers: dict[str, list[Field]]  # such as "Name", to the right of a vendor or job number
@@ -134,13 +134,15 @@ class Vocabulary:
     line_columns: frozenset[str]  # they tell the lines of one invoice apart
 
     def column_name(self, header: str) -> ColumnName | None:
-        return self.columns.get(header_key(header)) or self.columns.get(header_key(header.replace("#", "")))
+        return self.columns.get(vocabulary_key(header)) or self.columns.get(
+            vocabulary_key(header.replace("#", ""))
+        )
 
     def columns_by_cells(self, header: str) -> list[Field]:
-        return self.by_cells.get(header_key(header), [])
+        return self.by_cells.get(vocabulary_key(header), [])
 
     def columns_beside_numbers(self, header: str) -> list[Field]:
-        return self.beside_numbers.get(header_key(header), [])
+        return self.beside_numbers.get(vocabulary_key(header), [])
 
     def fields_named(self, header: str) -> list[Field]:
         """Every field that a column of this name could give, the likeliest first."""
@@ -163,12 +165,12 @@ class Vocabulary:
 
     def is_remark(self, header: str) -> bool:
         """Whether it heads free text, as "Memo" and "Dana's notes" do."""
-        if header_key(header) in self.remark_columns:
+        if vocabulary_key(header) in self.remark_columns:
             return True
         return not self.column_name(header) and not self.remark_columns.isdisjoint(words_of(header))
 
     def is_ignored(self, header: str) -> bool:
-        return header_key(header) in self.ignored_columns or self.is_remark(header)
+        return vocabulary_key(header) in self.ignored_columns or self.is_remark(header)
 
     def is_absent(self, text: str) -> bool:
         """Whether the text says that there is none. A dash does; "???" and a spreadsheet's #N/A do not."""
@@ -202,7 +204,7 @@ def _vocabulary(paths_and_times: tuple[tuple[Path, int], ...]) -> Vocabulary:
 
     def by_header(name: str) -> dict[str, list[Field]]:
         return {
-            header_key(header): fields for file in files for header, fields in getattr(file, name).items()
+            vocabulary_key(header): fields for file in files for header, fields in getattr(file, name).items()
         }
 
     return Vocabulary(
@@ -225,9 +227,9 @@ def _vocabulary(paths_and_times: tuple[tuple[Path, int], ...]) -> Vocabulary:
         columns=_column_names(files),
         by_cells=by_header("columns_by_cells"),
         beside_numbers=by_header("columns_beside_numbers"),
-        remark_columns=frozenset(header_key(name) for file in files for name in file.remark_columns),
-        ignored_columns=frozenset(header_key(name) for file in files for name in file.ignored_columns),
-        line_columns=frozenset(header_key(name) for file in files for name in file.line_columns),
+        remark_columns=frozenset(vocabulary_key(name) for file in files for name in file.remark_columns),
+        ignored_columns=frozenset(vocabulary_key(name) for file in files for name in file.ignored_columns),
+        line_columns=frozenset(vocabulary_key(name) for file in files for name in file.line_columns),
         misleading_columns=table("misleading_columns", own_name=False),
     )
 
@@ -239,7 +241,7 @@ def _column_names(files: list[_FieldsFile]) -> dict[str, ColumnName]:
         for obvious, columns in ((True, file.columns), (False, file.likely_columns)):
             for field, words in columns.items():
                 for word in words:
-                    name = names.setdefault(header_key(word), ColumnName(field, len(names), obvious))
+                    name = names.setdefault(vocabulary_key(word), ColumnName(field, len(names), obvious))
                     if not re.search("[#%$]", word):  # as in "INVOICENO"
                         names.setdefault(name_key(word), name)
     return names

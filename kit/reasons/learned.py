@@ -27,14 +27,14 @@ from kit.text.periods import PERIOD
 NOTHING, PLANTED = "none", "planted"  # labels: a remark that gives no reason, and words meant for a machine
 PAPERWORK = "paperwork"  # the label of a paper that data/requirements.json does not list
 PHRASES = resources.DATA / "phrases"
-WITHOUT_SIGHT = "voices-*.txt"  # the batches whose writer had not seen the reader
+INDEPENDENT_BATCHES = "voices-*.txt"  # a glob of the batches whose writer had not seen the reader
 
 _STANDING = "standing"  # the label of words that say only whether a thing is in order
 _HEADING = re.compile(r"\[(\w+)( fine)?\]")
 _WORD = re.compile(r"[^\W_]+|[@$%]")
 _NUMBER = re.compile(r"\d[\d,.]{4,}")
 _PIECES = (2, 3, 4)  # letters
-_UNSEEN = 30  # the square of a rare feature's weight
+_NEW_FEATURE_SQUARED = 30  # a feature that no phrase has weighs about as much as a rare one
 _SHARPNESS = 5  # turns the margins into shares that are about as large as the chance of being right
 
 Features = Callable[[str], set[str]]
@@ -92,10 +92,10 @@ class Classifier:
 def classifier() -> Classifier:
     """The shipped phrases' classifier. Nothing of a user's is in it."""
     batches = sorted(PHRASES.glob("*.txt"))
-    return Classifier(kept("reasons", batches, lambda: fit([*examples_in(batches)])))
+    return Classifier(cached_weights("reasons", batches, lambda: fit([*examples_in(batches)])))
 
 
-def kept(name: str, sources: Sequence[Path], fitting: Callable[[], Weights]) -> Weights:
+def cached_weights(name: str, sources: Sequence[Path], fitting: Callable[[], Weights]) -> Weights:
     """The weights from the cache folder. They are fitted again when one of their `sources` changes."""
     sources = (*sources, resources.DATA / "requirements.json", Path(__file__))
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
@@ -175,7 +175,7 @@ def _vector(
     """Features that were never seen count towards its length, so strange words make a guess less sure."""
     known = np.array(sorted(rows[feature] for feature in features if feature in rows), np.int32)
     values = rarity[known]
-    return known, values / np.sqrt(values @ values + (len(features) - len(known)) * _UNSEEN + 1)
+    return known, values / np.sqrt(values @ values + (len(features) - len(known)) * _NEW_FEATURE_SQUARED + 1)
 
 
 def _save(weights: Weights, path: Path) -> None:

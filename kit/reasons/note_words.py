@@ -15,7 +15,7 @@ from kit.formats.jsonfile import read_json_file
 from kit.reasons.requirements import WORD, Requirements, phrase_key
 from kit.reasons.tokens import Token, tokens_in
 
-Listed = Literal[
+ListedSense = Literal[
     "good",
     "received",
     "renewal",
@@ -38,7 +38,7 @@ Listed = Literal[
     "through",
 ]
 # "stop" ends a clause.
-Sense = Listed | Literal["requirement", "date", "number", "amount", "stop", "name", "unknown"]
+Sense = ListedSense | Literal["requirement", "date", "number", "amount", "stop", "name", "unknown"]
 
 _LONGEST_PHRASE = 4  # words
 _STOPS = {",", ";", ".", "|", "•", "\n", "-", "--", "(", ")"}
@@ -52,7 +52,7 @@ class NoteWords(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal[1]
-    senses: dict[Listed, tuple[str, ...]]
+    senses: dict[ListedSense, tuple[str, ...]]
     # These three plainly say that something is wrong, even in a column of contacts.
     holding: tuple[str, ...]
     warnings: tuple[str, ...]
@@ -65,7 +65,7 @@ class NoteWords(BaseModel):
     bills: tuple[str, ...]  # the titles of papers that say nothing of compliance
 
     @cached_property
-    def sense_of(self) -> dict[str, Listed]:
+    def sense_of(self) -> dict[str, ListedSense]:
         return {phrase_key(phrase): sense for sense, phrases in self.senses.items() for phrase in phrases}
 
     @cached_property
@@ -79,7 +79,7 @@ class NoteWords(BaseModel):
 
 
 @dataclass(slots=True)
-class Word:
+class NoteWord:
     text: str
     sense: Sense
     requirement: Requirement | None = None
@@ -96,7 +96,7 @@ def any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?i)\b(?:{'|'.join(spellings)})\b")
 
 
-def words_in(text: str, requirements: Requirements) -> list[Word]:
+def words_in(text: str, requirements: Requirements) -> list[NoteWord]:
     """The longest listed phrase wins, so "no issues" is good news although "no" is not."""
     words = [
         word
@@ -108,33 +108,33 @@ def words_in(text: str, requirements: Requirements) -> list[Word]:
         length, sense = _listed(words[at : at + _LONGEST_PHRASE])
         written = " ".join(word.text for word in words[at : at + length])
         named = next((word.requirement for word in words[at : at + length] if word.requirement), None)
-        found.append(Word(written, sense, named if sense in ("requirement", "renewal") else None))
+        found.append(NoteWord(written, sense, named if sense in ("requirement", "renewal") else None))
         at += length
     return found
 
 
-def _apart(token: Token, before: str, requirements: Requirements) -> Iterator[Word]:
+def _apart(token: Token, before: str, requirements: Requirements) -> Iterator[NoteWord]:
     text = token.text
     short = requirements.short_names.get(phrase_key(text))
     if token.kind == "requirement":
-        yield Word(text, "requirement", token.requirement)
+        yield NoteWord(text, "requirement", token.requirement)
     elif short and requirements.expires(short) and len(text) > 3:  # "comp"
-        yield Word(text, "requirement", short)
+        yield NoteWord(text, "requirement", short)
     elif token.kind == "date":
-        yield Word(text, "date")
+        yield NoteWord(text, "date")
     elif text in _STOPS:
-        yield Word(text, "stop")
+        yield NoteWord(text, "stop")
     elif token.kind != "other" and any(map(str.isdigit, text)) and " " not in text:
         is_amount = (before == "$" or _AMOUNT.fullmatch(text)) and not _MILLIONS.fullmatch(text)
-        yield Word(text, "amount" if is_amount else "number")
+        yield NoteWord(text, "amount" if is_amount else "number")
     else:
         is_a_reason = token.kind in ("other", "everything", "open", "opener") or "hold" in token.roles
         sense: Sense = "warning" if is_a_reason else "facts" if "billing" in token.roles else "unknown"
         for word in WORD.findall(text):
-            yield Word(word, "warning" if note_words().trouble_or_hold.search(word) else sense)
+            yield NoteWord(word, "warning" if note_words().trouble_or_hold.search(word) else sense)
 
 
-def _listed(words: Sequence[Word]) -> tuple[int, Sense]:
+def _listed(words: Sequence[NoteWord]) -> tuple[int, Sense]:
     sense_of = note_words().sense_of
     for length in range(len(words), 0, -1):
         run = words[:length]

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from kit.domain.names import with_hyphens
 from kit.domain.requirement import MAIN_COVERAGE, Period, Requirement
-from kit.reasons.note_words import Sense, Word, any_of, note_words, words_in
+from kit.reasons.note_words import NoteWord, Sense, any_of, note_words, words_in
 from kit.reasons.reader import LONGEST
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
 from kit.text.dates import DateOrder
@@ -57,7 +57,7 @@ class Claim(NamedTuple):
     is_followed_up: bool  # the note also tells of a renewal, or of a request for one
 
 
-class Reading(NamedTuple):
+class NoteReading(NamedTuple):
     is_understood: bool
     claims: tuple[Claim, ...] = ()
 
@@ -75,7 +75,7 @@ class OnRecord(NamedTuple):
     is_logged_beside: bool = False  # the note is on this one period's row or cell
 
 
-_NOT_UNDERSTOOD, _HARMLESS = Reading(False), Reading(True)
+_NOT_UNDERSTOOD, _HARMLESS = NoteReading(False), NoteReading(True)
 
 
 class NoteJudge:
@@ -85,10 +85,10 @@ class NoteJudge:
         self.read = cache(self._read)
         self._words = cache(lambda text: words_in(_plainly(text), requirements))
 
-    def _read(self, header: str, text: str) -> Reading:
+    def _read(self, header: str, text: str) -> NoteReading:
         if len(text) > LONGEST or _MARK.search(text):
             return _NOT_UNDERSTOOD
-        above: list[Word] = self._words(header[:LONGEST])
+        above: list[NoteWord] = self._words(header[:LONGEST])
         if (answer := self._under_a_question(header, above, text)) is not None:
             return answer
         words = _with_names(self._words(text))
@@ -101,9 +101,9 @@ class NoteJudge:
             return _NOT_UNDERSTOOD
         if senses & _SAY_NOTHING and not senses & (_NEWS | _CLAIMS | {"requirement", "renewal"}):
             return _NOT_UNDERSTOOD  # "per Tom" and "this one" hint at something that is not said
-        return Reading(True, (*self._claims(words, above), *self._asides(text, words)))
+        return NoteReading(True, (*self._claims(words, above), *self._asides(text, words)))
 
-    def _under_a_question(self, header: str, above: Sequence[Word], text: str) -> Reading | None:
+    def _under_a_question(self, header: str, above: Sequence[NoteWord], text: str) -> NoteReading | None:
         """A bare yes, no or date means what its header makes it mean."""
         words, named = note_words(), _named(above)
         is_no, days = _NO.fullmatch(text), [w for w in self._words(text) if w.sense == "date"]
@@ -113,18 +113,18 @@ class NoteJudge:
         senses = {word.sense for word in above}
         if named and days and senses.isdisjoint({"received", "asked", "good", "warning", "missing"}):
             is_expiry = "expires" in senses or self._requirements.expires(named[0])
-            return Reading(True, (Claim("expires", named[0], self._when(days), False),) * is_expiry)
+            return NoteReading(True, (Claim("expires", named[0], self._when(days), False),) * is_expiry)
         if words.trouble_or_hold.search(" ".join(word.text for word in above if not word.requirement)):
-            return Reading(bool(is_no))
+            return NoteReading(bool(is_no))
         if not is_no:
-            return None if text.startswith("$") else Reading("missing" not in senses)
+            return None if text.startswith("$") else NoteReading("missing" not in senses)
         if text.lower() in ("n/a", "na") or "missing" in senses:
             return _HARMLESS  # "n/a", or no under "WC Missing"
         if named:
-            return Reading(True, (Claim("missing", named[0], self._when(above), False),))
-        return Reading(words.approval_headers.isdisjoint(WORD.findall(header.lower())))
+            return NoteReading(True, (Claim("missing", named[0], self._when(above), False),))
+        return NoteReading(words.approval_headers.isdisjoint(WORD.findall(header.lower())))
 
-    def _claims(self, words: Sequence[Word], above: Sequence[Word]) -> Iterator[Claim]:
+    def _claims(self, words: Sequence[NoteWord], above: Sequence[NoteWord]) -> Iterator[Claim]:
         clauses = [list(run) for is_stop, run in groupby(words, lambda w: w.sense == "stop") if not is_stop]
         is_followed_up = any(word.sense in ("renewal", "asked", "called") for word in words)
         named, says = _named(above), None
@@ -137,7 +137,7 @@ class NoteJudge:
                 subjects: Sequence[Requirement | None] = named or [None] * (says != "asked")
                 yield from (Claim(says, one, when, is_followed_up) for one in subjects)
 
-    def _asides(self, text: str, words: Sequence[Word]) -> Iterator[Claim]:
+    def _asides(self, text: str, words: Sequence[NoteWord]) -> Iterator[Claim]:
         """Harmless words that matter beside an exemption, an invoice that is still held, or a bare tick."""
         if _EMPLOYS.search(text):
             yield Claim("employs", self._requirements.exactly("workers_comp"), None, False)
@@ -146,7 +146,9 @@ class NoteJudge:
         if _PROMISED.search(text) and not any(word.sense == "received" for word in words):
             yield from (Claim("promised", one, None, False) for one in _named(words))
 
-    def _says(self, clause: Sequence[Word], named: Sequence[Requirement], before: str | None) -> Says | None:
+    def _says(
+        self, clause: Sequence[NoteWord], named: Sequence[Requirement], before: str | None
+    ) -> Says | None:
         senses = {word.sense for word in clause}
         if "expired" in senses or {"wanted", "renewal"} <= senses:
             return "expired"
@@ -169,7 +171,7 @@ class NoteJudge:
             return "missing" if before == "missing" else "asked"  # "need W-9, bond"
         return "asked" if senses & {"asked", "called"} and "requirement" in senses else None
 
-    def _when(self, words: Sequence[Word]) -> Period | None:
+    def _when(self, words: Sequence[NoteWord]) -> Period | None:
         days = (parse_period(word.text, self._near, self._order) for word in words if word.sense == "date")
         return next(filter(None, days), None)
 
@@ -258,7 +260,7 @@ def _is_answered_by(claim: Claim, line: OnRecord) -> bool:
     return line.expires_on > ended and (seen >= ended if seen else is_same_day_of_year)
 
 
-def _answers(clause: Sequence[Word], named: Sequence[Requirement]) -> bool:
+def _answers(clause: Sequence[NoteWord], named: Sequence[Requirement]) -> bool:
     """Whether it says no more than that the thing came in: "GL exp 11/15, renewal rcvd 12/3"."""
     plain = {"received", "renewal", "date", "name", "requirement"}
     return (
@@ -269,20 +271,20 @@ def _answers(clause: Sequence[Word], named: Sequence[Requirement]) -> bool:
     )
 
 
-def _named(words: Sequence[Word]) -> list[Requirement]:
+def _named(words: Sequence[NoteWord]) -> list[Requirement]:
     return without_whole_classes([word.requirement for word in words if word.requirement])
 
 
-def _with_names(words: Sequence[Word]) -> list[Word]:
+def _with_names(words: Sequence[NoteWord]) -> list[NoteWord]:
     """Takes an unknown word for a name or for initials, only where one of those would stand."""
-    found: list[Word] = []
+    found: list[NoteWord] = []
     for at, word in enumerate(words):
         is_a_name = word.sense == "unknown" and _is_a_name(word.text, found, words[at + 1 :])
-        found.append(Word(word.text, "name") if is_a_name else word)
+        found.append(NoteWord(word.text, "name") if is_a_name else word)
     return found
 
 
-def _is_a_name(text: str, before: Sequence[Word], after: Sequence[Word]) -> bool:
+def _is_a_name(text: str, before: Sequence[NoteWord], after: Sequence[NoteWord]) -> bool:
     last = before[-1].sense if before else None
     signs_off = all(word.sense in ("date", "stop") for word in after)
     if len(text) == 1 or (_INITIALS.fullmatch(text) and _stands_apart(last, after, signs_off=signs_off)):
@@ -298,7 +300,7 @@ def _is_a_name(text: str, before: Sequence[Word], after: Sequence[Word]) -> bool
     return leads in _BEFORE_A_NAME or (leads in (None, "stop") and follows in ("naming", "others", "called"))
 
 
-def _stands_apart(last: Sense | None, after: Sequence[Word], *, signs_off: bool) -> bool:
+def _stands_apart(last: Sense | None, after: Sequence[NoteWord], *, signs_off: bool) -> bool:
     """Initials are a whole note, or begin or end one beside a date or a dash."""
     beside = {last, after[0].sense if after else None}
     return beside == {None} or (

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from rapidfuzz.distance import OSA
 
-from kit.reasons.learned import PHRASES, WITHOUT_SIGHT
+from kit.reasons.learned import INDEPENDENT_BATCHES, PHRASES
 from kit.text.firms import abbreviates
 
 _LETTERS = re.compile(r"[a-z]+")
@@ -78,5 +78,5 @@ def _skeleton(word: str) -> str:
 @cache
 def _ordinary_words() -> set[str]:
     """Words that are right as they stand, such as "water". Only the batches of voices have misspellings."""
-    batches = (one for one in PHRASES.glob("*.txt") if not one.match(WITHOUT_SIGHT))
+    batches = (one for one in PHRASES.glob("*.txt") if not one.match(INDEPENDENT_BATCHES))
     return {word for one in batches for word in _LETTERS.findall(one.read_text(encoding="utf-8").lower())}

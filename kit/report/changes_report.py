@@ -15,7 +15,7 @@ from kit.report.pack import templates
 from kit.report.plain import plain
 from kit.report.workbook import new_workbook
 from kit.views import week_words
-from kit.views.change_lines import Line
+from kit.views.change_lines import ChangeLine
 from kit.views.changes import FIGURES, MOVES, Bridge, Changes, Figure
 from kit.views.events import EVENTS
 from kit.views.week_words import HEADING, signed
@@ -35,7 +35,7 @@ class Bar(NamedTuple):
 
 
 def changes_json(changes: Changes) -> bytes:
-    def line(one: Line) -> dict[str, object]:
+    def line(one: ChangeLine) -> dict[str, object]:
         amount = None if one.amount is None else f"{one.amount:.2f}"
         values: dict[str, object] = one._asdict() | {"amount": amount}
         del values["position"]
@@ -127,7 +127,7 @@ def print_changes(changes: Changes, console: Console) -> None:
             _print_lines(lines, console)
 
 
-def _print_lines(lines: Sequence[Line], console: Console) -> None:
+def _print_lines(lines: Sequence[ChangeLine], console: Console) -> None:
     for line in lines[:_LISTED]:
         amount = None if line.amount is None else money(line.amount, line.amount_currency)
         parts = filter(None, [line.application_ref, line.payee_name, line.project, amount, line.detail])

@@ -10,7 +10,7 @@ from kit.report.json_report import json_parts
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-class Export(NamedTuple):
+class ExportFormat(NamedTuple):
     label: str
     media_type: str
     parts: Callable[[Review], Iterable[bytes]]
@@ -34,8 +34,8 @@ def _workbook_parts(review: Review) -> Iterator[bytes]:
 
 # By file ending.
 EXPORTS = {
-    "html": Export("Review pack (HTML)", "text/html", _pack_parts),
-    "xlsx": Export("Workbook", _XLSX, _workbook_parts),
-    "csv": Export("CSV", "text/csv", csv_parts),
-    "json": Export("JSON", "application/json", json_parts),
+    "html": ExportFormat("Review pack (HTML)", "text/html", _pack_parts),
+    "xlsx": ExportFormat("Workbook", _XLSX, _workbook_parts),
+    "csv": ExportFormat("CSV", "text/csv", csv_parts),
+    "json": ExportFormat("JSON", "application/json", json_parts),
 }

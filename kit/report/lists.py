@@ -12,7 +12,7 @@ from kit.domain.names import word_key
 from kit.domain.plain_values import cents_to_decimal
 from kit.report.csv_report import csv_bytes
 from kit.report.file_names import named_files
-from kit.report.workbook import Columns, Sheet, new_workbook
+from kit.report.workbook import Columns, ReportSheet, new_workbook
 from kit.views import words
 from kit.views.ageing import ageing
 from kit.views.chase import total_held
@@ -152,9 +152,9 @@ def workbook(name: str, columns: Columns, rows: Iterable[Sequence[object]], foot
     return content.getvalue()
 
 
-def sheet_to_print(book: Any, name: str, columns: Columns) -> Sheet:
+def sheet_to_print(book: Any, name: str, columns: Columns) -> ReportSheet:
     """One page wide."""
-    sheet = Sheet(book, name, columns)
+    sheet = ReportSheet(book, name, columns)
     page = book.get_worksheet_by_name(name)
     page.set_landscape()
     page.set_margins(0.4, 0.4)

@@ -11,7 +11,7 @@ from kit.views.chase import total_held
 from kit.views.outstanding import Outstanding
 
 
-class _Row(NamedTuple):
+class _StatementRow(NamedTuple):
     """All that the page is given, so that nothing internal can reach it."""
 
     invoice: str
@@ -34,13 +34,13 @@ def statement(payments: Sequence[Outstanding], today: date) -> bytes:
     ).encode()
 
 
-def _row(payment: Outstanding) -> _Row:
+def _row(payment: Outstanding) -> _StatementRow:
     needed = [one.sentences() for item in payment.needed for one in asked_for(payment, item)]
     since = day(payment.held_since) + " or earlier" * payment.no_hold_date
     if _is_released(payment):
-        return _Row(payment.name, payment.project or "", "", "", [], [_released(payment)])
+        return _StatementRow(payment.name, payment.project or "", "", "", [], [_released(payment)])
     amount = money(payment.amount, payment.amount_currency)
-    return _Row(payment.name, payment.project or "", amount, since, needed, _remarks(payment))
+    return _StatementRow(payment.name, payment.project or "", amount, since, needed, _remarks(payment))
 
 
 def _remarks(payment: Outstanding) -> list[str]:

@@ -90,13 +90,13 @@ def to_workbook(review: Review) -> bytes:
     regimes = dict.fromkeys((f"{policy.regime_label(regime)} (days)" for regime in policy.regimes), 18)
     content = io.BytesIO()
     with new_workbook(content) as book:
-        payments, items = Sheet(book, "Payments", _PAYMENTS), Sheet(book, "Cited items", _ROWS)
-        Sheet(book, "Problems", _PROBLEMS).add(
+        payments, items = ReportSheet(book, "Payments", _PAYMENTS), ReportSheet(book, "Cited items", _ROWS)
+        ReportSheet(book, "Problems", _PROBLEMS).add(
             list(problem.published.values()) for problem in review.problems
         )
-        Sheet(book, "Policy", _POLICY | regimes).add(_policy(review))
-        Sheet(book, "Totals", _TOTALS).add(_totals(review))
-        lines = Sheet(book, "Checklist", _LINES)
+        ReportSheet(book, "Policy", _POLICY | regimes).add(_policy(review))
+        ReportSheet(book, "Totals", _TOTALS).add(_totals(review))
+        lines = ReportSheet(book, "Checklist", _LINES)
         for part in review.take(in_order(review)).parts():
             payments.add(zip(*_payment_columns(part), strict=True))
             items.add(zip(*_row_columns(part), strict=True))
@@ -228,7 +228,7 @@ def _policy(review: Review) -> Iterator[Sequence[object]]:
     yield from ([policy.notice], [words.REVIEW_AID])
 
 
-class Sheet:
+class ReportSheet:
     """A worksheet that is written row by row, and continues on another at Excel's row limit."""
 
     def __init__(self, book: Any, name: str, columns: Columns) -> None:

@@ -19,7 +19,7 @@ _JOINT_CHECK_AGREEMENT = "Joint-check agreement"
 _ON_FILE = {"deficient": "does not meet our requirements", "expired": "has expired"}
 
 
-class Asked(NamedTuple):
+class PaperworkRequest(NamedTuple):
     name: str  # with its period, supplier, limit and form
     why: str  # what is wrong with the one that we have; or empty
     job: str | None  # only if it is owed for each job
@@ -29,7 +29,7 @@ class Asked(NamedTuple):
         return f"{_with_full_stop(name)} {self.why}".strip()
 
 
-def asked_for(payment: Outstanding, item: OpenItem) -> list[Asked]:
+def asked_for(payment: Outstanding, item: OpenItem) -> list[PaperworkRequest]:
     """One for each document that the item takes, as where a hold names two endorsement forms."""
     portfolio = payment.portfolio
     needs = portfolio.needs().get((payment.id, item.reference), ())
@@ -40,7 +40,7 @@ def asked_for(payment: Outstanding, item: OpenItem) -> list[Asked]:
     ]
     if item.reference == _JOINT_CHECK_AGREEMENT and len(payment.paid_jointly) == 1:
         named = [f"{item.asked_as} with {payment.paid_jointly[0]}"]
-    return [Asked(name, why, job) for name in dict.fromkeys(named or [item.asked_as])]
+    return [PaperworkRequest(name, why, job) for name in dict.fromkeys(named or [item.asked_as])]
 
 
 def agent_of(payee: str, documents: Sequence[Received]) -> str | None:

@@ -14,7 +14,7 @@ from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.link.portfolio import Portfolio
 
 
-class Line(NamedTuple):
+class ChangeLine(NamedTuple):
     """One payment listed under a figure or an event. A document for no payment has a line to itself."""
 
     application_ref: str | None
@@ -29,17 +29,19 @@ class Line(NamedTuple):
     def size(self) -> Decimal:
         return abs(self.amount or Decimal(0))
 
-    def noting(self, remark: str | None) -> "Line":
+    def noting(self, remark: str | None) -> "ChangeLine":
         return self._replace(detail=". ".join(filter(None, [self.detail, remark])) or None)
 
 
-def payment_lines(portfolio: Portfolio, default_currency: str | None) -> list[Line]:
+def payment_lines(portfolio: Portfolio, default_currency: str | None) -> list[ChangeLine]:
     names = ["application_ref", "payee_name", "project", "amount_cents", "amount_currency"]
     rows = (row.values() for row in python_rows(portfolio.payments[names]))
     return [
-        Line(reference, payee, project, None, currency, None, at)
+        ChangeLine(reference, payee, project, None, currency, None, at)
         if cents is None
-        else Line(reference, payee, project, cents_to_decimal(cents), currency or default_currency, None, at)
+        else ChangeLine(
+            reference, payee, project, cents_to_decimal(cents), currency or default_currency, None, at
+        )
         for at, (reference, payee, project, cents, currency) in enumerate(rows)
     ]
 

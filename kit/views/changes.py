@@ -16,7 +16,7 @@ from kit.link.parties.identity import entry_payments, same_payments
 from kit.link.portfolio import Portfolio
 from kit.read.mapping import Mapping
 from kit.views import words
-from kit.views.change_lines import Line, held_positions, payment_lines, with_present_jobs
+from kit.views.change_lines import ChangeLine, held_positions, payment_lines, with_present_jobs
 from kit.views.events import EVENTS, Event, events
 from kit.views.holds import of_earlier_holds
 from kit.views.tally import Held
@@ -50,7 +50,7 @@ class Changes:
     until: date
     after: Review  # of every payment: a line's position is in this one
     shown: Review  # of those that pass the filter
-    lines: dict[Figure | Event, list[Line]]  # the most money first
+    lines: dict[Figure | Event, list[ChangeLine]]  # the most money first
 
     @property
     def bridge(self) -> list[Bridge]:
@@ -104,7 +104,7 @@ def changes(
         held_positions(old),
         held_positions(new),
     )
-    lines: dict[Figure | Event, list[Line]] = {figure: [] for figure in FIGURES}
+    lines: dict[Figure | Event, list[ChangeLine]] = {figure: [] for figure in FIGURES}
     lines |= events(before, after, now, now_at, since or until, until).items()
     lines["still_listed"] = [
         now[at].noting(_released(entry))
@@ -148,7 +148,9 @@ def _is_rest_of(was: dict[str, Any], now: dict[str, Any], release: Entry) -> boo
     return release.left_cents <= (now["amount_cents"] or -1) < (was["amount_cents"] or 0)
 
 
-def _departures(line: Line, new: Portfolio, release: Entry | None) -> Iterator[tuple[Figure, Line]]:
+def _departures(
+    line: ChangeLine, new: Portfolio, release: Entry | None
+) -> Iterator[tuple[Figure, ChangeLine]]:
     """What a part release left held goes its own way."""
     if release and release.left_cents:
         rest = min(cents_to_decimal(release.left_cents), line.size)
@@ -157,7 +159,7 @@ def _departures(line: Line, new: Portfolio, release: Entry | None) -> Iterator[t
     yield _departure(line, new, release)
 
 
-def _departure(line: Line, new: Portfolio, release: Entry | None) -> tuple[Figure, Line]:
+def _departure(line: ChangeLine, new: Portfolio, release: Entry | None) -> tuple[Figure, ChangeLine]:
     """How a payment that was held has ceased to be."""
     if release:
         return "released", line.noting(_released(release))
@@ -182,7 +184,7 @@ def _still_unread(old: Portfolio, new: Portfolio) -> dict[int, str]:
     }
 
 
-def _difference(was: Line, now: Line) -> Iterator[Line]:
+def _difference(was: ChangeLine, now: ChangeLine) -> Iterator[ChangeLine]:
     """An amount that is not stated is in no total, so stating it is a change."""
     if (was.amount, was.amount_currency) == (now.amount, now.amount_currency):
         return

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from kit.domain.names import number_key, word_key
-from kit.views.asking import Asked, agent_of, asked_for
+from kit.views.asking import PaperworkRequest, agent_of, asked_for
 from kit.views.outstanding import Outstanding
 from kit.views.tally import Held
 
@@ -50,13 +50,13 @@ class Chase:
     @property
     def needed(self) -> list[str]:
         """A sentence or two for each thing that is needed, ready to send to the payee."""
-        invoices: defaultdict[Asked, list[str]] = defaultdict(list)
+        invoices: defaultdict[PaperworkRequest, list[str]] = defaultdict(list)
         for payment in self.payments:
             for asked in dict.fromkeys(one for item in payment.needed for one in asked_for(payment, item)):
                 invoices[asked].append(payment.name)
         return [asked.sentences(self._for_which(asked, names)) for asked, names in invoices.items()]
 
-    def _for_which(self, asked: Asked, invoices: Sequence[str]) -> str:
+    def _for_which(self, asked: PaperworkRequest, invoices: Sequence[str]) -> str:
         """Nothing needs saying of what all the invoices share."""
         if len(invoices) == len(self.payments):
             return ""

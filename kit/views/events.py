@@ -14,7 +14,7 @@ from kit.domain.masks import is_true
 from kit.domain.plain_values import python_rows, python_values
 from kit.link.portfolio import Portfolio
 from kit.views import words
-from kit.views.change_lines import Line, held_positions
+from kit.views.change_lines import ChangeLine, held_positions
 from kit.views.names import NAMED_BY, cited_names, item_name, lapse
 
 Event = Literal["nothing_open", "lost_last_reason", "documents_arrived", "cover_lapsed", "still_listed"]
@@ -24,8 +24,8 @@ _CLEARED = "not_a_hold_reason"
 
 
 def events(
-    before: Review, after: Review, now: Sequence[Line], now_at: dict[int, int], since: date, until: date
-) -> dict[Event, list[Line]]:
+    before: Review, after: Review, now: Sequence[ChangeLine], now_at: dict[int, int], since: date, until: date
+) -> dict[Event, list[ChangeLine]]:
     """`now` has a line for each present payment, and `now_at` gives each earlier one's present position."""
     old, new = before.portfolio, after.portfolio
     return _newly_answered(before, after, now, now_at) | {
@@ -35,11 +35,11 @@ def events(
 
 
 def _newly_answered(
-    before: Review, after: Review, now: Sequence[Line], now_at: dict[int, int]
-) -> dict[Event, list[Line]]:
+    before: Review, after: Review, now: Sequence[ChangeLine], now_at: dict[int, int]
+) -> dict[Event, list[ChangeLine]]:
     known = set(now_at.values())
 
-    def newly(answer: str) -> dict[int, Line]:
+    def newly(answer: str) -> dict[int, ChangeLine]:
         already = {now_at.get(at) for at in np.flatnonzero(is_true(before.verdicts[answer])).tolist()}
         found = (at for at in np.flatnonzero(is_true(after.verdicts[answer])).tolist() if at not in already)
         return {at: now[at].noting(None if at in known else "A new hold") for at in found}
@@ -72,7 +72,7 @@ def _summary(cited: dict[Freshness | None, list[str]]) -> str:
     return "; ".join(said)
 
 
-def _documents_read(old: Portfolio, new: Portfolio, now: Sequence[Line]) -> Iterator[Line]:
+def _documents_read(old: Portfolio, new: Portfolio, now: Sequence[ChangeLine]) -> Iterator[ChangeLine]:
     known = {one.document.key for one in old.documents}
     bears_on = defaultdict(list)
     for payment, keys in new.documents_on.items():
@@ -81,13 +81,13 @@ def _documents_read(old: Portfolio, new: Portfolio, now: Sequence[Line]) -> Iter
     for one in new.documents:
         if (key := one.document.key) not in known:
             detail = f"{one.document.source}, received {day(one.document.received_on)} ({one.status})"
-            alone = Line(None, one.payee_name or one.document.party, one.document.project, None, None)
+            alone = ChangeLine(None, one.payee_name or one.document.party, one.document.project, None, None)
             yield from (line._replace(detail=detail) for line in bears_on.get(key, [alone]))
 
 
 def _documents_logged(
-    old: Portfolio, new: Portfolio, now: Sequence[Line], now_at: dict[int, int]
-) -> Iterator[Line]:
+    old: Portfolio, new: Portfolio, now: Sequence[ChangeLine], now_at: dict[int, int]
+) -> Iterator[ChangeLine]:
     """Items in both states that have a later document, or have begun to await review."""
     before = {(now_at.get(item.payment), item.ref.upper()): item for item in _evidence(old)}
     for item in _evidence(new):
@@ -117,7 +117,7 @@ def _evidence(portfolio: Portfolio) -> Iterator[_Evidence]:
         yield _Evidence(payment, *rows[item])
 
 
-def _lapses(new: Portfolio, now: Sequence[Line], since: date, until: date) -> Iterator[Line]:
+def _lapses(new: Portfolio, now: Sequence[ChangeLine], since: date, until: date) -> Iterator[ChangeLine]:
     """An expiry date is the last day that is covered."""
     items, held = new.items, held_positions(new)
     ended = items["expires_on"].between(np.datetime64(since), np.datetime64(until), inclusive="left")

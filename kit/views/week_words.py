@@ -59,8 +59,8 @@ def signed(figure: Figure, amount: Decimal | None, currency: str | None) -> str:
     return ("+" if (amount > 0) != (figure in OUTFLOWS) else "−") + money(abs(amount), currency)
 
 
-def import_name(kept: Import) -> str:
-    return f'Import {kept.id}, "{kept.label}", dated {day(kept.dated)}'
+def import_name(one_import: Import) -> str:
+    return f'Import {one_import.id}, "{one_import.label}", dated {day(one_import.dated)}'
 
 
 def step_title(step: Step) -> str:

@@ -13,7 +13,7 @@ from evals.grade.scores import Scores, scores_by_stratum
 from evals.grade.tally import Tally
 from evals.run.record import Row, Verdict
 from evals.tasks import board_of
-from evals.tasks.hold_file import HoldFile
+from evals.tasks.hold_file import HoldFileTask
 from evals.tasks.hold_file.marks import CELLS
 from tests.evals.made_up_runs import SAMPLE, right_answer, right_answers, write_run
 
@@ -193,10 +193,10 @@ def moved_by(folder, faults):
 
 def test_the_known_good_run_passes(tmp_path):
     scores = graded(tmp_path, "good", right_answers())
-    assert [counts(figure.of(scores)) for figure in board_of([HoldFile()])] == [
+    assert [counts(figure.of(scores)) for figure in board_of([HoldFileTask()])] == [
         (n, n) for n in (985, 70, 39, 12, 53, 40, 14, 50)
     ]
-    assert all(figure.of(scores).rate == 1 for figure in HoldFile.figures)
+    assert all(figure.of(scores).rate == 1 for figure in HoldFileTask.figures)
     assert counts(scores.holds.escalate) == (14, 14)
 
 
@@ -212,7 +212,7 @@ def test_the_known_bad_run_fails_every_grader(tmp_path):
             expected[name] = expected.get(name, 0) + change
     moved = moved_by(tmp_path, FAULTS.values())
     assert moved == {name: change for name, change in expected.items() if change}
-    assert all(moved[f"{figure.path}.correct"] < 0 for figure in board_of([HoldFile()]))
+    assert all(moved[f"{figure.path}.correct"] < 0 for figure in board_of([HoldFileTask()]))
 
 
 @pytest.mark.parametrize(
@@ -231,13 +231,13 @@ def test_a_miss_is_listed_under_the_graders_that_it_costs(fault, listed):
     fits, plant, _ = FAULTS[fault]
     gold = next(gold for gold in SAMPLE.gold.values() if fits(gold.payment) and gold.payment.items)
     files = [mark_file(gold, plant(right_answer(gold)))]
-    found = {grader.key: len(misses(grader, files)) for grader in HoldFile.graders}
+    found = {grader.key: len(misses(grader, files)) for grader in HoldFileTask.graders}
     assert {grader: count for grader, count in found.items() if count} == listed
 
 
 def test_files_that_were_never_answered_stay_in_every_denominator(tmp_path):
     scores = graded(tmp_path, "empty", [], ids=SAMPLE.gold)
-    assert [counts(figure.of(scores)) for figure in board_of([HoldFile()])] == [
+    assert [counts(figure.of(scores)) for figure in board_of([HoldFileTask()])] == [
         (0, n) for n in (985, 70, 39, 12, 53, 40, 14, 50)
     ]
     assert scores.currency.confusion["current"] == {"no_answer": 21}

@@ -16,7 +16,7 @@ from evals.run.recording import record_run
 from evals.run.store import Run
 from evals.run.writing import exclusive_lock
 from evals.tasks import board_of
-from evals.tasks.hold_file import HoldFile
+from evals.tasks.hold_file import HoldFileTask
 from evals.tasks.hold_file.baselines import stub
 from kit.formats.text import SourceText
 from kit.llm.client import ModelClient
@@ -34,7 +34,7 @@ def no_waiting(monkeypatch):
 
 def board(run):
     scores = Scores.of(mark_run(run))
-    return [str(figure.of(scores)) for figure in board_of([HoldFile()])]
+    return [str(figure.of(scores)) for figure in board_of([HoldFileTask()])]
 
 
 def one(reader="model", **more):

@@ -54,7 +54,7 @@ def _is_about_the_hold(mark: Mark) -> bool:
     return mark.figure in _HOLDS or is_false_escalation or mark.field == "is_a_hold_file"
 
 
-class HoldFile(Task[GoldPayment | None]):
+class HoldFileTask(Task[GoldPayment | None]):
     name = "hold_file"
     label = "Hold files"
     figures = (CELLS, GROUNDED, VERDICTS, *_STALE, REFRESH_DATES, *_HOLDS, FILES)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kit.app.session.view import View
 from kit.policy import Policy
 from kit.read.tables.template import register_template
-from kit.report.exports import EXPORTS, Export
+from kit.report.exports import EXPORTS, ExportFormat
 from kit.report.pack import card_styles, checklist_table, item_cards
 from kit.views import words
 from kit.views.case import Case
@@ -31,7 +31,7 @@ def review_downloads(view: View, listing: Listing) -> list[Download]:
     selection = "; ".join(filter(None, [view.filtered_by, in_list]))
     name = "-".join(["held-payments", view.as_of.isoformat(), *re.findall(r"\w+", selection.lower())])
 
-    def content(export: Export) -> bytes:
+    def content(export: ExportFormat) -> bytes:
         ids = view.shown.portfolio.payments["id"].to_numpy()[listed(view.shown, listing)]
         chosen = view.review.narrowed(ids, selection) if selection else view.review.take(ids)
         return export.write(chosen)

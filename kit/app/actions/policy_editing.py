@@ -15,7 +15,7 @@ from kit.reasons.requirements import Requirements
 from kit.text.money import parse_money
 from kit.views.names import requirement_label
 
-Table = Literal["classes", "regimes"]
+PolicyTable = Literal["classes", "regimes"]
 
 NEW_WINDOW_DAYS = 30
 LIMITS_EXAMPLE = "GL = 1,000,000; auto = 500,000"
@@ -79,12 +79,12 @@ def override_column(regime: str) -> str:
     return _OVERRIDE + regime
 
 
-def labels(policy: Policy, table: Table) -> dict[str, str]:
+def labels(policy: Policy, table: PolicyTable) -> dict[str, str]:
     label = policy.class_label if table == "classes" else policy.regime_label
     return {key: label(key) for key in getattr(policy, table)}
 
 
-def as_table(policy: Policy, table: Table) -> pd.DataFrame:
+def as_table(policy: Policy, table: PolicyTable) -> pd.DataFrame:
     """A row for each class, with a column for each regime's own window; or a row for each regime."""
     columns: dict[str, Any] = {"label": list(labels(policy, table).values())}
     if table == "classes":
@@ -101,7 +101,7 @@ def as_table(policy: Policy, table: Table) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def with_cells(policy: Policy, table: Table, edited: Mapping[int, Mapping[str, Any]]) -> Policy:
+def with_cells(policy: Policy, table: PolicyTable, edited: Mapping[int, Mapping[str, Any]]) -> Policy:
     """`edited` has the new values by row and column of `as_table`."""
     content = policy.model_dump()
     for row, cells in edited.items():
@@ -126,7 +126,7 @@ def with_wording(policy: Policy, name: str, notice: str) -> Policy:
     return policy.model_copy(update={"name": name.strip() or policy.name, "notice": notice.strip() or None})
 
 
-def with_added(policy: Policy, table: Table, name: str) -> Policy:
+def with_added(policy: Policy, table: PolicyTable, name: str) -> Policy:
     content, key = policy.model_dump(), "_".join(_given(name).lower().split())
     if key in content[table]:
         raise PolicyError(f'The policy already has "{name}". Choose another name.')
@@ -135,7 +135,7 @@ def with_added(policy: Policy, table: Table, name: str) -> Policy:
     return _checked(content)
 
 
-def with_renamed(policy: Policy, table: Table, key: str, name: str) -> Policy:
+def with_renamed(policy: Policy, table: PolicyTable, key: str, name: str) -> Policy:
     """It stays the same class or regime, and files that use its old name still find it."""
     content = policy.model_dump()
     entry = content[table][key]
@@ -144,7 +144,7 @@ def with_renamed(policy: Policy, table: Table, key: str, name: str) -> Policy:
     return _checked(content)
 
 
-def without(policy: Policy, table: Table, key: str) -> Policy:
+def without(policy: Policy, table: PolicyTable, key: str) -> Policy:
     content = policy.model_dump()
     if len(content[table]) == 1:
         raise PolicyError("A policy needs at least one of these. Add another before you remove this one.")
@@ -165,7 +165,7 @@ def _check_days(requirement: str, days: object) -> None:
 
 def _checked(content: dict[str, Any]) -> Policy:
     """A fault in a name is said by its label. The policy itself would give a path of keys, as in its file."""
-    for table in get_args(Table):
+    for table in get_args(PolicyTable):
         owners: dict[str, tuple[str, str]] = {}
         for key, entry in content[table].items():
             label = entry["label"] or spelt_out(key)

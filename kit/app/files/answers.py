@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, get_args
 
-from kit.app.files.asked import Asked, as_answer
+from kit.app.files.asked import ShownQuestion, as_answer
 from kit.app.files.columns import HELD_ROWS, KINDS, headed
 from kit.app.files.questions import Questions
 from kit.app.session.data import Data
@@ -27,7 +27,7 @@ class Answered(NamedTuple):
     given: Given
     text: str
     said: str
-    asked: Asked | None = None  # for an answer about a word, which is changed in the list itself
+    asked: ShownQuestion | None = None  # for an answer about a word, which is changed in the list itself
 
 
 def answers(data: Data, asked: Questions, wanted: str = "") -> list[Answered]:
@@ -42,7 +42,7 @@ def _answers(data: Data, asked: Questions) -> Iterator[Answered]:
         if topic := _WORDS.get(given.part):
             proposed = meaning if topic in ("payees", "jobs") else None
             question = None if proposed else places.get((topic, word_key(given.word)))
-            one = Asked(
+            one = ShownQuestion(
                 question or Question(topic, given.word, "", None, proposed),
                 as_answer(topic, meaning),
                 (),

@@ -45,7 +45,7 @@ _GENERAL_REASONS = {"compliance": "Whatever is open", "other": "Another reason"}
 
 
 @dataclass(frozen=True)
-class Asked:
+class ShownQuestion:
     """A question as the app shows it, with any answer so far."""
 
     question: Question

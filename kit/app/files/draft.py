@@ -19,7 +19,7 @@ _COPY = re.compile(r" \(\d+\)(?=(?:\.\w+)?$)")
 
 
 @dataclass
-class Draft:
+class DraftImport:
     mapping: Mapping
     letters_kept: dict[str, LetterReading] = field(default_factory=dict)  # as the workspace last had them
     sources: dict[str, Source] = field(default_factory=dict)
@@ -36,10 +36,10 @@ class Draft:
             name for name in self.sources if (first := _COPY.sub("", name)) != name and first in self.sources
         ]
 
-    def follow(self, kept: Mapping) -> None:
+    def follow(self, stored: Mapping) -> None:
         """Takes over the readings of letters that the workspace has gained, so none is written over."""
-        newer = {key: one for key, one in kept.letters.items() if self.letters_kept.get(key) != one}
-        self.mapping, self.letters_kept = self.mapping.with_letters(newer), kept.letters
+        newer = {key: one for key, one in stored.letters.items() if self.letters_kept.get(key) != one}
+        self.mapping, self.letters_kept = self.mapping.with_letters(newer), stored.letters
 
     def remove(self, names: Iterable[str]) -> None:
         for name in list(names):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
-from kit.app.files.asked import Asked
+from kit.app.files.asked import ShownQuestion
 from kit.app.session.data import Data
 from kit.domain.facts import LISTING_PAYMENTS, SourceTable
 from kit.domain.formatting import spelt_out
@@ -105,7 +105,7 @@ def states_by_line(data: Data, source: str) -> dict[int, str]:
     return by_line | dict(zip(own["line"].tolist(), said, strict=True))
 
 
-def state_words(data: Data, layout: Layout, rows: FirstRows) -> list[Asked]:
+def state_words(data: Data, layout: Layout, rows: FirstRows) -> list[ShownQuestion]:
     """A question for each word in the column that gives the payments' states, however it was read."""
     if (header := layout.columns.get("payment_state")) not in rows.headers:
         return []
@@ -113,6 +113,6 @@ def state_words(data: Data, layout: Layout, rows: FirstRows) -> list[Asked]:
     cells = zip(rows.lines, rows.column(rows.headers.index(header)), strict=True)
     words = {word_key(word): word for line, word in cells if word and line in lines}
     return [
-        Asked(Question("states", word, layout.source), answers.get(key), (), data)
+        ShownQuestion(Question("states", word, layout.source), answers.get(key), (), data)
         for key, word in islice(words.items(), _MOST_STATES)
     ]

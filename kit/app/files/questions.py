@@ -9,7 +9,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from kit.app.files.affected import PROBLEM_CODES, Affected
-from kit.app.files.asked import NAMES, Asked, as_answer
+from kit.app.files.asked import NAMES, ShownQuestion, as_answer
 from kit.app.files.columns import TableColumns, tables_in
 from kit.app.session.data import Data
 from kit.domain.facts import TRACKING
@@ -20,18 +20,20 @@ from kit.domain.problems import Problem, Question, Topic
 from kit.read.mapping import Mapping
 from kit.views.tally import Held, tally
 
-Card = Asked | Literal["project_type", "readings", "untracked"]
+Card = ShownQuestion | Literal["project_type", "readings", "untracked"]
 
 
 @dataclass(frozen=True)
 class Questions:
-    pressing: list[Asked]  # unanswered, and able to change a verdict
-    readings: list[Asked]  # typed reasons that were read and names that were joined, not yet confirmed
-    untracked: list[Asked]  # every held payee that has no row in any tracker
-    projects: list[Asked]  # one answer about the project type serves for all of them
-    paperwork: list[Asked]  # tracked beside the policy's requirements, which needs no answer
-    idle: list[Asked]  # unanswered, and of no effect on a held payment
-    answered: list[Asked]
+    pressing: list[ShownQuestion]  # unanswered, and able to change a verdict
+    readings: list[
+        ShownQuestion
+    ]  # typed reasons that were read and names that were joined, not yet confirmed
+    untracked: list[ShownQuestion]  # every held payee that has no row in any tracker
+    projects: list[ShownQuestion]  # one answer about the project type serves for all of them
+    paperwork: list[ShownQuestion]  # tracked beside the policy's requirements, which needs no answer
+    idle: list[ShownQuestion]  # unanswered, and of no effect on a held payment
+    answered: list[ShownQuestion]
     without_project_type: Held
     in_order: list[Card]  # by the money that each holds up
     needs_date_order: bool
@@ -43,7 +45,7 @@ class Questions:
         return len(self.tables) + self.needs_date_order + len(self.in_order)
 
     @property
-    def to_find(self) -> list[Asked]:
+    def to_find(self) -> list[ShownQuestion]:
         return [one for one in self.untracked if one.is_pressing]
 
     @property
@@ -52,7 +54,7 @@ class Questions:
         waiting = (one for one in self.answered if one.payments and one.needs_the_file)
         return list(dict.fromkeys(one.question.source for one in waiting))
 
-    def about(self, payment: int) -> list[Asked]:
+    def about(self, payment: int) -> list[ShownQuestion]:
         """Those that are unanswered, and can change this payment's verdict."""
         return [one for one in (*self.pressing, *self.to_find, *self.readings) if payment in one.payments]
 
@@ -77,7 +79,7 @@ def questions(data: Data) -> Questions:
     cents = portfolio.payments["amount_cents"].to_numpy(np.float64, na_value=0)
     asked = sorted(_asked(data, affected), key=lambda one: -cents[list(one.payments)].sum())
     paperwork = {word_key(one.word): one for one in _about_paperwork(data)}
-    sorts: defaultdict[str, list[Asked]] = defaultdict(list)
+    sorts: defaultdict[str, list[ShownQuestion]] = defaultdict(list)
     for one in asked:
         question = one.question
         if question.topic == "projects":
@@ -109,7 +111,7 @@ def questions(data: Data) -> Questions:
         sorts["readings"],
         sorts["untracked"],
         sorts["projects"],
-        [Asked(question, None, (), data) for question in paperwork.values()],
+        [ShownQuestion(question, None, (), data) for question in paperwork.values()],
         sorts["idle"],
         [one for one in asked if one.answer is not None],
         tally(portfolio, sorted(without_type)),
@@ -144,14 +146,14 @@ def with_setting(name: str, value: object, mapping: Mapping) -> Mapping:
     return mapping.with_settings(**{name: value})
 
 
-def _asked(data: Data, affected: Affected) -> Iterator[Asked]:
+def _asked(data: Data, affected: Affected) -> Iterator[ShownQuestion]:
     answers, seen = {topic: data.options.mapping.meanings(topic) for topic in get_args(Topic)}, set()
     for question in data.portfolio.questions:
         topic, key = question.topic, word_key(question.word)
         if (topic, key) not in seen:
             seen.add((topic, key))
             answer = as_answer(topic, answers[topic][key]) if key in answers[topic] else None
-            yield Asked(question, answer, affected.by(question), data, affected.is_a_guess(question))
+            yield ShownQuestion(question, answer, affected.by(question), data, affected.is_a_guess(question))
 
 
 def _about_paperwork(data: Data) -> Iterator[Question]:

@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 
 from kit.app.actions.exporting import Download
-from kit.app.files.asked import Asked
+from kit.app.files.asked import ShownQuestion
 from kit.app.session.data import Data
 from kit.app.session.office import Office
 from kit.app.session.view import View
@@ -52,14 +52,14 @@ def screened(view: View, uploads: Sequence[tuple[str, bytes]]) -> CheckRun:
     )
 
 
-def check_run_questions(data: Data, run: CheckRun) -> list[Asked]:
+def check_run_questions(data: Data, run: CheckRun) -> list[ShownQuestion]:
     """Those that only the list raises, and that have no answer yet. A project's type changes no screening."""
     elsewhere = {(one.topic, word_key(one.word)) for one in data.portfolio.questions}
-    asked: dict[tuple[Topic, str], Asked] = {}
+    asked: dict[tuple[Topic, str], ShownQuestion] = {}
     for one in run.questions:
         key = one.topic, word_key(one.word)
         if key not in elsewhere and one.topic != "projects":
-            asked.setdefault(key, Asked(one, None, (), data, is_reread=True))
+            asked.setdefault(key, ShownQuestion(one, None, (), data, is_reread=True))
     answers = {topic: data.options.mapping.meanings(topic) for topic in {topic for topic, _ in asked}}
     return [one for (topic, word), one in asked.items() if word not in answers[topic]]
 

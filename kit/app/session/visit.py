@@ -15,7 +15,7 @@ from kit.app.actions.recording import TrialLog, person
 from kit.app.actions.sources import proposed_sources
 from kit.app.files.cache import file_data, workspace_data
 from kit.app.files.contractor_sample import ContractorSample
-from kit.app.files.draft import Draft, settings_in
+from kit.app.files.draft import DraftImport, settings_in
 from kit.app.files.intake import Intake
 from kit.app.session.choices import Choices
 from kit.app.session.data import Data, Kind
@@ -50,7 +50,7 @@ class Visit:
     _choices: dict[Kind, Choices] = field(default_factory=dict)
     _lost_uploads: bool = False
     _own_policy: Policy | None = None  # saved for this visit alone, where no workspace keeps it
-    _draft: Draft | None = None
+    _draft: DraftImport | None = None
     _preview: tuple[object, Preview] | None = None  # the last arguments and result, as a cache
     _launch_answers: Mapping | None = None
     _contractor: ContractorSample | None = None
@@ -163,11 +163,11 @@ class Visit:
     # Uploads
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> DraftImport:
         """It starts from the answers that the command's `import` would use."""
         if self._draft is None:
             kept = self.workspace.mapping() if self.workspace else Mapping.empty()
-            self._draft = Draft(
+            self._draft = DraftImport(
                 self._with_flags(kept.updated_by(Mapping.load(self.launch.mapping))), kept.letters
             )
         return self._draft

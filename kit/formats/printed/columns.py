@@ -16,7 +16,7 @@ _TOTAL = re.compile(r"\b(?:sub-?)?totals?\b", re.IGNORECASE)
 _LABEL = re.compile(r"[^\d:]{1,30}:(?: |$)")
 
 
-class Columns:
+class ColumnEdges:
     def __init__(self, header: PrintedHeader, body: Iterable[PrintedLine]) -> None:
         self._headings = len(stacked(list(map(joined, header.runs))))
         self.edges = _edges(header, [line for line in body if self.is_detail(line)])

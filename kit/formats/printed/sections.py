@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from kit.formats.printed.columns import Columns
+from kit.formats.printed.columns import ColumnEdges
 from kit.formats.printed.headers import PrintedHeader, header_at
 from kit.formats.printed.lines import PrintedLine, is_amount
 from kit.formats.sheet import IsHeader
@@ -26,7 +26,7 @@ class Section(NamedTuple):
     titles: range
     header: PrintedHeader
     body: range
-    columns: Columns
+    columns: ColumnEdges
 
 
 def find_sections(lines: Sequence[PrintedLine], is_header: IsHeader) -> list[Section]:
@@ -83,7 +83,9 @@ def _sections(lines: Sequence[PrintedLine], headers: Sequence[PrintedHeader]) ->
     for header, below in zip_longest(headers, headers[1:]):
         body = lines[header.stop : below and below.start]
         under[header.key] += [line for line in body if _unnumbered(line) not in titles]
-    columns = {key: Columns(header, under[key]) for key, header in {one.key: one for one in headers}.items()}
+    columns = {
+        key: ColumnEdges(header, under[key]) for key, header in {one.key: one for one in headers}.items()
+    }
     starts = [
         0,
         *(_titles_start(lines, *pair, columns[pair[0].key]) for pair in pairwise(headers)),
@@ -96,7 +98,7 @@ def _sections(lines: Sequence[PrintedLine], headers: Sequence[PrintedHeader]) ->
 
 
 def _titles_start(
-    lines: Sequence[PrintedLine], before: PrintedHeader, header: PrintedHeader, columns: Columns
+    lines: Sequence[PrintedLine], before: PrintedHeader, header: PrintedHeader, columns: ColumnEdges
 ) -> int:
     """Where this header's titles start: the top of its page, unless the previous table continues there."""
     page = header.lines[0].page
@@ -105,7 +107,7 @@ def _titles_start(
     return header.start if page == before.lines[0].page or not above or runs_on else above[0]
 
 
-def _words_of_prose(line: PrintedLine, columns: Columns) -> int:
+def _words_of_prose(line: PrintedLine, columns: ColumnEdges) -> int:
     """How many of the line's words are in sentences that cross column edges."""
     return sum(
         len(run)

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from kit.formats.pages import joined
-from kit.formats.printed.columns import Cells, Columns
+from kit.formats.printed.columns import Cells, ColumnEdges
 from kit.formats.printed.lines import PrintedLine
 
 _NOTICEABLE = 0.3  # points
 _FAR = 1_000.0
 
 
-def move_wrapped_down(lines: Sequence[PrintedLine], rows: list[Cells], columns: Columns) -> None:
+def move_wrapped_down(lines: Sequence[PrintedLine], rows: list[Cells], columns: ColumnEdges) -> None:
     """Move the text that stands above its record into that record's row. `rows` has each line's cells."""
     details = [at for at, line in enumerate(lines) if rows[at] and columns.is_detail(line)]
     widths: dict[int, float] = {}
@@ -52,7 +52,7 @@ def _step(lines: Sequence[PrintedLine], at: int) -> float:
     return lines[at].middle - lines[at - 1].middle
 
 
-def _fits(cells: Cells, columns: Columns) -> bool:
+def _fits(cells: Cells, columns: ColumnEdges) -> bool:
     """Whether each cell stays within its own column."""
     return bool(cells) and all(columns.span(cell) == (column, column) for column, cell in cells.items())
 

@@ -11,7 +11,7 @@ from kit.domain.requirement import MAIN_COVERAGE, Requirement
 from kit.link.checklist.due import Due
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.named import named_lines
-from kit.link.checklist.on_file import ChecklistLine
+from kit.link.checklist.on_file import NeededItem
 from kit.link.checklist.rows import ItemRow
 from kit.link.context import Context
 
@@ -72,7 +72,7 @@ class Citer:
     def every_open_item(self) -> list[Citation]:
         return _while_open(list(map(self._of_line, self._due.everything)))
 
-    def _of_line(self, line: ChecklistLine) -> Citation:
+    def _of_line(self, line: NeededItem) -> Citation:
         if line.served_by:
             return Citation(line.served_by, in_place_of=line.item)
         return Citation(self._implied.for_line(self._payment, self._on_file, line), line.wanted)

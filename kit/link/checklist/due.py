@@ -11,7 +11,7 @@ import pandas as pd
 from kit.domain.names import invoice_key
 from kit.domain.requirement import SERVED_BY, WAIVER, Period, Requirement
 from kit.link.checklist.invoices import Invoice
-from kit.link.checklist.on_file import ChecklistLine, OnFile, Series
+from kit.link.checklist.on_file import NeededItem, OnFile, Series
 from kit.link.checklist.rows import ItemRow
 from kit.reasons.requirements import Requirements
 
@@ -33,14 +33,14 @@ class StillHeld(NamedTuple):
         return cls(months, {invoice_key(one.payment.invoice or "") for one in invoices})
 
 
-def final_waiver(items: pd.DataFrame, requirements: Requirements) -> ChecklistLine | None:
+def final_waiver(items: pd.DataFrame, requirements: Requirements) -> NeededItem | None:
     """An office that heads a waiver "progress" or "final" asks for both. Any other does so in a hold."""
     written = items["requirement"].dropna().unique()
     kinds = (requirements.named_in(text)[0] for text in written if _PROGRESS_OR_FINAL.search(text))
     is_tracked = any(kind and requirements.is_waiver(kind.item_class) for kind in kinds)
     found = requirements.exactly("conditional_final")
     is_due = found and requirements.due(found) == "final_invoice"
-    return ChecklistLine(found, only_if_named=not is_tracked) if found and is_due else None
+    return NeededItem(found, only_if_named=not is_tracked) if found and is_due else None
 
 
 class Due:
@@ -52,7 +52,7 @@ class Due:
         on_file: OnFile,
         held: StillHeld,
         requirements: Requirements,
-        final: ChecklistLine | None,
+        final: NeededItem | None,
     ) -> None:
         """`final` is what a final invoice owes, where its payee has only progress waivers."""
         self.invoice, self.on_file, self._held, self._requirements = invoice, on_file, held, requirements
@@ -65,7 +65,7 @@ class Due:
         self.lines = [line for line in self.lines_if_named if not line.only_if_named]
 
     @property
-    def everything(self) -> list[ChecklistLine]:
+    def everything(self) -> list[NeededItem]:
         return [*map(_line, self.on_file.standing), *self.lines]
 
     def is_due(self, item: ItemRow) -> bool:
@@ -80,7 +80,7 @@ class Due:
             return None
         return self._needed_period(kind)
 
-    def for_period(self, series: Series, period: Period) -> list[ChecklistLine]:
+    def for_period(self, series: Series, period: Period) -> list[NeededItem]:
         """The lines that show whether the payee has sent this for that period, due or not."""
         wanted = series.kind.for_period(period)
         if reaching := [item for item in series.through if self._reaches(item, wanted)]:
@@ -88,10 +88,10 @@ class Due:
         if own := [item for item in series.items if self._is_for(item, wanted)]:
             return [self._served(_line(item), period) for item in own]
         if undated := [item for item in series.through if item.period is None]:
-            return [self._served(ChecklistLine(wanted, item), period) for item in undated]
-        return [self._served(ChecklistLine(wanted, seen_at=next(iter(series.through), None)), period)]
+            return [self._served(NeededItem(wanted, item), period) for item in undated]
+        return [self._served(NeededItem(wanted, seen_at=next(iter(series.through), None)), period)]
 
-    def _by_rule(self, series: Series) -> list[ChecklistLine]:
+    def _by_rule(self, series: Series) -> list[NeededItem]:
         kind, rule = series.kind, series.rule
         if rule == "when_named" or (rule == "billing_period" and self._final_stands_for(kind)):
             return []
@@ -100,9 +100,7 @@ class Due:
         if rule == "always":
             return [*map(_line, series.undated), *map(_line, series.through), *self._come(series)]
         lines = [
-            _line(item)
-            if item.period_unread
-            else ChecklistLine(kind.for_period(self.usual_period(kind)), item)
+            _line(item) if item.period_unread else NeededItem(kind.for_period(self.usual_period(kind)), item)
             for item in series.undated
             if rule != "paid_periods" or self._was_paid(item)
         ]
@@ -120,7 +118,7 @@ class Due:
         is_logged = self.invoice.month in series.months or self.invoice.is_final
         return lines + self._come(series) + (self._skipped(series) if is_logged else [self._missing(kind)])
 
-    def _skipped(self, series: Series) -> list[ChecklistLine]:
+    def _skipped(self, series: Series) -> list[NeededItem]:
         """A week of this invoice's month that has no row, between two that have."""
         ends = sorted(period.end for period, item in series.dated if not (period.is_month or item.is_column))
         weeks = (
@@ -129,9 +127,9 @@ class Due:
             if then - last in (2 * _WEEK, 3 * _WEEK)
         )
         ours = (week for week in weeks if week.month == self.invoice.month)
-        return [ChecklistLine(series.kind.for_period(week), only_if_named=True) for week in ours]
+        return [NeededItem(series.kind.for_period(week), only_if_named=True) for week in ours]
 
-    def _billing_period(self, series: Series, *, has_own: bool) -> list[ChecklistLine]:
+    def _billing_period(self, series: Series, *, has_own: bool) -> list[NeededItem]:
         invoice = self.invoice
         own = [item for _, item in series.dated if invoice.place_of(item) == "this"]
         # A payment that names no job may be on any of its payee's.
@@ -150,7 +148,7 @@ class Due:
         )
         return is_asked_for and max(series.months) == last and all(item.is_column for _, item in series.dated)
 
-    def _come(self, series: Series) -> list[ChecklistLine]:
+    def _come(self, series: Series) -> list[NeededItem]:
         """The periods that end by this invoice's. If that is unknown, a blank goes by the hold date."""
         ours, own = self.invoice.period, self.invoice.own_waivers
         if ours is None:
@@ -167,10 +165,10 @@ class Due:
             if period.end <= ends[period.is_month] or item.id in own
         ]
 
-    def _missing(self, kind: Requirement) -> ChecklistLine:
+    def _missing(self, kind: Requirement) -> NeededItem:
         """The files have nothing for this invoice's month, so it is owed."""
         month = self.invoice.month
-        return self._served(ChecklistLine(kind.for_period(month)), month)
+        return self._served(NeededItem(kind.for_period(month)), month)
 
     def _needed_period(self, kind: Requirement) -> Period:
         rule, month = self._requirements.due(kind), self.invoice.month
@@ -229,7 +227,7 @@ class Due:
             last_day -= _REST_OF_A_WEEK
         return item.period.end >= last_day
 
-    def _served(self, line: ChecklistLine, period: Period) -> ChecklistLine:
+    def _served(self, line: NeededItem, period: Period) -> NeededItem:
         """A later waiver serves for a conditional one or a supplier's, and so does a stronger one."""
         if line.item and line.item.flag_status not in ("not_received", "open"):
             return line
@@ -257,5 +255,5 @@ class Due:
         return self._reaches(waiver, kind.for_period(period)) and not is_earlier
 
 
-def _line(item: ItemRow) -> ChecklistLine:
-    return ChecklistLine(item.requirement, item)
+def _line(item: ItemRow) -> NeededItem:
+    return NeededItem(item.requirement, item)

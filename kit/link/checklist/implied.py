@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from kit.domain.requirement import Requirement
-from kit.link.checklist.on_file import ChecklistLine, OnFile
+from kit.link.checklist.on_file import NeededItem, OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
 
@@ -26,7 +26,7 @@ class ImpliedItems:
         self._made: dict[tuple[_Owner, Requirement, date | None], ItemRow] = {}
         self._from_memos: defaultdict[_Owner, dict[int, ItemRow]] = defaultdict(dict)
 
-    def for_line(self, payment: PaymentRow, on_file: OnFile, line: ChecklistLine) -> ItemRow:
+    def for_line(self, payment: PaymentRow, on_file: OnFile, line: NeededItem) -> ItemRow:
         """The line's item, made now if the files have none."""
         if line.item:
             return line.item

@@ -4,7 +4,7 @@ from datetime import date
 
 from kit.domain.requirement import WAIVER, Requirement
 from kit.link.checklist.due import Due
-from kit.link.checklist.on_file import ChecklistLine
+from kit.link.checklist.on_file import NeededItem
 from kit.reasons.requirements import Requirements
 
 # What a hold may mean by each kind of waiver. The first that the office tracks is taken.
@@ -16,7 +16,7 @@ _MAY_MEAN = {
 }
 
 
-def named_lines(asked: Requirement, due: Due, requirements: Requirements) -> list[ChecklistLine] | None:
+def named_lines(asked: Requirement, due: Due, requirements: Requirements) -> list[NeededItem] | None:
     """None if the files have nothing of this kind that goes by periods, invoices or suppliers."""
     name = requirements.trade_name(asked)
     if requirements.is_suppliers(asked):
@@ -31,7 +31,7 @@ def named_lines(asked: Requirement, due: Due, requirements: Requirements) -> lis
     return [line for kind in kinds for line in _of_kind(kind, asked, due)] or None
 
 
-def _all_waivers(asked: Requirement, due: Due, requirements: Requirements) -> list[ChecklistLine]:
+def _all_waivers(asked: Requirement, due: Due, requirements: Requirements) -> list[NeededItem]:
     """Plain "waivers" are all that are due, as long as one of them is the payee's own."""
     lines = [line for line in due.lines_if_named if requirements.is_waiver(line.wanted.item_class)]
     own = [line for line in lines if not requirements.is_suppliers(line.wanted)]
@@ -49,7 +49,7 @@ def _first_tracked(name: str, asked: Requirement, due: Due, requirements: Requir
     return [kind for kind in meant if kind in due.on_file.series][:1]
 
 
-def _of_kind(kind: Requirement, asked: Requirement, due: Due) -> list[ChecklistLine]:
+def _of_kind(kind: Requirement, asked: Requirement, due: Due) -> list[NeededItem]:
     items = due.on_file.series[kind].items
     has_periods = any(item.period or item.is_through or item.id in due.invoice.own_waivers for item in items)
     lines = [
@@ -70,5 +70,5 @@ def _of_kind(kind: Requirement, asked: Requirement, due: Due) -> list[ChecklistL
         if found_items := [item for item in items if due.invoice.place_of(item) == place]:
             latest = max(found_items, key=lambda item: item.period.end if item.period else date.min)
             if place or latest.period is None:
-                return [ChecklistLine(latest.requirement, latest)]
+                return [NeededItem(latest.requirement, latest)]
     return []

@@ -9,7 +9,7 @@ from kit.link.checklist.rows import ItemRow
 from kit.reasons.requirements import Requirements
 
 
-class ChecklistLine(NamedTuple):
+class NeededItem(NamedTuple):
     """One thing that an invoice needs."""
 
     wanted: Requirement  # may be narrower than the item: November's waiver, of one that has no period

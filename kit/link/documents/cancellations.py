@@ -10,15 +10,15 @@ from kit.domain.formatting import day
 from kit.domain.problems import Problem
 from kit.domain.requirement import Requirement
 from kit.link.context import Context
-from kit.link.documents.clues import Clues, text_of
-from kit.link.documents.senders import Sender
+from kit.link.documents.clues import PayeeClues, text_of
+from kit.link.documents.senders import DocumentSender
 
 
 def with_cancellations(
     items: pd.DataFrame,
     notices: Iterable[Document],
     payments: pd.DataFrame,
-    clues: Clues,
+    clues: PayeeClues,
     context: Context,
 ) -> pd.DataFrame:
     """`cancelled_on` is the notice's date. Only a check or a document from then on restores the cover.
@@ -43,14 +43,14 @@ def with_cancellations(
     return items
 
 
-def _sender(notice: Document, clues: Clues) -> Sender:
+def _sender(notice: Document, clues: PayeeClues) -> DocumentSender:
     """A party that is no payee may have been misread, so the notice may be about any that its page names."""
     if not notice.party:
-        return Sender(clues.payees(text_of(notice), notice.party))
+        return DocumentSender(clues.payees(text_of(notice), notice.party))
     if (sender := clues.senders.named(notice.party)).is_certain:
         return sender
     rest = " ".join(notice.lines).replace(notice.party, "")
-    return Sender([*sender.payees, *clues.senders.named_in(rest), *clues.related_to(notice.party)])
+    return DocumentSender([*sender.payees, *clues.senders.named_in(rest), *clues.related_to(notice.party)])
 
 
 def _end_cover(

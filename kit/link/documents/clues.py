@@ -31,7 +31,7 @@ _ADDRESS = re.compile(r"[\w.+-]+@([\w-]+)(?:\.[\w-]+)+")
 _SHORTEST_NUMBER = 4  # a shorter one could be anything
 
 
-class Clues:
+class PayeeClues:
     def __init__(
         self,
         payments: pd.DataFrame,

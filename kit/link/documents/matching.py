@@ -12,7 +12,7 @@ from kit.link.documents.checks import own_checks
 from kit.link.documents.company import Company
 from kit.link.documents.fit import Fit, fits
 from kit.link.documents.needs import Need, Needs
-from kit.link.documents.senders import Sender, Senders
+from kit.link.documents.senders import DocumentSender, Senders
 from kit.link.parties.jobs import Jobs
 from kit.reasons.requirements import Requirements
 from kit.text.firms import is_short_for
@@ -36,7 +36,7 @@ class Match(NamedTuple):
 
 
 class Matched(NamedTuple):
-    sender: Sender  # for a supplier's waiver, the payee that the supplier served
+    sender: DocumentSender  # for a supplier's waiver, the payee that the supplier served
     checks: tuple[DocumentCheck, ...]  # those that depend on no payment
     matches: list[Match]
 
@@ -44,7 +44,7 @@ class Matched(NamedTuple):
 class _Candidates(NamedTuple):
     """Whose a document is, and the needs that it may be for."""
 
-    sender: Sender
+    sender: DocumentSender
     needs: Sequence[Need]
     doubt: DocumentCheck | None = None
     from_supplier: bool = False
@@ -83,13 +83,13 @@ class DocumentMatcher:
         if not document.party and (payee := self.senders.on_its_page(document)) is not None:
             said = f"No name was read in its place, and {self.senders.names[payee]} stands on the page."
             return _Candidates(
-                Sender([payee], is_certain=True), self.needs.of_payee(payee), look("payee", said)
+                DocumentSender([payee], is_certain=True), self.needs.of_payee(payee), look("payee", said)
             )
         own = [need for payee in sender.payees for need in self.needs.of_payee(payee)]
         doubt = None if sender.is_certain else not_clear("payee", "payee")
         return _Candidates(sender, own if document.party else self.needs.cited(), doubt)
 
-    def _suppliers(self, waiver: Document, claimant: Sender) -> _Candidates | None:
+    def _suppliers(self, waiver: Document, claimant: DocumentSender) -> _Candidates | None:
         """A waiver whose customer is a payee is a supplier's, and answers nothing of the claimant's own."""
         customer, party = self.senders.named(waiver.customer), waiver.party or ""
         if customer.is_certain and customer.payees != claimant.payees:
@@ -106,7 +106,7 @@ class DocumentMatcher:
         if claimant.is_certain or not needs:
             return None
         payees = sorted({need.payee for need in needs if need.payee is not None})
-        return _Candidates(Sender(payees), needs, not_clear("payee", "customer"), from_supplier=True)
+        return _Candidates(DocumentSender(payees), needs, not_clear("payee", "customer"), from_supplier=True)
 
     def _matches(
         self, document: Document, own: Sequence[DocumentCheck], found: _Candidates

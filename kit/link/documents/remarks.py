@@ -16,7 +16,7 @@ from kit.domain.document_checks import is_another_document
 from kit.domain.documents import Document
 from kit.domain.notes import Note, NoteStatus
 from kit.domain.plain_values import python_tuples
-from kit.link.documents.clues import Clues
+from kit.link.documents.clues import PayeeClues
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.senders import Senders
 from kit.reasons.notes import is_a_bill
@@ -36,7 +36,7 @@ class Remark(NamedTuple):
 
 
 def remarks(
-    linked: LinkedDocuments, payments: pd.DataFrame, items: pd.DataFrame, clues: Clues
+    linked: LinkedDocuments, payments: pd.DataFrame, items: pd.DataFrame, clues: PayeeClues
 ) -> Iterator[Remark]:
     """`items` are as the review log leaves them."""
     waiting = {one.document.key: one.document for one in linked.received if not one.decision}

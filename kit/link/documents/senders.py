@@ -19,7 +19,7 @@ _LOOK_ALIKES = {"rn": "m", "cl": "d", "vv": "w", "0": "o", "1": "l", "i": "l", "
 _LOOK_ALIKE = re.compile("|".join(_LOOK_ALIKES))
 
 
-class Sender(NamedTuple):
+class DocumentSender(NamedTuple):
     payees: list[int]  # the one that it is certainly from, or those that it may be from
     is_certain: bool = False
 
@@ -41,28 +41,28 @@ class Senders:
                     self._by_ocr_key[_ocr_key(side)].add(payee)
         self._near, self._mentions = NearNames(self._by_name), Mentions(self._by_name)
 
-    def named(self, party: str | None) -> Sender:
+    def named(self, party: str | None) -> DocumentSender:
         """Either side of a "dba" counts. A similar name is only a suggestion, never certain."""
         if party is None:
-            return Sender([])
+            return DocumentSender([])
         if (payee := self._payees.find(party, party)) is not None:  # a person may give the vendor number
-            return Sender([payee], is_certain=True)
+            return DocumentSender([payee], is_certain=True)
         if word_key(party) in self._answered:
-            return Sender([])
+            return DocumentSender([])
         sides = trading_names(party)
         exact = {payee for side in sides for payee in self._called(side)}
         if exact:
-            return Sender(sorted(exact), is_certain=len(exact) == 1)
+            return DocumentSender(sorted(exact), is_certain=len(exact) == 1)
         near = {payee for name in self._near.near(party) for payee in self._by_name[name]}
         misread = {payee for side in sides for payee in self._by_ocr_key.get(_ocr_key(side), ())}
-        return Sender(sorted(near | misread))
+        return DocumentSender(sorted(near | misread))
 
-    def mentioned_in(self, text: str) -> Sender:
+    def mentioned_in(self, text: str) -> DocumentSender:
         """The payees that a file's name or an e-mail names; failing that, those whose first word it has."""
         by_first_word = (
             payee for payee, word in self._first_words_in(text).items() if len(word) >= SHORTEST_FIRST_WORD
         )
-        return Sender(self.named_in(text) or list(by_first_word))
+        return DocumentSender(self.named_in(text) or list(by_first_word))
 
     def named_in(self, text: str) -> list[int]:
         whole = name_key(text)

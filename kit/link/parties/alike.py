@@ -13,7 +13,7 @@ _ENOUGH_PAYEES = 5  # found in a table, before a missing one is taken to be ther
 _MOST_NAMESAKES = 40  # spellings with one first word, beyond which a short name tells nothing
 
 
-class Mention(NamedTuple):
+class PayeeOnJob(NamedTuple):
     """A payee on a job, as one table has it. `payee` and `job` are keys."""
 
     table: str
@@ -25,20 +25,20 @@ class Mention(NamedTuple):
     job: str | None
 
 
-class Alike(NamedTuple):
+class AlikeName(NamedTuple):
     written: str  # in a tracker, log or list
     held_as: str  # in the hold report
     table: str
 
 
-def shortened_payees(mentions: Sequence[Mention], answered: Collection[str]) -> Iterator[Alike]:
+def shortened_payees(mentions: Sequence[PayeeOnJob], answered: Collection[str]) -> Iterator[AlikeName]:
     """ "Ansgar Elec" is "Ansgar Electric" if no other name fits, and something else bears it out.
 
     That is a job on which both have rows, or a table that lacks few of the other held payees.
     """
     held = {one.payee for one in mentions if one.is_hold}
     in_table: defaultdict[str, set[int | None]] = defaultdict(set)
-    by_first_word: defaultdict[str, list[Mention]] = defaultdict(list)
+    by_first_word: defaultdict[str, list[PayeeOnJob]] = defaultdict(list)
     for one in mentions:
         in_table[one.table].add(one.payee)
         if one.name and (words := name_words(one.name)):
@@ -65,10 +65,10 @@ def shortened_payees(mentions: Sequence[Mention], answered: Collection[str]) -> 
                 word_key(name) not in answered for name in names
             )
             if is_borne_out and is_open and is_short_for(*names) and _fit_no_other(names, namesakes):
-                yield Alike(names[1], names[0], theirs.table)
+                yield AlikeName(names[1], names[0], theirs.table)
 
 
-def _fit_no_other(names: Sequence[str], namesakes: Sequence[Mention]) -> bool:
+def _fit_no_other(names: Sequence[str], namesakes: Sequence[PayeeOnJob]) -> bool:
     fitting = {
         (one.table, one.payee): one.name or ""
         for one in namesakes
@@ -78,7 +78,7 @@ def _fit_no_other(names: Sequence[str], namesakes: Sequence[Mention]) -> bool:
     return is_one_a_table and all(is_short_for(*pair) for pair in combinations(fitting.values(), 2))
 
 
-def renamed_jobs(mentions: Sequence[Mention], answered: Collection[str]) -> Iterator[Alike]:
+def renamed_jobs(mentions: Sequence[PayeeOnJob], answered: Collection[str]) -> Iterator[AlikeName]:
     """The report numbers a job and a log names it. It is the one there that has all the same payees."""
     on_job: defaultdict[str, defaultdict[str, set[int | None]]] = defaultdict(lambda: defaultdict(set))
     written: dict[str, str] = {}
@@ -102,4 +102,4 @@ def renamed_jobs(mentions: Sequence[Mention], answered: Collection[str]) -> Iter
                 and not are_two_numbers(job, other)
                 and word_key(written[other]) not in answered
             ):
-                yield Alike(written[other], written[job], table)
+                yield AlikeName(written[other], written[job], table)

@@ -19,7 +19,7 @@ _LONGEST_NAME = 7  # words
 _SHORTEST = 3  # characters; a shorter number or word may be anything
 
 
-class _Row(NamedTuple):
+class _KnownPayment(NamedTuple):
     payee_name: str | None
     project: str | None
     project_number: str | None
@@ -53,9 +53,9 @@ class _Text:
 class KnownNames:
     def __init__(self, holds: pd.DataFrame, *others: pd.DataFrame) -> None:
         """`others`, such as a tracker's items, only add payees and jobs."""
-        self._by_invoice: defaultdict[str, list[_Row]] = defaultdict(list)
-        self._by_cents: defaultdict[int, list[_Row]] = defaultdict(list)
-        for row in dict.fromkeys(named_rows(holds, _Row)):
+        self._by_invoice: defaultdict[str, list[_KnownPayment]] = defaultdict(list)
+        self._by_cents: defaultdict[int, list[_KnownPayment]] = defaultdict(list)
+        for row in dict.fromkeys(named_rows(holds, _KnownPayment)):
             self._by_invoice[invoice_key(row.application_ref or "")].append(row)
             self._by_cents[row.amount_cents or 0].append(row)
         self._payees, self._jobs, self._job_numbers = (
@@ -111,7 +111,7 @@ class KnownNames:
             update={name: value for name, (value, _) in found.items()} | {"quotes": quotes}
         )
 
-    def _row_of(self, hold: LetterHold, text: _Text, *, is_alone: bool) -> _Row | None:
+    def _row_of(self, hold: LetterHold, text: _Text, *, is_alone: bool) -> _KnownPayment | None:
         """The one listed payment of which the letter gives at least two of the invoice, payee and amount."""
         if hold.application_ref:
             invoices = {invoice_key(hold.application_ref)}
@@ -122,7 +122,7 @@ class KnownNames:
         if not hold.application_ref:
             rows += (row for one in cents for row in self._by_cents.get(one, ()))
 
-        def is_named(row: _Row) -> bool:
+        def is_named(row: _KnownPayment) -> bool:
             if hold.payee_name and loose_key(hold.payee_name) in self._payees:
                 return is_short_for(hold.payee_name, row.payee_name or "")
             if hold.payee_name and row.amount_cents not in cents:  # it may be another firm, of a like name
@@ -132,7 +132,7 @@ class KnownNames:
                 )
             return bool(text.names(row.payee_name))
 
-        def agreements(row: _Row) -> int:
+        def agreements(row: _KnownPayment) -> int:
             has_invoice = invoice_key(row.application_ref or "") in invoices
             return has_invoice + is_named(row) + (row.amount_cents in cents)
 

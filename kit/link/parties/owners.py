@@ -11,7 +11,7 @@ from kit.domain.names import number_key, ref_key
 from kit.domain.plain_values import python_tuples
 from kit.domain.problems import Topic
 from kit.link.context import Context
-from kit.link.parties.alike import Alike, Mention, renamed_jobs, shortened_payees
+from kit.link.parties.alike import AlikeName, PayeeOnJob, renamed_jobs, shortened_payees
 from kit.link.parties.jobs import Jobs
 from kit.link.parties.payees import Payees
 
@@ -28,7 +28,7 @@ class Owners:
             for frame in (facts.holds, facts.items, facts.receipts, facts.contacts)
             for row in python_tuples(self._spellings(frame).join(frame[_PROJECT]).drop_duplicates())
         ]
-        self.alike: dict[Topic, dict[str, Alike]] = {"payees": {}, "jobs": {}}
+        self.alike: dict[Topic, dict[str, AlikeName]] = {"payees": {}, "jobs": {}}
         self._number()
         if context.sources(*TRACKING):
             # Payees bear out a job, and that job may bear out more payees.
@@ -50,7 +50,9 @@ class Owners:
         written = {row[3:] for row in self._rows if row[0] not in self._context.check_run}
         return {None, *(self.jobs.key(*one) for one in (*written, *self._listed))}
 
-    def _shortened_on_checks(self, mentions: Sequence[Mention], answered: Collection[str]) -> Iterable[Alike]:
+    def _shortened_on_checks(
+        self, mentions: Sequence[PayeeOnJob], answered: Collection[str]
+    ) -> Iterable[AlikeName]:
         """As for a hold report, except that no held payee's name gives way to a check's."""
         run = self._context.check_run
         known = {one.payee for one in mentions if one.table not in run}
@@ -60,10 +62,10 @@ class Owners:
             if payee_of[one.written] not in held:
                 yield one
             elif payee_of[one.held_as] not in known:
-                yield Alike(one.held_as, one.written, one.table)
+                yield AlikeName(one.held_as, one.written, one.table)
 
     def _take(
-        self, topic: Topic, find: Callable[[Sequence[Mention], Collection[str]], Iterable[Alike]]
+        self, topic: Topic, find: Callable[[Sequence[PayeeOnJob], Collection[str]], Iterable[AlikeName]]
     ) -> bool:
         """Joins the names that are alike, unless the user has answered for them."""
         run = () if find == self._shortened_on_checks else self._context.check_run
@@ -84,7 +86,7 @@ class Owners:
         self.payees = Payees((row[:3] for row in self._rows), aliases("payees"))
         jobs, payees = {written: self.jobs.key(*written) for written in projects}, self.payees.of_spelling
         self._mentions = [
-            Mention(
+            PayeeOnJob(
                 table,
                 table in reports,
                 name,

@@ -39,7 +39,7 @@ class Proposed(NamedTuple):
     job_on_file: bool  # also where it names no job
 
 
-class _Row(NamedTuple):
+class _ProposedRow(NamedTuple):
     payee: int | None
     job: str | None
     project: str | None
@@ -104,7 +104,7 @@ def as_payments(proposed: Sequence[Proposed], of_hold: "pd.Series[int]") -> list
 class _Finder:
     def __init__(self, holds: pd.DataFrame, is_run: Bools, owners: Owners, context: Context) -> None:
         numbers = holds["invoice"].map(invoice_key, na_action="ignore")
-        self.rows, self._owners = named_rows(holds.assign(number=numbers), _Row), owners
+        self.rows, self._owners = named_rows(holds.assign(number=numbers), _ProposedRow), owners
         listed = np.flatnonzero(~is_run).tolist()
         self._filed: defaultdict[tuple[object, ...], list[int]] = defaultdict(list)
         for at in listed:
@@ -141,7 +141,7 @@ class _Finder:
         found = {other for key in (keys if ours.number else [(ours.payee,)]) for other in filed.get(key, ())}
         return [other for other in sorted(found) if self._may_be(ours, self.rows[other])]
 
-    def _may_be(self, ours: _Row, theirs: _Row) -> bool:
+    def _may_be(self, ours: _ProposedRow, theirs: _ProposedRow) -> bool:
         if not theirs.may_be_held or theirs.is_retainage or ours.payee is None:
             return False
         if ours.number and (ours.number, ours.amount_cents) == (theirs.number, theirs.amount_cents):
@@ -153,7 +153,7 @@ class _Finder:
             self._owners.jobs.is_job(job, theirs.project, theirs.project_number) is not False
         )
 
-    def _is_on_its_job(self, ours: _Row, theirs: _Row) -> bool:
+    def _is_on_its_job(self, ours: _ProposedRow, theirs: _ProposedRow) -> bool:
         return ours.job is None or theirs.job in (None, ours.job) or ours.job not in self._owners.jobs_on_file
 
     def _cents(self, holds: Sequence[int]) -> int:

@@ -11,7 +11,7 @@ from kit.domain.document_kinds import DocumentKind
 from kit.read.documents import values
 from kit.read.documents.form import Form
 from kit.read.documents.policies import policies_in
-from kit.read.documents.values import Value
+from kit.read.documents.values import FormValue
 from kit.read.documents.wording import wording
 from kit.text.dates import dates_on_a_form
 from kit.text.firms import ENDING, TRADE
@@ -81,7 +81,7 @@ _NO_INSURED = re.compile(
 _OPENING_WORD = re.compile(r"(?:(?:The|Please|Note|FYI|Unfortunately|Confirming|Hi|Hello|Dear|RE|FW) )*")
 
 
-class Statement(NamedTuple):
+class CoverNotice(NamedTuple):
     kind: DocumentKind
     start: int  # of its sentence, in the page's prose
     end: int
@@ -95,7 +95,7 @@ class Thing(NamedTuple):
     part: str | None
 
 
-def statements(form: Form) -> list[Statement]:
+def statements(form: Form) -> list[CoverNotice]:
     """Those that are of the same kind as the last, since "cancelled, and now reinstated" is one story."""
     found = list(_statements(form)) if _CHANGE.search(form.prose) else []
     return [one for one in found if one.kind == found[-1].kind]
@@ -107,9 +107,9 @@ def is_only_a_clause(form: Form) -> bool:
     return bool(_A_CLAUSE.search(form.prose)) and not has_a_day and not statements(form)
 
 
-def changes(form: Form, kind: DocumentKind, labelled_day: Value | None) -> dict[Thing, Value | None]:
+def changes(form: Form, kind: DocumentKind, labelled_day: FormValue | None) -> dict[Thing, FormValue | None]:
     """Each thing that is cancelled or reinstated, with the day from which it is."""
-    prose, found = form.prose, dict[Thing, Value | None]()
+    prose, found = form.prose, dict[Thing, FormValue | None]()
     affected = " ".join(text for a, z in form.sentences if not _STILL_GOOD.search(text := prose[a:z]))
     in_general = _things(affected) or _things(prose) or [Thing("certificate_of_insurance", None)]
     for one in statements(form):
@@ -121,7 +121,7 @@ def changes(form: Form, kind: DocumentKind, labelled_day: Value | None) -> dict[
     return found or dict.fromkeys(in_general, labelled_day)
 
 
-def whose(form: Form) -> Value | None:
+def whose(form: Form) -> FormValue | None:
     """The firm that a letter is about: "the policy for Ace Tile", or else the first that it names."""
     prose = form.prose
     owners = (match.span(1) for pattern in _WHOSE for match in pattern.finditer(prose))
@@ -130,11 +130,11 @@ def whose(form: Form) -> Value | None:
         start += len(opening[0]) if (opening := _OPENING_WORD.match(prose, start)) else 0
         name = re.sub(r"['’]s?(?: .*)?$|['’]s .*", "", prose[start:end])
         if values.party(name) and not _NO_INSURED.search(name) and not policies_in(name.split()[0]):
-            return Value(name, form.in_prose(start, start + len(name)), form)
+            return FormValue(name, form.in_prose(start, start + len(name)), form)
     return None
 
 
-def _statements(form: Form) -> Iterator[Statement]:
+def _statements(form: Form) -> Iterator[CoverNotice]:
     if not _things(prose := form.prose):
         return
     for start, end in form.sentences:
@@ -145,7 +145,7 @@ def _statements(form: Form) -> Iterator[Statement]:
             before = prose[max(start, verb.start() - 120) : verb.start()]
             is_doubtful = _SUPPOSED.search(before) or (verb["reinstatement"] and _PROMISED.search(before))
             if not is_doubtful and _is_about_cover(before, verb[0], prose[verb.end() : end]):
-                yield Statement(
+                yield CoverNotice(
                     "reinstatement" if verb["reinstatement"] else "cancellation", start, end, verb.end()
                 )
 
@@ -171,14 +171,14 @@ def _things(text: str) -> list[Thing]:
     return [Thing(name, None) for name in classes[:1]]
 
 
-def _day(form: Form, statement: Statement) -> Value | None:
+def _day(form: Form, statement: CoverNotice) -> FormValue | None:
     """The date after the verb or, failing that, one introduced by "effective" before it."""
     prose, after = form.prose, statement.verb_end
     for day in dates_on_a_form(prose[after : statement.end]):
         if _BEFORE_ITS_DAY.search(prose[after : after + day.start]):
-            return Value(day.value, form.in_prose(after + day.start, after + day.end), form)
+            return FormValue(day.value, form.in_prose(after + day.start, after + day.end), form)
     start = statement.start
     for day in reversed(list(dates_on_a_form(prose[start:after]))):
         if re.search(r"(?i)\b(?:effective|as of) $", prose[start : start + day.start]):
-            return Value(day.value, form.in_prose(start + day.start, start + day.end), form)
+            return FormValue(day.value, form.in_prose(start + day.start, start + day.end), form)
     return None

@@ -10,7 +10,7 @@ from kit.read.documents import values
 from kit.read.documents.fields import find_values
 from kit.read.documents.form import Form, LinePart, search_key, topmost
 from kit.read.documents.kinds import titles
-from kit.read.documents.values import Value
+from kit.read.documents.values import FormValue
 from kit.read.documents.wording import wording
 from kit.text.addresses import addresses_in
 from kit.text.dates import dates_on_a_form
@@ -24,7 +24,7 @@ _WIDEST_INDENT = 0.35  # of the page
 _INSURED_LINES, _HOLDER_LINES = 7, 10  # the heights of their boxes, in heights of the label
 
 
-def certificate_date(form: Form, table_top: float) -> Value | None:
+def certificate_date(form: Form, table_top: float) -> FormValue | None:
     """The date under its label or, if OCR missed that small print, the one level with the title."""
     words = wording().kinds["certificate_of_insurance"]
     dated = find_values([form], {"dated": words.values["dated"]}).get("dated")
@@ -34,11 +34,11 @@ def certificate_date(form: Form, table_top: float) -> Value | None:
     if title and title.top < table_top:
         for at in form.between(title.top, title.bottom + title.height):
             for span in dates_on_a_form(form.lines[at].text):
-                return Value(span.value, form.part(LinePart(at, span.start, span.end)), form)
+                return FormValue(span.value, form.part(LinePart(at, span.start, span.end)), form)
     return None
 
 
-def insured(form: Form) -> Value | None:
+def insured(form: Form) -> FormValue | None:
     """The first name in the box headed INSURED. The producer, the insurers and the holder are other firms."""
     return next(filter(None, (_name_in_box(form, label) for label in _labels(form))), None)
 
@@ -52,7 +52,7 @@ def agent(form: Form) -> str | None:
     return next((address for text in above for address in addresses_in(text)), None)
 
 
-def holder(forms: Sequence[Form]) -> Value | None:
+def holder(forms: Sequence[Form]) -> FormValue | None:
     """The first name in the box headed CERTIFICATE HOLDER. The form's sentences use those words too."""
     for form in forms:
         for match in form.find(wording().certificate.holder):
@@ -81,7 +81,7 @@ def _labels(form: Form) -> Iterator[Word]:
                 yield line
 
 
-def _name_in_box(form: Form, label: Word, lines_high: int = _INSURED_LINES) -> Value | None:
+def _name_in_box(form: Form, label: Word, lines_high: int = _INSURED_LINES) -> FormValue | None:
     top, bottom = label.top - 0.3 * label.height, label.top + lines_high * label.height
     neighbours = [
         form.part(match) for match in form.find(wording().certificate.beside_insured, whole_words=False)
@@ -106,7 +106,7 @@ def _name_in_box(form: Form, label: Word, lines_high: int = _INSURED_LINES) -> V
         if not (_UNFINISHED.search(name.text) or _STARTS_TRADE_NAME.match(line.text)):
             break
         name = joined([name, line])
-    return Value(values.without_address(name.text).rstrip(",;"), name, form)
+    return FormValue(values.without_address(name.text).rstrip(",;"), name, form)
 
 
 def _without_label(line: Word, label: Word) -> Word:

@@ -16,7 +16,7 @@ from rapidfuzz.fuzz import partial_ratio
 from kit.formats.pages import Word, rows
 from kit.read.documents.form import Form, LinePart, is_level, search_key, topmost
 from kit.read.documents.policies import says_additional
-from kit.read.documents.values import Value
+from kit.read.documents.values import FormValue
 from kit.read.documents.wording import wording
 from kit.text.dates import dates_on_a_form
 
@@ -28,9 +28,9 @@ _NOT_A_PART = "garage"
 
 class CoverageRow(NamedTuple):
     part: str
-    effective_on: Value | None
-    expires_on: Value | None
-    limit: Value | None = None
+    effective_on: FormValue | None
+    expires_on: FormValue | None
+    limit: FormValue | None = None
 
 
 class _Band(NamedTuple):
@@ -43,8 +43,8 @@ class _Dates(NamedTuple):
     """The two dates on one row."""
 
     place: Word
-    effective_on: Value | None
-    expires_on: Value | None
+    effective_on: FormValue | None
+    expires_on: FormValue | None
 
 
 class CoverageTable:
@@ -177,7 +177,7 @@ class CoverageTable:
             for span in dates_on_a_form(form.lines[at].text):
                 place = form.part(LinePart(at, span.start, span.end))
                 if self._is_in_date_columns(place):
-                    dates[place] = Value(span.value, place, form)
+                    dates[place] = FormValue(span.value, place, form)
         for row in _level_rows(dates):
             found = [dates[place] for place in row][-2:]
             if len(found) == 2:
@@ -223,7 +223,7 @@ class CoverageTable:
         # One policy often gives both of these. "Excess Professional" is no umbrella.
         return [part for part in parts if part in ("professional", "pollution")] or parts[:1]
 
-    def _limit(self, top: float, bottom: float) -> Value | None:
+    def _limit(self, top: float, bottom: float) -> FormValue | None:
         """The amount level with a limit's label. One further down is a different limit, so it is not used."""
         form = self._form
         for label in self._printed(self._words.limits, top, bottom):
@@ -235,7 +235,7 @@ class CoverageTable:
             ]
             if amounts := [amount for amount in amounts if amount.left > label.left]:
                 nearest = min(amounts, key=lambda amount: abs(amount.middle - label.middle))
-                return Value(Decimal(re.sub(r"\D", "", nearest.text) + ".00"), nearest, form)
+                return FormValue(Decimal(re.sub(r"\D", "", nearest.text) + ".00"), nearest, form)
         return None
 
     def _is_ticked_as_additional(self) -> bool:

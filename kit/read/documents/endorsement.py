@@ -8,7 +8,7 @@ from kit.read.documents.fields import is_label
 from kit.read.documents.form import Form, LinePart, search_key
 from kit.read.documents.kinds import titles
 from kit.read.documents.policies import FORM_NUMBER, policies_in
-from kit.read.documents.values import Value
+from kit.read.documents.values import FormValue
 from kit.read.documents.wording import wording
 
 _POLICY_OF_FORM = {
@@ -22,16 +22,16 @@ _NOBODY_IN_PARTICULAR = re.compile(r"(?:any|all|as|blanket|where|when|per)\b|.*\
 _SCHEDULE_LINES = 7  # how far under its heading a name may stand, in the heading's heights
 
 
-def amended_policy(form: Form) -> Value | None:
+def amended_policy(form: Form) -> FormValue | None:
     """By its form number or, failing that, the policy that it names. General liability outranks the rest."""
     if number := FORM_NUMBER.search(form.prose):
-        return Value(_POLICY_OF_FORM[number[0][:2]], form.in_prose(*number.span()), form)
+        return FormValue(_POLICY_OF_FORM[number[0][:2]], form.in_prose(*number.span()), form)
     named = [(part, line) for line in form.lines for part in policies_in(line.text)]
     named.sort(key=lambda one: one[0] != "general_liability")
-    return Value(*named[0], form) if named else None
+    return FormValue(*named[0], form) if named else None
 
 
-def parts_given(form: Form, policy: Value | None) -> list[str]:
+def parts_given(form: Form, policy: FormValue | None) -> list[str]:
     """By its titles. Only an additional insured on general liability counts, and not a lessor or a vendor."""
     words = wording().endorsement
     lines = [form.lines[match.line] for match in titles(form, wording().kinds["endorsement"])]
@@ -49,7 +49,7 @@ def parts_given(form: Form, policy: Value | None) -> list[str]:
     return parts
 
 
-def scheduled_party(forms: Sequence[Form]) -> Value | None:
+def scheduled_party(forms: Sequence[Form]) -> FormValue | None:
     """None for a blanket endorsement, which is for whoever a contract requires."""
     for form in forms:
         for place in _scheduled(form):
@@ -57,7 +57,7 @@ def scheduled_party(forms: Sequence[Form]) -> Value | None:
             if _NOBODY_IN_PARTICULAR.match(text):
                 return None
             if not is_label(text) and (found := values.customer(text)):
-                return Value(found.value, form.part(place._replace(end=place.start + found.end)), form)
+                return FormValue(found.value, form.part(place._replace(end=place.start + found.end)), form)
     return None
 
 

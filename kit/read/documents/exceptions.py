@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kit.read.documents.form import Form
-from kit.read.documents.values import Value
+from kit.read.documents.values import FormValue
 from kit.read.documents.wording import wording
 
 _HEADING = re.compile(r"\b(?:Exceptions|EXCEPTIONS|Exclusions|EXCLUSIONS)\b:? ?")
@@ -29,7 +29,7 @@ _EXCLUSION = re.compile(
 _LONGEST = 400  # characters
 
 
-def exceptions(forms: Sequence[Form]) -> Value | None:
+def exceptions(forms: Sequence[Form]) -> FormValue | None:
     """The printed exceptions, such as retainage and unpaid extras in general, are none."""
     for form in forms:
         spans: list[tuple[int, int]] = []
@@ -40,14 +40,14 @@ def exceptions(forms: Sequence[Form]) -> Value | None:
             spans.append((start, end))
         if spans:
             words = " ".join(form.prose[start:end].strip() for start, end in spans)
-            return Value(words[:_LONGEST], form.in_prose(spans[0][0], spans[-1][1]), form)
+            return FormValue(words[:_LONGEST], form.in_prose(spans[0][0], spans[-1][1]), form)
     return None
 
 
-def exclusion(forms: Sequence[Form]) -> Value | None:
+def exclusion(forms: Sequence[Form]) -> FormValue | None:
     """One that an agent typed. A certificate's printed words speak only of exclusions in general."""
     found = ((form, _EXCLUSION.search(form.prose)) for form in forms)
-    return next((Value(one[0], form.in_prose(*one.span()), form) for form, one in found if one), None)
+    return next((FormValue(one[0], form.in_prose(*one.span()), form) for form, one in found if one), None)
 
 
 def _added(prose: str) -> Iterator[tuple[int, int]]:

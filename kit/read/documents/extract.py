@@ -17,12 +17,12 @@ from kit.read.documents.kinds import Part, is_remarks_page, split
 from kit.read.documents.own_form import own_coverages
 from kit.read.documents.policies import form_numbers
 from kit.read.documents.signature import Signing, signing
-from kit.read.documents.values import Value
+from kit.read.documents.values import FormValue
 from kit.read.documents.waiver import waiver_part
 from kit.read.documents.wording import ValueName, wording
 
 Values = dict[
-    str, Value | Signing | str | tuple[str, ...] | None
+    str, FormValue | Signing | str | tuple[str, ...] | None
 ]  # a cover's part is a plain name, with no place
 
 _SHORTEST_POLICY_NUMBER = 6
@@ -58,14 +58,14 @@ def extract(forms: Sequence[Form], blank: Document, data: bytes | None = None) -
                 "boxes": {
                     name: value.form.box(value.place)
                     for name, value in places.items()
-                    if isinstance(value, Value | Signing)
+                    if isinstance(value, FormValue | Signing)
                 },
             }
         )
 
 
 def _plain(values: Values) -> dict[str, Any]:
-    return {name: one.value if isinstance(one, Value | Signing) else one for name, one in values.items()}
+    return {name: one.value if isinstance(one, FormValue | Signing) else one for name, one in values.items()}
 
 
 def _read(part: Part, certificates: list[Form], data: bytes | None) -> tuple[Values, list[Values]]:
@@ -122,14 +122,16 @@ def _with_expiry(rows: Sequence[CoverageRow]) -> int:
     return sum(row.expires_on is not None for row in rows)
 
 
-def _with_trade_name(name: Value | None, trade_name: Value | None) -> Value | None:
+def _with_trade_name(name: FormValue | None, trade_name: FormValue | None) -> FormValue | None:
     if not name or not trade_name or search_key(str(trade_name.value)) in search_key(str(name.value)):
         return name or trade_name
     link = "" if search_key(str(trade_name.value)).startswith("dba") else "dba "
-    return Value(f"{name.value} {link}{trade_name.value}", joined([name.place, trade_name.place]), name.form)
+    return FormValue(
+        f"{name.value} {link}{trade_name.value}", joined([name.place, trade_name.place]), name.form
+    )
 
 
-def _insured_under(policy_number: Value | None, certificates: list[Form]) -> Value | None:
+def _insured_under(policy_number: FormValue | None, certificates: list[Form]) -> FormValue | None:
     """The insured on the certificate that lists this policy. An endorsement often names only the policy."""
     if policy_number is None or len(number := str(policy_number.value)) < _SHORTEST_POLICY_NUMBER:
         return None

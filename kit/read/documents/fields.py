@@ -9,7 +9,7 @@ from functools import cache
 from kit.formats.pages import Word
 from kit.read.documents import values
 from kit.read.documents.form import Form, LinePart, is_level, search_key
-from kit.read.documents.values import Value
+from kit.read.documents.values import FormValue
 from kit.read.documents.wording import ValueName, ValueWording, wording
 from kit.text.dates import DATE_ON_A_FORM
 from kit.text.found import Found
@@ -35,9 +35,9 @@ _LABELS_LAST_WORD = re.compile(r"(?i) (?:to|by|for|of|address|name)$")
 _LINES_BELOW = 3.6  # how far under its label a value may stand, in the label's heights
 
 
-def find_values(forms: Sequence[Form], wanted: dict[ValueName, ValueWording]) -> dict[ValueName, Value]:
+def find_values(forms: Sequence[Form], wanted: dict[ValueName, ValueWording]) -> dict[ValueName, FormValue]:
     """Finds the values in the order given. Text used for one is not used again for another."""
-    found: dict[ValueName, Value] = {}
+    found: dict[ValueName, FormValue] = {}
     for name, where in wanted.items():
         candidates = (
             value
@@ -51,13 +51,13 @@ def find_values(forms: Sequence[Form], wanted: dict[ValueName, ValueWording]) ->
     return found
 
 
-def _is_same(one: Value, other: Value) -> bool:
+def _is_same(one: FormValue, other: FormValue) -> bool:
     here, there = one.place, other.place
     is_inside = there.left <= here.centre <= there.right and there.top <= here.middle <= there.bottom
     return one.value == other.value and one.form is other.form and is_inside
 
 
-def _by_label(form: Form, where: ValueWording, parse: Parser) -> Iterator[Value]:
+def _by_label(form: Form, where: ValueWording, parse: Parser) -> Iterator[FormValue]:
     for phrase in where.labels:
         for match in form.find([phrase]):
             if _is_used_as_label(form, match, phrase):
@@ -66,11 +66,11 @@ def _by_label(form: Form, where: ValueWording, parse: Parser) -> Iterator[Value]
                         yield value
 
 
-def _parsed(form: Form, place: LinePart, parse: Parser) -> Value | None:
+def _parsed(form: Form, place: LinePart, parse: Parser) -> FormValue | None:
     span = parse(form.lines[place.line].text[place.start : place.end])
     if span is None:
         return None
-    return Value(
+    return FormValue(
         span.value, form.part(LinePart(place.line, place.start + span.start, place.start + span.end)), form
     )
 
@@ -162,7 +162,7 @@ def _line_over(form: Form, place: Word) -> int | None:
     return min(near, key=lambda at: abs(form.lines[at].centre - place.centre), default=None)
 
 
-def _by_caption(form: Form, where: ValueWording, parse: Parser) -> Iterator[Value]:
+def _by_caption(form: Form, where: ValueWording, parse: Parser) -> Iterator[FormValue]:
     for match in form.find(where.captions):
         line = form.lines[match.line]
         if line.text[match.start - 1 : match.start] != "(" or line.text[match.end : match.end + 1] != ")":
@@ -183,7 +183,7 @@ def _by_caption(form: Form, where: ValueWording, parse: Parser) -> Iterator[Valu
                 yield value
 
 
-def _in_sentence(form: Form, where: ValueWording, parse: Parser) -> Iterator[Value]:
+def _in_sentence(form: Form, where: ValueWording, parse: Parser) -> Iterator[FormValue]:
     for sentence in where.sentences:
         for found in _pattern(sentence).finditer(form.prose):
             start = found.start("value")
@@ -191,7 +191,7 @@ def _in_sentence(form: Form, where: ValueWording, parse: Parser) -> Iterator[Val
             if where.never_after and re.search(where.never_after, lead_in, re.IGNORECASE):
                 continue
             if span := parse(found["value"]):
-                yield Value(span.value, form.in_prose(start + span.start, start + span.end), form)
+                yield FormValue(span.value, form.in_prose(start + span.start, start + span.end), form)
 
 
 @cache

@@ -7,7 +7,7 @@ from kit.read.documents.coverages import CoverageRow
 from kit.read.documents.fields import find_values
 from kit.read.documents.form import Form, LinePart
 from kit.read.documents.policies import policies_in
-from kit.read.documents.values import Value, is_sentence
+from kit.read.documents.values import FormValue, is_sentence
 from kit.read.documents.wording import wording
 from kit.text.dates import dates_on_a_form
 
@@ -35,10 +35,10 @@ def _row(part: str, section: Form) -> CoverageRow | None:
     return term and CoverageRow(part, *term, found.get("amount"))
 
 
-def _only_term(form: Form) -> tuple[Value, Value] | None:
+def _only_term(form: Form) -> tuple[FormValue, FormValue] | None:
     """Two dates in order on one row, if there is just one such row."""
     days = [
-        Value(day.value, form.part(LinePart(at, day.start, day.end)), form)
+        FormValue(day.value, form.part(LinePart(at, day.start, day.end)), form)
         for at, line in enumerate(form.lines)
         for day in dates_on_a_form(line.text)
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kit.read.documents.form import Form
-from kit.read.documents.values import Value
+from kit.read.documents.values import FormValue
 from kit.read.documents.wording import wording
 
 # "CG 20 37 04 13" ends with its edition, and a workers' comp form's number has a third pair of digits.
@@ -37,14 +37,14 @@ def says_additional(remarks: str) -> bool:
     return False
 
 
-def form_numbers(forms: Sequence[Form]) -> list[Value]:
+def form_numbers(forms: Sequence[Form]) -> list[FormValue]:
     """Each once, without its edition, and spaced as "CG 20 37" is."""
-    found: dict[str, Value] = {}
+    found: dict[str, FormValue] = {}
     for form in forms:
         for match in FORM_NUMBER.finditer(form.prose):
             number = " ".join(filter(None, match.groups()))
             if not _is_only_promised(form, match.start()):
-                found.setdefault(number, Value(number, form.in_prose(*match.span()), form))
+                found.setdefault(number, FormValue(number, form.in_prose(*match.span()), form))
     return list(found.values())
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kit.formats.pages import Word
 from kit.read.documents.fields import is_label
 from kit.read.documents.form import Form, LinePart, is_level
-from kit.read.documents.values import Value, is_sentence
+from kit.read.documents.values import FormValue, is_sentence
 from kit.text.dates import DATE_ON_A_FORM
 
 _LABEL = re.compile(
@@ -35,7 +35,7 @@ class Signing(NamedTuple):
     form: Form
 
 
-def signing(forms: Sequence[Form], data: bytes | None, dated: Value | None) -> Signing | None:
+def signing(forms: Sequence[Form], data: bytes | None, dated: FormValue | None) -> Signing | None:
     """The best of its places to sign. `data` is the file, if its pages can be drawn."""
     found = []
     for form in forms:

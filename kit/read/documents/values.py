@@ -30,7 +30,7 @@ _STREET = re.compile(
 )
 
 
-class Value(NamedTuple):
+class FormValue(NamedTuple):
     value: date | Decimal | str
     place: Word
     form: Form

@@ -23,7 +23,7 @@ _NAMES = {"application_ref": "application", "payee_name": "payee", "project": "p
 _OPTIONAL = ("subcontract", "amount_held")
 
 
-class Place(NamedTuple):
+class ValueLine(NamedTuple):
     line: int
     below: int | None = None  # the text line under it, where its value may continue
 
@@ -32,7 +32,7 @@ class LabelledValues:
     """The labelled values of a payment, or of one item's block."""
 
     def __init__(
-        self, line: int, places: dict[str, list[Place]], missing: dict[str, int], misspelt: dict[str, int]
+        self, line: int, places: dict[str, list[ValueLine]], missing: dict[str, int], misspelt: dict[str, int]
     ) -> None:
         self.line = line
         self.places = places
@@ -81,17 +81,17 @@ class Outline:
     def _heading(self, kind: str) -> int:
         return next((section.line for section in self._of(kind)), self.line)
 
-    def _payment_places(self, name: str) -> list[Place]:
+    def _payment_places(self, name: str) -> list[ValueLine]:
         """In the value's own section; failing that, in any that is known and not an item's."""
         at_home = [place for section in self._of(_HOMES[name]) for place in _places(section, name)]
         if name == "drawn_on":
             sentences = (line for section in self._of("cycle") for line in section.text)
-            at_home += [Place(line) for line in sentences if self._shapes[line - 1].says_drawn]
+            at_home += [ValueLine(line) for line in sentences if self._shapes[line - 1].says_drawn]
         others = (section for section in self.sections if section.kind not in (OTHER, "contact", "item"))
         return at_home or [place for section in others for place in _places(section, name)]
 
     def _labelled(
-        self, line: int, places: dict[str, list[Place]], sections: list[HeadedSection]
+        self, line: int, places: dict[str, list[ValueLine]], sections: list[HeadedSection]
     ) -> LabelledValues:
         missing = {
             name: self.headings.get(name, line)
@@ -131,11 +131,11 @@ def _item_lines(section: HeadedSection) -> list[int]:
     return [line for name in ITEM_VALUES for line in section.labels.get(name, [])]
 
 
-def _places(section: HeadedSection, name: str) -> list[Place]:
+def _places(section: HeadedSection, name: str) -> list[ValueLine]:
     labelled = {line for lines in section.labels.values() for line in lines}
     text = set(section.text)
 
     def below(line: int) -> int | None:
         return None if line + 1 in labelled else next((at for at in (line + 1, line + 2) if at in text), None)
 
-    return [Place(line, below(line)) for line in section.labels.get(name, [])]
+    return [ValueLine(line, below(line)) for line in section.labels.get(name, [])]

@@ -13,7 +13,7 @@ from kit.read.holdfile.replies import newer_line
 from kit.read.holdfile.running import without_running_lines
 from kit.read.holdfile.sections import FileSections
 from kit.read.holdfile.stated import HoldFile
-from kit.read.holdfile.values import Values
+from kit.read.holdfile.values import ValueReader
 from kit.read.options import ReadOptions
 from kit.read.reading import HoldFileReading
 
@@ -24,7 +24,7 @@ class HoldFileReader:
     def __init__(self, options: ReadOptions) -> None:
         self._words = options.words
         self._lines = LineClassifier(options.words)
-        self._values = Values(options)
+        self._values = ValueReader(options)
         self._outlined = lru_cache(maxsize=1024)(_outlined)
 
     def read(self, document: SourceText) -> HoldFileReading:

@@ -8,8 +8,8 @@ from typing import Any
 from kit.domain.problems import Problem, Severity, quoted
 from kit.domain.records import NO_NAMES
 from kit.read.holdfile.lines import ClassifiedLine
-from kit.read.holdfile.outline import LabelledValues, Outline, Place
-from kit.read.holdfile.values import DATE_FIELDS, LABELS, UnknownValueError, Values, value_text
+from kit.read.holdfile.outline import LabelledValues, Outline, ValueLine
+from kit.read.holdfile.values import DATE_FIELDS, LABELS, UnknownValueError, ValueReader, value_text
 from kit.read.options import ReadOptions
 from kit.text.dates import FileOrder, date_order, parse_date
 
@@ -23,7 +23,7 @@ class HoldFile:
         raw: list[str],
         lines: list[ClassifiedLine],
         outlines: Sequence[Outline],
-        values: Values,
+        values: ValueReader,
     ) -> None:
         self.source, self.raw, self.lines, self.values = source, raw, lines, values
         self.options: ReadOptions = values.options
@@ -95,7 +95,7 @@ class Stated:
             else:
                 self.mark_missing(name, line)
 
-    def _read(self, name: str, place: Place) -> Any:
+    def _read(self, name: str, place: ValueLine) -> Any:
         """A value may stand under its label, or run on to the next line."""
         file = self.file
         text = value_text(file.lines[place.line])

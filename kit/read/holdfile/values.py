@@ -42,7 +42,7 @@ class UnknownValueError(ValueError):
         self.kind = kind
 
 
-class Values:
+class ValueReader:
     """Reads a value's text in the policy's and the vocabulary's words."""
 
     def __init__(self, options: ReadOptions) -> None:

@@ -56,7 +56,7 @@ class InvoiceMention(NamedTuple):
     end: int
 
 
-class Amount(NamedTuple):
+class StatedAmount(NamedTuple):
     money: Money
     words: str
     start: int
@@ -108,7 +108,7 @@ def _has_same_shape(number: str, first: str) -> bool:
     return shape == first_shape and abs(len(number) - len(first)) < 2
 
 
-def amounts_in(text: str) -> Iterator[Amount]:
+def amounts_in(text: str) -> Iterator[StatedAmount]:
     """The amounts in the text, except insurance limits, retainage and backcharges."""
     for money, start, end in money_in(text):
         before = text[:start][-50:]
@@ -117,4 +117,4 @@ def amounts_in(text: str) -> Iterator[Amount]:
         ):
             continue
         is_held = bool(_HELD_BEFORE.search(before) or _HELD_AFTER.match(text, end))
-        yield Amount(money, text[start:end], start, is_held, bool(_TOTAL_BEFORE.search(before)))
+        yield StatedAmount(money, text[start:end], start, is_held, bool(_TOTAL_BEFORE.search(before)))

@@ -17,7 +17,7 @@ from kit.read.letters.invoices import amounts_in, invoices_in
 from kit.read.letters.messages import Message, Statement, messages_in
 from kit.read.letters.parties import JobMention, NameFinder
 from kit.read.letters.reasons import Reasons
-from kit.read.letters.scopes import Scope, Scopes, amount_of
+from kit.read.letters.scopes import InvoiceScope, Scopes, amount_of
 from kit.read.letters.sentences import State, is_plainly_held, is_plainly_released, is_surely, says, state_in
 from kit.reasons.asking import Background
 from kit.reasons.reader import ReasonReader
@@ -142,7 +142,7 @@ class _MessageReader:
             return []
         own = self._scopes.invoices
         scopes = own or next(
-            (one._scopes.invoices for one in self._earlier if one._scopes.invoices), [Scope()]
+            (one._scopes.invoices for one in self._earlier if one._scopes.invoices), [InvoiceScope()]
         )
         usual = _state_of(self._scopes.general if len(own) > 1 else self._scopes.statements)
         states = {scope: _state_of(scope.statements) for scope in own if len(own) > 1}
@@ -174,7 +174,7 @@ class _MessageReader:
             particulars > 1 and (is_of_money or bool(self.names.is_to_a_trade and hold.cites))
         )
 
-    def _state_of(self, scope: Scope, own: State | None, usual: State | None) -> State | None:
+    def _state_of(self, scope: InvoiceScope, own: State | None, usual: State | None) -> State | None:
         """In a list under "these are on hold", only plain words release an invoice."""
         is_listed = all(
             one.kind != "sentence" and not wording.PAID.search(one.text) for one in scope.statements
@@ -224,7 +224,7 @@ class _MessageReader:
             ]
         return self.names.job([*head, *self.message.subjects, *about_all], payee)
 
-    def _hold(self, scope: Scope, *, released: bool, alone: bool) -> LetterHold:
+    def _hold(self, scope: InvoiceScope, *, released: bool, alone: bool) -> LetterHold:
         payee = scope.payee or self._payee
         is_own = scope.job.number or (
             scope.job.name and not (payee and name_key(scope.job.name.words) in name_key(payee.words))

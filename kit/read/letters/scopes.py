@@ -9,7 +9,7 @@ from kit.domain.letters import Quote
 from kit.domain.names import invoice_key
 from kit.domain.requirement import Requirement
 from kit.read.letters import wording
-from kit.read.letters.invoices import Amount, InvoiceMention, amounts_in, invoices_in
+from kit.read.letters.invoices import InvoiceMention, StatedAmount, amounts_in, invoices_in
 from kit.read.letters.messages import Message, Statement
 from kit.read.letters.parties import JobMention, NameFinder
 from kit.read.letters.sentences import says, state_in
@@ -22,14 +22,14 @@ _FOR_AN_INVOICE = re.compile(
 
 
 @dataclass(eq=False)
-class Scope:
+class InvoiceScope:
     """One invoice, and the statements that are about it."""
 
     name: str | None = None
     quote: Quote | None = None
     job: JobMention = field(default_factory=JobMention)
     payee: Quote | None = None
-    amounts: list[tuple[Amount, int]] = field(default_factory=list)  # each with its line
+    amounts: list[tuple[StatedAmount, int]] = field(default_factory=list)  # each with its line
     statements: list[Statement] = field(default_factory=list)
 
 
@@ -38,10 +38,10 @@ class Scopes:
 
     def __init__(self, message: Message, requirements: Requirements, names: NameFinder) -> None:
         self.requirements, self._names = requirements, names
-        self.invoices: list[Scope] = []
+        self.invoices: list[InvoiceScope] = []
         self.statements = [part for statement in message.body for part in self._parts(statement)]
         self.general: list[Statement] = []  # those that apply to every invoice
-        current: list[Scope] = []
+        current: list[InvoiceScope] = []
         previous: Statement | None = None
         under_lead_in = False
         for statement in self.statements:
@@ -114,7 +114,7 @@ class Scopes:
         meanings = self.requirements.scan(WORD.findall(wording.NOT_A_REASON.sub(" ", text)))
         return any(isinstance(meaning, Requirement) or meaning == "other" for _, meaning in meanings)
 
-    def _add_invoices(self, statement: Statement, any_number: bool = False) -> list[Scope]:
+    def _add_invoices(self, statement: Statement, any_number: bool = False) -> list[InvoiceScope]:
         """Records the invoices that a statement names, with their jobs and amounts, and returns them."""
         found = self._held_invoices(statement, any_number)
         amounts = [one for one in amounts_in(statement.text) if not (one.is_total and len(found) > 1)]
@@ -137,7 +137,7 @@ class Scopes:
 
     def _scopes_for(
         self, invoice: InvoiceMention, statement: Statement, job: JobMention, payee: Quote | None
-    ) -> list[Scope]:
+    ) -> list[InvoiceScope]:
         """One number on two jobs, or from two payees, is two invoices."""
         known = [
             scope
@@ -146,7 +146,7 @@ class Scopes:
             and not any(map(_differ, (*scope.job, scope.payee), (*job, payee)))
         ]
         if not known:
-            known = [Scope(invoice.name, statement.quote(invoice.words))]
+            known = [InvoiceScope(invoice.name, statement.quote(invoice.words))]
             self.invoices += known
         for scope in known:
             scope.job = JobMention(scope.job.name or job.name, scope.job.number or job.number)
@@ -167,6 +167,6 @@ def _is_about_same_invoices(previous: Statement, statement: Statement, under_lea
     return statement.paragraph == previous.paragraph or previous.kind == "line" or statement.kind == "line"
 
 
-def amount_of(amounts: Sequence[tuple[Amount, int]]) -> tuple[Amount, int] | None:
+def amount_of(amounts: Sequence[tuple[StatedAmount, int]]) -> tuple[StatedAmount, int] | None:
     """The one that is called the amount held, or else the first."""
     return next((one for one in amounts if one[0].is_held), amounts[0] if amounts else None)

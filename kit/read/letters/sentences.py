@@ -15,7 +15,7 @@ from kit import resources
 from kit.domain.requirement import Requirement
 from kit.policy import Policy
 from kit.read.letters import wording
-from kit.reasons.learned import Classifier, examples_in, fit, kept
+from kit.reasons.learned import Classifier, cached_weights, examples_in, fit
 from kit.reasons.requirements import Requirements
 from kit.text.periods import PERIOD
 
@@ -177,5 +177,5 @@ def _trade() -> Requirements:
 def _classifier() -> Classifier:
     sources = (_SENTENCES, wording.WORDS, Path(__file__))
     return Classifier(
-        kept("letters", sources, lambda: fit([*examples_in([_SENTENCES])], _features)), _features
+        cached_weights("letters", sources, lambda: fit([*examples_in([_SENTENCES])], _features)), _features
     )

@@ -16,7 +16,7 @@ _ASIDE = re.compile(r" [-–—] |: | ?[()] ?")
 _LEAD_IN = re.compile(r"(?i)[\s,:(-]*(?:\b(?:for|thru|through|period|ending|p/?e)\b[\s.:]*)*$")
 
 
-class Name(NamedTuple):
+class RequirementName(NamedTuple):
     text: str  # without its period
     requirement: Requirement | None = None
     period: str | None = None
@@ -24,10 +24,10 @@ class Name(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def name_in(cell: str, options: ReadOptions) -> Name:
+def name_in(cell: str, options: ReadOptions) -> RequirementName:
     known = options.requirements
     if found := known.exactly(cell):
-        return Name(cell, found)
+        return RequirementName(cell, found)
     period, text = read_heading(cell, options).period, cell
     if period:
         before, _, after = cell.replace("_", " ").partition(period)
@@ -37,8 +37,10 @@ def name_in(cell: str, options: ReadOptions) -> Name:
         if found := _requirement(piece, options):
             aside = "" if piece == text else " ".join(other for other in pieces if other != piece)
             name = piece if known.find(piece) == found else found.key
-            return Name(name, found, period if known.is_periodic(found.item_class) else None, aside)
-    return Name(text, None, period)
+            return RequirementName(
+                name, found, period if known.is_periodic(found.item_class) else None, aside
+            )
+    return RequirementName(text, None, period)
 
 
 def is_a(name: str | None, kind: str, options: ReadOptions) -> bool:

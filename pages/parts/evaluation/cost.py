@@ -11,13 +11,15 @@ from evals.views.runs import Run
 from kit.views.words import BLUE
 from pages.parts.evaluation.cost_charts import parts_chart, tokens_by_file_chart
 from pages.parts.evaluation.tables import table
-from pages.parts.evaluation.worth import kept
+from pages.parts.evaluation.worth import widget_args
 from pages.parts.shell import safe
 
 
 def choose_source(sources: Mapping[str, TokenSource]) -> TokenSource:
     names = {key: source.profile.name for key, source in sources.items()}
-    return sources[st.selectbox("Tokens from", list(names), format_func=names.__getitem__, **kept("source"))]
+    return sources[
+        st.selectbox("Tokens from", list(names), format_func=names.__getitem__, **widget_args("source"))
+    ]
 
 
 def show_measured_tokens(run: Run) -> None:
@@ -48,7 +50,7 @@ def choose_models() -> list[str]:
         cost.SUGGESTED,
         accept_new_options=True,
         help="Type any other as provider/model, such as openai/gpt-5.4-mini.",
-        **kept("models"),
+        **widget_args("models"),
     )
 
 
@@ -57,7 +59,7 @@ def choose_own_rates() -> OwnRates | None:
         st.caption("US dollars a million tokens, after any discount. Input and output are both needed.")
         labels = ("Input", "Output", "Cached input")
         given = [
-            column.number_input(label, 0.0, 100_000.0, None, step=0.05, format="%g", **kept(label))
+            column.number_input(label, 0.0, 100_000.0, None, step=0.05, format="%g", **widget_args(label))
             for column, label in zip(st.columns(3), labels, strict=True)
         ]
     sent, output, cached = (None if rate is None else Decimal(str(rate)) for rate in given)
@@ -75,7 +77,7 @@ def choose_scenario(source: TokenSource, files: int) -> Scenario:
         step=0.5,
         format="%.1f%%",
         help="With --reader auto, only the files that the rules reader cannot read are sent.",
-        **kept(f"share-{source.key}"),  # each run starts at the share that it sent
+        **widget_args(f"share-{source.key}"),  # each run starts at the share that it sent
     )
     if run:
         share.caption(cost.files_sent(run))
@@ -84,7 +86,7 @@ def choose_scenario(source: TokenSource, files: int) -> Scenario:
         "Count the run's cache hits",
         Scenario.measured_cache,
         help="Prices them at the cached rate. Another provider may cache less.",
-        **kept("measured-cache"),
+        **widget_args("measured-cache"),
     )
     fixed_part = (
         "This needs a run that was recorded with --count-prefix."
@@ -95,11 +97,11 @@ def choose_scenario(source: TokenSource, files: int) -> Scenario:
         "Cache the instructions",
         disabled=profile.prefix_tokens is None,
         help=f"{fixed_part} Caching is a best case: many providers cache nothing under 1,024 tokens.",
-        **kept("caching"),
+        **widget_args("caching"),
     )
     batch = discounts.toggle(
         "Batch rates",
         help="For a provider's batch service, which hold-reason does not call.",
-        **kept("batch"),
+        **widget_args("batch"),
     )
     return Scenario(files, percent, caching, batch, measured_cache)

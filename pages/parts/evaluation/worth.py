@@ -18,7 +18,7 @@ def choose_stakes() -> Stakes:
     usual = Stakes()
     files, minutes, hourly, wrong = st.columns(4, vertical_alignment="bottom")
     return Stakes(
-        files.number_input("Files a month", 0, 100_000_000, usual.files_a_month, 500, **kept("files")),
+        files.number_input("Files a month", 0, 100_000_000, usual.files_a_month, 500, **widget_args("files")),
         _amount(minutes, "Minutes over a declined file", usual.minutes, 1),
         _amount(hourly, "Dollars for a person's hour", usual.hourly, 5),
         _amount(wrong, "Dollars for a wrong file", usual.wrong_file, 10),
@@ -33,7 +33,7 @@ def choose_rates() -> Rates | None:
         accept_new_options=True,
         placeholder="The model's own rates",
         help="Type any provider/model, or dollars for a million tokens in and out, such as 1.50,7.",
-        **kept("rate"),
+        **widget_args("rate"),
     )
     try:
         return compare.rates_named(picked) if picked else None
@@ -63,11 +63,13 @@ def show_corrections(comparison: Comparison | None, rates: Rates | None) -> None
             table(rows, "Files corrected and broken, and the cost of a correction, by stratum")
 
 
-def kept(name: str) -> dict[str, Any]:
+def widget_args(name: str) -> dict[str, Any]:
     """Arguments for a widget whose value outlasts a change of page, and a change in the list of runs."""
     return {"key": f"cost-{name}", "persist_state": "session"}
 
 
 def _amount(column: DeltaGenerator, label: str, usual: float, step: float) -> float:
     hint = "The first value is only an assumption. Give your own."
-    return column.number_input(label, 0.0, 1e7, float(usual), float(step), "%g", help=hint, **kept(label))
+    return column.number_input(
+        label, 0.0, 1e7, float(usual), float(step), "%g", help=hint, **widget_args(label)
+    )

@@ -16,7 +16,7 @@ from kit.views.payees import OPEN, WORST_FIRST, Payee, PayeeLine
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download
 from pages.parts.shell.links import keep_in_address, open_document
-from pages.parts.shell.rows import Amount, Columns, State, row_table
+from pages.parts.shell.rows import Amount, Columns, StateCell, row_table
 from pages.parts.shell.tables import payment_table, sorted_page
 from pages.parts.week.drafts import for_the_payee
 
@@ -74,10 +74,10 @@ def _grid_columns(days: int, payees: Sequence[Payee]) -> Columns:
     return named | {kind: [own.get(kind) for own in cells] for kind in kinds}
 
 
-def _cell(line: PayeeLine, payee: Payee, days: int) -> State:
+def _cell(line: PayeeLine, payee: Payee, days: int) -> StateCell:
     expires_soon = line in payee.expiring(days)
     look = words.EXPIRY if expires_soon else words.LINE[line.state]
-    return State(
+    return StateCell(
         f"{look.mark} {day(line.expires_on)}" if line.expires_on else str(look),
         (WORST_FIRST.index(line.state), line.expires_on or date.max),
         look.colour if expires_soon or line.state in (*OPEN, "unknown") else None,

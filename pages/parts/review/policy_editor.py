@@ -7,7 +7,7 @@ import streamlit as st
 
 from kit import Policy
 from kit.app.actions import policy_editing as editing
-from kit.app.actions.policy_editing import DueChoice, Table
+from kit.app.actions.policy_editing import DueChoice, PolicyTable
 from kit.app.session.view import View
 from kit.domain.plain_values import python_rows
 from kit.errors import HoldReasonError, PolicyError
@@ -23,7 +23,7 @@ _OVERTAKEN = (
     "Not saved: the same setting was changed elsewhere while this page was open. The preview above now "
     "starts from that change. Save to replace it, or Reset in the sidebar to keep it."
 )
-_NOUNS: dict[Table, str] = {"classes": "requirement", "regimes": "project type"}
+_NOUNS: dict[PolicyTable, str] = {"classes": "requirement", "regimes": "project type"}
 
 
 def save_button(view: View) -> None:
@@ -111,7 +111,7 @@ def _due_pickers(policy: Policy, choices: Sequence[DueChoice]) -> None:
             picker(choice)
 
 
-def _fields(policy: Policy, table: Table, name: str, labels: dict[str, str]) -> None:
+def _fields(policy: Policy, table: PolicyTable, name: str, labels: dict[str, str]) -> None:
     """A line of fields for each row, which wraps on a phone. In one line, only the first has labels."""
     state, rows = st.session_state, python_rows(editing.as_table(policy, table))
     lines = st.container(gap="xsmall", key=f"fields_{name}" if len(labels) <= _FIELDS_IN_A_LINE else None)
@@ -142,7 +142,7 @@ def _fields(policy: Policy, table: Table, name: str, labels: dict[str, str]) -> 
                     st.number_input(label, value=None, step=1, key=key, on_change=change, width=108)
 
 
-def _add_rename_remove(policy: Policy, table: Table) -> None:
+def _add_rename_remove(policy: Policy, table: PolicyTable) -> None:
     key, noun, names = _key(table), _NOUNS[table], editing.labels(policy, table)
 
     def field(name: str) -> Any:

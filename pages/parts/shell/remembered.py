@@ -32,13 +32,13 @@ def from_address(name: str, key: str, options: Collection[T]) -> T:
 
 
 def recall(key: str, default: object) -> Any:
-    return _kept().get(key, default)
+    return _choices().get(key, default)
 
 
 def remember(key: str, value: object) -> None:
-    _kept()[key] = value
+    _choices()[key] = value
 
 
-def _kept() -> dict[str, object]:
-    kept: dict[str, object] = st.session_state.setdefault("remembered", {})
-    return kept
+def _choices() -> dict[str, object]:
+    choices: dict[str, object] = st.session_state.setdefault("remembered", {})
+    return choices

@@ -57,7 +57,7 @@ class Amount(str):
         return cls(held.money, max(held.totals.values(), default=None))
 
 
-class State(str):
+class StateCell(str):
     """A cell of a grid. One with no colour needs no attention, and a phone leaves it out."""
 
     value: tuple[int, date]
@@ -111,7 +111,7 @@ def row_table(
             "under": _UNDER.get(column) if _UNDER.get(column) in columns else None,
             "colours": {cell: _COLOURS[cell] for cell in map(str, cells) if cell in _COLOURS}
             if column in coloured
-            else {cell: cell.colour for cell in cells if isinstance(cell, State) and cell.colour},
+            else {cell: cell.colour for cell in cells if isinstance(cell, StateCell) and cell.colour},
             "help": _HELP.get(column, ""),
             "sorts": column in sorts,
             "arrow": sorts.get(column),
@@ -139,7 +139,7 @@ def row_table(
 
 
 def _kind(cells: Sequence[object]) -> str:
-    kinds = {Amount: "money", State: "state", date: "date", int: "number"}
+    kinds = {Amount: "money", StateCell: "state", date: "date", int: "number"}
     return next((kind for cell in cells for own, kind in kinds.items() if isinstance(cell, own)), "text")
 
 

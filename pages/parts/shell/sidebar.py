@@ -66,8 +66,8 @@ def window_scope(policy: Policy, key: str) -> tuple[str, str | None]:
 
 
 def _picker(label: str, options: dict[str, str], key: str) -> str:
-    kept = remembered(key, next(iter(options)), options)
-    return str(st.selectbox(label, list(options), format_func=options.__getitem__, **kept))
+    widget_args = remembered(key, next(iter(options)), options)
+    return str(st.selectbox(label, list(options), format_func=options.__getitem__, **widget_args))
 
 
 def _data_picker() -> None:

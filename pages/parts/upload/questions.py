@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from kit.app.actions.policy_editing import NEW_WINDOW_DAYS
-from kit.app.files.asked import Answer, Asked
+from kit.app.files.asked import Answer, ShownQuestion
 from kit.app.files.columns import KINDS, TableColumns, columns_of, ignoring
 from kit.app.files.questions import Questions, with_setting
 from kit.app.session.data import Data
@@ -34,7 +34,7 @@ def ask_questions(data: Data, asked: Questions) -> None:
     shown = cards[page_of(len(cards), "pressing", _AT_ONCE)]
     for card in shown:
         with above_pager.container(border=True, gap="xsmall"):
-            if isinstance(card, Asked):
+            if isinstance(card, ShownQuestion):
                 _question(data, card)
             else:
                 {"project_type": _project_type, "readings": _readings, "untracked": _untracked}[card](
@@ -99,14 +99,14 @@ def _project_type(data: Data, asked: Questions) -> None:
         st.button(label, "usual_regime", on_click=answer, args=(data, partial(with_setting, "regime", first)))
 
 
-def question_list(data: Data, own: Sequence[Asked], key: str) -> None:
+def question_list(data: Data, own: Sequence[ShownQuestion], key: str) -> None:
     above_pager = st.container()
     for one in own[page_of(len(own), key, _AT_ONCE)]:
         with above_pager.container(border=True, gap="xsmall"):
             _question(data, one)
 
 
-def _question(data: Data, one: Asked) -> None:
+def _question(data: Data, one: ShownQuestion) -> None:
     affects = f" It affects {one.held}." if one.is_pressing else ""
     later = " Your answer applies when you import this table again." if one.needs_the_file else ""
     safe.question(one.text, f"{one.place}.{affects}{later}")
@@ -116,7 +116,7 @@ def _question(data: Data, one: Asked) -> None:
             _shortcuts(data, one)
 
 
-def answer_picker(data: Data, one: Asked, key: str, chosen: Answer) -> None:
+def answer_picker(data: Data, one: ShownQuestion, key: str, chosen: Answer) -> None:
     if one.takes_several:
         _requirement_picker(data, one, key, chosen)
         return
@@ -143,7 +143,7 @@ def _untracked(data: Data, asked: Questions) -> None:
     st.button(label, "none_found", on_click=answer, args=(data, asked.with_none_found))
 
 
-def _shortcuts(data: Data, one: Asked) -> None:
+def _shortcuts(data: Data, one: ShownQuestion) -> None:
     if one.proposed:
         label, accept = (
             safe.label(f"Proposed: {one.in_words(one.proposed)}"),
@@ -154,7 +154,7 @@ def _shortcuts(data: Data, one: Asked) -> None:
         _new_requirement(data, one)
 
 
-def _new_requirement(data: Data, one: Asked) -> None:
+def _new_requirement(data: Data, one: ShownQuestion) -> None:
     by = session.name_or_login()
     st.button(
         "Add as a new requirement",
@@ -207,7 +207,7 @@ def _readings(data: Data, asked: Questions) -> None:
                 answer_picker(data, one, one.key, one.proposed if one.takes_several else None)
 
 
-def _requirement_picker(data: Data, one: Asked, name: str, chosen: Answer) -> None:
+def _requirement_picker(data: Data, one: ShownQuestion, name: str, chosen: Answer) -> None:
     """In a form, since a reason may ask for several things and must not be answered by the first of them."""
     key = f"{name}_{'_'.join(chosen or ())}"
     with st.form(f"form_{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):

@@ -37,8 +37,10 @@ def shows_tasks(view: View) -> bool:
         if part not in _UNFILTERED:
             filter_bar(view)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        kept = remembered("to_do_part", _TASKS)
-        st.segmented_control("Show", _PARTS, required=True, label_visibility="collapsed", wrap=True, **kept)
+        widget_args = remembered("to_do_part", _TASKS)
+        st.segmented_control(
+            "Show", _PARTS, required=True, label_visibility="collapsed", wrap=True, **widget_args
+        )
         if part not in _UNFILTERED:
             download(manager_lists_download(view))
     if part == _TASKS:

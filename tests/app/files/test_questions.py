@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit.app.files.draft import Draft
+from kit.app.files.draft import DraftImport
 from kit.app.files.questions import questions, with_setting
 from kit.decide.review import review
 from kit.policy import Policy
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 
 
 def read(office, mapping):
-    draft = Draft(mapping)
+    draft = DraftImport(mapping)
     for source in find_sources([FIXTURES / "offices" / office / "files"]):
         draft.add(source)
     return draft.read(Policy.load(), silent)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit.app.files.asked import NOTHING, Asked
+from kit.app.files.asked import NOTHING, ShownQuestion
 from tests.read.tables.sheets import HOLDS, Read
 
 
@@ -64,7 +64,7 @@ def test_a_column_that_may_be_a_deduction_is_asked_about(answer, cents):
     read = Read(report)
     (question,) = read.facts.questions
     assert (question.word, question.proposed) == ("Less kept", "retainage")
-    mapping = Asked(question, None, (), None).answered(answer, read.options.mapping)
+    mapping = ShownQuestion(question, None, (), None).answered(answer, read.options.mapping)
     answered = Read(report, mapping={"columns": mapping.columns})
     assert (answered.holds("amount_cents"), answered.facts.questions) == ([cents], ())
 

@@ -14,7 +14,7 @@ from kit.read.tables.column import Column
 from kit.read.tables.detect import check_run, choice, content, inferred, logs, sums, suppliers
 from kit.read.tables.detect.columns import Candidate, find_candidates
 from kit.read.tables.detect.headers import Header
-from kit.read.tables.detect.kinds import Clues
+from kit.read.tables.detect.kinds import TableClues
 from kit.read.tables.detect.listing import ended_state, listing_of
 from kit.read.tables.detect.reasons import find_reasons
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, MONEY, OWNER, PAYEE, WIDE, Field
@@ -23,7 +23,7 @@ from kit.read.tables.layout import Layout, Tracked
 from kit.read.tables.numbered import jobs_alone, numbers_and_names
 from kit.read.tables.remarks import Remarks
 from kit.read.tables.reshape.captions import Caption, read_caption, values_of
-from kit.read.vocabulary import header_key
+from kit.read.vocabulary import vocabulary_key
 from kit.text.dates import MONTHS
 
 _SAYS_TRACKER = re.compile(r"(?i)complian|track|prequal|checklist")
@@ -45,10 +45,10 @@ class Detected:
     job_in: JobFinder
 
 
-class Draft:
+class DraftTable:
     """Made from the table alone. `settle` then adds what the other tables of the import show."""
 
-    clues: Clues
+    clues: TableClues
     tracking: logs.Tracking
     job_in: JobFinder
     _own_firm: str | None = None
@@ -115,7 +115,7 @@ class Draft:
         most = max(len(column.cells) for column in self.columns)
         remarks = [c for c in self.columns if options.words.is_remark(c.name)]
         memos = {cell for c in remarks for cell in c.cells} if "application_ref" in self.fields else set()
-        self.clues = Clues(
+        self.clues = TableClues(
             file=self.sheet.file,
             fields=self.fields,
             tracking=tracking.kind,
@@ -207,7 +207,7 @@ class Draft:
         self._sums.report_doubts(chosen, remarks)
         words = self._options.words
         unread = [c for c in columns if not c.is_mapped and c.field in (None, *MONEY)]
-        lines = [column for column in unread if header_key(column.name) in words.line_columns]
+        lines = [column for column in unread if vocabulary_key(column.name) in words.line_columns]
         amounts = [c for c in unread if c not in lines and content.mostly(c.cells[:9], content.is_amount)]
         return replace(
             layout,

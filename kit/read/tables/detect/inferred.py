@@ -10,7 +10,7 @@ from kit.read.tables.detect import content
 from kit.read.tables.detect.columns import Candidate, settle_description, tell_numbers_from_names
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, PAYEE, Field
-from kit.read.vocabulary import header_key, words_of
+from kit.read.vocabulary import vocabulary_key, words_of
 from kit.text.firms import has_ending, loose_key
 from kit.text.periods import PERIOD
 
@@ -92,7 +92,7 @@ def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None
         fitting = (column for column in free if content.looks_like(field, column.cells, options))
         is_the_rows = _BESIDE.get(field) == "item_class" and _has_a_row_for_each_paper(columns, options)
         _take_first([c for c in fitting if is_the_rows or not _is_a_papers(c, field, options)], field)
-    for column in (c for c in columns if c.is_spare and header_key(c.label.parts[-1]) in _CHECK_DATE):
+    for column in (c for c in columns if c.is_spare and vocabulary_key(c.label.parts[-1]) in _CHECK_DATE):
         if _gives(columns, "paid_on", *AMOUNTS) or _is_only_beside_invoices(column, columns):
             column.take_for("paid_on")  # elsewhere it is the day of a compliance check
     if not _gives(columns, "paid_on"):
@@ -100,7 +100,7 @@ def infer_from_words(columns: Sequence[Candidate], options: ReadOptions) -> None
     if _has_a_row_for_each_job(columns) and not _gives(
         columns, "project_number", *PAYEE, *AMOUNTS, *HOLD_SIGNS
     ):
-        numbers = [c for c in columns if not c.is_mapped and header_key(c.name) in _NUMBER]
+        numbers = [c for c in columns if not c.is_mapped and vocabulary_key(c.name) in _NUMBER]
         _take_first(numbers, "project_number")
     tell_numbers_from_names(columns, options)
     settle_description(columns, options)
@@ -149,14 +149,14 @@ def infer_list_of_jobs(
 ) -> None:
     """A bare "Name" is a job's, in a table that has a row for each job or calls itself a list of them."""
     each = [c for c in columns if len(set(c.cells)) == len(c.by_row) and not c.is_mapped]
-    names = next((column for column in each if header_key(column.name) == "name"), None)
+    names = next((column for column in each if vocabulary_key(column.name) == "name"), None)
     if not names or _gives(columns, "project", "item_class", *AMOUNTS, *HOLD_SIGNS):
         return
     has_jobs = any(known.has(field, column.cells, source) for column in each for field in JOB)
     has_payees = known.has("payee_name", names.cells, source) or content.mostly(names.cells, has_ending)
     if (has_jobs or any(map(_OF_JOBS.fullmatch, context))) and not has_payees:
         names.take_for("project", obvious=False)
-        _take_first([column for column in each if header_key(column.name) in _NUMBER], "project_number")
+        _take_first([column for column in each if vocabulary_key(column.name) in _NUMBER], "project_number")
 
 
 def _between_the_waivers(columns: Sequence[Candidate], options: ReadOptions) -> list[Candidate]:
@@ -200,7 +200,7 @@ def _is_only_beside_invoices(column: Candidate, columns: Sequence[Candidate]) ->
 
 def _is_loosely_named(column: Candidate) -> bool:
     """Offices keep their jobs under "Description" and "Class" too, and a "Name" by a job may be a payee's."""
-    key = header_key(column.name)
+    key = vocabulary_key(column.name)
     is_loose = column.field == "description" or key == "class" or (column.field, key) == ("project", "name")
     return is_loose and not column.is_mapped
 

@@ -13,7 +13,7 @@ _NAMING_AN_ITEM: set[Field] = {"item_ref", "item_class"}
 _OF_A_JOB: set[Field] = {"manager", "verification_regime", "public_works"}
 
 
-class Clues(NamedTuple):
+class TableClues(NamedTuple):
     """What is known of a table before its kind is decided."""
 
     file: str
@@ -42,7 +42,7 @@ class Clues(NamedTuple):
         return self.is_tracker and self.tracking != "tracker" and not self.says_held
 
 
-def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
+def kinds_of(tables: Sequence[TableClues]) -> list[TableKind | None]:
     """Each table's kind, from its own columns and then from the other tables that were given with it."""
     alone = [(_kind(table), table) for table in tables]
     kinds = {kind for kind, _ in alone}
@@ -55,7 +55,7 @@ def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
     )
     trackers = {table.file for kind, table in alone if kind in TRACKING and kind != "items"}
 
-    def among_others(kind: TableKind | None, table: Clues) -> TableKind | None:
+    def among_others(kind: TableKind | None, table: TableClues) -> TableKind | None:
         fields = table.fields
         if kind == "register" and "holds" in kinds and not _lists_money_held(table):
             return "items"  # a compliance list, which may say what holds an invoice
@@ -85,14 +85,14 @@ def kinds_of(tables: Sequence[Clues]) -> list[TableKind | None]:
     return [among_others(kind, table) for kind, table in alone]
 
 
-def lacking_as(kind: TableKind, table: Clues) -> list[str]:
+def lacking_as(kind: TableKind, table: TableClues) -> list[str]:
     """What the table lacks to be read as this kind, in words."""
     lacking = [LABELS[group[0]] for group in NEEDED_IN[kind] if table.fields.isdisjoint(group)]
     lacks_paperwork = kind in WIDE and kind != "suppliers" and not (table.is_tracker or table.may_be_tracker)
     return lacking + ["ticks or dates of any paperwork"] * lacks_paperwork
 
 
-def nearest_kind(table: Clues) -> TableKind:
+def nearest_kind(table: TableClues) -> TableKind:
     """For a table that is of no kind. A list of jobs or contacts needs so little that any would pass."""
     if table.says_held or table.fields & HOLD_SIGNS:
         return "holds"
@@ -102,17 +102,17 @@ def nearest_kind(table: Clues) -> TableKind:
     return min(kinds, key=lambda kind: len(lacking_as(kind, table)))
 
 
-def _lists_money_held(table: Clues) -> bool:
+def _lists_money_held(table: TableClues) -> bool:
     fields = table.fields
     has_reasons = "reasons" in fields and not fields.isdisjoint(AMOUNTS)
     return table.says_held or has_reasons or not fields.isdisjoint(("hold_set_on", "amount_held"))
 
 
-def _is_about_holds(table: Clues) -> bool:
+def _is_about_holds(table: TableClues) -> bool:
     return table.says_held or bool(table.fields & HOLD_SIGNS - {"payment_state"}) or table.has_held_rows
 
 
-def _kind(table: Clues) -> TableKind | None:
+def _kind(table: TableClues) -> TableKind | None:
     fields = table.fields
     names_items, has_checks = bool(fields & _NAMING_AN_ITEM), bool(fields & _CHECK_SIGNS)
     has_payee, has_amount = not fields.isdisjoint(PAYEE), not fields.isdisjoint(AMOUNTS)

@@ -12,7 +12,7 @@ from kit.read.mapping import Kind
 from kit.read.options import ReadOptions
 from kit.read.tables.detect import content, transposed
 from kit.read.tables.detect.codes import with_codes_spelt_out
-from kit.read.tables.detect.draft import Detected, Draft
+from kit.read.tables.detect.draft import Detected, DraftTable
 from kit.read.tables.detect.headers import find_headers
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.detect.inferred import Known
@@ -34,7 +34,7 @@ def detect_tables(sheets: Sequence[Sheet], options: ReadOptions) -> list[Detecte
     upright = {sheet: transposed.transposed(sheet, options) for sheet in sheets}
     turned = {sheet.name for sheet in upright.values() if sheet}
     drafts = [
-        Draft(with_codes_spelt_out(sheet, header, options), header, _source(sheet, number), options)
+        DraftTable(with_codes_spelt_out(sheet, header, options), header, _source(sheet, number), options)
         for sheet in (upright[sheet] or sheet for sheet in sheets)
         for number, header in enumerate(find_headers(sheet, options), 1)
     ]
@@ -69,7 +69,7 @@ def _source(sheet: Sheet, number: int) -> str:
 
 
 def _settled(
-    draft: Draft, seen: TableKind | None, options: ReadOptions, *, has_invoices: bool
+    draft: DraftTable, seen: TableKind | None, options: ReadOptions, *, has_invoices: bool
 ) -> TableKind | None:
     """What the user says that the table is, once it has the columns for that. Or else what it looks like."""
     if (said := options.mapping.kind_of(draft.header.names)) and said != seen:
@@ -83,7 +83,7 @@ def _settled(
 
 
 def _owner_above(
-    draft: Draft, kind: TableKind | None, known: Known, has_twins: bool, options: ReadOptions
+    draft: DraftTable, kind: TableKind | None, known: Known, has_twins: bool, options: ReadOptions
 ) -> dict[Field, str]:
     """The job or payee that a table with no column for it is about. `has_twins`: other tabs are like it."""
     if kind not in (*WIDE, "items"):
@@ -105,7 +105,9 @@ def _owner_above(
     return values_of("project", tab) if lacks_job and has_twins and is_a_name and is_for_a_job else {}
 
 
-def _report_unread(draft: Draft, table: Detected, known_files: set[str], options: ReadOptions) -> Kind | None:
+def _report_unread(
+    draft: DraftTable, table: Detected, known_files: set[str], options: ReadOptions
+) -> Kind | None:
     """Says why the table was not read, and gives the nearest answer to what it is.
 
     Only a table that may list payments or paperwork is "table_unread", which puts every hold in doubt.
@@ -148,7 +150,7 @@ def _report_unread(draft: Draft, table: Detected, known_files: set[str], options
     return nearest_kind(draft.clues)
 
 
-def _is_harmless(draft: Draft, options: ReadOptions) -> bool:
+def _is_harmless(draft: DraftTable, options: ReadOptions) -> bool:
     """Whether it is a list of bills with no hold on them, or has no cell that could be a status."""
     if "application_ref" in draft.fields and not draft.fields.isdisjoint(AMOUNTS):
         may_be_held = draft.clues.says_held or draft.fields & HOLD_SIGNS or draft.clues.is_tracker
@@ -174,7 +176,7 @@ def _is_harmless(draft: Draft, options: ReadOptions) -> bool:
     )
 
 
-def _is_a_diary(draft: Draft, options: ReadOptions) -> bool:
+def _is_a_diary(draft: DraftTable, options: ReadOptions) -> bool:
     """A log of calls or of days on site has dates and words, and no ticks. Its rows become notes."""
     others = [one.cells for one in draft.columns if one.field != "invoice_date"]
     has_ticks = any(content.mostly(one, lambda cell: content.are_marks([cell], options)) for one in others)

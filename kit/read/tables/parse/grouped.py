@@ -13,7 +13,7 @@ from kit.domain.problems import Severity, quoted
 from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, any_in, first_marked, nearest_above, stated
 from kit.read.tables.column import Column
 from kit.read.tables.fields import AMOUNTS, LABELS, Field
-from kit.read.tables.parse.owners import Owners
+from kit.read.tables.parse.owners import OwnerColumns
 from kit.read.tables.table import Table
 
 _RETAINAGE = (
@@ -82,7 +82,7 @@ class Groups:
         self.table.report(self.first_row[groups], severity, code, message)
 
 
-def group_payments(table: Table, owners: Owners) -> Groups:
+def group_payments(table: Table, owners: OwnerColumns) -> Groups:
     """Groups rows by reference and owner, adjacent or not. One with no reference may continue the last."""
     references = owners["application_ref"].keys(ref_key)
     if not (named := stated(references)).all():
@@ -112,7 +112,7 @@ def with_retainage_apart(invoices: Groups, lines: Ints) -> tuple[Groups, Mask]:
     return payments, is_line[payments.first_row]
 
 
-def _starts_another(table: Table, owners: Owners) -> Mask:
+def _starts_another(table: Table, owners: OwnerColumns) -> Mask:
     """Where a row names a new payee, job or amount, and so does not continue the row above."""
     if "application_ref" not in table:
         return np.ones(len(table), bool)

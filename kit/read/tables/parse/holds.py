@@ -24,7 +24,7 @@ from kit.read.tables.parse.amounts import read_amounts
 from kit.read.tables.parse.grouped import Groups, group_payments, with_retainage_apart
 from kit.read.tables.parse.invoice_lines import lines_of
 from kit.read.tables.parse.items import read_own_items
-from kit.read.tables.parse.owners import Owners, owner_columns, read_owners
+from kit.read.tables.parse.owners import OwnerColumns, owner_columns, read_owners
 from kit.read.tables.parse.states import NOT_HELD, read_states
 from kit.read.tables.table import Table
 
@@ -78,7 +78,7 @@ def _report_hidden(payments: Groups, cents: Ints, currencies: pd.Categorical) ->
     payments.table.report_hidden(f", with payments of {totals(sums)}" if sums else "")
 
 
-def _owners(payments: Groups, owners: Owners) -> dict[str, Any]:
+def _owners(payments: Groups, owners: OwnerColumns) -> dict[str, Any]:
     table = payments.table
     rows = {name: payments.rows_giving(~column.blank) for name, column in owners.items()}
     found = {name: column.take(rows[name]) for name, column in owners.items()}

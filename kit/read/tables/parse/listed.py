@@ -12,14 +12,14 @@ from kit.read.tables.arrays import Mask
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
 from kit.read.tables.fields import Field
-from kit.read.tables.names import LOWER_TIER, WAIVER, Name, is_a, name_in
+from kit.read.tables.names import LOWER_TIER, WAIVER, RequirementName, is_a, name_in
 from kit.read.tables.parse import values
 from kit.read.tables.parse.draws import are_unpaid, draw_cents, draw_periods
 from kit.read.tables.parse.suppliers import read_suppliers
 from kit.read.tables.table import Table
 
 
-def names_of_rows(table: Table) -> list[Name]:
+def names_of_rows(table: Table) -> list[RequirementName]:
     """What each row is about."""
     rows = np.arange(len(table))
     cells = [
@@ -30,7 +30,7 @@ def names_of_rows(table: Table) -> list[Name]:
     return [chosen[triple] for triple in triples]
 
 
-def with_end_dates_sorted(table: Table, names: Sequence[Name]) -> Table:
+def with_end_dates_sorted(table: Table, names: Sequence[RequirementName]) -> Table:
     """A list's one "End Date" or "Thru Date" is a policy's expiry, and a waiver's or a payroll's period."""
     known, found = table.options.requirements, [name.requirement for name in names]
     is_periodic = np.array([one is not None and known.is_periodic(one.item_class) for one in found], bool)
@@ -51,7 +51,7 @@ def with_end_dates_sorted(table: Table, names: Sequence[Name]) -> Table:
     return replace(table, columns=table.columns | columns)
 
 
-def read_requirements(table: Table, names: Sequence[Name]) -> dict[str, Any]:
+def read_requirements(table: Table, names: Sequence[RequirementName]) -> dict[str, Any]:
     """These columns of the items, for each row."""
     options = table.options
     lower_tier = options.requirements.find(LOWER_TIER)
@@ -82,7 +82,7 @@ def read_requirements(table: Table, names: Sequence[Name]) -> dict[str, Any]:
     }
 
 
-def _most_specific(cells: tuple[str, ...], options: ReadOptions) -> Name:
+def _most_specific(cells: tuple[str, ...], options: ReadOptions) -> RequirementName:
     """What a row is about. What the policy lacks keeps the office's words, for choice its description."""
     own, described, of_type = (name_in(text, options) for text in cells)
     period = described.period or own.period

@@ -31,7 +31,7 @@ _ANSWERS: dict[Role, dict[str, str | None]] = {
 }
 
 
-class Reading(NamedTuple):
+class ColumnMarks(NamedTuple):
     """For each row, a position in FLAGS and days since 1970."""
 
     flag: Ints
@@ -50,7 +50,7 @@ def marks_of(table: Table) -> Marks:
     return marks | legend_in(table.legend, marks) | values.answers_on(table, "statuses")
 
 
-def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Reading:
+def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> ColumnMarks:
     """Reads a column of marks. `role` says what a date with no label means, such as "expiry"."""
     is_an_end, role = role == "exempt_until", "expiry" if role == "exempt_until" else role
     cells = [_cell(table, text, role, marks) for text in column.texts]
@@ -75,7 +75,7 @@ def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Readin
     flags[
         unknown | table.misaligned | _coloured(table, column) | ((expires == UNKNOWN) & (flags == SATISFIED))
     ] = UNKNOWN
-    return Reading(
+    return ColumnMarks(
         flags,
         days([cell.starts for cell in known]),
         expires,
@@ -85,7 +85,7 @@ def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Readin
     )
 
 
-def combined(readings: Sequence[Reading]) -> Reading:
+def combined(readings: Sequence[ColumnMarks]) -> ColumnMarks:
     """Merges several columns about one item. An open status wins, then an unknown one, then a good one."""
     flags, *dates, excused, limited = (np.stack(part) for part in zip(*readings, strict=True))
     weight = np.select(
@@ -97,7 +97,7 @@ def combined(readings: Sequence[Reading]) -> Reading:
     )
     is_excused, is_limited = np.asarray(excused.any(axis=0)), np.asarray(limited.any(axis=0))
     flag = np.where(is_excused, np.where(is_limited, SATISFIED, WAIVED), flag)
-    return Reading(flag, starts, expires, received, is_excused, is_limited)
+    return ColumnMarks(flag, starts, expires, received, is_excused, is_limited)
 
 
 def is_open(flags: Ints) -> Mask:

@@ -40,7 +40,7 @@ _RARE = 3  # times as many rows give the other answer
 _LONGEST = 2_500  # characters kept, which is more than can be judged harmless
 
 
-class Written(NamedTuple):
+class WrittenNote(NamedTuple):
     row: int  # the record that it is about
     line: int
     header: str
@@ -62,7 +62,7 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
     )
     written = [
         *_in_columns(found, table, twins),
-        *(Written(row, int(table.lines[row]), header, text) for row, header, text in falling_short),
+        *(WrittenNote(row, int(table.lines[row]), header, text) for row, header, text in falling_short),
         *_on_cells(found, table),
         *_in_captions(found, table),
         *_in_names(table),
@@ -77,7 +77,7 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
         lines += [one for one in said if not payees.is_only_a_name(one.text)]
     on_records = {*table.lines.tolist(), *table.other_lines[1].tolist()} if found.sheet.annotations else ()
     lines += (
-        Written(-1, at + 1, what, text)
+        WrittenNote(-1, at + 1, what, text)
         for at, _, what, text in found.sheet.annotations
         if at + 1 not in on_records
     )
@@ -133,7 +133,7 @@ def _holds_facts(column: Column, options: ReadOptions, *, in_report: bool) -> bo
     return is_full or options.words.is_ignored(column.header) or not said.isdisjoint(words.fact_headers)
 
 
-def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterator[Written]:
+def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterator[WrittenNote]:
     layout = table.layout
     for number, column in unread_columns(found, table):
         is_read = column.header and any(column.header not in twin.layout.unused for twin in twins)
@@ -147,9 +147,9 @@ def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterat
             texts = [text for text in texts if not NO_WORK.fullmatch(text)]
         rows = np.flatnonzero(column.is_any(texts) & ~table.misaligned)
         for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
-            yield Written(row, int(table.lines[row]), column.header or f"Column {number}", text)
+            yield WrittenNote(row, int(table.lines[row]), column.header or f"Column {number}", text)
         for row, text in _rare_answers(column, table):
-            yield Written(row, int(table.lines[row]), column.header, text)
+            yield WrittenNote(row, int(table.lines[row]), column.header, text)
 
 
 def _rare_answers(column: Column, table: Table) -> Iterator[tuple[int, str]]:
@@ -166,7 +166,7 @@ def _rare_answers(column: Column, table: Table) -> Iterator[tuple[int, str]]:
                 yield row, f"{column.text(row)}, where most rows say {usual}"
 
 
-def _on_hirers(table: Table, payees: Mentions) -> Iterator[Written]:
+def _on_hirers(table: Table, payees: Mentions) -> Iterator[WrittenNote]:
     """Where a row lacks something, and a column such as "Sub to" names the payee that its firm works for."""
     if not table.tracked or "payee_name" not in table:
         return
@@ -178,10 +178,10 @@ def _on_hirers(table: Table, payees: Mentions) -> Iterator[Written]:
     for column in (in_names, *map(table.under, filter(_HIRER.search, headers))):
         for row in np.flatnonzero(lacks & column.where(payees.named_in)).tolist():
             said = f"{firms.text(row)} works for {column.text(row).strip(' )')}, and lacks something"
-            yield Written(row, int(table.lines[row]), column.header, said)
+            yield WrittenNote(row, int(table.lines[row]), column.header, said)
 
 
-def _on_cells(found: Detected, table: Table) -> Iterator[Written]:
+def _on_cells(found: Detected, table: Table) -> Iterator[WrittenNote]:
     """Comments, colours and footnotes. A row that is filled all the way across has one note."""
     if not (annotations := [*found.sheet.annotations, *footnotes(found.sheet)]):
         return
@@ -194,10 +194,10 @@ def _on_cells(found: Detected, table: Table) -> Iterator[Written]:
         if (key := (at, text, what if what != "Comment" else header)) not in seen:
             seen.add(key)
             named = f"{what} on {header}" if header else what
-            yield from (Written(row, at + 1, named, text) for row in records.get(at + 1, ()))
+            yield from (WrittenNote(row, at + 1, named, text) for row in records.get(at + 1, ()))
 
 
-def _in_captions(found: Detected, table: Table) -> Iterator[Written]:
+def _in_captions(found: Detected, table: Table) -> Iterator[WrittenNote]:
     """What a caption has besides its values: "Alder Roofing   *** LEVY ***"."""
     pairs = list(zip(*(side.tolist() for side in table.other_lines), strict=True))
     lines = sorted({line for _, line in pairs})
@@ -222,12 +222,12 @@ def _in_captions(found: Detected, table: Table) -> Iterator[Written]:
             ):
                 rest = "" if rest.partition(": ")[2] == text or rest in text else rest.replace(text, "")
             if header in table.tracked and rest == cell:
-                yield Written(row, line, header, cell)
+                yield WrittenNote(row, line, header, cell)
             elif trouble.search(rest) or instruction.search(rest):
-                yield Written(row, line, "Caption", " ".join(cell.split()))
+                yield WrittenNote(row, line, "Caption", " ".join(cell.split()))
 
 
-def _in_names(table: Table) -> Iterator[Written]:
+def _in_names(table: Table) -> Iterator[WrittenNote]:
     """As in the payee "Alder Roofing - DO NOT USE", and the description "Nov progress, already paid"."""
     words = note_words()
     warnings: dict[Field, str] = {
@@ -239,10 +239,10 @@ def _in_names(table: Table) -> Iterator[Written]:
         if column := table.columns.get(field):
             rows = np.flatnonzero(column.matches(pattern))
             for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
-                yield Written(row, int(table.lines[row]), column.header, text)
+                yield WrittenNote(row, int(table.lines[row]), column.header, text)
 
 
-def _lines_between(found: Detected, table: Table) -> Iterator[Written]:
+def _lines_between(found: Detected, table: Table) -> Iterator[WrittenNote]:
     """The titles, footnotes and headings. Each comes with the record above it, or -1."""
     header = found.header
     totals = np.array([total.line for total in table.totals], np.int64)
@@ -255,10 +255,10 @@ def _lines_between(found: Detected, table: Table) -> Iterator[Written]:
         is_a_sum = table.layout.has_payments and not note_words().trouble.search(text)
         if text and not (colours_explained(text) or (is_a_sum and any(map(content.is_amount, cells)))):
             row = int(np.searchsorted(table.lines, at + 1)) - 1
-            yield Written(row, at + 1, "" if cells[0] else "Below", text)
+            yield WrittenNote(row, at + 1, "" if cells[0] else "Below", text)
 
 
-def _near_records(table: Table, lines: Sequence[Written]) -> Iterator[Written]:
+def _near_records(table: Table, lines: Sequence[WrittenNote]) -> Iterator[WrittenNote]:
     """A line that names nobody goes on from the record above it, or is a heading such as "DO NOT PAY"."""
     words = note_words()
     trouble = words.trouble if table.layout.has_payments else words.trouble_or_hold
@@ -278,10 +278,10 @@ def _near_records(table: Table, lines: Sequence[Written]) -> Iterator[Written]:
     ends = [*(first for first, _, _ in headings[1:]), len(table)]
     for (first, number, text), end in zip(headings, ends, strict=False):
         if trouble.search(text):
-            yield from (Written(row, number, "Heading", text) for row in range(first, end))
+            yield from (WrittenNote(row, number, "Heading", text) for row in range(first, end))
 
 
-def _of_records(table: Table, written: Sequence[Written]) -> pd.DataFrame:
+def _of_records(table: Table, written: Sequence[WrittenNote]) -> pd.DataFrame:
     if not written:
         return tables.empty(facts.NOTES)
     rows, lines, headers, texts = zip(*written, strict=True)

@@ -13,13 +13,13 @@ from kit.read.tables.numbered import jobs_alone, numbers_and_names
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
 
-Owners = dict[Field, Column]  # for every field of OWNER
+OwnerColumns = dict[Field, Column]  # for every field of OWNER
 
 _EVERY_JOB = r"^(all|all (jobs|projects|contracts|subcontracts)|blanket|master|various|company[- ]?wide)$"
 _ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "NaN", "nan"]
 
 
-def read_owners(table: Table) -> Owners:
+def read_owners(table: Table) -> OwnerColumns:
     named: tuple[Field, ...] = ("payee_name", "project", "subcontract")
     owners = {
         field: (_read_owner_names if field in named else read_references)(table, field) for field in OWNER
@@ -35,7 +35,7 @@ def read_owners(table: Table) -> Owners:
     return owners
 
 
-def read_listed_owners(table: Table) -> tuple[Owners, Ints]:
+def read_listed_owners(table: Table) -> tuple[OwnerColumns, Ints]:
     """The owners and the rows that have one, where a payee may be named only on its first row."""
     table.report_hidden()
     owners = read_owners(table)
@@ -58,7 +58,7 @@ def read_listed_owners(table: Table) -> tuple[Owners, Ints]:
     return owners, np.flatnonzero(placed)
 
 
-def owner_columns(owners: Owners, rows: Ints | None = None) -> dict[str, Any]:
+def owner_columns(owners: OwnerColumns, rows: Ints | None = None) -> dict[str, Any]:
     taken = {field: column if rows is None else column.take(rows) for field, column in owners.items()}
     references = taken.pop("application_ref").strings()
     return {"application_ref": references, **{field: column.categorical() for field, column in taken.items()}}

@@ -33,7 +33,7 @@ _NOTICE = re.compile(r"(?i)\b(?:prelim\w*|nto|notice)\b[^,;)]*")
 _NOBODY = re.compile(r"(?i)self|same|own|direct|labor only|no?|tbd|(?:none|no suppliers?)\b.*")
 
 
-class Mention(NamedTuple):
+class ListedSupplier(NamedTuple):
     """One supplier in a cell, with what the cell says of its waiver."""
 
     supplier: str | None
@@ -96,25 +96,25 @@ def _mentions(table: Table, marks: Marks) -> pd.DataFrame:
         for row, code in enumerate(column.codes)
         for one in of_text[code]
     ]
-    named = pd.DataFrame(found, columns=["row", *Mention._fields]).astype({"row": int})
+    named = pd.DataFrame(found, columns=["row", *ListedSupplier._fields]).astype({"row": int})
     periods = values.periods_in(table, Column.of_texts(named["period"].fillna("").tolist(), column.header))
     return named.assign(period=periods.strings())
 
 
-def mentions_in(cell: str, marks: Marks, *, is_a_list: bool) -> list[Mention]:
+def mentions_in(cell: str, marks: Marks, *, is_a_list: bool) -> list[ListedSupplier]:
     """Reads "Keel Lumber (thru 10/31); Ames Supply - need Oct". In a list, commas part names too."""
     if flag := marks.get(status_key(cell)):
-        return [Mention(None, flag, is_through=False)]
+        return [ListedSupplier(None, flag, is_through=False)]
     pieces = _BETWEEN.split(cell)
     if is_a_list:
         pieces = [part for piece in pieces for part in _COMMA.split(piece)]
     return [_mention(piece.strip(), marks) for piece in pieces if piece.strip()]
 
 
-def _mention(text: str, marks: Marks) -> Mention:
+def _mention(text: str, marks: Marks) -> ListedSupplier:
     bare = _NEEDED.sub("", text)
     name, *rest = _NAME_ENDS.split(bare, maxsplit=1)
-    found = Mention(name.strip(" ,*") or None, joint_check=bool(_JOINT.search(text)))
+    found = ListedSupplier(name.strip(" ,*") or None, joint_check=bool(_JOINT.search(text)))
     said = _NOTICE.sub("", _JOINT.sub("", "".join(rest))).strip(" ,;()-")
     dated = _THROUGH.search(said)
     if dated and dated["lead"] and not _OWED.search(said[: dated.start()]) and bare == text:

@@ -14,7 +14,7 @@ from kit.read.tables.column import Column
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.fields import Field
 from kit.read.tables.reshape.captions import Values
-from kit.read.tables.reshape.lines import Line
+from kit.read.tables.reshape.lines import SheetLine
 
 
 class RowValues(NamedTuple):
@@ -32,13 +32,13 @@ class Body:
     options: ReadOptions
     columns: dict[Field, Column]
     is_record: Mask
-    texts: dict[int, Line]  # by position: the lines that only their neighbours can classify
-    totals: list[Line]
-    notes: list[Line]
+    texts: dict[int, SheetLine]  # by position: the lines that only their neighbours can classify
+    totals: list[SheetLine]
+    notes: list[SheetLine]
     captions: list[RowValues] = field(default_factory=list)
-    bare_captions: list[Line] = field(default_factory=list)  # names with no label such as "Job:"
+    bare_captions: list[SheetLine] = field(default_factory=list)  # names with no label such as "Job:"
     additions: list[RowValues] = field(default_factory=list)  # lines that continue the record above
-    stray: list[Line] = field(default_factory=list)  # skipped, with a warning
+    stray: list[SheetLine] = field(default_factory=list)  # skipped, with a warning
     sections: dict[int, State] = field(default_factory=dict)  # under headings such as "PAID", by position
 
     def __post_init__(self) -> None:
@@ -49,16 +49,16 @@ class Body:
         self.first_caption_fields = {name for line in leading for name in line.caption.values}
         self.first_caption_is_bare = any(line.caption.bare for line in leading)
 
-    def above(self, line: Line) -> int | None:
+    def above(self, line: SheetLine) -> int | None:
         """The position of the nearest record above the line."""
         index = int(np.searchsorted(self.records, line.at))
         return int(self.records[index - 1]) if index else None
 
-    def below(self, line: Line) -> int | None:
+    def below(self, line: SheetLine) -> int | None:
         index = int(np.searchsorted(self.records, line.at, "right"))
         return int(self.records[index]) if index < len(self.records) else None
 
-    def adjoins(self, line: Line) -> bool:
+    def adjoins(self, line: SheetLine) -> bool:
         """Whether the line is directly under a record, or under a line that continues one."""
         return line.at > 0 and (
             self.is_record[line.at - 1] or line.at - 1 in [at for at, _ in self.additions[-1:]]

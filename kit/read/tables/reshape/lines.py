@@ -1,4 +1,4 @@
-"""Finds the obvious records a column at a time. The remaining rows become `Line`s, to examine one by one."""
+"""Finds the obvious records a column at a time. The remaining rows become `SheetLine`s, taken one by one."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _MAY_BE_NO_RECORD = r"total|^sum\b|\bpage \d|:( |$)|=|^[-_* ]{3,}$|^\*|^(require
 
 
 @dataclass(eq=False)
-class Line:
+class SheetLine:
     at: int  # its position below the header
     cells: Row
     texts: Sequence[str]  # the filled cells
@@ -78,7 +78,7 @@ def obvious_records(found: Detected, columns: dict[Field, Column], tracked: Sequ
 
 def lines_at(
     rows: Ints, found: Detected, columns: dict[Field, Column], tracked: Sequence[Column], words: Vocabulary
-) -> Iterator[Line]:
+) -> Iterator[SheetLine]:
     """These rows as lines, without those that are blank or only dashes."""
     start, used = found.header.body.start, np.zeros(len(rows), bool)
     for cells in found.sheet.columns if len(rows) else ():
@@ -90,6 +90,6 @@ def lines_at(
         values = {name: texts[number] for name, texts in read.items() if texts[number]}
         texts = [cell for cell in cells if cell]
         if texts:
-            yield Line(
+            yield SheetLine(
                 int(rows[number]), cells, texts, values, bool(marked[number]), read_caption(texts, words)
             )

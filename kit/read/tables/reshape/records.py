@@ -17,7 +17,7 @@ from kit.read.tables.detect.draft import Detected
 from kit.read.tables.fields import AMOUNTS, DEDUCTIONS, JOB, LABELS, PAYEE, READ_IN, Field
 from kit.read.tables.reshape.alignment import find_misaligned
 from kit.read.tables.reshape.body import Body, RowValues
-from kit.read.tables.reshape.lines import Line, lines_at, obvious_records
+from kit.read.tables.reshape.lines import SheetLine, lines_at, obvious_records
 from kit.read.tables.reshape.rows import RowRole, roles_of
 from kit.read.tables.reshape.text_lines import classify_text_lines
 from kit.read.tables.reshape.unlabelled import read_bare_captions, read_titles
@@ -86,7 +86,7 @@ def _sort_rows(
     found: Detected, columns: dict[Field, Column], tracked: Sequence[Column], options: ReadOptions
 ) -> Body:
     is_record = obvious_records(found, columns, tracked)
-    lines: defaultdict[RowRole, list[Line]] = defaultdict(list)
+    lines: defaultdict[RowRole, list[SheetLine]] = defaultdict(list)
     in_doubt = lines_at(np.flatnonzero(~is_record), found, columns, tracked, options.words)
     for line, role in roles_of(in_doubt, found):
         lines[role].append(line)
@@ -225,7 +225,7 @@ def _repeat_names(found: Detected, columns: dict[Field, Column], lines: Ints, *,
             found.remarks.on_lines(lines[left_out & (not is_sure)], "warning", "assumed_payee", message)
 
 
-def _total(line: Line, rows: Ints, start: int, columns: dict[Field, Column]) -> PrintedTotal:
+def _total(line: SheetLine, rows: Ints, start: int, columns: dict[Field, Column]) -> PrintedTotal:
     amounts = line.amounts
     in_label = _AMOUNT_IN_TEXT.findall(" ".join(text for text in line.texts if "total" in text.lower()))
     if not amounts and len(in_label) == 1 and columns.keys().isdisjoint(DEDUCTIONS):

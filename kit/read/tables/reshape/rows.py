@@ -10,7 +10,7 @@ from kit.read.tables.detect.header_rows import repeats
 from kit.read.tables.fields import ITEM, JOB, MONEY, OWNER, PAYEE
 from kit.read.tables.layout import Layout
 from kit.read.tables.reshape.captions import JOB_NUMBER
-from kit.read.tables.reshape.lines import NOTES_BEGIN, Line
+from kit.read.tables.reshape.lines import NOTES_BEGIN, SheetLine
 
 # "text" is a caption, more of the record above, or a note: the rows around it tell which.
 RowRole = Literal["record", "total", "note", "text"]
@@ -29,7 +29,7 @@ _NO_PAYEE = re.compile(r"(?i)(?:required|requirements?|minimum)(?: limits?| requ
 _A_COUNT = re.compile(r"(?i)(?:totals?|count|number of)\b|# ")
 
 
-def roles_of(lines: Iterable[Line], found: Detected) -> Iterator[tuple[Line, RowRole]]:
+def roles_of(lines: Iterable[SheetLine], found: Detected) -> Iterator[tuple[SheetLine, RowRole]]:
     """Each line with its role. Repeated titles and headers are left out."""
     titles = {next(filter(None, row), "") for row in found.header.titles}
     in_notes = False
@@ -43,13 +43,13 @@ def roles_of(lines: Iterable[Line], found: Detected) -> Iterator[tuple[Line, Row
             yield line, _in_a_list(line, in_notes)
 
 
-def _heads_a_page(line: Line, titles: set[str]) -> bool:
+def _heads_a_page(line: SheetLine, titles: set[str]) -> bool:
     if line.is_payment or line.is_marked or line.caption.values:
         return False
     return " ".join(line.texts[0].split()) in titles or any(map(_PAGE.search, line.texts))
 
 
-def _in_a_report(line: Line, layout: Layout) -> RowRole:
+def _in_a_report(line: SheetLine, layout: Layout) -> RowRole:
     given = line.values.keys()
     has_references = "application_ref" in layout.columns
     if _is_total(line, has_references):
@@ -70,7 +70,7 @@ def _in_a_report(line: Line, layout: Layout) -> RowRole:
     return "record" if continues and not line.caption.has_labels else "text"
 
 
-def _is_total(line: Line, has_references: bool) -> bool:
+def _is_total(line: SheetLine, has_references: bool) -> bool:
     """A payee may be called "Total Roofing", but then its row has a reference, a date or a reason."""
     reasons = {line.values[name] for name in line.values.keys() & {"reasons", "hold_code"}}
     labels = {text for text in line.texts if _MAY_BE_A_TOTAL.search(text)}
@@ -87,11 +87,11 @@ def _is_total(line: Line, has_references: bool) -> bool:
     return is_sure and not reasons  # the number of invoices may stand under their references
 
 
-def _begins_notes(line: Line) -> bool:
+def _begins_notes(line: SheetLine) -> bool:
     return bool(re.match(NOTES_BEGIN, line.texts[0], re.IGNORECASE))
 
 
-def _in_a_list(line: Line, in_notes: bool) -> RowRole:
+def _in_a_list(line: SheetLine, in_notes: bool) -> RowRole:
     """For a tracker, a table of items or a document log."""
     first, *others = line.texts
     if line.is_labelled and line.caption.values.keys() & {*PAYEE, *JOB}:

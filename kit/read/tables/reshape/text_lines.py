@@ -10,7 +10,7 @@ from kit.read.tables.detect.listing import state_named
 from kit.read.tables.fields import JOB, PAYEE, WIDE, Field
 from kit.read.tables.reshape.body import Body, RowValues
 from kit.read.tables.reshape.captions import A_JOB, SURELY_A_JOB, Values
-from kit.read.tables.reshape.lines import Line
+from kit.read.tables.reshape.lines import SheetLine
 from kit.text.firms import has_ending
 
 _GROUP_FIELDS: set[Field] = {*PAYEE, *JOB, "subcontract", "manager"}
@@ -33,7 +33,7 @@ def classify_text_lines(body: Body) -> None:
             _in_a_list(body, line, payees_recur=recur and body.found.layout.kind in WIDE)
 
 
-def _in_a_report(body: Body, line: Line) -> None:
+def _in_a_report(body: Body, line: SheetLine) -> None:
     below, caption = body.below(line), line.caption
     if state := _section_begun(body, line):
         body.sections[line.at] = state
@@ -57,7 +57,7 @@ def _in_a_report(body: Body, line: Line) -> None:
         body.notes.append(line)
 
 
-def _section_begun(body: Body, line: Line) -> State | None:
+def _section_begun(body: Body, line: SheetLine) -> State | None:
     """For a heading among the rows, such as "PAID" or "ON HOLD", the state that it gives those below."""
     text = line.texts[0]
     may_be_a_memo = body.above(line) is not None and body.adjoins(line)
@@ -69,7 +69,7 @@ def _section_begun(body: Body, line: Line) -> State | None:
     return "held" if follows_one and _STILL_HELD.fullmatch(text) else state_named(text)
 
 
-def _continuation(body: Body, line: Line) -> Values | None:
+def _continuation(body: Body, line: SheetLine) -> Values | None:
     """What the line adds to the record above, or None if it is not part of that record."""
     above, labelled = body.above(line), line.caption.values.keys()
     if above is None or line.amounts:
@@ -86,7 +86,7 @@ def _continuation(body: Body, line: Line) -> Values | None:
     return {"reasons": text} if _is_memo(body, line, text) else None
 
 
-def _is_wrapped(body: Body, line: Line, above: int) -> bool:
+def _is_wrapped(body: Body, line: SheetLine, above: int) -> bool:
     """In print, a cell that is too long for its column goes on in the line below."""
     if not body.found.sheet.printed or not all(body.has(above, [name]) for name in line.values):
         return False
@@ -94,7 +94,7 @@ def _is_wrapped(body: Body, line: Line, above: int) -> bool:
     return not (may_be_caption or line.is_labelled or SURELY_A_JOB.match(line.texts[0]))
 
 
-def _is_memo(body: Body, line: Line, text: str) -> bool:
+def _is_memo(body: Body, line: SheetLine, text: str) -> bool:
     """Whether it is a memo under its invoice, as reports with no room for a memo column print it."""
     if body.found.layout.kind != "holds" or A_JOB.match(text) or any(map(_MONEY.fullmatch, line.texts)):
         return False
@@ -106,7 +106,7 @@ def _is_memo(body: Body, line: Line, text: str) -> bool:
     return (has_no_column and not line.is_labelled) or content.is_reason(text, body.options)
 
 
-def _named_amount(body: Body, line: Line) -> None:
+def _named_amount(body: Body, line: SheetLine) -> None:
     """A row of only a name and an amount is a subtotal, a caption, or a payment with no reference."""
     above, below = body.above(line), body.below(line)
     names = {name: text for name, text in line.values.items() if name in _GROUP_FIELDS}
@@ -126,7 +126,7 @@ def _named_amount(body: Body, line: Line) -> None:
         body.is_record[line.at] = True
 
 
-def _in_a_list(body: Body, line: Line, *, payees_recur: bool) -> None:
+def _in_a_list(body: Body, line: SheetLine, *, payees_recur: bool) -> None:
     below, given = body.below(line), line.values.keys()
     if line.caption.values:
         body.captions.append(RowValues(line.at, line.caption.values))
@@ -143,7 +143,7 @@ def _in_a_list(body: Body, line: Line, *, payees_recur: bool) -> None:
         body.notes.append(line)
 
 
-def _is_a_caption(body: Body, line: Line, below: int, payees_recur: bool) -> bool:
+def _is_a_caption(body: Body, line: SheetLine, below: int, payees_recur: bool) -> bool:
     """Whether a name alone heads the rows below. It may be a trade, or a payee with nothing on file."""
     given, first = line.values.keys(), line.texts[0]
     if given and given <= set(JOB):

@@ -6,7 +6,7 @@ from kit.read.tables.detect import content
 from kit.read.tables.fields import JOB, PAYEE, Field
 from kit.read.tables.reshape.body import Body, RowValues
 from kit.read.tables.reshape.captions import SURELY_A_JOB, read_caption, values_of
-from kit.read.tables.reshape.lines import Line
+from kit.read.tables.reshape.lines import SheetLine
 from kit.text.firms import has_ending
 from kit.text.periods import PERIOD
 
@@ -83,19 +83,19 @@ def read_titles(body: Body) -> None:
             body.captions.append(RowValues(at, kept))
 
 
-def _job_or_firm(line: Line) -> int:
+def _job_or_firm(line: SheetLine) -> int:
     """1 for what looks like a job, -1 for a firm, and 0 for neither."""
     return bool(SURELY_A_JOB.match(line.caption.bare)) - has_ending(line.caption.bare)
 
 
-def _lacks(body: Body, line: Line, names: tuple[Field, ...]) -> bool:
+def _lacks(body: Body, line: SheetLine, names: tuple[Field, ...]) -> bool:
     beside = (body.texts[at].caption.values for at in range(line.at - 1, line.at + 2) if at in body.texts)
     return not body.has(body.below(line), names) and body.first_caption_fields.union(*beside).isdisjoint(
         names
     )
 
 
-def _names_the_payee(body: Body, line: Line) -> bool:
+def _names_the_payee(body: Body, line: SheetLine) -> bool:
     below = body.below(line)
     payees = (body.columns[name].text(below) for name in body.columns.keys() & PAYEE if below is not None)
     return any(payee and payee.casefold() in line.caption.bare.casefold() for payee in payees)
