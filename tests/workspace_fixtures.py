@@ -21,15 +21,17 @@ def _saved_folders():
 def once(home, tmp_path_factory, _saved_folders):
     """Runs a set-up that tests share, once. Later tests get a copy of the files that it left."""
 
+    hours_early = iter([3, 2, 1])
+
     def once(steps):
+        # A moved clock starts again in each test, so set-ups are dated before that start, and in their order.
+        began = time.time() - 3600 * next(hours_early)
         folders = {"home": home, "working": Path.cwd()}
         if saved := _saved_folders.get(steps.__code__):
             for name, folder in folders.items():
                 shutil.copytree(saved / name, folder, dirs_exist_ok=True)
             return
-        # A moved clock starts again for each test, so what is saved must be from before that start.
-        is_moved = time_machine.escape_hatch.is_travelling()
-        with time_machine.travel(time.time() - 1800) if is_moved else nullcontext():
+        with time_machine.travel(began) if time_machine.escape_hatch.is_travelling() else nullcontext():
             steps()
         saved = _saved_folders[steps.__code__] = tmp_path_factory.mktemp("saved")
         for name, folder in folders.items():
