@@ -33,7 +33,7 @@ def document_effects(
     matches: pd.DataFrame, rows: pd.DataFrame, is_open: Bools, checked: Dates, judged_on: Dates
 ) -> Effects:
     """`rows` have a "payment" and an "item"."""
-    if matches.empty:
+    if matches.empty or not is_open.any():
         no_text = nulls(len(rows), "str")
         return Effects(no_text, nulls(len(rows), DATE), no_text, np.zeros(len(rows), bool))
     wanted = rows[["payment", "item"]].assign(row=rows.index, checked=checked, judged_on=judged_on)[is_open]

@@ -5,6 +5,7 @@ Each outcome has a template. Its phrases are worded once for each distinct value
 
 from collections.abc import Callable, Mapping
 from datetime import date
+from functools import cache
 from string import Formatter
 
 import numpy as np
@@ -17,6 +18,8 @@ from kit.domain.columns import Ints
 from kit.domain.formatting import count, day
 from kit.domain.grouping import per_combination, per_value
 from kit.policy import Policy
+
+Phrase = Callable[[], pa.DictionaryArray]  # worded only if a template that is used has it
 
 _FINDINGS = {
     Outcome.CURRENT: "{last_check}; {window} runs to {due}, so it counts as still open on {judged}.",
@@ -63,24 +66,24 @@ def reasons(rows: pd.DataFrame, policy: Policy) -> "pd.Series[str]":
     return pd.Series(sentences.take(in_row_order), rows.index, "str")
 
 
-def _filled(template: str, phrases: Mapping[str, pa.DictionaryArray], rows: Ints) -> pa.Array:
+def _filled(template: str, phrases: Mapping[str, Phrase], rows: Ints) -> pa.Array:
     pieces = []
     for words, name, _, _ in Formatter().parse(template):
-        pieces += [words, phrases[name].take(rows).cast(pa.string()) if name else ""]
+        pieces += [words, phrases[name]().take(rows).cast(pa.string()) if name else ""]
     return pyarrow.compute.binary_join_element_wise(*pieces, "").cast(pa.large_string())
 
 
-def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, pa.DictionaryArray]:
+def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, Phrase]:
     rows = rows.assign(
         regime=per_value(rows["verification_regime"], policy.regime_label, "category"),
         in_force_to=rows["expires_on"].where(rows["flag_status"] == "satisfied"),
         really_checked_on=rows["checked_on"].mask(rows["checked_at_hold"] | rows["first_listed"]),
     )
 
-    def worded(words: Callable[..., str], *columns: str) -> pa.DictionaryArray:
-        return pa.array(per_combination(rows[list(columns)], words, "category"))
+    def worded(words: Callable[..., str], *columns: str) -> Phrase:
+        return cache(lambda: pa.array(per_combination(rows[list(columns)], words, "category")))
 
-    def dated(column: str, words: str, otherwise: str = "") -> pa.DictionaryArray:
+    def dated(column: str, words: str, otherwise: str = "") -> Phrase:
         return worded(lambda when: words.format(day(when)) if when else otherwise, column)
 
     return {

@@ -50,7 +50,7 @@ def store_parts(connection: sqlite3.Connection, import_id: int, parts: Mapping[s
 def load(connection: sqlite3.Connection, import_id: int) -> Facts:
     """A column that a later release adds is simply empty in an earlier import."""
     parts = checked_parts(connection, import_id, [*TABLES, "remarks"])
-    frames = {name: tables.conformed(schema, frame_of(parts[name])) for name, schema in TABLES.items()}
+    frames = {name: _table(schema, parts[name]) for name, schema in TABLES.items()}
     return Facts(**frames, **dict(_JsonParts.model_validate_json(parts["remarks"])))  # type: ignore[arg-type]
 
 
@@ -63,6 +63,11 @@ def checked_parts(connection: sqlite3.Connection, import_id: int, names: Sequenc
     if missing := [name for name in names if name not in parts]:
         raise ChecksumError(f"the {missing[0]} of import {import_id} fail their checksum")
     return parts
+
+
+def _table(schema: tables.Schema, parquet: bytes) -> pd.DataFrame:
+    has_rows = pq.read_metadata(pa.BufferReader(parquet)).num_rows
+    return tables.conformed(schema, frame_of(parquet)) if has_rows else tables.empty(schema)
 
 
 def frame_of(parquet: bytes) -> pd.DataFrame:

@@ -76,7 +76,7 @@ class _Cover:
     def __init__(self, linked: LinkedDocuments, items: pd.DataFrame, senders: Senders) -> None:
         self._tracked: _LastDays = defaultdict(list)
         self._proved: _LastDays = defaultdict(list)
-        dated = items.dropna(subset="expires_on")[["payee", "part", "expires_on", "last_verified_entry"]]
+        dated = items[["payee", "part", "expires_on", "last_verified_entry"]].dropna(subset="expires_on")
         for payee, part, last_day, entry in python_tuples(dated):
             (self._proved if entry else self._tracked)[payee, part].append(last_day)
         for document in (one.document for one in linked.received if one.status != "rejected"):

@@ -89,6 +89,8 @@ def pair_up(one: Sequence[Identity], other: Sequence[Identity]) -> dict[int, int
     invoices = {payment.invoice for payment in one}  # every test compares the invoice
     candidates = {at for at, payment in enumerate(other) if payment.invoice in invoices}
     for compared, stated in _TESTS:
+        if len(pairs) == min(len(one), len(candidates)):
+            break
         free: defaultdict[tuple[object, ...] | None, deque[int]] = defaultdict(deque)
         for at in sorted(candidates.difference(pairs.values())):
             free[_key(other[at], compared, stated)].append(at)

@@ -26,6 +26,7 @@ class Owners:
         self._rows = [
             row
             for frame in (facts.holds, facts.items, facts.receipts, facts.contacts)
+            if len(frame)
             for row in python_tuples(self._spellings(frame).join(frame[_PROJECT]).drop_duplicates())
         ]
         self.alike: dict[Topic, dict[str, AlikeName]] = {"payees": {}, "jobs": {}}
