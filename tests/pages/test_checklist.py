@@ -78,7 +78,7 @@ def test_what_is_due_is_previewed_and_then_saved(path):
 
     app = visit("pages/policy.py")
     ran(labelled(app.selectbox, "Unconditional progress waiver").select("billing_period"))
-    ran(app.number_input[0].set_value(9))
+    ran(labelled(app.number_input, "Re-check other paperwork every (days)").set_value(9))
     assert "Preview, not saved" in said(app)
     assert Workspace(path).policy().due["unconditional"] == "paid_periods"
     assert "Nothing open" not in verdict(app)
