@@ -417,3 +417,12 @@ def test_a_name_above_its_own_rows_is_no_note():
         "Total Orrell Glazing,,,,100.00\nKell Paving\n,8,Kell Paving,HOLD - GL expired,200.00\n"
     )
     assert office(**{"h.csv": report}) == {"Orrell", "Kell"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "free"),
+    [("NO CHECKS TO THESE WITHOUT RAY'S OK", {"Kell"}), ("FINISH TRADES", {"Orrell", "Kell"})],
+)
+def test_a_heading_above_a_payees_row(heading, free):
+    rows = f"Subcontractor,GL Exp,W-9\nKell Paving,2027-06-01,Y\n\n{heading}\nOrrell Glazing,2027-06-01,Y\n"
+    assert office(**{"t.csv": rows}) == free

@@ -1,21 +1,18 @@
 """What is due for one invoice, by the policy's rule for each kind of requirement."""
 
-import re
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-import pandas as pd
-
 from kit.domain.names import invoice_key
 from kit.domain.requirement import SERVED_BY, WAIVER, Period, Requirement
+from kit.link.checklist.habits import WaiverHabits
 from kit.link.checklist.invoices import Invoice
 from kit.link.checklist.on_file import NeededItem, OnFile, Series
 from kit.link.checklist.rows import ItemRow
 from kit.reasons.requirements import Requirements
 
-_PROGRESS_OR_FINAL = re.compile(r"(?i)progress|partial|interim|final")
 _WEEK = timedelta(7)
 _REST_OF_A_WEEK = timedelta(6)
 _SAME_WEEK = timedelta(3)  # a memo's Saturday and a log's Sunday
@@ -33,16 +30,6 @@ class StillHeld(NamedTuple):
         return cls(months, {invoice_key(one.payment.invoice or "") for one in invoices})
 
 
-def final_waiver(items: pd.DataFrame, requirements: Requirements) -> NeededItem | None:
-    """An office that heads a waiver "progress" or "final" asks for both. Any other does so in a hold."""
-    written = items["requirement"].dropna().unique()
-    kinds = (requirements.named_in(text)[0] for text in written if _PROGRESS_OR_FINAL.search(text))
-    is_tracked = any(kind and requirements.is_waiver(kind.item_class) for kind in kinds)
-    found = requirements.exactly("conditional_final")
-    is_due = found and requirements.due(found) == "final_invoice"
-    return NeededItem(found, only_if_named=not is_tracked) if found and is_due else None
-
-
 class Due:
     """The lines that go by the invoice. What is always due is `OnFile.standing`."""
 
@@ -52,9 +39,9 @@ class Due:
         on_file: OnFile,
         held: StillHeld,
         requirements: Requirements,
-        final: NeededItem | None,
+        habits: WaiverHabits,
     ) -> None:
-        """`final` is what a final invoice owes, where its payee has only progress waivers."""
+        self._habits, final = habits, habits.final
         self.invoice, self.on_file, self._held, self._requirements = invoice, on_file, held, requirements
         self.lines_if_named = [line for series in on_file.series.values() for line in self._by_rule(series)]
         # A payee who gives a waiver for other jobs or invoices owes one for this invoice too.
@@ -136,17 +123,12 @@ class Due:
         jobs = set() if invoice.payment.job else {item.job for _, item in series.dated if item.job}
         if has_own or (own and jobs <= {item.job for item in own}):
             return [self._served(_line(item), invoice.month) for item in own]
-        missing = self._missing(series.kind)._replace(only_if_named=self._is_in_arrears(series))
-        return [*map(_line, own), missing]
-
-    def _is_in_arrears(self, series: Series) -> bool:
-        """The tracker's columns stop at last month, and that is the waiver which the hold asks for."""
-        last = self.invoice.month.month_before
-        is_asked_for = any(
-            one.item_class == series.kind.item_class and one.period and one.period.month == last
-            for one in self.invoice.asks
+        is_not_asked_yet = (
+            invoice.month in self._habits.months_in_arrears
+            and max(series.months) == invoice.month.month_before
+            and all(item.is_column for _, item in series.dated)
         )
-        return is_asked_for and max(series.months) == last and all(item.is_column for _, item in series.dated)
+        return [*map(_line, own), self._missing(series.kind)._replace(only_if_named=is_not_asked_yet)]
 
     def _come(self, series: Series) -> list[NeededItem]:
         """The periods that end by this invoice's. If that is unknown, a blank goes by the hold date."""

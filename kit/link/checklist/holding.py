@@ -19,8 +19,9 @@ from kit.domain.reason import Reason
 from kit.domain.requirement import Period, Requirement
 from kit.formats import limits
 from kit.link.checklist.citations import Citation, Citer
-from kit.link.checklist.due import Due, StillHeld, final_waiver
+from kit.link.checklist.due import Due, StillHeld
 from kit.link.checklist.faults import Complaint, with_complaints
+from kit.link.checklist.habits import WaiverHabits
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.invoices import Invoice, Invoices
 from kit.link.checklist.lines import Lines, Narrowed
@@ -125,7 +126,7 @@ class _Checklists:
         self._listed = ListedItems([items[at] for at in found.rows.index[listed].tolist()], payments, context)
         self._itemised = set(found.rows["payee"][context.comes_from(found.rows, "items")].tolist())
         self._typed = _typed_reasons(found.rows, jobs, context)
-        self._final_waiver = final_waiver(found.rows, context.requirements)
+        self._items = found.rows
         self._invoices = Invoices(self._typed.reader, context)
 
     def holds(self, rows_of: Mapping[int, Sequence[ReasonRow]], periods: Mapping[int, Period]) -> list[_Hold]:
@@ -159,13 +160,12 @@ class _Checklists:
             if (payment := hold.invoice.payment).may_be_held and not payment.is_retainage:
                 still_held[payment.payee, payment.job].append(hold.invoice)
         unpaid = {owner: StillHeld.of(invoices) for owner, invoices in still_held.items()}
+        habits = WaiverHabits.of(self._items, [hold.invoice for hold in holds], self._context.requirements)
         dues = []
         for hold in holds:
             payment = hold.invoice.payment
             others = unpaid.get((payment.payee, payment.job), StillHeld())
-            dues.append(
-                Due(hold.invoice, hold.on_file, others, self._context.requirements, self._final_waiver)
-            )
+            dues.append(Due(hold.invoice, hold.on_file, others, self._context.requirements, habits))
             hold.citations = list(self._citations(hold, dues[-1]))
             for line in dues[-1].lines if payment.source in self._hold_tables else ():
                 if line.item and line.item.period is None and line.item.period_written:

@@ -34,6 +34,7 @@ _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_
 _HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
 A_SENTENCE = r"(?-i)(?:\b[a-z']+\b[^a-z]+){6}"
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
+_A_RESERVATION = re.compile(r"(?i)\b(?:no [a-z]|(?:not|without|until|unless|wait\w*|ask|see)\b)")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
 _USUAL = 0.6  # of the rows
 _RARE = 3  # times as many rows give the other answer
@@ -277,7 +278,7 @@ def _near_records(table: Table, lines: Sequence[WrittenNote]) -> Iterator[Writte
     headings.sort()
     ends = [*(first for first, _, _ in headings[1:]), len(table)]
     for (first, number, text), end in zip(headings, ends, strict=False):
-        if trouble.search(text):
+        if trouble.search(text) or (table.tracked and _A_RESERVATION.search(text)):
             yield from (WrittenNote(row, number, "Heading", text) for row in range(first, end))
 
 
