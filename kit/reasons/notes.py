@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from kit.domain.names import with_hyphens
-from kit.domain.requirement import MAIN_COVERAGE, Period, Requirement
+from kit.domain.requirement import EARLIEST_CUT_OFF, MAIN_COVERAGE, Period, Requirement
 from kit.reasons.note_words import NoteWord, Sense, any_of, note_words, words_in
 from kit.reasons.reader import LONGEST
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
@@ -161,7 +161,11 @@ class NoteJudge:
             return "starts"
         is_periodic = any(self._requirements.is_periodic(one.item_class) for one in named)
         says_only_a_period = senses <= {"through", "date"} and not named
-        if "expires" in senses or ("through" in senses and not (is_periodic or says_only_a_period)):
+        ends = self._when(clause)
+        is_whole_period = (is_periodic or says_only_a_period) and not (
+            ends and ends.end.day < EARLIEST_CUT_OFF
+        )
+        if "expires" in senses or ("through" in senses and not is_whole_period):
             return "expires" if "expires" in senses else "through"
         if senses == {"requirement", "number"}:
             return None  # its policy or licence number

@@ -120,6 +120,8 @@ def test_a_progress_waiver_is_no_final_one(header, nothing_open):
         ({"Notes": "no conditional waiver"}, {}, None),
         ({"Notes": "Pd by Visa 11/22"}, {}, None),
         ({"Amount on Waiver": "10.00"}, {}, None),
+        ({"Amount on Waiver": "97.00"}, {}, None),
+        ({"Amount on Waiver": "90.00"}, {}, True),
         ({}, {"Description": "Final billing", "Hold Reason": "Final waiver"}, False),
         ({"Draw": "Final"}, {"Description": "Final billing", "Hold Reason": "Final waiver"}, True),
     ],
@@ -426,3 +428,15 @@ def test_a_name_above_its_own_rows_is_no_note():
 def test_a_heading_above_a_payees_row(heading, free):
     rows = f"Subcontractor,GL Exp,W-9\nKell Paving,2027-06-01,Y\n\n{heading}\nOrrell Glazing,2027-06-01,Y\n"
     assert office(**{"t.csv": rows}) == free
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"Notes": "waiver rcvd, thru 10/15"},
+        {"Exceptions Listed": "12600"},
+        {"PM": "RB - take the ceiling repair off this"},
+    ],
+)
+def test_a_catch_in_a_column_that_is_mostly_harmless(cells):
+    assert office(ORRELL | cells, KELL) == {"Kell"}

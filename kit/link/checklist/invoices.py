@@ -8,7 +8,7 @@ from typing import Literal
 
 from kit.domain.names import invoice_key
 from kit.domain.reason import Reason
-from kit.domain.requirement import Period, Requirement
+from kit.domain.requirement import EARLIEST_CUT_OFF, Period, Requirement
 from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
@@ -18,7 +18,6 @@ from kit.text.periods import month_in
 PeriodFrom = Literal["person", "column", "description", "waiver_log", "invoice_date"]
 Place = Literal["earlier", "this", "later"]
 
-_EARLIEST_CUT_OFF = 20  # many offices close each month's billing on the 20th or the 25th
 _SAME_DRAW = timedelta(10)  # through dates further apart than this are two draws
 
 
@@ -40,7 +39,7 @@ class Invoice:
     def last_day_of(self, period: Period) -> date:
         """A waiver must run through this day. A month ends early if this invoice's own month did."""
         cut_off = self.period.end if self.period and not self.period.is_month else self.payment.invoice_date
-        is_early = cut_off and _EARLIEST_CUT_OFF <= cut_off.day < period.end.day
+        is_early = cut_off and EARLIEST_CUT_OFF <= cut_off.day < period.end.day
         if period.is_month and cut_off and is_early and Period.month_of(cut_off) == self.month:
             return period.end.replace(day=cut_off.day)
         return period.end

@@ -29,7 +29,7 @@ from kit.text.dates import MONTHS
 _SAYS_TRACKER = re.compile(r"(?i)complian|track|prequal|checklist")
 _SAYS_KEY = re.compile(r"(?i)\b(?:key|legend|codes)\b")
 _UNNAMED_TAB = re.compile(r"(?i)(?:sheet|table) ?\d*|")
-_YEAR = re.compile(r"20\d\d")
+_YEAR = re.compile(r"(?<![\d-])20[23]\d(?![\d-])")
 _ROWS_SEARCHED = 200  # for captions
 
 # The job of another table that a title or a caption names.
@@ -221,8 +221,8 @@ class DraftTable:
 
 
 def _in_the_year(tracked: Tracked, tab: str) -> Tracked:
-    """On a tab called "2025", "Nov" is that year's."""
-    is_a_month = tracked.period and tracked.period.lower() in MONTHS
-    return (
-        replace(tracked, period=f"{tracked.period} {tab}") if is_a_month and _YEAR.fullmatch(tab) else tracked
-    )
+    """On a tab called "Waivers 2025", "Nov" is that year's."""
+    years = _YEAR.findall(tab)
+    if tracked.period and tracked.period.lower() in MONTHS and len(years) == 1:
+        return replace(tracked, period=f"{tracked.period} {years[0]}")
+    return tracked

@@ -32,7 +32,7 @@ from kit.text.tax_numbers import masked_hint
 
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
 _HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
-A_SENTENCE = r"(?-i)(?:\b[a-z']+\b[^a-z]+){6}"
+A_SENTENCE = r"(?-i:(?:\b[a-z']+\b.*? .*?){4}\b[a-z']+\b)"  # five words in small letters
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _A_RESERVATION = re.compile(r"(?i)\b(?:no [a-z]|(?:not|without|until|unless|wait\w*|ask|see)\b)")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
@@ -234,7 +234,7 @@ def _in_names(table: Table) -> Iterator[WrittenNote]:
     warnings: dict[Field, str] = {
         "payee_name": rf"[(*\[–—-] ?{words.trouble_or_hold.pattern[4:]}",
         "description": any_of(words.bad_news).pattern,
-        **dict.fromkeys(_SHORT_FIELDS, words.trouble.pattern),
+        **dict.fromkeys(_SHORT_FIELDS, f"{words.trouble.pattern}|{A_SENTENCE}"),
     }
     for field, pattern in warnings.items():
         if column := table.columns.get(field):

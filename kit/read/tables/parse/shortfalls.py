@@ -8,7 +8,7 @@ from itertools import product, starmap
 import numpy as np
 
 from kit.domain.facts import TRACKING
-from kit.domain.requirement import LEAST_WAIVED, Requirement
+from kit.domain.requirement import Requirement
 from kit.read.tables.arrays import Ints
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
@@ -27,6 +27,7 @@ _ON_THE_WAIVER = re.compile(r"(?i)(?=.*(?:waive|releas))(?=.*(?:amount|amt|\$))"
 _PAID_THROUGH = re.compile(r"(?i)\b(?:hours|dues|fringes?|benefits|premiums?|taxes) paid (?:thru|through)\b")
 _LONG_BEFORE = timedelta(60)
 _IN_THE_NAME_OF = re.compile(r"(?i)named insured|insured name|^insured$|name on|licensee")
+_NET_OF_RETAINAGE, _ROUNDING = (1, 0.95, 0.925, 0.9), 0.002
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 
 
@@ -63,7 +64,8 @@ def low_waivers(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]
     for _, column in unread_columns(found, table) if table.layout.kind == "waiver_log" else ():
         if _ON_THE_WAIVER.search(column.header):
             for row, drawn in enumerate(net_cents(table).tolist()):
-                if 0 < 100 * _dollars(text := column.text(row)) < LEAST_WAIVED * drawn:
+                share = 100 * _dollars(text := column.text(row)) / drawn if drawn > 0 else 1
+                if 0 < share < 1 and all(abs(share - net) > _ROUNDING for net in _NET_OF_RETAINAGE):
                     yield row, column.header, f"{text}, which is less than the draw"
 
 
