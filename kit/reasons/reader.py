@@ -23,10 +23,11 @@ from kit.reasons.asking import (
 )
 from kit.reasons.confirmed import Confirmed, nearest
 from kit.reasons.guessing import Guesser
-from kit.reasons.phrases import Phrase, Status, apply_follow_ups, mean, phrases_in
+from kit.reasons.phrases import Phrase, Status, mean
 from kit.reasons.planted import without_planted
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
 from kit.reasons.settled import settle
+from kit.reasons.statuses import apply_follow_ups, phrases_in
 from kit.reasons.tokens import Token, respelt, tokens_in
 from kit.text.periods import PERIOD, month_in
 

@@ -15,8 +15,9 @@ from kit.read.letters.sentences import is_an_aside, is_surely, says
 from kit.reasons.asking import Background, asked_for, name_by_short_names, name_paperwork
 from kit.reasons.guessing import SURE, SURER
 from kit.reasons.learned import NOTHING, classifier
-from kit.reasons.phrases import Phrase, Status, apply_follow_ups
+from kit.reasons.phrases import Phrase, Status
 from kit.reasons.reader import ReasonReader
+from kit.reasons.statuses import apply_follow_ups
 from kit.text.masking import mask
 from kit.text.periods import parse_period
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,21 +9,18 @@ import pandas as pd
 
 from kit.domain import facts, tables
 from kit.formats.legends import colours_explained
-from kit.read.options import ReadOptions
 from kit.read.tables.arrays import nearest_above
-from kit.read.tables.column import Column
 from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.tracked import NO_WORK
 from kit.read.tables.fields import PAYEE, Field
 from kit.read.tables.grid import rows_at
-from kit.read.tables.parse import values
 from kit.read.tables.parse.footnotes import footnotes
 from kit.read.tables.parse.owners import owner_columns, read_owners
 from kit.read.tables.parse.shortfalls import low_limits, low_waivers, other_holders, short_periods
+from kit.read.tables.parse.telling import A_SENTENCE, rare_answers, telling_texts
 from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.table import Table
-from kit.read.vocabulary import status_key, words_of
 from kit.reasons.note_words import any_of, note_words
 from kit.text.masking import mask
 from kit.text.mentions import Mentions
@@ -32,12 +28,7 @@ from kit.text.tax_numbers import masked_hint
 
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
 _HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
-A_SENTENCE = r"(?-i:(?:\b[a-z']+\b.*? .*?){4}\b[a-z']+\b)"  # five words in small letters
-_PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _A_RESERVATION = re.compile(r"(?i)\b(?:no [a-z]|(?:not|without|until|unless|wait\w*|ask|see)\b)")
-_FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
-_USUAL = 0.6  # of the rows
-_RARE = 3  # times as many rows give the other answer
 _LONGEST = 2_500  # characters kept, which is more than can be judged harmless
 
 
@@ -95,45 +86,6 @@ def loose_note(source: str, line: int, payee: str, header: str, text: str) -> di
     return {"source": source, "line": line, "payee_name": payee, "header": header, "text": _masked(text)}
 
 
-def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> list[str]:
-    """A column's notes. Contacts, carriers and the like are left where they are, unless a cell warns."""
-    words, header = note_words(), column.header
-    trouble = words.trouble if in_report else words.trouble_or_hold
-    is_named = options.words.fields_named(header)
-    if (trouble.search(header) and not (is_named or options.words.is_ignored(header))) or (
-        "on_hold" in is_named and not in_report
-    ):
-        return [text for text in column.texts if text]
-    if _holds_facts(column, options, in_report=in_report):
-        others = [] if in_report else [*_odd_ones(column, options), *column.matching(A_SENTENCE)]
-        return list(dict.fromkeys([*column.matching(trouble.pattern), *others]))
-    # In a hold report, a mere "Hold" or "Yes" says nothing new.
-    restates = re.compile(rf"{any_of((*words.holding, 'on hold', 'yes', 'y', 'x', 'no', 'n')).pattern}\W*")
-    return [
-        text
-        for text in column.matching(r"[^\d\s.,:/$%#()–—-]")
-        if not (content.is_date(text) or (in_report and restates.fullmatch(text)) or colours_explained(text))
-    ]
-
-
-def _odd_ones(column: Column, options: ReadOptions) -> list[str]:
-    """Where nearly every row says "OK" or "Executed", any other word may be the opposite."""
-    uses = np.bincount(column.codes, minlength=len(column.texts))
-    usual = column.texts[uses.argmax()] if len(column.codes) else ""
-    is_a_status = bool(usual) and uses.max() >= _USUAL * uses.sum() and content.are_marks([usual], options)
-    return [text for text in column.matching(r"^\D+$") if text != usual and is_a_status]
-
-
-def _holds_facts(column: Column, options: ReadOptions, *, in_report: bool) -> bool:
-    words, said = note_words(), set(words_of(column.header))
-    is_full = len(column.blank) >= _FEWEST_FACTS and column.blank.mean() < 0.2
-    if options.words.is_remark(column.header):
-        return in_report and is_full and "memo" in said  # it describes each bill
-    if not said or said & (words.remark_headers | words.approval_headers):
-        return in_report and "status" in said  # of the invoice: "Open", "Posted"
-    return is_full or options.words.is_ignored(column.header) or not said.isdisjoint(words.fact_headers)
-
-
 def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterator[WrittenNote]:
     layout = table.layout
     for number, column in unread_columns(found, table):
@@ -149,22 +101,8 @@ def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterat
         rows = np.flatnonzero(column.is_any(texts) & ~table.misaligned)
         for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
             yield WrittenNote(row, int(table.lines[row]), column.header or f"Column {number}", text)
-        for row, text in _rare_answers(column, table):
+        for row, text in rare_answers(column, table):
             yield WrittenNote(row, int(table.lines[row]), column.header, text)
-
-
-def _rare_answers(column: Column, table: Table) -> Iterator[tuple[int, str]]:
-    """A "No" among yeses may be bad news, as may the reverse, unless it is under a fact such as "Union"."""
-    if not note_words().fact_headers.isdisjoint(words_of(column.header)):
-        return
-    answers = column.rewritten(lambda text: table.options.words.answers.get(status_key(text), ""))
-    counts = np.ones(len(table), bool)
-    if _PROGRESS.search(column.header):  # "No" may mean "not due yet", except beside a policy's dates
-        counts = ~values.read_names(table, "expires_on").blank
-    for rare, usual in permutations(("yes", "no")):
-        if _RARE * answers.equals(rare).sum() <= answers.equals(usual).sum():
-            for row in np.flatnonzero(answers.equals(rare) & counts).tolist():
-                yield row, f"{column.text(row)}, where most rows say {usual}"
 
 
 def _on_hirers(table: Table, payees: Mentions) -> Iterator[WrittenNote]:

@@ -17,7 +17,8 @@ from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import JOB, PAYEE
 from kit.read.tables.grid import tidy_rows
-from kit.read.tables.parse.notes import A_SENTENCE, loose_note, telling_texts
+from kit.read.tables.parse.notes import loose_note
+from kit.read.tables.parse.telling import A_SENTENCE, telling_texts
 from kit.reasons.note_words import note_words
 from kit.reasons.notes import BLANK
 from kit.text.mentions import Mentions, OtherNames
