@@ -64,7 +64,7 @@ def what_changed(view: View, days: list[date]) -> None:
 
 def listing(changes: Changes, kind: Figure | Event) -> None:
     heading, held = week_words.HEADING[kind], changes.held(kind)
-    total = f": {held}" * bool(held.payments)
+    total = f": {held}" if held.payments else ""
     st.html(f"<b>{heading}</b>{safe.escaped(total)}")
     above_pager = st.container()
     lines, columns = sorted_page(changes.lines[kind], columns_of, kind, 10)

@@ -26,7 +26,7 @@ class Figure(NamedTuple):
 
     @property
     def cells(self) -> list[str]:
-        ratio = f"{self.measured / self.baseline:.2f}" + " (missed)" * self.is_missed
+        ratio = f"{self.measured / self.baseline:.2f}" + (" (missed)" if self.is_missed else "")
         measured, baseline = self._amount(self.measured), self._amount(self.baseline)
         return [
             self.work,

@@ -58,7 +58,9 @@ def source_of(dataset: Dataset, file: FileMarks, miss: Miss) -> Source:
         SourceLine(number, line, any(value in name_key(line) for value in values))
         for number, line in enumerate(text.rstrip().split("\n"), 1)
     ]
-    note = "A line that has either value word for word is marked." * any(line.marked for line in lines)
+    note = (
+        "A line that has either value word for word is marked." if any(line.marked for line in lines) else ""
+    )
     return Source(None, note, tuple(lines))
 
 

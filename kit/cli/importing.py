@@ -98,8 +98,10 @@ def import_files(
                     changes = imported.history.changes()
                 print_changes(changes, console)
         if imported.imports or imported.documents or imported.letters:
-            undo = f'; to take it back: hold-reason undo --by NAME --workspace "{path}"' * bool(
-                previewed.cautions
+            undo = (
+                f'; to take it back: hold-reason undo --by NAME --workspace "{path}"'
+                if previewed.cautions
+                else ""
             )
             console.print(
                 plain(f'To review: hold-reason review --workspace "{path}"{undo}', "dim"), soft_wrap=True
@@ -120,9 +122,9 @@ def sources(workspace_file: flags.WorkspaceFile = None) -> None:
         if warning:
             streams.errors().print(plain(f"warning: {warning}", "yellow"))
     for one in imports:
-        payments = f": {count(one.payments, 'payment')}" * one.is_hold_report
-        made = moment(one.imported_at) + f" by {one.imported_by}" * bool(one.imported_by)
-        undone = f" Undone on {day(one.undone_on)}." * bool(one.undone_on)
+        payments = f": {count(one.payments, 'payment')}" if one.is_hold_report else ""
+        made = moment(one.imported_at) + (f" by {one.imported_by}" if one.imported_by else "")
+        undone = f" Undone on {day(one.undone_on)}." if one.undone_on else ""
         console.print(plain(f"{import_name(one)}{payments}. Imported {made}.{undone}"), soft_wrap=True)
     if not imports:
         console.print("Nothing has been imported.")

@@ -92,7 +92,7 @@ def _slope(quads: Quads) -> float:
     sideways = weights[~is_level].sum() > weights[is_level].sum()
     skews = (np.degrees(np.arctan2(sides[:, 1], sides[:, 0])) + 45) % 90 - 45
     skew = float(np.quantile(skews, 0.5, weights=weights, method="inverted_cdf"))
-    return 90 * bool(sideways) + (round(skew, 2) if abs(skew) >= _LEAST_SKEW else 0.0)
+    return (90 if sideways else 0) + (round(skew, 2) if abs(skew) >= _LEAST_SKEW else 0.0)
 
 
 def _turned_size(picture: Image.Image, turn: float) -> tuple[int, int]:

@@ -48,7 +48,8 @@ def pages_on_pictures(data: bytes, numbers: list[int]) -> list[int]:
         found = []
         for number in numbers:
             with closing(pdf[number - 1]) as page:
-                found += [number] * (picture_share(page) > 0.6)
+                if picture_share(page) > 0.6:
+                    found.append(number)
     return found
 
 

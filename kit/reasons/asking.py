@@ -269,11 +269,11 @@ def _unlisted(phrase: Phrase, asks_for_waiver: bool, is_about_suppliers: bool) -
         one.kind == "requirement" or "release" in one.roles for one in after
     )
     if not written[0].isupper():
-        return [written.removesuffix("'s")] * (is_before_waiver and written.endswith("'s"))
+        return [written.removesuffix("'s")] if is_before_waiver and written.endswith("'s") else []
     is_from = asks_for_waiver and start > 0 and tokens[start - 1].text.lower() == "from"
     is_whose = (is_before_waiver or is_from) and not phrase.text.isupper()
     is_firm = len(name) > 1 and bool(TRADE.search(written))
-    return [written.removesuffix("'s")] * (is_firm or is_about_suppliers or is_whose)
+    return [written.removesuffix("'s")] if is_firm or is_about_suppliers or is_whose else []
 
 
 def _may_be_in_a_name(token: Token) -> bool:

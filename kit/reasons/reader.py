@@ -124,7 +124,7 @@ class ReasonReader:
         return Reason(
             tuple(without_whole_classes(named)),
             everything="everything" in known,
-            other_reasons=(code,) * ("other" in known),
+            other_reasons=(code,) if "other" in known else (),
             plain=self._is_a_name(code),
             is_final=self.says_final(code),
         )

@@ -123,7 +123,7 @@ def print_changes(changes: Changes, console: Console) -> None:
     for kind in (*MOVES, *EVENTS):
         if lines := changes.lines[kind]:
             held = changes.held(kind)
-            console.print(plain(f"\n{HEADING[kind]}" + f": {held}" * bool(held.payments), "bold"))
+            console.print(plain(f"\n{HEADING[kind]}" + (f": {held}" if held.payments else ""), "bold"))
             _print_lines(lines, console)
 
 

@@ -128,9 +128,8 @@ def _invoice(payment: Outstanding) -> str:
     name = name[:1].upper() + name[1:]
     if payment.amount is None:
         return name
-    return f"{name}: {money(payment.amount, payment.amount_currency)}" + " (the balance)" * bool(
-        payment.part_released
-    )
+    balance = " (the balance)" if payment.part_released else ""
+    return f"{name}: {money(payment.amount, payment.amount_currency)}{balance}"
 
 
 def _one_line(text: str) -> str:

@@ -36,7 +36,7 @@ def statement(payments: Sequence[Outstanding], today: date) -> bytes:
 
 def _row(payment: Outstanding) -> _StatementRow:
     needed = [one.sentences() for item in payment.needed for one in asked_for(payment, item)]
-    since = day(payment.held_since) + " or earlier" * payment.no_hold_date
+    since = day(payment.held_since) + (" or earlier" if payment.no_hold_date else "")
     if _is_released(payment):
         return _StatementRow(payment.name, payment.project or "", "", "", [], [_released(payment)])
     amount = money(payment.amount, payment.amount_currency)
@@ -64,4 +64,4 @@ def _is_released(payment: Outstanding) -> bool:
 def _released(payment: Outstanding) -> str:
     amount = payment.part_released or payment.amount
     what = "It" if amount is None else money(amount, payment.amount_currency)
-    return f"{'A further ' * bool(payment.part_released)}{what} has been passed for payment."
+    return f"{'A further ' if payment.part_released else ''}{what} has been passed for payment."

@@ -139,7 +139,8 @@ def _worklist(listed: Review, now: AsOf, summary: Summary) -> Table:
                 table.add_row("", Text(look.words, f"bold {look.colour}"), plain(held.money, "bold"))
             else:
                 table.add_row("", Text("Not held now", "bold"))
-        marks = " ⚠" * ("uncited_open_item" in payment["findings"]) + " (provisional)" * payment["to_confirm"]
+        marks = " ⚠" if "uncited_open_item" in payment["findings"] else ""
+        marks += " (provisional)" if payment["to_confirm"] else ""
         if payment["release"] and section != "release_recorded":
             marks += f" ({payment['release'].lower()})"
         table.add_row(

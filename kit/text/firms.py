@@ -83,7 +83,7 @@ def name_words(name: str) -> tuple[str, ...]:
     """The keys of the words that tell a firm apart. An abbreviation keeps its full stop."""
     first, *rest = _plain(name).split() or [""]
     spelt = " ".join([first, *(_SPELT_OUT.get(word, word) for word in rest)])
-    words = [key + "." * word.endswith(".") for word in spelt.split() if (key := name_key(word))]
+    words = [key + ("." if word.endswith(".") else "") for word in spelt.split() if (key := name_key(word))]
     has_initial = len(words) > 2 and len(words[0].rstrip(".")) == 1 and len(words[1].rstrip(".")) > 1
     return tuple(words[has_initial:])
 

@@ -124,7 +124,8 @@ class Screener:
             if 0 < self._in_part.get(at, 0) < (cents or 0)
         ]
         unknown = list(dict.fromkeys(self._unknown(one, judged, checklist)))
-        unknown += ["Its amount is not known."] * (cents is None)
+        if cents is None:
+            unknown.append("Its amount is not known.")
         if not (is_open or unknown or all(self._nothing_open[at] for at in judged)):
             unknown = ["There is not enough information to say that nothing is open."]
         return Screened(
@@ -155,7 +156,7 @@ class Screener:
         if not one.payee_on_file:
             yield "The payee is not on file."
         elif not one.holds and (not checklist or one.own in self._untracked):
-            yield f"Your tracker has nothing for this payee{' on this job' * bool(own['project'])}."
+            yield f"Your tracker has nothing for this payee{' on this job' if own['project'] else ''}."
         if not one.job_on_file:
             yield "The job is not on file."
         else:

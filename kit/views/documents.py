@@ -119,7 +119,7 @@ class Queued:
         overruled = sum(bool(check.overruled) for check in self.checks)
         counts = {"failed": len(self.failures), "to look at": to_look_at, "overruled": overruled}
         said = ", ".join(f"{number} {what}" for what, number in counts.items() if number)
-        return said or "All passed" * bool(self.checks)
+        return said or ("All passed" if self.checks else "")
 
     @property
     def clears(self) -> list[str]:

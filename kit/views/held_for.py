@@ -27,7 +27,7 @@ def held_for(review: Review) -> list[str]:
     for at, row in enumerate(python_rows(review.payments[["reason_text", "other_reasons"]])):
         typed = row["reason_text"] or ""
         names = _few([*cited[at], *row["other_reasons"]])
-        nothing = "No reason given" * bool(review.verdicts["held_without_reason"].array[at])
+        nothing = "No reason given" if review.verdicts["held_without_reason"].array[at] else ""
         said.append(shorten(typed, _LONGEST_REASON, placeholder=" …") or names or nothing)
     return said
 
@@ -82,7 +82,7 @@ def _part_release_words(review: Review) -> dict[int, str]:
 def _few(names: list[str]) -> str:
     distinct = list(dict.fromkeys(names))
     more = len(distinct) - _MOST_NAMED
-    return ", ".join(distinct[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)
+    return ", ".join(distinct[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _name(review: Review, line: dict[str, object]) -> str:

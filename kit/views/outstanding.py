@@ -112,8 +112,10 @@ class Outstanding:
         """Why a person should think again before releasing; None only where nothing is open."""
         reasons, unknown = "; ".join(self._open), "; ".join(self.unknown_items)
         said = [f"Still open: {reasons}."] if reasons else []
-        said += [f"{_NOT_ENOUGH}."] * (not reasons and not self.nothing_open)
-        said += [f"Not known: {unknown}."] * bool(unknown)
+        if not reasons and not self.nothing_open:
+            said.append(f"{_NOT_ENOUGH}.")
+        if unknown:
+            said.append(f"Not known: {unknown}.")
         return " ".join([*said, *(f'Unread note: "{note}".' for note in self.unread_notes)]) or None
 
     @property
@@ -134,7 +136,7 @@ class Outstanding:
         found += filter(is_new, self.other_reasons)
         found += [f"{name} is not known" for name in self.unknown_items if is_new(name, r"\W")]
         found += [f'a note says "{note}"' for note in self.unread_notes if f'"{note}"' not in warned]
-        return found or [_NOT_ENOUGH.lower()] * (not warned)
+        return found or ([] if warned else [_NOT_ENOUGH.lower()])
 
     @property
     def _open(self) -> list[str]:

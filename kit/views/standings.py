@@ -39,7 +39,7 @@ def standings(review: Review) -> list[Standing]:
 def _listing(payment: Values) -> list[str]:
     state, held_on = words.STATE[payment["payment_state"] or "unknown"], payment["held_since"]
     since = "first listed on" if payment["no_hold_date"] else "on hold since"
-    figures = f"{state}: {words.amount(payment)}" + f", {since} {day(held_on)}" * bool(held_on)
+    figures = f"{state}: {words.amount(payment)}" + (f", {since} {day(held_on)}" if held_on else "")
     reason = [f"Reason given: {payment['reason_text']}"] if payment["reason_text"] else []
     return [f"{figures}.", *reason]
 

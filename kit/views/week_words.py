@@ -44,7 +44,7 @@ NO_LONGER_LISTED = (
 
 
 def period(changes: Changes) -> str:
-    only = f". Only {changes.shown.selection}" * bool(changes.shown.selection)
+    only = f". Only {changes.shown.selection}" if changes.shown.selection else ""
     if changes.since is None:
         return f"On {day(changes.until)}, with no earlier hold report to compare with{only}"
     if changes.since == changes.until:
@@ -70,15 +70,14 @@ def step_title(step: Step) -> str:
             return f"{what} imported (import {event.id})"
         case Document():
             return f"Document received: {KINDS[event.kind].label}"
-    return f"Entry {event.id}, by {event.recorded_by}" + " (later withdrawn)" * step.withdrawn
+    return f"Entry {event.id}, by {event.recorded_by}" + (" (later withdrawn)" if step.withdrawn else "")
 
 
 def step_details(step: Step, story: Story) -> list[str]:
     match event := step.event:
         case Import():
-            made = f"Imported {moment(event.imported_at)}" + f" by {event.imported_by}" * bool(
-                event.imported_by
-            )
+            by = f" by {event.imported_by}" if event.imported_by else ""
+            made = f"Imported {moment(event.imported_at)}{by}"
             if not event.is_hold_report:
                 return [f"{made}."]
             if step.standing is None:

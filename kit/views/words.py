@@ -250,7 +250,7 @@ def filters(chosen: Filters, policy: Policy) -> str:
         "payee": chosen.payees,
         "holds that cite": list(map(policy.class_label, chosen.classes)),
         "next action": [ACTION.get(action, action) for action in chosen.actions],
-        "matches of": [f'"{chosen.search.strip()}"'] * bool(chosen.search.strip()),
+        "matches of": [f'"{chosen.search.strip()}"'] if chosen.search.strip() else [],
     }
     return "; ".join(f"{what} {' or '.join(own)}" for what, own in names.items() if own)
 

@@ -49,7 +49,8 @@ def acceptance(
     items = portfolio.matches.loc[portfolio.matches["document"] == received.document.key, "item"]
     # Record the worst status on file now, so that accepting does not clear one that turns worse later.
     flags = portfolio.items["flag_on_file"].take(items.to_numpy()).tolist()
-    flags += ["deficient"] * ("deficient" in portfolio.items["flag_status"].take(items.to_numpy()).tolist())
+    if "deficient" in portfolio.items["flag_status"].take(items.to_numpy()).tolist():
+        flags.append("deficient")
     flag = next((one for one in WORST_FIRST if one in flags), "satisfied")
     return _entry("acceptance", received, by, note, verified=on or date.today(), flag_on_file=flag)
 

@@ -58,7 +58,8 @@ def _in_words(data: Data, given: Given, meaning: Any) -> tuple[str, str]:
     match given.part:
         case "columns":
             said = LABELS[meaning].capitalize() if meaning else "Not read"
-            return f"What is in the column {quoted(given.word)}{f' of {table}' * bool(given.headers)}?", said
+            where = f" of {table}" if given.headers else ""
+            return f"What is in the column {quoted(given.word)}{where}?", said
         case "kind":
             return f"What is {table}?", KINDS[meaning]
         case "held":

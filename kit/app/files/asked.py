@@ -134,7 +134,7 @@ class ShownQuestion:
     def reading(self) -> str:
         """What was made of a typed reason, or of a name."""
         if self.question.topic not in NAMES:
-            return "A guess, so check it: " * self.is_a_guess + self.in_words(self.proposed)
+            return ("A guess, so check it: " if self.is_a_guess else "") + self.in_words(self.proposed)
         return f"The same {'payee' if self.question.topic == 'payees' else 'project'} as {self.proposed}"
 
     def in_words(self, answer: Answer) -> str:

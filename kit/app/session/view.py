@@ -83,5 +83,5 @@ class View:
     @property
     def preview_changes(self) -> list[str]:
         """How this differs from the saved policy and the default date, in words."""
-        other_date = [f"judged on {words.judged(self.as_of)}"] * (self.as_of != self.data.now)
+        other_date = [f"judged on {words.judged(self.as_of)}"] if self.as_of != self.data.now else []
         return [*describe_changes(self.data.policy, self.policy), *other_date]

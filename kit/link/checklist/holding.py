@@ -118,7 +118,7 @@ def _with_reasons(payments: pd.DataFrame, holds: Sequence[MatchedHold]) -> pd.Da
         invoice = hold.invoice
         texts = dict.fromkeys(filter(None, (row.memo or row.code for row, _ in hold.reasons)))
         others = [words for _, reason in hold.reasons if reason for words in reason.other_reasons]
-        others = others or [_RETAINAGE] * invoice.payment.is_retainage
+        others = others or ([_RETAINAGE] if invoice.payment.is_retainage else [])
         rows.append(
             {
                 "reason_text": "; ".join(texts) or None,

@@ -27,7 +27,7 @@ def report_still_listed(
             (payment,) = python_rows(payments.take([at]))
             is_later = listed_at.get(payment["source"], entry.recorded_at) > entry.recorded_at
             if is_later and payment["payment_state"] == "held" and entry.is_about(payment):
-                part = "part of " * (entry.released_cents is not None)
+                part = "part of " if entry.released_cents is not None else ""
                 said = (
                     f"{entry.recorded_by} recorded the release of {part}{entry.application_ref} on "
                     f"{day(entry.recorded_at)}, and a report imported since still lists it as held. "

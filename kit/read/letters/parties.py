@@ -169,7 +169,8 @@ class NameFinder:
                 ):
                     is_a_person = line in self._to and len(name.split()) < 3 and not self._is_recipient(name)
                     rank = _LIKELY if "&" in name or self._is_recipient(name) else _POSSIBLE
-                    ranked += [(rank, Quote(name, line.line))] * (not is_a_person)
+                    if not is_a_person:
+                        ranked.append((rank, Quote(name, line.line)))
         for statement in (*message.subjects, *message.body):
             ranked += ((rank, statement.quote(name)) for rank, name in self._mentioned(statement))
         return ranked

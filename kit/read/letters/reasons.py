@@ -188,10 +188,10 @@ class Reasons:
             seen.update(new)
             cites = [self._with_full_period(one).answer for one in new]
             others = [one for one in own if one.having("other") and not one.named and one.status != "cleared"]
-            cites += [OTHER] * any(not is_strict or _is_another_reason(one, own, said) for one in others)
-            cites += [EVERYTHING] * (
-                not (cites or is_strict) and any(one.having("everything") for one in own)
-            )
+            if any(not is_strict or _is_another_reason(one, own, said) for one in others):
+                cites.append(OTHER)
+            if not (cites or is_strict) and any(one.having("everything") for one in own):
+                cites.append(EVERYTHING)
             is_unread = any(one.unknown for one in unread[said]) if said.kind == "item" else not is_strict
             if cites or (is_unread and unread[said] and not asked[said]):
                 is_guess = any(one.is_guess for one in own)

@@ -152,7 +152,8 @@ def _in_general(sentence: str) -> list[str]:
             word = "$" if word[0] == "$" else "invoice" if re.match(r"[A-Z]+-?\d\d", word) else "number"
         elif words and word.istitle() and not (meaning or _kinds(word.lower())):
             word = "name"
-        words += [word.lower()] * (words[-1:] != [word])
+        if words[-1:] != [word]:
+            words.append(word.lower())
     return _PAYMENT.sub("invoice", " ".join(words)).split()
 
 

@@ -72,7 +72,7 @@ def decision_form(view: View, log: Log, chosen: Queued) -> None:
         _overruling_form(log, chosen, key)
         if rejects:
             log.append(rejection(chosen.received, by=by, reason=note))
-            effect = f" {CANCELLATION_REJECTED}" * chosen.is_cancellation
+            effect = f" {CANCELLATION_REJECTED}" if chosen.is_cancellation else ""
             _finish(f"Rejected {chosen.document.source}.{effect}", words.AMBER if effect else words.GREY)
         if corrected := correction_form(chosen, view.portfolio, key):
             if not corrected.accepts or differences(chosen.document, corrected.document):

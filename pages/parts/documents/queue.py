@@ -73,7 +73,7 @@ def _table(listed: Sequence[Queued], chosen: Queued | None) -> None:
 def _columns(chosen: Queued | None, shown: Sequence[Queued]) -> Columns:
     customers = [one.document.customer or "" for one in shown]
     return {
-        "Open": ["▶" * (one is chosen) for one in shown],
+        "Open": ["▶" if one is chosen else "" for one in shown],
         "Payee": [one.payee or "" for one in shown],
         **({"Customer": customers} if any(customers) else {}),
         "Held": [Amount.of(one.held) if one.payments else Amount("") for one in shown],

@@ -51,6 +51,6 @@ def pick_row(rows: Sequence[Mapping[str, str]], alt: str, wrapped: Sequence[str]
 def _cell(value: object) -> str:
     if not isinstance(value, Shaded):
         long = any(len(word) > _LONG_WORD for word in re.split(r"[\s-]", str(value)))
-        return f'<td class="{"long" * long}">{escaped(value)}</td>'
+        return f'<td class="{"long" if long else ""}">{escaped(value)}</td>'
     tint = f"linear-gradient(to right, {value.colour}38 {value.share:.1%}, transparent 0)"
     return f'<td style="background:{tint}">{escaped(value.text)}</td>'

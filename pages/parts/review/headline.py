@@ -40,7 +40,7 @@ def headline(summary: Summary, listed: Listing, show: Show) -> None:
 
 def _no_current_reason(summary: Summary, listed: Listing, show: Show) -> None:
     look, held = words.NO_CURRENT_REASON, summary.no_current_reason
-    chosen = " chosen" * (listed == "no_current_reason")
+    chosen = " chosen" if listed == "no_current_reason" else ""
     html = (
         f'<div class="tile headline{chosen}" style="--colour:{look.colour}">'
         f"<div><span>{look.words}</span><b>{escaped(held.money)}</b></div>"
@@ -60,7 +60,7 @@ def _bars(summary: Summary, listed: Listing, show: Show) -> None:
     for section, size in sizes.items():
         held, look = summary.sections[section], words.SECTION[section]
         html = (
-            f'<div class="bar{" chosen" * (section == listed)}" style="--colour:{look.colour}">'
+            f'<div class="bar{" chosen" if section == listed else ""}" style="--colour:{look.colour}">'
             f'<span><span class="mark">{look.mark}</span> {look.words}</span>'
             f'<span><i style="--share:{size / (max(sizes.values()) or 1):.3f}"></i>'
             f"{escaped(held.money)} · {count(held.payments, 'payment')}</span></div>"

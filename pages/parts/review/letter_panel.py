@@ -47,7 +47,7 @@ def _verdicts(data: Data, letter: Letter) -> None:
         payment = case.payment
         look = words.GROUP.get(payment["group"])
         name = " · ".join(filter(None, [payment["application_ref"], payment["payee_name"]]))
-        verdict = f"{look.words if look else 'Not held'}{' (provisional)' * payment['provisional']}"
+        verdict = f"{look.words if look else 'Not held'}{' (provisional)' if payment['provisional'] else ''}"
         safe.callout(f"{name}\nOn {day(data.now)}: {verdict}", look.colour if look else words.GREY)
 
 

@@ -10,7 +10,7 @@ from pages.parts.shell import safe
 
 def verdict_and_facts(one: Review, case: Case) -> None:
     payment, look = case.payment, words.verdict(case.payment)
-    doubt = " ≈ Provisional: confirm it below." * payment["to_confirm"]
+    doubt = " ≈ Provisional: confirm it below." if payment["to_confirm"] else ""
     safe.callout(
         f"{look}\n{case.sentence}{doubt}" if payment["group"] else case.sentence, look.colour, size="1.1rem"
     )
@@ -26,7 +26,7 @@ def verdict_and_facts(one: Review, case: Case) -> None:
             "Project type": case.policy.regime_label(regime) if regime else "Unknown",
             "Manager": payment["manager"],
             "Due": day(payment["due_on"], ""),
-            "Billing period": month.in_words + ", final" * payment["is_final"] if month else None,
+            "Billing period": month.in_words + (", final" if payment["is_final"] else "") if month else None,
             start: since,
             "Verdict then, by today's records": then.words if was_judged and then != look else None,
             "Released by": spelt_out(payment["release_decided_by"] or ""),

@@ -73,7 +73,7 @@ def _others_of_the_task(here: dict[str, str]) -> None:
         return
     names = [
         " · ".join(filter(None, map(one.get, ("payment", "project", "source"))))
-        + " (retainage)" * ("retainage" in one)
+        + (" (retainage)" if "retainage" in one else "")
         for one in addresses
     ]
     st.session_state["of_task"] = addresses.index(here)

@@ -26,7 +26,7 @@ SAMPLE_NOTICE = "This is a sample: entries last until the page is reloaded, and 
 def record_form(data: Data, log: Log, position: int, case: Case) -> None:
     items = {row["item_ref"]: row["name"] for row in case.rows}
     items |= {
-        line.reference: line.name + ", not due" * (line.state == "not_due")
+        line.reference: line.name + (", not due" if line.state == "not_due" else "")
         for line in case.checklist.in_order
     }
     kind = st.segmented_control("Record", [_CHECK, _DOCUMENT, _NOTE], default=_CHECK, required=True)
@@ -112,7 +112,7 @@ def _line(entry: Entry, policy: Policy, remark: str, name_payment: bool) -> str:
 
 def _subject(entry: Entry, policy: Policy, name_payment: bool) -> str:
     values = entry.model_dump()
-    payment = [payment_name(values), entry.payee_name] * name_payment
+    payment = [payment_name(values), entry.payee_name] if name_payment else []
     return " · ".join(filter(None, [*payment, item_name(policy, values)]))
 
 

@@ -155,7 +155,7 @@ def _events(timeline: Timeline) -> list[Spec]:
             "lane": _name(lane),
             "x": scale[when],
             "colour": words.FRESHNESS[lane.freshness].colour,
-            "text": f"{what} {day(when)}{', from the review log' * from_log}",
+            "text": f"{what} {day(when)}{', from the review log' if from_log else ''}",
             "origin": "from log" if from_log else "",
         }
 

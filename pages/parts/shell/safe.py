@@ -56,7 +56,8 @@ def numbered_lines(lines: Iterable[tuple[int, str, bool]]) -> None:
     """Each line's number (0 for none), its text, and whether to highlight it. Skipped numbers show a gap."""
     rows, previous = [], None
     for number, text, is_highlighted in lines:
-        classes = "deciding " * is_highlighted + "after-gap" * (previous not in (None, number - 1))
+        classes = "deciding " if is_highlighted else ""
+        classes += "" if previous in (None, number - 1) else "after-gap"
         rows.append(f'<div class="{classes}"><i>{number or ""}</i>{escaped(text)}</div>')
         previous = number
     st.html(f'<div class="source">{"".join(rows)}</div>')

@@ -81,7 +81,7 @@ def marks(review: Review, positions: Positions) -> list[str]:
     verdicts = python_rows(
         review.verdicts[["uncited_open_item"]].assign(doubt=to_confirm(review)).take(positions)
     )
-    return ["⚠" * row["uncited_open_item"] + "≈" * row["doubt"] for row in verdicts]
+    return [("⚠" if row["uncited_open_item"] else "") + ("≈" if row["doubt"] else "") for row in verdicts]
 
 
 def payment_table(

@@ -43,7 +43,7 @@ def open_item_line(held: Held) -> None:
 
 def _card(tile: Tile) -> str:
     return (
-        f'<div class="tile{" chosen" * tile.chosen}" style="--colour:{tile.look.colour}">'
+        f'<div class="tile{" chosen" if tile.chosen else ""}" style="--colour:{tile.look.colour}">'
         f'<span><span class="mark">{tile.look.mark}</span> {escaped(tile.label)}</span>'
         f"<b>{escaped(tile.figure)}</b><small>{escaped(tile.detail)}</small></div>"
     )

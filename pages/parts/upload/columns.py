@@ -68,8 +68,11 @@ def _of_a_file(data: Data, table: TableColumns) -> None:
     safe.caption(
         f"It is read as a {layout.taken_for}. Above each column is what it was taken for: change any that "
         f"is wrong. Scroll sideways to see all {len(rows.headers)}."
-        + " A requirement's picker also says whether it has expiry dates or dates received."
-        * (layout.kind == "tracker")
+        + (
+            " A requirement's picker also says whether it has expiry dates or dates received."
+            if layout.kind == "tracker"
+            else ""
+        )
         + (f" Not read: {headed(layout.unused)}." if layout.kind and layout.unused else "")
     )
     if table.lacking:
@@ -121,4 +124,4 @@ def _grid(data: Data, source: str, rows: FirstRows, table: TableColumns | Source
 
 def _cells(header: str, cells: Sequence[str], width: int, *, is_read: bool = True) -> None:
     lines = "".join(f'<div title="{text}">{text}</div>' for text in map(safe.escaped, (header, *cells)))
-    st.html(f'<div class="cells{" unread" * (not is_read)}">{lines}</div>', width=width)
+    st.html(f'<div class="cells{"" if is_read else " unread"}">{lines}</div>', width=width)

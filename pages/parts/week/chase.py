@@ -64,7 +64,7 @@ def _columns(today: date, shown: Sequence[Chase]) -> Columns:
         "Needed": [", ".join(one.requirements) for one in shown],
         "Chased": [one.chased_on for one in shown],
         "Promised by": [one.promised_by for one in shown],
-        "Overdue": ["⚠ Overdue" * one.is_overdue(today) for one in shown],
+        "Overdue": ["⚠ Overdue" if one.is_overdue(today) else "" for one in shown],
     }
 
 

@@ -71,7 +71,7 @@ def with_other_sources(data: Data, previewed: Preview | None) -> Data:
 def source_line(data: Data) -> None:
     ages = source_ages(data.workspace.imports(), data.now) if data.workspace else []
     said = (
-        f"{one.label}, dated {day(one.dated)}" + f" ({count(days, 'day')} old)" * (days > 0)
+        f"{one.label}, dated {day(one.dated)}" + (f" ({count(days, 'day')} old)" if days > 0 else "")
         for one, days, _ in ages
     )
     if ages:
@@ -93,10 +93,10 @@ def import_list(data: Data) -> None:
                 "Import": [one.id for one in shown],
                 "Source": [one.label for one in shown],
                 "Dated": [one.dated for one in shown],
-                "Payments": [f"{one.payments:,}" * one.is_hold_report for one in shown],
+                "Payments": [f"{one.payments:,}" if one.is_hold_report else "" for one in shown],
                 "Imported": [moment(one.imported_at) for one in shown],
                 "By": [one.imported_by for one in shown],
-                "Now": ["Undone" if one.undone_on else "In force" * (one in current) for one in shown],
+                "Now": ["Undone" if one.undone_on else "In force" if one in current else "" for one in shown],
             },
             "Imports",
         )

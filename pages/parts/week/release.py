@@ -80,9 +80,9 @@ def release_list(view: View, log: Log) -> None:
             (
                 one.position,
                 " · ".join(filter(None, [one.title, one.project, money(one.amount, one.amount_currency)]))
-                + " (the rest)" * bool(one.part_released)
+                + (" (the rest)" if one.part_released else "")
                 + "".join(f" (joint check with {name})" for name in one.paid_jointly)
-                + " (provisional)" * unconfirmed[one.position],
+                + (" (provisional)" if unconfirmed[one.position] else ""),
             )
             for one in ready[page]
         ]

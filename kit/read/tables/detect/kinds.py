@@ -89,7 +89,7 @@ def lacking_as(kind: TableKind, table: TableClues) -> list[str]:
     """What the table lacks to be read as this kind, in words."""
     lacking = [LABELS[group[0]] for group in NEEDED_IN[kind] if table.fields.isdisjoint(group)]
     lacks_paperwork = kind in WIDE and kind != "suppliers" and not (table.is_tracker or table.may_be_tracker)
-    return lacking + ["ticks or dates of any paperwork"] * lacks_paperwork
+    return lacking + (["ticks or dates of any paperwork"] if lacks_paperwork else [])
 
 
 def nearest_kind(table: TableClues) -> TableKind:

@@ -111,7 +111,8 @@ def _checked(table: Table, name: Field, deduction: Ints, gross: Ints) -> Ints:
 def _note_choice(table: Table, field: Field, deductions: Sequence[Field]) -> None:
     first, *less = (quoted(table.columns[name].header) for name in (field, *deductions))
     what = "to pay" if table.options.is_check_run else "held"
-    table.remarks.notes.append(f"The amount {what} is {first}{' less ' * bool(less)}{' and '.join(less)}.")
+    deducted = f" less {' and '.join(less)}" if less else ""
+    table.remarks.notes.append(f"The amount {what} is {first}{deducted}.")
 
 
 def _amount_per_payment(

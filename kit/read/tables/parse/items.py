@@ -156,4 +156,4 @@ def _no_check_date(table: Table) -> str:
     ]
     not_used = f" Not taken for it, since an upload or a setting can change it: {', '.join(lookalikes)}."
     unknown = "No column says when each requirement was last checked, so that is unknown."
-    return unknown + not_used * bool(lookalikes)
+    return unknown + not_used if lookalikes else unknown
