@@ -14,7 +14,7 @@ from pages.parts.shell.remembered import from_address, remember, remembered
 from pages.parts.shell.rows import Amount
 from pages.parts.shell.sidebar import no_payments, review_frame
 from pages.parts.shell.tables import page_of, payment_columns, payment_table
-from pages.parts.week.acting import shows_tasks
+from pages.parts.week.tabs import TASKS, show_tab, tab_bar
 
 WHY = {
     "revisit_hold": "The hold cites nothing that is open, and nothing else is known to be.",
@@ -44,7 +44,8 @@ if not len(view.portfolio) and view.data.facts.items.empty:
     no_payments()
     st.stop()
 from_address("order", "task_order", ORDERS)
-if not shows_tasks(view):
+if (tab := tab_bar(view)) != TASKS:
+    show_tab(view, tab)
     stop(view.data.log)
 portfolio, to_do = view.shown.portfolio, ToDo(view.shown)
 with st.container(horizontal=True, vertical_alignment="bottom"):

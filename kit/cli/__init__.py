@@ -1,10 +1,22 @@
 """The hold-reason command. Each sub-command imports the heavy libraries itself, so --help is quick."""
 
 import sys
+from typing import Annotated
 
 import typer
 
-from kit.cli import acting, dashboard, desk, documents, history, importing, queue, recording, review
+from kit.cli import (
+    acting,
+    check_run,
+    dashboard,
+    documents,
+    history,
+    importing,
+    payees,
+    queue,
+    recording,
+    review,
+)
 from kit.cli.streams import errors, plain_error, tolerate_code_page
 from kit.errors import HoldReasonError
 
@@ -37,12 +49,30 @@ app.command("remind")(acting.remind)
 app.command("address")(acting.address)
 app.command("statement")(acting.statement)
 app.command("handout")(acting.handout)
-app.command("screen")(desk.screen)
-app.command("payees")(desk.payees)
-app.command("updates")(desk.updates)
+app.command("screen")(check_run.screen)
+app.command("payees")(payees.payees)
+app.command("updates")(payees.updates)
 app.command("case")(history.case)
 app.command("withdraw")(recording.withdraw)
 app.command("log")(recording.log)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"hold-reason {version('hold-reason')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Options that come before a command."""
 
 
 def main() -> None:

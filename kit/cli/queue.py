@@ -37,6 +37,7 @@ def queue(
     """List the workspace's documents that wait for review, the most held money first."""
     from kit.app.session.past import stored_portfolio
     from kit.decide.review import judging_date, review
+    from kit.report.queue import queue_json
     from kit.views import documents
 
     workspace, when = open_workspace(workspace_file), judging_date(as_of)
@@ -45,13 +46,7 @@ def queue(
     found = documents.queue(review(portfolio, as_of=when))
     listed = [one for one in found if everything or one.is_waiting]
     if report_format == "json":
-        ours = portfolio.company and {
-            "name": portfolio.company.name,
-            "is_confirmed": portfolio.company.is_confirmed,
-        }
-        streams.write_json(
-            {"format": 1, "company": ours, "documents": [_published(one, portfolio) for one in listed]}
-        )
+        streams.write_result([queue_json(listed, portfolio)], None)
     else:
         streams.results().print(_table(listed, portfolio) if listed else "No document waits for review.")
         if listed and portfolio.company and not portfolio.company.is_confirmed:
@@ -261,41 +256,3 @@ def _table(listed: list[Queued], portfolio: Portfolio) -> Table:
         )
         table.add_row(*(plain(cell or "") for cell in cells))
     return table
-
-
-def _published(one: Queued, portfolio: Portfolio) -> dict[str, object]:
-    from kit.views.tally import references
-
-    mentions = one.received.mentions
-    return {
-        "key": one.document.key,
-        "status": one.received.status,
-        "payee_name": one.received.payee_name,
-        "payee_is_certain": one.received.payee_is_certain,
-        "mentions": mentions and mentions.key,
-        "held": [
-            {"amount_currency": currency, "amount": str(amount)}
-            for currency, amount in one.held.totals.items()
-        ],
-        "items": [
-            {
-                "item": on_item.item,
-                "effect": on_item.effect,
-                "sentence": on_item.sentence,
-                "clears": on_item.clears,
-                "payments": references(portfolio, on_item.payments),
-            }
-            for on_item in one.effects
-        ],
-        "checks": [
-            {
-                "name": check.name,
-                "state": check.state,
-                "sentence": check.sentence,
-                "box": check.place if check.place in one.document.boxes else None,
-                "overruled": check.overruled,
-            }
-            for check in one.checks
-        ],
-        **one.document.model_dump(mode="json"),
-    }

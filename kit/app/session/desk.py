@@ -13,8 +13,9 @@ from kit.app.session.week import cached_for
 from kit.domain.names import name_key, word_key
 from kit.domain.problems import Topic
 from kit.read.sources import uploaded_sources
-from kit.report import desk_lists
+from kit.report.check_run import check_run_workbook
 from kit.report.exports import EXPORTS
+from kit.report.payees import payees_workbook, updates_workbook
 from kit.views.check_run import CheckRun
 from kit.views.payees import Payee, payees
 from kit.views.updates import Update, tracker_updates
@@ -71,18 +72,16 @@ def updates_of(view: View) -> list[Update]:
 
 
 def check_run_download(run: CheckRun) -> Download:
-    content = partial(desk_lists.check_run_workbook, run)
+    content = partial(check_run_workbook, run)
     return Download("Workbook for accounting", content, f"check-run-{run.judged_on}.xlsx", _XLSX)
 
 
 def payees_download(listed: Sequence[Payee], today: date) -> Download:
-    return Download(
-        "Workbook", partial(desk_lists.payees_workbook, listed, today), f"payees-{today}.xlsx", _XLSX
-    )
+    return Download("Workbook", partial(payees_workbook, listed, today), f"payees-{today}.xlsx", _XLSX)
 
 
 def updates_download(updates: Sequence[Update], today: date) -> Download:
-    content = partial(desk_lists.updates_workbook, updates)
+    content = partial(updates_workbook, updates)
     return Download("Download the list", content, f"tracker-updates-{today}.xlsx", _XLSX)
 
 
