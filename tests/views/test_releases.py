@@ -13,6 +13,7 @@ from kit.app.actions.documents import acceptance, correction, rejection
 from kit.app.actions.importing import undo_entries
 from kit.app.session.visit import Visit
 from kit.app.session.week import releases_download
+from kit.decide.terms import ACTIONS
 from kit.views.tasks import ToDo
 from kit.workspace.database import WorkspaceError
 from kit.workspace.workspace import Workspace
@@ -198,7 +199,11 @@ def test_a_released_payment_that_reopens_is_flagged(report, tracker, command, cl
     _, first, second, *_ = openpyxl.load_workbook("list.xlsx").active.values
     assert [(row[0], row[4]) for row in (first, second)] == [("Do not pay: reopened", "101"), ("New", "202")]
     assert ("IRS levy" if "levy" in news else "Workers' comp") in first[12]
-    assert "levy" in news or ToDo(today(path)).count("chase_payee") + ToDo(today(path)).count("verify_flag")
+    to_do = ToDo(today(path))
+    tasks = {
+        (action, task.item) for action in ACTIONS for task in to_do.tasks(action) if "101" in task.references
+    }
+    assert tasks == (set() if "levy" in news else {("chase_payee", "Workers' comp, not cited")})
 
 
 @pytest.fixture

@@ -220,6 +220,7 @@ def test_a_page_with_words_lost_or_garbled_gives_no_error_and_no_invented_date()
         ["(", ")", ":", "$", "ﬁ", "½", "İ", "区", "—", "X", "Date", "Jan", "20"],
         random.Random(1),
     )
+    expiries = []
     for whole in pages * 25:
         words = [
             word._replace(text=chance.choice(scraps)) if chance.random() < 0.08 else word
@@ -228,7 +229,10 @@ def test_a_page_with_words_lost_or_garbled_gives_no_error_and_no_invented_date()
         ]
         form = Form(whole._replace(words=words, read_by=chance.choice(["text", "ocr"])))
         (document,) = extract([form], Document(source="a", sha256=""))
-        assert all(not cover.expires_on or cover.expires_on.year in (2027, 2028) for cover in document.covers)
+        expiries += [cover.expires_on for cover in document.covers if cover.expires_on]
+    assert len(expiries) >= 40
+    # The last is what a page says once the scrap "20" has replaced its day.
+    assert set(map(str, expiries)) <= {"2027-01-01", "2027-06-30", "2028-10-31", "2028-10-20"}
 
 
 @pytest.mark.parametrize(
