@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from kit.link.portfolio import Portfolio
     from kit.policy import Policy
 
+__version__ = "0.2.0"
+
 __all__ = [
     "HoldReasonError",
     "OptionError",

@@ -22,7 +22,7 @@ from kit.domain.formatting import DASH
 
 
 def headline(published: PublishedRuns) -> str:
-    return markdown.bullets([standing.standing(one) for one in published.held_out()])
+    return markdown.table([standing.headline_row(one) for one in published.held_out()])
 
 
 def by_task(published: PublishedRuns) -> str:

@@ -9,9 +9,11 @@ import typer
 
 from evals.gate import markdown
 from kit.cli import app
+from kit.domain.formatting import spelt_out
 from kit.formats import limits
 from kit.policy import Policy
 from kit.read.tables.fields import Field
+from kit.reasons.trade_words import part_labels
 from kit.views.words import DUE
 
 _READING = ("--policy", "--regime", "--date-order", "--timezone", "--mapping")
@@ -56,18 +58,25 @@ def shipped_windows() -> str:
     rows = []
     for key, item_class in policy.classes.items():
         others = [
-            f"{name} {one.overrides[key]}" for name, one in policy.regimes.items() if key in one.overrides
+            f"{policy.regime_label(name)}: {one.overrides[key]}"
+            for name, one in policy.regimes.items()
+            if key in one.overrides
         ]
-        rows.append({"Requirement": key, "Days": "; ".join([str(item_class.window_days), *others])})
+        days = {"Days": str(item_class.window_days), "Except": "; ".join(others)}
+        rows.append({"Requirement": policy.class_label(key), **days})
     return markdown.table(rows)
 
 
 def due_rules() -> str:
-    due = Policy.load().due
-    usual = {rule: ", ".join(name for name in due if due[name] == rule) for rule in DUE}
-    return markdown.table(
-        [{"Rule": rule, "Due": words, "Usual for": usual[rule] or "The rest"} for rule, words in DUE.items()]
-    )
+    policy = Policy.load()
+    usual: defaultdict[str, list[str]] = defaultdict(list)
+    for name, rule in policy.due.items():
+        usual[rule].append(part_labels().get(name) or spelt_out(policy.class_label(name)))
+    rows = [
+        {"Due": words, "Usual for": ", ".join(usual[rule]) or "The rest", "In a policy's file": rule}
+        for rule, words in DUE.items()
+    ]
+    return markdown.table(rows)
 
 
 def _usage(parameter: Any) -> str:

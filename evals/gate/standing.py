@@ -1,4 +1,4 @@
-"""How the default reader stands on each held-out set, in the same words for the README and the pages."""
+"""How the default reader stands on each held-out set, for the README and the pages."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ from evals.grade.tables import by_task, cases
 from evals.run.store import Run
 from evals.tables import Table
 from evals.tasks import TASKS
-from kit.domain.formatting import count
+from kit.domain.formatting import DASH, count
 
 
 def held_out_runs(runs: Iterable[Run], reader: str = "rules") -> list[Run]:
@@ -40,6 +40,22 @@ def standing(judgement: Judgement) -> str:
     if allowed := judgement.scored.allowed_declines:
         gate += f" That gate allows {allowed:,} of the declines."
     return " ".join([f"{title}:", *_findings(judgement.files), gate])
+
+
+def headline_row(judgement: Judgement) -> dict[str, str]:
+    """What a project manager asks first. The run must be one that the gate scored."""
+    assert judgement.scored
+    files, scores = judgement.files, Scores.of(judgement.files)
+    documents, held = [file for file in files if file.gold.document], scores.no_false_release
+    unit, outcomes = ("document", Outcomes.of(documents)) if documents else cases(files)
+    result = "Met" if judgement.result == "pass" else "Missed"
+    return {
+        "Test set": set_title(judgement.run),
+        "Releases found": str(scores.nothing_open_found),
+        "False releases": f"{held.false:,} of {held.total:,}" if held.total else DASH,
+        "Read right": f"{outcomes.right:,} of {count(sum(outcomes), unit)}",
+        "Our pass mark": f"{result} (scored {count(len(judgement.scored.log), 'time')})",
+    }
 
 
 def cases_by_task(runs: Iterable[Run]) -> dict[str, Outcomes]:

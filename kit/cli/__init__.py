@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kit import __version__
 from kit.cli import (
     acting,
     check_run,
@@ -59,9 +60,7 @@ app.command("log")(recording.log)
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        from importlib.metadata import version
-
-        typer.echo(f"hold-reason {version('hold-reason')}")
+        typer.echo(f"hold-reason {__version__}")
         raise typer.Exit
 
 

@@ -21,11 +21,13 @@ Timezone = Annotated[
     str | None, Option(metavar="ZONE", help="Take a timestamp's date in this zone, like America/Chicago.")
 ]
 MappingFile = Annotated[
-    Path | None, Option("--mapping", metavar="FILE", help="What a register's columns and status words mean.")
+    Path | None, Option("--mapping", metavar="FILE", help="What a table's columns and status words mean.")
 ]
 Reader = Annotated[
     Literal["rules", "model", "auto"],
-    Option(help="model sends every document to your model; auto, only those that the rules cannot read."),
+    Option(
+        help="auto sends your model what the rules left partly unread; model, every hold file and letter too."
+    ),
 ]
 Output = Annotated[Path | None, Option(metavar="FILE", help="Write here, not to standard output.")]
 WorkspaceFile = Annotated[

@@ -33,15 +33,15 @@ CONTAINER_UNPACKED = Limit(250 * MB, "250 MB unpacked for a zip file or mailbox"
 CONTAINER_FILES = Limit(5_000, "5,000 files for a zip file or mailbox")
 NESTING = Limit(8, "8 levels of zip files and e-mails inside one another", "Save the files, and use those.")
 DOCUMENT_UNPACKED = Limit(50 * MB, "50 MB unpacked for a Word document")
-REGISTER_BYTES = Limit(250 * MB, "250 MB for a register")
+REGISTER_BYTES = Limit(250 * MB, "250 MB for a table")
 PRINTED_BYTES = Limit(10 * MB, "10 MB for a printed report", _EXPORT)
 PRINTED_LINES = Limit(100_000, "100,000 lines for a printed report", _EXPORT)
 WEB_PAGE_BYTES = Limit(50 * MB, "50 MB for a web page", _EXPORT)
-REGISTER_UNPACKED = Limit(1_000 * MB, "1 GB unpacked for a register")
-REGISTER_ROWS = Limit(2_000_001, "2,000,000 rows for a register")  # and the header
-REGISTER_COLUMNS = Limit(2_000, "2,000 columns for a register", _STRAY_CELLS)
+REGISTER_UNPACKED = Limit(1_000 * MB, "1 GB unpacked for a table")
+REGISTER_ROWS = Limit(2_000_001, "2,000,000 rows for a table")  # and the header
+REGISTER_COLUMNS = Limit(2_000, "2,000 columns for a table", _STRAY_CELLS)
 # A table is held as a rectangle, so one far cell costs as much as a full sheet.
-DELIMITED_CELLS = Limit(125_000_000, "125,000,000 cells for a register", _STRAY_CELLS)
+DELIMITED_CELLS = Limit(125_000_000, "125,000,000 cells for a table", _STRAY_CELLS)
 WORKBOOK_CELLS = Limit(20_000_000, "20,000,000 cells for a workbook", _STRAY_CELLS)
 LINKED_ITEMS = Limit(
     10_000_000,

@@ -124,7 +124,7 @@ NOTE = {
 }
 # The rule, as the app explains it.
 SIX_CHECKS: list[tuple[Freshness, str, Action]] = [
-    ("not_a_hold_reason", "The requirement is marked satisfied or waived.", "revisit_hold"),
+    ("not_a_hold_reason", "The requirement is waived, or satisfied and not expired.", "revisit_hold"),
     ("no_record_on_file", "The hold cites a requirement that the file does not have.", "fix_record"),
     ("never_verified", "No check of its status is recorded.", "verify_flag"),
     ("superseded_by_evidence", "A document came after the last check, or awaits review.", "review_document"),

@@ -11,6 +11,13 @@ from tests.holds import FIXTURES, SAMPLE, hold, item
 HOLD_FILE = FIXTURES / "hold-file.txt"
 
 
+def test_the_version_is_the_one_that_the_changelog_starts_with(command):
+    ran = command("--version")
+    assert (ran.code, ran.out) == (0, f"hold-reason {kit.__version__}\n")
+    changelog = (resources.ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert changelog.split("\n## ")[1].startswith(kit.__version__)
+
+
 def test_with_no_path_it_reviews_the_sample_and_says_so(command):
     ran = command("review", "--format", "json")
     assert (ran.code, len(ran.json["payments"])) == (0, 50)

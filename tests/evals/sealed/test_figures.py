@@ -6,6 +6,7 @@ import pytest
 from evals.figures.blocks import BLOCKS
 from evals.figures.published_runs import PublishedRuns
 from kit import resources
+from kit.domain.formatting import DASH
 from tests.evals.sealed.small_set import altered, command, flip_a_byte, record
 from tests.evals.sealed.small_tasks import names_the_roofer, write_small_tasks
 from tests.fake_provider import FakeProvider, says
@@ -85,9 +86,8 @@ def test_a_failed_evaluation_is_published_beside_the_next(root, dataset, capsys)
     page = readme(root, "headline", "gates", "by-task", "failures", "looks")
     assert figures(root) == 0
     text = page.read_text()
-    assert "- Hold files: of 20 files, 18 right, 2 declined and 0 wrong. It passed the gate" in text
+    assert f"| Hold files | {DASH} | {DASH} | 18 of 20 files | Met (scored 3 times) |" in text
     assert "- Hold files: told in a letter or e-mail. Of 2 files, 2 declined" in text
-    assert "evaluated 3 times" in text
     assert "| look-1 | fail | 17 of 20 | 2 | 1 | 0 |" in text
     assert "| scripted | fail |" in text
 
@@ -119,7 +119,7 @@ def test_the_second_sets_figures_appear_once_its_runs_are_recorded(root, tmp_pat
     assert figures(root) == 0
     text = page.read_text()
     assert "recorded." not in text
-    assert "falsely released 0 of the 2 that had something open" in text
+    assert re.search(r"\| 0 of 2 \| \d+ of \d+ documents? \|", text)
     assert "| 2 | confirmation-rules, confirmation-floor |" in text
     assert "corrected 1 and broke 0, for" in text
     assert not re.search("fake|token", BLOCKS["headline"](PublishedRuns(results)))

@@ -201,8 +201,8 @@ def test_a_held_out_run_is_logged_and_published_and_shows_no_payment(offices, tm
     assert "This run was evaluation 1" in receipt
     assert "| nothing_open: wrong |" in receipt
     line = headline(PublishedRuns(tmp_path / "out"))
-    assert "found 1 of the 1 payment that could be released, and falsely released 0 of the 3" in line
-    assert "evaluated 2 times" in line
+    assert "| Offices | 1 of 1 | 0 of 3 | 4 of 4 payments |" in line
+    assert "scored 2 times" in line
 
 
 @pytest.mark.slow
