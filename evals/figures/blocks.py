@@ -79,7 +79,7 @@ def models(published: PublishedRuns) -> str:
         used = f"{number(done.tokens)} tokens" if done.tokens else "an unknown number of tokens"
         lines.append(
             f"On {describe_files(run)}, {describe_model(run)} {done}, for {used} and "
-            f"{duration(done.seconds)}. {run.header.note or ''}".strip()
+            f"{duration(done.seconds)}."
         )
     return markdown.bullets(lines) or "No run with a model after the rules is recorded."
 
