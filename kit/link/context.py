@@ -40,7 +40,7 @@ class Context:
 
     @cached_property
     def requirements(self) -> Requirements:
-        return Requirements(self.policy, self.mapping.requirements)
+        return Requirements.of(self.policy, self.mapping.requirements)
 
     def requirement(
         self, item_class: str | None, part: str | None, period: str | None, supplier: str | None

@@ -38,7 +38,7 @@ def with_payments(
         if problem.everywhere or (not known and (problem.severity == "error" or problem.line is None)):
             tabs = sources_of[problem.source] or [problem.source]
             known = [payments for source in tabs for payments in at_line.get(source, {}).values()]
-        return replace(problem, payments=tuple(sorted(set().union(*known))))
+        return replace(problem, payments=tuple(sorted(set().union(*known) - {None})))
 
     return [problem if problem.payments else touched(problem) for problem in problems]
 
@@ -70,7 +70,7 @@ def _payments_by_line(
         rows = np.flatnonzero(among(source, sources))
         columns = (python_values(column.array.take(rows)) for column in (source, line, payment) if len(rows))
         for name, number, position in zip(*columns, strict=True):
-            found[name][number] |= {position} - {None}
+            found[name][number].add(position)
 
     holds, of_row, of_line = facts.holds, facts.hold_rows["hold"], needed["item"]
     note(holds["source"], holds["line"], of_hold)
@@ -85,5 +85,5 @@ def _payments_by_line(
     spans = chosen_rows(holds, in_document, "source", "line", "last_line")
     for (name, first, last), position in zip(spans, python_values(of_hold[in_document]), strict=True):
         for number in range(first, last + 1):
-            found[name][number] |= {position} - {None}
+            found[name][number].add(position)
     return {source: dict(lines) for source, lines in found.items()}

@@ -227,7 +227,7 @@ class Mapping(BaseModel):
 
     def check_against(self, policy: Policy) -> None:
         try:
-            known = Requirements(policy).names if self.requirements else {}
+            known = Requirements.of(policy).names if self.requirements else {}
             for name in self.requirements.values():
                 if name_key(name) not in known:
                     policy.require_class(name)
@@ -238,7 +238,7 @@ class Mapping(BaseModel):
 
     def fitted_to(self, policy: Policy) -> Self:
         """A copy that names classes and regimes by the policy's keys, without those that it lacks."""
-        known, regimes = Requirements(policy), policy.regime_names()
+        known, regimes = Requirements.of(policy), policy.regime_names()
         kept = {
             topic: {
                 word: key

@@ -55,7 +55,7 @@ class ReadOptions:
 
     @cached_property
     def requirements(self) -> Requirements:
-        return Requirements(self.policy, self.mapping.requirements)
+        return Requirements.of(self.policy, self.mapping.requirements)
 
     @cached_property
     def class_names(self) -> dict[str, str]:

@@ -192,8 +192,8 @@ def _periods_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) ->
     periods = {phrase: list(phrase.periods) for phrase in phrases}
     owed = [at for at, phrase in enumerate(phrases) if periodic(phrase)]
     for at, phrase in enumerate(phrases):
-        is_bare = not (phrase.named or phrase.has("hold") or describes_the_work(phrase, requirements))
-        if owed and phrase.periods and is_bare:
+        is_bare = owed and phrase.periods and not (phrase.named or phrase.has("hold"))
+        if is_bare and not describes_the_work(phrase, requirements):
             before = [phrases[other] for other in owed if other < at]
             after = [phrases[other] for other in owed if other > at]
             if after and (not before or (before[-1].period_first and phrase.join not in ("-", "("))):
@@ -223,8 +223,10 @@ def _suppliers_by_phrase(phrases: Sequence[Phrase], requirements: Requirements) 
 
     A supplier in a phrase of its own belongs to the nearest waiver: "need release - Keel Lumber".
     """
-    waivers = [one for one in phrases if any(requirements.is_waiver(n.item_class) for n in one.named)]
     is_about_suppliers = any(_speaks_of_suppliers(one, requirements) for one in phrases)
+    if not (is_about_suppliers or any(one.unknown or one.having("supplier") for one in phrases)):
+        return {}
+    waivers = [one for one in phrases if any(requirements.is_waiver(n.item_class) for n in one.named)]
     found: dict[Phrase, list[str]] = {}
     for at, phrase in enumerate(phrases):
         names = phrase.having("supplier") or _unlisted(phrase, phrase in waivers, is_about_suppliers)

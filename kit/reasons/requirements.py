@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from rapidfuzz import fuzz, process
 
 from kit.domain.names import name_key
@@ -23,6 +25,10 @@ Meaning = Requirement | MemoWord | None
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|s)$")
 _NEAR = 82  # of 100
 _SHORTEST_STEM = 3  # letters, for "orient" to stand for "orientation"
+
+
+def _settings(policy: Policy, answers: Mapping[str, str] | None = None) -> tuple[object, ...]:
+    return policy.model_dump_json(), *(answers or {}).items(), *map(id, trade_words())
 
 
 class Requirements:
@@ -50,6 +56,12 @@ class Requirements:
         for word, meant in (answers or {}).items():
             if found := self.exactly(meant):
                 self.names[name_key(word)] = found
+
+    @staticmethod
+    @cached(LRUCache(16), key=_settings, lock=Lock())
+    def of(policy: Policy, answers: Mapping[str, str] | None = None) -> "Requirements":
+        """Made once for the same settings, since reading, linking and showing all need it."""
+        return Requirements(policy, answers)
 
     def exactly(self, name: str) -> Requirement | None:
         return self.names.get(name_key(name))

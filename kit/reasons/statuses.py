@@ -185,7 +185,7 @@ def _set_status(phrase: Phrase) -> None:
             said[at] = "open"
     statuses = set(said.values())
     is_wanted = phrase.is_an_exception or phrase.is_a_condition
-    if _is_not_wanted(tokens):
+    if phrase.has("need") and _is_not_wanted(tokens):
         phrase.status = "cleared"
     elif is_wanted or "open" in statuses or ("adjective" in statuses and "cleared" not in statuses):
         phrase.status = "open"

@@ -204,7 +204,7 @@ def _open_items(result: Review) -> defaultdict[int, list[OpenItem]]:
     lines = lines[lines["state"].isin(["owed", "document_waiting"])].astype({"item": "Int64"})
     unclear = portfolio.matches[portfolio.matches["unread"].notna()]
     may_be_here = set(zip(unclear["payment"].tolist(), unclear["item"].tolist(), strict=True))
-    requirements = Requirements(policy)
+    requirements = Requirements.of(policy)
     insurance, is_our_own_step = requirements.insurance_classes, cache(requirements.is_our_own_step)
     found: defaultdict[int, list[OpenItem]] = defaultdict(list)
     of_item = {

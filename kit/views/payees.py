@@ -168,7 +168,7 @@ def held_from(listed: Iterable[Payee]) -> Held:
 def lines_by_payment(result: Review) -> defaultdict[int, list[tuple[object, PayeeLine]]]:
     """Each payment's lines. A line comes with a key that is the same on each of its payee's invoices."""
     items, payments, policy = result.portfolio.items, result.portfolio.payments, result.policy
-    rows, requirements = result.checklist.astype({"item": "Int64"}), Requirements(policy)
+    rows, requirements = result.checklist.astype({"item": "Int64"}), Requirements.of(policy)
 
     def of_item(name: str) -> "pd.Series[Any]":
         return values_at(items[name], rows["item"])

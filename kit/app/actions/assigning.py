@@ -24,7 +24,7 @@ class Assigner:
     """Knows a blank `Coverage`, with no dates, for each requirement, coverage and kind of other paperwork."""
 
     def __init__(self, policy: Policy, paperwork: Sequence[str] = ()) -> None:
-        self._policy, self._requirements, self._paperwork = policy, Requirements(policy), paperwork
+        self._policy, self._requirements, self._paperwork = policy, Requirements.of(policy), paperwork
         blanks = [
             *(Coverage(item_class=name, part=part) for name in _KIND_FOR for part in (None, *_parts(name))),
             *(Coverage(item_class=key) for key in (*policy.classes, *paperwork)),

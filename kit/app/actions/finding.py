@@ -52,7 +52,7 @@ def find_item(one: Portfolio, name: str) -> Item | None:
     for at, period in python_tuples(one.lines[["item", "period"]].dropna()):
         items[at]["period_needed"] = period
     near = payment["invoice_date"] or payment["hold_set_on"] or payment["first_listed"] or date.today()
-    found = next(filter(None, _ways_to_read(name, items, Requirements(one.policy), near)), [])
+    found = next(filter(None, _ways_to_read(name, items, Requirements.of(one.policy), near)), [])
     if any(item["part"] or item["period"] or item["supplier"] for item in found):
         due = set(one.items["item_ref"].take(one.needed["item"].to_numpy()))
         for preferred in (due, cited):

@@ -39,7 +39,7 @@ class DueChoice(NamedTuple):
 
 def due_choices(policy: Policy, paperwork: Sequence[str]) -> tuple[list[DueChoice], list[DueChoice]]:
     """Those for waivers, payroll and closeout; and one for each other requirement and kind of paperwork."""
-    known = Requirements(policy)
+    known = Requirements.of(policy)
 
     def meant(name: str) -> Requirement:
         return known.exactly(name) or Requirement(name)

@@ -193,6 +193,8 @@ class TypedReasons:
         """Whether a text is an item's reference, is shaped like one, or is a class that the policy lacks."""
         if self._classes and name_key(text) in self._classes:
             return True
+        if not self._references:
+            return False
         key = ref_key(text)
         return key in self._references or _DIGITS.sub("0", key) in self._reference_patterns
 

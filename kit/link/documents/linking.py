@@ -37,7 +37,6 @@ class LinkedDocuments:
     cleared: dict[int, Clearance] = field(default_factory=dict)  # by item
     on_payment: Mapping[int, set[str]] = field(default_factory=dict)  # document keys, by payment
     company: Company | None = None
-    senders: Senders | None = None  # None where no document came in
     rejections: Mapping[LineKey, Received] = field(default_factory=dict)
 
 
@@ -107,7 +106,6 @@ def link_documents(
         acceptances.clearances(),
         on_payment,
         company,
-        senders,
         rejections(matched),
     )
 

@@ -24,7 +24,8 @@ Oddity = tuple[int, int, Note]  # with its payee and payment
 
 def oddities(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
     yield from _in_waiver_logs(payments, items, lines)
-    ticked = items[(items["flag_status"] == "satisfied") & items["last_verified_entry"].isna()]
+    is_ticked = (items["flag_status"] == "satisfied") & items["last_verified_entry"].isna()
+    ticked = items.loc[is_ticked, ["source", "hold", "item_class", "part", "expires_on", "policy_number"]]
     is_promised = is_true(
         per_value(ticked["policy_number"], lambda text: bool(_NO_POLICY_YET.search(text)), "boolean")
     )

@@ -73,7 +73,7 @@ def with_letters(facts: Facts, policy: Policy, mapping: Mapping) -> WithLetters:
         else:
             unlisted.append(one)
             notes += _may_be_listed(one, facts.holds.iloc[possible])
-    reader = ReasonReader(Requirements(policy, mapping.requirements))
+    reader = ReasonReader(Requirements.of(policy, mapping.requirements))
     facts = _with_reasons(replace(facts, problems=(*facts.problems, *notes)), on_rows, reader)
     parts = [facts, _as_a_report(unlisted, letters), _itemised(letters)]
     return WithLetters(Facts.join(parts), dict(joined))

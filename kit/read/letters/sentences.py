@@ -171,7 +171,7 @@ def _everyday() -> frozenset[str]:
 
 @cache
 def _trade() -> Requirements:
-    return Requirements(Policy.load(), {})
+    return Requirements.of(Policy.load())
 
 
 @cache

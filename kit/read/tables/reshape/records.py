@@ -30,7 +30,7 @@ _NUMBERS: set[Field] = {"application_ref", "subcontract", "item_ref", "payee_num
 _REFERENCES: set[Field] = {"application_ref", "item_ref", "payee_number", "project_number", "subcontract"}
 _AS_WORK: dict[Field, Field] = {"reasons": "description"}
 _AMOUNT_IN_TEXT = re.compile(r"\$? ?[\d,]{1,20}\.\d\d\b|\$ ?[\d,]{1,20}")
-_NINE_DIGITS = r"(\pN.*){9}"
+_NINE_DIGITS = r"(?:\d.*){9}|[^ -~]"  # or what may be digits in another script
 _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNORECASE)
 
 
