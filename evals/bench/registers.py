@@ -53,27 +53,6 @@ def write_register(path: Path, payments: int, seed: int = 0) -> Path:
     return _write(path, headers, rows)
 
 
-def write_linked(folder: Path, payments: int, seed: int = 0) -> list[Path]:
-    """The same payments as three CSV files: holds with reasons in words, items, and a document log."""
-    folder.mkdir(parents=True, exist_ok=True)
-    holds, items, documents = [], {}, {}
-    for payment in _payments(payments, seed):
-        holds.append((*payment[:-1], "; ".join(item.requirement for item in payment.items if item.cited)))
-        owner = (payment.payee, payment.subcontract)
-        for item in payment.items:
-            items[item.ref] = (*owner, *item[:4])
-            if item.evidence_received:
-                documents[item.ref] = (*owner, item.requirement, item.evidence_received)
-    owner_headers = ("Vendor", "Subcontract")
-    return [
-        _write(folder / "holds.csv", (*_PAYMENT_HEADERS, "Reason for Hold"), holds),
-        _write(folder / "items.csv", (*owner_headers, *_ITEM_HEADERS), items.values()),
-        _write(
-            folder / "documents.csv", (*owner_headers, "Requirement", "Received Date"), documents.values()
-        ),
-    ]
-
-
 def _payments(count: int, seed: int) -> Iterator[_Payment]:
     """A subcontract's payments share its one to four items, as they do in a contractor's records."""
     rng, policy = random.Random(seed), Policy.load()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from kit.app.actions.sources import duplicate_tables, is_copy, refreshes, shapes_of, source_name
+from kit.app.actions.sources import duplicate_tables, refreshes, shapes_of, source_name, was_misread
 from kit.app.files.intake import Intake
 from kit.app.files.memos import with_earlier_readings
 from kit.decide.review import review
@@ -272,7 +272,7 @@ def _check_importable(intake: Intake, present: State, exports: list[Export], *, 
         )
     reports = {one.source: one for one in present.imported if one.is_hold_report}
     for new in (export.new for export in exports):
-        drops_payments = new.source in reports and not _was_misread(reports[new.source], new)
+        drops_payments = new.source in reports and not was_misread(reports[new.source], new)
         if not new.is_hold_report and (drops_payments or not (is_named or new.source == _TRACKER)):
             raise WorkspaceError(
                 f'Nothing was imported: the files hold no payment, and "{new.label}" is the source for '
@@ -285,14 +285,6 @@ def _check_importable(intake: Intake, present: State, exports: list[Export], *, 
     updates_workspace = (present.imported or present.documents) and (exports or queued)
     if is_empty and not (only_documents_or_letters or updates_workspace):
         raise WorkspaceError("Nothing was imported: the files hold no payment.")
-
-
-def _was_misread(old: Import, new: Import) -> bool:
-    """Whether what an older release took for payments, such as a waiver log, has come again as what it is."""
-    if old.files != len(old.tables):  # it had hold files
-        return False
-    reports = [table for table in old.tables if table.kind in LISTING_PAYMENTS]
-    return bool(reports) and all(any(is_copy(one, table) for one in new.tables) for table in reports)
 
 
 def _tables(new: Import) -> str:

@@ -18,7 +18,7 @@ from kit.workspace.sources import age_warning
 _LONGEST_NAME = 60
 # The share of their headers that two copies of a table have in common.
 _ALIKE = 0.6
-_ALIKE_ACROSS_KINDS = 0.9  # an older release may have taken it for another kind of table
+_ALIKE_ACROSS_KINDS = 0.9
 _NEW_NAMES: dict[TableKind, str] = {
     "tracker": "tracker",
     "items": "tracker",
@@ -89,7 +89,20 @@ def duplicate_tables(
 
 
 def is_copy(new: TableShape, old: TableShape) -> bool:
-    return _likeness(new, old) >= (_ALIKE if new.kind == old.kind else _ALIKE_ACROSS_KINDS)
+    return _likeness(new, old) >= _ALIKE if new.kind == old.kind else _is_misread_copy(new, old)
+
+
+def _is_misread_copy(new: TableShape, old: TableShape) -> bool:
+    """A stored import stays as it was read, and an older release may have taken a table for another kind."""
+    return _likeness(new, old) >= _ALIKE_ACROSS_KINDS
+
+
+def was_misread(old: Import, new: Import) -> bool:
+    """Whether what was stored as payments, such as a waiver log, has come again as what it is."""
+    if old.files != len(old.tables):  # it had hold files
+        return False
+    reports = [table for table in old.tables if table.kind in LISTING_PAYMENTS]
+    return bool(reports) and all(any(is_copy(one, table) for one in new.tables) for table in reports)
 
 
 def refreshes(new: TableShape, old: TableShape) -> bool:

@@ -3,12 +3,13 @@
 from datetime import date
 from decimal import Decimal
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from evals.bench.registers import write_linked, write_register
+from evals.bench.registers import write_register
 from evals.datasets.invented.saved_as import as_pdf
 from kit.formats.delimited import read_delimited
 from kit.text.dates import parse_date
@@ -105,12 +106,26 @@ def test_damage_to_a_date_or_flag_is_reported_or_changes_nothing(row, column, at
     assert row + 1 in [problem.line for problem in read.errors] or read.content == register_content()
 
 
+def as_three_tables(register):
+    """The same payments as holds with reasons in words, items, and a document log."""
+    rows = pd.read_csv(register, dtype=str, keep_default_na=False)
+    cited = rows[rows["Holding Payment"] == "Yes"].groupby(list(rows.loc[:, :"Amount Held"]), sort=False)
+    owner = ["Vendor", "Subcontract"]
+    received = rows.loc[rows["Evidence Received"] != "", [*owner, "Requirement", "Evidence Received"]]
+    tables = {
+        "holds.csv": cited["Requirement"].agg("; ".join).reset_index(name="Reason for Hold"),
+        "items.csv": rows[[*owner, "Item Ref", "Requirement", "Status", "Last Verified"]],
+        "documents.csv": received.rename(columns={"Evidence Received": "Received Date"}),
+    }
+    for name, table in tables.items():
+        table.drop_duplicates().to_csv(register.with_name(name), index=False)
+    return [register.with_name(name) for name in tables]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_generated_register_gives_the_same_verdicts_in_each_form(tmp_path, seed):
     forms = [write_register(tmp_path / name, 200, seed) for name in ("a.csv", "a.xlsx")]
-    reviews = [
-        kit.review(kit.load(paths)) for paths in (*forms, write_linked(tmp_path / "linked", 200, seed))
-    ]
+    reviews = [kit.review(kit.load(paths)) for paths in (*forms, as_three_tables(forms[0]))]
     first, *others = (
         review.rows[["application_ref", "item_ref", "currency"]].to_numpy().tolist() for review in reviews
     )
