@@ -6,8 +6,8 @@ from datetime import date
 import streamlit as st
 
 from kit.app.actions.recording import log_csv
+from kit.app.session.history import changes_downloads, changes_of, looks_back, trends_of
 from kit.app.session.view import View
-from kit.app.session.week import changes_downloads, changes_of, looks_back, trends_of
 from kit.domain.formatting import day, money
 from kit.domain.imports import hold_reports
 from kit.errors import HoldReasonError

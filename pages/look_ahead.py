@@ -8,7 +8,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from kit.app.session.desk import payees_of, payees_shown
+from kit.app.session.payees import payees_of, payees_shown
 from kit.domain.formatting import count, day
 from kit.domain.plain_values import python_tuples
 from kit.views import words

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from kit.app.actions.exporting import cards_html
-from kit.app.session.week import review_of
+from kit.app.session.to_do import review_of
 from kit.views import words
 from kit.views.case import cases, problems_about, source_lines
 from kit.views.holds import of_earlier_holds

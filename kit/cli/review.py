@@ -77,7 +77,7 @@ def review(
     Exits with 0 if everything was read and decided, 1 if something was not, and 2 for a bad flag, policy
     or path.
     """
-    from kit.app.session.reviewing import only_for, with_windows
+    from kit.cli.review_options import only_for, with_windows
     from kit.decide.review import judging_date
     from kit.decide.review import review as decide
     from kit.policy import Policy

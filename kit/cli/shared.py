@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def open_workspace(workspace: Path | None) -> Workspace:
-    from kit.workspace.kept_standings import RecordingWorkspace
+    from kit.workspace.recording import RecordingWorkspace
     from kit.workspace.workspace import workspace_path
 
     return RecordingWorkspace(workspace_path(workspace))

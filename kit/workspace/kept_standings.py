@@ -1,13 +1,16 @@
-"""How payments stood at each import, document and log entry, so that a history need not link at each."""
+"""A cache that makes a payment's history quick.
 
-from collections.abc import Sequence, Set
+A history gives the payment's verdict and checklist, its *standing*, after each import, document and entry.
+Working those out means linking the workspace once for each, so they are stored as each is recorded.
+"""
+
+from collections.abc import Set
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from kit.decide.review import Review, review
-from kit.domain.entries import Entry
 from kit.domain.imports import in_force
 from kit.domain.moments import Moment
 from kit.errors import HoldReasonError
@@ -30,16 +33,6 @@ class _Place(NamedTuple):
 
     import_id: int
     name: str
-
-
-class RecordingWorkspace(Workspace):
-    """The workspace as the command and the app open it. Each new entry keeps how its payments then stood."""
-
-    def extend(self, entries: Sequence[Entry]) -> list[Entry]:
-        made = super().extend(entries)
-        if any(one.application_ref or one.document for one in made):
-            keep_standings(self, max(one.moment for one in made), {one.id for one in made})
-        return made
 
 
 def keep_standings(workspace: Workspace, moment: Moment, only: Set[int | str | None] | None = None) -> None:

@@ -60,16 +60,16 @@ class Reports(NamedTuple):
     imports: Sequence[Import]
     connect: Connect
 
-    def first_listed(self, kept: Import, holds: pd.DataFrame, mapping: Mapping) -> "pd.Series[date]":
+    def first_listed(self, report: Import, holds: pd.DataFrame, mapping: Mapping) -> "pd.Series[date]":
         """For each hold, the first day of its source's unbroken run of imports that list it as held."""
-        earlier = [one for one in self.imports if one.source == kept.source and one.moment < kept.moment]
+        earlier = [one for one in self.imports if one.source == report.source and one.moment < report.moment]
         earlier.sort(key=lambda one: one.moment, reverse=True)
         held = holds[_is_held(holds)]
         history = self._held_in(earlier, set(python_values(reference_keys(held["application_ref"]))))
         own, *before = row_identities([list(python_tuples(held[IDENTITY_COLUMNS])), *history], mapping)
         # Two files of one import may list the same payment, so each identity is followed once.
         followed: dict[Identity, Identity] = dict(zip(own, own, strict=True))  # to how it was last seen
-        since = dict.fromkeys(own, kept.dated)
+        since = dict.fromkeys(own, report.dated)
         for one, listed in zip(earlier, before, strict=True):
             payments, pairs = list(followed), pair_up(list(followed.values()), listed)
             followed = {payments[at]: listed[then] for at, then in pairs.items()}

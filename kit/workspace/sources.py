@@ -18,8 +18,8 @@ OLD_AFTER_DAYS = 14  # a source that is further behind the latest hold report ge
 
 def of_files(facts: Facts, is_wanted: Callable[[str], bool]) -> Facts:
     """What some of the files say. `is_wanted` is asked about each file or sheet by its name in the facts."""
-    kept = facts.without_holds_of([name for name in facts.holds["source"].unique() if not is_wanted(name)])
-    frames: dict[str, Any] = {name: getattr(kept, name) for name in TABLES}
+    own = facts.without_holds_of([name for name in facts.holds["source"].unique() if not is_wanted(name)])
+    frames: dict[str, Any] = {name: getattr(own, name) for name in TABLES}
     for name in ("items", "receipts", "jobs", "contacts", "notes"):
         wanted = is_true(per_value(frames[name]["source"], is_wanted, "boolean"))
         frames[name] = frames[name][wanted].reset_index(drop=True)
@@ -33,29 +33,29 @@ def joined(imported: Mapping[Import, Facts]) -> Facts:
     parts: list[Facts] = []
     taken: set[str] = set()
     listed_at: dict[str, datetime] = {}
-    for kept, facts in imported.items():
+    for one, facts in imported.items():
         if twice := taken & _names(facts):
-            facts = _renamed(facts, {name: f"{kept.label}: {name}" for name in twice})
+            facts = _renamed(facts, {name: f"{one.label}: {name}" for name in twice})
         taken |= _names(facts)
-        listed_at |= dict.fromkeys(facts.holds["source"].unique().tolist(), kept.imported_at)
+        listed_at |= dict.fromkeys(facts.holds["source"].unique().tolist(), one.imported_at)
         parts.append(facts)
     whole = Facts.join(parts)
     too_old = [
         Problem(table.source, table.header_line, "warning", said, "old_source")
-        for kept, facts in zip(imported, parts, strict=True)
-        if (said := age_warning(kept, list(imported)))
+        for one, facts in zip(imported, parts, strict=True)
+        if (said := age_warning(one, list(imported)))
         for table in facts.source_tables[:1]
     ]
     return replace(whole, problems=(*whole.problems, *too_old), listed_at=listed_at)
 
 
-def age_warning(kept: Import, in_force: Sequence[Import]) -> str | None:
-    newest = max((one.dated for one in in_force if one.is_hold_report), default=kept.dated)
-    only_jobs = {table.kind for table in kept.tables} == {"jobs"}  # that list does not change by the week
-    if (behind := (newest - kept.dated).days) <= OLD_AFTER_DAYS or (only_jobs and not kept.is_hold_report):
+def age_warning(last: Import, in_force: Sequence[Import]) -> str | None:
+    newest = max((one.dated for one in in_force if one.is_hold_report), default=last.dated)
+    only_jobs = {table.kind for table in last.tables} == {"jobs"}  # that list does not change by the week
+    if (behind := (newest - last.dated).days) <= OLD_AFTER_DAYS or (only_jobs and not last.is_hold_report):
         return None
     return (
-        f'The source "{kept.label}" is dated {day(kept.dated)}, {count(behind, "day")} before the latest '
+        f'The source "{last.label}" is dated {day(last.dated)}, {count(behind, "day")} before the latest '
         "hold report, so it may lack what has happened since. Import a newer one."
     )
 

@@ -64,7 +64,7 @@ class State(NamedTuple):
 
     @property
     def facts(self) -> Facts:
-        facts = sources.joined({kept: self._with_first_listed(kept) for kept in self.imported})
+        facts = sources.joined({one: self._with_first_listed(one) for one in self.imported})
         # A file that was later read as a letter no longer counts as a document.
         read_as_letters = {one.letter.document for one in self.letters}
         reported_on = reports_after(self.letters, [*self.imported, *self.reports.imports])
@@ -87,9 +87,9 @@ class State(NamedTuple):
     def portfolio(self, today: date | None = None) -> Portfolio:
         return self.linked(today).portfolio
 
-    def _with_first_listed(self, kept: Import) -> Facts:
-        facts = self.imported[kept]
-        since = self.reports.first_listed(kept, facts.holds, self.mapping)
+    def _with_first_listed(self, one_import: Import) -> Facts:
+        facts = self.imported[one_import]
+        since = self.reports.first_listed(one_import, facts.holds, self.mapping)
         return replace(facts, holds=facts.holds.assign(first_listed=since))
 
 
@@ -146,10 +146,10 @@ class Workspace:
         with transaction(self.path) as connection:
             return stored.entries(connection)
 
-    def imported(self, kept: Import) -> Facts:
+    def imported(self, one_import: Import) -> Facts:
         """One import, as its files gave it."""
         with transaction(self.path) as connection:
-            return self._imported(connection, kept)
+            return self._imported(connection, one_import)
 
     def editions(self) -> Editions:
         with transaction(self.path) as connection:
@@ -208,11 +208,11 @@ class Workspace:
             arrival = Moment(delivery.dated, made_at)
             stored.add_documents(connection, documents, delivery.originals, arrival)
             add_letters(connection, letters, arrival)
-            kept = []
+            numbered = []
             for new, facts in delivery.exports:
                 made = replace(new, imported_at=made_at, imported_by=delivery.by)
-                kept.append(replace(made, id=stored.add_import(connection, made, facts)))
-        return kept, [stored.KeptDocument(one, arrival) for one in documents]
+                numbered.append(replace(made, id=stored.add_import(connection, made, facts)))
+        return numbered, [stored.KeptDocument(one, arrival) for one in documents]
 
     def add_letter(self, letter: Letter) -> None:
         """A later reading of a letter replaces the earlier one, which stays in its history."""
@@ -252,7 +252,7 @@ class Workspace:
     def _state(self, connection: sqlite3.Connection, moment: Moment) -> State:
         imports = [one for one in stored.imports(connection) if one.counts_at(moment)]
         return State(
-            {kept: self._imported(connection, kept) for kept in in_force(imports, moment)},
+            {one: self._imported(connection, one) for one in in_force(imports, moment)},
             [one for one in stored.documents(connection) if one.moment <= moment],
             [entry for entry in stored.entries(connection) if entry.moment <= moment],
             self._policy(connection, moment),
@@ -275,6 +275,6 @@ class Workspace:
         saved = stored.setting(connection, "mapping", moment)
         return Mapping.from_bytes(saved, f"{self.path} (its mapping)") if saved else Mapping.empty()
 
-    def _imported(self, connection: sqlite3.Connection, kept: Import) -> Facts:
-        texts = StoredTexts(partial(transaction, self.path), kept.id)
-        return replace(snapshot.load(connection, kept.id), texts=texts)
+    def _imported(self, connection: sqlite3.Connection, one_import: Import) -> Facts:
+        texts = StoredTexts(partial(transaction, self.path), one_import.id)
+        return replace(snapshot.load(connection, one_import.id), texts=texts)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit.app.session.week import chase_wording
+from kit.app.session.drafts import chase_wording
 from kit.workspace.workspace import Workspace
 from tests.pages.driving import labelled, press, ran, said, visit
 from tests.rows import ORRELL, ORRELL_LAPSED

@@ -11,8 +11,8 @@ import kit
 from kit.app.actions.acting import release_entry
 from kit.app.actions.documents import acceptance, correction, rejection
 from kit.app.actions.importing import undo_entries
+from kit.app.session.to_do import releases_download
 from kit.app.session.visit import Visit
-from kit.app.session.week import releases_download
 from kit.decide.terms import ACTIONS
 from kit.views.tasks import ToDo
 from kit.workspace.database import WorkspaceError

@@ -22,7 +22,7 @@ from kit.policy import Policy
 from kit.read.intake import open_document
 from kit.read.options import ReadOptions
 from kit.read.sources import Source
-from kit.workspace.kept_standings import RecordingWorkspace
+from kit.workspace.recording import RecordingWorkspace
 from kit.workspace.workspace import LinkedStates, Workspace
 
 Kind = Literal["workspace", "uploads", "launch", "sample", "contractor"]

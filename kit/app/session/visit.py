@@ -158,7 +158,7 @@ class Visit:
     def _take_back_in_workspace(self, taken_back: Sequence[Given]) -> None:
         """At once, since an import only adds to the workspace's answers."""
         if taken_back and (workspace := self.workspace):
-            workspace.change_mapping(lambda kept: reduce(Mapping.without, taken_back, kept))
+            workspace.change_mapping(lambda stored: reduce(Mapping.without, taken_back, stored))
 
     # Uploads
 
@@ -166,9 +166,9 @@ class Visit:
     def draft(self) -> DraftImport:
         """It starts from the answers that the command's `import` would use."""
         if self._draft is None:
-            kept = self.workspace.mapping() if self.workspace else Mapping.empty()
+            stored = self.workspace.mapping() if self.workspace else Mapping.empty()
             self._draft = DraftImport(
-                self._with_flags(kept.updated_by(Mapping.load(self.launch.mapping))), kept.letters
+                self._with_flags(stored.updated_by(Mapping.load(self.launch.mapping))), stored.letters
             )
         return self._draft
 
@@ -227,8 +227,8 @@ class Visit:
         """Files given at launch were read without the workspace's policy and answers, which must be kept."""
         if not self.workspace or (self._draft and self._draft.sources and intake is self.uploads().intake):
             return intake
-        policy, kept = self.workspace.policy(), self.workspace.mapping()
-        mapping = kept.updated_by(intake.options.answers).fitted_to(policy)
+        policy, stored = self.workspace.policy(), self.workspace.mapping()
+        mapping = stored.updated_by(intake.options.answers).fitted_to(policy)
         return replace(intake, options=ReadOptions(policy, mapping=mapping))
 
     def _switch_to_workspace(self) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 
 import streamlit as st
 
-from kit.app.session.desk import payees_download
+from kit.app.session.payees import payees_download
 from kit.app.session.view import View
 from kit.domain.formatting import count, day
 from kit.views import words

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from kit.app.session.to_do import to_act_on
 from kit.app.session.view import View
-from kit.app.session.week import to_act_on
 from kit.domain.formatting import day
 from kit.views import words
 from kit.views.tally import tally

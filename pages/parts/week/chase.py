@@ -9,8 +9,9 @@ import streamlit as st
 from kit import Review
 from kit.app.actions.acting import chase_entries
 from kit.app.actions.recording import Log
+from kit.app.session.drafts import chase_wording, save_chase_wording
+from kit.app.session.to_do import to_act_on
 from kit.app.session.view import View
-from kit.app.session.week import chase_wording, save_chase_wording, to_act_on
 from kit.domain.formatting import count
 from kit.errors import HoldReasonError
 from kit.views import words

@@ -4,11 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from kit.app.session.desk import (
-    check_run_download,
-    check_run_questions,
-    screened,
-)
+from kit.app.session.check_run import check_run_download, check_run_questions, screened
 from kit.app.session.view import View
 from kit.domain.formatting import count, money
 from kit.errors import HoldReasonError

@@ -6,9 +6,9 @@ import streamlit as st
 
 from kit.app.actions.acting import address_entry
 from kit.app.actions.recording import Log
-from kit.app.session.desk import payees_of
+from kit.app.session.drafts import draft_of, drafts_download, statement_download
+from kit.app.session.payees import payees_of
 from kit.app.session.view import View
-from kit.app.session.week import draft_of, drafts_download, statement_download
 from kit.domain.formatting import count, day
 from kit.errors import HoldReasonError
 from kit.views import words

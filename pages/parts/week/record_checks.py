@@ -6,8 +6,8 @@ import streamlit as st
 
 from kit.app.actions.acting import check_entries
 from kit.app.actions.recording import Log
+from kit.app.session.to_do import to_act_on
 from kit.app.session.view import View
-from kit.app.session.week import to_act_on
 from kit.domain.formatting import spelt_out
 from kit.domain.records import Flag
 from kit.views.outstanding import outstanding

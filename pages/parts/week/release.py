@@ -5,8 +5,8 @@ import streamlit as st
 from kit import Review
 from kit.app.actions.acting import accounting_list, release_entry
 from kit.app.actions.recording import Log
+from kit.app.session.to_do import releases_download, review_of, to_act_on
 from kit.app.session.view import View
-from kit.app.session.week import releases_download, review_of, to_act_on
 from kit.domain.formatting import count, day, money
 from kit.views import words
 from kit.views.doubts import to_confirm

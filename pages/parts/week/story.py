@@ -3,8 +3,8 @@
 import streamlit as st
 
 from kit.app.session.data import Data
+from kit.app.session.history import sought_at, story_download, story_of
 from kit.app.session.view import View
-from kit.app.session.week import sought_at, story_download, story_of
 from kit.domain.formatting import day
 from kit.errors import HoldReasonError
 from kit.views import week_words, words

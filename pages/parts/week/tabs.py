@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from kit.app.session.to_do import manager_lists_download, to_act_on
 from kit.app.session.view import View
-from kit.app.session.week import manager_lists_download, to_act_on
 from pages.parts.review.filter_bar import filter_bar
 from pages.parts.shell import safe
 from pages.parts.shell.forms import download

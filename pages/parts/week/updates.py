@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from kit.app.session.desk import updates_download, updates_of
+from kit.app.session.payees import updates_download, updates_of
 from kit.app.session.view import View
 from kit.domain.formatting import count
 from kit.views.updates import HEADINGS

@@ -1,22 +1,16 @@
-"""What the pages show and offer of every payee, a check run and the tracker's updates."""
+"""What the pages show and offer of every payee, and of the tracker's updates."""
 
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
 
 from kit.app.actions.exporting import Download
-from kit.app.files.asked import ShownQuestion
-from kit.app.session.data import Data
+from kit.app.session.cache import cached_for
 from kit.app.session.office import Office
 from kit.app.session.view import View
-from kit.app.session.week import cached_for
-from kit.domain.names import name_key, word_key
-from kit.domain.problems import Topic
-from kit.read.sources import uploaded_sources
-from kit.report.check_run import check_run_workbook
+from kit.domain.names import name_key
 from kit.report.exports import EXPORTS
 from kit.report.payees import payees_workbook, updates_workbook
-from kit.views.check_run import CheckRun
 from kit.views.payees import Payee, payees
 from kit.views.updates import Update, tracker_updates
 
@@ -26,7 +20,7 @@ _XLSX = EXPORTS["xlsx"].media_type
 def payees_of(view: View) -> list[Payee]:
     """All of them, whatever the filter."""
     key = ("payees", view.as_of, view.policy.to_json())
-    return cached_for(view.data, key, lambda: payees(_office(view).every_payee()))
+    return cached_for(view.data, key, lambda: payees(office_of(view).every_payee()))
 
 
 def payees_shown(view: View) -> list[Payee]:
@@ -47,33 +41,10 @@ def payees_shown(view: View) -> list[Payee]:
     return [one for one in payees_of(view) if fits(one) or any(hold.position in shown for hold in one.holds)]
 
 
-def screened(view: View, uploads: Sequence[tuple[str, bytes]]) -> CheckRun:
-    return cached_for(
-        view.data, tuple(uploads), lambda: _office(view.as_saved()).screen(uploaded_sources(uploads))
-    )
-
-
-def check_run_questions(data: Data, run: CheckRun) -> list[ShownQuestion]:
-    """Those that only the list raises, and that have no answer yet. A project's type changes no screening."""
-    elsewhere = {(one.topic, word_key(one.word)) for one in data.portfolio.questions}
-    asked: dict[tuple[Topic, str], ShownQuestion] = {}
-    for one in run.questions:
-        key = one.topic, word_key(one.word)
-        if key not in elsewhere and one.topic != "projects":
-            asked.setdefault(key, ShownQuestion(one, None, (), data, is_reread=True))
-    answers = {topic: data.options.mapping.meanings(topic) for topic in {topic for topic, _ in asked}}
-    return [one for (topic, word), one in asked.items() if word not in answers[topic]]
-
-
 def updates_of(view: View) -> list[Update]:
     return cached_for(
-        view.data, "updates", lambda: tracker_updates(_office(view.as_saved()).every_payee().portfolio)
+        view.data, "updates", lambda: tracker_updates(office_of(view.as_saved()).every_payee().portfolio)
     )
-
-
-def check_run_download(run: CheckRun) -> Download:
-    content = partial(check_run_workbook, run)
-    return Download("Workbook for accounting", content, f"check-run-{run.judged_on}.xlsx", _XLSX)
 
 
 def payees_download(listed: Sequence[Payee], today: date) -> Download:
@@ -85,5 +56,5 @@ def updates_download(updates: Sequence[Update], today: date) -> Download:
     return Download("Download the list", content, f"tracker-updates-{today}.xlsx", _XLSX)
 
 
-def _office(view: View) -> Office:
+def office_of(view: View) -> Office:
     return Office(view.data.facts, view.policy, view.data.options.answers.fitted_to(view.policy), view.as_of)
