@@ -9,6 +9,8 @@ import pandas as pd
 from kit.domain.columns import Ints, typed
 from kit.domain.plain_values import python_values
 
+_MOST_COMBINATIONS = 2**62  # that a whole number can tell apart
+
 
 def per_value(
     column: "pd.Series[Any]", convert: Callable[[Any], Any], dtype: Any = "str"
@@ -31,11 +33,22 @@ def per_combination(frame: pd.DataFrame, convert: Callable[..., Any], dtype: Any
 def group_numbers(*keys: "pd.Series[Any] | pd.api.extensions.ExtensionArray | Ints") -> Ints:
     """A number for each distinct combination of the keys, from 0 in order of appearance. Nulls are alike."""
     numbers: Ints = np.zeros(len(keys[0]), np.int64)
+    combinations = 1
     for key in keys:
-        values: Any = key.array if isinstance(key, pd.Series) else key
-        codes, distinct = pd.factorize(values)  # a null's code is -1
-        numbers = pd.factorize(numbers * (len(distinct) + 1) + codes)[0]
-    return numbers
+        codes, distinct = _codes(key)
+        if combinations * distinct >= _MOST_COMBINATIONS:
+            numbers, combinations = pd.factorize(numbers)[0], len(numbers)
+        numbers, combinations = numbers * distinct + codes, combinations * distinct
+    return pd.factorize(numbers)[0]
+
+
+def _codes(key: Any) -> tuple[Ints, int]:
+    """A number from -1 for each value, and how many such numbers there may be."""
+    values = key.array if isinstance(key, pd.Series) else key
+    codes, distinct = (
+        (values.codes, values.categories) if isinstance(values, pd.Categorical) else pd.factorize(values)
+    )
+    return codes, len(distinct) + 1
 
 
 def group_count(group: Ints) -> int:

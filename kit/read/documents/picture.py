@@ -8,7 +8,7 @@ from kit.errors import UnreadableError
 from kit.formats import signatures
 from kit.formats.damage import reporting_damage
 
-_LONGEST_SIDE = 1600  # pixels
+_LONGEST_SIDE = 1400  # pixels; Streamlit would resize a picture that is any wider
 _PADDING = 4
 _FILL, _OUTLINE = (255, 200, 0, 60), (200, 90, 0, 255)
 

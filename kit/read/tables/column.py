@@ -165,6 +165,8 @@ class Column:
 
 
 def _tidy(words: pa.Array, line_break: str) -> pa.Array:
+    if not pc.match_substring_regex(words, r"[^ -~]|^[ =]| $|  ").true_count:
+        return words
     for pattern, replacement in (
         (r"[^\P{Cf}\x{200c}\x{200d}]", ""),  # invisible marks, but not the joiners that scripts need
         (r'^="(.*)"$', r"\1"),  # how exports keep Excel from changing a value

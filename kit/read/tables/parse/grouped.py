@@ -127,6 +127,9 @@ def _starts_another(table: Table, owners: OwnerColumns) -> Mask:
 
 def split(groups: Groups, column: Column, key: Callable[[str], str]) -> Groups:
     """The groups, cut where their rows name different things. A blank goes with the row before it."""
-    given, group = ~column.blank, groups.of_row
-    keys = pd.Series(column.keys(key)).where(given).groupby(group).ffill().groupby(group).bfill()
+    if column.blank.all():
+        return groups
+    keys, group = pd.Series(column.keys(key)), groups.of_row
+    if column.blank.any():
+        keys = keys.mask(column.blank).groupby(group).ffill().groupby(group).bfill()
     return Groups(groups.table, group_numbers(group, keys).astype(np.int64, copy=False))

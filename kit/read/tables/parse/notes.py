@@ -55,7 +55,7 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
     written = [
         *_in_columns(found, table, twins),
         *(WrittenNote(row, int(table.lines[row]), header, text) for row, header, text in falling_short),
-        *_on_cells(found, table),
+        *_on_cells(found, table, may_have_footnotes=bool(lines) or not table.layout.has_payments),
         *_in_captions(found, table),
         *_in_names(table),
         *_near_records(table, [line for line in lines if not payees.named_in(line.text)]),
@@ -120,9 +120,11 @@ def _on_hirers(table: Table, payees: Mentions) -> Iterator[WrittenNote]:
             yield WrittenNote(row, int(table.lines[row]), column.header, said)
 
 
-def _on_cells(found: Detected, table: Table) -> Iterator[WrittenNote]:
+def _on_cells(found: Detected, table: Table, *, may_have_footnotes: bool) -> Iterator[WrittenNote]:
     """Comments, colours and footnotes. A row that is filled all the way across has one note."""
-    if not (annotations := [*found.sheet.annotations, *footnotes(found.sheet)]):
+    if not (
+        annotations := [*found.sheet.annotations, *(footnotes(found.sheet) if may_have_footnotes else ())]
+    ):
         return
     records = {line: [row] for row, line in enumerate(table.lines.tolist())}
     for row, line in zip(*(side.tolist() for side in table.other_lines), strict=True):
