@@ -53,4 +53,4 @@ if run:
     cost.show_measured_tokens(run)
 else:
     with answer:
-        cost.show_assumed_tokens()
+        cost.show_published_tokens()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from evals.cost.projection import ASSUMED, REASONING_ALLOWANCE, Profile, Projection, Scenario, project
+from evals.cost.projection import PUBLISHED, REASONING_ALLOWANCE, Profile, Projection, Scenario, project
 from evals.cost.rates import (
     SUGGESTED,
     ListedRates,
@@ -21,7 +21,7 @@ from evals.cost.usage import FileTokens, RunUsage, describe_usage, tokens_by_fil
 from evals.grade.marking import mark_run
 from evals.grade.tables import by_task
 from evals.run.store import Run
-from evals.tables import Table, number
+from evals.tables import Table, duration, number
 
 __all__ = [
     "SUGGESTED",
@@ -37,7 +37,7 @@ __all__ = [
 
 class TokenSource(NamedTuple):
     profile: Profile
-    run: Run | None  # None for the assumed profile
+    run: Run | None  # None for the figures that were published elsewhere
 
     @property
     def key(self) -> str:
@@ -51,7 +51,7 @@ class TokenSummary(NamedTuple):
 
 
 def token_sources(runs: Sequence[Run]) -> dict[str, TokenSource]:
-    """By id: the runs that counted tokens, and the assumed profile.
+    """By id: the runs that counted tokens, and the published figures.
 
     First comes the latest whole run of a model after the rules, since that is how a model would be used.
     """
@@ -61,7 +61,7 @@ def token_sources(runs: Sequence[Run]) -> dict[str, TokenSource]:
         reverse=True,
     )
     sources = [TokenSource(profile, run) for run in in_order if (profile := Profile.of(run))]
-    return {source.key: source for source in [*sources, TokenSource(ASSUMED.profile(), None)]}
+    return {source.key: source for source in [*sources, TokenSource(PUBLISHED.profile(), None)]}
 
 
 def measured_tokens(run: Run) -> TokenSummary:
@@ -86,16 +86,18 @@ def measured_tokens(run: Run) -> TokenSummary:
     return TokenSummary(counts, f"{note} A dash is a count that the server did not give.")
 
 
-def assumed_tokens() -> TokenSummary:
-    cost = total_price(ASSUMED.profile().calls, ListedRates(ASSUMED.model, ASSUMED.priced_at))
+def published_tokens() -> TokenSummary:
+    cost = total_price(PUBLISHED.profile().calls, ListedRates(PUBLISHED.model, PUBLISHED.priced_at))
     counts = {
-        "Input tokens": number(ASSUMED.input_tokens),
-        "Output tokens": number(ASSUMED.output_tokens),
-        "Of those, reasoning": number(ASSUMED.reasoning_tokens),
+        "Input tokens": number(PUBLISHED.input_tokens),
+        "Output tokens": number(PUBLISHED.output_tokens),
+        "Of those, reasoning": number(PUBLISHED.reasoning_tokens),
+        "Median time a call": duration(PUBLISHED.median_seconds),
     }
     note = (
-        f"Assumed, and not measured: a hosted reasoning model on {ASSUMED.files} hold files. "
-        f"At Gemini 3 Flash's rates of {ASSUMED.priced_at.date()} that is {dollars(cost)}."
+        "Published elsewhere, and not measured by this project: a hosted reasoning model on "
+        f"{PUBLISHED.files} similar files. At Gemini 3 Flash's rates of {PUBLISHED.priced_at.date()} that is "
+        f"{dollars(cost)}. A flat 30-day window found {PUBLISHED.floor_stale_found} stale flags there."
     )
     return TokenSummary(counts, note)
 

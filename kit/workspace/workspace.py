@@ -113,6 +113,7 @@ def workspace_path(chosen: str | os.PathLike[str] | None = None) -> Path:
 class LinkedStates(LRUCache[abc.Hashable, Linked]):
     def __init__(self) -> None:
         super().__init__(maxsize=3)
+        self.imported: LRUCache[abc.Hashable, Facts] = LRUCache(maxsize=4)  # an import never changes
 
 
 class Workspace:

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from evals.cost.projection import ASSUMED, Profile, Scenario, project
+from evals.cost.projection import PUBLISHED, Profile, Scenario, project
 from evals.cost.rates import (
     SUGGESTED,
     ListedRates,
@@ -28,9 +28,9 @@ ONE_AND_TEN = OwnRates(input=Decimal(1), output=Decimal(10), cached=Decimal("0.1
 PROFILE = Profile("test", 2, [Usage(input_tokens=1000, output_tokens=100)] * 2, prefix_tokens=600)
 
 
-def test_the_assumed_profile_is_priced_at_its_models_rates():
-    rates = ListedRates(ASSUMED.model, ASSUMED.priced_at)
-    month = project(ASSUMED.profile(), rates, Scenario(files_a_month=50)).per_month
+def test_the_outside_profile_costs_what_was_published():
+    rates = ListedRates(PUBLISHED.model, PUBLISHED.priced_at)
+    month = project(PUBLISHED.profile(), rates, Scenario(files_a_month=50)).per_month
     assert month.high == Decimal("0.2143155")
     assert str(month) == "$0.13 to $0.21"
 

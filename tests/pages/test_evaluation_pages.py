@@ -187,13 +187,13 @@ def test_cost_follows_its_controls(results):
 
 
 @pytest.mark.slow
-def test_the_assumed_profile_is_labelled_and_kept_out_of_history():
+def test_the_outside_profile_is_labelled_and_kept_out_of_history():
     app = page("cost")
     picker = labelled(app.selectbox, "Tokens from")
     text = plain_text(sound(picker.set_value(picker.options[-1])))
-    assert "Assumed, and not measured" in text
+    assert "Published elsewhere" in text
     assert "$0.21." in text
-    assert not table(page("history"), "State")["Run"].str.contains("Assumed").any()
+    assert not table(page("history"), "State")["Run"].str.contains("Outside").any()
 
 
 @pytest.mark.parametrize("name", ["graders", "compare"])

@@ -41,7 +41,7 @@ def test_a_long_review_is_cut_to_a_screenful_but_its_totals_are_whole(command):
         assert words in table
 
 
-def test_sentences_are_made_only_for_the_payments_that_are_explained(command, monkeypatch):
+def test_sentences_are_made_only_for_the_payments_that_are_listed(command, monkeypatch):
     worded, row_details = [], review.row_details
 
     def counted(*tables):
@@ -50,7 +50,7 @@ def test_sentences_are_made_only_for_the_payments_that_are_explained(command, mo
 
     monkeypatch.setattr(review, "row_details", counted)
     command(*shared_items(100, 50))
-    assert 0 < sum(worded) <= terminal.REASONS_GIVEN * 50
+    assert 0 < sum(worded) <= terminal.PAYMENTS_LISTED * 50
 
 
 def test_a_short_review_is_shown_whole(command):

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
@@ -39,7 +40,11 @@ class Senders:
                 for side in trading_names(spelling.name):
                     self._by_trading_name[loose_key(side)].add(payee)
                     self._by_ocr_key[_ocr_key(side)].add(payee)
-        self._near, self._mentions = NearNames(self._by_name), Mentions(self._by_name)
+        self._mentions = Mentions(self._by_name)
+
+    @cached_property
+    def _near(self) -> NearNames:
+        return NearNames(self._by_name)
 
     def named(self, party: str | None) -> DocumentSender:
         """Either side of a "dba" counts. A similar name is only a suggestion, never certain."""

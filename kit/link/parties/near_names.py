@@ -52,6 +52,7 @@ class NearNames:
         return list(dict.fromkeys(found))
 
 
+@lru_cache(maxsize=1 << 14)
 def _clues(name: str) -> list[str]:
     """Index keys, one of which two ways of writing a firm's name will share."""
     word, words = _telling_word(name), _words(name)

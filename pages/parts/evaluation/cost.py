@@ -37,8 +37,8 @@ def show_measured_tokens(run: Run) -> None:
     safe.caption(summary.note)
 
 
-def show_assumed_tokens() -> None:
-    summary = cost.assumed_tokens()
+def show_published_tokens() -> None:
+    summary = cost.published_tokens()
     safe.callout(summary.note, BLUE)
     safe.facts(summary.counts)
 
