@@ -79,4 +79,4 @@ def looks_like_a_reference(token: str) -> bool:
 
 def with_hyphens(text: str) -> str:
     """The text with plain hyphens for the dashes that a word processor substitutes."""
-    return ANY_DASH.sub("-", unicodedata.normalize("NFKC", text))
+    return text if text.isascii() else ANY_DASH.sub("-", unicodedata.normalize("NFKC", text))

@@ -277,5 +277,12 @@ class Workspace:
         return Mapping.from_bytes(saved, f"{self.path} (its mapping)") if saved else Mapping.empty()
 
     def _imported(self, connection: sqlite3.Connection, one_import: Import) -> Facts:
+        key = self.path, one_import.id, one_import.imported_at
+        with _lock:
+            if found := self._linked.imported.get(key):
+                return found
         texts = StoredTexts(partial(transaction, self.path), one_import.id)
-        return replace(snapshot.load(connection, one_import.id), texts=texts)
+        found = replace(snapshot.load(connection, one_import.id), texts=texts)
+        with _lock:
+            self._linked.imported[key] = found
+        return found

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kit.domain.masks import marked
 from kit.read.tables.arrays import BLANK, Ints, Mask, nearest_above
 
 _DITTO = r"""^(["”“〃]|''|(" )+"|ditto|same as above)$"""
@@ -93,8 +94,9 @@ class Column:
 
     def take(self, rows: npt.NDArray[np.integer]) -> Self:
         """Only these rows. Texts that they do not use are dropped, so that a total's is never parsed."""
-        codes, used = pd.factorize(self.codes.take(rows), sort=True)
-        return type(self)(self.header, self.words.take(used), codes)
+        codes = self.codes.take(rows)
+        is_used = marked(codes, len(self.words))
+        return type(self)(self.header, self.words.filter(is_used), (np.cumsum(is_used) - 1)[codes])
 
     @cached_property
     def texts(self) -> list[str]:
@@ -151,7 +153,7 @@ class Column:
     def categorical(self) -> "pd.Categorical[Any]":
         """Null where it is blank."""
         order = pc.sort_indices(self.words).to_numpy()
-        order = order[np.isin(order, self.codes[~self.blank])]
+        order = order[marked(self.codes[~self.blank], len(order))[order]]
         places = np.full(len(self.words), -1)
         places[order] = np.arange(len(order))
         return pd.Categorical.from_codes(places[self.codes], pd.Index(self.words.take(order), dtype="str"))

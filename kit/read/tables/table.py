@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 import pandas as pd
 
+from kit.domain.columns import typed
 from kit.domain.formatting import count
 from kit.domain.problems import Severity, quoted
 from kit.read.options import ReadOptions
@@ -74,7 +75,7 @@ class Table:
         return day is not None and day > today >= (self.about or today)
 
     def places(self, rows: Ints) -> dict[str, Any]:
-        return {"source": [self.source] * len(rows), "line": self.lines[rows]}
+        return {"source": typed([self.source], "category").repeat(len(rows)), "line": self.lines[rows]}
 
     def column_number(self, *choices: Column | None) -> int:
         """On the sheet, of the first of these that it has. 0 if it has none."""
@@ -83,11 +84,13 @@ class Table:
 
     def cells(self, name: str, rows: Ints, numbers: Ints | int) -> dict[str, Any]:
         """Two of the columns `ITEM_CELLS`: for each of these records, a column's number and its text."""
-        numbers, texts = np.broadcast_to(numbers, len(rows)), np.full(len(rows), None, object)
+        numbers, codes, texts = np.broadcast_to(numbers, len(rows)), np.zeros(len(rows), np.intp), [""]
         for column in (*self.columns.values(), *self.tracked.values()):
             if (is_its := numbers == (self.column_number(column) or -1)).any():
-                texts[is_its] = column.objects()[rows[is_its]]
-        return {f"{name}_column": pd.Series(numbers).where(numbers > 0), f"{name}_written": texts}
+                codes[is_its] = len(texts) + column.codes[rows[is_its]]
+                texts += column.texts
+        written = Column.of_texts(texts).take(codes).categorical()
+        return {f"{name}_column": pd.Series(numbers).where(numbers > 0), f"{name}_written": written}
 
     def report(self, rows: Mask | Ints, severity: Severity, code: str, message: str) -> None:
         self.remarks.on_lines(self.lines[rows].tolist(), severity, code, message)
