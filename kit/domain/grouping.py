@@ -9,6 +9,7 @@ import pandas as pd
 from kit.domain.columns import Ints, typed
 from kit.domain.plain_values import python_values
 
+_USUAL_GROUPS = 1_000  # pandas would otherwise make room for one on each row
 _MOST_COMBINATIONS = 2**62  # that a whole number can tell apart
 
 
@@ -38,15 +39,19 @@ def group_numbers(*keys: "pd.Series[Any] | pd.api.extensions.ExtensionArray | In
         codes, distinct = _codes(key)
         if combinations * distinct >= _MOST_COMBINATIONS:
             numbers, combinations = pd.factorize(numbers)[0], len(numbers)
-        numbers, combinations = numbers * distinct + codes, combinations * distinct
-    return pd.factorize(numbers)[0]
+        numbers *= distinct
+        numbers += codes
+        combinations *= distinct
+    return pd.factorize(numbers, size_hint=_USUAL_GROUPS)[0]
 
 
 def _codes(key: Any) -> tuple[Ints, int]:
     """A number from -1 for each value, and how many such numbers there may be."""
     values = key.array if isinstance(key, pd.Series) else key
     codes, distinct = (
-        (values.codes, values.categories) if isinstance(values, pd.Categorical) else pd.factorize(values)
+        (values.codes, values.categories)
+        if isinstance(values, pd.Categorical)
+        else pd.factorize(values, size_hint=_USUAL_GROUPS)
     )
     return codes, len(distinct) + 1
 

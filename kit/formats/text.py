@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kit.errors import UnreadableError
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 PAGE_BREAK = "\f"  # starts the first line of each further page
 EMPTY = "The file is empty. Export or save it again."
 NOT_TEXT = (

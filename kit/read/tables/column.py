@@ -27,7 +27,7 @@ class Column:
     @classmethod
     def of(cls, header: str, cells: pa.ChunkedArray, line_break: str = " ") -> Self:
         encoded = cells.dictionary_encode().combine_chunks()
-        column = cls(header, encoded.dictionary, encoded.indices.to_numpy().astype(np.intp))
+        column = cls(header, encoded.dictionary, encoded.indices.to_numpy())
         return column.reworded(_tidy(column.words, line_break))
 
     @classmethod
@@ -40,6 +40,8 @@ class Column:
 
     def reworded(self, words: pa.Array) -> Self:
         """The column with `words` in place of its own, one for one. Equal ones are merged."""
+        if words.equals(self.words):
+            return self
         encoded = words.dictionary_encode()
         return type(self)(self.header, encoded.dictionary, encoded.indices.to_numpy()[self.codes])
 

@@ -42,8 +42,9 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
     tracked = {header: _column(found, header) for header in layout.tracked_headers}
     body = _sort_rows(found, columns, list(tracked.values()), options)
     rows = np.flatnonzero(body.is_record)
-    columns = {field: column.take(rows) for field, column in columns.items()}
-    tracked = {header: column.take(rows) for header, column in tracked.items()}
+    if not body.is_record.all():
+        columns = {field: column.take(rows) for field, column in columns.items()}
+        tracked = {header: column.take(rows) for header, column in tracked.items()}
     columns |= {field: columns[field].without_point_zero() for field in columns.keys() & _NUMBERS}
     if layout.own_firm and columns.keys() >= {"payee_name", "supplier"}:
         hirers = columns["payee_name"].without([layout.own_firm])
