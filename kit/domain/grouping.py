@@ -47,7 +47,7 @@ def group_numbers(*keys: "pd.Series[Any] | pd.api.extensions.ExtensionArray | In
 
 def _codes(key: Any) -> tuple[Ints, int]:
     """A number from -1 for each value, and how many such numbers there may be."""
-    values = key.array if isinstance(key, pd.Series) else key
+    values: Any = key.array if isinstance(key, pd.Series) else key
     codes, distinct = (
         (values.codes, values.categories)
         if isinstance(values, pd.Categorical)

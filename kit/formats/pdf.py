@@ -60,8 +60,8 @@ def pdf_picture(data: bytes, number: int, longest_side: int, cut: Sequence[float
         if pdf.formenv:
             pypdfium2.raw.FPDF_RemoveFormFieldHighlight(pdf.formenv)
         with closing(page.render(scale=scale, crop=cut)) as bitmap:
-            picture: Image = bitmap.to_pil().convert("RGB")
-    return picture
+            picture: Image = bitmap.to_pil()
+            return picture if bitmap.mode == "BGR" else picture.convert("RGB")  # either way, a copy
 
 
 @contextmanager

@@ -50,6 +50,8 @@ def part_of_page(data: bytes, page: Page, part: Word, scale: int) -> Image.Image
 
 def turned(picture: Image.Image, degrees: float) -> Image.Image:
     """Rotated anticlockwise. Quarter turns swap width and height; the remaining skew does not resize it."""
+    if not degrees:
+        return picture
     right_angles = round(degrees / 90) * 90
     picture = picture.rotate(right_angles, expand=True)
     return picture.rotate(degrees - right_angles, Image.Resampling.BICUBIC, fillcolor="white")

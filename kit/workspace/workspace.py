@@ -7,10 +7,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
-from threading import Lock
 from typing import NamedTuple, Self
-
-from cachetools import LRUCache
 
 from kit.domain.documents import Document
 from kit.domain.entries import Entry, now
@@ -36,9 +33,8 @@ from kit.workspace.letters import (
     named_apart,
     reports_after,
 )
+from kit.workspace.recent import Recent
 from kit.workspace.texts import StoredTexts
-
-_lock = Lock()
 
 
 class Linked(NamedTuple):
@@ -57,10 +53,13 @@ class State(NamedTuple):
     mapping: Mapping
     letters: abc.Sequence[KeptLetter]
     reports: listings.Reports
+    worked_out: Recent[Facts]  # the imports with their first listings, which a log entry does not change
 
     @classmethod
     def empty(cls, path: Path, policy: Policy, mapping: Mapping) -> Self:
-        return cls({}, [], [], policy, mapping, [], listings.Reports([], partial(transaction, path)))
+        return cls(
+            {}, [], [], policy, mapping, [], listings.Reports([], partial(transaction, path)), Recent(8)
+        )
 
     @property
     def facts(self) -> Facts:
@@ -88,9 +87,13 @@ class State(NamedTuple):
         return self.linked(today).portfolio
 
     def _with_first_listed(self, one_import: Import) -> Facts:
-        facts = self.imported[one_import]
-        since = self.reports.first_listed(one_import, facts.holds, self.mapping)
-        return replace(facts, holds=facts.holds.assign(first_listed=since))
+        facts, reports = self.imported[one_import], self.reports
+
+        def dated() -> Facts:
+            since = reports.first_listed(one_import, facts.holds, self.mapping)
+            return replace(facts, holds=facts.holds.assign(first_listed=since))
+
+        return self.worked_out.once((facts, one_import, *reports.imports, self.mapping.to_json()), dated)
 
 
 class Delivery(NamedTuple):
@@ -110,10 +113,10 @@ def workspace_path(chosen: str | os.PathLike[str] | None = None) -> Path:
     return Path(chosen).expanduser() if chosen else user_home() / "workspace.sqlite"
 
 
-class LinkedStates(LRUCache[abc.Hashable, Linked]):
+class LinkedStates(Recent[Linked]):
     def __init__(self) -> None:
-        super().__init__(maxsize=3)
-        self.imported: LRUCache[abc.Hashable, Facts] = LRUCache(maxsize=4)  # an import never changes
+        super().__init__(3)
+        self.imported: Recent[Facts] = Recent(8)  # an import never changes
 
 
 class Workspace:
@@ -168,14 +171,10 @@ class Workspace:
         with transaction(self.path) as connection:
             left_out = stored.entries_dated_after(connection, today or date.max)
             key = self.path, Editions(connection).at(moment), today or date.today(), left_out
-            with _lock:
-                if found := self._linked.get(key):
-                    return found
+            if found := self._linked.get(key):
+                return found
             state = self._state(connection, moment)
-        found = state.linked(today)
-        with _lock:
-            self._linked[key] = found
-        return found
+        return self._linked.once(key, lambda: state.linked(today))
 
     def portfolio(self, today: date | None = None) -> Portfolio:
         return self.linked(today=today).portfolio
@@ -260,6 +259,7 @@ class Workspace:
             self._mapping(connection, moment),
             [one for one in kept_letters(connection) if one.moment <= moment],
             listings.Reports([one for one in imports if one.is_hold_report], partial(transaction, self.path)),
+            self._linked.imported,
         )
 
     def _set_policy(self, connection: sqlite3.Connection, policy: Policy, by: str, since: Moment) -> None:
@@ -277,12 +277,7 @@ class Workspace:
         return Mapping.from_bytes(saved, f"{self.path} (its mapping)") if saved else Mapping.empty()
 
     def _imported(self, connection: sqlite3.Connection, one_import: Import) -> Facts:
-        key = self.path, one_import.id, one_import.imported_at
-        with _lock:
-            if found := self._linked.imported.get(key):
-                return found
         texts = StoredTexts(partial(transaction, self.path), one_import.id)
-        found = replace(snapshot.load(connection, one_import.id), texts=texts)
-        with _lock:
-            self._linked.imported[key] = found
-        return found
+        return self._linked.imported.once(
+            (self.path, one_import), lambda: replace(snapshot.load(connection, one_import.id), texts=texts)
+        )
