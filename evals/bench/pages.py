@@ -1,7 +1,6 @@
 """The app's pages in Chromium, on the year-old workspace, beside its worklist."""
 
 import shutil
-import statistics
 import time
 from functools import partial
 from pathlib import Path
@@ -28,12 +27,12 @@ def pages(scratch: Path) -> list[Figure]:
         first = _open(page, "Changes")
         titles = ["Worklist", *_OTHERS]
         worklist, *others = in_turns(*(partial(_open, page, title) for title in titles), rounds=_ROUNDS)
-        _open(page, "Documents")
-        accepting = statistics.median(_accept(page) for _ in range(_ROUNDS))
-    warm = [*zip(_OTHERS, others, strict=True), ("Accept", accepting)]
+        beside, accepting = in_turns(partial(_open, page, "Worklist"), partial(_accept, page), rounds=_ROUNDS)
+    warm = zip(_OTHERS, others, strict=True)
     return [
         Figure("The first opening of Changes", first, "The worklist, warm", worklist, 3),
         *(Figure(f"{title}, warm", seconds, "The worklist, warm", worklist, 2) for title, seconds in warm),
+        Figure("Accept, warm", accepting, "The worklist, warm", beside, 2),
     ]
 
 
@@ -43,6 +42,7 @@ def _open(page: Page, title: str) -> float:
 
 
 def _accept(page: Page) -> float:
+    _open(page, "Documents")
     page.get_by_label("Your name").first.fill("Bench")
     said = r"document.body.textContent.match(/Accepted certificate-\d+/)?.[0]"
     before = page.evaluate(f"{said} ?? ''")
