@@ -440,3 +440,14 @@ def test_a_heading_above_a_payees_row(heading, free):
 )
 def test_a_catch_in_a_column_that_is_mostly_harmless(cells):
     assert office(ORRELL | cells, KELL) == {"Kell"}
+
+
+@pytest.mark.parametrize(("header", "free"), [("Evidence", {"Kell"}), ("Trade", {"Orrell", "Kell"})])
+def test_a_rare_word_in_a_column_of_one_word(header, free):
+    names = ["Ash", "Birch", "Cedar", "Dunn", "Elm", "Fir"]
+    others = ({"Subcontractor": f"{name} Works", header: "Binding"} for name in names)
+    assert office(ORRELL | {header: "Quote"}, KELL | {header: "Binding"}, *others) == free
+
+
+def test_a_note_says_that_an_exemption_has_ended():
+    assert office(ORRELL | {"WC Exp": "Exempt", "Notes": "Exemption to 11/15/26"}, KELL) == {"Kell"}

@@ -18,7 +18,7 @@ from kit.reasons.note_words import any_of, note_words
 A_SENTENCE = r"(?-i:(?:\b[a-z']+\b.*? .*?){4}\b[a-z']+\b)"  # five words in small letters
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
-_USUAL = 0.6  # of the rows
+_USUAL, _NEARLY_ALL = 0.6, 0.85  # of the rows
 _RARE = 3  # times as many rows give the other answer
 
 
@@ -44,11 +44,18 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
 
 
 def _odd_ones(column: Column, options: ReadOptions) -> list[str]:
-    """Where nearly every row says "OK" or "Executed", any other word may be the opposite."""
+    """Where nearly every row says "OK", or "Certificate", any other word may be the opposite."""
     uses = np.bincount(column.codes, minlength=len(column.texts))
     usual = column.texts[uses.argmax()] if len(column.codes) else ""
-    is_a_status = bool(usual) and uses.max() >= _USUAL * uses.sum() and content.are_marks([usual], options)
-    return [text for text in column.matching(r"^\D+$") if text != usual and is_a_status]
+    if usual and uses.max() >= _USUAL * uses.sum() and content.are_marks([usual], options):
+        return [text for text in column.matching(r"^\D+$") if text != usual]
+    is_a_fact = not note_words().fact_headers.isdisjoint(words_of(column.header))
+    is_one_word = usual.isalpha() and uses.max() >= max(_NEARLY_ALL * uses.sum(), _FEWEST_FACTS)
+    return (
+        [text for text in column.matching("[a-z]{3}") if text != usual]
+        if is_one_word and not is_a_fact
+        else []
+    )
 
 
 def _holds_facts(column: Column, options: ReadOptions, *, in_report: bool) -> bool:
