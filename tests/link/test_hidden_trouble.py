@@ -450,4 +450,5 @@ def test_a_rare_word_in_a_column_of_one_word(header, free):
 
 
 def test_a_note_says_that_an_exemption_has_ended():
-    assert office(ORRELL | {"WC Exp": "Exempt", "Notes": "Exemption to 11/15/26"}, KELL) == {"Kell"}
+    exempt = {"WC Exp": "Exempt"}
+    assert office(ORRELL | exempt | {"Notes": "Exemption to 11/15/26"}, KELL | exempt) == {"Kell"}
