@@ -1,7 +1,10 @@
 """Everything looks in order but for one thing, which stands where nobody would look for it."""
 
+from pathlib import Path
+
 import pytest
 
+import kit
 from tests.link.tables import AS_OF, holds, items, judged, table, tracker
 from tests.link.test_notes import released
 from tests.read.intake.reading import Read
@@ -452,3 +455,14 @@ def test_a_rare_word_in_a_column_of_one_word(header, free):
 def test_a_note_says_that_an_exemption_has_ended():
     exempt = {"WC Exp": "Exempt"}
     assert office(ORRELL | exempt | {"Notes": "Exemption to 11/15/26"}, KELL | exempt) == {"Kell"}
+
+
+def test_a_notice_with_a_policy_number_is_noted_and_its_contact_section_is_not_kept():
+    text = (
+        "NOTICE OF CANCELLATION\nNamed insured: Orrell Glazing\nGeneral Liability GL-3842461\n\n"
+        "Payee Contact Reference\n-----------------------\nName: Zed Quibble\n"
+    )
+    assert office(**{"n.txt": text}) == {"Kell"}
+    Path("n.txt").write_text(text)
+    (received,) = kit.load("n.txt").documents
+    assert "Quibble" not in received.document.model_dump_json()

@@ -25,7 +25,7 @@ _ENDS_COVER = re.compile(
 _HOLDS_MONEY = re.compile(
     r"(?i)\b(?:hold|stop|freeze|keep|pull|sit on|withhold|release no|pay no"
     r"|do ?n[o'’]t (?:cut|send|mail|release))\b"
-    r"[^.]{0,32}\b(?:che(?:ck|que)|pay|money|funds)|\bdo ?n[o'’]?t pay\b"
+    r"[^.]{0,32}\b(?:che(?:ck|que)|pay(?!roll)|money|funds)|\bdo ?n[o'’]?t pay\b"
 )
 _ADDRESS = re.compile(r"[\w.+-]+@([\w-]+)(?:\.[\w-]+)+")
 _SHORTEST_NUMBER = 4  # a shorter one could be anything

@@ -7,7 +7,6 @@ from kit.domain.documents import Document
 from kit.domain.problems import Problem
 from kit.formats import signatures
 from kit.formats.containers import UnpackedFile
-from kit.formats.text import split_lines
 from kit.read.hints import hint_of, kept_lines
 from kit.read.intake.arrival import ExaminedFile, Finding, under_code
 from kit.read.options import ReadOptions
@@ -50,8 +49,7 @@ def _unrecognised(examined: ExaminedFile) -> Document:
     file, letter = examined.arrival.file, examined.as_letter
     sha256 = hashlib.sha256(file.data or file.name.encode()).hexdigest()
     fault = next((one.message for one in examined.arrival.opened.problems if one.severity == "error"), None)
-    text = examined.arrival.opened.document
-    lines = letter.letter.lines if letter else kept_lines(split_lines(text.text) if text else ())
+    lines = letter.letter.lines if letter else _shown_lines(examined)
     return Document(
         source=file.name,
         sha256=sha256,
@@ -60,3 +58,11 @@ def _unrecognised(examined: ExaminedFile) -> Document:
         lines=kept_lines(lines),
         fault=fault,
     )
+
+
+def _shown_lines(examined: ExaminedFile) -> tuple[str, ...]:
+    """Its first lines, without any contact section."""
+    from kit.read.model.selection import select
+
+    text = examined.arrival.opened.document
+    return kept_lines(select(text, examined.options).shown) if text else ()
