@@ -43,7 +43,7 @@ def only_for(review: Review, **wanted: Sequence[str] | None) -> Review:
         fitting = []
         for name in names or ():
             fits = per_combination(
-                payments[_FILTERS[what]], lambda *own, name=name: _is_meant(name, *own), "bool"
+                payments, _FILTERS[what], lambda *own, name=name: _is_meant(name, *own), "bool"
             )
             if not fits.any():
                 known = payments[_FILTERS[what][0]].dropna().unique().tolist()

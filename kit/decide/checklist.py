@@ -114,9 +114,9 @@ def _evidence(portfolio: Portfolio, lines: pd.DataFrame) -> "pd.Series[str]":
         lapsed_on=lines["lapsed_on"],
         is_served=lines["served_by"].notna(),
     )
-    places = per_combination(item[["source", "line", "last_verified_entry"]], place)
+    places = per_combination(item, ["source", "line", "last_verified_entry"], place)
     said = per_combination(
-        item[["gap", "flag_status", "evidence_received", "expires_on", "lapsed_on", "is_served"]], _standing
+        item, ["gap", "flag_status", "evidence_received", "expires_on", "lapsed_on", "is_served"], _standing
     )
     waiting = lines["document"].where(is_true(lines["state"] == "document_waiting"))
     return per_value(waiting, lambda key: f"{files[key]} awaits review").fillna(places + ": " + said)

@@ -17,7 +17,7 @@ from kit.decide.reasons import notes, reasons
 from kit.decide.verdicts import FINDINGS, uncited
 from kit.decide.windows import class_keys, policy_keys
 from kit.domain.columns import as_text, values_at
-from kit.domain.grouping import per_combination, per_value
+from kit.domain.grouping import Distinct, per_combination, per_value
 from kit.domain.plain_values import cents_to_decimal
 from kit.domain.records import ITEM_VALUES, PAYMENT_VALUES
 from kit.link.portfolio import Portfolio
@@ -47,7 +47,7 @@ def payment_details(
         **{name: verdicts[name] for name in _VERDICT},
         findings=_true_names({name: verdicts[name] for name in FINDINGS}),
         nothing_open=verdicts["nothing_open"],
-        other_reasons=per_combination(stored[["other_reasons"]], _lines, object),
+        other_reasons=per_combination(stored, ["other_reasons"], _lines, object),
         **{name: stored[name] for name in _FURTHER},
     )
     return _plain(details)
@@ -125,7 +125,8 @@ def _unknown(frame: pd.DataFrame, names: Sequence[str]) -> "pd.Series[str]":
 
 def _true_names(flags: Mapping[str, "pd.Series[bool]"]) -> "pd.Series[str]":
     """For each row, a list of the names whose flag is true."""
-    return per_combination(pd.DataFrame(flags), lambda *row: list(compress(flags, row)), object)
+    names = Distinct.of(*flags.values()).each(lambda *row: list(compress(flags, row)), object)
+    return pd.Series(names, next(iter(flags.values())).index, copy=False)
 
 
 def _amounts(cents: "pd.Series[int]") -> "pd.Series[Any]":

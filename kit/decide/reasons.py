@@ -81,7 +81,7 @@ def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, Phrase]:
     )
 
     def worded(words: Callable[..., str], *columns: str) -> Phrase:
-        return cache(lambda: pa.array(per_combination(rows[list(columns)], words, "category")))
+        return cache(lambda: pa.array(per_combination(rows, columns, words, "category")))
 
     def dated(column: str, words: str, otherwise: str = "") -> Phrase:
         return worded(lambda when: words.format(day(when)) if when else otherwise, column)

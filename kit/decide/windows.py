@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import Bools, Ints, as_category, as_text
-from kit.domain.grouping import per_value
+from kit.domain.columns import Bools, Ints
+from kit.domain.grouping import per_combination, per_value
 from kit.domain.names import name_key
 from kit.link.items.values import ItemValues
 from kit.link.portfolio import Portfolio
@@ -46,8 +46,12 @@ def not_in_policy(portfolio: Portfolio, policy: Policy) -> Bools:
 
 def class_keys(items: pd.DataFrame, policy: Policy) -> "pd.Series[str]":
     """Each item's class as the policy's key. Other paperwork keeps its own words, and any other is null."""
-    keys = as_text(policy_keys(items["item_class"], policy.class_names()))
-    return as_category(keys.fillna(as_text(items["item_class"]).where(items["is_paperwork"])))
+    known = policy.class_names()
+
+    def key(name: str | None, is_paperwork: bool) -> str | None:
+        return name and known.get(name_key(name), name if is_paperwork else None)
+
+    return per_combination(items, ["item_class", "is_paperwork"], key, "category")
 
 
 def policy_keys(names: "pd.Series[str]", known: dict[str, str]) -> "pd.Series[str]":

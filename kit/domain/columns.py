@@ -14,36 +14,63 @@ Dates = npt.NDArray[np.datetime64]
 
 DATE = "datetime64[s]"
 LINE = "Int32"
+TEXT = pd.StringDtype(na_value=np.nan)
 DAY = np.timedelta64(86_400, "s")
 NO_DATE = np.datetime64("NaT", "s")
 
 
 def typed(values: Any, dtype: Any) -> Any:
     """A list, array or column as an array of this type. New categories are text, in order of appearance."""
+    values = values.array if isinstance(values, pd.Series) else values
     if isinstance(dtype, pd.CategoricalDtype):
         # `astype` would keep the same categories in another order, and the rule compares codes.
-        return pd.Categorical(values).set_categories(dtype.categories)
-    is_typed = isinstance(values, pd.Series) and values.dtype.name == dtype
-    if dtype == "category" and getattr(values, "dtype", None) != "category":
-        codes, names = pd.array(values, dtype="str").factorize()
+        return _recoded(typed(values, "category"), dtype)
+    if dtype == "category":
+        if isinstance(values, pd.Categorical):
+            return values
+        codes, names = typed(values, TEXT).factorize()
         return pd.Categorical.from_codes(codes, pd.Index(names), validate=False)
-    column = values if is_typed else pd.Series(values, dtype=dtype)
-    return column.to_numpy(copy=True) if isinstance(column.dtype, np.dtype) else column.array
+    dtype = _dtype(dtype)
+    if getattr(values, "dtype", None) != dtype or isinstance(values, pd.Index):
+        values = pd.Series(values, dtype=dtype).array
+    return np.array(values, dtype) if isinstance(dtype, np.dtype) else values
+
+
+_dtype = cache(pd.api.types.pandas_dtype)
+
+
+def _recoded(values: "pd.Categorical[Any]", dtype: pd.CategoricalDtype) -> "pd.Categorical[Any]":
+    place = {name: at for at, name in enumerate(dtype.categories.tolist())}
+    codes = np.array([*(place.get(name, -1) for name in values.categories.tolist()), -1])
+    return pd.Categorical.from_codes(codes.take(values.codes), dtype=dtype, validate=False)
+
+
+def stacked(columns: Sequence[Any], dtype: Any) -> Any:
+    """The columns end to end, as an array of this type."""
+    arrays = [typed(column, dtype) for column in columns]
+    if isinstance(arrays[0], np.ndarray):
+        return np.concatenate(arrays)
+    if isinstance(arrays[0], pd.Categorical):
+        names = categories([*dict.fromkeys(name for one in arrays for name in one.categories.tolist())])
+        codes = np.concatenate([_recoded(one, names).codes for one in arrays])
+        return pd.Categorical.from_codes(codes, dtype=names, validate=False)
+    return type(arrays[0])._concat_same_type(arrays)
 
 
 def nulls(length: int, dtype: Any) -> Any:
     """A column that is null throughout, or False."""
-    return _nulls(min(length, 1), dtype, repr(dtype)).repeat(length)
+    if isinstance(dtype, pd.CategoricalDtype):
+        return pd.Categorical.from_codes(np.full(length, -1, np.int8), dtype=dtype, validate=False)
+    return _null(dtype).repeat(length)
 
 
 @cache
-def _nulls(length: int, dtype: Any, _: str) -> Any:
-    """The text tells apart types that compare equal, as categories in another order do."""
-    return typed([None] * length, dtype)
+def _null(dtype: Any) -> Any:
+    return typed([0 if dtype == "int64" else None], dtype)
 
 
 def categories(names: Sequence[str]) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(pd.Index(list(names), dtype="str"))
+    return pd.CategoricalDtype(pd.Index(names, dtype=TEXT))
 
 
 def as_category(column: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -53,7 +80,10 @@ def as_category(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """A column of categories as text. Any other stays as it is."""
-    return column.astype("str") if column.dtype == "category" else column
+    if not isinstance(values := column.array, pd.Categorical):
+        return column
+    texts = typed(values.categories, TEXT).take(values.codes, allow_fill=True)
+    return pd.Series(texts, column.index, name=column.name, copy=False)
 
 
 def values_at(column: "pd.Series[Any]", positions: "pd.Series[Any]", missing: Any = None) -> "pd.Series[Any]":

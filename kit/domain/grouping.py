@@ -1,12 +1,12 @@
 """Groups of equal rows, and doing work once for each group."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import Ints, typed
+from kit.domain.columns import Bools, Ints, typed
 from kit.domain.plain_values import python_values
 
 _USUAL_GROUPS = 1_000  # pandas would otherwise make room for one on each row
@@ -19,19 +19,36 @@ def per_value(
     """`convert` applied to a column, once for each distinct value. Null stays null."""
     codes, distinct = column.array.factorize()
     converted = typed([*map(convert, python_values(distinct)), None], dtype)
-    return pd.Series(converted.take(codes), index=column.index)
+    return pd.Series(converted.take(codes), index=column.index, copy=False)
 
 
-def per_combination(frame: pd.DataFrame, convert: Callable[..., Any], dtype: Any = "str") -> "pd.Series[Any]":
-    """`convert` applied to the plain values of each distinct row."""
-    columns = [column.array for _, column in frame.items()]
-    group = group_numbers(*columns)
-    first = first_rows(group)
-    converted = list(map(convert, *(python_values(column.take(first)) for column in columns)))
-    return pd.Series(typed(converted, dtype).take(group), index=frame.index)
+def per_combination(
+    frame: pd.DataFrame, names: Sequence[str], convert: Callable[..., Any], dtype: Any = "str"
+) -> "pd.Series[Any]":
+    """`convert` applied to these columns' plain values, once for each distinct combination."""
+    distinct = Distinct.of(*(frame[name] for name in names))
+    return pd.Series(distinct.each(convert, dtype), index=frame.index, copy=False)
 
 
-def group_numbers(*keys: "pd.Series[Any] | pd.api.extensions.ExtensionArray | Ints") -> Ints:
+class Distinct(NamedTuple):
+    """The distinct rows of some columns."""
+
+    rows: list[tuple[Any, ...]]  # as plain values, in order of appearance
+    group: Ints  # each row's position among them
+
+    @classmethod
+    def of(cls, *columns: "pd.Series[Any] | Bools | Ints") -> Self:
+        arrays = [column.array if isinstance(column, pd.Series) else column for column in columns]
+        group = group_numbers(*arrays)
+        first = first_rows(group)
+        return cls(list(zip(*(python_values(array.take(first)) for array in arrays), strict=True)), group)
+
+    def each(self, convert: Callable[..., Any], dtype: Any = "str") -> Any:
+        """`convert` applied to each, as an array with a value for every row."""
+        return typed([convert(*row) for row in self.rows], dtype).take(self.group)
+
+
+def group_numbers(*keys: "pd.Series[Any] | pd.api.extensions.ExtensionArray | Bools | Ints") -> Ints:
     """A number for each distinct combination of the keys, from 0 in order of appearance. Nulls are alike."""
     numbers: Ints = np.zeros(len(keys[0]), np.int64)
     combinations = 1

@@ -1,16 +1,26 @@
 """Conditions on whole columns, as plain masks with no nulls."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import Bools, Ints, as_text
+from kit.domain.columns import Bools, Ints, as_text, typed
 
 
-def among(column: "pd.Series[Any]", names: Collection[str]) -> Bools:
-    return column.isin(names).to_numpy()
+def among(column: "pd.Series[Any] | pd.Categorical[Any]", names: Collection[str]) -> Bools:
+    return passing(column, names.__contains__)
+
+
+def passing(column: "pd.Series[Any] | pd.Categorical[Any]", test: Callable[[str], object]) -> Bools:
+    """Where a text passes the test, which is tried once for each. Null does not."""
+    values = typed(column, "category")
+    return np.array([*map(test, values.categories.tolist()), False], bool).take(values.codes)
+
+
+def all_null(frame: pd.DataFrame, *names: str) -> Bools:
+    return np.asarray(np.all([frame[name].array.isna() for name in names], axis=0))
 
 
 def is_true(condition: "pd.Series[Any]") -> Bools:

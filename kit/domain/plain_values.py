@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,11 +17,16 @@ def cents_to_decimal(cents: int) -> Decimal:
     return Decimal(int(cents)).scaleb(-2)
 
 
-def python_values(column: "pd.Series[Any] | pd.api.extensions.ExtensionArray") -> list[Any]:
-    """A column as plain values: dates for timestamps, and None for every kind of null."""
-    if column.dtype.kind == "M":
-        return list(np.asarray(column).astype("datetime64[D]").tolist())
-    return list(column.to_numpy(dtype=object, na_value=None).tolist())  # type: ignore[call-overload, arg-type]
+def python_values(column: Any) -> list[Any]:
+    """A column or array as plain values: dates for timestamps, and None for every kind of null."""
+    values = column.array if isinstance(column, pd.Series) else column
+    if isinstance(values, pd.Categorical):
+        values = np.array([*values.categories.tolist(), None], object).take(values.codes)
+    elif values.dtype.kind == "M":
+        values = np.asarray(values).astype("datetime64[D]")
+    elif not isinstance(values, np.ndarray):
+        values = values.to_numpy(dtype=object, na_value=None)
+    return values.tolist()  # type: ignore[no-any-return]
 
 
 def python_rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
@@ -34,9 +40,13 @@ def python_tuples(frame: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 
 def chosen_rows(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]", *names: str) -> list[tuple[Any, ...]]:
     """The plain values of these columns in the chosen rows."""
-    return list(python_tuples(frame.loc[np.asarray(chosen), list(names)]))
+    if not len(rows := np.flatnonzero(chosen)):
+        return []
+    return list(zip(*(python_values(frame[name].array.take(rows)) for name in names), strict=True))
 
 
-def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
-    """The rows as named tuples of this kind. Only the columns that are its fields are read."""
-    return list(map(kind._make, python_tuples(frame[list(kind._fields)])))  # type: ignore[attr-defined]
+def named_rows(frame: pd.DataFrame, kind: type[Row], **added: Any) -> list[Row]:
+    """The rows as named tuples of this kind, from the columns and `added` arrays that are its fields."""
+    names = kind._fields  # type: ignore[attr-defined]
+    columns = (python_values(added[name] if name in added else frame[name]) for name in names)
+    return list(map(tuple.__new__, repeat(kind), zip(*columns, strict=True)))

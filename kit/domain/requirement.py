@@ -44,7 +44,7 @@ class Period(_Span):
         return period
 
     def __str__(self) -> str:
-        return f"{self.end:%Y-%m}" if self.is_month else self.end.isoformat()
+        return self.end.isoformat()[: 7 if self.is_month else 10]
 
     @cached_property
     def month(self) -> "Period":

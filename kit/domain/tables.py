@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from kit.domain.columns import nulls, typed
+from kit.domain.columns import nulls, stacked, typed
 
 Schema = Mapping[str, Any]  # from each column's name to its type
 
@@ -51,7 +51,7 @@ def stack(schema: Schema, tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     filled = [part for part in tables if len(part)]
     if len(filled) < 2:
         return filled[0] if filled else empty(schema)
-    return conformed(schema, pd.concat(filled, ignore_index=True))
+    return table(schema, {name: stacked([part[name] for part in filled], schema[name]) for name in schema})
 
 
 @cache

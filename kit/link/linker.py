@@ -9,7 +9,7 @@ from functools import cache, partial
 import pandas as pd
 
 from kit.domain import tables
-from kit.domain.columns import LINE, values_at
+from kit.domain.columns import LINE, nulls, values_at
 from kit.domain.entries import Entry, namesake_mark, withdrawn
 from kit.domain.facts import HOLDS, TRACKING, Facts, SourceTable
 from kit.domain.grouping import per_combination
@@ -168,11 +168,11 @@ def link_records(payments: Sequence[Payment], policy: Policy) -> Portfolio:
 
 def _as_on_file(items: pd.DataFrame) -> pd.DataFrame:
     """Adds the values from before the review log is applied. A new log entry stores them."""
-    namesakes = items[["flag_status", "last_verified"]][items["has_namesake"]]
-    no_entry = pd.Series(index=items.index, dtype=LINE)
+    marks = per_combination(items, ["flag_status", "last_verified"], namesake_mark)
+    no_entry = nulls(len(items), LINE)
     return items.assign(
         flag_on_file=items["flag_status"],
-        namesake=per_combination(namesakes, namesake_mark),
+        namesake=marks.where(items["has_namesake"]),
         last_verified_entry=no_entry,
         evidence_received_entry=no_entry,
     )

@@ -139,7 +139,7 @@ def _payment_columns(review: Review) -> list[list[Any]]:
         _worded(review.verdicts["uncited_open_item"], _YES),
         _worded(payments["provisional"], _YES),
         *_values(payments, "source"),
-        python_values(per_combination(payments[["nothing_open", "group"]], _nothing_open)),
+        python_values(per_combination(payments, ["nothing_open", "group"], _nothing_open)),
         list(map("; ".join, payments["other_reasons"])),
         *_values(payments, "reason_text", "payee_number", "manager", "due_on", "billing_period"),
         _worded(payments["is_final"], _YES),

@@ -60,7 +60,8 @@ def with_present_jobs(old: Portfolio, new: Portfolio) -> Portfolio:
 
     def now(column: str) -> "pd.Series[str]":
         return per_combination(
-            old.payments[["project_number", "project"]],
+            old.payments,
+            ["project_number", "project"],
             lambda number, name: present.get(number_key(number or name or ""), {}).get(column),
         )
 

@@ -61,7 +61,8 @@ class Citer:
             yield from self._by_name(name, line)
         for asked in reason.asks:
             fault = reason.fault_of(asked)
-            yield from (one._replace(fault=fault) for one in self._by_requirement(asked, line))
+            for one in self._by_requirement(asked, line):
+                yield Citation(*one[:-1], fault)
         if reason.everything:
             everything = [
                 self._of_line(one) for one in self._due.everything if not reason.excepts(one.wanted)
@@ -91,7 +92,7 @@ class Citer:
 
     def _by_requirement(self, asked: Requirement, line: int | None) -> list[Citation]:
         requirements, due = self._context.requirements, self._due
-        of_class = self._on_file.of_class.get(asked.item_class, [])
+        of_class = self._on_file.of_class(asked.item_class)
         if requirements.is_periodic(asked.item_class):
             if lines := named_lines(asked, due, requirements):
                 return list(map(self._of_line, lines))

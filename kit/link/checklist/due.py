@@ -1,9 +1,8 @@
 """What is due for one invoice, by the policy's rule for each kind of requirement."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
-from itertools import pairwise
-from typing import NamedTuple
+from functools import cached_property
 
 from kit.domain.names import invoice_key
 from kit.domain.requirement import SERVED_BY, WAIVER, Period, Requirement
@@ -13,21 +12,20 @@ from kit.link.checklist.on_file import NeededItem, OnFile, Series
 from kit.link.checklist.rows import ItemRow
 from kit.reasons.requirements import Requirements
 
-_WEEK = timedelta(7)
 _REST_OF_A_WEEK = timedelta(6)
 _SAME_WEEK = timedelta(3)  # a memo's Saturday and a log's Sunday
 
 
-class StillHeld(NamedTuple):
+class StillHeld:
     """A payee's invoices on one job that have not been paid."""
 
-    months: Collection[Period] = ()
-    numbers: Collection[str] = ()
+    def __init__(self, invoices: Sequence[Invoice] = ()) -> None:
+        self._invoices = invoices
+        self.months = {one.month for one in invoices if one.period}
 
-    @classmethod
-    def of(cls, invoices: Sequence[Invoice]) -> "StillHeld":
-        months = {one.period.month for one in invoices if one.period}
-        return cls(months, {invoice_key(one.payment.invoice or "") for one in invoices})
+    @cached_property
+    def numbers(self) -> set[str]:
+        return {invoice_key(one.payment.invoice or "") for one in self._invoices}
 
 
 class Due:
@@ -43,7 +41,9 @@ class Due:
     ) -> None:
         self._habits, final = habits, habits.final
         self.invoice, self.on_file, self._held, self._requirements = invoice, on_file, held, requirements
-        self.lines_if_named = [line for series in on_file.series.values() for line in self._by_rule(series)]
+        self.lines_if_named: list[NeededItem] = []
+        for series in on_file.series.values():
+            self.lines_if_named += self._by_rule(series)
         # A payee who gives a waiver for other jobs or invoices owes one for this invoice too.
         if (kind := on_file.waiver_elsewhere) and invoice.period and not self._final_stands_for(kind):
             self.lines_if_named.append(self._missing(kind))
@@ -57,8 +57,7 @@ class Due:
 
     def is_due(self, item: ItemRow) -> bool:
         """For an item that is not among those on file."""
-        series = Series(item.series, [item], self._requirements)
-        return any(line.item for line in self._by_rule(series))
+        return any(line.item for line in self._by_rule(Series([item])))
 
     def usual_period(self, kind: Requirement) -> Period | None:
         """The period that this invoice needs it for, where the files do not list periods."""
@@ -85,35 +84,33 @@ class Due:
         if rule == "final_invoice":
             return list(map(_line, series.items)) if self.invoice.is_final else []
         if rule == "always":
-            return [*map(_line, series.undated), *map(_line, series.through), *self._come(series)]
-        lines = [
-            _line(item) if item.period_unread else NeededItem(kind.for_period(self.usual_period(kind)), item)
-            for item in series.undated
-            if rule != "paid_periods" or self._was_paid(item)
-        ]
+            return list(map(_line, (*series.undated, *series.through, *self._come(series))))
+        lines = self._undated(series) if series.undated else []
         if rule == "period_before" or series.through:
             is_dated = (series.dated or series.through) and all(
                 one.scope != "payment" for one in series.undated
             )
             return lines + self.for_period(series, self._needed_period(kind)) if is_dated else lines
         if rule == "paid_periods":
-            return lines + [line for line in self._come(series) if line.item and self._was_paid(line.item)]
+            return [*lines, *map(_line, filter(self._was_paid, self._come(series)))]
         if self.invoice.period is None or not series.dated:
-            return lines + self._come(series)
+            return [*lines, *map(_line, self._come(series))]
         if rule == "billing_period":
             return lines + self._billing_period(series, has_own=bool(lines))
         is_logged = self.invoice.month in series.months or self.invoice.is_final
-        return lines + self._come(series) + (self._skipped(series) if is_logged else [self._missing(kind)])
+        gaps = self._skipped(series) if is_logged else [self._missing(kind)]
+        return [*lines, *map(_line, self._come(series)), *gaps]
+
+    def _undated(self, series: Series) -> list[NeededItem]:
+        wanted = series.kind.for_period(self.usual_period(series.kind))
+        return [
+            _line(item) if item.period_unread else NeededItem(wanted, item)
+            for item in series.undated
+            if series.rule != "paid_periods" or self._was_paid(item)
+        ]
 
     def _skipped(self, series: Series) -> list[NeededItem]:
-        """A week of this invoice's month that has no row, between two that have."""
-        ends = sorted(period.end for period, item in series.dated if not (period.is_month or item.is_column))
-        weeks = (
-            Period(last + _WEEK, is_month=False)
-            for last, then in pairwise(ends)
-            if then - last in (2 * _WEEK, 3 * _WEEK)
-        )
-        ours = (week for week in weeks if week.month == self.invoice.month)
+        ours = (week for week in series.skipped_weeks if week.month == self.invoice.month)
         return [NeededItem(series.kind.for_period(week), only_if_named=True) for week in ours]
 
     def _billing_period(self, series: Series, *, has_own: bool) -> list[NeededItem]:
@@ -130,21 +127,17 @@ class Due:
         )
         return [*map(_line, own), self._missing(series.kind)._replace(only_if_named=is_not_asked_yet)]
 
-    def _come(self, series: Series) -> list[NeededItem]:
+    def _come(self, series: Series) -> list[ItemRow]:
         """The periods that end by this invoice's. If that is unknown, a blank goes by the hold date."""
         ours, own = self.invoice.period, self.invoice.own_waivers
         if ours is None:
             day = self.invoice.day
             return [
-                _line(item)
-                for period, item in series.dated
-                if not item.blank or period.end <= day or item.id in own
+                item for period, item in series.dated if not item.blank or period.end <= day or item.id in own
             ]
-        ends = {True: ours.month.end, False: ours.end}
+        ends = ours.end, ours.month.end
         return [
-            _line(item)
-            for period, item in series.dated
-            if period.end <= ends[period.is_month] or item.id in own
+            item for period, item in series.dated if period.end <= ends[period.is_month] or item.id in own
         ]
 
     def _missing(self, kind: Requirement) -> NeededItem:
@@ -163,7 +156,9 @@ class Due:
 
     def _was_paid(self, item: ItemRow) -> bool:
         place = self.invoice.place_of(item)
-        if item.unpaid or place in ("this", "later") or item.draw_invoice in self._held.numbers:
+        if item.unpaid or place in ("this", "later"):
+            return False
+        if item.draw_invoice is not None and item.draw_invoice in self._held.numbers:
             return False
         if item.period is None:
             return True

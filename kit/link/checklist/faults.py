@@ -4,15 +4,18 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from kit.domain.columns import DATE, DAY, Bools
+from kit.domain import tables
+from kit.domain.columns import DATE, DAY, NO_DATE
 from kit.domain.facts import TRACKING
-from kit.domain.masks import marked
+from kit.domain.masks import all_null, among, marked
 from kit.domain.reason import Fault
 from kit.link.context import Context
 
 _LONG_AGO = 60 * DAY  # a paper that came this long before a hold is not the new one that it asks for
+_COMPLAINTS = {"item": "int64", "fault": "category", "said_on": DATE, "is_dated": "bool"}
 
 
 class Complaint(NamedTuple):
@@ -30,36 +33,32 @@ def with_complaints(items: pd.DataFrame, complaints: Iterable[Complaint], contex
     A later expiry date answers "expired" and "missing". A tick answers "not signed" too. Any other fault
     needs a check or a document from after the hold.
     """
-    said = pd.DataFrame(list(complaints), columns=list(Complaint._fields)).astype(
-        {"item": "int64", "said_on": DATE}
+    said = tables.of_named_rows(_COMPLAINTS, list(complaints))
+    at, said_on, fault = said["item"].to_numpy(), said["said_on"].to_numpy(), said["fault"]
+    checked, received, expires = (
+        items[name].to_numpy()[at] for name in ("last_verified", "evidence_received", "expires_on")
     )
-    said = said[
-        context.comes_from(items, *TRACKING)[said["item"]] | items["is_implied"].to_numpy()[said["item"]]
-    ]
-    item = items.iloc[said["item"].to_numpy()].set_axis(said.index)
-    is_grave = said["fault"].isin(["cancelled", "deficient"]) | (
-        (said["fault"] == "unsigned") & item["expires_on"].notna()
-    )
-    is_old = (item["evidence_received"] < said["said_on"] - _LONG_AGO) & item["expires_on"].isna()
-    is_grave |= (said["fault"] == "outdated") & is_old & item["period"].isna()
-    is_answered = (item["last_verified"] > said["said_on"]) | (item["evidence_received"] > said["said_on"])
-    stands = is_grave & ~is_answered & item["flag_status"].isin(["satisfied", "expired"])
+    is_ours = (context.comes_from(items, *TRACKING) | items["is_implied"].to_numpy())[at]
+    is_old = (received < said_on - _LONG_AGO) & np.isnat(expires) & all_null(items, "period")[at]
+    is_grave = among(fault, ["cancelled", "deficient"]) | (among(fault, ["unsigned"]) & ~np.isnat(expires))
+    is_grave |= among(fault, ["outdated"]) & is_old
+    is_unanswered = is_ours & is_grave & ~((checked > said_on) | (received > said_on))
+    stands = is_unanswered & among(items["flag_status"], ["satisfied", "expired"])[at]
     # Nothing says whether such a document is the faulty one or its replacement.
-    may_be_new = stands & ~said["is_dated"] & item["evidence_received"].notna()
+    may_be_new = stands & ~said["is_dated"].to_numpy() & ~np.isnat(received)
 
-    def having(chosen: "pd.Series[bool]") -> Bools:
-        return marked(said["item"][chosen], len(items))
-
-    flags = items["flag_status"].mask(having(item["flag_status"].isna()), "open")
-    flags = flags.mask(having(stands), "deficient").mask(having(may_be_new), "awaiting_review")
-    faulted_on = said[is_grave & ~is_answered].groupby("item")["said_on"].max().reindex(items.index)
-    overruled = having(stands)
+    flags, overruled = items["flag_status"].array.copy(), marked(at[stands], len(items))
+    flags[at[is_ours & flags.isna()[at]]] = "open"
+    flags[overruled] = "deficient"
+    flags[at[may_be_new]] = "awaiting_review"
+    faulted_on = np.full(len(items), NO_DATE)
+    np.fmax.at(faulted_on, at[is_unanswered], said_on[is_unanswered])
     return items.assign(
         flag_status=flags,
-        faulted_on=pd.Series(faulted_on, dtype=DATE),
+        faulted_on=faulted_on,
         last_verified=items["last_verified"].mask(overruled),
         **{
-            name: items[name] | overruled
+            name: items[name].to_numpy() | overruled
             for name in ("last_verified_unknown", "no_check_date", "checked_at_hold")
         },
     )

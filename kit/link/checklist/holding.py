@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from kit.domain import tables
-from kit.domain.columns import NO_DATE, Bools, values_at
+from kit.domain.columns import NO_DATE, typed, values_at
 from kit.domain.masks import marked
 from kit.domain.names import ref_key
 from kit.domain.plain_values import named_rows
@@ -23,9 +24,8 @@ from kit.link.checklist.rows import PaymentRow
 from kit.link.context import Context
 from kit.link.items.copies import Items
 from kit.link.parties.jobs import Jobs
-from kit.link.portfolio import CITATIONS, LINES, OF_INVOICE
+from kit.link.portfolio import CITATIONS, LINES, REQUIREMENT
 
-_RETAINAGE = "Retainage"
 _NOTHING_WANTED = Requirement("").columns
 
 
@@ -53,31 +53,29 @@ def find_holding(
     rows_of = defaultdict(list)
     for row in named_rows(reasons, ReasonRow):
         rows_of[row.payment].append(row)
-    to_match = (
-        marked([*rows_of], len(payments))
-        | payments["cites_open_items"]
-        | context.comes_from(payments, "holds")
-    )
-    matched = [_with_job(one, rows_of[one.id], jobs) for one in named_rows(payments[to_match], PaymentRow)]
+    has_reasons = marked([*rows_of], len(payments)) | payments["cites_open_items"].to_numpy()
+    chosen = np.flatnonzero(has_reasons | context.comes_from(payments, "holds"))
+    to_match = named_rows(payments.take(chosen), PaymentRow)
+    matched = [_with_job(one, rows_of[one.id], jobs) for one in to_match]
     matcher = HoldMatcher(matched, found, jobs, context)
     holds = matcher.holds(rows_of, periods)
     dues = matcher.cite(holds)
     lines = Lines(matcher.implied)
+    reports = context.sources("holds")
     for hold, due in zip(holds, dues, strict=True):
-        lines.add(due, hold.citations, is_listed=hold.invoice.payment.source in context.sources("holds"))
+        lines.add(due, hold.citations, is_listed=hold.invoice.payment.source in reports)
 
     own = found.own.assign(is_needed=True)
     marks = own[
         own["holding"].to_numpy() & (payments["payment_state"] != "not_held").to_numpy()[own["payment"]]
     ]
-    cited = tables.of_rows(CITATIONS, [row for hold in holds for row in _citation_rows(hold)])
-    citations = _by_payment(CITATIONS, [marks, cited])
-    items = with_complaints(_with_implied(found.rows, matcher.implied.rows()), _complaints(holds), context)
+    citations = _by_payment(CITATIONS, [tables.conformed(CITATIONS, marks), _citations(holds)])
+    items = with_complaints(_with_implied(found.rows, matcher.implied.columns()), _complaints(holds), context)
     names = values_at(items["item_ref"], citations["item"]).fillna(citations["item_ref"])
     return Holding(
         _with_reasons(payments, holds),
         items,
-        _by_payment(LINES, [own, lines.table(items)]),
+        _by_payment(LINES, [tables.conformed(LINES, own), lines.table(items)]),
         citations.assign(item_ref=names),
         lines.narrowed,
         {hold.invoice.payment.id: hold.invoice for hold in holds},
@@ -92,53 +90,44 @@ def _with_job(payment: PaymentRow, reasons: Sequence[ReasonRow], jobs: Jobs) -> 
     return payment._replace(job=jobs.mentioned_in(" ".join(texts)))
 
 
-def _citation_rows(hold: MatchedHold) -> list[dict[str, Any]]:
+def _citations(holds: Sequence[MatchedHold]) -> pd.DataFrame:
     """One for each item. One that always counts is preferred to one that counts only after expiry."""
-    kept: dict[object, Citation] = {}
-    for citation in hold.citations:
-        key = citation.item.id if citation.item else ref_key(citation.name or "")
-        if key not in kept or (kept[key].only_after and not citation.only_after):
-            kept[key] = citation
-    return [
-        {
-            "payment": hold.invoice.payment.id,
-            "item": one.item and one.item.id,
-            "item_ref": one.name,
-            "record_unknown": one.record_unknown,
-            "only_after": one.only_after,
-            **(one.wanted.columns if one.wanted and not one.item else _NOTHING_WANTED),
-        }
-        for one in kept.values()
-    ]
+    kept: dict[tuple[int, object], Citation] = {}
+    for hold in holds:
+        for one in hold.citations:
+            key = hold.invoice.payment.id, one.item.id if one.item else ref_key(one.name or "")
+            if key not in kept or (kept[key].only_after and not one.only_after):
+                kept[key] = one
+    cited = kept.values()
+    wanted = [one.wanted.columns if one.wanted and not one.item else _NOTHING_WANTED for one in cited]
+    columns = {
+        "payment": [payment for payment, _ in kept],
+        "item": [one.item and one.item.id for one in cited],
+        "item_ref": [one.name for one in cited],
+        "record_unknown": [one.record_unknown for one in cited],
+        "only_after": [one.only_after for one in cited],
+        **{name: [one[name] for one in wanted] for name in REQUIREMENT},
+    }
+    return tables.table(CITATIONS, columns)
 
 
 def _with_reasons(payments: pd.DataFrame, holds: Sequence[MatchedHold]) -> pd.DataFrame:
-    rows = []
-    for hold in holds:
-        invoice = hold.invoice
-        texts = dict.fromkeys(filter(None, (row.memo or row.code for row, _ in hold.reasons)))
-        others = [words for _, reason in hold.reasons if reason for words in reason.other_reasons]
-        others = others or ([_RETAINAGE] if invoice.payment.is_retainage else [])
-        rows.append(
-            {
-                "reason_text": "; ".join(texts) or None,
-                "other_reasons": "\n".join(dict.fromkeys(others)) or None,
-                "billing_period": invoice.period and str(invoice.period.month),
-                "billing_period_from": invoice.period_from,
-                "is_final": invoice.is_final,
-            }
-        )
+    invoices = [hold.invoice for hold in holds]
+    at = np.full(len(payments), -1)
+    at[[invoice.payment.id for invoice in invoices]] = np.arange(len(holds))
 
-    def having(chosen: Iterator[MatchedHold]) -> Bools:
-        return marked([hold.invoice.payment.id for hold in chosen], len(payments))
+    def column(values: list[Any], dtype: str = "str") -> Any:
+        return typed([*values, None], dtype).take(at)
 
-    said = tables.of_rows(OF_INVOICE, rows).set_axis([hold.invoice.payment.id for hold in holds])
+    reasons_unknown = column([hold.reasons_unknown for hold in holds], "bool")
     return payments.assign(
-        **{name: said[name] for name in OF_INVOICE if name != "is_final"},
-        is_final=having(hold for hold in holds if hold.invoice.is_final),
-        hold_cited_refs_unknown=payments["hold_cited_refs_unknown"]
-        | having(h for h in holds if h.reasons_unknown),
-        lacks_subcontract=having(hold for hold in holds if hold.on_file.unmatched),
+        reason_text=column([hold.reason_text for hold in holds]),
+        other_reasons=column([hold.other_reasons for hold in holds]),
+        billing_period=column([one.period and str(one.month) for one in invoices]),
+        billing_period_from=column([one.period_from for one in invoices]),
+        is_final=column([one.is_final for one in invoices], "bool"),
+        hold_cited_refs_unknown=payments["hold_cited_refs_unknown"] | reasons_unknown,
+        lacks_subcontract=column([bool(hold.on_file.unmatched) for hold in holds], "bool"),
     )
 
 
@@ -152,11 +141,11 @@ def _complaints(holds: Sequence[MatchedHold]) -> Iterator[Complaint]:
 
 
 def _by_payment(schema: tables.Schema, parts: list[pd.DataFrame]) -> pd.DataFrame:
-    rows = tables.stack(schema, [tables.conformed(schema, part) for part in parts if len(part)])
-    return rows.sort_values("payment", kind="stable", ignore_index=True)
+    rows = tables.stack(schema, parts)
+    return rows.take(np.argsort(rows["payment"].to_numpy(), kind="stable")).reset_index(drop=True)
 
 
-def _with_implied(items: pd.DataFrame, implied: list[dict[str, Any]]) -> pd.DataFrame:
+def _with_implied(items: pd.DataFrame, implied: Mapping[str, Any]) -> pd.DataFrame:
     items = items.assign(
         from_memo=False,
         is_implied=False,
@@ -164,9 +153,6 @@ def _with_implied(items: pd.DataFrame, implied: list[dict[str, Any]]) -> pd.Data
         cancelled_on=NO_DATE,
         expiry_on_file=items["expires_on"],
     )
-    if not implied:
-        return items
-    schema: dict[str, Any] = {str(name): kind for name, kind in items.dtypes.items()}
-    schema |= dict.fromkeys(["source", "job", "item_class", "part", "period", "supplier", "ref"], "str")
-    schema |= {"owner": "Int64"}
-    return pd.concat([items, tables.of_rows(schema, implied)], ignore_index=True)
+    schema = {str(name): "category" if kind == "category" else kind for name, kind in items.dtypes.items()}
+    schema |= {"owner": "Int64", **{name: items[name].dtype for name in ("scope", "flag_status")}}
+    return tables.stack(schema, [items, tables.table(schema, implied)])

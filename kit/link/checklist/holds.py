@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from kit.domain.grouping import per_combination
+from kit.domain.grouping import Distinct
+from kit.domain.masks import all_null, marked
 from kit.domain.plain_values import named_rows
 from kit.domain.problems import quoted
 from kit.domain.reason import Reason
@@ -24,9 +26,10 @@ from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
 from kit.link.items.copies import Items
 from kit.link.parties.jobs import Jobs
-from kit.reasons.asking import Background
+from kit.link.portfolio import REQUIREMENT
 from kit.reasons.reader import OfficeWords
 
+_NONE_HELD = StillHeld()
 _NOT_LISTED = (
     "This hold gives no reason, and no table of requirements has the payee {}, so it cannot be judged. Add "
     "a reason or the payee's requirements, or check the name."
@@ -36,15 +39,25 @@ _NO_SUBCONTRACT = (
 )
 
 
-@dataclass
+@dataclass(slots=True)
 class MatchedHold:
     """One payment, as it is worked out."""
 
     invoice: Invoice
     on_file: OnFile
     reasons: list[tuple[ReasonRow, Reason | None]]  # with no reading for an item's reference
-    citations: list[Citation] = field(default_factory=list)
+    citations: Sequence[Citation] = ()
     reasons_unknown: bool = False
+
+    @property
+    def reason_text(self) -> str | None:
+        return "; ".join({text: None for row, _ in self.reasons if (text := row.memo or row.code)}) or None
+
+    @property
+    def other_reasons(self) -> str | None:
+        """One to a line."""
+        others = {words: None for _, reason in self.reasons if reason for words in reason.other_reasons}
+        return "\n".join(others) or ("Retainage" if self.invoice.payment.is_retainage else None)
 
 
 class HoldMatcher:
@@ -52,12 +65,14 @@ class HoldMatcher:
         self._payments, self._context, self._hold_tables = payments, context, context.sources("holds")
         self.implied = ImpliedItems(len(found.rows), context)
         own = found.own[found.own["payment"].isin([payment.id for payment in payments])]
-        listed = found.rows["hold"].isna()
-        items = _item_rows(found.rows[listed | found.rows.index.isin(own["item"])], context)
+        listed = all_null(found.rows, "hold")
+        items = _item_rows(
+            found.rows.take(np.flatnonzero(listed | marked(own["item"], len(listed)))), context
+        )
         self._own: defaultdict[int, list[ItemRow]] = defaultdict(list)
         for payment, item in zip(own["payment"].tolist(), own["item"].tolist(), strict=True):
             self._own[payment].append(items[item])
-        self._listed = ListedItems([items[at] for at in found.rows.index[listed].tolist()], payments, context)
+        self._listed = ListedItems([items[at] for at in np.flatnonzero(listed).tolist()], payments, context)
         self._itemised = set(found.rows["payee"][context.comes_from(found.rows, "items")].tolist())
         self._typed = _typed_reasons(found.rows, jobs, context)
         self._items = found.rows
@@ -75,18 +90,13 @@ class HoldMatcher:
                 else OnFile(self._own[payment.id], self._context.requirements)
             )
             limits.LINKED_ITEMS.check(links := links + len(on_file.items))
-            background = Background(
-                self._invoices.day_of(payment).replace(day=15),  # a memo is then read once for each month
-                self._context.mapping.date_order,
-                on_file.suppliers,
-                payment.payee_name,
-            )
+            day = self._invoices.day_of(payment)
             reasons = [
-                (row, None if row.reference else self._typed.read(row, payment.source, background))
+                (row, None if row.reference else self._typed.read(row, payment, day, on_file.suppliers))
                 for row in rows_of.get(payment.id, ())
             ]
             read = [reason for _, reason in reasons if reason]
-            invoice = self._invoices.of(payment, on_file, read, periods.get(payment.id))
+            invoice = self._invoices.of(payment, day, on_file, read, periods.get(payment.id))
             found.append(MatchedHold(invoice, on_file, reasons))
         return found
 
@@ -95,17 +105,24 @@ class HoldMatcher:
         for hold in holds:
             if (payment := hold.invoice.payment).may_be_held and not payment.is_retainage:
                 still_held[payment.payee, payment.job].append(hold.invoice)
-        unpaid = {owner: StillHeld.of(invoices) for owner, invoices in still_held.items()}
-        habits = WaiverHabits.of(self._items, [hold.invoice for hold in holds], self._context.requirements)
+        unpaid = {owner: StillHeld(invoices) for owner, invoices in still_held.items()}
+        asks = (
+            (hold.invoice.month, one)
+            for hold in holds
+            for _, said in hold.reasons
+            if said
+            for one in said.asks
+        )
+        habits = WaiverHabits.of(self._items, asks, self._context.requirements)
         dues = []
         for hold in holds:
             payment = hold.invoice.payment
-            others = unpaid.get((payment.payee, payment.job), StillHeld())
+            others = unpaid.get((payment.payee, payment.job), _NONE_HELD)
             dues.append(Due(hold.invoice, hold.on_file, others, self._context.requirements, habits))
             hold.citations = list(self._citations(hold, dues[-1]))
             for line in dues[-1].lines if payment.source in self._hold_tables else ():
-                if line.item and line.item.period is None and line.item.period_written:
-                    self._ask_about_period(line.item, line.item.period_written, hold.invoice)
+                if (item := line.item) and item.period is None and item.period_written:
+                    self._ask_about_period(item, item.period_written, hold.invoice)
         return dues
 
     def _citations(self, hold: MatchedHold, due: Due) -> Iterator[Citation]:
@@ -123,7 +140,7 @@ class HoldMatcher:
 
     def _ask_about_period(self, item: ItemRow, written: str, invoice: Invoice) -> None:
         """A tick under "Draw 3" may or may not be for this invoice."""
-        matters = item.is_through or self._context.requirements.due(item.requirement) == "billing_period"
+        matters = item.is_through or item.rule == "billing_period"
         if matters and item.id not in invoice.own_waivers and not self._typed.reader.says_final(written):
             self._context.ask_about_period(written, item.source, item.line, invoice.day)
 
@@ -140,16 +157,19 @@ class HoldMatcher:
 
 
 def _item_rows(items: pd.DataFrame, context: Context) -> dict[int, ItemRow]:
-    columns = items[["item_class", "part", "period", "supplier"]]
-    keys = per_combination(columns, context.requirement, object)
-    rows = items.assign(
-        id=items.index,
-        requirement=keys,
-        series=per_combination(columns.assign(period=None), context.requirement, object),
-        period=pd.Series([key.period for key in keys.tolist()], items.index, object),
+    written = Distinct.of(*(items[name] for name in REQUIREMENT))
+    keys = Distinct([(context.requirement(*row),) for row in written.rows], written.group)
+    rows = named_rows(
+        items,
+        ItemRow,
+        id=items.index.to_numpy(),
+        requirement=keys.each(lambda key: key, object),
+        series=keys.each(lambda key: key.for_period(None), object),
+        rule=keys.each(context.requirements.due, object),
+        period=keys.each(lambda key: key.period, object),
         is_column=context.comes_from(items, "tracker"),
     )
-    return dict(zip(items.index.tolist(), named_rows(rows, ItemRow), strict=True))
+    return dict(zip(items.index.tolist(), rows, strict=True))
 
 
 def _typed_reasons(items: pd.DataFrame, jobs: Jobs, context: Context) -> TypedReasons:

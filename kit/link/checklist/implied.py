@@ -5,17 +5,20 @@ Each counts as open, and as checked when the hold was set.
 
 from collections import defaultdict
 from datetime import date
+from operator import attrgetter
 from typing import Any
+
+import numpy as np
 
 from kit.domain.requirement import Requirement
 from kit.link.checklist.on_file import NeededItem, OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
+from kit.link.portfolio import REQUIREMENT
 
 _Owner = tuple[int | None, str | None, int | None]  # a payee, and perhaps its job or its payment
-_NEVER_LISTED = dict.fromkeys(
-    ("is_implied", "checked_at_hold", "no_check_date", "last_verified_unknown"), True
-)
+_AS_IN_A_ROW = ("source", "line", "payee", "job", "scope", "ref", "flag_status")
+_NEVER_LISTED = ("is_implied", "checked_at_hold", "no_check_date", "last_verified_unknown")
 
 
 class ImpliedItems:
@@ -46,28 +49,20 @@ class ImpliedItems:
         owners = filter(self._from_memos.__contains__, _owners(payment).values())
         return [item for owner in owners for item in self._from_memos[owner].values()]
 
-    def rows(self) -> list[dict[str, Any]]:
-        """As rows of the linked items."""
-        from_memos = {item for items in self._from_memos.values() for item in items}
-        classes = self._context.policy.classes
-        return [
-            {
-                "source": item.source,
-                "line": item.line,
-                "payee": item.payee,
-                "job": item.job,
-                "scope": item.scope,
-                "ref": item.ref,
-                **item.requirement.columns,
-                "item_ref": item.requirement.reference,
-                "flag_status": item.flag_status,
-                "stands_until": until,
-                "from_memo": item.id in from_memos,
-                "is_paperwork": item.requirement.item_class not in classes,
-                **_NEVER_LISTED,
-            }
-            for (_, _, until), item in self._made.items()
-        ]
+    def columns(self) -> dict[str, Any]:
+        """As columns of the linked items."""
+        items, classes = self._made.values(), self._context.policy.classes
+        from_memos = {item for own in self._from_memos.values() for item in own}
+        described = {one: one.columns for one in {item.requirement for item in items}}
+        return {
+            **{name: list(map(attrgetter(name), items)) for name in _AS_IN_A_ROW},
+            **{name: [described[item.requirement][name] for item in items] for name in REQUIREMENT},
+            **{name: np.ones(len(items), bool) for name in _NEVER_LISTED},
+            "item_ref": [item.requirement.reference for item in items],
+            "stands_until": [until for _, _, until in self._made],
+            "from_memo": [item.id in from_memos for item in items],
+            "is_paperwork": [item.requirement.item_class not in classes for item in items],
+        }
 
     def _item(
         self,
@@ -94,6 +89,7 @@ class ImpliedItems:
                 *place,
                 wanted,
                 wanted.for_period(None),
+                self._context.requirements.due(wanted),
                 ref=wanted.reference.upper(),
                 scope=scope,
                 flag_status="open",

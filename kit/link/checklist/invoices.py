@@ -1,14 +1,13 @@
 """What each invoice is for: its billing period, and whether it is the final one."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cache, cached_property
-from typing import Literal
+from functools import cache
+from typing import Literal, NamedTuple
 
 from kit.domain.names import invoice_key
 from kit.domain.reason import Reason
-from kit.domain.requirement import EARLIEST_CUT_OFF, Period, Requirement
+from kit.domain.requirement import EARLIEST_CUT_OFF, Period
 from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
@@ -21,20 +20,14 @@ Place = Literal["earlier", "this", "later"]
 _SAME_DRAW = timedelta(10)  # through dates further apart than this are two draws
 
 
-@dataclass(frozen=True)
-class Invoice:
+class Invoice(NamedTuple):
     payment: PaymentRow
     day: date  # when it was held, or as near to that as is known
-    period: Period | None = None  # a day, if the files say where in the month it ends
-    period_from: PeriodFrom | None = None
-    is_final: bool = False
-    own_waivers: Collection[int] = ()  # the items that were logged against this very invoice
-    asks: Sequence[Requirement] = ()  # what its hold asks for
-
-    @cached_property
-    def month(self) -> Period:
-        """With no billing period, the last month that had ended by the hold stands in."""
-        return self.period.month if self.period else Period.month_of(self.day + timedelta(1)).month_before
+    period: Period | None  # a day, if the files say where in the month it ends
+    month: Period  # with no billing period, the last that had ended by the hold
+    period_from: PeriodFrom | None
+    is_final: bool
+    own_waivers: Collection[int]  # the items that were logged against this very invoice
 
     def last_day_of(self, period: Period) -> date:
         """A waiver must run through this day. A month ends early if this invoice's own month did."""
@@ -63,6 +56,7 @@ class Invoice:
 class Invoices:
     def __init__(self, reader: ReasonReader, context: Context) -> None:
         self._context, self._says_final = context, cache(reader.says_final)
+        self._period = cache(context.period)
         self._logs = context.sources("waiver_log")
 
     def day_of(self, payment: PaymentRow) -> date:
@@ -71,41 +65,53 @@ class Invoices:
     def of(
         self,
         payment: PaymentRow,
+        day: date,
         on_file: OnFile,
         reasons: Sequence[Reason],
         corrected: Period | None,
     ) -> Invoice:
-        day = self.day_of(payment)
-        near, order = (payment.invoice_date or day).replace(day=15), self._context.mapping.date_order
+        near = (payment.invoice_date or day).replace(day=15)
         own = self._own_waivers(payment, on_file.for_an_invoice) if on_file.for_an_invoice else []
-        in_column = self._context.period(payment.period, near) if payment.period else None
+        in_column = self._period(payment.period, near) if payment.period else None
         if (
             payment.period
             and payment.may_be_held
             and not (in_column or corrected or self._says_final(payment.period))
         ):
             self._context.ask_about_period(payment.period, payment.source, payment.line, near)
-        described = month_in(payment.description, near, order) if payment.description else None
-        found: dict[PeriodFrom, Period | None] = {
-            "person": corrected,
-            "column": in_column,
-            "description": described or next(filter(None, (one.billed_for for one in reasons)), None),
-            "waiver_log": max((item.period for item in own if item.period), key=_end, default=None),
-            "invoice_date": Period.month_of(payment.invoice_date) if payment.invoice_date else None,
-        }
-        origin = next((name for name, period in found.items() if period), None)
-        is_final = any(one.is_final for one in reasons) or any(
-            self._says_final(text) for text in (payment.description, payment.pay_type, payment.period) if text
-        )
+        period, origin = self._billing_period(payment, near, corrected, in_column, reasons, own)
+        texts = filter(None, (payment.description, payment.pay_type, payment.period))
+        is_final = any(one.is_final for one in reasons) or any(map(self._says_final, texts))
         is_final &= not payment.is_retainage  # that line only waits for the final invoice
-        period = found[origin] if origin else None
         if corrected:
             own = [item for item in own if not item.period or item.period.month == corrected]
         elif period and origin in ("column", "description") and not is_final:
             # The row with its amount is no proof, if its waiver stops short of the work that was billed.
             own = [item for item in own if not (item.period and _stops_short(item.period, period, payment))]
-        asks = [asked for reason in reasons for asked in reason.asks]
-        return Invoice(payment, day, period, origin, is_final, {item.id for item in own}, asks)
+        month = period.month if period else Period.month_of(day + timedelta(1)).month_before
+        return Invoice(payment, day, period, month, origin, is_final, tuple([item.id for item in own]))
+
+    def _billing_period(
+        self,
+        payment: PaymentRow,
+        near: date,
+        corrected: Period | None,
+        in_column: Period | None,
+        reasons: Sequence[Reason],
+        own_waivers: Sequence[ItemRow],
+    ) -> tuple[Period | None, PeriodFrom | None]:
+        if corrected:
+            return corrected, "person"
+        if in_column:
+            return in_column, "column"
+        described = month_in(payment.description or "", near, self._context.mapping.date_order)
+        if described := described or next(filter(None, (one.billed_for for one in reasons)), None):
+            return described, "description"
+        if logged := [item.period for item in own_waivers if item.period]:
+            return max(logged, key=_end), "waiver_log"
+        return (
+            (Period.month_of(payment.invoice_date), "invoice_date") if payment.invoice_date else (None, None)
+        )
 
     def _own_waivers(self, payment: PaymentRow, waivers: Sequence[ItemRow]) -> list[ItemRow]:
         """The payee's waivers that have this invoice's number, or else the one draw that has its amount."""

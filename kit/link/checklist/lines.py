@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from kit.domain import tables
+from kit.domain.columns import typed
+from kit.domain.masks import all_null, among
 from kit.domain.records import CLEARED_FLAGS
 from kit.domain.requirement import Requirement
 from kit.link.checklist.citations import Citation
@@ -22,7 +25,7 @@ Narrowed = Mapping[tuple[int, int], Sequence[Requirement]]
 class Lines:
     def __init__(self, implied: ImpliedItems) -> None:
         self._implied = implied
-        self._payments: list[int] = []
+        self._counts: dict[int, int] = {}  # by payment
         self._items: list[int] = []
         self._is_due: list[bool] = []
         self._served_by: dict[tuple[int, int], int] = {}
@@ -38,29 +41,36 @@ class Lines:
             for line in due.lines:
                 if line.served_by:
                     needed.add(self._need(payment.id, line.served_by, None, line.item))
-                elif (item := self._implied.for_line(payment, on_file, line)).id not in needed:
+                elif (item := line.item or self._implied.for_line(payment, on_file, line)).id not in needed:
                     needed.add(self._need(payment.id, item, line.wanted, None))
-            needed.update(item.id for item in on_file.standing)
-            needed.update(item.id for item in self._implied.named_by_memos(payment) if due.is_due(item))
+            named = filter(due.is_due, self._implied.named_by_memos(payment))
+            needed.update([item.id for item in (*on_file.standing, *named)])
         items = sorted(needed.union(on_file.ids) if is_listed else needed.difference(on_file.ids))
-        self._payments += [payment.id] * len(items)
+        self._counts[payment.id] = len(items)
         self._items += items
         self._is_due += map(needed.__contains__, items)
 
     def table(self, items: pd.DataFrame) -> pd.DataFrame:
         """What is in hand, and cannot expire, counts whether or not it is due."""
-        is_settled = (items["flag_status"].isin(CLEARED_FLAGS) & items["expires_on"].isna()).to_numpy()
+        is_settled = among(items["flag_status"], CLEARED_FLAGS) & all_null(items, "expires_on")
+        payments = np.repeat(np.array(list(self._counts), np.int64), list(self._counts.values()))
         at = np.array(self._items, np.int64)
-        is_needed = np.array(self._is_due, bool) | is_settled[at]
-        lines = tables.table(
-            LINES, {"payment": np.array(self._payments, np.int64), "item": at, "is_needed": is_needed}
-        )
+
+        def of_lines(values: Mapping[tuple[int, int], object], dtype: str) -> Any:
+            pairs = pd.Index([payment * len(items) + item for payment, item in values], np.int64)
+            return typed([*values.values(), None], dtype).take(pairs.get_indexer(payments * len(items) + at))
+
         periods = {pair: str(own[0].period) for pair, own in self.narrowed.items() if own[0].period}
-        pairs = pd.MultiIndex.from_frame(lines[["payment", "item"]])
-        for name, values in (("served_by", self._served_by), ("period", periods)):
-            if values:
-                lines[name] = pd.Series(values).reindex(pairs).array
-        return lines
+        return tables.table(
+            LINES,
+            {
+                "payment": payments,
+                "item": at,
+                "is_needed": np.array(self._is_due, bool) | is_settled[at],
+                "served_by": of_lines(self._served_by, "Int64"),
+                "period": of_lines(periods, "category"),
+            },
+        )
 
     def _need(
         self, payment: int, item: ItemRow, wanted: Requirement | None, in_place_of: ItemRow | None

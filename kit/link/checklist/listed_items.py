@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import groupby, islice
+from operator import attrgetter
 
 from kit.domain.names import invoice_key, word_key
 from kit.domain.problems import Question, quoted
@@ -15,6 +16,7 @@ from kit.link.context import Context
 from kit.link.parties.jobs import are_two_numbers, may_be_one_job
 
 _JOBS_ASKED_ABOUT = 20  # for one payment, at a time
+_PLACE = attrgetter("source", "payee", "scope", "job", "contract", "invoice")
 
 
 @dataclass
@@ -25,10 +27,12 @@ class _OfPayee:
         default_factory=lambda: defaultdict(dict)
     )
 
-    def add(self, item: ItemRow) -> None:
+    def add(self, items: list[ItemRow]) -> None:
+        """They have one owner and scope."""
+        item = items[0]
         invoice = item.invoice and invoice_key(item.invoice)
         key = {"project": item.job, "subcontract": item.contract, "payment": invoice}.get(item.scope)
-        self.by_scope[item.scope].setdefault(key, []).append(item)
+        self.by_scope[item.scope].setdefault(key, []).extend(items)
 
     def all_of(self, scope: str) -> list[ItemRow]:
         return [item for items in self.by_scope[scope].values() for item in items]
@@ -43,12 +47,14 @@ class ListedItems:
     def __init__(self, items: Sequence[ItemRow], payments: Sequence[PaymentRow], context: Context) -> None:
         self._context = context
         self._of_payee: defaultdict[int | None, _OfPayee] = defaultdict(_OfPayee)
-        self._jobs_in = {(item.source, item.job) for item in items}
+        self._jobs_in: set[tuple[str, str | None]] = set()
         jobs_of_payments = {payment.job for payment in payments}
         # For each payee, an item on each job that no payment has. It may be a payment's, by another name.
         strays: defaultdict[int | None, dict[tuple[str, str], ItemRow]] = defaultdict(dict)
-        for item in items:
-            self._of_payee[item.payee].add(item)
+        for _, run in groupby(items, _PLACE):
+            item, *others = run
+            self._of_payee[item.payee].add([item, *others])
+            self._jobs_in.add((item.source, item.job))
             if item.job and item.scope != "subcontract" and item.job not in jobs_of_payments:
                 strays[item.payee].setdefault((item.source, item.job), item)
         self._on_file: dict[tuple[object, ...], OnFile] = {}
@@ -58,11 +64,13 @@ class ListedItems:
 
     def on_file(self, payment: PaymentRow) -> OnFile:
         listed = self._of_payee[payment.payee]
-        contract = payment.contract or self._only_contract(payment, listed)
+        contract = payment.contract
+        if not contract and listed.by_scope["subcontract"]:
+            contract = self._only_contract(payment, listed)
         invoice = invoice_key(payment.invoice or "") if listed.by_scope["payment"] else None
-        strays = self._strays.get(payment.payee, ()) if payment.job else ()
-        for item in islice((one for one in strays if self._may_be_on_job(payment, one)), _JOBS_ASKED_ABOUT):
-            self._ask_about_job(payment, item)
+        if payment.job and (strays := self._strays.get(payment.payee)):
+            for item in islice(filter(partial(self._may_be_on_job, payment), strays), _JOBS_ASKED_ABOUT):
+                self._ask_about_job(payment, item)
         key = payment.payee, payment.job, contract, invoice and payment.invoice
         if key not in self._on_file:
             self._on_file[key] = self._applying(payment, listed, contract, invoice)
@@ -89,8 +97,7 @@ class ListedItems:
 
     def _only_contract(self, payment: PaymentRow, listed: _OfPayee) -> str | None:
         """For a payment that names no subcontract: the payee's only one on that job, or its only one."""
-        if not (narrow := listed.all_of("subcontract")):
-            return None
+        narrow = listed.all_of("subcontract")
         on_job = {item.contract for item in narrow if item.job and item.job == payment.job}
         contracts = on_job or {item.contract for item in narrow}
         if len(contracts) != 1:

@@ -1,12 +1,17 @@
 """What is on file for a payment, sorted by kind. A payee's payments on one job share it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from datetime import timedelta
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from kit.domain.requirement import Requirement
+from kit.domain.requirement import Period, Requirement
 from kit.link.checklist.rows import ItemRow
 from kit.reasons.requirements import Requirements
+
+_WEEK = timedelta(7)
 
 
 class NeededItem(NamedTuple):
@@ -22,12 +27,27 @@ class NeededItem(NamedTuple):
 class Series:
     """The items of one kind and supplier, such as a payee's conditional waivers."""
 
-    def __init__(self, kind: Requirement, items: Sequence[ItemRow], requirements: Requirements) -> None:
-        self.kind, self.items, self.rule = kind, items, requirements.due(kind)
-        self.through = [item for item in items if item.is_through]
-        self.undated = [item for item in items if item.period is None and not item.is_through]
-        self.dated = [(item.period, item) for item in items if item.period and not item.is_through]
-        self.months = {period.month for period, _ in self.dated}
+    def __init__(self, items: Sequence[ItemRow]) -> None:
+        self.items, self.kind, self.rule = items, items[0].series, items[0].rule
+        self.through: list[ItemRow] = []
+        self.undated: list[ItemRow] = []
+        self.dated: list[tuple[Period, ItemRow]] = []
+        self.months: set[Period] = set()
+        for item in items:
+            if item.is_through:
+                self.through.append(item)
+            elif item.period:
+                self.dated.append((item.period, item))
+                self.months.add(item.period.month)
+            else:
+                self.undated.append(item)
+
+    @cached_property
+    def skipped_weeks(self) -> list[Period]:
+        """Those that have no row, between two that have."""
+        ends = sorted(period.end for period, item in self.dated if not (period.is_month or item.is_column))
+        gaps = (last for last, then in pairwise(ends) if then - last in (2 * _WEEK, 3 * _WEEK))
+        return [Period(last + _WEEK, is_month=False) for last in gaps]
 
 
 class OnFile:
@@ -45,36 +65,26 @@ class OnFile:
         """
         self.items, self.unmatched, self._requirements = items, unmatched, requirements
         self.for_other_jobs, self.for_other_invoices = for_other_jobs, for_other_invoices
-        self.standing: list[ItemRow] = []  # due for every invoice, as insurance is
-        self.of_class: dict[str, list[ItemRow]] = {}
-        of_kind: dict[Requirement, list[ItemRow]] = {}
-        for item in items:
-            self.of_class.setdefault(item.requirement.item_class, []).append(item)
-            if item.period is None and requirements.due(item.requirement) == "always":
-                self.standing.append(item)
-            else:
-                of_kind.setdefault(item.series, []).append(item)
-        self.series = {kind: Series(kind, own, requirements) for kind, own in of_kind.items()}
         self.ids = [item.id for item in items]
+        self.standing: list[ItemRow] = []  # due for every invoice, as insurance is
+        of_kind: defaultdict[Requirement, list[ItemRow]] = defaultdict(list)
+        for item in items:
+            is_standing = item.period is None and item.rule == "always"
+            (self.standing if is_standing else of_kind[item.series]).append(item)
+        self.series = {kind: Series(own) for kind, own in of_kind.items()}
         self.suppliers = tuple({item.series.supplier: None for item in items if item.series.supplier})
-
-    @cached_property
-    def own_waivers(self) -> list[ItemRow]:
-        """The payee's, and not its suppliers'."""
-        known = self._requirements
-        own = (
-            one
-            for kind, one in self.series.items()
-            if known.is_waiver(kind.item_class) and not known.is_suppliers(kind)
-        )
-        return [item for series in own for item in series.items]
-
-    @cached_property
-    def for_an_invoice(self) -> list[ItemRow]:
-        """Those of its waivers that give an invoice's number or amount."""
-        return [
+        self.own_waivers = [  # the payee's, and not its suppliers'
+            item
+            for kind, own in of_kind.items()
+            if requirements.is_waiver(kind.item_class) and not requirements.is_suppliers(kind)
+            for item in own
+        ]
+        self.for_an_invoice = [  # those that give an invoice's number or amount
             one for one in self.own_waivers if one.draw_invoice or one.draw_cents or one.scope == "payment"
         ]
+
+    def of_class(self, item_class: str) -> list[ItemRow]:
+        return [item for item in self.items if item.requirement.item_class == item_class]
 
     @cached_property
     def waiver_elsewhere(self) -> Requirement | None:

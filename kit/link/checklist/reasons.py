@@ -1,8 +1,9 @@
 """What a hold's memo and hold code ask for: as the user's mapping says, or else as their words read."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from kit.domain.names import name_key, ref_key, word_key
 from kit.domain.problems import Question, quoted
 from kit.domain.reason import Reason
 from kit.domain.requirement import Requirement
+from kit.link.checklist.rows import PaymentRow
 from kit.link.context import Context
 from kit.reasons.asking import Background
 from kit.reasons.confirmed import Confirmed
@@ -59,54 +61,33 @@ class TypedReasons:
         self._confirmed = Confirmed(context.mapping.reasons)
         office = office._replace(confirmed=self._confirmed)
         self.reader = ReasonReader(context.requirements, cache(self._names_an_item), office)
-        self._reading = cache(self._read)
-        self._asked: set[_TypedReason] = set()
+        self._readings: dict[object, tuple[Reason, list[tuple[str, str]]]] = {}  # with their warnings
 
-    def read(self, row: ReasonRow, source: str, background: Background) -> Reason:
+    def read(self, row: ReasonRow, payment: PaymentRow, day: date, suppliers: tuple[str, ...]) -> Reason:
         """Whatever a person should confirm or explain is reported."""
+        # Without its payee and the day of the month, one reading serves many payments with this memo.
+        payee = payment.payee_name if row.cite or _mentions(row.memo, payment.payee_name) else None
+        background = Background(day.replace(day=15), self._context.mapping.date_order, suppliers, payee)
         if row.cite:  # from a letter, whose doubts are reported for the whole letter
             return self._as_meant(row.memo or "", [row.cite], background)
-        # Without its payee, one reading serves every payment that has this memo.
-        payee = background.payee if _mentions(row.memo, background.payee) else None
-        background = background._replace(payee=payee)
-        reading = self._reading(row.memo, row.code, background)
-        if row.cites_by_model and not reading.confirmed:
-            reading = self._with_model_reading(reading, row.cites_by_model.split("; "), background)
-        self._ask_about(reading, source, row.line)
-        self._report(reading, source, row.line)
-        return reading.reason
+        key = row.memo, row.code, row.cites_by_model, background
+        if key not in self._readings:
+            reading = self._read(row.memo, row.code, background)
+            if row.cites_by_model and not reading.confirmed:
+                reading = self._with_model_reading(reading, row.cites_by_model.split("; "), background)
+            self._ask_about(reading, payment.source, row.line)
+            self._readings[key] = reading.reason, list(_warnings(reading))
+        reason, warnings = self._readings[key]
+        for kind, said in warnings:
+            self._context.report(payment.source, row.line, "warning", kind, said)
+        return reason
 
     def _ask_about(self, reading: _TypedReason, source: str, line: int | None) -> None:
-        if reading in self._asked:
-            return
-        self._asked.add(reading)
         if not reading.confirmed or word_key(reading.text) in self._answers:
             proposed = None if reading.reason.unplaced else reading.reason.answer
             self._context.questions.append(Question("reasons", reading.text, source, line, proposed))
         if reading.unknown_code:
             self._context.questions.append(Question("reasons", reading.unknown_code, source, line))
-
-    def _report(self, reading: _TypedReason, source: str, line: int | None) -> None:
-        def warn(kind: str, said: str) -> None:
-            self._context.report(source, line, "warning", kind, said)
-
-        if code := reading.unknown_code:
-            warn(
-                "reason_partly_read", f"The hold code {quoted(code)} is not known, and may be another reason."
-            )
-        if len(reading.text) > LONGEST and reading.reason.unplaced:
-            warn("reason_too_long", _TOO_LONG)
-        elif reading.by_model:
-            warn("reason_by_model", _BY_MODEL)
-        elif reading.reason.unknown_words and not reading.reason.unplaced:
-            said = (
-                f"The reason {quoted(reading.text)} has words that are not known, and may be another reason."
-            )
-            warn("reason_partly_read", said)
-        elif reading.reason.is_guess and not reading.reason.unplaced:
-            warn("reason_guessed", _GUESSED.format(quoted(reading.text)))
-        elif not reading.confirmed and not reading.reason.unplaced:
-            warn("reason_unconfirmed", _UNCONFIRMED)
 
     def _read(self, text: str | None, code: str | None, background: Background) -> _TypedReason:
         """A code and its memo add up. Where the memo names nothing, the code says what it is about."""
@@ -197,6 +178,28 @@ class TypedReasons:
             return False
         key = ref_key(text)
         return key in self._references or _DIGITS.sub("0", key) in self._reference_patterns
+
+
+def _warnings(reading: _TypedReason) -> Iterator[tuple[str, str]]:
+    """The kind and the message of each."""
+    reason, text = reading.reason, quoted(reading.text)
+    if code := reading.unknown_code:
+        yield "reason_partly_read", f"The hold code {quoted(code)} is not known, and may be another reason."
+    if len(reading.text) > LONGEST and reason.unplaced:
+        yield "reason_too_long", _TOO_LONG
+    elif reading.by_model:
+        yield "reason_by_model", _BY_MODEL
+    elif reason.unplaced:
+        return
+    elif reason.unknown_words:
+        yield (
+            "reason_partly_read",
+            f"The reason {text} has words that are not known, and may be another reason.",
+        )
+    elif reason.is_guess:
+        yield "reason_guessed", _GUESSED.format(text)
+    elif not reading.confirmed:
+        yield "reason_unconfirmed", _UNCONFIRMED
 
 
 def _mentions(memo: str | None, payee: str | None) -> bool:

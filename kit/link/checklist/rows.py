@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kit.domain.records import CLEARED_FLAGS, OFF_HOLD
 from kit.domain.requirement import Period, Requirement
+from kit.policy.model import DueRule
 
 
 class PaymentRow(NamedTuple):
@@ -41,6 +42,7 @@ class ItemRow(NamedTuple):
     line: int | None
     requirement: Requirement  # its class is empty if it is unknown
     series: Requirement  # that requirement, without its period
+    rule: DueRule
     ref: str
     scope: str
     flag_status: str | None

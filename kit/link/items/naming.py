@@ -7,15 +7,15 @@ import pandas as pd
 
 from kit.domain.columns import Ints, as_category, as_text, either, values_at
 from kit.domain.facts import TRACKING
-from kit.domain.grouping import group_numbers, per_combination, per_value
-from kit.domain.masks import is_true
-from kit.domain.names import invoice_key, name_key, number_key
+from kit.domain.grouping import Distinct, group_numbers, per_combination, per_value
+from kit.domain.masks import all_null, among, is_true, passing
+from kit.domain.names import invoice_key, name_key, number_key, ref_key
 from kit.domain.records import CLEARED_FLAGS
 from kit.domain.requirement import SUPPLIERS_WAIVER, Requirement, reference_of
 from kit.link.context import Context
 from kit.link.items.copies import Items, shared_once, without_repeats
 from kit.link.items.renewals import latest_cover
-from kit.link.parties.owners import KEYS, Owners, reference_keys
+from kit.link.parties.owners import KEYS, Owners
 from kit.link.parties.payments import Payments
 from kit.text.dates import DATE_IN_TEXT, date_order, parse_date
 from kit.text.periods import parse_period
@@ -31,7 +31,7 @@ def link_items(items: pd.DataFrame, payments: Payments, owners: Owners, context:
     items = _for_each_job(items, payments.rows, context)
     items = latest_cover(items.assign(scope=_scopes(items)), context.requirements)
     items = _named(items)
-    items = items.assign(ref=as_category(reference_keys(items["item_ref"])))
+    items = items.assign(ref=per_value(items["item_ref"], ref_key, "category"))
     items = without_repeats(items, payments.rows, context)
     chosen = context.mapping.checked_at_hold
     checked_at_hold = context.comes_from(items, *TRACKING) if chosen is None else chosen
@@ -60,13 +60,13 @@ def with_requirements(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
         return found if found and is_known else Requirement(spellings[name_key(text)])
 
     is_tracked = context.comes_from(rows, *TRACKING, "documents")
-    has_supplier = rows["supplier"].notna() if "supplier" in rows else False
-    meant_by = rows[["requirement"]].assign(is_tracked=is_tracked, has_supplier=has_supplier)
-    item_class = per_combination(meant_by, lambda *row: meant(*row).item_class or None, "category")
+    has_supplier = rows["supplier"].notna() if "supplier" in rows else np.zeros(len(rows), bool)
+    written = Distinct.of(rows["requirement"], is_tracked, has_supplier)
+    item_class = written.each(lambda *row: meant(*row).item_class or None, "category")
     return rows.assign(
         item_class=item_class,
-        part=per_combination(meant_by, lambda *row: meant(*row).part, "category"),
-        is_paperwork=is_tracked & item_class.notna() & ~item_class.isin(list(classes)),
+        part=written.each(lambda *row: meant(*row).part, "category"),
+        is_paperwork=is_tracked & item_class.notna() & ~among(item_class, classes),
     )
 
 
@@ -87,9 +87,10 @@ def with_periods(rows: pd.DataFrame, context: Context) -> pd.DataFrame:
 
 def _without_own_numbers(items: pd.DataFrame, payments: pd.DataFrame) -> pd.DataFrame:
     """A table may number invoices its own way, as vouchers. Its rows then go by their periods alone."""
-    dated = items[items["hold"].isna()].dropna(subset=["application_ref", "period"])
-    if dated.empty or payments["payee"].nunique() < _ENOUGH_PAYEES:
+    is_dated = items["hold"].isna() & items["application_ref"].notna() & items["period"].notna()
+    if not is_dated.any() or payments["payee"].nunique() < _ENOUGH_PAYEES:
         return items
+    dated = items[is_dated]
     is_listed = per_value(dated["application_ref"], invoice_key).isin(
         per_value(payments["invoice"], invoice_key)
     )
@@ -102,15 +103,14 @@ def _without_own_numbers(items: pd.DataFrame, payments: pd.DataFrame) -> pd.Data
 
 def _for_each_job(items: pd.DataFrame, payments: pd.DataFrame, context: Context) -> pd.DataFrame:
     """A waiver or a payroll is for one job. An open one with no job is open on each of its payee's jobs."""
-    jobs = payments[["payee", "job"]].dropna().drop_duplicates()
-    jobs = jobs[jobs["payee"].duplicated(keep=False)]
-    is_shared = items[["job", "contract", "invoice", "hold", "item_ref"]].isna().all(axis=1) & items[
-        "payee"
-    ].isin(jobs["payee"])
-    is_shared &= ~items["flag_status"].isin(CLEARED_FLAGS)
-    is_shared &= is_true(per_value(items["item_class"], context.requirements.is_periodic, "boolean"))
+    is_shared = ~among(items["flag_status"], CLEARED_FLAGS)
+    is_shared &= passing(items["item_class"], context.requirements.is_periodic)
+    is_shared &= all_null(items, "job", "contract", "invoice", "hold", "item_ref")
     if not is_shared.any():
         return items
+    jobs = payments[["payee", "job"]].dropna().drop_duplicates()
+    jobs = jobs[jobs["payee"].duplicated(keep=False)]
+    is_shared &= is_true(items["payee"].isin(jobs["payee"]))
     copies = items[is_shared].drop(columns="job").merge(jobs, on="payee")
     copies["owner"] = items["owner"].max() + 1 + group_numbers(copies["payee"], copies["job"])
     both = pd.concat([items[~is_shared], copies], ignore_index=True)
@@ -119,13 +119,12 @@ def _for_each_job(items: pd.DataFrame, payments: pd.DataFrame, context: Context)
 
 def _with_draws(items: pd.DataFrame, context: Context) -> pd.DataFrame:
     """An invoice number narrows an item to that invoice, except where a later invoice needs the item too."""
-    requirements = context.requirements
-    kinds = per_combination(items[["item_class", "part"]], lambda *kind: requirements.due(Requirement(*kind)))
-    is_draw = context.comes_from(items, "waiver_log") | (
-        context.comes_from(items, *TRACKING) & (kinds == "paid_periods")
+    is_for_later = Distinct.of(items["item_class"], items["part"]).each(
+        lambda *kind: context.requirements.due(Requirement(*kind)) == "paid_periods", "bool"
     )
+    is_draw = context.comes_from(items, "waiver_log") | (context.comes_from(items, *TRACKING) & is_for_later)
     return items.assign(
-        draw_invoice=per_value(items["application_ref"].where(is_draw), invoice_key),
+        draw_invoice=per_value(items["application_ref"].where(is_draw), invoice_key, "category"),
         application_ref=items["application_ref"].mask(is_draw),
     )
 
@@ -139,28 +138,27 @@ def _with_owners(items: pd.DataFrame, payments: pd.DataFrame, owners: Owners) ->
     keys = {key: values_at(payments[key], items["payment"]) for key in KEYS}
     owner: Ints = np.zeros(len(items), np.int64)
     if not is_own.all():
-        listed = owners.with_keys(items)
+        listed = owners.keys_of(items)
         keys = {key: either(is_own, own, listed[key]) for key, own in keys.items()}
         contract = listed["contract"].where(listed["invoice"].isna())
         owner = group_numbers(listed["payee"], listed["job"], contract, listed["invoice"])
     items = items.assign(**keys, owner=group_numbers(items["hold"], np.where(is_own, 0, owner)))
-    return items[items["payment"].notna() | (~is_own & keys["payee"].notna())]
+    return items.take(np.flatnonzero(items["payment"].notna() | (~is_own & keys["payee"].notna())))
 
 
 def _with_classes(items: pd.DataFrame, context: Context) -> pd.DataFrame:
     in_policy = context.policy.class_names()
     items = with_requirements(items, context)
     answered = context.mapping.meanings("requirements")
-    settled = per_value(
-        items["requirement"],
-        lambda text: (
-            name_key(text) in in_policy
-            or (name_key(text) not in answered and bool(context.requirements.find(text)))
-        ),
-        "boolean",
-    )
+
+    def is_in_question(text: str) -> bool:
+        key = name_key(text)
+        return key not in in_policy and (key in answered or not context.requirements.find(text))
+
     in_table = context.comes_from(items)
-    context.ask(items, is_true(~settled) & in_table, "requirement", "requirements")
+    context.ask(
+        items, passing(items["requirement"], is_in_question) & in_table, "requirement", "requirements"
+    )
     blank = items["requirement"].isna() & in_table
     if blank.any():  # a row that could not be read at all has been reported already
         told = {
@@ -189,23 +187,27 @@ def _scopes(items: pd.DataFrame) -> "pd.Series[str]":
 
 def _named(items: pd.DataFrame) -> pd.DataFrame:
     """Names an item with no reference by its class. Repeats become "bond", "bond-2", widest scope first."""
-    if items["item_ref"].notna().all():
+    has_reference = items["item_ref"].notna().to_numpy()
+    if has_reference.all():
         return items.assign(has_reference=True, has_namesake=False)
-    unnamed = items[items["item_ref"].isna()]
-    period = unnamed["period_written"].groupby(unnamed["period"]).transform("first")
-    named_by = unnamed[["item_class", "part"]].assign(period=period, supplier=unnamed["supplier"])
-    names = per_combination(named_by, reference_of)
-    namesakes = group_numbers(unnamed["hold"], unnamed["payee"], names)
-    place = names.groupby(group_numbers(namesakes, unnamed["owner"])).cumcount().to_numpy().copy()
-    taken = np.zeros(len(unnamed), np.int64)
+    spellings: dict[str | None, str | None] = {}
+
+    def name(given: str | None, kind: str, part: str, period: str, written: str, supplier: str) -> str:
+        return given or reference_of(kind, part, spellings.setdefault(period, written), supplier)
+
+    named_by = ["item_ref", "item_class", "part", "period", "period_written", "supplier"]
+    names = per_combination(items, named_by, name, "category")
+    namesakes = group_numbers(items["hold"], items["payee"], names, has_reference)
+    place = names.groupby(group_numbers(namesakes, items["owner"])).cumcount().to_numpy().copy()
+    taken = np.zeros(len(items), np.int64)
     for scope in WIDEST_FIRST:
-        rows = np.flatnonzero(unnamed["scope"] == scope)
+        rows = np.flatnonzero(among(items["scope"], [scope]))
         place[rows] += taken[namesakes[rows]]
         np.maximum.at(taken, namesakes[rows], place[rows] + 1)
     # The first keeps the bare name, so that it is still the same item when a second one turns up.
-    names += per_value(pd.Series(place, unnamed.index), lambda at: f"-{at + 1}" if at else "")
+    numbered = Distinct.of(names, place * ~has_reference)
     return items.assign(
-        item_ref=as_text(items["item_ref"]).fillna(names),
-        has_reference=items["item_ref"].notna(),
-        has_namesake=pd.Series(taken[namesakes] > 1, unnamed.index).reindex(items.index, fill_value=False),
+        item_ref=numbered.each(lambda name, at: f"{name}-{at + 1}" if at else name, "category"),
+        has_reference=has_reference,
+        has_namesake=(taken[namesakes] > 1) & ~has_reference,
     )

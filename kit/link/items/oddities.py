@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
-from kit.domain.columns import as_text, values_at
-from kit.domain.grouping import group_numbers, per_value
-from kit.domain.masks import is_true
+from kit.domain.columns import Bools, as_text, values_at
+from kit.domain.grouping import group_numbers
+from kit.domain.masks import all_null, among, passing
 from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
 from kit.domain.requirement import LEAST_WAIVED
@@ -24,14 +25,11 @@ Oddity = tuple[int, int, Note]  # with its payee and payment
 
 def oddities(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
     yield from _in_waiver_logs(payments, items, lines)
-    is_ticked = (items["flag_status"] == "satisfied") & items["last_verified_entry"].isna()
-    ticked = items.loc[is_ticked, ["source", "hold", "item_class", "part", "expires_on", "policy_number"]]
-    is_promised = is_true(
-        per_value(ticked["policy_number"], lambda text: bool(_NO_POLICY_YET.search(text)), "boolean")
-    )
-    for odd, said in ((_undated(ticked), _UNDATED), (ticked.index[is_promised], _UNNUMBERED)):
-        if len(odd):
-            own = lines[lines["item"].isin(odd)]
+    is_ticked = among(items["flag_status"], ["satisfied"]) & all_null(items, "last_verified_entry")
+    is_promised = is_ticked & passing(items["policy_number"], _NO_POLICY_YET.search)
+    for is_odd, said in ((_are_undated(items, is_ticked), _UNDATED), (is_promised, _UNNUMBERED)):
+        if is_odd.any():
+            own = lines[is_odd[lines["item"]]]
             yield from _notes(_with_values(own, payments[["payee"]], items[["source", "line"]]), said)
 
 
@@ -59,10 +57,11 @@ def _in_waiver_logs(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataF
     yield from _notes(rows[rows["is_paid"] & (rows["draw_cents"] == rows["billed"])], _PAID)
 
 
-def _undated(ticked: pd.DataFrame) -> "pd.Index[int]":
-    is_dated = ticked["expires_on"].notna()
-    share = is_dated.groupby(group_numbers(ticked["source"], ticked["item_class"], ticked["part"]))
-    return ticked.index[~is_dated & (share.transform("mean") >= _NEARLY_ALL) & ticked["hold"].isna()]
+def _are_undated(items: pd.DataFrame, is_ticked: Bools) -> Bools:
+    is_dated = ~all_null(items, "expires_on")
+    alike = group_numbers(items["source"], items["item_class"], items["part"], is_ticked)
+    share = np.bincount(alike, is_dated) / np.bincount(alike)
+    return is_ticked & ~is_dated & (share[alike] >= _NEARLY_ALL) & all_null(items, "hold")
 
 
 def _with_values(lines: pd.DataFrame, payments: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:

@@ -1,10 +1,11 @@
 """Renewals: of several rows for one insurance policy or licence, the one that expires last is the item."""
 
+import numpy as np
 import pandas as pd
 
 from kit.domain.columns import DAY, NO_DATE, Bools
 from kit.domain.grouping import group_numbers, per_value
-from kit.domain.masks import is_true
+from kit.domain.masks import is_true, passing
 from kit.domain.names import number_key
 from kit.domain.records import CLEARED_FLAGS
 from kit.reasons.requirements import Requirements
@@ -21,21 +22,16 @@ def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFram
     items = items.assign(covered_from=items["effective_on"], previous_expiry=NO_DATE)
     if items["expires_on"].isna().all():
         return items
-    dated = items.dropna(subset=["expires_on", "item_class"])
+    policy = per_value(items["policy_number"], number_key, "category").where(items["part"].isna())
     # Two rows of plain "insurance" may be two coverages, unless they have one policy number.
-    is_vague = dated["part"].isna() & is_true(
-        per_value(dated["item_class"], requirements.has_parts, "boolean")
+    is_vague = items["part"].isna() & passing(items["item_class"], requirements.has_parts) & policy.isna()
+    is_dated = (items["expires_on"].notna() & items["item_class"].notna() & ~is_vague).to_numpy()
+    cover = group_numbers(
+        *(items[name] for name in ("owner", "item_class", "part", "period", "supplier")), policy, is_dated
     )
-    policy = per_value(dated["policy_number"], number_key).where(dated["part"].isna())
-    dated = dated.assign(
-        cover=group_numbers(
-            dated["owner"], dated["item_class"], dated["part"], dated["period"], dated["supplier"], policy
-        )
-    )
-    dated = dated[~is_vague | policy.notna()]
-    dated = dated[dated["cover"].duplicated(keep=False)].sort_values("expires_on", kind="stable")
-    if dated.empty:
+    if not (is_repeated := is_dated & (np.bincount(cover)[cover] > 1)).any():
         return items
+    dated = items.assign(cover=cover)[is_repeated].sort_values("expires_on", kind="stable")
 
     expiries = dated.groupby("cover")["expires_on"]
     before = expiries.shift()

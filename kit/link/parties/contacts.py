@@ -12,9 +12,9 @@ from kit.text.addresses import addresses_in
 def with_contacts(payments: pd.DataFrame, facts: Facts, owners: Owners) -> pd.DataFrame:
     contact, payee = _addresses(payments), payments["payee"]
     for rows in (facts.holds, facts.items, facts.contacts):
-        stated = rows[["source", *OWNER, "contact"]].dropna(subset="contact").drop_duplicates()
-        if len(stated):
-            of_payee = _addresses(stated).groupby(owners.with_keys(stated)["payee"]).first()
+        if (is_stated := rows["contact"].notna()).any():
+            stated = rows.loc[is_stated, ["source", *OWNER, "contact"]].drop_duplicates()
+            of_payee = _addresses(stated).groupby(owners.keys_of(stated)["payee"]).first()
             contact = contact.fillna(payee.map(of_payee))
     typed = {
         owners.payees.find(entry.payee_name, entry.payee_number): entry.contact

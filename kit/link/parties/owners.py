@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
 from kit.domain.facts import TRACKING, Facts
-from kit.domain.grouping import per_combination, per_value
+from kit.domain.grouping import Distinct, per_combination, per_value
 from kit.domain.names import number_key, ref_key
 from kit.domain.plain_values import python_tuples
 from kit.domain.problems import Topic
@@ -17,17 +18,22 @@ from kit.link.parties.payees import Payees
 
 KEYS = ["payee", "job", "contract", "invoice"]
 
+_PAYEE = ["source", "payee_name", "payee_number"]
 _PROJECT = ["project", "project_number"]
 
 
 class Owners:
     def __init__(self, facts: Facts, context: Context) -> None:
         self._context, self._listed = context, list(python_tuples(facts.jobs[_PROJECT]))
-        self._rows = [
+        self._tables = context.sources()  # all the hold files count as one more, with no name
+        self._rows: list[tuple[Any, ...]] = [
             row
             for frame in (facts.holds, facts.items, facts.receipts, facts.contacts)
             if len(frame)
-            for row in python_tuples(self._spellings(frame).join(frame[_PROJECT]).drop_duplicates())
+            for row in dict.fromkeys(
+                (source if source in self._tables else "", *written)
+                for source, *written in Distinct.of(*(frame[name] for name in (*_PAYEE, *_PROJECT))).rows
+            )
         ]
         self.alike: dict[Topic, dict[str, AlikeName]] = {"payees": {}, "jobs": {}}
         self._number()
@@ -100,19 +106,19 @@ class Owners:
         ]
 
     def with_keys(self, frame: pd.DataFrame) -> pd.DataFrame:
-        known = self.payees.of_spelling
-        return frame.assign(
-            payee=per_combination(self._spellings(frame), lambda *one: known.get(one), "Int64"),
-            job=per_combination(frame[_PROJECT], self.jobs.key, "category"),
-            contract=per_value(frame["subcontract"], number_key, "category"),
-            invoice=reference_keys(frame["application_ref"]),
-        )
+        return frame.assign(**self.keys_of(frame))
 
-    def _spellings(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """All the hold files count as one table."""
-        tables = self._context.sources()
-        table = per_value(frame["source"], lambda source: source if source in tables else "", "category")
-        return pd.DataFrame({"table": table, "name": frame["payee_name"], "number": frame["payee_number"]})
+    def keys_of(self, frame: pd.DataFrame) -> dict[str, "pd.Series[Any]"]:
+        """A column for each of `KEYS`."""
+        return {
+            "payee": per_combination(frame, _PAYEE, self._payee, "Int64"),
+            "job": per_combination(frame, _PROJECT, self.jobs.key, "category"),
+            "contract": per_value(frame["subcontract"], number_key, "category"),
+            "invoice": reference_keys(frame["application_ref"]),
+        }
+
+    def _payee(self, source: str, name: str | None, number: str | None) -> int | None:
+        return self.payees.of_spelling.get((source if source in self._tables else "", name, number))
 
 
 def reference_keys(references: "pd.Series[str]") -> "pd.Series[str]":

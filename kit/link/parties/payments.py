@@ -9,10 +9,10 @@ import pandas as pd
 from kit.domain.agreement import merge_copies
 from kit.domain.columns import DATE, Bools, Ints, as_category, as_text
 from kit.domain.facts import Facts
-from kit.domain.grouping import group_count, group_numbers, per_combination, per_value
+from kit.domain.grouping import Distinct, group_count, group_numbers, per_combination, per_value
 from kit.domain.masks import marked
 from kit.domain.names import name_key, word_key
-from kit.domain.plain_values import python_rows, python_tuples
+from kit.domain.plain_values import python_rows
 from kit.domain.problems import Problem, Severity
 from kit.domain.records import ITEM_VALUES, OFF_HOLD
 from kit.link.context import Context
@@ -188,14 +188,14 @@ def _with_listed_jobs(
     holds: pd.DataFrame, jobs: pd.DataFrame, owners: Owners, context: Context
 ) -> pd.DataFrame:
     """A list of jobs gives each job's name and number, and the manager and project type that a hold lacks."""
-    keys = per_combination(jobs[["project", "project_number"]], owners.jobs.key)
+    if jobs.empty:
+        return holds.assign(listed_regime=None)
+    keys = per_combination(jobs, ["project", "project_number"], owners.jobs.key)
     listed = jobs.set_axis(keys)[~keys.duplicated().to_numpy() & keys.notna().to_numpy()]
 
     def of_job(name: str) -> "pd.Series[str]":
         return per_value(holds["job"], listed[name].dropna().to_dict().get).where(context.comes_from(holds))
 
-    if listed.empty:
-        return holds.assign(listed_regime=None)
     return holds.assign(
         project=as_category(of_job("project").fillna(as_text(holds["project"]))),
         **{
@@ -220,14 +220,13 @@ def _with_usual_names(holds: pd.DataFrame, owners: Owners, context: Context) -> 
     if not context.tables:
         return holds
     in_table = context.comes_from(holds)
-    named = list(python_tuples(holds.loc[in_table, ["job", "project"]].drop_duplicates()))
-    jobs = {job: name for job, name in reversed(named) if job and name}
+    named = Distinct.of(holds["job"], holds["project"], in_table).rows
+    jobs = {job: name for job, name, is_listed in reversed(named) if job and name and is_listed}
 
-    def usual(names: Mapping[Any, str], *columns: str) -> "pd.Series[str]":
+    def usual(names: Mapping[Any, str], *columns: str) -> Any:
         if not names and (written := holds[columns[1]]).notna().all():
             return written
-        return per_combination(
-            holds[list(columns)].assign(in_table=in_table),
+        return Distinct.of(*(holds[name] for name in columns), in_table).each(
             lambda key, name, number, is_listed: (names.get(key, name) if is_listed else name) or number,
             "category",
         )
@@ -264,7 +263,7 @@ def _with_regimes(holds: pd.DataFrame, context: Context) -> pd.DataFrame:
         "project_number",
         "listed_regime",
     ]
-    regimes = per_combination(holds[columns], regime, "category")
+    regimes = per_combination(holds, columns, regime, "category")
     in_table = context.comes_from(holds)
     lacking = written.isna() & ~holds["verification_regime_unknown"] & in_table
     not_in_policy = ~per_value(written, lambda name: name_key(name) in in_policy, "boolean").fillna(True)
