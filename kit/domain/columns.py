@@ -19,21 +19,28 @@ DAY = np.timedelta64(86_400, "s")
 NO_DATE = np.datetime64("NaT", "s")
 
 
+def array_of(column: Any) -> Any:
+    """A column's own array, which is NumPy's if it has a NumPy type. Anything else stays as it is."""
+    if not isinstance(column, pd.Series | pd.Index):
+        return column
+    return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
+
+
 def typed(values: Any, dtype: Any) -> Any:
     """A list, array or column as an array of this type. New categories are text, in order of appearance."""
-    values = values.array if isinstance(values, pd.Series) else values
+    values = array_of(values)
     if isinstance(dtype, pd.CategoricalDtype):
         # `astype` would keep the same categories in another order, and the rule compares codes.
         return _recoded(typed(values, "category"), dtype)
     if dtype == "category":
         if isinstance(values, pd.Categorical):
             return values
-        codes, names = typed(values, TEXT).factorize()
-        return pd.Categorical.from_codes(codes, pd.Index(names), validate=False)
+        codes, names = pd.factorize(np.array(values, object) if isinstance(values, list) else values)
+        return pd.Categorical.from_codes(codes, dtype=categories(names), validate=False)
     dtype = _dtype(dtype)
-    if getattr(values, "dtype", None) != dtype or isinstance(values, pd.Index):
-        values = pd.Series(values, dtype=dtype).array
-    return np.array(values, dtype) if isinstance(dtype, np.dtype) else values
+    if getattr(values, "dtype", None) != dtype:
+        values = array_of(pd.Series(values, dtype=dtype, copy=False))
+    return values.copy() if isinstance(values, np.ndarray) else values
 
 
 _dtype = cache(pd.api.types.pandas_dtype)
@@ -69,7 +76,7 @@ def _null(dtype: Any) -> Any:
     return typed([0 if dtype == "int64" else None], dtype)
 
 
-def categories(names: Sequence[str]) -> pd.CategoricalDtype:
+def categories(names: Any) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(pd.Index(names, dtype=TEXT))
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import Bools, Ints, typed
+from kit.domain.columns import Bools, Ints, array_of, typed
 from kit.domain.plain_values import python_values
 
 _USUAL_GROUPS = 1_000  # pandas would otherwise make room for one on each row
@@ -38,7 +38,7 @@ class Distinct(NamedTuple):
 
     @classmethod
     def of(cls, *columns: "pd.Series[Any] | Bools | Ints") -> Self:
-        arrays = [column.array if isinstance(column, pd.Series) else column for column in columns]
+        arrays = list(map(array_of, columns))
         group = group_numbers(*arrays)
         first = first_rows(group)
         return cls(list(zip(*(python_values(array.take(first)) for array in arrays), strict=True)), group)
@@ -64,12 +64,12 @@ def group_numbers(*keys: "pd.Series[Any] | pd.api.extensions.ExtensionArray | Bo
 
 def _codes(key: Any) -> tuple[Ints, int]:
     """A number from -1 for each value, and how many such numbers there may be."""
-    values: Any = key.array if isinstance(key, pd.Series) else key
-    codes, distinct = (
-        (values.codes, values.categories)
-        if isinstance(values, pd.Categorical)
-        else pd.factorize(values, size_hint=_USUAL_GROUPS)
-    )
+    values = array_of(key)
+    if isinstance(values, pd.Categorical):
+        return values.codes, len(values.categories) + 1
+    if values.dtype == bool:
+        return values, 2
+    codes, distinct = pd.factorize(values.view(np.int64) if values.dtype.kind == "M" else values)
     return codes, len(distinct) + 1
 
 
@@ -80,4 +80,4 @@ def group_count(group: Ints) -> int:
 
 def first_rows(group: Ints) -> Ints:
     """The first row of each group, for groups numbered by `group_numbers`."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
+    return np.searchsorted(np.maximum.accumulate(group), np.arange(group_count(group)))

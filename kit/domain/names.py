@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 DASHES = "‐‑‒–—―−﹘﹣－"
 ANY_DASH = re.compile(f"[{DASHES}]")
@@ -27,12 +27,17 @@ def name_key(name: str) -> str:
 
 
 def _letters_and_digits(text: str) -> str:
-    return "".join(filter(_is_letter_or_digit, unicodedata.normalize("NFKC", text).casefold()))
+    return unicodedata.normalize("NFKC", text).casefold().translate(_KEPT)
 
 
-@cache
-def _is_letter_or_digit(character: str) -> bool:
-    return unicodedata.category(character)[0] in "LMN"
+class _LettersAndDigits(dict[int, int | None]):
+    """A table for `str.translate` that drops every other character."""
+
+    def __missing__(self, code: int) -> int | None:
+        return self.setdefault(code, code if unicodedata.category(chr(code))[0] in "LMN" else None)
+
+
+_KEPT = _LettersAndDigits()
 
 
 def word_key(word: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import Bools
+from kit.domain.columns import Bools, array_of
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
@@ -19,12 +19,14 @@ def cents_to_decimal(cents: int) -> Decimal:
 
 def python_values(column: Any) -> list[Any]:
     """A column or array as plain values: dates for timestamps, and None for every kind of null."""
-    values = column.array if isinstance(column, pd.Series) else column
+    values = array_of(column)
     if isinstance(values, pd.Categorical):
         values = np.array([*values.categories.tolist(), None], object).take(values.codes)
     elif values.dtype.kind == "M":
         values = np.asarray(values).astype("datetime64[D]")
-    elif not isinstance(values, np.ndarray):
+    elif isinstance(values, np.ndarray):
+        values = np.where(pd.isna(values), None, values) if values.dtype.kind in "Of" else values  # type: ignore[call-overload]
+    else:
         values = values.to_numpy(dtype=object, na_value=None)
     return values.tolist()  # type: ignore[no-any-return]
 
@@ -42,7 +44,7 @@ def chosen_rows(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]", *names: 
     """The plain values of these columns in the chosen rows."""
     if not len(rows := np.flatnonzero(chosen)):
         return []
-    return list(zip(*(python_values(frame[name].array.take(rows)) for name in names), strict=True))
+    return list(zip(*(python_values(array_of(frame[name]).take(rows)) for name in names), strict=True))
 
 
 def named_rows(frame: pd.DataFrame, kind: type[Row], **added: Any) -> list[Row]:

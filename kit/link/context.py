@@ -11,9 +11,10 @@ import pandas as pd
 
 from kit.domain.columns import Bools
 from kit.domain.facts import SourceTable, TableKind
-from kit.domain.masks import among
+from kit.domain.grouping import first_rows, group_numbers
+from kit.domain.masks import among, marked
 from kit.domain.names import word_key
-from kit.domain.plain_values import chosen_rows, python_rows
+from kit.domain.plain_values import chosen_rows
 from kit.domain.problems import Problem, Question, Severity, Topic, capped_with_summary, on_rows, quoted
 from kit.domain.requirement import Period, Requirement
 from kit.policy import Policy
@@ -93,9 +94,9 @@ class Context:
     def ask(self, rows: pd.DataFrame, chosen: "Bools | pd.Series[bool]", column: str, topic: Topic) -> None:
         """A question about each distinct word in a column."""
         if chosen.any():
-            distinct = rows.loc[chosen, ["source", "line", column]].drop_duplicates(column)
-            asked = (row for row in python_rows(distinct) if row[column])
-            self.questions += [Question(topic, row[column], row["source"], row["line"]) for row in asked]
+            is_first = marked(first_rows(group_numbers(rows[column], chosen)), len(rows))
+            asked = chosen_rows(rows, chosen & is_first, column, "source", "line")
+            self.questions += [Question(topic, *row) for row in asked if row[0]]
 
     def distinct_questions(self) -> list[Question]:
         first: dict[tuple[str, str], Question] = {}

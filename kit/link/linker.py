@@ -91,13 +91,13 @@ def link(
     report_strangers(payments, owners.payees, context)
 
     reasons = facts.reasons.assign(payment=values_at(of_hold, facts.reasons["hold"]))
-    kept = reasons.dropna(subset="payment")
+    kept = reasons[reasons["payment"].notna()]
     of_payee = entries_by_payee(facts.entries, payments, owners, context)
     periods = corrected_periods(of_payee, withdrawn(facts.entries), payments, owners, context)
     holding = find_holding(payments, found, kept, periods, owners.jobs, context)
     payments, items, lines, citations = holding[:4]
     withdraw_rival_jobs(owners, context)
-    needed = lines[lines["is_needed"]]
+    needed = lines[["payment", "item"]][lines["is_needed"]]
     payments = with_contacts(payments, facts, owners)
     plausibility.warn_of_unlikely_years(items, payments, needed, context)
     bad_status = items["payee_not_compliant"] & marked(needed["item"], len(items))
@@ -168,11 +168,15 @@ def link_records(payments: Sequence[Payment], policy: Policy) -> Portfolio:
 
 def _as_on_file(items: pd.DataFrame) -> pd.DataFrame:
     """Adds the values from before the review log is applied. A new log entry stores them."""
-    marks = per_combination(items, ["flag_status", "last_verified"], namesake_mark)
+    marks = per_combination(
+        items,
+        ["has_namesake", "flag_status", "last_verified"],
+        lambda has_one, *values: namesake_mark(*values) if has_one else None,
+    )
     no_entry = nulls(len(items), LINE)
     return items.assign(
         flag_on_file=items["flag_status"],
-        namesake=marks.where(items["has_namesake"]),
+        namesake=marks,
         last_verified_entry=no_entry,
         evidence_received_entry=no_entry,
     )

@@ -81,10 +81,10 @@ class NoteLinker:
             of_payee[payee].append(written)
         for payee, payment, note in oddities(self._payments, checklists.items, checklists.lines):
             of_payee[payee].append(_Written(note, None, None, payment))
-        concerned = self._payments[self._payments["payee"].isin(list(of_payee))]
+        is_concerned = self._payments["payee"].isin(list(of_payee))
         records = _Records(checklists, self._context, self._today)
         linked = {}
-        for payment, payee, job in python_tuples(concerned[["id", "payee", "job"]]):
+        for payment, payee, job in chosen_rows(self._payments, is_concerned, "id", "payee", "job"):
             standing = (entry for entry in entries.get(payee, ()) if entry.id not in gone)
             read = {wording for entry in standing for wording in (entry.notes_read or "").splitlines()}
             own = (one for one in of_payee[payee] if not (one.job and job) or one.job == job)

@@ -88,19 +88,21 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(words[has_initial:])
 
 
-def run_together(name: str) -> list[str]:
+@lru_cache(maxsize=1 << 16)
+def run_together(name: str) -> tuple[str, ...]:
     """The keys of its words, with any letters at its start as one: "P. S. E." and "PS&E" are "pse"."""
     words = [key for word in _plain(name).split() if (key := name_key(word))]
     letters = list(takewhile(lambda word: len(word) == 1, words))
-    return ["".join(letters), *words[len(letters) :]] if letters else words
+    return ("".join(letters), *words[len(letters) :]) if letters else tuple(words)
 
 
-def initials(name: str) -> list[str]:
+@lru_cache(maxsize=1 << 16)
+def initials(name: str) -> tuple[str, ...]:
     """What it may be shortened to: the first letters of its first two words, its first three, and so on."""
     letters = "".join(
         word[0] for word in re.findall(r"[^\W\d_][\w']*", _THE_OR_AND.sub(" ", name.casefold()))
     )
-    return [letters[:length] for length in range(2, min(len(letters), _MOST_INITIALS) + 1)]
+    return tuple(letters[:length] for length in range(2, min(len(letters), _MOST_INITIALS) + 1))
 
 
 def are_initials(short: str, name: str) -> bool:

@@ -18,7 +18,7 @@ from kit.link.checklist.citations import Citation
 from kit.link.checklist.faults import Complaint, with_complaints
 from kit.link.checklist.holds import HoldMatcher, MatchedHold
 from kit.link.checklist.invoices import Invoice
-from kit.link.checklist.lines import Lines, Narrowed
+from kit.link.checklist.lines import Narrowed
 from kit.link.checklist.reasons import ReasonRow
 from kit.link.checklist.rows import PaymentRow
 from kit.link.context import Context
@@ -59,11 +59,7 @@ def find_holding(
     matched = [_with_job(one, rows_of[one.id], jobs) for one in to_match]
     matcher = HoldMatcher(matched, found, jobs, context)
     holds = matcher.holds(rows_of, periods)
-    dues = matcher.cite(holds)
-    lines = Lines(matcher.implied)
-    reports = context.sources("holds")
-    for hold, due in zip(holds, dues, strict=True):
-        lines.add(due, hold.citations, is_listed=hold.invoice.payment.source in reports)
+    lines = matcher.cite(holds)
 
     own = found.own.assign(is_needed=True)
     marks = own[

@@ -1,7 +1,7 @@
 """Works out one hold after another: what is on file for it, what its invoice needs, and what it cites."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,7 @@ from kit.link.checklist.due import Due, StillHeld
 from kit.link.checklist.habits import WaiverHabits
 from kit.link.checklist.implied import ImpliedItems
 from kit.link.checklist.invoices import Invoice, Invoices
+from kit.link.checklist.lines import Lines
 from kit.link.checklist.listed_items import ListedItems
 from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.reasons import ReasonRow, TypedReasons
@@ -100,8 +101,27 @@ class HoldMatcher:
             found.append(MatchedHold(invoice, on_file, reasons))
         return found
 
-    def cite(self, holds: Sequence[MatchedHold]) -> list[Due]:
-        still_held = defaultdict(list)
+    def cite(self, holds: Sequence[MatchedHold]) -> Lines:
+        """Gives each hold its citations, and gathers every checklist."""
+        due_for, lines = self._due_for(holds), Lines(self.implied)
+        for hold in holds:
+            due, is_listed = due_for(hold), hold.invoice.payment.source in self._hold_tables
+            hold.citations = list(self._citations(hold, due))
+            lines.add(due, hold.citations, is_listed=is_listed)
+            for line in due.lines if is_listed else ():
+                if (item := line.item) and item.period is None and item.period_written:
+                    self._ask_about_period(item, item.period_written, hold.invoice)
+        lines.add_missing()
+        # One hold's memo may name something that its payee's other payments need too.
+        for hold in holds:
+            payment = hold.invoice.payment
+            if payment.source in self._hold_tables and (named := self.implied.named_by_memos(payment)):
+                lines.add_due(payment.id, [item.id for item in filter(due_for(hold).is_due, named)])
+        return lines
+
+    def _due_for(self, holds: Sequence[MatchedHold]) -> Callable[[MatchedHold], Due]:
+        """What is due for one invoice depends on the others that are held, and on what their holds ask."""
+        requirements, still_held = self._context.requirements, defaultdict(list)
         for hold in holds:
             if (payment := hold.invoice.payment).may_be_held and not payment.is_retainage:
                 still_held[payment.payee, payment.job].append(hold.invoice)
@@ -113,17 +133,13 @@ class HoldMatcher:
             if said
             for one in said.asks
         )
-        habits = WaiverHabits.of(self._items, asks, self._context.requirements)
-        dues = []
-        for hold in holds:
-            payment = hold.invoice.payment
-            others = unpaid.get((payment.payee, payment.job), _NONE_HELD)
-            dues.append(Due(hold.invoice, hold.on_file, others, self._context.requirements, habits))
-            hold.citations = list(self._citations(hold, dues[-1]))
-            for line in dues[-1].lines if payment.source in self._hold_tables else ():
-                if (item := line.item) and item.period is None and item.period_written:
-                    self._ask_about_period(item, item.period_written, hold.invoice)
-        return dues
+        habits = WaiverHabits.of(self._items, asks, requirements)
+
+        def due(hold: MatchedHold) -> Due:
+            others = unpaid.get((hold.invoice.payment.payee, hold.invoice.payment.job), _NONE_HELD)
+            return Due(hold.invoice, hold.on_file, others, requirements, habits)
+
+        return due
 
     def _citations(self, hold: MatchedHold, due: Due) -> Iterator[Citation]:
         payment = hold.invoice.payment

@@ -46,7 +46,7 @@ class ImpliedItems:
 
     def named_by_memos(self, payment: PaymentRow) -> list[ItemRow]:
         """What this payment's memo, or that of another of its payee's payments, says is missing."""
-        owners = filter(self._from_memos.__contains__, _owners(payment).values())
+        owners = filter(self._from_memos.__contains__, _owners(payment).values() if self._from_memos else ())
         return [item for owner in owners for item in self._from_memos[owner].values()]
 
     def columns(self) -> dict[str, Any]:

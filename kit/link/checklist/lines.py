@@ -1,33 +1,50 @@
 """Collects every payment's checklist into one table of lines."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from kit.domain import tables
-from kit.domain.columns import typed
-from kit.domain.masks import all_null, among
+from kit.domain.columns import Ints, typed
+from kit.domain.masks import all_null, among, marked
 from kit.domain.records import CLEARED_FLAGS
 from kit.domain.requirement import Requirement
 from kit.link.checklist.citations import Citation
 from kit.link.checklist.due import Due
 from kit.link.checklist.implied import ImpliedItems
-from kit.link.checklist.rows import ItemRow
+from kit.link.checklist.on_file import NeededItem, OnFile
+from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.portfolio import LINES
 
 # By payment and item: what is wanted of an item that is broader, as "insurance" is than workers' comp.
 Narrowed = Mapping[tuple[int, int], Sequence[Requirement]]
 
 
+class _Pairs:
+    """Of a payment and an item."""
+
+    def __init__(self) -> None:
+        self._payments, self._counts, self._items = array("q"), array("q"), array("q")
+
+    def add(self, payment: int, items: Collection[int]) -> None:
+        self._payments.append(payment)
+        self._counts.append(len(items))
+        self._items.extend(items)
+
+    def keys(self, item_count: int) -> Ints:
+        """A number for each pair, which sorts by payment and then by item."""
+        return np.repeat(self._payments, self._counts) * item_count + np.asarray(self._items)
+
+
 class Lines:
     def __init__(self, implied: ImpliedItems) -> None:
         self._implied = implied
-        self._counts: dict[int, int] = {}  # by payment
-        self._items: list[int] = []
-        self._is_due: list[bool] = []
+        self._due, self._on_file = _Pairs(), _Pairs()
+        self._missing: list[tuple[PaymentRow, OnFile, NeededItem]] = []
         self._served_by: dict[tuple[int, int], int] = {}
         self.narrowed: defaultdict[tuple[int, int], list[Requirement]] = defaultdict(list)
 
@@ -37,40 +54,47 @@ class Lines:
         needed = {
             self._need(payment.id, one.item, one.wanted, one.in_place_of) for one in citations if one.item
         }
-        if is_listed:
-            for line in due.lines:
-                if line.served_by:
-                    needed.add(self._need(payment.id, line.served_by, None, line.item))
-                elif (item := line.item or self._implied.for_line(payment, on_file, line)).id not in needed:
-                    needed.add(self._need(payment.id, item, line.wanted, None))
-            named = filter(due.is_due, self._implied.named_by_memos(payment))
-            needed.update([item.id for item in (*on_file.standing, *named)])
-        items = sorted(needed.union(on_file.ids) if is_listed else needed.difference(on_file.ids))
-        self._counts[payment.id] = len(items)
-        self._items += items
-        self._is_due += map(needed.__contains__, items)
+        if not is_listed:
+            self._due.add(payment.id, needed.difference(on_file.ids))
+            return
+        for line in due.lines:
+            if line.served_by:
+                needed.add(self._need(payment.id, line.served_by, None, line.item))
+            elif not line.item:
+                self._missing.append((payment, on_file, line))
+            elif line.item.id not in needed:
+                needed.add(self._need(payment.id, line.item, line.wanted, None))
+        self._due.add(payment.id, needed.union(on_file.standing_ids))
+        self._on_file.add(payment.id, on_file.ids)
+
+    def add_due(self, payment: int, items: Collection[int]) -> None:
+        self._due.add(payment, items)
+
+    def add_missing(self) -> None:
+        """Makes the items that the files lack. It comes last, so that one which is cited is placed at its hold."""
+        for payment, on_file, line in self._missing:
+            self._due.add(payment.id, [self._implied.for_line(payment, on_file, line).id])
 
     def table(self, items: pd.DataFrame) -> pd.DataFrame:
         """What is in hand, and cannot expire, counts whether or not it is due."""
         is_settled = among(items["flag_status"], CLEARED_FLAGS) & all_null(items, "expires_on")
-        payments = np.repeat(np.array(list(self._counts), np.int64), list(self._counts.values()))
-        at = np.array(self._items, np.int64)
+        due = self._due.keys(len(items))
+        keys = pd.unique(np.sort(np.concatenate([due, self._on_file.keys(len(items))])))
+        payment, item = np.divmod(keys, len(items))
 
         def of_lines(values: Mapping[tuple[int, int], object], dtype: str) -> Any:
-            pairs = pd.Index([payment * len(items) + item for payment, item in values], np.int64)
-            return typed([*values.values(), None], dtype).take(pairs.get_indexer(payments * len(items) + at))
+            given = pd.Index([payment * len(items) + item for payment, item in values], np.int64)
+            return typed([*values.values(), None], dtype).take(given.get_indexer(keys))
 
         periods = {pair: str(own[0].period) for pair, own in self.narrowed.items() if own[0].period}
-        return tables.table(
-            LINES,
-            {
-                "payment": payments,
-                "item": at,
-                "is_needed": np.array(self._is_due, bool) | is_settled[at],
-                "served_by": of_lines(self._served_by, "Int64"),
-                "period": of_lines(periods, "category"),
-            },
-        )
+        columns = {
+            "payment": payment,
+            "item": item,
+            "is_needed": marked(np.searchsorted(keys, due), len(keys)) | is_settled[item],
+            "served_by": of_lines(self._served_by, "Int64"),
+            "period": of_lines(periods, "category"),
+        }
+        return tables.table(LINES, columns)
 
     def _need(
         self, payment: int, item: ItemRow, wanted: Requirement | None, in_place_of: ItemRow | None

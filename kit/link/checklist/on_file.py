@@ -1,5 +1,6 @@
 """What is on file for a payment, sorted by kind. A payee's payments on one job share it."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import timedelta
@@ -65,12 +66,13 @@ class OnFile:
         """
         self.items, self.unmatched, self._requirements = items, unmatched, requirements
         self.for_other_jobs, self.for_other_invoices = for_other_jobs, for_other_invoices
-        self.ids = [item.id for item in items]
+        self.ids = array("q", [item.id for item in items])
         self.standing: list[ItemRow] = []  # due for every invoice, as insurance is
         of_kind: defaultdict[Requirement, list[ItemRow]] = defaultdict(list)
         for item in items:
             is_standing = item.period is None and item.rule == "always"
             (self.standing if is_standing else of_kind[item.series]).append(item)
+        self.standing_ids = array("q", [item.id for item in self.standing])
         self.series = {kind: Series(own) for kind, own in of_kind.items()}
         self.suppliers = tuple({item.series.supplier: None for item in items if item.series.supplier})
         self.own_waivers = [  # the payee's, and not its suppliers'

@@ -123,9 +123,10 @@ def _with_draws(items: pd.DataFrame, context: Context) -> pd.DataFrame:
         lambda *kind: context.requirements.due(Requirement(*kind)) == "paid_periods", "bool"
     )
     is_draw = context.comes_from(items, "waiver_log") | (context.comes_from(items, *TRACKING) & is_for_later)
+    references = as_category(items["application_ref"])
     return items.assign(
-        draw_invoice=per_value(items["application_ref"].where(is_draw), invoice_key, "category"),
-        application_ref=items["application_ref"].mask(is_draw),
+        draw_invoice=per_value(references.where(is_draw), invoice_key, "category"),
+        application_ref=references.mask(is_draw),
     )
 
 

@@ -23,6 +23,8 @@ def still_answering(
 
     It does if it gave an expiry date, and the hold says no more than "expired" or "missing".
     """
+    if not checks:
+        return {}
     cited = citations[citations["item"].isin(list(checks))]
     held = values_at(payments["payment_state"], cited["payment"]) == "held"
     holds = pd.DataFrame(

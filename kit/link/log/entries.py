@@ -50,6 +50,8 @@ def corrected_periods(
 
 def _owners(of_payee: ByPayee, payments: pd.DataFrame) -> list[Values]:
     """The keys of these payees' payments."""
+    if not of_payee:
+        return []
     concerned = payments["payee"].isin(list(filter(pd.notna, of_payee))) | (
         payments["payee"].isna() & (None in of_payee)
     )

@@ -20,6 +20,7 @@ from kit.link.parties.payees import Payees, Spelling, are_unlike
 from kit.text.firms import DBA, has_ending, is_short_for, loose_key
 
 _MANY_PAYEES = 5
+_PLACED = ["id", "payee", "payee_name", "source", "line"]
 # "Ace Tile (new)" and "Ace Tile dba Stone Co" are second rows, and no second firms.
 _WITH_A_REMARK = re.compile(rf"(?i)[(*]| [-–—] | {DBA} ")
 _MESSAGES = {
@@ -43,7 +44,9 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
         if spelling.name and payee not in with_payments and word_key(spelling.name) not in answered:
             unmatched[spelling.name].append(spelling)
 
-    held = payments[payments["payment_state"] != "not_held"].dropna(subset=["payee", "payee_name"])
+    held = payments.loc[payments["payment_state"] != "not_held", _PLACED].dropna(
+        subset=["payee", "payee_name"]
+    )
     ids, rows_of = held["id"].to_numpy(), held.groupby("payee").indices
     kinds = {table.source: table.kind for table in context.tables}
     near_names = NearNames(unmatched)

@@ -42,18 +42,19 @@ class NearNames:
         found: list[str] = []
         for key in map(loose_key, trading_names(name)):
             for block in _blocks(key):
-                names = self._alike[block]
+                if not (names := self._alike.get(block)):
+                    continue
                 close = process.extract(key, list(names), scorer=fuzz.ratio, score_cutoff=_NEAR)
                 keys = [other for other, _, _ in close] + [other for other in names if _cut_off(key, other)]
                 found += [spelling for other in keys for spelling in names[other]]
-        namesakes = (self._by_clue.get(clue, []) for clue in _clues(name))
+        namesakes = filter(None, map(self._by_clue.get, _clues(name)))
         others = dict.fromkeys(other for few in namesakes if len(few) <= _MOST_NAMESAKES for other in few)
         found += (other for other in others if _may_be_one_firm(name, other))
         return list(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=1 << 14)
-def _clues(name: str) -> list[str]:
+def _clues(name: str) -> tuple[str, ...]:
     """Index keys, one of which two ways of writing a firm's name will share."""
     word, words = _telling_word(name), _words(name)
     slips = range(len(word)) if word.isalpha() and len(word) in _SLIPPED_LETTERS else ()
@@ -61,7 +62,7 @@ def _clues(name: str) -> list[str]:
     clues += (f"={letters}" for letters in (*initials(name), *run_together(name)[:1]))
     if len(words) > 1:
         clues += [f"{words[0][0]} {words[1]}", " ".join(sorted(words)), " ".join(sorted(words[1:]))]
-    return list(dict.fromkeys(clues))
+    return tuple(dict.fromkeys(clues))
 
 
 def _may_be_one_firm(one: str, other: str) -> bool:
@@ -92,8 +93,8 @@ def _is_abbreviation(one: str, other: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _words(name: str) -> list[str]:
-    return [word.rstrip(".") for word in name_words(name)]
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word.rstrip(".") for word in name_words(name))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -11,9 +11,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kit.domain.columns import categories
 from kit.domain.masks import marked
 from kit.read.tables.arrays import BLANK, Ints, Mask, nearest_above
 
+_ONLY_BLANK = pa.array([""])
 _DITTO = r"""^(["”“〃]|''|(" )+"|ditto|same as above)$"""
 _TIME_OF_DAY = r"^([\d/-]{8,10})[T ]([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?Z?$"
 
@@ -36,7 +38,7 @@ class Column:
 
     @classmethod
     def blanks(cls, length: int, header: str = "") -> Self:
-        return cls(header, pa.array([""]), np.zeros(length, np.intp))
+        return cls(header, _ONLY_BLANK, np.zeros(length, np.intp))
 
     def reworded(self, words: pa.Array) -> Self:
         """The column with `words` in place of its own, one for one. Equal ones are merged."""
@@ -77,7 +79,7 @@ class Column:
     def without(self, texts: Sequence[str]) -> Self:
         """The column with these texts made blank."""
         unwanted = pc.is_in(self.words, pa.array(texts, pa.string()))
-        return self.reworded(pc.if_else(unwanted, "", self.words))
+        return self.reworded(pc.if_else(unwanted, "", self.words)) if unwanted.true_count else self
 
     def without_dittos(self) -> Self:
         is_ditto = self.matches(_DITTO)
@@ -122,7 +124,7 @@ class Column:
         return self.equals("")
 
     def equals(self, text: str) -> Mask:
-        return self._rows_of(pc.equal(self.words, text))
+        return np.asarray(self.codes == self.words.index(text).as_py())
 
     def is_any(self, texts: Sequence[str]) -> Mask:
         return self._rows_of(pc.is_in(self.words, pa.array(texts, pa.string())))
@@ -142,11 +144,11 @@ class Column:
         return pc.match_substring_regex(self.words, pattern, ignore_case=True)
 
     def _rows_of(self, is_wanted: pa.BooleanArray | list[bool]) -> Mask:
-        return np.take(np.asarray(is_wanted, bool), self.codes)
+        return np.asarray(is_wanted, bool).take(self.codes)
 
     def per_row(self, per_word: Any) -> Ints:
         """Expands a value for each distinct text into a value for each row."""
-        return np.take(np.asarray(per_word, np.int64), self.codes)
+        return np.asarray(per_word, np.int64).take(self.codes)
 
     def keys(self, key: Callable[[str], str]) -> Ints:
         """A number for each distinct key, or BLANK."""
@@ -158,7 +160,9 @@ class Column:
         order = order[marked(self.codes[~self.blank], len(order))[order]]
         places = np.full(len(self.words), -1)
         places[order] = np.arange(len(order))
-        return pd.Categorical.from_codes(places[self.codes], pd.Index(self.words.take(order), dtype="str"))
+        return pd.Categorical.from_codes(
+            places[self.codes], dtype=categories(self.words.take(order)), validate=False
+        )
 
     def objects(self) -> npt.NDArray[np.object_]:
         """Each row's text, or None."""

@@ -90,7 +90,10 @@ class Table:
                 codes[is_its] = len(texts) + column.codes[rows[is_its]]
                 texts += column.texts
         written = Column.of_texts(texts).take(codes).categorical()
-        return {f"{name}_column": pd.Series(numbers).where(numbers > 0), f"{name}_written": written}
+        return {
+            f"{name}_column": pd.arrays.IntegerArray(numbers.astype(np.int32), numbers == 0),
+            f"{name}_written": written,
+        }
 
     def report(self, rows: Mask | Ints, severity: Severity, code: str, message: str) -> None:
         self.remarks.on_lines(self.lines[rows].tolist(), severity, code, message)
@@ -107,7 +110,8 @@ class Table:
         self, column: Column, marked: Mask, severity: Severity, code: str, why: Callable[[str], str]
     ) -> None:
         """One problem for each distinct text among the marked cells of a column."""
-        rows = np.flatnonzero(marked & ~self.misaligned)
+        if not len(rows := np.flatnonzero(marked & ~self.misaligned)):
+            return
         cells = zip(self.lines[rows].tolist(), column.texts_at(rows), strict=True)
         self.remarks.on_texts(
             cells, severity, code, lambda text: f"Column {quoted(column.header)}: {why(text)}"

@@ -107,10 +107,10 @@ def _details(payments: Groups) -> dict[str, Any]:
     deciders = deciders.rewritten(lambda text: options.words.deciders.get(name_key(text), text))
     decided_by, decider_unknown = payments.agreed_text("release_decided_by", deciders, name_key)
     columns = {
-        "manager": payments.first_text(values.read_names(table, "manager")),
-        "contact": payments.first_text(values.read_names(table, "contact")),
-        "description": payments.first_text(values.read_names(table, "description")),
-        "pay_type": payments.first_text(values.read_names(table, "pay_type")),
+        **{
+            name: payments.first_text(values.read_names(table, name))
+            for name in table.columns.keys() & {"manager", "contact", "description", "pay_type"}
+        },
         "period": payments.first_text(_billing_periods(table)),
         "verification_regime": regimes,
         "verification_regime_unknown": regime_unknown & ("verification_regime" in table),

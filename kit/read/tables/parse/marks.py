@@ -101,7 +101,7 @@ def combined(readings: Sequence[ColumnMarks]) -> ColumnMarks:
 
 
 def is_open(flags: Ints) -> Mask:
-    return stated(flags) & ~np.isin(flags, (SATISFIED, WAIVED))
+    return stated(flags) & (flags != SATISFIED) & (flags != WAIVED)
 
 
 def _cell(table: Table, text: str, role: Role, marks: Marks) -> Cell | None:
@@ -147,13 +147,17 @@ def _ask(table: Table, column: Column, cells: Sequence[Cell | None], unknown: Ma
             f"unknown. It may mean {meanings}."
         )
 
+    if not unknown.any():
+        return
     no_dates = column.is_any([text for text in column.texts if DATE_IN_TEXT.fullmatch(text)])
     table.report_cells(column, unknown & no_dates, "warning", "unknown_cell", not_a_date)
     table.report_cells(column, unknown & ~no_dates, "warning", "unknown_cell.status", why)
 
 
 def _coloured(table: Table, column: Column) -> Mask:
-    coloured = np.isin(table.lines, table.coloured.get(column.header, [])) & column.blank
+    if column.header not in table.coloured:
+        return np.zeros(len(table), bool)
+    coloured = np.isin(table.lines, table.coloured[column.header]) & column.blank
     message = (
         f"Column {quoted(column.header)}: this cell has only a colour, so the status is unknown. Type what "
         "the colour means."

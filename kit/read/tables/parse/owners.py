@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from kit.domain.problems import quoted
 from kit.read.tables.arrays import Ints, nearest_above
 from kit.read.tables.column import Column
-from kit.read.tables.fields import LABELS, OWNER, Field
+from kit.read.tables.fields import JOB, LABELS, OWNER, Field
 from kit.read.tables.numbered import jobs_alone, numbers_and_names
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
@@ -20,19 +20,22 @@ _ERRORS = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "NaN", "nan"]
 
 
 def read_owners(table: Table) -> OwnerColumns:
-    named: tuple[Field, ...] = ("payee_name", "project", "subcontract")
-    owners = {
-        field: (_read_owner_names if field in named else read_references)(table, field) for field in OWNER
-    }
-    owners["payee_number"] = _without_thousands(owners["payee_number"])
-    for field in ("project", "project_number", "subcontract"):
-        owners[field] = owners[field].without(owners[field].matching(_EVERY_JOB))
-    owners["project"] = jobs_alone(owners["project"])
-    if "payee_number" not in table:
+    owners = {field: _read(table, field) if field in table else Column.blanks(len(table)) for field in OWNER}
+    if "payee_name" in table and "payee_number" not in table:
         owners["payee_number"], owners["payee_name"] = numbers_and_names(owners["payee_name"], of_jobs=False)
-    if "project_number" not in table:
+    if "project" in table and "project_number" not in table:
         owners["project_number"], owners["project"] = numbers_and_names(owners["project"], of_jobs=True)
     return owners
+
+
+def _read(table: Table, field: Field) -> Column:
+    is_a_name = field in ("payee_name", "project", "subcontract")
+    column = _read_owner_names(table, field) if is_a_name else read_references(table, field)
+    if field in (*JOB, "subcontract"):
+        column = column.without(column.matching(_EVERY_JOB))
+    if field == "project":
+        return jobs_alone(column)
+    return _without_thousands(column) if field == "payee_number" else column
 
 
 def read_listed_owners(table: Table) -> tuple[OwnerColumns, Ints]:
@@ -59,9 +62,13 @@ def read_listed_owners(table: Table) -> tuple[OwnerColumns, Ints]:
 
 
 def owner_columns(owners: OwnerColumns, rows: Ints | None = None) -> dict[str, Any]:
-    taken = {field: column if rows is None else column.take(rows) for field, column in owners.items()}
-    references = taken.pop("application_ref").strings()
-    return {"application_ref": references, **{field: column.categorical() for field, column in taken.items()}}
+    """Those that any row fills."""
+    filled = {field: column for field, column in owners.items() if not column.blank.all()}
+    taken = {field: column if rows is None else column.take(rows) for field, column in filled.items()}
+    return {
+        field: one.strings() if field == "application_ref" else one.categorical()
+        for field, one in taken.items()
+    }
 
 
 def read_references(table: Table, field: Field) -> Column:

@@ -6,11 +6,11 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from kit.domain import facts, tables
 from kit.domain.facts import Facts
+from kit.domain.masks import marked
 from kit.domain.requirement import Requirement
 from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, any_in, nearest_above
 from kit.read.tables.column import Column
@@ -40,7 +40,7 @@ _ITEM_TYPES = {
     **dict.fromkeys(("row", "flag", "starts", "expires", "received", "last_verified"), "int64"),
     **dict.fromkeys(("status_column", "expiry_column"), "int64"),
     **dict.fromkeys(("blank", "is_through", "joint_check", "for_every_job", "unpaid"), "bool"),
-    **dict.fromkeys(("requirement", "period", "policy_number", "supplier"), "str"),
+    **dict.fromkeys(("requirement", "period", "policy_number", "supplier"), "object"),
 }
 
 
@@ -49,19 +49,17 @@ def read_tracker(table: Table) -> Facts:
     named = ~(values.read_names(table, "payee_name").blank & values.read_names(table, "payee_number").blank)
     reader = _Reader(table, named)
     parts = [reader.items_of(tracked) for tracked in table.layout.tracked]
-    items = pd.DataFrame(
-        {
-            name: pd.Series(np.concatenate([part[name] for part in parts] or [np.empty(0)]), dtype=dtype)
-            for name, dtype in _ITEM_TYPES.items()
-        }
+    items = tables.table(
+        _ITEM_TYPES, {name: np.concatenate([part[name] for part in parts] or [[]]) for name in _ITEM_TYPES}
     )
     items = with_suppliers(table, items, reader.marks)
     if table.layout.kind == "waiver_log":
         items = draws.with_final_waivers(table, items)
-    items = items[items["row"].isin(rows)].sort_values("row", kind="stable", ignore_index=True)
+    in_order = np.argsort(items["row"].to_numpy(), kind="stable")
+    items = items.take(in_order[marked(rows, len(table))[items["row"]][in_order]])
     of_item = items["row"].to_numpy()
     owned = owner_columns(owners, of_item)
-    for name in (*JOB, "subcontract"):
+    for name in owned.keys() & {*JOB, "subcontract"}:
         owned[name][items["for_every_job"].to_numpy()] = None
     checked = items["last_verified"].to_numpy()
     copied = ("requirement", "period", "is_through", "supplier", "joint_check", "policy_number", "blank")
@@ -79,7 +77,7 @@ def read_tracker(table: Table) -> Facts:
         **values.date_columns("evidence_received", items["received"].to_numpy()),
         **values.date_columns("last_verified", np.where(checked == BLANK, UNKNOWN, checked)),
         "no_check_date": checked == BLANK,
-        "contact": values.read_names(table, "contact").categorical()[of_item],
+        "contact": values.read_names(table, "contact").categorical().take(of_item),
         "payee_not_compliant": _not_compliant(table)[of_item],
     }
     return Facts(items=tables.table(facts.ITEMS, columns))
@@ -149,7 +147,10 @@ class _Reader:
             "last_verified": np.where((own := self._dates(tracked, "check")) == BLANK, self._checks, own),
         }
         rows = np.flatnonzero(~is_idle & ~as_above)
-        return {name: np.broadcast_to(value, len(table))[rows] for name, value in items.items()}
+        return {
+            name: value[rows] if np.ndim(value) else np.full(len(rows), value)
+            for name, value in items.items()
+        }
 
     def _left_unticked(self, required: Column | None) -> Mask:
         """Where a column ticks what is required of each payee, and never says no."""

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 
-from kit.domain.columns import DATE, Dates
+from kit.domain.columns import DATE, Dates, categories
 from kit.domain.formatting import spelt_out
 from kit.domain.problems import Severity, Topic, quoted
 from kit.domain.records import Flag, State
@@ -150,7 +150,7 @@ def read_cents(table: Table, column: Column) -> tuple[Ints, Column]:
 
 
 def read_periods(table: Table) -> Column:
-    return periods_in(table, read_names(table, "period"))
+    return periods_in(table, read_names(table, "period")) if "period" in table else Column.blanks(len(table))
 
 
 def periods_in(table: Table, column: Column) -> Column:
@@ -202,7 +202,7 @@ def date_columns(name: str, days: Ints) -> dict[str, Any]:
 
 
 def as_words(positions: Ints, among: Sequence[str]) -> "pd.Categorical[Any]":
-    return pd.Categorical.from_codes(np.maximum(positions, -1), pd.Index(among))
+    return pd.Categorical.from_codes(np.maximum(positions, -1), dtype=categories(among))
 
 
 def _read(
