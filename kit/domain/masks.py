@@ -16,7 +16,8 @@ def among(column: "pd.Series[Any] | pd.Categorical[Any]", names: Collection[str]
 def passing(column: "pd.Series[Any] | pd.Categorical[Any]", test: Callable[[str], object]) -> Bools:
     """Where a text passes the test, which is tried once for each. Null does not."""
     values = typed(column, "category")
-    return np.array([*map(test, values.categories.tolist()), False], bool).take(values.codes)
+    passes: Bools = np.array([*map(test, values.categories.tolist()), False], bool).take(values.codes)
+    return passes
 
 
 def all_null(frame: pd.DataFrame, *names: str) -> Bools:

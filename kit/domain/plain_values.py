@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,16 +18,19 @@ def cents_to_decimal(cents: int) -> Decimal:
 
 def python_values(column: Any) -> list[Any]:
     """A column or array as plain values: dates for timestamps, and None for every kind of null."""
+    return python_objects(column).tolist()  # type: ignore[no-any-return]
+
+
+def python_objects(column: Any) -> Any:
+    """Those values in an array."""
     values = array_of(column)
     if isinstance(values, pd.Categorical):
-        values = np.array([*values.categories.tolist(), None], object).take(values.codes)
-    elif values.dtype.kind == "M":
-        values = np.asarray(values).astype("datetime64[D]")
-    elif isinstance(values, np.ndarray):
-        values = np.where(pd.isna(values), None, values) if values.dtype.kind in "Of" else values  # type: ignore[call-overload]
-    else:
-        values = values.to_numpy(dtype=object, na_value=None)
-    return values.tolist()  # type: ignore[no-any-return]
+        return np.array([*values.categories.tolist(), None], object).take(values.codes)
+    if values.dtype.kind == "M":
+        return np.asarray(values).astype("datetime64[D]").astype(object)
+    objects, is_stated = np.empty(len(values), object), ~pd.isna(values)
+    objects[is_stated] = values[is_stated]
+    return objects
 
 
 def python_rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
@@ -47,8 +49,7 @@ def chosen_rows(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]", *names: 
     return list(zip(*(python_values(array_of(frame[name]).take(rows)) for name in names), strict=True))
 
 
-def named_rows(frame: pd.DataFrame, kind: type[Row], **added: Any) -> list[Row]:
-    """The rows as named tuples of this kind, from the columns and `added` arrays that are its fields."""
-    names = kind._fields  # type: ignore[attr-defined]
-    columns = (python_values(added[name] if name in added else frame[name]) for name in names)
-    return list(map(tuple.__new__, repeat(kind), zip(*columns, strict=True)))
+def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
+    """The rows as named tuples of this kind. Only the columns that are its fields are read."""
+    columns = (python_values(frame[name]) for name in kind._fields)  # type: ignore[attr-defined]
+    return list(map(kind._make, zip(*columns, strict=True)))  # type: ignore[attr-defined]

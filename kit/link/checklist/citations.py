@@ -92,7 +92,7 @@ class Citer:
 
     def _by_requirement(self, asked: Requirement, line: int | None) -> list[Citation]:
         requirements, due = self._context.requirements, self._due
-        of_class = self._on_file.of_class(asked.item_class)
+        of_class = self._on_file.of_class[asked.item_class]
         if requirements.is_periodic(asked.item_class):
             if lines := named_lines(asked, due, requirements):
                 return list(map(self._of_line, lines))

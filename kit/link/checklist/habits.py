@@ -1,18 +1,17 @@
 """What an office's own files show of the waivers that it asks for."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from typing import NamedTuple, Self
 
 import pandas as pd
 
-from kit.domain.requirement import Period, Requirement
+from kit.domain.requirement import Period
+from kit.link.checklist.holds import Hold
 from kit.link.checklist.on_file import NeededItem
 from kit.reasons.requirements import Requirements
 
 _PROGRESS_OR_FINAL = re.compile(r"(?i)progress|partial|interim|final")
-
-Asked = tuple[Period, Requirement]  # an invoice's month, and something that its hold asks for
 
 
 class WaiverHabits(NamedTuple):
@@ -20,8 +19,8 @@ class WaiverHabits(NamedTuple):
     months_in_arrears: Collection[Period]
 
     @classmethod
-    def of(cls, items: pd.DataFrame, asks: Iterable[Asked], requirements: Requirements) -> Self:
-        return cls(_final_waiver(items, requirements), _months_in_arrears(asks, requirements))
+    def of(cls, items: pd.DataFrame, holds: Sequence[Hold], requirements: Requirements) -> Self:
+        return cls(_final_waiver(items, requirements), _months_in_arrears(holds, requirements))
 
 
 def _final_waiver(items: pd.DataFrame, requirements: Requirements) -> NeededItem | None:
@@ -34,11 +33,13 @@ def _final_waiver(items: pd.DataFrame, requirements: Requirements) -> NeededItem
     return NeededItem(found, only_if_named=not is_tracked) if found and is_due else None
 
 
-def _months_in_arrears(asks: Iterable[Asked], requirements: Requirements) -> set[Period]:
+def _months_in_arrears(holds: Sequence[Hold], requirements: Requirements) -> set[Period]:
     """Those whose invoices are held for the waiver of the month before, and never for their own."""
     asked = {
-        (month, one.period.month)
-        for month, one in set(asks)
+        (invoice.month, one.period.month)
+        for invoice, reasons in holds
+        for row in reasons
+        for one in (row.reading.asks if row.reading else ())
         if one.period and requirements.is_waiver(one.item_class) and not requirements.is_suppliers(one)
     }
     return {month for month, other in asked if other == month.month_before and (month, month) not in asked}

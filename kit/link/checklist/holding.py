@@ -1,32 +1,26 @@
 """Every payment's checklist and citations, as tables."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from kit.domain import tables
-from kit.domain.columns import NO_DATE, typed, values_at
-from kit.domain.masks import marked
-from kit.domain.names import ref_key
-from kit.domain.plain_values import named_rows
-from kit.domain.requirement import Period, Requirement
-from kit.link.checklist.citations import Citation
-from kit.link.checklist.faults import Complaint, with_complaints
-from kit.link.checklist.holds import HoldMatcher, MatchedHold
+from kit.domain.columns import NO_DATE, as_text, typed, values_at
+from kit.domain.masks import among, marked
+from kit.domain.requirement import Period
+from kit.link.checklist.checklists import Checklists
+from kit.link.checklist.faults import with_complaints
+from kit.link.checklist.holds import Hold, read_holds
 from kit.link.checklist.invoices import Invoice
+from kit.link.checklist.item_rows import ItemRows
 from kit.link.checklist.lines import Narrowed
-from kit.link.checklist.reasons import ReasonRow
-from kit.link.checklist.rows import PaymentRow
+from kit.link.checklist.reasons import TypedReasons
 from kit.link.context import Context
 from kit.link.items.copies import Items
 from kit.link.parties.jobs import Jobs
-from kit.link.portfolio import CITATIONS, LINES, REQUIREMENT
-
-_NOTHING_WANTED = Requirement("").columns
+from kit.link.portfolio import CITATIONS, LINES
 
 
 class Holding(NamedTuple):
@@ -50,64 +44,33 @@ def find_holding(
 
     `periods` are the billing periods that a person has corrected.
     """
-    rows_of = defaultdict(list)
-    for row in named_rows(reasons, ReasonRow):
-        rows_of[row.payment].append(row)
-    has_reasons = marked([*rows_of], len(payments)) | payments["cites_open_items"].to_numpy()
+    has_reasons = marked(reasons["payment"], len(payments)) | payments["cites_open_items"].to_numpy()
     chosen = np.flatnonzero(has_reasons | context.comes_from(payments, "holds"))
-    to_match = named_rows(payments.take(chosen), PaymentRow)
-    matched = [_with_job(one, rows_of[one.id], jobs) for one in to_match]
-    matcher = HoldMatcher(matched, found, jobs, context)
-    holds = matcher.holds(rows_of, periods)
-    lines = matcher.cite(holds)
+    item_rows, typed_reasons = ItemRows(found, chosen, context), TypedReasons(found.rows, jobs.names, context)
+    holds = read_holds(payments.take(chosen), reasons, item_rows, typed_reasons, periods, jobs, context)
+    made = Checklists(holds, found, item_rows, typed_reasons.reader, context)
 
     own = found.own.assign(is_needed=True)
-    marks = own[
-        own["holding"].to_numpy() & (payments["payment_state"] != "not_held").to_numpy()[own["payment"]]
-    ]
-    citations = _by_payment(CITATIONS, [tables.conformed(CITATIONS, marks), _citations(holds)])
-    items = with_complaints(_with_implied(found.rows, matcher.implied.columns()), _complaints(holds), context)
-    names = values_at(items["item_ref"], citations["item"]).fillna(citations["item_ref"])
+    marks = own[own["holding"].to_numpy() & ~among(payments["payment_state"], ["not_held"])[own["payment"]]]
+    citations = _by_payment(CITATIONS, [tables.conformed(CITATIONS, marks), made.cited.table()])
+    items = with_complaints(_with_implied(found.rows, made.implied.columns()), made.cited.complaints, context)
+    names = as_text(values_at(items["item_ref"], citations["item"])).fillna(citations["item_ref"])
+    payments = _with_reasons(payments, holds).assign(
+        hold_cited_refs_unknown=payments["hold_cited_refs_unknown"]
+        | marked(made.reasons_unknown, len(payments)),
+        lacks_subcontract=marked(made.lacking_subcontract, len(payments)),
+    )
     return Holding(
-        _with_reasons(payments, holds),
+        payments,
         items,
-        _by_payment(LINES, [tables.conformed(LINES, own), lines.table(items)]),
+        _by_payment(LINES, [tables.conformed(LINES, own), made.lines.table(items)]),
         citations.assign(item_ref=names),
-        lines.narrowed,
-        {hold.invoice.payment.id: hold.invoice for hold in holds},
+        made.lines.narrowed,
+        {invoice.payment.id: invoice for invoice, _ in holds},
     )
 
 
-def _with_job(payment: PaymentRow, reasons: Sequence[ReasonRow], jobs: Jobs) -> PaymentRow:
-    """A report with no column for the job may name it in the memo."""
-    if payment.job:
-        return payment
-    texts = filter(None, (payment.description, *(row.memo for row in reasons)))
-    return payment._replace(job=jobs.mentioned_in(" ".join(texts)))
-
-
-def _citations(holds: Sequence[MatchedHold]) -> pd.DataFrame:
-    """One for each item. One that always counts is preferred to one that counts only after expiry."""
-    kept: dict[tuple[int, object], Citation] = {}
-    for hold in holds:
-        for one in hold.citations:
-            key = hold.invoice.payment.id, one.item.id if one.item else ref_key(one.name or "")
-            if key not in kept or (kept[key].only_after and not one.only_after):
-                kept[key] = one
-    cited = kept.values()
-    wanted = [one.wanted.columns if one.wanted and not one.item else _NOTHING_WANTED for one in cited]
-    columns = {
-        "payment": [payment for payment, _ in kept],
-        "item": [one.item and one.item.id for one in cited],
-        "item_ref": [one.name for one in cited],
-        "record_unknown": [one.record_unknown for one in cited],
-        "only_after": [one.only_after for one in cited],
-        **{name: [one[name] for one in wanted] for name in REQUIREMENT},
-    }
-    return tables.table(CITATIONS, columns)
-
-
-def _with_reasons(payments: pd.DataFrame, holds: Sequence[MatchedHold]) -> pd.DataFrame:
+def _with_reasons(payments: pd.DataFrame, holds: Sequence[Hold]) -> pd.DataFrame:
     invoices = [hold.invoice for hold in holds]
     at = np.full(len(payments), -1)
     at[[invoice.payment.id for invoice in invoices]] = np.arange(len(holds))
@@ -115,25 +78,13 @@ def _with_reasons(payments: pd.DataFrame, holds: Sequence[MatchedHold]) -> pd.Da
     def column(values: list[Any], dtype: str = "str") -> Any:
         return typed([*values, None], dtype).take(at)
 
-    reasons_unknown = column([hold.reasons_unknown for hold in holds], "bool")
     return payments.assign(
         reason_text=column([hold.reason_text for hold in holds]),
         other_reasons=column([hold.other_reasons for hold in holds]),
         billing_period=column([one.period and str(one.month) for one in invoices]),
         billing_period_from=column([one.period_from for one in invoices]),
         is_final=column([one.is_final for one in invoices], "bool"),
-        hold_cited_refs_unknown=payments["hold_cited_refs_unknown"] | reasons_unknown,
-        lacks_subcontract=column([bool(hold.on_file.unmatched) for hold in holds], "bool"),
     )
-
-
-def _complaints(holds: Sequence[MatchedHold]) -> Iterator[Complaint]:
-    for hold in holds:
-        payment = hold.invoice.payment
-        for one in hold.citations if payment.may_be_held else ():
-            if one.item and one.fault and (one.fault != "missing" or one.item.flag_status is None):
-                said_on = payment.hold_set_on or payment.first_listed or date.today()
-                yield Complaint(one.item.id, one.fault, said_on, payment.hold_set_on is not None)
 
 
 def _by_payment(schema: tables.Schema, parts: list[pd.DataFrame]) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,7 @@ from kit.domain.requirement import Requirement
 from kit.link.checklist.citations import Citation
 from kit.link.checklist.due import Due
 from kit.link.checklist.implied import ImpliedItems
-from kit.link.checklist.on_file import NeededItem, OnFile
-from kit.link.checklist.rows import ItemRow, PaymentRow
+from kit.link.checklist.rows import ItemRow
 from kit.link.portfolio import LINES
 
 # By payment and item: what is wanted of an item that is broader, as "insurance" is than workers' comp.
@@ -30,21 +29,20 @@ class _Pairs:
     def __init__(self) -> None:
         self._payments, self._counts, self._items = array("q"), array("q"), array("q")
 
-    def add(self, payment: int, items: Collection[int]) -> None:
+    def add(self, payment: int, items: list[int]) -> None:
         self._payments.append(payment)
         self._counts.append(len(items))
-        self._items.extend(items)
+        self._items.fromlist(items)
 
     def keys(self, item_count: int) -> Ints:
         """A number for each pair, which sorts by payment and then by item."""
-        return np.repeat(self._payments, self._counts) * item_count + np.asarray(self._items)
+        return np.asarray(np.repeat(self._payments, self._counts) * item_count + np.asarray(self._items))
 
 
 class Lines:
     def __init__(self, implied: ImpliedItems) -> None:
         self._implied = implied
         self._due, self._on_file = _Pairs(), _Pairs()
-        self._missing: list[tuple[PaymentRow, OnFile, NeededItem]] = []
         self._served_by: dict[tuple[int, int], int] = {}
         self.narrowed: defaultdict[tuple[int, int], list[Requirement]] = defaultdict(list)
 
@@ -55,36 +53,28 @@ class Lines:
             self._need(payment.id, one.item, one.wanted, one.in_place_of) for one in citations if one.item
         }
         if not is_listed:
-            self._due.add(payment.id, needed.difference(on_file.ids))
+            self._due.add(payment.id, list(needed.difference(on_file.ids)))
             return
         for line in due.lines:
             if line.served_by:
                 needed.add(self._need(payment.id, line.served_by, None, line.item))
-            elif not line.item:
-                self._missing.append((payment, on_file, line))
-            elif line.item.id not in needed:
-                needed.add(self._need(payment.id, line.item, line.wanted, None))
-        self._due.add(payment.id, needed.union(on_file.standing_ids))
+            elif (item := line.item or self._implied.for_line(payment, on_file, line)).id not in needed:
+                needed.add(self._need(payment.id, item, line.wanted, None))
+        needed.update(item.id for item in self._implied.named_by_memos(payment) if due.is_due(item))
+        self._due.add(payment.id, [*needed, *on_file.standing_ids])
         self._on_file.add(payment.id, on_file.ids)
-
-    def add_due(self, payment: int, items: Collection[int]) -> None:
-        self._due.add(payment, items)
-
-    def add_missing(self) -> None:
-        """Makes the items that the files lack. It comes last, so that one which is cited is placed at its hold."""
-        for payment, on_file, line in self._missing:
-            self._due.add(payment.id, [self._implied.for_line(payment, on_file, line).id])
 
     def table(self, items: pd.DataFrame) -> pd.DataFrame:
         """What is in hand, and cannot expire, counts whether or not it is due."""
         is_settled = among(items["flag_status"], CLEARED_FLAGS) & all_null(items, "expires_on")
         due = self._due.keys(len(items))
-        keys = pd.unique(np.sort(np.concatenate([due, self._on_file.keys(len(items))])))
+        keys = np.sort(np.concatenate([due, self._on_file.keys(len(items))]))
+        keys = keys[np.diff(keys, prepend=-1) > 0]
         payment, item = np.divmod(keys, len(items))
 
         def of_lines(values: Mapping[tuple[int, int], object], dtype: str) -> Any:
-            given = pd.Index([payment * len(items) + item for payment, item in values], np.int64)
-            return typed([*values.values(), None], dtype).take(given.get_indexer(keys))
+            given = pd.Index([payment * len(items) + item for payment, item in values], dtype="int64")
+            return typed([*values.values(), None], dtype).take(given.get_indexer(pd.Index(keys)))
 
         periods = {pair: str(own[0].period) for pair, own in self.narrowed.items() if own[0].period}
         columns = {

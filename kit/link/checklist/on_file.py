@@ -1,6 +1,5 @@
 """What is on file for a payment, sorted by kind. A payee's payments on one job share it."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import timedelta
@@ -66,27 +65,20 @@ class OnFile:
         """
         self.items, self.unmatched, self._requirements = items, unmatched, requirements
         self.for_other_jobs, self.for_other_invoices = for_other_jobs, for_other_invoices
-        self.ids = array("q", [item.id for item in items])
         self.standing: list[ItemRow] = []  # due for every invoice, as insurance is
+        self.of_class: defaultdict[str, list[ItemRow]] = defaultdict(list)
         of_kind: defaultdict[Requirement, list[ItemRow]] = defaultdict(list)
         for item in items:
+            self.of_class[item.series.item_class].append(item)
             is_standing = item.period is None and item.rule == "always"
             (self.standing if is_standing else of_kind[item.series]).append(item)
-        self.standing_ids = array("q", [item.id for item in self.standing])
         self.series = {kind: Series(own) for kind, own in of_kind.items()}
+        self.ids, self.standing_ids = [item.id for item in items], [item.id for item in self.standing]
         self.suppliers = tuple({item.series.supplier: None for item in items if item.series.supplier})
-        self.own_waivers = [  # the payee's, and not its suppliers'
-            item
-            for kind, own in of_kind.items()
-            if requirements.is_waiver(kind.item_class) and not requirements.is_suppliers(kind)
-            for item in own
-        ]
+        self.own_waivers = [item for own in of_kind.values() for item in own if item.is_own_waiver]
         self.for_an_invoice = [  # those that give an invoice's number or amount
             one for one in self.own_waivers if one.draw_invoice or one.draw_cents or one.scope == "payment"
         ]
-
-    def of_class(self, item_class: str) -> list[ItemRow]:
-        return [item for item in self.items if item.requirement.item_class == item_class]
 
     @cached_property
     def waiver_elsewhere(self) -> Requirement | None:

@@ -1,12 +1,15 @@
 """What a hold's memo and hold code ask for: as the user's mapping says, or else as their words read."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
+import pandas as pd
+
+from kit.domain.grouping import Distinct
 from kit.domain.names import name_key, ref_key, word_key
 from kit.domain.problems import Question, quoted
 from kit.domain.reason import Reason
@@ -37,6 +40,7 @@ class ReasonRow(NamedTuple):
     code: str | None
     cite: str | None
     cites_by_model: str | None
+    reading: Reason | None  # an item's reference has none
 
 
 class _TypedReason(NamedTuple):
@@ -48,28 +52,29 @@ class _TypedReason(NamedTuple):
 
 
 class TypedReasons:
-    def __init__(
-        self,
-        references: Collection[str],
-        classes: Collection[str],
-        office: OfficeWords,
-        context: Context,
-    ) -> None:
-        """On file are these item `references`, and these `classes` that the policy lacks."""
+    def __init__(self, items: pd.DataFrame, jobs: Sequence[str], context: Context) -> None:
+        """A reason may name the office's `jobs`, and its `items` by reference or in its own words."""
         self._context, self._answers = context, context.mapping.meanings("reasons")
-        self._references, self._classes = references, set(map(name_key, classes))
+        self._references = set(items["ref"][items["has_reference"]].unique())
+        classes = Distinct.of(items["item_class"], items["is_paperwork"]).rows
+        own = [row for row in classes if row[0] and row[0] not in context.policy.classes]
+        self._classes = {name_key(name) for name, is_paperwork in own if not is_paperwork}
         self._confirmed = Confirmed(context.mapping.reasons)
-        office = office._replace(confirmed=self._confirmed)
-        self.reader = ReasonReader(context.requirements, cache(self._names_an_item), office)
+        office = OfficeWords([name for name, is_paperwork in own if is_paperwork], jobs)
+        self.reader = ReasonReader(
+            context.requirements, cache(self._names_an_item), office._replace(confirmed=self._confirmed)
+        )
         self._readings: dict[object, tuple[Reason, list[tuple[str, str]]]] = {}  # with their warnings
 
-    def read(self, row: ReasonRow, payment: PaymentRow, day: date, suppliers: tuple[str, ...]) -> Reason:
-        """Whatever a person should confirm or explain is reported."""
+    def read(self, row: ReasonRow, payment: PaymentRow, day: date, suppliers: tuple[str, ...]) -> ReasonRow:
+        """The row with its reading. Whatever a person should confirm or explain is reported."""
+        if row.reference:
+            return row
         # Without its payee and the day of the month, one reading serves many payments with this memo.
         payee = payment.payee_name if row.cite or _mentions(row.memo, payment.payee_name) else None
         background = Background(day.replace(day=15), self._context.mapping.date_order, suppliers, payee)
         if row.cite:  # from a letter, whose doubts are reported for the whole letter
-            return self._as_meant(row.memo or "", [row.cite], background)
+            return row._replace(reading=self._as_meant(row.memo or "", [row.cite], background))
         key = row.memo, row.code, row.cites_by_model, background
         if key not in self._readings:
             reading = self._read(row.memo, row.code, background)
@@ -80,7 +85,7 @@ class TypedReasons:
         reason, warnings = self._readings[key]
         for kind, said in warnings:
             self._context.report(payment.source, row.line, "warning", kind, said)
-        return reason
+        return ReasonRow(*row[:-1], reason)
 
     def _ask_about(self, reading: _TypedReason, source: str, line: int | None) -> None:
         if not reading.confirmed or word_key(reading.text) in self._answers:

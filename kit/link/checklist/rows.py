@@ -51,10 +51,9 @@ class ItemRow(NamedTuple):
     period: Period | None  # the requirement's
     contract: str | None = None
     invoice: str | None = None
-    project: str | None = None
-    project_number: str | None = None
     expires_on: date | None = None
     blank: bool = False
+    is_own_waiver: bool = False  # the payee's, and not a supplier's
     is_column: bool = False  # of a tracker, and not a row of a log or list
     period_written: str | None = None
     is_through: bool = False

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import Ints, as_category, as_text, either, values_at
+from kit.domain.columns import Ints, as_category, either, values_at
 from kit.domain.facts import TRACKING
 from kit.domain.grouping import Distinct, group_numbers, per_combination, per_value
 from kit.domain.masks import all_null, among, is_true, passing
@@ -35,8 +35,7 @@ def link_items(items: pd.DataFrame, payments: Payments, owners: Owners, context:
     items = without_repeats(items, payments.rows, context)
     chosen = context.mapping.checked_at_hold
     checked_at_hold = context.comes_from(items, *TRACKING) if chosen is None else chosen
-    rows, own = shared_once(items.assign(checked_at_hold=items["no_check_date"] & checked_at_hold), context)
-    return Items(rows.assign(item_ref=as_text(rows["item_ref"])), own)
+    return shared_once(items.assign(checked_at_hold=items["no_check_date"] & checked_at_hold), context)
 
 
 def with_requirements(rows: pd.DataFrame, context: Context) -> pd.DataFrame:

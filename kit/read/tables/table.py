@@ -61,10 +61,13 @@ class Table:
     def __contains__(self, field: Field) -> bool:
         return field in self.columns
 
+    def having(self, *fields: Field) -> list[Field]:
+        """Those that it has a column for."""
+        return [field for field in fields if field in self.columns]
+
     def date_texts(self) -> Iterator[str]:
-        for name in DATES:
-            if name in self:
-                yield from self.columns[name].without_times.texts
+        for name in self.having(*DATES):
+            yield from self.columns[name].without_times.texts
         periods = [self.columns["period"]] if "period" in self else []
         for column in (*self.tracked.values(), *periods):
             yield from (day for text in column.texts for day in DATE_IN_TEXT.findall(text))

@@ -20,7 +20,6 @@ _FINAL = r"\b(final|retention|retainage|ret|retn)\b"
 _NOT_FINAL = r"\b(less|net of|after) ret|% ?ret|final (grad|clean|coat|paint|inspect)"
 _UNPAID = re.compile(r"(?i)unpaid|not|hold|held|pending|open|tbd|void|sched")
 _AS_FINAL = {"conditional": "conditional_final", "unconditional": "unconditional_final", None: "final"}
-_GIVING_A_MONTH: tuple[Field, ...] = ("description", "draw_number")
 _NAMING: tuple[Field, ...] = ("draw_number", "application_ref", "description", "pay_type", "period")
 
 
@@ -40,7 +39,7 @@ def draw_periods(table: Table) -> Column:
 
     periods = values.read_periods(table)
     periods = periods.without(periods.matching(_FINAL))
-    for name in filter(table.__contains__, _GIVING_A_MONTH):
+    for name in table.having("description", "draw_number"):
         periods = periods.filled_from(values.read_names(table, name).rewritten(month_named))
     if "invoice_date" not in table or table.columns["invoice_date"].header.lower() == "date":
         return periods  # it may be the day of the payment

@@ -106,11 +106,7 @@ def _details(payments: Groups) -> dict[str, Any]:
     deciders = values.read_names(table, "release_decided_by")
     deciders = deciders.rewritten(lambda text: options.words.deciders.get(name_key(text), text))
     decided_by, decider_unknown = payments.agreed_text("release_decided_by", deciders, name_key)
-    columns = {
-        **{
-            name: payments.first_text(values.read_names(table, name))
-            for name in table.columns.keys() & {"manager", "contact", "description", "pay_type"}
-        },
+    columns: dict[str, Any] = {
         "period": payments.first_text(_billing_periods(table)),
         "verification_regime": regimes,
         "verification_regime_unknown": regime_unknown & ("verification_regime" in table),
@@ -118,7 +114,9 @@ def _details(payments: Groups) -> dict[str, Any]:
         "release_decided_by_unknown": decider_unknown & ("release_decided_by" in table),
         **values.date_columns("drawn_on", payments.agreed("drawn_on", values.read_dates(table, "drawn_on"))),
     }
-    for name in table.columns.keys() & {"invoice_date", "due_on"}:  # neither can change a verdict
+    for name in table.having("manager", "contact", "description", "pay_type"):
+        columns[name] = payments.first_text(values.read_names(table, name))
+    for name in table.having("invoice_date", "due_on"):  # neither can change a verdict
         days = values.read_dates(table, name, severity="warning")
         columns[name] = values.as_dates(days[payments.rows_giving(stated(days))])
     return columns

@@ -101,7 +101,7 @@ def combined(readings: Sequence[ColumnMarks]) -> ColumnMarks:
 
 
 def is_open(flags: Ints) -> Mask:
-    return stated(flags) & (flags != SATISFIED) & (flags != WAIVED)
+    return np.asarray(stated(flags) & (flags != SATISFIED) & (flags != WAIVED))
 
 
 def _cell(table: Table, text: str, role: Role, marks: Marks) -> Cell | None:

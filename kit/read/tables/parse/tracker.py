@@ -50,7 +50,8 @@ def read_tracker(table: Table) -> Facts:
     reader = _Reader(table, named)
     parts = [reader.items_of(tracked) for tracked in table.layout.tracked]
     items = tables.table(
-        _ITEM_TYPES, {name: np.concatenate([part[name] for part in parts] or [[]]) for name in _ITEM_TYPES}
+        _ITEM_TYPES,
+        {name: np.concatenate([part[name] for part in parts] or [np.empty(0)]) for name in _ITEM_TYPES},
     )
     items = with_suppliers(table, items, reader.marks)
     if table.layout.kind == "waiver_log":
