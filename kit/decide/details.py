@@ -16,7 +16,8 @@ from kit.decide.expiry import item_exists, standing
 from kit.decide.reasons import notes, reasons
 from kit.decide.verdicts import FINDINGS, uncited
 from kit.decide.windows import class_keys, policy_keys
-from kit.domain.columns import as_text, values_at
+from kit.domain import tables
+from kit.domain.columns import TEXT, array_of, typed, values_at
 from kit.domain.grouping import Distinct, per_combination, per_value
 from kit.domain.plain_values import cents_to_decimal
 from kit.domain.records import ITEM_VALUES, PAYMENT_VALUES
@@ -42,7 +43,8 @@ def payment_details(
         amount_held=_amounts(stored["amount_cents"]),
         hold_cited_refs=_cited(checks, len(stored)).mask(stored["hold_cited_refs_unknown"], None),
     )
-    details = payments[["source", *PAYMENT_VALUES, "amount_currency", "subcontract"]].assign(
+    details = dict(
+        {name: payments[name] for name in ("source", *PAYMENT_VALUES, "amount_currency", "subcontract")},
         unknown=_unknown(payments, PAYMENT_VALUES),
         **{name: verdicts[name] for name in _VERDICT},
         findings=_true_names({name: verdicts[name] for name in FINDINGS}),
@@ -83,12 +85,12 @@ def row_details(
         nothing_open=verdicts["nothing_open"],
     )
     items = portfolio.items.assign(item_class=class_keys(portfolio.items, policy))
-    rows = checks.rename(columns={"freshness": "currency"}).assign(
-        **{name: values_at(payments[name], checks["payment"]) for name in payments.columns},
-        **{
-            name: values_at(items[name], checks["item"]) for name in (*ITEM_VALUES, *_OF_ITEM, "cancelled_by")
-        },
-    )
+    of_item = {
+        name: values_at(items[name], checks["item"]) for name in (*ITEM_VALUES, *_OF_ITEM, "cancelled_by")
+    }
+    of_payment = payments.take(checks["payment"].to_numpy())
+    columns = {**checks, "currency": checks["freshness"], **of_payment, **of_item}
+    rows = tables.of_arrays({name: array_of(column) for name, column in columns.items()})
     rows["flag_status"] = _flag_on_the_day(
         rows["flag_status"], rows["lapsed_on"].notna(), rows["not_started"]
     )
@@ -102,8 +104,9 @@ def row_details(
         "currency",
         *_DECIDED,
     ]
-    said = rows[shown].assign(notes=_true_names(notes(rows)), reason=reasons(rows, policy))
-    return _plain(said.join(rows[["part", "period", "expires_on", "document", "supplier"]]))
+    said = {"notes": _true_names(notes(rows)), "reason": reasons(rows, policy)}
+    further = {name: rows[name] for name in ("part", "period", "expires_on", "document", "supplier")}
+    return _plain({name: rows[name] for name in shown} | said | further)
 
 
 def unknown_values(items: pd.DataFrame) -> "pd.Series[str]":
@@ -147,6 +150,9 @@ def _lines(text: str | None) -> list[str]:
     return text.split("\n") if text else []
 
 
-def _plain(frame: pd.DataFrame) -> pd.DataFrame:
+def _plain(columns: Mapping[str, Any]) -> pd.DataFrame:
     """Categories would surprise a caller who groups or compares, so they become text."""
-    return pd.DataFrame({name: as_text(column) for name, column in frame.items()}, copy=False)
+    arrays = {name: array_of(column) for name, column in columns.items()}
+    return tables.of_arrays(
+        {name: typed(one, TEXT if one.dtype == "category" else one.dtype) for name, one in arrays.items()}
+    )

@@ -6,6 +6,7 @@ Each outcome has a template. Its phrases are worded once for each distinct value
 from collections.abc import Callable, Mapping
 from datetime import date
 from functools import cache
+from itertools import starmap
 from string import Formatter
 
 import numpy as np
@@ -16,10 +17,10 @@ import pyarrow.compute
 from kit.decide.terms import Outcome
 from kit.domain.columns import Ints
 from kit.domain.formatting import count, day
-from kit.domain.grouping import per_combination, per_value
+from kit.domain.grouping import Distinct, per_value
 from kit.policy import Policy
 
-Phrase = Callable[[], pa.DictionaryArray]  # worded only if a template that is used has it
+Phrase = Callable[[], pa.Array]  # worded only if a template that is used has it
 
 _FINDINGS = {
     Outcome.CURRENT: "{last_check}; {window} runs to {due}, so it counts as still open on {judged}.",
@@ -69,7 +70,7 @@ def reasons(rows: pd.DataFrame, policy: Policy) -> "pd.Series[str]":
 def _filled(template: str, phrases: Mapping[str, Phrase], rows: Ints) -> pa.Array:
     pieces = []
     for words, name, _, _ in Formatter().parse(template):
-        pieces += [words, phrases[name]().take(rows).cast(pa.string()) if name else ""]
+        pieces += [words, phrases[name]().take(rows) if name else ""]
     return pyarrow.compute.binary_join_element_wise(*pieces, "").cast(pa.large_string())
 
 
@@ -81,7 +82,11 @@ def _phrases(rows: pd.DataFrame, policy: Policy) -> dict[str, Phrase]:
     )
 
     def worded(words: Callable[..., str], *columns: str) -> Phrase:
-        return cache(lambda: pa.array(per_combination(rows, columns, words, "category")))
+        def phrase() -> pa.Array:
+            distinct = Distinct.of(*(rows[name] for name in columns))
+            return pa.array(list(starmap(words, distinct.rows)), pa.string()).take(distinct.group)
+
+        return cache(phrase)
 
     def dated(column: str, words: str, otherwise: str = "") -> Phrase:
         return worded(lambda when: words.format(day(when)) if when else otherwise, column)

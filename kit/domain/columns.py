@@ -38,6 +38,8 @@ def typed(values: Any, dtype: Any) -> Any:
         codes, names = pd.factorize(np.array(values, object) if isinstance(values, list) else values)
         return pd.Categorical.from_codes(codes, dtype=categories(names), validate=False)
     dtype = _dtype(dtype)
+    if isinstance(values, pd.Categorical) and dtype == TEXT:
+        return typed(values.categories, TEXT).take(values.codes, allow_fill=True)
     if getattr(values, "dtype", None) != dtype:
         values = array_of(pd.Series(values, dtype=dtype, copy=False))
     return values.copy() if isinstance(values, np.ndarray) else values
@@ -47,6 +49,8 @@ _dtype = cache(pd.api.types.pandas_dtype)
 
 
 def _recoded(values: "pd.Categorical[Any]", dtype: pd.CategoricalDtype) -> "pd.Categorical[Any]":
+    if values.dtype is dtype:
+        return values
     place = {name: at for at, name in enumerate(dtype.categories.tolist())}
     codes = np.array([*(place.get(name, -1) for name in values.categories.tolist()), -1])
     return pd.Categorical.from_codes(codes.take(values.codes), dtype=dtype, validate=False)
@@ -58,7 +62,8 @@ def stacked(columns: Sequence[Any], dtype: Any) -> Any:
     if isinstance(arrays[0], np.ndarray):
         return np.concatenate(arrays)
     if isinstance(arrays[0], pd.Categorical):
-        names = categories([*dict.fromkeys(name for one in arrays for name in one.categories.tolist())])
+        found = dict.fromkeys(name for one in arrays for name in one.categories.tolist())
+        names = arrays[0].dtype if len(found) == len(arrays[0].categories) else categories([*found])
         codes = np.concatenate([_recoded(one, names).codes for one in arrays])
         return pd.Categorical.from_codes(codes, dtype=names, validate=False)
     return type(arrays[0])._concat_same_type(arrays)
@@ -87,10 +92,9 @@ def as_category(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """A column of categories as text. Any other stays as it is."""
-    if not isinstance(values := column.array, pd.Categorical):
+    if not isinstance(column.dtype, pd.CategoricalDtype):
         return column
-    texts = typed(values.categories, TEXT).take(values.codes, allow_fill=True)
-    return pd.Series(texts, column.index, name=column.name, copy=False)
+    return pd.Series(typed(column, TEXT), column.index, name=column.name, copy=False)
 
 
 def values_at(column: "pd.Series[Any]", positions: "pd.Series[Any]", missing: Any = None) -> "pd.Series[Any]":

@@ -235,7 +235,7 @@ class Facts:
         for part in parts:
             for name, found in pieces.items():
                 frame = getattr(part, name)
-                moves = holds_before and "hold" in frame
+                moves = holds_before and len(frame) and "hold" in frame
                 found.append(frame.assign(hold=frame["hold"] + holds_before) if moves else frame)
             holds_before += len(part.holds)
         joined: dict[str, Any] = {name: tables.stack(TABLES[name], pieces[name]) for name in TABLES}

@@ -44,7 +44,11 @@ class Period(_Span):
         return period
 
     def __str__(self) -> str:
-        return self.end.isoformat()[: 7 if self.is_month else 10]
+        return self._iso
+
+    @cached_property
+    def _iso(self) -> str:
+        return f"{self.end:%Y-%m}" if self.is_month else self.end.isoformat()
 
     @cached_property
     def month(self) -> "Period":

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
 
 from kit.domain.columns import nulls, stacked, typed
 
@@ -16,12 +18,23 @@ def table(schema: Schema, columns: Mapping[str, Any]) -> pd.DataFrame:
     if stray := columns.keys() - schema.keys():
         raise KeyError(f"not in the schema: {sorted(stray)}")
     length = len(next(iter(columns.values())))
-    filled = {
-        name: typed(columns[name], dtype) if name in columns else nulls(length, dtype)
-        for name, dtype in schema.items()
-    }
+    return of_arrays(
+        {
+            name: typed(columns[name], dtype) if name in columns else nulls(length, dtype)
+            for name, dtype in schema.items()
+        }
+    )
+
+
+def of_arrays(arrays: Mapping[str, Any]) -> pd.DataFrame:
+    """From arrays of one length, which are neither copied nor converted."""
+    (length,) = set(map(len, arrays.values()))
+    blocks = [
+        (array[np.newaxis] if isinstance(array, np.ndarray) else array, np.array([at]))
+        for at, array in enumerate(arrays.values())
+    ]
     # Names in pandas's own type for text would slow every choice and addition of a column.
-    return pd.DataFrame(filled, columns=pd.Index(filled, dtype=object), copy=False)
+    return create_dataframe_from_blocks(blocks, pd.RangeIndex(length), pd.Index(arrays, dtype=object))
 
 
 def empty(schema: Schema) -> pd.DataFrame:
@@ -51,9 +64,9 @@ def stack(schema: Schema, tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     filled = [part for part in tables if len(part)]
     if len(filled) < 2:
         return filled[0] if filled else empty(schema)
-    return table(schema, {name: stacked([part[name] for part in filled], schema[name]) for name in schema})
+    return of_arrays({name: stacked([part[name] for part in filled], schema[name]) for name in schema})
 
 
 @cache
 def _empty_table(schema: tuple[tuple[str, Any], ...]) -> pd.DataFrame:
-    return pd.DataFrame({name: nulls(0, dtype) for name, dtype in schema})
+    return of_arrays({name: nulls(0, dtype) for name, dtype in schema})

@@ -29,6 +29,8 @@ def jobs_alone(jobs: Column) -> Column:
 
 
 def numbers_and_names(column: Column, *, of_jobs: bool) -> tuple[Column, Column]:
+    if not column.matching(r"\d"):
+        return Column.blanks(len(column.codes), column.header), column
     patterns = [*_NUMBERED, *[_NUMBERED_JOB] * of_jobs]
     named = len(column.words) - column.blank.any()
     if pc.match_substring_regex(column.words, _SPACED).true_count == named > 1:

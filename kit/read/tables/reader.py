@@ -64,9 +64,9 @@ def read_registers(sheets: Sequence[Sheet], options: ReadOptions) -> Registers:
     for table in tables.values():
         settle_decimals(table)
     about = latest_day(tables.values())
-    for found, table in tables.items():
+    for table in tables.values():
         table.about = about
-        report_unknown_columns(found, table)
+        report_unknown_columns(table)
     facts = Facts.join([_parse(found, tables.get(found)) for found in detected])
     left_out = [found for found in detected if options.mapping.kind_of(found.header.names) == "other"]
     facts = replace(facts, notes=stack(NOTES, list(_notes(detected, left_out, tables, facts, options))))

@@ -40,6 +40,7 @@ class Table:
     group_starts: Sequence[int]  # the first record under each caption
     other_lines: tuple[Ints, Ints]  # captions and wrapped lines: a record, and a line that belongs to it
     legend: Sequence[Sequence[str]]  # the titles and notes, any of which may explain a mark
+    unread: Sequence[tuple[int, Column]]  # the other columns, each with its number
     under: Callable[[str], Column]  # the records' cells under any header, read or not
     options: ReadOptions
     remarks: Remarks

@@ -19,7 +19,6 @@ from kit.read.tables.parse.footnotes import footnotes
 from kit.read.tables.parse.owners import owner_columns, read_owners
 from kit.read.tables.parse.shortfalls import low_limits, low_waivers, other_holders, short_periods
 from kit.read.tables.parse.telling import A_SENTENCE, rare_answers, telling_texts
-from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.table import Table
 from kit.reasons.note_words import any_of, note_words
 from kit.text.masking import mask
@@ -29,6 +28,7 @@ from kit.text.tax_numbers import masked_hint
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
 _HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
 _A_RESERVATION = re.compile(r"(?i)\b(?:no [a-z]|(?:not|without|until|unless|wait\w*|ask|see)\b)")
+_ASIDE = r"[(*\[–—-] ?"
 _LONGEST = 2_500  # characters kept, which is more than can be judged harmless
 
 
@@ -48,12 +48,12 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
         lines = [line for line in lines if not payees.is_only_a_name(line.text)]
     falling_short = (
         *low_limits(found, table),
-        *low_waivers(found, table),
+        *low_waivers(table),
         *short_periods(table),
-        *other_holders(found, table),
+        *other_holders(table),
     )
     written = [
-        *_in_columns(found, table, twins),
+        *_in_columns(table, twins),
         *(WrittenNote(row, int(table.lines[row]), header, text) for row, header, text in falling_short),
         *_on_cells(found, table, may_have_footnotes=bool(lines) or not table.layout.has_payments),
         *_in_captions(found, table),
@@ -86,9 +86,9 @@ def loose_note(source: str, line: int, payee: str, header: str, text: str) -> di
     return {"source": source, "line": line, "payee_name": payee, "header": header, "text": _masked(text)}
 
 
-def _in_columns(found: Detected, table: Table, twins: Sequence[Table]) -> Iterator[WrittenNote]:
+def _in_columns(table: Table, twins: Sequence[Table]) -> Iterator[WrittenNote]:
     layout = table.layout
-    for number, column in unread_columns(found, table):
+    for number, column in table.unread:
         is_read = column.header and any(column.header not in twin.layout.unused for twin in twins)
         is_a_setting = layout.kind == "items" and column.header.lower() in note_words().setting_headers
         if is_read or is_a_setting or column.header == layout.possible_reasons:
@@ -171,16 +171,20 @@ def _in_captions(found: Detected, table: Table) -> Iterator[WrittenNote]:
 def _in_names(table: Table) -> Iterator[WrittenNote]:
     """As in the payee "Alder Roofing - DO NOT USE", and the description "Nov progress, already paid"."""
     words = note_words()
-    warnings: dict[Field, str] = {
-        "payee_name": rf"[(*\[–—-] ?{words.trouble_or_hold.pattern[4:]}",
-        "description": any_of(words.bad_news).pattern,
-        **dict.fromkeys(_SHORT_FIELDS, f"{words.trouble.pattern}|{A_SENTENCE}"),
-    }
-    for field, pattern in warnings.items():
-        if column := table.columns.get(field):
-            rows = np.flatnonzero(column.matches(pattern))
-            for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
-                yield WrittenNote(row, int(table.lines[row]), column.header, text)
+    for field in table.having("payee_name", "description", *_SHORT_FIELDS):
+        column = table.columns[field]
+        if field == "payee_name":
+            warns = column.is_any([name for name in column.matching(_ASIDE) if _warns_aside(name)])
+        elif field == "description":
+            warns = column.matches(any_of(words.bad_news).pattern)
+        else:
+            warns = column.matches(f"{words.trouble.pattern}|{A_SENTENCE}")
+        for row in np.flatnonzero(warns).tolist():
+            yield WrittenNote(row, int(table.lines[row]), column.header, column.text(row))
+
+
+def _warns_aside(name: str) -> bool:
+    return any(note_words().trouble_or_hold.match(name, mark.end()) for mark in re.finditer(_ASIDE, name))
 
 
 def _lines_between(found: Detected, table: Table) -> Iterator[WrittenNote]:

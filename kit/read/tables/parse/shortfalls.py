@@ -15,7 +15,6 @@ from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.headings import AGGREGATE, minimum_limits
 from kit.read.tables.parse.amounts import net_cents
-from kit.read.tables.parse.unread import unread_columns
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
 from kit.text.dates import parse_date
@@ -35,7 +34,7 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
     """Each row, header and note. The least is the header's, another column's, the title's or the policy's."""
     known = table.options.requirements
     of_kind: dict[Requirement | None, list[Column]] = {}
-    for _, column in unread_columns(found, table) if table.layout.kind in TRACKING else ():
+    for _, column in table.unread if table.layout.kind in TRACKING else ():
         if (_LIMIT.search(column.header) or _is_required(column)) and not AGGREGATE.search(column.header):
             of_kind.setdefault(known.named_in(column.header)[0], []).append(column)
     usual = {known.find(name): least for name, least in minimum_limits(table.layout)}
@@ -59,9 +58,9 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
                     yield row, column.header, f"{column.text(row)}, where nearly all have ${common:,} or more"
 
 
-def low_waivers(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
+def low_waivers(table: Table) -> Iterator[tuple[int, str, str]]:
     """Where a log gives the amount on each waiver beside the draw's."""
-    for _, column in unread_columns(found, table) if table.layout.kind == "waiver_log" else ():
+    for _, column in table.unread if table.layout.kind == "waiver_log" else ():
         if _ON_THE_WAIVER.search(column.header):
             for row, drawn in enumerate(net_cents(table).tolist()):
                 share = 100 * _dollars(text := column.text(row)) / drawn if drawn > 0 else 1
@@ -78,10 +77,10 @@ def short_periods(table: Table) -> Iterator[tuple[int, str, str]]:
                 yield row, header, f"{text}, which is long past"
 
 
-def other_holders(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
+def other_holders(table: Table) -> Iterator[tuple[int, str, str]]:
     """Where one column says in whose name the paper is, and another has a different firm as the payee."""
     payees = read_names(table, "payee_name")
-    for _, column in unread_columns(found, table):
+    for _, column in table.unread:
         is_a_payee = "payee_name" in table.options.words.fields_named(column.header)
         if _IN_THE_NAME_OF.search(column.header) or (is_a_payee and _IN_THE_NAME_OF.search(payees.header)):
             rows = np.flatnonzero(~column.blank & ~payees.blank).tolist()

@@ -19,6 +19,7 @@ A_SENTENCE = r"(?-i:(?:\b[a-z']+\b.*? .*?){4}\b[a-z']+\b)"  # five words in smal
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
 _USUAL, _NEARLY_ALL = 0.6, 0.85  # of the rows
+_MOST_SPELLINGS = 100  # a column with more is not one of yeses and noes
 _RARE = 3  # times as many rows give the other answer
 
 
@@ -49,13 +50,14 @@ def _odd_ones(column: Column, options: ReadOptions) -> list[str]:
     usual = column.texts[uses.argmax()] if len(column.codes) else ""
     if usual and uses.max() >= _USUAL * uses.sum() and content.are_marks([usual], options):
         return [text for text in column.matching(r"^\D+$") if text != usual]
-    is_a_fact = not note_words().fact_headers.isdisjoint(words_of(column.header))
     is_one_word = usual.isalpha() and uses.max() >= max(_NEARLY_ALL * uses.sum(), _FEWEST_FACTS)
-    return (
-        [text for text in column.matching("[a-z]{3}") if text != usual]
-        if is_one_word and not is_a_fact
-        else []
-    )
+    if is_one_word and not _heads_a_fact(column.header):
+        return [text for text in column.matching("[a-z]{3}") if text != usual]
+    return []
+
+
+def _heads_a_fact(header: str) -> bool:
+    return not note_words().fact_headers.isdisjoint(words_of(header))
 
 
 def _holds_facts(column: Column, options: ReadOptions, *, in_report: bool) -> bool:
@@ -65,12 +67,12 @@ def _holds_facts(column: Column, options: ReadOptions, *, in_report: bool) -> bo
         return in_report and is_full and "memo" in said  # it describes each bill
     if not said or said & (words.remark_headers | words.approval_headers):
         return in_report and "status" in said  # of the invoice: "Open", "Posted"
-    return is_full or options.words.is_ignored(column.header) or not said.isdisjoint(words.fact_headers)
+    return is_full or options.words.is_ignored(column.header) or _heads_a_fact(column.header)
 
 
 def rare_answers(column: Column, table: Table) -> Iterator[tuple[int, str]]:
     """A "No" among yeses may be bad news, as may the reverse, unless it is under a fact such as "Union"."""
-    if not note_words().fact_headers.isdisjoint(words_of(column.header)):
+    if _heads_a_fact(column.header) or len(column.texts) > _MOST_SPELLINGS:
         return
     answers = column.rewritten(lambda text: table.options.words.answers.get(status_key(text), ""))
     counts = np.ones(len(table), bool)

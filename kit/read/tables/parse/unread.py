@@ -1,14 +1,11 @@
-"""A table's unread columns, and a warning for one that may be a requirement."""
+"""A warning for an unread column that may be a requirement."""
 
 import re
-from collections.abc import Iterator
 
-from kit.domain.names import header_key
 from kit.domain.problems import quoted
 from kit.domain.requirement import Requirement
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
-from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.detect.logs import NOTICE
 from kit.read.tables.fields import WIDE
@@ -19,19 +16,8 @@ _SAYS_DAYS = re.compile(r"(?i)\bdays\b")
 _SAYS_CONTACT = re.compile(r"(?i)request|sent|remind|follow|email|contact|call")
 
 
-def unread_columns(found: Detected, table: Table) -> Iterator[tuple[int, Column]]:
-    """Each unread column with its number, except those that a mapping says to ignore."""
-    answered = table.options.mapping.columns_for(table.layout.headers)
-    unused = {"", *table.layout.unused, table.layout.columns.get("description")}  # it gives no reason
-    if not table.layout.has_payments:  # a memo that gives some rows' periods is still a memo
-        unused.update(name for name in table.layout.columns.values() if table.options.words.is_remark(name))
-    for at, header in enumerate(table.layout.headers):
-        if header in unused and header_key(header) not in answered:
-            yield at + 1, Column.of(header, found.sheet.columns[at].take(table.lines - 1)).without_dittos()
-
-
-def report_unknown_columns(found: Detected, table: Table) -> None:
-    for number, column in unread_columns(found, table) if table.layout.kind in WIDE else ():
+def report_unknown_columns(table: Table) -> None:
+    for number, column in table.unread if table.layout.kind in WIDE else ():
         if _may_be_a_requirement(table, column):
             name = quoted(column.header) if column.header else f"number {number}, which has no header,"
             message = (

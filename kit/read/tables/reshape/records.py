@@ -2,19 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
 import numpy as np
 
-from kit.domain.names import word_key
+from kit.domain.names import header_key, word_key
 from kit.read.options import ReadOptions
 from kit.read.tables.arrays import Ints, nearest_above
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.fields import AMOUNTS, DEDUCTIONS, JOB, LABELS, PAYEE, READ_IN, Field
+from kit.read.tables.layout import Layout
 from kit.read.tables.reshape.alignment import find_misaligned
 from kit.read.tables.reshape.body import Body, RowValues
 from kit.read.tables.reshape.lines import SheetLine, lines_at, obvious_records
@@ -64,8 +65,9 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
         layout = replace(layout, possible_reasons=None)
     columns |= {field: _without_tax_numbers(columns[field]) for field in columns.keys() - _REFERENCES}
     tracked = {header: _without_tax_numbers(column, header) for header, column in tracked.items()}
+    layout = replace(layout, captioned=frozenset(columns.keys() - layout.columns.keys()))
     return Table(
-        layout=replace(layout, captioned=frozenset(columns.keys() - layout.columns.keys())),
+        layout=layout,
         columns=columns,
         tracked=tracked,
         lines=rows + start + 1,
@@ -77,6 +79,7 @@ def reshape(found: Detected, options: ReadOptions) -> Table:
         group_starts=np.searchsorted(rows, [caption.at for caption in body.captions]).tolist(),
         other_lines=(others[:, 0], others[:, 1]),
         legend=[*found.header.titles, *(line.texts for line in body.notes)],
+        unread=list(_unread(found, layout, rows + start, options)),
         under=lambda header: _column(found, header).take(rows),
         options=options,
         remarks=found.remarks,
@@ -120,6 +123,19 @@ def _column(found: Detected, header: str, field: Field | None = None) -> Column:
     body = found.header.body
     cells = found.sheet.columns[found.layout.headers.index(header)][body.start : body.stop]
     return Column.of(header, cells, "; " if field in ("reasons", "supplier") else " ").without_dittos()
+
+
+def _unread(
+    found: Detected, layout: Layout, rows: Ints, options: ReadOptions
+) -> Iterator[tuple[int, Column]]:
+    """Except the columns that a mapping says to ignore."""
+    answered = options.mapping.columns_for(layout.headers)
+    unused = {"", *layout.unused, layout.columns.get("description")}  # it gives no reason
+    if not layout.has_payments:  # a memo that gives some rows' periods is still a memo
+        unused.update(filter(options.words.is_remark, layout.columns.values()))
+    for at, header in enumerate(layout.headers):
+        if header in unused and header_key(header) not in answered:
+            yield at + 1, Column.of(header, found.sheet.columns[at].take(rows)).without_dittos()
 
 
 def _has_memos_below(body: Body, columns: dict[Field, Column]) -> bool:
