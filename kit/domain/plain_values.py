@@ -9,7 +9,7 @@ import pandas as pd
 
 from kit.domain.columns import Bools, array_of
 
-Row = TypeVar("Row", bound=tuple[Any, ...])
+Row = TypeVar("Row")
 
 
 def cents_to_decimal(cents: int) -> Decimal:
@@ -50,6 +50,5 @@ def chosen_rows(frame: pd.DataFrame, chosen: "Bools | pd.Series[bool]", *names: 
 
 
 def named_rows(frame: pd.DataFrame, kind: type[Row]) -> list[Row]:
-    """The rows as named tuples of this kind. Only the columns that are its fields are read."""
-    columns = (python_values(frame[name]) for name in kind._fields)  # type: ignore[attr-defined]
-    return list(map(kind._make, zip(*columns, strict=True)))  # type: ignore[attr-defined]
+    """The rows as named tuples or dataclasses of this kind. Only the columns that are its fields are read."""
+    return list(map(kind, *(python_values(frame[name]) for name in kind.__annotations__)))

@@ -43,6 +43,12 @@ def parse_period(text: str, near: date, order: DateOrder | None = None) -> Perio
     return period and period.as_written(text)
 
 
+@lru_cache(maxsize=4096)
+def mid_month(day: date) -> date:
+    """It stands for every day of its month, so that a period is read once for them all."""
+    return day.replace(day=15)
+
+
 def is_a_month(text: str) -> bool:
     return any(pattern.fullmatch(text.lower()) for pattern in _MONTHS)
 

@@ -66,7 +66,7 @@ class _Scan:
         self._looks = {str(number): look for number, look in enumerate(looks) if look != PLAIN}
         self._shared = shared
         self._grid = Grid()
-        self._row = self._column = -1
+        self._go_to_row("0")
         self._cell: dict[str, str] = {}
         self._kinds_to_build = {"e", "s"} if shared else {"e"}
         self._styled: dict[str, dict[int, array[int]]] = {  # rows, by style and column
@@ -93,8 +93,10 @@ class _Scan:
         if tag == "c":
             self._cell = values
             if "r" in values:
-                letters = values["r"].rstrip(_DIGITS)
-                self._row, self._column = int(values["r"][len(letters) :]) - 1, _column(letters)
+                if not (letters := values["r"].removesuffix(self._number)).isalpha():
+                    letters = values["r"].rstrip(_DIGITS)
+                    self._go_to_row(values["r"][len(letters) :])
+                self._column = _column(letters)
             else:
                 self._column += 1
             if (style := values.get("s", "0")) in self._styled:
@@ -110,9 +112,12 @@ class _Scan:
             self._build_cell("is", {})
             self._builder.start(tag, values)
         elif tag == "row":
-            self._row, self._column = int(values.get("r", self._row + 2)) - 1, -1
+            self._go_to_row(values.get("r", str(self._row + 2)))
             if values.get("hidden") in ("1", "true") or values.get("ht") == "0":
                 self._grid.hidden_rows.add(self._row)
+
+    def _go_to_row(self, number: str) -> None:
+        self._number, self._row, self._column = number, int(number) - 1, -1
 
     def _build_cell(self, child: str, values: dict[str, str]) -> None:
         self._builder = builder = TreeBuilder()

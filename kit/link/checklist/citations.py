@@ -1,8 +1,8 @@
 """What one hold cites: the items that its reasons name or, where it gives none, all that are open."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
 
 from kit.domain.names import name_key, ref_key
 from kit.domain.problems import quoted
@@ -33,7 +33,8 @@ _CAUSES = {
 }
 
 
-class Citation(NamedTuple):
+@dataclass(slots=True)
+class Citation:
     item: ItemRow | None
     wanted: Requirement | None = None  # may be narrower than the item: workers' comp, of plain "insurance"
     name: str | None = None  # where there is no item
@@ -62,7 +63,8 @@ class Citer:
         for asked in reason.asks:
             fault = reason.fault_of(asked)
             for one in self._by_requirement(asked, line):
-                yield Citation(*one[:-1], fault)
+                one.fault = fault
+                yield one
         if reason.everything:
             everything = [
                 self._of_line(one) for one in self._due.everything if not reason.excepts(one.wanted)
@@ -172,7 +174,7 @@ def _as_broad(items: Sequence[ItemRow], asked: Requirement) -> list[ItemRow]:
 def _while_open(citations: Sequence[Citation]) -> list[Citation]:
     """Keeps the flagged items, and each satisfied item from the day after it expires."""
     return [
-        one._replace(only_after=one.item.lapses_after)
+        Citation(one.item, one.wanted, only_after=one.item.lapses_after, in_place_of=one.in_place_of)
         for one in citations
         if one.item and (one.item.is_flagged or one.item.lapses_after)
     ]

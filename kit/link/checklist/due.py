@@ -1,6 +1,7 @@
 """What is due for one invoice, by the policy's rule for each kind of requirement."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
 
@@ -125,7 +126,7 @@ class Due:
             and max(series.months) == invoice.month.month_before
             and all(item.is_column for _, item in series.dated)
         )
-        return [*map(_line, own), self._missing(series.kind)._replace(only_if_named=is_not_asked_yet)]
+        return [*map(_line, own), replace(self._missing(series.kind), only_if_named=is_not_asked_yet)]
 
     def _come(self, series: Series) -> list[ItemRow]:
         """The periods that end by this invoice's. If that is unknown, a blank goes by the hold date."""
@@ -215,12 +216,11 @@ class Due:
             return line  # it is not known which job the invoice is for
         if requirements.is_suppliers(kind):
             later = (one for one in self._alike(kind) if one.period and one.period.end > period.end)
-            return line._replace(served_by=next((one for one in later if one.is_in_hand), None))
+            return replace(line, served_by=next((one for one in later if one.is_in_hand), None))
         if requirements.due(kind) != "billing_period":
             return line
-        return line._replace(
-            served_by=next((one for one in self.on_file.own_waivers if self._serves(one, kind, period)), None)
-        )
+        serving = (one for one in self.on_file.own_waivers if self._serves(one, kind, period))
+        return replace(line, served_by=next(serving, None))
 
     def _serves(self, waiver: ItemRow, kind: Requirement, period: Period) -> bool:
         wanted, given = (self._requirements.trade_name(one) for one in (kind, waiver.requirement))

@@ -48,7 +48,9 @@ def read_holds(
     rows_of = defaultdict(list)
     for row in named_rows(reasons.assign(reading=None), ReasonRow):
         rows_of[row.payment].append(row)
-    rows = [_with_job(one, rows_of[one.id], jobs) for one in named_rows(payments, PaymentRow)]
+    rows = named_rows(payments, PaymentRow)
+    for one in rows:
+        one.job = one.job or _job_in_memos(one, rows_of[one.id], jobs)
     near_jobs, invoices = NearJobs(items.table, rows, context), Invoices(typed.reader, context)
     reports, known = context.sources("holds"), context.requirements
     no_items = ListedItems([], known)
@@ -65,16 +67,15 @@ def read_holds(
         else:
             on_file = OnFile(items.of_payment(payment.id, only_telling=True), known)
         day = invoices.day_of(payment)
-        own = [typed.read(row, payment, day, on_file.suppliers) for row in rows_of.pop(payment.id)]
+        for row in (own := rows_of[payment.id]):
+            row.reading = None if row.reference else typed.read(row, payment, day, on_file.suppliers)
         readings = [row.reading for row in own if row.reading]
         return Hold(invoices.of(payment, day, on_file, readings, periods.get(payment.id)), own)
 
     return list(map(read, rows))
 
 
-def _with_job(payment: PaymentRow, reasons: Sequence[ReasonRow], jobs: Jobs) -> PaymentRow:
+def _job_in_memos(payment: PaymentRow, reasons: Sequence[ReasonRow], jobs: Jobs) -> str | None:
     """A report with no column for the job may name it in the memo."""
-    if payment.job:
-        return payment
     texts = filter(None, (payment.description, *(row.memo for row in reasons)))
-    return payment._replace(job=jobs.mentioned_in(" ".join(texts)))
+    return jobs.mentioned_in(" ".join(texts))

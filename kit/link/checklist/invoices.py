@@ -1,9 +1,10 @@
 """What each invoice is for: its billing period, and whether it is the final one."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from kit.domain.names import invoice_key
 from kit.domain.reason import Reason
@@ -12,7 +13,7 @@ from kit.link.checklist.on_file import OnFile
 from kit.link.checklist.rows import ItemRow, PaymentRow
 from kit.link.context import Context
 from kit.reasons.reader import ReasonReader
-from kit.text.periods import month_in
+from kit.text.periods import mid_month, month_in
 
 PeriodFrom = Literal["person", "column", "description", "waiver_log", "invoice_date"]
 Place = Literal["earlier", "this", "later"]
@@ -20,7 +21,8 @@ Place = Literal["earlier", "this", "later"]
 _SAME_DRAW = timedelta(10)  # through dates further apart than this are two draws
 
 
-class Invoice(NamedTuple):
+@dataclass(slots=True)
+class Invoice:
     payment: PaymentRow
     day: date  # when it was held, or as near to that as is known
     period: Period | None  # a day, if the files say where in the month it ends
@@ -44,7 +46,7 @@ class Invoice(NamedTuple):
         ours, theirs = self.period, item.period
         if ours is None or theirs is None:
             return None
-        if ours.month == theirs.month and not (item.draw_invoice or self._is_another_draw(theirs, ours)):
+        if self.month == theirs.month and not (item.draw_invoice or self._is_another_draw(theirs, ours)):
             return "this"
         return "later" if theirs.end > ours.end else "earlier"
 
@@ -70,7 +72,7 @@ class Invoices:
         reasons: Sequence[Reason],
         corrected: Period | None,
     ) -> Invoice:
-        near = (payment.invoice_date or day).replace(day=15)
+        near = mid_month(payment.invoice_date or day)
         own = self._own_waivers(payment, on_file.for_an_invoice) if on_file.for_an_invoice else []
         in_column = self._period(payment.period, near) if payment.period else None
         if (

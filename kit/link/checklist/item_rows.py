@@ -1,6 +1,8 @@
 """The items that payments may need, as plain rows. Those of one payee are made at a time, to save memory."""
 
 from collections.abc import Collection
+from dataclasses import fields
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
@@ -42,7 +44,7 @@ class ItemRows:
 
     def _among(self, rows: Ints, only_telling: bool) -> list[ItemRow]:
         rows = rows[self._is_telling[rows]] if only_telling else rows
-        return list(map(ItemRow._make, self._cells[rows].tolist()))
+        return list(starmap(ItemRow, self._cells[rows].tolist()))
 
 
 def _by_key(keys: "pd.Series[int]", rows: Ints) -> dict[object, Ints]:
@@ -67,6 +69,5 @@ def _cells(items: pd.DataFrame, context: Context) -> "np.ndarray[tuple[int, int]
         "is_own_waiver": keys.each(is_own_waiver, bool),
         "is_column": context.comes_from(items, "tracker"),
     }
-    return np.stack(
-        [added[name] if name in added else python_objects(items[name]) for name in ItemRow._fields], axis=1
-    )
+    names = (field.name for field in fields(ItemRow))
+    return np.stack([added[name] if name in added else python_objects(items[name]) for name in names], axis=1)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from kit.domain.names import invoice_key
 from kit.domain.requirement import Requirement
@@ -55,14 +56,13 @@ class ListedItems:
 
     def _applying(self, job: str | None, contract: str | None, invoice: str | None) -> list[ItemRow]:
         for_invoice = self._for_invoice.get(invoice_key(invoice or ""), ())
-        return sorted(
-            [
-                *self._everywhere,
-                *(self._on_job.get(job, ()) if job else self._in_scope("project")),
-                *self._under_contract.get(contract, ()),
-                *(item for item in for_invoice if item.job in (None, job) or item.invoice == invoice),
-            ]
-        )
+        items = [
+            *self._everywhere,
+            *(self._on_job.get(job, ()) if job else self._in_scope("project")),
+            *self._under_contract.get(contract, ()),
+            *(item for item in for_invoice if item.job in (None, job) or item.invoice == invoice),
+        ]
+        return sorted(items, key=attrgetter("id"))
 
     def _in_scope(self, scope: str) -> list[ItemRow]:
         return [item for item in self._items if item.scope == scope]

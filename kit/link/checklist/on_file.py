@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from kit.domain.requirement import Period, Requirement
 from kit.link.checklist.rows import ItemRow
@@ -14,7 +14,8 @@ from kit.reasons.requirements import Requirements
 _WEEK = timedelta(7)
 
 
-class NeededItem(NamedTuple):
+@dataclass(slots=True)
+class NeededItem:
     """One thing that an invoice needs."""
 
     wanted: Requirement  # may be narrower than the item: November's waiver, of one that has no period

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from kit.reasons.asking import Background
 from kit.reasons.confirmed import Confirmed
 from kit.reasons.reader import LONGEST, OfficeWords, ReasonReader
 from kit.reasons.requirements import WORD
+from kit.text.periods import mid_month
 
 _DIGITS = re.compile(r"\d+")
 _NO_CODE = Reason(plain=True)
@@ -29,7 +30,8 @@ _TOO_LONG = f"This reason has more than {LONGEST:,} characters, so it was not re
 _BY_MODEL = "A model read this reason, so the verdict is provisional."
 
 
-class ReasonRow(NamedTuple):
+@dataclass(slots=True)
+class ReasonRow:
     """A row of the facts' reasons."""
 
     payment: int
@@ -40,7 +42,7 @@ class ReasonRow(NamedTuple):
     code: str | None
     cite: str | None
     cites_by_model: str | None
-    reading: Reason | None  # an item's reference has none
+    reading: Reason | None = None  # an item's reference has none
 
 
 class _TypedReason(NamedTuple):
@@ -66,15 +68,13 @@ class TypedReasons:
         )
         self._readings: dict[object, tuple[Reason, list[tuple[str, str]]]] = {}  # with their warnings
 
-    def read(self, row: ReasonRow, payment: PaymentRow, day: date, suppliers: tuple[str, ...]) -> ReasonRow:
-        """The row with its reading. Whatever a person should confirm or explain is reported."""
-        if row.reference:
-            return row
+    def read(self, row: ReasonRow, payment: PaymentRow, day: date, suppliers: tuple[str, ...]) -> Reason:
+        """Whatever a person should confirm or explain is reported."""
         # Without its payee and the day of the month, one reading serves many payments with this memo.
         payee = payment.payee_name if row.cite or _mentions(row.memo, payment.payee_name) else None
-        background = Background(day.replace(day=15), self._context.mapping.date_order, suppliers, payee)
+        background = Background(mid_month(day), self._context.mapping.date_order, suppliers, payee)
         if row.cite:  # from a letter, whose doubts are reported for the whole letter
-            return row._replace(reading=self._as_meant(row.memo or "", [row.cite], background))
+            return self._as_meant(row.memo or "", [row.cite], background)
         key = row.memo, row.code, row.cites_by_model, background
         if key not in self._readings:
             reading = self._read(row.memo, row.code, background)
@@ -85,7 +85,7 @@ class TypedReasons:
         reason, warnings = self._readings[key]
         for kind, said in warnings:
             self._context.report(payment.source, row.line, "warning", kind, said)
-        return ReasonRow(*row[:-1], reason)
+        return reason
 
     def _ask_about(self, reading: _TypedReason, source: str, line: int | None) -> None:
         if not reading.confirmed or word_key(reading.text) in self._answers:

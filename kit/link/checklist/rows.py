@@ -1,14 +1,15 @@
 """Payments and items as plain values, for the steps that work on one payment at a time."""
 
+from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
 
 from kit.domain.records import CLEARED_FLAGS, OFF_HOLD
 from kit.domain.requirement import Period, Requirement
 from kit.policy.model import DueRule
 
 
-class PaymentRow(NamedTuple):
+@dataclass(slots=True)
+class PaymentRow:
     """`payee`, `job`, `contract` and `invoice` are the keys from `Owners.with_keys`."""
 
     id: int
@@ -36,7 +37,8 @@ class PaymentRow(NamedTuple):
         return self.payment_state not in OFF_HOLD
 
 
-class ItemRow(NamedTuple):
+@dataclass(slots=True, eq=False)
+class ItemRow:
     id: int
     source: str
     line: int | None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from kit.domain.names import header_key, name_key, numbered
 from kit.read.options import ReadOptions
@@ -44,11 +44,14 @@ def fields_in(row: Row, options: ReadOptions) -> list[Field | None]:
     def field(cell: str) -> Field | None:
         if not cell or (cell.endswith(":") and not all_have_colons):
             return None
-        if not mapped and _A_NUMBER.fullmatch(cell):
-            return None
-        return mapped.get(header_key(cell)) or next(iter(options.words.fields_named(cell)), None)
+        return (mapped.get(header_key(cell)) if mapped else None) or _field_named(cell, options.words)
 
     return list(map(field, row))
+
+
+@lru_cache(maxsize=4096)
+def _field_named(cell: str, words: Vocabulary) -> Field | None:
+    return None if _A_NUMBER.fullmatch(cell) else next(iter(words.fields_named(cell)), None)
 
 
 def header_score(row: Row, options: ReadOptions) -> int:

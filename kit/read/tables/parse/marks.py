@@ -87,10 +87,8 @@ def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> Column
 
 def combined(readings: Sequence[ColumnMarks]) -> ColumnMarks:
     """Merges several columns about one item. An open status wins, then an unknown one, then a good one."""
-    flags, *dates, excused, limited = (np.stack(part) for part in zip(*readings, strict=True))
-    weight = np.select(
-        [is_open(flags), flags == UNKNOWN, flags == SATISFIED, flags == WAIVED], [4, 3, 2, 1], 0
-    )
+    flags, *dates, excused, limited = (np.array(part) for part in zip(*readings, strict=True))
+    weight = 4 * is_open(flags) + 3 * (flags == UNKNOWN) + 2 * (flags == SATISFIED) + (flags == WAIVED)
     flag = np.take_along_axis(flags, weight.argmax(axis=0)[None], axis=0)[0]
     starts, expires, received = (
         np.where((days == UNKNOWN).any(axis=0), UNKNOWN, days.max(axis=0)) for days in dates
