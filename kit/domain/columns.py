@@ -1,7 +1,7 @@
 """Typed columns: making them, converting them, and picking from them."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,7 @@ def typed(values: Any, dtype: Any) -> Any:
         if isinstance(values, pd.Categorical):
             return values
         codes, names = pd.factorize(np.array(values, object) if isinstance(values, list) else values)
-        return pd.Categorical.from_codes(codes, dtype=categories(names), validate=False)
+        return pd.Categorical.from_codes(codes, dtype=categories(names.tolist()), validate=False)
     dtype = _dtype(dtype)
     if isinstance(values, pd.Categorical) and dtype == TEXT:
         return typed(values.categories, TEXT).take(values.codes, allow_fill=True)
@@ -62,8 +62,7 @@ def stacked(columns: Sequence[Any], dtype: Any) -> Any:
     if isinstance(arrays[0], np.ndarray):
         return np.concatenate(arrays)
     if isinstance(arrays[0], pd.Categorical):
-        found = dict.fromkeys(name for one in arrays for name in one.categories.tolist())
-        names = arrays[0].dtype if len(found) == len(arrays[0].categories) else categories([*found])
+        names = categories(dict.fromkeys(name for one in arrays for name in one.categories.tolist()))
         codes = np.concatenate([_recoded(one, names).codes for one in arrays])
         return pd.Categorical.from_codes(codes, dtype=names, validate=False)
     return type(arrays[0])._concat_same_type(arrays)
@@ -81,7 +80,12 @@ def _null(dtype: Any) -> Any:
     return typed([0 if dtype == "int64" else None], dtype)
 
 
-def categories(names: Any) -> pd.CategoricalDtype:
+def categories(names: Iterable[str]) -> pd.CategoricalDtype:
+    return _categories(tuple(names))
+
+
+@lru_cache(maxsize=256)  # pandas checks the names of each new one, and most tables repeat the same few
+def _categories(names: tuple[str, ...]) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(pd.Index(names, dtype=TEXT))
 
 

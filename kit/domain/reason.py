@@ -28,12 +28,12 @@ class Reason:
 
     def fault_of(self, asked: Requirement) -> Fault:
         """The gravest that it finds with this."""
-        found = (
+        found = [
             fault
             for about, fault in self.faults
             if about is None or (about.item_class == asked.item_class and about.part in (None, asked.part))
-        )
-        return max(found, key=_MILDEST_FIRST.index, default="missing")
+        ]
+        return max(found, key=_MILDEST_FIRST.index) if found else "missing"
 
     def excepts(self, wanted: Requirement) -> bool:
         return any(

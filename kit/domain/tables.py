@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -34,7 +34,8 @@ def of_arrays(arrays: Mapping[str, Any]) -> pd.DataFrame:
         for at, array in enumerate(arrays.values())
     ]
     # Names in pandas's own type for text would slow every choice and addition of a column.
-    return create_dataframe_from_blocks(blocks, pd.RangeIndex(length), pd.Index(arrays, dtype=object))
+    names = pd.Index(arrays, dtype=object)
+    return cast(pd.DataFrame, create_dataframe_from_blocks(blocks, pd.RangeIndex(length), names))
 
 
 def empty(schema: Schema) -> pd.DataFrame:

@@ -70,8 +70,9 @@ class Due:
     def for_period(self, series: Series, period: Period) -> list[NeededItem]:
         """The lines that show whether the payee has sent this for that period, due or not."""
         wanted = series.kind.for_period(period)
-        if reaching := [item for item in series.through if self._reaches(item, wanted)]:
-            return [_line(reaching[0])]
+        for item in series.through:
+            if self._reaches(item, wanted):
+                return [_line(item)]
         if own := [item for item in series.items if self._is_for(item, wanted)]:
             return [self._served(_line(item), period) for item in own]
         if undated := [item for item in series.through if item.period is None]:
@@ -111,8 +112,11 @@ class Due:
         ]
 
     def _skipped(self, series: Series) -> list[NeededItem]:
-        ours = (week for week in series.skipped_weeks if week.month == self.invoice.month)
-        return [NeededItem(series.kind.for_period(week), only_if_named=True) for week in ours]
+        return [
+            NeededItem(series.kind.for_period(week), only_if_named=True)
+            for week in series.skipped_weeks
+            if week.month == self.invoice.month
+        ]
 
     def _billing_period(self, series: Series, *, has_own: bool) -> list[NeededItem]:
         invoice = self.invoice

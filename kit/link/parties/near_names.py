@@ -61,7 +61,9 @@ def _clues(name: str) -> tuple[str, ...]:
     clues = [word, *(f"~{word[:at]}{word[at + 1 :]}" for at in (*slips, len(word)))]
     clues += (f"={letters}" for letters in (*initials(name), *run_together(name)[:1]))
     if len(words) > 1:
-        clues += [f"{words[0][0]} {words[1]}", " ".join(sorted(words)), " ".join(sorted(words[1:]))]
+        clues += [f"{words[0][0]} {words[1]}", " ".join(sorted(words))]
+        rest = " ".join(sorted(words[1:]))
+        clues += [] if TRADE.fullmatch(rest) else [rest]
     return tuple(dict.fromkeys(clues))
 
 

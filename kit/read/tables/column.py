@@ -129,6 +129,10 @@ class Column:
     def is_any(self, texts: Sequence[str]) -> Mask:
         return self._rows_of(pc.is_in(self.words, pa.array(texts, pa.string())))
 
+    @cached_property
+    def has_letters(self) -> bool:
+        return bool(self._search("[a-z]").true_count)
+
     def matches(self, pattern: str) -> Mask:
         return self._rows_of(self._search(pattern))
 
@@ -161,7 +165,7 @@ class Column:
         places = np.full(len(self.words), -1)
         places[order] = np.arange(len(order))
         return pd.Categorical.from_codes(
-            places[self.codes], dtype=categories(self.words.take(order)), validate=False
+            places[self.codes], dtype=categories(self.words.take(order).to_pylist()), validate=False
         )
 
     def objects(self) -> npt.NDArray[np.object_]:

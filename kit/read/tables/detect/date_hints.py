@@ -22,7 +22,7 @@ def hinted_order(tables: Sequence[Detected]) -> FileOrder | None:
 
 def _dates(table: Detected) -> Iterator[str]:
     rows = tidy_rows(table.sheet, table.header.start, table.header.body[:_ROWS_SEARCHED].stop)
-    text = "\n".join({cell for row in rows for cell in row if cell})
+    text = "\n".join(cell for cell in set().union(*rows) if "/" in cell or "-" in cell)
     periods = "\n".join(one.period or "" for one in table.layout.tracked)
     yield from _WHOLE.findall(text)
     for day in (*_WEEK.findall(text), *_EXPIRY.findall(text), *re.findall(_DAY, periods)):

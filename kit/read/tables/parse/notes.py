@@ -172,7 +172,8 @@ def _in_names(table: Table) -> Iterator[WrittenNote]:
     """As in the payee "Alder Roofing - DO NOT USE", and the description "Nov progress, already paid"."""
     words = note_words()
     for field in table.having("payee_name", "description", *_SHORT_FIELDS):
-        column = table.columns[field]
+        if not (column := table.columns[field]).has_letters:
+            continue
         if field == "payee_name":
             warns = column.is_any([name for name in column.matching(_ASIDE) if _warns_aside(name)])
         elif field == "description":

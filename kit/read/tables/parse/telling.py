@@ -34,7 +34,8 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
         return [text for text in column.texts if text]
     if _holds_facts(column, options, in_report=in_report):
         others = [] if in_report else [*_odd_ones(column, options), *column.matching(A_SENTENCE)]
-        return list(dict.fromkeys([*column.matching(trouble.pattern), *others]))
+        warnings = column.matching(trouble.pattern) if column.has_letters else []
+        return list(dict.fromkeys([*warnings, *others]))
     # In a hold report, a mere "Hold" or "Yes" says nothing new.
     restates = re.compile(rf"{any_of((*words.holding, 'on hold', 'yes', 'y', 'x', 'no', 'n')).pattern}\W*")
     return [

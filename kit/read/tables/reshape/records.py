@@ -132,7 +132,7 @@ def _unread(
     answered = options.mapping.columns_for(layout.headers)
     unused = {"", *layout.unused, layout.columns.get("description")}  # it gives no reason
     if not layout.has_payments:  # a memo that gives some rows' periods is still a memo
-        unused.update(filter(options.words.is_remark, layout.columns.values()))
+        unused.update(name for name in layout.columns.values() if options.words.is_remark(name))
     for at, header in enumerate(layout.headers):
         if header in unused and header_key(header) not in answered:
             yield at + 1, Column.of(header, found.sheet.columns[at].take(rows)).without_dittos()
