@@ -23,11 +23,8 @@ def name_key(name: str) -> str:
 
     Accents and vowel marks are kept, and so is a gap between digits: "1-12" is not "11-2".
     """
-    return ".".join(map(_letters_and_digits, _BETWEEN_DIGITS.split(name)))
-
-
-def _letters_and_digits(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().translate(_KEPT)
+    pieces = _BETWEEN_DIGITS.split(name)
+    return ".".join([unicodedata.normalize("NFKC", piece).casefold().translate(_KEPT) for piece in pieces])
 
 
 class _LettersAndDigits(dict[int, int | None]):

@@ -71,30 +71,26 @@ def _separator(head: bytes) -> str:
 
 def _rows(data: bytes, separator: str) -> Iterator[list[str]]:
     """Each row. A quote left open would swallow the rows below it unnoticed, so that is refused."""
-    taken: list[str] = []
-
-    def lines() -> Iterator[str]:
-        for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""):
-            if len(line) > limits.MB:
-                raise UnreadableError("A line is over the limit of 1 MB. Is this a CSV file?", done + 1)
-            taken.append(line)
-            yield line
-
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
-    done = 0
-    while True:
+    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="").readlines()
+    if len(longest := max(lines, key=len)) > limits.MB:
+        raise UnreadableError(
+            "A line is over the limit of 1 MB. Is this a CSV file?", lines.index(longest) + 1
+        )
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    rows = start = 0
+    while start < len(lines):
         try:
-            yield next(reader)
-        except StopIteration:
-            return
+            for row in reader:
+                yield row
+                rows, start = rows + 1, reader.line_num
         except csv.Error:
-            if len(taken) > 1 or taken[0].count('"') % 2 or len(taken[0]) > csv.field_size_limit():
+            line = lines[start]
+            if reader.line_num > start + 1 or line.count('"') % 2 or len(line) > csv.field_size_limit():
                 raise UnreadableError(
                     'A quote (") opens in this row and does not close, or a cell is far too long. '
                     "Close or remove the quote, or export the file again.",
-                    done + 1,
+                    rows + 1,
                 ) from None
             # Only text after a closing quote, as in "Bud" Orrell: the row still ends with its line.
-            yield next(csv.reader(taken, delimiter=separator, skipinitialspace=True))
-        done += 1
-        taken.clear()
+            yield next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            rows, start = rows + 1, reader.line_num

@@ -5,17 +5,20 @@ import re
 from array import array
 from collections import defaultdict
 from functools import cache
+from string import ascii_letters, digits
 from typing import IO
 from xml.etree.ElementTree import TreeBuilder
 from xml.parsers import expat
 from zipfile import ZipFile
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from kit.formats.grid import NO_RESULT, Grid, check_size
 from kit.formats.looks import PLAIN, Look
 from kit.formats.workbook.xlsx_styles import Run, cell_looks, runs, shared_runs, text_of
 from kit.formats.xml import Element, attributes, read_part
 
-_DIGITS = "0123456789"
 _CELL = re.compile(r"([A-Z]{1,3})(\d{1,7})")
 
 
@@ -66,21 +69,24 @@ class _Scan:
         self._looks = {str(number): look for number, look in enumerate(looks) if look != PLAIN}
         self._shared = shared
         self._grid = Grid()
-        self._go_to_row("0")
-        self._cell: dict[str, str] = {}
+        self._row = -1
+        self._cell: dict[str, str] = {}  # its "r" is its name, such as "B7"
         self._kinds_to_build = {"e", "s"} if shared else {"e"}
         self._styled: dict[str, dict[int, array[int]]] = {  # rows, by style and column
             style: defaultdict(lambda: array("i")) for style in self._looks
         }
-        self._height = self._width = 0
+        self._filled: list[str] = []  # cells' names. Formatting often runs to the edge, so only these count
         self._builder = TreeBuilder()
         self._parser = expat.ParserCreate()
         self._parser.StartElementHandler = self._start
 
     def read(self, file: IO[bytes]) -> Grid:
+        height = width = 0
         while block := file.read(1 << 20):
             self._parser.Parse(block)
-            check_size(self._height, self._width)
+            height, width = _size_with(self._filled, height, width)
+            check_size(height, width)
+            self._filled.clear()
         self._parser.Parse(b"", True)
         for style, columns in self._styled.items():
             for column, rows in columns.items():
@@ -88,36 +94,33 @@ class _Scan:
         return self._grid
 
     def _start(self, tag: str, values: dict[str, str]) -> None:
-        if ":" in tag:
-            tag = _unprefixed(tag)
         if tag == "c":
+            if "r" not in values:
+                values["r"] = self._next_name()
             self._cell = values
-            if "r" in values:
-                if not (letters := values["r"].removesuffix(self._number)).isalpha():
-                    letters = values["r"].rstrip(_DIGITS)
-                    self._go_to_row(values["r"][len(letters) :])
-                self._column = _column(letters)
-            else:
-                self._column += 1
             if (style := values.get("s", "0")) in self._styled:
-                self._styled[style][self._column].append(self._row)
-        elif tag in ("v", "is", "f"):  # only cells with content count: formatting often runs to the edge
-            if self._row >= self._height:
-                self._height = self._row + 1
-            if self._column >= self._width:
-                self._width = self._column + 1
-            if tag == "f" or self._cell.get("t") in self._kinds_to_build:
+                row, column = _place(values["r"])
+                self._styled[style][column].append(row)
+        elif tag in ("v", "is", "f") and (cell := self._cell):
+            self._filled.append(cell["r"])
+            if tag == "f" or cell.get("t") in self._kinds_to_build:
                 self._build_cell(tag, values)
         elif tag == "r" and self._cell.get("t") == "inlineStr":
             self._build_cell("is", {})
             self._builder.start(tag, values)
         elif tag == "row":
-            self._go_to_row(values.get("r", str(self._row + 2)))
+            self._row, self._cell = int(values.get("r", self._row + 2)) - 1, {}
             if values.get("hidden") in ("1", "true") or values.get("ht") == "0":
                 self._grid.hidden_rows.add(self._row)
+        elif ":" in tag:
+            self._start(_unprefixed(tag), values)
 
-    def _go_to_row(self, number: str) -> None:
-        self._number, self._row, self._column = number, int(number) - 1, -1
+    def _next_name(self) -> str:
+        """A cell need not say where it is."""
+        from xlsxwriter.utility import xl_rowcol_to_cell
+
+        row, column = _place(self._cell["r"]) if self._cell else (self._row, -1)
+        return str(xl_rowcol_to_cell(row, column + 1))
 
     def _build_cell(self, child: str, values: dict[str, str]) -> None:
         self._builder = builder = TreeBuilder()
@@ -136,19 +139,33 @@ class _Scan:
 
     def _read_cell(self, cell: Element) -> None:
         kind, value, inline = cell.get("t"), cell.findtext("v"), cell.find("is")
-        texts = self._grid.texts[self._column]
+        row, column = _place(cell.attrib["r"])
+        texts = self._grid.texts[column]
         if parts := runs(inline) if inline is not None else kind == "s" and self._shared.get(value):
             look = self._looks.get(cell.get("s", "0"), PLAIN)
             if look != PLAIN:  # the runs' own fonts outrank the cell's
-                self._styled[cell.get("s", "0")][self._column].pop()
-                self._grid.format_cell(self._row, self._column, Look(fill=look.fill, ink=look.ink))
-            texts[self._row], struck = text_of(parts, look)
+                self._styled[cell.get("s", "0")][column].pop()
+                self._grid.format_cell(row, column, Look(fill=look.fill, ink=look.ink))
+            texts[row], struck = text_of(parts, look)
             if struck:
-                self._grid.struck_rows.add(self._row)
+                self._grid.struck_rows.add(row)
         elif kind == "e":
-            texts[self._row] = value or NO_RESULT
+            texts[row] = value or NO_RESULT
         elif not value and kind != "str" and cell.find("f") is not None:
-            texts[self._row] = NO_RESULT
+            texts[row] = NO_RESULT
+
+
+def _size_with(cells: list[str], height: int, width: int) -> tuple[int, int]:
+    """The height and width of a sheet that has these cells too."""
+    names = pa.array(cells, pa.string())
+    last_row = pc.max(pc.ascii_ltrim(names, ascii_letters).cast(pa.int64())).as_py() or 0
+    columns = pc.ascii_rtrim(names, digits).unique().to_pylist()
+    return max(height, last_row), max(width, 0, *(_column(letters) + 1 for letters in columns))
+
+
+def _place(cell: str) -> tuple[int, int]:
+    letters = cell.rstrip(digits)
+    return int(cell[len(letters) :]) - 1, _column(letters)
 
 
 def _unprefixed(tag: str) -> str:

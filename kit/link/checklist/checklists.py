@@ -49,8 +49,11 @@ class Checklists:
         of_payee = defaultdict(list)
         for hold in holds:
             of_payee[hold.invoice.payment.payee].append(hold)
-        for payee, own in of_payee.items():
-            self._add_payee(own, ListedItems(items.of_payee(payee), context.requirements))
+        for payee, listed in items.of_each_payee():
+            if payee in of_payee:
+                self._add_payee(of_payee.pop(payee), ListedItems(listed, context.requirements))
+        for own in of_payee.values():
+            self._add_payee(own, ListedItems([], context.requirements))
 
     def _add_payee(self, holds: Sequence[Hold], listed: ListedItems) -> None:
         on_file = [self._on_file(hold.invoice.payment, listed) for hold in holds]
@@ -69,12 +72,12 @@ class Checklists:
             is_listed = due.invoice.payment.source in self._reports
             self.cited.add(due.invoice.payment, own)
             self.lines.add(due, own, is_listed=is_listed)
-            if is_listed:
+            if is_listed and due.on_file.has_unread_periods:
                 self._ask_about_periods(due)
 
     def _on_file(self, payment: PaymentRow, listed: ListedItems) -> OnFile:
         if payment.source not in self._reports:
-            on_file = OnFile(self._items.of_payment(payment.id), self._context.requirements)
+            on_file = OnFile(self._items.of_payment[payment.id], self._context.requirements)
         else:
             on_file = listed.on_file(payment)
             if not payment.contract and listed.only_contract(payment) and payment.payment_state != "not_held":

@@ -120,11 +120,16 @@ class Due:
 
     def _billing_period(self, series: Series, *, has_own: bool) -> list[NeededItem]:
         invoice = self.invoice
-        own = [item for _, item in series.dated if invoice.place_of(item) == "this"]
+        month, logged = invoice.month, invoice.own_waivers
+        own = [
+            item
+            for period, item in series.dated
+            if (period.month == month or item.id in logged) and invoice.place_of(item) == "this"
+        ]
         # A payment that names no job may be on any of its payee's.
         jobs = set() if invoice.payment.job else {item.job for _, item in series.dated if item.job}
-        if has_own or (own and jobs <= {item.job for item in own}):
-            return [self._served(_line(item), invoice.month) for item in own]
+        if has_own or (own and jobs.issubset([item.job for item in own])):
+            return [self._served(_line(item), month) for item in own]
         is_not_asked_yet = (
             invoice.month in self._habits.months_in_arrears
             and max(series.months) == invoice.month.month_before

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 import pandas as pd
@@ -53,19 +52,15 @@ def read_holds(
         one.job = one.job or _job_in_memos(one, rows_of[one.id], jobs)
     near_jobs, invoices = NearJobs(items.table, rows, context), Invoices(typed.reader, context)
     reports, known = context.sources("holds"), context.requirements
+    listed = {payee: ListedItems(own, known) for payee, own in items.of_each_payee(only_telling=True)}
     no_items = ListedItems([], known)
-
-    @cache
-    def listed_for(payee: int | None) -> ListedItems:
-        telling = items.of_payee(payee, only_telling=True)
-        return ListedItems(telling, known) if telling else no_items
 
     def read(payment: PaymentRow) -> Hold:
         if payment.source in reports:
             near_jobs.ask_about(payment)
-            on_file = listed_for(payment.payee).on_file(payment)
+            on_file = listed.get(payment.payee, no_items).on_file(payment)
         else:
-            on_file = OnFile(items.of_payment(payment.id, only_telling=True), known)
+            on_file = OnFile(items.of_payment[payment.id], known)
         day = invoices.day_of(payment)
         for row in (own := rows_of[payment.id]):
             row.reading = None if row.reference else typed.read(row, payment, day, on_file.suppliers)

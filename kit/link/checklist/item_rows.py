@@ -1,11 +1,15 @@
 """The items that payments may need, as plain rows. Those of one payee are made at a time, to save memory."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import fields
-from itertools import starmap
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from kit.domain.columns import Ints
 from kit.domain.grouping import Distinct
@@ -17,41 +21,37 @@ from kit.link.context import Context
 from kit.link.items.copies import Items
 from kit.link.portfolio import REQUIREMENT
 
-_NONE = np.empty(0, np.int64)
-
 
 class ItemRows:
-    """An item is *telling* if it may bear on how a hold is read, as a supplier's or a draw's does."""
-
     def __init__(self, found: Items, payments: Collection[int], context: Context) -> None:
         own, is_listed = found.own[found.own["payment"].isin(payments)], all_null(found.rows, "hold")
         ids = np.flatnonzero(is_listed | marked(own["item"], len(is_listed)))
-        items, is_listed = found.rows.take(ids), is_listed[ids]
-        self._cells = _cells(items, context)
-        self._is_telling = ~all_null(items, "supplier", "draw_invoice", "draw_cents")
-        self._is_telling |= among(items["scope"], ["subcontract", "payment"])
-        self._of_payee = _by_key(items["payee"][is_listed], np.flatnonzero(is_listed))
-        self._of_payment = _by_key(own["payment"], np.searchsorted(ids, own["item"]))
-        self.table = items
+        self.table, self._is_listed = found.rows.take(ids), is_listed[ids]
+        self._columns = _columns(self.table, context)
+        # Those that a register or a hold file lists under each payment.
+        self.of_payment: defaultdict[int, list[ItemRow]] = defaultdict(list)
+        for payment, item in zip(
+            own["payment"].tolist(), self._at(np.searchsorted(ids, own["item"])), strict=True
+        ):
+            self.of_payment[payment].append(item)
 
-    def of_payee(self, payee: int | None, *, only_telling: bool = False) -> list[ItemRow]:
-        """Those in trackers, logs and lists."""
-        return self._among(self._of_payee.get(payee, _NONE), only_telling)
+    def of_each_payee(self, *, only_telling: bool = False) -> Iterator[tuple[int | None, list[ItemRow]]]:
+        """Those in trackers, logs and lists.
 
-    def of_payment(self, payment: int, *, only_telling: bool = False) -> list[ItemRow]:
-        """Those that a register or a hold file lists under it."""
-        return self._among(self._of_payment.get(payment, _NONE), only_telling)
+        One is *telling* if it may bear on how a hold is read, as a supplier's or a draw's does.
+        """
+        is_telling = ~all_null(self.table, "supplier", "draw_invoice", "draw_cents")
+        is_telling |= among(self.table["scope"], ["subcontract", "payment"])
+        rows = np.flatnonzero(self._is_listed & (is_telling | (not only_telling)))
+        in_order = rows[np.argsort(self.table["payee"].to_numpy(np.int64, na_value=-1)[rows], kind="stable")]
+        return ((payee, list(own)) for payee, own in groupby(self._at(in_order), attrgetter("payee")))
 
-    def _among(self, rows: Ints, only_telling: bool) -> list[ItemRow]:
-        rows = rows[self._is_telling[rows]] if only_telling else rows
-        return list(starmap(ItemRow, self._cells[rows].tolist()))
-
-
-def _by_key(keys: "pd.Series[int]", rows: Ints) -> dict[object, Ints]:
-    return {key: rows[at] for key, at in keys.groupby(keys.to_numpy(np.int64)).indices.items()}
+    def _at(self, rows: Ints) -> Iterator[ItemRow]:
+        return map(ItemRow, *(column.take(rows).tolist() for column in self._columns))
 
 
-def _cells(items: pd.DataFrame, context: Context) -> "np.ndarray[tuple[int, int], np.dtype[np.object_]]":
+def _columns(items: pd.DataFrame, context: Context) -> list[NDArray[Any]]:
+    """One for each field of `ItemRow`."""
     known = context.requirements
     written = Distinct.of(*(items[name] for name in REQUIREMENT))
     keys = Distinct([(context.requirement(*row),) for row in written.rows], written.group)
@@ -70,4 +70,4 @@ def _cells(items: pd.DataFrame, context: Context) -> "np.ndarray[tuple[int, int]
         "is_column": context.comes_from(items, "tracker"),
     }
     names = (field.name for field in fields(ItemRow))
-    return np.stack([added[name] if name in added else python_objects(items[name]) for name in names], axis=1)
+    return [added[name] if name in added else python_objects(items[name]) for name in names]

@@ -16,7 +16,6 @@ from kit.domain.requirement import Requirement
 from kit.link.checklist.citations import Citation
 from kit.link.checklist.due import Due
 from kit.link.checklist.implied import ImpliedItems
-from kit.link.checklist.rows import ItemRow
 from kit.link.portfolio import LINES
 
 # By payment and item: what is wanted of an item that is broader, as "insurance" is than workers' comp.
@@ -49,19 +48,24 @@ class Lines:
     def add(self, due: Due, citations: Sequence[Citation], *, is_listed: bool) -> None:
         """A payment that `is_listed` in a hold report has a whole checklist. Any other has its own items."""
         payment, on_file = due.invoice.payment, due.on_file
-        needed = {
-            self._need(payment.id, one.item, one.wanted, one.in_place_of) for one in citations if one.item
-        }
+        needed = {one.item.id for one in citations if one.item}
+        for one in citations:
+            if one.item and one.in_place_of:
+                self._served_by[payment.id, one.in_place_of.id] = one.item.id
+            elif one.item and one.wanted and one.wanted != one.item.requirement:
+                self.narrowed[payment.id, one.item.id].append(one.wanted)
         if not is_listed:
             self._due.add(payment.id, list(needed.difference(on_file.ids)))
             return
         for line in due.lines:
-            if line.served_by:
-                needed.add(self._need(payment.id, line.served_by, None, line.item))
-            elif (item := line.item or self._implied.for_line(payment, on_file, line)).id not in needed:
-                needed.add(self._need(payment.id, item, line.wanted, None))
-        needed.update(item.id for item in self._implied.named_by_memos(payment) if due.is_due(item))
-        self._due.add(payment.id, [*needed, *on_file.standing_ids])
+            item = line.served_by or line.item or self._implied.for_line(payment, on_file, line)
+            if line.served_by and line.item:
+                self._served_by[payment.id, line.item.id] = item.id
+            elif line.wanted != item.requirement and not line.served_by and item.id not in needed:
+                self.narrowed[payment.id, item.id].append(line.wanted)
+            needed.add(item.id)
+        named = [item.id for item in self._implied.named_by_memos(payment) if due.is_due(item)]
+        self._due.add(payment.id, [*needed, *named, *on_file.standing_ids])
         self._on_file.add(payment.id, on_file.ids)
 
     def table(self, items: pd.DataFrame) -> pd.DataFrame:
@@ -85,12 +89,3 @@ class Lines:
             "period": of_lines(periods, "category"),
         }
         return tables.table(LINES, columns)
-
-    def _need(
-        self, payment: int, item: ItemRow, wanted: Requirement | None, in_place_of: ItemRow | None
-    ) -> int:
-        if in_place_of:
-            self._served_by[payment, in_place_of.id] = item.id
-        elif wanted and wanted != item.requirement:
-            self.narrowed[payment, item.id].append(wanted)
-        return item.id

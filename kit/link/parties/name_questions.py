@@ -17,7 +17,7 @@ from kit.link.parties.jobs import is_numbered
 from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
 from kit.link.parties.payees import Payees, Spelling, are_unlike
-from kit.text.firms import DBA, has_ending, is_short_for, loose_key
+from kit.text.firms import DBA, has_ending, is_short_for, loose_key, name_words
 
 _MANY_PAYEES = 5
 _PLACED = ["id", "payee", "payee_name", "source", "line"]
@@ -49,14 +49,18 @@ def ask_about_names(payments: pd.DataFrame, payees: Payees, context: Context) ->
     )
     ids, rows_of = held["id"].to_numpy(), held.groupby("payee").indices
     kinds = {table.source: table.kind for table in context.tables}
-    near_names = NearNames(unmatched)
+    near_names, tables = NearNames(unmatched), {one.table for own in unmatched.values() for one in own}
+    # Where a payee is found already, only a second row matters: one that has a remark, or starts alike.
+    has_remarks = any(map(_WITH_A_REMARK.search, unmatched))
+    starts = {start for name in unmatched for start in _starts(name)}
     first_rows = chosen_rows(held, ~held["payee"].duplicated(), "payee", "payee_name", "source", "line")
     for payee, name, source, line in first_rows:
         own = spellings_of[payee]
         settled = _settled_tables(own, kinds)
+        is_in_doubt = not settled >= tables or has_remarks or not starts.isdisjoint(_starts(name))
         near = [
             one
-            for other in (near_names.near(name) if unmatched else ())
+            for other in (near_names.near(name) if is_in_doubt else ())
             for one in unmatched[other]
             if one.table not in settled or _may_be_a_second_row(name, other)
         ]
@@ -133,6 +137,10 @@ def _settled_tables(own: Sequence[Spelling], kinds: Mapping[str, TableKind]) -> 
     This payee is already found there by its vendor number, on its one row of a tracker, or in a hold file.
     """
     return {one.table for one in own if one.number or kinds.get(one.table) in (None, "tracker")}
+
+
+def _starts(name: str) -> tuple[str, ...]:
+    return loose_key(name), *name_words(name)[:1]
 
 
 def _may_be_a_second_row(one: str, other: str) -> bool:
