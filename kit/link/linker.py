@@ -32,7 +32,7 @@ from kit.link.log.answers import still_answering
 from kit.link.log.entries import Placed, corrected_periods, entries_by_payee, place_entries
 from kit.link.log.logged import with_entries
 from kit.link.log.problems import dated_too_late, report_still_listed, report_unmatched
-from kit.link.notes import Checklists, NoteLinker
+from kit.link.notes import LinkedTables, NoteLinker
 from kit.link.parties.contacts import with_contacts
 from kit.link.parties.letters import with_letters
 from kit.link.parties.name_questions import (
@@ -128,7 +128,7 @@ def link(
     on_file = items
     items = with_start_dates(with_entries(_as_on_file(items), checks), items, documents.cleared)
     notes = NoteLinker(payments, owners, clues, context, today).link(
-        facts, documents, Checklists(on_file, items, lines, citations), of_payee, gone
+        facts, documents, LinkedTables(on_file, items, lines, citations), of_payee, gone
     )
 
     unusable = _without_holds(facts)

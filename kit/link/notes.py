@@ -34,7 +34,7 @@ _QUOTED = 400  # characters of a letter
 _OWNER = ["payee_name", "payee_number", "project", "project_number"]
 
 
-class Checklists(NamedTuple):
+class LinkedTables(NamedTuple):
     on_file: pd.DataFrame  # the items as the office's files have them
     items: pd.DataFrame  # and after the review log
     lines: pd.DataFrame
@@ -66,7 +66,7 @@ class NoteLinker:
         self,
         facts: Facts,
         documents: LinkedDocuments,
-        checklists: Checklists,
+        tables: LinkedTables,
         entries: ByPayee,
         gone: Collection[int | None],
     ) -> dict[int, tuple[Note, ...]]:
@@ -76,13 +76,13 @@ class NoteLinker:
             *self._in_tables(facts.notes),
             *self._in_letters(facts.letters),
             *self._in_unlisted_holds(facts.letters),
-            *self._in_documents(documents, checklists.items),
+            *self._in_documents(documents, tables.items),
         ):
             of_payee[payee].append(written)
-        for payee, payment, note in oddities(self._payments, checklists.items, checklists.lines):
+        for payee, payment, note in oddities(self._payments, tables.items, tables.lines):
             of_payee[payee].append(_Written(note, None, None, payment))
         is_concerned = self._payments["payee"].isin(list(of_payee))
-        records = _Records(checklists, self._context, self._today)
+        records = _Records(tables, self._context, self._today)
         linked = {}
         for payment, payee, job in chosen_rows(self._payments, is_concerned, "id", "payee", "job"):
             standing = (entry for entry in entries.get(payee, ()) if entry.id not in gone)
@@ -213,8 +213,8 @@ def _names_an_invoice(hold: LetterHold) -> bool:
 class _Records:
     """Each payment's checklist, as a note's claim is compared with it. Few notes make one."""
 
-    def __init__(self, checklists: Checklists, context: Context, today: date) -> None:
-        self._checklists, self._context, self._today = checklists, context, today
+    def __init__(self, tables: LinkedTables, context: Context, today: date) -> None:
+        self._checklists, self._context, self._today = tables, context, today
 
     def beside(self, note: Note, payment: int, named: Requirement | None) -> list[OnRecord]:
         """A note that names no requirement is about those on its own row, if there are any."""
