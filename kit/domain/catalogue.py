@@ -92,9 +92,12 @@ CATALOGUE: dict[str, ProblemKind] = {
         "If it is the day on which the hold was released, map it to released_on.",
         f"If it is the day of the release, choose Release date for it {_COLUMNS}.",
     ),
-    "sheet_unread": _kind(
-        "If it should be read, map its columns.",
-        f"If it should be read, say what each column gives {_COLUMNS}.",
+    **dict.fromkeys(
+        ("sheet_unread", "sheet_unread.side_log"),
+        _kind(
+            "If it should be read, map its columns.",
+            f"If it should be read, say what each column gives {_COLUMNS}.",
+        ),
     ),
     "table_unread.headers": _kind(
         "Rename the columns, or name them with --mapping.",

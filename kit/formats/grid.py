@@ -19,7 +19,7 @@ from kit.formats import limits
 from kit.formats.fills import marked_by_fill
 from kit.formats.legends import Painted, explained, legend_of
 from kit.formats.looks import PLAIN, Look, symbol
-from kit.formats.sheet import Annotation, Sheet, to_columns
+from kit.formats.sheet import TEXT_BOX, Annotation, Sheet, to_columns
 
 Mask = npt.NDArray[np.bool_]
 
@@ -55,6 +55,7 @@ class Grid:
     hidden_rows: set[int] = field(default_factory=set)
     struck_rows: set[int] = field(default_factory=set)  # where text has been left out
     comments: list[tuple[int, int, str]] = field(default_factory=list)  # by row and column
+    text_boxes: list[tuple[int, int, str]] = field(default_factory=list)
 
     def format_cell(self, row: int, column: int, look: Look, across: int = 1, down: int = 1) -> None:
         if look != PLAIN:
@@ -182,8 +183,9 @@ def _as_seen(file: str, grid: Grid) -> tuple[Sheet, dict[str, Painted]]:
             for row in range(top, bottom + 1)
         ),
         annotations=[
-            Annotation(row, column - margin, "Comment", said)
-            for row, column, text in grid.comments
+            Annotation(row, column - margin, what, said)
+            for what, texts in (("Comment", grid.comments), (TEXT_BOX, grid.text_boxes))
+            for row, column, text in texts
             if (said := " ".join(_AUTHOR.sub("", text).split()))
         ],
     )

@@ -20,6 +20,7 @@ _NAMES = {
     "gold": "yellow",
     "peach": "orange",
     "violet": "purple",
+    **dict.fromkeys(("italic", "italics", "italicized", "italicised"), "italic"),
     **dict.fromkeys(("highlighted", "highlight", "shaded", "shading", "colored", "coloured"), _ANY),
 }
 # People name a colour loosely, so a fill that the legend does not name may be one of these.
@@ -36,7 +37,7 @@ _HUES_OF_PINK = (300, 345)
 _COLOUR = "|".join(_NAMES)
 _MEANS = (
     r"(?: (?:cells?|rows?|fill|text|font|type|ink|dates?|names?|subs?|vendors?"
-    r"|highlight\w*|shading|background))*"
+    r"|highlight\w*|shading|background|bold|italics?))*"
     r"(?: ?(?:=|:|->|→) ?| [-–—] | (?:means?|indicates?|is|are) )"
 )
 _ENTRY = re.compile(rf"(?i)(?:\b(?:light|dark) )?\b({_COLOUR})\b{_MEANS}")
@@ -79,8 +80,8 @@ def legend_of(tabs: Sequence[Painted]) -> Legend:
     for tab in tabs if any(tab.fills.any() for tab in tabs) else ():
         for row, column in _cells_matching(tab, rf"\b({_COLOUR})\b"):
             text = _text(tab, row, column)
-            stands_alone = text.lower().strip(" =:") in _NAMES and tab.has_text[:, row].sum() == 2
-            meant = f"{text.strip(' =:')} = {_text(tab, row, column + 1)}" if stands_alone else text
+            is_label = not colours_explained(text) and tab.has_text[:, row].sum() == 2
+            meant = f"{text.strip(' =:')} = {_text(tab, row, column + 1)}" if is_label else text
             legend.by_name.update(colours_explained(meant))
         legend.by_sample.update(_samples(tab))
     return legend

@@ -30,7 +30,7 @@ class Look(NamedTuple):
     font: str = ""  # only a font of symbols
     currency: str = ""  # as it goes before a number
     date_order: DateOrder | None = None
-    ink: str = ""  # the text's colour, unless that is black, grey or white
+    ink: str = ""  # the text's colour unless that is black, grey or white; or else "italic"
 
 
 PLAIN = Look()
@@ -38,7 +38,12 @@ PLAIN = Look()
 
 @lru_cache(maxsize=1024)
 def look_of(
-    number_format: str = "", font: str = "", fill: str = "", struck: bool = False, ink: str = ""
+    number_format: str = "",
+    font: str = "",
+    fill: str = "",
+    struck: bool = False,
+    ink: str = "",
+    italic: bool = False,
 ) -> Look:
     """`number_format` is a code as Excel writes it, such as m/d/yy."""
     font, fill, ink = font.lower(), fill.lower().removeprefix("#"), ink.lower().removeprefix("#")
@@ -48,7 +53,7 @@ def look_of(
         font if font in _SYMBOL_FONTS else "",
         _currency(number_format),
         _date_order(number_format),
-        "" if colour_name(ink) in (None, "black", "grey") else ink,
+        "italic" * italic if colour_name(ink) in (None, "black", "grey") else ink,
     )
 
 

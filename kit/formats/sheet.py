@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
+from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,11 +13,12 @@ import pyarrow as pa
 DateOrder = Literal["mdy", "dmy"]
 IsHeader = Callable[[Sequence[str]], bool]  # whether a row of cells names the columns of a table
 
+TEXT_BOX = "Text box"
 _BATCH_ROWS = 500
 
 
 class Annotation(NamedTuple):
-    """A cell's comment, or what a legend says of its colour."""
+    """A cell's comment, a text box over it, or what a legend says of its colour or mark."""
 
     row: int
     column: int
@@ -44,6 +46,15 @@ class Sheet:
     @property
     def name(self) -> str:
         return self.file if self.tab is None else f"{self.file} [{self.tab}]"
+
+    @property
+    def file_title(self) -> str:
+        return PurePosixPath(self.file).stem.replace("_", " ")
+
+    @property
+    def heading(self) -> str:
+        """What it is known by: its tab's name, or its file's where it has no other tab."""
+        return self.title if self.tab else self.file_title
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

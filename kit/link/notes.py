@@ -25,7 +25,8 @@ from kit.link.log.entries import ByPayee
 from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
 from kit.link.portfolio import REQUIREMENT
-from kit.reasons.notes import NoteJudge, OnRecord, is_about_the_firm
+from kit.reasons.note_words import is_about_the_firm
+from kit.reasons.notes import NoteJudge, OnRecord
 from kit.reasons.reader import ReasonReader
 from kit.reasons.trade_words import part_labels
 from kit.text.mentions import Mentions
@@ -130,6 +131,13 @@ class NoteLinker:
         job_key, mentions = cache(self._owners.jobs.key), cache(lambda name: Mentions([name]))
         rows = python_tuples(notes[["source", "line", "header", "text", *_OWNER]])
         for source, line, header, text, name, number, *project in rows:
+            if not (name or number or any(project)):
+                for payee, payment in self._clues().hinted_at(text):
+                    yield (
+                        payee,
+                        _Written(Note(source, line, header or "", text, "unread"), None, None, payment),
+                    )
+                continue
             job = None if is_about_the_firm(text) and (name or number) else job_key(*project)
             for payee in whose(source, name, number) if name or number else on_job[job]:
                 words = mentions(name).without_names(text).strip() if name and name != text else text
@@ -179,7 +187,7 @@ class NoteLinker:
         self, documents: LinkedDocuments, items: pd.DataFrame
     ) -> Iterator[tuple[int, _Written]]:
         if documents.received:
-            for note, payee, payment in remarks(documents, self._payments, items, self._clues()):
+            for note, payee, payment in remarks(documents, self._payments, items, self._clues(), self._today):
                 yield payee, _Written(note, None, None, payment)
 
     def _topic(self, text: str) -> str:

@@ -42,6 +42,7 @@ Sense = ListedSense | Literal["requirement", "date", "number", "amount", "stop",
 
 _LONGEST_PHRASE = 4  # words
 _STOPS = {",", ";", ".", "|", "•", "\n", "-", "--", "(", ")"}
+_SENTENCE_END = re.compile(r"[.!?]\s")
 _AMOUNT = re.compile(r"\$\S+|\d+(?:,\d{3})+|\d+k", re.IGNORECASE)
 _MILLIONS = re.compile(r"\$?\d+mm?|\$?\d+,000,000", re.IGNORECASE)
 
@@ -58,6 +59,8 @@ class NoteWords(BaseModel):
     warnings: tuple[str, ...]
     about_the_firm: tuple[str, ...]  # and so about all its jobs
     bad_news: tuple[str, ...]  # plain enough to count in a cover note or a description of work
+    money: tuple[str, ...]
+    keeping_back: tuple[str, ...]
     fact_headers: frozenset[str]
     remark_headers: frozenset[str]
     approval_headers: frozenset[str]  # "No" is bad news under them
@@ -94,6 +97,25 @@ def note_words() -> NoteWords:
 def any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
     spellings = (one.replace(" ", "[ -]").replace("'", "['’]").replace("*", r"\w*") for one in phrases)
     return re.compile(rf"(?i)\b(?:{'|'.join(spellings)})\b")
+
+
+def stops_money(text: str) -> bool:
+    """Whether one sentence speaks of money and of keeping it back: "no checks until it is fixed"."""
+    words = note_words()
+    return any(
+        any_of(words.money).search(sentence) and any_of(words.keeping_back).search(sentence)
+        for sentence in _SENTENCE_END.split(text)
+    )
+
+
+def is_grave(text: str) -> bool:
+    """Whether it plainly says that something is wrong."""
+    return bool(note_words().trouble_or_hold.search(text)) or stops_money(text)
+
+
+def is_about_the_firm(text: str) -> bool:
+    """A levy reaches all of a payee's jobs, on whichever row it is noted."""
+    return bool(any_of(note_words().about_the_firm).search(text))
 
 
 def words_in(text: str, requirements: Requirements) -> list[NoteWord]:

@@ -233,11 +233,6 @@ def _plainly(text: str) -> str:
     return _ADDRESS.sub("address", with_hyphens(text)).replace("A+", "excellent")
 
 
-def is_about_the_firm(text: str) -> bool:
-    """A levy reaches all of a payee's jobs, on whichever row it is noted."""
-    return bool(any_of(note_words().about_the_firm).search(text))
-
-
 def _is_answered_by(claim: Claim, line: OnRecord) -> bool:
     if claim.says == "asked" or line.was_open:
         return True

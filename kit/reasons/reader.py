@@ -31,6 +31,7 @@ from kit.reasons.statuses import apply_follow_ups, phrases_in
 from kit.reasons.tokens import Token, respelt, tokens_in
 from kit.text.periods import PERIOD, month_in
 
+_CODES = re.compile(r"[A-Z\d]{1,8}(?:[,;/] ?[A-Z\d]{1,8})+")
 LONGEST = 2_000  # characters; a longer text is not parsed, and the user is asked what it cites
 
 Value = TypeVar("Value")
@@ -118,7 +119,9 @@ class ReasonReader:
         if not (known := meanings[:1] if meanings[0] else meanings[1:] if all(meanings[1:]) else []):
             spelt_out = self.read(code, background)
             if spelt_out.names_something or not meanings[1]:
-                return spelt_out
+                listed = re.split("[,;/] ?", code) if _CODES.fullmatch(code) else []
+                unknown = sum(not self.read(one, background).names_something for one in listed)
+                return replace(spelt_out, unknown_words=max(unknown, spelt_out.unknown_words))
             known = meanings[1:2]
         named = [meaning for meaning in known if isinstance(meaning, Requirement)]
         return Reason(

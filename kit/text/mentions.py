@@ -18,6 +18,14 @@ _A_PLACE_OR_INSURER = (
     r"|plaza|village|crossing|lofts|bank|insurance|agency|surety|mutual)\b"
 )
 _OF_ANOTHER_NAME = re.compile(rf" (?=[A-Z][a-z])(?:[A-Z]\w* )?(?i:{TRADE.pattern}|{_A_PLACE_OR_INSURER})")
+_A_TRADESMAN = re.compile(
+    r"(?i)\b(?:the|our|that) (?:(?!(?:general|prime|other|same|new) )([a-z]{3,}) "
+    r"(?:subs?|subcontractor|contractor|guys?|crew|outfit)\b"
+    r"|(roof|plumb|paint|fram|pav|til|grad|weld|drywall|plaster|landscap|insulat|excavat|erect|haul|drill)[eo]rs?\b"
+    r"|(electric|mason|glaz|carpent)(?:ian|ier|er)?s?\b)"
+)
+_CAPITALISED = re.compile(r"[A-Z][\w'.-]*(?: (?:& )?[A-Z][\w'.-]*){1,5}")
+_STEM = 4  # letters that "roofer" and "roofing" share
 _POSSESSIVE = re.compile(r"(\w+)['’]s\b", re.IGNORECASE)
 _PIECE = re.compile(r"[^\s,;:()/]+")
 
@@ -36,6 +44,9 @@ class Mentions:
                     index[words[0]].append((words, name))
                     if owner := _POSSESSIVE.match(side):  # "Bud" is "Bud's Septic"
                         index[name_key(owner[1])].append((words[:1], name))
+                    for count in range(2, min(len(words), 4)):  # "MK Fire" is "Midland Kerrow Fire"
+                        letters = "".join(word[:1] for word in words[:count]).upper()
+                        index[letters].append(((letters, *words[count:]), name))
         return index
 
     def _named_in(self, text: str) -> list[str]:
@@ -53,7 +64,9 @@ class Mentions:
         pieces = [one for one in _PIECE.finditer(text) if name_key(one[0]) not in ("", "and")]
         keys = _keys(one[0] for one in pieces)
         for at, piece in enumerate(pieces):
-            namesakes = self._by_first_word.get(keys[at]) or self._by_first_word.get(name_key(piece[0]), [])
+            namesakes = next(
+                filter(None, map(self._by_first_word.get, (keys[at], name_key(piece[0]), piece[0]))), []
+            )
             lengths = [(_in_common(keys[at + 1 :], words[1:]) + 1, name) for words, name in namesakes]
             longest = max((length for length, _ in lengths), default=0)
             # "Alder is late" names Alder Roofing, and "Alder Street School" does not.
@@ -79,6 +92,20 @@ class OtherNames(Generic[Bearer]):
     def bearers_in(self, text: str) -> list[Bearer]:
         words = dict.fromkeys(_keys(_PIECE.findall(text))) if self._by_first_word else {}
         return [one for word in words for last, one in self._by_first_word.get(word, ()) if last in words]
+
+
+def capitalised_in(text: str) -> list[str]:
+    """Each run of capitalised words, as a firm's name is."""
+    return list(dict.fromkeys(_CAPITALISED.findall(text)))
+
+
+def trades_in(text: str) -> tuple[str, ...]:
+    """The first letters of each trade by which it calls a firm: "the roofer", "our earthwork sub"."""
+    return tuple("".join(found).lower()[:_STEM] for found in _A_TRADESMAN.findall(text))
+
+
+def works_at(name: str, trades: tuple[str, ...]) -> bool:
+    return any(word.startswith(trades) for word in name_words(name)[1:])
 
 
 def _keys(words: Iterable[str]) -> list[str]:

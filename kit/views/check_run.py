@@ -12,8 +12,7 @@ from kit.domain.formatting import day
 from kit.domain.plain_values import cents_to_decimal, python_rows, python_values
 from kit.domain.problems import Problem, Question
 from kit.link.parties.proposed import Proposed
-from kit.reasons.note_words import note_words
-from kit.reasons.notes import is_about_the_firm
+from kit.reasons.note_words import is_about_the_firm, note_words
 from kit.views import words
 from kit.views.holds import part_releases, standing_releases, unpaid_releases
 from kit.views.names import payment_name

@@ -393,9 +393,12 @@ def test_a_supplier_with_the_same_first_word_is_another():
         assert judged(report, suppliers).only["nothing_open"] is nothing_open
 
 
-@pytest.mark.parametrize(("invoice", "free"), [("7", {"Kell"}), ("6", {"Orrell", "Kell"})])
-def test_a_held_invoice_that_is_among_the_checks_written(invoice, free):
-    checks = f"Check No,Date,Payee,Invoice,Amount\n5120,11/23/2026,Orrell Glazing,{invoice},4120.55\n"
+@pytest.mark.parametrize(
+    ("paid", "free"),
+    [("7,900.00", {"Kell"}), ("7R,4120.55", {"Kell"}), ("6,900.00", {"Orrell", "Kell"})],
+)
+def test_a_held_invoice_that_is_among_the_checks_written(paid, free):
+    checks = f"Check No,Date,Payee,Invoice,Amount\n5120,11/23/2026,Orrell Glazing,{paid}\n"
     assert office(**{"Manual checks.csv": checks}) == free
 
 

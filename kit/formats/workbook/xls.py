@@ -57,7 +57,14 @@ def _looks(book: xlrd.Book) -> Iterator[Look]:
         written = bytes(book.colour_map.get(colour) or ()).hex() or str(colour)
         fill = written if style.background.fill_pattern and colour not in _WHITE else ""
         ink = bytes(book.colour_map.get(font.colour_index) or ()).hex()
-        yield look_of(number_format(style.format_key, codes), font.name, fill, bool(font.struck_out), ink)
+        yield look_of(
+            number_format(style.format_key, codes),
+            font.name,
+            fill,
+            bool(font.struck_out),
+            ink,
+            bool(font.italic),
+        )
 
 
 def _cells(sheet: xlrd.sheet.Sheet, row: int, grid: Grid, looks: dict[int, Look]) -> list[str]:

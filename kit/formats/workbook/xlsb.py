@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from kit.formats.grid import Grid, Merge, check_size
 from kit.formats.looks import PLAIN, Look, look_of
 from kit.formats.workbook.codes import error_text, number_format
-from kit.formats.workbook.xlsx import comment_parts, linked_parts
+from kit.formats.workbook.xlsx import linked_parts, sheet_parts
 
 _ROW, _BLANK, _SHEET, _MERGE = 0, 1, 156, 176
 _FONT, _FORMAT, _FILL, _STYLE, _CELL_STYLES_BEGIN = 43, 44, 45, 47, 617
@@ -26,7 +26,7 @@ def scan_xlsb(archive: ZipFile) -> list[Grid]:
     links = [_text(record, 8) for kind, record in _records(archive, "xl/workbook.bin") if kind == _SHEET]
     grids = [_scan_sheet(_records(archive, parts[link]), looks) for link in links]
     for grid, link in zip(grids, links, strict=True):
-        binary = (part for part in comment_parts(archive, parts[link]) if part.endswith(".bin"))
+        binary = (part for part in sheet_parts(archive, parts[link], "comment") if part.endswith(".bin"))
         grid.comments = [comment for part in binary for comment in _comments(_records(archive, part))]
     return grids
 

@@ -30,7 +30,8 @@ def scan_xlsx(archive: ZipFile) -> list[Grid]:
         part = parts[attributes(sheet)["id"]]
         with archive.open(part) as file:
             grids.append(_Scan(looks, shared).read(file))
-        grids[-1].comments = comments_in(archive, comment_parts(archive, part))
+        grids[-1].comments = comments_in(archive, sheet_parts(archive, part, "comment"))
+        grids[-1].text_boxes = text_boxes_in(archive, part)
     return grids
 
 
@@ -42,10 +43,10 @@ def linked_parts(archive: ZipFile, links: str) -> dict[str, str]:
     }
 
 
-def comment_parts(archive: ZipFile, sheet: str) -> list[str]:
+def sheet_parts(archive: ZipFile, sheet: str, kind: str) -> list[str]:
     folder, name = posixpath.split(sheet)
     linked = linked_parts(archive, f"{folder}/_rels/{name}.rels").values()
-    return [part for part in linked if "comment" in part.lower() and part.endswith((".xml", ".bin"))]
+    return [part for part in linked if kind in part.lower() and part.endswith((".xml", ".bin"))]
 
 
 def comments_in(archive: ZipFile, parts: list[str]) -> list[tuple[int, int, str]]:
@@ -58,6 +59,17 @@ def comments_in(archive: ZipFile, parts: list[str]) -> list[tuple[int, int, str]
             threads[comment.get("ref")].append(comment.findtext("{*}text", ""))
     cells = ((_CELL.match(cell or ""), texts) for cell, texts in (plain | threads).items())
     return [(int(cell[2]) - 1, _column(cell[1]), "; ".join(texts)) for cell, texts in cells if cell]
+
+
+def text_boxes_in(archive: ZipFile, sheet: str) -> list[tuple[int, int, str]]:
+    """Each with the cell under its top left corner."""
+    found = []
+    for part in (name for name in sheet_parts(archive, sheet, "drawing") if name.endswith(".xml")):
+        for shape in read_part(archive, part):
+            lines = ("".join(line.itertext("{*}t")) for line in shape.iterfind(".//{*}txBody/{*}p"))
+            row, column = (int(shape.findtext(f"{{*}}from/{{*}}{side}", 0)) for side in ("row", "col"))
+            found.append((row, column, " ".join(lines)))
+    return found
 
 
 class _Scan:

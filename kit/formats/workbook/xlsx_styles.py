@@ -29,7 +29,7 @@ def cell_looks(archive: ZipFile) -> list[Look]:
     }
     theme = _theme_colours(archive)
     fonts = {
-        at: _font(font)._replace(ink=_colour(attributes(font.find("{*}color")), theme))
+        at: _font(font, _colour(attributes(font.find("{*}color")), theme))
         for at, font in enumerate(styles.iterfind("{*}fonts/*"))
     }
     fills = {at: _fill(fill, theme) for at, fill in enumerate(styles.iterfind("{*}fills/*"))}
@@ -66,9 +66,10 @@ def text_of(parts: list[Run], cell: Look) -> tuple[str, bool]:
     return kept.strip(), any(look.struck and text.strip() for text, look in looks)
 
 
-def _font(font: Element) -> Look:
+def _font(font: Element, ink: str = "") -> Look:
     name = attributes(font.find("{*}name")) or attributes(font.find("{*}rFont"))
-    return look_of(font=name.get("val", ""), struck=is_on(font.find("{*}strike")))
+    struck, italic = is_on(font.find("{*}strike")), is_on(font.find("{*}i"))
+    return look_of(font=name.get("val", ""), struck=struck, ink=ink, italic=italic)
 
 
 def _theme_colours(archive: ZipFile) -> dict[str, str]:

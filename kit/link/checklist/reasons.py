@@ -116,13 +116,15 @@ class TypedReasons:
                 of_code,
                 asks=self._with_periods(of_code.asks, text, background),
                 other_reasons=others,
-                unknown_words=0 if others else memo.unknown_words + (text or "").count("?"),
+                unknown_words=0
+                if others
+                else of_code.unknown_words + memo.unknown_words + (text or "").count("?"),
                 is_guess=memo.is_guess,
                 billed_for=memo.billed_for,
                 faults=memo.faults,
             )
             return _TypedReason(by_code, both, confirmed=of_code.plain and not text)
-        code_is_unknown = text and of_code.unplaced and not memo.other_reasons
+        code_is_unknown = text and (of_code.unplaced or of_code.unknown_words) and not memo.other_reasons
         code_is_unknown = code_is_unknown and not (
             _says_only_held(code, of_code) or _is_short_for(code, memo)
         )

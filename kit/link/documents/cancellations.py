@@ -50,7 +50,8 @@ def _sender(notice: Document, clues: PayeeClues) -> DocumentSender:
     if (sender := clues.senders.named(notice.party)).is_certain:
         return sender
     rest = " ".join(notice.lines).replace(notice.party, "")
-    return DocumentSender([*sender.payees, *clues.senders.named_in(rest), *clues.related_to(notice.party)])
+    others = *clues.senders.named_in(rest), *clues.identified_in(rest), *clues.related_to(notice.party)
+    return DocumentSender([*sender.payees, *others])
 
 
 def _end_cover(

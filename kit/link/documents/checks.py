@@ -50,7 +50,10 @@ def own_checks(
 
 def _signature(document: Document) -> DocumentCheck:
     if document.signed is None:
-        return look("signature", "No signature was found. A typed name or a date alone is not one.", "signed")
+        result = warned if "signed" in document.boxes else look  # its place was found
+        return result(
+            "signature", "No signature was found. A typed name or a date alone is not one.", "signed"
+        )
     if document.signed:
         return passed("signature", "It is signed.", "signed")
     return failed("signature", f"This {_SIGNED_AS[document.kind]} is not signed.", "signed")

@@ -13,9 +13,9 @@ from kit.domain.plain_values import python_tuples
 from kit.link.documents.senders import Senders
 from kit.link.parties.owners import Owners
 from kit.read.mapping import Mapping
-from kit.reasons.note_words import note_words
+from kit.reasons.note_words import is_grave, stops_money
 from kit.text.firms import name_words
-from kit.text.mentions import Mentions, OtherNames
+from kit.text.mentions import Mentions, OtherNames, capitalised_in, trades_in, works_at
 from kit.text.money import money_in
 
 _ENDS_COVER = re.compile(
@@ -25,10 +25,13 @@ _ENDS_COVER = re.compile(
 _HOLDS_MONEY = re.compile(
     r"(?i)\b(?:hold|stop|freeze|keep|pull|sit on|withhold|release no|pay no"
     r"|do ?n[o'’]t (?:cut|send|mail|release))\b"
-    r"[^.]{0,32}\b(?:che(?:ck|que)|pay(?!roll)|money|funds)|\bdo ?n[o'’]?t pay\b"
+    r"[^.]{0,32}\b(?:che(?:ck|que)|pay(?!roll)|money|funds|we owe)|\bdo ?n[o'’]?t pay\b"
 )
 _ADDRESS = re.compile(r"[\w.+-]+@([\w-]+)(?:\.[\w-]+)+")
+_PASSAGE = re.compile(r"(?<=[.!?])\n")  # a line may end in the middle of a sentence
 _SHORTEST_NUMBER = 4  # a shorter one could be anything
+
+Concerned = tuple[int, int | None]  # a payee, and a payment unless it bears on all of that payee's
 
 
 class PayeeClues:
@@ -50,25 +53,50 @@ class PayeeClues:
         self._other_names: OtherNames[int] = OtherNames(python_tuples(named))
 
     def payees(self, text: str, party: str | None = None) -> list[int]:
-        named = [*self.senders.named(party).payees, *self.senders.mentioned_in(text).payees]
-        identified = (one for key in _identifiers_in(text) for one in self._by_identifier.get(key, ()))
-        return list(dict.fromkeys([*named, *identified, *self.related_to(text)]))
+        parties = filter(None, [party, *capitalised_in(text)])  # a name may be misspelt
+        named = [payee for name in parties for payee in self.senders.named(name).payees]
+        named += self.senders.mentioned_in(text).payees
+        return list(dict.fromkeys([*named, *self.identified_in(text), *self.related_to(text)]))
+
+    def identified_in(self, text: str) -> list[int]:
+        return [payee for key in _identifiers_in(text) for payee in self._by_identifier.get(key, ())]
 
     def related_to(self, text: str) -> list[int]:
         """The payees whose supplier it names, or that it calls by another name."""
         supplied = (payee for name in self._suppliers.named_in(text) for payee in self._supplied[name])
         return [*supplied, *self._other_names.bearers_in(text)]
 
-    def about(self, document: Document) -> list[tuple[int, int | None]]:
-        """Pairs of payee and payment. The payment is None if the file bears on all of that payee's."""
+    def about(self, document: Document) -> list[Concerned]:
         text = text_of(document)
-        if payees := self.payees(text, document.party):
-            return [(payee, None) for payee in payees]
-        job = self._jobs.mentioned_in(document.hint)
-        if job and note_words().trouble_or_hold.search(text):
-            return list(python_tuples(self._payments.loc[self._payments["job"] == job, ["payee", "id"]]))
+        named: list[Concerned] = [(payee, None) for payee in self.payees(text, document.party)]
+        unnamed = (one for passage in _PASSAGE.split(text) for one in self.hinted_at(passage))
+        if found := [*named, *unnamed] or (is_grave(text) and self._on_job_in(document.hint)):
+            return list(dict.fromkeys(found))
         may_be_anybodys = _ENDS_COVER.search(text) or _HOLDS_MONEY.search(text)
-        return [(payee, None) for payee in self._payments["payee"].unique().tolist() if may_be_anybodys]
+        return self._all_payees() if may_be_anybodys else []
+
+    def hinted_at(self, text: str) -> list[Concerned]:
+        """Where bad news gives no name, and speaks of "#2594", "the roofer" or all who are on a job."""
+        if not is_grave(text) or self.senders.mentioned_in(text).payees:
+            return []
+        if identified := self.identified_in(text):
+            return [(payee, None) for payee in identified]
+        if not (trades := trades_in(text)):
+            return self._on_job_in(text) if stops_money(text) else []
+        names = self.senders.names
+        of_trade = [one for one in self._all_payees() if works_at(names.get(one[0], ""), trades)]
+        return of_trade or self._on_job_in(text) or self._all_payees()
+
+    def _on_job_in(self, text: str) -> list[Concerned]:
+        job = self._jobs.mentioned_in(text)
+        return (
+            list(python_tuples(self._payments.loc[self._payments["job"] == job, ["payee", "id"]]))
+            if job
+            else []
+        )
+
+    def _all_payees(self) -> list[Concerned]:
+        return [(payee, None) for payee in self._payments["payee"].unique().tolist()]
 
     @cached_property
     def _by_identifier(self) -> dict[str, set[int]]:

@@ -25,6 +25,7 @@ from kit.reasons.trade_words import part_labels
 from kit.text.dates import MONTHS
 
 _SAME_EXPIRY = timedelta(3)
+_NEW = timedelta(45)
 
 _LastDays = defaultdict[tuple[int, str | None], list[date]]  # by payee and coverage
 
@@ -36,7 +37,7 @@ class Remark(NamedTuple):
 
 
 def remarks(
-    linked: LinkedDocuments, payments: pd.DataFrame, items: pd.DataFrame, clues: PayeeClues
+    linked: LinkedDocuments, payments: pd.DataFrame, items: pd.DataFrame, clues: PayeeClues, today: date
 ) -> Iterator[Remark]:
     """`items` are as the review log leaves them."""
     waiting = {one.document.key: one.document for one in linked.received if not one.decision}
@@ -51,7 +52,7 @@ def remarks(
             for payee in named or senders.mentioned_in(document.hint).payees:
                 if document.party and not named:
                     yield Remark(_note(document, f"The insured is {document.party}"), payee)
-                yield from _lapsed_cover(document, payee, cover)
+                yield from _lapsed_cover(document, payee, cover, today)
         elif document.kind == "lien_waiver" and document.amount and document.project:
             own = payments[
                 payments["payee"].isin(named) & (payments["amount_cents"] == document.amount * 100)
@@ -76,6 +77,7 @@ class _Cover:
     def __init__(self, linked: LinkedDocuments, items: pd.DataFrame, senders: Senders) -> None:
         self._tracked: _LastDays = defaultdict(list)
         self._proved: _LastDays = defaultdict(list)
+        self._waived = set(python_tuples(items.loc[items["flag_status"] == "waived", ["payee", "part"]]))
         dated = items[["payee", "part", "expires_on", "last_verified_entry"]].dropna(subset="expires_on")
         for payee, part, last_day, entry in python_tuples(dated):
             (self._proved if entry else self._tracked)[payee, part].append(last_day)
@@ -83,17 +85,23 @@ class _Cover:
             for payee, cover in product(senders.named(document.party).payees, document.covers):
                 self._proved[payee, cover.part].append(cover.expires_on or date.min)
 
+    def is_waived(self, payee: int, part: str | None) -> bool:
+        """As by an exemption, whose end the tracker does not give."""
+        return (payee, part) in self._waived
+
     def is_news(self, payee: int, part: str, ended: date) -> bool:
         """Whether nothing shows a renewal, and the tracker does not yet show the lapse."""
         is_renewed = any(day > ended for day in self._proved[payee, part])
         return not is_renewed and all(day > ended + _SAME_EXPIRY for day in self._tracked[payee, part])
 
 
-def _lapsed_cover(certificate: Document, payee: int, known: _Cover) -> Iterator[Remark]:
-    """An agent who lists cover that has already ended knows of no renewal."""
+def _lapsed_cover(certificate: Document, payee: int, known: _Cover, today: date) -> Iterator[Remark]:
+    """The tracker may know of a renewal that an old certificate does not, but not one that has just come."""
+    is_new = (certificate.dated or certificate.received_on or date.min) > today - _NEW
     for cover in certificate.covers:
         part, ended = cover.part, cover.expires_on
-        if part and ended and ended < (certificate.dated or date.min) and known.is_news(payee, part, ended):
+        by = today if is_new or known.is_waived(payee, part) else certificate.dated or date.min
+        if part and ended and ended < by and known.is_news(payee, part, ended):
             yield Remark(_note(certificate, f"{part_labels().get(part, part)} expired {ended}"), payee)
 
 

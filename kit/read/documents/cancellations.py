@@ -23,7 +23,7 @@ _CHANGE = re.compile(
     r"|cancell?ed|cancels|cancell?ing|no longer in (?:force|effect)"
     r"|(?:will|hereby|(?:set|scheduled|going|due|about|intends?|intent) to) cancel"
     r"|pending cancell?ation|cancell?ation (?:is|was|will be) effective|cancell?ation takes effect"
-    r"|non-?renew(?:ed|ing)|suspended(?! ceiling)|revoked|terminated"
+    r"|non-?renew(?:ed|ing)|suspended(?! ceiling)|under suspension|revoked|terminated"
     r"|(?:not|n['’]t) (?:be |being )?renewing|(?:will not|won['’]t|not being|not to) (?:be )?renew(?:ed)?"
     r"|(?:issued|sent|mailed|received) (?:a |the )?(?:notice of cancell?ation|cancell?ation notice))\b",
     re.IGNORECASE,

@@ -23,8 +23,22 @@ _RETAINAGE = re.compile(r"retainage|retention", re.IGNORECASE)
 _A_CLAIM = re.compile(r"change order|\bclaims?\b|\bextras?\b|delay|disput|back.?charge", re.IGNORECASE)
 _EXCLUSION = re.compile(
     r"(?i)\b(?:(?:coverage|polic(?:y|ies)) do(?:es)? not (?:apply|cover|extend)|excludes"
-    r"|no coverage (?:for|at)"
-    r"|(?:\w+ )?(?:(?:work|operations) (?:is |are )?excluded|exclusion applies))\b[^.]{0,200}"
+    r"|no coverage (?:for|at|in)|(?:\w+ )?(?:(?:work|operations) (?:is |are )?excluded|exclusion applies))"
+    r"\b[^.]{0,200}"
+)
+_DESCRIPTION = re.compile(
+    r"(?s)(?i:.*description of operations)(?: ?/ ?[A-Z ]+\b)*:? ?(?:\([^()]*\))?"
+    r"(?P<typed>.*?)(?:CERTIFICATE HOLDER|Certificate Holder:|CANCELLATION|SHOULD ANY|AUTHORIZED|$)"
+)
+_RESTRICTS = re.compile(
+    r"(?i)\b(?:only|not|no(?![.:]| \d)|exclu\w+|except|limited to"
+    r"|sub-?limit\w*|exhausted|eroded|lapsed|pending)\b"
+)
+# These are in most descriptions, and take nothing away.
+_USUAL = re.compile(
+    r"(?i)additional(?:ly)? insured|subrogation|contribut|\bnotice\b"
+    r"|officer|\bmembers?\b|proprietor|\bpartners?\b"
+    r"|(?:evidence|proof) of|information(?:al)?\b|not limited to|\b(?:no|not|without)\b.*\bexclu"
 )
 _LONGEST = 400  # characters
 
@@ -46,8 +60,17 @@ def exceptions(forms: Sequence[Form]) -> FormValue | None:
 
 def exclusion(forms: Sequence[Form]) -> FormValue | None:
     """One that an agent typed. A certificate's printed words speak only of exclusions in general."""
-    found = ((form, _EXCLUSION.search(form.prose)) for form in forms)
-    return next((FormValue(one[0], form.in_prose(*one.span()), form) for form, one in found if one), None)
+    for form in forms:
+        if found := _EXCLUSION.search(form.prose) or _restriction(form.prose):
+            return FormValue(found[0][:_LONGEST], form.in_prose(*found.span()), form)
+    return None
+
+
+def _restriction(prose: str) -> re.Match[str] | None:
+    """In the description of operations, anything that narrows the cover and is not usual there."""
+    box = _DESCRIPTION.match(prose)
+    typed = _ITEM.finditer(prose, *box.span("typed")) if box else ()
+    return next((one for one in typed if _RESTRICTS.search(one[0]) and not _USUAL.search(one[0])), None)
 
 
 def _added(prose: str) -> Iterator[tuple[int, int]]:

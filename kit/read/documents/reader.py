@@ -131,8 +131,7 @@ def _documents(forms: Sequence[Form], blank: Document, data: bytes | None = None
 def _with_lines(document: Document, forms: Sequence[Form]) -> Document:
     first = forms[document.pages[0] - 1]
     is_kept = (
-        document.kind == "lien_waiver"
-        or (document.kind == "cancellation" and document.party)  # which may be misread
+        document.kind in ("lien_waiver", "cancellation")  # whose party may be misread
         or (document.kind == "other" and not is_about_a_hold(first))
     )
     if not is_kept:

@@ -14,13 +14,14 @@ from kit.read.tables.dates import latest_day, report_date, settle_date_order
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.header_rows import is_header
 from kit.read.tables.detect.headers import find_headers
-from kit.read.tables.detect.tables import detect_tables
+from kit.read.tables.detect.tables import SIDE_LOG, detect_tables
 from kit.read.tables.fields import WIDE
 from kit.read.tables.grid import Row, tidy_rows
 from kit.read.tables.headings import firm_in_title, minimum_limits
 from kit.read.tables.layout import Layout
 from kit.read.tables.parse.contacts import read_contacts, read_other_names
 from kit.read.tables.parse.decimals import settle_decimals
+from kit.read.tables.parse.footnotes import key_in
 from kit.read.tables.parse.holds import read_holds
 from kit.read.tables.parse.items import read_listed_items, read_receipts
 from kit.read.tables.parse.jobs import read_jobs
@@ -34,7 +35,7 @@ from kit.read.tables.vouchers import use_invoice_numbers
 
 __all__ = ["Registers", "is_header", "read_registers"]
 
-_ROWS_SHOWN = 60
+_ROWS_SHOWN = _LONGEST_KEY = 60
 _PARSERS: dict[TableKind, Callable[[Table], Facts]] = {
     "register": read_holds,
     "holds": read_holds,
@@ -96,15 +97,29 @@ def _notes(
     readings = defaultdict(list)
     for found, table in tables.items():
         readings[found.header].append(table)
-    for found, table in tables.items():
-        if table is readings[found.header][0]:
-            yield read_notes(found, table, readings[found.header][1:], listed.payees)
     unread = [
         (found.sheet, found.header) for found in detected if found not in tables and found not in left_out
     ]
+    keys: defaultdict[str, dict[str, str]] = defaultdict(dict)  # by file
+    for sheet, _ in unread:
+        keys[sheet.file] |= key_in(tidy_rows(sheet, 0, _LONGEST_KEY) if len(sheet) <= _LONGEST_KEY else ())
+    for found, table in tables.items():
+        if table is readings[found.header][0]:
+            key = keys[found.sheet.file] | key_in(table.legend)
+            yield read_notes(found, table, readings[found.header][1:], listed.payees, key)
     hidden = dict.fromkeys(tab for found in detected for tab in found.sheet.hidden_tabs)
+    side_logs = {
+        found.header for found in detected if any(p.code == SIDE_LOG for p in found.remarks.problems)
+    }
     for sheet, header in (*unread, *((tab, one) for tab in hidden for one in find_headers(tab, options))):
-        yield read_unread_tab(sheet, header, listed, options, beside_holds=sheet.file in with_holds)
+        yield read_unread_tab(
+            sheet,
+            header,
+            listed,
+            options,
+            beside_holds=sheet.file in with_holds,
+            is_a_side_log=header in side_logs,
+        )
 
 
 def _parse(found: Detected, table: Table | None) -> Facts:

@@ -27,7 +27,7 @@ from kit.read.vocabulary import vocabulary_key
 from kit.text.dates import MONTHS
 
 _SAYS_TRACKER = re.compile(r"(?i)complian|track|prequal|checklist")
-_SAYS_KEY = re.compile(r"(?i)\b(?:key|legend|codes)\b")
+_SAYS_KEY = re.compile(r"(?i)(?:\b|_)(?:key|legend|codes)\b")
 _UNNAMED_TAB = re.compile(r"(?i)(?:sheet|table) ?\d*|")
 _YEAR = re.compile(r"(?<![\d-])20[23]\d(?![\d-])")
 _ROWS_SEARCHED = 200  # for captions

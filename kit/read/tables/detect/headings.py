@@ -42,7 +42,7 @@ _NEGATED = (
     (re.compile(r"(?i)^(?:no|without|w/o) (?!work|loss|claim|of\b)|\b(?:not|never)(?: yet)?\b"), "missing "),
 )
 _TROUBLE = re.compile(
-    r"(?i)tax liens?|liens? (?:filed|recorded|claim(?:ed)?)|(?:irs |tax )?lev(?:y|ies)|garnishments?"
+    r"(?i)liens|tax liens?|liens? (?:filed|recorded|claim(?:ed)?)|(?:irs |tax )?lev(?:y|ies)|garnishments?"
     r"|stop notices?|bankrupt(?:cy)?|disputed?|back ?charges?|in default"
 )
 _HOLD = re.compile(r"(?i)\b(?:on )?(?:hold|held|blocked)\b")

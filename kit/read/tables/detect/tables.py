@@ -20,7 +20,10 @@ from kit.read.tables.detect.kinds import kinds_of, lacking_as, nearest_kind
 from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, KIND_LABELS, LABELS, PAYEE, WIDE, Field
 from kit.read.tables.reshape.captions import values_of
 
-_TAB_OF_TROUBLE = re.compile(r"(?i)back ?charges?|chargebacks?|disputes|liens|garnishments|levies")
+SIDE_LOG = "sheet_unread.side_log"
+_TAB_OF_TROUBLE = re.compile(
+    r"(?i)(?:back ?charges?|chargebacks?|disputes|liens|garnishments?|levies|stop notices?)(?: log| list)?"
+)
 _TAB_OF_NOTES = re.compile(
     r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\b(?:tips|key|codes)"
 )
@@ -78,6 +81,8 @@ def _settled(
         is_summary = has_invoices and "application_ref" not in draft.fields
         has_payees = not draft.fields.isdisjoint(PAYEE) or seen == "holds"
         return "holds" if has_payees and not draft.fields.isdisjoint(AMOUNTS) and not is_summary else None
+    if seen == "suppliers" and _TAB_OF_TROUBLE.fullmatch(draft.sheet.heading):
+        return None  # claimants, and not suppliers who owe a waiver
     has_addresses = not lacking_as("contacts", draft.clues)
     return seen or ("contacts" if has_addresses and _is_harmless(draft, options) else None)
 
@@ -119,8 +124,10 @@ def _report_unread(
             table.remarks.on_header("error", "table_unread.headers", message)
         return said
     fields, beside_others = draft.fields, draft.sheet.file in known_files
-    is_of_trouble = draft.clues.has_known_payees and _TAB_OF_TROUBLE.fullmatch(table.sheet.title)
-    if beside_others and (is_of_trouble or _TAB_OF_NOTES.fullmatch(table.sheet.title)):
+    title = table.sheet.heading
+    is_of_trouble = not fields.isdisjoint(PAYEE) and _TAB_OF_TROUBLE.fullmatch(title)
+    is_a_key = draft.clues.is_a_key and len(table.header.names) == 2
+    if (known_files and (is_of_trouble or is_a_key)) or (beside_others and _TAB_OF_NOTES.fullmatch(title)):
         return None  # its rows become notes on the payees that they name
     if "application_ref" not in fields and sum(bool(_AGE.fullmatch(name)) for name in table.header.names) > 1:
         message = "This aging summary lists no invoices. Export the detail report instead."
@@ -137,6 +144,10 @@ def _report_unread(
             if (is_summary and beside_others) or _is_harmless(draft, options)
             else nearest_kind(draft.clues)
         )
+    if known_files and _is_a_side_log(draft):
+        message = "This table was not read: it seems to list no holds and no paperwork."
+        table.remarks.on_header("warning", SIDE_LOG, message)
+        return "other"
     found = ", ".join(
         f"{quoted(name)} for the {LABELS[field]}" for field, name in table.layout.columns.items()
     )
@@ -155,6 +166,8 @@ def _is_harmless(draft: DraftTable, options: ReadOptions) -> bool:
     if "application_ref" in draft.fields and not draft.fields.isdisjoint(AMOUNTS):
         may_be_held = draft.clues.says_held or draft.fields & HOLD_SIGNS or draft.clues.is_tracker
         return not draft.fields.isdisjoint(PAYEE) or not may_be_held
+    if _is_of_checks(draft):
+        return True
     if draft.fields.isdisjoint((*PAYEE, "application_ref", *AMOUNTS)) and _is_a_diary(draft, options):
         return True
     telling = (
@@ -174,6 +187,28 @@ def _is_harmless(draft: DraftTable, options: ReadOptions) -> bool:
         and not draft.clues.says_held
         and draft.fields.isdisjoint(HOLD_SIGNS - {"payment_state"})
     )
+
+
+def _is_a_side_log(draft: DraftTable) -> bool:
+    """As of advances or backcharges. It says whom each row is about, so it puts only those in doubt."""
+    clues, fields = draft.clues, draft.fields
+    has_holds = (
+        clues.has_held_rows or clues.has_held_memos or fields & HOLD_SIGNS - {"payment_state", "reasons"}
+    )
+    may_list_holds = has_holds and not fields.isdisjoint(("application_ref", *AMOUNTS))
+    may_list_paperwork = clues.is_tracker or not fields.isdisjoint(("item_class", "item_ref", "expires_on"))
+    says_whose = not fields.isdisjoint((*PAYEE, "subcontract"))
+    return says_whose and not (clues.listing == "holds" or may_list_holds or may_list_paperwork)
+
+
+def _is_of_checks(draft: DraftTable) -> bool:
+    """A list of checks that were written has a number for each."""
+    numbers = next((one.cells for one in draft.columns if one.field == "paid_on"), ())
+    has_numbers = len(numbers) == max(len(one.cells) for one in draft.columns) and content.mostly(
+        numbers, str.isdecimal
+    )
+    is_about_more = draft.clues.says_held or draft.clues.is_tracker or draft.fields & HOLD_SIGNS
+    return has_numbers and not is_about_more and not draft.fields.isdisjoint(AMOUNTS)
 
 
 def _is_a_diary(draft: DraftTable, options: ReadOptions) -> bool:

@@ -1,13 +1,14 @@
 """What a waiver log's row says about its draw: the amount, the period, and whether it is paid or final."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from kit.read.tables.arrays import Mask, stated
 from kit.read.tables.column import Column
-from kit.read.tables.fields import Field
+from kit.read.tables.fields import AMOUNTS, Field
 from kit.read.tables.names import WAIVER, is_a
 from kit.read.tables.parse import values
 from kit.read.tables.parse.amounts import net_cents
@@ -16,14 +17,20 @@ from kit.read.vocabulary import status_key
 from kit.text.dates import parse_date
 from kit.text.periods import PERIOD
 
+ON_THE_WAIVER = re.compile(r"(?i)(?=.*(?:waive|releas))(?=.*(?:amount|amt|\$))")
 _FINAL = r"\b(final|retention|retainage|ret|retn)\b"
 _NOT_FINAL = r"\b(less|net of|after) ret|% ?ret|final (grad|clean|coat|paint|inspect)"
 _UNPAID = re.compile(r"(?i)unpaid|not|hold|held|pending|open|tbd|void|sched")
+_PROGRESS = re.compile(r"(?i)\b(?:progress|partial|interim)\b")
 _AS_FINAL = {"conditional": "conditional_final", "unconditional": "unconditional_final", None: "final"}
 _NAMING: tuple[Field, ...] = ("draw_number", "application_ref", "description", "pay_type", "period")
 
 
 def draw_cents(table: Table) -> pd.arrays.IntegerArray:
+    """With no amount for the draw, the one on its waiver stands in."""
+    waived = next((one for _, one in table.unread if ON_THE_WAIVER.search(one.header)), None)
+    if waived and not table.having(*AMOUNTS):
+        table = replace(table, columns=table.columns | {"amount_due": waived})
     cents = net_cents(table)
     return pd.arrays.IntegerArray(cents, ~stated(cents))
 
@@ -51,6 +58,10 @@ def with_final_waivers(table: Table, items: pd.DataFrame) -> pd.DataFrame:
     known = table.options.requirements
     found = {name: known.find(name) for name in items["requirement"].unique()}
     parts = {name: one.part for name, one in found.items() if one and is_a(name, WAIVER, table.options)}
+    if not set(parts.values()).isdisjoint(_AS_FINAL.values()):  # the log tells the two kinds apart
+        for one in table.layout.tracked:
+            if _PROGRESS.search(" ".join(one.columns.values())):
+                parts.pop(one.requirement, None)
     own_part = items["requirement"].map(parts)
     final_part = items["requirement"].map({name: _AS_FINAL.get(part, part) for name, part in parts.items()})
     is_final = final_part.isin(_AS_FINAL.values()) & _is_final(table)[items["row"]]

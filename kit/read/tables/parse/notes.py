@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -9,18 +10,19 @@ import pandas as pd
 
 from kit.domain import facts, tables
 from kit.formats.legends import colours_explained
+from kit.formats.sheet import TEXT_BOX, Annotation
 from kit.read.tables.arrays import nearest_above
 from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.tracked import NO_WORK
 from kit.read.tables.fields import PAYEE, Field
 from kit.read.tables.grid import rows_at
-from kit.read.tables.parse.footnotes import footnotes
+from kit.read.tables.parse.footnotes import Key, coded_rows, footnotes
 from kit.read.tables.parse.owners import owner_columns, read_owners
-from kit.read.tables.parse.shortfalls import low_limits, low_waivers, other_holders, short_periods
-from kit.read.tables.parse.telling import A_SENTENCE, rare_answers, telling_texts
+from kit.read.tables.parse.shortfalls import low_limits, low_waivers, odd_sums, other_holders, short_periods
+from kit.read.tables.parse.telling import A_QUALIFIER, A_SENTENCE, rare_answers, telling_texts
 from kit.read.tables.table import Table
-from kit.reasons.note_words import any_of, note_words
+from kit.reasons.note_words import any_of, is_grave, note_words
 from kit.text.masking import mask
 from kit.text.mentions import Mentions
 from kit.text.tax_numbers import masked_hint
@@ -39,28 +41,37 @@ class WrittenNote(NamedTuple):
     text: str
 
 
-def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Mentions) -> pd.DataFrame:
+def read_notes(
+    found: Detected, table: Table, twins: Sequence[Table], payees: Mentions, key: Key
+) -> pd.DataFrame:
     """`twins` are other readings of the same rows, where one sheet is both a hold report and a tracker."""
     if not len(table):
         return tables.empty(facts.NOTES)
     lines = list(_lines_between(found, table))
     if table.layout.has_payments:  # a report may head each payee's rows with its name
         lines = [line for line in lines if not payees.is_only_a_name(line.text)]
+    annotations = list(found.sheet.annotations)
+    if lines or key or not table.layout.has_payments:
+        annotations += footnotes(found.sheet, key)
     falling_short = (
         *low_limits(found, table),
         *low_waivers(table),
         *short_periods(table),
         *other_holders(table),
+        *odd_sums(table),
     )
     written = [
-        *_in_columns(table, twins),
+        *_in_columns(table, twins, key),
         *(WrittenNote(row, int(table.lines[row]), header, text) for row, header, text in falling_short),
-        *_on_cells(found, table, may_have_footnotes=bool(lines) or not table.layout.has_payments),
+        *_on_cells(table, [one for one in annotations if not _is_about_others(one, payees)]),
         *_in_captions(found, table),
         *_in_names(table),
         *_near_records(table, [line for line in lines if not payees.named_in(line.text)]),
     ]
-    is_grave = note_words().trouble_or_hold.search
+    boxes = [WrittenNote(-1, one.row + 1, "", one.text) for one in annotations if one.what == TEXT_BOX]
+    loose = [*(line for line in lines if line.line > table.layout.header_line), *boxes]
+    of_nobody = [line for line in loose if is_grave(line.text) and not payees.named_in(line.text)]
+    written += _by_other_cells(table, of_nobody)
     if table.layout.kind == "jobs":  # what names a payee is about that payee, and not the whole job
         lines += [one for one in written if payees.named_in(one.text)]
         written = [one for one in written if is_grave(one.text) and not payees.named_in(one.text)]
@@ -69,9 +80,9 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
         lines += [one for one in said if not payees.is_only_a_name(one.text)]
     on_records = {*table.lines.tolist(), *table.other_lines[1].tolist()} if found.sheet.annotations else ()
     lines += (
-        WrittenNote(-1, at + 1, what, text)
-        for at, _, what, text in found.sheet.annotations
-        if at + 1 not in on_records
+        WrittenNote(-1, one.row + 1, one.what, one.text)
+        for one in found.sheet.annotations
+        if one.row + 1 not in on_records or _is_about_others(one, payees)
     )
     lines += _on_hirers(table, payees)
     mentions = [
@@ -79,14 +90,16 @@ def read_notes(found: Detected, table: Table, twins: Sequence[Table], payees: Me
         for line in lines
         for name in payees.named_in(line.text)
     ]
+    mentions += [loose_note(table.source, line.line, None, "", line.text) for line in of_nobody]
     return tables.stack(facts.NOTES, [_of_records(table, written), tables.of_rows(facts.NOTES, mentions)])
 
 
-def loose_note(source: str, line: int, payee: str, header: str, text: str) -> dict[str, object]:
+def loose_note(source: str, line: int, payee: str | None, header: str, text: str) -> dict[str, object]:
+    """With no payee, linking looks in its text for a number, a trade or a job."""
     return {"source": source, "line": line, "payee_name": payee, "header": header, "text": _masked(text)}
 
 
-def _in_columns(table: Table, twins: Sequence[Table]) -> Iterator[WrittenNote]:
+def _in_columns(table: Table, twins: Sequence[Table], key: Key) -> Iterator[WrittenNote]:
     layout = table.layout
     for number, column in table.unread:
         is_read = column.header and any(column.header not in twin.layout.unused for twin in twins)
@@ -101,7 +114,7 @@ def _in_columns(table: Table, twins: Sequence[Table]) -> Iterator[WrittenNote]:
         rows = np.flatnonzero(column.is_any(texts) & ~table.misaligned)
         for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
             yield WrittenNote(row, int(table.lines[row]), column.header or f"Column {number}", text)
-        for row, text in rare_answers(column, table):
+        for row, text in (*rare_answers(column, table), *coded_rows(column, key)):
             yield WrittenNote(row, int(table.lines[row]), column.header, text)
 
 
@@ -120,11 +133,14 @@ def _on_hirers(table: Table, payees: Mentions) -> Iterator[WrittenNote]:
             yield WrittenNote(row, int(table.lines[row]), column.header, said)
 
 
-def _on_cells(found: Detected, table: Table, *, may_have_footnotes: bool) -> Iterator[WrittenNote]:
-    """Comments, colours and footnotes. A row that is filled all the way across has one note."""
-    if not (
-        annotations := [*found.sheet.annotations, *(footnotes(found.sheet) if may_have_footnotes else ())]
-    ):
+def _is_about_others(annotation: Annotation, payees: Mentions) -> bool:
+    """A text box lies wherever there was room, so a name in it counts for more than its place."""
+    return annotation.what == TEXT_BOX and bool(payees.named_in(annotation.text))
+
+
+def _on_cells(table: Table, annotations: Sequence[Annotation]) -> Iterator[WrittenNote]:
+    """A row that is filled all the way across has one note."""
+    if not annotations:
         return
     records = {line: [row] for row, line in enumerate(table.lines.tolist())}
     for row, line in zip(*(side.tolist() for side in table.other_lines), strict=True):
@@ -171,11 +187,13 @@ def _in_captions(found: Detected, table: Table) -> Iterator[WrittenNote]:
 def _in_names(table: Table) -> Iterator[WrittenNote]:
     """As in the payee "Alder Roofing - DO NOT USE", and the description "Nov progress, already paid"."""
     words = note_words()
-    for field in table.having("payee_name", "description", *_SHORT_FIELDS):
+    for field in table.having("payee_name", "description", "item_class", *_SHORT_FIELDS):
         if not (column := table.columns[field]).has_letters:
             continue
         if field == "payee_name":
             warns = column.is_any([name for name in column.matching(_ASIDE) if _warns_aside(name)])
+        elif field == "item_class":
+            warns = column.matches(f"{_ASIDE}.*({A_QUALIFIER})")
         elif field == "description":
             warns = column.matches(any_of(words.bad_news).pattern)
         else:
@@ -225,6 +243,13 @@ def _near_records(table: Table, lines: Sequence[WrittenNote]) -> Iterator[Writte
     for (first, number, text), end in zip(headings, ends, strict=False):
         if trouble.search(text) or (table.tracked and _A_RESERVATION.search(text)):
             yield from (WrittenNote(row, number, "Heading", text) for row in range(first, end))
+
+
+def _by_other_cells(table: Table, lines: Sequence[WrittenNote]) -> Iterator[WrittenNote]:
+    """A line that names no payee may name their carrier, their agent or their trade."""
+    for line, (_, column) in product(lines, table.unread):
+        named = [text for text in column.matching("[a-z]{4}") if text[0].isupper() and text in line.text]
+        yield from (line._replace(row=row) for row in np.flatnonzero(column.is_any(named)).tolist())
 
 
 def _of_records(table: Table, written: Sequence[WrittenNote]) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Sums, periods and names that fall short, where a date or a tick says nothing of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import product, starmap
 
@@ -15,6 +15,7 @@ from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.headings import AGGREGATE, minimum_limits
 from kit.read.tables.parse.amounts import net_cents
+from kit.read.tables.parse.draws import ON_THE_WAIVER
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
 from kit.text.dates import parse_date
@@ -22,11 +23,14 @@ from kit.text.firms import is_short_for, trading_names
 from kit.text.money import limits_in, parse_money
 
 _LIMIT = re.compile(r"(?i)\b(?:limits?|lmt|occ\w*|csl|coverage|carried|amount|amt)\b")
-_ON_THE_WAIVER = re.compile(r"(?i)(?=.*(?:waive|releas))(?=.*(?:amount|amt|\$))")
 _PAID_THROUGH = re.compile(r"(?i)\b(?:hours|dues|fringes?|benefits|premiums?|taxes) paid (?:thru|through)\b")
 _LONG_BEFORE = timedelta(60)
 _IN_THE_NAME_OF = re.compile(r"(?i)named insured|insured name|^insured$|name on|licensee")
 _NET_OF_RETAINAGE, _ROUNDING = (1, 0.95, 0.925, 0.9), 0.002
+_CONTRACT = re.compile(r"(?i)\b(?:(?:sub)?contract|commitment|committed)\b")
+_OF_THE_REST = re.compile(r"(?i)#|\b(?:no|num\w*|date|signed|balance|remaining|billed|invoiced)\b")
+_CHANGES = re.compile(r"(?i)\b(?:cos?|changes?)\b")
+_BILLED = re.compile(r"(?i)\b(?:billed|invoiced|billings)\b")
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 
 
@@ -34,8 +38,11 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
     """Each row, header and note. The least is the header's, another column's, the title's or the policy's."""
     known = table.options.requirements
     of_kind: dict[Requirement | None, list[Column]] = {}
-    for _, column in table.unread if table.layout.kind in TRACKING else ():
-        if (_LIMIT.search(column.header) or _is_required(column)) and not AGGREGATE.search(column.header):
+    for column in _sums(table) if table.layout.kind in TRACKING else ():
+        is_a_limit = (
+            _LIMIT.search(column.header) or _REQUIRED.search(column.header) or any(limits_in(column.header))
+        )
+        if is_a_limit and not AGGREGATE.search(column.header):
             of_kind.setdefault(known.named_in(column.header)[0], []).append(column)
     usual = {known.find(name): least for name, least in minimum_limits(table.layout)}
     usual = known.minimum_limits | usual
@@ -46,7 +53,7 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
         required = next(filter(_is_required, columns), None)
         for column in (one for one in columns if not _is_required(one)):
             stated = next((one.value for one in limits_in(column.header)), usual.get(kind, 0))
-            carried = column.per_row([*map(_dollars, column.texts)])
+            carried = _all_dollars(column)
             common = (
                 _least_of_most(carried) if kind and known.expires(kind) and not (stated or required) else 0
             )
@@ -61,11 +68,29 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
 def low_waivers(table: Table) -> Iterator[tuple[int, str, str]]:
     """Where a log gives the amount on each waiver beside the draw's."""
     for _, column in table.unread if table.layout.kind == "waiver_log" else ():
-        if _ON_THE_WAIVER.search(column.header):
+        if ON_THE_WAIVER.search(column.header):
             for row, drawn in enumerate(net_cents(table).tolist()):
                 share = 100 * _dollars(text := column.text(row)) / drawn if drawn > 0 else 1
                 if 0 < share < 1 and all(abs(share - net) > _ROUNDING for net in _NET_OF_RETAINAGE):
                     yield row, column.header, f"{text}, which is less than the draw"
+
+
+def odd_sums(table: Table) -> Iterator[tuple[int, str, str]]:
+    if table.layout.kind in TRACKING:
+        yield from overbilled(_sums(table))
+
+
+def overbilled(columns: Sequence[Column]) -> Iterator[tuple[int, str, str]]:
+    """Where more has been billed than the contract, with its changes, allows."""
+    contracts = [
+        one for one in columns if _CONTRACT.search(one.header) and not _OF_THE_REST.search(one.header)
+    ]
+    changes = [one for one in columns if _CHANGES.search(one.header) and one not in contracts]
+    for billed in (one for one in columns if contracts and _BILLED.search(one.header)):
+        allowed = np.max([*map(_all_dollars, contracts)], axis=0)
+        more = sum(np.maximum(_all_dollars(one), 0) for one in changes)
+        for row in np.flatnonzero((allowed > 0) & (_all_dollars(billed) > allowed + more)).tolist():
+            yield row, billed.header, f"{billed.text(row)}, which is more than the contract"
 
 
 def short_periods(table: Table) -> Iterator[tuple[int, str, str]]:
@@ -87,6 +112,16 @@ def other_holders(table: Table) -> Iterator[tuple[int, str, str]]:
             others = [row for row in rows if not _may_be_one(payees.text(row), column.text(row))]
             for row in others if 2 * len(others) <= len(table) else ():  # or else they are the carriers
                 yield row, column.header, f"{column.text(row)}, which is not {payees.text(row)}"
+
+
+def _sums(table: Table) -> list[Column]:
+    """The columns that may have an amount which is no draw's."""
+    read = table.having("amount_gross", "subcontract") if table.layout.kind != "waiver_log" else []
+    return [*(column for _, column in table.unread), *(table.columns[name] for name in read)]
+
+
+def _all_dollars(column: Column) -> Ints:
+    return column.per_row([*map(_dollars, column.texts)])
 
 
 def _may_be_one(name: str, other: str) -> bool:

@@ -16,10 +16,12 @@ from kit.read.vocabulary import status_key, words_of
 from kit.reasons.note_words import any_of, note_words
 
 A_SENTENCE = r"(?-i:(?:\b[a-z']+\b.*? .*?){4}\b[a-z']+\b)"  # five words in small letters
+A_QUALIFIER = r"\b(none|not|never|no) [a-z]|\w (only|until|since|except)\b|^nobody$"
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
 _USUAL, _NEARLY_ALL = 0.6, 0.85  # of the rows
 _MOST_SPELLINGS = 100  # a column with more is not one of yeses and noes
+_LONGEST_LABEL = 4  # words
 _RARE = 3  # times as many rows give the other answer
 
 
@@ -28,12 +30,13 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
     words, header = note_words(), column.header
     trouble = words.trouble if in_report else words.trouble_or_hold
     is_named = options.words.fields_named(header)
-    if (trouble.search(header) and not (is_named or options.words.is_ignored(header))) or (
-        "on_hold" in is_named and not in_report
-    ):
+    is_of_trouble = trouble.search(header) and not (is_named or options.words.is_ignored(header))
+    is_a_forms_question = header.endswith("?") and len(header.split()) > _LONGEST_LABEL
+    if is_of_trouble or is_a_forms_question or ("on_hold" in is_named and not in_report):
         return [text for text in column.texts if text]
     if _holds_facts(column, options, in_report=in_report):
-        others = [] if in_report else [*_odd_ones(column, options), *column.matching(A_SENTENCE)]
+        others = [] if in_report else [*column.matching(A_SENTENCE), *column.matching(A_QUALIFIER)]
+        others += _odd_ones(column, options) if not in_report or "status" in words_of(header) else []
         warnings = column.matching(trouble.pattern) if column.has_letters else []
         return list(dict.fromkeys([*warnings, *others]))
     # In a hold report, a mere "Hold" or "Yes" says nothing new.
@@ -51,7 +54,9 @@ def _odd_ones(column: Column, options: ReadOptions) -> list[str]:
     usual = column.texts[uses.argmax()] if len(column.codes) else ""
     if usual and uses.max() >= _USUAL * uses.sum() and content.are_marks([usual], options):
         return [text for text in column.matching(r"^\D+$") if text != usual]
-    is_one_word = usual.isalpha() and uses.max() >= max(_NEARLY_ALL * uses.sum(), _FEWEST_FACTS)
+    is_one_word = usual.replace(" ", "").isalpha() and uses.max() >= max(
+        _NEARLY_ALL * uses.sum(), _FEWEST_FACTS
+    )
     if is_one_word and not _heads_a_fact(column.header):
         return [text for text in column.matching("[a-z]{3}") if text != usual]
     return []

@@ -1,6 +1,7 @@
 """The rows that name a payee on a hidden sheet, or in a table that was not recognised."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -18,16 +19,22 @@ from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import JOB, PAYEE
 from kit.read.tables.grid import tidy_rows
 from kit.read.tables.parse.notes import loose_note
+from kit.read.tables.parse.shortfalls import overbilled
 from kit.read.tables.parse.telling import A_SENTENCE, telling_texts
-from kit.reasons.note_words import note_words
+from kit.read.vocabulary import status_key
+from kit.reasons.note_words import note_words, stops_money
 from kit.reasons.notes import BLANK
+from kit.text.addresses import addresses_in
 from kit.text.mentions import Mentions, OtherNames
+from kit.text.money import parse_money
 
 _A_NUMBER = re.compile(r"(?i)\b[a-z]{1,3}-?\d{3,}\b|(?<=vendor )\d+|(?<=vendor #)\d+")
 _WORK = re.compile(r"(?i)what|work|items?|desc\w*")
 _OF_CHECKS = re.compile(
-    r"(?i)\b(?:checks|che(?:ck|que) (?:no|num\w*|date|register)\b|check ?#|disbursements)"
+    r"(?i)\b(?:checks|che(?:ck|que)(?:$| ?#| (?:no|num\w*|date|register)\b)|disbursements"
+    r"|paid (?:date|in|on|to)\b)"
 )
+_SETTLED = re.compile(r"(?i)(?:date )?(?:released|settled|resolved|satisfied|closed|lifted)(?: on| date|\?)?")
 
 
 class Listed:
@@ -38,16 +45,29 @@ class Listed:
         named = (rows["payee_name"].dropna().unique() for rows in (read.holds, read.items))
         self.payees = Mentions(name for names in named for name in names)
 
+    def are_few(self, payees: set[str]) -> bool:
+        """A list that names most payees says nothing of one merely by naming it."""
+        return 2 * len(payees) <= max(self._read.holds["payee_name"].nunique(), 2)
+
+    def is_held(self, payee: str, cell: str) -> bool:
+        """Whether the cell has the number or the amount of one of that payee's held invoices."""
+        money = parse_money(cell)
+        keys = {*map(invoice_key, (cell, *cell.replace(",", " ").split())), money and int(100 * money.amount)}
+        return not keys.isdisjoint(self._held[payee])
+
     @cached_property
-    def invoices(self) -> set[str]:
-        holds = self._read.holds
-        return set(map(invoice_key, holds["application_ref"][holds["payment_state"] == "held"].dropna()))
+    def _held(self) -> defaultdict[str, set[str | int]]:
+        holds, found = self._read.holds, defaultdict[str, set[str | int]](set)
+        held = holds.loc[holds["payment_state"] == "held", ["payee_name", "application_ref", "amount_cents"]]
+        for payee, invoice, cents in python_tuples(held):
+            found[payee] |= {*filter(None, (invoice_key(invoice or ""), cents))}
+        return found
 
     def payees_in(self, row: Sequence[str], numbers: Sequence[int]) -> list[str]:
-        """By any of their names, or by vendor number: in these columns, or elsewhere if it plainly is one."""
+        """By name, e-mail address or vendor number: in these columns, or elsewhere if it plainly is one."""
         named = (name for cell in row if cell for name in self.payees.named_in(cell))
         written = [*(row[at] for at in numbers), *_A_NUMBER.findall(text := " ".join(row))]
-        numbered = map(self._by_number.get, map(number_key, written))
+        numbered = map(self._by_number.get, map(number_key, [*written, *addresses_in(text)]))
         return list(dict.fromkeys(filter(None, [*named, *numbered, *self._other_names.bearers_in(text)])))
 
     @cached_property
@@ -56,8 +76,15 @@ class Listed:
 
     @cached_property
     def _by_number(self) -> dict[str, str]:
-        pairs = self._read.holds[["payee_number", "payee_name"]].dropna().drop_duplicates()
-        return {number_key(number): name for number, name in python_tuples(pairs)}
+        read = self._read
+        written = [
+            (read.holds, "payee_number"),
+            (read.holds, "subcontract"),
+            (read.items, "contact"),
+            (read.contacts, "contact"),
+        ]
+        pairs = (rows[[name, "payee_name"]].dropna().drop_duplicates() for rows, name in written)
+        return {number_key(number): name for rows in pairs for number, name in python_tuples(rows)}
 
 
 def read_unread_tab(
@@ -67,33 +94,54 @@ def read_unread_tab(
     options: ReadOptions,
     *,
     beside_holds: bool,
+    is_a_side_log: bool,
 ) -> pd.DataFrame:
     """`beside_holds`: its file has the hold report, so it may well be a summary that speaks of holds."""
     rows = dict(enumerate(tidy_rows(sheet, header.start, header.body.stop), header.start))
     numbers = [at for at, name in enumerate(header.names) if {*PAYEE} & {*options.words.fields_named(name)}]
     named = {at: found for at, row in rows.items() if (found := listed.payees_in(row, numbers))}
+    of_nobody = [
+        loose_note(sheet.name, at + 1, None, "", text)
+        for at in header.body
+        if at not in named and stops_money(text := _said(rows[at]))
+    ]
     if not named:
-        return tables.empty(facts.NOTES)
+        return tables.of_rows(facts.NOTES, of_nobody)
     has_header = named.keys().isdisjoint(range(header.start + len(header.titles), header.body.start))
     headers = header.names if has_header else [""] * len(sheet.columns)
+    named = {at: found for at, found in named.items() if not _is_settled(rows[at], headers, options)}
     trouble = note_words().trouble if beside_holds else note_words().trouble_or_hold
     above = [" ".join(filter(None, rows[at])) for at in rows if at < header.body.start and at not in named]
-    titles = [sheet.title, *above[: len(header.titles)]]
+    titles = [sheet.title, sheet.file_title, *above[: len(header.titles)]]
     written = [(at, "Listed under", title) for title in titles if trouble.search(title) for at in named]
-    if any(map(_OF_CHECKS.search, [*titles, sheet.file, *headers])):
-        paid = ((at, cell) for at in named for cell in rows[at] if invoice_key(cell) in listed.invoices)
-        written += [(at, "Among the checks written", f"invoice {cell}") for at, cell in paid]
-    subject = requirement_in(titles, options)
+    if is_a_side_log and listed.are_few({payee for found in named.values() for payee in found}):
+        written += [
+            (at, f"Listed in {sheet.heading}", f"{_said(rows[at])}, in a table that was not read")
+            for at in named
+        ]
+    if any(map(_OF_CHECKS.search, [*titles, *headers])):
+        paid = (
+            (at, cell)
+            for at in named
+            for cell in rows[at]
+            if any(listed.is_held(one, cell) for one in named[at])
+        )
+        written += [(at, "Among the checks written", f"{cell}, as on a held invoice") for at, cell in paid]
+    subject = requirement_in([titles[0], *titles[2:]], options)
     is_of_bills = any("application_ref" in options.words.fields_named(name) for name in headers)
-    for number, name in enumerate(headers):
-        column = Column.of_texts([rows[at][number] for at in named], name)
+    columns = [
+        Column.of_texts([rows[at][number] for at in named], name) for number, name in enumerate(headers)
+    ]
+    places = list(named)
+    written += [(places[row], name, text) for row, name, text in overbilled(columns)]
+    for name, column in zip(headers, columns, strict=True):
         notes = _notes_in(column, subject, listed.payees, options, beside_holds=beside_holds)
         if _WORK.fullmatch(name) and not is_of_bills:  # as on a punch list
             notes |= {text: (name, text) for text in column.matching(r"\S \S+ \S")}
         written += [(at, *notes[text]) for row, at in enumerate(named) if (text := column.text(row)) in notes]
     written += [(at, what, text) for at, _, what, text in sheet.annotations if at in named]
     placed = [loose_note(sheet.name, at + 1, payee, *note) for at, *note in written for payee in named[at]]
-    return tables.of_rows(facts.NOTES, placed)
+    return tables.of_rows(facts.NOTES, [*placed, *of_nobody])
 
 
 def _notes_in(
@@ -113,6 +161,16 @@ def _notes_in(
     else:
         texts = [*telling_texts(column, options, in_report=beside_holds), *column.matching(A_SENTENCE)]
     return {text: (header, text) for text in texts if not payees.is_only_a_name(text)}
+
+
+def _said(row: Sequence[str]) -> str:
+    return ", ".join(filter(None, row))
+
+
+def _is_settled(row: Sequence[str], headers: Sequence[str], options: ReadOptions) -> bool:
+    """As a stop notice is, once its row has the day on which it was released."""
+    said = (cell for cell, name in zip(row, headers, strict=True) if _SETTLED.fullmatch(name))
+    return any(content.is_date(cell) or options.words.answers.get(status_key(cell)) == "yes" for cell in said)
 
 
 def _has_marks(column: Column, options: ReadOptions) -> bool:
