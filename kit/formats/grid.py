@@ -160,7 +160,7 @@ def _as_seen(file: str, grid: Grid) -> tuple[Sheet, dict[str, Painted]]:
             filled[at, styled] = False
         if len(styled) and look.date_order:
             orders.add(look.date_order)
-        if len(styled) and (look.struck or look.font or look.currency):
+        if len(styled) and (look.struck or look.font or look.currency or look.remark):
             columns[at] = _replaced(columns[at], styled, _shown(columns[at].take(styled), look))
     merges = [
         Merge(top, left, min(bottom, height - 1), min(right, len(columns) - 1))
@@ -199,6 +199,8 @@ def _shown(cells: pa.ChunkedArray, look: Look) -> pa.Array | list[str]:
         return [""] * len(cells)
     if look.font:
         return [symbol(cell, look.font) for cell in cells.to_pylist()]
+    if look.remark:
+        return [f"{cell} {look.remark}" for cell in cells.to_pylist()]
     priced = pc.binary_join_element_wise(look.currency, cells, "")
     return pc.if_else(pc.match_substring_regex(cells, _NUMBER), priced, cells).combine_chunks()
 

@@ -25,8 +25,9 @@ from kit.link.log.entries import ByPayee
 from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
 from kit.link.portfolio import REQUIREMENT
-from kit.reasons.note_words import is_about_the_firm
-from kit.reasons.notes import NoteJudge, OnRecord
+from kit.reasons.claims import ClaimJudge, OnRecord
+from kit.reasons.note_words import is_about_the_firm, is_bad_news
+from kit.reasons.notes import NoteJudge
 from kit.reasons.reader import ReasonReader
 from kit.reasons.trade_words import part_labels
 from kit.text.mentions import Mentions
@@ -61,6 +62,7 @@ class NoteLinker:
         self._payments, self._owners, self._clues, self._context = payments, owners, clues, context
         self._today = today or max(date.today(), context.usual_day)
         self._judge = NoteJudge(context.requirements, context.usual_day, context.mapping.date_order)
+        self._claims = ClaimJudge(context.requirements, context.usual_day, self._today)
         self._reader = ReasonReader(context.requirements)
 
     def link(
@@ -102,7 +104,7 @@ class NoteLinker:
         if written.words is not None:
             reading = self._judge.read(note.header, written.words)
             if reading.is_understood and all(
-                self._judge.is_answered(claim, records.beside(note, payment, claim.requirement), self._today)
+                self._claims.is_answered(claim, records.beside(note, payment, claim.requirement))
                 for claim in reading.claims
             ):
                 return note._replace(status="harmless")
@@ -172,12 +174,12 @@ class NoteLinker:
         )
         in_doubt = set(own.loc[~is_plain & (own["payment_state"] == "held"), "source"].tolist())
         for letter in letters if len(listed) else ():
-            if letter.source in in_doubt or any(
-                hold.released and not hold.payee_name for hold in letter.reading.holds
-            ):
-                text = " ".join(" ".join(letter.lines).split())
+            text = " ".join(" ".join(letter.lines).split())
+            lifts_anybodys = any(hold.released and not hold.payee_name for hold in letter.reading.holds)
+            if letter.source in in_doubt or lifts_anybodys or is_bad_news(text):
                 note = Note(letter.source, None, "Letter", text[:_QUOTED], "unread")
-                is_concerned = listed["payee"].isin(self._clues().payees(text))
+                hinted = (payee for payee, _ in self._clues().hinted_at(text))
+                is_concerned = listed["payee"].isin(self._clues().payees(text) or list(hinted))
                 if not is_concerned.any() and not any(map(_names_an_invoice, letter.reading.holds)):
                     is_concerned = listed["payee"].notna()  # "Lou's check" may be anybody's
                 for payee, payment in chosen_rows(listed, is_concerned, "payee", "id"):
@@ -222,7 +224,7 @@ class _Records:
     """Each payment's checklist, as a note's claim is compared with it. Few notes make one."""
 
     def __init__(self, tables: LinkedTables, context: Context, today: date) -> None:
-        self._checklists, self._context, self._today = tables, context, today
+        self._tables, self._context, self._today = tables, context, today
 
     def beside(self, note: Note, payment: int, named: Requirement | None) -> list[OnRecord]:
         """A note that names no requirement is about those on its own row, if there are any."""
@@ -244,17 +246,17 @@ class _Records:
     @cached_property
     def _on_checklist(self) -> dict[int, list[int]]:
         found = defaultdict(list)
-        for payment, item in python_tuples(self._checklists.lines[["payment", "item"]]):
+        for payment, item in python_tuples(self._tables.lines[["payment", "item"]]):
             found[payment].append(item)
         return found
 
     @cached_property
     def _cited(self) -> set[tuple[int, ...]]:
-        return set(python_tuples(self._checklists.citations[["payment", "item"]]))
+        return set(python_tuples(self._tables.citations[["payment", "item"]]))
 
     @cached_property
     def _items(self) -> list[tuple[tuple[str, int], OnRecord]]:
-        on_file, items = self._checklists[:2]
+        on_file, items = self._tables[:2]
         requirement = cache(self._context.requirement)
         before = python_tuples(on_file[["flag_status", "expires_on"]])
         now = python_tuples(items[["source", "line", "expires_on", "last_verified", "evidence_received"]])

@@ -113,6 +113,10 @@ def is_grave(text: str) -> bool:
     return bool(note_words().trouble_or_hold.search(text)) or stops_money(text)
 
 
+def is_bad_news(text: str) -> bool:
+    return bool(any_of(note_words().bad_news).search(text))
+
+
 def is_about_the_firm(text: str) -> bool:
     """A levy reaches all of a payee's jobs, on whichever row it is noted."""
     return bool(any_of(note_words().about_the_firm).search(text))

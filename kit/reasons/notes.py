@@ -1,17 +1,18 @@
 """Judges a note about a payee. It is harmless only if every word of it is understood as harmless.
 
-A note may also make a claim, as "WC expired 12/30" does. The records must then answer it.
+A harmless note may also make a claim, which the records must then answer.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from kit.domain.names import with_hyphens
-from kit.domain.requirement import EARLIEST_CUT_OFF, MAIN_COVERAGE, Period, Requirement
+from kit.domain.requirement import EARLIEST_CUT_OFF, Period, Requirement
+from kit.reasons.claims import Claim, Says
 from kit.reasons.note_words import NoteWord, Sense, any_of, note_words, words_in
 from kit.reasons.reader import LONGEST
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
@@ -20,7 +21,6 @@ from kit.text.periods import parse_period
 
 BLANK = "(blank)"  # the text of an empty cell under a requirement, on a tab that was not read
 
-Says = Literal["asked", "missing", "expired", "expires", "through", "starts", "employs", "paid", "promised"]
 
 _NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "others", "praise", "rates", "facts"}
 _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
@@ -29,6 +29,7 @@ _BEFORE_A_NAME: set[Sense] = {"called", "naming", "others", "before_a_name", "fi
 _ADDRESS = re.compile(
     r"\b\d+ (?:[A-Z]\w*\.? ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Dr|Drive|Ln|Lane|Way|Ct|Hwy)\b"
 )
+_INSURER = re.compile(r"\b(?:[A-Z][a-z]+[ -]){1,2}(?:Casualty|Indemnity|Mutual|Specialty)\b")
 _MARK = re.compile(r"[?✗✘☒☐❌⚠🚫⛔🛑🚩🔴]|^[\s!*]+$")
 _NO = re.compile(r"(?i)no?|false|none|n/?a|[-–—]+|\$? ?0+(?:\.0+)?|\(blank\)")
 _YES = re.compile(r"(?i)y(?:es)?|x|true|1|[✓✔☑]")
@@ -44,35 +45,11 @@ _PROMISED = re.compile(r"(?i)\b(?:promised|coming|in the mail|on (?:its|the) way
 _EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")
 _PAID = re.compile(r"(?i)(?<!premium )(?<!dues )\b(?:paid|pd)\b(?! up| thr)")
 _TITLE = 100  # characters
-_SAME_DAY = timedelta(3)
-_SOON = timedelta(30)
-
-
-class Claim(NamedTuple):
-    """That a requirement is wanted or has an end. With no requirement, it may be any."""
-
-    says: Says
-    requirement: Requirement | None
-    when: Period | None
-    is_followed_up: bool  # the note also tells of a renewal, or of a request for one
 
 
 class NoteReading(NamedTuple):
     is_understood: bool
     claims: tuple[Claim, ...] = ()
-
-
-class OnRecord(NamedTuple):
-    """What the records have for one line of a payment's checklist."""
-
-    requirement: Requirement
-    was_open: bool  # in the office's own files, before any check or accepted document
-    expires_on: date | None
-    checked_on: date | None
-    received_on: date | None
-    is_waived: bool
-    is_cited: bool = False
-    is_logged_beside: bool = False  # the note is on this one period's row or cell
 
 
 _NOT_UNDERSTOOD, _HARMLESS = NoteReading(False), NoteReading(True)
@@ -179,31 +156,6 @@ class NoteJudge:
         days = (parse_period(word.text, self._near, self._order) for word in words if word.sense == "date")
         return next(filter(None, days), None)
 
-    def is_answered(self, claim: Claim, lines: Sequence[OnRecord], today: date) -> bool:
-        """Whether the checklist already shows what the note claims, or has moved on since it was written."""
-        if claim.says == "employs":  # then an exemption from workers' comp no longer holds
-            return not any(line.is_waived and line.requirement == claim.requirement for line in lines)
-        if claim.says == "paid":
-            return bool(claim.when and claim.when.end < self._near)
-        if claim.says == "starts":
-            return bool(claim.when and claim.when.end <= today)
-        if claim.says in ("expires", "through") and claim.when and claim.when.end > today + _SOON:
-            return True
-        if claim.requirement:
-            lines = [line for line in lines if self._is_about(claim, claim.requirement, line.requirement)]
-        elif len(lines) > 1:
-            lines = [line._replace(was_open=False) for line in lines if line.expires_on]
-        return any(_is_answered_by(claim, line) for line in lines)
-
-    def _is_about(self, claim: Claim, named: Requirement, line: Requirement) -> bool:
-        if named.item_class != line.item_class:
-            return False
-        is_periodic = self._requirements.is_periodic(named.item_class)
-        is_another_period = claim.when and line.period and claim.when.month != line.period.month
-        if is_periodic and claim.says == "missing" and is_another_period:
-            return False
-        return named.part in (None, line.part) or (not line.part and named.part == MAIN_COVERAGE)
-
 
 def _is_doubtful(text: str, senses: set[Sense]) -> bool:
     """Harmless words that say whose a paper is or what it is for, or that give good news on hearsay."""
@@ -229,34 +181,12 @@ def is_a_bill(opening: str, *, is_a_message: bool) -> bool:
 
 
 def _plainly(text: str) -> str:
-    """With one known word for a street address or a grade."""
-    return _ADDRESS.sub("address", with_hyphens(text)).replace("A+", "excellent")
-
-
-def _is_answered_by(claim: Claim, line: OnRecord) -> bool:
-    if claim.says == "asked" or line.was_open:
-        return True
-    if claim.says == "promised":
-        return bool(line.received_on or line.expires_on)
-    if claim.says == "missing":
-        is_this_copy = line.is_logged_beside and not claim.is_followed_up  # it lacks something
-        return bool(
-            claim.requirement
-            and not (line.expires_on or is_this_copy)
-            and (line.is_cited or line.received_on)
-        )
-    if not line.expires_on:
-        return False
-    if not claim.when:
-        return claim.is_followed_up
-    ended, seen = claim.when.end, max(filter(None, (line.checked_on, line.received_on)), default=None)
-    days_off = (line.expires_on - ended).days % 365
-    is_same_day_of_year = min(days_off, 365 - days_off) <= (31 if claim.when.is_month else _SAME_DAY.days)
-    if abs(line.expires_on - ended) <= _SAME_DAY or (is_same_day_of_year and claim.says != "expired"):
-        return True
-    if claim.says == "through":
-        return False
-    return line.expires_on > ended and (seen >= ended if seen else is_same_day_of_year)
+    """With one known word for a street address, an insurer or a grade."""
+    text = _ADDRESS.sub("address", with_hyphens(text))
+    text = _INSURER.sub(
+        lambda name: name[0] if note_words().trouble_or_hold.search(name[0]) else "carrier", text
+    )
+    return "good" if text == "A" else text.replace("A+", "excellent")
 
 
 def _answers(clause: Sequence[NoteWord], named: Sequence[Requirement]) -> bool:

@@ -233,7 +233,7 @@ def _added_up(memo: Reason, code: Reason) -> Reason:
 
 def _says_only_held(code: str | None, read: Reason) -> bool:
     """As "H" and "Manual" do."""
-    return len(code or "") < 2 or not (read.unknown_words or (code or "").isdecimal())
+    return len(code or "") < 2 or not (read.unknown_words or _DIGITS.search(code or ""))
 
 
 def _is_short_for(code: str | None, memo: Reason) -> bool:

@@ -79,7 +79,7 @@ class PayeeClues:
         """Where bad news gives no name, and speaks of "#2594", "the roofer" or all who are on a job."""
         if not is_grave(text) or self.senders.mentioned_in(text).payees:
             return []
-        if identified := self.identified_in(text):
+        if identified := [*self.identified_in(text), *self.related_to(text)]:
             return [(payee, None) for payee in identified]
         if not (trades := trades_in(text)):
             return self._on_job_in(text) if stops_money(text) else []

@@ -14,15 +14,18 @@ import pandas as pd
 from kit.domain.columns import values_at
 from kit.domain.document_checks import is_another_document
 from kit.domain.documents import Document
+from kit.domain.formatting import day
 from kit.domain.notes import Note, NoteStatus
 from kit.domain.plain_values import python_tuples
-from kit.link.documents.clues import PayeeClues
+from kit.link.documents.clues import PayeeClues, text_of
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.senders import Senders
+from kit.reasons.note_words import is_bad_news
 from kit.reasons.notes import is_a_bill
 from kit.reasons.requirements import WORD
 from kit.reasons.trade_words import part_labels
 from kit.text.dates import MONTHS
+from kit.text.firms import is_short_for
 
 _SAME_EXPIRY = timedelta(3)
 _NEW = timedelta(45)
@@ -44,13 +47,16 @@ def remarks(
     senders = clues.senders
     cover = _Cover(linked, items, senders)
     for document in waiting.values():
-        named = senders.named(document.party).payees
+        sender = senders.named(document.party)
+        named = sender.payees
         if document.is_unassigned:
             note = _unrecognised(document)
             yield from (Remark(note, *whose) for whose in clues.about(document))
         elif document.kind == "certificate_of_insurance":
             for payee in named or senders.mentioned_in(document.hint).payees:
-                if document.party and not named:
+                if document.party and not (
+                    sender.is_certain or is_short_for(document.party, senders.names[payee])
+                ):
                     yield Remark(_note(document, f"The insured is {document.party}"), payee)
                 yield from _lapsed_cover(document, payee, cover, today)
         elif document.kind == "lien_waiver" and document.amount and document.project:
@@ -58,7 +64,7 @@ def remarks(
                 payments["payee"].isin(named) & (payments["amount_cents"] == document.amount * 100)
             ]
             yield from _for_another_job(document, own, linked)
-    yield from _with_a_fault(waiting, linked.matches, payments, items)
+    yield from _with_a_fault(waiting, linked.matches, payments, items, today)
 
 
 def _note(document: Document, text: str, status: NoteStatus = "unread") -> Note:
@@ -67,7 +73,7 @@ def _note(document: Document, text: str, status: NoteStatus = "unread") -> Note:
 
 def _unrecognised(document: Document) -> Note:
     text = " ".join(document.hint.split())
-    is_harmless = is_a_bill(text, is_a_message=not document.pages)
+    is_harmless = is_a_bill(text, is_a_message=not document.pages) and not is_bad_news(text_of(document))
     return _note(document, text, "harmless" if is_harmless else "unread")
 
 
@@ -115,7 +121,11 @@ def _for_another_job(
 
 
 def _with_a_fault(
-    waiting: dict[str, Document], matches: pd.DataFrame, payments: pd.DataFrame, items: pd.DataFrame
+    waiting: dict[str, Document],
+    matches: pd.DataFrame,
+    payments: pd.DataFrame,
+    items: pd.DataFrame,
+    today: date,
 ) -> Iterator[Remark]:
     """Where the tracker has a tick, and every document that it may stand for has something wrong."""
     item = items.take(matches["item"].to_numpy()).set_axis(matches.index)
@@ -124,8 +134,8 @@ def _with_a_fault(
     rows = matches.assign(payee=values_at(payments["payee"], matches["payment"]), period=item["period"])
     rows = rows[is_ticked & ~is_another_policy & (matches["unread"] != "payee")].dropna(subset="payee")
     faults: defaultdict[tuple[int, int, int], list[Note | None]] = defaultdict(list)
-    names = ["payee", "payment", "item", "document", "checks", "period"]
-    for payee, payment, line, key, checks, period in python_tuples(rows[names]):
+    names = ["payee", "payment", "item", "document", "checks", "period", "effective_on"]
+    for payee, payment, line, key, checks, period, starts in python_tuples(rows[names]):
         document = waiting[key]
         is_by_month = (
             document.kind == "lien_waiver" and period and any(one.through for one in document.covers)
@@ -135,6 +145,9 @@ def _with_a_fault(
         if is_by_month and not _passes_for(document, period):
             continue
         said = " ".join(one.sentence for one in checks if one.stops_it or one.is_a_warning)
+        said = said or (
+            f"The policy does not start until {day(starts)}." if starts and starts > today else ""
+        )
         faults[payee, payment, line].append(_note(document, said) if said else None)
     for (payee, payment, _), notes in faults.items():
         if all(notes):

@@ -30,6 +30,7 @@ _DESCRIPTION = re.compile(
     r"(?s)(?i:.*description of operations)(?: ?/ ?[A-Z ]+\b)*:? ?(?:\([^()]*\))?"
     r"(?P<typed>.*?)(?:CERTIFICATE HOLDER|Certificate Holder:|CANCELLATION|SHOULD ANY|AUTHORIZED|$)"
 )
+_SENTENCE = re.compile(r"[^.\s](?:[^.]|\.(?! [A-Z]|\s*$))+")
 _RESTRICTS = re.compile(
     r"(?i)\b(?:only|not|no(?![.:]| \d)|exclu\w+|except|limited to"
     r"|sub-?limit\w*|exhausted|eroded|lapsed|pending)\b"
@@ -69,7 +70,7 @@ def exclusion(forms: Sequence[Form]) -> FormValue | None:
 def _restriction(prose: str) -> re.Match[str] | None:
     """In the description of operations, anything that narrows the cover and is not usual there."""
     box = _DESCRIPTION.match(prose)
-    typed = _ITEM.finditer(prose, *box.span("typed")) if box else ()
+    typed = _SENTENCE.finditer(prose, *box.span("typed")) if box else ()
     return next((one for one in typed if _RESTRICTS.search(one[0]) and not _USUAL.search(one[0])), None)
 
 

@@ -1,5 +1,7 @@
 """Evidence must answer the reason. Every name is invented."""
 
+from datetime import date, timedelta
+
 import pytest
 
 from kit.domain.documents import Coverage
@@ -200,6 +202,18 @@ def test_a_certificate_from_before_a_cancellation_does_not_restore_the_cover():
 )
 def test_a_certificate_that_belies_the_tracker_must_be_read(paper, released):
     assert Office(*RENEWED, paper).nothing_open == released
+
+
+@pytest.mark.parametrize(
+    ("starts", "expires", "released"), [(-30, 335, ["1181"]), (-365, -3, []), (30, 335, [])]
+)
+def test_a_new_certificate_whose_cover_is_not_in_force_today(starts, expires, released):
+    def in_days(days):
+        return str(date.today() + timedelta(days))
+
+    tracked = item("GL", "Compliant", in_days(335), checked=in_days(-5))
+    paper = certificate(coverage(starts=in_days(starts), expires=in_days(expires)), dated=in_days(-10))
+    assert Office(hold("GL expired"), tracked, paper, as_of=in_days(0)).nothing_open == released
 
 
 @pytest.mark.parametrize(("checked", "released"), [("2026-11-28", False), ("2026-11-10", True)])

@@ -3,6 +3,8 @@ import pytest
 from kit.read.documents.exceptions import exclusion
 from kit.read.documents.messages import form_of_text
 
+BOX = "DESCRIPTION OF OPERATIONS / LOCATIONS / VEHICLES:"
+
 
 @pytest.mark.parametrize(
     ("words", "found"),
@@ -10,6 +12,9 @@ from kit.read.documents.messages import form_of_text
         ("Coverage does not apply to work at the depot.", "Coverage does not apply to work at the depot"),
         ("GL policy excludes roofing.", "excludes roofing"),
         ("Residential exclusion applies.", "Residential exclusion applies"),
+        (f"{BOX} Comp applies to Idaho only. CERTIFICATE HOLDER", "Comp applies to Idaho only"),
+        (f"{BOX} Job No. 14. Holder is additional insured, but only for its work. CERTIFICATE HOLDER", None),
+        (f"{BOX} Depot. CERTIFICATE HOLDER Vesk. This is not a policy.", None),
         ("SUBJECT TO ALL THE TERMS, EXCLUSIONS AND CONDITIONS. OFFICER/MEMBER EXCLUDED? N", None),
     ],
 )

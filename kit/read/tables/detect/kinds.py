@@ -39,7 +39,7 @@ class TableClues(NamedTuple):
     @property
     def is_a_log(self) -> bool:
         """Whether it lists draws, weeks or suppliers, and does not call itself a report of holds."""
-        return self.is_tracker and self.tracking != "tracker" and not self.says_held
+        return self.is_tracker and self.tracking != "tracker" and self.listing != "holds"
 
 
 def kinds_of(tables: Sequence[TableClues]) -> list[TableKind | None]:

@@ -81,8 +81,11 @@ def _settled(
         is_summary = has_invoices and "application_ref" not in draft.fields
         has_payees = not draft.fields.isdisjoint(PAYEE) or seen == "holds"
         return "holds" if has_payees and not draft.fields.isdisjoint(AMOUNTS) and not is_summary else None
-    if seen == "suppliers" and _TAB_OF_TROUBLE.fullmatch(draft.sheet.heading):
-        return None  # claimants, and not suppliers who owe a waiver
+    is_of_paperwork = draft.clues.is_tracker and seen != "suppliers"  # a tab of "Liens" may log waivers
+    if _TAB_OF_TROUBLE.fullmatch(draft.sheet.heading) and not (
+        is_of_paperwork or "hold_set_on" in draft.fields
+    ):
+        return None  # its rows become notes
     has_addresses = not lacking_as("contacts", draft.clues)
     return seen or ("contacts" if has_addresses and _is_harmless(draft, options) else None)
 
@@ -197,7 +200,9 @@ def _is_a_side_log(draft: DraftTable) -> bool:
     )
     may_list_holds = has_holds and not fields.isdisjoint(("application_ref", *AMOUNTS))
     may_list_paperwork = clues.is_tracker or not fields.isdisjoint(("item_class", "item_ref", "expires_on"))
-    says_whose = not fields.isdisjoint((*PAYEE, "subcontract"))
+    says_whose = not fields.isdisjoint(
+        (*PAYEE, "subcontract", "contact", *(() if clues.has_captions else JOB))
+    )
     return says_whose and not (clues.listing == "holds" or may_list_holds or may_list_paperwork)
 
 

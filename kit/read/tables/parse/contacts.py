@@ -14,6 +14,10 @@ _KNOWN_AS = re.compile(
     r"(?i)\b(?:d[./]?b[./]?a|[af]/?k/?a|trad(?:e|ing) (?:name|as)|(?:legal|former) name|formerly"
     r"|contact(?: name| person)?$|owner(?: name)?$|principal$|president$)"
 )
+_NUMBERED = re.compile(
+    r"(?i)\b(?:lic(?:en[sc]e)?|policy|pol|bond|reg(?:istration)?|cslb|ccb|roc)\b\.? ?(?:#|no\b|num|$)"
+)
+_A_NUMBER = r"^[\pL\d-]*\d{5}[\pL\d-]*$"
 _A_NAME = r"^\pL[\pL.,'’& -]* \pL[\pL.'’-]*$"
 
 
@@ -25,10 +29,12 @@ def read_contacts(table: Table) -> Facts:
 
 
 def read_other_names(table: Table) -> pd.DataFrame:
-    """Only words are kept, so no telephone number or address is."""
+    """Names, and the numbers of licences and policies. No telephone, tax or account number is kept."""
     parts = []
-    for column in map(table.under, filter(_KNOWN_AS.search, table.layout.headers)):
-        rows = np.flatnonzero(column.matches(_A_NAME))
+    named = ((table.under(header), _A_NAME) for header in filter(_KNOWN_AS.search, table.layout.headers))
+    numbered = ((column, _A_NUMBER) for _, column in table.unread if _NUMBERED.search(column.header))
+    for column, pattern in (*named, *numbered):
+        rows = np.flatnonzero(column.matches(pattern))
         columns = table.places(rows) | owner_columns(read_owners(table.unreported), rows)
         parts.append(tables.table(facts.CONTACTS, columns | {"known_as": column.categorical()[rows]}))
     return tables.stack(facts.CONTACTS, parts)

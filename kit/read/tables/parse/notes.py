@@ -2,43 +2,35 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from kit.domain import facts, tables
-from kit.formats.legends import colours_explained
 from kit.formats.sheet import TEXT_BOX, Annotation
-from kit.read.tables.arrays import nearest_above
 from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
 from kit.read.tables.detect.tracked import NO_WORK
-from kit.read.tables.fields import PAYEE, Field
+from kit.read.tables.fields import Field
 from kit.read.tables.grid import rows_at
 from kit.read.tables.parse.footnotes import Key, coded_rows, footnotes
-from kit.read.tables.parse.owners import owner_columns, read_owners
-from kit.read.tables.parse.shortfalls import low_limits, low_waivers, odd_sums, other_holders, short_periods
+from kit.read.tables.parse.loose_lines import (
+    about_nobody,
+    by_other_cells,
+    lines_between,
+    listed_under,
+    near_records,
+)
+from kit.read.tables.parse.shortfalls import shortfalls
 from kit.read.tables.parse.telling import A_QUALIFIER, A_SENTENCE, rare_answers, telling_texts
+from kit.read.tables.parse.written import WrittenNote, loose_note, of_records
 from kit.read.tables.table import Table
 from kit.reasons.note_words import any_of, is_grave, note_words
-from kit.text.masking import mask
 from kit.text.mentions import Mentions
-from kit.text.tax_numbers import masked_hint
 
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
 _HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
-_A_RESERVATION = re.compile(r"(?i)\b(?:no [a-z]|(?:not|without|until|unless|wait\w*|ask|see)\b)")
 _ASIDE = r"[(*\[–—-] ?"
-_LONGEST = 2_500  # characters kept, which is more than can be judged harmless
-
-
-class WrittenNote(NamedTuple):
-    row: int  # the record that it is about
-    line: int
-    header: str
-    text: str
 
 
 def read_notes(
@@ -47,31 +39,30 @@ def read_notes(
     """`twins` are other readings of the same rows, where one sheet is both a hold report and a tracker."""
     if not len(table):
         return tables.empty(facts.NOTES)
-    lines = list(_lines_between(found, table))
+    lines = list(lines_between(found, table))
     if table.layout.has_payments:  # a report may head each payee's rows with its name
         lines = [line for line in lines if not payees.is_only_a_name(line.text)]
+    else:
+        lines += listed_under(lines, payees)
     annotations = list(found.sheet.annotations)
     if lines or key or not table.layout.has_payments:
         annotations += footnotes(found.sheet, key)
-    falling_short = (
-        *low_limits(found, table),
-        *low_waivers(table),
-        *short_periods(table),
-        *other_holders(table),
-        *odd_sums(table),
-    )
     written = [
         *_in_columns(table, twins, key),
-        *(WrittenNote(row, int(table.lines[row]), header, text) for row, header, text in falling_short),
+        *(
+            WrittenNote(row, int(table.lines[row]), header, text)
+            for row, header, text in shortfalls(found, table)
+        ),
         *_on_cells(table, [one for one in annotations if not _is_about_others(one, payees)]),
         *_in_captions(found, table),
         *_in_names(table),
-        *_near_records(table, [line for line in lines if not payees.named_in(line.text)]),
+        *near_records(table, [line for line in lines if not payees.named_in(line.text)]),
     ]
     boxes = [WrittenNote(-1, one.row + 1, "", one.text) for one in annotations if one.what == TEXT_BOX]
-    loose = [*(line for line in lines if line.line > table.layout.header_line), *boxes]
-    of_nobody = [line for line in loose if is_grave(line.text) and not payees.named_in(line.text)]
-    written += _by_other_cells(table, of_nobody)
+    of_nobody = about_nobody(
+        table, [*(one for one in lines if one.line > table.layout.header_line), *boxes], payees
+    )
+    written += by_other_cells(table, of_nobody)
     if table.layout.kind == "jobs":  # what names a payee is about that payee, and not the whole job
         lines += [one for one in written if payees.named_in(one.text)]
         written = [one for one in written if is_grave(one.text) and not payees.named_in(one.text)]
@@ -91,12 +82,7 @@ def read_notes(
         for name in payees.named_in(line.text)
     ]
     mentions += [loose_note(table.source, line.line, None, "", line.text) for line in of_nobody]
-    return tables.stack(facts.NOTES, [_of_records(table, written), tables.of_rows(facts.NOTES, mentions)])
-
-
-def loose_note(source: str, line: int, payee: str | None, header: str, text: str) -> dict[str, object]:
-    """With no payee, linking looks in its text for a number, a trade or a job."""
-    return {"source": source, "line": line, "payee_name": payee, "header": header, "text": _masked(text)}
+    return tables.stack(facts.NOTES, [of_records(table, written), tables.of_rows(facts.NOTES, mentions)])
 
 
 def _in_columns(table: Table, twins: Sequence[Table], key: Key) -> Iterator[WrittenNote]:
@@ -204,66 +190,3 @@ def _in_names(table: Table) -> Iterator[WrittenNote]:
 
 def _warns_aside(name: str) -> bool:
     return any(note_words().trouble_or_hold.match(name, mark.end()) for mark in re.finditer(_ASIDE, name))
-
-
-def _lines_between(found: Detected, table: Table) -> Iterator[WrittenNote]:
-    """The titles, footnotes and headings. Each comes with the record above it, or -1."""
-    header = found.header
-    totals = np.array([total.line for total in table.totals], np.int64)
-    read = np.concatenate([table.lines, table.other_lines[1], totals]) - 1
-    body = np.arange(header.body.start, header.body.stop)
-    titles = range(header.start, header.start + len(header.titles))
-    unread = [*titles, *body[~np.isin(body, read)].tolist()]
-    for at, cells in zip(unread, rows_at(found.sheet, unread), strict=True):
-        text = " ".join(" ".join(cells).split())
-        is_a_sum = table.layout.has_payments and not note_words().trouble.search(text)
-        if text and not (colours_explained(text) or (is_a_sum and any(map(content.is_amount, cells)))):
-            row = int(np.searchsorted(table.lines, at + 1)) - 1
-            yield WrittenNote(row, at + 1, "" if cells[0] else "Below", text)
-
-
-def _near_records(table: Table, lines: Sequence[WrittenNote]) -> Iterator[WrittenNote]:
-    """A line that names nobody goes on from the record above it, or is a heading such as "DO NOT PAY"."""
-    words = note_words()
-    trouble = words.trouble if table.layout.has_payments else words.trouble_or_hold
-    headings = []
-    for line in lines:
-        adjoins = line.row >= 0 and table.lines[line.row] == line.line - 1
-        if "=" in line.text or line.line <= table.layout.header_line:
-            continue
-        if adjoins and line.header and (not table.layout.has_payments or trouble.search(line.text)):
-            yield line._replace(header="Below its row")
-        else:
-            headings.append((line.row + 1, line.line, line.text))
-    if table.tracked and (names := table.columns.get("payee_name")):  # it passes for a payee with no papers
-        bare = np.flatnonzero(np.all([column.blank for column in table.tracked.values()], axis=0))
-        headings += [(row + 1, int(table.lines[row]), names.text(row)) for row in bare.tolist()]
-    headings.sort()
-    ends = [*(first for first, _, _ in headings[1:]), len(table)]
-    for (first, number, text), end in zip(headings, ends, strict=False):
-        if trouble.search(text) or (table.tracked and _A_RESERVATION.search(text)):
-            yield from (WrittenNote(row, number, "Heading", text) for row in range(first, end))
-
-
-def _by_other_cells(table: Table, lines: Sequence[WrittenNote]) -> Iterator[WrittenNote]:
-    """A line that names no payee may name their carrier, their agent or their trade."""
-    for line, (_, column) in product(lines, table.unread):
-        named = [text for text in column.matching("[a-z]{4}") if text[0].isupper() and text in line.text]
-        yield from (line._replace(row=row) for row in np.flatnonzero(column.is_any(named)).tolist())
-
-
-def _of_records(table: Table, written: Sequence[WrittenNote]) -> pd.DataFrame:
-    if not written:
-        return tables.empty(facts.NOTES)
-    rows, lines, headers, texts = zip(*written, strict=True)
-    owners = read_owners(table.unreported)
-    named = ~(owners["payee_name"].blank & owners["payee_number"].blank)
-    owners |= {field: owners[field].take(nearest_above(named)) for field in PAYEE}
-    masked = {text: _masked(text) for text in set(texts)}
-    columns = {"source": [table.source] * len(rows), "line": list(lines), "header": list(headers)}
-    columns |= owner_columns(owners, np.array(rows)) | {"text": [masked[text] for text in texts]}
-    return tables.table(facts.NOTES, columns)
-
-
-def _masked(text: str) -> str:
-    return mask(masked_hint(text[:_LONGEST]))

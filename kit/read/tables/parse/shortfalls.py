@@ -33,12 +33,21 @@ _CHANGES = re.compile(r"(?i)\b(?:cos?|changes?)\b")
 _BILLED = re.compile(r"(?i)\b(?:billed|invoiced|billings)\b")
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 
+Shortfall = tuple[int, str, str]  # a row, a header and a note
 
-def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
-    """Each row, header and note. The least is the header's, another column's, the title's or the policy's."""
+
+def shortfalls(found: Detected, table: Table) -> Iterator[Shortfall]:
+    if table.layout.kind in TRACKING:
+        yield from _low_limits(found, table)
+        yield from overbilled(_sums(table))
+    yield from (*_low_waivers(table), *_short_periods(table), *_other_holders(table))
+
+
+def _low_limits(found: Detected, table: Table) -> Iterator[Shortfall]:
+    """The least is the header's, another column's, the title's or the policy's."""
     known = table.options.requirements
     of_kind: dict[Requirement | None, list[Column]] = {}
-    for column in _sums(table) if table.layout.kind in TRACKING else ():
+    for column in _sums(table):
         is_a_limit = (
             _LIMIT.search(column.header) or _REQUIRED.search(column.header) or any(limits_in(column.header))
         )
@@ -65,7 +74,7 @@ def low_limits(found: Detected, table: Table) -> Iterator[tuple[int, str, str]]:
                     yield row, column.header, f"{column.text(row)}, where nearly all have ${common:,} or more"
 
 
-def low_waivers(table: Table) -> Iterator[tuple[int, str, str]]:
+def _low_waivers(table: Table) -> Iterator[Shortfall]:
     """Where a log gives the amount on each waiver beside the draw's."""
     for _, column in table.unread if table.layout.kind == "waiver_log" else ():
         if ON_THE_WAIVER.search(column.header):
@@ -75,12 +84,7 @@ def low_waivers(table: Table) -> Iterator[tuple[int, str, str]]:
                     yield row, column.header, f"{text}, which is less than the draw"
 
 
-def odd_sums(table: Table) -> Iterator[tuple[int, str, str]]:
-    if table.layout.kind in TRACKING:
-        yield from overbilled(_sums(table))
-
-
-def overbilled(columns: Sequence[Column]) -> Iterator[tuple[int, str, str]]:
+def overbilled(columns: Sequence[Column]) -> Iterator[Shortfall]:
     """Where more has been billed than the contract, with its changes, allows."""
     contracts = [
         one for one in columns if _CONTRACT.search(one.header) and not _OF_THE_REST.search(one.header)
@@ -93,7 +97,7 @@ def overbilled(columns: Sequence[Column]) -> Iterator[tuple[int, str, str]]:
             yield row, billed.header, f"{billed.text(row)}, which is more than the contract"
 
 
-def short_periods(table: Table) -> Iterator[tuple[int, str, str]]:
+def _short_periods(table: Table) -> Iterator[Shortfall]:
     """As under "Union dues paid through", where the date is long before the invoices that are held."""
     for header in table.layout.headers if table.layout.kind == "tracker" else ():
         for row, text in enumerate(table.under(header).objects() if _PAID_THROUGH.search(header) else ()):
@@ -102,7 +106,7 @@ def short_periods(table: Table) -> Iterator[tuple[int, str, str]]:
                 yield row, header, f"{text}, which is long past"
 
 
-def other_holders(table: Table) -> Iterator[tuple[int, str, str]]:
+def _other_holders(table: Table) -> Iterator[Shortfall]:
     """Where one column says in whose name the paper is, and another has a different firm as the payee."""
     payees = read_names(table, "payee_name")
     for _, column in table.unread:

@@ -16,7 +16,10 @@ from kit.read.vocabulary import status_key, words_of
 from kit.reasons.note_words import any_of, note_words
 
 A_SENTENCE = r"(?-i:(?:\b[a-z']+\b.*? .*?){4}\b[a-z']+\b)"  # five words in small letters
-A_QUALIFIER = r"\b(none|not|never|no) [a-z]|\w (only|until|since|except)\b|^nobody$"
+A_QUALIFIER = (
+    r"\b(none|not|never|no) [a-z]|\w (only|until|since|except)\b|^nobody$"
+    r"|(?-i:\([^)]*\b[a-z]{3,} [a-z]{3,})"  # or a remark in brackets
+)
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
 _USUAL, _NEARLY_ALL = 0.6, 0.85  # of the rows

@@ -18,9 +18,9 @@ from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import JOB, PAYEE
 from kit.read.tables.grid import tidy_rows
-from kit.read.tables.parse.notes import loose_note
 from kit.read.tables.parse.shortfalls import overbilled
 from kit.read.tables.parse.telling import A_SENTENCE, telling_texts
+from kit.read.tables.parse.written import loose_note
 from kit.read.vocabulary import status_key
 from kit.reasons.note_words import note_words, stops_money
 from kit.reasons.notes import BLANK
@@ -32,9 +32,12 @@ _A_NUMBER = re.compile(r"(?i)\b[a-z]{1,3}-?\d{3,}\b|(?<=vendor )\d+|(?<=vendor #
 _WORK = re.compile(r"(?i)what|work|items?|desc\w*")
 _OF_CHECKS = re.compile(
     r"(?i)\b(?:checks|che(?:ck|que)(?:$| ?#| (?:no|num\w*|date|register)\b)|disbursements"
+    r"|spent|withdrawals?"
     r"|paid (?:date|in|on|to)\b)"
 )
-_SETTLED = re.compile(r"(?i)(?:date )?(?:released|settled|resolved|satisfied|closed|lifted)(?: on| date|\?)?")
+_SETTLED = re.compile(
+    r"(?i)(?:date )?(?:released|settled|resolved|satisfied|closed|lifted|deducted)(?: on| date| yet)?\??"
+)
 
 
 class Listed:
@@ -64,9 +67,13 @@ class Listed:
         return found
 
     def payees_in(self, row: Sequence[str], numbers: Sequence[int]) -> list[str]:
-        """By name, e-mail address or vendor number: in these columns, or elsewhere if it plainly is one."""
+        """By name, e-mail address or number. A bare number counts in these columns and in the first."""
         named = (name for cell in row if cell for name in self.payees.named_in(cell))
-        written = [*(row[at] for at in numbers), *_A_NUMBER.findall(text := " ".join(row))]
+        written = [
+            *(row[at] for at in numbers),
+            *(first for first in row[:1] if len(first) > 2),
+            *_A_NUMBER.findall(text := " ".join(row)),
+        ]
         numbered = map(self._by_number.get, map(number_key, [*written, *addresses_in(text)]))
         return list(dict.fromkeys(filter(None, [*named, *numbered, *self._other_names.bearers_in(text)])))
 
