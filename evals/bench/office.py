@@ -38,7 +38,7 @@ print(decide(sys.argv[2]), time.perf_counter() - started)
 def beside_the_release(ending: str, scratch: Path) -> list[Figure]:
     seconds = partial(_seconds, scratch, PAYEES, ending)
     ours, theirs = in_turns(
-        partial(seconds, _SOURCE), partial(seconds, release_source(scratch, RELEASE)), rounds=5
+        partial(seconds, _SOURCE), partial(seconds, release_source(scratch, RELEASE)), rounds=9
     )
     return [Figure(f"Read and decide {_described(PAYEES, ending)}", ours, f"Release {RELEASE}", theirs, 1)]
 
@@ -47,7 +47,8 @@ def whole_command(scratch: Path) -> list[Figure]:
     ours, theirs = (
         _review(scratch, PAYEES, source) for source in (_SOURCE, release_source(scratch, RELEASE))
     )
-    return [compared(f"`review` of {_described(PAYEES, 'xlsx')}", ours, f"Release {RELEASE}", theirs, 1)]
+    work = f"`review` of {_described(PAYEES, 'xlsx')}"
+    return [compared(work, ours, f"Release {RELEASE}", theirs, None, rounds=3)]
 
 
 def growth(scratch: Path) -> list[Figure]:

@@ -47,7 +47,9 @@ def command(scratch: Path, *arguments: str | Path, source: Path | None = None) -
     return lambda: python(scratch, "-m", "kit", *arguments, source=source)
 
 
-def compared(work: str, ours: Work, baseline: str, theirs: Work, limit: float, rounds: int = 5) -> Figure:
+def compared(
+    work: str, ours: Work, baseline: str, theirs: Work, limit: float | None, rounds: int = 5
+) -> Figure:
     measured, base = in_turns(lambda: ours().seconds, lambda: theirs().seconds, rounds=rounds)
     return Figure(work, measured, baseline, base, limit)
 

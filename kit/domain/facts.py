@@ -185,9 +185,7 @@ class SourceTable:
     notes: tuple[str, ...] = ()  # not problems: which amount was used, that the totals agree
     headers: tuple[tuple[str, str], ...] = ()  # each field that a column gives, with that column's header
     firm: str | None = None  # the company in its title
-    minimums: tuple[
-        tuple[str, int], ...
-    ] = ()  # each requirement whose header gives a limit, as "Umb ($5M)" does
+    minimums: tuple[tuple[str, int], ...] = ()  # each requirement whose header has a limit: "Umb ($5M)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -41,6 +41,7 @@ _MEANS = (
     r"(?: ?(?:=|:|->|→) ?| [-–—] | (?:means?|indicates?|is|are) )"
 )
 _ENTRY = re.compile(rf"(?i)(?:\b(?:light|dark) )?\b({_COLOUR})\b{_MEANS}")
+_PLAIN_INK = re.compile(r"(?i)\b(?:gr[ae]y|black) (?=italic)")
 _LEAD_IN = re.compile(r"(?i)\W*(?:(?:colou?r )?(?:legend|key|note|code)s?\W*)?(?:[\w' ]*\bin )?|.*=.*")
 _ANOTHER_ENTRY = re.compile(r"[.,;|] \S+ ?=.*")  # that is no colour's: "expired. X = on file"
 _SAYS_LEGEND = r"^\W*(colou?r )?(legend|key|colou?rs?|colou?r codes?)\W*$"
@@ -99,7 +100,7 @@ def explained(tab: Painted, legend: Legend) -> Iterator[tuple[tuple[int, int], s
 
 def colours_explained(text: str) -> dict[str, str]:
     """From each colour to its meaning, in a text such as "Red = cancelled, yellow = expiring"."""
-    lead_in, *entries = _ENTRY.split(" ".join(text[:2_000].split()))
+    lead_in, *entries = _ENTRY.split(_PLAIN_INK.sub("", " ".join(text[:2_000].split())))
     if not _LEAD_IN.fullmatch(lead_in):
         return {}
     meanings = (_ANOTHER_ENTRY.sub("", meaning).strip(" ,;|/.)") for meaning in entries[1::2])

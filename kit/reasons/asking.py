@@ -17,9 +17,10 @@ from kit.text.firms import TRADE
 from kit.text.periods import is_a_month, parse_period
 
 _PRELIMINARY_NOTICE = "preliminary_notice_ack"
-_VERB = re.compile(r"\b(?:is|are|was|were|has|had|looks?|says?|said|called|went|got)\b", re.IGNORECASE)
+_VERB = re.compile(r"\b(?:is|are|was|were|has|had|looks?|says?|said|called|went|goes|got)\b", re.IGNORECASE)
 _OF_THEIR_SUB = re.compile(
-    r"(?i)\b(?:for|from|on) (?:their|his|her|its) (?:[\w-]+ ){0,2}sub(?:s|contractors?)?\b.*"
+    r"(?i)\b(?:for|from|on|incl\w*\.?) (?:their|his|her|its) (?:[\w-]+ ){0,2}"
+    r"(?:sub(?:contractor)?|trucker|hauler)s?\b.*|\b(?:sub|second|2nd|lower)[ -]tiers?\b"
 )
 _RECENT = timedelta(90)
 _NEWER = re.compile(r"(?i)\b(?:new|updated?|current|fresh|old|outdated|stale)\b")

@@ -43,6 +43,12 @@ Sense = ListedSense | Literal["requirement", "date", "number", "amount", "stop",
 _LONGEST_PHRASE = 4  # words
 _STOPS = {",", ";", ".", "|", "•", "\n", "-", "--", "(", ")"}
 _SENTENCE_END = re.compile(r"[.!?]\s")
+_COVER = r"(?:polic(?:y|ies)|coverage|insurance|licen[sc]e|bond|registration)"
+_ENDED = r"(?:cancel+ed|non-?renewed|suspended|revoked|terminated|ended|dropped|pulled)"
+_ENDS_COVER = re.compile(
+    rf"(?i)\b{_COVER}\b[^.]{{0,80}}\b(?:is|was|were|been|will be) (?:hereby )?{_ENDED}"
+    rf"|\b{_ENDED} (?:\w+ ){{0,2}}{_COVER}\b"
+)
 _AMOUNT = re.compile(r"\$\S+|\d+(?:,\d{3})+|\d+k", re.IGNORECASE)
 _MILLIONS = re.compile(r"\$?\d+mm?|\$?\d+,000,000", re.IGNORECASE)
 
@@ -114,7 +120,11 @@ def is_grave(text: str) -> bool:
 
 
 def is_bad_news(text: str) -> bool:
-    return bool(any_of(note_words().bad_news).search(text))
+    return bool(any_of(note_words().bad_news).search(text)) or ends_cover(text)
+
+
+def ends_cover(text: str) -> bool:
+    return bool(_ENDS_COVER.search(text))
 
 
 def is_about_the_firm(text: str) -> bool:

@@ -13,9 +13,10 @@ from typing import NamedTuple
 from kit.domain.names import with_hyphens
 from kit.domain.requirement import EARLIEST_CUT_OFF, Period, Requirement
 from kit.reasons.claims import Claim, Says
-from kit.reasons.note_words import NoteWord, Sense, any_of, note_words, words_in
+from kit.reasons.note_words import NoteWord, Sense, is_bad_news, note_words, words_in
 from kit.reasons.reader import LONGEST
 from kit.reasons.requirements import WORD, Requirements, without_whole_classes
+from kit.text.addresses import STREET
 from kit.text.dates import DateOrder
 from kit.text.periods import parse_period
 
@@ -26,9 +27,7 @@ _NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "others", 
 _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
 _SAY_NOTHING: set[Sense] = {"neutral", "before_a_name", "first_names"}
 _BEFORE_A_NAME: set[Sense] = {"called", "naming", "others", "before_a_name", "first_names", "name"}
-_ADDRESS = re.compile(
-    r"\b\d+ (?:[A-Z]\w*\.? ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Dr|Drive|Ln|Lane|Way|Ct|Hwy)\b"
-)
+_ADDRESS = re.compile(rf"\b\d+ (?:[A-Z]\w*\.? ){{1,3}}(?=[A-Z])(?i:{STREET})\b")
 _INSURER = re.compile(r"\b(?:[A-Z][a-z]+[ -]){1,2}(?:Casualty|Indemnity|Mutual|Specialty)\b")
 _MARK = re.compile(r"[?✗✘☒☐❌⚠🚫⛔🛑🚩🔴]|^[\s!*]+$")
 _NO = re.compile(r"(?i)no?|false|none|n/?a|[-–—]+|\$? ?0+(?:\.0+)?|\(blank\)")
@@ -44,7 +43,6 @@ _HEARSAY = re.compile(r"(?i)\b(?:says|said|per (?:the )?(?:sub|vendor))\b")
 _PROMISED = re.compile(r"(?i)\b(?:promised|coming|in the mail|on (?:its|the) way|will \w+)\b")
 _EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")
 _PAID = re.compile(r"(?i)(?<!premium )(?<!dues )\b(?:paid|pd)\b(?! up| thr)")
-_TITLE = 100  # characters
 
 
 class NoteReading(NamedTuple):
@@ -63,7 +61,7 @@ class NoteJudge:
         self._words = cache(lambda text: words_in(_plainly(text), requirements))
 
     def _read(self, header: str, text: str) -> NoteReading:
-        if len(text) > LONGEST or _MARK.search(text):
+        if len(text) > LONGEST or _MARK.search(text) or is_bad_news(text):
             return _NOT_UNDERSTOOD
         above: list[NoteWord] = self._words(header[:LONGEST])
         if (answer := self._under_a_question(header, above, text)) is not None:
@@ -165,19 +163,6 @@ def _is_doubtful(text: str, senses: set[Sense]) -> bool:
     if _OF_A_PAPER.search(text) and not is_news and ("others" in senses or _FOR_WHAT.search(text)):
         return True
     return bool(senses & {"good", "received"} and _HEARSAY.search(text))
-
-
-def is_a_bill(opening: str, *, is_a_message: bool) -> bool:
-    """Whether a document's title is a pay application's or the like, and it says nothing plainly wrong.
-
-    A message that goes on about an invoice is no bill.
-    """
-    words = note_words()
-    if is_a_message and len(opening) > _TITLE:
-        return False
-    return bool(any_of(words.bills).search(opening[: 2 * _TITLE])) and not words.trouble_or_hold.search(
-        opening
-    )
 
 
 def _plainly(text: str) -> str:

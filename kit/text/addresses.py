@@ -1,6 +1,8 @@
-"""E-mail addresses among other words."""
+"""E-mail and street addresses among other words."""
 
 import re
+
+STREET = r"(?:st|street|ave|avenue|rd|road|blvd|dr|drive|ln|lane|way|ct|court|pl|cir|hwy|pkwy)"
 
 _SEARCHED = 1_000  # characters
 # Whole words only: the end of "josé.ruiz@…" is somebody else's address.

@@ -7,13 +7,14 @@ from functools import cache, cached_property
 from typing import Generic, TypeVar
 
 from kit.domain.names import name_key
+from kit.text.addresses import STREET
 from kit.text.firms import TRADE, abbreviates, is_ending, name_words, trading_names
 
 Bearer = TypeVar("Bearer")
 
 SHORTEST_FIRST_WORD = 4
 _A_PLACE_OR_INSURER = (
-    r"(?:st|street|ave|avenue|rd|road|blvd|lane|way|park|creek|ridge|hills?|valley|county|city|school"
+    rf"(?:{STREET}|park|creek|ridge|hills?|valley|county|city|school"
     r"|elementary|middle|high|college|cent(?:er|re)|clinic|hospital|church|library|apartments|apts|commons"
     r"|plaza|village|crossing|lofts|bank|insurance|agency|surety|mutual)\b"
 )

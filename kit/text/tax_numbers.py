@@ -17,13 +17,10 @@ _SOCIAL = re.compile(rf"(?<![\w-])\d{{3}}{_DASH}\d\d{_DASH}\d{{4}}(?![\w-])")
 _NINE_DIGITS = rf"(?<![\d.,/-])\d(?: ?{_DASH}? ?\d){{8}}(?![\d-])"
 _AS_TYPED = rf"(?<!\d)\d{{3}}(?:{_DASH}|[ ._/])\d\d(?:{_DASH}|[ ._/])\d{{4}}(?!\d)"
 _WHOLE = rf"{_AS_TYPED}|(?<!\d)\d\d{_DASH}?\d{{7}}(?!\d)"
-_ENOUGH_DIGITS = re.compile(r"\d(?:\D{0,3}\d){8}")  # a quick test, which most texts fail
 _LABELLED = re.compile(rf"({LABEL}\D{{0,40}})({_NINE_DIGITS}|{_WHOLE})", re.IGNORECASE)
 
 
 def masked_text(text: str) -> str:
-    if not _ENOUGH_DIGITS.search(text):
-        return text
     text = _SOCIAL.sub(lambda number: dotted(number[0]), text)
     return _LABELLED.sub(lambda found: found[1] + dotted(found[2]), text)
 

@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.link.tables import holds, tracker
+from kit.read.documents.messages import has_a_catch
+from tests.link.checklist.test_faults import RENEWED
+from tests.link.documents.cases import Office, certificate, document
+from tests.link.tables import holds, items, tracker
 from tests.link.test_hidden_trouble import KELL, ORRELL, mail, office
 from tests.read.tables.sheets import tab, workbook
 
@@ -103,6 +106,7 @@ def test_a_footnote(mark, footnote):
         ("GL Carrier", "None since 11/20", "Oxbow Mutual"),
         ("GL Carrier", "Fenn Surety (policies ended 11/28)", "Oxbow Mutual"),
         ("Back Wages Due", "3184.60", ""),
+        ("GL Policy #", "using his uncle's", "on file"),
         ("Liens?", "yes", ""),
         ("Umb ($5M)", "$2M", "$5M"),
     ],
@@ -110,6 +114,49 @@ def test_a_footnote(mark, footnote):
 def test_an_odd_cell(header, odd, usual):
     umbrella = {"Umb Exp": "2027-06-01"}
     assert office(ORRELL | umbrella | {header: odd}, KELL | umbrella | {header: usual}) == {"Kell"}
+
+
+def test_a_bond_for_a_tenth_of_the_contract():
+    sums = {"Contract Value": "500000"}
+    assert office(ORRELL | sums | {"Bond Amount": "50000"}, KELL | sums | {"Bond Amount": "500000"}) == {
+        "Kell"
+    }
+
+
+@pytest.mark.parametrize(("through", "free"), [("2026-10-15", {"Kell"}), ("2026-10-31", BOTH)])
+def test_a_logged_waiver_that_stops_short_of_its_draw(through, free):
+    log = "Sub,Draw,Period To,Conditional Rcvd,Waiver Through\n"
+    log += f"Orrell Glazing,2,2026-10-31,2026-11-24,{through}\n"
+    assert office(**{"log.csv": log}) == free
+
+
+def test_employees_beside_an_exemption():
+    exempt = {"WC Exp": "Exempt"}
+    assert office(ORRELL | exempt | {"Employees": "9"}, KELL | exempt | {"Employees": "0"}) == {"Kell"}
+
+
+def test_a_limit_below_the_one_in_its_description():
+    row = {"Requirement": "General Liability $2,000,000"}
+    listed = items(row | {"Limit": "500000"}, row | {"Vendor": "Kell Paving", "Limit": "2000000"})
+    assert office(**{"t.csv": listed}) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_one"),
+    [
+        ("The attached did not come from our office.", True),
+        ("Here it is. If you have not had the first, tell me.", False),
+        ("Attached. Please do not hesitate to call.", False),
+    ],
+)
+def test_a_catch_in_a_cover_note(text, is_one):
+    assert has_a_catch(text) == is_one
+
+
+def test_a_cover_note_is_about_whoever_its_attachment_is_from():
+    note = document("other", party=None, name="re.eml", hint="RE: certificate")
+    assert Office(*RENEWED, note, certificate(name="re.eml > coi.pdf")).nothing_open == []
+    assert Office(*RENEWED, note, certificate(name="coi.pdf")).nothing_open == ["1181"]
 
 
 def test_more_was_billed_than_the_contract_allows():
@@ -141,3 +188,42 @@ def test_a_hold_code_that_is_not_known(code, free):
 )
 def test_a_side_log_puts_only_those_in_it_in_doubt(name, rows, free):
     assert office(**{name: rows}) == free
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"Hold Reason": "GL, goes out w/ district's Nov check"},
+        {"Hold Reason": "GL incl. their trucker Zeller Hauling"},
+        {"Hold Reason": "second tier COI"},
+        {"Hold Reason": "GL + b/c"},
+        {"Invoice Status": "Held, disputed"},
+    ],
+)
+def test_a_catch_in_the_hold_report(cells):
+    usual = {"Hold Reason": "GL", "Invoice Status": "Held"}
+    report = holds(usual | cells, usual | {"Vendor": "Kell Paving", "Invoice": "8"})
+    assert office(**{"h.csv": report}) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "free"),
+    [
+        (("INVOICE", "Tarn Glass", "Panes for the lobby"), ["1181"]),
+        (
+            (
+                "Sable Funding",
+                "Tarn Glass has sold us its accounts, among them invoice 1181, so remit to us.",
+            ),
+            [],
+        ),
+        (("Renewal Proposal", "Tarn Glass", "Coverage is not bound until we have the deposit."), []),
+    ],
+)
+def test_only_a_paper_with_a_bills_title_is_harmless(lines, free):
+    paper = document("other", party=None, hint="scan.pdf\n" + " ".join(lines), lines=lines, pages=(1,))
+    assert Office(*RENEWED, paper).nothing_open == free
+
+
+def test_an_endorsement_that_was_not_understood():
+    assert Office(*RENEWED, document("endorsement")).nothing_open == []

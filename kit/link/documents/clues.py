@@ -13,15 +13,11 @@ from kit.domain.plain_values import python_tuples
 from kit.link.documents.senders import Senders
 from kit.link.parties.owners import Owners
 from kit.read.mapping import Mapping
-from kit.reasons.note_words import is_grave, stops_money
+from kit.reasons.note_words import ends_cover, is_grave, stops_money
 from kit.text.firms import name_words
 from kit.text.mentions import Mentions, OtherNames, capitalised_in, trades_in, works_at
 from kit.text.money import money_in
 
-_ENDS_COVER = re.compile(
-    r"(?i)\b(?:policy|coverage|licen[sc]e|bond|registration)\b[^.]{0,80}"
-    r"\b(?:is|was|been|be) (?:hereby )?(?:cancel+ed|non-?renewed|suspended|revoked|terminated)"
-)
 _HOLDS_MONEY = re.compile(
     r"(?i)\b(?:hold|stop|freeze|keep|pull|sit on|withhold|release no|pay no"
     r"|do ?n[o'’]t (?:cut|send|mail|release))\b"
@@ -72,7 +68,7 @@ class PayeeClues:
         unnamed = (one for passage in _PASSAGE.split(text) for one in self.hinted_at(passage))
         if found := [*named, *unnamed] or (is_grave(text) and self._on_job_in(document.hint)):
             return list(dict.fromkeys(found))
-        may_be_anybodys = _ENDS_COVER.search(text) or _HOLDS_MONEY.search(text)
+        may_be_anybodys = ends_cover(text) or _HOLDS_MONEY.search(text)
         return self._all_payees() if may_be_anybodys else []
 
     def hinted_at(self, text: str) -> list[Concerned]:

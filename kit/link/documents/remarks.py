@@ -4,7 +4,7 @@ Such a document was not recognised, or it belies a tracker that has the requirem
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from itertools import product
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from kit.domain.columns import values_at
-from kit.domain.document_checks import is_another_document
+from kit.domain.document_checks import DocumentCheck, is_another_document
 from kit.domain.documents import Document
 from kit.domain.formatting import day
 from kit.domain.notes import Note, NoteStatus
@@ -20,8 +20,7 @@ from kit.domain.plain_values import python_tuples
 from kit.link.documents.clues import PayeeClues, text_of
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.senders import Senders
-from kit.reasons.note_words import is_bad_news
-from kit.reasons.notes import is_a_bill
+from kit.reasons.note_words import any_of, is_bad_news, note_words
 from kit.reasons.requirements import WORD
 from kit.reasons.trade_words import part_labels
 from kit.text.dates import MONTHS
@@ -29,6 +28,9 @@ from kit.text.firms import is_short_for
 
 _SAME_EXPIRY = timedelta(3)
 _NEW = timedelta(45)
+_TITLE, _SHORT_MESSAGE = 60, 100  # characters
+_LINES_OF_A_HEAD = 8
+_CHANGES_THE_POLICY = "This endorsement changes the policy in a way that was not understood"
 
 _LastDays = defaultdict[tuple[int, str | None], list[date]]  # by payee and coverage
 
@@ -46,12 +48,16 @@ def remarks(
     waiting = {one.document.key: one.document for one in linked.received if not one.decision}
     senders = clues.senders
     cover = _Cover(linked, items, senders)
+    attached: defaultdict[str, list[int]] = defaultdict(list)  # by e-mail: whose papers it brought
+    for document in (one.document for one in linked.received):
+        attached[document.source.rpartition(" > ")[0]] += senders.named(document.party).payees
     for document in waiting.values():
         sender = senders.named(document.party)
         named = sender.payees
         if document.is_unassigned:
             note = _unrecognised(document)
             yield from (Remark(note, *whose) for whose in clues.about(document))
+            yield from (Remark(note, payee) for payee in attached[document.source] if not document.pages)
         elif document.kind == "certificate_of_insurance":
             for payee in named or senders.mentioned_in(document.hint).payees:
                 if document.party and not (
@@ -59,6 +65,8 @@ def remarks(
                 ):
                     yield Remark(_note(document, f"The insured is {document.party}"), payee)
                 yield from _lapsed_cover(document, payee, cover, today)
+        elif document.kind == "endorsement" and not document.covers:
+            yield from (Remark(_note(document, _CHANGES_THE_POLICY), payee) for payee in named)
         elif document.kind == "lien_waiver" and document.amount and document.project:
             own = payments[
                 payments["payee"].isin(named) & (payments["amount_cents"] == document.amount * 100)
@@ -72,9 +80,20 @@ def _note(document: Document, text: str, status: NoteStatus = "unread") -> Note:
 
 
 def _unrecognised(document: Document) -> Note:
-    text = " ".join(document.hint.split())
-    is_harmless = is_a_bill(text, is_a_message=not document.pages) and not is_bad_news(text_of(document))
-    return _note(document, text, "harmless" if is_harmless else "unread")
+    return _note(document, " ".join(document.hint.split()), "harmless" if _is_a_bill(document) else "unread")
+
+
+def _is_a_bill(document: Document) -> bool:
+    """Whether it has a title such as "Pay Application", and says nothing plainly wrong.
+
+    A message or a letter that goes on about an invoice is no bill.
+    """
+    words, opening = note_words(), " ".join(document.hint.split())
+    if not document.pages and len(opening) > _SHORT_MESSAGE:
+        return False
+    titles = [document.hint.partition("\n")[0], *document.lines[:_LINES_OF_A_HEAD]]
+    is_titled = any(any_of(words.bills).search(title) for title in titles if len(title) <= _TITLE)
+    return is_titled and not (words.trouble_or_hold.search(opening) or is_bad_news(text_of(document)))
 
 
 class _Cover:
@@ -131,18 +150,14 @@ def _with_a_fault(
     item = items.take(matches["item"].to_numpy()).set_axis(matches.index)
     is_ticked = (item["flag_status"] == "satisfied") & item["last_verified_entry"].isna()
     is_another_policy = (matches["expires_on"] - item["expires_on"]).abs() > _SAME_EXPIRY
-    rows = matches.assign(payee=values_at(payments["payee"], matches["payment"]), period=item["period"])
+    of_payment = {name: values_at(payments[name], matches["payment"]) for name in ("payee", "amount_cents")}
+    rows = matches.assign(**of_payment, period=item["period"])
     rows = rows[is_ticked & ~is_another_policy & (matches["unread"] != "payee")].dropna(subset="payee")
     faults: defaultdict[tuple[int, int, int], list[Note | None]] = defaultdict(list)
-    names = ["payee", "payment", "item", "document", "checks", "period", "effective_on"]
-    for payee, payment, line, key, checks, period, starts in python_tuples(rows[names]):
+    names = ["payee", "payment", "item", "document", "checks", "period", "effective_on", "amount_cents"]
+    for payee, payment, line, key, checks, period, starts, cents in python_tuples(rows[names]):
         document = waiting[key]
-        is_by_month = (
-            document.kind == "lien_waiver" and period and any(one.through for one in document.covers)
-        )
-        if is_another_document(one for one in checks if not (is_by_month and one.name == "period")):
-            continue
-        if is_by_month and not _passes_for(document, period):
+        if not _may_be_the_ticked_one(document, checks, period, cents):
             continue
         said = " ".join(one.sentence for one in checks if one.stops_it or one.is_a_warning)
         said = said or (
@@ -154,8 +169,20 @@ def _with_a_fault(
             yield from (Remark(note, payee, payment) for note in filter(None, notes))
 
 
+def _may_be_the_ticked_one(
+    document: Document, checks: Iterable[DocumentCheck], period: str | None, cents: int | None
+) -> bool:
+    """Whoever ticked may have missed that a waiver is for another month, or an endorsement another form."""
+    is_by_month = document.kind == "lien_waiver" and period and any(one.through for one in document.covers)
+    overlooked = {"period" if is_by_month else None, "form" if document.forms else None}
+    if is_another_document(one for one in checks if one.name not in overlooked):
+        return False
+    has_the_amount = document.amount and document.amount * 100 == cents
+    return not is_by_month or bool(has_the_amount) or _passes_for(document, period or "")
+
+
 def _passes_for(document: Document, period: str) -> bool:
-    """Whether a tick for this period may stand for it: it ends within that month, or is named for it."""
+    """Whether it ends within that month, or is named for it."""
     words = WORD.findall(document.source.rpartition("/")[2].lower())
     named = {f"{MONTHS[word]:02}" for word in words if word in MONTHS}
     reached = {f"{cover.through:%m}" for cover in document.covers if cover.through}

@@ -18,9 +18,7 @@ _SHORT = "The waiver for this period is for less than was billed"
 _PAID = "The log has this draw as paid already"
 _UNDATED = "It is ticked with no expiry date, where other payees have one"
 _UNNUMBERED = "The policy has no number yet, so it may not have been issued"
-_NO_POLICY_YET = re.compile(
-    r"(?i)\b(?:tb[ad]|pending|applied|application|quoted?|not|none|awaiting|waiting)\b"
-)
+_NO_POLICY_YET = re.compile(r"(?i)\b(?:tb[ad]|pending|applied|application|quoted?)\b")
 
 Oddity = tuple[int, int, Note]  # with its payee and payment
 

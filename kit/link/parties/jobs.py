@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from kit.domain.names import name_key, number_key, word_key
+from kit.text.addresses import STREET
 from kit.text.firms import abbreviates
 
 _LONGEST_NAME = 200  # the patterns are slow on a cell that holds a whole letter
@@ -21,10 +22,7 @@ _NUMBER_AND_NAME = [
     re.compile(rf"(?P<name>[^\W\d].*?)\s*(?:\(|, | - |(?=#)){_NUMBER}\)?", re.IGNORECASE),
 ]
 _BEFORE_ADDRESS = re.compile(r"(?:, ?| [-–—] | at )(?=\d+ \w)")
-_STREET = re.compile(
-    r"(?<![\w.#-])\d+ .*\b(?:st|street|ave|avenue|rd|road|blvd|dr|drive|ln|lane|way|hwy|pkwy)\b",
-    re.IGNORECASE,
-)
+_STREET = re.compile(rf"(?i)(?<![\w.#-])\d+ .*\b{STREET}\b")
 
 
 _ANOTHER_JOB = re.compile(

@@ -27,13 +27,15 @@ _EXCLUSION = re.compile(
     r"\b[^.]{0,200}"
 )
 _DESCRIPTION = re.compile(
-    r"(?s)(?i:.*description of operations)(?: ?/ ?[A-Z ]+\b)*:? ?(?:\([^()]*\))?"
+    r"(?s)(?i:.*description of operations)"
+    r"(?i: ?/ ?(?:locations|vehicles|exclusions added by endorsement|special \w+))*"
+    r":? ?(?:\([^()]*\))?"
     r"(?P<typed>.*?)(?:CERTIFICATE HOLDER|Certificate Holder:|CANCELLATION|SHOULD ANY|AUTHORIZED|$)"
 )
 _SENTENCE = re.compile(r"[^.\s](?:[^.]|\.(?! [A-Z]|\s*$))+")
 _RESTRICTS = re.compile(
     r"(?i)\b(?:only|not|no(?![.:]| \d)|exclu\w+|except|limited to"
-    r"|sub-?limit\w*|exhausted|eroded|lapsed|pending)\b"
+    r"|sub-?limit\w*|exhausted|eroded|lapsed|pending|will be bound)\b"
 )
 # These are in most descriptions, and take nothing away.
 _USUAL = re.compile(

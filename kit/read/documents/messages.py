@@ -8,6 +8,9 @@ from kit.read.documents.form import Form
 from kit.read.documents.kinds import kind_of_letter
 from kit.text import threads
 
+_DENIES = re.compile(r"(?i)\b(?:did|has|have|had|is|was|were|are|could)(?: not|n['’]t| never)\b")
+_A_COURTESY = re.compile(r"(?i)\b(?:if|in case|sorry|apolog\w+|intended|monitored|responsible)\b")
+_OPENING = 400  # characters
 _TEXT_LENGTH = 20_000  # about five pages; no form is longer, but a contract may end with a blank one
 
 
@@ -25,6 +28,12 @@ def notice_in(subject: str, body: str, *, has_attachments: bool) -> Form | None:
         if kind == "cancellation" or (kind == "reinstatement" and not has_attachments):
             return form
     return None
+
+
+def has_a_catch(cover_note: str) -> bool:
+    """Whether its opening says that something is not so, unlike "if you did not get it"."""
+    opening = " ".join(_messages(cover_note[:_OPENING])[0].split())
+    return any(_DENIES.search(one) and not _A_COURTESY.search(one) for one in re.split(r"[.!?] ", opening))
 
 
 def _messages(body: str) -> list[str]:

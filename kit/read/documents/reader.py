@@ -15,7 +15,7 @@ from kit.read.documents import values
 from kit.read.documents.extract import extract
 from kit.read.documents.form import Form
 from kit.read.documents.kinds import is_about_a_hold
-from kit.read.documents.messages import form_of_text, notice_in
+from kit.read.documents.messages import form_of_text, has_a_catch, notice_in
 from kit.read.hints import hint_of, kept_lines
 from kit.reasons.note_words import is_bad_news
 from kit.text.firms import TRADE
@@ -152,7 +152,7 @@ def _mail(data: bytes, blank: Document) -> list[Document]:
         return [
             one.model_copy(update={"dated": one.dated or sent_on}) for one in _without_pages(notice, blank)
         ]
-    matters = is_bad_news(text) or is_about_a_hold(form_of_text(f"{subject}\n{text}"))
+    matters = is_bad_news(text) or has_a_catch(text) or is_about_a_hold(form_of_text(f"{subject}\n{text}"))
     if has_attachments and not matters:
         return []
     return [blank.model_copy(update={"lines": kept_lines(text[:_TEXT_KEPT].splitlines())})]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kit.formats.pages import Word
 from kit.read.documents.form import Form, search_key
 from kit.read.documents.wording import wording
+from kit.text.addresses import STREET
 from kit.text.dates import DATE_ON_A_FORM, dates_on_a_form
 from kit.text.firms import ENDING
 from kit.text.found import Found
@@ -23,7 +24,7 @@ _RANGE = re.compile(r" ?(?:[-–—]|to|through|thru) ?", re.IGNORECASE)
 _REMARK = re.compile(r" ?\((?:[a-z][^()]*|[^()]*\b(?:[Nn]ame|NAME|[Ss]eal|SEAL)\b[^()]*)\)?$")
 _ADDRESS_FOLLOWS = re.compile(r"(?:,| [-–—|]) (?=\d+[A-Z]? [A-Z\d]\w*\.? \w|P\.? ?O\.? Box)")
 _STREET = re.compile(
-    r"P\.? ?O\.? Box|\d+ .*\b(?:st|street|ave|avenue|rd|road|blvd|dr|drive|ln|lane|way|hwy|suite|ste)\b"
+    rf"P\.? ?O\.? Box|\d+ .*\b(?:{STREET}|suite|ste)\b"
     r"\.?(?:,|$| \d| #)"
     r"|.*\b[A-Z]{2},? \d{5}(?:-\d{4})?$",
     re.IGNORECASE,

@@ -4,18 +4,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kit.read.tables.column import Column
+from kit.text.addresses import STREET
 
 _LETTER = r"[A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{10ffff}]"  # Unicode's own class takes milliseconds to compile
 # As in "10010 - Alder Creek" and "Alder Creek (10010)".
 _NUMBER = r"(?P<number>[A-Z]{0,8}-?\d[\dA-Z]*(?:[-.]\d+)*)"
 _NUMBERED = (
-    rf"^#?{_NUMBER}(?: [-–—|] |: )(?P<name>.*{_LETTER}.*)$",
+    rf"^#?{_NUMBER}(?: [-–—|] |: |--)(?P<name>.*{_LETTER}.*)$",
     rf"^(?P<name>.*{_LETTER}.*) [(\[]#?{_NUMBER}[)\]]$",
 )
 _NUMBERED_JOB = rf"^(?P<number>\d{{2,4}}-\d{{2,5}}) (?P<name>{_LETTER}.*)$"
 # A space is enough only if the whole column is so: "84 Lumber" is a name, and "412 Elm St" a job.
 _SPACED = rf"^(?P<number>[A-Z]{{0,8}}-?\d{{3,}}) (?P<name>{_LETTER}.*)$"
-_A_STREET = r"\b(st|street|ave|avenue|rd|road|ln|lane|dr|drive|ct|court|way|blvd|pl|cir|hwy)\.?$"
+_A_STREET = rf"\b{STREET}\.?$"
 _UNDER_A_CUSTOMER = rf"^[^:]*{_LETTER}[^:]*(?: : |:)([^\s:][^:]*)$"  # as in "Ames Holdings:Ames Plaza"
 
 

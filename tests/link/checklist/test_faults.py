@@ -231,6 +231,7 @@ def test_a_second_row_that_was_checked_later_corrects_the_first(checked, release
         ([waiver(signed=True, exceptions="Invoice 1181")], []),
         ([waiver(through="2025-09-30", name="Sep waiver.pdf")], ["1181"]),
         ([waiver(through="2025-09-30", name="Oct waiver.pdf")], []),
+        ([waiver(through="2025-09-30", name="Waiver.pdf", amount="1000")], []),
         ([waiver(through="2025-10-13")], []),
         ([waiver(through="2025-11-30", signed=False)], ["1181"]),
         ([waiver(job=SCHOOL, amount="640")], ["1181"]),

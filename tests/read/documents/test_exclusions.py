@@ -13,6 +13,7 @@ BOX = "DESCRIPTION OF OPERATIONS / LOCATIONS / VEHICLES:"
         ("GL policy excludes roofing.", "excludes roofing"),
         ("Residential exclusion applies.", "Residential exclusion applies"),
         (f"{BOX} Comp applies to Idaho only. CERTIFICATE HOLDER", "Comp applies to Idaho only"),
+        (f"{BOX[:-1]} SAMPLE FOR BID ONLY. CERTIFICATE HOLDER", "SAMPLE FOR BID ONLY"),
         (f"{BOX} Job No. 14. Holder is additional insured, but only for its work. CERTIFICATE HOLDER", None),
         (f"{BOX} Depot. CERTIFICATE HOLDER Vesk. This is not a policy.", None),
         ("SUBJECT TO ALL THE TERMS, EXCLUSIONS AND CONDITIONS. OFFICER/MEMBER EXCLUDED? N", None),

@@ -176,7 +176,10 @@ def tell_numbers_from_names(columns: Sequence[Candidate], options: ReadOptions) 
             if has_name or column.is_mapped or not may_name or column.field in (*OWNER, "item_class"):
                 continue
             if left and (left.field == number or left in coded):
-                has_name = _names_each(left, column)
+                is_of_the_work = field == "project" and content.mostly(
+                    column.cells, content.only_describes_work
+                )
+                has_name = _names_each(left, column) and not is_of_the_work
             else:
                 is_numbered = all(content.mostly(one.cells, str.isdecimal) for one in coded)
                 has_name = field == "payee_name" and is_numbered and not (left and left.field in JOB)

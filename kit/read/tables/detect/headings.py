@@ -44,6 +44,7 @@ _NEGATED = (
 _TROUBLE = re.compile(
     r"(?i)liens|tax liens?|liens? (?:filed|recorded|claim(?:ed)?)|(?:irs |tax )?lev(?:y|ies)|garnishments?"
     r"|stop notices?|bankrupt(?:cy)?|disputed?|back ?charges?|in default"
+    r"|(?:open|pending|any) (?:\w+ )?(?:claims?|disputes?|complaints?|violations?|lawsuits?)"
 )
 _HOLD = re.compile(r"(?i)\b(?:on )?(?:hold|held|blocked)\b")
 # On their own, these may be about a hold. In a tracker's tab or in "Released Thru", they are lien releases.

@@ -173,13 +173,15 @@ def _in_captions(found: Detected, table: Table) -> Iterator[WrittenNote]:
 def _in_names(table: Table) -> Iterator[WrittenNote]:
     """As in the payee "Alder Roofing - DO NOT USE", and the description "Nov progress, already paid"."""
     words = note_words()
-    for field in table.having("payee_name", "description", "item_class", *_SHORT_FIELDS):
+    for field in table.having("payee_name", "description", "item_class", "payment_state", *_SHORT_FIELDS):
         if not (column := table.columns[field]).has_letters:
             continue
         if field == "payee_name":
             warns = column.is_any([name for name in column.matching(_ASIDE) if _warns_aside(name)])
         elif field == "item_class":
             warns = column.matches(f"{_ASIDE}.*({A_QUALIFIER})")
+        elif field == "payment_state":
+            warns = column.matches(r"disput|reject|\bvoid|denied")
         elif field == "description":
             warns = column.matches(any_of(words.bad_news).pattern)
         else:

@@ -8,7 +8,7 @@ from itertools import product, starmap
 import numpy as np
 
 from kit.domain.facts import TRACKING
-from kit.domain.requirement import Requirement
+from kit.domain.requirement import EARLIEST_CUT_OFF, Requirement
 from kit.read.tables.arrays import Ints
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
@@ -24,11 +24,16 @@ from kit.text.money import limits_in, parse_money
 
 _LIMIT = re.compile(r"(?i)\b(?:limits?|lmt|occ\w*|csl|coverage|carried|amount|amt)\b")
 _PAID_THROUGH = re.compile(r"(?i)\b(?:hours|dues|fringes?|benefits|premiums?|taxes) paid (?:thru|through)\b")
+_WAIVED_THROUGH = re.compile(r"(?i)(?:waive|releas)\w* (?:thru|through)")
+_BILLED_THROUGH = re.compile(r"(?i)^(?:billing |bill )?period\b|billed (?:thru|through)")
 _LONG_BEFORE = timedelta(60)
 _IN_THE_NAME_OF = re.compile(r"(?i)named insured|insured name|^insured$|name on|licensee")
+_DUE = re.compile(r"(?i)net(?: due| billed| amount)?|amount due")
 _NET_OF_RETAINAGE, _ROUNDING = (1, 0.95, 0.925, 0.9), 0.002
 _CONTRACT = re.compile(r"(?i)\b(?:(?:sub)?contract|commitment|committed)\b")
-_OF_THE_REST = re.compile(r"(?i)#|\b(?:no|num\w*|date|signed|balance|remaining|billed|invoiced)\b")
+_OF_THE_REST = re.compile(r"(?i)#|\b(?:no|num\w*|date|signed|balance|remaining|billed|invoiced|bond)\b")
+_BOND_SUM = re.compile(r"(?i)\bbond (?:amount|amt|sum|value|\$)|penal sum")
+_EMPLOYEES = re.compile(r"(?i)\b(?:employees|workers$|crew|head ?count)")
 _CHANGES = re.compile(r"(?i)\b(?:cos?|changes?)\b")
 _BILLED = re.compile(r"(?i)\b(?:billed|invoiced|billings)\b")
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
@@ -39,8 +44,13 @@ Shortfall = tuple[int, str, str]  # a row, a header and a note
 def shortfalls(found: Detected, table: Table) -> Iterator[Shortfall]:
     if table.layout.kind in TRACKING:
         yield from _low_limits(found, table)
-        yield from overbilled(_sums(table))
-    yield from (*_low_waivers(table), *_short_periods(table), *_other_holders(table))
+        yield from (
+            *overbilled(_sums(table)),
+            *_low_bonds(_sums(table)),
+            *_unnumbered(table),
+            *_employers(table),
+        )
+    yield from (*_low_waivers(table), *_short_waivers(table), *_short_periods(table), *_other_holders(table))
 
 
 def _low_limits(found: Detected, table: Table) -> Iterator[Shortfall]:
@@ -53,11 +63,15 @@ def _low_limits(found: Detected, table: Table) -> Iterator[Shortfall]:
         )
         if is_a_limit and not AGGREGATE.search(column.header):
             of_kind.setdefault(known.named_in(column.header)[0], []).append(column)
+    if not of_kind:
+        return
     usual = {known.find(name): least for name, least in minimum_limits(table.layout)}
     usual = known.minimum_limits | usual
-    for line in (" ".join(row) for row in found.header.titles if of_kind):
+    for line in (" ".join(row) for row in found.header.titles):
         if len(limits := list(limits_in(line))) == 1 and _REQUIRED.search(line):
             usual[known.named_in(line)[0]] = limits[0].value
+    names = read_names(table, "description" if "description" in table else "item_class")  # as in "GL $2M"
+    described = names.per_row([next((one.value for one in limits_in(text)), 0) for text in names.texts])
     for kind, columns in of_kind.items():
         required = next(filter(_is_required, columns), None)
         for column in (one for one in columns if not _is_required(one)):
@@ -67,7 +81,7 @@ def _low_limits(found: Detected, table: Table) -> Iterator[Shortfall]:
                 _least_of_most(carried) if kind and known.expires(kind) and not (stated or required) else 0
             )
             for row, dollars in enumerate(carried.tolist()):
-                least = (required and _dollars(required.text(row))) or stated
+                least = (required and _dollars(required.text(row))) or described[row] or stated
                 if 0 < dollars < least:
                     yield row, column.header, f"{column.text(row)}, where ${least:,} is required"
                 elif 0 < dollars < common:
@@ -76,25 +90,51 @@ def _low_limits(found: Detected, table: Table) -> Iterator[Shortfall]:
 
 def _low_waivers(table: Table) -> Iterator[Shortfall]:
     """Where a log gives the amount on each waiver beside the draw's."""
-    for _, column in table.unread if table.layout.kind == "waiver_log" else ():
-        if ON_THE_WAIVER.search(column.header):
-            for row, drawn in enumerate(net_cents(table).tolist()):
-                share = 100 * _dollars(text := column.text(row)) / drawn if drawn > 0 else 1
-                if 0 < share < 1 and all(abs(share - net) > _ROUNDING for net in _NET_OF_RETAINAGE):
-                    yield row, column.header, f"{text}, which is less than the draw"
+    headers = table.layout.headers if table.layout.kind == "waiver_log" else ()
+    for column in map(table.under, filter(ON_THE_WAIVER.search, headers)):
+        due = next((one for _, one in table.unread if _DUE.fullmatch(one.header)), None)
+        for row, drawn in enumerate((100 * _all_dollars(due) if due else net_cents(table)).tolist()):
+            share = 100 * _dollars(text := column.text(row)) / drawn if drawn > 0 else 1
+            if 0 < share < 1 and all(abs(share - net) > _ROUNDING for net in _NET_OF_RETAINAGE):
+                yield row, column.header, f"{text}, which is less than the draw"
 
 
 def overbilled(columns: Sequence[Column]) -> Iterator[Shortfall]:
     """Where more has been billed than the contract, with its changes, allows."""
-    contracts = [
-        one for one in columns if _CONTRACT.search(one.header) and not _OF_THE_REST.search(one.header)
-    ]
+    contracts = _contracts(columns)
     changes = [one for one in columns if _CHANGES.search(one.header) and one not in contracts]
     for billed in (one for one in columns if contracts and _BILLED.search(one.header)):
         allowed = np.max([*map(_all_dollars, contracts)], axis=0)
         more = sum(np.maximum(_all_dollars(one), 0) for one in changes)
         for row in np.flatnonzero((allowed > 0) & (_all_dollars(billed) > allowed + more)).tolist():
             yield row, billed.header, f"{billed.text(row)}, which is more than the contract"
+
+
+def _low_bonds(columns: Sequence[Column]) -> Iterator[Shortfall]:
+    for bonds, contracts in product(
+        filter(lambda one: _BOND_SUM.search(one.header), columns), _contracts(columns)[:1]
+    ):
+        bonded = _all_dollars(bonds)
+        for row in np.flatnonzero((bonded > 0) & (2 * bonded < _all_dollars(contracts))).tolist():
+            yield row, bonds.header, f"{bonds.text(row)}, which is less than half the contract"
+
+
+def _employers(table: Table) -> Iterator[Shortfall]:
+    """An exemption from workers' comp is for those who employ nobody."""
+    for _, column in table.unread:
+        if _EMPLOYEES.search(column.header) and table.tracked:
+            is_exempt = np.any([one.matches("exempt") for one in table.tracked.values()], axis=0)
+            for row in np.flatnonzero(is_exempt & column.matches(r"^([2-9]|\d\d+|y|yes)$")).tolist():
+                yield row, column.header, f"{column.text(row)}, although it claims an exemption"
+
+
+def _unnumbered(table: Table) -> Iterator[Shortfall]:
+    """Words where the number of a policy or a licence should be."""
+    headers = (one.columns.get("policy_number") for one in table.layout.tracked)
+    columns = [table.tracked[header] for header in headers if header]
+    for column in (*columns, *(table.columns[name] for name in table.having("policy_number"))):
+        for row in np.flatnonzero(column.matches(r"^\D+ \D+$")).tolist():
+            yield row, column.header, column.text(row)
 
 
 def _short_periods(table: Table) -> Iterator[Shortfall]:
@@ -104,6 +144,19 @@ def _short_periods(table: Table) -> Iterator[Shortfall]:
             ends = parse_date(text or "").read(table.date_order)
             if ends and table.about and ends < table.about - _LONG_BEFORE:
                 yield row, header, f"{text}, which is long past"
+
+
+def _short_waivers(table: Table) -> Iterator[Shortfall]:
+    """Where a log gives the day through which each waiver runs, beside the end of the draw's period."""
+    headers = table.layout.headers if table.layout.kind == "waiver_log" else ()
+    waived, billed = (
+        map(table.under, filter(one.search, headers)) for one in (_WAIVED_THROUGH, _BILLED_THROUGH)
+    )
+    for column, periods in product(waived, billed):
+        for row, texts in enumerate(zip(column.objects(), periods.objects(), strict=True)):
+            runs_to, ends = (parse_date(text or "").read(table.date_order) for text in texts)
+            if runs_to and ends and runs_to < ends and runs_to.day < EARLIEST_CUT_OFF:
+                yield row, column.header, f"{texts[0]}, which is before the end of the draw"
 
 
 def _other_holders(table: Table) -> Iterator[Shortfall]:
@@ -116,6 +169,10 @@ def _other_holders(table: Table) -> Iterator[Shortfall]:
             others = [row for row in rows if not _may_be_one(payees.text(row), column.text(row))]
             for row in others if 2 * len(others) <= len(table) else ():  # or else they are the carriers
                 yield row, column.header, f"{column.text(row)}, which is not {payees.text(row)}"
+
+
+def _contracts(columns: Sequence[Column]) -> list[Column]:
+    return [one for one in columns if _CONTRACT.search(one.header) and not _OF_THE_REST.search(one.header)]
 
 
 def _sums(table: Table) -> list[Column]:

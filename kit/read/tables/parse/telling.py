@@ -40,7 +40,11 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
     if _holds_facts(column, options, in_report=in_report):
         others = [] if in_report else [*column.matching(A_SENTENCE), *column.matching(A_QUALIFIER)]
         others += _odd_ones(column, options) if not in_report or "status" in words_of(header) else []
-        warnings = column.matching(trouble.pattern) if column.has_letters else []
+        warnings = (
+            column.matching(f"{trouble.pattern}|{any_of(words.bad_news).pattern}")
+            if column.has_letters
+            else []
+        )
         return list(dict.fromkeys([*warnings, *others]))
     # In a hold report, a mere "Hold" or "Yes" says nothing new.
     restates = re.compile(rf"{any_of((*words.holding, 'on hold', 'yes', 'y', 'x', 'no', 'n')).pattern}\W*")

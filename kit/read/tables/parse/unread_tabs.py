@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 import pandas as pd
 
@@ -33,7 +34,7 @@ _WORK = re.compile(r"(?i)what|work|items?|desc\w*")
 _OF_CHECKS = re.compile(
     r"(?i)\b(?:checks|che(?:ck|que)(?:$| ?#| (?:no|num\w*|date|register)\b)|disbursements"
     r"|spent|withdrawals?"
-    r"|paid (?:date|in|on|to)\b)"
+    r"|paid (?:date|in|on|to$))"
 )
 _SETTLED = re.compile(
     r"(?i)(?:date )?(?:released|settled|resolved|satisfied|closed|lifted|deducted)(?: on| date| yet)?\??"
@@ -85,9 +86,8 @@ class Listed:
     def _by_number(self) -> dict[str, str]:
         read = self._read
         written = [
-            (read.holds, "payee_number"),
-            (read.holds, "subcontract"),
-            (read.items, "contact"),
+            *product((read.holds, read.items), ("payee_number", "subcontract", "contact")),
+            (read.items, "policy_number"),
             (read.contacts, "contact"),
         ]
         pairs = (rows[[name, "payee_name"]].dropna().drop_duplicates() for rows, name in written)
@@ -167,7 +167,7 @@ def _notes_in(
         return {text: (about, text or BLANK) for text in column.texts}
     else:
         texts = [*telling_texts(column, options, in_report=beside_holds), *column.matching(A_SENTENCE)]
-    return {text: (header, text) for text in texts if not payees.is_only_a_name(text)}
+    return {text: (header, text) for text in texts if not (payees.is_only_a_name(text) or text == "Open")}
 
 
 def _said(row: Sequence[str]) -> str:

@@ -31,7 +31,7 @@ _NUMBERS: set[Field] = {"application_ref", "subcontract", "item_ref", "payee_num
 _REFERENCES: set[Field] = {"application_ref", "item_ref", "payee_number", "project_number", "subcontract"}
 _AS_WORK: dict[Field, Field] = {"reasons": "description"}
 _AMOUNT_IN_TEXT = re.compile(r"\$? ?[\d,]{1,20}\.\d\d\b|\$ ?[\d,]{1,20}")
-_NINE_DIGITS = r"(?:\d.*){9}|[^ -~]"  # or what may be digits in another script
+_MAY_HAVE_A_TAX_NUMBER = r"(?:\d.*){9}|[^ -~]"  # or what may be digits in another script
 _RUNS_ON = re.compile(r"(?:[,&/-]|\b(?:and|for|of|on|need|no|w/e))$", re.IGNORECASE)
 
 
@@ -262,5 +262,5 @@ def _without_tax_numbers(column: Column, header: str = "") -> Column:
     """People type them into memos, and into a tracker's column for the W-9."""
     is_for_the_number = re.search(r"(?i)w-?9|tax|\b(?:f?ein|ssn|tin)\b", header)
     mask = masked_hint if is_for_the_number else masked_text
-    masked = {text: mask(text) for text in column.matching(_NINE_DIGITS)}
+    masked = {text: mask(text) for text in column.matching(_MAY_HAVE_A_TAX_NUMBER)}
     return column.rewritten(lambda text: masked.get(text, text)) if masked else column
