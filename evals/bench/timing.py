@@ -1,6 +1,7 @@
 """A measured figure, and how pieces of work are timed side by side."""
 
 import gc
+import statistics
 import time
 from collections.abc import Callable
 from functools import partial
@@ -43,14 +44,14 @@ class Figure(NamedTuple):
 
 
 def side_by_side(*works: Callable[[], object], rounds: int = 5) -> list[float]:
-    """The least seconds for each."""
+    """Median seconds for each."""
     return in_turns(*(partial(seconds, work) for work in works), rounds=rounds)
 
 
 def in_turns(*timers: Callable[[], float], rounds: int) -> list[float]:
-    """The best time of each, since a busy machine only ever adds to one. They take turns, after a warm-up."""
+    """The median of each. They take turns, so that a busy spell falls on all, after a warm-up."""
     turns = [[timer() for timer in timers] for _ in range(rounds + 1)]
-    return [min(times) for times in zip(*turns[1:], strict=True)]
+    return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
 
 
 def seconds(work: Callable[[], object]) -> float:

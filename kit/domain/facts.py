@@ -5,9 +5,10 @@ without such a companion is unknown wherever it is null.
 """
 
 from collections import ChainMap
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from functools import cache, partial
 from typing import Any, Literal, Self, get_args
 
 import pandas as pd
@@ -188,16 +189,21 @@ class SourceTable:
     minimums: tuple[tuple[str, int], ...] = ()  # each requirement whose header has a limit: "Umb ($5M)"
 
 
+def _shared_empty(schema: Schema) -> Callable[[], pd.DataFrame]:
+    """Facts are never changed, so all can share one empty table."""
+    return cache(partial(tables.empty, schema))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Facts:
-    holds: pd.DataFrame = field(default_factory=lambda: tables.empty(HOLDS))
-    hold_rows: pd.DataFrame = field(default_factory=lambda: tables.empty(HOLD_ROWS))
-    reasons: pd.DataFrame = field(default_factory=lambda: tables.empty(REASONS))
-    items: pd.DataFrame = field(default_factory=lambda: tables.empty(ITEMS))
-    receipts: pd.DataFrame = field(default_factory=lambda: tables.empty(RECEIPTS))
-    jobs: pd.DataFrame = field(default_factory=lambda: tables.empty(JOBS))
-    contacts: pd.DataFrame = field(default_factory=lambda: tables.empty(CONTACTS))
-    notes: pd.DataFrame = field(default_factory=lambda: tables.empty(NOTES))
+    holds: pd.DataFrame = field(default_factory=_shared_empty(HOLDS))
+    hold_rows: pd.DataFrame = field(default_factory=_shared_empty(HOLD_ROWS))
+    reasons: pd.DataFrame = field(default_factory=_shared_empty(REASONS))
+    items: pd.DataFrame = field(default_factory=_shared_empty(ITEMS))
+    receipts: pd.DataFrame = field(default_factory=_shared_empty(RECEIPTS))
+    jobs: pd.DataFrame = field(default_factory=_shared_empty(JOBS))
+    contacts: pd.DataFrame = field(default_factory=_shared_empty(CONTACTS))
+    notes: pd.DataFrame = field(default_factory=_shared_empty(NOTES))
     documents: tuple[Document, ...] = ()
     letters: tuple[Letter, ...] = ()
     imported_at: Mapping[str, datetime] = field(default_factory=dict)  # in a workspace, by document

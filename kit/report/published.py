@@ -1,6 +1,7 @@
 """What the JSON of the queue, a check run, the payees and the tracker's updates has in common."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 import pydantic_core
 
@@ -12,7 +13,7 @@ _LINE_KEYS = [*LINE_KEYS, "name", "project", "expires_on"]
 
 
 def checklist_lines(lines: Sequence[PayeeLine]) -> list[dict[str, object]]:
-    return [{key: getattr(line, key) for key in _LINE_KEYS} for line in lines]
+    return [dict(zip(_LINE_KEYS, values, strict=False)) for values in map(attrgetter(*_LINE_KEYS), lines)]
 
 
 def money_list(held: Held) -> list[dict[str, object]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -12,9 +13,10 @@ import pandas as pd
 from kit.decide.review import Review
 from kit.decide.terms import LineState
 from kit.domain.columns import values_at
+from kit.domain.grouping import Distinct
 from kit.domain.names import word_key
 from kit.domain.notes import Note
-from kit.domain.plain_values import cents_to_decimal, python_rows, python_tuples
+from kit.domain.plain_values import cents_to_decimal, python_rows
 from kit.link.parties.stand_ins import STAND_IN
 from kit.link.portfolio import Portfolio, Received
 from kit.reasons.requirements import Requirements
@@ -202,9 +204,16 @@ def lines_by_payment(result: Review) -> defaultdict[int, list[tuple[object, Paye
         )
 
     found: defaultdict[int, list[tuple[object, PayeeLine]]] = defaultdict(list)
-    for payment, item, *values in python_tuples(rows[["payment", "item", *PayeeLine._fields[:-3]]]):
+
+    def keyed(item: int | None, *values: Any) -> tuple[object, PayeeLine]:
         line = PayeeLine(*values, *names(*values[: len(NAMED_BY)]))  # type: ignore[call-arg]
-        found[payment].append(((item, line.item_ref, line.period), line))
+        return (item, line.item_ref, line.period), line
+
+    # A payee's invoices have most of their lines in common.
+    distinct = Distinct.of(*(rows[name] for name in ("item", *PayeeLine._fields[:-3])))
+    lines = list(starmap(keyed, distinct.rows))
+    for payment, at in zip(rows["payment"].tolist(), distinct.group.tolist(), strict=True):
+        found[payment].append(lines[at])
     return found
 
 

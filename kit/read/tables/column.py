@@ -28,7 +28,7 @@ class Column:
 
     @classmethod
     def of(cls, header: str, cells: pa.ChunkedArray, line_break: str = " ") -> Self:
-        encoded = cells.dictionary_encode().combine_chunks()
+        encoded = cells.combine_chunks().dictionary_encode()
         column = cls(header, encoded.dictionary, encoded.indices.to_numpy())
         return column.reworded(_tidy(column.words, line_break))
 

@@ -14,6 +14,7 @@ from kit.read.tables.grid import Row, filled, tidy_rows
 
 NOTE = "The payees are across the top, so a row's number in a message is that of the payee's column."
 
+_MOST_TITLES = 20  # rows
 _MOST_ROWS = 300
 
 
@@ -21,10 +22,12 @@ def transposed(sheet: Sheet, options: ReadOptions) -> Sheet | None:
     """The sheet transposed, or None if it is not such a tracker."""
     if len(sheet) > _MOST_ROWS or sheet.printed:
         return None
-    rows = tidy_rows(sheet, 0, len(sheet))
-    top = next((at for at, row in enumerate(rows) if _names_payees(row, options)), None)
-    if top is None or any(filled(row) > 2 for row in rows[:top]):
+    head = tidy_rows(sheet, 0, _MOST_TITLES)
+    wide = next((at for at, row in enumerate(head) if filled(row) > 2), len(head))
+    top = next((at for at, row in enumerate(head[: wide + 1]) if _names_payees(row, options)), None)
+    if top is None:
         return None
+    rows = tidy_rows(sheet, 0, len(sheet))
     below = [at for at in range(top + 1, len(rows)) if rows[at][0] and not _is_a_band(rows, at, options)]
     headings = {at: read_heading(rows[at][0], options) for at in below}
     tracked = [rows[at] for at, heading in headings.items() if heading.requirements or heading.period]

@@ -4,6 +4,7 @@ import re
 from calendar import month_abbr
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from functools import lru_cache
 from typing import Any, get_args
 
 import numpy as np
@@ -20,7 +21,7 @@ from kit.read.tables.arrays import ABSENT, BLANK, UNKNOWN, Ints, Mask, stated
 from kit.read.tables.column import Column
 from kit.read.tables.fields import LABELS, Field
 from kit.read.tables.table import Table
-from kit.read.vocabulary import status_key
+from kit.read.vocabulary import Vocabulary, status_key
 from kit.text.dates import parse_date, why_unread
 from kit.text.money import parse_money
 from kit.text.periods import PERIOD
@@ -50,7 +51,12 @@ def read_names(table: Table, field: Field) -> Column:
 
 
 def without_absent(table: Table, column: Column) -> Column:
-    absent = list(filter(table.options.words.is_absent, column.matching(r"^\D+$")))
+    return _without_absent(column, table.options.words)
+
+
+@lru_cache(maxsize=16)  # a table's payees and jobs are asked for many times
+def _without_absent(column: Column, words: Vocabulary) -> Column:
+    absent = list(filter(words.is_absent, column.matching(r"^\D+$")))
     return column.without(absent) if absent else column
 
 
