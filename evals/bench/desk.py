@@ -10,6 +10,7 @@ from evals.bench.registers import write_csv
 from evals.bench.timing import Figure
 
 PAYMENTS, PAYEES = 2_000, 5_000
+_LONG = 6  # seconds: such work is steady enough to be timed once
 
 
 def screen(scratch: Path) -> list[Figure]:
@@ -45,6 +46,9 @@ def _beside_a_review(
 ) -> list[Figure]:
     flags = "--workspace", folder / "kept.sqlite", "--as-of", str(AS_OF), "--format", "json"
     ours, review = command(folder, *arguments, *flags), command(folder, "review", *flags)
-    if len(json.loads(ours().printed)[key]) != expected:
+    if len(json.loads((first := ours()).printed)[key]) != expected:
         raise RuntimeError(f"Not all the {key} were listed, so the time means nothing.")
-    return [compared(work, ours, "`review` of the same workspace", review, 1.5, rounds=2)]
+    baseline = "`review` of the same workspace"
+    if first.seconds > _LONG:
+        return [Figure(work, first.seconds, baseline, review().seconds, 1.5)]
+    return [compared(work, ours, baseline, review, 1.5, rounds=3)]

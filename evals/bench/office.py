@@ -71,7 +71,7 @@ def register(scratch: Path) -> list[Figure]:
         python, scratch, "-c", "import sys, pandas; pandas.read_csv(sys.argv[1], dtype=str)", path
     )
     work, baseline = f"`review` of {PAYMENTS:,} payments", "A process that runs `pandas.read_csv` as text"
-    return [compared(work, command(scratch, "review", path), baseline, pandas, 4, rounds=3)]
+    return [compared(work, command(scratch, "review", path), baseline, pandas, 4)]
 
 
 def _review(scratch: Path, payees: int, source: Path = _SOURCE) -> Work:

@@ -39,6 +39,7 @@ _OF_A_PAPER = re.compile(
     r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc|waiver)\b"
 )
 _FOR_WHAT = re.compile(r"(?i)\b(?:(?:is|policy|cert|waiver) for|prior|holder is|in \w+ name|is a copy)\b")
+_WHICH_PAPER = re.compile(r"(?i)\b(?:(?:progress|partial) form|one again|(?:same|old) one|last month)")
 _HEARSAY = re.compile(r"(?i)\b(?:says|said|per (?:the )?(?:sub|vendor))\b")
 _PROMISED = re.compile(r"(?i)\b(?:promised|coming|in the mail|on (?:its|the) way|will \w+)\b")
 _EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")
@@ -158,7 +159,7 @@ class NoteJudge:
 def _is_doubtful(text: str, senses: set[Sense]) -> bool:
     """Harmless words that say whose a paper is or what it is for, or that give good news on hearsay."""
     is_news = senses & {"asked", "called", "received", "good"}
-    if "others" in senses and "received" in senses and " for " in text:
+    if "received" in senses and (_WHICH_PAPER.search(text) or ("others" in senses and " for " in text)):
         return True
     if _OF_A_PAPER.search(text) and not is_news and ("others" in senses or _FOR_WHAT.search(text)):
         return True

@@ -46,6 +46,11 @@ def test_a_list_of_names_below_the_tracker():
     assert office(**{"t.csv": f"{ROWS}\nNo checks without Ray's OK\nAsh Tile\nOrrell\n"}) == {"Kell"}
 
 
+def test_a_list_of_names_beside_the_tracker():
+    beside = {"Not in any check run": "Orrell Glazing"}
+    assert office(ORRELL, KELL, {"Subcontractor": "Ash Tile"} | beside) == {"Kell"}
+
+
 def test_words_in_a_dates_format():
     def dress(book, sheet):
         sheet.write("B2", 46539, book.add_format({"num_format": 'm/d/yy" applied for"'}))
@@ -107,6 +112,8 @@ def test_a_footnote(mark, footnote):
         ("GL Carrier", "Fenn Surety (policies ended 11/28)", "Oxbow Mutual"),
         ("Back Wages Due", "3184.60", ""),
         ("GL Policy #", "using his uncle's", "on file"),
+        ("Open Punch Items", "14", "0"),
+        ("In Force 12/31", "N", "Y"),
         ("Liens?", "yes", ""),
         ("Umb ($5M)", "$2M", "$5M"),
     ],
@@ -128,6 +135,18 @@ def test_a_logged_waiver_that_stops_short_of_its_draw(through, free):
     log = "Sub,Draw,Period To,Conditional Rcvd,Waiver Through\n"
     log += f"Orrell Glazing,2,2026-10-31,2026-11-24,{through}\n"
     assert office(**{"log.csv": log}) == free
+
+
+def test_a_through_date_is_no_receipt():
+    log = "Sub,Draw,Period To,Cond Rcvd,Waiver Thru\nOrrell Glazing,2,2026-10-31,11/21 sent,2026-10-31\n"
+    report = holds({"Hold Reason": "Oct waiver", "Invoice Date": "2026-10-31"})
+    assert office(**{"h.csv": report, "log.csv": log}) == set()
+    assert office(**{"h.csv": report, "log.csv": log.replace("11/21 sent", "2026-11-24")}) == {"Orrell"}
+
+
+def test_a_vendor_who_is_on_stop():
+    vendors = "Vendor,Pay Status,Left To Bill\nOrrell Glazing,Stop Pay,169812\nKell Paving,Active,108380\n"
+    assert office(**{"Vendors.csv": vendors}) == {"Kell"}
 
 
 def test_employees_beside_an_exemption():
@@ -197,6 +216,7 @@ def test_a_side_log_puts_only_those_in_it_in_doubt(name, rows, free):
         {"Hold Reason": "GL incl. their trucker Zeller Hauling"},
         {"Hold Reason": "second tier COI"},
         {"Hold Reason": "GL + b/c"},
+        {"Description": "Nov hauling, same tickets we paid on 2870"},
         {"Invoice Status": "Held, disputed"},
     ],
 )

@@ -22,7 +22,7 @@ _FIGURE = re.compile(r"\$ ?0*[1-9]|(?i:change orders?|\bCOs?|invoices?|claims?) 
 _RETAINAGE = re.compile(r"retainage|retention", re.IGNORECASE)
 _A_CLAIM = re.compile(r"change order|\bclaims?\b|\bextras?\b|delay|disput|back.?charge", re.IGNORECASE)
 _EXCLUSION = re.compile(
-    r"(?i)\b(?:(?:coverage|polic(?:y|ies)) do(?:es)? not (?:apply|cover|extend)|excludes"
+    r"(?i)\b(?:(?:coverage|polic(?:y|ies)|liability) do(?:es)? not (?:apply|cover|extend)|excludes"
     r"|no coverage (?:for|at|in)|(?:\w+ )?(?:(?:work|operations) (?:is |are )?excluded|exclusion applies))"
     r"\b[^.]{0,200}"
 )

@@ -52,6 +52,7 @@ _RELEASES = re.compile(
     r"(?i)\breleases\b|\b(?:released?|waived|rel)\b(?=.* (?:thru|through)\b)"
     r"|^release(?= (?:in\b|rec|rcv|signed|returned|back|on file))"
 )
+_CHECKED_ON = re.compile(r"(?i)(?<=in force) (?:at |on |as of )?\d[\d/-]+")  # and not a period
 _RUNS_OUT = re.compile(r"(?i)\bruns? out\b")
 _WEEK_ENDING = re.compile(r"(?i)\b(?:w/e|w(?:ee)?k\.? end(?:ing|ed)?)(?: date)?$")
 _FROM_A_BAND: set[HeaderWord | None] = {"expiry", "start", "received", "check", "lacking", "adverse"}
@@ -100,6 +101,7 @@ def read_heading(text: str, options: ReadOptions) -> Heading:
         rest = _AROUND_A_LIMIT.sub(" ", f"{text[: limit.start]} {text[limit.end :]}")
         if (bare := read_heading(" ".join(rest.split()), options)).requirements:
             return bare
+    text = _CHECKED_ON.sub("", text)
     period = _PERIOD.search(text.replace("_", " "))
     if period:
         text = f"{text[: period.start()]} {text[period.end() :]}"

@@ -53,6 +53,7 @@ def kinds_of(tables: Sequence[TableClues]) -> list[TableKind | None]:
     has_hold_report = any(
         _is_about_holds(table) and not (table.is_tracker or table.ended) for table in reports
     )
+    has_reasons_elsewhere = any("reasons" in table.fields for table in reports)
     trackers = {table.file for kind, table in alone if kind in TRACKING and kind != "items"}
 
     def among_others(kind: TableKind | None, table: TableClues) -> TableKind | None:
@@ -70,6 +71,14 @@ def kinds_of(tables: Sequence[TableClues]) -> list[TableKind | None]:
             return table.tracking  # a log may say that a draw is on hold
         if kind == "holds" and has_hold_report and not _is_about_holds(table) and not table.has_memos:
             return None  # bills or checks, of which the hold report has those that are held
+        is_of_payees = fields.isdisjoint((*AMOUNTS, "reasons", "hold_set_on", "hold_code", "invoice_date"))
+        if (
+            kind == "holds"
+            and is_of_payees
+            and has_reasons_elsewhere
+            and not (table.is_tracker or table.listing == "holds")
+        ):
+            return None  # a list of vendors, in which some are on stop
         is_of_receipts = "evidence_received" in fields and not fields & {"last_verified", "expires_on"}
         if kind == "items" and has_checks and is_of_receipts:
             return "documents"  # with a status column of its own

@@ -57,10 +57,24 @@ def find_tracking(columns: Sequence[Candidate], context: Sequence[str], options:
             return found
     is_draws = period or of.keys() & {"application_ref", "draw_number", "paid_on"}
     if is_draws and any(is_a(one.requirement, WAIVER, options) and not one.period for one in tracked):
-        return Tracking("waiver_log", tracked)
+        return Tracking("waiver_log", _without_bare_through(tracked, options) if period else tracked)
     if period and any(is_a(one.requirement, PAYROLL, options) for one in tracked):
         return Tracking("payroll_log", tracked)
     return Tracking("tracker", tracked)
+
+
+def _without_bare_through(tracked: Sequence[Tracked], options: ReadOptions) -> list[Tracked]:
+    """Beside "Cond Rcvd", a "Waiver Thru" describes that waiver, and does not say that another came in."""
+    plain = options.requirements.find(WAIVER)
+    bare = [
+        one
+        for one in tracked
+        if [*one.columns] == ["through"] and options.requirements.find(one.requirement) == plain
+    ]
+    has_receipts = any(
+        "received" in one.columns and is_a(one.requirement, WAIVER, options) for one in tracked
+    )
+    return [one for one in tracked if not (has_receipts and one in bare)]
 
 
 def _settle_suppliers_thru(columns: Sequence[Candidate], options: ReadOptions) -> None:

@@ -198,7 +198,9 @@ def _is_a_side_log(draft: DraftTable) -> bool:
     has_holds = (
         clues.has_held_rows or clues.has_held_memos or fields & HOLD_SIGNS - {"payment_state", "reasons"}
     )
-    may_list_holds = has_holds and not fields.isdisjoint(("application_ref", *AMOUNTS))
+    may_list_holds = has_holds and not fields.isdisjoint(
+        AMOUNTS if fields & {*PAYEE} else ("application_ref", *AMOUNTS)
+    )
     may_list_paperwork = clues.is_tracker or not fields.isdisjoint(("item_class", "item_ref", "expires_on"))
     says_whose = not fields.isdisjoint(
         (*PAYEE, "subcontract", "contact", *(() if clues.has_captions else JOB))

@@ -69,6 +69,12 @@ def read_notes(
     else:  # one payee's row may speak of another
         said = (one for one in written if table.tracked or is_grave(one.text))
         lines += [one for one in said if not payees.is_only_a_name(one.text)]
+        beside = [
+            one
+            for one in written
+            if table.tracked and is_grave(one.header) and payees.is_only_a_name(one.text)
+        ]
+        lines += [one._replace(text=f"{one.text}: {one.header}") for one in beside]  # a list of its own
     on_records = {*table.lines.tolist(), *table.other_lines[1].tolist()} if found.sheet.annotations else ()
     lines += (
         WrittenNote(-1, one.row + 1, one.what, one.text)
@@ -183,7 +189,7 @@ def _in_names(table: Table) -> Iterator[WrittenNote]:
         elif field == "payment_state":
             warns = column.matches(r"disput|reject|\bvoid|denied")
         elif field == "description":
-            warns = column.matches(any_of(words.bad_news).pattern)
+            warns = column.matches(rf"{any_of(words.bad_news).pattern}|\b(paid|pd|re-?bill)")
         else:
             warns = column.matches(f"{words.trouble.pattern}|{A_SENTENCE}")
         for row in np.flatnonzero(warns).tolist():

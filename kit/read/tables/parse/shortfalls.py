@@ -90,7 +90,7 @@ def _low_limits(found: Detected, table: Table) -> Iterator[Shortfall]:
 
 def _low_waivers(table: Table) -> Iterator[Shortfall]:
     """Where a log gives the amount on each waiver beside the draw's."""
-    headers = table.layout.headers if table.layout.kind == "waiver_log" else ()
+    headers = table.layout.headers if table.layout.kind in ("waiver_log", "items") else ()
     for column in map(table.under, filter(ON_THE_WAIVER.search, headers)):
         due = next((one for _, one in table.unread if _DUE.fullmatch(one.header)), None)
         for row, drawn in enumerate((100 * _all_dollars(due) if due else net_cents(table)).tolist()):
