@@ -39,7 +39,10 @@ _OF_A_PAPER = re.compile(
     r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc|waiver)\b"
 )
 _FOR_WHAT = re.compile(r"(?i)\b(?:(?:is|policy|cert|waiver) for|prior|holder is|in \w+ name|is a copy)\b")
-_WHICH_PAPER = re.compile(r"(?i)\b(?:(?:progress|partial) form|one again|(?:same|old) one|last month)")
+_WHICH_PAPER = re.compile(
+    r"(?i)\b(?:(?:progress|partial) form|one again|(?:same|old) one|last month"
+    r"|(?:prior|previous|former) owner)"
+)
 _HEARSAY = re.compile(r"(?i)\b(?:says|said|per (?:the )?(?:sub|vendor))\b")
 _PROMISED = re.compile(r"(?i)\b(?:promised|coming|in the mail|on (?:its|the) way|will \w+)\b")
 _EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")

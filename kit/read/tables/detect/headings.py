@@ -37,6 +37,7 @@ _NEGATED = (
     (re.compile(r"(?i)\b(?:not|no)[ -](?:req\w*|need\w*|applicable)\b"), "exempt"),
     (re.compile(r"(?i)\bexemption(?= (?:exp|end|thru|through|until))"), "exempt"),
     (re.compile(r"(?i)\b(?:do ?n[o'’]?t|no|stop) pay(?:ment)?\b|\bdnp\b"), "suspended"),
+    (re.compile(r"(?i)(?<=\w )term date\b"), "terminated"),
     (re.compile(r"(?i)\b(?:not (?:expired|lapsed))\b"), "current"),
     (re.compile(r"(?i)\b(?:non|not|out of)[ -]?(?:in )?complian\w+|\bnon-renewed|\bpast due"), "deficient"),
     (re.compile(r"(?i)^(?:no|without|w/o) (?!work|loss|claim|of\b)|\b(?:not|never)(?: yet)?\b"), "missing "),

@@ -22,7 +22,8 @@ from kit.read.tables.reshape.captions import values_of
 
 SIDE_LOG = "sheet_unread.side_log"
 _TAB_OF_TROUBLE = re.compile(
-    r"(?i)(?:back ?charges?|chargebacks?|disputes|liens|garnishments?|levies|stop notices?)(?: log| list)?"
+    r"(?i)(?:.* - |\w{2,3} )?(?:back ?charges?|chargebacks?|disputes|liens|garnishments?|levies"
+    r"|stop notices?)(?: log| list)?"
 )
 _TAB_OF_NOTES = re.compile(
     r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\b(?:tips|key|codes)"
@@ -128,7 +129,7 @@ def _report_unread(
         return said
     fields, beside_others = draft.fields, draft.sheet.file in known_files
     title = table.sheet.heading
-    is_of_trouble = not fields.isdisjoint(PAYEE) and _TAB_OF_TROUBLE.fullmatch(title)
+    is_of_trouble = not fields.isdisjoint((*PAYEE, "subcontract")) and _TAB_OF_TROUBLE.fullmatch(title)
     is_a_key = draft.clues.is_a_key and len(table.header.names) == 2
     if (known_files and (is_of_trouble or is_a_key)) or (beside_others and _TAB_OF_NOTES.fullmatch(title)):
         return None  # its rows become notes on the payees that they name

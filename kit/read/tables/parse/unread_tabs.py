@@ -105,7 +105,11 @@ def read_unread_tab(
 ) -> pd.DataFrame:
     """`beside_holds`: its file has the hold report, so it may well be a summary that speaks of holds."""
     rows = dict(enumerate(tidy_rows(sheet, header.start, header.body.stop), header.start))
-    numbers = [at for at, name in enumerate(header.names) if {*PAYEE} & {*options.words.fields_named(name)}]
+    numbers = [
+        at
+        for at, name in enumerate(header.names)
+        if {*PAYEE, "subcontract"} & {*options.words.fields_named(name)}
+    ]
     named = {at: found for at, row in rows.items() if (found := listed.payees_in(row, numbers))}
     of_nobody = [
         loose_note(sheet.name, at + 1, None, "", text)
