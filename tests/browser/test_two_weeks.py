@@ -42,7 +42,9 @@ def drop(page, url, files):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).click()
+    button = page.get_by_role("button", name=name)
+    expect(button).to_have_count(1)  # the last run's copy may linger for a moment
+    button.click()
     settle(page)
 
 
