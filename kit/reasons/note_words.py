@@ -46,7 +46,7 @@ _SENTENCE_END = re.compile(r"[.!?]\s")
 _COVER = r"(?:polic(?:y|ies)|coverage|insurance|licen[sc]e|bond|registration)"
 _ENDED = r"(?:cancel+ed|non-?renewed|suspended|revoked|terminated|ended|dropped|pulled)"
 _ENDS_COVER = re.compile(
-    rf"(?i)\b{_COVER}\b[^.]{{0,80}}\b(?:is|was|were|been|will be) (?:hereby )?{_ENDED}"
+    rf"(?i)\b{_COVER}\b[^.]{{0,80}}\b(?:is|was|were|been|(?:will|shall|to) be) (?:hereby )?{_ENDED}"
     rf"|\b{_ENDED} (?:\w+ ){{0,2}}{_COVER}\b"
 )
 _AMOUNT = re.compile(r"\$\S+|\d+(?:,\d{3})+|\d+k", re.IGNORECASE)

@@ -3,6 +3,7 @@
 import pytest
 
 from kit.read.documents.messages import has_a_catch
+from kit.reasons.note_words import ends_cover
 from tests.link.checklist.test_faults import RENEWED
 from tests.link.documents.cases import Office, certificate, document
 from tests.link.tables import holds, items, tracker
@@ -56,6 +57,11 @@ def test_words_in_a_dates_format():
         sheet.write("B2", 46539, book.add_format({"num_format": 'm/d/yy" applied for"'}))
 
     assert office(**{"t.csv": ROWS, "t.xlsx": workbook({"Subs": tab(ROWS)}, dress)}) == {"Kell"}
+
+
+@pytest.mark.parametrize(("verb", "ends"), [("is to be", True), ("shall be", True), ("cannot be", False)])
+def test_cover_that_is_going_to_end(verb, ends):
+    assert ends_cover(f"The policy {verb} cancelled") == ends
 
 
 def test_a_reports_title_holds_nobody():
@@ -207,6 +213,7 @@ def test_a_hold_code_that_is_not_known(code, free):
             "BC No,Sub,Description,Cost\nB-8,Orrell Glazing,Repair the lift,75.00\n",
             {"Kell"},
         ),
+        ("Advances.csv", "Sub,Date,Advanced\nOrrell Glazing,11/23/2026,500.00\n", {"Kell"}),
         ("Form.csv", "Email,Is your general liability in force today?\njo@ogl.example,No\n", {"Kell"}),
         ("Lots.csv", "Job,Address,Notes\nOrchard Dental,4 Elm St,Bank froze the draws\n", {"Orrell"}),
     ],

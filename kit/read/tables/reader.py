@@ -109,7 +109,7 @@ def _notes(
             yield read_notes(found, table, readings[found.header][1:], listed.payees, key)
     hidden = dict.fromkeys(tab for found in detected for tab in found.sheet.hidden_tabs)
     side_logs = {
-        found.header for found in detected if any(p.code == SIDE_LOG for p in found.remarks.problems)
+        found.header for found in detected if any(p.kind == SIDE_LOG for p in found.remarks.problems)
     }
     for sheet, header in (*unread, *((tab, one) for tab in hidden for one in find_headers(tab, options))):
         yield read_unread_tab(
