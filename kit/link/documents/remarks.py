@@ -48,16 +48,13 @@ def remarks(
     waiting = {one.document.key: one.document for one in linked.received if not one.decision}
     senders = clues.senders
     cover = _Cover(linked, items, senders)
-    attached: defaultdict[str, list[int]] = defaultdict(list)  # by e-mail: whose papers it brought
-    for document in (one.document for one in linked.received):
-        attached[document.source.rpartition(" > ")[0]] += senders.named(document.party).payees
     for document in waiting.values():
         sender = senders.named(document.party)
         named = sender.payees
         if document.is_unassigned:
             note = _unrecognised(document)
             yield from (Remark(note, *whose) for whose in clues.about(document))
-            yield from (Remark(note, payee) for payee in attached[document.source] if not document.pages)
+            yield from (Remark(note, payee) for payee in _senders_of_attachments(document, linked, senders))
         elif document.kind == "certificate_of_insurance":
             for payee in named or senders.mentioned_in(document.hint).payees:
                 if document.party and not (
@@ -75,20 +72,27 @@ def remarks(
     yield from _with_a_fault(waiting, linked.matches, payments, items, today)
 
 
+def _senders_of_attachments(message: Document, linked: LinkedDocuments, senders: Senders) -> Iterator[int]:
+    for one in () if message.pages else linked.received:
+        if one.document.source.rpartition(" > ")[0] == message.source:
+            yield from senders.named(one.document.party).payees
+
+
 def _note(document: Document, text: str, status: NoteStatus = "unread") -> Note:
     return Note(document.source, None, f"Document {document.key}", text, status)
 
 
 def _unrecognised(document: Document) -> Note:
-    return _note(document, " ".join(document.hint.split()), "harmless" if _is_a_bill(document) else "unread")
+    opening = " ".join(document.hint.split())
+    return _note(document, opening, "harmless" if _is_a_bill(document, opening) else "unread")
 
 
-def _is_a_bill(document: Document) -> bool:
+def _is_a_bill(document: Document, opening: str) -> bool:
     """Whether it has a title such as "Pay Application", and says nothing plainly wrong.
 
     A message or a letter that goes on about an invoice is no bill.
     """
-    words, opening = note_words(), " ".join(document.hint.split())
+    words = note_words()
     if not document.pages and len(opening) > _SHORT_MESSAGE:
         return False
     titles = [document.hint.partition("\n")[0], *document.lines[:_LINES_OF_A_HEAD]]

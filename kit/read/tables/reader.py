@@ -35,7 +35,8 @@ from kit.read.tables.vouchers import use_invoice_numbers
 
 __all__ = ["Registers", "is_header", "read_registers"]
 
-_ROWS_SHOWN = _LONGEST_KEY = 60
+_ROWS_SHOWN = 60
+_LONGEST_KEY = 60  # rows
 _PARSERS: dict[TableKind, Callable[[Table], Facts]] = {
     "register": read_holds,
     "holds": read_holds,

@@ -43,21 +43,17 @@ Shortfall = tuple[int, str, str]  # a row, a header and a note
 
 def shortfalls(found: Detected, table: Table) -> Iterator[Shortfall]:
     if table.layout.kind in TRACKING:
-        yield from _low_limits(found, table)
-        yield from (
-            *overbilled(_sums(table)),
-            *_low_bonds(_sums(table)),
-            *_unnumbered(table),
-            *_employers(table),
-        )
+        sums = _sums(table)
+        yield from _low_limits(found, table, sums)
+        yield from (*overbilled(sums), *_low_bonds(sums), *_unnumbered(table), *_employers(table))
     yield from (*_low_waivers(table), *_short_waivers(table), *_short_periods(table), *_other_holders(table))
 
 
-def _low_limits(found: Detected, table: Table) -> Iterator[Shortfall]:
+def _low_limits(found: Detected, table: Table, sums: Sequence[Column]) -> Iterator[Shortfall]:
     """The least is the header's, another column's, the title's or the policy's."""
     known = table.options.requirements
     of_kind: dict[Requirement | None, list[Column]] = {}
-    for column in _sums(table):
+    for column in sums:
         is_a_limit = (
             _LIMIT.search(column.header) or _REQUIRED.search(column.header) or any(limits_in(column.header))
         )
