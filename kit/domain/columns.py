@@ -7,6 +7,10 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
+import pyarrow as pa
+
+# Arrow's own allocator claims memory in large blocks, which costs an office more time than it saves.
+pa.set_memory_pool(pa.system_memory_pool())
 
 Bools = npt.NDArray[np.bool_]
 Ints = npt.NDArray[np.integer]

@@ -218,11 +218,10 @@ class Due:
         """A later waiver serves for a conditional one or a supplier's, and so does a stronger one."""
         if line.item and line.item.flag_status not in ("not_received", "open"):
             return line
-        kind, requirements = line.wanted.for_period(None), self._requirements
-        if not requirements.is_waiver(kind.item_class):
+        requirements = self._requirements
+        if not requirements.is_waiver(line.wanted.item_class) or self.on_file.has_waivers_of_several_jobs:
             return line
-        if len({one.job for one in self.on_file.own_waivers} - {None}) > 1:
-            return line  # it is not known which job the invoice is for
+        kind = line.wanted.for_period(None)
         if requirements.is_suppliers(kind):
             later = (one for one in self._alike(kind) if one.period and one.period.end > period.end)
             return replace(line, served_by=next((one for one in later if one.is_in_hand), None))

@@ -76,12 +76,17 @@ class OnFile:
         self.series = {kind: Series(own) for kind, own in of_kind.items()}
         self.ids, self.standing_ids = [item.id for item in items], [item.id for item in self.standing]
         self.suppliers = tuple({item.series.supplier: None for item in items if item.series.supplier})
-        self.has_unread_periods = any(item.period_unread for item in items)
+        self.has_unread_periods = any(item.period_unread for item in items if not item.period)
         self.waiver_elsewhere = self._waiver_elsewhere()
         self.own_waivers = [item for own in of_kind.values() for item in own if item.is_own_waiver]
         self.for_an_invoice = [  # those that give an invoice's number or amount
             one for one in self.own_waivers if one.draw_invoice or one.draw_cents or one.scope == "payment"
         ]
+
+    @cached_property
+    def has_waivers_of_several_jobs(self) -> bool:
+        """Then it is not known which job the invoice is for."""
+        return len({one.job for one in self.own_waivers} - {None}) > 1
 
     def _waiver_elsewhere(self) -> Requirement | None:
         """What the payee gives for each invoice on other jobs or invoices, if it has none here."""

@@ -45,17 +45,27 @@ _TRADE = re.compile(
 
 
 def mostly(cells: Cells, test: Callable[[str], object]) -> bool:
-    return 2 * how_many(cells, test) > len(cells)
+    passed, undecided = 0, len(cells)
+    for cell, times in Counter(cells).items():
+        passed, undecided = passed + times * bool(test(cell)), undecided - times
+        if 2 * passed > len(cells) or 2 * (passed + undecided) <= len(cells):
+            break
+    return 2 * passed > len(cells)
 
 
 def how_many(cells: Cells, test: Callable[[str], object]) -> int:
     return sum(times for cell, times in Counter(cells).items() if test(cell))
 
 
+def stated_in(cells: Cells, options: ReadOptions) -> Cells:
+    absent = set(filter(options.words.is_absent, set(cells)))
+    return [cell for cell in cells if cell not in absent]
+
+
 def fits(field: Field, cells: Cells, options: ReadOptions) -> bool:
     """Whether the cells look like values of this field."""
     words = options.words
-    stated = [cell for cell in cells if not words.is_absent(cell)]
+    stated = stated_in(cells, options)
     if field in DATES:
         return mostly(stated, is_date)
     if field in MONEY:
@@ -85,7 +95,7 @@ def fits(field: Field, cells: Cells, options: ReadOptions) -> bool:
 
 def looks_like(field: Field, cells: Cells, options: ReadOptions) -> bool:
     """As `fits`, but stricter, for a column whose header only hints at the field."""
-    stated = [cell for cell in cells if not options.words.is_absent(cell)]
+    stated = stated_in(cells, options)
     match field:
         case "contact":
             return mostly(stated, _EMAIL.search)

@@ -70,7 +70,7 @@ def find_reasons(columns: Sequence[Candidate], options: ReadOptions) -> ReasonCo
 
 def _share(column: Candidate, options: ReadOptions) -> float:
     """How many of its cells read as reasons."""
-    stated = [cell for cell in column.cells if not options.words.is_absent(cell)]
+    stated = content.stated_in(column.cells, options)
     found = sum(content.reads_as_a_reason(cell, options) or content.says_held(cell) for cell in stated)
     return found / len(stated) if stated else 0
 

@@ -91,7 +91,7 @@ def _names_signers(column: Candidate, payees: Candidate) -> bool:
 
 
 def _has_suppliers(column: Candidate, options: ReadOptions) -> bool:
-    stated = [cell for cell in column.cells if not options.words.is_absent(cell)]
+    stated = content.stated_in(column.cells, options)
     if read_heading(column.name, options).period or content.mostly(stated, _A_TIER.fullmatch):
         return False
     if not stated:

@@ -118,7 +118,7 @@ def _on_hirers(table: Table, payees: Mentions) -> Iterator[WrittenNote]:
     lacks = np.any([column.blank for column in papers], axis=0)
     firms = table.columns["payee_name"]
     headers = (one for one in table.layout.headers if one not in table.layout.columns.values())
-    in_names = firms.rewritten(lambda name: name[found.end() :] if (found := _HIRER.search(name)) else "")
+    in_names = firms.only(firms.matches(_HIRER.pattern)).rewritten(lambda name: _HIRER.split(name, 1)[-1])
     for column in (in_names, *map(table.under, filter(_HIRER.search, headers))):
         for row in np.flatnonzero(lacks & column.where(payees.named_in)).tolist():
             said = f"{firms.text(row)} works for {column.text(row).strip(' )')}, and lacks something"
