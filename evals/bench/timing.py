@@ -49,9 +49,14 @@ def side_by_side(*works: Callable[[], object], rounds: int = 5) -> list[float]:
 
 
 def in_turns(*timers: Callable[[], float], rounds: int) -> list[float]:
-    """The median of each. They take turns, so that a busy spell falls on all, after a warm-up."""
-    turns = [[timer() for timer in timers] for _ in range(rounds + 1)]
-    return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
+    """The usual time of each. They take turns, after a warm-up.
+
+    A busy spell slows a whole round, so each gets its median share of a round, times the median round.
+    """
+    _, *turns = ([timer() for timer in timers] for _ in range(rounds + 1))
+    shares = ([taken / sum(turn) for taken in turn] for turn in turns)
+    usual_round = statistics.median(map(sum, turns))
+    return [usual_round * statistics.median(own) for own in zip(*shares, strict=True)]
 
 
 def seconds(work: Callable[[], object]) -> float:
