@@ -62,7 +62,7 @@ class Document(BaseModel):
     agent: str | None = None  # the e-mail address of the agent who issued a certificate
     forms: tuple[str, ...] | None = None  # the endorsement forms that it is or cites, such as "CG 20 37"
     amends: str | None = None  # the policy that an endorsement changes, as a part: "workers_comp"
-    exceptions: str | None = None  # what a waiver's claimant holds back, or a certificate excludes
+    exceptions: str | None = None  # such as what a waiver holds back, or a certificate excludes
     other_rows: tuple[str, ...] = ()  # a certificate's dated rows that are no known coverage, as named there
     read_by: ReadBy = "text"
     covers: tuple[Coverage, ...] = ()

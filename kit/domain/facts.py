@@ -159,7 +159,8 @@ JOBS: Schema = {
     "verification_regime": "category",  # a name in the policy, or else as written
 }
 # The rows of a list of e-mail addresses, and a trading name or a person that any table gives for a payee.
-CONTACTS: Schema = {**PLACE, **OWNER, "contact": "category", "known_as": "category"}
+# A `hint`, such as a first name or a carrier, points to a payee only where bad news names nobody.
+CONTACTS: Schema = {**PLACE, **OWNER, "contact": "category", "known_as": "category", "hint": "category"}
 # Whatever else is written about a payee: a cell that is not read, a comment, a colour's meaning.
 NOTES: Schema = {**PLACE, **OWNER, "header": "category", "text": "category"}
 TABLES = {

@@ -21,7 +21,7 @@ _SIGN = re.compile(r"(?:\b[A-Z]{1,2})?\$|[€£¥₹]")
 _CODE = re.compile(r"\b[A-Z]{3}\b")
 _LOCAL_SIGNS = {"zł": "PLN", "Kč": "CZK", "Ft": "HUF", "₪": "ILS", "₩": "KRW", "Fr": "CHF", "R": "ZAR"}
 _KRONER = {"406": "DKK", "414": "NOK", "814": "NOK", "41D": "SEK", "DK": "DKK", "NO": "NOK", "SE": "SEK"}
-_AFTER_A_DATE = re.compile(r'(?i)[dy][\\ ]*" ?([^"]*[a-z]{3}[^"]*)"(?:;@)?$')
+_AFTER_A_DATE = re.compile(r'(?i)[dy][\\ ]*" ?([^"]*(?:[a-z]{3}|[*†‡])[^"]*)"(?:;@)?$')
 _NUMERIC_DATE = re.compile(r"(?:ddd+,? )?(?:(?P<mdy>mm?[-/. ]+dd?)|dd?[-/. ]+mm?)(?![dm])")
 
 
@@ -32,7 +32,7 @@ class Look(NamedTuple):
     currency: str = ""  # as it goes before a number
     date_order: DateOrder | None = None
     ink: str = ""  # the text's colour unless that is black, grey or white; or else "italic"
-    remark: str = ""  # words that a date's format shows after it
+    remark: str = ""  # words or a star that a date's format shows after it
 
 
 PLAIN = Look()

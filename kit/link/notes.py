@@ -10,6 +10,7 @@ import pandas as pd
 
 from kit.domain.facts import Facts
 from kit.domain.letters import Letter, LetterHold
+from kit.domain.masks import among, passing
 from kit.domain.names import word_key
 from kit.domain.notes import Note
 from kit.domain.plain_values import chosen_rows, python_tuples
@@ -26,7 +27,7 @@ from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
 from kit.link.portfolio import REQUIREMENT
 from kit.reasons.claims import ClaimJudge, OnRecord
-from kit.reasons.note_words import is_about_the_firm, is_bad_news
+from kit.reasons.note_words import is_about_the_firm, is_about_the_job, is_bad_news
 from kit.reasons.notes import NoteJudge
 from kit.reasons.reader import ReasonReader
 from kit.reasons.trade_words import part_labels
@@ -77,6 +78,7 @@ class NoteLinker:
         of_payee: defaultdict[int, list[_Written]] = defaultdict(list)
         for payee, written in (
             *self._in_tables(facts.notes),
+            *self._in_other_holds(),
             *self._in_letters(facts.letters),
             *self._in_unlisted_holds(facts.letters),
             *self._in_documents(documents, tables.items),
@@ -145,6 +147,23 @@ class NoteLinker:
                 words = mentions(name).without_names(text).strip() if name and name != text else text
                 yield payee, _Written(Note(source, line, header or "", text, "unread"), job, words)
 
+    def _in_other_holds(self) -> Iterator[tuple[int, _Written]]:
+        """A levy or a lien that holds one invoice stands against its payee's others too."""
+        payments = self._payments
+        is_grave = among(payments["payment_state"], ["held"])
+        is_grave &= passing(
+            payments["other_reasons"], lambda why: is_about_the_firm(why) or is_about_the_job(why)
+        )
+        names = "source", "line", "payee", "payee_name", "job", "other_reasons"
+        against = defaultdict(list)
+        for source, line, own, name, job, why in chosen_rows(payments, is_grave, *names):
+            note = Note(source, line, "Hold", " ".join(why.split()), "unread")
+            for payee in {own, *self._clues().senders.named_in(name or "")} - {None}:
+                against[payee].append(_Written(note, None if is_about_the_firm(why) else job, None))
+        is_concerned = payments["payee"].isin(list(against)) & ~is_grave
+        for payee, payment in chosen_rows(payments, is_concerned, "payee", "id"):
+            yield from ((payee, one._replace(payment=payment)) for one in against[payee])
+
     def _in_letters(self, letters: Sequence[Letter]) -> Iterator[tuple[int, _Written]]:
         """A letter that holds one payee's invoice may speak of another payee."""
         for letter in (one for one in letters if one.reading.holds):
@@ -178,8 +197,8 @@ class NoteLinker:
             lifts_anybodys = any(hold.released and not hold.payee_name for hold in letter.reading.holds)
             if letter.source in in_doubt or lifts_anybodys or is_bad_news(text):
                 note = Note(letter.source, None, "Letter", text[:_QUOTED], "unread")
-                hinted = (payee for payee, _ in self._clues().hinted_at(text))
-                is_concerned = listed["payee"].isin(self._clues().payees(text) or list(hinted))
+                hinted = (payee for payee, _ in self._clues().hinted_in_passages("\n".join(letter.lines)))
+                is_concerned = listed["payee"].isin([*self._clues().payees(text), *hinted])
                 if not is_concerned.any() and not any(map(_names_an_invoice, letter.reading.holds)):
                     is_concerned = listed["payee"].notna()  # "Lou's check" may be anybody's
                 for payee, payment in chosen_rows(listed, is_concerned, "payee", "id"):

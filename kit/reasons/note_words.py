@@ -64,9 +64,11 @@ class NoteWords(BaseModel):
     holding: tuple[str, ...]
     warnings: tuple[str, ...]
     about_the_firm: tuple[str, ...]  # and so about all its jobs
+    about_the_job: tuple[str, ...]  # and so about all its invoices there
     bad_news: tuple[str, ...]  # plain enough to count in a cover note or a description of work
     money: tuple[str, ...]
     keeping_back: tuple[str, ...]
+    beside_a_paper: frozenset[str]  # the neutral words that cannot turn news of a paper into bad news
     fact_headers: frozenset[str]
     remark_headers: frozenset[str]
     approval_headers: frozenset[str]  # "No" is bad news under them
@@ -130,6 +132,11 @@ def ends_cover(text: str) -> bool:
 def is_about_the_firm(text: str) -> bool:
     """A levy reaches all of a payee's jobs, on whichever row it is noted."""
     return bool(any_of(note_words().about_the_firm).search(text))
+
+
+def is_about_the_job(text: str) -> bool:
+    """A supplier's lien reaches all of a payee's invoices on that job."""
+    return bool(any_of(note_words().about_the_job).search(text))
 
 
 def words_in(text: str, requirements: Requirements) -> list[NoteWord]:

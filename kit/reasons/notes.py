@@ -24,6 +24,7 @@ BLANK = "(blank)"  # the text of an empty cell under a requirement, on a tab tha
 
 
 _NEWS: set[Sense] = {"good", "received", "asked", "called", "naming", "others", "praise", "rates", "facts"}
+_ASIDES: set[Sense] = {"naming", "praise", "rates"}
 _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
 _SAY_NOTHING: set[Sense] = {"neutral", "before_a_name", "first_names"}
 _BEFORE_A_NAME: set[Sense] = {"called", "naming", "others", "before_a_name", "first_names", "name"}
@@ -38,14 +39,13 @@ _STARTS = re.compile(r"(?i)starts?|starting|start date|begins?|eff|effective")
 _OF_A_PAPER = re.compile(
     r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc|waiver)\b"
 )
-_FOR_WHAT = re.compile(r"(?i)\b(?:(?:is|policy|cert|waiver) for|prior|holder is|in \w+ name|is a copy)\b")
-_WHICH_PAPER = re.compile(
-    r"(?i)\b(?:(?:progress|partial) form|one again|(?:same|old) one|last month"
-    r"|(?:prior|previous|former) owner)"
+_WHICH_ONE = re.compile(
+    r"(?i)\b(?:the|same|old|that|this) (?:(?!new |last )\S+ )?one\b(?! man)|\w['’]s\W*(?:again|$)"
 )
 _HEARSAY = re.compile(r"(?i)\b(?:says|said|per (?:the )?(?:sub|vendor))\b")
 _PROMISED = re.compile(r"(?i)\b(?:promised|coming|in the mail|on (?:its|the) way|will \w+)\b")
 _EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")
+_EXEMPT = re.compile(r"(?i)exempt|\bsole\b|owner.(?:only|operator)")
 _PAID = re.compile(r"(?i)(?<!premium )(?<!dues )\b(?:paid|pd)\b(?! up| thr)")
 
 
@@ -76,7 +76,7 @@ class NoteJudge:
             return _NOT_UNDERSTOOD
         if "only" in senses and ("facts" not in senses or senses & {"requirement", "good", "received"}):
             return _NOT_UNDERSTOOD
-        if _is_doubtful(text, senses):
+        if _is_doubtful(text, senses) or not _is_plain_about_papers(words):
             return _NOT_UNDERSTOOD
         if senses & _SAY_NOTHING and not senses & (_NEWS | _CLAIMS | {"requirement", "renewal"}):
             return _NOT_UNDERSTOOD  # "per Tom" and "this one" hint at something that is not said
@@ -104,7 +104,7 @@ class NoteJudge:
         return NoteReading(words.approval_headers.isdisjoint(WORD.findall(header.lower())))
 
     def _claims(self, words: Sequence[NoteWord], above: Sequence[NoteWord]) -> Iterator[Claim]:
-        clauses = [list(run) for is_stop, run in groupby(words, lambda w: w.sense == "stop") if not is_stop]
+        clauses = _clauses(words)
         is_followed_up = any(word.sense in ("renewal", "asked", "called") for word in words)
         named, says = _named(above), None
         for at, clause in enumerate(clauses):
@@ -160,13 +160,51 @@ class NoteJudge:
 
 
 def _is_doubtful(text: str, senses: set[Sense]) -> bool:
-    """Harmless words that say whose a paper is or what it is for, or that give good news on hearsay."""
-    is_news = senses & {"asked", "called", "received", "good"}
-    if "received" in senses and (_WHICH_PAPER.search(text) or ("others" in senses and " for " in text)):
-        return True
-    if _OF_A_PAPER.search(text) and not is_news and ("others" in senses or _FOR_WHAT.search(text)):
+    """Harmless words that belie each other, or that give good news on hearsay."""
+    if (_EXEMPT.search(text) and _EMPLOYS.search(text)) or _WHICH_ONE.search(text):
         return True
     return bool(senses & {"good", "received"} and _HEARSAY.search(text))
+
+
+def _is_plain_about_papers(words: Sequence[NoteWord]) -> bool:
+    """Harmless words add up to "rcvd, October's again". So news of a paper may use only a few of them."""
+    if not any(map(_is_of_a_paper, words)):
+        return True
+    came = False
+    for clause in _clauses(words):
+        senses = {word.sense for word in clause}
+        if senses & _ASIDES and not any(map(_is_of_a_paper, clause)) and "good" not in senses:
+            continue
+        is_told = senses & {"asked", "called"} or (
+            senses >= {"first_names", "naming"} and "received" not in senses
+        )
+        neutral = {word.text.lower().removesuffix("s") for word in clause if word.sense == "neutral"}
+        is_a_fault = "missing" in senses and "requirement" not in senses if came else _came_lacking(clause)
+        if is_a_fault or ("others" in senses and not is_told):
+            return False
+        if not is_told and not neutral <= _beside_a_paper():
+            return False
+        came = "received" in senses or (came and "requirement" not in senses)
+    return True
+
+
+def _came_lacking(clause: Sequence[NoteWord]) -> bool:
+    """As in "W-9 rcvd 12/29 blank"."""
+    said = [word.sense for word in clause if word.sense in ("received", "missing", "requirement")]
+    return said[-2:] == ["received", "missing"]
+
+
+@cache
+def _beside_a_paper() -> set[str]:
+    return {word.removesuffix("s") for word in note_words().beside_a_paper}
+
+
+def _is_of_a_paper(word: NoteWord) -> bool:
+    return word.sense in ("requirement", "renewal", "received") or bool(_OF_A_PAPER.fullmatch(word.text))
+
+
+def _clauses(words: Sequence[NoteWord]) -> list[list[NoteWord]]:
+    return [list(run) for is_stop, run in groupby(words, lambda word: word.sense == "stop") if not is_stop]
 
 
 def _plainly(text: str) -> str:

@@ -266,6 +266,8 @@ def _is_another_reason(phrase: Phrase, asks_for_paperwork: bool) -> bool:
             and not (is_what_for or (asks_for_paperwork and "setting" in token.roles))
         ):
             return True
+        if before and token and not phrase.named and "billing" in before.roles and "deficient" in token.roles:
+            return True  # "14 doors short" finds fault with the work
     return False
 
 

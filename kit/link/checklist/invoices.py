@@ -139,6 +139,9 @@ def _stops_short(waived: Period, billed: Period, payment: PaymentRow) -> bool:
     """A month's billing may close some days early, and is never later than its invoice."""
     if billed.is_month and not payment.invoice_date:
         return waived.end < billed.month_before.end
+    is_mid_month = waived.end.day < EARLIEST_CUT_OFF <= billed.end.day and waived.month == billed.month
+    if is_mid_month and not billed.is_month:
+        return True
     return min(billed.end, payment.invoice_date or billed.end) - waived.end > _SAME_DRAW + timedelta(1)
 
 

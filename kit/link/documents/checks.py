@@ -32,16 +32,17 @@ def own_checks(
     """`supplied` is the payee, on a supplier's waiver. Unless it `was_read`, a person gave it its kind."""
     if KINDS[document.kind].is_signed:
         yield _signature(document)
-    if document.kind == "lien_waiver":
+    if document.kind in ("w9", "licence") and document.exceptions:
+        yield warned("exceptions", f"{document.exceptions}.", "exceptions")
+    elif document.kind == "lien_waiver" or document.exceptions:
         yield _exceptions(document, was_read)
+    if document.kind == "lien_waiver":
         if supplied:
             yield passed("customer", f"It is given to the payee, {_ended(supplied)}", "customer")
         else:
             yield _addressee("customer", "waiver", document.customer, company)
     elif document.kind == "certificate_of_insurance":
         yield _addressee("holder", "certificate", document.holder, company)
-        if document.exceptions:
-            yield _exceptions(document, was_read)
     elif document.kind == "endorsement" and not document.holder:
         yield look("holder", "No name was read in its schedule. See that it is a blanket endorsement.")
     elif document.kind == "endorsement":

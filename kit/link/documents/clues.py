@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import pandas as pd
+from rapidfuzz.distance import OSA
 
 from kit.domain.documents import Document
 from kit.domain.names import name_key
@@ -14,7 +15,7 @@ from kit.link.documents.senders import Senders
 from kit.link.parties.owners import Owners
 from kit.read.mapping import Mapping
 from kit.reasons.note_words import ends_cover, is_grave, stops_money
-from kit.text.firms import name_words
+from kit.text.firms import initials, name_words
 from kit.text.mentions import Mentions, OtherNames, capitalised_in, trades_in, works_at
 from kit.text.money import money_in
 
@@ -24,8 +25,10 @@ _HOLDS_MONEY = re.compile(
     r"[^.]{0,32}\b(?:che(?:ck|que)|pay(?!roll)|money|funds|we owe)|\bdo ?n[o'’]?t pay\b"
 )
 _ADDRESS = re.compile(r"[\w.+-]+@([\w-]+)(?:\.[\w-]+)+")
-_PASSAGE = re.compile(r"(?<=[.!?])\n")  # a line may end in the middle of a sentence
-_SHORTEST_NUMBER = 4  # a shorter one could be anything
+# A line may end in the middle of a sentence, but not before the next entry of a log.
+_PASSAGE = re.compile(r"(?<=[.!?])\n|\n(?=\d\d?[/.)]|[-*•] )")
+_CAPITALISED = re.compile(r"\b[A-Z][\w'’]*")
+_SHORTEST_NUMBER, _FEWEST_INITIALS, _SHORTEST_MISSPELT = 4, 3, 6  # anything shorter could be anybody's
 
 Concerned = tuple[int, int | None]  # a payee, and a payment unless it bears on all of that payee's
 
@@ -45,8 +48,11 @@ class PayeeClues:
         for supplier, payee in python_tuples(self._items[["supplier", "payee"]].dropna().drop_duplicates()):
             self._supplied[supplier].append(payee)
         self._suppliers = Mentions(self._supplied)
-        named = owners.with_keys(contacts)[["known_as", "payee"]].dropna().drop_duplicates()
-        self._other_names: OtherNames[int] = OtherNames(python_tuples(named))
+        contacts = owners.with_keys(contacts)
+        self._other_names, self._hints = (
+            OtherNames[int](python_tuples(contacts[[name, "payee"]].dropna().drop_duplicates()))
+            for name in ("known_as", "hint")
+        )
 
     def payees(self, text: str, party: str | None = None) -> list[int]:
         parties = filter(None, [party, *capitalised_in(text)])  # a name may be misspelt
@@ -65,23 +71,41 @@ class PayeeClues:
     def about(self, document: Document) -> list[Concerned]:
         text = text_of(document)
         named: list[Concerned] = [(payee, None) for payee in self.payees(text, document.party)]
-        unnamed = (one for passage in _PASSAGE.split(text) for one in self.hinted_at(passage))
-        if found := [*named, *unnamed] or (is_grave(text) and self._on_job_in(document.hint)):
+        if found := [*named, *self.hinted_in_passages(text)] or (
+            is_grave(text) and self._on_job_in(document.hint)
+        ):
             return list(dict.fromkeys(found))
         may_be_anybodys = ends_cover(text) or _HOLDS_MONEY.search(text)
         return self._all_payees() if may_be_anybodys else []
 
+    def hinted_in_passages(self, text: str) -> list[Concerned]:
+        return [one for passage in _PASSAGE.split(text) for one in self.hinted_at(passage)]
+
     def hinted_at(self, text: str) -> list[Concerned]:
         """Where bad news gives no name, and speaks of "#2594", "the roofer" or all who are on a job."""
-        if not is_grave(text) or self.senders.mentioned_in(text).payees:
+        if not is_grave(text):
             return []
-        if identified := [*self.identified_in(text), *self.related_to(text)]:
+        if self.senders.mentioned_in(text).payees:
+            return [(payee, None) for payee in self._half_named(text)]
+        hinted = [*self._hints.bearers_in(" ".join(_CAPITALISED.findall(text))), *self._half_named(text)]
+        if identified := [*self.identified_in(text), *self.related_to(text), *hinted]:
             return [(payee, None) for payee in identified]
         if not (trades := trades_in(text)):
             return self._on_job_in(text) if stops_money(text) else []
         names = self.senders.names
         of_trade = [one for one in self._all_payees() if works_at(names.get(one[0], ""), trades)]
         return of_trade or self._on_job_in(text) or self._all_payees()
+
+    def _half_named(self, text: str) -> Iterator[int]:
+        """By its initials, or by its first word with one letter wrong."""
+        words = _CAPITALISED.findall(text)
+        capitals = {word.lower() for word in words if word.isupper() and len(word) >= _FEWEST_INITIALS}
+        long = [name_key(word) for word in words if len(word) >= _SHORTEST_MISSPELT]
+        for payee, name in self.senders.names.items():
+            first = name_key(name.split()[0])
+            is_misspelt = any(OSA.distance(word, first, score_cutoff=1) == 1 for word in long)
+            if is_misspelt or not capitals.isdisjoint(initials(name)):
+                yield payee
 
     def _on_job_in(self, text: str) -> list[Concerned]:
         job = self._jobs.mentioned_in(text)

@@ -48,7 +48,8 @@ def find_company(
     addressed_by: defaultdict[str, set[str]] = defaultdict(set)
     spelt: dict[str, str] = {}
     for document in documents:
-        if (name := document.holder or document.customer) and not senders.named(name).is_certain:
+        is_a_suppliers = document.customer and senders.named(document.customer).is_certain
+        if (name := document.holder or document.customer) and not is_a_suppliers:
             addressed_by[loose_key(name)].add(loose_key(document.party or ""))
             spelt.setdefault(loose_key(name), name)
     titled = [table.firm for table in tables if table.firm and not senders.named(table.firm).is_certain]

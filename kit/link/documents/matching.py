@@ -92,7 +92,9 @@ class DocumentMatcher:
     def _suppliers(self, waiver: Document, claimant: DocumentSender) -> _Candidates | None:
         """A waiver whose customer is a payee is a supplier's, and answers nothing of the claimant's own."""
         customer, party = self.senders.named(waiver.customer), waiver.party or ""
-        if customer.is_certain and customer.payees != claimant.payees:
+        # A letter that was misread may have made a payee of our own company.
+        is_ours = self.company and self.company.sure_name and self.company.is_named(waiver.customer or "")
+        if customer.is_certain and customer.payees != claimant.payees and not is_ours:
             needs = [
                 need
                 for need in self.needs.of_payee(customer.payees[0])

@@ -64,11 +64,8 @@ def remarks(
                 yield from _lapsed_cover(document, payee, cover, today)
         elif document.kind == "endorsement" and not document.covers:
             yield from (Remark(_note(document, _CHANGES_THE_POLICY), payee) for payee in named)
-        elif document.kind == "lien_waiver" and document.amount and document.project:
-            own = payments[
-                payments["payee"].isin(named) & (payments["amount_cents"] == document.amount * 100)
-            ]
-            yield from _for_another_job(document, own, linked)
+        elif document.kind == "lien_waiver" and document.project:
+            yield from _for_another_job(document, payments[payments["payee"].isin(named)], linked)
     yield from _with_a_fault(waiting, linked.matches, payments, items, today)
 
 
@@ -134,13 +131,18 @@ def _lapsed_cover(certificate: Document, payee: int, known: _Cover, today: date)
             yield Remark(_note(certificate, f"{part_labels().get(part, part)} expired {ended}"), payee)
 
 
-def _for_another_job(
-    waiver: Document, same_amount: pd.DataFrame, linked: LinkedDocuments
-) -> Iterator[Remark]:
-    invoices = list(python_tuples(same_amount[["id", "payee"]]))
-    if not any(waiver.key in linked.on_payment.get(payment, ()) for payment, _ in invoices):
-        note = _note(waiver, f"This waiver has the invoice's amount, and is for {waiver.project}")
-        yield from (Remark(note, payee, payment) for payment, payee in invoices)
+def _for_another_job(waiver: Document, own: pd.DataFrame, linked: LinkedDocuments) -> Iterator[Remark]:
+    """It reached no invoice, and has the amount of one, or its month and another customer."""
+    invoices = list(python_tuples(own[["id", "payee", "amount_cents", "billing_period"]]))
+    if any(waiver.key in linked.on_payment.get(invoice[0], ()) for invoice in invoices):
+        return
+    is_foreign = linked.company and waiver.customer and not linked.company.is_named(waiver.customer)
+    months = {f"{cover.through:%Y-%m}" for cover in waiver.covers if cover.through and is_foreign}
+    for payment, payee, cents, month in invoices:
+        alike = "amount" if waiver.amount and waiver.amount * 100 == cents else month in months and "month"
+        if alike:
+            said = f"This waiver has the invoice's {alike}, and is for {waiver.project}"
+            yield Remark(_note(waiver, said), payee, payment)
 
 
 def _with_a_fault(

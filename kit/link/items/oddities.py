@@ -1,4 +1,4 @@
-"""Ticks that the rest of their table casts doubt on. Each becomes a note, to be read before releasing."""
+"""Ticks and bills that the rest of their table casts doubt on. Each becomes a note, to be read first."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ import pandas as pd
 
 from kit.domain.columns import Bools, as_text, values_at
 from kit.domain.grouping import group_numbers
-from kit.domain.masks import all_null, among, passing
+from kit.domain.masks import all_null, among, is_true, passing
 from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
 from kit.domain.requirement import LEAST_WAIVED
@@ -16,6 +16,7 @@ from kit.domain.requirement import LEAST_WAIVED
 _NEARLY_ALL = 0.8
 _SHORT = "The waiver for this period is for less than was billed"
 _PAID = "The log has this draw as paid already"
+_CREDITED = "This credit is for the whole amount of an invoice that is held"
 _UNDATED = "It is ticked with no expiry date, where other payees have one"
 _UNNUMBERED = "The policy has no number yet, so it may not have been issued"
 _NO_POLICY_YET = re.compile(r"(?i)\b(?:tb[ad]|pending|applied|application|quoted?)\b")
@@ -25,6 +26,7 @@ Oddity = tuple[int, int, Note]  # with its payee and payment
 
 def oddities(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
     yield from _in_waiver_logs(payments, items, lines)
+    yield from _credited(payments)
     is_ticked = among(items["flag_status"], ["satisfied"]) & all_null(items, "last_verified_entry")
     is_promised = is_ticked & passing(items["policy_number"], _NO_POLICY_YET.search)
     for is_odd, said in ((_are_undated(items, is_ticked), _UNDATED), (is_promised, _UNNUMBERED)):
@@ -55,6 +57,14 @@ def _in_waiver_logs(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataF
     waived = rows.groupby("payment")["draw_cents"].transform("sum")
     yield from _notes(rows[~has_its_own & (waived < LEAST_WAIVED * rows["in_month"])], _SHORT)
     yield from _notes(rows[rows["is_paid"] & (rows["draw_cents"] == rows["billed"])], _PAID)
+
+
+def _credited(payments: pd.DataFrame) -> Iterator[Oddity]:
+    is_credit = is_true(payments["amount_cents"] < 0)
+    if is_credit.any():
+        credits = payments.loc[is_credit, ["payee", "source", "line", "amount_cents"]].dropna(subset="payee")
+        bills = payments[["payee"]].assign(payment=payments["id"], amount_cents=-payments["amount_cents"])
+        yield from _notes(credits.merge(bills), _CREDITED)
 
 
 def _are_undated(items: pd.DataFrame, is_ticked: Bools) -> Bools:

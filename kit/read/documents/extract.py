@@ -1,5 +1,6 @@
 """One document's values, read from its pages."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -26,6 +27,11 @@ Values = dict[
 ]  # a cover's part is a plain name, with no place
 
 _SHORTEST_POLICY_NUMBER = 6
+_STATUS = re.compile(r"(?i)\bstatus: ?([^.:]{3,80})")
+_IN_FORCE = re.compile(
+    r"(?i)(?:(?:this|the) licen[sc]e is )?(?:active|current|valid|clear|issued|(?:in )?good standing)"
+)
+_A_TAX_NUMBER = re.compile(r"(?:[\d•*Xx][\s–-]*){9}")
 _DOCUMENT_VALUES: tuple[ValueName, ...] = ("party", "customer", "dated", "project", "amount")
 _COVER_VALUES: tuple[ValueName, ...] = ("effective_on", "expires_on", "through")
 
@@ -97,6 +103,12 @@ def _read(part: Part, certificates: list[Form], data: bytes | None) -> tuple[Val
                 cover["through"] = own["dated"]
         case "w9":
             own["party"] = _with_trade_name(found.get("party"), found.get("trade_name"))
+            if first.page.read_by == "text" and not _A_TAX_NUMBER.search(first.prose):
+                own["exceptions"] = "No taxpayer number was found"
+        case "licence":
+            own["exceptions"] = next(
+                (one[0] for one in _STATUS.finditer(first.prose) if not _IN_FORCE.match(one[1])), None
+            )
         case "pay_application":
             return own, []
     return own, [cover]

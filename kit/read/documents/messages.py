@@ -8,8 +8,15 @@ from kit.read.documents.form import Form
 from kit.read.documents.kinds import kind_of_letter
 from kit.text import threads
 
-_DENIES = re.compile(r"(?i)\b(?:did|has|have|had|is|was|were|are|could)(?: not|n['’]t| never)\b")
-_A_COURTESY = re.compile(r"(?i)\b(?:if|in case|sorry|apolog\w+|intended|monitored|responsible)\b")
+# No list could have every catch, but few can be told without one of these small words.
+_QUALIFIES = re.compile(
+    r"(?i)n['’]t\b|\b(?:not|no(?!\.| changes?| action)|never|cannot|but|however|although|though|except\w*"
+    r"|only|unless|until|without|yet|instead|one thing|heads.up|be aware|note that|unfortunately)\b"
+)
+_A_COURTESY = re.compile(
+    r"(?i)\b(?:if|in case|sorry|apolog\w+|intended|monitored|responsible|hesitate|reply|confidential\w*"
+    r"|cannot be (?:bound|altered|changed)|information only|out of (?:the )?office)\b"
+)
 _OPENING = 400  # characters
 _TEXT_LENGTH = 20_000  # about five pages; no form is longer, but a contract may end with a blank one
 
@@ -31,9 +38,9 @@ def notice_in(subject: str, body: str, *, has_attachments: bool) -> Form | None:
 
 
 def has_a_catch(cover_note: str) -> bool:
-    """Whether its opening says that something is not so, unlike "if you did not get it"."""
+    """Whether its opening denies or limits something, unlike "if you did not get it"."""
     opening = " ".join(_messages(cover_note[:_OPENING])[0].split())
-    return any(_DENIES.search(one) and not _A_COURTESY.search(one) for one in re.split(r"[.!?] ", opening))
+    return any(_QUALIFIES.search(one) and not _A_COURTESY.search(one) for one in re.split(r"[.!?] ", opening))
 
 
 def _messages(body: str) -> list[str]:

@@ -33,6 +33,10 @@ _RESERVATION = re.compile(
     r"\?|\b(?:but|if|until|pending|need\w*|request\w*|missing|expired|verify|confirm|check|by us|by gc)\b",
     re.I,
 )
+_NOT_IN_HAND = re.compile(
+    r"(?i)(?<!not )(?<!none )\b(?:still|need\w*|miss\w+|owe[ds]?|a?wait\w*|asked|chas\w+|lack\w*"
+    r"|outstanding|to get|(?:not|n['’]t) (?:have|here|in|back|yet))\b"
+)
 _AN_END = re.compile(
     r"(?i)\b(?:exp\w*|end(?:s|ed|ing)|thru|through|till?|temp\w*|for now|(?:for|to) \w* ?20\d\d)\b"
 )
@@ -105,10 +109,15 @@ def pairs_in(rows: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
     return pairs
 
 
-def legend_in(rows: Iterable[Sequence[str]], marks: Marks) -> dict[str, str]:
-    """The flag of each mark that a legend defines."""
-    flags = {mark: _meaning(said, marks) for mark, said in pairs_in(rows)}
-    return {status_key(mark): flag for mark, flag in flags.items() if flag}
+def with_legend(marks: Marks, rows: Iterable[Sequence[str]]) -> dict[str, str]:
+    """The marks as a legend defines them. One that it defines in doubtful words has no known meaning."""
+    defined = dict(marks)
+    for mark, said in pairs_in(rows):
+        if flag := _meaning(said, marks):
+            defined[status_key(mark)] = flag
+        elif marks.get(status_key(mark)) in CLEARED_FLAGS and _NOT_IN_HAND.search(said):
+            defined.pop(status_key(mark), None)
+    return defined
 
 
 def _meaning(said: str, marks: Marks) -> str | None:

@@ -59,6 +59,17 @@ def test_a_w9(names, party):
     assert (document.kind, document.party, str(document.dated)) == ("w9", party, "2026-11-19")
 
 
+def test_a_w9_needs_its_number():
+    assert read_one(pdf(w9())).exceptions is None
+    assert read_one(pdf(w9()[:-10])).exceptions == "No taxpayer number was found"
+
+
+@pytest.mark.parametrize(("status", "is_fine"), [("Active", True), ("This license is not valid", False)])
+def test_a_licence_gives_its_status(status, is_fine):
+    document = read_one(pdf(f"{OTHERS['licence card'][0]}\nStatus: {status}"))
+    assert document.exceptions == (None if is_fine else f"Status: {status}")
+
+
 def test_a_tax_number_in_boxes_is_masked():
     (first,) = pdf_pages(pdf(w9()))
     assert "".join(word.text for word in first.words if 385 < word.middle < 400) == "••-•••••••"

@@ -24,4 +24,5 @@ def test_a_pair_gives_its_expected_answers_with_no_mapping(pair):
         "reason_unconfirmed",
         "reason_guessed",
         "overall_status",
+        *["unread_remark"] * (pair.name == "oracle-html-xls"),  # a levy holds another invoice of one payee
     }

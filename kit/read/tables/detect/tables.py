@@ -21,9 +21,9 @@ from kit.read.tables.fields import AMOUNTS, HOLD_SIGNS, JOB, KIND_LABELS, LABELS
 from kit.read.tables.reshape.captions import values_of
 
 SIDE_LOG = "sheet_unread.side_log"
-_TAB_OF_TROUBLE = re.compile(
-    r"(?i)(?:.* - |\w{2,3} )?(?:back ?charges?|chargebacks?|disputes|liens|garnishments?|levies"
-    r"|stop notices?)(?: log| list)?"
+_SIDE_TAB = re.compile(
+    r"(?i)(?:.* - |\w{2,8} )?(?:back ?charges?|chargebacks?|disputes|liens|garnishments?|levies"
+    r"|stop notices?|commitments|submittals|rfis|ncrs|incidents|change orders)(?: log| list)?"
 )
 _TAB_OF_NOTES = re.compile(
     r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\b(?:tips|key|codes)"
@@ -83,8 +83,8 @@ def _settled(
         has_payees = not draft.fields.isdisjoint(PAYEE) or seen == "holds"
         return "holds" if has_payees and not draft.fields.isdisjoint(AMOUNTS) and not is_summary else None
     is_of_paperwork = draft.clues.is_tracker and seen != "suppliers"  # a tab of "Liens" may log waivers
-    if _TAB_OF_TROUBLE.fullmatch(draft.sheet.heading) and not (
-        is_of_paperwork or "hold_set_on" in draft.fields
+    if _SIDE_TAB.fullmatch(draft.sheet.heading) and not (
+        is_of_paperwork or draft.clues.says_held or draft.fields & {"hold_set_on", "on_hold"}
     ):
         return None  # its rows become notes
     has_addresses = not lacking_as("contacts", draft.clues)
@@ -129,9 +129,9 @@ def _report_unread(
         return said
     fields, beside_others = draft.fields, draft.sheet.file in known_files
     title = table.sheet.heading
-    is_of_trouble = not fields.isdisjoint((*PAYEE, "subcontract")) and _TAB_OF_TROUBLE.fullmatch(title)
+    is_a_side_tab = not fields.isdisjoint((*PAYEE, "subcontract")) and _SIDE_TAB.fullmatch(title)
     is_a_key = draft.clues.is_a_key and len(table.header.names) == 2
-    if (known_files and (is_of_trouble or is_a_key)) or (beside_others and _TAB_OF_NOTES.fullmatch(title)):
+    if (known_files and (is_a_side_tab or is_a_key)) or (beside_others and _TAB_OF_NOTES.fullmatch(title)):
         return None  # its rows become notes on the payees that they name
     if "application_ref" not in fields and sum(bool(_AGE.fullmatch(name)) for name in table.header.names) > 1:
         message = "This aging summary lists no invoices. Export the detail report instead."

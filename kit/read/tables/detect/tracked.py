@@ -224,11 +224,14 @@ class _Grouper:
             if column.field != "last_verified" and (word or column.field in _WHOLE_ROW_FIELDS):
                 self._place(column, self._subject, None, word or "value")
             return
-        groups = self._to_the_left
-        if column.field in _WHOLE_ROW_FIELDS and self._uses[name_key(column.label.parts[-1])] == 1:
+        groups, is_alone = self._to_the_left, self._uses[name_key(column.label.parts[-1])] == 1
+        if column.field in _WHOLE_ROW_FIELDS and is_alone:
             if not (self._is_a_log and len(self._all) == 1 and column.field != "last_verified"):
                 return
             groups, word = self._all, "value"  # the status of the log's one requirement
+        is_for_all = is_alone and self._is_a_log and len(self._all) > 1
+        if word == "value" and is_for_all and all("received" in group.columns for group in groups):
+            return  # one "Signed" beside two waivers' dates is no receipt of either
         if word == "expiry" and _OF_A_POLICY.match(column.name) and not any(map(self._expires, self._all)):
             self._to_the_left = [self._place(column, "Insurance", None, word)]
             return

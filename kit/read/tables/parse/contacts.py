@@ -1,6 +1,7 @@
 """How to reach a payee, and what else a message may call it."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,9 @@ _KNOWN_AS = re.compile(
 _NUMBERED = re.compile(
     r"(?i)\b(?:lic(?:en[sc]e)?|policy|pol|bond|reg(?:istration)?|cslb|ccb|roc)\b\.? ?(?:#|no\b|num|$)"
 )
+_SHORT_NAME = re.compile(r"(?i)short name|nickname|alias|abbrev|goes by")
+_INSURER = re.compile(r"(?i)\b(?:carrier|insurer|surety|insurance (?:co\w*|provider))\b")
+_A_WORD = r"^\pL{3,}$"
 _A_NUMBER = r"^[\pL\d-]*\d{5}[\pL\d-]*$"
 _A_NAME = r"^\pL[\pL.,'’& -]* \pL[\pL.'’-]*$"
 
@@ -31,10 +35,22 @@ def read_contacts(table: Table) -> Facts:
 def read_other_names(table: Table) -> pd.DataFrame:
     """Names, and the numbers of licences and policies. No telephone, tax or account number is kept."""
     parts = []
-    named = ((table.under(header), _A_NAME) for header in filter(_KNOWN_AS.search, table.layout.headers))
-    numbered = ((column, _A_NUMBER) for _, column in table.unread if _NUMBERED.search(column.header))
-    for column, pattern in (*named, *numbered):
-        rows = np.flatnonzero(column.matches(pattern))
-        columns = table.places(rows) | owner_columns(read_owners(table.unreported), rows)
-        parts.append(tables.table(facts.CONTACTS, columns | {"known_as": column.categorical()[rows]}))
+    for header, kept_as, pattern in _naming_columns(table):
+        column = table.under(header)
+        if len(rows := np.flatnonzero(column.matches(pattern))):
+            columns = table.places(rows) | owner_columns(read_owners(table.unreported), rows)
+            parts.append(tables.table(facts.CONTACTS, columns | {kept_as: column.categorical()[rows]}))
     return tables.stack(facts.CONTACTS, parts)
+
+
+def _naming_columns(table: Table) -> Iterator[tuple[str, str, str]]:
+    """Each header, with what its cells are kept as, and the pattern of those that are."""
+    for header in table.layout.headers:
+        if _KNOWN_AS.search(header):
+            yield from ((header, "known_as", _A_NAME), (header, "hint", _A_WORD))
+        elif _SHORT_NAME.search(header):
+            yield header, "known_as", f"{_A_NAME}|{_A_WORD}"
+        elif _INSURER.search(header):
+            yield header, "hint", f"{_A_NAME}|{_A_WORD}"
+        elif _NUMBERED.search(header) and header in table.layout.unused:
+            yield header, "known_as", _A_NUMBER

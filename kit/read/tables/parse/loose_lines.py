@@ -15,6 +15,7 @@ from kit.read.tables.table import Table
 from kit.reasons.note_words import is_grave, note_words
 from kit.text.mentions import Mentions
 
+_A_REFERENCE = re.compile(r"(?<![\w/$,.-])[\w-]*\d{3}[\w-]*(?![/,.]?\d)")
 _A_RESERVATION = re.compile(r"(?i)\b(?:no [a-z]|(?:not|without|until|unless|wait\w*|ask|see)\b)")
 
 
@@ -79,6 +80,14 @@ def by_other_cells(table: Table, lines: Sequence[WrittenNote]) -> Iterator[Writt
     for line, (_, column) in product(lines, table.unread):
         named = [text for text in column.matching("[a-z]{4}") if text[0].isupper() and text in line.text]
         yield from (line._replace(row=row) for row in np.flatnonzero(column.is_any(named)).tolist())
+
+
+def by_invoice(table: Table, lines: Sequence[WrittenNote]) -> Iterator[WrittenNote]:
+    """A line below a report may name an invoice, and not its payee."""
+    for line, field in product(lines, table.having("application_ref")):
+        numbers = [word for word in _A_REFERENCE.findall(line.text) if line.line > table.layout.header_line]
+        for row in np.flatnonzero(table.columns[field].is_any(numbers)).tolist() if numbers else ():
+            yield line._replace(row=row, header="")
 
 
 def _is_a_reservation(text: str) -> bool:

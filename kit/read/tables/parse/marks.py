@@ -9,7 +9,7 @@ import numpy as np
 from kit.domain.formatting import spelt_out
 from kit.domain.problems import quoted
 from kit.read.tables.arrays import BLANK, UNKNOWN, Ints, Mask, stated
-from kit.read.tables.cells import Cell, Marks, legend_in, read_cell
+from kit.read.tables.cells import Cell, Marks, read_cell, with_legend
 from kit.read.tables.column import Column
 from kit.read.tables.fields import Role
 from kit.read.tables.parse import values
@@ -47,7 +47,7 @@ def marks_of(table: Table) -> Marks:
     marks = dict(table.options.words.marks)
     if _crosses_beside_ticks(table):
         marks.pop("x", None)
-    return marks | legend_in(table.legend, marks) | values.answers_on(table, "statuses")
+    return with_legend(marks, table.legend) | values.answers_on(table, "statuses")
 
 
 def read_marks(table: Table, column: Column, role: Role, marks: Marks) -> ColumnMarks:

@@ -16,6 +16,7 @@ from kit.read.tables.grid import rows_at
 from kit.read.tables.parse.footnotes import Key, coded_rows, footnotes
 from kit.read.tables.parse.loose_lines import (
     about_nobody,
+    by_invoice,
     by_other_cells,
     lines_between,
     listed_under,
@@ -30,6 +31,7 @@ from kit.text.mentions import Mentions
 
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
 _HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
+_FORMER_NAME = r"[(,–—-] ?(?:was|formerly|f/?k/?a|bought|took over|successor to)\b"
 _ASIDE = r"[(*\[–—-] ?"
 
 
@@ -56,6 +58,7 @@ def read_notes(
         *_on_cells(table, [one for one in annotations if not _is_about_others(one, payees)]),
         *_in_captions(found, table),
         *_in_names(table),
+        *by_invoice(table, lines),
         *near_records(table, [line for line in lines if not payees.named_in(line.text)]),
     ]
     boxes = [WrittenNote(-1, one.row + 1, "", one.text) for one in annotations if one.what == TEXT_BOX]
@@ -75,6 +78,7 @@ def read_notes(
             if table.tracked and is_grave(one.header) and payees.is_only_a_name(one.text)
         ]
         lines += [one._replace(text=f"{one.text}: {one.header}") for one in beside]  # a list of its own
+        lines += _successors(table)
     on_records = {*table.lines.tolist(), *table.other_lines[1].tolist()} if found.sheet.annotations else ()
     lines += (
         WrittenNote(-1, one.row + 1, one.what, one.text)
@@ -123,6 +127,15 @@ def _on_hirers(table: Table, payees: Mentions) -> Iterator[WrittenNote]:
         for row in np.flatnonzero(lacks & column.where(payees.named_in)).tolist():
             said = f"{firms.text(row)} works for {column.text(row).strip(' )')}, and lacks something"
             yield WrittenNote(row, int(table.lines[row]), column.header, said)
+
+
+def _successors(table: Table) -> Iterator[WrittenNote]:
+    """A row for "Zennor Interiors (was Stokenham)" is news of Stokenham."""
+    for firms in (table.columns[name] for name in table.having("payee_name") if table.tracked):
+        for row in np.flatnonzero(firms.matches(_FORMER_NAME)).tolist():
+            before = re.split(_FORMER_NAME, firms.text(row), flags=re.IGNORECASE)[-1]
+            said = f"{before.strip(' )')} has a row under another name"
+            yield WrittenNote(row, int(table.lines[row]), "", said)
 
 
 def _is_about_others(annotation: Annotation, payees: Mentions) -> bool:
@@ -179,7 +192,9 @@ def _in_captions(found: Detected, table: Table) -> Iterator[WrittenNote]:
 def _in_names(table: Table) -> Iterator[WrittenNote]:
     """As in the payee "Alder Roofing - DO NOT USE", and the description "Nov progress, already paid"."""
     words = note_words()
-    for field in table.having("payee_name", "description", "item_class", "payment_state", *_SHORT_FIELDS):
+    for field in table.having(
+        "payee_name", "description", "item_class", "payment_state", "joint_check", *_SHORT_FIELDS
+    ):
         if not (column := table.columns[field]).has_letters:
             continue
         if field == "payee_name":
@@ -188,6 +203,8 @@ def _in_names(table: Table) -> Iterator[WrittenNote]:
             warns = column.matches(f"{_ASIDE}.*({A_QUALIFIER})")
         elif field == "payment_state":
             warns = column.matches(r"disput|reject|\bvoid|denied")
+        elif field == "joint_check":
+            warns = column.matches(r"\w \S+ \w")
         elif field == "description":
             warns = column.matches(rf"{any_of(words.bad_news).pattern}|\b(paid|pd|re-?bill)")
         else:

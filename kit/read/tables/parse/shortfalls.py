@@ -18,6 +18,7 @@ from kit.read.tables.parse.amounts import net_cents
 from kit.read.tables.parse.draws import ON_THE_WAIVER
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
+from kit.reasons.note_words import note_words
 from kit.text.dates import parse_date
 from kit.text.firms import is_short_for, trading_names
 from kit.text.money import limits_in, parse_money
@@ -30,12 +31,17 @@ _LONG_BEFORE = timedelta(60)
 _IN_THE_NAME_OF = re.compile(r"(?i)named insured|insured name|^insured$|name on|licensee")
 _DUE = re.compile(r"(?i)net(?: due| billed| amount)?|amount due")
 _NET_OF_RETAINAGE, _ROUNDING = (1, 0.95, 0.925, 0.9), 0.002
-_CONTRACT = re.compile(r"(?i)\b(?:(?:sub)?contract|commitment|committed)\b")
-_OF_THE_REST = re.compile(r"(?i)#|\b(?:no|num\w*|date|signed|balance|remaining|billed|invoiced|bond)\b")
+_CONTRACT = re.compile(r"(?i)\b(?:(?:sub)?contract|commitment|committed|po (?:total|amount|amt))\b")
+_OF_THE_REST = re.compile(
+    r"(?i)#|\b(?:no|num\w*|date|signed|balance|remaining|left|paid|billed|invoiced|bond)\b"
+)
 _BOND_SUM = re.compile(r"(?i)\bbond (?:amount|amt|sum|value|\$)|penal sum")
 _EMPLOYEES = re.compile(r"(?i)\b(?:employees|workers$|crew|head ?count)")
 _CHANGES = re.compile(r"(?i)\b(?:cos?|changes?)\b")
 _BILLED = re.compile(r"(?i)\b(?:billed|invoiced|billings)\b")
+_PAID = re.compile(r"(?i)^(?:total |amount )?(?:paid|payments)(?: to date| issued| made)?$")
+_NO_LIMIT = 10**12  # dollars
+_AFTER_A_NUMBER = r"\d{4}\W? .*(\d/\d|(?-i:[a-z]{3}))"
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 
 Shortfall = tuple[int, str, str]  # a row, a header and a note
@@ -97,13 +103,26 @@ def _low_waivers(table: Table) -> Iterator[Shortfall]:
 
 def overbilled(columns: Sequence[Column]) -> Iterator[Shortfall]:
     """Where more has been billed than the contract, with its changes, allows."""
-    contracts = _contracts(columns)
-    changes = [one for one in columns if _CHANGES.search(one.header) and one not in contracts]
-    for billed in (one for one in columns if contracts and _BILLED.search(one.header)):
-        allowed = np.max([*map(_all_dollars, contracts)], axis=0)
-        more = sum(np.maximum(_all_dollars(one), 0) for one in changes)
-        for row in np.flatnonzero((allowed > 0) & (_all_dollars(billed) > allowed + more)).tolist():
+    for billed in (one for one in columns if _BILLED.search(one.header)):
+        allowed = _contract_sums(columns)
+        for row in np.flatnonzero((allowed > 0) & (_all_dollars(billed) > allowed)).tolist():
             yield row, billed.header, f"{billed.text(row)}, which is more than the contract"
+
+
+def left_to_pay(columns: Sequence[Column]) -> Ints | None:
+    """The dollars of each contract that are unpaid, if the columns give that."""
+    paid = next((one for one in columns if _PAID.search(one.header)), None)
+    if paid is None or not (allowed := _contract_sums(columns)).any():
+        return None
+    return np.where(allowed > 0, allowed - _all_dollars(paid), _NO_LIMIT)
+
+
+def _contract_sums(columns: Sequence[Column]) -> Ints:
+    """With their changes. Zero where none is given."""
+    contracts, none = _contracts(columns), np.zeros(len(columns[0].codes), np.int64)
+    changes = [one for one in columns if _CHANGES.search(one.header) and one not in contracts]
+    agreed = np.max([none, *map(_all_dollars, contracts)], axis=0)
+    return np.where(agreed > 0, agreed + sum(np.maximum(_all_dollars(one), 0) for one in changes), 0)
 
 
 def _low_bonds(columns: Sequence[Column]) -> Iterator[Shortfall]:
@@ -125,11 +144,13 @@ def _employers(table: Table) -> Iterator[Shortfall]:
 
 
 def _unnumbered(table: Table) -> Iterator[Shortfall]:
-    """Words where the number of a policy or a licence should be."""
+    """Words in place of the number of a policy or a licence, or a remark after it."""
     headers = (one.columns.get("policy_number") for one in table.layout.tracked)
     columns = [table.tracked[header] for header in headers if header]
     for column in (*columns, *(table.columns[name] for name in table.having("policy_number"))):
-        for row in np.flatnonzero(column.matches(r"^\D+ \D+$")).tolist():
+        for row in np.flatnonzero(
+            column.matches(rf"^\D+ \D+$|{_AFTER_A_NUMBER}|{note_words().trouble.pattern}")
+        ).tolist():
             yield row, column.header, column.text(row)
 
 

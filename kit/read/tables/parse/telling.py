@@ -20,6 +20,7 @@ A_QUALIFIER = (
     r"\b(none|not|never|no) [a-z]|\w (only|until|since|except)\b|^nobody$"
     r"|(?-i:\([^)]*\b[a-z]{3,} [a-z]{3,})"  # or a remark in brackets
 )
+_SMALL_WORDS = r"(?-i:(?:^|[ (])[a-z]{2,},? (?:.* )?[a-z]{2,}(?:$|[ ,.)]))"
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
 _USUAL, _NEARLY_ALL = 0.6, 0.85  # of the rows
@@ -39,6 +40,7 @@ def telling_texts(column: Column, options: ReadOptions, *, in_report: bool) -> l
         return [text for text in column.texts if text]
     if _holds_facts(column, options, in_report=in_report):
         others = [] if in_report else [*column.matching(A_SENTENCE), *column.matching(A_QUALIFIER)]
+        others += [] if in_report else _among_names(column)
         others += _odd_ones(column, options) if not in_report or "status" in words_of(header) else []
         warnings = (
             column.matching(f"{trouble.pattern}|{any_of(words.bad_news).pattern}")
@@ -67,6 +69,12 @@ def _odd_ones(column: Column, options: ReadOptions) -> list[str]:
     if is_one_word and not _heads_a_fact(column.header):
         return [text for text in column.matching("[a-z]{3}") if text != usual]
     return []
+
+
+def _among_names(column: Column) -> list[str]:
+    """Where nearly every row has a name, a number or a code, words in small letters are a remark."""
+    is_rare = column.matches(_SMALL_WORDS).sum() <= (1 - _NEARLY_ALL) * (~column.blank).sum()
+    return column.matching(_SMALL_WORDS) if is_rare else []
 
 
 def _heads_a_fact(header: str) -> bool:

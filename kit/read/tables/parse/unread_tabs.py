@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 
@@ -19,7 +19,7 @@ from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import JOB, PAYEE
 from kit.read.tables.grid import tidy_rows
-from kit.read.tables.parse.shortfalls import overbilled
+from kit.read.tables.parse.shortfalls import left_to_pay, overbilled
 from kit.read.tables.parse.telling import A_SENTENCE, telling_texts
 from kit.read.tables.parse.written import loose_note
 from kit.read.vocabulary import status_key
@@ -36,6 +36,7 @@ _OF_CHECKS = re.compile(
     r"|spent|withdrawals?"
     r"|paid (?:date|in|on|to$))"
 )
+_OF_THE_ENTRY = re.compile(r"(?i)added|created|entered|since|updated|modified|rate")
 _SETTLED = re.compile(
     r"(?i)(?:date )?(?:released|settled|resolved|satisfied|closed|lifted|deducted)(?: on| date| yet)?\??"
 )
@@ -58,6 +59,10 @@ class Listed:
         money = parse_money(cell)
         keys = {*map(invoice_key, (cell, *cell.replace(",", " ").split())), money and int(100 * money.amount)}
         return not keys.isdisjoint(self._held[payee])
+
+    def most_held(self, payee: str) -> int:
+        """The cents of its largest held invoice."""
+        return max((key for key in self._held[payee] if isinstance(key, int)), default=0)
 
     @cached_property
     def _held(self) -> defaultdict[str, set[str | int]]:
@@ -125,12 +130,8 @@ def read_unread_tab(
     above = [" ".join(filter(None, rows[at])) for at in rows if at < header.body.start and at not in named]
     titles = [sheet.title, sheet.file_title, *above[: len(header.titles)]]
     written = [(at, "Listed under", title) for title in titles if trouble.search(title) for at in named]
-    if is_a_side_log and listed.are_few({payee for found in named.values() for payee in found}):
-        written += [
-            (at, f"Listed in {sheet.heading}", f"{_said(rows[at])}, in a table that was not read")
-            for at in named
-        ]
-    if any(map(_OF_CHECKS.search, [*titles, *headers])):
+    is_of_checks = any(map(_OF_CHECKS.search, [*titles, *headers]))
+    if is_of_checks:
         paid = (
             (at, cell)
             for at in named
@@ -144,6 +145,15 @@ def read_unread_tab(
         Column.of_texts([rows[at][number] for at in named], name) for number, name in enumerate(headers)
     ]
     places = list(named)
+    is_short = listed.are_few({payee for found in named.values() for payee in found})
+    if is_short and (
+        is_a_side_log or (not (is_of_checks or is_of_bills) and _tells_of_events(columns, options))
+    ):
+        written += [
+            (at, f"Listed in {sheet.heading}", f"{_said(rows[at])}, in a table that was not read")
+            for at in named
+        ]
+    written += _paid_up(named, columns, listed)
     written += [(places[row], name, text) for row, name, text in overbilled(columns)]
     for name, column in zip(headers, columns, strict=True):
         notes = _notes_in(column, subject, listed.payees, options, beside_holds=beside_holds)
@@ -153,6 +163,29 @@ def read_unread_tab(
     written += [(at, what, text) for at, _, what, text in sheet.annotations if at in named]
     placed = [loose_note(sheet.name, at + 1, payee, *note) for at, *note in written for payee in named[at]]
     return tables.of_rows(facts.NOTES, [*placed, *of_nobody])
+
+
+def _tells_of_events(columns: Sequence[Column], options: ReadOptions) -> bool:
+    """Whether it has days or sums, as a daily log has, and is no old tracker."""
+    if any(read_heading(column.header, options).requirements for column in columns):
+        return False
+    telling = (one for one in columns if one.header and not _OF_THE_ENTRY.search(one.header))
+    cells = ([text for text in column.texts if text] for column in telling)
+    return any(content.mostly(own, content.is_date) or content.mostly(own, content.is_money) for own in cells)
+
+
+def _paid_up(
+    named: Mapping[int, list[str]], columns: Sequence[Column], listed: Listed
+) -> Iterator[tuple[int, str, str]]:
+    """Where all of a payee's contracts have less left on them than one of its held invoices."""
+    if (left := left_to_pay(columns)) is None:
+        return
+    of_payee: defaultdict[str, dict[int, int]] = defaultdict(dict)
+    for (at, payees), dollars in zip(named.items(), left.tolist(), strict=True):
+        of_payee[payees[0]][at] = dollars
+    for payee, own in of_payee.items():
+        if (total := sum(own.values())) < listed.most_held(payee) // 100 - 1:
+            yield min(own), "Left to pay", f"${total:,}, which is less than an invoice that is held"
 
 
 def _notes_in(

@@ -1,0 +1,111 @@
+"""An invoice's paperwork is in order, and something elsewhere stands against it. All is invented."""
+
+import pytest
+
+from tests.link.tables import holds, tracker
+from tests.link.test_hidden_trouble import KELL, ORRELL, mail, office
+from tests.read.tables.sheets import tab, workbook
+
+BOTH = {"Orrell", "Kell"}
+ORRELLS = {"Hold Reason": "GL", "Job": "Millrace Apts", "Amount Held": "4,120.55"}
+KELLS = {"Vendor": "Kell Paving", "Invoice": "8", "Hold Reason": "GL", "Job": "Orchard Dental"}
+
+
+@pytest.mark.parametrize(
+    ("other", "free"),
+    [
+        ({"Hold Reason": "IRS levy"}, {"Kell"}),
+        ({"Hold Reason": "IRS levy", "Job": "Orchard Dental"}, {"Kell"}),
+        ({"Hold Reason": "Stop notice from Tule Pipe"}, {"Kell"}),
+        ({"Hold Reason": "Stop notice from Tule Pipe", "Vendor": "Orrell"}, {"Kell"}),
+        ({"Hold Reason": "Stop notice from Tule Pipe", "Job": "Orchard Dental"}, BOTH),
+        ({"Hold Reason": "Price dispute"}, BOTH),
+        ({"Hold Reason": "", "Amount Held": "-4,120.55"}, {"Kell"}),
+    ],
+)
+def test_what_holds_another_of_its_payees_invoices(other, free):
+    report = holds(ORRELLS, KELLS, ORRELLS | {"Invoice": "77", "Amount Held": "50.00"} | other)
+    assert office(**{"h.csv": report}) == free
+
+
+@pytest.mark.parametrize(("paid", "free"), [("1000.00", BOTH), ("8900.00", {"Kell"})])
+@pytest.mark.parametrize("name", ["commitments.csv", "Contracts.csv"])
+def test_what_is_left_on_the_contract(name, paid, free):
+    rows = f"Sub,Contract Amount,Paid to Date\nOrrell Glazing,9000.00,{paid}\nKell Paving,90000.00,0.00\n"
+    assert office(**{name: rows}) == free
+
+
+def test_a_daily_log_that_names_one_payee():
+    rows = "Date,Job,Company,Workers\n11/17/2026,Millrace Apts,Orrell Glazing,4\n"
+    assert office(**{"Daily reports.csv": rows}) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    ("text", "free"),
+    [
+        ("Thaddeus dropped his comp policy.", {"Kell"}),
+        ("Thaddeus brought doughnuts.", BOTH),
+        ("Tessaly Specialty is in liquidation.", {"Kell"}),
+        ("Tessaly Specialty has a new portal.", BOTH),
+        ("OGW hit the gas line. No check goes to them.", {"Kell"}),
+        ("Orrrell has not paid his supplier.", {"Kell"}),
+    ],
+)
+def test_a_message_hints_at_the_payee(text, free):
+    clues = {"Contact": "Thaddeus", "Carrier": "Tessaly Specialty", "Short Name": "OGW"}
+    assert office(ORRELL | clues, KELL | {"Contact": "Bo", "Carrier": "Oxbow Mutual"}, **mail(text)) == free
+
+
+@pytest.mark.parametrize(
+    ("cells", "free"),
+    [
+        ("11/16/2026,Y,10/31/2026", BOTH),
+        (",Y,10/31/2026", {"Kell"}),
+        ("11/16/2026,N,10/31/2026", {"Kell"}),
+    ],
+)
+def test_one_signed_column_beside_two_waivers(cells, free):
+    unconditional, signed, through = cells.split(",")
+    log = (
+        "Subcontractor,Through,Paid Date,Conditional Rcvd,Unconditional Rcvd,Signed\n"
+        f"Orrell Glazing,09/30/2026,10/20/2026,10/14/2026,{unconditional},Y\n"
+        f"Orrell Glazing,{through},,11/16/2026,,{signed}\n"
+    )
+    report = holds(ORRELLS | {"Period": "Oct 2026"}, KELLS)
+    assert office(**{"h.csv": report, "Waiver log.csv": log}) == free
+
+
+def test_a_line_below_the_report_names_an_invoice():
+    report = holds(ORRELLS | {"Invoice": "26-8359"}, KELLS)
+    assert office(**{"h.csv": f"{report}\n26-8359 was keyed from their estimate\n"}) == {"Kell"}
+
+
+def test_a_fault_in_the_work_beside_a_requirement():
+    report = holds(ORRELLS | {"Hold Reason": "GL expired / 14 doors short"}, KELLS)
+    assert office(**{"h.csv": report}) == {"Kell"}
+
+
+@pytest.mark.parametrize(("number", "free"), [("GL-4471902", BOTH), ("GL-4471902 CXL 11/27", {"Kell"})])
+def test_a_remark_after_a_policy_number(number, free):
+    rows = f"Sub,GL Policy #,GL Exp\nOrrell Glazing,{number},2027-06-01\nKell Paving,GL-100,2027-06-01\n"
+    assert office(**{"t.csv": rows}) == free
+
+
+@pytest.mark.parametrize(("meaning", "free"), [("have it", BOTH), ("still need it", {"Kell"})])
+def test_a_legend_in_the_offices_own_words(meaning, free):
+    rows = (
+        "Sub,GL Exp,WC Exp,W-9\nOrrell Glazing,2027-06-01,2027-06-01,X\nKell Paving,2027-06-01,2027-06-01,Y\n"
+    )
+    assert office(**{"t.csv": f"X = {meaning}\n\n{rows}"}) == free
+
+
+def test_a_star_in_a_dates_format():
+    def dress(book, sheet):
+        sheet.write("B2", 46539, book.add_format({"num_format": 'm/d/yy" *"'}))
+
+    rows = "Sub,GL Exp,W-9\nOrrell Glazing,2027-06-01,Y\nKell Paving,2027-06-01,Y\n\n* binder only\n"
+    assert office(**{"t.xlsx": workbook({"Subs": tab(rows)}, dress)}) == {"Kell"}
+
+
+def test_a_row_under_a_new_name():
+    assert office(**{"t.csv": tracker({}, KELL, {"Subcontractor": "Zennor Glass (was Orrell)"})}) == {"Kell"}
