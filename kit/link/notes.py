@@ -150,16 +150,15 @@ class NoteLinker:
     def _in_other_holds(self) -> Iterator[tuple[int, _Written]]:
         """A levy or a lien that holds one invoice stands against its payee's others too."""
         payments = self._payments
-        is_grave = among(payments["payment_state"], ["held"])
-        is_grave &= passing(
-            payments["other_reasons"], lambda why: is_about_the_firm(why) or is_about_the_job(why)
-        )
-        names = "source", "line", "payee", "payee_name", "job", "other_reasons"
+        is_grave = passing(payments["other_reasons"], is_about_the_job)
+        is_grave |= passing(payments["reason_text"], is_about_the_firm)
+        is_grave &= among(payments["payment_state"], ["held"])
+        names = "source", "line", "payee", "payee_name", "job", "reason_text"
         against = defaultdict(list)
         for source, line, own, name, job, why in chosen_rows(payments, is_grave, *names):
-            note = Note(source, line, "Hold", " ".join(why.split()), "unread")
+            note = Note(source, line, "Hold", why or "", "unread")
             for payee in {own, *self._clues().senders.named_in(name or "")} - {None}:
-                against[payee].append(_Written(note, None if is_about_the_firm(why) else job, None))
+                against[payee].append(_Written(note, None if is_about_the_firm(note.text) else job, None))
         is_concerned = payments["payee"].isin(list(against)) & ~is_grave
         for payee, payment in chosen_rows(payments, is_concerned, "payee", "id"):
             yield from ((payee, one._replace(payment=payment)) for one in against[payee])

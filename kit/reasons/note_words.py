@@ -49,6 +49,7 @@ _ENDS_COVER = re.compile(
     rf"(?i)\b{_COVER}\b[^.]{{0,80}}\b(?:is|was|were|been|(?:will|shall|to) be) (?:hereby )?{_ENDED}"
     rf"|\b{_ENDED} (?:\w+ ){{0,2}}{_COVER}\b"
 )
+_A_TAX_FORM = re.compile(r"(?i)\birs (?:form )?w-?9")
 _AMOUNT = re.compile(r"\$\S+|\d+(?:,\d{3})+|\d+k", re.IGNORECASE)
 _MILLIONS = re.compile(r"\$?\d+mm?|\$?\d+,000,000", re.IGNORECASE)
 
@@ -131,7 +132,7 @@ def ends_cover(text: str) -> bool:
 
 def is_about_the_firm(text: str) -> bool:
     """A levy reaches all of a payee's jobs, on whichever row it is noted."""
-    return bool(any_of(note_words().about_the_firm).search(text))
+    return bool(any_of(note_words().about_the_firm).search(_A_TAX_FORM.sub("", text)))
 
 
 def is_about_the_job(text: str) -> bool:

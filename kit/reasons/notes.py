@@ -37,7 +37,7 @@ _A_VERB = re.compile(r"(?i)\w{3}(?:ed|ing)$")
 _INITIALS = re.compile(r"[A-Za-z]{1,2}|[A-Z][^AEIOU\W\d][A-Z]")
 _STARTS = re.compile(r"(?i)starts?|starting|start date|begins?|eff|effective")
 _OF_A_PAPER = re.compile(
-    r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc|waiver)\b"
+    r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc|waiver|form)\b"
 )
 _WHICH_ONE = re.compile(
     r"(?i)\b(?:the|same|old|that|this) (?:(?!new |last )\S+ )?one\b(?! man)|\w['’]s\W*(?:again|$)"

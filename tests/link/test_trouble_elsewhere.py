@@ -19,6 +19,7 @@ KELLS = {"Vendor": "Kell Paving", "Invoice": "8", "Hold Reason": "GL", "Job": "O
         ({"Hold Reason": "Stop notice from Tule Pipe"}, {"Kell"}),
         ({"Hold Reason": "Stop notice from Tule Pipe", "Vendor": "Orrell"}, {"Kell"}),
         ({"Hold Reason": "Stop notice from Tule Pipe", "Job": "Orchard Dental"}, BOTH),
+        ({"Hold Reason": "Hold all payments per Tom", "Job": "Orchard Dental"}, {"Kell"}),
         ({"Hold Reason": "Price dispute"}, BOTH),
         ({"Hold Reason": "", "Amount Held": "-4,120.55"}, {"Kell"}),
     ],
@@ -85,7 +86,10 @@ def test_a_fault_in_the_work_beside_a_requirement():
     assert office(**{"h.csv": report}) == {"Kell"}
 
 
-@pytest.mark.parametrize(("number", "free"), [("GL-4471902", BOTH), ("GL-4471902 CXL 11/27", {"Kell"})])
+@pytest.mark.parametrize(
+    ("number", "free"),
+    [("GL-4471902", BOTH), ("GL-4471902 CXL 11/27", {"Kell"}), ("30 day binder", {"Kell"})],
+)
 def test_a_remark_after_a_policy_number(number, free):
     rows = f"Sub,GL Policy #,GL Exp\nOrrell Glazing,{number},2027-06-01\nKell Paving,GL-100,2027-06-01\n"
     assert office(**{"t.csv": rows}) == free
@@ -109,3 +113,34 @@ def test_a_star_in_a_dates_format():
 
 def test_a_row_under_a_new_name():
     assert office(**{"t.csv": tracker({}, KELL, {"Subcontractor": "Zennor Glass (was Orrell)"})}) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "free"),
+    [
+        ("Sub tracker", "Row 4: their carrier dropped them", {"Kell"}),
+        ("No checks go out on this job until Ward says so", "", set()),
+        ("No checks without a current certificate", "", BOTH),
+    ],
+)
+def test_a_line_points_at_a_row_or_at_the_whole_sheet(above, below, free):
+    rows = "Sub,GL Exp,W-9\nOrrell Glazing,2027-06-01,Y\nKell Paving,2027-06-01,Y\n"
+    assert office(**{"t.csv": f"{above}\n\n{rows}\n{below}\n"}) == free
+
+
+@pytest.mark.parametrize(("limit", "free"), [("5000000", BOTH), ("2000000", {"Kell"})])
+def test_a_hold_asks_for_more_than_the_tracker_shows(limit, free):
+    report = holds(ORRELLS | {"Hold Reason": "Need $5M umbrella"}, KELLS)
+    cover = {"Umbrella Exp": "2027-06-01", "Umbrella Limit": limit, "Last Checked": "2026-11-30"}
+    assert office(ORRELL | cover, KELL | cover, **{"h.csv": report}) == free
+
+
+def test_a_payee_lacks_a_form_that_the_others_have():
+    rows = (
+        "Sub,GL Exp,WC Exp,Additional Insured,AI Forms\nOrrell Glazing,2027-06-01,2027-06-01,Yes,CG 20 10\n"
+        + "".join(
+            f'{name},2027-06-01,2027-06-01,Yes,"CG 20 10, CG 20 37"\n'
+            for name in ("Kell Paving", "Ash Tile", "Ely Glass", "Fay Steel")
+        )
+    )
+    assert office(**{"t.csv": rows}) == {"Kell"}

@@ -25,10 +25,11 @@ from kit.read.tables.parse.footnotes import key_in
 from kit.read.tables.parse.holds import read_holds
 from kit.read.tables.parse.items import read_listed_items, read_receipts
 from kit.read.tables.parse.jobs import read_jobs
+from kit.read.tables.parse.known_payees import KnownPayees
 from kit.read.tables.parse.notes import read_notes
 from kit.read.tables.parse.tracker import read_tracker
 from kit.read.tables.parse.unread import report_unknown_columns
-from kit.read.tables.parse.unread_tabs import Listed, read_unread_tab
+from kit.read.tables.parse.unread_tabs import read_unread_tab
 from kit.read.tables.reshape.records import reshape
 from kit.read.tables.table import ShownRows, Table
 from kit.read.tables.vouchers import use_invoice_numbers
@@ -93,7 +94,7 @@ def _notes(
     facts: Facts,
     options: ReadOptions,
 ) -> Iterator[pd.DataFrame]:
-    listed = Listed(facts)
+    listed = KnownPayees(facts, options.requirements)
     with_holds = {found.sheet.file for found in tables if found.layout.has_payments}
     readings = defaultdict(list)
     for found, table in tables.items():
@@ -107,7 +108,7 @@ def _notes(
     for found, table in tables.items():
         if table is readings[found.header][0]:
             key = keys[found.sheet.file] | key_in(table.legend)
-            yield read_notes(found, table, readings[found.header][1:], listed.payees, key)
+            yield read_notes(found, table, readings[found.header][1:], listed, key)
     hidden = dict.fromkeys(tab for found in detected for tab in found.sheet.hidden_tabs)
     side_logs = {
         found.header for found in detected if any(p.kind == SIDE_LOG for p in found.remarks.problems)

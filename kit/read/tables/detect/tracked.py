@@ -75,7 +75,10 @@ def find_tracked(columns: Sequence[Candidate], context: Sequence[str], options: 
     """`context` is the tab's name, the titles and the file's name, which may say what the columns are for."""
     fields = {column.field for column in columns}
     naming = [column for column in columns if column.field in ("item_class", "item_ref")]
-    if any(column.is_mapped or content.fits("item_class", column.cells, options) for column in naming):
+    names_items = any(content.fits("item_class", column.cells, options) for column in naming)
+    if any(column.is_mapped for column in naming) or (
+        names_items and not _has_a_column_for_each(columns, options)
+    ):
         return []  # it has a row for each item
     of_a_draw = {"payment_state"} if "period" in fields else set()  # a waiver log has a status too
     groups = _Grouper(
@@ -89,6 +92,14 @@ def find_tracked(columns: Sequence[Candidate], context: Sequence[str], options: 
     return [
         Tracked(g.name, g.period, {role: column.name for role, column in g.columns.items()}) for g in groups
     ]
+
+
+def _has_a_column_for_each(columns: Sequence[Candidate], options: ReadOptions) -> bool:
+    """Each payee has one row, and several requirements have their dates in it."""
+    payees = next((column.cells for column in columns if column.field == "payee_name"), ())
+    dated = (column.name for column in columns if content.mostly(column.cells, content.is_date))
+    named = {requirement_in([name], options) for name in dated} - {None}
+    return len(named) > 1 and len(set(payees)) == len(payees)
 
 
 def _has_own_marks(group: _Group, options: ReadOptions) -> bool:

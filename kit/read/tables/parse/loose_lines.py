@@ -12,10 +12,12 @@ from kit.read.tables.detect.draft import Detected
 from kit.read.tables.grid import rows_at
 from kit.read.tables.parse.written import WrittenNote
 from kit.read.tables.table import Table
-from kit.reasons.note_words import is_grave, note_words
+from kit.reasons.note_words import is_grave, note_words, stops_money
 from kit.text.mentions import Mentions
 
 _A_REFERENCE = re.compile(r"(?<![\w/$,.-])[\w-]*\d{3}[\w-]*(?![/,.]?\d)")
+_A_ROW = re.compile(r"(?i)\b(?:row|line) #?(\d{1,6})\b")
+_THIS_JOB = re.compile(r"(?i)\bthis (?:job|project)\b")
 _A_RESERVATION = re.compile(r"(?i)\b(?:no [a-z]|(?:not|without|until|unless|wait\w*|ask|see)\b)")
 
 
@@ -82,12 +84,14 @@ def by_other_cells(table: Table, lines: Sequence[WrittenNote]) -> Iterator[Writt
         yield from (line._replace(row=row) for row in np.flatnonzero(column.is_any(named)).tolist())
 
 
-def by_invoice(table: Table, lines: Sequence[WrittenNote]) -> Iterator[WrittenNote]:
-    """A line below a report may name an invoice, and not its payee."""
-    for line, field in product(lines, table.having("application_ref")):
-        numbers = [word for word in _A_REFERENCE.findall(line.text) if line.line > table.layout.header_line]
-        for row in np.flatnonzero(table.columns[field].is_any(numbers)).tolist() if numbers else ():
-            yield line._replace(row=row, header="")
+def pointed_at(table: Table, lines: Sequence[WrittenNote]) -> Iterator[WrittenNote]:
+    """A line may give an invoice's or a row's number in place of a name, or speak of the sheet's job."""
+    for line in lines:
+        is_meant = np.isin(table.lines, [int(number) for number in _A_ROW.findall(line.text)])
+        if "application_ref" in table and line.line > table.layout.header_line:
+            is_meant |= table.columns["application_ref"].is_any(_A_REFERENCE.findall(line.text))
+        is_meant |= bool(_THIS_JOB.search(line.text)) and stops_money(line.text)
+        yield from (line._replace(row=row, header="") for row in np.flatnonzero(is_meant).tolist())
 
 
 def _is_a_reservation(text: str) -> bool:

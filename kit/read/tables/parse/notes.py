@@ -14,16 +14,18 @@ from kit.read.tables.detect.tracked import NO_WORK
 from kit.read.tables.fields import Field
 from kit.read.tables.grid import rows_at
 from kit.read.tables.parse.footnotes import Key, coded_rows, footnotes
+from kit.read.tables.parse.known_payees import KnownPayees
 from kit.read.tables.parse.loose_lines import (
     about_nobody,
-    by_invoice,
     by_other_cells,
     lines_between,
     listed_under,
     near_records,
+    pointed_at,
 )
 from kit.read.tables.parse.shortfalls import shortfalls
-from kit.read.tables.parse.telling import A_QUALIFIER, A_SENTENCE, rare_answers, telling_texts
+from kit.read.tables.parse.telling import A_QUALIFIER, A_SENTENCE, rare_answers, short_lists, telling_texts
+from kit.read.tables.parse.values import read_names
 from kit.read.tables.parse.written import WrittenNote, loose_note, of_records
 from kit.read.tables.table import Table
 from kit.reasons.note_words import any_of, is_grave, note_words
@@ -36,12 +38,12 @@ _ASIDE = r"[(*\[–—-] ?"
 
 
 def read_notes(
-    found: Detected, table: Table, twins: Sequence[Table], payees: Mentions, key: Key
+    found: Detected, table: Table, twins: Sequence[Table], listed: KnownPayees, key: Key
 ) -> pd.DataFrame:
     """`twins` are other readings of the same rows, where one sheet is both a hold report and a tracker."""
     if not len(table):
         return tables.empty(facts.NOTES)
-    lines = list(lines_between(found, table))
+    lines, payees = list(lines_between(found, table)), listed.payees
     if table.layout.has_payments:  # a report may head each payee's rows with its name
         lines = [line for line in lines if not payees.is_only_a_name(line.text)]
     else:
@@ -53,12 +55,12 @@ def read_notes(
         *_in_columns(table, twins, key),
         *(
             WrittenNote(row, int(table.lines[row]), header, text)
-            for row, header, text in shortfalls(found, table)
+            for row, header, text in shortfalls(found, table, listed)
         ),
         *_on_cells(table, [one for one in annotations if not _is_about_others(one, payees)]),
         *_in_captions(found, table),
         *_in_names(table),
-        *by_invoice(table, lines),
+        *pointed_at(table, lines),
         *near_records(table, [line for line in lines if not payees.named_in(line.text)]),
     ]
     boxes = [WrittenNote(-1, one.row + 1, "", one.text) for one in annotations if one.what == TEXT_BOX]
@@ -96,7 +98,7 @@ def read_notes(
 
 
 def _in_columns(table: Table, twins: Sequence[Table], key: Key) -> Iterator[WrittenNote]:
-    layout = table.layout
+    layout, payees = table.layout, read_names(table, "payee_name")
     for number, column in table.unread:
         is_read = column.header and any(column.header not in twin.layout.unused for twin in twins)
         is_a_setting = layout.kind == "items" and column.header.lower() in note_words().setting_headers
@@ -109,8 +111,9 @@ def _in_columns(table: Table, twins: Sequence[Table], key: Key) -> Iterator[Writ
             texts = [text for text in texts if not NO_WORK.fullmatch(text)]
         rows = np.flatnonzero(column.is_any(texts) & ~table.misaligned)
         for row, text in zip(rows.tolist(), column.texts_at(rows), strict=True):
-            yield WrittenNote(row, int(table.lines[row]), column.header or f"Column {number}", text)
-        for row, text in (*rare_answers(column, table), *coded_rows(column, key)):
+            if text != payees.text(row) or is_grave(column.header):  # "Remit to" repeats the name
+                yield WrittenNote(row, int(table.lines[row]), column.header or f"Column {number}", text)
+        for row, text in (*rare_answers(column, table), *coded_rows(column, key), *short_lists(column)):
             yield WrittenNote(row, int(table.lines[row]), column.header, text)
 
 

@@ -16,6 +16,7 @@ from kit.read.tables.detect.draft import Detected
 from kit.read.tables.headings import AGGREGATE, minimum_limits
 from kit.read.tables.parse.amounts import net_cents
 from kit.read.tables.parse.draws import ON_THE_WAIVER
+from kit.read.tables.parse.known_payees import KnownPayees
 from kit.read.tables.parse.values import read_names
 from kit.read.tables.table import Table
 from kit.reasons.note_words import note_words
@@ -41,22 +42,24 @@ _CHANGES = re.compile(r"(?i)\b(?:cos?|changes?)\b")
 _BILLED = re.compile(r"(?i)\b(?:billed|invoiced|billings)\b")
 _PAID = re.compile(r"(?i)^(?:total |amount )?(?:paid|payments)(?: to date| issued| made)?$")
 _NO_LIMIT = 10**12  # dollars
-_AFTER_A_NUMBER = r"\d{4}\W? .*(\d/\d|(?-i:[a-z]{3}))"
+_NO_MERE_NUMBER = r"^\D+ \D+$| .*\d/\d|(?-i:\b[a-z]{3,} | [a-z]{3,}\b)"
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 
 Shortfall = tuple[int, str, str]  # a row, a header and a note
 
 
-def shortfalls(found: Detected, table: Table) -> Iterator[Shortfall]:
+def shortfalls(found: Detected, table: Table, listed: KnownPayees) -> Iterator[Shortfall]:
     if table.layout.kind in TRACKING:
         sums = _sums(table)
-        yield from _low_limits(found, table, sums)
+        yield from _low_limits(found, table, sums, listed)
         yield from (*overbilled(sums), *_low_bonds(sums), *_unnumbered(table), *_employers(table))
     yield from (*_low_waivers(table), *_short_waivers(table), *_short_periods(table), *_other_holders(table))
 
 
-def _low_limits(found: Detected, table: Table, sums: Sequence[Column]) -> Iterator[Shortfall]:
-    """The least is the header's, another column's, the title's or the policy's."""
+def _low_limits(
+    found: Detected, table: Table, sums: Sequence[Column], listed: KnownPayees
+) -> Iterator[Shortfall]:
+    """The least is a hold's, the header's, another column's, the title's or the policy's."""
     known = table.options.requirements
     of_kind: dict[Requirement | None, list[Column]] = {}
     for column in sums:
@@ -74,6 +77,7 @@ def _low_limits(found: Detected, table: Table, sums: Sequence[Column]) -> Iterat
             usual[known.named_in(line)[0]] = limits[0].value
     names = read_names(table, "description" if "description" in table else "item_class")  # as in "GL $2M"
     described = names.per_row([next((one.value for one in limits_in(text)), 0) for text in names.texts])
+    payees = read_names(table, "payee_name")
     for kind, columns in of_kind.items():
         required = next(filter(_is_required, columns), None)
         for column in (one for one in columns if not _is_required(one)):
@@ -84,6 +88,7 @@ def _low_limits(found: Detected, table: Table, sums: Sequence[Column]) -> Iterat
             )
             for row, dollars in enumerate(carried.tolist()):
                 least = (required and _dollars(required.text(row))) or described[row] or stated
+                least = max(least, listed.limit_asked(payees.text(row), kind))
                 if 0 < dollars < least:
                     yield row, column.header, f"{column.text(row)}, where ${least:,} is required"
                 elif 0 < dollars < common:
@@ -144,12 +149,12 @@ def _employers(table: Table) -> Iterator[Shortfall]:
 
 
 def _unnumbered(table: Table) -> Iterator[Shortfall]:
-    """Words in place of the number of a policy or a licence, or a remark after it."""
+    """Words in place of the number of a policy or a licence, or beside it."""
     headers = (one.columns.get("policy_number") for one in table.layout.tracked)
     columns = [table.tracked[header] for header in headers if header]
     for column in (*columns, *(table.columns[name] for name in table.having("policy_number"))):
         for row in np.flatnonzero(
-            column.matches(rf"^\D+ \D+$|{_AFTER_A_NUMBER}|{note_words().trouble.pattern}")
+            column.matches(f"{_NO_MERE_NUMBER}|{note_words().trouble.pattern}")
         ).tolist():
             yield row, column.header, column.text(row)
 

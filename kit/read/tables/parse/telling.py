@@ -20,7 +20,8 @@ A_QUALIFIER = (
     r"\b(none|not|never|no) [a-z]|\w (only|until|since|except)\b|^nobody$"
     r"|(?-i:\([^)]*\b[a-z]{3,} [a-z]{3,})"  # or a remark in brackets
 )
-_SMALL_WORDS = r"(?-i:(?:^|[ (])[a-z]{2,},? (?:.* )?[a-z]{2,}(?:$|[ ,.)]))"
+_SMALL_WORDS = r"(?-i:(?:^|[ (])[a-z]{2,},? (?:.* )?[a-z]{2,}(?:$|[ ,.)])|\([a-z]{2,} )"
+_BETWEEN_NAMES = re.compile(r"[,;] ?| (?:and|[&+/]) ")
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts
 _USUAL, _NEARLY_ALL = 0.6, 0.85  # of the rows
@@ -86,7 +87,7 @@ def _holds_facts(column: Column, options: ReadOptions, *, in_report: bool) -> bo
     is_full = len(column.blank) >= _FEWEST_FACTS and column.blank.mean() < 0.2
     if options.words.is_remark(column.header):
         return in_report and is_full and "memo" in said  # it describes each bill
-    if not said or said & (words.remark_headers | words.approval_headers):
+    if not said or (said & (words.remark_headers | words.approval_headers) and said != {"signed", "by"}):
         return in_report and "status" in said  # of the invoice: "Open", "Posted"
     return is_full or options.words.is_ignored(column.header) or _heads_a_fact(column.header)
 
@@ -103,3 +104,16 @@ def rare_answers(column: Column, table: Table) -> Iterator[tuple[int, str]]:
         if _RARE * answers.equals(rare).sum() <= answers.equals(usual).sum():
             for row in np.flatnonzero(answers.equals(rare) & counts).tolist():
                 yield row, f"{column.text(row)}, where most rows say {usual}"
+
+
+def short_lists(column: Column) -> Iterator[tuple[int, str]]:
+    """Where most rows list "CG 20 10, CG 20 37", one that lists only the first lacks the second."""
+    uses = np.bincount(column.codes, minlength=len(column.texts))
+    if not len(column.codes) or uses.max() < _USUAL * uses.sum():
+        return
+    usual = column.texts[uses.argmax()]
+    if len(listed := set(_BETWEEN_NAMES.split(usual))) > 1:
+        for row in np.flatnonzero(
+            column.where(lambda text: set(_BETWEEN_NAMES.split(text)) < listed)
+        ).tolist():
+            yield row, f"{column.text(row)}, where most rows have {usual}"

@@ -3,14 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import product
 
 import pandas as pd
 
 from kit.domain import facts, tables
-from kit.domain.names import header_key, invoice_key, number_key
-from kit.domain.plain_values import python_tuples
+from kit.domain.names import header_key
 from kit.formats.sheet import Sheet
 from kit.read.options import ReadOptions
 from kit.read.tables.column import Column
@@ -19,17 +16,15 @@ from kit.read.tables.detect.headers import Header
 from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import JOB, PAYEE
 from kit.read.tables.grid import tidy_rows
+from kit.read.tables.parse.known_payees import KnownPayees
 from kit.read.tables.parse.shortfalls import left_to_pay, overbilled
 from kit.read.tables.parse.telling import A_SENTENCE, telling_texts
 from kit.read.tables.parse.written import loose_note
 from kit.read.vocabulary import status_key
 from kit.reasons.note_words import note_words, stops_money
 from kit.reasons.notes import BLANK
-from kit.text.addresses import addresses_in
-from kit.text.mentions import Mentions, OtherNames
-from kit.text.money import parse_money
+from kit.text.mentions import Mentions
 
-_A_NUMBER = re.compile(r"(?i)\b[a-z]{1,3}-?\d{3,}\b|(?<=vendor )\d+|(?<=vendor #)\d+")
 _WORK = re.compile(r"(?i)what|work|items?|desc\w*")
 _OF_CHECKS = re.compile(
     r"(?i)\b(?:checks|che(?:ck|que)(?:$| ?#| (?:no|num\w*|date|register)\b)|disbursements"
@@ -42,67 +37,10 @@ _SETTLED = re.compile(
 )
 
 
-class Listed:
-    """The payees and the held invoices of the tables that were read."""
-
-    def __init__(self, read: facts.Facts) -> None:
-        self._read = read
-        named = (rows["payee_name"].dropna().unique() for rows in (read.holds, read.items))
-        self.payees = Mentions(name for names in named for name in names)
-
-    def are_few(self, payees: set[str]) -> bool:
-        """A list that names most payees says nothing of one merely by naming it."""
-        return 2 * len(payees) <= max(self._read.holds["payee_name"].nunique(), 2)
-
-    def is_held(self, payee: str, cell: str) -> bool:
-        """Whether the cell has the number or the amount of one of that payee's held invoices."""
-        money = parse_money(cell)
-        keys = {*map(invoice_key, (cell, *cell.replace(",", " ").split())), money and int(100 * money.amount)}
-        return not keys.isdisjoint(self._held[payee])
-
-    def most_held(self, payee: str) -> int:
-        """The cents of its largest held invoice."""
-        return max((key for key in self._held[payee] if isinstance(key, int)), default=0)
-
-    @cached_property
-    def _held(self) -> defaultdict[str, set[str | int]]:
-        holds, found = self._read.holds, defaultdict[str, set[str | int]](set)
-        held = holds.loc[holds["payment_state"] == "held", ["payee_name", "application_ref", "amount_cents"]]
-        for payee, invoice, cents in python_tuples(held):
-            found[payee] |= {*filter(None, (invoice_key(invoice or ""), cents))}
-        return found
-
-    def payees_in(self, row: Sequence[str], numbers: Sequence[int]) -> list[str]:
-        """By name, e-mail address or number. A bare number counts in these columns and in the first."""
-        named = (name for cell in row if cell for name in self.payees.named_in(cell))
-        written = [
-            *(row[at] for at in numbers),
-            *(first for first in row[:1] if len(first) > 2),
-            *_A_NUMBER.findall(text := " ".join(row)),
-        ]
-        numbered = map(self._by_number.get, map(number_key, [*written, *addresses_in(text)]))
-        return list(dict.fromkeys(filter(None, [*named, *numbered, *self._other_names.bearers_in(text)])))
-
-    @cached_property
-    def _other_names(self) -> OtherNames[str]:
-        return OtherNames(python_tuples(self._read.contacts[["known_as", "payee_name"]].dropna()))
-
-    @cached_property
-    def _by_number(self) -> dict[str, str]:
-        read = self._read
-        written = [
-            *product((read.holds, read.items), ("payee_number", "subcontract", "contact")),
-            (read.items, "policy_number"),
-            (read.contacts, "contact"),
-        ]
-        pairs = (rows[[name, "payee_name"]].dropna().drop_duplicates() for rows, name in written)
-        return {number_key(number): name for rows in pairs for number, name in python_tuples(rows)}
-
-
 def read_unread_tab(
     sheet: Sheet,
     header: Header,
-    listed: Listed,
+    listed: KnownPayees,
     options: ReadOptions,
     *,
     beside_holds: bool,
@@ -175,7 +113,7 @@ def _tells_of_events(columns: Sequence[Column], options: ReadOptions) -> bool:
 
 
 def _paid_up(
-    named: Mapping[int, list[str]], columns: Sequence[Column], listed: Listed
+    named: Mapping[int, list[str]], columns: Sequence[Column], listed: KnownPayees
 ) -> Iterator[tuple[int, str, str]]:
     """Where all of a payee's contracts have less left on them than one of its held invoices."""
     if (left := left_to_pay(columns)) is None:
