@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from kit.domain.names import with_hyphens
@@ -179,7 +179,9 @@ def _is_plain_about_papers(words: Sequence[NoteWord]) -> bool:
             senses >= {"first_names", "naming"} and "received" not in senses
         )
         neutral = {word.text.lower().removesuffix("s") for word in clause if word.sense == "neutral"}
-        is_a_fault = "missing" in senses and "requirement" not in senses if came else _came_lacking(clause)
+        is_a_fault = (
+            "missing" in senses and "requirement" not in senses if came else _is_not_the_paper(clause)
+        )
         if is_a_fault or ("others" in senses and not is_told):
             return False
         if not is_told and not neutral <= _beside_a_paper():
@@ -188,10 +190,11 @@ def _is_plain_about_papers(words: Sequence[NoteWord]) -> bool:
     return True
 
 
-def _came_lacking(clause: Sequence[NoteWord]) -> bool:
-    """As in "W-9 rcvd 12/29 blank"."""
-    said = [word.sense for word in clause if word.sense in ("received", "missing", "requirement")]
-    return said[-2:] == ["received", "missing"]
+def _is_not_the_paper(clause: Sequence[NoteWord]) -> bool:
+    """As in "W-9 rcvd 12/29 blank" and "renewal app rcvd"."""
+    said = [word.sense for word in clause if word.sense in ("received", "missing", "requirement", "facts")]
+    is_named = any(word.sense != "received" and _is_of_a_paper(word) for word in clause)
+    return said[-2:] == ["received", "missing"] or (is_named and ("facts", "received") in pairwise(said))
 
 
 @cache

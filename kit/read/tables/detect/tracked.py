@@ -75,10 +75,9 @@ def find_tracked(columns: Sequence[Candidate], context: Sequence[str], options: 
     """`context` is the tab's name, the titles and the file's name, which may say what the columns are for."""
     fields = {column.field for column in columns}
     naming = [column for column in columns if column.field in ("item_class", "item_ref")]
-    names_items = any(content.fits("item_class", column.cells, options) for column in naming)
-    if any(column.is_mapped for column in naming) or (
-        names_items and not _has_a_column_for_each(columns, options)
-    ):
+    if naming and not any(column.is_mapped for column in naming) and _has_a_column_for_each(columns, options):
+        naming = []  # such as "AI Forms"
+    if any(column.is_mapped or content.fits("item_class", column.cells, options) for column in naming):
         return []  # it has a row for each item
     of_a_draw = {"payment_state"} if "period" in fields else set()  # a waiver log has a status too
     groups = _Grouper(

@@ -37,9 +37,10 @@ class KnownPayees:
         keys = {*map(invoice_key, (cell, *cell.replace(",", " ").split())), money and int(100 * money.amount)}
         return not keys.isdisjoint(self._held[payee])
 
-    def most_held(self, payee: str) -> int:
-        """The cents of its largest held invoice."""
-        return max((key for key in self._held[payee] if isinstance(key, int)), default=0)
+    def most_held(self, name: str) -> int:
+        """The cents of this payee's largest held invoice."""
+        keys = (key for payee in self.payees.named_in(name) for key in self._held[payee])
+        return max((key for key in keys if isinstance(key, int)), default=0)
 
     @cached_property
     def _held(self) -> defaultdict[str, set[str | int]]:

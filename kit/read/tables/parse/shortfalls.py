@@ -6,6 +6,7 @@ from datetime import timedelta
 from itertools import product, starmap
 
 import numpy as np
+import pandas as pd
 
 from kit.domain.facts import TRACKING
 from kit.domain.requirement import EARLIEST_CUT_OFF, Requirement
@@ -41,7 +42,6 @@ _EMPLOYEES = re.compile(r"(?i)\b(?:employees|workers$|crew|head ?count)")
 _CHANGES = re.compile(r"(?i)\b(?:cos?|changes?)\b")
 _BILLED = re.compile(r"(?i)\b(?:billed|invoiced|billings)\b")
 _PAID = re.compile(r"(?i)^(?:total |amount )?(?:paid|payments)(?: to date| issued| made)?$")
-_NO_LIMIT = 10**12  # dollars
 _NO_MERE_NUMBER = r"^\D+ \D+$| .*\d/\d|(?-i:\b[a-z]{3,} | [a-z]{3,}\b)"
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 
@@ -52,6 +52,8 @@ def shortfalls(found: Detected, table: Table, listed: KnownPayees) -> Iterator[S
     if table.layout.kind in TRACKING:
         sums = _sums(table)
         yield from _low_limits(found, table, sums, listed)
+        if table.layout.kind != "waiver_log":
+            yield from paid_up(sums, read_names(table, "payee_name").texts_at(np.arange(len(table))), listed)
         yield from (*overbilled(sums), *_low_bonds(sums), *_unnumbered(table), *_employers(table))
     yield from (*_low_waivers(table), *_short_waivers(table), *_short_periods(table), *_other_holders(table))
 
@@ -114,12 +116,20 @@ def overbilled(columns: Sequence[Column]) -> Iterator[Shortfall]:
             yield row, billed.header, f"{billed.text(row)}, which is more than the contract"
 
 
-def left_to_pay(columns: Sequence[Column]) -> Ints | None:
-    """The dollars of each contract that are unpaid, if the columns give that."""
-    paid = next((one for one in columns if _PAID.search(one.header)), None)
-    if paid is None or not (allowed := _contract_sums(columns)).any():
-        return None
-    return np.where(allowed > 0, allowed - _all_dollars(paid), _NO_LIMIT)
+def paid_up(columns: Sequence[Column], payees: Sequence[str], listed: KnownPayees) -> Iterator[Shortfall]:
+    """Where all of a payee's contracts have less left on them than one of its held invoices."""
+    for paid in (one for one in columns if _PAID.search(one.header)):
+        allowed = _contract_sums(columns)
+        rows = pd.DataFrame(
+            {"left": np.where(allowed > 0, allowed - _all_dollars(paid), np.inf), "payee": payees}
+        )
+        for payee, own in rows.groupby("payee")["left"]:
+            if (left := own.sum()) + len(own) < listed.most_held(str(payee)) / 100:  # cents are dropped
+                yield (
+                    own.index[0],
+                    paid.header,
+                    f"leaves ${left:,.0f}, which is less than an invoice that is held",
+                )
 
 
 def _contract_sums(columns: Sequence[Column]) -> Ints:
@@ -199,7 +209,11 @@ def _contracts(columns: Sequence[Column]) -> list[Column]:
 
 def _sums(table: Table) -> list[Column]:
     """The columns that may have an amount which is no draw's."""
-    read = table.having("amount_gross", "subcontract") if table.layout.kind != "waiver_log" else []
+    read = (
+        table.having("amount_gross", "amount_paid", "subcontract")
+        if table.layout.kind != "waiver_log"
+        else []
+    )
     return [*(column for _, column in table.unread), *(table.columns[name] for name in read)]
 
 

@@ -1,8 +1,7 @@
 """The rows that name a payee on a hidden sheet, or in a table that was not recognised."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -17,7 +16,7 @@ from kit.read.tables.detect.headings import read_heading, requirement_in
 from kit.read.tables.fields import JOB, PAYEE
 from kit.read.tables.grid import tidy_rows
 from kit.read.tables.parse.known_payees import KnownPayees
-from kit.read.tables.parse.shortfalls import left_to_pay, overbilled
+from kit.read.tables.parse.shortfalls import overbilled, paid_up
 from kit.read.tables.parse.telling import A_SENTENCE, telling_texts
 from kit.read.tables.parse.written import loose_note
 from kit.read.vocabulary import status_key
@@ -91,8 +90,8 @@ def read_unread_tab(
             (at, f"Listed in {sheet.heading}", f"{_said(rows[at])}, in a table that was not read")
             for at in named
         ]
-    written += _paid_up(named, columns, listed)
-    written += [(places[row], name, text) for row, name, text in overbilled(columns)]
+    short = (*overbilled(columns), *paid_up(columns, [found[0] for found in named.values()], listed))
+    written += [(places[row], name, text) for row, name, text in short]
     for name, column in zip(headers, columns, strict=True):
         notes = _notes_in(column, subject, listed.payees, options, beside_holds=beside_holds)
         if _WORK.fullmatch(name) and not is_of_bills:  # as on a punch list
@@ -110,20 +109,6 @@ def _tells_of_events(columns: Sequence[Column], options: ReadOptions) -> bool:
     telling = (one for one in columns if one.header and not _OF_THE_ENTRY.search(one.header))
     cells = ([text for text in column.texts if text] for column in telling)
     return any(content.mostly(own, content.is_date) or content.mostly(own, content.is_money) for own in cells)
-
-
-def _paid_up(
-    named: Mapping[int, list[str]], columns: Sequence[Column], listed: KnownPayees
-) -> Iterator[tuple[int, str, str]]:
-    """Where all of a payee's contracts have less left on them than one of its held invoices."""
-    if (left := left_to_pay(columns)) is None:
-        return
-    of_payee: defaultdict[str, dict[int, int]] = defaultdict(dict)
-    for (at, payees), dollars in zip(named.items(), left.tolist(), strict=True):
-        of_payee[payees[0]][at] = dollars
-    for payee, own in of_payee.items():
-        if (total := sum(own.values())) < listed.most_held(payee) // 100 - 1:
-            yield min(own), "Left to pay", f"${total:,}, which is less than an invoice that is held"
 
 
 def _notes_in(
