@@ -30,6 +30,7 @@ _SAY_NOTHING: set[Sense] = {"neutral", "before_a_name", "first_names"}
 _BEFORE_A_NAME: set[Sense] = {"called", "naming", "others", "before_a_name", "first_names", "name"}
 _ADDRESS = re.compile(rf"\b\d+ (?:[A-Z]\w*\.? ){{1,3}}(?=[A-Z])(?i:{STREET})\b")
 _INSURER = re.compile(r"\b(?:[A-Z][a-z]+[ -]){1,2}(?:Casualty|Indemnity|Mutual|Specialty)\b")
+_POLICY_PREFIX = re.compile(r"\b(?!GL-|WC-|CXL|NOC)[A-Z]{2,3}-(?=\d{6})")
 _MARK = re.compile(r"[?✗✘☒☐❌⚠🚫⛔🛑🚩🔴]|^[\s!*]+$")
 _NO = re.compile(r"(?i)no?|false|none|n/?a|[-–—]+|\$? ?0+(?:\.0+)?|\(blank\)")
 _YES = re.compile(r"(?i)y(?:es)?|x|true|1|[✓✔☑]")
@@ -211,8 +212,8 @@ def _clauses(words: Sequence[NoteWord]) -> list[list[NoteWord]]:
 
 
 def _plainly(text: str) -> str:
-    """With one known word for a street address, an insurer or a grade."""
-    text = _ADDRESS.sub("address", with_hyphens(text))
+    """With one known word for a street address, an insurer or a grade, and bare policy numbers."""
+    text = _POLICY_PREFIX.sub("", _ADDRESS.sub("address", with_hyphens(text)))
     text = _INSURER.sub(
         lambda name: name[0] if note_words().trouble_or_hold.search(name[0]) else "carrier", text
     )

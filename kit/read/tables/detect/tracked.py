@@ -306,10 +306,14 @@ class _Grouper:
                 marked.add(group.name)
                 if "value" in valued and "value" not in readable and valued["value"].cells:
                     del group.columns["value"]  # a carrier or a licence number, beside the dates
+        usable = [group for group in self._all if group.columns.keys() & VALUE_ROLES]
+        # Beside ticks under "Additional Insured", "AI Forms" only describes what came.
+        with_marks = {(group.requirement, group.period) for group in usable if group.name in marked}
         return [
             group
-            for group in self._all
-            if group.columns.keys() & VALUE_ROLES and (group.requirement or group.name in marked)
+            for group in usable
+            if group.name in marked
+            or (group.requirement and (group.requirement, group.period) not in with_marks)
         ]
 
     def _share_checks(self) -> None:
