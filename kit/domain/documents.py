@@ -70,6 +70,7 @@ class Document(BaseModel):
     boxes: dict[str, Box] = {}  # by value: "party", "dated", "covers.0.expires_on" and so on
     hint: str = ""  # the file's name, or an e-mail's subject, sender and first lines
     # Of a waiver, a cancellation or an unrecognised file, masked: known names and numbers are sought there.
+    # Of a certificate, its policy numbers.
     lines: tuple[str, ...] = ()
     fault: str | None = None  # why the file could not be read
 

@@ -44,7 +44,8 @@ class ClaimJudge:
         if claim.says == "employs":  # then an exemption from workers' comp no longer holds
             return not any(line.is_waived and line.requirement == claim.requirement for line in lines)
         if claim.says == "paid":
-            return bool(claim.when and claim.when.end < self._usual_day)
+            # Last month's work is what is held now.
+            return bool(claim.when and claim.when.end + _SOON * claim.when.is_month < self._usual_day)
         if claim.says == "starts":
             return bool(claim.when and claim.when.end <= self._today)
         if claim.says in ("expires", "through") and claim.when and claim.when.end > self._today + _SOON:

@@ -144,3 +144,22 @@ def test_a_payee_lacks_a_form_that_the_others_have():
         )
     )
     assert office(**{"t.csv": rows}) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Subcontractor,Added,By\nOrrell Glazing,2026-11-20,WH\n",
+        "Insured,Term End,Lapsed Since\nOrrell Glazing,12/14/2027,11/30/2026\n",
+    ],
+)
+def test_a_short_list_of_payees(rows):
+    assert office(**{"From Walt.csv": rows}) == {"Kell"}
+
+
+def test_a_heading_in_the_column_of_vendor_numbers():
+    rows = (
+        "Vendor No,Subcontractor,GL Exp,W-9\n20,Kell Paving,2027-06-01,Y\n"
+        "SUSPENDED - no payments until further notice,,,\n21,Orrell Glazing,2027-06-01,Y\n"
+    )
+    assert office(**{"t.csv": rows}) == {"Kell"}

@@ -56,7 +56,8 @@ def remarks(
             yield from (Remark(note, *whose) for whose in clues.about(document))
             yield from (Remark(note, payee) for payee in _senders_of_attachments(document, linked, senders))
         elif document.kind == "certificate_of_insurance":
-            for payee in named or senders.mentioned_in(document.hint).payees:
+            by_policy = clues.identified_in(" ".join(document.lines))
+            for payee in named or senders.mentioned_in(document.hint).payees or dict.fromkeys(by_policy):
                 if document.party and not (
                     sender.is_certain or is_short_for(document.party, senders.names[payee])
                 ):

@@ -1,6 +1,7 @@
 """From one file to its documents. A file that cannot be read is listed too, with the cause."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from kit.read.hints import hint_of, kept_lines
 from kit.reasons.note_words import is_bad_news
 from kit.text.firms import TRADE
 
+_A_POLICY_NUMBER = re.compile(r"\b[A-Z]{2,5}-?\d{6,}\b")
 _TEXT_KEPT = 5_000  # characters of an e-mail
 _TYPED_WORDS = 300  # the most that the values of a filled form come to
 _NAMES = {"party": "the name", "through": "the period's end", "expires_on": "an expiry date"}
@@ -130,6 +132,8 @@ def _documents(forms: Sequence[Form], blank: Document, data: bytes | None = None
 
 def _with_lines(document: Document, forms: Sequence[Form]) -> Document:
     first = forms[document.pages[0] - 1]
+    if document.kind == "certificate_of_insurance":
+        return document.model_copy(update={"lines": kept_lines(_A_POLICY_NUMBER.findall(first.prose))})
     is_kept = (
         document.kind in ("lien_waiver", "cancellation")  # whose party may be misread
         or (document.kind == "other" and not is_about_a_hold(first))

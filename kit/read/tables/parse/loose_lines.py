@@ -9,7 +9,9 @@ import numpy as np
 from kit.formats.legends import colours_explained
 from kit.read.tables.detect import content
 from kit.read.tables.detect.draft import Detected
+from kit.read.tables.fields import PAYEE
 from kit.read.tables.grid import rows_at
+from kit.read.tables.parse.values import read_names
 from kit.read.tables.parse.written import WrittenNote
 from kit.read.tables.table import Table
 from kit.reasons.note_words import is_grave, note_words, stops_money
@@ -100,6 +102,7 @@ def _is_a_reservation(text: str) -> bool:
 
 def _bare_rows(table: Table) -> Iterator[WrittenNote]:
     """A heading or a remark in the payee's column passes for a payee with no papers."""
-    if table.tracked and (names := table.columns.get("payee_name")):
+    if table.tracked and table.having(*PAYEE):
+        names = read_names(table, "payee_name").filled_from(read_names(table, "payee_number"))
         bare = np.flatnonzero(np.all([column.blank for column in table.tracked.values()], axis=0))
         yield from (WrittenNote(row, int(table.lines[row]), "", names.text(row)) for row in bare.tolist())

@@ -26,8 +26,9 @@ from kit.read.tables.parse.loose_lines import (
 from kit.read.tables.parse.shortfalls import shortfalls
 from kit.read.tables.parse.telling import A_QUALIFIER, A_SENTENCE, rare_answers, short_lists, telling_texts
 from kit.read.tables.parse.values import read_names
-from kit.read.tables.parse.written import WrittenNote, loose_note, of_records
+from kit.read.tables.parse.written import WrittenNote, listed_in, loose_note, of_records
 from kit.read.tables.table import Table
+from kit.read.vocabulary import words_of
 from kit.reasons.note_words import any_of, is_grave, note_words
 from kit.text.mentions import Mentions
 
@@ -60,6 +61,7 @@ def read_notes(
         *_on_cells(table, [one for one in annotations if not _is_about_others(one, payees)]),
         *_in_captions(found, table),
         *_in_names(table),
+        *_in_a_side_log(found, table, listed),
         *pointed_at(table, lines),
         *near_records(table, [line for line in lines if not payees.named_in(line.text)]),
     ]
@@ -115,6 +117,19 @@ def _in_columns(table: Table, twins: Sequence[Table], key: Key) -> Iterator[Writ
                 yield WrittenNote(row, int(table.lines[row]), column.header or f"Column {number}", text)
         for row, text in (*rare_answers(column, table), *coded_rows(column, key), *short_lists(column)):
             yield WrittenNote(row, int(table.lines[row]), column.header, text)
+
+
+def _in_a_side_log(found: Detected, table: Table, listed: KnownPayees) -> Iterator[WrittenNote]:
+    """A short table with dates may pass for a tracker, though no column is of any paper."""
+    known, papers = table.options.requirements, table.options.words.paperwork_words
+    names = [one.requirement for one in table.layout.tracked]
+    if table.layout.kind != "tracker" or any(
+        known.find(name) or papers & {*words_of(name)} for name in names
+    ):
+        return
+    if listed.are_few({*read_names(table, "payee_name").texts}):
+        for row, cells in enumerate(rows_at(found.sheet, (table.lines - 1).tolist())):
+            yield WrittenNote(row, int(table.lines[row]), *listed_in(found.sheet, cells))
 
 
 def _on_hirers(table: Table, payees: Mentions) -> Iterator[WrittenNote]:

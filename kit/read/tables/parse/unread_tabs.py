@@ -18,7 +18,7 @@ from kit.read.tables.grid import tidy_rows
 from kit.read.tables.parse.known_payees import KnownPayees
 from kit.read.tables.parse.shortfalls import overbilled, paid_up
 from kit.read.tables.parse.telling import A_SENTENCE, telling_texts
-from kit.read.tables.parse.written import loose_note
+from kit.read.tables.parse.written import listed_in, loose_note
 from kit.read.vocabulary import status_key
 from kit.reasons.note_words import note_words, stops_money
 from kit.reasons.notes import BLANK
@@ -30,7 +30,7 @@ _OF_CHECKS = re.compile(
     r"|spent|withdrawals?"
     r"|paid (?:date|in|on|to$))"
 )
-_OF_THE_ENTRY = re.compile(r"(?i)added|created|entered|since|updated|modified|rate")
+_OF_A_DIRECTORY = re.compile(r"(?i)phone|cell|e-?mail|address|\btrade\b|\brate\b")
 _SETTLED = re.compile(
     r"(?i)(?:date )?(?:released|settled|resolved|satisfied|closed|lifted|deducted)(?: on| date| yet)?\??"
 )
@@ -66,7 +66,12 @@ def read_unread_tab(
     trouble = note_words().trouble if beside_holds else note_words().trouble_or_hold
     above = [" ".join(filter(None, rows[at])) for at in rows if at < header.body.start and at not in named]
     titles = [sheet.title, sheet.file_title, *above[: len(header.titles)]]
-    written = [(at, "Listed under", title) for title in titles if trouble.search(title) for at in named]
+    written = [
+        (at, "Listed under", title)
+        for title in titles
+        if trouble.search(title) or stops_money(title)
+        for at in named
+    ]
     is_of_checks = any(map(_OF_CHECKS.search, [*titles, *headers]))
     if is_of_checks:
         paid = (
@@ -83,13 +88,12 @@ def read_unread_tab(
     ]
     places = list(named)
     is_short = listed.are_few({payee for found in named.values() for payee in found})
-    if is_short and (
-        is_a_side_log or (not (is_of_checks or is_of_bills) and _tells_of_events(columns, options))
+    if (
+        is_short
+        and has_header
+        and (is_a_side_log or (not (is_of_checks or is_of_bills or _is_for_reference(headers, options))))
     ):
-        written += [
-            (at, f"Listed in {sheet.heading}", f"{_said(rows[at])}, in a table that was not read")
-            for at in named
-        ]
+        written += [(at, *listed_in(sheet, rows[at])) for at in named]
     short = (*overbilled(columns), *paid_up(columns, [found[0] for found in named.values()], listed))
     written += [(places[row], name, text) for row, name, text in short]
     for name, column in zip(headers, columns, strict=True):
@@ -102,13 +106,9 @@ def read_unread_tab(
     return tables.of_rows(facts.NOTES, [*placed, *of_nobody])
 
 
-def _tells_of_events(columns: Sequence[Column], options: ReadOptions) -> bool:
-    """Whether it has days or sums, as a daily log has, and is no old tracker."""
-    if any(read_heading(column.header, options).requirements for column in columns):
-        return False
-    telling = (one for one in columns if one.header and not _OF_THE_ENTRY.search(one.header))
-    cells = ([text for text in column.texts if text] for column in telling)
-    return any(content.mostly(own, content.is_date) or content.mostly(own, content.is_money) for own in cells)
+def _is_for_reference(headers: Sequence[str], options: ReadOptions) -> bool:
+    """Whether it is a directory, or an old tracker whose cells are judged one by one."""
+    return any(_OF_A_DIRECTORY.search(name) or read_heading(name, options).requirements for name in headers)
 
 
 def _notes_in(

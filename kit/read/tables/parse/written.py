@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from kit.domain import facts, tables
+from kit.formats.sheet import Sheet
 from kit.read.tables.arrays import nearest_above
 from kit.read.tables.fields import PAYEE
 from kit.read.tables.parse.owners import owner_columns, read_owners
@@ -27,6 +28,14 @@ class WrittenNote(NamedTuple):
 def loose_note(source: str, line: int, payee: str | None, header: str, text: str) -> dict[str, object]:
     """With no payee, linking looks in its text for a number, a trade or a job."""
     return {"source": source, "line": line, "payee_name": payee, "header": header, "text": _masked(text)}
+
+
+def listed_in(sheet: Sheet, cells: Sequence[str]) -> tuple[str, str]:
+    """The header and the text of the note for a row of a side log."""
+    return (
+        f"Listed in {sheet.heading}",
+        f"{', '.join(filter(None, cells))}, in a table that was not understood",
+    )
 
 
 def of_records(table: Table, written: Sequence[WrittenNote]) -> pd.DataFrame:
