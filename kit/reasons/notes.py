@@ -43,6 +43,7 @@ _OF_A_PAPER = re.compile(
 _WHICH_ONE = re.compile(
     r"(?i)\b(?:the|same|old|that|this) (?:(?!new |last )\S+ )?one\b(?! man)|\w['’]s\W*(?:again|$)"
 )
+_SIGNED_BY_US = re.compile(r"(?i)\bsigne[dr] (?:by )?(?:our|us)\b")
 _HEARSAY = re.compile(r"(?i)\b(?:says|said|per (?:the )?(?:sub|vendor))\b")
 _PROMISED = re.compile(r"(?i)\b(?:promised|coming|in the mail|on (?:its|the) way|will \w+)\b")
 _EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")
@@ -66,7 +67,12 @@ class NoteJudge:
         self._words = cache(lambda text: words_in(_plainly(text), requirements))
 
     def _read(self, header: str, text: str) -> NoteReading:
-        if len(text) > LONGEST or _MARK.search(text) or is_bad_news(text):
+        if (
+            len(text) > LONGEST
+            or _MARK.search(text)
+            or is_bad_news(text)
+            or _SIGNED_BY_US.search(f"{header} {text}")
+        ):
             return _NOT_UNDERSTOOD
         above: list[NoteWord] = self._words(header[:LONGEST])
         if (answer := self._under_a_question(header, above, text)) is not None:

@@ -163,3 +163,16 @@ def test_a_heading_in_the_column_of_vendor_numbers():
         "SUSPENDED - no payments until further notice,,,\n21,Orrell Glazing,2027-06-01,Y\n"
     )
     assert office(**{"t.csv": rows}) == {"Kell"}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"PM Approved": "No"},
+        {"Description": "Nov progress - deduct ceiling damage"},
+        {"Hold Reason": "GL expired / 2nd copy of this bill"},
+    ],
+)
+def test_another_cell_of_the_report(cells):
+    usual = {"PM Approved": "Yes", "Description": "Nov progress"}
+    assert office(**{"h.csv": holds(ORRELLS | usual | cells, KELLS | usual)}) == {"Kell"}

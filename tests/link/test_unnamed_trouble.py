@@ -5,7 +5,7 @@ import pytest
 from kit.read.documents.messages import has_a_catch
 from kit.reasons.note_words import ends_cover
 from tests.link.checklist.test_faults import RENEWED
-from tests.link.documents.cases import Office, certificate, document
+from tests.link.documents.cases import Office, certificate, coverage, document, item
 from tests.link.tables import holds, items, tracker
 from tests.link.test_hidden_trouble import KELL, ORRELL, mail, office
 from tests.read.tables.sheets import tab, workbook
@@ -261,3 +261,15 @@ def test_only_a_paper_with_a_bills_title_is_harmless(lines, free):
 
 def test_an_endorsement_that_was_not_understood():
     assert Office(*RENEWED, document("endorsement")).nothing_open == []
+
+
+@pytest.mark.parametrize(("comp_ends", "free"), [("2026-11-15", []), ("2026-08-01", ["1181"])])
+def test_a_date_for_comp_that_was_copied_from_a_certificate_without_it(comp_ends, free):
+    comp = item("WC", "Compliant", comp_ends, checked="2025-11-21")
+    assert Office(*RENEWED, comp, certificate(coverage(expires="2026-11-15"))).nothing_open == free
+
+
+def test_a_certificate_for_another_firm_has_a_number_that_is_the_payees():
+    other = certificate(party="Westmarch Holdings", lines=("1181",))
+    assert Office(*RENEWED, other).nothing_open == []
+    assert Office(*RENEWED, other.model_copy(update={"lines": ()})).nothing_open == ["1181"]

@@ -17,6 +17,7 @@ from kit.domain.documents import Document
 from kit.domain.formatting import day
 from kit.domain.notes import Note, NoteStatus
 from kit.domain.plain_values import python_tuples
+from kit.domain.requirement import MAIN_COVERAGE
 from kit.link.documents.clues import PayeeClues, text_of
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.senders import Senders
@@ -30,6 +31,8 @@ _SAME_EXPIRY = timedelta(3)
 _NEW = timedelta(45)
 _TITLE, _SHORT_MESSAGE = 60, 100  # characters
 _LINES_OF_A_HEAD = 8
+_COMP = "workers_comp"
+_NO_COMP = "The tracker has this certificate's date for workers' comp, which the certificate does not show"
 _CHANGES_THE_POLICY = "This endorsement changes the policy in a way that was not understood"
 
 _LastDays = defaultdict[tuple[int, str | None], list[date]]  # by payee and coverage
@@ -63,6 +66,8 @@ def remarks(
                 ):
                     yield Remark(_note(document, f"The insured is {document.party}"), payee)
                 yield from _lapsed_cover(document, payee, cover, today)
+                if cover.is_only_copied(payee, _COMP, document):
+                    yield Remark(_note(document, _NO_COMP), payee)
         elif document.kind == "endorsement" and not document.covers:
             yield from (Remark(_note(document, _CHANGES_THE_POLICY), payee) for payee in named)
         elif document.kind == "lien_waiver" and document.project:
@@ -115,6 +120,11 @@ class _Cover:
     def is_waived(self, payee: int, part: str | None) -> bool:
         """As by an exemption, whose end the tracker does not give."""
         return (payee, part) in self._waived
+
+    def is_only_copied(self, payee: int, part: str, certificate: Document) -> bool:
+        """Whether the tracker has this certificate's date for a policy that no document shows."""
+        shown = {cover.expires_on for cover in certificate.covers if cover.part == MAIN_COVERAGE}
+        return not self._proved[payee, part] and not shown.isdisjoint(self._tracked[payee, part])
 
     def is_news(self, payee: int, part: str, ended: date) -> bool:
         """Whether nothing shows a renewal, and the tracker does not yet show the lapse."""

@@ -27,7 +27,7 @@ _EXCLUSION = re.compile(
     r"\b[^.]{0,200}"
 )
 _DESCRIPTION = re.compile(
-    r"(?s)(?i:.*description of operations)"
+    r"(?s)(?:(?i:.*description of operations)|.*ADDITIONAL REMARKS)"
     r"(?i: ?/ ?(?:locations|vehicles|exclusions added by endorsement|special \w+))*"
     r":? ?(?:\([^()]*\))?"
     r"(?P<typed>.*?)(?:CERTIFICATE HOLDER|Certificate Holder:|CANCELLATION|SHOULD ANY|AUTHORIZED|$)"
@@ -42,6 +42,9 @@ _USUAL = re.compile(
     r"(?i)additional(?:ly)? insured|subrogation|contribut|\bnotice\b"
     r"|officer|\bmembers?\b|proprietor|\bpartners?\b"
     r"|(?:evidence|proof) of|information(?:al)?\b|not limited to|\b(?:no|not|without)\b.*\bexclu"
+)
+_NARROWS_THE_USUAL = re.compile(
+    r"(?i)\b(?:auto\w*|umbrella|ongoing operations)(?: \w+){0,2} only\b|\bnot (?:\w+ ){0,3}additional"
 )
 _LONGEST = 400  # characters
 
@@ -70,10 +73,14 @@ def exclusion(forms: Sequence[Form]) -> FormValue | None:
 
 
 def _restriction(prose: str) -> re.Match[str] | None:
-    """In the description of operations, anything that narrows the cover and is not usual there."""
+    """In the description of operations or the remarks, anything unusual that narrows the cover."""
     box = _DESCRIPTION.match(prose)
     typed = _SENTENCE.finditer(prose, *box.span("typed")) if box else ()
-    return next((one for one in typed if _RESTRICTS.search(one[0]) and not _USUAL.search(one[0])), None)
+    return next((one for one in typed if _narrows_cover(one[0])), None)
+
+
+def _narrows_cover(sentence: str) -> bool:
+    return bool((_NARROWS_THE_USUAL if _USUAL.search(sentence) else _RESTRICTS).search(sentence))
 
 
 def _added(prose: str) -> Iterator[tuple[int, int]]:

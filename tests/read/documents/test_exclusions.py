@@ -15,6 +15,8 @@ BOX = "DESCRIPTION OF OPERATIONS / LOCATIONS / VEHICLES:"
         (f"{BOX} Comp applies to Idaho only. CERTIFICATE HOLDER", "Comp applies to Idaho only"),
         (f"{BOX[:-1]} SAMPLE FOR BID ONLY. CERTIFICATE HOLDER", "SAMPLE FOR BID ONLY"),
         (f"{BOX} Job No. 14. Holder is additional insured, but only for its work. CERTIFICATE HOLDER", None),
+        (f"{BOX} Additional insured on the auto policy only.", "Additional insured on the auto policy only"),
+        ("ADDITIONAL REMARKS The aggregate is exhausted.", "The aggregate is exhausted"),
         (f"{BOX} Depot. CERTIFICATE HOLDER Vesk. This is not a policy.", None),
         ("SUBJECT TO ALL THE TERMS, EXCLUSIONS AND CONDITIONS. OFFICER/MEMBER EXCLUDED? N", None),
     ],

@@ -35,6 +35,7 @@ from kit.text.mentions import Mentions
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
 _HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
 _FORMER_NAME = r"[(,–—-] ?(?:was|formerly|f/?k/?a|bought|took over|successor to)\b"
+_NOT_ALL_DUE = r"\b(paid|pd|re-?bill|deduct|back ?charg|withh|short.?pa|offset|tbd|rejected|denied)"
 _ASIDE = r"[(*\[–—-] ?"
 
 
@@ -224,7 +225,7 @@ def _in_names(table: Table) -> Iterator[WrittenNote]:
         elif field == "joint_check":
             warns = column.matches(r"\w \S+ \w")
         elif field == "description":
-            warns = column.matches(rf"{any_of(words.bad_news).pattern}|\b(paid|pd|re-?bill)")
+            warns = column.matches(rf"{any_of(words.bad_news).pattern}|{_NOT_ALL_DUE}")
         else:
             warns = column.matches(f"{words.trouble.pattern}|{A_SENTENCE}")
         for row in np.flatnonzero(warns).tolist():

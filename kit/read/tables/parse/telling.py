@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
 
 import numpy as np
 
@@ -94,14 +93,17 @@ def _holds_facts(column: Column, options: ReadOptions, *, in_report: bool) -> bo
 
 def rare_answers(column: Column, table: Table) -> Iterator[tuple[int, str]]:
     """A "No" among yeses may be bad news, as may the reverse, unless it is under a fact such as "Union"."""
-    if _heads_a_fact(column.header) or len(column.texts) > _MOST_SPELLINGS:
+    is_approval = not note_words().approval_headers.isdisjoint(words_of(column.header))
+    if (_heads_a_fact(column.header) and not is_approval) or len(column.texts) > _MOST_SPELLINGS:
         return
     answers = column.rewritten(lambda text: table.options.words.answers.get(status_key(text), ""))
     counts = np.ones(len(table), bool)
     if _PROGRESS.search(column.header):  # "No" may mean "not due yet", except beside a policy's dates
         counts = ~values.read_names(table, "expires_on").blank
-    for rare, usual in permutations(("yes", "no")):
-        if _RARE * answers.equals(rare).sum() <= answers.equals(usual).sum():
+    for rare, usual, times in (
+        [("no", "yes", 1)] if is_approval else [("yes", "no", _RARE), ("no", "yes", _RARE)]
+    ):
+        if times * answers.equals(rare).sum() <= answers.equals(usual).sum():
             for row in np.flatnonzero(answers.equals(rare) & counts).tolist():
                 yield row, f"{column.text(row)}, where most rows say {usual}"
 
