@@ -17,7 +17,6 @@ SERVED_BY = {
 }
 WAIVER = "lien_waiver_prior_cycle"
 MAIN_COVERAGE = "general_liability"  # what plain "insurance" must include
-LEAST_WAIVED = 0.89  # of what was billed, which may be gross where the waiver is net of retainage
 EARLIEST_CUT_OFF = 20  # many offices close each month's billing on the 20th or the 25th
 SUPPLIERS_WAIVER = "lower_tier"
 

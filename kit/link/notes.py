@@ -1,5 +1,6 @@
 """Puts what is written about a payee on its payments. An unread note keeps them off "nothing open"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
@@ -34,6 +35,7 @@ from kit.reasons.trade_words import part_labels
 from kit.text.mentions import Mentions
 
 _QUOTED = 400  # characters of a letter
+_ON_A_CELL = re.compile(r"(?:Comment|Footnote|\w+ (?:fill|text)) on ")
 _OWNER = ["payee_name", "payee_number", "project", "project_number"]
 
 
@@ -249,9 +251,7 @@ class _Records:
         lines, is_in_a_log = [], note.source in self._context.sources("waiver_log", "payroll_log")
         for at in self._on_checklist.get(payment, ()):
             place, line = self._items[at]
-            is_of_one_period = is_in_a_log or (
-                note.header.startswith("Comment on") and line.requirement.period
-            )
+            is_of_one_period = is_in_a_log or (_ON_A_CELL.match(note.header) and line.requirement.period)
             is_beside = bool(is_of_one_period) and place == (note.source, note.line)
             lines.append(
                 (place, line._replace(is_cited=(payment, at) in self._cited, is_logged_beside=is_beside))

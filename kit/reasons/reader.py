@@ -246,7 +246,8 @@ class ReasonReader:
             ),
             other_reasons=_once(other),
             unplaced=_once(unplaced),
-            unknown_words=sum(map(_unread_words, unread)),
+            unknown_words=sum(map(_unread_words, unread))
+            + ("?" in text and not all(one.named for one in phrases)),
             is_guess=any(one.is_guess for one in phrases),
             plain=not phrases,
             is_final=is_final_waiver or (any(one.has("final") for one in phrases) and self.says_final(text)),

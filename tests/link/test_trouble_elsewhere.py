@@ -169,6 +169,7 @@ def test_a_heading_in_the_column_of_vendor_numbers():
     "cells",
     [
         {"PM Approved": "No"},
+        {"Hold Reason": "GL exp. Their Oct bill??"},
         {"Description": "Nov progress - deduct ceiling damage"},
         {"Hold Reason": "GL expired / 2nd copy of this bill"},
     ],
@@ -176,3 +177,24 @@ def test_a_heading_in_the_column_of_vendor_numbers():
 def test_another_cell_of_the_report(cells):
     usual = {"PM Approved": "Yes", "Description": "Nov progress"}
     assert office(**{"h.csv": holds(ORRELLS | usual | cells, KELLS | usual)}) == {"Kell"}
+
+
+def test_a_note_below_the_total():
+    rows = (
+        "Vendor,Invoice,Amount Held,Hold Date,Hold Reason\nOrrell Glazing,1285,100.00,2026-11-20,GL\n"
+        "Kell Paving,8,200.00,2026-11-20,GL\nAsh Tile,9,300.00,2026-11-20,GL\nTotal,,600.00,,\n\n"
+        "Note: inv 1285 includes the north lot\n"
+    )
+    assert office(**{"h.csv": rows}) == {"Kell"}
+
+
+@pytest.mark.parametrize(("waived", "free"), [("4120.55", BOTH), ("3708.50", BOTH), ("3820.55", {"Kell"})])
+def test_a_waiver_is_short_by_more_or_less_than_retainage(waived, free):
+    log = f"Sub,Through,Waiver Amount,Conditional Rcvd\nOrrell Glazing,10/31/2026,{waived},11/16/2026\n"
+    report = holds(ORRELLS | {"Period": "Oct 2026"}, KELLS)
+    assert office(**{"h.csv": report, "Waiver log.csv": log}) == free
+
+
+def test_a_tab_of_stop_notices_has_a_column_for_their_release():
+    rows = "Served,Claimant,Worked For,Claimed,Release Rcvd\n11/20/2026,Tule Fuel,Orrell,643.00,\n"
+    assert office(**{"Stop Notices.csv": rows}) == {"Kell"}

@@ -31,8 +31,7 @@ _SAME_EXPIRY = timedelta(3)
 _NEW = timedelta(45)
 _TITLE, _SHORT_MESSAGE = 60, 100  # characters
 _LINES_OF_A_HEAD = 8
-_COMP = "workers_comp"
-_NO_COMP = "The tracker has this certificate's date for workers' comp, which the certificate does not show"
+_USUAL_COVER = MAIN_COVERAGE, "workers_comp"
 _CHANGES_THE_POLICY = "This endorsement changes the policy in a way that was not understood"
 
 _LastDays = defaultdict[tuple[int, str | None], list[date]]  # by payee and coverage
@@ -66,8 +65,7 @@ def remarks(
                 ):
                     yield Remark(_note(document, f"The insured is {document.party}"), payee)
                 yield from _lapsed_cover(document, payee, cover, today)
-                if cover.is_only_copied(payee, _COMP, document):
-                    yield Remark(_note(document, _NO_COMP), payee)
+                yield from _copied_dates(document, payee, cover)
         elif document.kind == "endorsement" and not document.covers:
             yield from (Remark(_note(document, _CHANGES_THE_POLICY), payee) for payee in named)
         elif document.kind == "lien_waiver" and document.project:
@@ -123,7 +121,7 @@ class _Cover:
 
     def is_only_copied(self, payee: int, part: str, certificate: Document) -> bool:
         """Whether the tracker has this certificate's date for a policy that no document shows."""
-        shown = {cover.expires_on for cover in certificate.covers if cover.part == MAIN_COVERAGE}
+        shown = {cover.expires_on for cover in certificate.covers}
         return not self._proved[payee, part] and not shown.isdisjoint(self._tracked[payee, part])
 
     def is_news(self, payee: int, part: str, ended: date) -> bool:
@@ -140,6 +138,13 @@ def _lapsed_cover(certificate: Document, payee: int, known: _Cover, today: date)
         by = today if is_new or known.is_waived(payee, part) else certificate.dated or date.min
         if part and ended and ended < by and known.is_news(payee, part, ended):
             yield Remark(_note(certificate, f"{part_labels().get(part, part)} expired {ended}"), payee)
+
+
+def _copied_dates(certificate: Document, payee: int, known: _Cover) -> Iterator[Remark]:
+    for part in _USUAL_COVER:
+        if known.is_only_copied(payee, part, certificate):
+            said = f"{part_labels()[part]} is not on this certificate, and the tracker gives it the same date"
+            yield Remark(_note(certificate, said), payee)
 
 
 def _for_another_job(waiver: Document, own: pd.DataFrame, linked: LinkedDocuments) -> Iterator[Remark]:
@@ -189,9 +194,10 @@ def _with_a_fault(
 def _may_be_the_ticked_one(
     document: Document, checks: Iterable[DocumentCheck], period: str | None, cents: int | None
 ) -> bool:
-    """Whoever ticked may have missed that a waiver is for another month, or an endorsement another form."""
+    """Whoever ticked may have missed that a waiver is of another month or kind, or a form another one."""
     is_by_month = document.kind == "lien_waiver" and period and any(one.through for one in document.covers)
     overlooked = {"period" if is_by_month else None, "form" if document.forms else None}
+    overlooked.add("kind" if "uncond" in document.source.rpartition("/")[2].lower() else None)
     if is_another_document(one for one in checks if one.name not in overlooked):
         return False
     has_the_amount = document.amount and document.amount * 100 == cents

@@ -11,7 +11,7 @@ from kit.domain.grouping import group_numbers
 from kit.domain.masks import all_null, among, is_true, passing
 from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
-from kit.domain.requirement import LEAST_WAIVED
+from kit.domain.retainage import falls_short
 
 _NEARLY_ALL = 0.8
 _SHORT = "The waiver for this period is for less than was billed"
@@ -52,10 +52,13 @@ def _in_waiver_logs(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataF
     )
     rows = rows[as_text(rows["period"]).str[:7] == as_text(rows["billing_period"])].dropna()
     rows = rows.sort_values("is_paid").drop_duplicates(["payment", "source", "line"])
-    is_its_own = (rows["draw_cents"] / rows["billed"]).between(LEAST_WAIVED, 1 / LEAST_WAIVED)
-    has_its_own = is_its_own.groupby(rows["payment"]).transform("any")
+    are_short = np.vectorize(falls_short, [bool])
+    is_its_own = ~are_short(rows["draw_cents"], rows["billed"]) & ~are_short(
+        rows["billed"], rows["draw_cents"]
+    )
+    has_its_own = rows["payment"].isin(rows["payment"][is_its_own])
     waived = rows.groupby("payment")["draw_cents"].transform("sum")
-    yield from _notes(rows[~has_its_own & (waived < LEAST_WAIVED * rows["in_month"])], _SHORT)
+    yield from _notes(rows[~has_its_own & are_short(waived, rows["in_month"])], _SHORT)
     yield from _notes(rows[rows["is_paid"] & (rows["draw_cents"] == rows["billed"])], _PAID)
 
 

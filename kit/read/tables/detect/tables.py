@@ -82,7 +82,9 @@ def _settled(
         is_summary = has_invoices and "application_ref" not in draft.fields
         has_payees = not draft.fields.isdisjoint(PAYEE) or seen == "holds"
         return "holds" if has_payees and not draft.fields.isdisjoint(AMOUNTS) and not is_summary else None
-    is_of_paperwork = draft.clues.is_tracker and seen != "suppliers"  # a tab of "Liens" may log waivers
+    # A tab of "Liens" may log waivers.
+    has_claims = seen == "suppliers" or any("claim" in name.lower() for name in draft.header.names)
+    is_of_paperwork = draft.clues.is_tracker and not has_claims
     if _SIDE_TAB.fullmatch(draft.sheet.heading) and not (
         is_of_paperwork or draft.clues.says_held or draft.fields & {"hold_set_on", "on_hold"}
     ):

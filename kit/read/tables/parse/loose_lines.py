@@ -27,7 +27,9 @@ def lines_between(found: Detected, table: Table) -> Iterator[WrittenNote]:
     """The titles, footnotes and headings. Each comes with the record above it, or -1."""
     header = found.header
     totals = np.array([total.line for total in table.totals], np.int64)
-    read = np.concatenate([table.lines, table.other_lines[1], totals]) - 1
+    joined = table.other_lines[1]  # but "Note: ..." below the last total may be about any row
+    joined = joined[joined < totals.max()] if totals.max(initial=0) > table.lines[-1] else joined
+    read = np.concatenate([table.lines, joined, totals]) - 1
     body = np.arange(header.body.start, header.body.stop)
     titles = range(header.start, header.start + len(header.titles))
     unread = [*titles, *body[~np.isin(body, read)].tolist()]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from kit.domain.facts import TRACKING
 from kit.domain.requirement import EARLIEST_CUT_OFF, Requirement
+from kit.domain.retainage import falls_short
 from kit.read.tables.arrays import Ints
 from kit.read.tables.column import Column
 from kit.read.tables.detect import content
@@ -32,7 +33,6 @@ _BILLED_THROUGH = re.compile(r"(?i)^(?:billing |bill )?period\b|billed (?:thru|t
 _LONG_BEFORE = timedelta(60)
 _IN_THE_NAME_OF = re.compile(r"(?i)named insured|insured name|^insured$|name on|licensee")
 _DUE = re.compile(r"(?i)net(?: due| billed| amount)?|amount due")
-_NET_OF_RETAINAGE, _ROUNDING = (1, 0.95, 0.925, 0.9), 0.002
 _CONTRACT = re.compile(r"(?i)\b(?:(?:sub)?contract|commitment|committed|po (?:total|amount|amt))\b")
 _OF_THE_REST = re.compile(
     r"(?i)#|\b(?:no|num\w*|date|signed|balance|remaining|left|paid|billed|invoiced|bond)\b"
@@ -103,8 +103,7 @@ def _low_waivers(table: Table) -> Iterator[Shortfall]:
     for column in map(table.under, filter(ON_THE_WAIVER.search, headers)):
         due = next((one for _, one in table.unread if _DUE.fullmatch(one.header)), None)
         for row, drawn in enumerate((100 * _all_dollars(due) if due else net_cents(table)).tolist()):
-            share = 100 * _dollars(text := column.text(row)) / drawn if drawn > 0 else 1
-            if 0 < share < 1 and all(abs(share - net) > _ROUNDING for net in _NET_OF_RETAINAGE):
+            if falls_short(100 * _dollars(text := column.text(row)), drawn):
                 yield row, column.header, f"{text}, which is less than the draw"
 
 
