@@ -29,7 +29,7 @@ _CLAIMS: set[Sense] = {"wanted", "missing", "expired", "expires", "through"}
 _SAY_NOTHING: set[Sense] = {"neutral", "before_a_name", "first_names"}
 _BEFORE_A_NAME: set[Sense] = {"called", "naming", "others", "before_a_name", "first_names", "name"}
 _ADDRESS = re.compile(rf"\b\d+ (?:[A-Z]\w*\.? ){{1,3}}(?=[A-Z])(?i:{STREET})\b")
-_INSURER = re.compile(r"\b(?:[A-Z][a-z]+[ -]){1,2}(?:Casualty|Indemnity|Mutual|Specialty)\b")
+_INSURER = re.compile(r"\b(?:[A-Z][a-z]+[ -]){1,2}(?:Casualty|Indemnity|Mutual|Specialty|Insurance Co)\b")
 _POLICY_PREFIX = re.compile(r"\b(?!GL-|WC-|CXL|NOC)[A-Z]{2,3}-(?=\d{6})")
 _MARK = re.compile(r"[?✗✘☒☐❌⚠🚫⛔🛑🚩🔴]|^[\s!*]+$")
 _NO = re.compile(r"(?i)no?|false|none|n/?a|[-–—]+|\$? ?0+(?:\.0+)?|\(blank\)")
@@ -83,7 +83,8 @@ class NoteJudge:
             return _NOT_UNDERSTOOD
         if "only" in senses and ("facts" not in senses or senses & {"requirement", "good", "received"}):
             return _NOT_UNDERSTOOD
-        if _is_doubtful(text, senses) or not _is_plain_about_papers(words):
+        is_of_a_paper = any(map(_is_of_a_paper, words)) or ("others" in senses and _named(above))
+        if _is_doubtful(text, senses) or (is_of_a_paper and not _is_plain_about_papers(words)):
             return _NOT_UNDERSTOOD
         if senses & _SAY_NOTHING and not senses & (_NEWS | _CLAIMS | {"requirement", "renewal"}):
             return _NOT_UNDERSTOOD  # "per Tom" and "this one" hint at something that is not said
@@ -175,8 +176,6 @@ def _is_doubtful(text: str, senses: set[Sense]) -> bool:
 
 def _is_plain_about_papers(words: Sequence[NoteWord]) -> bool:
     """Harmless words add up to "rcvd, October's again". So news of a paper may use only a few of them."""
-    if not any(map(_is_of_a_paper, words)):
-        return True
     came = False
     for clause in _clauses(words):
         senses = {word.sense for word in clause}
@@ -191,7 +190,7 @@ def _is_plain_about_papers(words: Sequence[NoteWord]) -> bool:
         )
         if is_a_fault or ("others" in senses and not is_told):
             return False
-        if not is_told and not neutral <= _beside_a_paper():
+        if (came or not is_told) and not neutral <= _beside_a_paper():
             return False
         came = "received" in senses or (came and "requirement" not in senses)
     return True

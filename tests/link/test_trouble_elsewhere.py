@@ -65,10 +65,11 @@ def test_a_message_hints_at_the_payee(text, free):
         ("11/16/2026,N,10/31/2026", {"Kell"}),
     ],
 )
-def test_one_signed_column_beside_two_waivers(cells, free):
+@pytest.mark.parametrize("header", ["Signed", "Waiver Signed"])
+def test_one_signed_column_beside_two_waivers(header, cells, free):
     unconditional, signed, through = cells.split(",")
     log = (
-        "Subcontractor,Through,Paid Date,Conditional Rcvd,Unconditional Rcvd,Signed\n"
+        f"Subcontractor,Through,Paid Date,Conditional Rcvd,Unconditional Rcvd,{header}\n"
         f"Orrell Glazing,09/30/2026,10/20/2026,10/14/2026,{unconditional},Y\n"
         f"Orrell Glazing,{through},,11/16/2026,,{signed}\n"
     )
@@ -88,7 +89,12 @@ def test_a_fault_in_the_work_beside_a_requirement():
 
 @pytest.mark.parametrize(
     ("number", "free"),
-    [("GL-4471902", BOTH), ("GL-4471902 CXL 11/27", {"Kell"}), ("30 day binder", {"Kell"})],
+    [
+        ("GL-4471902", BOTH),
+        ("GL-4471902 CXL 11/27", {"Kell"}),
+        ("30 day binder", {"Kell"}),
+        ("GL-4471902 (brother's co.)", {"Kell"}),
+    ],
 )
 def test_a_remark_after_a_policy_number(number, free):
     rows = f"Sub,GL Policy #,GL Exp\nOrrell Glazing,{number},2027-06-01\nKell Paving,GL-100,2027-06-01\n"
@@ -150,6 +156,7 @@ def test_a_payee_lacks_a_form_that_the_others_have():
     "rows",
     [
         "Subcontractor,Added,By\nOrrell Glazing,2026-11-20,WH\n",
+        "Name,Phone,No checks until Walt says\nDumpster,555-0123,Orrell\n",
         "Insured,Term End,Lapsed Since\nOrrell Glazing,12/14/2027,11/30/2026\n",
     ],
 )
@@ -198,3 +205,12 @@ def test_a_waiver_is_short_by_more_or_less_than_retainage(waived, free):
 def test_a_tab_of_stop_notices_has_a_column_for_their_release():
     rows = "Served,Claimant,Worked For,Claimed,Release Rcvd\n11/20/2026,Tule Fuel,Orrell,643.00,\n"
     assert office(**{"Stop Notices.csv": rows}) == {"Kell"}
+
+
+def test_one_table_says_whose_the_contract_in_another_is():
+    contracts = (
+        "Commitment,Vendor,Contract Amount\nSC-321,Orrell Glazing,9000.00\nSC-322,Kell Paving,9000.00\n"
+    )
+    defects = "NCR,Commitment,Action\n12,SC-321,No payment until redone\n"
+    assert office(**{"Commitments.csv": contracts}) == BOTH
+    assert office(**{"Commitments.csv": contracts, "NCRs.csv": defects}) == {"Kell"}

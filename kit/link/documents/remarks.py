@@ -148,17 +148,17 @@ def _copied_dates(certificate: Document, payee: int, known: _Cover) -> Iterator[
 
 
 def _for_another_job(waiver: Document, own: pd.DataFrame, linked: LinkedDocuments) -> Iterator[Remark]:
-    """It reached no invoice, and has the amount of one, or its month and another customer."""
+    """It reached no invoice, and may have been taken for one's, by its amount, its month or its name."""
     invoices = list(python_tuples(own[["id", "payee", "amount_cents", "billing_period"]]))
     if any(waiver.key in linked.on_payment.get(invoice[0], ()) for invoice in invoices):
         return
     is_foreign = linked.company and waiver.customer and not linked.company.is_named(waiver.customer)
-    months = {f"{cover.through:%Y-%m}" for cover in waiver.covers if cover.through and is_foreign}
+    reached = {f"{cover.through:%Y-%m}" for cover in waiver.covers if cover.through}
+    note = _note(waiver, f"This waiver could pass for the invoice's, and is for {waiver.project}")
     for payment, payee, cents, month in invoices:
-        alike = "amount" if waiver.amount and waiver.amount * 100 == cents else month in months and "month"
-        if alike:
-            said = f"This waiver has the invoice's {alike}, and is for {waiver.project}"
-            yield Remark(_note(waiver, said), payee, payment)
+        has_its_month = is_foreign if month in reached else _passes_for(waiver, month or "")
+        if has_its_month or (waiver.amount and waiver.amount * 100 == cents):
+            yield Remark(note, payee, payment)
 
 
 def _with_a_fault(

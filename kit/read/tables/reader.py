@@ -99,12 +99,12 @@ def _notes(
     readings = defaultdict(list)
     for found, table in tables.items():
         readings[found.header].append(table)
-    unread = [
-        (found.sheet, found.header) for found in detected if found not in tables and found not in left_out
-    ]
+    unread = []
     keys: defaultdict[str, dict[str, str]] = defaultdict(dict)  # by file
-    for sheet, _ in unread:
+    for found in (found for found in detected if found not in tables and found not in left_out):
+        unread.append((sheet := found.sheet, found.header))
         keys[sheet.file] |= key_in(tidy_rows(sheet, 0, _LONGEST_KEY) if len(sheet) <= _LONGEST_KEY else ())
+        listed.add_contracts(found)
     for found, table in tables.items():
         if table is readings[found.header][0]:
             key = keys[found.sheet.file] | key_in(table.legend)

@@ -55,6 +55,7 @@ _BARE = (
     (re.compile(r"(?i)rel(?:ease)?\.?"), WAIVER),
 )
 _PAID = re.compile(r"(?i)(?:date )?(?:pd|paid|ck|chk|check)\.?(?: ?(?:#|no\.?|date|on))?\??")
+_OF_ANY_WAIVER = re.compile(r"(?i)(?:lien )?(?:waiver|release) (?:signed|notarized)\W*")
 _OF_A_POLICY = re.compile(r"(?i)cert|policy")
 _ENDS = re.compile(r"(?i)\b(?:exp\w*|until|thru|through|ends?)\b")
 
@@ -178,6 +179,8 @@ class _Grouper:
             self._to_the_left = []
         elif column.field in _NO_PAPERWORK and column.name.lower() not in ("date", "type"):
             return
+        elif self._is_a_log and _OF_ANY_WAIVER.fullmatch(column.name) and self._has_a_waivers_dates():
+            return  # it becomes a note where it says no
         elif NO_WORK.fullmatch(column.name):
             self._no_work = column
         elif heading.requirements or (heading.period and not heading.unknown):
@@ -201,6 +204,11 @@ class _Grouper:
                 ]
         elif column.field not in HOLD or (heading.role == "date" and not heading.unknown):
             self._add_unnamed(column, heading.role)
+
+    def _has_a_waivers_dates(self) -> bool:
+        return any(
+            "received" in group.columns and is_a(group.name, WAIVER, self._options) for group in self._all
+        )
 
     def _is_subjects_date(self, column: Candidate, heading: Heading) -> bool:
         """On a sheet about one policy, or a log of one paper, its only dates are that one's."""

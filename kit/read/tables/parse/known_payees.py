@@ -12,6 +12,8 @@ from kit.domain.masks import passing
 from kit.domain.names import invoice_key, number_key
 from kit.domain.plain_values import chosen_rows, python_tuples
 from kit.domain.requirement import Requirement
+from kit.read.tables.detect.draft import Detected
+from kit.read.tables.grid import tidy_rows
 from kit.read.tables.headings import AGGREGATE
 from kit.reasons.requirements import Requirements
 from kit.text.addresses import addresses_in
@@ -26,6 +28,15 @@ class KnownPayees:
         self._read, self._requirements = read, requirements
         named = (rows["payee_name"].dropna().unique() for rows in (read.holds, read.items))
         self.payees = Mentions(name for names in named for name in names)
+
+    def add_contracts(self, found: Detected) -> None:
+        """A list of commitments is not read, but says whose each number is."""
+        columns, body = found.layout.columns, found.header.body
+        if {"subcontract", "payee_name"} <= columns.keys():
+            number, name = (found.header.names.index(columns[one]) for one in ("subcontract", "payee_name"))
+            for row in tidy_rows(found.sheet, body.start, body.stop):
+                for payee in self.payees.named_in(row[name]) if row[number] else ():
+                    self._by_number.setdefault(number_key(row[number]), payee)
 
     def are_few(self, payees: set[str]) -> bool:
         """A list that names most payees says nothing of one merely by naming it."""

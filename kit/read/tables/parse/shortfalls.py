@@ -42,7 +42,7 @@ _EMPLOYEES = re.compile(r"(?i)\b(?:employees|workers$|crew|head ?count)")
 _CHANGES = re.compile(r"(?i)\b(?:cos?|changes?)\b")
 _BILLED = re.compile(r"(?i)\b(?:billed|invoiced|billings)\b")
 _PAID = re.compile(r"(?i)^(?:total |amount )?(?:paid|payments)(?: to date| issued| made)?$")
-_NO_MERE_NUMBER = r"^\D+ \D+$| .*\d/\d|(?-i:\b[a-z]{3,} | [a-z]{3,}\b)"
+_NO_MERE_NUMBER = r"^\D+ \D+$| .*\d/\d|(?-i:\b[a-z]{3,} | \W?[a-z]{3})"
 _REQUIRED = re.compile(r"(?i)\b(?:req\w*|min\w*)\b")
 
 Shortfall = tuple[int, str, str]  # a row, a header and a note
@@ -79,7 +79,7 @@ def _low_limits(
             usual[known.named_in(line)[0]] = limits[0].value
     names = read_names(table, "description" if "description" in table else "item_class")  # as in "GL $2M"
     described = names.per_row([next((one.value for one in limits_in(text)), 0) for text in names.texts])
-    payees = read_names(table, "payee_name")
+    payees, items = read_names(table, "payee_name"), read_names(table, "item_class")
     for kind, columns in of_kind.items():
         required = next(filter(_is_required, columns), None)
         for column in (one for one in columns if not _is_required(one)):
@@ -90,7 +90,7 @@ def _low_limits(
             )
             for row, dollars in enumerate(carried.tolist()):
                 least = (required and _dollars(required.text(row))) or described[row] or stated
-                least = max(least, listed.limit_asked(payees.text(row), kind))
+                least = max(least, listed.limit_asked(payees.text(row), kind or known.find(items.text(row))))
                 if 0 < dollars < least:
                     yield row, column.header, f"{column.text(row)}, where ${least:,} is required"
                 elif 0 < dollars < common:

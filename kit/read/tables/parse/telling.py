@@ -19,7 +19,7 @@ A_QUALIFIER = (
     r"\b(none|not|never|no) [a-z]|\w (only|until|since|except)\b|^nobody$"
     r"|(?-i:\([^)]*\b[a-z]{3,} [a-z]{3,})"  # or a remark in brackets
 )
-_SMALL_WORDS = r"(?-i:(?:^|[ (])[a-z]{2,},? (?:.* )?[a-z]{2,}(?:$|[ ,.)])|\([a-z]{2,} )"
+_SMALL_WORDS = r"(?-i:(?:^|[ (])[a-z]{2,},? (?:.* )?[a-z]{2,}(?:$|[ ,.)])|\([a-z]{2,}\S* )"
 _BETWEEN_NAMES = re.compile(r"[,;] ?| (?:and|[&+/]) ")
 _PROGRESS = re.compile(r"(?i)rec\w*d\b|rcvd|\b(?:sent|requested|required|paid|final)\b")
 _FEWEST_FACTS = 5  # rows, before a column that is filled all the way down is taken for one of facts

@@ -120,6 +120,8 @@ def _notes_in(
         return {}
     if not {*PAYEE, *JOB}.isdisjoint(options.words.fields_named(header)[:1]):
         texts = column.matching(note_words().trouble_or_hold.pattern)
+    elif stops_money(header):  # a list of its own
+        return {text: ("Listed under", header) for text in column.texts if payees.named_in(text)}
     elif heading.role not in ("ignored", "policy_number", "start", "check") and (
         heading.requirements or heading.role == "expiry" or (subject and _has_marks(column, options))
     ):
