@@ -214,3 +214,17 @@ def test_one_table_says_whose_the_contract_in_another_is():
     defects = "NCR,Commitment,Action\n12,SC-321,No payment until redone\n"
     assert office(**{"Commitments.csv": contracts}) == BOTH
     assert office(**{"Commitments.csv": contracts, "NCRs.csv": defects}) == {"Kell"}
+
+
+def test_a_text_box_on_a_sheet_that_names_nobody():
+    def dress(book, sheet):
+        sheet.insert_textbox("C2", "Pull the Orrell Glazing check")
+
+    assert office(**{"run.xlsx": workbook({"Steps": tab("Check run\nPrint aging\nSign\n")}, dress)}) == {
+        "Kell"
+    }
+
+
+def test_a_list_of_vendors_in_which_one_is_on_stop():
+    rows = "Vendor,City,Stop Pay\nOrrell Glazing,Tacoma,Y\nKell Paving,Tacoma,N\n"
+    assert office(**{"Vendor master.csv": rows}) == {"Kell"}

@@ -11,7 +11,8 @@ from kit.text import threads
 # No list could have every catch, but few can be told without one of these small words.
 _QUALIFIES = re.compile(
     r"(?i)n['’]t\b|\b(?:not|no(?!\.| changes?| action)|never|cannot|but|however|although|though|except\w*"
-    r"|only|unless|until|without|yet|instead|one thing|heads.up|be aware|note that|unfortunately)\b"
+    r"|only|unless|until|without|yet|instead|one thing|heads.up|be aware|note that|unfortunately"
+    r"|nothing(?! (?:else|more|has changed))|neither|mistake\w*|in error|disregard|withdr[ae]w\w*|declined)\b"
 )
 _A_COURTESY = re.compile(
     r"(?i)\b(?:if|in case|sorry|apolog\w+|intended|monitored|responsible|hesitate|reply|confidential\w*"

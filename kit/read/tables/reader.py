@@ -29,7 +29,7 @@ from kit.read.tables.parse.known_payees import KnownPayees
 from kit.read.tables.parse.notes import read_notes
 from kit.read.tables.parse.tracker import read_tracker
 from kit.read.tables.parse.unread import report_unknown_columns
-from kit.read.tables.parse.unread_tabs import read_unread_tab
+from kit.read.tables.parse.unread_tabs import UnreadTab
 from kit.read.tables.reshape.records import reshape
 from kit.read.tables.table import ShownRows, Table
 from kit.read.tables.vouchers import use_invoice_numbers
@@ -113,15 +113,12 @@ def _notes(
     side_logs = {
         found.header for found in detected if any(p.kind == SIDE_LOG for p in found.remarks.problems)
     }
-    for sheet, header in (*unread, *((tab, one) for tab in hidden for one in find_headers(tab, options))):
-        yield read_unread_tab(
-            sheet,
-            header,
-            listed,
-            options,
-            beside_holds=sheet.file in with_holds,
-            is_a_side_log=header in side_logs,
-        )
+    for sheet, header in (
+        *unread,
+        *((one, header) for one in hidden for header in find_headers(one, options)),
+    ):
+        tab = UnreadTab(sheet, header, listed, options, beside_holds=sheet.file in with_holds)
+        yield tab.notes(is_a_side_log=header in side_logs)
 
 
 def _parse(found: Detected, table: Table | None) -> Facts:

@@ -23,7 +23,7 @@ from kit.read.tables.reshape.captions import values_of
 SIDE_LOG = "sheet_unread.side_log"
 _SIDE_TAB = re.compile(
     r"(?i)(?:.* - |\w{2,8} )?(?:back ?charges?|chargebacks?|disputes|liens|garnishments?|levies"
-    r"|stop notices?|commitments|submittals|rfis|ncrs|incidents|change orders)(?: log| list)?"
+    r"|stop notices?|commitments\b.*|submittals|rfis|ncrs|incidents|change orders)(?: log| list)?"
 )
 _TAB_OF_NOTES = re.compile(
     r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\b(?:tips|key|codes)"
