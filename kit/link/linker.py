@@ -32,7 +32,8 @@ from kit.link.log.answers import still_answering
 from kit.link.log.entries import Placed, corrected_periods, entries_by_payee, place_entries
 from kit.link.log.logged import with_entries
 from kit.link.log.problems import dated_too_late, report_still_listed, report_unmatched
-from kit.link.notes import LinkedTables, NoteLinker
+from kit.link.note_records import LinkedTables
+from kit.link.notes import NoteLinker
 from kit.link.parties.contacts import with_contacts
 from kit.link.parties.letters import with_letters
 from kit.link.parties.name_questions import (

@@ -1,10 +1,9 @@
 """Puts what is written about a payee on its payments. An unread note keeps them off "nothing open"."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import pandas as pd
@@ -16,18 +15,16 @@ from kit.domain.names import word_key
 from kit.domain.notes import Note
 from kit.domain.plain_values import chosen_rows, python_tuples
 from kit.domain.problems import Problem, capped_with_summary, quoted
-from kit.domain.records import CLEARED_FLAGS
-from kit.domain.requirement import Requirement
 from kit.link.context import Context
 from kit.link.documents.clues import PayeeClues
 from kit.link.documents.linking import LinkedDocuments
 from kit.link.documents.remarks import remarks
 from kit.link.items.oddities import oddities
 from kit.link.log.entries import ByPayee
+from kit.link.note_records import LinkedTables, Records
 from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
-from kit.link.portfolio import REQUIREMENT
-from kit.reasons.claims import ClaimJudge, OnRecord
+from kit.reasons.claims import ClaimJudge
 from kit.reasons.note_words import is_about_the_firm, is_about_the_job, is_bad_news
 from kit.reasons.notes import NoteJudge
 from kit.reasons.reader import ReasonReader
@@ -35,15 +32,7 @@ from kit.reasons.trade_words import part_labels
 from kit.text.mentions import Mentions
 
 _QUOTED = 400  # characters of a letter
-_ON_A_CELL = re.compile(r"(?:Comment|Footnote|\w+ (?:fill|text)) on ")
 _OWNER = ["payee_name", "payee_number", "project", "project_number"]
-
-
-class LinkedTables(NamedTuple):
-    on_file: pd.DataFrame  # the items as the office's files have them
-    items: pd.DataFrame  # and after the review log
-    lines: pd.DataFrame
-    citations: pd.DataFrame
 
 
 class _Written(NamedTuple):
@@ -89,7 +78,7 @@ class NoteLinker:
         for payee, payment, note in oddities(self._payments, tables.items, tables.lines):
             of_payee[payee].append(_Written(note, None, None, payment))
         is_concerned = self._payments["payee"].isin(list(of_payee))
-        records = _Records(tables, self._context, self._today)
+        records = Records(tables, self._context, self._today)
         linked = {}
         for payment, payee, job in chosen_rows(self._payments, is_concerned, "id", "payee", "job"):
             standing = (entry for entry in entries.get(payee, ()) if entry.id not in gone)
@@ -103,7 +92,7 @@ class NoteLinker:
         self._report(linked)
         return linked
 
-    def _judged(self, written: _Written, payment: int, records: "_Records", read: Collection[str]) -> Note:
+    def _judged(self, written: _Written, payment: int, records: Records, read: Collection[str]) -> Note:
         note = written.note
         if written.words is not None:
             reading = self._judge.read(note.header, written.words)
@@ -238,53 +227,3 @@ class NoteLinker:
 
 def _names_an_invoice(hold: LetterHold) -> bool:
     return bool(hold.application_ref or hold.amount_held)
-
-
-class _Records:
-    """Each payment's checklist, as a note's claim is compared with it. Few notes make one."""
-
-    def __init__(self, tables: LinkedTables, context: Context, today: date) -> None:
-        self._tables, self._context, self._today = tables, context, today
-
-    def beside(self, note: Note, payment: int, named: Requirement | None) -> list[OnRecord]:
-        """A note that names no requirement is about those on its own row, if there are any."""
-        lines, is_in_a_log = [], note.source in self._context.sources("waiver_log", "payroll_log")
-        for at in self._on_checklist.get(payment, ()):
-            place, line = self._items[at]
-            is_of_one_period = is_in_a_log or (_ON_A_CELL.match(note.header) and line.requirement.period)
-            is_beside = bool(is_of_one_period) and place == (note.source, note.line)
-            lines.append(
-                (place, line._replace(is_cited=(payment, at) in self._cited, is_logged_beside=is_beside))
-            )
-        if any(line.is_logged_beside for _, line in lines):
-            return [line for _, line in lines if line.is_logged_beside or not line.requirement.period]
-        on_its_row = [line for place, line in lines if place == (note.source, note.line) and not named]
-        return on_its_row or [line for _, line in lines]
-
-    @cached_property
-    def _on_checklist(self) -> dict[int, list[int]]:
-        found = defaultdict(list)
-        for payment, item in python_tuples(self._tables.lines[["payment", "item"]]):
-            found[payment].append(item)
-        return found
-
-    @cached_property
-    def _cited(self) -> set[tuple[int, ...]]:
-        return set(python_tuples(self._tables.citations[["payment", "item"]]))
-
-    @cached_property
-    def _items(self) -> list[tuple[tuple[str, int], OnRecord]]:
-        on_file, items = self._tables[:2]
-        requirement = cache(self._context.requirement)
-        before = python_tuples(on_file[["flag_status", "expires_on"]])
-        now = python_tuples(items[["source", "line", "expires_on", "last_verified", "evidence_received"]])
-        found = []
-        for key, (flag, ended), row in zip(python_tuples(items[[*REQUIREMENT]]), before, now, strict=True):
-            is_waived, was_open = (
-                flag == "waived",
-                flag not in CLEARED_FLAGS or (ended or date.max) < self._today,
-            )
-            found.append(
-                ((row[0], row[1]), OnRecord(requirement(*key), was_open, row[2], row[3], row[4], is_waived))
-            )
-        return found

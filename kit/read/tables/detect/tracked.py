@@ -11,6 +11,7 @@ from kit.read.options import ReadOptions
 from kit.read.tables.detect import content
 from kit.read.tables.detect.columns import Candidate
 from kit.read.tables.detect.headings import Heading, read_label, requirement_in
+from kit.read.tables.detect.roles import role_of
 from kit.read.tables.fields import (
     BILLING,
     HOLD,
@@ -57,7 +58,6 @@ _BARE = (
 _PAID = re.compile(r"(?i)(?:date )?(?:pd|paid|ck|chk|check)\.?(?: ?(?:#|no\.?|date|on))?\??")
 _OF_ANY_WAIVER = re.compile(r"(?i)(?:lien )?(?:waiver|release) (?:signed|notarized)\W*")
 _OF_A_POLICY = re.compile(r"(?i)cert|policy")
-_ENDS = re.compile(r"(?i)\b(?:exp\w*|until|thru|through|ends?)\b")
 
 
 @dataclass(eq=False)
@@ -225,7 +225,7 @@ class _Grouper:
     def _place(self, column: Candidate, name: str, period: str | None, word: HeaderWord | None) -> _Group:
         """Adds the column to its requirement's group. A second column in the same role starts a new group."""
         requirement = self._known.find(name)
-        key, role = (requirement or name_key(name), period), self._role(column, requirement, word)
+        key, role = (requirement or name_key(name), period), role_of(column, requirement, word, self._options)
         group = self._latest.get(key)
         # A log may have the days on which one paper was signed, received and approved.
         is_more = word == "value" or (self._is_a_log and name == self._subject)
@@ -256,50 +256,13 @@ class _Grouper:
         if word == "expiry" and not any(map(self._lacks_expiry, groups)):
             groups = [group for group in self._all if self._lacks_expiry(group)][-1:] or groups
         for group in groups if word else ():
-            group.add(self._role(column, group.requirement, word), column)
+            group.add(role_of(column, group.requirement, word, self._options), column)
 
     def _expires(self, group: _Group) -> bool:
         return group.requirement is None or self._known.expires(group.requirement)
 
     def _lacks_expiry(self, group: _Group) -> bool:
         return self._expires(group) and "expiry" not in group.columns
-
-    def _role(
-        self, column: Candidate, requirement: Requirement | None, word: HeaderWord | None
-    ) -> Role | None:
-        if said := self._options.mapping.dates_in(column.name):
-            return said
-        expires = requirement is not None and self._known.expires(requirement)
-        periodic = requirement is not None and self._known.is_periodic(requirement.item_class)
-        has_dates = content.mostly(column.cells, content.is_date)
-        has_marks = content.are_marks(column.cells, self._options)
-        match word:
-            case "ignored" | "filler":
-                return None
-            case "aside":
-                return "value" if has_marks else None
-            case "due" | "start" if has_marks and content.fits("on_hold", column.cells, self._options):
-                return "adverse"  # yes under "W-9 Due" or "GL Issue"
-            case "due":
-                return "expiry" if expires else None
-            case "through":
-                return "through" if periodic else "expiry"
-            case "date" if requirement is None:
-                return "value"  # its dates show whether they are expiries
-            case "date":
-                lasts = requirement and expires and not self._known.is_endorsement(requirement)
-                return "expiry" if lasts else "received"
-            case "policy_number" if not has_marks:
-                return "policy_number" if expires else None
-            case "check" if column.cells and not has_dates:
-                return "status" if has_marks else None
-            case "exempt" if expires and (has_dates or _ENDS.search(column.name)):
-                return "exempt_until"
-            case "lacking" | "required" if has_dates:
-                return "expiry" if expires else None
-            case None | "value" | "policy_number":
-                return None if not periodic and content.are_limits(column.cells) else "value"
-        return word
 
     def _usable_groups(self) -> list[_Group]:
         """The groups that give a status. One for an unknown requirement must also have marks or dates."""

@@ -23,6 +23,7 @@ from kit.read.tables.parse.loose_lines import (
     near_records,
     pointed_at,
 )
+from kit.read.tables.parse.other_payees import about_others, is_about_others
 from kit.read.tables.parse.shortfalls import shortfalls
 from kit.read.tables.parse.telling import A_QUALIFIER, A_SENTENCE, rare_answers, short_lists, telling_texts
 from kit.read.tables.parse.values import read_names
@@ -33,8 +34,6 @@ from kit.reasons.note_words import any_of, is_grave, note_words
 from kit.text.mentions import Mentions
 
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
-_HIRER = re.compile(r"(?i)\b(?:sub\w* (?:to|of)|tier|under|prime|hired by|works? for|parent)\b")
-_FORMER_NAME = r"[(,–—-] ?(?:was|formerly|f/?k/?a|bought|took over|successor to)\b"
 _NOT_ALL_DUE = r"\b(paid|pd|re-?bill|deduct|back ?charg|withh|short.?pa|offset|tbd|rejected|denied)"
 _ASIDE = r"[(*\[–—-] ?"
 
@@ -45,59 +44,41 @@ def read_notes(
     """`twins` are other readings of the same rows, where one sheet is both a hold report and a tracker."""
     if not len(table):
         return tables.empty(facts.NOTES)
-    lines, payees = list(lines_between(found, table)), listed.payees
-    if table.layout.has_payments:  # a report may head each payee's rows with its name
-        lines = [line for line in lines if not payees.is_only_a_name(line.text)]
-    else:
-        lines += listed_under(lines, payees)
+    payees = listed.payees
+    lines = _loose_lines(found, table, payees)
     annotations = list(found.sheet.annotations)
     if lines or key or not table.layout.has_payments:
         annotations += footnotes(found.sheet, key)
+    boxes = [WrittenNote(-1, one.row + 1, "", one.text) for one in annotations if one.what == TEXT_BOX]
+    below = [line for line in lines if line.line > table.layout.header_line]
+    of_nobody = about_nobody(table, below + boxes, payees)
     written = [
         *_in_columns(table, twins, key),
-        *(
-            WrittenNote(row, int(table.lines[row]), header, text)
-            for row, header, text in shortfalls(found, table, listed)
-        ),
-        *_on_cells(table, [one for one in annotations if not _is_about_others(one, payees)]),
+        *(WrittenNote(row, int(table.lines[row]), *note) for row, *note in shortfalls(found, table, listed)),
+        *_on_cells(table, [one for one in annotations if not is_about_others(one, payees)]),
         *_in_captions(found, table),
         *_in_names(table),
         *_in_a_side_log(found, table, listed),
         *pointed_at(table, lines),
         *near_records(table, [line for line in lines if not payees.named_in(line.text)]),
+        *by_other_cells(table, of_nobody),
     ]
-    boxes = [WrittenNote(-1, one.row + 1, "", one.text) for one in annotations if one.what == TEXT_BOX]
-    of_nobody = about_nobody(
-        table, [*(one for one in lines if one.line > table.layout.header_line), *boxes], payees
-    )
-    written += by_other_cells(table, of_nobody)
-    if table.layout.kind == "jobs":  # what names a payee is about that payee, and not the whole job
-        lines += [one for one in written if payees.named_in(one.text)]
-        written = [one for one in written if is_grave(one.text) and not payees.named_in(one.text)]
-    else:  # one payee's row may speak of another
-        said = (one for one in written if table.tracked or is_grave(one.text))
-        lines += [one for one in said if not payees.is_only_a_name(one.text)]
-        beside = [
-            one
-            for one in written
-            if table.tracked and is_grave(one.header) and payees.is_only_a_name(one.text)
-        ]
-        lines += [one._replace(text=f"{one.text}: {one.header}") for one in beside]  # a list of its own
-        lines += _successors(table)
-    on_records = {*table.lines.tolist(), *table.other_lines[1].tolist()} if found.sheet.annotations else ()
-    lines += (
-        WrittenNote(-1, one.row + 1, one.what, one.text)
-        for one in found.sheet.annotations
-        if one.row + 1 not in on_records or _is_about_others(one, payees)
-    )
-    lines += _on_hirers(table, payees)
-    mentions = [
+    loose = [
         loose_note(table.source, line.line, name, "", line.text)
-        for line in lines
+        for line in (*lines, *about_others(found, table, written, payees))
         for name in payees.named_in(line.text)
     ]
-    mentions += [loose_note(table.source, line.line, None, "", line.text) for line in of_nobody]
-    return tables.stack(facts.NOTES, [of_records(table, written), tables.of_rows(facts.NOTES, mentions)])
+    loose += [loose_note(table.source, line.line, None, "", line.text) for line in of_nobody]
+    if table.layout.kind == "jobs":  # what names a payee is about that payee, and not the whole job
+        written = [one for one in written if is_grave(one.text) and not payees.named_in(one.text)]
+    return tables.stack(facts.NOTES, [of_records(table, written), tables.of_rows(facts.NOTES, loose)])
+
+
+def _loose_lines(found: Detected, table: Table, payees: Mentions) -> list[WrittenNote]:
+    lines = list(lines_between(found, table))
+    if table.layout.has_payments:  # a report may head each payee's rows with its name
+        return [line for line in lines if not payees.is_only_a_name(line.text)]
+    return lines + listed_under(lines, payees)
 
 
 def _in_columns(table: Table, twins: Sequence[Table], key: Key) -> Iterator[WrittenNote]:
@@ -131,35 +112,6 @@ def _in_a_side_log(found: Detected, table: Table, listed: KnownPayees) -> Iterat
     if listed.are_few({*read_names(table, "payee_name").texts}):
         for row, cells in enumerate(rows_at(found.sheet, (table.lines - 1).tolist())):
             yield WrittenNote(row, int(table.lines[row]), *listed_in(found.sheet, cells))
-
-
-def _on_hirers(table: Table, payees: Mentions) -> Iterator[WrittenNote]:
-    """Where a row lacks something, and a column such as "Sub to" names the payee that its firm works for."""
-    if not table.tracked or "payee_name" not in table:
-        return
-    papers = (column for header, column in table.tracked.items() if not _HIRER.search(header))
-    lacks = np.any([column.blank for column in papers], axis=0)
-    firms = table.columns["payee_name"]
-    headers = (one for one in table.layout.headers if one not in table.layout.columns.values())
-    in_names = firms.only(firms.matches(_HIRER.pattern)).rewritten(lambda name: _HIRER.split(name, 1)[-1])
-    for column in (in_names, *map(table.under, filter(_HIRER.search, headers))):
-        for row in np.flatnonzero(lacks & column.where(payees.named_in)).tolist():
-            said = f"{firms.text(row)} works for {column.text(row).strip(' )')}, and lacks something"
-            yield WrittenNote(row, int(table.lines[row]), column.header, said)
-
-
-def _successors(table: Table) -> Iterator[WrittenNote]:
-    """A row for "Zennor Interiors (was Stokenham)" is news of Stokenham."""
-    for firms in (table.columns[name] for name in table.having("payee_name") if table.tracked):
-        for row in np.flatnonzero(firms.matches(_FORMER_NAME)).tolist():
-            before = re.split(_FORMER_NAME, firms.text(row), flags=re.IGNORECASE)[-1]
-            said = f"{before.strip(' )')} has a row under another name"
-            yield WrittenNote(row, int(table.lines[row]), "", said)
-
-
-def _is_about_others(annotation: Annotation, payees: Mentions) -> bool:
-    """A text box lies wherever there was room, so a name in it counts for more than its place."""
-    return annotation.what == TEXT_BOX and bool(payees.named_in(annotation.text))
 
 
 def _on_cells(table: Table, annotations: Sequence[Annotation]) -> Iterator[WrittenNote]:
