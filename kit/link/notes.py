@@ -75,7 +75,9 @@ class NoteLinker:
             *self._in_documents(documents, tables.items),
         ):
             of_payee[payee].append(written)
-        for payee, payment, note in oddities(self._payments, tables.items, tables.lines):
+        for payee, payment, note in oddities(
+            self._payments, tables.items, tables.lines, tables.citations, self._context
+        ):
             of_payee[payee].append(_Written(note, None, None, payment))
         is_concerned = self._payments["payee"].isin(list(of_payee))
         records = Records(tables, self._context, self._today)

@@ -43,7 +43,7 @@ _OF_A_PAPER = re.compile(
 _WHICH_ONE = re.compile(
     r"(?i)\b(?:the|same|old|that|this) (?:(?!new |last )\S+ )?one\b(?! man)|\w['’]s\W*(?:again|$)"
 )
-_SIGNED_BY_US = re.compile(r"(?i)\bsigne[dr] (?:by )?(?:our|us)\b")
+_SIGNED_BY_US = re.compile(r"(?i)\bsigne[dr] (?:by )?(?:\w+ ){0,2}(?:our|us)\b")
 _HEARSAY = re.compile(r"(?i)\b(?:says|said|per (?:the )?(?:sub|vendor))\b")
 _PROMISED = re.compile(r"(?i)\b(?:promised|coming|in the mail|on (?:its|the) way|will \w+)\b")
 _EMPLOYS = re.compile(r"(?i)(?<!\bno )(?<!one )\b(?:guys|men|employees|workers|helpers|crew|hired)\b")

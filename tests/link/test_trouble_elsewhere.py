@@ -228,3 +228,27 @@ def test_a_text_box_on_a_sheet_that_names_nobody():
 def test_a_list_of_vendors_in_which_one_is_on_stop():
     rows = "Vendor,City,Stop Pay\nOrrell Glazing,Tacoma,Y\nKell Paving,Tacoma,N\n"
     assert office(**{"Vendor master.csv": rows}) == {"Kell"}
+
+
+@pytest.mark.parametrize(("day", "free"), [("5/31/27", BOTH), ("12/31/27", {"Kell"})])
+def test_a_hold_asks_for_cover_through_a_day(day, free):
+    report = holds(ORRELLS | {"Hold Reason": f"Need GL through {day}"}, KELLS)
+    assert office(ORRELL | {"GL Exp": "2027-06-01"}, KELL, **{"h.csv": report}) == free
+
+
+@pytest.mark.parametrize(("liability", "free"), [("2026-06-01", BOTH), ("2027-06-01", {"Kell"})])
+def test_a_second_row_is_last_years_or_a_correction(liability, free):
+    rows = "Sub,GL Exp,WC Exp\nOrrell Glazing,2027-06-01,2027-11-15\nKell Paving,2027-06-01,2027-06-01\n"
+    assert office(**{"t.csv": f"{rows}Orrell Glazing,{liability},2026-11-15\n"}) == free
+
+
+def test_a_tick_under_a_heading_of_trouble():
+    rows = "Sub,GL Exp,Open backcharge\nOrrell Glazing,2027-06-01,X\nKell Paving,2027-06-01,\n"
+    assert office(**{"t.csv": rows}) == {"Kell"}
+
+
+@pytest.mark.parametrize(("through", "free"), [("10/25/2026", BOTH), ("09/30/2026", {"Kell"})])
+def test_a_waiver_runs_only_through_the_month_before(through, free):
+    log = f"Sub,Period To,Waiver Thru,Conditional Rcvd\nOrrell Glazing,10/31/2026,{through},11/16/2026\n"
+    report = holds(ORRELLS | {"Period": "Oct 2026"}, KELLS)
+    assert office(**{"h.csv": report, "Waiver log.csv": log}) == free

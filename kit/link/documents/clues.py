@@ -23,6 +23,7 @@ _HOLDS_MONEY = re.compile(
     r"(?i)\b(?:hold|stop|freeze|keep|pull|sit on|withhold|release no|pay no"
     r"|do ?n[o'’]t (?:cut|send|mail|release))\b"
     r"[^.]{0,32}\b(?:che(?:ck|que)|pay(?!roll)|money|funds|we owe)|\bdo ?n[o'’]?t pay\b"
+    r"|\bno (?:further|more) (?:pay|che(?:ck|que))"
 )
 _ADDRESS = re.compile(r"[\w.+-]+@([\w-]+)(?:\.[\w-]+)+")
 # A line may end in the middle of a sentence, but not before the next entry of a log.

@@ -2,31 +2,43 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from kit.domain.columns import Bools, as_text, values_at
-from kit.domain.grouping import group_numbers
+from kit.domain.columns import DATE, Bools, as_text, values_at
+from kit.domain.grouping import group_numbers, per_value
 from kit.domain.masks import all_null, among, is_true, passing
 from kit.domain.notes import Note
 from kit.domain.plain_values import python_tuples
 from kit.domain.retainage import falls_short
+from kit.link.context import Context
+from kit.text.dates import parse_date
 
 _NEARLY_ALL = 0.8
 _SHORT = "The waiver for this period is for less than was billed"
 _PAID = "The log has this draw as paid already"
 _CREDITED = "This credit is for the whole amount of an invoice that is held"
+_TOO_SOON = "It ends before the day that the hold asks for"
 _UNDATED = "It is ticked with no expiry date, where other payees have one"
 _UNNUMBERED = "The policy has no number yet, so it may not have been issued"
+_THROUGH = re.compile(r"(?i)\b(?:through|thru|until|good to|run to) (\d\d?/\d\d?/\d{2,4})")
 _NO_POLICY_YET = re.compile(r"(?i)\b(?:tb[ad]|pending|applied|application|quoted?)\b")
 
 Oddity = tuple[int, int, Note]  # with its payee and payment
 
 
-def oddities(payments: pd.DataFrame, items: pd.DataFrame, lines: pd.DataFrame) -> Iterator[Oddity]:
+def oddities(
+    payments: pd.DataFrame,
+    items: pd.DataFrame,
+    lines: pd.DataFrame,
+    citations: pd.DataFrame,
+    context: Context,
+) -> Iterator[Oddity]:
     yield from _in_waiver_logs(payments, items, lines)
     yield from _credited(payments)
+    yield from _ending_too_soon(payments, items, citations, context)
     is_ticked = among(items["flag_status"], ["satisfied"]) & all_null(items, "last_verified_entry")
     is_promised = is_ticked & passing(items["policy_number"], _NO_POLICY_YET.search)
     for is_odd, said in ((_are_undated(items, is_ticked), _UNDATED), (is_promised, _UNNUMBERED)):
@@ -68,6 +80,23 @@ def _credited(payments: pd.DataFrame) -> Iterator[Oddity]:
         credits = payments.loc[is_credit, ["payee", "source", "line", "amount_cents"]].dropna(subset="payee")
         bills = payments[["payee"]].assign(payment=payments["id"], amount_cents=-payments["amount_cents"])
         yield from _notes(credits.merge(bills), _CREDITED)
+
+
+def _ending_too_soon(
+    payments: pd.DataFrame, items: pd.DataFrame, citations: pd.DataFrame, context: Context
+) -> Iterator[Oddity]:
+    """As where a hold says "need GL good through 12/31/27"."""
+
+    def day_asked(reason: str) -> date | None:
+        found = _THROUGH.search(reason)
+        return parse_date(found[1]).read(context.mapping.date_order or "mdy") if found else None
+
+    asks_for_a_day = passing(payments["reason_text"], _THROUGH.search)
+    if asks_for_a_day.any():
+        payments = payments.assign(asked=per_value(payments["reason_text"], day_asked, DATE))
+        cited = citations[asks_for_a_day[citations["payment"]]].dropna(subset="item")
+        rows = _with_values(cited, payments[["payee", "asked"]], items[["source", "line", "expires_on"]])
+        yield from _notes(rows[rows["expires_on"] < rows["asked"]].dropna(subset="payee"), _TOO_SOON)
 
 
 def _are_undated(items: pd.DataFrame, is_ticked: Bools) -> Bools:

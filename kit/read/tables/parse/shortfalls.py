@@ -186,7 +186,7 @@ def _short_waivers(table: Table) -> Iterator[Shortfall]:
     for column, periods in product(waived, billed):
         for row, texts in enumerate(zip(column.objects(), periods.objects(), strict=True)):
             runs_to, ends = (parse_date(text or "").read(table.date_order) for text in texts)
-            if runs_to and ends and runs_to < ends and runs_to.day < EARLIEST_CUT_OFF:
+            if runs_to and ends and runs_to < min(ends, ends.replace(day=EARLIEST_CUT_OFF)):
                 yield row, column.header, f"{texts[0]}, which is before the end of the draw"
 
 
