@@ -172,7 +172,7 @@ class NoteLinker:
     def _in_unlisted_holds(self, letters: Sequence[Letter]) -> Iterator[tuple[int, _Written]]:
         """A letter whose hold is on no row of the report may mean one that is, or be no hold letter at all.
 
-        One that holds a sum from a listed payee, for paperwork, is just about another invoice.
+        One that holds another invoice of a listed payee, for paperwork, is just about that.
         """
         if not letters:
             return
@@ -180,6 +180,7 @@ class NoteLinker:
         own, listed = self._payments[is_in_a_letter], self._payments[~is_in_a_letter]
         is_plain = (
             own["amount_cents"].notna()
+            & own["application_ref"].notna()
             & own["other_reasons"].isna()
             & own["payee"].isin(listed["payee"].dropna())
         )

@@ -157,6 +157,8 @@ def test_a_payee_lacks_a_form_that_the_others_have():
     [
         "Subcontractor,Added,By\nOrrell Glazing,2026-11-20,WH\n",
         "Name,Phone,No checks until Walt says\nDumpster,555-0123,Orrell\n",
+        "Company,GL Expiration,Confirmed on\nOrrell Glazing,2026-11-27,2026-11-30\n",
+        "Delinquent employers\nEmployer,Unpaid,Trust Letter\nOrrell Glazing,149.18,Yes\n",
         "Insured,Term End,Lapsed Since\nOrrell Glazing,12/14/2027,11/30/2026\n",
     ],
 )

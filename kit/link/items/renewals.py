@@ -53,10 +53,11 @@ def latest_cover(items: pd.DataFrame, requirements: Requirements) -> pd.DataFram
 
 
 def _was_added_since(rows: pd.DataFrame, latest: pd.DataFrame) -> Bools:
-    """It stands below the other in one table, and does not end a whole policy term before it."""
-    is_below = (rows["source"] == latest["source"]) & (rows["line"] > latest["line"])
+    """It stands below the other or in another table, and does not end a whole policy term before it."""
+    may_be_later = (rows["source"] != latest["source"]) | (rows["line"] > latest["line"])
     days = (latest["expires_on"] - rows["expires_on"]).dt.days
     # Last year's row would not repeat this year's date for another coverage.
-    is_repeated = ((days == 0) & (rows["line"] != latest["line"])).groupby(rows["owner"]).transform("any")
-    is_a_term_before = ((days + _SAME_DAY) % _HALF_A_YEAR <= 2 * _SAME_DAY) & ~is_true(is_repeated)
-    return is_true(is_below & ~is_a_term_before & ~(rows["last_verified"] < latest["last_verified"]))
+    is_same = is_true((days == 0) & (rows["source"] == latest["source"]) & (rows["line"] != latest["line"]))
+    alike = group_numbers(rows["owner"], rows["item_class"])
+    is_a_term_before = ((days + _SAME_DAY) % _HALF_A_YEAR <= 2 * _SAME_DAY) & ~np.isin(alike, alike[is_same])
+    return is_true(may_be_later & ~is_a_term_before & ~(rows["last_verified"] < latest["last_verified"]))

@@ -25,6 +25,7 @@ _SIDE_TAB = re.compile(
     r"(?i)(?:.* - |\w{2,8} )?(?:back ?charges?|chargebacks?|disputes|liens|garnishments?|levies"
     r"|stop notices?|commitments\b.*|submittals|rfis|ncrs|incidents|change orders)(?: log| list)?"
 )
+_TAB_OF_CHECKS = re.compile(r"(?i)\b(?:che(?:ck|que) register|(?:manual|hand) (?:che(?:ck|que)s|payments))\b")
 _TAB_OF_NOTES = re.compile(
     r"(?i)read ?me|instructions?|legend|key|notes|help|lists?|settings|.*\b(?:tips|key|codes)"
 )
@@ -85,7 +86,8 @@ def _settled(
     # A tab of "Liens" may log waivers.
     has_claims = seen == "suppliers" or any("claim" in name.lower() for name in draft.header.names)
     is_of_paperwork = draft.clues.is_tracker and not has_claims
-    if _SIDE_TAB.fullmatch(draft.sheet.heading) and not (
+    heading = draft.sheet.heading
+    if (_SIDE_TAB.fullmatch(heading) or _TAB_OF_CHECKS.search(heading)) and not (
         is_of_paperwork or draft.clues.says_held or draft.fields & {"hold_set_on", "on_hold"}
     ):
         return None  # its rows become notes
@@ -133,7 +135,9 @@ def _report_unread(
     title = table.sheet.heading
     is_a_side_tab = not fields.isdisjoint((*PAYEE, "subcontract")) and _SIDE_TAB.fullmatch(title)
     is_a_key = draft.clues.is_a_key and len(table.header.names) == 2
-    if (known_files and (is_a_side_tab or is_a_key)) or (beside_others and _TAB_OF_NOTES.fullmatch(title)):
+    if (known_files and (is_a_side_tab or is_a_key or _TAB_OF_CHECKS.search(title))) or (
+        beside_others and _TAB_OF_NOTES.fullmatch(title)
+    ):
         return None  # its rows become notes on the payees that they name
     if "application_ref" not in fields and sum(bool(_AGE.fullmatch(name)) for name in table.header.names) > 1:
         message = "This aging summary lists no invoices. Export the detail report instead."

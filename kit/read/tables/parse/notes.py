@@ -30,7 +30,7 @@ from kit.read.tables.parse.values import read_names
 from kit.read.tables.parse.written import WrittenNote, listed_in, loose_note, of_records
 from kit.read.tables.table import Table
 from kit.read.vocabulary import words_of
-from kit.reasons.note_words import any_of, is_grave, note_words
+from kit.reasons.note_words import any_of, is_about_the_firm, is_about_the_job, is_grave, note_words
 from kit.text.mentions import Mentions
 
 _SHORT_FIELDS: list[Field] = ["application_ref", "subcontract", "period", "draw_number", "contact", "manager"]
@@ -102,14 +102,15 @@ def _in_columns(table: Table, twins: Sequence[Table], key: Key) -> Iterator[Writ
 
 
 def _in_a_side_log(found: Detected, table: Table, listed: KnownPayees) -> Iterator[WrittenNote]:
-    """A short table with dates may pass for a tracker, though no column is of any paper."""
+    """A short table may pass for a tracker, though no column is of a paper, or its title tells of trouble."""
     known, papers = table.options.requirements, table.options.words.paperwork_words
     names = [one.requirement for one in table.layout.tracked]
-    if table.layout.kind != "tracker" or any(
-        known.find(name) or papers & {*words_of(name)} for name in names
-    ):
+    if table.layout.kind != "tracker":
         return
-    if listed.are_few({*read_names(table, "payee_name").texts}):
+    is_of_papers = any(known.find(name) or papers & {*words_of(name)} for name in names)
+    titles = " ".join(cell for row in found.header.titles for cell in row)
+    is_of_trouble = is_about_the_firm(titles) or is_about_the_job(titles)
+    if (is_of_trouble or not is_of_papers) and listed.are_few({*read_names(table, "payee_name").texts}):
         for row, cells in enumerate(rows_at(found.sheet, (table.lines - 1).tolist())):
             yield WrittenNote(row, int(table.lines[row]), *listed_in(found.sheet, cells))
 
