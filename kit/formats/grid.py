@@ -200,7 +200,7 @@ def _shown(cells: pa.ChunkedArray, look: Look) -> pa.Array | list[str]:
     if look.font:
         return [symbol(cell, look.font) for cell in cells.to_pylist()]
     if look.remark:
-        return [f"{cell} {look.remark}" for cell in cells.to_pylist()]
+        return [look.remark.replace("{}", cell, 1) for cell in cells.to_pylist()]
     priced = pc.binary_join_element_wise(look.currency, cells, "")
     return pc.if_else(pc.match_substring_regex(cells, _NUMBER), priced, cells).combine_chunks()
 

@@ -21,6 +21,7 @@ _SIGN = re.compile(r"(?:\b[A-Z]{1,2})?\$|[€£¥₹]")
 _CODE = re.compile(r"\b[A-Z]{3}\b")
 _LOCAL_SIGNS = {"zł": "PLN", "Kč": "CZK", "Ft": "HUF", "₪": "ILS", "₩": "KRW", "Fr": "CHF", "R": "ZAR"}
 _KRONER = {"406": "DKK", "414": "NOK", "814": "NOK", "41D": "SEK", "DK": "DKK", "NO": "NOK", "SE": "SEK"}
+_BEFORE_A_DATE = re.compile(r'(?i)"([^"]*[a-z]{3}[^"]*?) ?"[\\ ]*[mdy]')
 _AFTER_A_DATE = re.compile(r'(?i)[dy][\\ ]*" ?([^"]*(?:[a-z]{3}|[*†‡])[^"]*)"(?:;@)?$')
 _NUMERIC_DATE = re.compile(r"(?:ddd+,? )?(?:(?P<mdy>mm?[-/. ]+dd?)|dd?[-/. ]+mm?)(?![dm])")
 
@@ -32,7 +33,7 @@ class Look(NamedTuple):
     currency: str = ""  # as it goes before a number
     date_order: DateOrder | None = None
     ink: str = ""  # the text's colour unless that is black, grey or white; or else "italic"
-    remark: str = ""  # words or a star that a date's format shows after it
+    remark: str = ""  # words or a star that a date's format shows, as in "sent {}"
 
 
 PLAIN = Look()
@@ -56,7 +57,7 @@ def look_of(
         _currency(number_format),
         _date_order(number_format),
         "italic" * italic if colour_name(ink) in (None, "black", "grey") else ink,
-        found[1] if (found := _AFTER_A_DATE.search(number_format)) else "",
+        _remark(number_format),
     )
 
 
@@ -66,6 +67,12 @@ def symbol(text: str, font: str) -> str:
     if len(letter) != 1:
         return text
     return _SYMBOL_FONTS.get(font.lower(), {}).get(chr(ord(letter) % _PRIVATE_USE), text)
+
+
+def _remark(number_format: str) -> str:
+    if found := _AFTER_A_DATE.search(number_format):
+        return f"{{}} {found[1]}"
+    return f"{found[1]} {{}}" if (found := _BEFORE_A_DATE.match(number_format)) else ""
 
 
 def _currency(number_format: str) -> str:

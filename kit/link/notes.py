@@ -1,5 +1,6 @@
 """Puts what is written about a payee on its payments. An unread note keeps them off "nothing open"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import date
@@ -25,6 +26,7 @@ from kit.link.note_records import LinkedTables, Records
 from kit.link.parties.near_names import NearNames
 from kit.link.parties.owners import Owners
 from kit.reasons.claims import ClaimJudge
+from kit.reasons.conditions import forms_in
 from kit.reasons.note_words import is_about_the_firm, is_about_the_job, is_bad_news
 from kit.reasons.notes import NoteJudge
 from kit.reasons.reader import ReasonReader
@@ -32,6 +34,7 @@ from kit.reasons.trade_words import part_labels
 from kit.text.mentions import Mentions
 
 _QUOTED = 400  # characters of a letter
+_ON_TERMS = re.compile(r"(?i)\b(?:until|unless)\b")
 _OWNER = ["payee_name", "payee_number", "project", "project_number"]
 
 
@@ -82,10 +85,13 @@ class NoteLinker:
         is_concerned = self._payments["payee"].isin(list(of_payee))
         records = Records(tables, self._context, self._today)
         linked = {}
-        for payment, payee, job in chosen_rows(self._payments, is_concerned, "id", "payee", "job"):
+        for payment, payee, job, why in chosen_rows(
+            self._payments, is_concerned, "id", "payee", "job", "reason_text"
+        ):
             standing = (entry for entry in entries.get(payee, ()) if entry.id not in gone)
             read = {wording for entry in standing for wording in (entry.notes_read or "").splitlines()}
             own = (one for one in of_payee[payee] if not (one.job and job) or one.job == job)
+            own = (one._replace(words=None) if _has_another_form(one.note, why) else one for one in own)
             found = (
                 self._judged(one, payment, records, read) for one in own if one.payment in (None, payment)
             )
@@ -188,7 +194,8 @@ class NoteLinker:
         for letter in letters if len(listed) else ():
             text = " ".join(" ".join(letter.lines).split())
             lifts_anybodys = any(hold.released and not hold.payee_name for hold in letter.reading.holds)
-            if letter.source in in_doubt or lifts_anybodys or is_bad_news(text):
+            lifts_on_terms = any(hold.released for hold in letter.reading.holds) and _ON_TERMS.search(text)
+            if letter.source in in_doubt or lifts_anybodys or lifts_on_terms or is_bad_news(text):
                 note = Note(letter.source, None, "Letter", text[:_QUOTED], "unread")
                 hinted = (payee for payee, _ in self._clues().hinted_in_passages("\n".join(letter.lines)))
                 is_concerned = listed["payee"].isin([*self._clues().payees(text), *hinted])
@@ -226,6 +233,12 @@ class NoteLinker:
             )
         for problems in by_source.values():
             self._context.problems += capped_with_summary(problems)
+
+
+def _has_another_form(note: Note, reason: str | None) -> bool:
+    """As "CG 20 10 rcvd" has, beside a hold for the CG 20 37."""
+    given = forms_in(note.text)
+    return bool(given) and not given.issuperset(forms_in(reason or ""))
 
 
 def _names_an_invoice(hold: LetterHold) -> bool:

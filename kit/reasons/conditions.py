@@ -59,6 +59,10 @@ def conditions_in(text: str, reader: ReasonReader) -> Conditions:
     return Conditions(minimums, dict(forms), dict(policies), faults_a_limit)
 
 
+def forms_in(text: str) -> set[str]:
+    return set(map(_form_number, _FORM.finditer(text)))
+
+
 def _form_number(found: re.Match[str]) -> str:
     return _FORM_FOR.get(found.lastgroup or "") or " ".join(["CG", *filter(None, found.groups())])
 

@@ -117,7 +117,7 @@ class NoteJudge:
         named, says = _named(above), None
         for at, clause in enumerate(clauses):
             own = _named(clause)
-            named, says = own or named, self._says(clause, own or named, says)
+            named, says = own or named, self._says(clause, own or named, says, is_followed_up)
             if says and not any(_answers(later, named) for later in clauses[at + 1 :]):
                 starts = next((n for n, word in enumerate(clause) if word.sense in _CLAIMS), 0)
                 when = self._when(clause[starts:]) or self._when(clause) or self._when(above)
@@ -134,15 +134,21 @@ class NoteJudge:
             yield from (Claim("promised", one, None, False) for one in _named(words))
 
     def _says(
-        self, clause: Sequence[NoteWord], named: Sequence[Requirement], before: str | None
+        self,
+        clause: Sequence[NoteWord],
+        named: Sequence[Requirement],
+        before: str | None,
+        is_followed_up: bool,
     ) -> Says | None:
         senses = {word.sense for word in clause}
         if "expired" in senses or {"wanted", "renewal"} <= senses:
             return "expired"
         if senses & {"missing", "wanted"}:
             return "missing"
-        is_of_cover = senses & {"renewal", "requirement"} or any(
-            word.text.lower() in ("policy", "eff", "effective") for word in clause
+        is_of_cover = (
+            is_followed_up
+            or "requirement" in senses
+            or any(word.text.lower() in ("policy", "eff", "effective") for word in clause)
         )
         if is_of_cover and "date" in senses and any(_STARTS.fullmatch(word.text) for word in clause):
             return "starts"

@@ -254,3 +254,29 @@ def test_a_waiver_runs_only_through_the_month_before(through, free):
     log = f"Sub,Period To,Waiver Thru,Conditional Rcvd\nOrrell Glazing,10/31/2026,{through},11/16/2026\n"
     report = holds(ORRELLS | {"Period": "Oct 2026"}, KELLS)
     assert office(**{"h.csv": report, "Waiver log.csv": log}) == free
+
+
+def test_a_remark_in_the_column_of_names():
+    rows = "Sub,GL Exp,W-9\nOrrell Glazing,2027-06-01,Y\n^ not hers,,\nKell Paving,2027-06-01,Y\n"
+    assert office(**{"t.csv": rows}) == {"Kell"}
+
+
+@pytest.mark.parametrize(("words", "free"), [("rcvd ", BOTH), ("sent ", {"Kell"})])
+def test_words_before_a_date_in_its_format(words, free):
+    def dress(book, sheet):
+        sheet.write("C2", 46340, book.add_format({"num_format": f'"{words}"m/d'}))
+
+    rows = "Sub,GL Exp,W-9\nOrrell Glazing,2027-06-01,Y\nKell Paving,2027-06-01,Y\n"
+    assert office(**{"t.xlsx": workbook({"Subs": tab(rows)}, dress)}) == free
+
+
+def test_a_letter_has_good_news_and_a_condition():
+    said = "Payrolls are received for Orrell Glazing.\n\nPlease retain their payment until we see proof."
+    assert office(**mail(said)) == {"Kell"}
+
+
+@pytest.mark.parametrize(("came", "free"), [("CG 20 37", BOTH), ("CG 20 10", {"Kell"})])
+def test_a_note_names_the_form_that_came(came, free):
+    report = holds(ORRELLS | {"Hold Reason": "Need CG 20 37"}, KELLS)
+    ticked = {"Additional Insured": "Yes", "Last Checked": "2026-11-30"}
+    assert office(ORRELL | ticked | {"Notes": f"{came} rcvd"}, KELL | ticked, **{"h.csv": report}) == free

@@ -18,6 +18,7 @@ from kit.reasons.note_words import is_grave, note_words, stops_money
 from kit.text.mentions import Mentions
 
 _A_REFERENCE = re.compile(r"(?<![\w/$,.-])[\w-]*\d{3}[\w-]*(?![/,.]?\d)")
+_GOES_ON = re.compile(r"[\^↑]|\W*[a-z]+ [a-z']+ [a-z]")  # as no firm's name does
 _A_ROW = re.compile(r"(?i)\b(?:row|line) #?(\d{1,6})\b")
 _THIS_JOB = re.compile(r"(?i)\bthis (?:job|project)\b")
 _A_RESERVATION = re.compile(r"(?i)\b(?:no [a-z]|(?:not|without|until|unless|wait\w*|ask|see)\b)")
@@ -50,12 +51,18 @@ def near_records(table: Table, lines: Sequence[WrittenNote]) -> Iterator[Written
         adjoins = line.row >= 0 and table.lines[line.row] == line.line - 1
         if "=" in line.text or line.line <= table.layout.header_line:
             continue
-        if adjoins and line.header and (not table.layout.has_payments or trouble.search(line.text)):
+        if (
+            adjoins
+            and (line.header or _GOES_ON.match(line.text))
+            and (not table.layout.has_payments or trouble.search(line.text))
+        ):
             yield line._replace(header="Below its row")
         else:
             headings.append((line.row + 1, line.line, line.text))
     for line in _bare_rows(table):  # any other is a payee in the list under the heading
-        if line.text.isupper() or _is_a_reservation(line.text):
+        if line.row and _GOES_ON.match(line.text):
+            yield line._replace(row=line.row - 1, header="Below its row")
+        elif line.text.isupper() or _is_a_reservation(line.text):
             headings.append((line.row + 1, line.line, line.text))
     headings.sort()
     ends = [*(first for first, _, _ in headings[1:]), len(table)]
