@@ -57,7 +57,7 @@ def scans(scratch: Path) -> list[Figure]:
     folder = _scans(scratch)
     ours, engine = partial(_read_afresh, scratch, folder), partial(python, scratch, "-c", _ENGINE, folder)
     work, baseline = f"`documents` on {SCANS} scanned certificates", "The OCR engine at its defaults, 200 dpi"
-    return [compared(work, ours, baseline, engine, 0.65, rounds=1)]
+    return [compared(work, ours, baseline, engine, 0.65, rounds=3)]
 
 
 def tesseract(scratch: Path) -> list[Figure]:

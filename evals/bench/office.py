@@ -38,7 +38,7 @@ print(decide(sys.argv[2]), time.perf_counter() - started)
 def beside_the_release(ending: str, scratch: Path) -> list[Figure]:
     seconds = partial(_seconds, scratch, PAYEES, ending)
     ours, theirs = in_turns(
-        partial(seconds, _SOURCE), partial(seconds, release_source(scratch, RELEASE)), rounds=9
+        partial(seconds, _SOURCE), partial(seconds, release_source(scratch, RELEASE)), rounds=15
     )
     return [Figure(f"Read and decide {_described(PAYEES, ending)}", ours, f"Release {RELEASE}", theirs, 1)]
 
