@@ -6,4 +6,4 @@ _ROUNDING = 0.002
 
 def falls_short(waived: float, billed: float) -> bool:
     """Whether it is less than the bill, and by no usual rate of retainage."""
-    return 0 < waived < billed and all(abs(waived / billed - share) > _ROUNDING for share in _NET_SHARES)
+    return waived < billed and all(abs(waived - share * billed) > _ROUNDING * billed for share in _NET_SHARES)

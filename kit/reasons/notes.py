@@ -40,6 +40,7 @@ _STARTS = re.compile(r"(?i)starts?|starting|start date|begins?|eff|effective")
 _OF_A_PAPER = re.compile(
     r"(?i)\b(?:cert\w*|coi|polic\w+|insured|coverage|licen[sc]e|bond|w-?9|gl|wc|waiver|form)\b"
 )
+_FOR_WHAT = re.compile(r"(?i)\b(?:(?:is|policy|cert|waiver) for|prior|holder is|in \w+ name|is a copy)\b")
 _WHICH_ONE = re.compile(
     r"(?i)\b(?:the|same|old|that|this) (?:(?!new |last )\S+ )?one\b(?! man)|\w['’]s\W*(?:again|$)"
 )
@@ -174,8 +175,11 @@ class NoteJudge:
 
 
 def _is_doubtful(text: str, senses: set[Sense]) -> bool:
-    """Harmless words that belie each other, or that give good news on hearsay."""
+    """Harmless words that belie each other, say what a paper is for, or give good news on hearsay."""
     if (_EXEMPT.search(text) and _EMPLOYS.search(text)) or _WHICH_ONE.search(text):
+        return True
+    is_news = senses & {"asked", "called", "received", "good"}
+    if _OF_A_PAPER.search(text) and not is_news and _FOR_WHAT.search(text):
         return True
     return bool(senses & {"good", "received"} and _HEARSAY.search(text))
 

@@ -197,7 +197,9 @@ def test_a_note_below_the_total():
     assert office(**{"h.csv": rows}) == {"Kell"}
 
 
-@pytest.mark.parametrize(("waived", "free"), [("4120.55", BOTH), ("3708.50", BOTH), ("3820.55", {"Kell"})])
+@pytest.mark.parametrize(
+    ("waived", "free"), [("4120.55", BOTH), ("3708.50", BOTH), ("3820.55", {"Kell"}), ("0.00", {"Kell"})]
+)
 def test_a_waiver_is_short_by_more_or_less_than_retainage(waived, free):
     log = f"Sub,Through,Waiver Amount,Conditional Rcvd\nOrrell Glazing,10/31/2026,{waived},11/16/2026\n"
     report = holds(ORRELLS | {"Period": "Oct 2026"}, KELLS)

@@ -173,6 +173,7 @@ def test_a_limit_below_the_one_in_its_description():
         ("The attached did not come from our office.", True),
         ("Renewal attached. One thing: the new GL leaves out condos.", True),
         ("The attached went out by mistake. Nothing was bound.", True),
+        ("Attached. The carrier did not reply.", True),
         ("Here it is. If you have not had the first, tell me.", False),
         ("Attached. Please do not hesitate to call.", False),
     ],

@@ -148,16 +148,16 @@ def _copied_dates(certificate: Document, payee: int, known: _Cover) -> Iterator[
 
 
 def _for_another_job(waiver: Document, own: pd.DataFrame, linked: LinkedDocuments) -> Iterator[Remark]:
-    """It reached no invoice, and may have been taken for one's, by its amount, its month or its name."""
+    """It may have been taken for an invoice's, by its amount, its month or its name."""
     invoices = list(python_tuples(own[["id", "payee", "amount_cents", "billing_period"]]))
-    if any(waiver.key in linked.on_payment.get(invoice[0], ()) for invoice in invoices):
-        return
+    matched = [cents for payment, _, cents, _ in invoices if waiver.key in linked.on_payment.get(payment, ())]
     is_foreign = linked.company and waiver.customer and not linked.company.is_named(waiver.customer)
     reached = {f"{cover.through:%Y-%m}" for cover in waiver.covers if cover.through}
     note = _note(waiver, f"This waiver could pass for the invoice's, and is for {waiver.project}")
     for payment, payee, cents, month in invoices:
         has_its_month = is_foreign if month in reached else _passes_for(waiver, month or "")
-        if has_its_month or (waiver.amount and waiver.amount * 100 == cents):
+        has_its_amount = waiver.amount and waiver.amount * 100 == cents
+        if (has_its_month and not matched) or (has_its_amount and cents not in matched):
             yield Remark(note, payee, payment)
 
 

@@ -15,8 +15,8 @@ _QUALIFIES = re.compile(
     r"|nothing(?! (?:else|more|has changed))|neither|mistake\w*|in error|disregard|withdr[ae]w\w*|declined)\b"
 )
 _A_COURTESY = re.compile(
-    r"(?i)\b(?:if|in case|sorry|apolog\w+|intended|monitored|responsible|hesitate|reply|confidential\w*"
-    r"|cannot be (?:bound|altered|changed)|information only|out of (?:the )?office)\b"
+    r"(?i)\b(?:if|in case|sorry|apolog\w+|intended|monitored|responsible|hesitate|do not reply"
+    r"|confidential\w*|cannot be (?:bound|altered|changed)|information only|out of (?:the )?office)\b"
 )
 _OPENING = 400  # characters
 _TEXT_LENGTH = 20_000  # about five pages; no form is longer, but a contract may end with a blank one

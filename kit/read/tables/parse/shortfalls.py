@@ -103,7 +103,8 @@ def _low_waivers(table: Table) -> Iterator[Shortfall]:
     for column in map(table.under, filter(ON_THE_WAIVER.search, headers)):
         due = next((one for _, one in table.unread if _DUE.fullmatch(one.header)), None)
         for row, drawn in enumerate((100 * _all_dollars(due) if due else net_cents(table)).tolist()):
-            if falls_short(100 * _dollars(text := column.text(row)), drawn):
+            waived = 100 * _dollars(text := column.text(row))
+            if waived > 0 and falls_short(waived, drawn):
                 yield row, column.header, f"{text}, which is less than the draw"
 
 
