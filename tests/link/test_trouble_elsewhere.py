@@ -11,6 +11,10 @@ ORRELLS = {"Hold Reason": "GL", "Job": "Millrace Apts", "Amount Held": "4,120.55
 KELLS = {"Vendor": "Kell Paving", "Invoice": "8", "Hold Reason": "GL", "Job": "Orchard Dental"}
 
 
+def with_waiver_log(log):
+    return office(**{"h.csv": holds(ORRELLS | {"Period": "Oct 2026"}, KELLS), "Waiver log.csv": log})
+
+
 @pytest.mark.parametrize(
     ("other", "free"),
     [
@@ -73,8 +77,7 @@ def test_one_signed_column_beside_two_waivers(header, cells, free):
         f"Orrell Glazing,09/30/2026,10/20/2026,10/14/2026,{unconditional},Y\n"
         f"Orrell Glazing,{through},,11/16/2026,,{signed}\n"
     )
-    report = holds(ORRELLS | {"Period": "Oct 2026"}, KELLS)
-    assert office(**{"h.csv": report, "Waiver log.csv": log}) == free
+    assert with_waiver_log(log) == free
 
 
 def test_a_line_below_the_report_names_an_invoice():
@@ -202,8 +205,7 @@ def test_a_note_below_the_total():
 )
 def test_a_waiver_is_short_by_more_or_less_than_retainage(waived, free):
     log = f"Sub,Through,Waiver Amount,Conditional Rcvd\nOrrell Glazing,10/31/2026,{waived},11/16/2026\n"
-    report = holds(ORRELLS | {"Period": "Oct 2026"}, KELLS)
-    assert office(**{"h.csv": report, "Waiver log.csv": log}) == free
+    assert with_waiver_log(log) == free
 
 
 def test_a_tab_of_stop_notices_has_a_column_for_their_release():
@@ -254,8 +256,7 @@ def test_a_tick_under_a_heading_of_trouble():
 @pytest.mark.parametrize(("through", "free"), [("10/25/2026", BOTH), ("09/30/2026", {"Kell"})])
 def test_a_waiver_runs_only_through_the_month_before(through, free):
     log = f"Sub,Period To,Waiver Thru,Conditional Rcvd\nOrrell Glazing,10/31/2026,{through},11/16/2026\n"
-    report = holds(ORRELLS | {"Period": "Oct 2026"}, KELLS)
-    assert office(**{"h.csv": report, "Waiver log.csv": log}) == free
+    assert with_waiver_log(log) == free
 
 
 def test_a_remark_in_the_column_of_names():

@@ -76,7 +76,7 @@ class OnFile:
         self.series = {kind: Series(own) for kind, own in of_kind.items()}
         self.ids, self.standing_ids = [item.id for item in items], [item.id for item in self.standing]
         self.suppliers = tuple({item.series.supplier: None for item in items if item.series.supplier})
-        self.has_unread_periods = any(item.period_unread for item in items if not item.period)
+        self.has_unread_periods = any(item.period_unread for item in items)
         self.waiver_elsewhere = self._waiver_elsewhere()
         self.own_waivers = [item for own in of_kind.values() for item in own if item.is_own_waiver]
         self.for_an_invoice = [  # those that give an invoice's number or amount

@@ -45,6 +45,7 @@ _TRADE = re.compile(
 
 
 def mostly(cells: Cells, test: Callable[[str], object]) -> bool:
+    """It stops once the rest of the cells cannot change the answer."""
     passed, undecided = 0, len(cells)
     for cell, times in Counter(cells).items():
         passed, undecided = passed + times * bool(test(cell)), undecided - times
